@@ -1,0 +1,1 @@
+"""Proved bounds on the distance between two vector fields, and between their flows."""

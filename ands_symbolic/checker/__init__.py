@@ -1,0 +1,1 @@
+"""Re-checks certificates. Imports nothing from the layers that search for them."""

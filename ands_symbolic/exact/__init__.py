@@ -1,0 +1,1 @@
+"""Exact real numbers: parsing, zero and sign tests, rank, balls. Knows no networks."""

@@ -1,0 +1,1 @@
+"""Statements, steps, and the small kernel that computes their status."""

@@ -1,0 +1,1 @@
+"""The thesis, one module a statement."""
