@@ -1,0 +1,117 @@
+"""Scalars as Arb balls. The one contract: the ball contains the true value.
+
+A comparison of balls means "certainly", so never negate one. Where a value is undefined, or the
+precision is too low to tell, the ball is not finite and every comparison is False.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz_poly
+from gmpy2 import mpq
+
+from .errors import DependsOnParameters
+from .real import UNIT, Atom, Polynomial, Real, Scalar
+
+
+def precision(bits: int) -> AbstractContextManager[Any]:
+    """Work at this many bits inside a ``with`` block, and restore the caller's afterwards."""
+    manager: AbstractContextManager[Any] = ctx.workprec(bits)
+    return manager
+
+
+def rising(limit: int, start: int = 64) -> Iterator[int]:
+    """Precisions to try in turn, ending with ``limit``."""
+    while start < limit:
+        yield start
+        start *= 4
+    yield limit
+
+
+def to_fmpq(x: mpq) -> fmpq:
+    return fmpq(int(x.numerator), int(x.denominator))
+
+
+def to_mpq(x: arb) -> mpq:
+    """The exact value of a ball's midpoint."""
+    mantissa, exponent = x.mid().man_exp()
+    return int(mantissa) * mpq(2) ** int(exponent)
+
+
+def ball_sign(x: arb) -> int | None:
+    """1 or -1 if the ball excludes 0, else None."""
+    return 1 if x > 0 else -1 if x < 0 else None
+
+
+def ball_power(x: arb, exponent: int) -> arb:
+    """x^exponent for exponent >= 1. FLINT's own ``**`` is NaN on a ball around 0."""
+    if exponent == 1:
+        return x
+    half = ball_power(x, exponent // 2)
+    return half * half * x if exponent % 2 else half * half
+
+
+def enclose(x: Scalar, values: Mapping[str, arb] | None = None) -> arb:
+    """A ball around x at the current precision, with its parameters anywhere in ``values``.
+
+    >>> with precision(64):
+    ...     enclose(mpq(1, 3)) * 3 > 0.999
+    True
+    """
+    return _enclose(x, values or {}, {})
+
+
+def _enclose(x: Scalar, values: Mapping[str, arb], known: dict[Atom, arb]) -> arb:
+    if not isinstance(x, Real):
+        return arb(int(x.numerator)) / int(x.denominator)
+    top = _polynomial(x.num, values, known)
+    return top if x.den == UNIT else top / _polynomial(x.den, values, known)
+
+
+def _polynomial(p: Polynomial, values: Mapping[str, arb], known: dict[Atom, arb]) -> arb:
+    result = arb(0)
+    for monomial, coefficient in p.items():
+        term = _enclose(coefficient, values, known)
+        for atom, exponent in monomial:
+            if atom not in known:
+                known[atom] = _atom(atom, _enclose(atom.arg, values, known), values)
+            term *= ball_power(known[atom], exponent)
+        result += term
+    return result
+
+
+def _atom(atom: Atom, arg: arb, values: Mapping[str, arb]) -> arb:
+    if not arg.is_finite():
+        return arb.nan()  # Arb would bound tanh of an undefined value by 1
+    match atom.kind:
+        case "parameter":
+            if atom.data not in values:
+                raise DependsOnParameters(f"the parameter {atom.data} has no value")
+            return values[str(atom.data)]
+        case "pi":
+            return arb.pi()
+        case "radical":
+            return arg if arg.is_zero() else arg.root(atom.data) if arg > 0 else arb.nan()
+        case "root":
+            return real_roots(atom.data[1], ctx.prec)[atom.data[0] - 1]
+        case "exp":
+            return arg.exp()
+        case "log":
+            return arg.log()
+        case "tanh":
+            return arg.tanh()
+        case _:
+            decay = (-2 * arg).exp()
+            return 2 * decay / (1 + decay)
+
+
+@functools.lru_cache(maxsize=64)
+def real_roots(coefficients: tuple[int, ...], bits: int) -> list[arb]:
+    """Disjoint balls around the real roots, rising; the constant coefficient comes first."""
+    with precision(bits):
+        roots: Any = fmpz_poly(list(map(int, coefficients))).complex_roots()
+        return sorted((z.real for z, _ in roots if z.imag.is_zero()), key=arb.mid)

@@ -1,0 +1,332 @@
+"""Zero and sign tests. Every exact verdict rests on this file.
+
+The tests are complete, within ``exact.limits``, on real algebraic numbers (by a root separation
+bound) and on rational functions of exp and tanh of those (by the Lindemann-Weierstrass theorem).
+Elsewhere a formal cancellation proves zero, a ball proves nonzero, and the rest is ``Undecided``.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+
+from flint import arb
+from gmpy2 import mpq
+
+from .balls import ball_sign, enclose, precision, rising
+from .errors import DependsOnParameters, TooLarge, Undecided
+from .limits import MAX_BITS, MAX_HOPEFUL_BITS, MAX_PRODUCT
+from .real import (
+    ONE,
+    UNIT,
+    ZERO,
+    Atom,
+    Monomial,
+    Polynomial,
+    Real,
+    Scalar,
+    all_atoms,
+    atoms,
+    from_polynomial,
+    parameters,
+    parts,
+    total,
+)
+from .writing import brief
+
+
+def sign(x: Scalar) -> int:
+    """-1, 0 or 1, or ``Undecided``. With parameters, only 0 for all values is an answer.
+
+    >>> from ands_symbolic.exact.reading import scalar
+    >>> sign(scalar("tanh(2) - 2*tanh(1)/(1 + tanh(1)^2)")), sign(scalar("tanh(10^9) - 1"))
+    (0, -1)
+    """
+    if not isinstance(x, Real):
+        return 1 if x > 0 else -1 if x < 0 else 0
+    if parameters(x):
+        if vanishes(x):
+            return 0
+        raise DependsOnParameters(f"the sign of {brief(x)} depends on the parameters")
+    if quick := _refine(lambda: enclose(x), 256):
+        return quick
+    return _polynomial_sign(x.num) * (1 if x.den == UNIT else sign(Real(x.den, UNIT)))
+
+
+def is_zero(x: Scalar) -> bool:
+    """Whether x is 0, or ``Undecided``. False means proved nonzero."""
+    return sign(x) == 0 if isinstance(x, Real) else not x
+
+
+def vanishes(x: Scalar) -> bool:
+    """Whether x is *proved* to be 0 wherever it is defined. False proves nothing."""
+    if not isinstance(x, Real):
+        return not x
+    with precision(64):
+        if ball_sign(enclose(x, sample(parameters(x)))):
+            return False
+    try:
+        rest = _collected(x.num)
+        return not rest or not _exponential_sum(rest)
+    except Undecided:
+        return False
+
+
+def _compare(x: Scalar, y: Scalar) -> int:
+    return 0 if x == y else sign(x - y)
+
+
+by_value = functools.cmp_to_key(_compare)
+"""A sort key that orders scalars by value; comparing two may be ``Undecided``."""
+
+
+def sample(names: Iterable[str]) -> dict[str, arb]:
+    """An arbitrary but fixed value for each parameter, between 1/4 and 3/4."""
+    return {name: arb(zlib.crc32(name.encode()) | 1) / 2**33 + 0.25 for name in names}
+
+
+def representatives(values: Iterable[Scalar], *, strict: bool = True) -> dict[Scalar, Scalar]:
+    """Map each value to the simplest one proved equal to it, so that dictionaries group by value.
+
+    If ``strict``, distinct representatives without parameters are proved to differ.
+    """
+    distinct = list(dict.fromkeys(values))
+    with precision(128):
+        balls = {x: enclose(x, sample(parameters(x))) for x in distinct}
+        # Balls that are apart hold different values, so only overlapping runs are compared.
+        spans = [(b.lower(), b.upper(), x) for x, b in balls.items() if b.is_finite()]
+    result = {x: x for x in distinct}
+    runs: list[list[Scalar]] = []
+    reach = arb.neg_inf()
+    for lower, upper, x in sorted(spans, key=lambda span: span[0]):
+        if lower > reach:
+            runs.append([])
+        runs[-1].append(x)
+        reach = upper if upper > reach else reach
+    for run in runs if len(spans) == len(distinct) else [distinct]:
+        if len(run) > 1:
+            for group in _equal_groups(run, strict):
+                simplest = min(group, key=lambda x: (isinstance(x, Real), len(repr(x)), repr(x)))
+                result.update(dict.fromkeys(group, simplest))
+    return result
+
+
+def _equal_groups(run: list[Scalar], strict: bool) -> list[list[Scalar]]:
+    groups: list[list[Scalar]] = []
+    loose = [x for x in run if parameters(x)]
+    try:
+        numbers = [x for x in run if not parameters(x)]
+        for x in sorted(numbers, key=by_value):
+            if groups and is_zero(x - groups[-1][0]):
+                groups[-1].append(x)
+            else:
+                groups.append([x])
+    except Undecided:
+        if strict:
+            raise
+        groups, loose = [], run
+    for x in loose:
+        if home := next((group for group in groups if vanishes(x - group[0])), None):
+            home.append(x)
+        else:
+            groups.append([x])
+    return groups
+
+
+def _refine(ball: Callable[[], arb], limit: int) -> int | None:
+    for bits in rising(limit):
+        with precision(bits):
+            if found := ball_sign(ball()):
+                return found
+    return None
+
+
+def _is_algebraic(x: Scalar) -> bool:
+    return all(atom.algebraic for atom in atoms(x))
+
+
+def _polynomial_sign(p: Polynomial) -> int:
+    x = _collected(p)
+    if not isinstance(x, Real):
+        return sign(x)
+    if _is_algebraic(x):
+        return _algebraic_sign(x)
+    try:
+        unsaturated = _with_tails(x)
+        if found := _refine(lambda: enclose(unsaturated), 1024):
+            return found
+    except TooLarge:
+        unsaturated = x
+    try:
+        terms = _exponential_sum(x)
+    except TooLarge:
+        found = _refine(lambda: enclose(unsaturated), MAX_HOPEFUL_BITS)
+    else:
+        if not terms:
+            return 0
+        # By Lindemann-Weierstrass an algebraic sum is not 0, so more precision will tell.
+        nonzero = all(map(_is_algebraic, [*terms, *terms.values()]))
+        found = _refine(
+            lambda: sum((enclose(c) * enclose(e).exp() for e, c in terms.items()), arb(0)),
+            MAX_BITS if nonzero else MAX_HOPEFUL_BITS,
+        )
+    if found is None:
+        raise Undecided(f"cannot tell whether {brief(x)} is 0: it is extremely close")
+    return found
+
+
+def _collected(p: Polynomial) -> Scalar:
+    """p with equal atoms merged, and without the terms whose algebraic coefficient is 0."""
+    x = from_polynomial(p)
+    kinds: dict[tuple[str, object], list[Atom]] = {}
+    for atom in sorted(atoms(x)):
+        kinds.setdefault((atom.kind, atom.data), []).append(atom)
+    merged: dict[Atom, Scalar] = {}
+    for (kind, _), alike in kinds.items():
+        if len(alike) > 1 and any(isinstance(atom.arg, Real) for atom in alike):
+            mirrored = [-atom.arg for atom in alike if kind == "tanh"]
+            same = representatives([*(atom.arg for atom in alike), *mirrored], strict=False)
+            first: dict[Scalar, Scalar] = {}
+            for atom in alike:
+                merged[atom] = first.setdefault(same[atom.arg], atom.real())
+                if kind == "tanh":
+                    first.setdefault(same[-atom.arg], -merged[atom])
+    return _without_zero_terms(_replaced(x, merged))
+
+
+def _replaced(x: Scalar, by: Mapping[Atom, Scalar]) -> Scalar:
+    """A polynomial with other polynomials for some of its atoms."""
+    if all(value == atom.real() for atom, value in by.items()):
+        return x
+    return total(
+        math.prod((by.get(atom, atom.real()) ** e for atom, e in monomial), start=c)
+        for monomial, c in parts(x)[0].items()
+    )
+
+
+def _without_zero_terms(x: Scalar) -> Scalar:
+    coefficients: dict[Monomial, Polynomial] = {}
+    for monomial, c in parts(x)[0].items():
+        outer = tuple(power for power in monomial if not power[0].algebraic)
+        inner = tuple(power for power in monomial if power[0].algebraic)
+        coefficients.setdefault(outer, {})[inner] = c
+    return from_polynomial(
+        {
+            tuple(sorted(outer + inner)): c
+            for outer, p in coefficients.items()
+            if list(p) == [()] or _algebraic_sign(Real(p, UNIT))
+            for inner, c in p.items()
+        }
+    )
+
+
+def _with_tails(x: Real) -> Scalar:
+    """x with tanh u written ±(1 - tail) for large u, so that the ones cancel exactly."""
+    tails = {}
+    with precision(64):
+        for atom in atoms(x):
+            if atom.kind == "tanh" and abs(u := enclose(atom.arg)) > 20:
+                side = ONE if u > 0 else -ONE
+                tails[atom] = side * (ONE - Atom("tail", side * atom.arg).real())
+    return _without_zero_terms(_replaced(x, tails))
+
+
+def _exponential_sum(x: Scalar) -> dict[Scalar, Scalar]:
+    """A positive multiple of the polynomial x as Σ c·exp(e), returned as {e: c}.
+
+    Each tanh u becomes (E - 1)/(E + 1) with E = exp(2u). Exponents proved equal are merged, and
+    terms proved 0 are dropped.
+    """
+    terms: dict[tuple[Monomial, Scalar], mpq] = {}
+    for monomial, c in parts(x)[0].items():
+        exponent = total(atom.arg * e for atom, e in monomial if atom.kind == "exp")
+        key = (tuple(power for power in monomial if power[0].kind != "exp"), exponent)
+        terms[key] = terms.get(key, ZERO) + c
+    for atom in sorted(atoms(x)):
+        if atom.kind == "tanh":
+            terms = _without_tanh(terms, atom)
+    same = representatives((exponent for _, exponent in terms), strict=False)
+    coefficients: dict[Scalar, list[Scalar]] = {}
+    for (monomial, exponent), c in terms.items():
+        if c:
+            coefficients.setdefault(same[exponent], []).append(from_polynomial({monomial: c}))
+    collected = {e: _without_zero_terms(total(cs)) for e, cs in coefficients.items()}
+    return {e: c for e, c in collected.items() if c}
+
+
+def _without_tanh(
+    terms: dict[tuple[Monomial, Scalar], mpq], atom: Atom
+) -> dict[tuple[Monomial, Scalar], mpq]:
+    degree = max((dict(monomial).get(atom, 0) for monomial, _ in terms), default=0)
+    if len(terms) * (degree + 1) > MAX_PRODUCT:
+        raise TooLarge("too many different tanh terms to compare exactly")
+    shifts = [atom.arg * (2 * k) for k in range(degree + 1)]
+    result: dict[tuple[Monomial, Scalar], mpq] = {}
+    for (monomial, exponent), c in terms.items():
+        rest = tuple(power for power in monomial if power[0] is not atom)
+        factors = _cleared_power(dict(monomial).get(atom, 0), degree)
+        for shift, factor in zip(shifts, factors, strict=True):
+            key = (rest, exponent + shift)
+            result[key] = result.get(key, ZERO) + c * factor
+    return {key: c for key, c in result.items() if c}
+
+
+@functools.lru_cache(maxsize=256)
+def _cleared_power(power: int, degree: int) -> list[int]:
+    """The coefficients of (E - 1)^power (E + 1)^(degree - power), the constant first."""
+    result = [1]
+    for constant in [-1] * power + [1] * (degree - power):
+        result = [constant * c + lower for c, lower in zip([*result, 0], [0, *result], strict=True)]
+    return result
+
+
+def _algebraic_sign(x: Real) -> int:
+    """The sign of a polynomial in algebraic atoms.
+
+    Let M·x be an algebraic integer of degree at most D, whose conjugates are at most M·U in size.
+    If it is not 0 its norm is at least 1, so |x| >= (M·U)^-D.
+    """
+    degree = math.prod(
+        atom.data if atom.kind == "radical" else len(atom.data[1]) - 1 for atom in all_atoms(x)
+    )
+    separation = degree * sum(_heights(x))
+    for bits in rising(MAX_BITS):
+        with precision(bits):
+            ball = enclose(x)
+            if found := ball_sign(ball):
+                return found
+            if separation < bits and abs(ball) < arb((1, -separation)):
+                return 0
+        if separation > MAX_BITS and bits > MAX_HOPEFUL_BITS:
+            break
+    raise TooLarge(f"cannot tell whether {brief(x)} is 0: its degree or height is too large")
+
+
+def _heights(x: Scalar) -> tuple[int, int]:
+    """Upper bounds on log2 M and log2 U, with U >= 1, as ``_algebraic_sign`` defines them."""
+    num, den = parts(x)
+    if den != UNIT:
+        raise Undecided(f"cannot bound the height of {brief(x)}")
+    of_atom = {}
+    for atom in atoms(x):
+        if atom.kind == "radical":
+            multiple, size = _heights(atom.arg)
+            of_atom[atom] = (multiple, -(-size // atom.data))
+        else:  # Cauchy's bound on the roots
+            coefficients = atom.data[1]
+            largest = max(map(abs, coefficients))
+            of_atom[atom] = (coefficients[-1].bit_length(), largest.bit_length() + 1)
+    multiple = math.lcm(*(int(c.denominator) for c in num.values())).bit_length() + sum(
+        heights[0] * max(dict(monomial).get(atom, 0) for monomial in num)
+        for atom, heights in of_atom.items()
+    )
+    largest_term = max(
+        (
+            int(abs(c) // 1 + 1).bit_length() + sum(of_atom[atom][1] * e for atom, e in monomial)
+            for monomial, c in num.items()
+        ),
+        default=0,
+    )
+    return multiple, largest_term + len(num).bit_length()

@@ -1,0 +1,135 @@
+"""A ball as users get it: it pickles, prints with its radius, and converts to mpmath."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from flint import arb, fmpz
+
+from .balls import enclose, precision
+from .errors import BadInput, Undecided
+from .limits import MAX_DIGITS
+from .points import number
+
+_DECIMAL = re.compile(r"([-+]?[0-9]+)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]{1,1000}))?")
+
+
+@dataclass(frozen=True, repr=False)
+class Enclosure:
+    """The true value lies within ``rad`` of ``mid``. Both are kept as (m, e), meaning m·2^e.
+
+    >>> with precision(64):
+    ...     third = Enclosure.of(arb(1) / 3)
+    >>> third.contains("1/3"), third.to_json(5)
+    (True, {'mid': '0.33333', 'rad': '3.4e-6'})
+    """
+
+    centre: tuple[int, int]
+    radius: tuple[int, int]
+
+    @classmethod
+    def of(cls, ball: arb) -> Enclosure:
+        if not ball.is_finite():
+            raise Undecided("the enclosure is unbounded")
+        (m, e), (k, f) = ball.mid().man_exp(), ball.rad().man_exp()
+        return cls((int(m), int(e)), (int(k), int(f)))
+
+    @classmethod
+    def from_json(cls, data: Any) -> Enclosure:
+        """A ball that contains everything within ``mid ± rad`` as printed, and little more."""
+        if not isinstance(data, dict) or set(data) != {"mid", "rad"}:
+            raise BadInput('an enclosure is {"mid": "...", "rad": "..."}')
+        with precision(64 + 4 * min(len(str(data["mid"])), MAX_DIGITS)):
+            mid, rad = decimal_ball(data["mid"]), decimal_ball(data["rad"])
+            return cls.of(mid + arb(0, 1) * rad)
+
+    def ball(self) -> arb:
+        """An Arb ball that contains this enclosure, whatever the current precision."""
+        with precision(max(64, self.centre[0].bit_length() + 2)):
+            return arb(arb(self.centre), arb(self.radius))
+
+    @property
+    def mid(self) -> Any:
+        """The midpoint as an mpmath number, with all its digits whatever ``mp.dps`` is."""
+        return _mpf(*self.centre)
+
+    @property
+    def rad(self) -> Any:
+        return _mpf(*self.radius)
+
+    def __float__(self) -> float:
+        return float(self.ball().mid())
+
+    def contains(self, value: Any) -> bool:
+        """Whether an exact number certainly lies inside."""
+        x = number(value, "the value")
+        with precision(256 + 2 * self.centre[0].bit_length()):
+            return bool(abs(enclose(x) - arb(self.centre)) <= arb(self.radius))
+
+    def overlaps(self, other: Enclosure) -> bool:
+        return bool(self.ball().overlaps(other.ball()))
+
+    def to_json(self, digits: int | None = None) -> dict[str, str]:
+        """Two decimals, with the true value within ``mid ± rad`` as printed.
+
+        ``mid`` has as many digits as mean something, and at most ``digits``.
+        """
+        available = math.ceil(self.centre[0].bit_length() * math.log10(2)) + 20
+        mid, rad, exponent = self.ball().mid_rad_10exp(available)
+        mid_digits, rad_digits = len(str(abs(mid))), len(str(rad))
+        drop = max(0, rad_digits - 2, mid_digits - digits if digits else 0)
+        scale = fmpz(10) ** drop
+        rounded = (2 * mid + scale) // (2 * scale)
+        rad += abs(mid - rounded * scale)
+        coarse = max(0, len(str(rad)) - 2)
+        return {
+            "mid": _written(rounded, exponent + drop),
+            "rad": _written(-(-rad // fmpz(10) ** coarse), exponent + coarse, plain=False),
+        }
+
+    def text(self, digits: int | None = None) -> str:
+        data = self.to_json(digits)
+        return data["mid"] if data["rad"] == "0" else f"{data['mid']} ± {data['rad']}"
+
+    def latex(self, digits: int | None = None) -> str:
+        written = re.sub(r"e(-?[0-9]+)", r" \\cdot 10^{\1}", self.text(digits))
+        return written.replace("±", r"\pm")
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex()}$"
+
+
+def decimal_ball(written: Any) -> arb:
+    """A ball around a decimal of any magnitude, at the current precision."""
+    match = _DECIMAL.fullmatch(written) if isinstance(written, str) else None
+    if match is None or len(written) > MAX_DIGITS:
+        raise BadInput(f"{written!r:.40} is not a decimal number in quotes")
+    whole, fraction, exponent = match.groups("")
+    shift = int(exponent or 0) - len(fraction)
+    digits, scale = arb(fmpz(whole.lstrip("+") + fraction)), arb(10) ** abs(shift)
+    return digits * scale if shift >= 0 else digits / scale
+
+
+def _mpf(mantissa: int, exponent: int) -> Any:
+    from mpmath import libmp, mp
+
+    return mp.make_mpf(libmp.from_man_exp(mantissa, exponent))
+
+
+def _written(mantissa: fmpz, exponent: fmpz, *, plain: bool = True) -> str:
+    """mantissa·10^exponent."""
+    if mantissa == 0:
+        return "0"
+    minus, padded = "-" if mantissa < 0 else "", str(abs(mantissa))
+    digits, point = padded.rstrip("0"), len(padded) + int(exponent)
+    if 0 < point <= (max(len(digits), 16) if plain else 1):
+        return f"{minus}{digits[:point].ljust(point, '0')}.{digits[point:]}".rstrip(".")
+    if plain and -4 < point <= 0:
+        return f"{minus}0.{'0' * -point}{digits}"
+    return f"{minus}{digits[0]}.{digits[1:]}".rstrip(".") + f"e{point - 1}"

@@ -1,0 +1,123 @@
+"""Rank, null space and linear systems. Each pivot is proved nonzero, or it is ``Undecided``."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from flint import arb_mat, fmpq_mat
+from gmpy2 import mpq
+
+from .balls import ball_sign, enclose, precision, to_fmpq
+from .decide import is_zero
+from .errors import Undecided
+from .real import ONE, ZERO, Real, Scalar, dot, parameters
+
+Rows: TypeAlias = "Sequence[Sequence[Scalar]]"
+
+
+def is_rational(rows: Rows) -> bool:
+    return all(Real not in map(type, row) for row in rows)
+
+
+def matrix_product(left: Rows, right: Rows) -> list[list[Scalar]]:
+    if left and right and is_rational(left) and is_rational(right):
+        return _from_flint(_to_flint(left) * _to_flint(right))
+    columns = list(zip(*right, strict=True))
+    return [[dot(row, column) for column in columns] for row in left]
+
+
+def echelon(rows: Rows) -> tuple[list[list[Scalar]], list[int]]:
+    """The nonzero rows of the reduced row echelon form, and their pivot columns."""
+    if not rows or not rows[0]:
+        return [], []
+    if is_rational(rows):
+        form, count = _to_flint(rows).rref()
+        reduced = _from_flint(form)[:count]
+        return reduced, [next(j for j, x in enumerate(row) if x) for row in reduced]
+    reduced, pivots, waiting = [], [], [list(row) for row in rows]
+    for j in range(len(rows[0])):
+        k = _pivot([row[j] for row in waiting])
+        if k is None:
+            for row in waiting:
+                row[j] = ZERO
+            continue
+        scale = ONE / waiting[k][j]
+        lead = [x * scale for x in waiting.pop(k)]
+        lead[j] = ONE
+        for row in (*reduced, *waiting):
+            if factor := row[j]:
+                row[:] = [x - factor * y if y else x for x, y in zip(row, lead, strict=True)]
+        reduced.append(lead)
+        pivots.append(j)
+    return reduced, pivots
+
+
+def rank(rows: Rows) -> int:
+    """
+    >>> from ands_symbolic.exact.reading import Reader
+    >>> rank(Reader().matrix([["tanh(2)", 2], ["tanh(1)", "1 + tanh(1)^2"]], "M"))
+    1
+    """
+    if rows and rows[0] and not is_rational(rows) and _has_full_rank(rows):
+        return min(len(rows), len(rows[0]))
+    return len(echelon(rows)[1])
+
+
+def null_space(rows: Rows, width: int) -> list[list[Scalar]]:
+    """A basis of the vectors v of this width with rows·v = 0."""
+    if len(rows) >= width and not is_rational(rows) and _has_full_rank(rows):
+        return []
+    reduced, pivots = echelon(rows)
+    basis = []
+    for free in sorted(set(range(width)) - set(pivots)):
+        vector = [ZERO] * width
+        vector[free] = ONE
+        for row, j in zip(reduced, pivots, strict=True):
+            vector[j] = -row[free]
+        basis.append(vector)
+    return basis
+
+
+def solve(left: Rows, right: Rows) -> list[list[Scalar]] | None:
+    """One X with left·X = right, or None if there is none."""
+    width = len(left[0])
+    reduced, pivots = echelon([[*a, *b] for a, b in zip(left, right, strict=True)])
+    if pivots and pivots[-1] >= width:
+        return None
+    solution = [[ZERO] * len(right[0]) for _ in range(width)]
+    for row, j in zip(reduced, pivots, strict=True):
+        solution[j] = row[width:]
+    return solution
+
+
+def _pivot(column: list[Scalar]) -> int | None:
+    """The place of an entry proved nonzero, a rational if possible; None if all are proved 0."""
+    doubt = None
+    for k in sorted(range(len(column)), key=lambda k: isinstance(column[k], Real)):
+        try:
+            if not is_zero(column[k]):
+                return k
+        except Undecided as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return None
+
+
+def _has_full_rank(rows: Rows) -> bool:
+    """Whether a ball around the Gram determinant excludes 0, which spares exact elimination."""
+    if any(parameters(x) for row in rows for x in row):
+        return False
+    with precision(128 + 16 * min(len(rows), len(rows[0]))):
+        m = arb_mat([[enclose(x) for x in row] for row in rows])
+        gram = m * m.transpose() if m.nrows() < m.ncols() else m.transpose() * m
+        return ball_sign(gram.det()) is not None
+
+
+def _to_flint(rows: Rows) -> fmpq_mat:
+    return fmpq_mat([[to_fmpq(x) for x in row] for row in rows])
+
+
+def _from_flint(matrix: fmpq_mat) -> list[list[Scalar]]:
+    return [[mpq(int(x.p), int(x.q)) for x in row] for row in matrix.tolist()]

@@ -1,0 +1,89 @@
+"""Checked scalars as SymPy objects and LaTeX. Importing this module imports SymPy.
+
+SymPy guesses signs from a few digits while it builds an expression, so a function of anything but
+a rational is built unevaluated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import sympy
+
+from .conditions import Condition
+from .real import UNIT, Atom, Polynomial, Real, Scalar
+from .writing import brief, text
+
+Symbols = Mapping[str, Any] | None
+
+
+def symbol(name: str, symbols: Symbols = None) -> Any:
+    """The caller's own symbol of that name if there is one, else a plain ``Symbol``."""
+    return symbols[name] if symbols and name in symbols else sympy.Symbol(name)
+
+
+def to_sympy(x: Scalar, symbols: Symbols = None) -> Any:
+    """
+    >>> from ands_symbolic.exact.reading import scalar
+    >>> to_sympy(scalar("sqrt(8)/a + tanh(-1)"))
+    (2*sqrt(2) - a*tanh(1))/a
+    """
+    if not isinstance(x, Real):
+        return sympy.Rational(int(x.numerator), int(x.denominator))
+    top = _polynomial(x.num, symbols)
+    return top if x.den == UNIT else top / _polynomial(x.den, symbols)
+
+
+def to_matrix(rows: Iterable[Iterable[Scalar]], width: int, symbols: Symbols = None) -> Any:
+    entries = [to_sympy(x, symbols) for row in rows for x in row]
+    return sympy.ImmutableMatrix(len(entries) // width if width else 0, width, entries)
+
+
+def to_relation(condition: Condition, symbols: Symbols = None) -> Any:
+    left, relation, right = condition.sides()
+    return sympy.Rel(to_sympy(left, symbols), to_sympy(right, symbols), relation, evaluate=False)
+
+
+def latex(x: Scalar) -> str:
+    """x in LaTeX. Names hold only letters, digits and ``_``, so they cannot carry commands."""
+    written = text(x)
+    if len(written) > 1000:
+        return r"\texttt{" + brief(x).replace("_", r"\_").replace("^", "**") + "}"
+    if not isinstance(x, Real) and "/" not in written:
+        digits, _, exponent = written.partition("e")
+        return rf"{digits} \cdot 10^{{{exponent}}}" if exponent else digits
+    return str(sympy.latex(to_sympy(x)))
+
+
+def latex_matrix(rows: Iterable[Iterable[Scalar]]) -> str:
+    body = r" \\ ".join(" & ".join(map(latex, row)) for row in rows)
+    return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+
+def _polynomial(p: Polynomial, symbols: Symbols) -> Any:
+    return sympy.Add(
+        *(
+            sympy.Mul(to_sympy(c), *(_atom(atom, symbols) ** e for atom, e in monomial))
+            for monomial, c in p.items()
+        )
+    )
+
+
+def _atom(atom: Atom, symbols: Symbols) -> Any:
+    arg = to_sympy(atom.arg, symbols)
+    safe = not isinstance(atom.arg, Real)
+    match atom.kind:
+        case "parameter":
+            return symbol(atom.data, symbols)
+        case "pi":
+            return sympy.pi
+        case "radical":
+            return sympy.Pow(arg, sympy.Rational(1, atom.data), evaluate=safe)
+        case "root":
+            index, coefficients = atom.data
+            polynomial = sympy.Poly(list(map(int, reversed(coefficients))), sympy.Dummy("x"))
+            return sympy.CRootOf(polynomial, index - 1)
+        case _:
+            function = {"exp": sympy.exp, "log": sympy.log, "tanh": sympy.tanh}[atom.kind]
+            return function(arg, evaluate=safe or bool(atom.parameters))

@@ -1,0 +1,104 @@
+"""Scalars as text in the input syntax, which reads back as the same value."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable
+
+from gmpy2 import mpq, mpz, remove
+
+from .real import ONE, UNIT, Atom, Monomial, Polynomial, Real, Scalar
+
+
+def text(x: Scalar) -> str:
+    """x exactly: a fraction, or a decimal where that is shorter.
+
+    >>> text(mpq(-1, 3)), text(mpq(121464, 100000)), text(mpq(75649, 10**15))
+    ('-1/3', '1.21464', '7.5649e-11')
+    """
+    if not isinstance(x, Real):
+        den = x.denominator
+        return str(x) if den % 5 or den <= 10 else min(str(x), _decimal(x), key=len)
+    if x.den == UNIT:
+        return _polynomial(x.num)
+    top, bottom = _polynomial(x.num), _polynomial(x.den)
+    top = f"({top})" if len(x.num) > 1 or "/" in top else top
+    single = len(x.den) == 1 and len(next(iter(x.den))) == 1
+    return f"{top}/{bottom}" if single and "*" not in bottom else f"{top}/({bottom})"
+
+
+def brief(x: Scalar, width: int = 70) -> str:
+    """``text``, with the middle of a long number left out. For messages."""
+    full = text(x)
+    return full if len(full) <= width else f"{full[: width // 2]} ... {full[-width // 3 :]}"
+
+
+def combination(terms: Iterable[tuple[Scalar, str]]) -> str:
+    """Σ c·name as text, without the terms whose c is 0. An empty name is the constant 1.
+
+    >>> combination([(mpq(-1), "x"), (mpq(0), "y"), (mpq(2, 3), "tanh(y)"), (mpq(-5), "")])
+    '-x + 2/3*tanh(y) - 5'
+    """
+    pieces = []
+    for c, name in terms:
+        if not c:
+            continue
+        written = text(c)
+        if name and isinstance(c, Real) and c.den == UNIT and len(c.num) > 1:
+            written = f"({written})"
+        operator, written = (" - ", written[1:]) if written[0] == "-" else (" + ", written)
+        if name:
+            written = name if written == "1" else f"{written}*{name}"
+        pieces += [operator, written]
+    if not pieces:
+        return "0"
+    return ("-" if pieces[0] == " - " else "") + "".join(pieces[1:])
+
+
+def _decimal(x: mpq) -> str:
+    odd, twos = remove(x.denominator, 2)
+    rest, fives = remove(odd, 5)
+    if rest != 1:
+        return str(x)
+    places = max(twos, fives)
+    digits = str(abs(x.numerator) * mpz(10) ** places // x.denominator)
+    minus = "-" if x < 0 else ""
+    if 4 < places - len(digits) < 10_000:
+        return f"{minus}{digits[0]}.{digits[1:]}".rstrip(".") + f"e{len(digits) - 1 - places}"
+    digits = digits.rjust(places + 1, "0")
+    return f"{minus}{digits[:-places]}.{digits[-places:]}"
+
+
+def _polynomial(p: Polynomial) -> str:
+    order = sorted(p, key=lambda monomial: (-sum(e for _, e in monomial), monomial))
+    if len(order) == 2 and p[order[0]] < 0 < p[order[1]]:
+        order.reverse()  # 1 - a, not -a + 1
+    return combination((p[monomial], _monomial(monomial)) for monomial in order)
+
+
+def _monomial(monomial: Monomial) -> str:
+    surds = [a for a, _ in monomial if a.data == 2 and not isinstance(a.arg, Real)]
+    factors = [f"sqrt({math.prod((a.arg for a in surds), start=ONE)})"] if surds else []
+    return "*".join(factors + [_power(a, e) for a, e in monomial if a not in surds])
+
+
+def _power(atom: Atom, exponent: int) -> str:
+    arg = text(atom.arg)
+    match atom.kind:
+        case "radical" if (atom.data, exponent) != (2, 1):
+            base = arg if re.fullmatch(r"\w+", arg) else f"({arg})"
+            return f"{base}^({exponent}/{atom.data})"
+        case "radical":
+            base = f"sqrt({arg})"
+        case "parameter":
+            base = atom.data
+        case "pi":
+            base = "pi"
+        case "root":
+            base = f"root({', '.join(map(str, (atom.data[0], *reversed(atom.data[1]))))})"
+        case "tail":
+            base = f"(1 - tanh({arg}))"
+        case _:
+            base = f"{atom.kind}({arg})"
+    return base if exponent == 1 else f"{base}^{exponent}"

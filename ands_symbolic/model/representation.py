@@ -1,0 +1,354 @@
+"""The one type that carries every A-NDS (section 4.1)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import chain, count
+from typing import Any, Self
+
+from flint import arb
+
+from ..exact.balls import enclose, precision, rising
+from ..exact.conditions import Condition
+from ..exact.decide import sample, vanishes
+from ..exact.errors import BadInput
+from ..exact.functions import require, substitute
+from ..exact.limits import MAX_HOPEFUL_BITS
+from ..exact.linear import matrix_product
+from ..exact.reading import Matrix, Reader, Vector
+from ..exact.real import HALF, ONE, ZERO, Real, Scalar, dot, parameter, parameters, total
+from ..exact.syntax import checked_name
+from . import display
+from .activation import ACTIVATIONS, Activation, activation_name
+from .leak import diagonal, rates, read_linear_part, time_constants
+from .parameters import open_conditions, parameter_values, refuse_parameters, same_values
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Representation:
+    """A representation μ = (Wv, A) of the A-NDS  x' = L x + w0 + Wvv g(x) + Wvh g(Ā x + a0).
+
+    ``Wv`` = (w0 Wvv Wvh) and ``A`` = (a0 Ā) are lists of rows, bias first. L is -I/tau; ``tau``
+    may also be a list, or ``"inf"``. ``assume`` restricts the parameters, as in ``"a > 0"``.
+
+    >>> mu = Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]], tau=1)
+    >>> print(mu)
+    x1' = -x1 + tanh(x1) + 2*tanh(2*x1 - 1) + 3*tanh(-2*x1 + 1) + 5
+    >>> mu.n, mu.r, mu.A
+    (1, 2, Matrix([
+    [-1,  2],
+    [ 1, -2]]))
+
+    ``==`` compares the entries by value. To compare the A-NDSs, use ``equivalent``.
+    """
+
+    linear: Matrix
+    """The rows of L."""
+    w: Matrix
+    """The *columns* w_0, ..., w_(n+r) of Wv, as in section 5.1."""
+    a: Matrix
+    """The rows a_1, ..., a_r of A."""
+    activation: str
+    states: tuple[str, ...]
+    assumptions: tuple[Condition, ...]
+    """Where the model is defined, and what else its parameters are taken to satisfy."""
+    symbols: Mapping[str, Any]
+    """The caller's own SymPy symbols, which the SymPy views give back."""
+
+    def __init__(
+        self,
+        Wv: Any,
+        A: Any = None,
+        tau: Any = None,
+        *,
+        L: Any = None,
+        activation: str = "tanh",
+        states: Sequence[str] | None = None,
+        assume: Any = (),
+    ) -> None:
+        reader = Reader()
+        rows, a = reader.matrix(Wv, "Wv"), () if A is None else reader.matrix(A, "A")
+        n, r = len(rows), len(a)
+        if not n:
+            raise BadInput("Wv has no rows; give one row for each visible unit")
+        if a and len(a[0]) != n + 1:
+            raise BadInput(
+                f"A has rows of {len(a[0])} entries, but Wv has n = {n} rows; "
+                f"each row of A is a bias and then n weights, {n + 1} entries"
+            )
+        if len(rows[0]) != 1 + n + r:
+            raise BadInput(
+                f"Wv has rows of {len(rows[0])} entries, but n = {n} and A has r = {r} rows; "
+                f"each row of Wv is a bias, n visible and r hidden weights, {1 + n + r} entries"
+            )
+        self.__dict__.update(
+            linear=read_linear_part(reader, n, tau, L),
+            w=tuple(zip(*rows, strict=True)),
+            a=a,
+            activation=activation_name(activation),
+            assumptions=open_conditions([*reader.conditions(assume), *reader.domain]),
+            symbols=reader.symbols,
+        )
+        self.__dict__["states"] = _state_names(states, n, self.parameters)
+
+    @classmethod
+    def of(
+        cls,
+        linear: Matrix,
+        w: Matrix,
+        a: Matrix = (),
+        *,
+        activation: str = "tanh",
+        states: Sequence[str] | None = None,
+        assumptions: Iterable[Condition] = (),
+        symbols: Mapping[str, Any] | None = None,
+    ) -> Self:
+        """From tuples of exact scalars, which are not read or checked again."""
+        mu = object.__new__(cls)
+        mu.__dict__.update(linear=linear, w=w, a=a, activation=activation, symbols=symbols or {})
+        mu.__dict__["assumptions"] = tuple(dict.fromkeys(assumptions))
+        mu.__dict__["states"] = tuple(states or _state_names(None, len(linear), mu.parameters))
+        return mu
+
+    def replace(self, **changes: Any) -> Representation:
+        """A copy with other values for some of the arguments of ``of``."""
+        return Representation.of(**{f.name: getattr(self, f.name) for f in fields(self)} | changes)
+
+    @property
+    def n(self) -> int:
+        return len(self.linear)
+
+    @property
+    def r(self) -> int:
+        return len(self.a)
+
+    @property
+    def g(self) -> Activation:
+        return ACTIVATIONS[self.activation]
+
+    @property
+    def outgoing(self) -> Matrix:
+        """The columns w_(n+1), ..., w_(n+r): what each hidden unit sends to the visible ones."""
+        return self.w[1 + self.n :]
+
+    @property
+    def rows(self) -> Matrix:
+        """The rows of Wv."""
+        return tuple(zip(*self.w, strict=True))
+
+    @property
+    def arguments(self) -> Matrix:
+        """e_1, ..., e_n, a_1, ..., a_r: the affine function that w_1, ..., w_(n+r) each weigh."""
+        return tuple((ZERO, *row) for row in diagonal([ONE] * self.n)) + self.a
+
+    @cached_property
+    def is_rational(self) -> bool:
+        return Real not in set(map(type, self._entries()))
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        values = [c.value for c in self.assumptions]
+        if not self.is_rational:
+            values += {x for x in self._entries() if isinstance(x, Real)}
+        return tuple(sorted(frozenset().union(*map(parameters, values))))
+
+    @property
+    def taus(self) -> tuple[Scalar | None, ...] | None:
+        """One tau a state (None for no leak), or None for any other linear part."""
+        return time_constants(self.linear, self.assumptions)
+
+    def leak(self, purpose: str) -> Scalar:
+        """1/tau, where a single tau exists; otherwise ``purpose`` is refused."""
+        entries = rates(self.linear)
+        if entries is None or not all(vanishes(x - entries[0]) for x in entries):
+            raise BadInput(f"{purpose} needs a single tau for all units, and this model has none")
+        return -entries[0]
+
+    def lifted_rows(self) -> Matrix:
+        """The rows of the full matrix W that equation (3.8) gives."""
+        leak, rows = self.leak("the full matrix W"), self.rows
+        hidden = matrix_product([a[1:] for a in self.a], rows)
+        return rows + tuple(
+            (row[0] + leak * a[0], *row[1:]) for row, a in zip(hidden, self.a, strict=True)
+        )
+
+    def with_tanh(self) -> Representation:
+        """The same A-NDS with g = tanh, by σ(u) = (1 + tanh(u/2))/2.
+
+        The visible logistic units that have weights become hidden units, after the others.
+        """
+        if self.activation == "tanh":
+            return self
+        n, units = self.n, list(zip(self.w[1:], self.arguments, strict=True))
+        units = units[n:] + [unit for unit in units[:n] if any(unit[0])]
+        bias = tuple(row[0] + total(row[1:]) * HALF for row in self.rows)
+        return self.replace(
+            w=(bias, *[(ZERO,) * n] * n, *(tuple(x * HALF for x in w) for w, _ in units)),
+            a=tuple(tuple(x * HALF for x in a) for _, a in units),
+            activation="tanh",
+        )
+
+    def aligned_with(self, other: Representation) -> Representation:
+        """This model with its states in the other's order, if both have the same set of names."""
+        if self.states == other.states or set(self.states) != set(other.states):
+            return self
+        order = [self.states.index(name) for name in other.states]
+        columns = (self.w[0], *(self.w[1 + j] for j in order), *self.outgoing)
+        return self.replace(
+            linear=tuple(tuple(self.linear[i][j] for j in order) for i in order),
+            w=tuple(tuple(w[i] for i in order) for w in columns),
+            a=tuple((a[0], *(a[1 + j] for j in order)) for a in self.a),
+            states=other.states,
+        )
+
+    def subs(self, values: Mapping[Any, Any]) -> Representation:
+        """Fix parameters, all at once. Values that break an assumption are refused."""
+        reader = Reader(symbols=dict(self.symbols))
+        given = parameter_values(reader, values, self.parameters)
+        for condition in self.assumptions:
+            value = substitute(condition.value, given, reader.domain)
+            fault = f"these values break the condition {condition}; choose others"
+            require(value, condition.relation, fault, reader.domain)
+        done = {x: substitute(x, given) for x in set(self._entries()) if isinstance(x, Real)}
+        linear, w, a = (
+            tuple(tuple(done[x] if isinstance(x, Real) else x for x in row) for row in matrix)
+            for matrix in (self.linear, self.w, self.a)
+        )
+        mu = self.replace(
+            linear=linear, w=w, a=a, assumptions=reader.domain, symbols=reader.symbols
+        )
+        _state_names(mu.states, mu.n, mu.parameters)
+        return mu
+
+    def assuming(self, assume: Any) -> Representation:
+        """This model with further conditions on its parameters, such as ``"a > 0"``."""
+        reader = Reader()
+        added = open_conditions([*reader.conditions(assume), *reader.domain])
+        return self.replace(assumptions=self.assumptions + added)
+
+    def require_numbers(self, purpose: str) -> None:
+        refuse_parameters(self.parameters, purpose)
+
+    def field(self, x: Sequence[Scalar] | None = None) -> Vector:
+        """X(x) exactly. Without x, the states stand in it as parameters."""
+        x = list(map(parameter, self.states)) if x is None else x
+        units = [ONE, *(self.g.exact(dot(a, (ONE, *x))) for a in self.arguments)]
+        return tuple(
+            dot(linear, x) + dot(row, units)
+            for linear, row in zip(self.linear, self.rows, strict=True)
+        )
+
+    def field_ball(self, x: Sequence[arb], values: Mapping[str, arb] | None = None) -> list[arb]:
+        """Balls around X(x) at the current precision, with ``values`` for the parameters."""
+
+        def combined(weights: Iterable[Scalar], balls: Iterable[arb]) -> arb:
+            terms = zip(weights, balls, strict=True)
+            return sum((enclose(c, values) * ball for c, ball in terms if c), arb(0))
+
+        affine = [arb(1), *x]
+        units = [arb(1), *map(self.g.ball, (*x, *(combined(a, affine) for a in self.a)))]
+        return [
+            combined(linear, x) + combined(row, units)
+            for linear, row in zip(self.linear, self.rows, strict=True)
+        ]
+
+    # The SymPy views import SymPy when first used: it takes longer than most answers do.
+
+    def _matrix(self, rows: Matrix, width: int) -> Any:
+        from ..exact.symbolic import to_matrix
+
+        return to_matrix(rows, width, self.symbols)
+
+    @property
+    def Wv(self) -> Any:
+        return self._matrix(self.rows, len(self.w))
+
+    @property
+    def A(self) -> Any:
+        return self._matrix(self.a, self.n + 1)
+
+    @property
+    def L(self) -> Any:
+        return self._matrix(self.linear, self.n)
+
+    @property
+    def W(self) -> Any:
+        """The full matrix of the RNN, by equation (3.8). It needs a single tau."""
+        return self._matrix(self.lifted_rows(), len(self.w))
+
+    @property
+    def tau(self) -> Any:
+        """In SymPy: one tau, or a tuple if they differ; None for any other linear part."""
+        return display.sympy_tau(self.taus, self.symbols)
+
+    @property
+    def x(self) -> Any:
+        """The states, as a column of SymPy symbols."""
+        return self._matrix(tuple((parameter(name),) for name in self.states), 1)
+
+    def vector_field(self) -> Any:
+        """X as a SymPy column in the symbols ``x`` (equation 4.1)."""
+        return display.sympy_field(self.L, self.Wv, self.A, self.x, self.activation)
+
+    def equations(self) -> list[str]:
+        """One equation a state, in the syntax of equation files."""
+        return display.equations(self.linear, self.rows, self.arguments, self.g, self.states)
+
+    def latex(self) -> str:
+        """The equations in LaTeX, as an ``aligned`` environment."""
+        return display.latex_equations(self.linear, self.rows, self.arguments, self.g, self.states)
+
+    def __str__(self) -> str:
+        return "\n".join(self.equations())
+
+    def __repr__(self) -> str:
+        if self.n * len(self.w) > display.MOST_ENTRIES:
+            return f"<{type(self).__name__} with n = {self.n}, r = {self.r}, {self.activation}>"
+        leak = display.leak_argument(self.taus, self.linear)
+        g = "" if self.activation == "tanh" else f", activation={self.activation!r}"
+        Wv, A = display.literal(self.rows), display.literal(self.a)
+        return f"Representation({Wv}, {A}, {leak}{g})"
+
+    def _repr_latex_(self) -> str | None:
+        return None if self.n * len(self.w) > display.MOST_ENTRIES else f"$${self.latex()}$$"
+
+    def _entries(self) -> Iterable[Scalar]:
+        return chain.from_iterable(chain(self.linear, self.w, self.a))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Representation):
+            return NotImplemented
+        if (self.n, self.r, self.activation) != (other.n, other.r, other.activation):
+            return False
+        return same_values(self._entries(), other._entries())
+
+    def __hash__(self) -> int:
+        return self._fingerprint
+
+    @cached_property
+    def _fingerprint(self) -> int:
+        """Leading digits of Σ_i X_i(c, ..., c), which all representations of an A-NDS share."""
+        for bits in rising(MAX_HOPEFUL_BITS, 128):
+            with precision(bits):
+                field = self.field_ball([arb(3) / 8] * self.n, sample(self.parameters))
+                # Euler's constant keeps simple values away from the jumps of floor.
+                scaled = sum(field, arb(0)) * 2**40 + arb.const_euler()
+                if (digits := scaled.floor().unique_fmpz()) is not None:
+                    return hash(int(digits))
+        return 0
+
+
+def _state_names(states: Any, n: int, taken: Sequence[str]) -> tuple[str, ...]:
+    if states is None:
+        choices = (tuple(f"{'x' * k}{i}" for i in range(1, n + 1)) for k in count(1))
+        return next(names for names in choices if set(names).isdisjoint(taken))
+    if not isinstance(states, list | tuple):
+        raise BadInput(f"states must be a list of {n} names")
+    names = tuple(checked_name(getattr(name, "name", name)) for name in states)
+    if len(names) != n or len(set(names)) != n:
+        raise BadInput(f"states must be {n} different names, one for each visible unit")
+    if both := sorted(set(names) & set(taken)):
+        raise BadInput(f"{both[0]} is both a state and a parameter; rename one of them")
+    return names
