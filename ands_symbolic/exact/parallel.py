@@ -1,0 +1,222 @@
+"""One ordered map, on all cores or on the caller's ``concurrent.futures.Executor``.
+
+Results come in the order of the items and each is computed with one BLAS thread, so they do not
+depend on the number of workers. Our own workers are fresh interpreters: multiprocessing would
+either fork a process that has threads or run the user's unguarded script again.
+"""
+
+from __future__ import annotations
+
+import functools
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from itertools import chain, islice
+from typing import IO, Any, Self, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from .errors import BadInput
+from .limits import Deadline
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+WORTH_SECONDS = 1.0
+"""Work done in the calling process before workers, which take as long to start, are worth it."""
+
+_AHEAD = 256
+"""Items that the caller's executor, whose size we cannot know, is given at a time."""
+
+_NOT_PORTABLE = (pickle.PickleError, AttributeError, ImportError, TypeError)
+
+
+def cores() -> int:
+    """The number of workers: ``ANDS_WORKERS`` if it is set, or else the cores that we may use."""
+    if given := os.environ.get("ANDS_WORKERS", "").strip():
+        if not given.isdecimal() or not 0 < int(given[:5]) <= 1024:
+            raise BadInput(f"ANDS_WORKERS must be a whole number from 1 to 1024, not {given!r:.20}")
+        return int(given)
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Workers:
+    """Where tasks run, inside a ``with`` block. Leaving it ends every process that it started.
+
+    Without an ``executor``, tasks run in this process until they have taken ``WORTH_SECONDS``,
+    and then on all cores; a task that cannot be pickled stays here. ``map`` raises OutOfTime once
+    the deadline has passed, but cannot interrupt a task in this process: keep tasks short.
+
+    >>> with Workers() as workers:
+    ...     list(workers.map(abs, [-1, 2, -3]))
+    [1, 2, 3]
+    """
+
+    def __init__(self, executor: Executor | None = None, deadline: Deadline | None = None) -> None:
+        if executor is not None and not hasattr(executor, "submit"):
+            raise BadInput(f"executor must be a concurrent.futures.Executor, not {executor!r:.40}")
+        self.deadline = deadline or Deadline(None)
+        self._executor = executor
+        self._cores = cores()
+        self._spent = 0.0
+        self._pool: _Pool | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool is not None:
+            self._pool.close()
+            self._pool = None
+
+    def map(self, task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
+        """``task(item)`` for each item, lazily and in order; an error is raised in its turn."""
+        rest = iter(items)
+        ahead = deque(islice(rest, 2))
+        while ahead and self._executor is None:
+            if len(ahead) > 1 and self._cores > 1 and self._spent >= WORTH_SECONDS:
+                break
+            self.deadline.check()
+            start = time.monotonic()
+            result = _call(task, ahead.popleft())
+            self._spent += time.monotonic() - start
+            yield result
+            ahead.extend(islice(rest, 1))
+        yield from self._spread(task, chain(ahead, rest))
+
+    def _spread(self, task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
+        pending: deque[tuple[T, Future[Any]]] = deque()
+        try:
+            for item in items:
+                self.deadline.check()
+                pending.append((item, self._submit(task, item)))
+                if len(pending) >= (4 * self._cores if self._executor is None else _AHEAD):
+                    yield self._next(task, pending)
+            while pending:
+                yield self._next(task, pending)
+        finally:
+            for _, future in pending:
+                future.cancel()
+
+    def _submit(self, task: Callable[[T], R], item: T) -> Future[Any]:
+        if self._executor is not None:
+            return self._executor.submit(_call, task, item)
+        self._pool = self._pool or _Pool(self._cores)
+        return self._pool.submit(task, item)
+
+    def _next(self, task: Callable[[T], R], pending: deque[tuple[T, Future[Any]]]) -> R:
+        item, future = pending[0]
+        while not wait([future], min(0.25, self.deadline.remaining())).done and not future.done():
+            self.deadline.check()
+        pending.popleft()
+        if self._executor is not None:
+            result: R = future.result()
+        else:
+            # What failed in a worker is run here, where it works or raises with its traceback.
+            self.deadline.check()
+            data = future.result()
+            result = pickle.loads(data) if data else _call(task, item)  # noqa: S301
+        return result
+
+
+def _call(task: Callable[[T], R], item: T) -> R:
+    with _libraries(len(sys.modules)).limit(limits=1):
+        return task(item)
+
+
+@functools.lru_cache(maxsize=1)
+def _libraries(modules: int) -> Any:
+    """The loaded BLAS libraries. Finding them is slow, and only an import adds one."""
+    return ThreadpoolController()
+
+
+class _Pool:
+    """Child interpreters, each fed pickles through its pipes by a thread of ours."""
+
+    def __init__(self, size: int) -> None:
+        self._threads = ThreadPoolExecutor(size)
+        self._local = threading.local()
+        self._lock = threading.Lock()
+        self._children: list[subprocess.Popen[bytes]] = []
+        self._stopped = False
+
+    def submit(self, task: Callable[[T], R], item: T) -> Future[bytes]:
+        """The pickled result, or no bytes if the task could not be sent, or failed."""
+        return self._threads.submit(self._run, task, item)
+
+    def _run(self, task: Callable[[T], R], item: T) -> bytes:
+        try:
+            data = pickle.dumps((task, item))
+            child = self._child()
+            _send(child.stdin, data)
+            result = _receive(child.stdout)
+        except (*_NOT_PORTABLE, OSError):
+            result = b""
+        # A task that no worker can run would otherwise start a new one for every item.
+        if not result:
+            self._stopped = True
+        return result
+
+    def _child(self) -> Any:
+        with self._lock:
+            if self._stopped:
+                raise BrokenPipeError
+            if not hasattr(self._local, "child"):
+                self._local.child = subprocess.Popen(
+                    [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                )
+                self._children.append(self._local.child)
+            return self._local.child
+
+    def close(self) -> None:
+        with self._lock:
+            self._stopped = True
+            for child in self._children:
+                child.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for child in self._children:
+            with suppress(OSError), child:  # closes its pipes and waits for it
+                pass
+
+
+def _send(pipe: IO[bytes], data: bytes) -> None:
+    pipe.write(len(data).to_bytes(8) + data)
+    pipe.flush()
+
+
+def _receive(pipe: IO[bytes]) -> bytes:
+    """One message, or no bytes if the other end has gone."""
+    size = int.from_bytes(pipe.read(8))
+    data = pipe.read(size)
+    return data if len(data) == size else b""
+
+
+def _serve() -> None:
+    """A worker. It ends at its first error, and at once when its parent goes, however that ends."""
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a task prints must not mix with the results
+    tasks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def listen() -> None:
+        while data := _receive(sys.stdin.buffer):
+            tasks.put(data)
+        os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    try:
+        while True:
+            _send(results, pickle.dumps(_call(*pickle.loads(tasks.get()))))  # noqa: S301
+    finally:
+        os._exit(1)
