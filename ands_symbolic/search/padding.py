@@ -1,0 +1,72 @@
+"""The operations of section 5.2 run backwards: each adds hidden units and keeps the A-NDS."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from operator import neg, sub
+
+from ..exact.reading import Vector
+from ..exact.real import ZERO, Scalar, total
+from ..model.representation import Representation
+
+
+class Padding:
+    """A representation being padded. Each step takes time proportional to n.
+
+    Units are counted from 0, visible ones first, so hidden unit k of the thesis is n + k - 1.
+
+    >>> from ands_symbolic.exact.real import ONE
+    >>> padding = Padding(Representation([[0, 3]]))
+    >>> padding.split(0, (ONE,))
+    >>> padding.flip(1)
+    >>> print(padding.model())
+    x1' = -x1 + 2*tanh(x1) - tanh(-x1)
+    """
+
+    def __init__(self, mu: Representation) -> None:
+        self._mu, self._shift = mu, mu.g.shift
+        self._bias = [mu.w[0]]
+        self.w, self.a = list(mu.w[1:]), list(mu.arguments)
+
+    def __len__(self) -> int:
+        return len(self.a)
+
+    def dead(self, a: Vector) -> None:
+        """Add a unit that nothing listens to, against condition A."""
+        self._add((ZERO,) * self._mu.n, a)
+
+    def constant(self, w: Vector, bias: Scalar) -> None:
+        """Add a unit that listens to nothing, against condition B."""
+        value = self._mu.g.exact(bias)
+        self._bias.append(tuple(-x * value for x in w))
+        self._add(w, (bias, *(ZERO,) * self._mu.n))
+
+    def split(self, unit: int, w: Vector) -> None:
+        """Move w to a copy of a unit, against condition C if it is visible and D if hidden."""
+        self.w[unit] = tuple(map(sub, self.w[unit], w))
+        self._add(w, self.a[unit])
+
+    def cancelling(self, w: Vector, a: Vector) -> None:
+        """Add two units whose outputs cancel, so that merging them leaves a dead one."""
+        self.dead(a)
+        self.split(len(self) - 1, w)
+
+    def flip(self, unit: int) -> None:
+        """Change the signs of a hidden unit (θ of section 4.2)."""
+        if self._shift:
+            self._bias.append(self.w[unit])
+        self.w[unit], self.a[unit] = tuple(map(neg, self.w[unit])), tuple(map(neg, self.a[unit]))
+
+    def model(self, order: Iterable[int] | None = None) -> Representation:
+        """The result, with its hidden units in this order."""
+        n = self._mu.n
+        order = range(n, len(self)) if order is None else list(order)
+        bias = tuple(map(total, zip(*self._bias, strict=True)))
+        return self._mu.replace(
+            w=(bias, *self.w[:n], *map(self.w.__getitem__, order)),
+            a=tuple(map(self.a.__getitem__, order)),
+        )
+
+    def _add(self, w: Vector, a: Vector) -> None:
+        self.w.append(w)
+        self.a.append(a)
