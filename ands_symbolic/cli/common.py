@@ -1,0 +1,178 @@
+"""What the commands share: options, loading models, printing answers, and progress."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, NoReturn, TypeAlias
+
+import typer
+
+from ..exact.errors import BadInput
+from ..exact.limits import Deadline
+from ..exact.reading import Reader, split_commas
+from ..exact.real import parameters
+from ..exact.syntax import checked_name
+from ..formats.disk import check_writable, naming
+from ..formats.files import check_model_path, load, save, write_atomically
+from ..formats.jsontext import json_text
+from ..formats.matrices import Model
+from ..model.parameters import parameter_values
+from ..model.verdict import Verdict
+from .status import STATUS
+from .status import say as say
+from .status import warn as warn
+
+
+def writable(path: Path | None) -> Path | None:
+    """A Typer callback that refuses an output file before the work starts."""
+    if path is not None:
+        check_writable(path)
+    return path
+
+
+def _model_path(path: Path | None) -> Path | None:
+    if path is not None:
+        check_model_path(path)
+    return path
+
+
+def _seconds(seconds: float | None) -> float | None:
+    Deadline(seconds)
+    return seconds
+
+
+ModelFile: TypeAlias = Annotated[
+    Path,
+    typer.Argument(metavar="MODEL", help="Equations (.ands), matrices (.json, .npz) or .onnx."),
+]
+AsJson: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Set: TypeAlias = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Fix a parameter, as in a=1/2. Repeatable."),
+]
+Assume: TypeAlias = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--assume", metavar="CONDITION", help='Restrict parameters, as in "a > 0". Repeatable.'
+    ),
+]
+Certificate: TypeAlias = Annotated[
+    Path | None,
+    typer.Option(
+        "--certificate",
+        metavar="FILE",
+        callback=writable,
+        help="Write a certificate that `ands check` confirms.",
+    ),
+]
+Output: TypeAlias = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        callback=_model_path,
+        help="Write the model; the ending (.json, .ands, .txt, .npz) picks the format.",
+    ),
+]
+Timeout: TypeAlias = Annotated[
+    float,
+    typer.Option(
+        "--timeout", metavar="SECONDS", callback=_seconds, help="Answer unknown after this long."
+    ),
+]
+
+
+def load_model(
+    path: Path, values: Sequence[str] | None = None, assume: Sequence[str] | None = None
+) -> Model:
+    """The model in a file, with ``--assume`` and ``--set`` applied."""
+    return load_models([path], values, assume)[0]
+
+
+def load_models(
+    paths: Sequence[Path], values: Sequence[str] | None = None, assume: Sequence[str] | None = None
+) -> list[Model]:
+    """Several models. Each takes every assumption, and the values of its own parameters."""
+    models = list(map(load, paths))
+    names = sorted({name for model in models for name in model.parameters})
+    given = settings(values)
+    with naming("--set"):
+        parameter_values(Reader(), given, names)
+    if assume:
+        with naming("--assume"):
+            used = {name for c in Reader().conditions(list(assume)) for name in parameters(c.value)}
+            parameter_values(Reader(), dict.fromkeys(used, 0), names)
+            models = [model.assuming(list(assume)) for model in models]
+    for k, (path, model) in enumerate(zip(paths, models, strict=True)):
+        if own := {name: x for name, x in given.items() if name in model.parameters}:
+            with naming(f"{path}, with --set"):
+                models[k] = model.subs(own)
+    return models
+
+
+def settings(values: Sequence[str] | None) -> dict[str, str]:
+    """What ``--set`` gave, by name.
+
+    >>> settings(["a=1/2, b=-1", "c = sqrt(2)"])
+    {'a': '1/2', 'b': '-1', 'c': 'sqrt(2)'}
+    """
+    given: dict[str, str] = {}
+    with naming("--set"):
+        for item in (item for value in values or () for item in split_commas(value)):
+            name, equals, value = map(str.strip, item.partition("="))
+            if not equals:
+                raise BadInput(f"{item!r:.40} is not NAME=VALUE; write it as in a=1/2 or a=0.5")
+            if given.setdefault(checked_name(name), value) != value:
+                raise BadInput(f"{name} is given two values; keep one of them")
+    return given
+
+
+def save_model(model: Model | None, output: Path | None) -> None:
+    """Honour ``-o``."""
+    if output is not None and model is None:
+        warn(f"There is no model to write, so {output} was not written.")
+    elif output is not None and model is not None:
+        save(model, output)
+
+
+def finish(
+    result: Any, as_json: bool, certificate: Path | None = None, *, text: str | None = None
+) -> NoReturn:
+    """Write the certificate, print the result, and exit with its status (0 if it has none).
+
+    The result has ``to_json()``; its text is its ``repr``, unless ``text`` is given.
+    """
+    status = result.status if isinstance(result, Verdict) else "proved"
+    if certificate is not None and status == "unknown":
+        warn(f"An unknown answer has no certificate, so {certificate} was not written.")
+    elif certificate is not None:
+        write_atomically(certificate, json_text(result.certificate()) + "\n")
+    if as_json:
+        print_json(result.to_json())
+    else:
+        say(repr(result) if text is None else text)
+    raise SystemExit(STATUS[status])
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data))
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[float], None] | None]:
+    """A ``progress=`` callback that draws on standard error, or None if that is no terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(description), total=1.0)
+        yield lambda done: bar.update(task, completed=done)

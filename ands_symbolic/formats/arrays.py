@@ -1,0 +1,98 @@
+"""The matrix format in NumPy's .npz archives. Nothing is ever unpickled."""
+
+from __future__ import annotations
+
+import io
+import tokenize
+import zipfile
+import zlib
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from ..exact.errors import BadInput
+from ..exact.reading import Matrix
+from ..exact.real import Real
+from ..model.pair import Pair
+from .disk import MAX_FILE_BYTES, check_entries, check_size
+from .matrices import Model, from_json, to_json
+
+_DAMAGED = (
+    ValueError,
+    OSError,
+    EOFError,
+    MemoryError,  # a header that claims a huge shape
+    OverflowError,
+    RuntimeError,  # encrypted, or packed by an unknown method
+    SyntaxError,
+    tokenize.TokenError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+def from_npz(data: bytes) -> Model:
+    """The model in an archive. A float is its exact binary value; text is read as in JSON."""
+    arrays: dict[str, Any] = {}
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            check_size(sum(member.file_size for member in archive.infolist()))
+            for member in archive.infolist():
+                key = member.filename.removesuffix(".npy")
+                if key in arrays:
+                    raise BadInput(f"the key {key!r:.40} is given twice; keep one of them")
+                with archive.open(member) as file:
+                    arrays[key] = _value(key, np.lib.format.read_array(file, allow_pickle=False))
+    except BadInput:
+        raise
+    except _DAMAGED as error:
+        if "allow_pickle" in str(error):
+            raise BadInput(
+                "an array holds Python objects, which are never unpickled; "
+                "save arrays of numbers or of strings, with rows of equal length"
+            ) from None
+        raise BadInput(
+            "this is not a readable .npz archive; write it with numpy.savez(file, Wv=..., A=...)"
+        ) from None
+    return from_json(arrays)
+
+
+def to_npz(model: Model) -> bytes:
+    """An archive whose matrices are float64 where that is exact, and text otherwise."""
+    if isinstance(model, Pair):
+        matrices = {"W": model.network.rows, "A": model.a or ()}
+    else:
+        matrices = {"Wv": model.rows, "A": model.a}
+    arrays: dict[str, Any] = {}
+    for key, value in to_json(model).items():
+        if key in matrices and _fits_floats(matrices[key]):
+            width = model.n + 1 if key == "A" else len(value[0])
+            arrays[key] = np.array(matrices[key], dtype=float).reshape(-1, width)
+        else:
+            arrays[key] = _text_array(value) if key in (*matrices, "L") else np.array(value)
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, **arrays)
+    return buffer.getvalue()
+
+
+def _value(key: str, array: Any) -> Any:
+    check_entries(int(np.prod([max(1, length) for length in array.shape], dtype=object)))
+    if array.dtype.kind not in "iufSU":
+        raise BadInput(f"{key!r:.40} has the type {array.dtype}; save real numbers or strings")
+    if array.dtype.kind == "S":
+        return np.char.decode(array, "utf-8").tolist()
+    return array if array.dtype.kind == "f" else array.tolist()
+
+
+def _fits_floats(rows: Matrix) -> bool:
+    entries = chain.from_iterable(rows)
+    return all(not isinstance(x, Real) and abs(x) < 2**1023 and float(x) == x for x in entries)
+
+
+def _text_array(rows: list[list[str]]) -> Any:
+    # Every cell is as wide as the longest, at four bytes a character, and there are three matrices.
+    cells = list(chain.from_iterable(rows))
+    if 4 * len(cells) * max(map(len, cells)) > MAX_FILE_BYTES // 3:
+        raise BadInput("these exact entries are too long for an .npz archive; save as .json")
+    return np.array(rows)

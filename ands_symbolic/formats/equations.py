@@ -1,0 +1,137 @@
+"""Equation files, as a paper prints them: any smooth system as trees, or an A-NDS as a model."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from ..exact.conditions import Condition
+from ..exact.errors import BadInput, Undecided
+from ..exact.reading import Reader, Vector
+from ..exact.real import HALF, ZERO, Scalar, parameters, total
+from ..exact.syntax import FUNCTIONS, Node
+from ..model.parameters import open_conditions
+from ..model.representation import Representation
+from .disk import check_entries
+from .equations_source import Sized, Source
+from .equations_terms import Combination, Terms
+
+
+@dataclass(frozen=True)
+class System:
+    """Differential equations whose right sides may be any expressions."""
+
+    states: tuple[str, ...]
+    sides: tuple[Node, ...]
+    """Each state's derivative. Its names are states, definitions and parameters."""
+    definitions: Mapping[str, Node]
+    """Each uses only the states, the parameters and those before it."""
+    parameters: tuple[str, ...]
+    assumptions: tuple[Condition, ...]
+    source: Source = field(repr=False, compare=False)
+
+    def inlined(self) -> tuple[Node, ...]:
+        """The sides with every definition written out, if that stays within the size limit."""
+        known: dict[str, Sized] = {}
+        for name, node in self.definitions.items():
+            known[name] = self.source.expanded(node, known)
+        return tuple(self.source.expanded(side, known).node for side in self.sides)
+
+
+def read_system(text: str, functions: Collection[str] = FUNCTIONS) -> System:
+    """The equations in some text, which may call these functions.
+
+    >>> system = read_system("g = 9.8; x' = v; v' = -g*sin(x) - k*v", FUNCTIONS | {"sin"})
+    >>> system.states, list(system.definitions), system.parameters
+    (('x', 'v'), ['g'], ('k',))
+    """
+    source = Source(text.removeprefix("\ufeff"), functions)
+    definitions = {name: source.tree(source.definitions[name]) for name in source.ordered()}
+    sides = tuple(source.expanded(node, {}).node for node in source.equations.values())
+    given, free = {*definitions, *source.equations}, set()
+    for node in (x for tree in (*definitions.values(), *sides) for x in tree.walk()):
+        if node.op == "name" and node.value not in given:
+            source.check_parameter(node)
+            free.add(node.value)
+    needed = {name for side in source.assumptions for name in source.names_in(side.text)}
+    for name in reversed(definitions):
+        if name in needed:
+            needed.update(source.names_in(source.definitions[name].text))
+    reader = Reader()
+    for name, node in definitions.items():
+        if name in needed:
+            reader.names[name] = reader.evaluate(node)
+    assumptions = _assumptions(source, reader)
+    return System(
+        tuple(source.equations), sides, definitions, tuple(sorted(free)), assumptions, source
+    )
+
+
+def from_equations(text: str) -> Representation:
+    """The A-NDS in some text. Each argument of tanh or sigmoid, as written, is one unit.
+
+    >>> mu = from_equations("2x' = -x + tanh(x) + tanh(2x) - tanh(x + x)")
+    >>> mu
+    Representation([[0, '1/2', '1/2', '-1/2']], [[0, 2], [0, 2]], tau=2)
+    """
+    source = Source(text)
+    check_entries(len(source.equations) ** 2 * 2)
+    terms = Terms(source, len(text))
+    sides = [terms.of(node) for node in source.equations.values()]
+    n, states = terms.n, tuple(source.equations)
+    used = set().union(*sides)
+    # Named arguments come first, in the order of their definitions; the rest as they appear.
+    rank: dict[str | None, int] = {name: k for k, name in enumerate(source.definitions)}
+    units = sorted(
+        (item for item in terms.units.items() if item[0] in used),
+        key=lambda item: rank.get(item[1].name, len(rank)),
+    )
+    logistic = {unit.function for _, unit in units} == {"sigmoid"}
+    visible: dict[str | None, Vector] = dict.fromkeys(states, (ZERO,) * n)
+    biases, outgoing, a = [_column(sides, 0)], [], []
+    for term, unit in units:
+        column = _column(sides, term)
+        if unit.function == "sigmoid" and not logistic:  # σ(u) = 1/2 + tanh(u/2)/2
+            biases.append(_halved(column))
+            outgoing.append(biases[-1])
+            a.append(_halved(unit.row))
+        elif unit.name in visible:
+            visible[unit.name] = column
+        else:
+            outgoing.append(column)
+            a.append(unit.row)
+    try:
+        bias = tuple(map(total, zip(*biases, strict=True)))
+    except Undecided as error:
+        raise BadInput(f"the constant terms cannot be added: {error}") from None
+    return Representation.of(
+        tuple(tuple(side.get(j, ZERO) for j in range(1, n + 1)) for side in sides),
+        (bias, *visible.values(), *outgoing),
+        tuple(a),
+        activation="logistic" if logistic else "tanh",
+        states=states,
+        assumptions=_assumptions(source, terms.reader),
+    )
+
+
+def _column(sides: list[Combination], term: int) -> Vector:
+    return tuple([side.get(term, ZERO) for side in sides])
+
+
+def _halved(entries: Vector) -> tuple[Scalar, ...]:
+    return tuple(x * HALF for x in entries)
+
+
+def _assumptions(source: Source, reader: Reader) -> tuple[Condition, ...]:
+    """What the ``assume`` lines say, and then what the divisions and roots take for granted."""
+    stated: list[Condition] = []
+    for side in source.assumptions:
+        try:
+            conditions = reader.conditions(side.text)
+            for name in (name for c in conditions for name in sorted(parameters(c.value))):
+                if name in source.equations or name in source.definitions:
+                    raise BadInput(f"{name} varies with the state; assume only of parameters")
+            stated += open_conditions(conditions)
+        except (BadInput, Undecided) as error:
+            raise BadInput(f"line {side.statement.line}: {error}") from None
+    return open_conditions([*stated, *reader.domain])

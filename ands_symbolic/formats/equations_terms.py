@@ -1,0 +1,205 @@
+"""Right sides as linear combinations of 1, the states and the units. Other terms are refused."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from gmpy2 import mpq
+
+from ..exact.errors import BadInput, Undecided
+from ..exact.reading import Reader, Vector
+from ..exact.real import ONE, ZERO, Scalar, parameter, total
+from ..exact.syntax import Node, parse
+from .disk import check_entries
+from .equations_source import Side, Source
+
+Combination: TypeAlias = "dict[int, Scalar]"
+"""Coefficients by term: 0 is the constant, 1 to n are the states, and the units follow.
+
+A term that was written stays, even if its coefficient is 0.
+"""
+
+_FAMILY = "an A-NDS is a sum of constants, states, and tanh or sigmoid of affine functions"
+_NUMBER = r"[0-9]{1,999}(?:/[1-9][0-9]{0,999}|\.[0-9]{1,999}(?:e-?[0-9]{1,3})?)?"
+_PLAIN_TERM = re.compile(
+    rf" ?([-+]) ?(?:(?:({_NUMBER})\*)?(?:(tanh|sigmoid)\(([^()]+)\)|([A-Za-z]\w*))|({_NUMBER}))"
+    r"|(.+)",
+    re.ASCII | re.DOTALL,
+)
+
+
+@dataclass
+class Unit:
+    function: str
+    row: Vector
+    """Its affine argument, bias first."""
+    name: str | None
+    """The name that is its whole argument, if one is: a state's makes it a visible unit."""
+
+
+@dataclass
+class _Spellings:
+    """The units that have one argument by value. Most have one spelling, which needs no tree."""
+
+    first: Node | str
+    term: int
+    by_shape: dict[Hashable, int] = field(default_factory=dict)
+
+
+class Terms:
+    """Evaluates the sides of one file, and collects its units."""
+
+    def __init__(self, source: Source, length: int) -> None:
+        self.source, self.reader = source, Reader()
+        self.n = len(source.equations)
+        self.units: dict[int, Unit] = {}
+        self.values: dict[str, Combination] = {
+            name: {j: ONE} for j, name in enumerate(source.equations, 1)
+        }
+        self._spellings: dict[tuple[str, Vector], _Spellings] = {}
+        self._plain_units: dict[tuple[str, str], int] = {}
+        self._allowance = 1_000_000 + 10 * length
+        for name in source.ordered():
+            self.values[name] = value = self._of_side(source.definitions[name])
+            if (constant := _constant(value)) is not None:
+                self.reader.names[name] = constant
+
+    def of(self, node: Node) -> Combination:
+        match node.op:
+            case "side":
+                return self._of_side(node.value)
+            case "number":
+                return {0: node.value}
+            case "name" if node.value in self.values:
+                self._allowance -= len(self.values[node.value])
+                if self._allowance < 0:
+                    raise node.error("with its definitions written out, this file is too long")
+                return self.values[node.value]
+            case "name":
+                self.source.check_parameter(node)
+                return {0: parameter(node.value)}
+            case "inv" if (argument := _logistic_argument(node)) is not None:
+                return self.of(node._replace(op="sigmoid", args=(argument,)))
+        args = [self.of(arg) for arg in node.args]
+        try:
+            return self._applied(node, args)
+        except (BadInput, Undecided) as error:
+            raise node.error(str(error)) from None
+
+    def _applied(self, node: Node, args: list[Combination]) -> Combination:
+        varying = [arg for arg in args if len(arg) > 1 or 0 not in arg]
+        if not varying:
+            return {0: self.reader.apply(node.op, [arg[0] for arg in args])}
+        match node.op:
+            case "add":
+                return _summed(term for arg in args for term in arg.items())
+            case "neg":
+                return {term: -c for term, c in args[0].items()}
+            case "mul" if len(varying) == 1:
+                factors = [arg[0] for arg in args if arg is not varying[0]]
+                factor = self.reader.apply("mul", factors) if factors[1:] else factors[0]
+                return {
+                    term: factor if c == 1 else self.reader.apply("mul", (factor, c))
+                    for term, c in varying[0].items()
+                }
+            case "tanh" | "sigmoid" if max(args[0]) <= self.n:
+                return {self._unit(node.op, args[0], node.args[0]): ONE}
+        what = {
+            "mul": "a product of two factors that depend on the states",
+            "inv": "a divisor that depends on the states",
+            "pow": "a power that depends on the states",
+            "tanh": "tanh of another unit",
+            "sigmoid": "sigmoid of another unit",
+        }.get(node.op, f"{node.op} of a state")
+        raise BadInput(
+            f"{what} is outside the family: {_FAMILY}. Other smooth fields go to: ands approximate"
+        )
+
+    def _of_side(self, side: Side) -> Combination:
+        plain = self._plain(side.text)
+        return self.of(self.source.tree(side)) if plain is None else plain
+
+    def _plain(self, text: str) -> Combination | None:
+        """A sum of rational multiples, as programs write it, read without a tree; else None."""
+        text = text.strip()
+        terms = []
+        for sign, factor, function, argument, name, number, other in _PLAIN_TERM.findall(
+            text if text.startswith("-") else "+" + text
+        ):
+            if other:
+                return None
+            term: int | None = 0
+            if function:
+                term = self._plain_unit(function, argument)
+            elif name:
+                value = self.values.get(name, {})
+                term = next(iter(value), None)
+                if len(value) != 1 or ONE not in value.values():
+                    return None
+            if term is None:
+                return None
+            c = mpq(factor or number) if factor or number else ONE
+            terms.append((term, -c if sign == "-" else c))
+        result = dict(terms)
+        return result if len(result) == len(terms) else _summed(terms)
+
+    def _plain_unit(self, function: str, text: str) -> int | None:
+        if (term := self._plain_units.get((function, text))) is None:
+            argument = self.values.get(text) or self._plain(text)
+            if argument is None or not 0 < max(argument) <= self.n:
+                return None
+            term = self._plain_units[function, text] = self._unit(function, argument, text)
+        return term
+
+    def _unit(self, function: str, argument: Combination, written: Node | str) -> int:
+        """The term of g(argument). Arguments are one unit only if they are written alike."""
+        row = tuple([argument.get(j, ZERO) for j in range(self.n + 1)])
+        new = self.n + 1 + len(self.units)
+        known = self._spellings.setdefault((function, row), _Spellings(written, new))
+        term = known.term
+        if term != new:
+            if not known.by_shape:
+                known.by_shape[_shape(known.first)] = known.term
+            term = known.by_shape.setdefault(_shape(written), new)
+        if term == new:
+            check_entries(new * (self.n + 1))
+            name = _bare_name(written)
+            self.units[new] = Unit(function, row, name if name in self.values else None)
+        return term
+
+
+def _constant(value: Combination) -> Scalar | None:
+    return value.get(0) if len(value) == 1 else None
+
+
+def _summed(terms: Iterable[tuple[int, Scalar]]) -> Combination:
+    grouped: dict[int, list[Scalar]] = {}
+    for term, c in terms:
+        grouped.setdefault(term, []).append(c)
+    return {term: total(cs) if cs[1:] else cs[0] for term, cs in grouped.items()}
+
+
+def _bare_name(written: Node | str) -> Any:
+    if isinstance(written, str):
+        return written.strip()
+    return written.value if written.op == "name" else None
+
+
+def _shape(written: Node | str) -> Hashable:
+    node = parse(written) if isinstance(written, str) else written
+    return tuple((x.op, x.value, len(x.args)) for x in node.walk())
+
+
+def _logistic_argument(node: Node) -> Node | None:
+    """u, if the node is 1/(1 + exp(-u))."""
+    [divisor] = node.args
+    if divisor.op != "add" or len(divisor.args) != 2:
+        return None
+    power, one = sorted(divisor.args, key=lambda x: x.op)
+    if (power.op, one.op, one.value) != ("exp", "number", 1):
+        return None
+    [exponent] = power.args
+    return exponent.args[0] if exponent.op == "neg" else power._replace(op="neg")

@@ -1,0 +1,67 @@
+"""A model as an equation file that reads back with the same units, in the same order."""
+
+from __future__ import annotations
+
+from itertools import count
+
+from ..exact.reading import Vector
+from ..exact.writing import combination
+from ..model.display import affine
+from ..model.representation import Representation
+
+_MOST_REPEATED_TERMS = 500
+
+
+def to_equations(mu: Representation) -> str:
+    """The text of the file. Hidden units get names where reading would otherwise lose them.
+
+    >>> print(to_equations(Representation([[0, 0, "w", 1]], [[1, 2], [1, 2]], assume="w > 0")))
+    assume w > 0
+    u1 = 2*x1 + 1
+    u2 = 2*x1 + 1
+    x1' = -x1 + w*tanh(u1) + tanh(u2)
+    <BLANKLINE>
+    """
+    g, states = mu.g.function, mu.states
+    doubtful = [x for x in mu.parameters if x == "t" or {f"τ{x}", f"tau{x}"} & set(states)]
+    lines = [f"parameter {name}" for name in doubtful]
+    lines += dict.fromkeys(f"assume {c}" for c in mu.assumptions)
+    arguments = [_argument(a, states) for a in mu.a]
+    if _needs_names(mu, arguments):
+        names = _free_names(mu)
+        lines += [f"{name} = {u}" for name, u in zip(names, arguments, strict=True)]
+        arguments = names
+    units = [f"{g}({u})" for u in (*states, *arguments)]
+    sides = [
+        combination([*zip(leak, states, strict=True), *zip(w, units, strict=True), (bias, "")])
+        for leak, (bias, *w) in zip(mu.linear, mu.rows, strict=True)
+    ]
+    silent = [unit for unit, w in zip(units[mu.n :], mu.outgoing, strict=True) if not any(w)]
+    if mu.activation != "tanh" and not mu.r and not any(map(any, mu.w[1:])):
+        silent = units[:1]  # only a term can say which activation this is
+    sides[-1] += "".join(f" + 0*{unit}" for unit in silent)
+    lines += [f"{name}' = {side}" for name, side in zip(states, sides, strict=True)]
+    return "\n".join(lines) + "\n"
+
+
+def _argument(a: Vector, states: tuple[str, ...]) -> str:
+    """The text of a hidden unit's argument, which reads as neither a number nor a visible unit."""
+    written = affine(a, states)
+    if not any(a[1:]):
+        return f"{written} + 0*{states[0]}"
+    return f"1*{written}" if written in states else written
+
+
+def _needs_names(mu: Representation, arguments: list[str]) -> bool:
+    first_uses = [next((i for i, c in enumerate(w) if c), mu.n) for w in mu.outgoing]
+    return (
+        len(set(arguments)) < mu.r
+        or first_uses != sorted(first_uses)
+        or mu.n * (mu.n - 1) * mu.r > _MOST_REPEATED_TERMS
+    )
+
+
+def _free_names(mu: Representation) -> list[str]:
+    taken = {*mu.states, *mu.parameters}
+    choices = ([f"{'u' * length}{k}" for k in range(1, mu.r + 1)] for length in count(1))
+    return next(names for names in choices if taken.isdisjoint(names))

@@ -1,0 +1,92 @@
+"""Models from and to files. The ending of a file's name picks its format."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from ..exact.errors import BadInput
+from ..model.pair import Pair, as_representation
+from .disk import FilePath, check_size, check_writable, naming, read_bytes
+from .disk import read_text as read_text
+from .disk import write_atomically as write_atomically
+from .equations import from_equations
+from .equations_writer import to_equations
+from .jsontext import json_text, parse_json
+from .matrices import Model, from_json, to_json
+
+_WRITTEN = (".json", ".ands", ".txt", ".npz")
+_PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".ckpt", ".joblib")
+
+
+def load(path: FilePath) -> Model:
+    """The model in an equation file, a JSON file, an .npz archive or an ONNX file.
+
+    >>> load("examples/beer_oscillator.ands").activation
+    'logistic'
+    """
+    ending = Path(path).suffix.lower()
+    if ending in _PICKLES:
+        raise BadInput(
+            f"{path}: this is a pickle, which can run code and is never loaded; "
+            "export the network to ONNX, or pass it to from_torch in Python"
+        )
+    if ending not in (".npz", ".onnx"):
+        text = read_text(path)
+        with naming(path):
+            return _from_json_text(text) if ending == ".json" else loads(text)
+    data = read_bytes(path)
+    with naming(path):
+        # Both import NumPy, which takes longer than most answers do.
+        if ending == ".npz":
+            from .arrays import from_npz
+
+            return from_npz(data)
+        from .onnx_graph import from_onnx
+
+        return from_onnx(data, Path(path).parent)
+
+
+def loads(text: str) -> Model:
+    """The model in some text: JSON if it starts with a bracket, and otherwise equations.
+
+    >>> loads("x' = -x + 3 tanh(2x + 1)")
+    Representation([[0, 0, 3]], [[1, 2]], tau=1)
+    """
+    if not isinstance(text, str):
+        raise BadInput(f"loads takes text, not {type(text).__name__}; for a file, use load")
+    check_size(len(text))
+    text = text.removeprefix("\ufeff")
+    return _from_json_text(text) if re.match(r"\s*[{\[]", text) else from_equations(text)
+
+
+def save(model: Model, path: FilePath) -> None:
+    """Write a model exactly, as .json, .npz or equations (.ands, .txt); never half a file."""
+    check_model_path(path)
+    model = model if isinstance(model, Pair) else as_representation(model)
+    data: str | bytes
+    with naming(path):
+        match Path(path).suffix.lower():
+            case ".json":
+                data = json_text(to_json(model)) + "\n"
+            case ".npz":
+                from .arrays import to_npz
+
+                data = to_npz(model)
+            case _:
+                data = to_equations(as_representation(model))
+        check_size(len(data))
+    write_atomically(path, data)
+
+
+def check_model_path(path: FilePath) -> None:
+    """Refuse a name under which no model can be saved."""
+    if Path(path).suffix.lower() not in _WRITTEN:
+        raise BadInput(f"{path}: the ending picks the format; use one of {', '.join(_WRITTEN)}")
+    check_writable(path)
+
+
+def _from_json_text(text: str) -> Model:
+    if not text.strip():
+        raise BadInput('this is empty; a model looks like {"Wv": [[0, 2]]}')
+    return from_json(parse_json(text, integer=str))

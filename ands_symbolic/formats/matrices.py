@@ -1,0 +1,116 @@
+"""The matrix format: a model as the thesis' Wv and A, in a dictionary that JSON can hold."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from ..exact.conditions import Condition
+from ..exact.errors import BadInput
+from ..exact.reading import Matrix, Reader
+from ..exact.writing import text
+from ..model.pair import Pair, read_full_matrix
+from ..model.representation import Representation
+from ..model.verdict import Json
+
+Model: TypeAlias = Representation | Pair
+
+FORMAT = 1
+KEYS = ("format", "source", "tau", "L", "activation", "states", "assume", "Wv", "W", "A", "h")
+_DEFINED_WHERE = {"!=": "0/({})", ">": "0*log({})", ">=": "0*sqrt({})"}
+
+
+def to_json(model: Model) -> Json:
+    """The model with every entry as exact text. ``from_json`` gives it back.
+
+    >>> to_json(Representation([[0, "a", 0.5]], [[1, 2]], assume="a > 0"))["Wv"]
+    [['0', 'a', '1/2']]
+    """
+    mu = model.network if isinstance(model, Pair) else model
+    data: Json = {"format": FORMAT}
+    taus = mu.taus
+    if taus is None:
+        data["L"] = written(mu.linear)
+    else:
+        each = ["inf" if tau is None else text(tau) for tau in taus]
+        data["tau"] = each[0] if len(set(each)) == 1 else each
+    data["activation"] = mu.activation
+    if model.states != tuple(f"x{i}" for i in range(1, model.n + 1)):
+        data["states"] = list(model.states)
+    implied = {Condition(tau, ">") for tau in taus or () if tau is not None}
+    if assumed := [str(c) for c in mu.assumptions if c not in implied]:
+        data["assume"] = list(dict.fromkeys(assumed))
+    if isinstance(model, Representation):
+        return data | {"Wv": written(mu.rows), "A": written(mu.a)}
+    start = {"h": _written_map(model)} if model.a is None else {"A": written(model.a)}
+    return data | {"W": written(mu.rows)} | start
+
+
+def written(rows: Matrix) -> list[list[str]]:
+    """A matrix with every entry as exact text."""
+    return [list(map(text, row)) for row in rows]
+
+
+def from_json(data: Any) -> Model:
+    """The model that a dictionary in the matrix format describes.
+
+    >>> print(from_json({"tau": 5, "W": [[0, 2]]}))
+    x1' = -1/5*x1 + 2*tanh(x1)
+    """
+    _check_keys(data)
+    common = {key: data[key] for key in ("tau", "L", "activation", "assume") if key in data}
+    if "Wv" in data:
+        return Representation(data["Wv"], data.get("A"), states=data.get("states"), **common)
+    if "A" in data or "h" in data:
+        if "states" in data:
+            raise BadInput('the states of a pair are x1, x2, ...; remove "states"')
+        return Pair(data["W"], data.get("A"), h=data.get("h"), **common)
+    reader = Reader()
+    rows = read_full_matrix(reader, data["W"])
+    common["assume"] = [data.get("assume", ()), reader.domain]
+    return Representation(rows, states=data.get("states"), **common)
+
+
+def _check_keys(data: Any) -> None:
+    if not isinstance(data, Mapping):
+        raise BadInput('a model is an object with keys, such as {"Wv": [[0, 2]]}')
+    version = data.get("format", FORMAT)
+    if (
+        not isinstance(version, int | str)
+        or version is True
+        or version not in (FORMAT, str(FORMAT))
+    ):
+        raise BadInput(
+            f'"format" is {version!s:.20}, but this version of ands-symbolic reads format '
+            f"{FORMAT}; upgrade it, or correct the number"
+        )
+    if "kind" in data and "verdict" in data:
+        raise BadInput("this is a certificate and not a model; give it to: ands check")
+    if isinstance(data.get("model"), Mapping):
+        raise BadInput('this is the answer of a command; write its "model" alone, with -o FILE')
+    for key, value in data.items():
+        if key not in KEYS:
+            known = {name.lower(): name for name in KEYS}
+            meant = difflib.get_close_matches(str(key)[:40].lower(), known, 1)
+            hint = f'did you mean "{known[meant[0]]}"? ' if meant else ""
+            raise BadInput(f"unknown key {key!r:.40}; {hint}The keys are {', '.join(KEYS)}")
+        if value is None:
+            raise BadInput(f'"{key}" is null; give it a value, or leave it out')
+    if not isinstance(data.get("source", ""), str):
+        raise BadInput('"source" is a remark on where the model comes from; give it as text')
+    if ("Wv" in data) == ("W" in data):
+        raise BadInput('give either "Wv" (the rows of the visible units) or "W" (those of all)')
+    if "Wv" in data and "h" in data:
+        raise BadInput('"h" goes with the full matrix "W"; with "Wv", give "A"')
+
+
+def _written_map(pair: Pair) -> list[str]:
+    """h as text. Where it has lost a part of its domain (x1/x1 is 1), a zero term restores it."""
+    h = list(map(text, pair.h))
+    reader = Reader()
+    reader.vector(h, "h")
+    for c in pair.h_domain:
+        if c not in reader.domain:
+            h[0] += " + " + _DEFINED_WHERE[c.relation].format(text(c.value))
+    return h
