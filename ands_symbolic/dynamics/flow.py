@@ -1,0 +1,227 @@
+"""The flow of a network, to any number of digits, each of them proved."""
+
+from __future__ import annotations
+
+import csv
+import io
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import Any
+
+from gmpy2 import mpq
+
+from ..exact.balls import enclose, precision
+from ..exact.enclosure import Enclosure
+from ..exact.errors import BadInput
+from ..exact.limits import Deadline
+from ..exact.points import number
+from ..exact.real import Scalar
+from ..exact.writing import brief, text
+from ..model.pair import Pair
+from ..model.representation import Representation
+from ..model.verdict import Json, latex_text, shortened
+from .flow_problem import Problem
+from .flow_solver import MAX_WORKING_BITS, Options, Progress, Solver
+
+MAX_FLOW_DIGITS = 20_000
+MAX_SAMPLES = 1_000_000
+MAX_PIECES = 100_000
+
+_COARSE = "Part of the box was too wide to follow; it is bounded by the activation's range alone."
+
+
+@dataclass(frozen=True, repr=False)
+class Flow:
+    """The state at one time, and through ``at`` and ``over`` the whole trajectory."""
+
+    time: Scalar
+    digits: int
+    names: tuple[str, ...]
+    """Of the visible units, and then of the hidden units of a pair."""
+    enclosures: tuple[Enclosure, ...]
+    """Of the visible state. From a box, they hold the state for every start in it."""
+    hidden_enclosures: tuple[Enclosure, ...]
+    """Of the hidden units of a pair."""
+    jacobian_enclosures: tuple[tuple[Enclosure, ...], ...] | None
+    """Row i, column j: the derivative of unit i in coordinate j of the start. It is square."""
+    coarse: bool
+    """Whether part of a box was too wide to follow, so that the enclosures may be very loose."""
+    _solver: Solver = field(compare=False)
+
+    @property
+    def state(self) -> tuple[Any, ...]:
+        """The midpoints of ``enclosures`` as mpmath numbers, whatever ``mp.dps`` is."""
+        return tuple(x.mid for x in self.enclosures)
+
+    @property
+    def hidden(self) -> tuple[Any, ...]:
+        return tuple(x.mid for x in self.hidden_enclosures)
+
+    @property
+    def jacobian(self) -> tuple[tuple[Any, ...], ...] | None:
+        rows = self.jacobian_enclosures
+        return None if rows is None else tuple(tuple(x.mid for x in row) for row in rows)
+
+    def at(self, time: Any) -> Flow:
+        """The same trajectory at any other time, to the same digits. Steps are not taken twice."""
+        return _at(self._solver, number(time, "the time"), self._deadline(), None)
+
+    def over(self, first: Any, last: Any) -> tuple[Enclosure, ...]:
+        """Enclosures of the visible state at all times between these two."""
+        ends = number(first, "the first time"), number(last, "the last time")
+        balls = self._solver.between(*ends, self._deadline())
+        return tuple(map(Enclosure.of, balls.units[: len(self.enclosures)]))
+
+    def samples(self, count: int, *, progress: Progress | None = None) -> list[Flow]:
+        """The trajectory at ``count`` equally spaced times, from 0 to ``time`` inclusive."""
+        return list(self._sampled(count, progress))
+
+    def _sampled(self, count: int, progress: Progress | None) -> Iterator[Flow]:
+        count, deadline = sample_count(count), self._deadline()
+        for k in range(count):
+            yield _at(self._solver, self.time * mpq(k, count - 1), deadline, None)
+            if progress is not None:
+                progress((k + 1) / count)
+
+    def _deadline(self) -> Deadline:
+        return Deadline(self._solver.options.timeout)
+
+    @property
+    def printed_digits(self) -> int:
+        """Enough that the radius as printed, which covers the rounding, still meets ``digits``."""
+        return self.digits + 2
+
+    def to_json(self) -> Json:
+        def written(row: tuple[Enclosure, ...]) -> list[dict[str, str]]:
+            return [x.to_json(self.printed_digits) for x in row]
+
+        data: Json = {"time": text(self.time), "state": written(self.enclosures)}
+        if self.hidden_enclosures:
+            data["hidden"] = written(self.hidden_enclosures)
+        if self.jacobian_enclosures is not None:
+            data["jacobian"] = list(map(written, self.jacobian_enclosures))
+        return data | ({"note": _COARSE} if self.coarse else {})
+
+    def labelled(self) -> list[tuple[str, Enclosure]]:
+        """Every enclosure with its name: the units, and then the derivatives row by row."""
+        units = zip(self.names, self.enclosures + self.hidden_enclosures, strict=True)
+        derivatives = [
+            (f"d{name}/d{by}(0)", x)
+            for name, row in zip(self.names, self.jacobian_enclosures or (), strict=False)
+            for by, x in zip(self.names, row, strict=False)
+        ]
+        return [*units, *derivatives]
+
+    def csv(self, count: int, *, radii: bool = False, progress: Progress | None = None) -> str:
+        """``samples`` as a table, with a column ``t`` and one for each of ``labelled``.
+
+        ``radii`` adds their radii as printed. They are always there if ``digits`` is not promised.
+        """
+        radii = radii or not self._solver.promises_digits
+        names = [name for name, _ in self.labelled()]
+        table = io.StringIO()
+        writer = csv.writer(table, lineterminator="\n")
+        writer.writerow(["t", *names, *(f"rad({name})" for name in names if radii)])
+        for sample in self._sampled(count, progress):
+            cells = [x.to_json(self.printed_digits) for _, x in sample.labelled()]
+            keys = ("mid", "rad") if radii else ("mid",)
+            time = _decimal(sample.time, max(self.printed_digits, 17))
+            writer.writerow([time, *(cell[key] for key in keys for cell in cells)])
+        return table.getvalue()
+
+    def __repr__(self) -> str:
+        lines = [f"{name} = {x.text(self.printed_digits)}" for name, x in self.labelled()]
+        return "\n".join([f"t = {brief(self.time)}", *lines, *[_COARSE] * self.coarse])
+
+    def _repr_latex_(self) -> str:
+        rows = [
+            f"{latex_text(name)} = {x.latex(self.printed_digits)}" for name, x in self.labelled()
+        ]
+        kept = shortened(rows, most := 24)
+        rows = [latex_text(f"t = {brief(self.time)}"), *kept[:most], *map(latex_text, kept[most:])]
+        rows += [latex_text(_COARSE)] * self.coarse
+        return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"
+
+
+def flow(
+    model: Representation | Pair,
+    start: Any,
+    time: Any,
+    *,
+    digits: int = 15,
+    jacobian: bool = False,
+    timeout: float | None = 600,
+    progress: Progress | None = None,
+    pieces: int = 32,
+    order: int | None = None,
+    bits: int | None = None,
+) -> Flow:
+    """The state at ``time``, of either sign, of the solution that is at ``start`` at time 0.
+
+    From a point, each radius is at most 10^-digits·max(1, |mid|): the working precision rises until
+    it is. From a box, such as ``"0:1/10,1"`` or ``[(0, "1/10"), 1]``, the enclosures hold every
+    solution; the box is cut into at most ``pieces`` parts to keep them tight. A pair starts at
+    (x, h(x)), unless ``start`` has all m coordinates. ``jacobian`` adds d state / d start.
+
+    ``order`` and ``bits`` fix the Taylor order and the precision. The enclosures are then still
+    right, but may miss ``digits``. After ``timeout`` seconds, ``Undecided`` is raised.
+
+    >>> result = flow(Representation([[0, 2]]), ["1/2"], 1, digits=30)
+    >>> result.enclosures[0].to_json(30)["mid"]
+    '1.00265664183714084623204032514'
+    >>> float(result.at(-1).state[0])
+    0.19789373471212504
+    """
+    deadline = Deadline(timeout)
+    options = Options(
+        digits=_whole(digits, "digits", 1, MAX_FLOW_DIGITS),
+        jacobian=jacobian,
+        timeout=timeout,
+        order=None if order is None else _whole(order, "order", 2, MAX_WORKING_BITS // 2),
+        bits=None if bits is None else _whole(bits, "bits", 8, MAX_WORKING_BITS),
+        pieces=_whole(pieces, "pieces", 1, MAX_PIECES),
+    )
+    solver = Solver(Problem.read(model, start), options)
+    result = _at(solver, number(time, "the time"), deadline, progress)
+    if progress is not None:
+        progress(1.0)
+    return result
+
+
+def sample_count(count: object) -> int:
+    """``count``, if ``Flow.samples`` accepts it."""
+    return _whole(count, "the number of samples", 2, MAX_SAMPLES)
+
+
+def _at(solver: Solver, time: Scalar, deadline: Deadline, progress: Progress | None) -> Flow:
+    balls, n = solver.between(time, time, deadline, progress), solver.problem.n
+    units, entries = tuple(map(Enclosure.of, balls.units)), tuple(map(Enclosure.of, balls.jacobian))
+    width = math.isqrt(len(entries))
+    return Flow(
+        time=time,
+        digits=solver.options.digits,
+        names=solver.problem.names,
+        enclosures=units[:n],
+        hidden_enclosures=units[n:],
+        jacobian_enclosures=tuple(entries[k * width : (k + 1) * width] for k in range(width))
+        or None,
+        coarse=balls.coarse,
+        _solver=solver,
+    )
+
+
+def _decimal(time: Scalar, digits: int) -> str:
+    with precision(4 * digits + 256):
+        return Enclosure.of(enclose(time)).to_json(digits)["mid"]
+
+
+def _whole(value: object, name: str, least: int, most: int) -> int:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
+        raise BadInput(f"{name} must be a whole number from {least} to {most:,}, not {value!r:.40}")
+    return int(value)

@@ -1,0 +1,1 @@
+"""The certified Taylor integrator behind ``flow``. docs/flows.md gives its argument in full."""

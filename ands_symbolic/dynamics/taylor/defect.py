@@ -1,0 +1,137 @@
+"""How far the computed polynomials are from solving the equations, from their sizes alone.
+
+Each bound holds for 0 <= s <= reach, where reach <= 1 is the part of the scale that a step uses.
+The numbers (D1) to (D4) are those of docs/flows.md.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from flint import arb
+
+from .floats import UP, Exponents, exp_up, powers_of_two
+from .products import PRODUCT_ERROR
+from .series import ScaleTooLong, Series, Variation
+from .weights import MAP_ERROR, Weights
+
+_TANH_ERROR = MAP_ERROR + 2
+"""Ulps between y(0) and tanh u(0)."""
+
+
+@dataclass(frozen=True)
+class Tails:
+    """Sizes, at s = 1, of what the recurrence leaves out. Each shrinks like s^order."""
+
+    square: int
+    """Of the terms of y² that z lacks."""
+    product: int
+    """Of the integral of the terms of z u' that y' lacks."""
+    state: int
+    """Of the integral of the term of scale·L x that x' lacks."""
+    travel: float
+    """Not a size: a bound on the integral of any unsaturated unit's computed |u'|."""
+    z_bound: float
+    """Not a size: a bound on |z|."""
+
+    @classmethod
+    def of(cls, weights: Weights, series: Series) -> Tails:
+        order = series.order
+        travels = (1 / np.arange(1, order + 1)) @ powers_of_two(series.slope_sizes)
+        return cls(
+            square=tail(series.y_sizes, series.y_sizes, order),
+            product=tail(series.z_sizes, series.slope_sizes, order - 1) - order.bit_length() + 1,
+            state=int(series.x_sizes[-1].max()) + _leak_size(weights, series),
+            travel=float(travels.max(initial=0)) * UP,
+            z_bound=float(powers_of_two(series.z_sizes).sum(axis=0).max(initial=0)) * UP,
+        )
+
+
+@dataclass(frozen=True)
+class Defect:
+    state: arb
+    """A bound on ∫|x' - scale·X(x)| ds, in the Euclidean norm."""
+    slope: arb
+    """A bound on |z - sech² u| for every unit."""
+
+
+def defect(weights: Weights, series: Series, tails: Tails, reach: float) -> Defect:
+    order, ulp, shrink = series.order, two_to(-series.point), arb(reach) ** series.order
+    rounding = order * ulp
+    travel = arb(tails.travel) * reach + MAP_ERROR * rounding
+    square = PRODUCT_ERROR * rounding + two_to(tails.square) * shrink  # (D1)
+    residual = (  # (D2)
+        (PRODUCT_ERROR + 1 + MAP_ERROR * arb(tails.z_bound)) * rounding
+        + two_to(tails.product) * shrink
+        + square * travel
+    )
+    unit = (_TANH_ERROR * ulp + residual) * exp_up(2.0625 * above(travel))  # (D3)
+    if not unit < 0.0625:
+        raise ScaleTooLong
+    rows = (MAP_ERROR * rounding + two_to(tails.state) * shrink) * arb(weights.n).sqrt()
+    state = rows + unit * _length(series) * reach * weights.total_out  # (D4)
+    return Defect(state, square + 3 * unit)
+
+
+def variation_tail(weights: Weights, series: Series, variation: Variation) -> int:
+    """The size, at s = 1, of the integral of what the recurrence for a column of M leaves out."""
+    order = series.order
+    units = tail(series.z_sizes, variation.moved_sizes, order) - order.bit_length() + 1
+    units += size(_length(series) * weights.total_out)
+    leak = int(variation.m_sizes[-1]) + _leak_size(weights, series) + size(math.sqrt(weights.n))
+    return max(units, leak) + 1
+
+
+def variation_defect(
+    weights: Weights, series: Series, tails: Tails, left_out: int, reach: float
+) -> arb:
+    """A bound on ∫‖M' - scale·(L + W diag(z) A) M‖ ds; ``left_out`` is the ``variation_tail``."""
+    root = arb(weights.n).sqrt()
+    unit = PRODUCT_ERROR + MAP_ERROR * arb(tails.z_bound)
+    ulps = (MAP_ERROR * root + unit * _length(series) * weights.total_out) * series.order
+    return (ulps * two_to(-series.point) + two_to(left_out) * arb(reach) ** series.order) * root
+
+
+def tail(a: Exponents, b: Exponents, first: int) -> int:
+    """A size for Σ |a_i||b_j| over i + j >= first, the largest over the columns.
+
+    Both have the same length, and ``first`` is that length or one less.
+
+    >>> tail(np.array([[0], [-3], [-6]]), np.array([[0], [-3], [-6]]), 3)
+    -7
+    """
+    length = len(a)
+    count = 2 * length - 1 - first
+    if not a.size or count <= 0:
+        return -(1 << 40)
+    # Σ_(j >= i) |b_j| is below their number times the largest, and below 2·max |b_j| 2^(j - i).
+    backwards, steps = b[::-1][:count], np.arange(count)[:, None]
+    suffixes = np.minimum(
+        np.maximum.accumulate(backwards) + (count - 1).bit_length(),
+        np.maximum.accumulate(backwards - steps) + steps + 1,
+    )
+    return int((a[length - count :] + suffixes).max()) + (count - 1).bit_length()
+
+
+def two_to(exponent: int) -> arb:
+    return arb((1, exponent))
+
+
+def size(x: float) -> int:
+    """An e with x < 2^e, even if a few roundings have made x too small."""
+    return math.frexp(x * UP)[1]
+
+
+def above(x: arb) -> float:
+    """A float that is at least |x|; infinity if x is huge."""
+    return float(x.abs_upper()) * UP + 2.0**-1000 if abs(x) < 2.0**900 else math.inf
+
+
+def _length(series: Series) -> float:
+    return abs(float(series.scale))
+
+
+def _leak_size(weights: Weights, series: Series) -> int:
+    return size(_length(series) * weights.leak / (series.order + 1))

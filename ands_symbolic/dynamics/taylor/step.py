@@ -1,0 +1,276 @@
+"""One step: the polynomial, the bounds on its errors, and the errors that it hands on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from flint import arb, arb_mat, arb_poly
+from gmpy2 import mpq
+
+from ...exact.balls import enclose
+from ...exact.errors import Undecided
+from ...exact.limits import Deadline
+from .control import MOST_TRAVEL, Plan, rescaled
+from .defect import Tails, above, defect, two_to, variation_defect, variation_tail
+from .floats import TINY, UP, Floats, exp_up
+from .products import Fixed
+from .series import Coefficients, ScaleTooLong, Series, Variation, evaluate, expand, vary
+from .spread import Spread
+from .transition import Jacobian, Transition
+from .weights import Weights
+
+_REACH_BITS = 12
+_LEAST_REACH = 1 / 8
+
+
+class TooWide(Undecided):
+    """The set of possible states has grown too wide to follow by its linear part."""
+
+    def __init__(self, time: float) -> None:
+        super().__init__(time)
+        self.time = time
+
+    def __str__(self) -> str:
+        return f"the enclosure grew too wide to follow near t = {self.time:.6g}"
+
+
+@dataclass(frozen=True)
+class Derivative:
+    """Each column of the true derivative is that of ``centre`` plus a point of ``spread``."""
+
+    centre: arb_mat
+    spread: Spread
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """Each true state at ``time`` is ``x`` plus a point of ``spread``."""
+
+    time: mpq
+    x: list[Fixed]
+    spread: Spread
+    derivative: Derivative | None
+    scale: mpq
+    order: int
+
+
+@dataclass(frozen=True)
+class Step:
+    """Its bounds hold for the times start.time + s·scale with 0 <= s <= reach."""
+
+    start: Checkpoint
+    reach: float
+    point: int
+    x: Coefficients
+    m: Coefficients | None
+    transition: Transition
+    drift: arb
+    """A bound on what the defect adds to the error."""
+    transition_error: arb
+    """A bound on the distance of ``transition`` from that of any true solution in the tube."""
+    m_error: arb
+    """Likewise for ``m``."""
+
+    @cached_property
+    def end(self) -> mpq:
+        return self.start.time + self.start.scale * mpq(self.reach)
+
+    @property
+    def weight(self) -> int:
+        """Roughly the bytes that it takes."""
+        count = len(self.x) * len(self.x[0]) + sum(map(len, self.m or ()))
+        return 4000 + count * (80 + self.point // 8) + 2 * self.transition.terms.nbytes
+
+    def following(self, scale: mpq, order: int) -> Checkpoint:
+        """Where the next step starts."""
+        x = evaluate(self.x, int(self.reach * 2**_REACH_BITS), _REACH_BITS)
+        rounding = two_to(-self.point) * (len(self.x) * len(x))
+        matrix, error = self._transition_at(self.reach, arb(0))
+        spread = _carried(self.start.spread, matrix, error, self.drift + rounding)
+        derivative = None
+        if self.start.derivative is not None:
+            product, columns = self._derivative(self.start.derivative, arb(self.reach))
+            centre = product.mid()
+            derivative = Derivative(centre, columns.mapped(np.eye(len(x)), _norm(product - centre)))
+        return Checkpoint(self.end, x, spread, derivative, scale, order)
+
+    def state(self, first: mpq, last: mpq) -> list[arb]:
+        """Balls around every true state between two times of this step."""
+        centres = _values(self._x_polynomials, self._parameter(first, last), self.point)
+        sides = self.spread(first, last).sides()
+        return [c + side for c, side in zip(centres, sides, strict=True)]
+
+    def spread(self, first: mpq, last: mpq) -> Spread:
+        """Holds each true state minus the polynomial, between two times of this step."""
+        matrix, error = self._transition_over(self._parameter(first, last))
+        return _carried(self.start.spread, matrix, error, self.drift)
+
+    def derivative(self, first: mpq, last: mpq) -> list[arb]:
+        """Likewise for the derivative with respect to the start, row by row."""
+        if self.start.derivative is None:
+            raise ValueError("the orbit was made without jacobian=True")
+        product, spread = self._derivative(self.start.derivative, self._parameter(first, last))
+        rows = zip(product.tolist(), spread.sides(), strict=True)
+        return [entry + side for row, side in rows for entry in row]
+
+    def _derivative(self, before: Derivative, s: arb) -> tuple[arb_mat, Spread]:
+        n = len(self.start.x)
+        m = arb_mat(n, n, _values(self._m_polynomials, s, self.point)).transpose()
+        extra = self.m_error * _norm(before.centre)
+        return m * before.centre, _carried(before.spread, *self._transition_over(s), extra)
+
+    def _parameter(self, first: mpq, last: mpq) -> arb:
+        ends = [enclose((t - self.start.time) / self.start.scale) for t in (first, last)]
+        return ends[0].union(ends[1])
+
+    def _transition_over(self, s: arb) -> tuple[Floats, arb]:
+        middle = min(max(float(s.mid()), 0.0), self.reach)
+        return self._transition_at(middle, abs(s - middle))
+
+    def _transition_at(self, s: float, within: arb) -> tuple[Floats, arb]:
+        matrix, rounding = self.transition.at(s)
+        return matrix, self.transition_error + rounding + within * self.transition.speed
+
+    @cached_property
+    def _x_polynomials(self) -> list[arb_poly]:
+        return _polynomials(self.x)
+
+    @cached_property
+    def _m_polynomials(self) -> list[arb_poly]:
+        return _polynomials(self.m or [])
+
+
+def advance(plan: Plan, start: Checkpoint, deadline: Deadline) -> tuple[Step, Checkpoint]:
+    """The step from ``start``, and where it ends. Call it at about ``plan.point`` bits."""
+    while True:
+        deadline.check()
+        try:
+            step, scale, order = _attempt(plan, start, deadline)
+        except ScaleTooLong:
+            step, scale, order = None, rescaled(start.scale, 1 / 8), start.order
+        if step is not None:
+            return step, step.following(scale, order)
+        start = replace(start, scale=scale, order=order)
+
+
+def _attempt(plan: Plan, start: Checkpoint, deadline: Deadline) -> tuple[Step | None, mpq, int]:
+    """The step, unless it can use too little of its scale; and the next scale and order."""
+    weights = plan.weights
+    series = expand(weights, start.x, start.scale, start.order, plan.point, deadline)
+    tails = Tails.of(weights, series)
+    jacobian = Jacobian.of(weights, series, plan.accuracy)
+    allowed = min(
+        MOST_TRAVEL / (tails.travel + TINY),
+        plan.growth / (jacobian.integral(1.0) + jacobian.gap),
+        # This limit alone is relied on: within it a saturated unit keeps a quarter of its margin.
+        *(0.74 * float(min(mpq(*unit), 8)) for unit in series.saturated.values()),
+    )
+    magnitude = max(0, int(series.x_sizes[0].max()))
+    worst = max(
+        max(tails.square, tails.product) + math.ceil(3 * tails.travel * min(allowed, 1)),
+        tails.state - magnitude,
+    )
+    profile = np.maximum(
+        series.x_sizes[1:].max(axis=1) - magnitude, series.y_sizes.max(axis=1, initial=-plan.point)
+    )
+    varied = None
+    if start.derivative is not None and allowed >= _LEAST_REACH:
+        variation = vary(weights, series, deadline)
+        varied = variation, variation_tail(weights, series, variation)
+        worst, profile = max(worst, varied[1]), np.maximum(profile, variation.m_sizes[1:])
+    converges = 2.0 ** min(max((-plan.bits - worst) / series.order, -1000), 64)
+    scale, order = plan.following(start.scale, profile, converges, allowed)
+    reach = math.floor(min(1, converges, allowed) * 2**_REACH_BITS) / 2**_REACH_BITS
+    if reach >= _LEAST_REACH:
+        return _bounded(plan, start, series, tails, jacobian, varied, reach), scale, order
+    if order <= start.order and abs(scale) > abs(start.scale) / 2:
+        scale = rescaled(start.scale, 1 / 2)
+    return None, scale, max(order, start.order)
+
+
+def _bounded(
+    plan: Plan,
+    start: Checkpoint,
+    series: Series,
+    tails: Tails,
+    jacobian: Jacobian,
+    varied: tuple[Variation, int] | None,
+    reach: float,
+) -> Step:
+    """The step with its bounds (T1) to (T4) of docs/flows.md."""
+    weights, length = plan.weights, arb(abs(float(series.scale))) * reach
+    residual = defect(weights, series, tails, reach)
+    slope_gap = residual.slope * length * weights.total_gain
+    gap = slope_gap + arb(jacobian.gap) * reach
+    exponent = above(gap + jacobian.integral(reach))
+    if not exponent < 12:
+        raise ScaleTooLong
+    # Suppose that the error stays below the tube. Then Gronwall keeps it strictly below (T1).
+    growth = arb(exp_up(exponent))
+    tube = 1.5 * growth * (start.spread.radius() + residual.state)
+    bend = tube * length * _curvature(weights, series, jacobian, residual.slope, tube)
+    if not bend < 0.4:
+        raise TooWide(float(start.time))
+    factor = arb(exp_up(above(bend)))
+    growth, bend = growth * factor, bend * factor / 1.5
+
+    transition = Transition.of(jacobian, reach, plan.accuracy)
+    m, m_error = None, arb(0)
+    if varied is not None:
+        m, left_out = varied[0].m, varied[1]
+        own = variation_defect(weights, series, tails, left_out, reach)
+        m_error = growth * (own + (slope_gap + bend) * growth)  # (T4)
+    return Step(
+        start=start,
+        reach=reach,
+        point=plan.point,
+        x=series.x,
+        m=m,
+        transition=transition,
+        drift=growth * residual.state,  # (T2)
+        transition_error=growth * (transition.residual + (gap + bend) * growth),  # (T3)
+        m_error=m_error,
+    )
+
+
+def _curvature(
+    weights: Weights, series: Series, jacobian: Jacobian, slope_error: arb, tube: arb
+) -> float:
+    """A Lipschitz constant of the field's derivative, within ``tube`` of the polynomial."""
+    # |(sech²)'| is below 0.77, and below 2 sech², which grows by e^(1/2) at most as u moves by 1/4.
+    near = weights.into * min(above(tube), 2.0**600) < 0.249
+    local = np.where(near, 3.3 * (jacobian.z_bounds + above(slope_error)), 1.0)
+    curved = np.ones(weights.units, bool)
+    for j, (margin, _) in series.saturated.items():
+        # If the whole tube is saturated, the slope's error covers it already.
+        if tube * float(weights.into[j]) < arb((int(margin), -series.point - 2)):
+            curved[j] = False
+    terms = weights.gain * weights.into * np.minimum(local, 0.77) + TINY
+    return float(terms @ curved) * UP
+
+
+def _carried(spread: Spread, matrix: Floats, error: arb, extra: arb) -> Spread:
+    """The image under every matrix within ``error`` of this one, widened by ``extra``."""
+    return spread.mapped(matrix, error * spread.radius() + extra)
+
+
+def _norm(matrix: arb_mat) -> arb:
+    bounds = [entry.abs_upper() for entry in matrix.entries()]
+    return sum((b * b for b in bounds), arb(0)).abs_upper().sqrt()
+
+
+def _polynomials(coefficients: Coefficients) -> list[arb_poly]:
+    return [arb_poly(list(map(int, column))) for column in zip(*coefficients, strict=True)]
+
+
+def _values(polynomials: Sequence[arb_poly], s: arb, point: int) -> list[arb]:
+    """By the mean value theorem, which is tighter than Horner's rule on a wide ball."""
+    middle, ulp = s.mid(), two_to(-point)
+    if s.is_exact():
+        return [p(middle) * ulp for p in polynomials]
+    offset = s - middle
+    return [(p(middle) + p.derivative()(s) * offset) * ulp for p in polynomials]

@@ -1,0 +1,143 @@
+"""A model as x' = L x + W tanh(A x + a) + b, in fixed point and in floats."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import chain
+from operator import mul
+
+import numpy as np
+from flint import arb
+from gmpy2 import bit_length, lcm, mpq, mpz, pack, unpack
+
+from ...exact.balls import enclose, precision, rising, to_mpq
+from ...exact.errors import TooLarge
+from ...exact.limits import MAX_BITS
+from ...exact.real import Real, Scalar
+from ...model.representation import Representation
+from .floats import TINY, UP, Floats, norm
+from .products import Fixed, packed
+
+MAP_ERROR = 2
+"""Each entry of a matrix times a vector lies within this many ulps of the true one."""
+
+MAX_WEIGHT_BITS = 100
+"""Weights and steps stay below 2 to this power, which keeps the float bounds in range."""
+
+_FLOAT_BITS = 560
+"""An irrational weight is taken to this many bits before it is rounded to a float."""
+
+
+class Weights:
+    """The units that have outgoing weights, with logistic ones rewritten as tanh."""
+
+    def __init__(self, mu: Representation) -> None:
+        mu = mu.with_tanh()
+        units = [(w, a) for w, a in zip(mu.w[1:], mu.arguments, strict=True) if any(w)]
+        self.n, self.units = mu.n, len(units)
+        linear = list(zip(*mu.linear, strict=True))
+        outgoing = [w for w, _ in units]
+        incoming = [tuple(a[j] for _, a in units) for j in range(mu.n + 1)]
+        self._field = [*linear, *outgoing, mu.w[0]]
+        self._arguments = [*incoming[1:], incoming[0]]
+        self._maps: dict[int, tuple[FixedMap, FixedMap]] = {}
+
+        self.L = _floats(linear, self.n).T
+        self.W = _floats(outgoing, self.n).T
+        self.A = _floats(incoming[1:], self.units).T
+        self.leak = norm(self.L)
+        """A bound on the norm of L."""
+        self.out = np.sqrt((self.W * self.W).sum(axis=0)) * UP + TINY
+        """For each unit, a bound on the length of its column of W."""
+        self.into = np.sqrt((self.A * self.A).sum(axis=1)) * UP + TINY
+        """For each unit, a bound on the length of its row of A."""
+        self.gain = self.out * self.into + TINY
+        self.total_out = float(self.out.sum()) * UP + TINY
+        self.total_gain = float(self.gain.sum()) * UP + TINY
+
+    def maps(self, size: int) -> tuple[FixedMap, FixedMap]:
+        """(x, y, 1) ↦ L x + W y + b and (x, 1) ↦ A x + a, for at least this ``size``."""
+        size += -size % 16
+        if size not in self._maps:
+            if len(self._maps) > 4:
+                self._maps.clear()
+            self._maps[size] = FixedMap(self._field, size), FixedMap(self._arguments, size)
+        return self._maps[size]
+
+
+class FixedMap:
+    """A matrix, given by its columns, that multiplies vectors of integers.
+
+    The result is right if each entry of the vector, times the numerator, is below 2^size in size.
+    The caller checks that afterwards. A vector that is too short is continued by zeros.
+
+    >>> FixedMap([[mpq(1, 2), mpq(-3)]], size=16).apply([mpz(100)], 2, 5)
+    [mpz(20), mpz(-120)]
+    """
+
+    def __init__(self, columns: Sequence[Sequence[Scalar]], size: int) -> None:
+        rows = len(columns[0])
+        size += len(columns).bit_length()
+        denominator = _common_denominator(columns, size)
+        entries = [[_scaled(x, denominator) for x in column] for column in columns]
+        slot = size + max(map(bit_length, chain(*entries)), default=0) + 2
+        self.apply = _applier([packed(c, slot) for c in entries], rows, slot, denominator)
+        """Takes a vector, a numerator and a denominator; gives their product with the matrix."""
+
+
+def _applier(
+    columns: list[Fixed], rows: int, slot: int, common: Fixed
+) -> Callable[[Sequence[Fixed], int, int], list[Fixed]]:
+    half = mpz(1) << (slot - 1)
+    bias, top = pack([half] * rows, slot), mpz(1) << rows * slot
+    every = top - 1
+
+    def apply(vector: Sequence[Fixed], numerator: int, denominator: int) -> list[Fixed]:
+        # The mask and the top bit keep the number of slots right even if one overflows.
+        slots = unpack((sum(map(mul, vector, columns)) * numerator + bias) & every | top, slot)
+        slots.pop()
+        divisor = common * denominator
+        return [(c - half) // divisor for c in slots]
+
+    return apply
+
+
+def _common_denominator(columns: Sequence[Sequence[Scalar]], size: int) -> Fixed:
+    """One that makes all entries whole if there is a short one, and otherwise 2^(size + 1)."""
+    common, rounded = mpz(1), mpz(2) << size
+    for x in chain(*columns):
+        if isinstance(x, Real) or (common := lcm(common, x.denominator)) > rounded:
+            return rounded
+    return common
+
+
+def _scaled(x: Scalar, factor: Fixed) -> Fixed:
+    """An integer within 2 of x·factor; that number itself if it is whole and x is rational."""
+    x = _rational(x, bit_length(factor))
+    return x.numerator * factor // x.denominator
+
+
+def _rational(x: Scalar, bits: int) -> mpq:
+    """A rational number within 2^-bits of x."""
+    return to_mpq(tight_ball(x, bits)) if isinstance(x, Real) else x
+
+
+def tight_ball(x: Scalar, bits: int) -> arb:
+    """A ball around x with a radius below 2^-bits."""
+    for working in rising(MAX_BITS, bits + 32):
+        with precision(working):
+            ball = enclose(x)
+        if ball.is_finite() and ball.rad() < arb((1, -bits)):
+            return ball
+    raise TooLarge(f"a number could not be evaluated to {bits} bits")
+
+
+def _floats(columns: Sequence[Sequence[Scalar]], rows: int) -> Floats:
+    values = [_rational(x, _FLOAT_BITS) for x in chain(*columns)]
+    if max(map(abs, values), default=0) >= 2**MAX_WEIGHT_BITS:
+        raise TooLarge(
+            f"a weight or 1/tau is above 1e{math.floor(MAX_WEIGHT_BITS * math.log10(2))}; "
+            "rescale the states or the time"
+        )
+    return np.array(list(map(float, values))).reshape(len(columns), rows)
