@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 
 from ..exact.conditions import Condition
 from ..exact.errors import BadInput, Undecided
-from ..exact.reading import Reader, Vector
-from ..exact.real import HALF, ZERO, Scalar, parameters, total
+from ..exact.reading import Reader
+from ..exact.real import parameters
 from ..exact.syntax import FUNCTIONS, Node
 from ..model.parameters import open_conditions
 from ..model.representation import Representation
+from .assembly import assembled
 from .disk import check_entries
 from .equations_source import Sized, Source
-from .equations_terms import Combination, Terms
+from .equations_terms import Terms
 
 
 @dataclass(frozen=True)
@@ -78,48 +79,13 @@ def from_equations(text: str) -> Representation:
     check_entries(len(source.equations) ** 2 * 2)
     terms = Terms(source, len(text))
     sides = [terms.of(node) for node in source.equations.values()]
-    n, states = terms.n, tuple(source.equations)
-    used = set().union(*sides)
-    # Named arguments come first, in the order of their definitions; the rest as they appear.
-    rank: dict[str | None, int] = {name: k for k, name in enumerate(source.definitions)}
-    units = sorted(
-        (item for item in terms.units.items() if item[0] in used),
-        key=lambda item: rank.get(item[1].name, len(rank)),
-    )
-    logistic = {unit.function for _, unit in units} == {"sigmoid"}
-    visible: dict[str | None, Vector] = dict.fromkeys(states, (ZERO,) * n)
-    biases, outgoing, a = [_column(sides, 0)], [], []
-    for term, unit in units:
-        column = _column(sides, term)
-        if unit.function == "sigmoid" and not logistic:  # σ(u) = 1/2 + tanh(u/2)/2
-            biases.append(_halved(column))
-            outgoing.append(biases[-1])
-            a.append(_halved(unit.row))
-        elif unit.name in visible:
-            visible[unit.name] = column
-        else:
-            outgoing.append(column)
-            a.append(unit.row)
     try:
-        bias = tuple(map(total, zip(*biases, strict=True)))
+        mu = assembled(sides, terms.ordered_units())
     except Undecided as error:
         raise BadInput(f"the constant terms cannot be added: {error}") from None
-    return Representation.of(
-        tuple(tuple(side.get(j, ZERO) for j in range(1, n + 1)) for side in sides),
-        (bias, *visible.values(), *outgoing),
-        tuple(a),
-        activation="logistic" if logistic else "tanh",
-        states=states,
-        assumptions=_assumptions(source, terms.reader),
+    return mu.replace(
+        states=tuple(source.equations), assumptions=_assumptions(source, terms.reader)
     )
-
-
-def _column(sides: list[Combination], term: int) -> Vector:
-    return tuple([side.get(term, ZERO) for side in sides])
-
-
-def _halved(entries: Vector) -> tuple[Scalar, ...]:
-    return tuple(x * HALF for x in entries)
 
 
 def _assumptions(source: Source, reader: Reader) -> tuple[Condition, ...]:

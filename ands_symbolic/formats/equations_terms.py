@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 from gmpy2 import mpq
 
 from ..exact.errors import BadInput, Undecided
 from ..exact.reading import Reader, Vector
-from ..exact.real import ONE, ZERO, Scalar, parameter, total
+from ..exact.real import ONE, parameter
 from ..exact.syntax import Node, parse
+from .assembly import Combination, Unit, affine_row, summed
 from .disk import check_entries
 from .equations_source import Side, Source
-
-Combination: TypeAlias = "dict[int, Scalar]"
-"""Coefficients by term: 0 is the constant, 1 to n are the states, and the units follow.
-
-A term that was written stays, even if its coefficient is 0.
-"""
 
 _FAMILY = "an A-NDS is a sum of constants, states, and tanh or sigmoid of affine functions"
 _NUMBER = r"[0-9]{1,999}(?:/[1-9][0-9]{0,999}|\.[0-9]{1,999}(?:e-?[0-9]{1,3})?)?"
@@ -29,15 +24,6 @@ _PLAIN_TERM = re.compile(
     r"|(.+)",
     re.ASCII | re.DOTALL,
 )
-
-
-@dataclass
-class Unit:
-    function: str
-    row: Vector
-    """Its affine argument, bias first."""
-    name: str | None
-    """The name that is its whole argument, if one is: a state's makes it a visible unit."""
 
 
 @dataclass
@@ -56,6 +42,7 @@ class Terms:
         self.source, self.reader = source, Reader()
         self.n = len(source.equations)
         self.units: dict[int, Unit] = {}
+        self._named: dict[int, str] = {}
         self.values: dict[str, Combination] = {
             name: {j: ONE} for j, name in enumerate(source.equations, 1)
         }
@@ -64,8 +51,14 @@ class Terms:
         self._allowance = 1_000_000 + 10 * length
         for name in source.ordered():
             self.values[name] = value = self._of_side(source.definitions[name])
-            if (constant := _constant(value)) is not None:
-                self.reader.names[name] = constant
+            if len(value) == 1 and 0 in value:
+                self.reader.names[name] = value[0]
+
+    def ordered_units(self) -> dict[int, Unit]:
+        """Those with named arguments in the order of the definitions, then the rest as written."""
+        rank = {name: k for k, name in enumerate(self.source.definitions)}
+        named = sorted(self._named, key=lambda term: rank[self._named[term]])
+        return {term: self.units[term] for term in named} | self.units
 
     def of(self, node: Node) -> Combination:
         match node.op:
@@ -95,7 +88,7 @@ class Terms:
             return {0: self.reader.apply(node.op, [arg[0] for arg in args])}
         match node.op:
             case "add":
-                return _summed(term for arg in args for term in arg.items())
+                return summed(term for arg in args for term in arg.items())
             case "neg":
                 return {term: -c for term, c in args[0].items()}
             case "mul" if len(varying) == 1:
@@ -144,7 +137,7 @@ class Terms:
             c = mpq(factor or number) if factor or number else ONE
             terms.append((term, -c if sign == "-" else c))
         result = dict(terms)
-        return result if len(result) == len(terms) else _summed(terms)
+        return result if len(result) == len(terms) else summed(terms)
 
     def _plain_unit(self, function: str, text: str) -> int | None:
         if (term := self._plain_units.get((function, text))) is None:
@@ -156,7 +149,7 @@ class Terms:
 
     def _unit(self, function: str, argument: Combination, written: Node | str) -> int:
         """The term of g(argument). Arguments are one unit only if they are written alike."""
-        row = tuple([argument.get(j, ZERO) for j in range(self.n + 1)])
+        row = affine_row(argument, self.n)
         new = self.n + 1 + len(self.units)
         known = self._spellings.setdefault((function, row), _Spellings(written, new))
         term = known.term
@@ -167,19 +160,10 @@ class Terms:
         if term == new:
             check_entries(new * (self.n + 1))
             name = _bare_name(written)
-            self.units[new] = Unit(function, row, name if name in self.values else None)
+            self.units[new] = Unit(function, row, visible=name in self.source.equations)
+            if name in self.source.definitions:
+                self._named[new] = name
         return term
-
-
-def _constant(value: Combination) -> Scalar | None:
-    return value.get(0) if len(value) == 1 else None
-
-
-def _summed(terms: Iterable[tuple[int, Scalar]]) -> Combination:
-    grouped: dict[int, list[Scalar]] = {}
-    for term, c in terms:
-        grouped.setdefault(term, []).append(c)
-    return {term: total(cs) if cs[1:] else cs[0] for term, cs in grouped.items()}
 
 
 def _bare_name(written: Node | str) -> Any:

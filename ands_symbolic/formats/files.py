@@ -42,9 +42,9 @@ def load(path: FilePath) -> Model:
             from .arrays import from_npz
 
             return from_npz(data)
-        from .onnx_graph import from_onnx
+        from .onnx_file import from_onnx
 
-        return from_onnx(data, Path(path).parent)
+        return from_onnx(data, Path(path))
 
 
 def loads(text: str) -> Model:
