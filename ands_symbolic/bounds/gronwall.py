@@ -1,0 +1,55 @@
+"""Logarithmic norms, and Gronwall's inequality over one step."""
+
+from __future__ import annotations
+
+import functools
+
+import numpy as np
+from gmpy2 import mpq
+
+from .arrays import Balls, Floats
+from .elementary import polynomial
+
+
+def logarithmic_norm(matrices: Balls) -> Floats:
+    """For each ball of matrices J, a number m with v·Jv <= m·|v|² for all v; NaN if none is found.
+
+    Floats guess m and the eigenvectors V of S = (J + Jᵀ)/2. If Gershgorin's discs show that
+    Vᵀ(S - m)V is negative definite, then V is invertible and S - m is negative definite too.
+
+    >>> logarithmic_norm(Balls.exact(np.array([[[-1.0, 5.0], [-5.0, -2.0]]]))).round(6)
+    array([-1.])
+    """
+    identity = np.eye(matrices.mid.shape[-1])
+    symmetric = (matrices + matrices.T) * 0.5
+    usable = np.where(np.abs(symmetric.mid) < 1e100, symmetric.mid, 0.0)
+    frame = Balls.exact(np.linalg.eigh(usable)[1])
+    turned = frame.T @ symmetric @ frame
+
+    def rightmost(square: Balls) -> Floats:
+        diagonal = square.rearranged(lambda x: np.diagonal(x, axis1=1, axis2=2))
+        others = square.rearranged(lambda x: x * (1 - identity)).total(2)
+        ends: Floats = (diagonal + others).upper().max(1)
+        return ends
+
+    guess = rightmost(turned) + 1e-9 * turned.magnitude().max((1, 2)) + 1e-30
+    shifted = turned - (frame.T @ frame) * guess[:, None, None]
+    return np.where(rightmost(shifted) < 0, guess, np.nan)
+
+
+def grown(size: Floats, exponent: Floats, source: Floats) -> Floats:
+    """At least size·e^z + source·(e^z - 1)/z, for z = ``exponent`` <= 1; NaN for a larger z.
+
+    That solves u' = m·u + d over a time h, for z = m·h and source = d·h. The solution is monotone,
+    so it is largest at an end of the step.
+    """
+    z = Balls.exact(np.where(exponent <= 1, np.maximum(exponent, -1), np.nan))
+    quotient = polynomial(_series(), z)
+    return ((quotient * z + 1) * size + quotient * source).upper()
+
+
+@functools.cache
+def _series() -> Balls:
+    """(e^z - 1)/z = 1 + z/2 + z²/6 + z³/24 + e^ξ·z⁴/120, with e^ξ in [0, 3] for z <= 1."""
+    known = Balls.of_scalars([mpq(1, k) for k in (1, 2, 6, 24, 80)])
+    return known.widened(np.array([0, 0, 0, 0, 1 / 79]))

@@ -1,0 +1,146 @@
+"""The largest Euclidean length of a field on a box, by Taylor models on ever smaller cells."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..exact.parallel import Workers
+from ..exact.points import Box
+from .arrays import Balls, Floats, arithmetic, square_root
+from .jets import count
+from .network import Network
+from .smooth import SmoothField
+
+MAX_COORDINATES = 8_000_000
+"""Of the cells that are waiting, all together."""
+
+MAX_COEFFICIENTS = 30_000_000
+"""Of the Taylor polynomials of all units, on one cell."""
+
+_FINEST = 2.0**-48
+"""The centres of cells of this half-width in [-1, 1] are still exact floats."""
+
+_TASK = 1 << 16
+"""Entries of the largest array in one task: enough to outweigh Python, and to stay in cache."""
+
+
+@dataclass(frozen=True, eq=False)
+class Gap:
+    """A network's field, less a target's if there is one."""
+
+    network: Network
+    target: SmoothField | None = None
+
+    def __call__(self, x: Floats) -> Floats:
+        """Its length at each point, in floating point. For searches only."""
+        values = self.network(x) if self.target is None else self.network(x) - self.target(x)
+        lengths: Floats = np.hypot.reduce(np.abs(values), axis=1)
+        return lengths
+
+
+@dataclass(frozen=True, eq=False)
+class Supremum:
+    bound: float
+    """Proved for the whole box; inf if nothing is."""
+    worst: Floats
+    """The centre with the largest value seen, to rounding."""
+    obstacle: str = ""
+    """Why the subdivision stopped short of its goal, if it did."""
+
+
+def hull(box: Box) -> Balls:
+    """Balls that contain the sides of a box."""
+    with arithmetic():
+        ends = Balls.of_scalars(box)
+        return Balls.between(ends[:, 0].lower(), ends[:, 1].upper())
+
+
+def supremum(
+    gap: Gap,
+    box: Balls,
+    goal: float,
+    workers: Workers,
+    *,
+    stretch: float | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Supremum:
+    """Halve the cells on which the gap is not proved to be at most ``goal``, until none is left.
+
+    A centre whose value is past the goal ends the search. With ``stretch``, the goal rises to that
+    multiple of the value instead, so the bound is within that factor of the true maximum.
+    """
+    n, units = len(box), len(gap.network.outgoing)
+    order = _order(n)
+    if count(n, order) * units * n > MAX_COEFFICIENTS:
+        return Supremum(np.inf, box.mid, "the models are too large for subdivision")
+    width = max(units, count(n, order) * n, count(2 * n, order + 1) // 4 if gap.target else 0)
+    batch = max(16, _TASK // width)
+    # Halve first the sides along which the units turn fastest.
+    lengths = np.abs(gap.network.rows.mid[1:]).max(1, initial=0) * box.rad
+    if gap.target is not None or gap.network.affine.mid[1:].any():
+        lengths += box.rad / box.rad.max()
+    cells, half = np.zeros((1, n)), np.ones(n)
+    settled, waiting, largest, worst = 0.0, np.inf, -1.0, box.mid
+    while True:
+        task = functools.partial(_cell_bounds, gap, box, half, order)
+        batches = (cells[k : k + batch] for k in range(0, len(cells), batch))
+        bounds, values = np.hstack(list(workers.map(task, batches)))
+        if values.max() > largest:
+            largest, worst = values.max(), box.mid + box.rad * cells[values.argmax()]
+        if stretch is not None:
+            goal = max(goal, stretch * largest)
+        done = bounds <= goal
+        settled = max(settled, bounds[done].max(initial=0))
+        cells, waiting = cells[~done], min(waiting, bounds[~done].max(initial=0))
+        if progress is not None:
+            progress(1 - len(cells) * float(half.prod()))
+        axis = np.argmax(lengths * half)
+        obstacle = _obstacle(largest, goal, cells.size, half[axis])
+        if not len(cells) or obstacle:
+            return Supremum(float(max(settled, waiting)), worst, obstacle if len(cells) else "")
+        half = np.where(np.arange(n) == axis, half / 2, half)
+        shift = np.where(np.arange(n) == axis, half, 0)
+        cells = np.vstack([cells - shift, cells + shift])
+
+
+def _obstacle(largest: float, goal: float, waiting: int, half: float) -> str:
+    if largest == np.inf:
+        return "the field is undefined or overflows at a point"
+    if largest > goal:
+        return "at a point the distance is past the error, or within rounding of it"
+    if 2 * waiting > MAX_COORDINATES:
+        return "the box needs too many cells"
+    return "the cells became too small" if half <= _FINEST else ""
+
+
+def _order(n: int) -> int:
+    """A high order lets large weights cancel on large cells, while its monomials are few."""
+    return (12, 10, 8, 6, 6)[n - 1] if n <= 5 else 4 if n <= 8 else 2 if n <= 24 else 1
+
+
+def _cell_bounds(gap: Gap, box: Balls, half: Floats, order: int, cells: Floats) -> Floats:
+    """Two rows: the bound on each cell, and the bound at its centre."""
+    with arithmetic():
+        centres = Balls.exact(cells) * box.rad + box.mid
+        coefficients, remainders = gap.network.taylor(centres, box.rad * half, order)
+        if gap.target is not None:
+            subtracted, more = gap.target.taylor(centres, box.rad * half, order)
+            coefficients, remainders = (
+                coefficients - subtracted,
+                (Balls.exact(more) + remainders).upper(),
+            )
+        value, rest = coefficients[0], coefficients[1:]
+        # |c + q|² = |c|² + 2 c·q + |q|². Unlike |c| + |q|, this is sharp at a maximum.
+        length = Balls.exact(value.norm(1))
+        spread = Balls.exact(Balls.exact(rest.total(0)).norm(1))
+        along = (rest * value[None]).sum(2).total(0)
+        square = length * length + Balls.exact(along) * 2 + spread * spread
+        bounds = (
+            Balls.exact(square_root(square.upper())) + Balls.exact(remainders).norm(1)
+        ).upper()
+        both = np.vstack([bounds, length.mid])
+        return np.where(np.isnan(both), np.inf, both)

@@ -1,0 +1,179 @@
+"""Re-prove a bound on the distance of two fields, or of two flows. Nothing is fitted here."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpq
+
+from ..bounds.arrays import float_below
+from ..bounds.distance import RESTS_ON, largest_length, length_beyond, plainly_within
+from ..bounds.network import Network, difference
+from ..bounds.smooth import SmoothField
+from ..bounds.subdivision import Gap, hull, supremum
+from ..bounds.tubes import Plan, TooCoarse, end_times, reach
+from ..exact import points
+from ..exact.decide import sign
+from ..exact.enclosure import Enclosure
+from ..exact.limits import Deadline
+from ..exact.parallel import Workers
+from ..exact.points import Box
+from ..exact.real import Scalar
+from ..exact.writing import brief
+from ..formats.matrices import from_json
+from ..model.pair import as_representation
+from ..model.representation import Representation
+from ..model.verdict import Json, shortened
+from .claim import Claim, Rejected, confirm, field
+
+TIMEOUT = 900
+"""Seconds. A certificate that takes longer is neither confirmed nor rejected."""
+
+
+def check(certificate: Json) -> Claim:
+    claim, verdict = field(certificate, "claim", str), field(certificate, "verdict", str)
+    with Workers(deadline=Deadline(TIMEOUT)) as workers:
+        match claim, verdict:
+            case "fields", "proved":
+                return _fields_are_close(certificate, workers)
+            case "fields", "refuted":
+                return _fields_are_apart(certificate)
+            case "flows", "proved":
+                return _flows_are_close(certificate, workers)
+    raise Rejected(f"there is no {verdict!r:.20} bound on {claim!r:.20}")
+
+
+def _fields_are_close(certificate: Json, workers: Workers) -> Claim:
+    first, second, box = _two_models(certificate)
+    bound, gap = _bound(certificate), difference(first, second)
+    if "model" in certificate:
+        stated = _model(certificate["model"])
+        confirm(
+            stated == second and stated.states == second.states, '"model" is not the second model'
+        )
+    statement = (
+        f"the fields of the two models (r = {first.r} and r = {second.r}) are within "
+        f"{brief(bound)} of each other on {_written(box)}"
+    )
+    if plainly_within(gap, box, bound):
+        return Claim(statement)
+    obstacle = largest_length(gap, box, bound, workers).obstacle
+    confirm(not obstacle, f"the bound on the fields was not confirmed: {obstacle}")
+    return Claim(statement, RESTS_ON)
+
+
+def _fields_are_apart(certificate: Json) -> Claim:
+    first, second, box = _two_models(certificate)
+    error, witness = _number(certificate, "error"), field(certificate, "witness", dict)
+    x = points.point(field(witness, "point", list), first.n)
+    confirm(_inside(tuple((c, c) for c in x), box), "the point is outside the box")
+    length = length_beyond(difference(first, second), x, error)
+    if length is None:
+        raise Rejected("at the point the fields are not further apart than the error")
+    stated = Enclosure.from_json(field(witness, "distance", dict))
+    confirm(stated.overlaps(Enclosure.of(length)), "the distance at the point is not as stated")
+    place = ", ".join(map(brief, x))
+    return Claim(f"at ({place:.300}) the two models' fields are more than {brief(error)} apart")
+
+
+def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
+    source, values = field(certificate, "target", str), field(certificate, "values", dict)
+    target, model = SmoothField.read(source, values), _model(certificate.get("model"))
+    confirm(model.states == target.states, "the model's states are not the target's")
+    box, region = (points.box(field(certificate, key, list), target.n) for key in ("box", "region"))
+    [interval] = points.box([field(certificate, "time", list)], 1, "the time")
+    plan, bound = _plan(field(certificate, "plan", dict), target.n), _bound(certificate)
+    gain, field_error = _number(certificate, "gain"), _number(certificate, "field_error")
+
+    confirm(sign(bound - gain * field_error) >= 0, "the bound is less than gain times field_error")
+    confirm(sign(mpq(plan.margin) - bound) >= 0, "the bound exceeds the region's margin")
+    gap = Gap(Network.of(model), target)
+    obstacle = supremum(gap, hull(region), float_below(field_error), workers).obstacle
+    confirm(not obstacle, f"the bound on the fields was not confirmed: {obstacle}")
+    # Another machine's rounding may put a ball in other cells. A finer grid then makes up for it.
+    confirm(
+        any(
+            _confines(target, box, interval, replace(plan, width=width), region, gain, workers)
+            for width in (plan.width, 0.7 * plan.width)
+        ),
+        "the region and the gain were not confirmed",
+    )
+    equations = "; ".join(
+        filter(None, (line.split("#")[0].strip() for line in source.splitlines()))
+    )
+    equations += "".join(f"; {name} = {x}" for name, x in values.items())
+    return Claim(
+        f"from every point of {_written(box)} and for t in {_written((interval,))}, the flow of "
+        f"the model (r = {model.r}) stays within {brief(bound)} of that of {equations:.1000}",
+        RESTS_ON,
+    )
+
+
+def _confines(
+    target: SmoothField,
+    box: Box,
+    interval: tuple[Scalar, Scalar],
+    plan: Plan,
+    region: Box,
+    gain: Scalar,
+    workers: Workers,
+) -> bool:
+    try:
+        found = reach(target, hull(box), end_times(interval), plan, workers)
+    except TooCoarse:
+        return False
+    if not np.isfinite([*found.low, *found.high, found.gain]).all():
+        return False
+    swept = tuple((mpq(a), mpq(b)) for a, b in zip(found.low, found.high, strict=True))
+    return _inside(swept, region) and sign(gain - mpq(found.gain)) >= 0
+
+
+def _plan(data: Json, n: int) -> Plan:
+    def size(value: Any, key: str) -> float:
+        x = points.number(value, f'"{key}"')
+        confirm(isinstance(x, mpq) and 1e-100 < x < 1e100, f'"{key}" is out of range')
+        return float(mpq(x))
+
+    scales = np.array([size(x, "scales") for x in field(data, "scales", list)])
+    confirm(len(scales) == n and scales.min() >= 1, f'"scales" must be {n} numbers, each 1 or more')
+    slices = field(data, "slices", int)
+    confirm(0 < slices <= 100_000, '"slices" is out of range')
+    width, margin = (size(field(data, key, str), key) for key in ("width", "margin"))
+    return Plan(scales, width, slices, margin)
+
+
+def _two_models(certificate: Json) -> tuple[Representation, Representation, Box]:
+    models = field(certificate, "models", list)
+    confirm(len(models) == 2, '"models" must hold two models')
+    first, second = map(_model, models)
+    confirm(first.n == second.n, "the models have different numbers of states")
+    return first, second.aligned_with(first), points.box(field(certificate, "box", list), first.n)
+
+
+def _model(data: Any) -> Representation:
+    model = as_representation(from_json(data))
+    confirm(not model.parameters, "a model has parameters")
+    return model
+
+
+def _number(certificate: Json, key: str) -> Scalar:
+    x = points.number(field(certificate, key, str), f'"{key}"')
+    confirm(sign(x) >= 0, f'"{key}" is negative')
+    return x
+
+
+def _bound(certificate: Json) -> Scalar:
+    bound = _number(certificate, "bound")
+    confirm(sign(_number(certificate, "error") - bound) >= 0, "the bound exceeds the error")
+    return bound
+
+
+def _inside(inner: Box, outer: Box) -> bool:
+    pairs = zip(inner, outer, strict=True)
+    return all(sign(a - low) >= 0 and sign(high - b) >= 0 for (a, b), (low, high) in pairs)
+
+
+def _written(box: Box) -> str:
+    return " × ".join(shortened([f"[{brief(a)}, {brief(b)}]" for a, b in box]))

@@ -1,0 +1,160 @@
+"""``within``: prove or refute that two fields are within an error of each other on a box."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpq
+
+from ..bounds.arrays import Balls, Floats, arithmetic
+from ..bounds.distance import RESTS_ON, largest_length, length_beyond, plainly_within, rounded_up
+from ..bounds.network import Network, difference
+from ..bounds.subdivision import Gap, hull
+from ..exact.decide import by_value
+from ..exact.enclosure import Enclosure
+from ..exact.errors import BadInput, Undecided
+from ..exact.limits import Deadline
+from ..exact.parallel import Workers
+from ..exact.points import Box
+from ..exact.reading import Vector
+from ..exact.real import ZERO, Scalar
+from ..exact.writing import brief, text
+from ..formats.matrices import to_json, written
+from ..model.pair import as_representation
+from ..model.representation import Representation
+from ..model.verdict import Json, Verdict
+from .request import read_box, read_error, spread_points
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Distance(Verdict):
+    """Whether |X1(x) - X2(x)| <= error for all x in the box, in the first model's coordinates."""
+
+    models: tuple[Representation, Representation]
+    box: Box
+    error: Scalar
+    bound: Scalar | None = None
+    """Proved for the whole box. Unless the verdict is *proved*, it exceeds the error."""
+    point: Vector | None = None
+    """Where the fields are further apart than the error."""
+    distance: Enclosure | None = None
+    """How far apart they are there."""
+
+    def details(self) -> Json:
+        details: Json = {"bound": None if self.bound is None else text(self.bound)}
+        if self.point is not None and self.distance is not None:
+            point, distance = list(map(text, self.point)), self.distance.to_json(15)
+            details["witness"] = {"point": point, "distance": distance}
+        return details
+
+    def evidence(self) -> tuple[str, Json]:
+        claim = {"claim": "fields", "models": list(map(to_json, self.models))}
+        return "bound", claim | {
+            "box": written(self.box),
+            "error": text(self.error),
+        } | self.details()
+
+
+def within(
+    first: Any,
+    second: Any,
+    *,
+    box: Any,
+    error: Any,
+    timeout: float | None = 60,
+    executor: Executor | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Distance:
+    """Prove that the fields' Euclidean distance is at most ``error`` on the box, or find a point.
+
+    States are matched by name if both models have the same names, and otherwise by position.
+
+    >>> one, two = Representation([[0, 1]]), Representation([[0, 0, 1]], [[0, "1.01"]])
+    >>> within(one, two, box="-3:3", error="0.005").status
+    'proved'
+    >>> within(one, two, box="-3:3", error="0.004").status
+    'refuted'
+    """
+    first, second = as_representation(first), as_representation(second)
+    if first.n != second.n:
+        raise BadInput(f"the models have {first.n} and {second.n} states; a distance needs equal n")
+    for model in (first, second):
+        model.require_numbers("a distance")
+    second = second.aligned_with(first)
+    sides, limit = read_box(box, first.n), read_error(error, zero=True)
+    asked: dict[str, Any] = {"models": (first, second), "box": sides, "error": limit}
+    with Workers(executor, Deadline(timeout)) as workers, arithmetic():
+        try:
+            return _decided(difference(first, second), asked, workers, progress)
+        except Undecided as obstacle:
+            return Distance(status="unknown", reason=f"{obstacle}.", **asked)
+
+
+def _decided(
+    gap: Representation,
+    asked: dict[str, Any],
+    workers: Workers,
+    progress: Callable[[float], None] | None,
+) -> Distance:
+    box, error = asked["box"], asked["error"]
+
+    def proved(bound: Scalar, rests_on: tuple[str, ...] = ()) -> Distance:
+        reason = f"the fields are within {brief(bound)} of each other on the whole box."
+        return Distance(status="proved", reason=reason, bound=bound, rests_on=rests_on, **asked)
+
+    def refuted(guess: Floats) -> Distance | None:
+        for point in _exact_points(guess, box):
+            workers.deadline.check()
+            if (length := length_beyond(gap, point, error)) is not None:
+                distance, place = Enclosure.of(length), ", ".join(map(brief, point))
+                reason = f"at ({place:.300}) the fields are {distance.text(6)} apart."
+                return Distance(
+                    status="refuted", reason=reason, point=point, distance=distance, **asked
+                )
+        return None
+
+    for bound in (ZERO, error):
+        if plainly_within(gap, box, bound):
+            return proved(bound)
+    sides = hull(box)
+    peak, value = _peak(Gap(Network.of(gap)), sides, workers.deadline)
+    # A gap too small for floats to see is still there, at almost every point.
+    generic = sides.mid + sides.rad * np.cos(np.arange(1.0, gap.n + 1)) / 2
+    for guess in (peak, generic):
+        if (verdict := refuted(guess)) is not None:
+            return verdict
+    found = largest_length(gap, box, error, workers, progress)
+    if not found.obstacle:
+        return proved(min(rounded_up(1.001 * found.bound), error, key=by_value), RESTS_ON)
+    if (verdict := refuted(found.worst)) is not None:
+        return verdict
+    reason = f"{found.obstacle}; the largest distance seen is about {value:.3g}."
+    best = rounded_up(found.bound) if found.bound < np.inf else None
+    return Distance(status="unknown", reason=reason, bound=best, rests_on=RESTS_ON, **asked)
+
+
+def _peak(gap: Gap, sides: Balls, deadline: Deadline) -> tuple[Floats, float]:
+    """A point where the gap is large, by sampling ever closer around the best so far."""
+    n = len(sides)
+    best, cloud = np.zeros(n), spread_points(n, 2048)
+    for step in range(12):
+        deadline.check()
+        tried = np.clip(best + cloud[: 256 if step else None] * 0.6**step, -1, 1)
+        values = np.nan_to_num(gap(sides.mid + sides.rad * tried))
+        best = tried[values.argmax()]
+    return sides.mid + sides.rad * best, float(values.max())
+
+
+def _exact_points(guess: Floats, box: Box) -> Iterator[Vector]:
+    """Points of the box near a guess, the shortest to write first."""
+    widths = np.floor(np.log10(hull(box).rad)).astype(int).tolist()
+    for digits in (1, 3, 6, 16):
+        units = [mpq(10) ** (width - digits) for width in widths]
+        rounded = [round(mpq(x) / unit) * unit for x, unit in zip(guess, units, strict=True)]
+        yield tuple(
+            sorted((x, *side), key=by_value)[1] for x, side in zip(rounded, box, strict=True)
+        )
