@@ -1,0 +1,131 @@
+"""The rule ``Deduction``: z3 shows that the premises and the goal's negation have no model.
+
+It knows integers and real numbers. Every other sort is abstract to it and every other symbol is
+unknown, sums and products of matrices included, so what it proves holds at all sizes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import z3
+
+from .status import Outcome, Status
+from .terms import (
+    BOOL,
+    INT,
+    REAL,
+    Apply,
+    Number,
+    Quantified,
+    Sort,
+    Term,
+    Variable,
+    implies,
+    opened,
+    subterms,
+)
+from .terms import free as free_variables
+
+EFFORT = 3_000_000
+"""z3's count of its own work. Unlike a time limit, it gives the same answer on a busy machine."""
+
+_SORTS = {BOOL: "Bool", INT: "Int", REAL: "Real"}
+_LOGIC = {
+    "and": "and", "or": "or", "not": "not", "implies": "=>", "iff": "=", "=": "=",
+    "!=": "distinct", "if": "ite", "true": "true", "false": "false",
+}  # fmt: skip
+_ARITHMETIC = {sign: sign for sign in ("+", "-", "*", "/", "<", "<=", ">", ">=")} | {
+    "neg": "-", "@": "*", "real": "to_real",
+}  # fmt: skip
+
+
+def deduction(goal: Term, premises: Sequence[Term], effort: int = EFFORT) -> Outcome:
+    """Whether the goal follows. Its leading variables must be new.
+
+    >>> from ands_symbolic.logic.reading import formula
+    >>> deduction(formula("forall(t, t * t + 1 > t)"), []).status.value
+    'proved for all sizes'
+    """
+    # A context of its own keeps the search independent of what was checked before.
+    solver = z3.SimpleSolver(ctx=z3.Context())
+    solver.set(rlimit=effort)
+    solver.from_string(problem(goal, premises))
+    answer = solver.check()
+    if answer == z3.unsat:
+        return Outcome(Status.ALL_SIZES, "z3 shows that it follows", ("z3",))
+    if answer == z3.sat:
+        return Outcome(Status.REJECTED, "z3 finds a model of the premises in which it is false")
+    if solver.reason_unknown() == "interrupted from keyboard":
+        raise KeyboardInterrupt
+    return Outcome(Status.UNDECIDED, "z3 could not show that it follows")
+
+
+def problem(goal: Term, premises: Sequence[Term]) -> str:
+    """The question in SMT-LIB, for any solver: the goal follows if this is unsatisfiable."""
+    _, conditions, body = opened(goal)
+    formulas = [*premises, Apply("not", (implies(conditions, body),), BOOL)]
+    sorts: dict[str, None] = {}
+    symbols: dict[str, None] = {}
+    for formula in formulas:
+        constants = free_variables(formula)
+        for term in subterms(formula):
+            bound = term.variables if isinstance(term, Quantified) else ()
+            for sort in (term.sort, *(v.sort for v in bound)):
+                if sort not in _SORTS:
+                    sorts[f"(declare-sort {_sort(sort)} 0)"] = None
+            if not isinstance(term, Quantified) and (term in constants or _is_unknown(term)):
+                takes = " ".join(_sort(a.sort) for a in getattr(term, "args", ()))
+                symbols[f"(declare-fun {_name(term)} ({takes}) {_sort(term.sort)})"] = None
+    return "\n".join([*sorts, *symbols, *(f"(assert {_written(f)})" for f in formulas)])
+
+
+def _sort(sort: Sort) -> str:
+    return _SORTS.get(sort, f"|{sort}|")
+
+
+def _meaning(term: Apply) -> str | None:
+    """z3's own name for the operation, if it has one."""
+    if term.head in _ARITHMETIC and all(t.sort in _SORTS for t in (term, *term.args)):
+        return _ARITHMETIC[term.head]
+    return _LOGIC.get(term.head)
+
+
+def _is_unknown(term: Term) -> bool:
+    if isinstance(term, Number):
+        return term.sort not in _SORTS
+    return isinstance(term, Apply) and term.head != "upto" and not _meaning(term)
+
+
+def _name(term: Variable | Number | Apply) -> str:
+    match term:
+        case Variable(name, sort):
+            return f"|{name}:{sort}|"
+        case Number(value, sort):
+            return {INT: f"{value}", REAL: f"{value}.0"}.get(sort, f"|{value}:{sort}|")
+    return _meaning(term) or f"|{term.head}({','.join(str(a.sort) for a in term.args)})|"
+
+
+def _written(term: Term) -> str:
+    match term:
+        case Quantified(head, variables, body):
+            bound = " ".join(f"({_name(v)} {_sort(v.sort)})" for v in variables)
+            inside = _written(body)
+            if trigger := _trigger(term):
+                inside = f"(! {inside} :pattern ({_written(trigger)}))"
+            return f"({head} ({bound}) {inside})"
+        case Apply("upto", (k, last)):
+            return f"(<= 1 {_written(k)} {_written(last)})"
+        case Apply(args=args) if args:
+            return f"({_name(term)} {' '.join(map(_written, args))})"
+    return _name(term)
+
+
+def _trigger(term: Quantified) -> Term | None:
+    """The left side of a definition: z3 is to unfold it where that occurs. This only guides."""
+    match term.body:
+        case Apply("=" | "iff", (Apply() as left, _)) if term.head == "forall":
+            plain = all(_is_unknown(t) or isinstance(t, Variable | Number) for t in subterms(left))
+            if plain and free_variables(left).issuperset(term.variables):
+                return left
+    return None

@@ -1,0 +1,132 @@
+"""Checks each step by its rule, and passes every gap on to all that depends on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..exact.errors import BadInput, Undecided
+from .claims import AllOf, Formula, Instance, Prose
+from .deduction import EFFORT, deduction
+from .identities import identity
+from .obligations import Scope, borrowed
+from .results import CheckedStatement, CheckedStep, merged
+from .statements import (
+    Algebra,
+    Argued,
+    Choice,
+    Cited,
+    Computation,
+    Deduction,
+    Fact,
+    Library,
+    Statement,
+    Step,
+    Supposition,
+)
+from .status import Outcome, Status, weakest
+from .terms import Malformed
+
+
+class Kernel:
+    """Checks statements of a library, each once, together with those that they use."""
+
+    def __init__(self, library: Library, effort: int = EFFORT) -> None:
+        self._library, self._effort = library, effort
+        self._checked: dict[str, CheckedStatement] = {}
+        self._begun: list[str] = []
+
+    def check(self, name: str) -> CheckedStatement:
+        """
+        >>> from ands_symbolic.proofs.registry import thesis
+        >>> Kernel(thesis()).check("cor-3.4")
+        cor-3.4: proved for all sizes
+        """
+        if name in self._begun:
+            raise Malformed(f"the proof is circular: {' uses '.join([*self._begun, name])}")
+        if name not in self._checked:
+            self._begun.append(name)
+            try:
+                self._checked[name] = self._statement(self._library.statements[name])
+            finally:
+                self._begun.pop()
+        return self._checked[name]
+
+    def _statement(self, statement: Statement) -> CheckedStatement:
+        if not statement.conclusions:
+            raise Malformed(f"{statement.id} has no conclusion")
+        scope = Scope(self._library, statement)
+        done: list[CheckedStep] = []
+        for step in statement.proof:
+            done.append(self._step(statement, step, scope, done))
+            scope.enter(step)
+        named = (use.partition("[")[0].partition("/")[0] for s in statement.proof for use in s.uses)
+        return CheckedStatement(
+            statement=statement,
+            steps=tuple(done[: len(statement.steps)]),
+            conclusions=tuple(done[len(statement.steps) :]),
+            depends_on=tuple(n for n in dict.fromkeys(named) if n in self._library.statements),
+        )
+
+    def _step(
+        self, statement: Statement, step: Step, scope: Scope, done: list[CheckedStep]
+    ) -> CheckedStep:
+        used: list[CheckedStep] = []
+        facts: list[Fact] = []
+        earlier = {checked.step.name: checked for checked in done}
+        try:
+            scope.admit(step, conclusion=len(done) >= len(statement.steps))
+            for name in (use.partition("[")[0] for use in step.uses):
+                if name in earlier:
+                    used.append(earlier[name])
+                elif name in self._library.facts:
+                    facts.append(self._library.facts[name])
+                elif not scope.is_assumption(name):
+                    other, parts = borrowed(self._library, name)
+                    used += [c for c in self.check(other.id).conclusions if c.step in parts]
+            own = self._own(statement, step, scope, used)
+        except (Malformed, BadInput) as fault:
+            own = Outcome(Status.REJECTED, str(fault))
+        except Undecided as reason:
+            own = Outcome(Status.UNDECIDED, str(reason))
+        sources = [fact.says.partition(":")[0] for fact in facts if fact.kind == "citation"]
+        # A proof that uses a citation is a proof given that citation, which rests_on names.
+        inherited = [c.status for c in used if c.status != Status.CITED]
+        return CheckedStep(
+            step=step,
+            own=own,
+            status=weakest([own.status, *inherited]),
+            rests_on=merged([own.rests_on, sources, *(c.rests_on for c in used)]),
+            facts=merged([[fact.name for fact in facts], *(c.facts for c in used)]),
+            supposing=scope.supposing(step),
+        )
+
+    def _own(
+        self, statement: Statement, step: Step, scope: Scope, used: Sequence[CheckedStep]
+    ) -> Outcome:
+        match step.by, step.claim:
+            case Algebra(), Formula():
+                task = scope.obligation(step)
+                return identity(task.goal, task.premises)
+            case Deduction() | Choice(), Formula():
+                task = scope.obligation(step)
+                return deduction(task.goal, task.premises, self._effort)
+            case Supposition(), Formula():
+                return Outcome(Status.ALL_SIZES, "supposed until a later step closes it")
+            case Computation(), AllOf() if used:
+                return Outcome(weakest(c.status for c in used), "it only gathers those steps")
+            case Computation(), Instance() as claim:
+                return _computed(claim)
+            case Cited(source), Formula() | Prose():
+                return Outcome(Status.CITED, source, (f"{statement.name} ({source})",))
+            case Argued(), Formula() | Prose():
+                return Outcome(Status.ARGUED, "", (f"prose in {statement.id}/{step.name}",))
+        raise Malformed(f"{step.by.label} cannot justify this kind of claim")
+
+
+def _computed(claim: Instance) -> Outcome:
+    if not type(claim).__module__.startswith(f"{__package__}.instances"):
+        raise Malformed(f"{type(claim).__name__} is not a kind of claim that the kernel knows")
+    outcome = claim.check()
+    if outcome.status == Status.ALL_SIZES:
+        raise Malformed("a computation at given sizes proves nothing for all sizes")
+    return outcome

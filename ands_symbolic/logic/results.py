@@ -1,0 +1,103 @@
+"""Statements and steps with the statuses that the kernel computed for them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..model.verdict import Json
+from .statements import Statement, Step
+from .status import Outcome, Status, weakest
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckedStep:
+    step: Step
+    own: Outcome
+    """The step's own check, which takes what it uses for granted."""
+    status: Status
+    """The weakest of its own status and those of all that it uses, however indirectly."""
+    rests_on: tuple[str, ...]
+    """The citations, solvers and steps in prose that it trusts, however indirectly."""
+    facts: tuple[str, ...]
+    """The names of the facts that it uses, however indirectly."""
+    supposing: tuple[str, ...] = ()
+    """The suppositions that are open at this step."""
+
+    def to_json(self) -> Json:
+        return {
+            "name": self.step.name,
+            "claim": self.step.claim.text(),
+            "by": self.step.by.label,
+            "uses": list(self.step.uses),
+            "supposing": list(self.supposing),
+            "why": self.step.why,
+            "own_status": self.own.status.value,
+            "status": self.status.value,
+            "detail": self.own.detail,
+        }
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class CheckedStatement:
+    statement: Statement
+    steps: tuple[CheckedStep, ...]
+    conclusions: tuple[CheckedStep, ...]
+    depends_on: tuple[str, ...]
+    """The ids of the statements that its steps use directly."""
+
+    @property
+    def id(self) -> str:
+        return self.statement.id
+
+    @property
+    def proof(self) -> tuple[CheckedStep, ...]:
+        return self.steps + self.conclusions
+
+    @property
+    def status(self) -> Status:
+        """That of its weakest conclusion. A step that fails fails it, even if nothing uses it."""
+        failures = [step.status for step in self.steps if not step.status.holds]
+        return weakest([*failures, *(step.status for step in self.conclusions)])
+
+    @property
+    def link(self) -> Status:
+        """How the conclusions follow from the steps, if those are granted."""
+        return weakest(step.own.status for step in self.conclusions)
+
+    @property
+    def holds(self) -> bool:
+        return self.status.holds
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        return merged(step.rests_on for step in self.conclusions)
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return merged(step.facts for step in self.conclusions)
+
+    def to_json(self) -> Json:
+        hypotheses = self.statement.hypotheses
+        return {
+            "id": self.id,
+            "holds": self.holds,
+            "status": self.status.value,
+            "rests_on": list(self.rests_on),
+            "link": self.link.value,
+            "title": self.statement.title,
+            "says": self.statement.says,
+            "notes": list(self.statement.notes),
+            "depends_on": list(self.depends_on),
+            "facts": list(self.facts),
+            "hypotheses": {h.name: h.claim.text() for h in hypotheses},
+            "steps": [step.to_json() for step in self.steps],
+            "conclusions": [step.to_json() for step in self.conclusions],
+        }
+
+    def __repr__(self) -> str:
+        return f"{self.id}: {self.status}"
+
+
+def merged(lists: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    return tuple(sorted({name for names in lists for name in names}))

@@ -1,0 +1,255 @@
+"""The letters and symbols that formulas are written with, and how each is shown.
+
+As in a mathematical text, a letter always has the same sort; a digit after it makes another
+variable of that sort. A symbol means only what the facts in ``proofs/theory`` say of it, except
+for the operations on matrices, which ``normal`` knows.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .terms import BOOL, INT, REAL, Size, Sort, matrix
+
+ONE: Size = ("1",)
+N: Size = ("n",)
+R: Size = ("r",)
+M = N + R
+
+POINT, HIDDEN, STATE, FEATURE = matrix(N), matrix(R), matrix(M), matrix(ONE + M)
+AFFINE, ROW = matrix(ONE, ONE + N), matrix(ONE, ONE + M)
+WEIGHTS, TOP, MAP = matrix(M, ONE + M), matrix(N, ONE + M), matrix(R, ONE + N)
+SIGNED_PERMUTATION = Sort("SignedPermutation")
+SUM, REP, SYSTEM = Sort("Sum"), Sort("Representation"), Sort("System")
+LABELS, TRANSFORMATION = Sort("IntegerFunction"), Sort("Transformation")
+FAMILY, SMOOTH, ORBIT = Sort("Family"), Sort("SmoothMap"), Sort("Orbit")
+
+
+def curve(size: Size) -> Sort:
+    """Smooth functions of time, on the whole line."""
+    return Sort("Curve", size)
+
+
+def field(size: Size) -> Sort:
+    """Smooth vector fields."""
+    return Sort("Field", size)
+
+
+def subset(size: Size) -> Sort:
+    return Sort("Set", size)
+
+
+def index(size: Size) -> Sort:
+    return Sort("Index", size)
+
+
+_LETTERS = {
+    INT: "k l j d r N",
+    REAL: "s t c B T L rho delta epsilon",
+    POINT: "x y b v",
+    HIDDEN: "eta",
+    STATE: "p q",
+    FEATURE: "z",
+    AFFINE: "f",
+    ROW: "omega",
+    WEIGHTS: "W Wstar",
+    TOP: "V",
+    MAP: "A",
+    matrix(M, M): "Q",
+    SIGNED_PERMUTATION: "P",
+    index(M): "i",
+    index(N): "alpha",
+    curve(ONE): "chi",
+    curve(N): "xi",
+    curve(R): "zeta",
+    curve(M): "u",
+    field(N): "Y",
+    field(M): "Z",
+    subset(N): "K",
+    subset(M): "Lambda",
+    subset(ONE + M): "E",
+    FAMILY: "psi",
+    SMOOTH: "h",
+    SUM: "S U",
+    REP: "mu nu kappa",
+    LABELS: "sigma lam",
+    TRANSFORMATION: "gamma",
+    ORBIT: "o",
+}
+LETTERS = {letter: sort for sort, letters in _LETTERS.items() for letter in letters.split()}
+
+BLOCKS: dict[tuple[str, Sort], tuple[slice, slice]] = {
+    ("vis", STATE): (slice(0, 1), slice(0, 1)),
+    ("hid", STATE): (slice(1, 2), slice(0, 1)),
+    ("w0", WEIGHTS): (slice(0, 2), slice(0, 1)),
+    ("Wbar", WEIGHTS): (slice(0, 2), slice(1, 3)),
+    ("Wv", WEIGHTS): (slice(0, 1), slice(0, 3)),
+    ("w0v", WEIGHTS): (slice(0, 1), slice(0, 1)),
+    ("Wvv", WEIGHTS): (slice(0, 1), slice(1, 2)),
+    ("Wvh", WEIGHTS): (slice(0, 1), slice(2, 3)),
+    ("w0h", WEIGHTS): (slice(1, 2), slice(0, 1)),
+    ("Whv", WEIGHTS): (slice(1, 2), slice(1, 2)),
+    ("Whh", WEIGHTS): (slice(1, 2), slice(2, 3)),
+    ("a0", MAP): (slice(0, 1), slice(0, 1)),
+    ("Abar", MAP): (slice(0, 1), slice(1, 2)),
+    ("offset", AFFINE): (slice(0, 1), slice(0, 1)),
+    ("slope", AFFINE): (slice(0, 1), slice(1, 2)),
+}
+"""The named parts of a block matrix: which rows and which columns of blocks."""
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """``latex`` has #1, #2, ... for the arguments. Terminal text is derived from it."""
+
+    name: str
+    takes: tuple[Sort, ...]
+    gives: Sort
+    latex: str
+
+
+def _block(name: str, sort: Sort, latex: str) -> Symbol:
+    rows, columns = BLOCKS[name, sort]
+    return Symbol(name, (sort,), matrix(sort.rows[rows], sort.columns[columns]), latex)
+
+
+def _in_each_dimension(size: Size) -> list[Symbol]:
+    vector = matrix(size)
+    return [
+        Symbol("at", (curve(size), REAL), vector, "#1(#2)"),
+        Symbol("velocity", (curve(size), REAL), vector, "#1'(#2)"),
+        Symbol("at", (field(size), vector), vector, "#1(#2)"),
+        Symbol("solves", (curve(size), field(size)), BOOL, r"#1\text{ solves }#2"),
+        Symbol("e", (index(size),), vector, "e_{#1}"),
+        Symbol("in", (vector, subset(size)), BOOL, r"#1 \in #2"),
+    ]
+
+
+_SYMBOLS = [
+    *(symbol for size in (ONE, N, R, M, ONE + M) for symbol in _in_each_dimension(size)),
+    _block("vis", STATE, "#1^{v}"),
+    _block("hid", STATE, "#1^{h}"),
+    _block("w0", WEIGHTS, "#1_{0}"),
+    _block("Wbar", WEIGHTS, r"\overline{#1}"),
+    _block("Wv", WEIGHTS, "#1^{v}"),
+    _block("w0v", WEIGHTS, "#1_{0}^{v}"),
+    _block("Wvv", WEIGHTS, "#1^{vv}"),
+    _block("Wvh", WEIGHTS, "#1^{vh}"),
+    _block("w0h", WEIGHTS, "#1_{0}^{h}"),
+    _block("Whv", WEIGHTS, "#1^{hv}"),
+    _block("Whh", WEIGHTS, "#1^{hh}"),
+    _block("a0", MAP, "#1_{0}"),
+    _block("Abar", MAP, r"\overline{#1}"),
+    _block("offset", AFFINE, r"\mathrm{bias}(#1)"),
+    _block("slope", AFFINE, r"\mathrm{slope}(#1)"),
+    Symbol("tau", (), REAL, r"\tau"),
+    Symbol("n", (), INT, "n"),
+    Symbol("exp", (REAL,), REAL, r"\exp(#1)"),
+    Symbol("abs", (REAL,), REAL, "|#1|"),
+    Symbol("norm", (POINT,), REAL, r"\Vert #1\Vert "),
+    Symbol("matrix", (SIGNED_PERMUTATION,), matrix(R, R), "#1"),
+    Symbol("monomial", (INT,), curve(ONE), r"\mathrm{m}_{#1}"),
+    # Chapters 2 and 3.
+    Symbol("F", (WEIGHTS,), field(M), "F_{#1}"),
+    Symbol("complete", (field(M),), BOOL, r"#1\text{ is complete}"),
+    Symbol(
+        "solves_until", (curve(M), field(M), REAL), BOOL, r"#1\text{ solves }#2\text{ from 0 to }#3"
+    ),
+    Symbol("Phi", (WEIGHTS, STATE), curve(M), r"\Phi_{#1}[#2]"),
+    Symbol("scaled", (curve(M), index(M), REAL), curve(ONE), "z_{#1,#2,#3}"),
+    Symbol("picard", (REAL, INT), curve(ONE), "b_{#1,#2}"),
+    Symbol("at", (SMOOTH, POINT), HIDDEN, "#1(#2)"),
+    Symbol("at", (FAMILY, POINT), curve(N), "#1[#2]"),
+    Symbol("dynamical", (FAMILY,), BOOL, r"#1\text{ is a dynamical system}"),
+    Symbol("field_of", (field(N), FAMILY), BOOL, r"#1\text{ is the field of }#2"),
+    Symbol("phi", (WEIGHTS, SMOOTH), FAMILY, r"\varphi_{#1,#2}"),
+    Symbol("state", (WEIGHTS, SMOOTH, POINT), curve(M), "u_{#1,#2}[#3]"),
+    Symbol("X", (WEIGHTS, SMOOTH), field(N), "X_{#1,#2}"),
+    Symbol("affine", (MAP,), SMOOTH, "h_{#1}"),
+    Symbol("member", (WEIGHTS, MAP), BOOL, r"(#1, #2) \in \mathcal{M}"),
+    Symbol("lift", (TOP, MAP), WEIGHTS, r"\mathrm{lift}(#1, #2)"),
+    Symbol("gap", (MAP, curve(M)), curve(R), r"\mathrm{gap}_{#1,#2}"),
+    Symbol("compact", (subset(N),), BOOL, r"#1\text{ is compact}"),
+    # Finite sums of the form c_1 tanh f_1(x) + ... + c_d tanh f_d(x).
+    Symbol("size", (SUM,), INT, r"\mathrm{size}(#1)"),
+    Symbol("weight", (SUM, INT), POINT, "c_{#2}(#1)"),
+    Symbol("argument", (SUM, INT), AFFINE, "f_{#2}(#1)"),
+    Symbol("term", (SUM, INT, POINT), POINT, r"\mathrm{term}_{#2}(#1; #3)"),
+    Symbol("total", (SUM, POINT), POINT, r"\Sigma(#1; #2)"),
+    Symbol("drop", (SUM, INT), SUM, r"\mathrm{drop}_{#2}(#1)"),
+    Symbol("add", (SUM, INT, POINT), SUM, r"\mathrm{add}_{#2}(#1, #3)"),
+    Symbol("extend", (SUM, AFFINE, POINT), SUM, r"\mathrm{extend}(#1, #2, #3)"),
+    Symbol("join", (SUM, SUM), SUM, r"\mathrm{join}(#1, #2)"),
+    Symbol("alike", (AFFINE, AFFINE), BOOL, r"#1 = \pm #2"),
+    Symbol("separated", (SUM,), BOOL, r"#1\text{ is separated}"),
+    Symbol("unit", (INT,), AFFINE, "e_{#1}"),
+    Symbol("before", (POINT, POINT), BOOL, r"#1 \prec #2"),
+    Symbol("before", (AFFINE, AFFINE), BOOL, r"#1 \prec #2"),
+    Symbol("at", (LABELS, INT), INT, "#1(#2)"),
+    Symbol("permutation", (LABELS, INT), BOOL, r"#1 \in \mathcal{S}_{#2}"),
+    Symbol("inverse", (LABELS, INT), LABELS, "#1^{-1}"),
+    # Chapters 4 and 5.
+    Symbol("bias", (REP,), POINT, "w_{0}(#1)"),
+    Symbol("visible", (REP,), SUM, r"\mathrm{visible}(#1)"),
+    Symbol("hidden", (REP,), SUM, r"\mathrm{hidden}(#1)"),
+    Symbol("terms", (REP,), SUM, r"\mathrm{terms}(#1)"),
+    Symbol("X", (REP, POINT), POINT, "X_{#1}(#2)"),
+    Symbol("ands", (REP,), SYSTEM, r"\mathcal{F}(#1)"),
+    Symbol("irreducible", (REP,), BOOL, r"#1\text{ is irreducible}"),
+    Symbol("minimal", (REP,), BOOL, r"#1\text{ is minimal}"),
+    Symbol("positive", (REP,), BOOL, r"#1 \in \mathcal{C}"),
+    Symbol("canonical", (REP,), BOOL, r"#1 \in \mathcal{B}"),
+    Symbol("numbered", (INT,), REP, r"\mathrm{numbered}(#1)"),
+    Symbol("at", (TRANSFORMATION, REP), REP, "#1(#2)"),
+    Symbol("identity", (), TRANSFORMATION, r"\mathrm{id}"),
+    Symbol("theta", (INT,), TRANSFORMATION, r"\theta_{#1}"),
+    Symbol("flips", (LABELS,), TRANSFORMATION, r"\theta^{#1}"),
+    Symbol("relabel", (LABELS,), TRANSFORMATION, r"\tilde{#1}"),
+    Symbol("compose", (TRANSFORMATION, TRANSFORMATION), TRANSFORMATION, r"(#1 \circ #2)"),
+    Symbol(
+        "generated",
+        (TRANSFORMATION, INT, INT),
+        BOOL,
+        r"#1\text{ is a product of at most }#3\text{ generators of }\mathcal{G}_{#2}",
+    ),
+    Symbol("symmetry", (TRANSFORMATION, INT), BOOL, r"#1 \in \mathcal{G}_{#2}"),
+    Symbol("related", (REP, REP), BOOL, r"#2 \in \mathcal{G}\,#1"),
+    Symbol("orbit", (REP,), ORBIT, r"\pi(#1)"),
+    Symbol(
+        "smooth_action",
+        (INT,),
+        BOOL,
+        r"\mathcal{G}_{#1}\text{ is finite and acts smoothly on the manifold }"
+        r"\hat{\mathcal{M}}_{#1}",
+    ),
+    Symbol(
+        "covering",
+        (INT,),
+        BOOL,
+        r"\hat{\mathcal{M}}_{#1}/\mathcal{G}_{#1}\text{ is a manifold in just one way that makes }"
+        r"\pi\text{ a covering}",
+    ),
+    Symbol("op1", (REP, INT), REP, r"\mathrm{op}_{1}(#1, #2)"),
+    Symbol("op2", (REP, INT), REP, r"\mathrm{op}_{2}(#1, #2)"),
+    Symbol("op3", (REP, INT, INT, REAL), REP, r"\mathrm{op}_{3}(#1, #2, #3, #4)"),
+    Symbol("op4", (REP, INT, INT, REAL), REP, r"\mathrm{op}_{4}(#1, #2, #3, #4)"),
+    # Chapter 6.
+    Symbol("span", (subset(ONE + M),), subset(ONE + M), r"\mathrm{span}(#1)"),
+    Symbol("orthogonal", (ROW, subset(ONE + M)), BOOL, r"#1 \perp #2"),
+    Symbol("features", (WEIGHTS, subset(M)), subset(ONE + M), r"\mathrm{features}(#1, #2)"),
+    Symbol(
+        "features", (WEIGHTS, MAP, subset(N)), subset(ONE + M), r"\mathrm{features}_{#2}(#1, #3)"
+    ),
+    Symbol("fits", (WEIGHTS, WEIGHTS, subset(M)), BOOL, r"#1 \in \mathcal{W}(#2, #3)"),
+    Symbol("fits", (WEIGHTS, WEIGHTS, MAP, subset(N)), BOOL, r"#1 \in \mathcal{W}_{#3}(#2, #4)"),
+]
+SYMBOLS = {(symbol.name, symbol.takes): symbol for symbol in _SYMBOLS}
+
+NOTATIONS = {
+    "r": ("mu", "size(hidden(mu))", "r(#1)"),
+    "w": ("mu, k", "weight(hidden(mu), k)", "w_{n+#2}(#1)"),
+    "wv": ("mu, j", "weight(visible(mu), j)", "w_{#2}(#1)"),
+    "a": ("mu, k", "argument(hidden(mu), k)", "a_{#2}(#1)"),
+    "value": ("f, x", "f @ stack(1, x)", "#1(#2)"),
+}
+"""Abbreviations: their variables, what they stand for, and how that is shown."""

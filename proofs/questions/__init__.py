@@ -1,0 +1,1 @@
+"""The questions of the tutor, keyed by statement and step."""

@@ -1,0 +1,1 @@
+"""What the proofs may use without proof: definitions, background and citations."""

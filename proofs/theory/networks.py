@@ -1,0 +1,76 @@
+"""Networks and the systems that they produce (chapters 2 and 3), for any activation g."""
+
+from ands_symbolic.proofs.writing import definition
+
+FACTS = (
+    definition(
+        "bounded-activation",
+        "exists(B0, forall(t, abs(g(t)) <= B0))",
+        "The activation g is smooth and bounded.",
+    ),
+    definition(
+        "varying-activation", "exists(s, t, g(s) != g(t))", "The activation g is not constant."
+    ),
+    definition(
+        "network-field",
+        "forall(W, p, F(W)(p) == -p / tau + W @ stack(1, g(p)))",
+        "The field (2.1) of a network. The first column of W holds the biases.",
+    ),
+    definition(
+        "network-flow",
+        """forall(W, p, implies(
+            complete(F(W)), solves(Phi(W, p), F(W)) and Phi(W, p)(0) == p))""",
+        "Φ_W[p] is the solution from p, once the field is known to be complete.",
+    ),
+    definition(
+        "weighted-distance",
+        "forall(u, i, c, t, scaled(u, i, c)(t) == exp(t / tau) * (u(t)[i] - tau * c))",
+        "How far coordinate i of a curve is above τc, with the leak's decay undone.",
+    ),
+    definition(
+        "picard-bound",
+        "forall(c, k, t, picard(c, k)(t) == 2 * c * tau * monomial(k)(t / tau))",
+        "2c t^k/(τ^(k-1) k!), which bounds the k-th difference of the Picard iterates.",
+    ),
+    definition(
+        "state-trajectory",
+        "forall(W, h, x, state(W, h, x) == Phi(W, stack(x, h(x))))",
+        "The state trajectory whose visible units start at x and hidden units at h(x).",
+    ),
+    definition(
+        "visible-flow",
+        "forall(W, h, x, t, phi(W, h)(x)(t) == vis(state(W, h, x)(t)))",
+        "(3.4): the visible part of that trajectory. It need not form a dynamical system.",
+    ),
+    definition(
+        "visible-field",
+        """forall(W, h, x,
+            X(W, h)(x) == -x / tau + Wvv(W) @ g(x) + Wvh(W) @ g(h(x)) + w0v(W))""",
+        "(3.5): the field that the visible units feel while the hidden ones are at h(x).",
+    ),
+    definition(
+        "affine-map",
+        "forall(A, x, affine(A)(x) == Abar(A) @ x + a0(A))",
+        "(3.7): the affine map whose matrix is A.",
+    ),
+    definition(
+        "membership",
+        """forall(W, A, iff(
+            member(W, A),
+            Whv(W) == Abar(A) @ Wvv(W) and Whh(W) == Abar(A) @ Wvh(W)
+            and w0h(W) == Abar(A) @ w0v(W) + a0(A) / tau))""",
+        "(3.8): the hidden rows of W are determined by its visible rows and by A.",
+    ),
+    definition(
+        "lifting",
+        """forall(V, A, lift(V, A) == stack(
+            V, Abar(A) @ V + (a0(A) / tau) @ beside(1, transpose(origin))))""",
+        "The network whose visible rows are V and whose hidden rows are as (3.8) asks.",
+    ),
+    definition(
+        "distance-from-graph",
+        """forall(A, u, t,
+            gap(A, u)(t) == exp(t / tau) * (hid(u(t)) - affine(A)(vis(u(t)))))""",
+        "How far the hidden units are from h_A of the visible ones, with the leak's decay undone.",
+    ),
+)
