@@ -1,0 +1,111 @@
+"""What the checkers of ``nds`` and ``identify`` share: reading, and Taylor series."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_mat
+from gmpy2 import invert, mpq, powmod
+
+from ..exact.balls import enclose
+from ..exact.linear import Rows
+from ..exact.points import point
+from ..exact.reading import Vector
+from ..exact.real import ONE, Atom, Real, Scalar, dot, parts
+from ..model.representation import Representation
+from .claim import Rejected, confirm, field
+
+MAX_ORDER = 10_000
+MAX_PRECISION = 1 << 18
+
+
+def whole_number(data: Any, key: str, least: int, most: int) -> int:
+    value = field(data, key, int)
+    confirm(least <= value <= most, f'"{key}" must be between {least} and {most}')
+    return value
+
+
+def vectors(data: Any, key: str, width: int) -> list[Vector]:
+    """Lists of numbers without parameters."""
+    return [point(row, width, f'a row of "{key}"') for row in field(data, key, list)]
+
+
+@dataclass(frozen=True)
+class Modulus:
+    """The ring homomorphism that reduces modulo ``prime`` and sends exp(1/N) to ``residue``.
+
+    It exists because exp(1/N) is transcendental. A divisor sent to 0 raises ZeroDivisionError.
+    """
+
+    prime: int
+    residue: int
+    N: int
+
+    def of(self, x: Scalar) -> int:
+        if not isinstance(x, Real):
+            return int(x.numerator * invert(x.denominator, self.prime) % self.prime)
+        top, bottom = (
+            sum(self.of(c) * math.prod(self._atom(a, e) for a, e in m) for m, c in p.items())
+            for p in parts(x)
+        )
+        return int(top * invert(bottom, self.prime) % self.prime)
+
+    def _atom(self, atom: Atom, exponent: int) -> int:
+        k = atom.arg * self.N
+        if atom.kind not in ("exp", "tanh") or isinstance(k, Real) or k.denominator != 1:
+            raise Rejected("a number has no residue")
+        e = powmod(self.residue, k.numerator % (self.prime - 1), self.prime)
+        value = e if atom.kind == "exp" else (e * e - 1) * invert(e * e + 1, self.prime)
+        return int(powmod(value, exponent, self.prime))
+
+
+def series(
+    mu: Representation, starts: Sequence[tuple[Vector, int]], modulus: Modulus | None
+) -> list[tuple[Any, Any]]:
+    """For each (start, order), the Taylor coefficients of the state and of (1, g(x), g(h_A(x))).
+
+    Each is an array with a row for each order: of residues, or without a modulus of balls.
+    """
+    number: Callable[[Scalar], Any] = modulus.of if modulus else enclose
+    kind = np.int64 if modulus else object
+    leak, weights, slopes = (
+        _times(rows, modulus) for rows in (mu.linear, mu.rows, [a[1:] for a in mu.arguments])
+    )
+
+    def tidy(values: Any) -> Any:
+        return values % modulus.prime if modulus else values
+
+    results = []
+    for start, order in starts:
+        x, out, dg, dz = (
+            np.full((order + 1, width), number(mpq(0)), kind)
+            for width in (mu.n, len(mu.w), len(mu.w) - 1, len(mu.w) - 1)
+        )
+        y, inputs = out[:, 1:], [dot(a, (ONE, *start)) for a in mu.arguments]
+        x[0], out[0, 0] = list(map(number, start)), number(ONE)
+        if modulus:
+            y[0] = [number(mu.g.exact(z)) for z in inputs]
+            dg[0] = tidy((y[0] if mu.g.shift else 1) - y[0] * y[0])
+        else:
+            scale, balls = 1 + mu.g.shift, list(map(enclose, inputs))
+            y[0] = list(map(mu.g.ball, balls))
+            dg[0] = [1 / (scale * (z / scale).cosh()) ** 2 for z in balls]
+        for k in range(1, order + 1):
+            inverse = number(mpq(1, k))
+            velocity = tidy(leak(x[k - 1]) + weights(out[k - 1]))
+            x[k], dz[k - 1] = tidy(velocity * inverse), tidy(slopes(velocity))
+            y[k] = tidy(tidy((dg[:k] * dz[k - 1 :: -1]).sum(axis=0)) * inverse)
+            dg[k] = tidy(mu.g.shift * y[k] - (y[: k + 1] * y[k::-1]).sum(axis=0))
+        results.append((x, out))
+    return results
+
+
+def _times(rows: Rows, modulus: Modulus | None) -> Callable[[Any], Any]:
+    if modulus:
+        return np.array([[x and modulus.of(x) for x in row] for row in rows], np.int64).dot
+    matrix = arb_mat([[enclose(x) if x else arb(0) for x in row] for row in rows])
+    return lambda v: np.array((matrix * arb_mat([[x] for x in v])).entries(), object)

@@ -1,0 +1,218 @@
+"""Taylor coefficients at t = 0 of a trajectory and of its units' outputs, and their rank.
+
+Both run in either of two arithmetics, each of which can prove a number nonzero and neither zero:
+balls, for any numbers, and residues modulo a prime, for rational functions of exp(1/N).
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import arb, arb_mat
+from gmpy2 import invert, mpq, mpz, powmod
+from numpy.typing import NDArray
+
+from ..exact.balls import enclose
+from ..exact.linear import Rows
+from ..exact.reading import Vector
+from ..exact.real import ONE, Atom, Polynomial, Real, Scalar, atoms, dot
+from ..model.representation import Representation
+
+Array: TypeAlias = NDArray[Any]
+
+PRIMES = (16776899, 16775723)
+"""Below 2^24, so that ``MAX_TERMS`` products add up within 64 bits. Each is twice a prime plus 1,
+so that the small factors of N do not make different powers of a residue equal."""
+MAX_TERMS = 1 << 14
+
+
+@dataclass(frozen=True)
+class Balls:
+    """Arb balls, for use inside ``with precision(bits)``."""
+
+    bits: int
+    dtype = object
+
+    def number(self, x: Scalar) -> arb:
+        return enclose(x)
+
+    def tanh_and_slope(self, z: Scalar) -> tuple[arb, arb]:
+        # 1 - tanh² would lose every digit of a saturated unit.
+        ball = enclose(z)
+        sech = ball.sech()
+        return ball.tanh(), sech * sech
+
+    def linear_map(self, rows: Rows) -> Callable[[Array], Array]:
+        matrix = arb_mat([[enclose(x) if x else 0 for x in row] for row in rows])
+        return lambda v: np.array((matrix * arb_mat(len(v), 1, list(v))).entries(), dtype=object)
+
+    def reduced(self, values: Array) -> Array:
+        return values
+
+    def divided(self, values: Array, divisor: Any) -> Array:
+        return np.asarray(values * (1 / arb(divisor)))
+
+    def pivot(self, row: Array) -> int | None:
+        """The place of the largest entry that is clear of 0 by a margin."""
+        clear = {j: abs(x.mid()) for j, x in enumerate(row) if abs(x) > 1024 * x.rad()}
+        return max(clear, key=clear.__getitem__, default=None)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"bits": self.bits}
+
+
+@dataclass(frozen=True)
+class Residues:
+    """Integers modulo ``prime``, with ``residue`` for E = exp(1/``denominator``).
+
+    E is transcendental, so Z[E] is a polynomial ring and this is a ring homomorphism on it. It
+    extends to the quotients whose divisor is not sent to 0; any other raises ZeroDivisionError.
+    """
+
+    prime: int
+    residue: int
+    denominator: int
+    dtype = np.int64
+
+    @classmethod
+    def covering(cls, weights: Iterable[Scalar], arguments: Iterable[Scalar]) -> list[Residues]:
+        """Arithmetics for these weights and tanh of these arguments; none if they lie outside."""
+        inside = {atom for x in weights if isinstance(x, Real) for atom in atoms(x)}
+        exponents: list[mpq] = [*arguments, *(atom.arg for atom in inside)]
+        if any(atom.kind not in ("exp", "tanh") for atom in inside) or Real in map(type, exponents):
+            return []
+        denominator = math.lcm(*{int(q.denominator) for q in exponents})
+        return [cls(prime, prime * 5 // 13, denominator) for prime in PRIMES]
+
+    def number(self, x: Scalar) -> int:
+        if isinstance(x, Real):
+            return self._quotient(self._polynomial(x.num), self._polynomial(x.den))
+        return self._quotient(x.numerator, x.denominator)
+
+    def tanh_and_slope(self, z: Scalar) -> tuple[int, int]:
+        square = self._exp(2 * z)
+        y = self._quotient(square - 1, square + 1)
+        return y, (1 - y * y) % self.prime
+
+    def linear_map(self, rows: Rows) -> Callable[[Array], Array]:
+        matrix = np.array([[self.number(x) if x else 0 for x in row] for row in rows], np.int64)
+        return lambda v: matrix @ v % self.prime
+
+    def reduced(self, values: Array) -> Array:
+        return np.asarray(values % self.prime)
+
+    def divided(self, values: Array, divisor: Any) -> Array:
+        return values % self.prime * self._quotient(1, int(divisor)) % self.prime
+
+    def pivot(self, row: Array) -> int | None:
+        places = np.flatnonzero(row)
+        return int(places[0]) if len(places) else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"prime": self.prime, "residue": self.residue, "N": str(mpz(self.denominator))}
+
+    def _quotient(self, top: int, bottom: int) -> int:
+        return int(top * invert(bottom, self.prime) % self.prime)
+
+    def _exp(self, q: mpq) -> int:
+        return int(powmod(self.residue, mpz(q * self.denominator) % (self.prime - 1), self.prime))
+
+    def _atom(self, atom: Atom) -> int:
+        return self._exp(atom.arg) if atom.kind == "exp" else self.tanh_and_slope(atom.arg)[0]
+
+    def _polynomial(self, p: Polynomial) -> int:
+        return sum(
+            self.number(c) * math.prod(pow(self._atom(a), e, self.prime) for a, e in monomial)
+            for monomial, c in p.items()
+        )
+
+
+Arithmetic: TypeAlias = Balls | Residues
+
+
+def unit_inputs(mu: Representation, x: Sequence[Scalar]) -> Vector:
+    """(x, h_A(x)): what g is applied to at the state x."""
+    return (*x, *(dot(a, (ONE, *x)) for a in mu.a))
+
+
+class Jets:
+    """The Taylor series of one model's trajectories in one arithmetic."""
+
+    def __init__(self, mu: Representation, arithmetic: Arithmetic) -> None:
+        self.mu, self.arithmetic = mu, arithmetic
+        rows = [(*leak, *row) for leak, row in zip(mu.linear, mu.rows, strict=True)]
+        self._field = arithmetic.linear_map(rows)
+        self._hidden = arithmetic.linear_map([a[1:] for a in mu.a]) if mu.a else lambda v: v[:0]
+
+    def at(self, start: Vector, order: int) -> Iterator[tuple[Array, Array]]:
+        """The coefficients of t^0, ..., t^order in ξ(t) and in (1, g(ξ(t)), g(h_A(ξ(t))))."""
+        ring, shift = self.arithmetic, self.mu.g.shift
+        zero, one = (np.array([ring.number(mpq(c))], ring.dtype) for c in (0, 1))
+        x = np.array([ring.number(c) for c in start], ring.dtype)
+        inputs = unit_inputs(self.mu, start)
+        # y = g(z) has y' = slope·z', and slope is 1 - y² for tanh and y - y² for the logistic.
+        y, slope, velocity = np.zeros((3, order + 1, len(inputs)), ring.dtype)
+        y[0], slope[0] = zip(*(ring.tanh_and_slope(z / (1 + shift)) for z in inputs), strict=True)
+        if shift:
+            y[0], slope[0] = ring.divided(y[0] + 1, 2), ring.divided(slope[0], 4)
+        for k in range(order + 1):
+            outputs = np.concatenate([zero if k else one, y[k]])
+            yield x, outputs
+            if k == order:
+                return
+            dx = self._field(np.concatenate([x, outputs]))
+            x, velocity[k] = ring.divided(dx, k + 1), np.concatenate([dx, self._hidden(dx)])
+            y[k + 1] = ring.divided((slope[: k + 1] * velocity[k::-1]).sum(axis=0), k + 1)
+            half = k // 2 + 1
+            square = 2 * (y[:half] * y[k + 1 : k + 1 - half : -1]).sum(axis=0)
+            if k % 2:
+                square += y[half] * y[half]
+            slope[k + 1] = ring.reduced(shift * y[k + 1] - square)
+
+
+class Span:
+    """Rows proved independent: their minor on the columns ``pivots`` is not 0."""
+
+    def __init__(self, arithmetic: Arithmetic, width: int) -> None:
+        self.arithmetic = arithmetic
+        self.pivots: list[int] = []
+        self._free = list(range(width))
+        self._rest = np.zeros((0, width), arithmetic.dtype)
+        """The reduced echelon form, on the columns without a pivot."""
+
+    def add(self, row: Array) -> bool:
+        """Keep the row if it is proved to lie outside the span so far."""
+        ring, rest = self.arithmetic, row[self._free]
+        if self.pivots and self._free:
+            rest = ring.reduced(rest - row[self.pivots] @ self._rest)
+        place = ring.pivot(rest)
+        if place is None:
+            return False
+        lead = ring.divided(np.delete(rest, place), rest[place])
+        above = np.delete(self._rest, place, axis=1) - np.outer(self._rest[:, place], lead)
+        self._rest = np.vstack([ring.reduced(above), lead])
+        self.pivots.append(self._free.pop(place))
+        return True
+
+    def null_vectors(self) -> list[list[Any]]:
+        """For each column without a pivot, the vector orthogonal to the rows that is 1 there."""
+        vectors = np.zeros((len(self._free), len(self._free) + len(self.pivots)), self._rest.dtype)
+        vectors[range(len(self._free)), self._free] = 1
+        vectors[:, self.pivots] = self.arithmetic.reduced(-self._rest.T)
+        return list(map(list, vectors))
+
+
+def height(values: Iterable[Scalar]) -> int:
+    """The bits of the longest rational written in these values: a guide to a first precision."""
+    longest = 0
+    for x in set(values):
+        if isinstance(x, Real):
+            inner = [*x.num.values(), *x.den.values(), *(atom.arg for atom in atoms(x))]
+            longest = max(longest, height(inner))
+        else:
+            longest = max(longest, x.numerator.bit_length(), x.denominator.bit_length())
+    return longest

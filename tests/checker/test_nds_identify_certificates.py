@@ -1,0 +1,183 @@
+"""Damaged certificates: whatever a checker still accepts must be true."""
+
+import copy
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support_identify import CURVED, EXAMPLE_12, LATE, chain, ladder, stored
+
+from ands_symbolic.checker import identify as identify_checker
+from ands_symbolic.checker import nds as nds_checker
+from ands_symbolic.checker.claim import Rejected
+from ands_symbolic.dynamics.identify import identify
+from ands_symbolic.dynamics.nds import nds
+from ands_symbolic.exact.errors import BadInput, Undecided
+from ands_symbolic.formats.matrices import from_json
+from ands_symbolic.model.pair import Pair
+from ands_symbolic.model.representation import Representation
+
+TWINS = [[0, 0, 1, -1], [1, 0, 0, 0], [1, 0, 0, 0]]
+PLANE = Representation([[0, 0, 0], [0, 0, 0]])
+NDS = {
+    "graph": nds(Pair([[0, 0, 1], [0, 1, 0]], [[0, 1]])),
+    "member": nds(Pair([[0, 0, 1], [0, 0, 2]], [[0, 2]])),
+    "deviations": nds(Pair(TWINS, h=["x1^2", "x1^2"])),
+    "solved": nds(Pair([[0, 0, 1], ["a", 0, 2]], [[0, 2]], assume="a = 0")),
+    "ideal": nds(CURVED),
+    "late": nds(LATE),
+    "chain": nds(chain(2)),
+    "values": nds(Pair([[0, 0, 1], ["a", 0, 2]], [[0, 2]], assume="a >= 0")),
+}
+IDENTIFY = {
+    "full": identify(EXAMPLE_12, ["0.1,0.2,0"]),
+    "line": identify(EXAMPLE_12, ["1,-1,1"], suggest=True),
+    "ladder": identify(ladder(2), ["0,0"]),
+    "balls": identify(PLANE, ["sqrt(2),1"]),
+    "values": identify(PLANE, at=["-3,-3", "-2,-1", "-1,1", "-1,1"]),
+    "weights": identify(Representation([[0, 0, 0]], [[0, 1]]), ["1"]),
+    "linear": identify(Representation([[0] * 3] * 2, L=[[0, 1], [1, 0]]), ["1,1"]),
+}
+REFUSALS = (Rejected, BadInput, Undecided)
+
+
+def places(data):
+    """Every (container, key) in a JSON value."""
+    for key in list(data) if isinstance(data, dict) else range(len(data)):
+        yield data, key
+        if isinstance(data[key], dict | list):
+            yield from places(data[key])
+
+
+def replacements(value):
+    if isinstance(value, str):
+        swap = {"proved": "refuted", "refuted": "proved", "tanh": "logistic"}
+        return [swap.get(value, "0"), "1", "2", f"-({value})", f"{value} + 1e-200", None, 1]
+    if isinstance(value, int):
+        return [0, value + 1, value - 1, -value, "1", None]
+    if isinstance(value, list):
+        return [[], value[1:], value[:-1], value[::-1], value + value[-1:], None, {}]
+    return [None, {}, []]
+
+
+@st.composite
+def damaged(draw, verdicts):
+    certificate = stored(verdicts[draw(st.sampled_from(sorted(verdicts)))])
+    for _ in range(draw(st.integers(1, 2))):
+        spots = list(places(certificate))
+        container, key = spots[draw(st.integers(0, 10**6)) % len(spots)]
+        if isinstance(container, dict) and draw(st.integers(0, 9)) == 9:
+            del container[key]
+        else:
+            container[key] = copy.deepcopy(draw(st.sampled_from(replacements(container[key]))))
+    return certificate
+
+
+@settings(max_examples=500)
+@given(damaged(NDS))
+def test_an_accepted_nds_certificate_is_true(certificate):
+    try:
+        nds_checker.check(certificate)
+    except REFUSALS:
+        return
+    assert nds(from_json(certificate["model"])).status == certificate["verdict"]
+
+
+@settings(max_examples=500)
+@given(damaged(IDENTIFY))
+def test_an_accepted_identify_certificate_is_true(certificate):
+    try:
+        claim = identify_checker.check(certificate)
+    except REFUSALS:
+        return
+
+    def answer(observations):
+        starts, at = ([x[key] for x in observations if key in x] for key in ("from", "at"))
+        return identify(from_json(certificate["model"]), starts, at=at)
+
+    truth = answer(certificate["observations"])
+    assert truth.status == certificate["verdict"]
+    bounds = re.match(r"dim V is (?:between (\d+) and )?(\d+)", claim.statement)
+    assert int(bounds[1] or bounds[2]) <= truth.dimension <= int(bounds[2])
+    assert certificate["lower"] <= truth.dimension <= certificate["upper"]
+    if more := certificate.get("suggestion"):
+        assert answer(certificate["observations"] + more["observations"]).status == "proved"
+
+
+def forged(verdict, changes):
+    certificate = stored(verdict)
+    for path, value in changes.items():
+        *steps, last = (int(step) if step.isdigit() else step for step in path.split("."))
+        container = certificate
+        for step in steps:
+            container = container[step]
+        container[last] = value
+    return certificate
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "reason"),
+    [
+        ("member", {"model.W.1.0": "1e-200"}, "leaves its space"),
+        ("deviations", {"deviations": []}, "leaves its space"),
+        ("deviations", {"deviations": [[1, 0], [0, 1]]}, "change the visible velocity"),
+        ("deviations", {"model.h": ["1/x1", "1/x1"]}, "not shown to be smooth"),
+        ("deviations", {"model.h": ["sqrt(x1^2)", "sqrt(x1^2)"]}, "not shown to be smooth"),
+        ("solved", {"model.assume": ["a >= 0"]}, "no assumed equation"),
+        ("ideal", {"ideal.generators": []}, "not shown to lie in the ideal"),
+        ("ideal", {"model.W.1.0": "2"}, "not shown to lie in the ideal"),
+        ("ideal", {"model.A.0.0": "atanh(1/2)"}, "does not vanish|not shown to lie"),
+        ("late", {"witness.order": 1}, "stated enclosure"),
+        ("late", {"witness.derivative": {"mid": "1", "rad": "2"}}, "contains 0"),
+        ("values", {"witness.values.a": "0"}, "stated enclosure"),
+        ("values", {"witness.values": {}}, "has no value"),
+    ],
+)
+def test_forged_nds_certificates(name, changes, reason):
+    with pytest.raises(Rejected, match=reason):
+        nds_checker.check(forged(NDS[name], changes))
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "reason"),
+    [
+        ("full", {"verdict": "refuted"}, "not shown to be below"),
+        ("full", {"observations.0": {"from": [1, -1, 1]}}, "residue is 0"),
+        ("full", {"observations.0": {"at": ["0.1", "0.2", 0]}}, "was not observed"),
+        ("full", {"minor.prime": 16776897}, "unsuitable"),
+        ("full", {"minor.N": "1"}, "no residue"),
+        (
+            "balls",
+            {"observations.0": {"from": ["sqrt(2)", "2/sqrt(2)"]}},
+            "not shown to be nonzero",
+        ),
+        ("line", {"verdict": "proved"}, "not shown to reach"),
+        ("line", {"model.Wv.1.0": "1e-200"}, "does not keep"),
+        ("line", {"lumpings.0": [1, 1, 1]}, "not equal at the start"),
+        ("line", {"complement.1": [0, 1, 1, 0]}, "not shown to be independent"),
+        ("line", {"complement.1": [0, 1, 0, 1]}, "not orthogonal"),
+        ("line", {"twin.Wv.0.0": "1e-200"}, "does not differ by"),
+        ("line", {"twin.tau": "4"}, "differs outside"),
+        ("line", {"suggestion.observations.0": {"from": [2, -2, 2]}}, "residue is 0"),
+        ("linear", {"model.L.0.1": "2"}, "does not keep"),
+        ("values", {"repeats.0": [1, -1, 0, 0]}, "not spanned"),
+    ],
+)
+def test_forged_identify_certificates(name, changes, reason):
+    with pytest.raises(Rejected, match=reason):
+        identify_checker.check(forged(IDENTIFY[name], changes))
+
+
+def test_a_relation_that_only_a_power_of_the_linear_part_breaks_is_rejected():
+    # x1 has velocity 0 at the start, yet x1 = t²/2.
+    still = Representation([[0] * 4] * 3, L=[[0, 0, 0], [0, 0, 1], [0, 0, 0]])
+    with pytest.raises(Rejected, match="does not keep"):
+        identify_checker.check(forged(identify(still, ["0,0,1"]), {"model.L.0.1": "1"}))
+
+
+def test_an_equivalent_twin_is_rejected():
+    mu = Representation([[0, 0, 0]], [[0, 1]])
+    changes = {"complement": [[0, -1, 1], [0, 1, 0]], "twin.Wv.0": [0, -1, 1]}
+    with pytest.raises(Rejected, match="twin is equivalent"):
+        identify_checker.check(forged(identify(mu, ["0"]), changes))
