@@ -36,7 +36,9 @@ from .model.verdict import Verdict as Verdict
 from .search.catalogue import counterexample as counterexample
 from .search.conjectures import falsify as falsify
 from .search.disguise import disguise as disguise
+from .teaching.figures import figure as figure
 from .teaching.plot import plot as plot
+from .teaching.plot import save_figure as save_figure
 from .teaching.report import report as report
 from .teaching.tutor import Tutor as Tutor
 from .teaching.verify import verify as verify

@@ -84,14 +84,14 @@ def _polynomial(p: Polynomial, values: Mapping[str, arb], known: dict[Atom, arb]
     return result
 
 
-def _atom(atom: Atom, arg: arb, values: Mapping[str, arb]) -> arb:
+def _atom(atom: Atom, arg: arb, values: Mapping[str, arb]) -> Any:
     if not arg.is_finite():
         return arb.nan()  # Arb would bound tanh of an undefined value by 1
     match atom.kind:
         case "parameter":
             if atom.data not in values:
                 raise DependsOnParameters(f"the parameter {atom.data} has no value")
-            return values[str(atom.data)]
+            return values[atom.data]
         case "pi":
             return arb.pi()
         case "radical":

@@ -50,14 +50,31 @@ def sign(x: Scalar) -> int:
         if vanishes(x):
             return 0
         raise DependsOnParameters(f"the sign of {brief(x)} depends on the parameters")
-    if quick := _refine(lambda: enclose(x), 256):
+    ball = accurate(x, 8)
+    if (found := 0 if ball.is_zero() else ball_sign(ball)) is None:
+        raise Undecided(f"cannot tell the sign of {brief(x)}")
+    return found
+
+
+def accurate(x: Scalar, accuracy: int = 80) -> arb:
+    """An exact 0 if x is 0; otherwise a ball with about this many correct bits, however small x is.
+
+    >>> from ands_symbolic.exact.reading import scalar
+    >>> accurate(scalar("1 - tanh(10^9)")).str(5, radius=False)
+    '3.1227e-868588964'
+    """
+    if (quick := _refine(lambda: enclose(x), 256 + accuracy, accuracy)) is not None:
         return quick
-    return _polynomial_sign(x.num) * (1 if x.den == UNIT else sign(Real(x.den, UNIT)))
+    top, bottom = (_polynomial_ball(p, accuracy + 2) for p in parts(x))
+    with precision(64 + accuracy):
+        return top / bottom
 
 
 def is_zero(x: Scalar) -> bool:
     """Whether x is 0, or ``Undecided``. False means proved nonzero."""
-    return sign(x) == 0 if isinstance(x, Real) else not x
+    if not isinstance(x, Real):
+        return not x
+    return sign(from_polynomial(x.num)) == 0
 
 
 def vanishes(x: Scalar) -> bool:
@@ -69,7 +86,7 @@ def vanishes(x: Scalar) -> bool:
             return False
     try:
         rest = _collected(x.num)
-        return not rest or not _exponential_sum(rest)
+        return not rest or not _exponential_sum(rest)[0]
     except Undecided:
         return False
 
@@ -135,10 +152,11 @@ def _equal_groups(run: list[Scalar], strict: bool) -> list[list[Scalar]]:
     return groups
 
 
-def _refine(ball: Callable[[], arb], limit: int) -> int | None:
-    for bits in rising(limit):
+def _refine(ball: Callable[[], arb], limit: int, accuracy: int) -> arb | None:
+    """A ball that excludes 0 and has this many correct bits, if some precision gives one."""
+    for bits in rising(limit, 64 + accuracy):
         with precision(bits):
-            if found := ball_sign(ball()):
+            if ball_sign(found := ball()) and found.rel_accuracy_bits() >= accuracy:
                 return found
     return None
 
@@ -147,34 +165,51 @@ def _is_algebraic(x: Scalar) -> bool:
     return all(atom.algebraic for atom in atoms(x))
 
 
-def _polynomial_sign(p: Polynomial) -> int:
+def _polynomial_ball(p: Polynomial, accuracy: int) -> arb:
     x = _collected(p)
-    if not isinstance(x, Real):
-        return sign(x)
-    if _is_algebraic(x):
-        return _algebraic_sign(x)
-    try:
-        unsaturated = _with_tails(x)
-        if found := _refine(lambda: enclose(unsaturated), 1024):
-            return found
-    except TooLarge:
-        unsaturated = x
-    try:
-        terms = _exponential_sum(x)
-    except TooLarge:
-        found = _refine(lambda: enclose(unsaturated), MAX_HOPEFUL_BITS)
+    if not x:
+        return arb(0)
+    if isinstance(x, Real) and not _is_algebraic(x):
+        found = _transcendental_ball(x, accuracy)
     else:
-        if not terms:
-            return 0
-        # By Lindemann-Weierstrass an algebraic sum is not 0, so more precision will tell.
-        nonzero = all(map(_is_algebraic, [*terms, *terms.values()]))
-        found = _refine(
-            lambda: sum((enclose(c) * enclose(e).exp() for e, c in terms.items()), arb(0)),
-            MAX_BITS if nonzero else MAX_HOPEFUL_BITS,
-        )
+        found = _refine(lambda: enclose(x), MAX_BITS, accuracy)
     if found is None:
         raise Undecided(f"cannot tell whether {brief(x)} is 0: it is extremely close")
     return found
+
+
+def _transcendental_ball(x: Real, accuracy: int) -> arb | None:
+    try:
+        unsaturated = _with_tails(x)
+    except TooLarge:
+        unsaturated = x
+    if (found := _refine(lambda: enclose(unsaturated), 1024 + accuracy, accuracy)) is not None:
+        return found
+    try:
+        terms, multiplier = _exponential_sum(x)
+    except TooLarge:
+        limit = MAX_BITS // 8 if _is_linear_form(x) else MAX_HOPEFUL_BITS
+        return _refine(lambda: enclose(unsaturated), limit, accuracy)
+    if not terms:
+        return arb(0)
+
+    def ball() -> arb:
+        top = sum((enclose(c) * enclose(e).exp() for e, c in terms.items()), arb(0))
+        return math.prod((1 / ((2 * enclose(u)).exp() + 1) for u in multiplier), start=top)
+
+    # By Lindemann-Weierstrass an algebraic sum is not 0, so more precision will tell.
+    nonzero = all(map(_is_algebraic, [*terms, *terms.values()]))
+    return _refine(ball, MAX_BITS if nonzero else MAX_HOPEFUL_BITS, accuracy)
+
+
+def _is_linear_form(x: Real) -> bool:
+    """Whether x is linear in tanh's of algebraic numbers, so that once collected it is not 0."""
+    outer = ([power for power in monomial if not power[0].algebraic] for monomial in x.num)
+    return all(
+        len(powers) == e == 1 and atom.kind == "tanh" and _is_algebraic(atom.arg)
+        for powers in outer
+        for atom, e in powers
+    )
 
 
 def _collected(p: Polynomial) -> Scalar:
@@ -233,8 +268,8 @@ def _with_tails(x: Real) -> Scalar:
     return _without_zero_terms(_replaced(x, tails))
 
 
-def _exponential_sum(x: Scalar) -> dict[Scalar, Scalar]:
-    """A positive multiple of the polynomial x as Σ c·exp(e), returned as {e: c}.
+def _exponential_sum(x: Scalar) -> tuple[dict[Scalar, Scalar], list[Scalar]]:
+    """The polynomial x as Σ c·exp(e) / Π (exp(2u) + 1), returned as {e: c} and the list of u.
 
     Each tanh u becomes (E - 1)/(E + 1) with E = exp(2u). Exponents proved equal are merged, and
     terms proved 0 are dropped.
@@ -244,23 +279,25 @@ def _exponential_sum(x: Scalar) -> dict[Scalar, Scalar]:
         exponent = total(atom.arg * e for atom, e in monomial if atom.kind == "exp")
         key = (tuple(power for power in monomial if power[0].kind != "exp"), exponent)
         terms[key] = terms.get(key, ZERO) + c
+    multiplier: list[Scalar] = []
     for atom in sorted(atoms(x)):
         if atom.kind == "tanh":
-            terms = _without_tanh(terms, atom)
+            degree = max((dict(monomial).get(atom, 0) for monomial, _ in terms), default=0)
+            terms = _without_tanh(terms, atom, degree)
+            multiplier += [atom.arg] * degree
     same = representatives((exponent for _, exponent in terms), strict=False)
     coefficients: dict[Scalar, list[Scalar]] = {}
     for (monomial, exponent), c in terms.items():
         if c:
             coefficients.setdefault(same[exponent], []).append(from_polynomial({monomial: c}))
     collected = {e: _without_zero_terms(total(cs)) for e, cs in coefficients.items()}
-    return {e: c for e, c in collected.items() if c}
+    return {e: c for e, c in collected.items() if c}, multiplier
 
 
 def _without_tanh(
-    terms: dict[tuple[Monomial, Scalar], mpq], atom: Atom
+    terms: dict[tuple[Monomial, Scalar], mpq], atom: Atom, degree: int
 ) -> dict[tuple[Monomial, Scalar], mpq]:
-    degree = max((dict(monomial).get(atom, 0) for monomial, _ in terms), default=0)
-    if len(terms) * (degree + 1) > MAX_PRODUCT:
+    if len(terms) * (degree + 1) > MAX_PRODUCT // 4:
         raise TooLarge("too many different tanh terms to compare exactly")
     shifts = [atom.arg * (2 * k) for k in range(degree + 1)]
     result: dict[tuple[Monomial, Scalar], mpq] = {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from flint import arb_mat, fmpq_mat
@@ -14,6 +14,7 @@ from .errors import Undecided
 from .real import ONE, ZERO, Real, Scalar, dot, parameters
 
 Rows: TypeAlias = "Sequence[Sequence[Scalar]]"
+ZeroTest: TypeAlias = "Callable[[Scalar], bool]"
 
 
 def is_rational(rows: Rows) -> bool:
@@ -27,7 +28,7 @@ def matrix_product(left: Rows, right: Rows) -> list[list[Scalar]]:
     return [[dot(row, column) for column in columns] for row in left]
 
 
-def echelon(rows: Rows) -> tuple[list[list[Scalar]], list[int]]:
+def echelon(rows: Rows, is_zero: ZeroTest = is_zero) -> tuple[list[list[Scalar]], list[int]]:
     """The nonzero rows of the reduced row echelon form, and their pivot columns."""
     if not rows or not rows[0]:
         return [], []
@@ -37,7 +38,7 @@ def echelon(rows: Rows) -> tuple[list[list[Scalar]], list[int]]:
         return reduced, [next(j for j, x in enumerate(row) if x) for row in reduced]
     reduced, pivots, waiting = [], [], [list(row) for row in rows]
     for j in range(len(rows[0])):
-        k = _pivot([row[j] for row in waiting])
+        k = _pivot([row[j] for row in waiting], is_zero)
         if k is None:
             for row in waiting:
                 row[j] = ZERO
@@ -64,11 +65,11 @@ def rank(rows: Rows) -> int:
     return len(echelon(rows)[1])
 
 
-def null_space(rows: Rows, width: int) -> list[list[Scalar]]:
+def null_space(rows: Rows, width: int, is_zero: ZeroTest = is_zero) -> list[list[Scalar]]:
     """A basis of the vectors v of this width with rows·v = 0."""
     if len(rows) >= width and not is_rational(rows) and _has_full_rank(rows):
         return []
-    reduced, pivots = echelon(rows)
+    reduced, pivots = echelon(rows, is_zero)
     basis = []
     for free in sorted(set(range(width)) - set(pivots)):
         vector = [ZERO] * width
@@ -79,10 +80,10 @@ def null_space(rows: Rows, width: int) -> list[list[Scalar]]:
     return basis
 
 
-def solve(left: Rows, right: Rows) -> list[list[Scalar]] | None:
+def solve(left: Rows, right: Rows, is_zero: ZeroTest = is_zero) -> list[list[Scalar]] | None:
     """One X with left·X = right, or None if there is none."""
     width = len(left[0])
-    reduced, pivots = echelon([[*a, *b] for a, b in zip(left, right, strict=True)])
+    reduced, pivots = echelon([[*a, *b] for a, b in zip(left, right, strict=True)], is_zero)
     if pivots and pivots[-1] >= width:
         return None
     solution = [[ZERO] * len(right[0]) for _ in range(width)]
@@ -91,7 +92,7 @@ def solve(left: Rows, right: Rows) -> list[list[Scalar]] | None:
     return solution
 
 
-def _pivot(column: list[Scalar]) -> int | None:
+def _pivot(column: list[Scalar], is_zero: ZeroTest) -> int | None:
     """The place of an entry proved nonzero, a rational if possible; None if all are proved 0."""
     doubt = None
     for k in sorted(range(len(column)), key=lambda k: isinstance(column[k], Real)):

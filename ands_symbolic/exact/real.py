@@ -254,6 +254,15 @@ def quotient(num: Polynomial, den: Polynomial) -> Scalar:
     return from_polynomial(num) if den == UNIT else Real(num, den)
 
 
+def factors(x: Real) -> list[Real]:
+    """The distinct factors of x's numerator, each with leading coefficient 1."""
+    pieces = [x.num]
+    if any(len(m) > 1 or e > 1 for m in x.num for _, e in m):
+        variables = sorted({atom for m in x.num for atom, _ in m})
+        pieces = [_from_flint(f, variables) for f, _ in _to_flint(x.num, variables).factor()[1]]
+    return [Real(_scaled(p, 1 / p[max(p)]), UNIT) for p in pieces if list(p) != [()]]
+
+
 def _key(x: Scalar) -> str:
     if not isinstance(x, Real):
         return str(x)
@@ -326,24 +335,24 @@ def _cancelled(num: Polynomial, den: Polynomial) -> tuple[Polynomial, Polynomial
     variables = sorted({atom for p in (num, den) for m in p for atom, _ in m})
     if len(variables) * (len(num) + len(den)) > MAX_PRODUCT:
         return num, den
-    ring = fmpq_mpoly_ctx.get(("v", len(variables)), "lex")
-    top, bottom = (
-        ring.from_dict(
-            {
-                tuple(dict(m).get(v, 0) for v in variables): fmpq(*map(int, c.as_integer_ratio()))
-                for m, c in p.items()
-            }
-        )
-        for p in (num, den)
-    )
+    top, bottom = _to_flint(num, variables), _to_flint(den, variables)
     common = top.gcd(bottom)
     if common.is_constant():
         return num, den
-    num, den = (
+    return _from_flint(top / common, variables), _from_flint(bottom / common, variables)
+
+
+def _to_flint(p: Polynomial, variables: list[Atom]) -> Any:
+    return fmpq_mpoly_ctx.get(("v", len(variables)), "lex").from_dict(
         {
-            _monomial(dict(zip(variables, map(int, powers), strict=True))): mpq(int(c.p), int(c.q))
-            for powers, c in (p / common).terms()
+            tuple(dict(m).get(v, 0) for v in variables): fmpq(*map(int, c.as_integer_ratio()))
+            for m, c in p.items()
         }
-        for p in (top, bottom)
     )
-    return num, den
+
+
+def _from_flint(p: Any, variables: list[Atom]) -> Polynomial:
+    return {
+        _monomial(dict(zip(variables, map(int, powers), strict=True))): mpq(int(c.p), int(c.q))
+        for powers, c in p.terms()
+    }

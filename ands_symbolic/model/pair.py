@@ -286,7 +286,7 @@ def as_representation(model: object) -> Representation:
         return model.representation()
     if not isinstance(model, Representation):
         raise BadInput(
-            f"expected a model, not {model!r:.60}; make one with Representation(Wv, A) or load(file)"
+            f"expected a model, not {model!r:.60}; use Representation(Wv, A) or load(file)"
         )
     return model
 

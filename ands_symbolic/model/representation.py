@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain, count
+from operator import mul
 from typing import Any, Self
 
 from flint import arb
@@ -239,6 +240,17 @@ class Representation:
             dot(linear, x) + dot(row, units)
             for linear, row in zip(self.linear, self.rows, strict=True)
         )
+
+    def tanh_terms(self, i: int, x: Sequence[Scalar]) -> tuple[Scalar, list[tuple[Scalar, Scalar]]]:
+        """X_i(x), counted from 0, as a constant and the pairs (c, u) of a sum Σ c·tanh(u)."""
+        affine = (ONE, *x)
+        weights = [w[i] for w in self.w]
+        arguments = [*x, *(sum(map(mul, a, affine)) for a in self.a)]
+        constant = dot(self.linear[i], x) + weights[0]
+        terms = [(c, u) for c, u in zip(weights[1:], arguments, strict=True) if c]
+        if self.activation == "tanh":
+            return constant, terms
+        return constant + total(weights[1:]) * HALF, [(c * HALF, u * HALF) for c, u in terms]
 
     def field_ball(self, x: Sequence[arb], values: Mapping[str, arb] | None = None) -> list[arb]:
         """Balls around X(x) at the current precision, with ``values`` for the parameters."""

@@ -73,16 +73,16 @@ class Verdict:
             "rests_on": list(self.rests_on),
         }
 
-    def _footnotes(self) -> list[str]:
+    def footnotes(self) -> list[str]:
         notes = {"Assuming": list(map(str, self.assumptions)), "Rests on": list(self.rests_on)}
         return [f"{title}: {'; '.join(shortened(xs))}." for title, xs in notes.items() if xs]
 
     def __repr__(self) -> str:
-        return "\n".join([f"{self.status}: {self.reason}", *self.lines(), *self._footnotes()])
+        return "\n".join([f"{self.status}: {self.reason}", *self.lines(), *self.footnotes()])
 
     def _repr_latex_(self) -> str:
         head = rf"\textbf{{{self.status}: }}{latex_text(self.reason)}"
-        rows = [head, *self.formulas(), *map(latex_text, self._footnotes())]
+        rows = [head, *self.formulas(), *map(latex_text, self.footnotes())]
         return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"
 
 

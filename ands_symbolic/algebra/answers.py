@@ -1,0 +1,152 @@
+"""Verdicts of algebra, and the one way in which they extend to parameters."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from ..exact.errors import Undecided
+from ..exact.real import Scalar
+from ..exact.writing import brief, text
+from ..model.representation import Representation
+from ..model.verdict import Json, Verdict, latex_text, shortened
+from .parameters.cases import Case
+from .parameters.sets import ALWAYS, ParameterSet, Piece
+from .parameters.space import Space, Values
+
+Z3 = "z3, which found that no real values satisfy a set of conditions"
+SUSSMANN = "Lemma 4.3 (Sussmann)"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Answer(Verdict):
+    """With parameters, *proved* is for all values, and *refuted* is at ``values``."""
+
+    values: dict[str, Scalar] | None = None
+    """The exact values that the witness speaks of."""
+    holds_when: ParameterSet | None = None
+    """Exactly where the claim holds. None without parameters, or if time ran out."""
+    unfinished: str = ""
+    """Why ``holds_when`` is missing from a refutation with parameters."""
+
+    def to_json(self) -> Json:
+        data = super().to_json()
+        if self.values is not None:
+            data["values"] = self._written_values()
+        if self.values is not None or self.holds_when is not None:
+            data["holds_when"] = self.holds_when and self.holds_when.to_json()
+        return data | ({"unfinished": self.unfinished} if self.unfinished else {})
+
+    def certificate(self) -> Json:
+        data = super().certificate()
+        return data if self.values is None else data | {"values": self._written_values()}
+
+    def _written_values(self) -> dict[str, str]:
+        return {name: text(x) for name, x in sorted((self.values or {}).items())}
+
+    def footnotes(self) -> list[str]:
+        lines = []
+        if self.unfinished:
+            lines = [f"The values for which the claim holds were not found: {self.unfinished}."]
+        elif self.holds_when is not None and self.status != "proved":
+            first, *others = shortened(self.holds_when.lines(), 40)
+            lines = ["The claim holds exactly when:", f"     {first}"]
+            lines += [f"  or {line}" for line in others]
+            lines = lines if self.holds_when.cases else ["The claim holds for no values."]
+        return lines + super().footnotes()
+
+
+A = TypeVar("A", bound=Answer)
+
+
+class Split(NamedTuple):
+    """Pieces whose union is where a claim holds, and pieces whose union is where it fails."""
+
+    holding: list[Piece]
+    failing: list[Piece]
+
+
+def holds_on(space: Space, case: Case, parts: Iterable[Case]) -> Split:
+    """For a claim that holds on these parts of the case alone."""
+    kept = space.shortest(parts)
+    return Split(list(map(Piece, kept)), [Piece(case, tuple(kept))])
+
+
+def fails_on(space: Space, case: Case, parts: Iterable[Case]) -> Split:
+    """For a claim that fails on these parts of the case alone."""
+    return Split(*reversed(holds_on(space, case, parts)))
+
+
+def settle(
+    space: Space, split: Callable[[Case], Split], decide_at: Callable[[Values], A], proved: A
+) -> A:
+    """The verdict for all values. A refutation is what ``decide_at`` finds at exact values."""
+    answer, holds_when = None, None
+    try:
+        # A first guess often refutes, and then stands even if the rest runs out of time.
+        with contextlib.suppress(Undecided):
+            answer = _refutation(_first(space, list(map(Piece, space.cases))), decide_at)
+        splits = list(map(split, space.cases))
+        holding = (piece for one in splits for piece in one.holding)
+        holds_when = ParameterSet.of(p for p in holding if not (p.excluded and space.is_empty(p)))
+        if answer is None:
+            values = _first(space, [piece for one in splits for piece in one.failing])
+            if values is None:
+                answer, holds_when = proved, ALWAYS
+            elif (answer := _refutation(values, decide_at)) is None:
+                raise Undecided(f"the claim could not be decided at {listed(values)}")
+    except Undecided as error:
+        if answer is None:
+            answer = dataclasses.replace(proved, status="unknown", reason=f"{error}.")
+        else:
+            answer = dataclasses.replace(answer, unfinished=str(error))
+    rests_on = dict.fromkeys([*answer.rests_on, *proved.rests_on, *[Z3] * space.used_z3])
+    return dataclasses.replace(
+        answer, holds_when=holds_when, assumptions=space.assumptions, rests_on=tuple(rests_on)
+    )
+
+
+def _first(space: Space, pieces: list[Piece]) -> Values | None:
+    """Values in one of the pieces; None if all are proved empty."""
+    doubt = None
+    for piece in pieces:
+        try:
+            if (values := space.witness(piece.case, piece.excluded)) is not None:
+                return values
+        except Undecided as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return None
+
+
+def _refutation(values: Values | None, decide_at: Callable[[Values], A]) -> A | None:
+    if values is None or (answer := decide_at(values)).status != "refuted":
+        return None
+    return dataclasses.replace(
+        answer, values=values, reason=f"at {listed(values)}, {answer.reason}"
+    )
+
+
+def listed(values: Values) -> str:
+    return ", ".join(shortened([f"{k} = {brief(x)}" for k, x in sorted(values.items())], 20))
+
+
+def fixed(mu: Representation, values: Values) -> Representation:
+    """The model at those of the values that are its own."""
+    return mu.subs({name: values[name] for name in mu.parameters})
+
+
+def model_lines(mu: Representation) -> list[str]:
+    """A model's equations, indented, or its size if it is long."""
+    lines = mu.equations() if mu.n * len(mu.w) <= 400 else []
+    if not lines or max(map(len, lines)) > 2000:
+        return [f"  ({mu.n:,} equations with {mu.r:,} hidden units, too long to print)"]
+    return [f"  {line}" for line in lines]
+
+
+def model_formula(mu: Representation) -> str:
+    return (mu._repr_latex_() or latex_text(model_lines(mu)[0])).strip("$")

@@ -1,0 +1,55 @@
+"""The one representation of an A-NDS that lies in B^n (Theorem 5.1)."""
+
+from __future__ import annotations
+
+from ..exact.errors import DependsOnParameters, Undecided
+from ..model.pair import Pair
+from ..model.representation import Representation
+from .equivalence import equivalent
+from .reduction import reduce
+
+
+class Canonical(Representation):
+    """A point of B^n. Two of them are equal exactly when their A-NDSs are.
+
+    With the same activation and states that is equality of entries. But tanh and the logistic
+    function each have their own B^n, and named states may come in another order.
+    """
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Canonical):
+            return super().__eq__(other)
+        if self.activation == other.activation and self.states == other.states:
+            return super().__eq__(other)
+        verdict = equivalent(self, other)
+        if verdict.status == "unknown":
+            raise Undecided(verdict.reason)
+        return verdict.status == "proved"
+
+    __hash__ = Representation.__hash__
+
+
+def canonical(model: Representation | Pair) -> Canonical:
+    """A hashable representation that stands for the A-NDS. ``Undecided`` if there is no single one.
+
+    >>> tanh = Representation([[0, 1]])
+    >>> logistic = Representation([[-1, 0, 2]], [[0, 2]], activation="logistic")
+    >>> len({canonical(tanh), canonical(logistic)})
+    1
+    """
+    reduction = reduce(model)
+    if reduction.status == "proved" and (reduction.cases[1:] or reduction.symmetry is None):
+        raise DependsOnParameters(
+            "the canonical form depends on the parameters; fix them with .subs, restrict them "
+            "with .assuming, or read reduce(model).cases"
+        )
+    mu = reduction.model
+    return Canonical.of(
+        mu.linear,
+        mu.w,
+        mu.a,
+        activation=mu.activation,
+        states=mu.states,
+        assumptions=mu.assumptions,
+        symbols=mu.symbols,
+    )

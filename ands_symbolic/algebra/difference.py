@@ -1,0 +1,163 @@
+"""The difference of two fields: the term that is left, and a point where it shows."""
+
+from __future__ import annotations
+
+import operator
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from flint import arb
+from gmpy2 import mpq
+
+from ..exact.balls import ball_sign, enclose, precision, to_mpq
+from ..exact.decide import vanishes
+from ..exact.enclosure import Enclosure
+from ..exact.errors import Undecided
+from ..exact.reading import Matrix, Vector
+from ..exact.real import HALF, ONE, ZERO, Scalar, dot
+from ..exact.sums import tanh_sum
+from ..exact.writing import brief, text
+from ..model.display import affine
+from ..model.representation import Representation
+from ..model.verdict import Json
+from .group import negated
+from .operations import candidates, carry_out, eliminate
+from .parameters.cases import Case
+from .parameters.space import Space, names_in
+
+
+@dataclass(frozen=True)
+class Witness:
+    """In the equation of ``state``, the first field minus the second is ``gap`` at ``point``."""
+
+    state: str
+    component: int
+    """The number of that equation, from 1."""
+    term: str
+    """A term whose coefficient differs; ``1`` is the bias."""
+    excess: Scalar
+    """Its coefficient in the first field minus that in the second."""
+    point: Vector
+    gap: Enclosure
+
+    def to_json(self) -> Json:
+        return {
+            "state": self.state,
+            "component": self.component,
+            "term": self.term,
+            "excess": text(self.excess),
+            "point": list(map(text, self.point)),
+            "gap": self.gap.to_json(25),
+        }
+
+    def lines(self) -> list[str]:
+        term = "the bias" if self.term == "1" else f"the coefficient of {self.term:.300}"
+        point = ", ".join(map(brief, self.point))
+        return [
+            f"  In {self.state}', {term} differs by {brief(self.excess)} (first minus second).",
+            f"  At the point ({point:.300}), {self.state}' differs by {self.gap.text(12)}.",
+        ]
+
+
+def difference(first: Representation, second: Representation) -> Representation:
+    """A model whose field is the first minus the second. Both have the same n and g."""
+
+    def minus(left: Matrix, right: Matrix) -> Matrix:
+        return tuple(tuple(map(operator.sub, x, y)) for x, y in zip(left, right, strict=True))
+
+    start = first.n + 1
+    return first.replace(
+        linear=minus(first.linear, second.linear),
+        w=minus(first.w[:start], second.w[:start])
+        + first.outgoing
+        + tuple(map(negated, second.outgoing)),
+        a=first.a + second.a,
+        assumptions=first.assumptions + second.assumptions,
+    )
+
+
+def find_witness(gap: Representation) -> Witness:
+    """For a reduced difference without parameters. The ball decides; the term only explains."""
+    doubt = Undecided("found no point where the fields differ, and no proof that they are equal")
+    for (i, term, excess, row), _ in zip(_terms(gap), range(4), strict=False):
+        for point in _points(gap.n, row):
+            try:
+                ball = tanh_sum(*gap.tanh_terms(i, point))
+            except Undecided as error:
+                doubt = error
+                continue
+            if ball_sign(ball):
+                return Witness(gap.states[i], i + 1, term, excess, point, Enclosure.of(ball))
+    raise doubt
+
+
+def _terms(gap: Representation) -> Iterator[tuple[int, str, Scalar, Vector | None]]:
+    """The terms not proved 0: equation, name, coefficient, and the row of a unit."""
+    for i, row in enumerate(gap.linear):
+        for name, c in zip(gap.states, row, strict=True):
+            if not vanishes(c):
+                yield i, name, c, None
+    for w, a in [*zip(gap.w[1:], gap.arguments, strict=True), (gap.w[0], None)]:
+        for i, c in enumerate(w):
+            if not vanishes(c):
+                yield i, f"{gap.g.function}({affine(a, gap.states)})" if a else "1", c, a
+                break
+
+
+def _points(n: int, row: Vector | None) -> Iterator[Vector]:
+    """Simple points first; for a unit that is saturated there, one where it is not."""
+    ones = (ONE,) * n
+    if row is not None:
+        with precision(64):
+            saturated = abs(enclose(dot(row, (ONE, *ones)))) > 20
+        if saturated and (near := point_where(row, HALF, ones)):
+            yield near
+    yield (ZERO,) * n
+    yield ones
+    rng = random.Random(0)
+    for size in (3, 10, 1000):
+        yield tuple(mpq(rng.randint(1, 2 * size), size) * rng.choice((1, -1)) for _ in range(n))
+
+
+def point_where(row: Vector, level: Scalar, start: Vector) -> Vector | None:
+    """A rational point, ``start`` but for one coordinate, where the row is close to ``level``."""
+    with precision(64):
+        sizes = [abs(enclose(x)) for x in row]
+        j = max(range(1, len(row)), key=lambda j: sizes[j].mid())
+        if not (sizes[j] > arb(2) ** -100_000 and all(x < arb(2) ** 100_000 for x in sizes)):
+            return None
+        bits = max(0, *(int(to_mpq(x)).bit_length() for x in sizes))
+    offset = level - dot(row, (ONE, *start))
+    with precision(128 + 2 * bits):
+        shift = enclose(offset) / enclose(row[j]) * (32 << bits)
+        if not shift.is_finite():
+            return None
+        moved = start[j - 1] + mpq(to_mpq(shift) // 1, 32 << bits)
+    return (*start[: j - 1], moved, *start[j:])
+
+
+def vanishing(gap: Representation, case: Case, space: Space) -> Iterator[Case]:
+    """Parts of the case that together are exactly where the field of ``gap`` is 0.
+
+    Each operation keeps the field, so each part found is right. None is missed: by Lemma 4.3, where
+    the field is 0 every hidden unit can be removed, so it is enough to branch on any one of them.
+    """
+    waiting = [(part, gap) for part in case.where_zero(x for row in gap.linear for x in row)]
+    seen: set[tuple[Case, Matrix, Matrix]] = set()
+    while waiting:
+        space.deadline.check()
+        case, mu = waiting.pop()
+        mu = eliminate(case.model(mu)).model
+        if (case, mu.w, mu.a) in seen:
+            continue
+        seen.add((case, mu.w, mu.a))
+        if not mu.r:
+            yield from case.where_zero(x for w in reversed(mu.w) for x in w)
+            continue
+        # A row without parameters has the fewest rows that it could come to equal.
+        unit = min(range(1, mu.r + 1), key=lambda k: len(names_in([mu.a[k - 1]])))
+        for operation in candidates(mu, unit, (k for k in range(1, mu.r + 1) if k != unit)):
+            if parts := case.where_zero(operation.equations(mu)):
+                smaller = carry_out(mu, [operation])
+                waiting += [(part, smaller) for part in parts]

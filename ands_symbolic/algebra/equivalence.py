@@ -1,0 +1,158 @@
+"""Whether two representations give the same A-NDS (Proposition 4.4)."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+
+from ..exact.codes import codes
+from ..exact.decide import vanishes
+from ..exact.errors import Undecided
+from ..exact.reading import Vector
+from ..exact.real import total
+from ..formats.matrices import to_json
+from ..model.pair import Pair, as_representation
+from ..model.representation import Representation
+from ..model.verdict import Json, shortened
+from .answers import SUSSMANN, Answer, fixed, holds_on, settle
+from .difference import Witness, difference, find_witness, vanishing
+from .group import Symmetry, negated
+from .operations import Elimination, Operation, eliminate
+from .parameters.sets import ALWAYS
+from .parameters.space import DEFAULT_TIMEOUT, Space
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Equivalence(Answer):
+    models: tuple[Representation, Representation]
+    steps: tuple[tuple[Operation, ...], tuple[Operation, ...]] = ((), ())
+    """What reduces each model; with different activations, after both are written with tanh."""
+    symmetry: Symmetry | None = None
+    """What takes the first reduced model to the second."""
+    witness: Witness | None = None
+
+    def details(self) -> Json:
+        if self.symmetry:
+            steps = [[step.to_json() for step in steps] for steps in self.steps]
+            return {"symmetry": self.symmetry.to_json(), "steps": steps}
+        if self.status != "refuted":
+            return {"symmetry": None} if self.status == "proved" else {}
+        dimensions = {"dimensions": [mu.n for mu in self.models]}
+        return {"witness": self.witness.to_json() if self.witness else dimensions}
+
+    def lines(self) -> list[str]:
+        first, second = self.models
+        lines = []
+        if first.states != second.states and set(first.states) == set(second.states):
+            lines.append("The states are matched by name.")
+        if first.activation != second.activation:
+            lines.append("The logistic model is first written with tanh.")
+        if self.symmetry:
+            for name, steps in zip(("first", "second"), self.steps, strict=True):
+                lines += [f"Reducing the {name} model:"] * bool(steps)
+                lines += shortened([f"  {step}" for step in steps[:12]], count=len(steps))
+            after = "reduced " if any(self.steps) else ""
+            lines.append(f"The first {after}model goes to the second by γ = {self.symmetry}.")
+        return lines + (self.witness.lines() if self.witness else [])
+
+    def evidence(self) -> tuple[str, Json]:
+        if self.status == "proved" and not self.symmetry:
+            raise Undecided("a proof by cases on parameters has no certificate")
+        return "equiv", {"models": list(map(to_json, self.models)), **self.details()}
+
+
+def equivalent(
+    first: Representation | Pair,
+    second: Representation | Pair,
+    *,
+    timeout: float | None = DEFAULT_TIMEOUT,
+) -> Equivalence:
+    """Whether both have the same vector field, in the same coordinates and time scale.
+
+    >>> mu = Representation([[1, 3, -1, 2]], [[1, 2], [-1, 3]])
+    >>> equivalent(mu, Representation([[1, 3, -2, -1]], [[1, -3], [1, 2]]))
+    proved: both models give the same A-NDS.
+    The first model goes to the second by γ = θ_1 ∘ σ̃ with σ = (1 2).
+    >>> equivalent(Representation([[0, 0, "w"]], [[0, "a"]]), Representation([[0, 1]])).holds_when
+    a = -1 and w = -1; or a = 1 and w = 1
+    """
+    mu, nu = models = as_representation(first), as_representation(second)
+    if mu.n != nu.n:
+        reason = f"the first model has {mu.n} states and the second has {nu.n}."
+        return Equivalence(status="refuted", reason=reason, models=models)
+    nu = nu.aligned_with(mu)
+    if mu.activation != nu.activation:
+        mu, nu = mu.with_tanh(), nu.with_tanh()
+    proved = Equivalence(status="proved", reason="both models give the same A-NDS.", models=models)
+    try:
+        rows = codes(mu.a + nu.a, strict=False)
+        left, right = eliminate(mu, rows[: mu.r]), eliminate(nu, rows[mu.r :])
+        symmetry, gap = _compare(left, right)
+        if symmetry:
+            proved = dataclasses.replace(proved, symmetry=symmetry, steps=(left.steps, right.steps))
+        if names := [name for model in models for name in model.parameters]:
+            return _for_all(proved, gap, Space(names, mu.assumptions + nu.assumptions, timeout))
+        if symmetry:
+            return proved
+        reason = "the vector fields differ."
+        return Equivalence(
+            status="refuted", reason=reason, models=models, witness=find_witness(gap)
+        )
+    except Undecided as error:
+        return Equivalence(status="unknown", reason=f"{error}.", models=models)
+
+
+def _for_all(proved: Equivalence, gap: Representation, space: Space) -> Equivalence:
+    reason = "both models give the same A-NDS, for all values of the parameters."
+    if proved.symmetry:
+        return dataclasses.replace(
+            proved, reason=reason, holds_when=ALWAYS, assumptions=space.assumptions
+        )
+    return settle(
+        space,
+        lambda case: holds_on(space, case, vanishing(gap, case, space)),
+        lambda values: dataclasses.replace(
+            equivalent(*(fixed(mu, values) for mu in proved.models)), models=proved.models
+        ),
+        dataclasses.replace(proved, reason=reason, rests_on=(SUSSMANN,)),
+    )
+
+
+def _compare(left: Elimination, right: Elimination) -> tuple[Symmetry | None, Representation]:
+    """The γ between two reduced models if there is one, and the difference of their fields."""
+    mu, nu = left.model, right.model
+    places = dict(zip(right.classes, enumerate(right.classes.values()), strict=True))
+    theirs = nu.outgoing
+    permutation, flips, shifts, unmatched = [], [], [mu.w[0]], []
+    for k, ((key, unit), w) in enumerate(zip(left.classes.items(), mu.outgoing, strict=True)):
+        place, partner = places.get(key, (0, 0))
+        flipped = (unit > 0) != (partner > 0)
+        if not partner or not _same(negated(w) if flipped else w, theirs[place]):
+            unmatched.append(k)
+            continue
+        permutation.append(place + 1)
+        if flipped:
+            flips.append(place + 1)
+            if mu.g.shift:
+                shifts.append(w)
+    bias = tuple(map(total, zip(*shifts, strict=True)))
+    spare = (
+        sorted(set(range(nu.r)) - {place - 1 for place in permutation})
+        if unmatched or nu.r != mu.r
+        else []
+    )
+    gap = eliminate(difference(_only(mu, bias, unmatched), _only(nu, nu.w[0], spare))).model
+    equal = not (unmatched or spare) and all(vanishes(x) for v in gap.linear + gap.w for x in v)
+    return Symmetry(permutation, flips) if equal else None, gap
+
+
+def _same(xs: Vector, ys: Vector) -> bool:
+    return xs == ys or all(vanishes(x - y) for x, y in zip(xs, ys, strict=True))
+
+
+def _only(mu: Representation, bias: Vector, units: list[int]) -> Representation:
+    start = mu.n + 1
+    return mu.replace(
+        w=(bias, *mu.w[1:start], *[mu.w[start + k] for k in units]),
+        a=tuple([mu.a[k] for k in units]),
+    )

@@ -1,0 +1,146 @@
+"""Conditions A-D (section 4.3), which hold exactly for minimal models (Corollary 4.5)."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..exact.codes import Code, codes
+from ..exact.decide import is_zero, vanishes
+from ..exact.errors import Undecided
+from ..exact.real import parameters
+from ..formats.matrices import to_json
+from ..model.pair import Pair, as_representation
+from ..model.representation import Representation
+from ..model.verdict import Json, shortened
+from .answers import SUSSMANN, Answer, fails_on, fixed, settle
+from .operations import Operation, candidates, sign_class, unit_vector
+from .parameters.cases import Case
+from .parameters.space import DEFAULT_TIMEOUT, Space, names_in
+
+COROLLARY = f"Corollary 4.5, by {SUSSMANN}"
+
+
+@dataclass(frozen=True)
+class Violation:
+    """A failed condition, the hidden units at fault, and an operation that it allows."""
+
+    condition: str
+    units: tuple[int, ...]
+    operation: Operation
+
+    def __str__(self) -> str:
+        k, target = self.operation.unit, self.operation.target
+        minus = "-" if self.operation.rho < 0 else ""
+        units = ", ".join(shortened(list(map(str, self.units))))
+        return (
+            f"condition {self.condition} fails: "
+            + {
+                "A": f"hidden unit {k} sends nothing to the visible units",
+                "B": f"hidden unit {k} is constant",
+                "C": f"hidden unit {k} repeats visible unit {target} (a_{k} = {minus}e_{target})",
+                "D": f"hidden units {units} agree up to sign (a_{k} = {minus}a_{target})",
+            }[self.condition]
+        )
+
+    def to_json(self) -> Json:
+        return {"condition": self.condition, "units": list(self.units), "text": str(self)}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Minimality(Answer):
+    model: Representation
+    violations: tuple[Violation, ...] = ()
+
+    def details(self) -> Json:
+        return {"violations": [violation.to_json() for violation in self.violations]}
+
+    def lines(self) -> list[str]:
+        return shortened([f"  {v}" for v in self.violations[:12]], count=len(self.violations))
+
+    def evidence(self) -> tuple[str, Json]:
+        if self.status == "proved" and varying_units(self.model):
+            raise Undecided("a proof by cases on parameters has no certificate")
+        step = {"step": self.violations[0].operation.to_json()} if self.violations else {}
+        return "minimal", {"model": to_json(self.model), **step}
+
+
+def minimal(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEOUT) -> Minimality:
+    """Whether no model with the same activation and fewer hidden units gives this A-NDS.
+
+    >>> minimal(Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]]))
+    refuted: the model is reducible, so it is not minimal.
+      condition D fails: hidden units 1, 2 agree up to sign (a_2 = -a_1)
+    >>> minimal(Representation([[0, 0, "w"]], [["b", 1]])).holds_when
+    b != 0 and w != 0
+    """
+    mu = as_representation(model)
+    proved = Minimality(
+        status="proved",
+        reason=f"conditions A-D hold, so no model has fewer hidden units than r = {mu.r:,}.",
+        model=mu,
+        rests_on=(COROLLARY,) if mu.r else (),
+    )
+    try:
+        if mu.parameters:
+            space = Space(mu.parameters, mu.assumptions, timeout)
+            return settle(
+                space,
+                lambda case: fails_on(
+                    space, case, (part for _, part in degeneracies(case.model(mu), case, space))
+                ),
+                lambda values: dataclasses.replace(minimal(fixed(mu, values)), model=mu),
+                proved,
+            )
+        found = violations(mu)
+    except Undecided as error:
+        return Minimality(status="unknown", reason=f"{error}.", model=mu)
+    if not found:
+        return proved
+    reason = "the model is reducible, so it is not minimal."
+    return Minimality(status="refuted", reason=reason, model=mu, violations=tuple(found))
+
+
+def violations(mu: Representation) -> list[Violation]:
+    """Every failure of conditions A-D; with parameters, those that hold for all values."""
+    visible = {unit_vector(mu.n, i): i for i in range(1, mu.n + 1)}
+    found = []
+    classes: dict[Code, list[int]] = {}
+    for k, (code, w) in enumerate(zip(codes(mu.a), mu.outgoing, strict=True), 1):
+        if all(vanishes(x) if mu.parameters and parameters(x) else is_zero(x) for x in w):
+            found.append(Violation("A", (k,), Operation(1, k)))
+        if not any(code[1:]):
+            found.append(Violation("B", (k,), Operation(2, k)))
+        key, side = sign_class(code)
+        if not key[0] and key in visible:
+            found.append(Violation("C", (k,), Operation(3, k, visible[key], side)))
+        classes.setdefault(key, []).append(side * k)
+    for units in classes.values():
+        if len(units) > 1:
+            rho = 1 if units[0] * units[1] > 0 else -1
+            operation = Operation(4, abs(units[1]), abs(units[0]), rho)
+            found.append(Violation("D", tuple(map(abs, units)), operation))
+    return sorted(found, key=lambda violation: violation.condition)
+
+
+def varying_units(mu: Representation) -> list[int]:
+    """The hidden units that have a parameter among their weights."""
+    if not mu.parameters:
+        return []
+    return [k for k, unit in enumerate(zip(mu.a, mu.outgoing, strict=True), 1) if names_in(unit)]
+
+
+def degeneracies(mu: Representation, case: Case, space: Space) -> Iterator[tuple[Operation, Case]]:
+    """Parts of the case that cover where μ is reducible, each with an operation that applies."""
+    if always := violations(mu):
+        yield always[0].operation, case
+        return
+    units = varying_units(mu)
+    moving = {k for k in units if names_in([mu.a[k - 1]])}
+    for k in units:
+        space.deadline.check()
+        others = (j for j in range(1, mu.r + 1) if k in moving and (j < k or j not in moving))
+        for operation in candidates(mu, k, others):
+            for part in case.where_zero(operation.equations(mu)):
+                yield operation, part

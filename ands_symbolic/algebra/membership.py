@@ -1,0 +1,240 @@
+"""Membership of M_r^n: the equations (3.8) between W and A."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+from ..exact.decide import is_zero
+from ..exact.errors import BadInput, Undecided
+from ..exact.linear import ZeroTest, matrix_product, null_space, solve
+from ..exact.reading import Matrix, Reader, Vector
+from ..exact.real import ZERO, Scalar, parameters
+from ..exact.writing import text
+from ..formats.matrices import to_json
+from ..model.display import MOST_ENTRIES, literal
+from ..model.pair import Defect, Pair, as_representation, read_full_matrix
+from ..model.representation import Representation
+from ..model.verdict import Json, shortened
+from .answers import Answer, Split, fixed, holds_on, settle
+from .parameters.cases import Case
+from .parameters.sets import ALWAYS, Piece
+from .parameters.space import DEFAULT_TIMEOUT, Space
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Membership(Answer):
+    pair: Pair
+    violations: tuple[Defect, ...] = ()
+
+    def details(self) -> Json:
+        return {
+            "violations": [
+                {
+                    "entry": [v.i, v.j],
+                    "equation": v.equation,
+                    "actual": text(v.actual),
+                    "required": text(v.required),
+                    "gap": text(v.gap),
+                }
+                for v in self.violations
+            ]
+        }
+
+    def lines(self) -> list[str]:
+        return shortened([f"  {v}" for v in self.violations[:12]], count=len(self.violations))
+
+    def evidence(self) -> tuple[str, Json]:
+        if self.status == "proved" and self.pair.defects():
+            raise Undecided("a proof by cases on parameters has no certificate")
+        entry = {"entry": [self.violations[0].i, self.violations[0].j]} if self.violations else {}
+        return "member", {"model": to_json(self.pair), **entry}
+
+
+def member(model: Pair | Representation, *, timeout: float | None = DEFAULT_TIMEOUT) -> Membership:
+    """Whether (W, A) lies in M_r^n. A representation stands for its lift, which always does.
+
+    >>> member(Pair([[0, 0, 1], [0, 0, 2]], [[1, 2]]))
+    refuted: the pair is not in M_1^1: 1 entry of W breaks equation (3.8).
+      w[2,0] is 0, but Ā w0v + a0/τ = w0h needs 1 (off by -1)
+    """
+    pair = model if isinstance(model, Pair) else Pair.lift(as_representation(model))
+    name = f"M_{pair.r}^{pair.n}"
+    reason = f"the pair lies in {name}, so it produces an A-NDS."
+    proved = Membership(status="proved", reason=reason, pair=pair)
+    defects = pair.defects()
+    try:
+        if pair.parameters:
+            space = Space(pair.parameters, pair.assumptions, timeout)
+            return settle(
+                space,
+                lambda case: holds_on(space, case, case.where_zero(d.gap for d in defects)),
+                lambda values: dataclasses.replace(member(pair.subs(values)), pair=pair),
+                proved,
+            )
+        defects = _certain(defects)
+    except Undecided as error:
+        return Membership(status="unknown", reason=f"{error}.", pair=pair)
+    if not defects:
+        return proved
+    count = "1 entry of W breaks" if len(defects) == 1 else f"{len(defects):,} entries of W break"
+    reason = f"the pair is not in {name}: {count} equation (3.8)."
+    return Membership(status="refuted", reason=reason, pair=pair, violations=tuple(defects))
+
+
+def _certain(defects: list[Defect]) -> list[Defect]:
+    """Those proved nonzero; a doubtful one matters only if there is no other."""
+    certain, doubt = [], None
+    for defect in defects:
+        try:
+            certain += [] if is_zero(defect.gap) else [defect]
+        except Undecided as error:
+            doubt = error
+    if doubt and not certain:
+        raise doubt
+    return certain
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class AffineMaps(Answer):
+    """Every A with (W, A) in M_r^n: add to each row of ``a`` any combination of ``directions``."""
+
+    network: Representation
+    n: int
+    a: Matrix | None = None
+    """One solution. None if there is none, or if its form depends on the parameters."""
+    directions: Matrix = ()
+    obstruction: Vector | None = None
+    """A combination of W's columns that (3.8) forces to 0, but is not 0 on some hidden unit."""
+
+    @property
+    def free(self) -> int | None:
+        """The dimension of the set of all A."""
+        return None if self.a is None else len(self.a) * len(self.directions)
+
+    @property
+    def A(self) -> Any:
+        from ..exact.symbolic import to_matrix
+
+        return None if self.a is None else to_matrix(self.a, self.n + 1, self.network.symbols)
+
+    def details(self) -> Json:
+        return {
+            "A": None if self.a is None else [list(map(text, row)) for row in self.a],
+            "free": self.free,
+            "directions": [list(map(text, row)) for row in self.directions],
+            "obstruction": self.obstruction and list(map(text, self.obstruction)),
+        }
+
+    def lines(self) -> list[str]:
+        def shown(rows: Matrix) -> str:
+            small = sum(map(len, rows)) <= MOST_ENTRIES
+            return literal(rows).replace("'", "") if small else "(too long to print)"
+
+        if self.obstruction:
+            v = shown((self.obstruction,))[1:-1]
+            return [f"  The visible rows of W̄ send v = {v} to 0, and a hidden row does not."]
+        if self.a is None:
+            return []
+        more = f"  Each row may add any combination of {shown(self.directions)}."
+        return [f"  A = {shown(self.a)}"] + [more] * bool(self.free)
+
+    def evidence(self) -> tuple[str, Json]:
+        if self.a is None and self.obstruction is None:
+            raise Undecided("a proof by cases on parameters has no certificate")
+        return "member", {"model": to_json(self.network), "visible": self.n, **self.details()}
+
+
+def affine_maps(
+    W: Any, visible: int, tau: Any = None, *, timeout: float | None = DEFAULT_TIMEOUT
+) -> AffineMaps:
+    """Whether some A puts (W, A) in M_r^n, and all that do.
+
+    ``W`` is a matrix, a model without hidden units, or a pair, whose own h is then ignored.
+
+    >>> affine_maps([[0, 0, 0, -1], [0, 1, 0, 0], [0, 1, 0, -2]], visible=2)
+    proved: exactly one A puts (W, A) in M_1^2.
+      A = [[0, 2, 1]]
+    """
+    network = _network(W, tau)
+    if type(visible) is not int or not 1 <= visible <= network.n:
+        raise BadInput(f"visible must be a whole number from 1 to {network.n}, not {visible!r:.40}")
+    network.leak("equation (3.8)")
+    blank = AffineMaps(status="unknown", reason="", network=network, n=visible)
+    try:
+        if not network.parameters:
+            return _solved(blank, network, is_zero)
+        space = Space(network.parameters, network.assumptions, timeout)
+        generic, pivots = _generically(blank, Case())
+        if generic.a is not None and not any(
+            case.where_zero([x]) for x in pivots for case in space.cases
+        ):
+            return dataclasses.replace(generic, holds_when=ALWAYS, assumptions=space.assumptions)
+        reason = "for all values of the parameters some A puts (W, A) in M_r^n."
+        return settle(
+            space,
+            lambda case: _strata(blank, case, space),
+            lambda values: _solved(blank, fixed(network, values), is_zero),
+            dataclasses.replace(blank, status="proved", reason=reason),
+        )
+    except Undecided as error:
+        return dataclasses.replace(blank, reason=f"{error}.")
+
+
+def _network(W: Any, tau: Any) -> Representation:
+    if not isinstance(W, Pair | Representation):
+        read_full_matrix(Reader(), W)
+        return Representation(W, None, tau)
+    if tau is not None:
+        raise BadInput("a model has its own tau; leave the argument out")
+    return W.network if isinstance(W, Pair) else Pair.lift(W).network if W.r else W
+
+
+def _solved(blank: AffineMaps, network: Representation, is_zero: ZeroTest) -> AffineMaps:
+    """Equation (3.8) says that a_k times (1/τ 0; Wv) is row n + k of W."""
+    n, rows = blank.n, network.rows
+    system = ((-network.linear[0][0], *[ZERO] * network.n), *rows[:n])
+    columns = list(zip(*system, strict=True))
+    hidden = [[row[j] for row in rows[n:]] for j in range(len(columns))]
+    name = f"M_{network.n - n}^{n}"
+    solution = solve(columns, hidden, is_zero)
+    if solution is None:
+        kernel = null_space(system, len(columns), is_zero)
+        images = matrix_product(kernel, hidden)
+        v = next(v for v, image in zip(kernel, images, strict=True) if not all(map(is_zero, image)))
+        reason = f"no A puts (W, A) in {name}."
+        return dataclasses.replace(blank, status="refuted", reason=reason, obstruction=tuple(v))
+    a = tuple(zip(*solution, strict=True))
+    directions = tuple(map(tuple, null_space(columns, n + 1, is_zero)))
+    free = len(a) * len(directions)
+    which = f"the A that put (W, A) in {name} form an affine space of dimension {free}."
+    reason = which if free else f"exactly one A puts (W, A) in {name}."
+    return dataclasses.replace(blank, status="proved", reason=reason, a=a, directions=directions)
+
+
+def _generically(blank: AffineMaps, case: Case) -> tuple[AffineMaps, list[Scalar]]:
+    """The answer on a case wherever the values returned with it are not 0."""
+    taken_nonzero = []
+
+    def is_zero_on_case(x: Scalar) -> bool:
+        if not parameters(x):
+            return is_zero(x)
+        if case in case.where_zero([x]):
+            return True
+        taken_nonzero.append(x)
+        return False
+
+    return _solved(blank, case.model(blank.network), is_zero_on_case), taken_nonzero
+
+
+def _strata(blank: AffineMaps, case: Case, space: Space) -> Split:
+    split, waiting = Split([], []), [case]
+    for case in waiting:
+        space.deadline.check()
+        answer, nonzero = _generically(blank, case)
+        special = space.shortest(part for x in nonzero for part in case.where_zero([x]))
+        side = split.holding if answer.status == "proved" else split.failing
+        side.append(Piece(case, tuple(special)))
+        waiting += [part for part in special if part not in waiting]
+    return split

@@ -1,0 +1,151 @@
+"""Orbits of G_r^n. That of an irreducible model is all the minimal models (equation 4.5)."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from gmpy2 import fac, mpq
+
+from ..exact.codes import Code, codes
+from ..exact.errors import DependsOnParameters
+from ..exact.writing import text
+from ..formats.matrices import to_json
+from ..model.display import MOST_ENTRIES, literal
+from ..model.pair import Pair, as_representation
+from ..model.representation import Representation
+from ..model.verdict import Json, latex_text
+from .group import Symmetry, subsets
+from .irreducibility import minimal, varying_units
+from .operations import sign_class
+from .reduction import reduce
+
+
+@dataclass(frozen=True, repr=False)
+class Orbit:
+    """The distinct models γ(μ). Iterating lists them lazily, μ first.
+
+    >>> twins = orbit(Representation([[0, 0, 1, -1]], [[1, 2], [-1, -2]]))
+    >>> twins.size, twins.stabiliser_order, twins.stabiliser()
+    (4, 2, [θ_1 ∘ θ_2 ∘ σ̃ with σ = (1 2)])
+    """
+
+    model: Representation
+    classes: tuple[tuple[int, ...], ...]
+    """The hidden units that agree up to sign in every weight, each number times its sign."""
+    zero: frozenset[int]
+    """The units whose weights are all 0, which a flip leaves as they are."""
+
+    @cached_property
+    def stabiliser_order(self) -> int:
+        return math.prod(math.factorial(len(units)) for units in self.classes) << len(self.zero)
+
+    @cached_property
+    def size(self) -> int:
+        return int((fac(self.model.r) << self.model.r) // self.stabiliser_order)
+
+    def stabiliser(self) -> list[Symmetry]:
+        """Generators of the subgroup that fixes the model; none if it is irreducible."""
+        r = self.model.r
+        generators = [Symmetry.theta(r, k) for k in sorted(self.zero)]
+        for units in self.classes:
+            for k, other in itertools.pairwise(units):
+                swap = Symmetry.transposition(r, abs(k), abs(other)).permutation
+                generators.append(Symmetry(swap, (abs(k), abs(other)) if k * other < 0 else ()))
+        return generators
+
+    def symmetries(self) -> Iterator[Symmetry]:
+        """One γ for each model of the orbit."""
+        r = self.model.r
+        labels = {abs(k): c for c, units in enumerate(self.classes) for k in units}
+        first = [labels[k] for k in range(1, r + 1)]
+        arrangement = list(first)
+        while True:
+            waiting = [map(abs, units) for units in self.classes]
+            sources = [next(waiting[c]) for c in arrangement]
+            permutation = Symmetry(sources).inverse().permutation
+            for flips in subsets([j for j, k in enumerate(sources, 1) if k not in self.zero]):
+                yield Symmetry(permutation, flips)
+            _advance(arrangement)
+            if arrangement == first:
+                return
+
+    def __iter__(self) -> Iterator[Representation]:
+        return (gamma(self.model) for gamma in self.symmetries())
+
+    def to_json(self, limit: int = 100) -> Json:
+        return {
+            "size": self.size,
+            "stabiliser": self.stabiliser_order,
+            "models": list(map(to_json, itertools.islice(self, limit))),
+        }
+
+    def _headline(self) -> str:
+        digits, r = text(mpq(self.size)), self.model.r
+        size = digits if len(digits) <= 30 else f"about {digits[0]}.{digits[1:4]}e{len(digits) - 1}"
+        count = f"2^{r}·{r}!" + (
+            "" if self.stabiliser_order == 1 else " over the stabiliser's order"
+        )
+        return f"{size} representation{'s' * (self.size > 1)} with r = {r:,} ({count})"
+
+    def text(self, limit: int = 8) -> str:
+        lines = [self._headline()]
+        if self.model.n * len(self.model.w) > MOST_ENTRIES:
+            return f"{lines[0]}, too long to print"
+        for gamma in itertools.islice(self.symmetries(), limit):
+            mu = gamma(self.model)
+            matrices = f"Wv = {literal(mu.rows)}, A = {literal(mu.a)}".replace("'", "")
+            lines.append(f"  {matrices}    by {gamma}")
+        return "\n".join(lines + ["  ..."] * (self.size > limit))
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_latex_(self) -> str:
+        from ..exact.symbolic import latex_matrix
+
+        small = self.model.n * len(self.model.w) <= MOST_ENTRIES
+        rows = [latex_text(self._headline())] + [
+            rf"W^v = {latex_matrix(mu.rows)},\quad A = {latex_matrix(mu.a)}"
+            for mu in itertools.islice(self, 8 * small)
+        ]
+        return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"
+
+
+def orbit(model: Representation | Pair) -> Orbit:
+    """The orbit of this very model, reducible or not."""
+    mu = as_representation(model)
+    if varying_units(mu) and minimal(mu).status != "proved":
+        raise DependsOnParameters("the orbit's size may depend on the parameters; give them values")
+    classes: dict[Code, list[int]] = {}
+    for k, code in enumerate(codes([a + w for a, w in zip(mu.a, mu.outgoing, strict=True)]), 1):
+        key, side = sign_class(code)
+        classes.setdefault(key, []).append(side * k)
+    zero = frozenset(classes.get((0,) * (2 * mu.n + 1), ()))
+    return Orbit(mu, tuple(map(tuple, classes.values())), zero)
+
+
+def minimal_models(model: Representation | Pair) -> Orbit:
+    """Every minimal representation of the model's A-NDS, the one in B^n first.
+
+    >>> minimal_models(Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]]))
+    2 representations with r = 1 (2^1·1!)
+      Wv = [[5, 1, 1]], A = [[1, -2]]    by id
+      Wv = [[5, 1, -1]], A = [[-1, 2]]    by θ_1
+    """
+    mu = reduce(model).model
+    return Orbit(mu, tuple((k,) for k in range(1, mu.r + 1)), frozenset())
+
+
+def _advance(items: list[int]) -> None:
+    """To the next distinct arrangement in lexicographic order, and from the last to the first."""
+    i = len(items) - 1
+    while i > 0 and items[i - 1] >= items[i]:
+        i -= 1
+    items[i:] = items[i:][::-1]
+    if i > 0:
+        j = next(j for j in range(i, len(items)) if items[j] > items[i - 1])
+        items[i - 1], items[j] = items[j], items[i - 1]

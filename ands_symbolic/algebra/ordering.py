@@ -1,0 +1,62 @@
+"""The signs and the order that single out one point of each orbit (section 5.1)."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from ..exact.balls import enclose, precision
+from ..exact.decide import sample, sign
+from ..exact.errors import Undecided
+from ..exact.reading import Vector
+from ..exact.real import Scalar
+from ..model.pair import Pair, as_representation
+from ..model.representation import Representation
+from .group import Symmetry, negated
+from .irreducibility import violations
+
+
+def ordering(mu: Representation, sign: Callable[[Scalar], int] = sign) -> Symmetry:
+    """The γ that takes an irreducible μ into B^n: each w_k positive, then the a_k rising.
+
+    Both orders are lexicographic. It is ``Undecided`` where ``sign`` is.
+    """
+    flipped = [_leading_sign(w, sign) < 0 for w in mu.outgoing]
+    rows = [negated(a) if flip else a for a, flip in zip(mu.a, flipped, strict=True)]
+    if mu.is_rational:
+        units = sorted(range(mu.r), key=rows.__getitem__)
+    else:
+
+        def compare(k: int, other: int) -> int:
+            gaps = (sign(x - y) for x, y in zip(rows[k], rows[other], strict=True) if x != y)
+            return next(filter(None, gaps), 0)
+
+        # After sorting by floats, the exact sort needs about one comparison a unit.
+        guesses = [_floats(row, mu) for row in rows]
+        units = sorted(range(mu.r), key=guesses.__getitem__)
+        units.sort(key=functools.cmp_to_key(compare))
+    permutation = [0] * mu.r
+    for place, k in enumerate(units, 1):
+        permutation[k] = place
+    return Symmetry(permutation, (p for p, flip in zip(permutation, flipped, strict=True) if flip))
+
+
+def in_search_set(model: Representation | Pair) -> bool:
+    """Whether a model without parameters lies in B^n."""
+    mu = as_representation(model)
+    mu.require_numbers("the test for B^n")
+    return not violations(mu) and ordering(mu) == Symmetry.identity(mu.r)
+
+
+def _leading_sign(w: Vector, sign: Callable[[Scalar], int]) -> int:
+    for x in w:
+        if side := sign(x):
+            return side
+    raise Undecided("a hidden unit sends nothing, but was not removed")
+
+
+def _floats(row: Vector, mu: Representation) -> list[Any]:
+    with precision(64):
+        values = sample(mu.parameters)
+        return [float(enclose(x, values).mid()) for x in row]

@@ -1,0 +1,136 @@
+"""The set of parameter values for which a claim holds, as users get it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ...exact.conditions import Condition
+from ...exact.decide import is_zero
+from ...exact.errors import BadInput
+from ...exact.functions import substitute
+from ...exact.points import number
+from ...exact.real import ZERO, Scalar, parameter
+from ...exact.writing import text
+from .cases import Case
+from .equations import Alternative
+
+
+class Literal(NamedTuple):
+    """``left = right``, or ``left != right``."""
+
+    left: Scalar
+    right: Scalar
+    equal: bool
+
+    @classmethod
+    def of(cls, alternative: Alternative, equal: bool) -> Literal:
+        name, value = alternative
+        if name is not None:
+            return cls(parameter(name), value, equal)
+        left, _, right = Condition(value, "==").sides()
+        return cls(left, right, equal)
+
+    def holds(self, values: Mapping[str, Scalar]) -> bool:
+        """An undefined side equals nothing."""
+        try:
+            gap = substitute(self.left, values) - substitute(self.right, values)
+        except BadInput:
+            return not self.equal
+        return is_zero(gap + ZERO) == self.equal
+
+    def __str__(self) -> str:
+        return f"{text(self.left)} {'=' if self.equal else '!='} {text(self.right)}"
+
+
+Clause = tuple[Literal, ...]
+"""At least one of these holds."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The part of ``case`` that lies in none of ``excluded``, each of which lies inside it."""
+
+    case: Case
+    excluded: tuple[Case, ...] = ()
+
+    def clauses(self) -> list[Clause]:
+        own = self.case.own
+        equal = [(Literal.of(option, True),) for option in own]
+        unequal = (
+            tuple(Literal.of(option, False) for option in other.own if not self._implies(option))
+            for other in self.excluded
+        )
+        return [*equal, *sorted(dict.fromkeys(unequal), key=lambda c: (len(c), _written(c)))]
+
+    def _implies(self, option: Alternative) -> bool:
+        """A name solved here is solved in an excluded case too, and follows from the others."""
+        return option in self.case.own or option.name in self.case.values
+
+
+@dataclass(frozen=True, repr=False)
+class ParameterSet:
+    """A union of cases, each a conjunction of clauses, within the assumptions of the question."""
+
+    cases: tuple[tuple[Clause, ...], ...]
+
+    @classmethod
+    def of(cls, pieces: Iterable[Piece]) -> ParameterSet:
+        cases = dict.fromkeys(tuple(piece.clauses()) for piece in pieces)
+        return cls(tuple(sorted(cases, key=lambda case: (len(case), list(map(_written, case))))))
+
+    def contains(self, values: Mapping[Any, Any]) -> bool:
+        """Whether these exact values, one for each parameter, are in the set."""
+        given = {str(name): number(x, f"the value of {name}") for name, x in values.items()}
+        return any(
+            all(any(literal.holds(given) for literal in clause) for clause in case)
+            for case in self.cases
+        )
+
+    def to_json(self) -> list[list[str]]:
+        """A list of cases, each a list of conditions that all hold. ``[[]]`` is always."""
+        return [list(map(_written, case)) for case in self.cases]
+
+    def to_sympy(self, symbols: Mapping[str, Any] | None = None) -> Any:
+        import sympy
+
+        from ...exact.symbolic import to_sympy
+
+        def relation(literal: Literal) -> Any:
+            sides = (to_sympy(x, symbols) for x in (literal.left, literal.right))
+            return (sympy.Eq if literal.equal else sympy.Ne)(*sides, evaluate=False)
+
+        return sympy.Or(
+            *(sympy.And(*(sympy.Or(*map(relation, c)) for c in case)) for case in self.cases)
+        )
+
+    def lines(self) -> list[str]:
+        """One line a case."""
+        if not self.cases:
+            return ["never"]
+        return [
+            " and ".join(
+                f"({_written(c)})" if len(c) > 1 and len(case) > 1 else _written(c) for c in case
+            )
+            or "always"
+            for case in self.cases
+        ]
+
+    def __repr__(self) -> str:
+        return "; or ".join(self.lines())
+
+    def latex(self) -> str:
+        import sympy
+
+        return str(sympy.latex(self.to_sympy()))
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex()}$"
+
+
+ALWAYS = ParameterSet(((),))
+
+
+def _written(clause: Sequence[Literal]) -> str:
+    return " or ".join(map(str, clause))

@@ -1,0 +1,137 @@
+"""Conditions on parameters, handed to z3.
+
+Polynomials, radicals and algebraic numbers are translated exactly. Any other atom becomes a
+variable with some true facts about it, so "no values" is right, but values that z3 proposes are
+only candidates, which the caller checks.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import z3
+from gmpy2 import mpq
+
+from ...exact.balls import enclose, precision, to_mpq
+from ...exact.conditions import Condition
+from ...exact.errors import Undecided
+from ...exact.functions import domain_of, root
+from ...exact.limits import Deadline
+from ...exact.real import UNIT, Atom, Polynomial, Scalar, parameter, parts
+
+_MOST_CANDIDATES = 12
+_MOST_COMPARED = 12
+
+
+def candidates(
+    names: Sequence[str],
+    conditions: Iterable[Condition],
+    excluded: Iterable[Sequence[Scalar]],
+    deadline: Deadline,
+) -> Iterator[dict[str, Scalar]]:
+    """Values that may satisfy the conditions while making no list in ``excluded`` all zero.
+
+    It yields nothing only if there are no such values; otherwise it ends in ``Undecided``.
+    """
+    problem = _Problem()
+    solver = z3.Solver(ctx=problem.context)
+    solver.add([problem.holds(c) for c in conditions])
+    for values in excluded:
+        inside = [c for x in values for c in (Condition(x, "=="), *domain_of(x))]
+        solver.add(z3.Not(z3.And(*map(problem.holds, inside), problem.context)))
+    variables = {name: problem.fraction(parameter(name))[0] for name in names}
+    solver.add(problem.facts, problem.comparisons())
+    for attempt in range(_MOST_CANDIDATES):
+        deadline.check()
+        solver.set("timeout", math.ceil(min(deadline.remaining(), 1e6) * 1000))
+        outcome = solver.check()
+        if outcome == z3.unsat and not attempt:
+            return
+        if outcome != z3.sat:
+            deadline.check()
+            break
+        model = solver.model()
+        found = {name: model.eval(v, model_completion=True) for name, v in variables.items()}
+        yield {name: _exact(value) for name, value in found.items()}
+        solver.add(z3.Or(*(variables[name] != found[name] for name in names), problem.context))
+    raise Undecided("z3 could not tell whether any values satisfy the conditions")
+
+
+def _exact(value: Any) -> Scalar:
+    if z3.is_algebraic_value(value):
+        return root(mpq(value.index()), *(mpq(c.as_string()) for c in reversed(value.poly())))
+    return mpq(value.as_string())
+
+
+class _Problem:
+    def __init__(self) -> None:
+        self.context = z3.Context()
+        self.variables: dict[Atom, Any] = {}
+        self.facts: list[Any] = []
+
+    def number(self, x: mpq) -> Any:
+        return z3.RealVal(str(x), self.context)
+
+    def polynomial(self, p: Polynomial) -> Any:
+        terms = [
+            z3.Product(self.number(c), *(self.atom(a) for a, e in m for _ in range(e)))
+            for m, c in p.items()
+        ]
+        return z3.Sum(self.number(mpq(0)), *terms)
+
+    def fraction(self, x: Scalar) -> tuple[Any, Any]:
+        num, den = parts(x)
+        return self.polynomial(num), self.polynomial(den)
+
+    def holds(self, condition: Condition) -> Any:
+        """False where the denominator is 0: z3 would give a division there some value."""
+        top, bottom = self.fraction(condition.value)
+        signed = top if parts(condition.value)[1] == UNIT else top * bottom
+        relations = {"==": top == 0, "!=": top != 0, ">": signed > 0, ">=": signed >= 0}
+        return z3.And(bottom != 0, relations[condition.relation])
+
+    def atom(self, atom: Atom) -> Any:
+        if atom not in self.variables:
+            t = self.variables[atom] = z3.Real(f"t{len(self.variables)}", self.context)
+            self.facts += self._facts_about(atom, t)
+        return self.variables[atom]
+
+    def _facts_about(self, atom: Atom, t: Any) -> Iterator[Any]:
+        if not atom.parameters:
+            with precision(256):
+                ball = enclose(atom.real())
+                if ball.is_finite() and 1e-300 < abs(ball) < 1e300:
+                    low, high = (self.number(to_mpq(end)) for end in (ball.lower(), ball.upper()))
+                    yield z3.And(low <= t, t <= high)
+        if atom.kind == "root":
+            powers = enumerate(atom.data[1])
+            yield self.polynomial({((atom, e),): mpq(c) for e, c in powers}) == 0
+        elif atom.kind == "radical":
+            top, bottom = self.fraction(atom.arg)
+            exact = z3.And(t >= 0, z3.Product(bottom, *[t] * atom.data) == top)
+            yield z3.Implies(self.holds(Condition(atom.arg, ">=")), exact)
+        elif atom.kind == "tanh":
+            yield z3.And(t > -1, t < 1, self._same_sign(atom.arg, t))
+        elif atom.kind == "exp":
+            yield z3.And(t > 0, self._same_sign(atom.arg, t - 1))
+        elif atom.kind == "log":
+            yield self._same_sign(atom.arg - 1, t)
+
+    def _same_sign(self, x: Scalar, t: Any) -> Any:
+        signs = [(x, ">", t > 0), (x, "==", t == 0), (-x, ">", t < 0)]
+        facts = (z3.Implies(self.holds(Condition(y, op)), then) for y, op, then in signs)  # type: ignore[arg-type]
+        return z3.And(*facts)
+
+    def comparisons(self) -> list[Any]:
+        """tanh, exp and log rise strictly, and tanh is odd."""
+        rising = [atom for atom in self.variables if atom.kind in ("tanh", "exp", "log")]
+        facts = []
+        for p, q in itertools.combinations(rising[:_MOST_COMPARED], 2):
+            if p.kind == q.kind:
+                facts.append(self._same_sign(p.arg - q.arg, self.atom(p) - self.atom(q)))
+                if p.kind == "tanh":
+                    facts.append(self._same_sign(p.arg + q.arg, self.atom(p) + self.atom(q)))
+        return facts

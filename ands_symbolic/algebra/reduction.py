@@ -1,0 +1,179 @@
+"""From any representation to the one in B^n (sections 5.1 and 5.2)."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..exact.errors import BadInput, DependsOnParameters, Undecided
+from ..formats.matrices import to_json
+from ..model.pair import Pair, as_representation
+from ..model.representation import Representation
+from ..model.verdict import Json, Verdict, latex_text, shortened
+from .answers import Z3, model_formula, model_lines
+from .group import Symmetry
+from .irreducibility import COROLLARY, degeneracies, varying_units
+from .operations import Operation, carry_out, eliminate
+from .ordering import ordering
+from .parameters.cases import Case
+from .parameters.sets import ALWAYS, ParameterSet, Piece
+from .parameters.space import DEFAULT_TIMEOUT, Space
+
+
+@dataclass(frozen=True)
+class ReducedCase:
+    """Where the parameters satisfy ``when``, the steps and then ``symmetry`` give ``model``."""
+
+    when: ParameterSet
+    model: Representation
+    steps: tuple[Operation, ...]
+    symmetry: Symmetry | None
+    """None if the way into B^n depends on the parameters; ``model`` is minimal all the same."""
+
+    def to_json(self) -> Json:
+        return {
+            "model": to_json(self.model),
+            "steps": [step.to_json() for step in self.steps],
+            "symmetry": self.symmetry and self.symmetry.to_json(),
+        }
+
+    def trace(self) -> list[str]:
+        lines = shortened([f"  {step}" for step in self.steps[:12]], count=len(self.steps))
+        if self.symmetry and self.symmetry != Symmetry.identity(self.symmetry.r):
+            lines.append(f"  then, on the units left, {self.symmetry} leads into B^n")
+        return lines
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Reduction(Verdict):
+    """The minimal model, or with parameters one for each of the ``cases``."""
+
+    original: Representation
+    cases: tuple[ReducedCase, ...] = ()
+
+    @property
+    def only_case(self) -> ReducedCase:
+        if self.status == "unknown":
+            raise Undecided(self.reason.rstrip("."))
+        if len(self.cases) > 1:
+            raise BadInput(
+                f"the minimal model depends on the parameters, in {len(self.cases)} cases; "
+                "choose one with --set or --assume, or in Python read .cases"
+            )
+        return self.cases[0]
+
+    @property
+    def model(self) -> Representation:
+        return self.only_case.model
+
+    @property
+    def steps(self) -> tuple[Operation, ...]:
+        return self.only_case.steps
+
+    @property
+    def symmetry(self) -> Symmetry | None:
+        return self.only_case.symmetry
+
+    def _is_single(self) -> bool:
+        return self.status == "proved" and len(self.cases) == 1
+
+    def details(self) -> Json:
+        data = self.cases[0].to_json() if self._is_single() else {}
+        if self.original.parameters:
+            data["cases"] = [{"when": c.when.to_json()[0], **c.to_json()} for c in self.cases]
+        return data
+
+    def lines(self) -> list[str]:
+        if self._is_single():
+            return model_lines(self.model) + _titled("Steps:", self.cases[0].trace())
+        lines = []
+        for case in self.cases[:20]:
+            lines += [f"If {case.when}, r = {case.model.r:,}:", *model_lines(case.model)]
+        return lines + [f"... and {len(self.cases) - 20:,} more cases"] * (len(self.cases) > 20)
+
+    def formulas(self) -> list[str]:
+        if self._is_single():
+            return [model_formula(self.model), *map(latex_text, self.cases[0].trace())]
+        return [rf"{c.when.latex()}:\quad {model_formula(c.model)}" for c in self.cases[:20]]
+
+    def evidence(self) -> tuple[str, Json]:
+        by_cases = any(c.relation == "==" for c in self.original.assumptions)
+        if by_cases or len(self.cases) > 1 or varying_units(self.model):
+            raise Undecided("a reduction by cases on parameters has no certificate")
+        data = self.cases[0].to_json()
+        return "reduce", data | {"model": to_json(self.original), "reduced": data["model"]}
+
+
+def _titled(title: str, lines: list[str]) -> list[str]:
+    return [title, *lines] if lines else []
+
+
+def reduce(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEOUT) -> Reduction:
+    """Apply operations 1-4 until none applies, then move into B^n.
+
+    >>> reduce(Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]])).model
+    Representation([[5, 1, 1]], [[1, -2]], tau=1)
+    """
+    mu = as_representation(model)
+    answer = functools.partial(Reduction, original=mu, assumptions=mu.assumptions)
+    cases: list[ReducedCase] = []
+    rests_on = [COROLLARY]
+    try:
+        if mu.parameters:
+            space = Space(mu.parameters, mu.assumptions, timeout)
+            for found in _by_cases(mu, space):
+                cases.append(found)  # one by one, so that those found survive the time limit
+            rests_on += [Z3] * space.used_z3
+        else:
+            done = eliminate(mu, strict=True)
+            gamma = ordering(done.model)
+            cases.append(ReducedCase(ALWAYS, gamma(done.model), done.steps, gamma))
+    except Undecided as error:
+        return answer(status="unknown", reason=f"{error}.", cases=tuple(cases))
+    if len(cases) > 1:
+        reason = f"the minimal model depends on the parameters, in {len(cases):,} cases."
+    else:
+        cases = [dataclasses.replace(cases[0], when=ALWAYS)]
+        r, where = cases[0].model.r, " in B^n" if cases[0].symmetry else ""
+        change = f"down from {mu.r:,}" if r < mu.r else "as before"
+        reason = f"the minimal model{where} has r = {r:,}, {change}."
+    return answer(status="proved", reason=reason, cases=tuple(cases), rests_on=tuple(rests_on))
+
+
+def _by_cases(mu: Representation, space: Space) -> Iterator[ReducedCase]:
+    """Each case gives a model that is minimal except on smaller cases, which are taken next."""
+    waiting: list[tuple[Case, tuple[Operation, ...]]] = [(case, ()) for case in space.cases]
+    seen: set[tuple[Case, int]] = set()
+    for case, steps in waiting:
+        space.deadline.check()
+        done = eliminate(carry_out(case.model(mu), steps), strict=True)
+        if (case, done.model.r) in seen:
+            continue
+        seen.add((case, done.model.r))
+        steps += _renumbered(done.steps, steps, mu.r)
+        allowed = {part: op for op, part in degeneracies(done.model, case, space)}
+        piece = Piece(case, tuple(space.shortest(allowed)))
+        for part in piece.excluded:
+            waiting.append((part, steps + _renumbered([allowed[part]], steps, mu.r)))
+        if not space.is_empty(piece):
+            try:
+                gamma = ordering(done.model, functools.partial(space.sign, piece))
+            except DependsOnParameters:
+                gamma = None
+            model = gamma(done.model) if gamma else done.model
+            yield ReducedCase(ParameterSet.of([piece]), model, steps, gamma)
+
+
+def _renumbered(
+    new: Sequence[Operation], earlier: Sequence[Operation], r: int
+) -> tuple[Operation, ...]:
+    """Steps on what the earlier steps left, in the numbers of the r original units."""
+    left = sorted(set(range(r + 1)) - {step.unit for step in earlier})
+    return tuple(
+        step._replace(
+            unit=left[step.unit], target=left[step.target] if step.number == 4 else step.target
+        )
+        for step in new
+    )

@@ -1,0 +1,78 @@
+"""``check``: from a certificate to the claim that it proves."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from ..exact.errors import BadInput, Undecided
+from ..formats.disk import read_text
+from ..formats.jsontext import parse_json
+from ..model.verdict import CERTIFICATE_FORMAT, Json, Verdict
+from .claim import Rejected
+
+_CHECKERS = {
+    "equiv": "equivalence",
+    "minimal": "minimality",
+    "reduce": "reduction",
+    "member": "membership",
+    "independent": "independence",
+    "nds": "nds",
+    "identify": "identify",
+    "bound": "bound",
+}
+"""The module that checks each kind. It is imported when needed."""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Check(Verdict):
+    """*Proved* if the certificate proves the answer that it states, be that proved or refuted."""
+
+    claim: str | None = None
+
+    def details(self) -> Json:
+        return {"claim": self.claim}
+
+    def lines(self) -> list[str]:
+        return [f"Claim: {self.claim}"] if self.claim else []
+
+
+def check(certificate: Json | str | os.PathLike[str]) -> Check:
+    """Re-check a certificate, or the file that holds one, without searching.
+
+    >>> from ands_symbolic import Representation, minimal
+    >>> check(minimal(Representation([[0, 0, 1]], [[1, 1]])).certificate()).status
+    'proved'
+    """
+    data: Any = certificate
+    if isinstance(certificate, str | os.PathLike):
+        data = parse_json(read_text(certificate))
+    if not isinstance(data, dict) or not {"format", "kind", "verdict"} <= set(data):
+        raise BadInput(
+            'this is not a certificate, which has the keys "format", "kind" and "verdict"; '
+            "write one with --certificate FILE"
+        )
+    if type(data["format"]) is not int or data["format"] != CERTIFICATE_FORMAT:
+        raise BadInput(
+            f"this release reads certificates of format {CERTIFICATE_FORMAT}, "
+            f"not {data['format']!r:.20}; upgrade ands-symbolic"
+        )
+    if not isinstance(data["kind"], str) or data["kind"] not in _CHECKERS:
+        raise BadInput(f"unknown kind {data['kind']!r:.40}; the kinds are {', '.join(_CHECKERS)}")
+    checker = importlib.import_module(f".{_CHECKERS[data['kind']]}", __package__)
+    try:
+        if data["verdict"] not in ("proved", "refuted"):
+            raise Rejected('its verdict must be "proved" or "refuted"')
+        claim = checker.check(data)
+    except (Rejected, BadInput) as error:
+        return Check(status="refuted", reason=f"the certificate is rejected: {error}.")
+    except Undecided as error:
+        return Check(status="unknown", reason=f"the certificate could not be checked: {error}.")
+    return Check(
+        status="proved",
+        reason="the certificate is valid.",
+        claim=claim.statement,
+        rests_on=claim.rests_on,
+    )

@@ -1,0 +1,48 @@
+"""Certificates of kind ``equiv``."""
+
+from __future__ import annotations
+
+from ..exact.balls import ball_sign
+from ..exact.enclosure import Enclosure
+from ..exact.points import point
+from ..exact.sums import tanh_sum
+from ..model.representation import Representation
+from ..model.verdict import Json
+from .claim import Claim, confirm, field
+from .models import at_values, described, representation, scope
+from .replay import confirm_same, replay
+
+
+def check(certificate: Json) -> Claim:
+    models = field(certificate, "models", list)
+    confirm(len(models) == 2, "it must hold two models")
+    first, second = map(representation, models)
+    mu, nu = first, second.aligned_with(first)
+    if mu.n == nu.n:
+        mu, nu = at_values(mu, certificate), at_values(nu, certificate)
+    if certificate["verdict"] == "proved":
+        _confirm_equal(mu, nu, certificate)
+    elif mu.n == nu.n:
+        _confirm_gap(mu, nu, field(certificate, "witness", dict))
+    relation = "the same A-NDS" if certificate["verdict"] == "proved" else "different A-NDSs"
+    names = first.parameters + second.parameters if mu.n == nu.n else ()
+    where = scope(certificate, names, first.assumptions + second.assumptions)
+    return Claim(f"{described(first)} and {described(second)} give {relation}{where}.")
+
+
+def _confirm_equal(mu: Representation, nu: Representation, certificate: Json) -> None:
+    if mu.activation != nu.activation:
+        mu, nu = mu.with_tanh(), nu.with_tanh()
+    steps = field(certificate, "steps", list)
+    confirm(list(map(type, steps)) == [list, list], "it must hold a list of steps for each model")
+    confirm_same(replay(mu, steps[0], field(certificate, "symmetry", dict)), replay(nu, steps[1]))
+
+
+def _confirm_gap(mu: Representation, nu: Representation, witness: Json) -> None:
+    x, i = point(field(witness, "point", list), mu.n), field(witness, "component", int)
+    confirm(1 <= i <= mu.n, f"the component must be from 1 to {mu.n}")
+    (ours, terms), (theirs, others) = mu.tanh_terms(i - 1, x), nu.tanh_terms(i - 1, x)
+    gap = tanh_sum(ours - theirs, [*terms, *((-c, u) for c, u in others)])
+    confirm(ball_sign(gap) is not None, "the fields agree at the witness's point")
+    stated = Enclosure.from_json(witness.get("gap")).ball()
+    confirm(gap.overlaps(stated), "the gap at the witness's point is not the one stated")

@@ -1,0 +1,74 @@
+"""Certificates of kind ``independent``."""
+
+from __future__ import annotations
+
+from flint import arb_mat
+
+from ..exact.balls import ball_sign, enclose, precision, rising
+from ..exact.conditions import Condition
+from ..exact.decide import is_zero, vanishes
+from ..exact.functions import substitute
+from ..exact.points import point
+from ..exact.reading import Matrix, Reader
+from ..exact.real import ONE, dot, parameter, parameters, total
+from ..exact.syntax import checked_name
+from ..model.activation import ACTIVATIONS, Activation, activation_name
+from ..model.display import affine
+from ..model.verdict import Json, shortened
+from .claim import Claim, Rejected, confirm, field
+from .minimality import SUSSMANN, confirm_distinct
+from .models import scope, values_in
+
+_MOST_POINTS = 256
+_MOST_BITS = 8192
+
+
+def check(certificate: Json) -> Claim:
+    reader = Reader()
+    rows = reader.matrix(field(certificate, "functions", list), "the functions")
+    variables = list(map(checked_name, field(certificate, "variables", list)))
+    shaped = len(set(variables)) == len(variables) and {*map(len, rows)} <= {len(variables) + 1}
+    confirm(shaped, "each function must be a constant and one slope for each variable")
+    g = ACTIVATIONS[activation_name(certificate.get("activation"))]
+    conditions = [*reader.conditions(field(certificate, "assume", list)), *reader.domain]
+    entries = [x for row in rows for x in row] + [c.value for c in conditions]
+    names = frozenset().union(*map(parameters, entries))
+    confirm(names.isdisjoint(variables), "a variable stands among the coefficients")
+    units = shortened(
+        [f"{g.function}({affine(row, variables)})" for row in rows[:12]], count=len(rows)
+    )
+    subject = f"{', '.join(['1', *units])}, as functions of {', '.join(shortened(variables))},"
+    values = values_in(certificate)
+    if certificate["verdict"] == "refuted":
+        confirm(names <= set(values), "a refutation needs a value for each parameter")
+        allowed = (Condition(substitute(c.value, values), c.relation).holds() for c in conditions)
+        confirm(all(allowed), "the values break an assumption")
+        rows = tuple(tuple(substitute(x, values) for x in row) for row in rows)
+        _confirm_relation(rows, variables, g, certificate)
+        return Claim(f"{subject} are linearly dependent{scope(certificate, names, conditions)}.")
+    statement = f"{subject} are linearly independent{scope(certificate, names, conditions)}."
+    if certificate.get("points") is None:
+        confirm_distinct(rows)
+        return Claim(statement, (SUSSMANN,))
+    _confirm_nonsingular(rows, len(variables), g, certificate)
+    return Claim(statement)
+
+
+def _confirm_relation(rows: Matrix, variables: list[str], g: Activation, certificate: Json) -> None:
+    constant, *weights = point(field(certificate, "relation", list), len(rows) + 1, "the relation")
+    confirm(not all(map(is_zero, [constant, *weights])), "the relation is all zeros")
+    x = [ONE, *map(parameter, variables)]
+    terms = (c * g.exact(dot(row, x)) for c, row in zip(weights, rows, strict=True) if c)
+    confirm(vanishes(total([constant, *terms])), "the relation does not hold")
+
+
+def _confirm_nonsingular(rows: Matrix, n: int, g: Activation, certificate: Json) -> None:
+    points = [point(p, n) for p in field(certificate, "points", list)]
+    confirm(len(points) == len(rows) + 1 <= _MOST_POINTS, "it needs one point for each function")
+    arguments = [[dot(row, (ONE, *p)) for row in rows] for p in points]
+    for bits in rising(_MOST_BITS, 128):
+        with precision(bits):
+            values = [[1, *(g.ball(enclose(u)) for u in us)] for us in arguments]
+            if ball_sign(arb_mat(values).det()):
+                return
+    raise Rejected("the matrix of values at the points is not shown to be nonsingular")

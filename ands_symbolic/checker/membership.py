@@ -1,0 +1,74 @@
+"""Certificates of kind ``member``: for a pair, or for a bare W with a number of visible units."""
+
+from __future__ import annotations
+
+from ..exact.decide import is_zero
+from ..exact.linear import matrix_product, rank
+from ..exact.reading import Matrix, Reader
+from ..exact.real import ZERO, dot
+from ..formats.matrices import from_json
+from ..model.pair import Pair
+from ..model.representation import Representation
+from ..model.verdict import Json
+from .claim import Claim, Rejected, confirm, field
+from .models import at_values, described, equal, representation, scope
+
+
+def check(certificate: Json) -> Claim:
+    if "visible" in certificate:
+        return _check_bare(certificate)
+    model = from_json(certificate.get("model"))
+    model = model if isinstance(model, Pair) else Pair.lift(model)
+    pair = at_values(model, certificate)
+    if pair.a is None:
+        raise Rejected("h is not affine")
+    n, rows = pair.n, pair.network.rows
+    required = matrix_product(pair.a, _system(pair.network, n))
+    if certificate["verdict"] == "proved":
+        confirm(all(map(equal, rows[n:], map(tuple, required))), "equation (3.8) fails")
+    else:
+        entry = field(certificate, "entry", list)
+        confirm(list(map(type, entry)) == [int, int], "the entry must be two whole numbers")
+        i, j = entry
+        confirm(n < i <= len(rows) and 0 <= j <= len(rows), "the entry is not in a hidden row")
+        gap = rows[i - 1][j] - required[i - 1 - n][j]
+        confirm(not is_zero(gap), "the entry named satisfies equation (3.8)")
+    relation = "lies" if certificate["verdict"] == "proved" else "does not lie"
+    where = scope(certificate, model.parameters, model.assumptions)
+    return Claim(f"{described(model)} {relation} in M_{pair.r}^{n}{where}.")
+
+
+def _system(network: Representation, n: int) -> Matrix:
+    """S such that equation (3.8) says A·S = the hidden rows of W."""
+    return ((network.leak("equation (3.8)"), *[ZERO] * network.n), *network.rows[:n])
+
+
+def _check_bare(certificate: Json) -> Claim:
+    model, n = representation(certificate.get("model")), field(certificate, "visible", int)
+    confirm(not model.r and 1 <= n <= model.n, "it must hold a full network and its visible count")
+    network, reader = at_values(model, certificate), Reader()
+    system, hidden = _system(network, n), network.rows[n:]
+    where = scope(certificate, model.parameters, model.assumptions)
+    subject = f"put {described(model)} in M_{len(hidden)}^{n}{where}"
+    if certificate["verdict"] == "refuted":
+        v = reader.vector(field(certificate, "obstruction", list), "the obstruction")
+        confirm(len(v) == model.n + 1 and not reader.domain, "the obstruction is misshapen")
+        confirm(all(is_zero(dot(row, v)) for row in system), "a visible row does not send v to 0")
+        confirm(not all(is_zero(dot(row, v)) for row in hidden), "every hidden row sends v to 0")
+        return Claim(f"no A can {subject}.")
+    a, directions = (reader.matrix(field(certificate, k, list), k) for k in ("A", "directions"))
+    shaped = len(a) == len(hidden) and all(len(row) == n + 1 for row in a + directions)
+    confirm(shaped, f"A must have {len(hidden)} rows, and each row {n + 1} entries")
+    defined = {c.value for c in model.assumptions if c.relation in (">", "!=")}
+    confirm(
+        all(c.relation == "!=" and c.value in defined for c in reader.domain),
+        "A is not always defined",
+    )
+    images = map(tuple, matrix_product(a + directions, system))
+    wanted = hidden + ((ZERO,) * (model.n + 1),) * len(directions)
+    confirm(all(map(equal, images, wanted)), "A or a direction does not solve equation (3.8)")
+    spanning = rank(directions) == len(directions) == n + 1 - rank(system)
+    confirm(spanning, "the directions are not a basis of all the solutions")
+    free = len(a) * len(directions)
+    confirm(field(certificate, "free", int) == free, f"the dimension is {free}")
+    return Claim(f"the A that {subject} form an affine space of dimension {free}.")

@@ -1,0 +1,69 @@
+"""The models in a certificate: read, fixed at its parameter values, and named in its claim."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from ..exact.conditions import Condition
+from ..exact.decide import vanishes
+from ..exact.points import number
+from ..exact.real import Scalar
+from ..exact.writing import brief
+from ..formats.matrices import from_json
+from ..model.pair import Pair, as_representation
+from ..model.representation import Representation
+from ..model.verdict import Json, shortened
+from .claim import confirm, field
+
+Model = TypeVar("Model", Representation, Pair)
+
+
+def representation(data: Any) -> Representation:
+    return as_representation(from_json(data))
+
+
+def values_in(certificate: Json) -> dict[str, Scalar]:
+    """The values at which a refutation holds. A proof is for all values, so it has none."""
+    if "values" not in certificate:
+        return {}
+    confirm(certificate["verdict"] == "refuted", "a proof cannot fix the parameters")
+    values = field(certificate, "values", dict)
+    return {name: number(x, f"the value of {name:.40}") for name, x in values.items()}
+
+
+def at_values(model: Model, certificate: Json) -> Model:
+    """The model as the evidence speaks of it. A refutation must fix every parameter."""
+    values = values_in(certificate)
+    if certificate["verdict"] == "proved" or not model.parameters:
+        return model
+    confirm(set(model.parameters) <= set(values), "a refutation needs a value for each parameter")
+    return model.subs({name: values[name] for name in model.parameters})
+
+
+def scope(certificate: Json, names: Iterable[str], assumptions: Iterable[Condition]) -> str:
+    """The clause that says which values of the parameters a claim speaks of."""
+    names = sorted(set(names))
+    if not names:
+        return ""
+    if certificate["verdict"] == "refuted":
+        values = values_in(certificate)
+        return " at " + ", ".join(shortened([f"{name} = {brief(values[name])}" for name in names]))
+    conditions = " and ".join(dict.fromkeys(map(str, assumptions)))
+    return f" for all real {', '.join(shortened(names))}" + f" with {conditions}" * bool(conditions)
+
+
+def described(model: Representation | Pair) -> str:
+    """Its equations if they are short, so that the reader sees what was checked."""
+    size = model.n if isinstance(model, Representation) else model.n + model.r
+    written = str(model).replace("\n", "; ") if size * (model.n + model.r) <= 60 else ""
+    if not written or len(written) > 600:
+        written = f"n = {model.n:,}, r = {model.r:,}, {model.activation}, as in the certificate"
+    return f"[{written}]"
+
+
+def equal(xs: tuple[Scalar, ...], ys: tuple[Scalar, ...]) -> bool:
+    """Whether two vectors are proved equal, for all values of their parameters."""
+    return xs == ys or (
+        len(xs) == len(ys) and all(vanishes(x - y) for x, y in zip(xs, ys, strict=True))
+    )

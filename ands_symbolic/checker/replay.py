@@ -1,0 +1,94 @@
+"""Replays a reduction and a symmetry, confirming that each step leaves the field as it is.
+
+Each step is an identity of g alone, so nothing here leans on the thesis.
+"""
+
+from __future__ import annotations
+
+from operator import add, neg, sub
+from typing import Any
+
+from ..exact.reading import Vector
+from ..exact.real import ZERO, total
+from ..model.representation import Representation
+from .claim import Rejected, confirm, field
+from .models import equal
+
+
+def opposite(xs: Vector) -> Vector:
+    return tuple(map(neg, xs))
+
+
+def replay(mu: Representation, steps: list[Any], symmetry: Any = None) -> Representation:
+    """The model after the steps and then the symmetry, if there is one."""
+    n, zero = mu.n, (ZERO,) * mu.n
+    # Unit k is at place n + k, after the visible units; a unit that has gone has no weights.
+    rows = (zero, *mu.arguments)
+    weights = dict(enumerate(mu.w))
+    bias = [weights.pop(0)]
+    for step in steps:
+        number, unit = field(step, "operation", int), field(step, "unit", int)
+        if unit < 1 or n + unit not in weights:
+            raise Rejected(f"a step removes hidden unit {unit}, which is not there")
+        w, a = weights.pop(n + unit), rows[n + unit]
+        if number == 1:
+            applies = equal(w, zero)
+        elif number == 2:
+            applies = equal(a[1:], zero)
+            value = mu.g.exact(a[0])
+            bias.append(tuple(x * value for x in w))
+        else:
+            into, rho = field(step, "into", int), field(step, "rho", int)
+            place = into + n * (number == 4)
+            applies = (
+                (number, place > n) in ((3, False), (4, True))
+                and place in weights
+                and rho in (1, -1)
+                and equal(a if rho == 1 else opposite(a), rows[place])
+            )
+            if applies:
+                weights[place] = tuple(map(add if rho == 1 else sub, weights[place], w))
+            if rho == -1 and mu.g.shift:
+                bias.append(w)
+        if not applies:
+            raise Rejected(f"operation {number} does not apply to hidden unit {unit}")
+    units = [(w, rows[place]) for place, w in weights.items() if place > n]
+    if symmetry is not None:
+        units = _permuted(units, field(symmetry, "permutation", list))
+        for place in _places(field(symmetry, "flips", list), len(units)):
+            w, a = units[place - 1]
+            units[place - 1] = opposite(w), opposite(a)
+            if mu.g.shift:
+                bias.append(w)
+    return mu.replace(
+        w=(
+            tuple(map(total, zip(*bias, strict=True))),
+            *(weights[j] for j in range(1, n + 1)),
+            *(w for w, _ in units),
+        ),
+        a=tuple(a for _, a in units),
+    )
+
+
+def confirm_same(mu: Representation, nu: Representation) -> None:
+    left, right = ((*m.linear, *m.w, *m.a) for m in (mu, nu))
+    confirm(
+        (mu.n, mu.r, mu.activation) == (nu.n, nu.r, nu.activation) and all(map(equal, left, right)),
+        "the steps and the symmetry do not lead to the other model",
+    )
+
+
+def _places(places: list[Any], r: int) -> list[int]:
+    valid = set(map(type, places)) <= {int} and len(set(places) & set(range(1, r + 1))) == len(
+        places
+    )
+    confirm(valid, f"the symmetry must name hidden units from 1 to {r}, none twice")
+    return places
+
+
+def _permuted(units: list[tuple[Vector, Vector]], places: list[Any]) -> list[tuple[Vector, Vector]]:
+    confirm(len(places) == len(units), f"the permutation must have {len(units)} entries")
+    placed = list(units)
+    for unit, place in zip(units, _places(places, len(units)), strict=True):
+        placed[place - 1] = unit
+    return placed

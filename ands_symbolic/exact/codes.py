@@ -1,0 +1,36 @@
+"""Rows of scalars as dictionary keys."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, TypeAlias
+
+from .decide import representatives
+from .real import ONE, ZERO, Real, Scalar
+
+Code: TypeAlias = tuple[Any, ...]
+
+
+def codes(rows: Sequence[tuple[Scalar, ...]], *, strict: bool = True) -> Sequence[Code]:
+    """The rows with each value replaced by a rational label; rationals label themselves.
+
+    Equal labels mean equal values, and opposite labels opposite values; 0 and 1 keep theirs.
+    If ``strict``, the converse is proved too, between values without parameters.
+
+    >>> from ands_symbolic.exact.reading import Reader
+    >>> codes(Reader().matrix([["sqrt(2) + sqrt(3)", 1], ["-sqrt(5 + 2sqrt(6))", 0]], "A"))
+    [(2, 1), (-2, 0)]
+    """
+    if Real not in set(map(type, chain.from_iterable(rows))):
+        return rows
+    values = list(dict.fromkeys(chain([ZERO, ONE], chain.from_iterable(rows))))
+    opposites = [-x for x in values]
+    same = representatives(values + opposites, strict=strict)
+    labels: dict[Scalar, int] = {}
+    for label, (x, minus_x) in enumerate(zip(values, opposites, strict=True)):
+        if same[x] not in labels:
+            labels[same[x]] = label
+            labels.setdefault(same[minus_x], -label)
+    label_of = {x: labels[same[x]] for x in values}
+    return [tuple(map(label_of.__getitem__, row)) for row in rows]
