@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from operator import neg, sub
+from operator import sub
 
+from ..algebra.group import negated
 from ..exact.reading import Vector
 from ..exact.real import ZERO, Scalar, total
 from ..model.representation import Representation
@@ -55,7 +56,7 @@ class Padding:
         """Change the signs of a hidden unit (θ of section 4.2)."""
         if self._shift:
             self._bias.append(self.w[unit])
-        self.w[unit], self.a[unit] = tuple(map(neg, self.w[unit])), tuple(map(neg, self.a[unit]))
+        self.w[unit], self.a[unit] = negated(self.w[unit]), negated(self.a[unit])
 
     def model(self, order: Iterable[int] | None = None) -> Representation:
         """The result, with its hidden units in this order."""

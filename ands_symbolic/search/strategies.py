@@ -15,13 +15,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
-from operator import neg
+from itertools import compress
 from typing import Any, TypeAlias, TypeVar
 
 from gmpy2 import mpq
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
+from ..algebra.group import Symmetry, negated
 from ..exact.decide import is_zero
 from ..exact.errors import BadInput
 from ..exact.reading import Matrix, Vector, scalar
@@ -206,11 +207,11 @@ def reducible_representations(
     return cores.flatmap(lambda mu: padded(mu, chosen, units, weights=weights))
 
 
-def symmetries(r: int) -> SearchStrategy[Any]:
+def symmetries(r: int) -> SearchStrategy[Symmetry]:
     """Elements of G_r^n. They shrink towards the identity."""
-    from ..algebra.group import Symmetry
-
-    return st.builds(Symmetry, st.permutations(range(r)), st.tuples(*[st.booleans()] * r))
+    units = range(1, r + 1)
+    flips = st.tuples(*[st.booleans()] * r).map(lambda flags: compress(units, flags))
+    return st.builds(Symmetry, st.permutations(units), flips)
 
 
 def member_pairs(
@@ -398,7 +399,7 @@ def _nonzero(vector: Vector) -> Vector:
 
 
 def _sign_equivalent(a: Vector, b: Vector) -> bool:
-    return same_values(a, b) or same_values(a, map(neg, b))
+    return same_values(a, b) or same_values(a, negated(b))
 
 
 def _exact(weights: Weights) -> SearchStrategy[Scalar]:
