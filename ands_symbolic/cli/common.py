@@ -11,7 +11,7 @@ from typing import Annotated, Any, NoReturn, TypeAlias
 
 import typer
 
-from ..exact.errors import BadInput
+from ..exact.errors import BadInput, Undecided
 from ..exact.limits import Deadline
 from ..exact.reading import Reader, split_commas
 from ..exact.real import parameters
@@ -148,10 +148,12 @@ def finish(
     The result has ``to_json()``; its text is its ``repr``, unless ``text`` is given.
     """
     status = result.status if isinstance(result, Verdict) else "proved"
-    if certificate is not None and status == "unknown":
-        warn(f"An unknown answer has no certificate, so {certificate} was not written.")
-    elif certificate is not None:
-        write_atomically(certificate, json_text(result.certificate()) + "\n")
+    if certificate is not None:
+        try:
+            write_atomically(certificate, json_text(result.certificate()) + "\n")
+        except Undecided as error:
+            warn(f"{certificate} was not written: {error}")
+            status = "unknown"  # or a script would go on to check a stale file
     if as_json:
         print_json(result.to_json())
     else:
@@ -160,7 +162,12 @@ def finish(
 
 
 def print_json(data: dict[str, Any]) -> None:
-    print(json.dumps(data))
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)  # a count such as 2^r r! may be very long
+    try:
+        print(json.dumps(data))
+    finally:
+        sys.set_int_max_str_digits(limit)
 
 
 @contextmanager

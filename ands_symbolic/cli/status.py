@@ -1,12 +1,21 @@
-"""Exit statuses, and text that is safe for a terminal."""
+"""How a command ends: exit statuses, a hard time limit, and text that is safe to print."""
 
 from __future__ import annotations
 
 import re
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..exact.errors import OutOfTime
 
 STATUS = {"proved": 0, "refuted": 1, "unknown": 3}
 BAD_INPUT, CRASH, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
+
+_GRACE = 2
+_LONGEST_ALARM = 10**8
 
 # Control characters but for the new line, and the marks that reorder text or are not text at all.
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -29,3 +38,30 @@ def say(text: object = "") -> None:
 def warn(text: object) -> None:
     """Print a remark or a fault, on standard error."""
     print(plain(text), file=sys.stderr)
+
+
+class _Alarm(BaseException):
+    """No ``Undecided`` yet, or a search that may fail would catch it and go on."""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Stop work that does not stop by itself soon after its timeout, where the system allows."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        raise _Alarm
+
+    previous = signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, min(seconds + _GRACE, _LONGEST_ALARM), 1)
+    try:
+        yield
+    except _Alarm:
+        raise OutOfTime(
+            f"the time limit of {seconds:g} s passed; raise it with --timeout"
+        ) from None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)

@@ -73,6 +73,8 @@ def save(model: Model, path: FilePath) -> None:
                 from .arrays import to_npz
 
                 data = to_npz(model)
+            case _ if isinstance(model, Pair) and (model.a is None or model.defects()):
+                raise BadInput("a pair outside M_r^n has no equations in x; save it as .json")
             case _:
                 data = to_equations(as_representation(model))
         check_size(len(data))

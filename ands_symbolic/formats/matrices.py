@@ -99,6 +99,9 @@ def _check_keys(data: Any) -> None:
             raise BadInput(f'"{key}" is null; give it a value, or leave it out')
     if not isinstance(data.get("source", ""), str):
         raise BadInput('"source" is a remark on where the model comes from; give it as text')
+    assumed = data.get("assume", [])
+    if not isinstance(assumed, list | str) or not all(isinstance(c, str) for c in assumed):
+        raise BadInput('"assume" must be a list of conditions, such as ["a > 0"]')
     if ("Wv" in data) == ("W" in data):
         raise BadInput('give either "Wv" (the rows of the visible units) or "W" (those of all)')
     if "Wv" in data and "h" in data:

@@ -1,0 +1,130 @@
+import inspect
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+from support_formats import EXAMPLES, ands
+
+from ands_symbolic import Undecided
+from ands_symbolic.cli import algebra, status
+from ands_symbolic.cli.app import COMMANDS, command_function
+
+MODEL = EXAMPLES / "example3.ands"
+
+
+def test_help_lists_every_command_in_groups():
+    outcome = ands("--help")
+    assert outcome.status == 0
+    assert all(f"\n  {name} " in outcome.out for name in COMMANDS)
+    assert "\nAlgebra:\n" in outcome.out
+    assert ands("--version").out.startswith("ands-symbolic 0.")
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_help_with_an_example(name):
+    outcome = ands(name, "--help")
+    examples = [line.strip() for line in inspect.getdoc(command_function(name)).splitlines()]
+    examples = [line for line in examples if line.startswith(f"ands {name}")]
+    assert outcome.status == 0
+    assert examples
+    assert all(f"{line}\n" in outcome.out for line in examples)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ([], "Usage"),
+        (["equivalent"], "did you mean equiv?"),
+        (["equiv", MODEL], "MODEL2"),
+        (["show", MODEL, "--jsn"], "--json"),
+        (["show", MODEL, "--set"], "--set needs a value"),
+        (["minimal", MODEL, "--certificate", "--json"], "--certificate needs a value"),
+        (["minimal", MODEL, "--timeout", "-1"], "positive"),
+        (["minimal", MODEL, "--timeout", "nan"], "positive"),
+        (["show", MODEL, "--set", "tau"], "NAME=VALUE"),
+        (["show", MODEL, "--set", "w=1"], "no parameter w; the parameters are tau"),
+        (["show", MODEL, "--set", "tau=1", "--set", "tau=2"], "two values"),
+        (["show", MODEL, "--set", "tau=0"], "break the condition tau > 0"),
+        (["show", MODEL, "--assume", "tua > 1"], "no parameter tua"),
+        (["show", MODEL, "--assume", "tau > 2", "--set", "tau=1"], "break the condition"),
+        (["show", MODEL, "-o", "model.csv"], "ending"),
+        (["show", "missing.ands", "--json"], "missing.ands: there is no such file"),
+    ],
+)
+def test_bad_command_lines(words, message):
+    outcome = ands(*words)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err
+    assert "Traceback" not in outcome.err
+
+
+def test_a_certificate_never_replaces_a_model(tmp_path):
+    path = tmp_path / "m.ands"
+    path.write_text("x' = 1")
+    assert ands("minimal", path, "--certificate", path).status == 2
+    assert path.read_text() == "x' = 1"
+
+
+@pytest.mark.parametrize(
+    ("error", "code"),
+    [(KeyError("k"), 70), (EOFError(), 70), (KeyboardInterrupt(), 130), (BrokenPipeError(), 141)],
+)
+def test_a_failure_is_no_answer(error, code, monkeypatch):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr(algebra, "load_model", fail)
+    outcome = ands("show", MODEL)
+    assert (outcome.status, outcome.out, bool(outcome.err)) == (code, "", code == 70)
+
+
+def test_work_that_does_not_stop_is_unknown(monkeypatch):
+    def stubborn(*_, **__):
+        for _ in range(3):
+            try:
+                time.sleep(5)
+            except Undecided:
+                continue
+
+    monkeypatch.setattr(algebra.irreducibility, "minimal", stubborn)
+    monkeypatch.setattr(status, "_GRACE", 0)
+    outcome = ands("minimal", MODEL, "--timeout", "0.01", "--json")
+    assert (outcome.status, outcome.json["verdict"]) == (3, "unknown")
+    assert "time limit" in outcome.json["reason"]
+
+
+def test_text_from_files_stays_text(tmp_path):
+    path = tmp_path / "\x1b[2J[bold]\u202e.ands"
+    path.write_text("x' = \x1b[31m\x07")
+    message = ands("show", path).err
+    assert message.rstrip("\n").isprintable()
+    assert r"\x1b[2J[bold]\u202e.ands: line 1, column 6" in message
+
+
+def test_equiv_imports_nothing_heavy():
+    script = (
+        "import sys; from ands_symbolic.cli.app import run; status = run(sys.argv[1:]);"
+        "print(status, {'sympy', 'numpy', 'scipy', 'z3', 'rich', 'mpmath'} & set(sys.modules))"
+    )
+    words = [sys.executable, "-c", script, "equiv", MODEL, EXAMPLES / "example3_tilde.json"]
+    assert subprocess.run(words, capture_output=True).stdout.endswith(b"\n0 set()\n")
+
+
+@pytest.mark.parametrize("words", [["show", MODEL], ["show", "--help"]])
+def test_a_closed_pipe_ends_quietly(words):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "ands_symbolic", *words]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_terminal_without_greek():
+    command = [sys.executable, "-m", "ands_symbolic", "show", MODEL]
+    done = subprocess.run(
+        command, capture_output=True, env={**os.environ, "PYTHONIOENCODING": "ascii"}
+    )
+    assert (done.returncode, rb"\u03c4 = tau" in done.stdout) == (0, True)

@@ -1,0 +1,130 @@
+import numpy as np
+import pytest
+from scipy.integrate import solve_ivp
+from scipy.special import expit
+from support_formats import EXAMPLES
+
+from ands_symbolic import (
+    BadInput,
+    from_ctrnn,
+    from_low_rank,
+    from_mlp,
+    from_torch,
+    load,
+    loads,
+    to_numpy,
+)
+
+rng = np.random.default_rng(0)
+W1, b1, W2, b2, M, x = (rng.normal(size=s) for s in [(4, 2), 4, (2, 4), 2, (2, 2), 2])
+
+
+def field(model, point=x):
+    return pytest.approx(to_numpy(model)(0, point), abs=1e-12)
+
+
+@pytest.mark.parametrize(("activation", "g"), [("tanh", np.tanh), ("logistic", expit)])
+def test_mlp(activation, g):
+    mu = from_mlp(W1, b1, W2, b2, layout="out_in", activation=activation, tau=2)
+    assert field(mu) == -x / 2 + W2 @ g(W1 @ x + b1) + b2
+    assert mu == from_mlp(W1.T, b1, W2.T, b2, layout="in_out", activation=activation, tau=2)
+    assert mu.a[0][:2] == (b1[0], W1[0, 0])
+
+
+def layer(kind, *inner, **attributes):
+    """What from_torch sees of a PyTorch module: its class name, its layers and its weights."""
+    return type(kind, (list,), attributes)(inner)
+
+
+def linear(weight, bias=None):
+    return layer("Linear", weight=weight, bias=bias)
+
+
+def test_sequential():
+    first, last, tanh = linear(W1, b1), linear(W2, b2), layer("Tanh")
+    assert from_torch(layer("Sequential", first, tanh, last)) == from_mlp(
+        W1, b1, W2, b2, layout="out_in"
+    )
+    dropout = layer("Dropout", training=False)
+    nested = layer("Sequential", linear(M, b2), layer("Sequential", first, tanh), dropout, last)
+    assert field(from_torch(nested)) == W2 @ np.tanh(W1 @ (M @ x + b2) + b1) + b2
+    hopfield = from_torch(layer("Sequential", layer("Sigmoid"), linear(M)), tau=1)
+    assert (hopfield.r, field(hopfield)) == (0, -x + M @ expit(x))
+    assert field(from_torch(layer("Sequential", linear(M, b2), tanh))) == np.tanh(M @ x + b2)
+
+
+@pytest.mark.parametrize(
+    ("layers", "message"),
+    [
+        ([linear(W1), layer("ReLU"), linear(W2)], "layer 1 is ReLU"),
+        ([linear(W1), layer("Tanh"), linear(W2), layer("Tanh")], "layer 3 is a second nonlinear"),
+        ([linear(W1), layer("Dropout", training=True)], "eval"),
+        ([linear(W1), layer("Tanh")], "2 inputs to 4 outputs"),
+        ([linear(W1), linear(W1), layer("Tanh")], "layer 1 takes 2 inputs, but gets 4"),
+        ([linear(M)], "needs a Tanh"),
+    ],
+)
+def test_other_sequentials_are_refused(layers, message):
+    with pytest.raises(BadInput, match=message):
+        from_torch(layer("Sequential", *layers))
+
+
+def test_ctrnn():
+    taus, gains = np.array([1, 2.5]), np.array([1, 3.0])
+    for biases in (b2, 0):
+        mu = from_ctrnn(M, layout="in_out", taus=taus, biases=biases, gains=gains, inputs=b1[:2])
+        assert field(mu) == (-x + expit(gains * (x + biases)) @ M + b1[:2]) / taus
+    W = [[5.422, -0.018, 2.75], [-0.24, 4.59, 1.21], [0.535, -2.25, 3.885]]
+    beer = from_ctrnn(W, layout="out_in", taus=[1, 2.5, 1], biases=[-4.108, -2.787, -1.114])
+    assert beer == load(EXAMPLES / "beer_chaotic.ands")
+
+
+def test_low_rank_follows_the_whole_network():
+    mu = from_low_rank(W1, W2.T, scale="1/4", tau=3, inputs=b1, biases=0.5)
+    state = W1 @ x + b1
+    whole = (-state + W1 @ W2 @ np.tanh(state + 0.5) / 4 + b1) / 3
+    assert W1 @ to_numpy(mu)(0, x) == pytest.approx(whole)
+    assert from_low_rank(b1, b1, scale=1).n == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: from_mlp(W1, b1, W2, b2, layout="rows"), "layout must be"),
+        (lambda: from_mlp(W1, b1, W2.T, b2, layout="out_in"), "a field needs"),
+        (lambda: from_mlp(W1, b1, W2, b2, layout="in_out"), "b1 has 4 entries"),
+        (lambda: from_mlp(W1, b1, W2, b2, layout="out_in", activation="relu"), "relu"),
+        (lambda: from_mlp(W1 * np.nan, b1, W2, b2, layout="out_in"), "W1, row 1, entry 1"),
+        (lambda: from_torch(layer("ODEFunc")), "not ODEFunc"),
+        (lambda: from_ctrnn(W1, layout="out_in"), "square"),
+        (lambda: from_ctrnn(M, layout="out_in", taus="inf"), "finite"),
+        (lambda: from_low_rank(W1, W2, scale=1), "one row for each neuron"),
+        (lambda: from_low_rank(W1, W1, scale=1, tau=[1, 2]), "one number"),
+        (lambda: to_numpy(loads("x' = a")), "--set a"),
+        (lambda: to_numpy(loads("x' = 1e400")), "too large"),
+    ],
+)
+def test_bad_arguments(call, message):
+    with pytest.raises(BadInput, match=message):
+        call()
+
+
+def test_solve_ivp():
+    f = to_numpy(load(EXAMPLES / "beer_chaotic.ands"))
+    options = {"rtol": 1e-9, "atol": 1e-9, "vectorized": True}
+    solution = solve_ivp(f, (0, 10), [1, 2, 1], "Radau", jac=f.jacobian, **options)
+    assert solution.y[0, -1] == pytest.approx(3.101641669218691609, abs=1e-7)
+
+
+@pytest.mark.parametrize("activation", ["tanh", "logistic"])
+def test_jacobian(activation):
+    f = to_numpy(from_mlp(W1, b1, W2, b2, layout="out_in", activation=activation, tau=[1, 2]))
+    step = 1e-6 * np.eye(2)
+    differences = (f(0, x[:, None] + step) - f(0, x[:, None] - step)) / 2e-6
+    assert f.jacobian(0, x) == pytest.approx(differences, abs=1e-8)
+
+
+def test_floats_survive_cancellation():
+    gap = to_numpy(loads("x' = tanh(201) - tanh(200)")).bias[0]
+    assert gap == pytest.approx(3.311959154e-174, rel=1e-9, abs=0)
+    assert to_numpy(loads("x' = tanh(2) - 2*tanh(1)/(1 + tanh(1)^2)")).bias[0] == 0
