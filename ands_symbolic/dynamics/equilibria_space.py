@@ -1,0 +1,81 @@
+"""Where the equilibria can be: a box, and for weights of low rank an affine subspace.
+
+If L is invertible, each equilibrium is x = -L⁻¹(b + W tanh u), and |tanh u| < 1.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from flint import arb, arb_mat
+
+from ..exact.balls import enclose, precision
+from ..exact.errors import BadInput
+from ..exact.limits import MAX_HOPEFUL_BITS
+from ..exact.linear import Rows, echelon, is_rational, matrix_product, rank, solve
+from ..exact.real import ONE, ZERO, dot
+from ..model.leak import diagonal
+from ..model.representation import Representation
+from .ballfield import BallField
+from .krawczyk import Balls, column, finite, width
+
+
+@dataclass(frozen=True)
+class Subspace:
+    """The equilibria of a model, one to one with those of a ``field`` in some of its states."""
+
+    field: BallField
+    kept: list[int]
+    embedding: Rows | None
+    """x = embedding · (1, kept states), or None if all states are kept."""
+
+    @classmethod
+    def of(cls, field: BallField) -> Subspace:
+        """With G = -L⁻¹W of rank k, k of the states fix the others on x0 + range(G)."""
+        L, b, W, B, c = field.exact
+        n, whole = field.n, cls(field, list(range(field.n)), None)
+        if not is_rational([*L, *W]) or not 0 < rank(W) < n or rank(L) < n:
+            return whole
+        G, x0 = (solve(L, [[-x for x in row] for row in m]) or [] for m in (W, b))
+        basis, kept = echelon(list(zip(*G, strict=True)))
+        start = [x0[j][0] for j in kept]
+        embedding = [
+            [x[0] - dot(row, start), *row]
+            for x, row in zip(x0, zip(*basis, strict=True), strict=True)
+        ]
+        rows = zip(matrix_product(B, embedding), c, strict=True)
+        k = len(kept)
+        smaller = Representation.of(
+            diagonal([-ONE] * k),
+            (tuple(start), *[(ZERO,) * k] * k, *zip(*(G[j] for j in kept), strict=True)),
+            tuple((a[0] + bias[0], *a[1:]) for a, bias in rows),
+        )
+        return cls(BallField(smaller), kept, embedding)
+
+    def lift(self, z: Balls, bits: int) -> Balls:
+        if self.embedding is None:
+            return z
+        bits = int(min(max(bits, -width(z)), 8 * bits))
+        with precision(self.field.working(z, bits)):
+            matrix = arb_mat([[enclose(x) for x in row] for row in self.embedding])
+            x: Balls = (matrix * column([arb(1), *z])).entries()
+            return x
+
+
+def bounding_box(field: BallField) -> Balls:
+    """A box that holds every equilibrium."""
+    if rank(field.exact[0]) < field.n:
+        raise BadInput(
+            "the linear part L is singular (a state has no leak), so nothing bounds the "
+            "equilibria; give a box to search, as in --box -5:5"
+        )
+    bits = 64 + field.guard
+    while bits <= MAX_HOPEFUL_BITS * 4:
+        weights = field.weights(bits)
+        with precision(bits):
+            G, x0 = (-weights.L.solve(m, nonstop=True) for m in (weights.W, weights.b))
+            box: Balls = (x0 + G * column([arb(0, 1)] * G.ncols())).entries()
+        if finite(box):
+            return box
+        bits *= 4
+    raise BadInput("the linear part L is almost singular; give a box to search, as in --box -5:5")

@@ -1,0 +1,133 @@
+"""The Krawczyk test, which proves that a box holds exactly one zero of a square system.
+
+Equilibria, cycles and crossings all rest on ``krawczyk``; Newton's method only finds the box.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeAlias
+
+from flint import arb, arb_mat
+
+from ..exact.balls import precision
+from ..exact.limits import Deadline
+
+Balls: TypeAlias = list[arb]
+
+_MOST_STEPS = 60
+
+
+class System(Protocol):
+    """A C¹ map F from R^k to R^k, enclosed on boxes to about ``bits`` binary places."""
+
+    def values(self, x: Balls, bits: int) -> Balls: ...
+
+    def jacobian(self, x: Balls, bits: int) -> arb_mat: ...
+
+
+def column(entries: Sequence[arb]) -> arb_mat:
+    return arb_mat(len(entries), 1, entries)
+
+
+def identity(n: int) -> arb_mat:
+    return arb_mat(n, n, [int(i == j) for i in range(n) for j in range(n)])
+
+
+def finite(balls: Iterable[arb]) -> bool:
+    return all(x.is_finite() for x in balls)
+
+
+def inside(inner: Balls, outer: Balls) -> bool:
+    return all(b.is_finite() and b.contains(a) for a, b in zip(inner, outer, strict=True))
+
+
+def overlap(first: Balls, second: Balls) -> bool:
+    """False proves that the boxes are disjoint."""
+    return all(a.overlaps(b) for a, b in zip(first, second, strict=True))
+
+
+def cube(centre: Balls, radius: arb) -> Balls:
+    return [arb(x.mid(), radius.upper()) for x in centre]
+
+
+def magnitude(balls: Iterable[arb]) -> float:
+    """About log2 of the largest of these finite balls, also far outside the range of floats."""
+    sizes = (x.abs_upper().man_exp() for x in balls)
+    return max((int(e) + m.bit_length() for m, e in sizes if m), default=-math.inf)
+
+
+def width(box: Balls) -> float:
+    """About log2 of the largest radius."""
+    return magnitude(x.rad() for x in box)
+
+
+def places(digits: int) -> int:
+    """Binary places that give this many decimal ones, with room for rounding them in print."""
+    return math.ceil(digits * math.log2(10)) + 8
+
+
+def preconditioner(matrix: arb_mat) -> arb_mat | None:
+    """An exact matrix near the inverse of the midpoint. No proof depends on how near."""
+    if not finite(matrix.entries()):
+        return None
+    inverse = matrix.mid().solve(identity(matrix.nrows()), nonstop=True, algorithm="approx")
+    return inverse.mid() if finite(inverse.entries()) else None
+
+
+def krawczyk(system: System, box: Balls, bits: int) -> Balls | None:
+    """A smaller box around the one zero of F in ``box``, or None if that is not proved.
+
+    With c the centre and any matrix Y, let K = c - Y F(c) + (I - Y F'(box))(box - c). If K lies in
+    the interior of the box, then the box holds exactly one zero, K holds it too, and F' is
+    invertible on the whole box (Krawczyk, Moore and Rump).
+    """
+    with precision(_working(box, bits)):
+        centre, slopes = [x.mid() for x in box], system.jacobian(box, bits)
+        if (y := preconditioner(slopes)) is None:
+            return None
+        offsets = column([arb(0, x.rad()) for x in box])
+        step = (identity(len(box)) - y * slopes) * offsets - y * column(system.values(centre, bits))
+        image: Balls = (column(centre) + step).entries()
+        proved = all(x.contains_interior(k) for x, k in zip(box, image, strict=True))
+        return image if proved and finite(box) and finite(image) else None
+
+
+def isolate(
+    system: System, guess: Balls, places: int, deadline: Deadline, guard: int = 16
+) -> Balls | None:
+    """A box of radius below 2^-places around a simple zero, by Newton's method from ``guess``.
+
+    The zero need not be the nearest one. None means that none was proved. ``guard`` is a first
+    estimate of the bits that ill-conditioning takes.
+    """
+    x, accuracy, best, idle = [c.mid() for c in guess], 16 + guard, math.inf, 0
+    for _ in range(_MOST_STEPS):
+        deadline.check()
+        bits = min(2 * accuracy, places + 8) + guard
+        with precision(_working(x, bits)):
+            slopes = system.jacobian(x, bits // 2 + guard)
+            if (y := preconditioner(slopes)) is None:
+                return None
+            step = (y * column(system.values(x, bits))).entries()
+            if not finite(step):
+                return None
+            x = [(c - s).mid() for c, s in zip(x, step, strict=True)]
+            size, noise = magnitude(step), width(step)
+        # An ill-conditioned system loses bits in Y, and needs a smaller box for the test too.
+        guard += max(0, int(max(noise, -bits) + bits - guard))
+        if 2 * size + guard < -places:
+            bits = places + 8 + guard
+            if found := krawczyk(system, cube(x, arb((1, -places - 1))), bits):
+                return found
+            places += guard
+        best, idle = (size, 0) if size < best else (best, idle + 1)
+        if idle > 3:
+            return None
+        accuracy = int(max(16 + guard, min(-2 * size, places)))
+    return None
+
+
+def _working(x: Balls, bits: int) -> int:
+    return bits + 32 + int(max(0, magnitude(x)))
