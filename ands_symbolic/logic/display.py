@@ -18,8 +18,9 @@ _SIGNS = {
     "Rightarrow": "⇒", "Leftrightarrow": "⇔", "exp": "exp", "tanh": "tanh",
 }  # fmt: skip
 _PLAIN = {
+    r" \\ ": "; ",
     r"\forall ": "∀", r"\exists ": "∃", r"\pm ": "±", r"\Vert ": "‖", r"\,": " ", r"\ ": " ",
-    r",\dots,": "..", r"\begin{pmatrix}": "(", r"\end{pmatrix}": ")", r" \\ ": "; ", " & ": " | ",
+    r",\dots,": "..", r"\begin{pmatrix}": "(", r"\end{pmatrix}": ")", " & ": " | ",
     r"\lbrace ": "⦃", r"\rbrace ": "⦄", "^{*}": "*", "^{-1}": "⁻¹",
 }  # fmt: skip
 _ACCENTS = {"overline": "\u0304", "tilde": "\u0303", "hat": "\u0302"}
@@ -82,6 +83,11 @@ def _within(term: Term, level: int) -> str:
     return written if own >= level else f"({written})"
 
 
+def _operand(term: Term, level: int) -> str:
+    """After an arithmetic sign, a leading minus needs brackets."""
+    return _within(term, _ATOM if level > _SUM and latex(term).startswith("-") else level)
+
+
 def _shown(term: Term) -> tuple[str, int]:
     """The LaTeX, and how tightly it binds."""
     match term:
@@ -99,7 +105,7 @@ def _shown(term: Term) -> tuple[str, int]:
         case "real", (inner,):
             return _shown(inner)
         case "neg", (inner,):
-            return "-" + _within(inner, _PRODUCT), _PRODUCT
+            return "-" + _operand(inner, _PRODUCT), _PRODUCT
         case "@", (Apply("transpose", (Apply("e", (row,)),)), whole):
             return _filled("#1[#2]", [whole, row]), _ATOM
         case "stack" | "beside", blocks:
@@ -107,11 +113,8 @@ def _shown(term: Term) -> tuple[str, int]:
             return rf"\begin{{pmatrix}}{between.join(map(latex, blocks))}\end{{pmatrix}}", _ATOM
         case head, (first, *rest) if head in _INFIX:
             sign, level = _INFIX[head]
-            parts = [_within(first, level + (level < _SUM))]
-            for arg in rest:
-                negative = level >= _SUM and latex(arg).startswith("-")
-                parts.append(_within(arg, _ATOM if negative else level + 1))
-            return sign.join(parts), level
+            later = (_operand(arg, level + 1) for arg in rest)
+            return sign.join([_within(first, level + (level < _SUM)), *later]), level
         case head, args if head in _FIXED:
             return _filled(_FIXED[head][0], args), _FIXED[head][1]
     symbol = SYMBOLS[term.head, tuple(arg.sort for arg in term.args)]

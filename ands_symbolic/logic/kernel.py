@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..exact.errors import BadInput, Undecided
+from ..exact.limits import Deadline
 from .claims import AllOf, Formula, Instance, Prose
 from .deduction import EFFORT, deduction
 from .identities import identity
@@ -30,8 +31,10 @@ from .terms import Malformed
 class Kernel:
     """Checks statements of a library, each once, together with those that they use."""
 
-    def __init__(self, library: Library, effort: int = EFFORT) -> None:
-        self._library, self._effort = library, effort
+    def __init__(
+        self, library: Library, *, effort: int = EFFORT, deadline: Deadline | None = None
+    ) -> None:
+        self._library, self._effort, self._deadline = library, effort, deadline or Deadline(None)
         self._checked: dict[str, CheckedStatement] = {}
         self._begun: list[str] = []
 
@@ -83,6 +86,7 @@ class Kernel:
                 elif not scope.is_assumption(name):
                     other, parts = borrowed(self._library, name)
                     used += [c for c in self.check(other.id).conclusions if c.step in parts]
+            self._deadline.check()
             own = self._own(statement, step, scope, used)
         except (Malformed, BadInput) as fault:
             own = Outcome(Status.REJECTED, str(fault))

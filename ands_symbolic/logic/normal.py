@@ -67,7 +67,7 @@ class NormalForms:
 
     def of(self, term: Term) -> Blocks:
         if isinstance(term, Number):
-            number = {(): ONE * term.value} if term.value else {}
+            number: Block = {(): ONE * term.value} if term.value else {}
             return [[number for _ in term.sort.columns] for _ in term.sort.rows]
         if isinstance(term, Apply) and (blocks := self._operation(term)) is not None:
             return blocks

@@ -22,7 +22,7 @@ WEIGHTS, TOP, MAP = matrix(M, ONE + M), matrix(N, ONE + M), matrix(R, ONE + N)
 SIGNED_PERMUTATION = Sort("SignedPermutation")
 SUM, REP, SYSTEM = Sort("Sum"), Sort("Representation"), Sort("System")
 LABELS, TRANSFORMATION = Sort("IntegerFunction"), Sort("Transformation")
-FAMILY, SMOOTH, ORBIT = Sort("Family"), Sort("SmoothMap"), Sort("Orbit")
+FAMILY, SMOOTH = Sort("Family"), Sort("SmoothMap")
 
 
 def curve(size: Size) -> Sort:
@@ -44,7 +44,7 @@ def index(size: Size) -> Sort:
 
 
 _LETTERS = {
-    INT: "k l j d r N",
+    INT: "k l j d N",
     REAL: "s t c B T L rho delta epsilon",
     POINT: "x y b v",
     HIDDEN: "eta",
@@ -74,7 +74,6 @@ _LETTERS = {
     REP: "mu nu kappa",
     LABELS: "sigma lam",
     TRANSFORMATION: "gamma",
-    ORBIT: "o",
 }
 LETTERS = {letter: sort for sort, letters in _LETTERS.items() for letter in letters.split()}
 
@@ -129,16 +128,16 @@ _SYMBOLS = [
     *(symbol for size in (ONE, N, R, M, ONE + M) for symbol in _in_each_dimension(size)),
     _block("vis", STATE, "#1^{v}"),
     _block("hid", STATE, "#1^{h}"),
-    _block("w0", WEIGHTS, "#1_{0}"),
+    _block("w0", WEIGHTS, "w_{0}(#1)"),
     _block("Wbar", WEIGHTS, r"\overline{#1}"),
     _block("Wv", WEIGHTS, "#1^{v}"),
-    _block("w0v", WEIGHTS, "#1_{0}^{v}"),
+    _block("w0v", WEIGHTS, "w_{0}^{v}(#1)"),
     _block("Wvv", WEIGHTS, "#1^{vv}"),
     _block("Wvh", WEIGHTS, "#1^{vh}"),
-    _block("w0h", WEIGHTS, "#1_{0}^{h}"),
+    _block("w0h", WEIGHTS, "w_{0}^{h}(#1)"),
     _block("Whv", WEIGHTS, "#1^{hv}"),
     _block("Whh", WEIGHTS, "#1^{hh}"),
-    _block("a0", MAP, "#1_{0}"),
+    _block("a0", MAP, "a_{0}(#1)"),
     _block("Abar", MAP, r"\overline{#1}"),
     _block("offset", AFFINE, r"\mathrm{bias}(#1)"),
     _block("slope", AFFINE, r"\mathrm{slope}(#1)"),
@@ -170,6 +169,18 @@ _SYMBOLS = [
     Symbol("lift", (TOP, MAP), WEIGHTS, r"\mathrm{lift}(#1, #2)"),
     Symbol("gap", (MAP, curve(M)), curve(R), r"\mathrm{gap}_{#1,#2}"),
     Symbol("compact", (subset(N),), BOOL, r"#1\text{ is compact}"),
+    Symbol("r", (), INT, "r"),
+    Symbol(
+        "lipschitz", (field(N), subset(N), REAL), BOOL, r"#1\text{ is }#3\text{-Lipschitz on }#2"
+    ),
+    Symbol("unleaked", (field(N),), field(N), "#1^{+}"),
+    Symbol("output", (SUM, POINT), POINT, r"\Sigma_{g}(#1; #2)"),
+    Symbol(
+        "tracks",
+        (SUM, FAMILY, subset(N), REAL, REAL),
+        BOOL,
+        r"#1\text{ tracks }#2\text{ from }#3\text{ up to time }#4\text{ within }#5",
+    ),
     # Finite sums of the form c_1 tanh f_1(x) + ... + c_d tanh f_d(x).
     Symbol("size", (SUM,), INT, r"\mathrm{size}(#1)"),
     Symbol("weight", (SUM, INT), POINT, "c_{#2}(#1)"),
@@ -214,7 +225,6 @@ _SYMBOLS = [
     ),
     Symbol("symmetry", (TRANSFORMATION, INT), BOOL, r"#1 \in \mathcal{G}_{#2}"),
     Symbol("related", (REP, REP), BOOL, r"#2 \in \mathcal{G}\,#1"),
-    Symbol("orbit", (REP,), ORBIT, r"\pi(#1)"),
     Symbol(
         "smooth_action",
         (INT,),

@@ -84,6 +84,34 @@ FACTS = (
         "forall(Y, psi, iff(field_of(Y, psi), forall(x, velocity(psi(x), 0) == Y(x))))",
         "The field of a system gives the velocity with which each curve starts.",
     ),
+    definition(
+        "lipschitz-condition",
+        """forall(Y, K, L, iff(
+            lipschitz(Y, K, L), forall(x in K, y in K, norm(Y(x) - Y(y)) <= L * norm(x - y))))""",
+        "On K, the field changes at most L times as much as the point.",
+    ),
+    background("zero-length", "norm(0) == 0", "‖·‖ is the Euclidean norm, so that of 0 is 0."),
+    background(
+        "smooth-is-lipschitz",
+        "forall(Y, K, implies(compact(K), exists(L, L > 0 and lipschitz(Y, K, L))))",
+        "A smooth field is Lipschitz on every compact set.",
+    ),
+    background(
+        "compact-tube",
+        """forall(psi, K, T, epsilon, implies(compact(K), exists(K1, compact(K1) and forall(
+            x in K, t, y,
+            implies(-T <= t <= T, norm(y - psi(x)(t)) <= epsilon, y in K1)))))""",
+        "A continuous image of a compact set is bounded, so a closed ball holds all that is near "
+        "it.",
+    ),
+    background(
+        "first-time",
+        """forall(xi, xi1, t, epsilon, implies(
+            norm(xi(0) - xi1(0)) < epsilon, norm(xi(t) - xi1(t)) >= epsilon,
+            exists(s, (0 <= s <= t or t <= s <= 0) and norm(xi(s) - xi1(s)) == epsilon and forall(
+                t1, implies(0 <= t1 <= s or s <= t1 <= 0, norm(xi(t1) - xi1(t1)) <= epsilon)))))""",
+        "The distance between two curves is continuous, so it reaches a level for a first time.",
+    ),
     citation(
         "uniqueness",
         "forall(Z, u, u1, implies(solves(u, Z), solves(u1, Z), u(0) == u1(0), u == u1))",

@@ -1,6 +1,6 @@
 """Networks and the systems that they produce (chapters 2 and 3), for any activation g."""
 
-from ands_symbolic.proofs.writing import definition
+from ands_symbolic.proofs.writing import background, definition
 
 FACTS = (
     definition(
@@ -66,6 +66,26 @@ FACTS = (
         """forall(V, A, lift(V, A) == stack(
             V, Abar(A) @ V + (a0(A) / tau) @ beside(1, transpose(origin))))""",
         "The network whose visible rows are V and whose hidden rows are as (3.8) asks.",
+    ),
+    definition(
+        "without-leak",
+        "forall(Y, x, unleaked(Y)(x) == Y(x) + x / tau)",
+        "What the units have to supply if, with the leak, they are to make the field Y.",
+    ),
+    background(
+        "sum-as-product",
+        """forall(S, implies(size(S) == r, exists(V, A, forall(x,
+            V @ stack(1, g(x), g(Abar(A) @ x + a0(A))) == output(S, x)))))""",
+        "Σ_g(S; x) is the sum of the c_k g(f_k(x)). With r terms it is a matrix product: the c_k "
+        "are the last r columns of V, the others are 0, and the f_k are the rows of A.",
+    ),
+    definition(
+        "tracking",
+        """forall(S, psi, K, T, epsilon, iff(tracks(S, psi, K, T, epsilon), forall(
+            Y1, xi, x in K, t, implies(
+                forall(y, Y1(y) == -y / tau + output(S, y)), solves(xi, Y1), xi(0) == x,
+                -T <= t <= T, norm(xi(t) - psi(x)(t)) < epsilon))))""",
+        "Each solution of x' = -x/τ + Σ_g(S; x) from K stays within ε of ψ's, for |t| ≤ T.",
     ),
     definition(
         "distance-from-graph",

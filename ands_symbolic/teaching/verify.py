@@ -1,0 +1,227 @@
+"""Checks statements of the thesis from scratch, and says how far each is proved."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from ..exact.errors import BadInput
+from ..exact.limits import Deadline
+from ..logic.display import text
+from ..logic.kernel import Kernel
+from ..logic.reading import expression, variables
+from ..logic.results import CheckedStatement, CheckedStep
+from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Supposition
+from ..logic.status import Status
+from ..model.verdict import Json, latex_text
+from ..proofs.registry import thesis
+
+WIDTH = 80
+_SHORT = {Status.LISTED_SIZES: "proved at the listed sizes"}
+_SPELLINGS = {word.lower(): prefix for prefix, word in KINDS.items()} | {
+    "thm": "theorem", "lem": "lemma", "ex": "example", "op": "operation", "e": "erratum",
+}  # fmt: skip
+
+
+def resolve(name: str) -> str:
+    """The id of a statement, from the ways in which people write it.
+
+    >>> resolve("Proposition 4.4"), resolve("thm5.1"), resolve("4.3")
+    ('prop-4.4', 'theorem-5.1', 'lemma-4.3')
+    """
+    known = list(thesis().statements)
+    if not isinstance(name, str):
+        raise BadInput(f'an id is text, such as "prop-4.4", not {name!r:.40}')
+    written = name.strip().lower()
+    if parts := re.fullmatch(r"([a-z]*)[-_. ]*(\d+(?:[-_.]\d+)?)", written):
+        prefix, number = _SPELLINGS.get(parts[1], parts[1]), re.sub("[-_]", ".", parts[2])
+        numbered = [key for key in known if key.partition("-")[2] == number]
+        written = numbered[0] if not prefix and len(numbered) == 1 else f"{prefix}-{number}"
+    else:
+        numbered = []
+    if written in known:
+        return written
+    close = numbered or get_close_matches(written[:40], known)
+    advice = f"did you mean {' or '.join(close)}?" if close else "`ands verify` lists them all"
+    raise BadInput(f"there is no statement {name!r:.40}; {advice}")
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """The checked statements. Index it by id."""
+
+    statements: tuple[CheckedStatement, ...]
+
+    def __getitem__(self, name: str) -> CheckedStatement:
+        return {checked.id: checked for checked in self.statements}[resolve(name)]
+
+    def __iter__(self) -> Iterator[CheckedStatement]:
+        return iter(self.statements)
+
+    @property
+    def holds(self) -> bool:
+        return all(checked.holds for checked in self.statements)
+
+    @property
+    def counts(self) -> dict[Status, int]:
+        return _counts(self.statements)
+
+    def to_json(self) -> Json:
+        return {
+            "holds": self.holds,
+            "counts": {status.value: count for status, count in self.counts.items()},
+            "statements": [checked.to_json() for checked in self.statements],
+        }
+
+    def __repr__(self) -> str:
+        """One statement with its steps, or several in a table."""
+        return explained(self.statements[0]) if len(self.statements) == 1 else self.table()
+
+    def table(self) -> str:
+        """A row for each statement, then the counts by status, in 80 columns."""
+        rows = [("statement", "about", "status")]
+        rows += [(c.id, c.statement.title, _SHORT.get(c.status, c.status)) for c in self]
+        first = max(len(name) for name, _, _ in rows)
+        second = WIDTH - first - max(len(status) for _, _, status in rows) - 4
+        second = min(second, max(len(title) for _, title, _ in rows))
+        lines = [
+            f"{name:{first}}  {textwrap.shorten(title, second, placeholder='…'):{second}}  {status}"
+            for name, title, status in rows
+        ]
+        lines.insert(1, "-" * max(map(len, lines)))
+        for checked in self:
+            for step in checked.proof:
+                if not step.own.status.holds:
+                    fault = f"{checked.id}/{step.step.name} is {step.own.status}: {step.own.detail}"
+                    lines += ["", *_wrapped(fault)]
+        results = [c for c in self if c.statement.kind in RESULTS.values()]
+        groups = {
+            "Lemmas, propositions, corollaries and theorems": results,
+            "Other statements": [c for c in self if c.statement.kind not in RESULTS.values()],
+        }
+        for title, group in groups.items():
+            if group:
+                lines += ["", f"{title} ({len(group)}):"]
+                lines += [f"{count:5}  {status}" for status, count in _counts(group).items()]
+        closing = "Proofs hold given what they cite. `ands verify ID` shows the steps and sources."
+        return "\n".join([*lines, "", closing])
+
+    def _repr_latex_(self) -> str:
+        if len(self.statements) == 1:
+            rows = _typeset(self.statements[0])
+        else:
+            cells = ((c.statement.name, c.statement.title, c.status) for c in self)
+            rows = [" & ".join(map(latex_text, row)) for row in cells]
+        return r"$$\begin{array}{lll}" + r" \\ ".join(rows) + r"\end{array}$$"
+
+
+def verify(
+    *ids: str, timeout: float | None = 300, progress: Callable[[float], None] | None = None
+) -> Verification:
+    """Check these statements, or all, and whatever they use. No verdict is kept between calls.
+
+    The steps that are left when the time is up are undecided.
+
+    >>> checked = verify("prop-4.4")["prop-4.4"]
+    >>> checked.status.value, checked.rests_on
+    ('proved for all sizes', ("Lemma 4.3 (Sussmann, the thesis' reference 54)", 'z3'))
+    """
+    wanted = list(dict.fromkeys(map(resolve, ids))) or list(thesis().statements)
+    kernel = Kernel(thesis(), deadline=Deadline(timeout))
+    checked = []
+    for name in wanted:
+        checked.append(kernel.check(name))
+        if progress:
+            progress(len(checked) / len(wanted))
+    return Verification(tuple(checked))
+
+
+def explained(checked: CheckedStatement) -> str:
+    """A statement, each of its steps with its reason, and what it all rests on."""
+    statement = checked.statement
+    lines = [f"{statement.name}: {statement.title}", "", *_wrapped(statement.says)]
+    if statement.fixed:
+        lines += ["", *_wrapped(f"For all {_letters(statement.fixed)}:")]
+    for hypothesis in statement.hypotheses:
+        lines += _wrapped(f"given {hypothesis.claim.text()}  ({hypothesis.name})", 2, 4)
+    if statement.induction:
+        lines += [f"  by induction on {text(expression(statement.induction))}"]
+    for title, steps in (("Steps", checked.steps), ("Conclusions", checked.conclusions)):
+        if steps:
+            lines += ["", title]
+        for step in steps:
+            lines += ["", *_step(checked.proof.index(step) + 1, step)]
+    for note in statement.notes:
+        lines += ["", *_wrapped(f"Note: {note}")]
+    lines += ["", f"Status: {checked.status}", f"Link from the steps to the end: {checked.link}"]
+    if checked.rests_on:
+        lines += _wrapped(f"Rests on: {'; '.join(checked.rests_on)}", 0, 2)
+    if checked.facts:
+        lines += _wrapped(f"Facts used (see --facts): {', '.join(checked.facts)}", 0, 2)
+    return "\n".join(lines)
+
+
+def facts(verification: Verification) -> list[Fact]:
+    """The definitions, background and citations that these statements use without proof."""
+    names = {name for checked in verification for name in checked.facts}
+    return sorted((f for f in thesis().facts.values() if f.name in names), key=lambda f: f.kind)
+
+
+def listed(fact: Fact) -> str:
+    lines = [*_wrapped(fact.claim.text(), 4, 6), *_wrapped(fact.says, 4)]
+    return "\n".join([f"{fact.name} ({fact.kind})", *lines])
+
+
+def _step(number: int, checked: CheckedStep) -> list[str]:
+    step = checked.step
+    how = step.by.label
+    if names := list(dict.fromkeys(use.partition("[")[0] for use in step.uses)):
+        how += f" from {', '.join(names)}"
+    if isinstance(step.by, Deduction) and step.by.closes:
+        how += f"; closes {', '.join(step.by.closes)}"
+    if checked.own.detail and checked.own.status != Status.ALL_SIZES:
+        how += f": {checked.own.detail}"
+    supposed = isinstance(step.by, Supposition)
+    state = f", supposing {', '.join(checked.supposing)}" if checked.supposing else ""
+    head = f"{number:2}. {step.name}" + ("" if supposed else f"  [{checked.status}{state}]")
+    return [
+        *_wrapped(head, 0, 4),
+        *_wrapped(_opening(checked) + step.claim.text(), 6, 8),
+        *_wrapped(step.why, 4),
+        *([] if supposed else _wrapped(f"By {how.rstrip('.')}.", 4)),
+    ]
+
+
+def _opening(checked: CheckedStep) -> str:
+    by = checked.step.by
+    if isinstance(by, Choice):
+        return f"Choose {_letters(by.names)} with "
+    return "Suppose " if isinstance(by, Supposition) else ""
+
+
+def _typeset(checked: CheckedStatement) -> list[str]:
+    rows = [f"{latex_text(checked.statement.name)} & & {latex_text(checked.status)}"]
+    rows += [rf"\text{{given}} & {h.claim.latex()} &" for h in checked.statement.hypotheses]
+    for step in checked.proof:
+        claim = latex_text(_opening(step)) + step.step.claim.latex()
+        rows.append(f"{latex_text(step.step.name)} & {claim} & {latex_text(step.step.by.label)}")
+    return rows
+
+
+def _letters(names: str) -> str:
+    return ", ".join(map(text, variables(names)))
+
+
+def _counts(statements: Iterable[CheckedStatement]) -> dict[Status, int]:
+    found = Counter(checked.status for checked in statements)
+    return {status: found[status] for status in Status if found[status]}
+
+
+def _wrapped(paragraph: str, indent: int = 0, hanging: int | None = None) -> list[str]:
+    margins = " " * indent, " " * (indent if hanging is None else hanging)
+    wrapper = textwrap.TextWrapper(WIDTH, *margins, break_on_hyphens=False)
+    return [line for part in paragraph.splitlines() for line in wrapper.wrap(part)]

@@ -1,0 +1,126 @@
+"""Proposition 4.1: the structure of the group, with the repair of Erratum 5."""
+
+from ands_symbolic.proofs.writing import choose, compute, deduce, given
+
+from ..logic.statements import Statement
+
+STATEMENT = Statement(
+    id="prop-4.1",
+    title="The group of symmetries",
+    says="Each θ_k is its own inverse, any two of them commute, and σ̃ ∘ θ_l = θ_σ(l) ∘ σ̃. The "
+    "elements of the group correspond one to one to the pairs of a permutation and a set of "
+    "hidden units to flip, of which there are 2^r r!. For r ≥ 2 the group is not commutative.",
+    section="4.2",
+    order=20,
+    fixed="d",
+    hypotheses=given(count="d >= 0"),
+    steps=(
+        compute("twice", "forall(f, v, -(-f) == f and -(-v) == v)", "Two sign changes cancel."),
+        compute(
+            "entry",
+            "forall(v, alpha, (-v)[alpha] == -v[alpha])",
+            "To tell two transformations apart, we will look at one outgoing weight.",
+        ),
+        deduce(
+            "tracer",
+            """forall(sigma, lam, k in upto(d), alpha, implies(permutation(sigma, d),
+                w(flips(lam)(relabel(sigma)(numbered(d))), sigma(k))[alpha]
+                == (-k if lam(sigma(k)) == 1 else k)))""",
+            "Give hidden unit k the outgoing weights k. Afterwards, these show where each unit "
+            "went and whether it was flipped.",
+            "entry; count; numbered-units[d=d]; relabelling[sigma=sigma, mu=numbered(d)]; "
+            "sign-changes[lam=lam, mu=relabel(sigma)(numbered(d))]; permutations",
+        ),
+        choose(
+            "swap",
+            "sigma9",
+            "forall(k, sigma9(k) == (2 if k == 1 else 1 if k == 2 else k))",
+            "The permutation that exchanges the first two hidden units.",
+        ),
+        deduce(
+            "swap-permutes",
+            "implies(d >= 2, permutation(sigma9, d))",
+            "It needs two hidden units; for r = 1 the group is commutative (Erratum 5).",
+            "swap; permutations",
+        ),
+        deduce(
+            "orders-differ",
+            """forall(alpha, implies(d >= 2,
+                w(relabel(sigma9)(theta(1)(numbered(d))), 2)[alpha] == -1
+                and w(theta(1)(relabel(sigma9)(numbered(d))), 2)[alpha] == 1))""",
+            "Flipping unit 1 before the exchange, or after it, flips different units.",
+            "swap; swap-permutes; entry; numbered-units[d=d]; sign-change[l=1]; "
+            "relabelling[sigma=sigma9]",
+        ),
+    ),
+    conclusions=(
+        deduce(
+            "involution",
+            "forall(l, mu, theta(l)(theta(l)(mu)) == mu)",
+            "(1): unit l has its signs changed twice.",
+            "twice; sign-change[l=l]; equal-representations[mu=theta(l)(theta(l)(mu)), nu=mu]",
+        ),
+        deduce(
+            "commute",
+            "forall(k, l, mu, theta(k)(theta(l)(mu)) == theta(l)(theta(k)(mu)))",
+            "(2): each unit has its signs changed equally often on both sides.",
+            "sign-change; "
+            "equal-representations[mu=theta(k)(theta(l)(mu)), nu=theta(l)(theta(k)(mu))]",
+        ),
+        deduce(
+            "conjugate",
+            """forall(sigma, mu, l in units(mu), implies(permutation(sigma, r(mu)),
+                relabel(sigma)(theta(l)(mu)) == theta(sigma(l))(relabel(sigma)(mu))))""",
+            "(3): after the relabelling, unit l is called σ(l).",
+            "sign-change; symmetries/read-back[mu=mu, sigma=sigma]; "
+            "symmetries/read-back[mu=theta(l)(mu), sigma=sigma]; relabelling[sigma=sigma]; "
+            "permutations; equal-representations[mu=relabel(sigma)(theta(l)(mu)), "
+            "nu=theta(sigma(l))(relabel(sigma)(mu))]",
+        ),
+        deduce(
+            "form",
+            """forall(gamma, implies(symmetry(gamma, d), exists(sigma, lam, permutation(sigma, d)
+                and forall(mu, implies(r(mu) == d, gamma(mu)
+                    == flips(lam)(relabel(sigma)(mu)))))))""",
+            "(4): these rules move every relabelling in a product to the right.",
+            "group; normal-order[gamma=gamma, d=d]",
+        ),
+        deduce(
+            "every-form",
+            """forall(sigma, lam, implies(permutation(sigma, d), exists(gamma, symmetry(gamma, d)
+                and forall(mu, implies(r(mu) == d, gamma(mu)
+                    == flips(lam)(relabel(sigma)(mu)))))))""",
+            "(4): conversely, each such form is a product of generators.",
+            "count; generators/identity[gamma=identity, d=d]; "
+            "generators/relabel[gamma=identity, d=d, sigma=sigma]; composition; identity-map; "
+            "flip-products[gamma=compose(relabel(sigma), identity), d=d, lam=lam, j=d]; "
+            "relabelling[sigma=sigma]",
+        ),
+        deduce(
+            "distinct",
+            """forall(sigma, lam, sigma1, lam1, k in upto(d), implies(
+                permutation(sigma, d), permutation(sigma1, d),
+                flips(lam)(relabel(sigma)(numbered(d)))
+                    == flips(lam1)(relabel(sigma1)(numbered(d))),
+                sigma(k) == sigma1(k) and iff(lam(sigma(k)) == 1, lam1(sigma(k)) == 1)))""",
+            "Different permutations or different flips give different elements. So the group has "
+            "as many elements as there are such pairs.",
+            "tracer[sigma=sigma, lam=lam, k=k, alpha=alpha]; permutations; "
+            "tracer[sigma=sigma1, lam=lam1, k=inverse(sigma1, d)(sigma(k)), alpha=alpha]; "
+            "inverses[sigma=sigma1, d=d, l=sigma(k)]",
+        ),
+        deduce(
+            "not-commutative",
+            """implies(d >= 2, exists(sigma, mu, permutation(sigma, d) and r(mu) == d
+                and relabel(sigma)(theta(1)(mu)) != theta(1)(relabel(sigma)(mu))))""",
+            "With two hidden units or more, there are generators that do not commute.",
+            "swap-permutes; orders-differ[alpha=alpha]; numbered-units[d=d]",
+        ),
+    ),
+    notes=(
+        "The number of hidden units is called d here, since r(μ) is that of a representation.",
+        "The kernel checks the one-to-one correspondence. That there are 2^r sets of units and "
+        "r! permutations is not part of the formal claim.",
+        "The thesis calls the group non-commutative for every r; see Erratum 5.",
+    ),
+)

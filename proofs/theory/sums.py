@@ -1,0 +1,156 @@
+"""Finite lists, their order and their sums. Nothing here is about networks.
+
+A sum S is a list of terms c_k tanh f_k(x), for k from 1 to its size, where each weight c_k is a
+column and each argument f_k is an affine function, given by its row of coefficients.
+"""
+
+from ands_symbolic.proofs.writing import background, definition
+
+FACTS = (
+    definition("sizes", "forall(S, size(S) >= 0)", "A list has 0 or more terms."),
+    definition(
+        "equal-lists",
+        """forall(S, U, implies(
+            size(S) == size(U),
+            forall(k in upto(size(S)),
+                weight(S, k) == weight(U, k) and argument(S, k) == argument(U, k)),
+            S == U))""",
+        "A list is no more than its weights and its arguments.",
+    ),
+    definition(
+        "one-term",
+        "forall(S, k, x, term(S, k, x) == tanh(value(argument(S, k), x)) * weight(S, k))",
+        "The value of one term at x.",
+    ),
+    definition(
+        "dropping",
+        """forall(S, l, implies(l in upto(size(S)),
+            size(drop(S, l)) == size(S) - 1 and forall(k in upto(size(S) - 1),
+                weight(drop(S, l), k) == weight(S, k if k < l else k + 1)
+                and argument(drop(S, l), k) == argument(S, k if k < l else k + 1))))""",
+        "The list without term l. The later terms move up.",
+    ),
+    definition(
+        "adding",
+        """forall(S, j, v, size(add(S, j, v)) == size(S) and forall(k in upto(size(S)),
+            weight(add(S, j, v), k) == (weight(S, k) + v if k == j else weight(S, k))
+            and argument(add(S, j, v), k) == argument(S, k)))""",
+        "The list with v added to the weight of term j.",
+    ),
+    definition(
+        "extending",
+        """forall(S, f, v, size(extend(S, f, v)) == size(S) + 1 and forall(k in upto(size(S) + 1),
+            weight(extend(S, f, v), k) == (weight(S, k) if k <= size(S) else v)
+            and argument(extend(S, f, v), k) == (argument(S, k) if k <= size(S) else f)))""",
+        "The list with one more term at its end.",
+    ),
+    definition(
+        "joining",
+        """forall(S, U, size(join(S, U)) == size(S) + size(U)
+            and forall(k in upto(size(S) + size(U)),
+            weight(join(S, U), k) == (weight(S, k) if k <= size(S) else weight(U, k - size(S)))
+            and argument(join(S, U), k)
+            == (argument(S, k) if k <= size(S) else argument(U, k - size(S)))))""",
+        "One list followed by another.",
+    ),
+    definition(
+        "empty-sum",
+        "forall(S, x, implies(size(S) == 0, total(S, x) == 0))",
+        "Σ(S; x) is the sum of the terms at x. The sum of no terms is 0.",
+    ),
+    background(
+        "taking-out",
+        """forall(S, l, x, implies(
+            l in upto(size(S)), total(S, x) == total(drop(S, l), x) + term(S, l, x)))""",
+        "A sum is any one of its terms plus the sum of the others.",
+    ),
+    background(
+        "two-sums",
+        "forall(S, U, x, total(join(S, U), x) == total(S, x) + total(U, x))",
+        "Two sums add up to the sum of all their terms.",
+    ),
+    background(
+        "termwise",
+        """forall(S, U, x, implies(
+            size(U) == size(S), forall(k in upto(size(S)), term(U, k, x) == term(S, k, x)),
+            total(U, x) == total(S, x)))""",
+        "Sums of the same values are equal.",
+    ),
+    background(
+        "reordering",
+        """forall(S, U, sigma, x, implies(
+            size(U) == size(S), permutation(sigma, size(S)),
+            forall(k in upto(size(S)), term(U, sigma(k), x) == term(S, k, x)),
+            total(U, x) == total(S, x)))""",
+        "The order of the terms does not matter to a sum.",
+    ),
+    definition(
+        "sign-equivalence",
+        "forall(f, f1, iff(alike(f, f1), f == f1 or f == -f1))",
+        "Two affine functions are sign-equivalent if they are equal or opposite.",
+    ),
+    definition(
+        "separation",
+        """forall(S, iff(separated(S),
+            forall(k in upto(size(S)), slope(argument(S, k)) != 0)
+            and forall(k in upto(size(S)), l in upto(size(S)),
+                implies(k != l, not alike(argument(S, k), argument(S, l))))))""",
+        "A list is separated if no argument is constant and no two are sign-equivalent.",
+    ),
+    background(
+        "coordinates",
+        """forall(j in upto(n), slope(unit(j)) != 0
+            and forall(k in upto(n), implies(j != k, not alike(unit(j), unit(k)))))""",
+        "The row e_j gives the function x_j. None is constant, and no two are sign-equivalent.",
+    ),
+    definition(
+        "permutations",
+        """forall(sigma, d, iff(permutation(sigma, d),
+            forall(k in upto(d), sigma(k) in upto(d))
+            and forall(k in upto(d), l in upto(d), implies(sigma(k) == sigma(l), k == l))))""",
+        "A permutation maps {1..d} into itself, one to one. Its other values play no part.",
+    ),
+    background(
+        "inverses",
+        """forall(sigma, d, implies(permutation(sigma, d), forall(l in upto(d),
+            inverse(sigma, d)(l) in upto(d) and sigma(inverse(sigma, d)(l)) == l)))""",
+        "A one-to-one map of a finite set into itself is onto, so it has an inverse.",
+    ),
+    background(
+        "pigeonhole",
+        """forall(sigma, d, d1, implies(
+            d1 >= 0, forall(k in upto(d), sigma(k) in upto(d1)),
+            forall(k in upto(d), l in upto(d), implies(sigma(k) == sigma(l), k == l)),
+            d <= d1))""",
+        "If d things go to different places among d₁, then d ≤ d₁.",
+    ),
+    background(
+        "column-order",
+        """forall(v, not (before(0, v) and before(0, -v))
+            and (v == 0 or before(0, v) or before(0, -v)))""",
+        "≺ compares by the first entry that differs. Of v ≠ 0 and -v, exactly one comes after 0.",
+    ),
+    background(
+        "row-order",
+        "forall(f, f1, not (before(f, f1) and before(f1, f)))",
+        "≺ is strict: no two rows each come before the other.",
+    ),
+    background(
+        "sorting",
+        """forall(S, implies(
+            forall(k in upto(size(S)), l in upto(size(S)),
+                implies(argument(S, k) == argument(S, l), k == l)),
+            exists(sigma, permutation(sigma, size(S))
+                and forall(k in upto(size(S)), l in upto(size(S)), implies(
+                    sigma(k) < sigma(l), before(argument(S, k), argument(S, l)))))))""",
+        "≺ is a total order, so finitely many different rows can be numbered in that order.",
+    ),
+    background(
+        "inversions",
+        """forall(sigma, d, implies(
+            permutation(sigma, d),
+            forall(k in upto(d), l in upto(d), implies(k < l, sigma(k) < sigma(l))),
+            forall(k in upto(d), sigma(k) == k)))""",
+        "The only permutation that keeps every pair in order is the identity.",
+    ),
+)
