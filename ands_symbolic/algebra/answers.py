@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -87,8 +86,9 @@ def settle(
     answer, holds_when = None, None
     try:
         # A first guess often refutes, and then stands even if the rest runs out of time.
-        with contextlib.suppress(Undecided):
-            answer = _refutation(_first(space, list(map(Piece, space.cases))), decide_at)
+        for guess in space.simple_values():
+            if (answer := _refutation(guess, decide_at)) is not None:
+                break
         splits = list(map(split, space.cases))
         holding = (piece for one in splits for piece in one.holding)
         holds_when = ParameterSet.of(p for p in holding if not (p.excluded and space.is_empty(p)))
@@ -123,8 +123,8 @@ def _first(space: Space, pieces: list[Piece]) -> Values | None:
     return None
 
 
-def _refutation(values: Values | None, decide_at: Callable[[Values], A]) -> A | None:
-    if values is None or (answer := decide_at(values)).status != "refuted":
+def _refutation(values: Values, decide_at: Callable[[Values], A]) -> A | None:
+    if (answer := decide_at(values)).status != "refuted":
         return None
     return dataclasses.replace(
         answer, values=values, reason=f"at {listed(values)}, {answer.reason}"

@@ -204,7 +204,7 @@ def _separating_points(rows: Matrix, n: int, activation: str) -> Matrix | None:
     ]
     points = [starts.pop()]
     for row, start in zip(rows, starts, strict=True):
-        near = point_where(row, mpq(rng.randint(-99, 99), 64), start) or start
+        near: Sequence[Any] = point_where(row, mpq(rng.randint(-99, 99), 64), start) or start
         scale = max(x.denominator for x in near)
         points.append(tuple(x + mpq(rng.randint(0, 9999), 16384 * scale) for x in near))
     arguments = [[dot(row, (ONE, *point)) for row in rows] for point in points]

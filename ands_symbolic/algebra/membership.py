@@ -25,7 +25,7 @@ from .parameters.space import DEFAULT_TIMEOUT, Space
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Membership(Answer):
-    pair: Pair
+    pair: Pair | Representation
     violations: tuple[Defect, ...] = ()
 
     def details(self) -> Json:
@@ -46,7 +46,7 @@ class Membership(Answer):
         return shortened([f"  {v}" for v in self.violations[:12]], count=len(self.violations))
 
     def evidence(self) -> tuple[str, Json]:
-        if self.status == "proved" and self.pair.defects():
+        if self.status == "proved" and isinstance(self.pair, Pair) and self.pair.defects():
             raise Undecided("a proof by cases on parameters has no certificate")
         entry = {"entry": [self.violations[0].i, self.violations[0].j]} if self.violations else {}
         return "member", {"model": to_json(self.pair), **entry}
@@ -59,10 +59,13 @@ def member(model: Pair | Representation, *, timeout: float | None = DEFAULT_TIME
     refuted: the pair is not in M_1^1: 1 entry of W breaks equation (3.8).
       w[2,0] is 0, but Ā w0v + a0/τ = w0h needs 1 (off by -1)
     """
-    pair = model if isinstance(model, Pair) else Pair.lift(as_representation(model))
+    pair = model if isinstance(model, Pair) else as_representation(model)
     name = f"M_{pair.r}^{pair.n}"
     reason = f"the pair lies in {name}, so it produces an A-NDS."
     proved = Membership(status="proved", reason=reason, pair=pair)
+    if not isinstance(pair, Pair):
+        pair.leak("equation (3.8)")
+        return dataclasses.replace(proved, assumptions=pair.assumptions)
     defects = pair.defects()
     try:
         if pair.parameters:

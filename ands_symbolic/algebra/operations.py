@@ -151,6 +151,10 @@ def sign_class(code: Code) -> tuple[Code, int]:
     return code, 1
 
 
+def _is_dead(w: Vector) -> bool:
+    return all(map(vanishes, w))
+
+
 def eliminate(
     mu: Representation, rows: Sequence[Code] | None = None, *, strict: bool = False
 ) -> Elimination:
@@ -162,11 +166,10 @@ def eliminate(
     """
     rows = codes(mu.a, strict=strict) if rows is None else rows
     work, n = _Workbench(mu), mu.n
-    is_dead = (lambda w: not any(w)) if mu.is_rational else (lambda w: all(map(vanishes, w)))
     visible = {unit_vector(n, i): i for i in range(1, n + 1)}
     classes: dict[Code, int] = {}
     for unit, (code, w) in enumerate(zip(rows, mu.outgoing, strict=True), 1):
-        if is_dead(w):
+        if _is_dead(w):
             work.perform(Operation(1, unit))
         elif not (code[-1] or any(code[1:])):
             work.perform(Operation(2, unit))
@@ -177,7 +180,7 @@ def eliminate(
             elif (first := classes.setdefault(key, side * unit)) != side * unit:
                 work.perform(Operation(4, unit, abs(first), side if first > 0 else -side))
     for unit in sorted({step.target for step in work.steps if step.number == 4}):
-        if is_dead(work.w[n + unit]):
+        if _is_dead(work.w[n + unit]):
             work.perform(Operation(1, unit))
             del classes[sign_class(rows[unit - 1])[0]]
     return Elimination(work.result(), tuple(work.steps), classes)

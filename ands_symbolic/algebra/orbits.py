@@ -21,6 +21,7 @@ from ..model.verdict import Json, latex_text
 from .group import Symmetry, subsets
 from .irreducibility import minimal, varying_units
 from .operations import sign_class
+from .parameters.space import DEFAULT_TIMEOUT
 from .reduction import reduce
 
 
@@ -128,7 +129,9 @@ def orbit(model: Representation | Pair) -> Orbit:
     return Orbit(mu, tuple(map(tuple, classes.values())), zero)
 
 
-def minimal_models(model: Representation | Pair) -> Orbit:
+def minimal_models(
+    model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEOUT
+) -> Orbit:
     """Every minimal representation of the model's A-NDS, the one in B^n first.
 
     >>> minimal_models(Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]]))
@@ -136,7 +139,7 @@ def minimal_models(model: Representation | Pair) -> Orbit:
       Wv = [[5, 1, 1]], A = [[1, -2]]    by id
       Wv = [[5, 1, -1]], A = [[-1, 2]]    by θ_1
     """
-    mu = reduce(model).model
+    mu = reduce(model, timeout=timeout).model
     return Orbit(mu, tuple((k,) for k in range(1, mu.r + 1)), frozenset())
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flint import arb_mat
+from flint import arb, arb_mat
 
 from ..exact.balls import ball_sign, enclose, precision, rising
 from ..exact.conditions import Condition
@@ -68,7 +68,7 @@ def _confirm_nonsingular(rows: Matrix, n: int, g: Activation, certificate: Json)
     arguments = [[dot(row, (ONE, *p)) for row in rows] for p in points]
     for bits in rising(_MOST_BITS, 128):
         with precision(bits):
-            values = [[1, *(g.ball(enclose(u)) for u in us)] for us in arguments]
+            values = [[arb(1), *(g.ball(enclose(u)) for u in us)] for us in arguments]
             if ball_sign(arb_mat(values).det()):
                 return
     raise Rejected("the matrix of values at the points is not shown to be nonsingular")

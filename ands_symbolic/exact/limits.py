@@ -23,6 +23,9 @@ MAX_PRODUCT = 250_000
 MAX_ATOM_LENGTH = 1_000_000
 """Characters in the argument of one function, with every definition written out."""
 
+MAX_ENTRIES = 50_000_000
+"""Entries of one matrix."""
+
 MAX_BITS = 1 << 22
 """Precision for a number whose sign is known to be decidable."""
 

@@ -297,11 +297,13 @@ def _times(m: Monomial, k: Monomial) -> Polynomial:
         exponent = total(atom.arg * powers.pop(atom) for atom in exps)
         if exponent:
             powers[Atom("exp", exponent)] = 1
+    return _reduced(powers)
+
+
+def _reduced(powers: dict[Atom, int]) -> Polynomial:
     for atom, e in powers.items():
         if atom.rule and e >= atom.rule[0]:
-            powers[atom] -= atom.rule[0]
-            rest = _monomial(powers)
-            return _sum(_scaled(_times(rest, k), c) for k, c in atom.rule[1].items())
+            return product(_reduced(powers | {atom: e - atom.rule[0]}), atom.rule[1])
     return {_monomial(powers): ONE}
 
 

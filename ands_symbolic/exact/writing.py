@@ -78,7 +78,7 @@ def _polynomial(p: Polynomial) -> str:
 
 
 def _monomial(monomial: Monomial) -> str:
-    surds = [a for a, _ in monomial if a.data == 2 and not isinstance(a.arg, Real)]
+    surds = [a for a, e in monomial if (a.data, e) == (2, 1) and not isinstance(a.arg, Real)]
     factors = [f"sqrt({math.prod((a.arg for a in surds), start=ONE)})"] if surds else []
     return "*".join(factors + [_power(a, e) for a, e in monomial if a not in surds])
 

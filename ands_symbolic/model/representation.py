@@ -16,7 +16,7 @@ from ..exact.conditions import Condition
 from ..exact.decide import sample, vanishes
 from ..exact.errors import BadInput
 from ..exact.functions import require, substitute
-from ..exact.limits import MAX_HOPEFUL_BITS
+from ..exact.limits import MAX_ENTRIES, MAX_HOPEFUL_BITS
 from ..exact.linear import matrix_product
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import HALF, ONE, ZERO, Real, Scalar, dot, parameter, parameters, total
@@ -170,6 +170,8 @@ class Representation:
     def lifted_rows(self) -> Matrix:
         """The rows of the full matrix W that equation (3.8) gives."""
         leak, rows = self.leak("the full matrix W"), self.rows
+        if (m := self.n + self.r) ** 2 > MAX_ENTRIES:
+            raise BadInput(f"W would have {m * m:,} entries, past the limit of {MAX_ENTRIES:,}")
         hidden = matrix_product([a[1:] for a in self.a], rows)
         return rows + tuple(
             (row[0] + leak * a[0], *row[1:]) for row, a in zip(hidden, self.a, strict=True)

@@ -43,7 +43,7 @@ def candidates(
         inside = [c for x in values for c in (Condition(x, "=="), *domain_of(x))]
         solver.add(z3.Not(z3.And(*map(problem.holds, inside), problem.context)))
     variables = {name: problem.fraction(parameter(name))[0] for name in names}
-    solver.add(problem.facts, problem.comparisons())
+    solver.add([*problem.comparisons(), *problem.facts])
     for attempt in range(_MOST_CANDIDATES):
         deadline.check()
         solver.set("timeout", math.ceil(min(deadline.remaining(), 1e6) * 1000))
@@ -121,9 +121,11 @@ class _Problem:
             yield self._same_sign(atom.arg - 1, t)
 
     def _same_sign(self, x: Scalar, t: Any) -> Any:
-        signs = [(x, ">", t > 0), (x, "==", t == 0), (-x, ">", t < 0)]
-        facts = (z3.Implies(self.holds(Condition(y, op)), then) for y, op, then in signs)  # type: ignore[arg-type]
-        return z3.And(*facts)
+        return z3.And(
+            z3.Implies(self.holds(Condition(x, ">")), t > 0),
+            z3.Implies(self.holds(Condition(x, "==")), t == 0),
+            z3.Implies(self.holds(Condition(-x, ">")), t < 0),
+        )
 
     def comparisons(self) -> list[Any]:
         """tanh, exp and log rise strictly, and tanh is odd."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -65,6 +66,13 @@ class Space:
                 return values
         self.used_z3 = True
         return None
+
+    def simple_values(self) -> Iterator[Values]:
+        """A few values that satisfy the assumptions, found without z3."""
+        case = self.cases[0]
+        guesses = _guesses([name for name in self.names if name not in case.values])
+        found = (_confirmed(guess, case, ()) for guess in guesses)
+        return itertools.islice(filter(None, found), 3)
 
     def is_empty(self, piece: Piece) -> bool:
         """Whether a piece is *proved* to be empty, with little effort."""
