@@ -17,11 +17,12 @@ from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, dot
 from ..formats.matrices import from_json
 from ..model.leak import rates
-from ..model.pair import as_representation
+from ..model.pair import Pair, as_representation
 from ..model.parameters import same_values
 from ..model.representation import Representation
 from ..model.verdict import Json
 from .claim import Claim, Rejected, confirm, field
+from .nds import check_ideal
 from .taylor import MAX_ORDER, MAX_PRECISION, Modulus, series, vectors, whole_number
 
 Observed = list[tuple[Vector, bool]]
@@ -42,7 +43,10 @@ def check(certificate: Json) -> Claim:
     # Classes that are wrongly kept apart raise the dimension needed, which cannot help a proof.
     classes = _sign_classes(mu, strict=verdict == "refuted")
     origin, needed = _outputs(mu, (ZERO,) * mu.n), 1 + len(classes)
-    if certificate.get("lumpings") is None:
+    if "ideals" in certificate:
+        upper = _upper_bound_by_ideals(mu, observed, certificate)
+        rests_on.append("the ideal lemma (docs/nds.md)")
+    elif certificate.get("lumpings") is None:
         upper = _upper_bound([origin], classes, certificate)
     else:
         lumpings, starts = field(certificate, "lumpings", list), [x for x, on in observed if on]
@@ -198,6 +202,28 @@ def _upper_bound(outputs: Sequence[Vector], classes: Sequence[Vector], certifica
     _confirm_independent(complement)
     _confirm_independent(repeats)
     return min(width - len(complement), width - len(normals) + len(outputs) - len(repeats))
+
+
+def _upper_bound_by_ideals(mu: Representation, observed: Observed, certificate: Json) -> int:
+    """Each vector c is orthogonal to V if c·(1, g(u)) is 0 at each point, and stays so."""
+    complement, ideals = (
+        vectors(certificate, "complement", len(mu.w)),
+        field(certificate, "ideals", list),
+    )
+    _confirm_independent(complement)
+    zero = all(is_zero(dot(c, _outputs(mu, x))) for c in complement for x, _ in observed)
+    confirm(zero, "a vector of the complement is not orthogonal to V")
+    claims = [(c, x) for c in complement for x, moves in observed if moves]
+    confirm(len(ideals) == len(claims), "each vector needs an ideal for each trajectory")
+    # The inputs u = (x, h_A(x)) are a network. Put before them a unit whose G is c·(1, g(u)).
+    lift = [(ZERO,) * mu.n, *(a[1:] for a in mu.arguments)]
+    L = [[ZERO, *row, *(ZERO,) * mu.r] for row in matrix_product(lift, mu.linear)]
+    below = matrix_product(lift[1:], mu.rows)
+    for (c, x), ideal in zip(claims, ideals, strict=True):
+        W = [[bias, ZERO, *weights] for bias, *weights in (c, *below)]
+        h = [dot(a, (ONE, *x)) for a in mu.arguments]
+        check_ideal(Pair(W, h=h, L=L, activation=mu.activation), ideal)
+    return len(mu.w) - len(complement)
 
 
 def _confirm_independent(rows: Sequence[Vector]) -> None:

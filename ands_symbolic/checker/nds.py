@@ -60,7 +60,7 @@ def check(certificate: Json) -> Claim:
     for name in field(certificate, "solved", list):
         pair = _solved_for(pair, name)
     if "ideal" in certificate:
-        _check_ideal(pair, field(certificate, "ideal", dict))
+        check_ideal(pair, field(certificate, "ideal", dict))
         rests_on, analytic = ["the ideal lemma (docs/nds.md)"], True
     else:
         analytic = _check_deviations(pair, vectors(certificate, "deviations", pair.r))
@@ -110,7 +110,7 @@ def _check_deviations(pair: Pair, basis: Sequence[Sequence[Scalar]]) -> bool:
     return bool(normals)
 
 
-def _check_ideal(pair: Pair, ideal: Json) -> None:
+def check_ideal(pair: Pair, ideal: Json) -> None:
     """G and each generator's derivative lie in the ideal, which vanishes on the graph."""
     names = [f"#{k + 1}" for k in range(pair.r)]
     velocity, G = _velocities(pair, list(map(parameter, names)))

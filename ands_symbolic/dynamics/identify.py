@@ -25,8 +25,10 @@ from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
 from .identify_complement import Complement, complement
+from .identify_curved import curved_bound
 from .identify_lower import FIRST_MINOR, Minor, Observation, completion, minors
 from .identify_upper import Lumping, along_trajectory, indicators, outputs, sign_classes
+from .nds_ideals import Ideal, share
 
 _LONGEST_LINE = 300
 
@@ -43,6 +45,8 @@ class Identification(Verdict):
     bound: Complement
     lumpings: tuple[Lumping, ...] | None = None
     """One for each trajectory; None where ``bound`` is the one that holds on all of R^n."""
+    ideals: tuple[Ideal, ...] | None = None
+    """In place of lumpings: for each vector of the complement, one for each trajectory."""
     twin: Representation | None = None
     """A different A-NDS that fits the same observations."""
     further: tuple[tuple[Observation, ...], Minor] | None = None
@@ -144,6 +148,8 @@ class Identification(Verdict):
             "repeats": written(self.bound.repeats),
             "twin": self.twin and to_json(self.twin),
         }
+        if self.ideals is not None:
+            body["ideals"] = [ideal.to_json() for ideal in self.ideals]
         if self.further and self.further[0]:
             more, minor = self.further
             observations = [seen.to_json() for seen in more]
@@ -194,14 +200,17 @@ def identify(
         answer = replace(answer, minor=next(minors(mu, observations, needed, deadline)))
         if answer.lower < needed:
             answer = _with_upper_bound(answer, classes, deadline)
-        attempts = minors(mu, observations, answer.upper, deadline)
-        while answer.lower < answer.upper and (minor := next(attempts, None)):
-            if len(minor.rows) > answer.lower:
-                answer = replace(answer, minor=minor)
+        attempts = enumerate(minors(mu, observations, answer.upper, deadline))
+        while answer.dimension is None and (attempt := next(attempts, None)):
+            answer = replace(answer, minor=max(answer.minor, attempt[1], key=lambda m: len(m.rows)))
+            # Two attempts that fall short suggest a relation, and not just a plateau.
+            if answer.dimension is None and attempt[0] == 1:
+                answer = _with_curved_bound(answer, classes, deadline)
     except Undecided as error:
         obstacle = str(error)
     answer = _concluded(answer, obstacle)
-    return _with_suggestion(answer, timeout) if suggest else answer
+    answer = _with_suggestion(answer, timeout) if suggest else answer
+    return replace(answer, reason=f"{answer.reason}.")
 
 
 def _read(points: Any, n: int, moves: bool) -> list[Observation]:
@@ -225,9 +234,24 @@ def _with_upper_bound(answer: Identification, classes: Lumping, limit: Deadline)
     bound = complement(outputs(mu, [seen.point for seen in observations]), directions, limit)
     if bound.upper >= answer.needed:
         return answer
-    answer = replace(answer, bound=bound, lumpings=tuple(lumpings))
+    return _with_twin(replace(answer, bound=bound, lumpings=tuple(lumpings)), classes)
+
+
+def _with_curved_bound(answer: Identification, classes: Lumping, limit: Deadline) -> Identification:
+    try:
+        found = curved_bound(answer.model, answer.observations, answer.minor, share(limit))
+    except Undecided:
+        return answer
+    if found is None or found[0].upper >= answer.upper:
+        return answer
+    closer = replace(answer, bound=found[0], ideals=found[1], lumpings=None, twin=None)
+    return _with_twin(closer, classes)
+
+
+def _with_twin(answer: Identification, classes: Lumping) -> Identification:
+    mu = answer.model
     [origin], moving = _everywhere(mu, classes)
-    for c in sorted(bound.vectors, key=lambda c: sum(len(parts(x)[0]) for x in c)):
+    for c in sorted(answer.complement, key=lambda c: sum(len(parts(x)[0]) for x in c)):
         if not all(is_zero(dot(c, v)) for v in (*moving, origin)):
             columns = tuple((w[0] + x, *w[1:]) for w, x in zip(mu.w, c, strict=True))
             return replace(answer, twin=mu.replace(w=columns))
@@ -241,6 +265,8 @@ def _concluded(answer: Identification, obstacle: str) -> Identification:
         rests_on.append("the transcendence of e (Hermite)")
     if answer.lumpings:
         rests_on.append("the lumping lemma (docs/identifiability.md)")
+    if answer.ideals:
+        rests_on.append("the ideal lemma (docs/nds.md)")
     among = " among those with its A" if mu.r else ""
     if answer.lower == answer.needed:
         reason = f"the observations determine the A-NDS{among}"

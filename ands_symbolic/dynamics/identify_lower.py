@@ -53,10 +53,14 @@ FIRST_MINOR = Minor(Balls(64), ((0, 0),), (0,))
 def minors(
     mu: Representation, observations: Sequence[Observation], target: int, deadline: Deadline
 ) -> Iterator[Minor]:
-    """The largest minor of each attempt, up to ``target`` rows, with ever more effort."""
+    """The largest minor of each attempt, up to ``target`` rows, with ever more effort.
+
+    An attempt that the deadline cuts short still gives what it found.
+    """
     moves = any(seen.moves for seen in observations)
     attempts = _attempts(mu, [seen.point for seen in observations], target)
     for arithmetic, order in dict.fromkeys((ring, k * moves) for ring, k in attempts):
+        deadline.check()
         found = FIRST_MINOR
         with _working_in(arithmetic):
             jets, span = Jets(mu, arithmetic), Span(arithmetic, len(mu.w))
@@ -66,13 +70,15 @@ def minors(
             rows: list[tuple[int, int]] = []
             for k in range(order + 1):
                 for i in [i for i in series if observations[i].moves or not k]:
-                    deadline.check()
-                    if len(rows) < target and span.add(next(series[i])[1]):
+                    if len(rows) == target or (rows and not deadline.remaining()):
+                        break
+                    if span.add(next(series[i])[1]):
                         rows.append((i, k))
-                if len(rows) == target:
+                if len(rows) == target or not deadline.remaining():
                     break
             found = Minor(arithmetic, tuple(rows), tuple(span.pivots))
         yield found
+    deadline.check()
 
 
 def completion(

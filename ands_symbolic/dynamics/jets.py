@@ -106,7 +106,7 @@ class Residues:
         return np.asarray(values % self.prime)
 
     def divided(self, values: Array, divisor: Any) -> Array:
-        return values % self.prime * self._quotient(1, int(divisor)) % self.prime
+        return self.reduced(self.reduced(values) * self._quotient(1, int(divisor)))
 
     def pivot(self, row: Array) -> int | None:
         places = np.flatnonzero(row)

@@ -6,7 +6,6 @@ the graph of h. docs/nds.md proves the arguments used here.
 
 from __future__ import annotations
 
-import math
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -30,7 +29,7 @@ from ..model.leak import diagonal
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict
-from .nds_ideals import Ideal, stable_ideal
+from .nds_ideals import Ideal, share, stable_ideal
 from .nds_invariants import deviation_spaces
 from .nds_witness import Failure, failure_at, first_precision, trial_points
 
@@ -87,7 +86,7 @@ def nds(pair: Any, *, timeout: float | None = 30) -> NdsVerdict:
     deadline = Deadline(timeout)
     if not isinstance(pair, Pair):
         mu = as_representation(pair)
-        reason = "a representation stands for a pair in M_r^n"
+        reason = "a representation stands for a pair in M_r^n."
         return NdsVerdict(
             status="proved",
             reason=reason,
@@ -147,7 +146,7 @@ class _Inquiry:
                 self.obstacles.append(str(error))
         searched = f"no derivative of G up to order {self.highest} was shown to be nonzero"
         reasons = ["no proof was found", *[searched] * (self.highest > 0), *self.obstacles]
-        return replace(self.open, reason="; ".join(dict.fromkeys(reasons)))
+        return replace(self.open, reason="; ".join(dict.fromkeys(reasons)) + ".")
 
     def _holds_everywhere(self, *, analytic: bool) -> bool:
         pair = self.pair
@@ -173,7 +172,7 @@ class _Inquiry:
             needed_everywhere(self.pair, analytic=False)
         )
         return replace(
-            self.open, status="proved", reason=reason, rests_on=(*rests_on, *solver), **proof
+            self.open, status="proved", reason=f"{reason}.", rests_on=(*rests_on, *solver), **proof
         )
 
     def _unused(self) -> NdsVerdict | None:
@@ -216,10 +215,7 @@ class _Inquiry:
         )
 
     def _by_ideal(self) -> NdsVerdict | None:
-        self.deadline.check()
-        ideal = stable_ideal(
-            self.pair, Deadline(math.ceil(min(self.deadline.remaining(), 3600)) / 2)
-        )
+        ideal = stable_ideal(self.pair, share(self.deadline))
         if ideal is None:
             return None
         return self._proved(
@@ -238,7 +234,7 @@ class _Inquiry:
                     return replace(
                         self.open,
                         status="refuted",
-                        reason="the visible trajectories are not those of one vector field",
+                        reason="the visible trajectories are not those of one vector field.",
                         rests_on=("Proposition 3.3",),
                         witness=replace(failure, values=tuple(sorted(values.items()))),
                     )

@@ -43,6 +43,12 @@ class Ideal:
         }
 
 
+def share(deadline: Deadline) -> Deadline:
+    """Half of the time left, since a search for an ideal may use up all that it is given."""
+    deadline.check()
+    return Deadline(max(deadline.remaining() / 2, 1e-9))
+
+
 def stable_ideal(pair: Pair, deadline: Deadline) -> Ideal | None:
     """The ideal of G and all its Lie derivatives, or None if it does not vanish on the graph."""
     hidden = unknowns(pair.r)

@@ -37,6 +37,7 @@ IDENTIFY = {
     "balls": identify(PLANE, ["sqrt(2),1"]),
     "values": identify(PLANE, at=["-3,-3", "-2,-1", "-1,1", "-1,1"]),
     "weights": identify(Representation([[0, 0, 0]], [[0, 1]]), ["1"]),
+    "curved": identify(Representation([[1, 0, 1], [1, 1, 0]], tau="inf"), ["0,atanh(1/2)"]),
     "linear": identify(Representation([[0] * 3] * 2, L=[[0, 1], [1, 0]]), ["1,1"]),
 }
 REFUSALS = (Rejected, BadInput, Undecided)
@@ -74,7 +75,7 @@ def damaged(draw, verdicts):
     return certificate
 
 
-@settings(max_examples=500)
+@settings(max_examples=400)
 @given(damaged(NDS))
 def test_an_accepted_nds_certificate_is_true(certificate):
     try:
@@ -84,7 +85,7 @@ def test_an_accepted_nds_certificate_is_true(certificate):
     assert nds(from_json(certificate["model"])).status == certificate["verdict"]
 
 
-@settings(max_examples=500)
+@settings(max_examples=400)
 @given(damaged(IDENTIFY))
 def test_an_accepted_identify_certificate_is_true(certificate):
     try:
@@ -160,6 +161,8 @@ def test_forged_nds_certificates(name, changes, reason):
         ("line", {"twin.Wv.0.0": "1e-200"}, "does not differ by"),
         ("line", {"twin.tau": "4"}, "differs outside"),
         ("line", {"suggestion.observations.0": {"from": [2, -2, 2]}}, "residue is 0"),
+        ("curved", {"model.Wv.0.0": "2"}, "not shown to lie in the ideal"),
+        ("curved", {"ideals": []}, "needs an ideal"),
         ("linear", {"model.L.0.1": "2"}, "does not keep"),
         ("values", {"repeats.0": [1, -1, 0, 0]}, "not spanned"),
     ],

@@ -5,7 +5,9 @@ import mpmath
 import pytest
 from support_identify import EXAMPLE_11, EXAMPLE_12, HIDDEN_ZERO, dense, ladder, stored
 
+from ands_symbolic.algebra.equivalence import equivalent
 from ands_symbolic.checker.identify import check
+from ands_symbolic.dynamics.flow import flow
 from ands_symbolic.dynamics.identify import identify
 from ands_symbolic.dynamics.jets import Residues
 from ands_symbolic.exact.balls import enclose, precision
@@ -14,6 +16,7 @@ from ands_symbolic.model.representation import Representation
 
 PLANE = Representation([[0, 0, 0], [0, 0, 0]])
 PAIRED = Representation([[0, 1, 0, 2, 0], [0, 0, 1, 0, 2], [1, 3, -1, 0, 1], [1, 0, 2, 1, 0]])
+UNLEAKY = Representation([[1, 0, 1], [1, 1, 0]], tau="inf")
 TWELVE = "3,0 3,3 0,3 -3,3 -3,0 -3,-3 0,-3 3,-3 2.5,1.5 -1,2.5 -2.5,-1.5 1,-2.5"
 
 TRAJECTORIES = [
@@ -59,6 +62,12 @@ VALUES = [
     (dense(4, 1), ["1,2,3,4", "0,1,0,2", "2,2,1,0"], 3),
     (dense(2, 2, activation="logistic"), ["1,2", "sqrt(2),0"], 2),
 ]
+
+
+def assert_same_flow(mu, twin, start):
+    assert equivalent(mu, twin).status == "refuted"
+    ends = [flow(m, start, "3/2", digits=30).enclosures for m in (mu, twin)]
+    assert all(x.overlaps(y) for x, y in zip(*ends, strict=True))
 
 
 def confirmed(verdict, dimension):
@@ -107,13 +116,31 @@ def test_the_field_can_be_determined_while_the_weights_are_not():
     assert verdict.complement == ((0, -1, 1),)
 
 
-def test_bounds_that_do_not_meet_give_unknown():
-    # 2 tanh x2 = 1 + tanh x1 on this trajectory, which no lumping explains.
-    mu = Representation([[1, 0, 1], [1, 1, 0]], tau="inf")
-    verdict = identify(mu, ["0,atanh(1/2)"], timeout=0.5, suggest=True)
-    assert (verdict.status, verdict.lower, verdict.upper) == ("unknown", 2, 3)
+@pytest.mark.parametrize(
+    ("mu", "starts", "dimension"),
+    [
+        (UNLEAKY, ["0,atanh(1/2)"], 2),
+        (UNLEAKY, ["0,1"], 2),
+        (UNLEAKY, ["0,1", "0,1 + 1e-200"], 3),
+        (Representation([[1, 0, 1], [-1, 1, 0]], tau="inf"), ["-1,2"], 2),
+        (Representation([[0, 0, 1], [0, 1, 0]], tau="inf", activation="logistic"), ["0,1"], 2),
+        (Representation([[1, 0, 1, 0], [1, 1, 0, 0]], [[0, 2, 0]], tau="inf"), ["0,1"], 3),
+        (Representation([["1 + 1e-200", 0, 1], [1, 1, 0]], tau="inf"), ["0,atanh(1/2)"], 3),
+    ],
+)
+def test_relations_that_no_lumping_explains(mu, starts, dimension, monkeypatch):
+    monkeypatch.setattr("ands_symbolic.dynamics.identify_lower.MAX_ORDER", 100)
+    verdict = identify(mu, starts)
+    confirmed(verdict, dimension)
+    if verdict.twin:
+        assert_same_flow(mu, verdict.twin, starts[0])
+
+
+def test_past_the_time_limit_the_bounds_reached_are_given():
+    verdict = identify(ladder(18), [[0] * 18], timeout=0.1)
+    assert (verdict.status, verdict.upper) == ("unknown", 19)
+    assert verdict.lower < 19 and "time limit" in verdict.reason
     assert verdict.dimension is verdict.weights_determined is verdict.twin is None
-    assert len(verdict.suggestion) == 1
 
 
 def test_many_values_of_the_field_are_counted_without_a_basis():
@@ -176,8 +203,6 @@ def small_case(chance):
 
 def sampled_rank(mu, start):
     """The numerical rank of the outputs at points of the certified flow."""
-    from ands_symbolic.dynamics.flow import flow
-
     g = mpmath.tanh if mu.activation == "tanh" else mpmath.sigmoid
     with mpmath.workdps(50):
         rows = [
@@ -188,9 +213,6 @@ def sampled_rank(mu, start):
 
 
 def test_dimensions_and_twins_agree_with_the_certified_flow():
-    from ands_symbolic.algebra.equivalence import equivalent
-    from ands_symbolic.dynamics.flow import flow
-
     chance, twins = random.Random(2), 0
     for _ in range(50):
         mu, start = small_case(chance)
@@ -198,9 +220,7 @@ def test_dimensions_and_twins_agree_with_the_certified_flow():
         confirmed(verdict, sampled_rank(mu, start))
         if verdict.twin:
             twins += 1
-            assert equivalent(mu, verdict.twin).status == "refuted"
-            ends = [flow(m, start, "3/2", digits=30).enclosures for m in (mu, verdict.twin)]
-            assert all(x.overlaps(y) for x, y in zip(*ends, strict=True))
+            assert_same_flow(mu, verdict.twin, start)
     assert twins >= 15
 
 
