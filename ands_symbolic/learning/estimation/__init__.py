@@ -1,0 +1,1 @@
+"""The floating-point search behind ``learn``. Nothing here decides anything."""

@@ -1,0 +1,131 @@
+"""One attempt of the search: a fresh start, or a change of units in a fit that is there."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...exact.limits import Deadline
+from ...formats.trajectories import Array
+from .. import fitting
+from .network import Family, Network, random_units
+from .samples import Indices, Samples
+from .shooting import Estimate, Linearisation, refine, settle
+
+SLACK = 0.03
+"""During the search, the nodes remember about 1/sqrt(SLACK) samples."""
+
+_CANDIDATES = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """Fit ``hidden`` units: from ``parent`` with ``spare`` more units for a while, or afresh."""
+
+    samples: Samples
+    family: Family
+    hidden: int
+    parent: Estimate | None
+    spare: int
+    seed: tuple[int, ...]
+    end: float
+    """When to stop, by ``time.time``: unlike a Deadline's clock, other machines share it."""
+
+
+def run(attempt: Attempt) -> Estimate | None:
+    """The local minimum that the attempt reaches, or None if its flow overflows."""
+    rng = np.random.default_rng(attempt.seed)
+    deadline = Deadline(max(attempt.end - time.time(), 1e-9))
+    samples, parent, wide = attempt.samples, attempt.parent, attempt.hidden + attempt.spare
+    try:
+        with np.errstate(all="ignore"):
+            if parent is None:
+                here = settle(samples, _start(attempt, rng, deadline), samples.y, SLACK, error=0.1)
+            else:
+                here = settle(samples, parent.net, parent.nodes, SLACK, parent.error, rounds=0)
+                while here.net.r < wide:
+                    here = _grown(here, wide, rng)
+            while here.net.r > attempt.hidden:
+                here = _pruned(refine(here, 15, _gain(samples), deadline))
+            return refine(here, 40, _gain(samples), deadline).estimate()
+    except (FloatingPointError, np.linalg.LinAlgError):
+        return None
+
+
+def _gain(samples: Samples) -> float:
+    """The gain in score that is worth another step of the search: 0.2% of the error."""
+    return samples.equations / 250
+
+
+def _start(attempt: Attempt, rng: np.random.Generator, deadline: Deadline) -> Network:
+    """A network whose field fits the slopes of the chords, from a random point of B^n."""
+    family, (points, slopes) = attempt.family, attempt.samples.chords()
+    fixed, ridge = family.fixed_features(points), 1e-3 * np.sqrt(len(points))
+    # Bad minima are rarer with units to spare, and here they cost little.
+    wide = attempt.hidden + attempt.spare
+    a = random_units(wide + 2 if wide else 0, points, rng)
+    rates, values = np.empty(0), slopes + family.given * points
+    if family.ties.size:
+        # The rates are read off a fit that may use any linear part.
+        free = fitting.Samples(points, values, np.hstack([points, fixed]), ridge)
+        fit = free.refine(a, 10, deadline=deadline)
+        leak = -fit.weights.diagonal() @ family.ties / family.ties.sum(axis=0)
+        a, rates = fit.rows, np.maximum(leak, 0)
+    field = fitting.Samples(points, values + family.ties @ rates * points, fixed, ridge)
+    fit = field.refine(a, 20, stall=0.02, deadline=deadline)
+    while len(fit.rows) > wide:
+        fit = field.refine(
+            np.delete(fit.rows, field.losses(fit).argmin(), axis=0),
+            10,
+            stall=0.02,
+            deadline=deadline,
+        )
+    return Network(family, rates, fit.weights.T, fit.rows).in_search_set()
+
+
+def _grown(here: Linearisation, hidden: int, rng: np.random.Generator) -> Linearisation:
+    """More units: those of many random ones that would lower the residual most."""
+    net, r = here.net, here.net.r
+    pool = net.with_units(random_units(_CANDIDATES, here.nodes, rng))
+    wide = here.with_network(pool)
+    matrix, slope = wide.normal_equations
+    used = list(range(len(net.rates)))
+    used += [p for k in range(-net.first_hidden, r) for p in pool.outgoing_places(k)]
+    chosen: list[int] = []
+    for _ in range(min(hidden - r, _CANDIDATES // 4)):
+        shares = np.linalg.solve(matrix[np.ix_(used, used)], matrix[used])
+        rest, pull = matrix - matrix[:, used] @ shares, slope - slope[used] @ shares
+        gains = {
+            k: _quadratic(rest, pull, pool.outgoing_places(k))
+            for k in range(r, pool.r)
+            if k not in chosen
+        }
+        chosen.append(max(gains, key=gains.__getitem__))
+        used += list(pool.outgoing_places(chosen[-1]))
+    return here.with_network(net.with_units(pool.a[chosen]))
+
+
+def _pruned(here: Linearisation) -> Linearisation:
+    """Without the unit whose work the others' outgoing weights can best take over."""
+    net = here.net
+    linear = slice(len(net.rates), len(net.rates) + net.w.size)
+    inverse = np.zeros((len(net.weights),) * 2)
+    # The ridge keeps the others' weights from exploding to make up for the loss.
+    matrix = here.normal_equations[0][linear, linear]
+    inverse[linear, linear] = np.linalg.inv(
+        matrix + 1e-8 * len(here.residual) * np.eye(len(matrix))
+    )
+    k = min(range(net.r), key=lambda k: _quadratic(inverse, net.weights, net.outgoing_places(k)))
+    places = net.outgoing_places(k)
+    step = inverse[:, places] @ np.linalg.solve(
+        inverse[np.ix_(places, places)], net.weights[places]
+    )
+    smaller = net.with_weights(net.weights - step).without_unit(k)
+    return settle(here.samples, smaller, here.nodes, SLACK, here.error, rounds=1)
+
+
+def _quadratic(matrix: Array, vector: Array, places: Indices) -> float:
+    """v' M⁻¹ v on some of the coordinates."""
+    return float(vector[places] @ np.linalg.solve(matrix[np.ix_(places, places)], vector[places]))

@@ -1,0 +1,154 @@
+"""An A-NDS in floats, in coordinates where states and speeds are about 1."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...formats.trajectories import Array
+from .samples import Indices
+
+OUTGOING_SIZE = 3.0
+INCOMING_SIZE = 1.5
+"""The standard deviations of the prior on the weights. Its pull vanishes with the residual."""
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """What all candidates of one fit share.
+
+    The rates 1/tau are ``given + ties @ rates``. The visible units are
+    ``(tanh(visible @ (1, z)) - offset) * gain``, which are of size 1 on the data.
+    """
+
+    given: Array
+    ties: Array
+    visible: Array
+    offset: Array
+    gain: Array
+
+    def weight_count(self, hidden: int) -> int:
+        n, rates = self.ties.shape
+        return int(rates + n * (1 + len(self.visible)) + hidden * (2 * n + 1))
+
+    def fixed_features(self, z: Array) -> Array:
+        """1 and the visible units, at each row of z."""
+        units = np.tanh(z @ self.visible[:, 1:].T + self.visible[:, 0])
+        return np.column_stack([np.ones(len(z)), (units - self.offset) * self.gain])
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """z' = -z/tau + w @ (1, visible units, tanh(a @ (1, z)))."""
+
+    family: Family
+    rates: Array
+    w: Array
+    a: Array
+
+    @property
+    def r(self) -> int:
+        return len(self.a)
+
+    @property
+    def first_hidden(self) -> int:
+        """The column of w that belongs to the first hidden unit."""
+        return 1 + len(self.family.visible)
+
+    @property
+    def leak(self) -> Array:
+        return self.family.given + self.family.ties @ self.rates
+
+    @cached_property
+    def weights(self) -> Array:
+        """Everything that is fitted, as one vector: the rates, w by rows, a by rows."""
+        return np.concatenate([self.rates, self.w.ravel(), self.a.ravel()])
+
+    @property
+    def sizes(self) -> Array:
+        """How large each of the ``weights`` is expected to be."""
+        return np.repeat(
+            [OUTGOING_SIZE, INCOMING_SIZE], [len(self.rates) + self.w.size, self.a.size]
+        )
+
+    def with_weights(self, weights: Array) -> Network:
+        rates, w, a = np.split(weights, [len(self.rates), len(self.rates) + self.w.size])
+        return Network(self.family, rates, w.reshape(self.w.shape), a.reshape(self.a.shape))
+
+    def with_units(self, a: Array) -> Network:
+        """The same field, with further hidden units that send nothing yet."""
+        w = np.column_stack([self.w, np.zeros((len(self.w), len(a)))])
+        return replace(self, w=w, a=np.vstack([self.a, a]))
+
+    def without_unit(self, k: int) -> Network:
+        w = np.delete(self.w, self.first_hidden + k, axis=1)
+        return replace(self, w=w, a=np.delete(self.a, k, axis=0))
+
+    def outgoing_places(self, k: int) -> Indices:
+        """Where in ``weights`` the outgoing weights of hidden unit k are."""
+        start = len(self.rates)
+        return np.arange(start + self.first_hidden + k, start + self.w.size, self.w.shape[1])
+
+    @cached_property
+    def _plain(self) -> tuple[Array, Array, Array, Array, Array]:
+        """The field as bias - leak * z + outgoing @ tanh(incoming @ z + threshold)."""
+        family, visible = self.family, self.w[:, 1 : self.first_hidden] * self.family.gain
+        rows = np.vstack([family.visible, self.a])
+        outgoing = np.column_stack([visible, self.w[:, self.first_hidden :]])
+        bias = self.w[:, 0] - visible @ family.offset
+        return bias[:, None], self.leak[:, None], outgoing, rows[:, 1:].copy(), rows[:, :1]
+
+    def field(self, z: Array) -> Array:
+        """The velocity at each *column* of z: NumPy is fastest along a long last axis."""
+        bias, leak, outgoing, incoming, threshold = self._plain
+        units = incoming @ z
+        units += threshold
+        velocity = outgoing @ np.tanh(units, out=units)
+        velocity += bias - leak * z
+        return velocity
+
+    def features(self, z: Array) -> Array:
+        """The vector (1, g(x), g(h(x))) of Proposition 6.3, at each row of z."""
+        hidden = np.tanh(z @ self.a[:, 1:].T + self.a[:, 0])
+        return np.column_stack([self.family.fixed_features(z), hidden])
+
+    def jacobians(self, z: Array) -> Array:
+        """The field's derivative by the state, at each row of z."""
+        _, leak, outgoing, incoming, threshold = self._plain
+        slopes = 1 - np.tanh(z @ incoming.T + threshold.T) ** 2
+        n = len(leak)
+        products = (outgoing.T[:, :, None] * incoming[:, None, :]).reshape(-1, n * n)
+        return np.asarray((slopes @ products).reshape(-1, n, n) - np.diag(leak[:, 0]))
+
+    def weighted_derivatives(self, z: Array, factors: Array) -> Array:
+        """For each k, Σ_q factors[k, :, :, q] @ (the field's derivative by weights at z[k, q])."""
+        count, points, n = z.shape
+        features = self.features(z.reshape(-1, n)).reshape(count, points, -1)
+        by_w = factors.reshape(count, n * n, points) @ features
+        by_rates = -np.einsum("kijq,kqj->kij", factors, z).reshape(-1, n) @ self.family.ties
+        sent = factors.transpose(0, 1, 3, 2).reshape(-1, n) @ self.w[:, self.first_hidden :]
+        sent = sent.reshape(count, n, points, self.r)
+        sent *= 1 - features[:, None, :, self.first_hidden :] ** 2
+        affine = np.concatenate([np.ones((count, points, 1)), z], axis=2)
+        by_a = sent.transpose(0, 1, 3, 2) @ affine[:, None]
+        parts = ((by_rates, len(self.rates)), (by_w, self.w.size), (by_a, self.a.size))
+        return np.concatenate([part.reshape(count, n, size) for part, size in parts], axis=2)
+
+    def in_search_set(self) -> Network:
+        """The image under the group that lies in B^n: columns above 0, rows in order (5.1)."""
+        fixed, outgoing = np.split(self.w, [self.first_hidden], axis=1)
+        leading = outgoing[np.argmax(outgoing != 0, axis=0), np.arange(self.r)]
+        signs = np.where(leading < 0, -1.0, 1.0)
+        a = self.a * signs[:, None]
+        order = np.lexsort(a.T[::-1])
+        return replace(self, w=np.column_stack([fixed, (outgoing * signs)[:, order]]), a=a[order])
+
+
+def random_units(count: int, points: Array, rng: np.random.Generator) -> Array:
+    """Rows of A whose units switch somewhere among the points."""
+    slopes = rng.normal(size=(count, points.shape[1])) * np.exp(rng.uniform(-1, 0.7, (count, 1)))
+    slopes /= np.sqrt(points.shape[1] / 2)
+    through = points[rng.integers(len(points), size=count)]
+    return np.column_stack([-np.sum(slopes * through, axis=1), slopes])

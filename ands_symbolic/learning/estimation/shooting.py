@@ -1,0 +1,229 @@
+"""Least squares on the trajectories themselves, by multiple shooting from every sample.
+
+The unknowns are the weights and one *node*, the true state, for each sample. The flow must take
+each node to the next. Linearised at the nodes, with F and G the flow's derivatives by the state
+and the weights, that asks of the errors e = sample - node that
+
+    e[k+1] - F[k] e[k] = gap[k] - G[k] step,        in short  B e = gap - G step.
+
+The least |e|² is then |L⁻¹(gap - G step)|², where L L' = B B' is banded. So the nodes drop out at
+a cost linear in the samples, and nothing is ever integrated further than one interval: long and
+chaotic trajectories are as stable as short ones. A *slack* added to B B' lets the nodes jump a
+little, which smooths the landscape during the search; at slack 0 they lie on true trajectories.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ...exact.limits import Deadline
+from ...formats.trajectories import Array
+from .network import Network
+from .samples import Samples, rms
+from .stepping import Stepper
+
+ROUNDING = 1e-14
+"""No residual is trusted to be smaller than this."""
+
+NEGLIGIBLE = 1e-9
+"""Errors below this count as equally good."""
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    net: Network
+    nodes: Array
+    error: float
+    """The size of the noise that would explain the residual."""
+    score: float
+    """Twice the negative log posterior, with the noise unknown. Lower is better."""
+    correlation: float
+    """Of successive residuals: near 0 if only noise is left, near 1 if the model is wrong."""
+
+    @property
+    def is_noise(self) -> bool:
+        return self.correlation < 0.2
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether nothing is left but the rounding of the data."""
+        return self.error < (1e-5 if self.is_noise else NEGLIGIBLE)
+
+
+class Linearisation:
+    """The problem at one network and its nodes. Raises FloatingPointError on overflow."""
+
+    def __init__(
+        self,
+        samples: Samples,
+        net: Network,
+        nodes: Array,
+        stepper: Stepper,
+        slack: float,
+        weights: bool = True,
+    ) -> None:
+        self.samples, self.net, self.nodes, self.stepper = samples, net, nodes, stepper
+        self.slack = slack
+        ends, self._by_start, self._by_weights = stepper.linearised(
+            net, nodes[samples.left], weights
+        )
+        self._factor = self._cholesky()
+        self.residual = self._residual(ends)
+        self.error = math.hypot(rms(self.residual), ROUNDING)
+        if not math.isfinite(self.error):
+            raise FloatingPointError
+        prior = float(np.sum((net.weights / net.sizes) ** 2))
+        self.score = 2 * samples.equations * math.log(self.error) + prior
+
+    def _cholesky(self) -> Array:
+        """L in LAPACK's band storage."""
+        samples, (count, n, _) = self.samples, self._by_start.shape
+        variance = samples.noise**2
+        spread = self._by_start * variance
+        columns = np.zeros((count, 3 * n, n))
+        columns[:, :n] = spread @ self._by_start.transpose(0, 2, 1) + np.diag(variance)
+        columns[:, :n] += self.slack * np.eye(n)
+        columns[:-1, n : 2 * n] = -spread[1:] * (np.diff(samples.left) == 1)[:, None, None]
+        j = np.arange(n)[:, None]
+        band = columns[:, j + np.arange(2 * n), j].reshape(count * n, 2 * n).T
+        factor, failed = lapack.dpbtrf(band, lower=1)
+        if failed:
+            raise FloatingPointError
+        return np.asarray(factor)
+
+    def _solve(self, right: Array, trans: str = "N") -> Array:
+        return np.asarray(lapack.dtbtrs(self._factor, right, uplo="L", trans=trans)[0])
+
+    def _residual(self, ends: Array) -> Array:
+        y, left = self.samples.y, self.samples.left
+        gaps = y[left + 1] - ends - np.einsum("kij,kj->ki", self._by_start, (y - self.nodes)[left])
+        return self._solve(gaps.reshape(-1, 1))[:, 0]
+
+    def with_network(self, net: Network) -> Linearisation:
+        return Linearisation(self.samples, net, self.nodes, self.stepper, self.slack)
+
+    def residual_of(self, net: Network) -> Array:
+        """The residual of a nearby network, from these nodes."""
+        return self._residual(self.stepper.flow(net, self.nodes[self.samples.left]))
+
+    @cached_property
+    def jacobian(self) -> Array:
+        """A step in the weights lowers the residual by this matrix times the step."""
+        return self._solve(self._by_weights.reshape(len(self.residual), -1))
+
+    @cached_property
+    def normal_equations(self) -> tuple[Array, Array]:
+        """The matrix and right side of the Gauss-Newton step, with the prior."""
+        ridge = (self.error / self.net.sizes) ** 2
+        matrix = self.jacobian.T @ self.jacobian
+        matrix[np.diag_indices_from(matrix)] += ridge + 1e-15 * matrix.diagonal().max()
+        return matrix, self.jacobian.T @ self.residual - ridge * self.net.weights
+
+    @cached_property
+    def spectrum(self) -> tuple[Array, Array]:
+        """The Jacobian's singular values, one for each weight, and its right singular vectors."""
+        triangle = np.linalg.qr(self.jacobian, mode="r")
+        _, singular, directions = np.linalg.svd(triangle)
+        return np.pad(singular, (0, len(directions) - len(singular))), directions
+
+    def nodes_for(self, residual: Array) -> Array:
+        """The nodes that leave this residual."""
+        samples = self.samples
+        pulls = self._solve(residual[:, None], "T").reshape(len(samples.left), -1)
+        errors = np.zeros_like(samples.y)
+        errors[samples.left + 1] = pulls
+        errors[samples.left] -= np.einsum("kij,ki->kj", self._by_start, pulls)
+        return samples.y - errors * samples.noise**2
+
+    def estimate(self) -> Estimate:
+        rows = self.residual.reshape(len(self.samples.left), -1)
+        correlation = float(np.sum(rows[1:] * rows[:-1]) / (rows.size * self.error**2))
+        return Estimate(
+            self.net, self.nodes_for(self.residual), self.error, self.score, correlation
+        )
+
+
+def settle(
+    samples: Samples,
+    net: Network,
+    nodes: Array,
+    slack: float,
+    error: float,
+    rounds: int = 3,
+    weights: bool = True,
+) -> Linearisation:
+    """Move the nodes alone to their best places, given a guess of the ``error`` to expect."""
+    stepper = Stepper.within(_tolerance(error), net, nodes[samples.left], samples.h)
+    for _ in range(rounds):
+        here = Linearisation(samples, net, nodes, stepper, slack, weights=False)
+        before, nodes = nodes, here.nodes_for(here.residual)
+        if np.abs(nodes - before).max() ** 2 < here.error / 100:
+            break
+    return Linearisation(samples, net, nodes, stepper, slack, weights)
+
+
+def _tolerance(error: float) -> float:
+    return max(min(error, 0.1) / 100, ROUNDING)
+
+
+def refine(here: Linearisation, iterations: int, gain: float, deadline: Deadline) -> Linearisation:
+    """Levenberg-Marquardt, until the score falls by less than ``gain`` a step, or time is up."""
+    damping, failures, slow, tuned = here.error**2, 0, 0, here.error
+    for _ in range(iterations):
+        if not deadline.remaining() or here.error < 3 * ROUNDING:
+            break
+        trial = _trial(here, damping)
+        if trial is None or trial.score >= here.score:
+            damping, failures = damping * 4 ** (1 + failures), failures + 1
+            if failures == 7:
+                break
+            if failures == 3:
+                # The score to beat may be too low, if it came from nodes that had not settled.
+                here = _settled(here)
+            continue
+        slow = slow + 1 if here.score - trial.score < gain else 0
+        here, damping, failures = trial, damping / 5, 0
+        if slow == 3:
+            break
+        if here.error < tuned / 10:
+            here, tuned = _settled(here), here.error
+    return here
+
+
+def _settled(here: Linearisation) -> Linearisation:
+    nodes = here.nodes_for(here.residual)
+    return settle(here.samples, here.net, nodes, here.slack, here.error, rounds=0)
+
+
+def _trial(here: Linearisation, damping: float) -> Linearisation | None:
+    """One damped step, bent to follow a curved valley (Transtrum's geodesic acceleration)."""
+    net, (matrix, slope) = here.net, here.normal_equations
+    matrix = matrix + damping * np.eye(len(slope))
+    step, free = np.linalg.solve(matrix, slope), np.ones(len(slope), dtype=bool)
+    rates = slice(len(net.rates))
+    free[rates] = net.rates + step[rates] >= 0
+    if not free.all():
+        # A time constant is positive, so a rate stops at 0.
+        step = np.where(free, 0, -net.weights)
+        slope, matrix = (slope - matrix @ step)[free], matrix[np.ix_(free, free)]
+        step[free] = np.linalg.solve(matrix, slope)
+    reached = here.residual_of(net.with_weights(net.weights + step))
+    curvature = here.jacobian.T @ (reached - here.residual + here.jacobian @ step)
+    bend = np.zeros_like(step)
+    bend[free] = np.linalg.solve(matrix, curvature[free])
+    if not bend @ bend <= step @ step:
+        return None
+    weights = net.weights + step + bend
+    weights[rates] = np.maximum(weights[rates], 0)
+    nodes = here.nodes_for(reached - here.jacobian @ bend)
+    try:
+        return Linearisation(
+            here.samples, net.with_weights(weights), nodes, here.stepper, here.slack
+        )
+    except FloatingPointError:
+        return None

@@ -1,0 +1,93 @@
+"""What ``learn`` returns. It is fitted, never proved."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..formats.disk import FilePath
+from ..formats.matrices import to_json
+from ..formats.trajectories import Array, Trajectories
+from ..model.display import MOST_ENTRIES
+from ..model.representation import Representation
+from ..model.verdict import Json, latex_text
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Fitted:
+    """An A-NDS fitted to trajectories. Nothing about it is proved."""
+
+    model: Representation
+    """In canonical form, with the data's names for the states."""
+    residual: float
+    """The root mean square of sample minus fitted trajectory, over all samples and states."""
+    residuals: dict[str, float]
+    """The same for each state alone."""
+    weights: int
+    """How many numbers were fitted."""
+    simple: int
+    """How many of them the data single out as simple rationals. The others are rounded."""
+    held_out: dict[int, float]
+    """If r was chosen: each r's error on held-out data, relative to the states' spread."""
+    warnings: tuple[str, ...]
+    data: Trajectories
+    paths: tuple[Array, ...]
+    """The model's trajectories, from fitted starts, at the data's times."""
+
+    @property
+    def status(self) -> str:
+        return "fitted"
+
+    def to_json(self) -> Json:
+        return {
+            "status": self.status,
+            "model": to_json(self.model),
+            "residual": self.residual,
+            "residuals": self.residuals,
+            "r": self.model.r,
+            "trajectories": len(self.data.times),
+            "samples": self.data.samples,
+            "weights": self.weights,
+            "simple": self.simple,
+            "held_out": {str(r): error for r, error in self.held_out.items()},
+            "warnings": list(self.warnings),
+        }
+
+    def plot(self, path: FilePath | None = None) -> Any:
+        """A matplotlib figure of the data, the fit and the residuals; saved, if given a path."""
+        from .fitted_plot import figure, save
+
+        drawn = figure(self.data, self.paths, self._headline())
+        if path is not None:
+            save(drawn, path)
+        return drawn
+
+    def _headline(self) -> str:
+        units = f"{self.model.r} hidden unit{'s' * (self.model.r != 1)}"
+        runs = len(self.data.times)
+        return (
+            f"fitted: {units}{' (chosen on held-out data)' * bool(self.held_out)}, residual "
+            f"{self.residual:.3g} on {self.data.samples:,} samples of {runs:,} "
+            f"trajector{'y' if runs == 1 else 'ies'}"
+        )
+
+    def _notes(self) -> list[str]:
+        if self.simple == self.weights:
+            weights = f"The data single out all {self.weights} weights as simple rationals."
+        elif self.simple:
+            weights = (
+                f"The data single out {self.simple} of the {self.weights} weights as simple "
+                "rationals; the others are rounded."
+            )
+        else:
+            weights = "The weights are rounded: the data single out no simple rationals."
+        return [weights, *(f"Warning: {warning}" for warning in self.warnings)]
+
+    def __repr__(self) -> str:
+        shown = self.model.equations() if self.weights <= MOST_ENTRIES else [repr(self.model)]
+        return "\n".join([self._headline(), *shown, *self._notes()])
+
+    def _repr_latex_(self) -> str:
+        shown = [self.model.latex()] if self.weights <= MOST_ENTRIES else []
+        rows = [latex_text(self._headline()), *shown, *map(latex_text, self._notes())]
+        return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"

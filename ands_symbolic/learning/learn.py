@@ -1,0 +1,176 @@
+"""A-NDS-based learning (sections 3.3 and 5.1): a network fitted to sampled trajectories."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from time import time as clock
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ..algebra.canonical import canonical
+from ..exact.errors import BadInput, OutOfTime, Undecided
+from ..exact.limits import Deadline
+from ..exact.parallel import Workers
+from ..exact.reading import Reader, split_commas
+from ..exact.real import Scalar, parameters
+from ..formats.trajectories import read_trajectories
+from ..model.activation import activation_name
+from ..model.leak import read_linear_part
+from .estimation.frame import Frame, normalised
+from .estimation.freedom import freedom
+from .estimation.polish import followed, polished
+from .estimation.rationals import rounded
+from .estimation.samples import Samples, rms
+from .estimation.search import Search, carried
+from .estimation.shooting import NEGLIGIBLE, Estimate, Linearisation
+from .fitted import Fitted
+
+MAX_WEIGHTS = 3000
+"""The numbers that one fit may have. Each step solves a linear system of this size."""
+
+_SEARCH_NUMBERS = 3000
+_POLISH_ENTRIES = 5_000_000
+"""Samples times states in the search; that times the weights in the last refinement."""
+
+
+def learn(
+    data: Any,
+    *,
+    hidden: int | None = None,
+    tau: Any = None,
+    activation: str = "tanh",
+    states: Sequence[str] | str | None = None,
+    time: str | None = None,
+    seed: int = 0,
+    executor: Executor | None = None,
+    timeout: float | None = 120,
+    progress: Callable[[float], None] | None = None,
+) -> Fitted:
+    """An A-NDS fitted to trajectories: CSV files, a pair ``(t, x)`` of arrays, or a list of pairs.
+
+    ``hidden`` is chosen on held-out data if not given. ``tau`` is fitted if not given: one for all
+    states or, with ``"each"``, one a state. ``states`` and ``time`` name the columns to use. The
+    result depends on ``seed`` but not on the number of workers, unless ``timeout`` cuts the search
+    short: then the best fit so far comes back with a warning.
+
+    >>> t = np.linspace(0, 3, 30)
+    >>> print(learn([(t, 3 + c * np.exp(-t / 2)) for c in (-5, 1)], states="v").model)
+    v' = -1/2*v + 3/2
+    """
+    deadline = Deadline(timeout)
+    trajectories = read_trajectories(data, states=states, time=time)
+    _check_count(seed, "seed")
+    one_each = isinstance(tau, str) and tau == "each"
+    rates = None if tau is None or one_each else _rates(tau, len(trajectories.states))
+    report = progress or (lambda done: None)
+    with threadpool_limits(1), np.errstate(all="ignore"):
+        frame, samples = normalised(trajectories, rates, one_each, activation_name(activation))
+        _check_size(frame, samples, hidden)
+        # The last refinement gets the rest of the time.
+        end = clock() + 0.8 * deadline.remaining()
+        with Workers(executor, deadline) as workers:
+            search = Search(frame.family, workers, end, int(seed), report)
+            estimate, held_out = _searched(search, samples, hidden)
+        weights = len(estimate.net.weights)
+        used = samples.at_most(max(_POLISH_ENTRIES // weights, 4 * weights) // len(frame.states))
+        here = polished(used, estimate, deadline)
+        result = rounded(frame, here)
+        fit = result.fit if used is samples else followed(samples, result.fit.net, here.error)
+        warnings = [*freedom(frame, here), *_misfits(samples, fit)]
+    for name in trajectories.ignored:
+        warnings.append(f"The column {name!r:.40} holds no numbers, and was left out.")
+    if hidden is not None and estimate.net.r < hidden:
+        warnings.append(f"Only {estimate.net.r} of the {hidden} hidden units were needed.")
+    if search.timed_out or not deadline.remaining():
+        warnings.append(f"The time limit of {timeout:g} s cut the search short; raise it.")
+    paths = frame.centre + frame.scale * fit.nodes_for(fit.residual)
+    misses = np.vstack(trajectories.values) - paths
+    report(1.0)
+    return Fitted(
+        model=canonical(frame.model(result.values, here.net)),
+        residual=rms(misses),
+        residuals=dict(zip(frame.states, map(rms, misses.T), strict=True)),
+        weights=weights,
+        simple=result.simple,
+        held_out=held_out,
+        warnings=tuple(warnings),
+        data=trajectories,
+        paths=tuple(np.split(paths, np.cumsum(list(map(len, trajectories.times)))[:-1])),
+    )
+
+
+def _check_count(value: object, name: str) -> None:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 0:
+        raise BadInput(f"{name} must be a whole number, 0 or more, not {value!r:.40}")
+
+
+def _check_size(frame: Frame, samples: Samples, hidden: int | None) -> None:
+    if hidden is not None:
+        _check_count(hidden, "hidden")
+    weights = frame.family.weight_count(hidden or 0)
+    if weights > MAX_WEIGHTS:
+        raise BadInput(f"this fit has {weights:,} weights, past the limit of {MAX_WEIGHTS:,}")
+    if weights >= samples.equations:
+        raise BadInput(
+            f"the data give {samples.equations} numbers beyond the trajectories' starts, too few "
+            f"for {weights} weights; give more samples{' or fewer hidden units' * bool(hidden)}"
+        )
+
+
+def _rates(tau: Any, n: int) -> tuple[Scalar, ...]:
+    if isinstance(tau, str) and len(parts := split_commas(tau)) > 1:
+        tau = parts
+    rates = tuple(-row[j] for j, row in enumerate(read_linear_part(Reader(), n, tau, None)))
+    if any(map(parameters, rates)):
+        raise BadInput(
+            f'tau must be a number, one for each state, "inf" or "each", not {tau!r:.40}'
+        )
+    return rates
+
+
+def _searched(
+    search: Search, samples: Samples, hidden: int | None
+) -> tuple[Estimate, dict[int, float]]:
+    """The best minimum, and the held-out errors if the number of units was chosen."""
+    numbers = max(_SEARCH_NUMBERS, 8 * search.family.weight_count(hidden or 16))
+    some = samples.at_most(numbers // samples.y.shape[1])
+    held_out: dict[int, float] = {}
+    if hidden is None:
+        choice, held_out = search.chosen(some)
+        parent = choice and carried(choice, some)
+        best = parent
+        if parent is not None and not parent.is_exact:
+            found = search.best(some, parent.net.r, parent, effort=0.3) or parent
+            best = min(parent, found, key=lambda estimate: estimate.score)
+    else:
+        best = search.best(some, int(hidden))
+    if best is None and search.timed_out:
+        seconds = search.workers.deadline.seconds
+        raise OutOfTime(f"the time limit of {seconds:g} s is too short for a first fit")
+    if best is None:
+        raise Undecided("every start overflowed; sample more densely, or try another tau")
+    if best.error < 1e-5:
+        # Where the fit is exact, a unit too many would leave weights free.
+        enough = max(1.2 * best.error, NEGLIGIBLE)
+        best = search.smallest(some, best, lambda smaller: smaller.error < enough)
+    return best, held_out
+
+
+def _misfits(samples: Samples, fit: Linearisation) -> list[str]:
+    warnings = []
+    if (length := fit.samples.position.max() + 1) <= samples.position.max():
+        warnings.append(
+            "The model cannot follow the trajectories from start to end, so it was fitted, and "
+            f"the residual measured, on pieces of {length} samples."
+        )
+    estimate = fit.estimate()
+    if (miss := rms(samples.y - estimate.nodes)) > (0.4 if estimate.is_noise else 0.1):
+        warnings.append(
+            f"The fit is poor: the residual is {miss:.0%} of the states' spread. "
+            "Try more hidden units, and check that the columns hold the whole state."
+        )
+    return warnings

@@ -1,0 +1,173 @@
+"""``learn``: exact recovery, and forecasts beside PySINDy and a torchdiffeq neural ODE.
+
+    python benchmarks/learning.py [recovery] [forecasts] [samplings]
+
+``forecasts`` needs pysindy, torch and torchdiffeq. ``samplings`` runs only when it is named.
+"""
+
+import statistics
+import sys
+import time
+import warnings
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from scipy.integrate import solve_ivp
+from timing import table
+
+from ands_symbolic import equivalent, learn, load
+from ands_symbolic.formats.numeric import to_numpy
+
+ROOT = Path(__file__).parent.parent
+sys.path.insert(0, str(ROOT / "tests"))
+from support_learn import quarter_model, sampled, solution  # noqa: E402
+
+FIRST_SEED = 1000
+ADAM_STEPS = 3000
+WINDOW = 6
+
+SAMPLINGS = {
+    "41 even samples on [0, 4]": {},
+    "9 even samples on [0, 4]": {"times": np.linspace(0, 4, 9)},
+    "30 random times on [0, 4]": {"times": lambda rng: np.sort(rng.uniform(0, 4, 30))},
+    "21 on [0, 2], starts in [-1, 1]²": {"times": np.linspace(0, 2, 21), "box": (-1, 1)},
+    "201 on [0, 10], integrated to 1e-8": {"times": np.linspace(0, 10, 201), "tolerance": 1e-8},
+}
+
+
+def timed(work, *args, **options):
+    start = time.perf_counter()
+    return work(*args, **options), time.perf_counter() - start
+
+
+def recovered(name):
+    seconds, exact = [], 0
+    for seed in range(FIRST_SEED, FIRST_SEED + 20):
+        rng = np.random.default_rng(seed)
+        model = quarter_model(rng)
+        fitted, spent = timed(learn, sampled(model, rng, **SAMPLINGS[name]), hidden=3)
+        exact += equivalent(fitted.model, model).status == "proved"
+        seconds.append(spent)
+    return name, f"{exact} of 20", statistics.median(seconds), max(seconds)
+
+
+def recovery(names=tuple(SAMPLINGS)[:1]):
+    print("\nRandom irreducible models: n = 2, r = 3, quarters, 12 trajectories, tau fitted.")
+    table(["sampling", "exactly equivalent", "median s", "slowest s"], map(recovered, names))
+
+
+def samplings():
+    recovery(tuple(SAMPLINGS)[1:])
+
+
+def neural_ode(data, hidden):
+    """A tanh layer of n + r units with a linear bypass, so that it can express any of our fits.
+
+    Adam with a cosine schedule, on standardised states and on all windows of the data at once;
+    RK4 at the sampling step, which here is several times faster than the default dopri5.
+    """
+    import torch
+    from torchdiffeq import odeint
+
+    torch.manual_seed(0)
+    torch.set_num_threads(1)  # more threads are slower at this size
+    t, x = data[0][0], np.stack([x for _, x in data])
+    centre, scale, n = x.mean(axis=(0, 1)), x.std(axis=(0, 1)), x.shape[2]
+    windows = torch.tensor((x - centre) / scale).unfold(1, WINDOW, 1).flatten(0, 1).permute(2, 0, 1)
+    first, second = torch.nn.Linear(n, n + hidden), torch.nn.Linear(n + hidden, n)
+    bypass = torch.nn.Linear(n, n, bias=False)
+    layers = torch.nn.ModuleList([first, second, bypass]).double()
+
+    def field(_, z):
+        return second(torch.tanh(first(z))) + bypass(z)
+
+    adam = torch.optim.Adam(layers.parameters(), lr=0.03)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(adam, ADAM_STEPS)
+    times = torch.tensor(t[:WINDOW])
+    for _ in range(ADAM_STEPS):
+        adam.zero_grad()
+        torch.mean((odeint(field, windows[0], times, method="rk4") - windows) ** 2).backward()
+        adam.step()
+        schedule.step()
+    return lambda _, x: scale * field(0, torch.tensor((x - centre) / scale)).detach().numpy()
+
+
+def sindy(data, degree, threshold, smooth):
+    import pysindy
+
+    derivative = pysindy.SmoothedFiniteDifference if smooth else pysindy.FiniteDifference
+    model = pysindy.SINDy(
+        optimizer=pysindy.STLSQ(threshold=threshold, alpha=1e-5),
+        feature_library=pysindy.PolynomialLibrary(degree),
+        differentiation_method=derivative(order=4),
+    )
+    with warnings.catch_warnings(action="ignore"):
+        model.fit([x for _, x in data], t=[t for t, _ in data])
+    powers, weights = model.feature_library.powers_, model.coefficients()
+    return lambda _, x: weights @ np.prod(x**powers, axis=1)
+
+
+def forecast_error(field, times, truths):
+    """Root mean square over unseen trajectories, relative to their spread; inf if one escapes."""
+
+    def escapes(_, x):
+        return 1e3 - np.abs(x).max()
+
+    escapes.terminal = True
+    misses = []
+    for truth in truths:
+        span, close = (times[0], times[-1]), {"rtol": 1e-12, "atol": 1e-12}
+        path = solve_ivp(field, span, truth[0], "DOP853", times, events=escapes, **close)
+        if path.status:
+            return float("inf")
+        misses.append((path.y.T - truth) / np.vstack(truths).std(axis=0))
+    return float(np.sqrt(np.mean(np.square(misses))))
+
+
+def systems():
+    """Name, field, hidden units, the box of the starts, and the sampling times."""
+    short = np.linspace(0, 4, 41)
+    for seed in (FIRST_SEED, FIRST_SEED + 1):
+        yield f"random model {seed}", quarter_model(np.random.default_rng(seed)), 3, (-2, 2), short
+    yield "Van der Pol", lambda _, x: [x[1], (1 - x[0] ** 2) * x[1] - x[0]], 10, (-2, 2), short
+    beer = load(ROOT / "examples" / "beer_oscillator.ands")
+    yield "Beer's oscillator", beer, 2, (0, 5), np.linspace(0, 20, 41)
+
+
+def compared(system, noise):
+    name, field, hidden, box, times = system
+    rng = np.random.default_rng(0)
+    data = sampled(field, rng, times=times, box=box, noise=noise)
+    truths = [solution(field, rng.uniform(*box, 2), times) for _ in range(20)]
+
+    fitted, our_time = timed(learn, data, hidden=hidden)
+    ours = forecast_error(to_numpy(fitted.model), times, truths)
+    network, its_time = timed(neural_ode, data, hidden)
+    its = forecast_error(network, times, truths)
+    # PySINDy is given the settings that do best on the very trajectories that it is judged on.
+    settings = product((3, 5, 7), (0, 0.01, 0.1), (False, True) if noise else (False,))
+    fits = [timed(sindy, data, *setting) for setting in settings]
+    sparse, sparse_time = min((forecast_error(f, times, truths), spent) for f, spent in fits)
+    return (
+        *(name, f"{noise:.0%}", hidden, ours, its, sparse, ours / its, ours / sparse),
+        *(our_time, its_time, sparse_time, our_time / its_time, our_time / sparse_time),
+    )
+
+
+def forecasts():
+    print(
+        "\nForecasts from 20 unseen starts, after 12 trajectories of 41 samples. Errors are root"
+        f"\nmean squares over the states' spread. The neural ODE takes {ADAM_STEPS} Adam steps."
+        "\nRatios are ours over theirs: below 1 we win."
+    )
+    errors = ["our error", "neural ODE", "PySINDy", "error / neural ODE", "error / PySINDy"]
+    seconds = ["our s", "neural ODE s", "PySINDy s", "time / neural ODE", "time / PySINDy"]
+    rows = (compared(system, noise) for system in systems() for noise in (0, 0.01))
+    table(["system", "noise", "r", *errors, *seconds], rows)
+
+
+if __name__ == "__main__":
+    sections = {"recovery": recovery, "forecasts": forecasts, "samplings": samplings}
+    for section in sys.argv[1:] or ["recovery", "forecasts"]:
+        sections[section]()
