@@ -13,7 +13,7 @@ never negate the answer.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -83,6 +83,10 @@ class Balls:
     def of_scalars(cls, values: Any) -> Balls:
         """Exact numbers without parameters, in nested sequences."""
         entries = np.array(values, dtype=object)
+        if set(map(type, entries.flat)) <= {mpq}:
+            with suppress(OverflowError):  # Python rounds a quotient of integers correctly
+                mid = [int(x.numerator) / int(x.denominator) for x in entries.flat]
+                return cls._rounded(np.reshape(mid, entries.shape), np.zeros(entries.shape))
         with precision(256):
             return cls.of_arb([enclose(x) for x in entries.flat]).reshape(*entries.shape)
 

@@ -45,7 +45,10 @@ def grown(size: Floats, exponent: Floats, source: Floats) -> Floats:
     """
     z = Balls.exact(np.where(exponent <= 1, np.maximum(exponent, -1), np.nan))
     quotient = polynomial(_series(), z)
-    return ((quotient * z + 1) * size + quotient * source).upper()
+    # Below -1, e^z is taken as e^-1, and the quotient is at most 1/|z|.
+    steep = Balls.exact(np.maximum(-exponent, 1)).inverse().upper()
+    share = np.where(exponent < -1, np.minimum(steep, quotient.upper()), quotient.upper())
+    return ((quotient * z + 1) * size + Balls.exact(share) * source).upper()
 
 
 @functools.cache

@@ -6,6 +6,7 @@ import functools
 import math
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,31 @@ def monomials(variables: int, order: int) -> tuple[tuple[int, ...], ...]:
 def count(variables: int, order: int) -> int:
     """The number of monomials of degree at most ``order``."""
     return math.comb(variables + order, variables)
+
+
+@functools.cache
+def exponents(variables: int, order: int) -> Floats:
+    """A row a monomial."""
+    return np.array(
+        [[m.count(j) for j in range(variables)] for m in monomials(variables, order)], float
+    )
+
+
+class TaylorModels(NamedTuple):
+    """On each cell, a field is within a remainder of a polynomial in s, where each |s_j| <= 1."""
+
+    coefficients: Balls
+    """(monomial, cell, component)"""
+    remainders: Floats
+    """(cell, component)"""
+    blame: Floats
+    """(cell, variable): roughly how much of the remainder each side causes. It only steers."""
+
+    def less(self, other: TaylorModels) -> TaylorModels:
+        remainders = (Balls.exact(self.remainders) + other.remainders).upper()
+        return TaylorModels(
+            self.coefficients - other.coefficients, remainders, self.blame + other.blame
+        )
 
 
 @dataclass(frozen=True, slots=True, eq=False)

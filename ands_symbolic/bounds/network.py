@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import Counter
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from ..exact.real import ZERO, Real
 from ..model.representation import Representation
 from .arrays import Balls, Floats, square_root
 from .elementary import tail, taylor_coefficients
-from .jets import count, monomials
+from .jets import TaylorModels, count, monomials
 
 _POLE = 2.467
 """Just below (π/2)²: tanh has its nearest poles at ±iπ/2."""
@@ -80,10 +81,9 @@ class Network:
         values: Floats = self.affine.mid[0] + x @ self.affine.mid[1:] + units @ self.outgoing.mid
         return values
 
-    def taylor(self, centres: Balls, radii: Floats, order: int) -> tuple[Balls, Floats]:
-        """Taylor models on the cells centres + radii·s, where each |s_j| <= 1.
+    def taylor(self, centres: Balls, radii: Floats, order: int) -> TaylorModels:
+        """Taylor models on the cells centres + radii·s.
 
-        Returns the coefficients (monomial, cell, component) and the remainders (cell, component).
         In tanh(u + b·s) the coefficient of s^α is tanh^(k)(u)/k! · (k choose α) · b^α, for k = |α|.
         All cells share b, so the sum over the units is a matrix product, and large weights cancel
         in it.
@@ -94,19 +94,20 @@ class Network:
         remainders, expanded = _remainders(u, slopes.total(0), order)
         series = taylor_coefficients("tanh", u, order)
         blocks = [(series[0] @ self.outgoing + centres @ self.affine[1:] + self.affine[0])[None]]
-        terms, products = monomials(n, order), Balls.exact(np.ones((1, units)))
+        products = Balls.exact(np.ones((1, units)))
         for k in range(1, order + 1):
-            previous = {m: i for i, m in enumerate(m for m in terms if len(m) == k - 1)}
-            degree = terms[count(n, k - 1) : count(n, k)]
-            products = (
-                products[[previous[m[:-1]] for m in degree]] * slopes[[m[-1] for m in degree]]
-            )
-            weights = (products * np.array([[_orderings(m)] for m in degree])).T[:, :, None]
-            spread = (weights * self.outgoing[:, None, :]).reshape(units, len(degree) * n)
+            parents, factors, orderings = _degree(n, k)
+            products = products[parents] * slopes[factors]
+            weights = (products * orderings[:, None]).T[:, :, None]
+            spread = (weights * self.outgoing[:, None, :]).reshape(units, len(parents) * n)
             block = (series[k].rearranged(lambda x: x * expanded) @ spread).reshape(cells, -1, n)
             blocks.append(block.rearranged(lambda x: x.swapaxes(0, 1)))
         blocks[1] += (self.affine[1:] * radii[:, None])[:, None, :]
-        return Balls.joined(blocks), (Balls.exact(remainders) @ self.outgoing.magnitude()).upper()
+        sizes = self.outgoing.magnitude()
+        blame = (remainders * sizes.sum(1)) @ (slopes.magnitude() / slopes.total(0)).T
+        return TaylorModels(
+            Balls.joined(blocks), (Balls.exact(remainders) @ sizes).upper(), order * blame
+        )
 
     def size_on(self, box: Balls) -> float:
         """A bound on the field's length that needs no subdivision: |tanh| <= 1."""
@@ -132,13 +133,15 @@ def neighbours(rows: Floats, box: Balls, within: float) -> tuple[np.ndarray, Flo
     """For each column of ``rows``, the one that stands for it (perhaps itself), and the sign."""
     scaled = np.vstack([rows[0] + box.mid @ rows[1:], rows[1:] * box.rad[:, None]]).T
     leaders, signs = np.arange(len(scaled)), np.ones(len(scaled))
-    nearest = np.full(len(scaled), within)
+    nearest, sums = np.full(len(scaled), float(within)), scaled.sum(1)
     for k, row in enumerate(scaled):
         for sign in (1.0, -1.0) if leaders[k] == k else ():
-            apart = np.abs(scaled[k + 1 :] - sign * row).sum(1)
-            closer = np.flatnonzero(apart < nearest[k + 1 :])
-            later = closer + k + 1
-            leaders[later], signs[later], nearest[later] = k, sign, apart[closer]
+            # Close rows have close sums, which rules most of them out quickly.
+            later = k + 1 + np.flatnonzero(np.abs(sums[k + 1 :] - sign * sums[k]) < within)
+            apart = np.abs(scaled[later] - sign * row).sum(1)
+            closer = apart < nearest[later]
+            leaders[later[closer]], signs[later[closer]] = k, sign
+            nearest[later[closer]] = apart[closer]
     return leaders, signs
 
 
@@ -160,7 +163,12 @@ def _remainders(u: Balls, reach: Floats, order: int) -> tuple[Floats, Floats]:
     return np.where(expanded, lagrange.upper(), tail(distance)), expanded.astype(np.float64)
 
 
-def _orderings(monomial: tuple[int, ...]) -> float:
-    """The multinomial coefficient; below 2^53, so exact, for the orders in use."""
-    repeats = math.prod(map(math.factorial, Counter(monomial).values()))
-    return float(math.factorial(len(monomial)) // repeats)
+@functools.cache
+def _degree(n: int, k: int) -> tuple[list[int], list[int], Floats]:
+    """Each monomial of degree k as one of degree k - 1 times a variable, and its multinomial
+    coefficient, which is an exact float for k <= 18."""
+    lower = {m: i for i, m in enumerate(m for m in monomials(n, k - 1) if len(m) == k - 1)}
+    terms = monomials(n, k)[count(n, k - 1) :]
+    repeats = [math.prod(map(math.factorial, Counter(m).values())) for m in terms]
+    orderings = np.array([float(math.factorial(k) // x) for x in repeats])
+    return [lower[m[:-1]] for m in terms], [m[-1] for m in terms], orderings

@@ -21,7 +21,7 @@ from ..exact.syntax import FUNCTIONS, Node
 from ..formats.equations import read_system
 from ..model.parameters import parameter_values, refuse_parameters
 from .arrays import Balls, Floats
-from .jets import Jet, coordinates, count, monomials
+from .jets import Jet, TaylorModels, coordinates, count, exponents, monomials
 
 _ON_FLOATS: dict[str, Any] = {
     "neg": np.negative,
@@ -137,12 +137,14 @@ class SmoothField:
         )
         return Balls(mid.transpose(1, 2, 0), rad.transpose(1, 2, 0))
 
-    def taylor(self, centres: Balls, radii: Floats, order: int) -> tuple[Balls, Floats]:
+    def taylor(self, centres: Balls, radii: Floats, order: int) -> TaylorModels:
         """As ``Network.taylor``. Lagrange's remainder is the next degree, over the whole cell."""
         cells, size = len(centres), count(self.n, order)
         both = Balls.joined([centres, centres.widened(radii)])
         table = self.coefficients(coordinates(both, radii, order + 1))
-        return table[:size, :cells], table[size:, cells:].total(0)
+        beyond = table[size:, cells:]
+        blame = beyond.magnitude().sum(2).T @ exponents(self.n, order + 1)[size:]
+        return TaylorModels(table[:size, :cells], beyond.total(0), blame)
 
 
 @dataclass

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..exact.parallel import Workers
 from ..exact.points import Box
-from .arrays import Balls, Floats, arithmetic, square_root
-from .jets import count
+from .arrays import TINY, Balls, Floats, arithmetic, square_root
+from .jets import count, exponents
 from .network import Network
 from .smooth import SmoothField
 
@@ -79,26 +79,23 @@ def supremum(
         return Supremum(np.inf, box.mid, "the models are too large for subdivision")
     width = max(units, count(n, order) * n, count(2 * n, order + 1) // 4 if gap.target else 0)
     batch = max(16, _TASK // width)
-    # Halve first the sides along which the units turn fastest.
-    lengths = np.abs(gap.network.rows.mid[1:]).max(1, initial=0) * box.rad
-    if gap.target is not None or gap.network.affine.mid[1:].any():
-        lengths += box.rad / box.rad.max()
     cells, half = np.zeros((1, n)), np.ones(n)
     settled, waiting, largest, worst = 0.0, np.inf, -1.0, box.mid
     while True:
         task = functools.partial(_cell_bounds, gap, box, half, order)
         batches = (cells[k : k + batch] for k in range(0, len(cells), batch))
-        bounds, values = np.hstack(list(workers.map(task, batches)))
+        table = np.vstack(list(workers.map(task, batches)))
+        bounds, values, blame = table[:, 0], table[:, 1], table[:, 2:]
         if values.max() > largest:
             largest, worst = values.max(), box.mid + box.rad * cells[values.argmax()]
         if stretch is not None:
             goal = max(goal, stretch * largest)
-        done = bounds <= goal
+        done = (bounds <= goal) & (bounds < np.inf)
         settled = max(settled, bounds[done].max(initial=0))
         cells, waiting = cells[~done], min(waiting, bounds[~done].max(initial=0))
         if progress is not None:
             progress(1 - len(cells) * float(half.prod()))
-        axis = np.argmax(lengths * half)
+        axis = np.argmax(blame[~done].sum(0))
         obstacle = _obstacle(largest, goal, cells.size, half[axis])
         if not len(cells) or obstacle:
             return Supremum(float(max(settled, waiting)), worst, obstacle if len(cells) else "")
@@ -123,24 +120,20 @@ def _order(n: int) -> int:
 
 
 def _cell_bounds(gap: Gap, box: Balls, half: Floats, order: int, cells: Floats) -> Floats:
-    """Two rows: the bound on each cell, and the bound at its centre."""
+    """A row a cell: the bound on it, the bound at its centre, and each side's share in the gap."""
     with arithmetic():
-        centres = Balls.exact(cells) * box.rad + box.mid
-        coefficients, remainders = gap.network.taylor(centres, box.rad * half, order)
+        centres, radii = Balls.exact(cells) * box.rad + box.mid, box.rad * half
+        models = gap.network.taylor(centres, radii, order)
         if gap.target is not None:
-            subtracted, more = gap.target.taylor(centres, box.rad * half, order)
-            coefficients, remainders = (
-                coefficients - subtracted,
-                (Balls.exact(more) + remainders).upper(),
-            )
-        value, rest = coefficients[0], coefficients[1:]
+            models = models.less(gap.target.taylor(centres, radii, order))
+        value, rest = models.coefficients[0], models.coefficients[1:]
         # |c + q|² = |c|² + 2 c·q + |q|². Unlike |c| + |q|, this is sharp at a maximum.
         length = Balls.exact(value.norm(1))
         spread = Balls.exact(Balls.exact(rest.total(0)).norm(1))
-        along = (rest * value[None]).sum(2).total(0)
-        square = length * length + Balls.exact(along) * 2 + spread * spread
-        bounds = (
-            Balls.exact(square_root(square.upper())) + Balls.exact(remainders).norm(1)
-        ).upper()
-        both = np.vstack([bounds, length.mid])
-        return np.where(np.isnan(both), np.inf, both)
+        along = Balls.exact((rest * value[None]).sum(2).total(0))
+        polynomial = square_root((length * length + along * 2 + spread * spread).upper())
+        bounds = (Balls.exact(polynomial) + Balls.exact(models.remainders).norm(1)).upper()
+        both = np.column_stack([bounds, length.mid])
+        blame = models.blame + np.abs(rest.mid).sum(2).T @ exponents(len(box), order)[1:]
+        blame = np.where(np.isfinite(blame).all(1)[:, None], blame, radii) + TINY * half
+        return np.hstack([np.where(np.isnan(both), np.inf, both), blame / blame.sum(1)[:, None]])

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..exact.decide import sign
-from ..exact.errors import TooLarge, Undecided
+from ..exact.errors import OutOfTime, TooLarge, Undecided
 from ..exact.limits import Deadline
 from ..exact.parallel import Workers
 from ..exact.real import Scalar
@@ -34,6 +34,9 @@ _SHORTEST = 2.0**-30
 """Steps are multiples of this fraction of a slice, so that floats add them exactly."""
 
 _MAX_STEPS = 5_000
+_LARGEST = 500
+"""Radius in cell widths at which we give up; sooner if the ball must be covered by cells."""
+
 _BATCH = 1_024
 _MAX_INDEX = 2.0**20
 """Of a grid cell. Below it, rounding moves a distance in cell widths by far less than _PAD."""
@@ -186,18 +189,19 @@ def _slice(
 ) -> tuple[Reach, Floats]:
     """Carry balls for the time ``span``, each with steps of its own. Returns what they swept, and
     the cells where they end."""
-    deadline = Deadline(seconds or 1e-9)
+    deadline = Deadline(seconds or 1e-9)  # made here, since another machine has another clock
     centres, radii, gains = cover = _Cover(*map(np.copy, cover))
     left, lengths = np.ones(len(radii)), np.full(len(radii), 0.25)
     swept = Reach(centres[0].copy(), centres[0].copy(), 0.0)
     with arithmetic():
         for _ in range(_MAX_STEPS):
-            deadline.check()
+            if not deadline.remaining():
+                raise OutOfTime("the time limit passed")
             active = np.flatnonzero(left)
             if not len(active):
                 return swept, np.empty(0) if last else _cells_met(cover, plan.width)
             h = np.minimum(np.floor(lengths[active] / _SHORTEST) * _SHORTEST, left[active])
-            if not h.min() > 0:
+            if not h.min() > 0 or radii.max() > plan.width * (_LARGEST if last else _LARGEST / 25):
                 break
             before = _Cover(centres[active], radii[active], gains[active])
             after, tube, valid, factor = _step(target, plan, Balls.exact(h) * span, before)

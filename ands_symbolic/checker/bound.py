@@ -22,11 +22,10 @@ from ..exact.parallel import Workers
 from ..exact.points import Box
 from ..exact.real import Scalar
 from ..exact.writing import brief
-from ..formats.matrices import from_json
-from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
 from .claim import Claim, Rejected, confirm, field
+from .models import described, representation
 
 TIMEOUT = 900
 """Seconds. A certificate that takes longer is neither confirmed nor rejected."""
@@ -54,7 +53,7 @@ def _fields_are_close(certificate: Json, workers: Workers) -> Claim:
             stated == second and stated.states == second.states, '"model" is not the second model'
         )
     statement = (
-        f"the fields of the two models (r = {first.r} and r = {second.r}) are within "
+        f"the fields of {described(first)} and {described(second)} are within "
         f"{brief(bound)} of each other on {_written(box)}"
     )
     if plainly_within(gap, box, bound):
@@ -75,7 +74,8 @@ def _fields_are_apart(certificate: Json) -> Claim:
     stated = Enclosure.from_json(field(witness, "distance", dict))
     confirm(stated.overlaps(Enclosure.of(length)), "the distance at the point is not as stated")
     place = ", ".join(map(brief, x))
-    return Claim(f"at ({place:.300}) the two models' fields are more than {brief(error)} apart")
+    models = f"{described(first)} and {described(second)}"
+    return Claim(f"at ({place:.300}) the fields of {models} are more than {brief(error)} apart")
 
 
 def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
@@ -106,7 +106,7 @@ def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
     equations += "".join(f"; {name} = {x}" for name, x in values.items())
     return Claim(
         f"from every point of {_written(box)} and for t in {_written((interval,))}, the flow of "
-        f"the model (r = {model.r}) stays within {brief(bound)} of that of {equations:.1000}",
+        f"{described(model)} stays within {brief(bound)} of that of {equations:.1000}",
         RESTS_ON,
     )
 
@@ -153,7 +153,7 @@ def _two_models(certificate: Json) -> tuple[Representation, Representation, Box]
 
 
 def _model(data: Any) -> Representation:
-    model = as_representation(from_json(data))
+    model = representation(data)
     confirm(not model.parameters, "a model has parameters")
     return model
 

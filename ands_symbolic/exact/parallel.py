@@ -16,9 +16,9 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import IO, Any, Self, TypeVar
 
@@ -76,6 +76,17 @@ class Workers:
         if self._pool is not None:
             self._pool.close()
             self._pool = None
+
+    @contextmanager
+    def share(self, fraction: float) -> Iterator[None]:
+        """Inside a ``with`` block, the deadline comes after this fraction of the time left."""
+        whole = self.deadline
+        self.deadline = Deadline(fraction * whole.remaining() or 1e-9)
+        self.deadline.seconds = whole.seconds  # the limit that its message names
+        try:
+            yield
+        finally:
+            self.deadline = whole
 
     def map(self, task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
         """``task(item)`` for each item, lazily and in order; an error is raised in its turn."""

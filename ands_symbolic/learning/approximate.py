@@ -189,14 +189,14 @@ def _search(
     error = min(max(float_below(asked.error), 1e-90), 1e90)
     plan, reached = planned(field, start, times, error, workers)
 
-    def prove(model: Representation, region: Box, sampled: float) -> Supremum:
+    def prove(model: Representation, region: Box, aim: float) -> Supremum:
         gap = Gap(Network.of(model), field)
-        return supremum(gap, hull(region), STRETCH * sampled, workers, stretch=STRETCH)
+        return supremum(gap, hull(region), aim, workers, stretch=STRETCH)
 
     region, gain = _stated(reached)
     goal = min(error, plan.margin) / float(gain) * (1 - 1e-9)
     search = Synthesis(
-        field, hull(region), template, True, goal, most, lambda mu, seen: prove(mu, region, seen)
+        field, hull(region), template, True, goal, most, lambda mu, aim: prove(mu, region, aim)
     )
     model, field_error, obstacle = search.run(workers, progress)
     try:

@@ -149,9 +149,9 @@ def _refitted(
         return best, f"models of more than {MAX_REFITTED} states are only merged, not refitted"
     sides, goal = hull(best.box), min(float_below(best.error), 1e90)
 
-    def prove(model: Representation, sampled: float) -> Supremum:
+    def prove(model: Representation, aim: float) -> Supremum:
         gap = Gap(Network.of(difference(mu, model)))
-        return supremum(gap, sides, max(STRETCH * sampled, goal / 1e3), workers, stretch=STRETCH)
+        return supremum(gap, sides, aim, workers, stretch=STRETCH)
 
     # A model without visible units, such as a perceptron, stays one.
     visible = any(map(any, mu.w[1 : 1 + mu.n]))

@@ -125,13 +125,16 @@ def planned(
         for slices in list(choices):
             plan = Plan(scales, width, slices, margin)
             try:
-                results.append((plan, reach(target, box, times, plan, workers, budget=budget)))
-            except (TooCoarse, TooLarge) as failure:
+                with workers.share(0.3 if results else 0.9):
+                    results.append((plan, reach(target, box, times, plan, workers, budget=budget)))
+            except TooCoarse as failure:
                 obstacle = str(failure)
-                if isinstance(failure, TooLarge):
-                    choices.remove(slices)
-            except OutOfTime as failure:
-                raise OutOfTime(f"no region for the trajectories was proved: {failure}") from None
+            except TooLarge as failure:
+                obstacle = str(failure)
+                choices.remove(slices)
+            except OutOfTime:
+                obstacle, choices = "the time limit passed", []
+                break
         if results:
             plan, found = min(results, key=lambda result: excess(result[1]))
             choices = [slices for slices in choices if slices == plan.slices]

@@ -16,7 +16,6 @@ from ..bounds.distance import rounded_up
 from ..bounds.network import Network
 from ..bounds.subdivision import Supremum
 from ..exact.errors import OutOfTime, Undecided
-from ..exact.limits import Deadline
 from ..exact.parallel import Workers
 from ..exact.real import ZERO, total
 from ..model.representation import Representation
@@ -28,7 +27,7 @@ MAX_WEIGHTS = 1_500
 """Entries of A in a fit, whose every step takes time cubic in their number."""
 
 STRETCH = 1.04
-"""How far a proved bound may lie above the true maximum."""
+"""How far a proved bound may lie above the true maximum, where that is past the aim."""
 
 _HEADROOM = 0.92
 """Of the goal, for the sampled error: the proof needs the rest."""
@@ -51,7 +50,7 @@ class Synthesis:
     most: int
     """Hidden units."""
     prove: Callable[[Representation, float], Supremum]
-    """A bound on a model's distance from the field, given the largest distance that was sampled."""
+    """A bound on a model's distance from the field, given one to aim for."""
 
     def run(
         self, workers: Workers, progress: Callable[[float], None] | None = None
@@ -60,19 +59,17 @@ class Synthesis:
 
         Fitting stops early enough to leave time for the proof.
         """
-        n, whole = len(self.box), workers.deadline
+        n = len(self.box)
         points, rows = spread_points(n, 2048 * min(n, 4) ** 2), np.empty((0, n + 1))
-        fitting = Deadline(0.8 * whole.remaining() or 1e-9)
         for attempt in range(4):
             data, tolerance = self._data(points), self.goal * _HEADROOM * 0.9**attempt
-            workers.deadline = fitting
-            try:
+            with workers.share(0.7):
                 stage, obstacle = self._fitted(data, rows, tolerance, workers, progress)
-            finally:
-                workers.deadline = whole
             model, sampled = self._rounded(data, stage)
-            found = self.prove(model, sampled)
-            if found.obstacle and not found.bound < np.inf:
+            # A bound close to the true maximum costs many more cells than one that will do.
+            aim = min(1.25 * sampled, 0.98 * self.goal) if sampled < self.goal else 1.25 * sampled
+            found = self.prove(model, max(aim, self.goal / 100))
+            if not found.bound < np.inf:
                 raise Undecided(f"no bound on the fields was proved: {found.obstacle}")
             bound = rounded_up(1.002 * found.bound)
             if bound <= self.goal:
@@ -114,7 +111,7 @@ class Synthesis:
         best = min(stages, key=lambda found: found.error)
         if best.error > tolerance:
             return best, obstacle
-        with suppress(OutOfTime):
+        with suppress(OutOfTime), workers.share(0.5):
             for smaller in prune(data, best, tolerance, workers):
                 best = smaller
         return best, ""
