@@ -25,7 +25,10 @@ Vector: TypeAlias = "tuple[Scalar, ...]"
 Matrix: TypeAlias = "tuple[Vector, ...]"
 
 _RATIONAL_TYPES = {int, Fraction, mpq, mpz}
-_PLAIN = re.compile(r"-?[0-9]{1,999}(?:/[1-9][0-9]{0,999}|\.[0-9]{1,999}(?:e-?[0-9]{1,3})?)?")
+_DIGITS = "[0-9]{1,9999}+"
+_PLAIN = re.compile(rf"-?{_DIGITS}(?:/(?!0){_DIGITS}|\.{_DIGITS}(?:e-?[0-9]{{1,3}}+)?+)?+")
+"""Text that GMP reads as the parser would, and many times faster."""
+_PLAIN_LIST = re.compile(f"(?:{_PLAIN.pattern},)*+")
 _RELATION = re.compile(r"(<=|>=|==|!=|[<>=≤≥≠])")
 
 
@@ -78,8 +81,8 @@ class Reader:
             is_array and types == {float} and all(map(math.isfinite, flat))
         ):
             entries = map(mpq, flat)
-        elif types == {str} and all(map(_PLAIN.fullmatch, distinct := set(flat))):
-            entries = map(dict(zip(distinct, map(mpq, distinct), strict=True)).__getitem__, flat)
+        elif types == {str} and _all_plain(flat):
+            entries = map(mpq, flat)
         else:
             entries = iter(self._entries(flat, len(rows[0]), place, is_array))
         return tuple(zip(*[entries] * len(rows[0]), strict=True))
@@ -242,6 +245,11 @@ def split_commas(text: str) -> list[str]:
             pieces[-1].append(piece)
     items = ["".join(piece).strip() for piece in pieces]
     return items[:-1] if len(items) > 1 and not items[-1] else items
+
+
+def _all_plain(texts: list[str]) -> bool:
+    joined = ",".join(texts) + ","
+    return joined.count(",") == len(texts) and _PLAIN_LIST.fullmatch(joined) is not None
 
 
 def _clauses(text: str) -> list[str]:
