@@ -10,7 +10,7 @@ import typer
 from ..algebra import equivalence, independence, irreducibility, membership, orbits, reduction
 from ..algebra.parameters.space import DEFAULT_TIMEOUT
 from ..exact.errors import BadInput
-from ..formats.disk import check_entries, naming
+from ..formats.disk import naming
 from ..formats.matrices import Model
 from ..model.pair import as_representation
 from ..model.representation import Representation
@@ -39,7 +39,7 @@ _MOST_LISTED, _MOST_LISTED_ENTRIES = 48, 100_000
 def show(
     model: ModelFile,
     latex: Annotated[bool, typer.Option("--latex", help="Print the equations in LaTeX.")] = False,
-    full: Annotated[bool, typer.Option("--full", help="Print a long model whole.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Print every entry, exactly.")] = False,
     values: Set = None,
     assume: Assume = None,
     output: Output = None,
@@ -162,7 +162,7 @@ def orbit(
     """
     mu = _ands(load_model(model, values, assume), model)
     with time_limit(timeout):
-        found = orbits.minimal_models(mu)
+        found = orbits.minimal_models(mu, timeout=timeout)
         if limit is None:
             entries = (mu.n + 1) * (mu.n + 2 * found.model.r)
             limit = max(1, _MOST_LISTED_ENTRIES // entries) if as_json else _MOST_LISTED
@@ -195,8 +195,6 @@ def member(
       ands member examples/arch.json
     """
     found = load_model(model, values, assume)
-    with naming(f"{model}, as a full matrix W"):
-        check_entries((found.n + found.r) ** 2)
     if visible is None and not found.r:
         warn("All units are taken as visible; to ask for an A, add --visible N.")
     with time_limit(timeout):

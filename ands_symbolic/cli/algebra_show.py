@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from gmpy2 import mpfr
+
 from ..exact.reading import Matrix
-from ..exact.real import Scalar
+from ..exact.real import Real, Scalar
 from ..exact.writing import brief, text
 from ..formats.matrices import Model, to_json
 from ..model.pair import Pair
@@ -14,7 +16,7 @@ from ..model.verdict import Json, shortened
 
 _MOST_WEIGHTS = 400
 _MOST_ROWS, _MOST_COLUMNS = 12, 10
-_MOST_LINE = 2000
+_MOST_LINE, _MOST_ENTRY = 2000, 16
 
 
 @dataclass(frozen=True, repr=False)
@@ -96,7 +98,10 @@ class Description:
         return [f"{title}, {height:,} × {width:,}:", *lines] + ["  ..."] * (len(rows) < height)
 
     def _entry(self, x: Scalar) -> str:
-        return text(x) if self.full else brief(x, 44)
+        written = text(x)
+        if self.full or len(written) <= _MOST_ENTRY:
+            return written
+        return brief(x, 44) if isinstance(x, Real) else f"≈{mpfr(x):.6g}"
 
     def _listed(self, items: list[str]) -> str:
         return ", ".join(items if self.full else shortened(items))

@@ -20,6 +20,7 @@ from .matrices import Model, from_json, to_json
 
 _DAMAGED = (
     ValueError,
+    TypeError,
     OSError,
     EOFError,
     MemoryError,  # a header that claims a huge shape
@@ -72,7 +73,9 @@ def to_npz(model: Model) -> bytes:
         else:
             arrays[key] = _text_array(value) if key in (*matrices, "L") else np.array(value)
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, **arrays)
+    # Floats hardly shrink, while text is mostly padding.
+    has_text = any(x.ndim == 2 and x.dtype.kind == "U" for x in arrays.values())
+    (np.savez_compressed if has_text else np.savez)(buffer, **arrays)
     return buffer.getvalue()
 
 
@@ -80,6 +83,8 @@ def _value(key: str, array: Any) -> Any:
     check_entries(int(np.prod([max(1, length) for length in array.shape], dtype=object)))
     if array.dtype.kind not in "iufSU":
         raise BadInput(f"{key!r:.40} has the type {array.dtype}; save real numbers or strings")
+    if array.dtype.kind == "U":  # NumPy does not check that the codes are characters
+        array.astype(array.dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
     if array.dtype.kind == "S":
         return np.char.decode(array, "utf-8").tolist()
     return array if array.dtype.kind == "f" else array.tolist()

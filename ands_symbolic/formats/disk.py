@@ -10,14 +10,12 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ..exact.errors import BadInput
+from ..exact.limits import MAX_ENTRIES
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 500_000_000
 """The size of a file, and of what an archive unpacks to."""
-
-MAX_ENTRIES = 50_000_000
-"""Matrix entries in a model that a file describes, zeros included."""
 
 _CHUNK = 1 << 24
 

@@ -17,7 +17,7 @@ _NUMBER = r"[0-9.]+(?:[eE][-+]?[0-9]+)?"
 _WORD = re.compile(rf"{_NUMBER}|({NAME})")
 _OF_T = r"(?:\s*\(t\))?"
 _DERIVATIVE = re.compile(
-    rf"{_NUMBER}|d\s*/\s*dt\s+({NAME}){_OF_T}|d\s*({NAME}){_OF_T}\s*/\s*d\s*t\b"
+    rf"{_NUMBER}|d\s*/\s*dt\s+({NAME}){_OF_T}|d(?:\s+(?!d))?({NAME}){_OF_T}\s*/\s*d\s*t\b"
     rf"|({NAME})\s*['′’]{_OF_T}|([^\W\d_]\u0307\w*|{NAME}){_OF_T}"
 )
 _CALL = re.compile(rf"({NAME})\s*\(\s*([^()\s]+)\s*\)\s*")
@@ -52,9 +52,8 @@ class Source:
         """Each state's derivative; the leaf with the op ``"side"`` holds a ``Side``."""
         self.definitions: dict[str, Side] = {}
         self.assumptions: list[Side] = []
-        self.declared: set[str] = set()
-        """The names that a ``parameter`` line lists."""
-        self._functions = set(functions)
+        self._declared: set[str] = set()
+        self._built_in, self._functions = functions, set(functions)
         self._bodies: dict[str, tuple[str, Node]] = {}
         self._lines: dict[str, int] = {}
         self._most_nodes = _MOST_ADDED_NODES + 4 * len(text)
@@ -62,6 +61,7 @@ class Source:
             self._add(statement)
         if not self.equations:
             raise BadInput("there is no equation; write one like x' = -x + tanh(2*x)")
+        self._doubts = doubts(self.equations)
 
     def ordered(self) -> list[str]:
         """The defined names, each after those that it uses."""
@@ -113,19 +113,8 @@ class Source:
     def check_parameter(self, node: Node) -> None:
         """Refuse a free name that its author hardly meant as a parameter."""
         name = node.value
-        if name in self.declared:
-            return
-        if name == "t":
-            raise node.error(
-                "t is the time, on which a field may not depend; if it is a constant, "
-                "add the line: parameter t"
-            )
-        for tau in ("τ", "tau"):
-            if tau + name in self.equations:
-                raise node.error(
-                    f"{name} has no equation, but {tau}{name} has; write {tau}*{name}' there, "
-                    f"or add the line: parameter {name}"
-                )
+        if name in self._doubts and name not in self._declared:
+            raise node.error(f"{self._doubts[name]}, or if it is a constant add: parameter {name}")
 
     def _untimed(self, text: str) -> str:
         """x(t) as x, with every column where it was."""
@@ -145,7 +134,7 @@ class Source:
             if keyword[1] == "assume":
                 self.assumptions.append(side)
             else:
-                self.declared |= {_name(x, statement) for x in re.split(r"[,\s]+", side.text)}
+                self._declared |= {_name(x, statement) for x in re.split(r"[,\s]+", side.text)}
             return
         left, equals, right = statement.text.partition("=")
         if not equals or left.endswith(("<", ">", "!")):
@@ -172,7 +161,7 @@ class Source:
 
     def _new(self, written: str, statement: Statement) -> str:
         name = _name(written, statement)
-        if name in self._functions and name not in self._bodies:
+        if name in self._built_in:
             raise statement.error(f"{name} is a function; choose another name")
         if name in self._lines:
             raise statement.error(
@@ -186,7 +175,7 @@ class Source:
             raise side.statement.error(
                 "a model holds no initial values; remove this, and give a start with --from"
             )
-        body = side.statement.tree(side.text, side.offset, self._functions - self._bodies.keys())
+        body = side.statement.tree(side.text, side.offset, self._built_in)
         name = self._new(name, side.statement)
         self._bodies[name] = (_name(variable, side.statement), body)
         self._functions.add(name)
@@ -201,6 +190,8 @@ class Source:
         )
         if found[1:] or re.match(r"\s*['′’]", left[end:]):
             raise fault
+        if unicodedata.normalize("NFD", left[start:end]).find(_DOT) > 1:
+            raise statement.error("put * between a factor and a dotted state, as in τ*ẋ")
         name = self._new(name, statement)
         marked = self._untimed(left[:start] + "D".ljust(end - start) + left[end:])
         tree, place = statement.tree(marked, 0, self._functions), statement.place(start)
@@ -219,6 +210,19 @@ class Source:
             result = tree._replace(args=(result, *rest))
             tree = next(filter(holds_it, tree.args))
         self.equations[name] = result
+
+
+def doubts(states: Collection[str]) -> dict[str, str]:
+    """The names that are more likely slips than parameters beside these states, and why."""
+    found = {"t": "t is the time, on which a field may not depend; remove it"}
+    for state in states:
+        for other in (state.replace("_", ""), re.sub(r"(?<=[^\d_])(?=\d+$)", "_", state)):
+            found[other] = f"{other} has no equation, but {state} has; spell them alike"
+        for tau in ("τ", "tau"):
+            if state.startswith(tau):
+                name = state.removeprefix(tau)
+                found[name] = f"{name} has no equation, but {state} has; write {tau}*{name}' there"
+    return found
 
 
 def _derivatives(left: str) -> list[tuple[str, int, int]]:

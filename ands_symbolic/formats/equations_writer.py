@@ -8,6 +8,7 @@ from ..exact.reading import Vector
 from ..exact.writing import combination
 from ..model.display import affine
 from ..model.representation import Representation
+from .equations_source import doubts
 
 _MOST_REPEATED_TERMS = 500
 
@@ -23,8 +24,7 @@ def to_equations(mu: Representation) -> str:
     <BLANKLINE>
     """
     g, states = mu.g.function, mu.states
-    doubtful = [x for x in mu.parameters if x == "t" or {f"τ{x}", f"tau{x}"} & set(states)]
-    lines = [f"parameter {name}" for name in doubtful]
+    lines = [f"parameter {name}" for name in sorted(doubts(states).keys() & mu.parameters)]
     lines += dict.fromkeys(f"assume {c}" for c in mu.assumptions)
     arguments = [_argument(a, states) for a in mu.a]
     if _needs_names(mu, arguments):

@@ -14,6 +14,7 @@ _HINTS = {
     r",\s*[\]}]": "remove the comma before the closing bracket",
     r"['“”‘’]": 'put keys and text in straight double quotes, as in "tau"',
     r"#|//|/\*": "JSON has no comments; remove this one",
+    r"```": "remove the Markdown fence around it",
     r"/": 'put a fraction in quotes, as in "1/3"',
     r"[−–]": "write the minus sign as -, or put the number in quotes",
     r"-?\.": "put a digit on both sides of a decimal point, as in 0.5",

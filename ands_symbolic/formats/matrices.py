@@ -76,11 +76,7 @@ def _check_keys(data: Any) -> None:
     if not isinstance(data, Mapping):
         raise BadInput('a model is an object with keys, such as {"Wv": [[0, 2]]}')
     version = data.get("format", FORMAT)
-    if (
-        not isinstance(version, int | str)
-        or version is True
-        or version not in (FORMAT, str(FORMAT))
-    ):
+    if str(version) not in (f"{FORMAT}", f"{FORMAT}.0"):
         raise BadInput(
             f'"format" is {version!s:.20}, but this version of ands-symbolic reads format '
             f"{FORMAT}; upgrade it, or correct the number"
@@ -93,8 +89,8 @@ def _check_keys(data: Any) -> None:
         if key not in KEYS:
             known = {name.lower(): name for name in KEYS}
             meant = difflib.get_close_matches(str(key)[:40].lower(), known, 1)
-            hint = f'did you mean "{known[meant[0]]}"? ' if meant else ""
-            raise BadInput(f"unknown key {key!r:.40}; {hint}The keys are {', '.join(KEYS)}")
+            hint = f'did you mean "{known[meant[0]]}"?' if meant else "remove it."
+            raise BadInput(f"unknown key {key!r:.40}; {hint} The keys are {', '.join(KEYS)}")
         if value is None:
             raise BadInput(f'"{key}" is null; give it a value, or leave it out')
     if not isinstance(data.get("source", ""), str):

@@ -81,7 +81,8 @@ class _Tensors:
             raise BadInput(f"{name} is damaged; export the network again") from None
         if array.dtype.kind not in "iuf" and array.dtype.name != "bfloat16":
             raise BadInput(f"{name} has the type {array.dtype}; export real weights")
-        return array if array.dtype.kind in "iu" else array.astype(np.float64)
+        with np.errstate(invalid="ignore"):  # a NaN is refused where it is used
+            return array if array.dtype.kind in "iu" else array.astype(np.float64)
 
     def _outside(self, entry: dict[str, str], name: str) -> bytes:
         if entry.get("location") != self.companion.name or self.companion.is_symlink():
@@ -115,4 +116,4 @@ def _step(node: Any, tensors: _Tensors) -> Step:
                 attributes[x.name] = tensors.array(x.t)
     op = node.op_type if node.domain in ("", "ai.onnx") else f"{node.domain}.{node.op_type}"
     output = node.output[0] if node.output else ""
-    return Step(op, node.name or output, tuple(filter(None, node.input)), output, attributes)
+    return Step(str(op), node.name or output, tuple(filter(None, node.input)), output, attributes)

@@ -165,7 +165,7 @@ def _rearranged(step: Step, inputs: list[Any]) -> Any:
 def _exact(array: Any) -> list[Scalar]:
     if not np.isfinite(array).all():
         raise BadInput("has a weight that is infinite or NaN; the training has diverged")
-    return list(map(mpq, array.reshape(-1).tolist()))
+    return [mpq(*x.as_integer_ratio()) for x in array.reshape(-1).tolist()]
 
 
 def _terms(array: Any) -> Any:

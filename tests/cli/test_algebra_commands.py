@@ -155,3 +155,9 @@ def test_show_summarises_a_long_model(tmp_path):
     save(Representation([[1] * 1002], [[k, 2] for k in range(1000)]), path)
     assert len(ands("show", path).out) < 1000
     assert "tanh(2*x1 + 999)" in ands("show", path, "--full").out
+
+
+def test_show_marks_what_it_rounds(file):
+    path = file({"Wv": [["1/3", "2^-55"]]})
+    assert "  1/3  ≈2.77556e-17\n" in ands("show", path).out
+    assert "≈" not in ands("show", path, "--full").out

@@ -1,5 +1,6 @@
 import inspect
 import os
+import re
 import subprocess
 import sys
 import time
@@ -25,8 +26,7 @@ def test_help_lists_every_command_in_groups():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_has_help_with_an_example(name):
     outcome = ands(name, "--help")
-    examples = [line.strip() for line in inspect.getdoc(command_function(name)).splitlines()]
-    examples = [line for line in examples if line.startswith(f"ands {name}")]
+    examples = re.findall(rf"(?<!`)ands {name}\b.*", inspect.getdoc(command_function(name)))
     assert outcome.status == 0
     assert examples
     assert all(f"{line}\n" in outcome.out for line in examples)

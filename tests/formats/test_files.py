@@ -28,7 +28,20 @@ ROUND_TRIPS = {
 }
 entries = st.sampled_from([0, 0, 1, -1]) | st.fractions(-9, 9, max_denominator=100)
 formulas = st.sampled_from(
-    ["a", "-a", "1 - a", "1/b", "(a+1)/(b-2)", "t", "u1", "sqrt(2)", "tanh(1)", "log(c)", "2e-30"]
+    [
+        "a",
+        "-a",
+        "1 - a",
+        "1/b",
+        "(a+1)/(b-2)",
+        "t",
+        "u1",
+        "x_1",
+        "sqrt(2)",
+        "tanh(1)",
+        "log(c)",
+        "2e-30",
+    ]
 )
 
 
@@ -207,6 +220,7 @@ def claiming(shape, descr):
         (archive(Wv=np.zeros((1, 2, 2))), "row 1, entry 1"),
         (archive(arr_0=[[0, 1]]), "unknown key 'arr_0'"),
         (archive(Wv=[[0, 1]])[:-30], "not a readable"),
+        (archive(Wv=np.full((1, 2), 2**31, "<u4").view("<U1")), "not a readable"),
         (b"", "not a readable"),
         (claiming((10**9, 10**9), "<f8"), "not a readable"),
         (claiming((10**12, 0), "<f8"), "limit"),

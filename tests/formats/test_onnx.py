@@ -123,6 +123,9 @@ def test_a_damaged_file_and_a_missing_extra(tmp_path, monkeypatch):
     path.write_bytes(graph().SerializeToString()[:-40])
     with pytest.raises(BadInput, match="cut short"):
         load(path)
+    path.write_bytes(graph().SerializeToString().replace(b"Tanh", b"Ta\xffh"))
+    with pytest.raises(BadInput, match="outside the family"):
+        load(path)
     monkeypatch.setitem(sys.modules, "onnx", None)
     with pytest.raises(BadInput, match=r'pip install "ands-symbolic\[onnx\]"'):
         load(path)
