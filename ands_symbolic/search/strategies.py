@@ -6,8 +6,8 @@ strategy for exact numbers, such as ``hypothesis.strategies.integers(-2, 2)``. S
 any one unit, visible or hidden.
 
 >>> from ands_symbolic import falsify
->>> print(falsify(lambda mu: mu.r < 2, irreducible_representations()).witness.r)
-2
+>>> falsify(lambda mu: mu.r < 1, irreducible_representations(n=1, r=(0, 1))).witness
+Representation([[0, 0, 1]], [[1, 1]], tau=1)
 """
 
 from __future__ import annotations
@@ -77,8 +77,8 @@ def rationals(most: int = 4, denominator: int = 4) -> SearchStrategy[Scalar]:
     parts = list(dict.fromkeys(mpq(p, q) for q in range(2, denominator + 1) for p in range(1, q)))
     # Two draws, so that a fraction can shrink to the whole number beside it in one step.
     drawn = st.tuples(
-        st.sampled_from(wholes + wholes[:3] * (most // 2)),
         st.sampled_from([ZERO, *parts, *[ZERO] * len(parts)]),
+        st.sampled_from(wholes + wholes[:3] * (most // 2)),
     )
     return drawn.map(lambda t: min(t[0] + t[1], wholes[-2]))
 

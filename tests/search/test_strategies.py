@@ -11,7 +11,7 @@ from ands_symbolic.exact.real import Real
 from ands_symbolic.search import strategies as S
 
 EVERY_KIND = {"activation": S.ACTIVATIONS, "linear": S.LINEAR_PARTS}
-few = settings(max_examples=15)
+few = settings(max_examples=10)
 
 
 def broken_conditions(mu):

@@ -1,0 +1,3 @@
+"""Tempting claims that are false, each with an exact witness that hypothesis finds."""
+
+from .finding import counterexample as counterexample

@@ -1,0 +1,195 @@
+"""Find, re-check and present the witness of a catalogue entry."""
+
+from __future__ import annotations
+
+import difflib
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, overload
+
+from ...checker.certificates import check
+from ...exact.errors import BadInput
+from ...exact.limits import Deadline
+from ...formats.matrices import to_json
+from ...model.pair import Pair
+from ...model.representation import Representation
+from ...model.verdict import Json, Verdict, latex_text
+from ..conjectures import BATCH, falsify
+from ..strategies import rationals
+from . import group, identifiability, lemma, pairs, reduction
+from .entry import Entry, Space, Witness
+from .personal import personal_weights
+
+MOST_VISIBLE, MOST_HIDDEN = 10, 20
+
+ENTRIES: dict[str, Entry[Any]] = {
+    entry.name: entry
+    for chapter in (pairs, group, reduction, lemma, identifiability)
+    for entry in chapter.ENTRIES
+}
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A false claim, the true statement beside it, and the sizes of its smallest witness."""
+
+    name: str
+    claim: str
+    truth: str
+    source: str
+    visible: int
+    hidden: int
+
+    @classmethod
+    def of(cls, entry: Entry[Any]) -> Claim:
+        return cls(entry.name, entry.claim, entry.truth, entry.source, entry.visible, entry.hidden)
+
+
+class Catalogue(tuple[Claim, ...]):
+    """All the claims."""
+
+    def to_json(self) -> Json:
+        return {"claims": [dict(vars(claim)) for claim in self]}
+
+    def __repr__(self) -> str:
+        width = max(len(c.name) for c in self)
+        rows = (f"{c.name:{width}}  {c.claim}" for c in self)
+        return "\n".join([f"Each of these {len(self)} claims is false.", *rows])
+
+    def _repr_latex_(self) -> str:
+        rows = (f"{latex_text(c.name)} & {latex_text(c.claim)}" for c in self)
+        return r"$$\begin{array}{ll}" + r" \\ ".join(rows) + r"\end{array}$$"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Counterexample(Verdict):
+    """The verdict on a false claim: refuted, or unknown if the search ran out of time."""
+
+    claim: Claim
+    witness: Witness | None
+
+    @property
+    def models(self) -> dict[str, Representation | Pair]:
+        return dict(self.witness.models) if self.witness else {}
+
+    def details(self) -> Json:
+        found = self.witness and {
+            "models": {name: to_json(model) for name, model in self.models.items()},
+            **{key: list(values) for key, values in self.witness.data.items()},
+            "explanation": list(self.witness.explanation),
+        }
+        return {"claim": dict(vars(self.claim)), "witness": found}
+
+    def lines(self) -> list[str]:
+        shown = []
+        for name, model in self.models.items():
+            # The equations alone would hide a unit whose weights are 0.
+            shown += [f"{name} = {model!r}", *(f"  {line}" for line in str(model).splitlines())]
+        return [*shown, *self._sentences()]
+
+    def formulas(self) -> list[str]:
+        shown = [
+            latex_text(f"{name}: ") + (model._repr_latex_() or latex_text(repr(model))).strip("$")
+            for name, model in self.models.items()
+        ]
+        return [*shown, *map(latex_text, self._sentences())]
+
+    def _sentences(self) -> list[str]:
+        explanation = self.witness.explanation if self.witness else ()
+        return [*explanation, f"What is true ({self.claim.source}): {self.claim.truth}"]
+
+
+@overload
+def counterexample(claim: None = None) -> Catalogue: ...
+@overload
+def counterexample(
+    claim: str,
+    *,
+    visible: int | None = None,
+    hidden: int | None = None,
+    seed: int | str | None = None,
+    timeout: float | None = 30,
+) -> Counterexample: ...
+def counterexample(
+    claim: str | None = None,
+    *,
+    visible: int | None = None,
+    hidden: int | None = None,
+    seed: int | str | None = None,
+    timeout: float | None = 30,
+) -> Counterexample | Catalogue:
+    """A smallest exact counterexample to the claim of this name; without a name, all the claims.
+
+    ``visible`` and ``hidden`` set the witness' size. A ``seed``, a number or a student's name,
+    gives a witness with weights of its own, and always the same one.
+
+    >>> counterexample("merge-once").models["model"]
+    Representation([[0, 0, 1, -1]], [[1, 1], [1, 1]], tau=1)
+    >>> counterexample("condition-d", visible=2, hidden=3, seed="Ada").status
+    'refuted'
+    """
+    if claim is None:
+        if (visible, hidden, seed) != (None, None, None):
+            raise BadInput("sizes and a seed need a claim; name one from the list")
+        return Catalogue(map(Claim.of, ENTRIES.values()))
+    Deadline(timeout)
+    entry = _entry(claim)
+    if hidden is None:
+        hidden = entry.hidden + (0 if seed is None else entry.spare)
+    n, r = _sizes(entry, entry.visible if visible is None else visible, hidden)
+    space = Space(n, r, rationals(3, 1) if seed is None else personal_weights(seed))
+    search = partial(
+        falsify, lambda case: entry.refute(case) is None, entry.cases(space), seed=str(seed)
+    )
+    # Hypothesis tries the simplest case first, and shrinking that one would only take time.
+    found = search(tries=1, shrinks=0, timeout=timeout)
+    if found.status != "refuted":
+        # A count, not a time, so that the witness is the same on every machine.
+        found = search(tries=BATCH, shrinks=3000 // (n + r) ** 2, timeout=timeout)
+    witness = entry.refute(found.witness) if found.status == "refuted" else None
+    reason = found.reason if witness is None else _rejection(witness)
+    if witness is None or reason:
+        return Counterexample(status="unknown", reason=reason, claim=Claim.of(entry), witness=None)
+    return Counterexample(
+        status="refuted",
+        reason=f'"{entry.claim}"',
+        rests_on=tuple(dict.fromkeys(x for v in witness.verdicts for x in v.rests_on)),
+        claim=Claim.of(entry),
+        witness=witness,
+    )
+
+
+def _rejection(witness: Witness) -> str:
+    """Why the independent checker doubts a verdict of this witness; empty if it confirms all."""
+    for verdict in witness.verdicts:
+        if (checked := check(verdict.certificate())).status != "proved":
+            return f"the checker did not confirm the witness: {checked.reason}"
+    return ""
+
+
+def _entry(claim: object) -> Entry[Any]:
+    name = "-".join(str(claim).lower().replace("_", " ").split())
+    if name not in ENTRIES:
+        close = difflib.get_close_matches(name[:100], ENTRIES)
+        hint = f"did you mean {' or '.join(close)}? " if close else ""
+        raise BadInput(f"there is no claim {claim!r:.60}; {hint}`ands counterexample` lists them")
+    return ENTRIES[name]
+
+
+def _sizes(entry: Entry[Any], n: int, r: int) -> tuple[int, int]:
+    for name, size, least, most in (("visible", n, 1, MOST_VISIBLE), ("hidden", r, 0, MOST_HIDDEN)):
+        if not isinstance(size, int) or not least <= size <= most:
+            raise BadInput(
+                f"{name} must be a whole number from {least} to {most}, not {size!r:.20}; "
+                "disguise makes larger models"
+            )
+    if n < entry.visible or r < entry.hidden or (entry.only and r > entry.hidden):
+        name, size, least = ("visible", n, entry.visible)
+        if n >= least:
+            name, size, least = ("hidden", r, entry.hidden)
+        more = "" if entry.only else " or more"
+        raise BadInput(
+            f"{entry.name} has no counterexample with {name} = {size}, since {entry.why}; "
+            f"use {least}{more}"
+        )
+    return n, r

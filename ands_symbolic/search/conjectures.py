@@ -1,0 +1,204 @@
+"""Users' own conjectures: a smallest counterexample, or none in so many tries."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from gmpy2 import mpq
+from hypothesis.strategies import SearchStrategy
+
+from ..exact.errors import BadInput, OutOfTime
+from ..exact.limits import Deadline
+from ..exact.parallel import Workers
+from ..exact.real import Real
+from ..exact.writing import text
+from ..formats.matrices import to_json
+from ..model.pair import Pair
+from ..model.representation import Representation
+from ..model.verdict import Json, Verdict, shortened
+from .engine import Outcome, Run
+
+T = TypeVar("T")
+
+BATCH = 200
+"""Tries in one task. It is fixed, so that the answer does not depend on the workers."""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Falsification(Verdict):
+    """Refuted, with a ``witness``, or unknown. Trying values proves nothing."""
+
+    tries: int
+    undecided: int = 0
+    """The tries at which the predicate's answer was unknown."""
+    witness: Any = None
+    """The value that the strategy drew."""
+    because: Verdict | None = None
+    """The predicate's own verdict on the witness, if it returns verdicts."""
+
+    def details(self) -> Json:
+        counts = {"tries": self.tries, "undecided": self.undecided}
+        if self.status != "refuted":
+            return counts
+        because = {} if self.because is None else {"because": self.because.to_json()}
+        return {"witness": _as_json(self.witness), **counts, **because}
+
+    def lines(self) -> list[str]:
+        if self.status != "refuted":
+            return []
+        lines = shortened(_as_text(self.witness).splitlines(), 40)
+        return lines if self.because is None else [*lines, *repr(self.because).splitlines()]
+
+    def evidence(self) -> tuple[str, Json]:
+        return super().evidence() if self.because is None else self.because.evidence()
+
+
+def falsify(
+    predicate: Callable[[T], Any],
+    strategy: SearchStrategy[T],
+    *,
+    tries: int = 1000,
+    seed: int | str = 0,
+    shrinks: int = 10_000,
+    executor: Executor | None = None,
+    timeout: float | None = 60,
+    progress: Callable[[float], None] | None = None,
+) -> Falsification:
+    """Look for a value of the strategy of which the predicate is false, and shrink it.
+
+    The predicate returns a bool or a verdict. An unknown verdict is no counterexample; an
+    exception is passed on, with the value in a note. ``shrinks`` limits the attempts
+    to shrink. The witness is *a* smallest one: shrinking finds a local minimum.
+
+    >>> from ands_symbolic import minimal
+    >>> from ands_symbolic.search.strategies import representations
+    >>> falsify(minimal, representations(n=1)).witness
+    Representation([[0, 0, 0]], [[0, 0]], tau=1)
+    >>> falsify(lambda mu: mu.r <= 3, representations(), tries=20)
+    unknown: no counterexample in 20 tries, which is not a proof.
+    """
+    _check_arguments(predicate, strategy, tries, shrinks)
+    deadline = Deadline(timeout)
+    sweep = _Sweep(predicate, strategy, tries, seed, time.time() + deadline.remaining())
+    batches = range(-(-tries // BATCH))
+    done = undecided = 0
+    note = ""
+    try:
+        with Workers(executor, deadline) as workers:
+            for batch, outcome in enumerate(workers.map(sweep, batches)):
+                done, undecided = done + outcome.tries, undecided + outcome.undecided
+                if outcome.failed:
+                    break
+                if progress:
+                    progress((batch + 1) / len(batches))
+                if not outcome.complete:
+                    raise OutOfTime(f"the time limit of {deadline.seconds:g} s passed")
+    except OutOfTime as error:
+        note = f"; {error}"
+    else:
+        if outcome.failed:
+            return _refuted(sweep, batch, shrinks, done, undecided)
+        if not done:
+            raise BadInput("every value was filtered out, so nothing was tried; loosen the filters")
+    doubt = f"; the predicate was undecided on {undecided:,} of them" if undecided else ""
+    reason = f"no counterexample in {_count(done)}, which is not a proof{doubt}{note}."
+    return Falsification(status="unknown", reason=reason, tries=done, undecided=undecided)
+
+
+@dataclass(frozen=True)
+class _Sweep(Generic[T]):
+    """The task of a worker: one batch of tries, without shrinking."""
+
+    predicate: Callable[[T], Any]
+    strategy: SearchStrategy[T]
+    tries: int
+    seed: int | str
+    end: float
+
+    def __call__(self, batch: int) -> Outcome:
+        return self.run(batch, None)[0]
+
+    def run(
+        self, batch: int, shrinks: int | None
+    ) -> tuple[Outcome, list[tuple[T, Verdict | None]]]:
+        run = Run(self.predicate, self.end, shrinks)
+        tries = min(BATCH, self.tries - batch * BATCH)
+        return run.search(self.strategy, tries, f"{self.seed}/{batch}"), run.found
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # pickle itself can send neither a lambda nor any strategy.
+        import cloudpickle
+
+        return _received, (cloudpickle.dumps(vars(self)),)
+
+
+def _received(data: bytes) -> _Sweep[Any]:
+    import cloudpickle
+
+    return _Sweep(**cloudpickle.loads(data))
+
+
+def _refuted(
+    sweep: _Sweep[T], batch: int, shrinks: int, tries: int, undecided: int
+) -> Falsification:
+    """Repeat here the batch that failed, and shrink its witness."""
+    outcome, found = sweep.run(batch, shrinks)
+    if not found:
+        reason = "the predicate failed once but not again; it must depend on its argument alone."
+        return Falsification(status="unknown", reason=reason, tries=tries, undecided=undecided)
+    [(witness, because)] = found
+    shrunk = "shrunk" if outcome.complete else "shrunk as far as the limits allowed"
+    return Falsification(
+        status="refuted",
+        reason=f"a counterexample, found in {_count(tries)} and {shrunk}.",
+        rests_on=("the predicate's own answer",) if because is None else (),
+        tries=tries,
+        undecided=undecided,
+        witness=witness,
+        because=because,
+    )
+
+
+def _check_arguments(predicate: object, strategy: object, tries: object, shrinks: object) -> None:
+    if not isinstance(strategy, SearchStrategy):
+        raise BadInput(
+            f"the second argument must be a strategy, such as representations(), "
+            f"not {strategy!r:.60}"
+        )
+    if not callable(predicate):
+        raise BadInput(f"the first argument must be a function, not {predicate!r:.60}")
+    for name, count, least in (("tries", tries, 1), ("shrinks", shrinks, 0)):
+        if not isinstance(count, int) or count < least:
+            raise BadInput(f"{name} must be a whole number from {least} up, not {count!r:.40}")
+
+
+def _count(tries: int) -> str:
+    return "1 try" if tries == 1 else f"{tries:,} tries"
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Representation | Pair):
+        return to_json(value)
+    if isinstance(value, list | tuple):
+        return list(map(_as_json, value))
+    if isinstance(value, dict):
+        return {str(key): _as_json(x) for key, x in value.items()}
+    return value if value is None or isinstance(value, bool) else _as_text(value)
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, mpq | Real):
+        return text(value)
+    if isinstance(value, Representation | Pair):
+        # The equations alone would hide a unit whose weights are 0.
+        return f"{value!r}\n{value}"
+    if not isinstance(value, list | tuple):
+        return str(value)
+    if any(isinstance(x, Representation | Pair) for x in value):
+        marked = (f"{k}. {_as_text(x)}".replace("\n", "\n   ") for k, x in enumerate(value, 1))
+        return "\n".join(marked)
+    return f"({', '.join(map(_as_text, value))})"

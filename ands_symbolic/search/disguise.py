@@ -1,0 +1,100 @@
+"""Another representation of the same A-NDS, for exercises and for testing other tools."""
+
+from __future__ import annotations
+
+from random import Random
+
+from gmpy2 import mpq
+
+from ..exact.errors import BadInput
+from ..exact.reading import Vector
+from ..exact.real import ZERO
+from ..model.pair import Pair, as_representation
+from ..model.representation import Representation
+from .padding import Padding
+
+MOST_ADDED_WEIGHTS = 10_000_000
+
+# Halves are exact in binary too, so a model with such weights can still be saved as arrays.
+_NONZERO = [mpq(p, 2) for p in range(-6, 7) if p]
+
+
+def disguise(
+    model: Representation | Pair,
+    *,
+    seed: int | str = 0,
+    split: int | None = None,
+    dead: int | None = None,
+    constant: int | None = None,
+    visible: int | None = None,
+    cancelling: int | None = None,
+    shuffle: bool = True,
+    flip: bool = True,
+    rational: bool = True,
+) -> Representation:
+    """The same A-NDS with redundant hidden units added, and all of them shuffled and flipped.
+
+    The counts say how many units to add against each condition of section 4.3: ``dead`` (A),
+    ``constant`` (B), ``visible`` (copies of visible units, C), ``split`` (copies of hidden units,
+    D), and ``cancelling`` pairs (D, and then A). If no count is given, a fifth of the hidden
+    units, rounded up, are split, and one of each other kind is added; otherwise the rest are 0.
+    A constant unit has bias 0 unless ``rational`` is false, since its tanh enters w0.
+    The time is linear in the size of the result.
+
+    >>> from ands_symbolic import equivalent
+    >>> mu = Representation([[0, 1, 2]], [[1, 3]])
+    >>> other = disguise(mu, seed=1)
+    >>> other.r, equivalent(mu, other).status
+    (7, 'proved')
+    """
+    mu = as_representation(model)
+    given = {
+        "split": split,
+        "dead": dead,
+        "constant": constant,
+        "visible": visible,
+        "cancelling": cancelling,
+    }
+    counts = _counts(mu, given)
+    random, padding, n = Random(str(seed)), Padding(mu), mu.n
+
+    def weights(length: int) -> Vector:
+        return tuple(random.choices(_NONZERO, k=length))
+
+    for unit in _spread(random, range(n, n + mu.r), counts["split"]):
+        padding.split(unit, weights(n))
+    for unit in _spread(random, range(n), counts["visible"]):
+        padding.split(unit, weights(n))
+    for _ in range(counts["dead"]):
+        padding.dead(weights(n + 1))
+    for _ in range(counts["constant"]):
+        padding.constant(weights(n), ZERO if rational else random.choice(_NONZERO))
+    for _ in range(counts["cancelling"]):
+        padding.cancelling(weights(n), weights(n + 1))
+    units = list(range(n, len(padding)))
+    for unit in units:
+        if flip and random.getrandbits(1):
+            padding.flip(unit)
+    if shuffle:
+        random.shuffle(units)
+    return padding.model(units)
+
+
+def _spread(random: Random, units: range, count: int) -> list[int]:
+    """So many of these units, none twice before each has been taken once."""
+    rounds, rest = divmod(count, len(units)) if count else (0, 0)
+    return [*units] * rounds + random.sample(units, rest)
+
+
+def _counts(mu: Representation, given: dict[str, int | None]) -> dict[str, int]:
+    if all(count is None for count in given.values()):
+        return dict.fromkeys(given, 1) | {"split": -(-mu.r // 5)}
+    counts = {kind: 0 if count is None else count for kind, count in given.items()}
+    for kind, count in counts.items():
+        if not isinstance(count, int) or count < 0:
+            raise BadInput(f"{kind} must be a whole number from 0 up, not {count!r:.40}")
+    if counts["split"] and not mu.r:
+        raise BadInput("this model has no hidden unit to split; ask for another kind of unit")
+    if (sum(counts.values()) + counts["cancelling"]) * (2 * mu.n + 1) > MOST_ADDED_WEIGHTS:
+        raise BadInput(f"that adds more than {MOST_ADDED_WEIGHTS:,} weights; ask for fewer units")
+    return counts

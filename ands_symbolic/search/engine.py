@@ -1,0 +1,155 @@
+"""One run of hypothesis that depends on its seed alone, and leaves nothing behind."""
+
+from __future__ import annotations
+
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Generic, TypeVar
+
+from hypothesis import HealthCheck, Phase, Verbosity, find, settings
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
+from hypothesis.errors import (
+    Flaky,
+    FlakyFailure,
+    NoSuchExample,
+    Unsatisfiable,
+    UnsatisfiedAssumption,
+)
+from hypothesis.internal.conjecture.providers import HypothesisProvider
+from hypothesis.strategies import SearchStrategy, builds, tuples
+from platformdirs import user_cache_path
+
+from ..exact.errors import BadInput, Undecided
+from ..model.verdict import Verdict
+
+T = TypeVar("T")
+
+_LOCK = threading.RLock()
+
+
+class _Stop(BaseException):
+    """Leaves hypothesis at once, which would shrink any ordinary exception as a failure."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    tries: int
+    """Values put to the predicate, up to the first counterexample."""
+    undecided: int
+    failed: bool
+    complete: bool
+    """False if the time, or the number of shrinking steps, ran out."""
+
+
+class Run(Generic[T]):
+    """Looks for a value of which ``predicate`` is false; ``found`` gets it, with its verdict."""
+
+    def __init__(self, predicate: Callable[[T], Any], end: float, shrinks: int | None) -> None:
+        """``end`` is a wall-clock time, which means the same to every worker.
+
+        With a number of ``shrinks``, the run repeats one that failed, and does not stop for time
+        until it has that witness again.
+        """
+        self.found: list[tuple[T, Verdict | None]] = []
+        self._predicate, self._end, self._shrinks = predicate, end, shrinks
+        self._tries = self._undecided = self._steps = 0
+        self._stopped = False
+        self._error: Exception | None = None
+
+    def search(self, strategy: SearchStrategy[T], tries: int, seed: str) -> Outcome:
+        """Up to ``tries`` draws."""
+        options = settings(
+            settings.get_profile("default"),
+            max_examples=tries,
+            phases=[Phase.generate, Phase.shrink],
+            database=None,
+            derandomize=False,
+            deadline=None,
+            verbosity=Verbosity.quiet,
+            suppress_health_check=list(HealthCheck),
+        )
+        with _isolated(), warnings.catch_warnings():
+            # Hypothesis blames the strategy when another thread, such as Dask's, uses `random`.
+            warnings.filterwarnings("ignore", "Do not use the `random` module")
+            try:
+                counted = tuples(builds(self._begin), strategy)
+                find(counted, self._fails, settings=options, random=Random(seed))
+            except (NoSuchExample, Unsatisfiable):
+                pass
+            except (_Stop, Flaky) as error:
+                # Hypothesis takes a case that we cut short for a flaky one.
+                if not self._stopped:
+                    if not isinstance(error, FlakyFailure):
+                        raise
+                    self.found.clear()
+        if self._error is not None:
+            raise self._error
+        return Outcome(self._tries, self._undecided, bool(self.found), not self._stopped)
+
+    def _begin(self) -> None:
+        """Called before each draw: many of the shrinker's attempts never reach the predicate."""
+        self._steps += bool(self.found)
+        late = time.time() > self._end and (self.found or self._shrinks is None)
+        if late or self._steps > (self._shrinks or 0):
+            self._stopped = True
+            raise _Stop
+
+    def _fails(self, drawn: tuple[None, T]) -> bool:
+        value = drawn[1]
+        try:
+            holds, verdict = _judge(self._predicate, value)
+        except UnsatisfiedAssumption:
+            raise
+        except Exception as error:  # noqa: BLE001 (search raises it again, outside hypothesis)
+            error.add_note(f"The predicate was given {value!r:.2000}")
+            self._error, self._stopped = error, True
+            raise _Stop from None
+        if not self.found:
+            self._tries += 1
+            self._undecided += holds is None
+        if holds is False:
+            self.found[:] = [(value, verdict)]
+        return holds is False
+
+
+def _judge(predicate: Callable[[T], Any], value: T) -> tuple[bool | None, Verdict | None]:
+    """Whether the predicate holds of the value (None for unknown), and its verdict if any."""
+    try:
+        answer = predicate(value)
+    except Undecided:
+        return None, None
+    if isinstance(answer, Verdict):
+        return {"proved": True, "refuted": False, "unknown": None}[answer.status], answer
+    # NumPy's and SymPy's truth values equal Python's; None and an open inequality equal neither.
+    if answer not in (True, False):
+        raise BadInput(f"the predicate must return True, False or a verdict, not {answer!r:.60}")
+    return bool(answer), None
+
+
+@contextmanager
+def _isolated() -> Iterator[None]:
+    """Hypothesis mixes the constants of all imported source files into its draws, so a seed
+    would mean something else in each process. It has no setting for that, nor for its caches.
+    """
+    with _LOCK, _replaced(HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None):
+        home = storage_directory(intent_to_write=False)
+        set_hypothesis_home_dir(user_cache_path("ands-symbolic") / "hypothesis")
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(home.path)
+
+
+@contextmanager
+def _replaced(owner: type, name: str, value: object) -> Iterator[None]:
+    original = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, original)
