@@ -83,9 +83,13 @@ def test_limits_leave_an_honest_answer():
 
 
 def test_the_answer_does_not_depend_on_the_workers():
+    values, seen = st.tuples(NUMBERS, S.rationals()), []
+    falsify(lambda t: seen.append(t) is None, values, tries=BATCH + 30)
+    late = set(seen[BATCH:]) - set(seen[:BATCH])
+
     def sweep(executor):
-        pairs = st.tuples(NUMBERS, S.rationals())
-        return falsify(lambda t: t[0] % 307 != 300, pairs, seed=1, shrinks=5, executor=executor)
+        options = {"tries": BATCH + 30, "shrinks": 5, "executor": executor}
+        return falsify(lambda t: t not in late, values, **options)
 
     alone = sweep(None)
     assert alone.status == "refuted" and alone.tries > BATCH
