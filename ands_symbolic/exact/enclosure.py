@@ -77,8 +77,11 @@ class Enclosure:
 
         ``mid`` has as many digits as mean something, and at most ``digits``.
         """
-        available = math.ceil(self.centre[0].bit_length() * math.log10(2)) + 20
-        mid, rad, exponent = self.ball().mid_rad_10exp(available)
+        ball, length = self.ball(), self.centre[0].bit_length()
+        # A short midpoint may have a tiny radius; an exact one has a decimal digit for each bit.
+        bits = 4 * length if ball.is_exact() else min(ball.rel_accuracy_bits(), 4 * MAX_DIGITS)
+        available = digits or math.ceil(max(bits, length) * math.log10(2))
+        mid, rad, exponent = ball.mid_rad_10exp(available + 20)
         mid_digits, rad_digits = len(str(abs(mid))), len(str(rad))
         drop = max(0, rad_digits - 2, mid_digits - digits if digits else 0)
         scale = fmpz(10) ** drop

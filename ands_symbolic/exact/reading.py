@@ -77,11 +77,11 @@ class Reader:
         flat = list(chain.from_iterable(rows))
         types = set(map(type, flat))
         entries: Iterator[Scalar]
-        if types <= _RATIONAL_TYPES or (
-            is_array and types == {float} and all(map(math.isfinite, flat))
+        if (
+            types <= _RATIONAL_TYPES
+            or (is_array and types == {float} and all(map(math.isfinite, flat)))
+            or (types == {str} and _all_plain(flat))
         ):
-            entries = map(mpq, flat)
-        elif types == {str} and _all_plain(flat):
             entries = map(mpq, flat)
         else:
             entries = iter(self._entries(flat, len(rows[0]), place, is_array))

@@ -258,6 +258,12 @@ def test_a_printed_enclosure_contains_the_value(x, exponent, bits, digits):
     assert Enclosure.from_json(data).overlaps(enclosure)
 
 
+def test_a_short_midpoint_keeps_its_tiny_radius():
+    enclosure = Enclosure.of(flint.arb(1, 2.0**-170))
+    for digits in (None, 32):
+        assert Fraction(enclosure.to_json(digits)["rad"]) < Fraction(1, 10**49)
+
+
 def test_points_and_boxes():
     assert point("-3.5, root(1, 1, -2),", 2) == point([-3.5, 2], 2) == point("[-7/2, 2]", 2)
     assert box("-1:1,0:2", 2) == box([(-1, 1), (0, 2)], 2)
