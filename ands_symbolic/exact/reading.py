@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain, pairwise
+from itertools import chain, pairwise, starmap
 from typing import Any, TypeAlias
 
 from gmpy2 import mpq, mpz
@@ -77,12 +77,10 @@ class Reader:
         flat = list(chain.from_iterable(rows))
         types = set(map(type, flat))
         entries: Iterator[Scalar]
-        if (
-            types <= _RATIONAL_TYPES
-            or (is_array and types == {float} and all(map(math.isfinite, flat)))
-            or (types == {str} and _all_plain(flat))
-        ):
+        if types <= _RATIONAL_TYPES or (types == {str} and _all_plain(flat)):
             entries = map(mpq, flat)
+        elif is_array and types == {float} and all(map(math.isfinite, flat)):
+            entries = starmap(mpq, map(float.as_integer_ratio, flat))  # faster than mpq(float)
         else:
             entries = iter(self._entries(flat, len(rows[0]), place, is_array))
         return tuple(zip(*[entries] * len(rows[0]), strict=True))
