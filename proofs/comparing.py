@@ -147,7 +147,7 @@ STATEMENT = Statement(
             """implies(f == argument(S, j), v == weight(S, j))
             and implies(f == -argument(S, j), v == -weight(S, j))""",
             "That is, v is the weight of term j, with the same sign as between the arguments.",
-            "cancelled; merge; partner; adding[S=S, j=j]; signs; cancelling; half; others-apart",
+            "cancelled; merge; partner; adding[S=S, j=j]; cancelling; half; others-apart",
         ),
         deduce(
             "with-partner",
@@ -186,7 +186,7 @@ STATEMENT = Statement(
             "without-partner",
             GOAL,
             "For the terms of S, that is what we claimed.",
-            "appended-matched; append; extending[S=S, f=f, v=-v]; alone; others; last; some-terms; "
+            "appended-matched; append; extending[S=S, f=f, v=-v]; alone; others; last; "
             "sign-equivalence",
         ),
     ),

@@ -47,7 +47,7 @@ STATEMENT = Statement(
             "twin-fits",
             "fits(W1, Wstar, Lambda) and W1 != Wstar",
             "By Proposition 6.1 this other network has the same observed trajectories.",
-            "twin-rows; twin-rows[i1=i]; zero-row; same-row[W=W1, i=i]; unseen; subspace; basis; "
+            "twin-rows; zero-row; same-row[W=W1, i=i]; unseen; subspace; basis; "
             "orthogonality[omega=0 * omega, E=E]; prop-6.1[W=W1, Wstar=Wstar, Lambda=Lambda]",
         ),
     ),

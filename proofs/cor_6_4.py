@@ -62,7 +62,7 @@ STATEMENT = Statement(
             "twin-fits",
             "fits(W1, Wstar, A, K) and W1 != Wstar",
             "By Proposition 6.3 this other network has the same observed trajectories.",
-            "twin-rows; twin-rows[alpha1=alpha]; zero-row; same-row[V=Wv(W1), alpha=alpha]; "
+            "twin-rows; zero-row; same-row[V=Wv(W1), alpha=alpha]; "
             "unseen; "
             "subspace; visible-basis; orthogonality[omega=0 * omega, E=E]; in-m; "
             "prop-6.3[W=W1, Wstar=Wstar, A=A, K=K]",

@@ -135,14 +135,15 @@ STATEMENT = Statement(
             "picard",
             """forall(c1, k, t, implies(
                 k >= 0, velocity(picard(c1, k + 1), t) == picard(c1, k)(t) / tau))""",
-            "So the bounds on the Picard differences that pass from round to round are "
-            "2c|t|^k/(τ^(k-1) k!), with the power of τ that Erratum 4 restores.",
+            "So the bounds b_k(t) = 2c t^k/(τ^(k-1) k!) pass from one round to the next. Without "
+            "the power of τ they would not; see Erratum 4.",
             "round[c1=c1, k=k, t=t]; monomials[k=k, t=t / tau]",
         ),
     ),
     notes=(
         "The thesis cites the forward direction and treats the backward one by Picard iteration. "
-        "An integrating factor gives the same envelope in both directions.",
+        "An integrating factor gives the same envelope in both directions. Of the iteration, "
+        "only the recurrence of its bounds is checked, and completeness does not depend on it.",
         "The number of units is written n + r with any r >= 0, so that later statements can "
         "split the state.",
     ),

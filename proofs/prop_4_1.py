@@ -28,7 +28,7 @@ STATEMENT = Statement(
                 == (-k if lam(sigma(k)) == 1 else k)))""",
             "Give hidden unit k the outgoing weights k. Afterwards, these show where each unit "
             "went and whether it was flipped.",
-            "entry; count; numbered-units[d=d]; relabelling[sigma=sigma, mu=numbered(d)]; "
+            "entry; numbered-units[d=d]; relabelling[sigma=sigma, mu=numbered(d)]; "
             "sign-changes[lam=lam, mu=relabel(sigma)(numbered(d))]; permutations",
         ),
         choose(
@@ -72,9 +72,9 @@ STATEMENT = Statement(
             """forall(sigma, mu, l in units(mu), implies(permutation(sigma, r(mu)),
                 relabel(sigma)(theta(l)(mu)) == theta(sigma(l))(relabel(sigma)(mu))))""",
             "(3): after the relabelling, unit l is called σ(l).",
-            "sign-change; symmetries/read-back[mu=mu, sigma=sigma]; "
+            "sign-change; "
             "symmetries/read-back[mu=theta(l)(mu), sigma=sigma]; relabelling[sigma=sigma]; "
-            "permutations; equal-representations[mu=relabel(sigma)(theta(l)(mu)), "
+            "equal-representations[mu=relabel(sigma)(theta(l)(mu)), "
             "nu=theta(sigma(l))(relabel(sigma)(mu))]",
         ),
         deduce(

@@ -15,7 +15,7 @@ from .status import STATUS
 def verify(
     ids: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[ID]...", help="Such as prop-4.4, example-3 or erratum-1."),
+        typer.Argument(metavar="ID", help="Such as prop-4.4, example-3 or erratum-1."),
     ] = None,
     facts: Annotated[
         bool, typer.Option("--facts", help="List what the proofs use without proof.")
@@ -31,7 +31,7 @@ def verify(
     """
     with progress_bar("Checking") as progress:
         result = checking.verify(*ids or (), timeout=timeout, progress=progress)
-    used = checking.facts(result) if facts else []
+    used = checking.facts(result if ids else None) if facts else []
     if as_json:
         rows = [
             {"name": f.name, "kind": f.kind, "claim": f.claim.text(), "says": f.says} for f in used

@@ -111,6 +111,11 @@ def _shown(term: Term) -> tuple[str, int]:
         case "stack" | "beside", blocks:
             between = r" \\ " if term.head == "stack" else " & "
             return rf"\begin{{pmatrix}}{between.join(map(latex, blocks))}\end{{pmatrix}}", _ATOM
+        case "and", (
+            Apply("<" | "<=", (_, middle)) as low,
+            Apply("<" | "<=" as head, (x, high)),
+        ) if x == middle:
+            return latex(low) + _INFIX[head][0] + _within(high, _SUM), _RELATION
         case head, (first, *rest) if head in _INFIX:
             sign, level = _INFIX[head]
             later = (_operand(arg, level + 1) for arg in rest)

@@ -56,7 +56,7 @@ class NormalForms:
         for i, row in enumerate(blocks):
             for j, block in enumerate(row):
                 match list(block.items()):
-                    case [((), number)] if number in keys:
+                    case [((), number)] if number in keys and left.sort.rows[i] == "1":
                         self._equations[keys[number]] = right, i, j
                     case [((factor,), c)] if c == ONE and not factor.transposed:
                         self._equations[factor.key] = right, i, j

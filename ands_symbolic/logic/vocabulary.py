@@ -80,7 +80,6 @@ LETTERS = {letter: sort for sort, letters in _LETTERS.items() for letter in lett
 BLOCKS: dict[tuple[str, Sort], tuple[slice, slice]] = {
     ("vis", STATE): (slice(0, 1), slice(0, 1)),
     ("hid", STATE): (slice(1, 2), slice(0, 1)),
-    ("w0", WEIGHTS): (slice(0, 2), slice(0, 1)),
     ("Wbar", WEIGHTS): (slice(0, 2), slice(1, 3)),
     ("Wv", WEIGHTS): (slice(0, 1), slice(0, 3)),
     ("w0v", WEIGHTS): (slice(0, 1), slice(0, 1)),
@@ -128,7 +127,6 @@ _SYMBOLS = [
     *(symbol for size in (ONE, N, R, M, ONE + M) for symbol in _in_each_dimension(size)),
     _block("vis", STATE, "#1^{v}"),
     _block("hid", STATE, "#1^{h}"),
-    _block("w0", WEIGHTS, "w_{0}(#1)"),
     _block("Wbar", WEIGHTS, r"\overline{#1}"),
     _block("Wv", WEIGHTS, "#1^{v}"),
     _block("w0v", WEIGHTS, "w_{0}^{v}(#1)"),

@@ -165,10 +165,11 @@ def explained(checked: CheckedStatement) -> str:
     return "\n".join(lines)
 
 
-def facts(verification: Verification) -> list[Fact]:
-    """The definitions, background and citations that these statements use without proof."""
-    names = {name for checked in verification for name in checked.facts}
-    return sorted((f for f in thesis().facts.values() if f.name in names), key=lambda f: f.kind)
+def facts(verification: Verification | None = None) -> list[Fact]:
+    """The background, citations and definitions that these statements use, or all there are."""
+    known = thesis().facts
+    names = {name for c in verification for name in c.facts} if verification else known
+    return sorted((fact for fact in known.values() if fact.name in names), key=lambda f: f.kind)
 
 
 def listed(fact: Fact) -> str:
@@ -199,7 +200,7 @@ def _step(number: int, checked: CheckedStep) -> list[str]:
 def _opening(checked: CheckedStep) -> str:
     by = checked.step.by
     if isinstance(by, Choice):
-        return f"Choose {_letters(by.names)} with "
+        return f"Choose {_letters(by.names)} such that "
     return "Suppose " if isinstance(by, Supposition) else ""
 
 

@@ -1,0 +1,113 @@
+"""What the proofs take for granted is consistent, and means what the package computes."""
+
+import pytest
+from ands_symbolic.proofs.registry import thesis
+from support_logic import DEFINED, GENERAL, MEANINGS, explicit, trials
+
+from ands_symbolic.logic.deduction import deduction
+from ands_symbolic.logic.obligations import theorem
+from ands_symbolic.logic.reading import formula, variables
+from ands_symbolic.logic.terms import Apply, forall, implies, subterms
+from ands_symbolic.logic.vocabulary import SYMBOLS
+
+FACTS = thesis().facts
+
+# A few samples cannot stand for a continuum, a span or a topology.
+BEYOND_SAMPLES = {
+    "continuation", "completeness", "covering-spaces", "first-time", "orthogonal-to-span",
+    "spanning", "sum-as-product",
+}  # fmt: skip
+ABOUT_NETWORKS = {"F", "Phi", "phi", "X", "member", "ands", "irreducible", "hidden", "visible"}
+
+
+def symbols(term):
+    applied = (t for t in subterms(term) if isinstance(t, Apply))
+    return {(t.head, tuple(a.sort for a in t.args)) for t in applied}
+
+
+def only_a_name(fact):
+    """An explicit definition that the concrete world itself goes by, so cannot contradict."""
+    found = explicit(fact)
+    return found and found[0] not in MEANINGS and found[0][0] not in MEANINGS
+
+
+@pytest.mark.parametrize(
+    "name", [n for n, f in FACTS.items() if n not in BEYOND_SAMPLES and not only_a_name(f)]
+)
+def test_each_fact_is_true_of_concrete_objects(name):
+    results = list(trials(FACTS[name].claim.term, 20))
+    assert results
+    assert all(results)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "forall(mu, irreducible(mu))",
+        "forall(mu, nu, implies(irreducible(mu), irreducible(nu), ands(mu) == ands(nu), mu == nu))",
+        "forall(S, l, x, total(S, x) == total(drop(S, l), x))",
+        "forall(W, A, dynamical(phi(W, affine(A))))",
+    ],
+)
+def test_the_concrete_world_refutes_falsehoods(claim):
+    assert not all(trials(formula(claim), 20))
+
+
+def test_explicit_definitions_define_each_symbol_once_and_without_circles():
+    assert len(DEFINED) == sum(bool(explicit(fact)) for fact in FACTS.values())
+    left = {key: symbols(body) for key, (_, body) in DEFINED.items()}
+    # Products of generators are defined by recursion on their length.
+    left = {key: used for key, used in left.items() if key[0] != "generated"}
+    while left:
+        ready = [key for key, used in left.items() if used.isdisjoint(left)]
+        assert ready, left.keys()
+        left = {key: used for key, used in left.items() if key not in ready}
+
+
+def test_background_says_nothing_about_networks():
+    for fact in FACTS.values():
+        if fact.kind == "background":
+            assert ABOUT_NETWORKS.isdisjoint(name for name, _ in symbols(fact.claim.term)), (
+                fact.name
+            )
+
+
+def test_no_contradiction_follows_from_all_the_facts_and_statements():
+    everything = [fact.claim.term for fact in FACTS.values()]
+    everything += [theorem(s, c) for s in GENERAL.values() for c in s.conclusions]
+    assert not deduction(formula("False"), everything, 500_000).status.holds
+    planted = formula("exists(mu, r(mu) == 2 and r(op1(mu, 1)) == 2)")
+    assert deduction(formula("False"), [*everything, planted], 500_000).status.holds
+
+
+def test_every_fact_and_symbol_is_used():
+    steps = [step for s in thesis().statements.values() for step in s.proof]
+    unused = FACTS.keys() - {use.partition("[")[0] for step in steps for use in step.uses}
+    # These two say what words in the citations mean.
+    assert unused == {"completeness", "lipschitz-condition"}
+    claims = [
+        x.claim.term for x in [*FACTS.values(), *(p for s in GENERAL.values() for p in s.proof)]
+    ]
+    assert {name for name, _ in SYMBOLS} <= {name for c in claims for name, _ in symbols(c)}
+
+
+@pytest.mark.parametrize("name", [name for name, s in GENERAL.items() if s.hypotheses])
+def test_the_hypotheses_can_be_met(name):
+    statement = GENERAL[name]
+    hypotheses = [h.claim.term for h in statement.hypotheses]
+    assert list(trials(forall(variables(statement.fixed), implies(hypotheses, formula("True"))), 1))
+
+
+@pytest.mark.parametrize(
+    ("name", "conclusion"),
+    [
+        pytest.param(name, c, id=f"{name}/{c.name}")
+        for name, s in GENERAL.items()
+        for c in s.conclusions
+        if s.section[0] in "45" and "covering" not in c.claim.source
+    ],
+)
+def test_the_algebra_of_the_package_agrees_with_chapters_4_and_5(name, conclusion):
+    results = list(trials(theorem(GENERAL[name], conclusion), 8))
+    assert results
+    assert all(results)
