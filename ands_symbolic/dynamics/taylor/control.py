@@ -29,27 +29,35 @@ class Plan:
     """The fixed-point numbers have this many bits after the point."""
     order: int
     """The highest order used."""
-    growth: float
-    """The most that ∫‖J‖ may be over a step."""
-    accuracy: float
-    """What the float transition matrix aims at."""
 
     @classmethod
-    def of(cls, weights: Weights, bits: int, order: int | None, *, wide: bool) -> Plan:
+    def of(cls, weights: Weights, bits: int, order: int | None) -> Plan:
         if order is None:
-            order = max(8, round(bits * (0.4 if bits < 600 else 0.5)))
+            # Where a product costs little beside the call for it, fewer and longer steps pay.
+            share = (0.65 if bits < 200 else 0.5) * (0.75 if weights.units >= 60 else 1)
+            order = max(8, round(bits * share))
         # A low order cannot reach many bits in any sensible number of steps.
         bits = max(8, min(bits, 4 * order))
         amplified = weights.into.max(initial=1) * weights.out.max(initial=1)
         point = max(40, bits + order.bit_length() + 6 + int(amplified).bit_length())
-        # The bound on the curvature's effect grows like e^(3·growth), and only a box feels that.
-        return cls(weights, bits, point, order, 0.4 if wide else 5.0, 2.0**-20)
+        return cls(weights, bits, point, order)
 
     def opening(self, direction: int) -> tuple[mpq, int]:
         """The scale and order of a cheap first try, from which the right ones follow."""
         weights = self.weights
         rate = weights.leak + norm(weights.W) * norm(weights.A) / weights.n
         return rescaled(mpq(direction), 1 / max(rate, 2.0**-40)), min(self.order, 12)
+
+    def accuracy(self, steps: int, growth: float) -> float:
+        """What the float transition matrix aims at, after these steps, for one of this growth.
+
+        Its errors compound, so their sum over all steps must stay small.
+        """
+        return 2.0**-7 / (steps + 16) / math.sqrt(self.weights.n) / math.exp(2 * growth)
+
+    def decay(self, order: int) -> float:
+        """A low guess at the ratio of a coefficient to the next, at a scale from ``following``."""
+        return float(2.0 ** min(self.bits / order, 4) / 1.25)
 
     def following(
         self, scale: mpq, profile: Exponents, converges: float, allowed: float
@@ -66,12 +74,20 @@ class Plan:
             # The tails are rounding noise, and say nothing of the radius of convergence.
             decay = max(decay, self.bits / (needed + 1))
         # A scale that is too long costs little, since a step can use a part of it.
-        best = 1.25 * 2.0 ** min(decay - self.bits / self.order, 8)
+        best = 1.15 * 2.0 ** min(decay - self.bits / self.order, 8)
         factor = min(best, 1.05 * allowed, 4.0)
         if factor == best:
             return rescaled(scale, factor), self.order
         wanted = self.bits / max(decay - math.log2(factor), 0.5)
         return rescaled(scale, factor), min(self.order, 4 * math.ceil(wanted / 4) + 4)
+
+
+def most_growth(radius_size: int) -> float:
+    """The most that ∫‖J‖ may be over a step, for errors of this size relative to the state's.
+
+    The bound on the curvature's effect grows like the error times e^(3·growth).
+    """
+    return min(max((-radius_size - 14) * math.log(2) / 3, 0.3), 4.0)
 
 
 def rescaled(scale: mpq, factor: float) -> mpq:

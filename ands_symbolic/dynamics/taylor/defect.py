@@ -12,10 +12,13 @@ from dataclasses import dataclass
 import numpy as np
 from flint import arb
 
+from .arithmetic import ScaleTooLong
 from .floats import UP, Exponents, exp_up, powers_of_two
-from .products import PRODUCT_ERROR
-from .series import ScaleTooLong, Series, Variation
+from .series import Series
 from .weights import MAP_ERROR, Weights
+
+_NOTHING = -(1 << 40)
+"""The size of an empty sum."""
 
 _TANH_ERROR = MAP_ERROR + 2
 """Ulps between y(0) and tanh u(0)."""
@@ -31,6 +34,8 @@ class Tails:
     """Of the integral of the terms of z u' that y' lacks."""
     state: int
     """Of the integral of the term of scale·L x that x' lacks."""
+    variation: int
+    """Of the integral of what the recurrence for a column of M leaves out, if there is one."""
     travel: float
     """Not a size: a bound on the integral of any unsaturated unit's computed |u'|."""
     z_bound: float
@@ -44,6 +49,7 @@ class Tails:
             square=tail(series.y_sizes, series.y_sizes, order),
             product=tail(series.z_sizes, series.slope_sizes, order - 1) - order.bit_length() + 1,
             state=int(series.x_sizes[-1].max()) + _leak_size(weights, series),
+            variation=_variation_tail(weights, series),
             travel=float(travels.max(initial=0)) * UP,
             z_bound=float(powers_of_two(series.z_sizes).sum(axis=0).max(initial=0)) * UP,
         )
@@ -59,39 +65,37 @@ class Defect:
 
 def defect(weights: Weights, series: Series, tails: Tails, reach: float) -> Defect:
     order, ulp, shrink = series.order, two_to(-series.point), arb(reach) ** series.order
-    rounding = order * ulp
-    travel = arb(tails.travel) * reach + MAP_ERROR * rounding
-    square = PRODUCT_ERROR * rounding + two_to(tails.square) * shrink  # (D1)
+    rounding = order * ulp * series.rounding
+    travel = arb(tails.travel) * reach + rounding
+    square = rounding + two_to(tails.square) * shrink  # (D1)
     residual = (  # (D2)
-        (PRODUCT_ERROR + 1 + MAP_ERROR * arb(tails.z_bound)) * rounding
-        + two_to(tails.product) * shrink
-        + square * travel
+        (1 + arb(tails.z_bound)) * rounding + two_to(tails.product) * shrink + square * travel
     )
     unit = (_TANH_ERROR * ulp + residual) * exp_up(2.0625 * above(travel))  # (D3)
     if not unit < 0.0625:
         raise ScaleTooLong
-    rows = (MAP_ERROR * rounding + two_to(tails.state) * shrink) * arb(weights.n).sqrt()
+    rows = (rounding + two_to(tails.state) * shrink) * arb(weights.n).sqrt()
     state = rows + unit * _length(series) * reach * weights.total_out  # (D4)
     return Defect(state, square + 3 * unit)
 
 
-def variation_tail(weights: Weights, series: Series, variation: Variation) -> int:
-    """The size, at s = 1, of the integral of what the recurrence for a column of M leaves out."""
-    order = series.order
+def _variation_tail(weights: Weights, series: Series) -> int:
+    order, variation = series.order, series.variation
+    if variation is None:
+        return _NOTHING
     units = tail(series.z_sizes, variation.moved_sizes, order) - order.bit_length() + 1
     units += size(_length(series) * weights.total_out)
     leak = int(variation.m_sizes[-1]) + _leak_size(weights, series) + size(math.sqrt(weights.n))
     return max(units, leak) + 1
 
 
-def variation_defect(
-    weights: Weights, series: Series, tails: Tails, left_out: int, reach: float
-) -> arb:
-    """A bound on ∫‖M' - scale·(L + W diag(z) A) M‖ ds; ``left_out`` is the ``variation_tail``."""
+def variation_defect(weights: Weights, series: Series, tails: Tails, reach: float) -> arb:
+    """A bound on ∫‖M' - scale·(L + W diag(z) A) M‖ ds."""
     root = arb(weights.n).sqrt()
-    unit = PRODUCT_ERROR + MAP_ERROR * arb(tails.z_bound)
-    ulps = (MAP_ERROR * root + unit * _length(series) * weights.total_out) * series.order
-    return (ulps * two_to(-series.point) + two_to(left_out) * arb(reach) ** series.order) * root
+    units = (1 + arb(tails.z_bound)) * _length(series) * weights.total_out
+    ulps = (root + units) * series.order * series.rounding
+    left_out = two_to(tails.variation) * arb(reach) ** series.order
+    return (ulps * two_to(-series.point) + left_out) * root
 
 
 def tail(a: Exponents, b: Exponents, first: int) -> int:
@@ -105,7 +109,7 @@ def tail(a: Exponents, b: Exponents, first: int) -> int:
     length = len(a)
     count = 2 * length - 1 - first
     if not a.size or count <= 0:
-        return -(1 << 40)
+        return _NOTHING
     # Σ_(j >= i) |b_j| is below their number times the largest, and below 2·max |b_j| 2^(j - i).
     backwards, steps = b[::-1][:count], np.arange(count)[:, None]
     suffixes = np.minimum(

@@ -31,10 +31,26 @@ def norms(matrices: Floats) -> Floats:
     return bounds
 
 
+def operator_norms(matrices: Floats) -> Floats:
+    """Bounds on the largest singular values, from their eighth powers: tighter than ``norms``.
+
+    >>> [round(float(f(np.eye(100)[None])[0]), 2) for f in (norms, operator_norms)]
+    [10.0, 1.78]
+    """
+    crude = norms(matrices)
+    unit = matrices / crude[:, None, None]
+    if unit.shape[1] < unit.shape[2]:
+        unit = unit.transpose(0, 2, 1)
+    gram = unit.transpose(0, 2, 1) @ unit
+    # All these have norms below 1, so each product errs by less than 2^-22, and the division too.
+    bounds: Floats = np.sqrt(np.sqrt(norms(gram @ gram) + 2.0**-19)) * crude * UP
+    return bounds
+
+
 def powers_of_two(exponents: Exponents) -> Floats:
     """Bounds on 2^e. No exponent may be above 1000."""
-    bounds: Floats = np.ldexp(1.0, np.maximum(exponents, -500))
-    return bounds
+    # A double with a biased exponent and no fraction: many times quicker than ldexp.
+    return ((np.maximum(exponents, -500, dtype=np.int64) + 1023) << 52).view(np.float64)
 
 
 def exp_up(x: float) -> float:

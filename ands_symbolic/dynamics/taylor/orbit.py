@@ -56,11 +56,11 @@ class Orbit:
             raise ValueError(f"the start has {len(start)} coordinates, and the model {mu.n}")
         if not all(ball.is_finite() for ball in start):
             raise Undecided("the start is unbounded")
+        self._start = tuple(start)
         self.deadline = deadline or Deadline(None)
         self.on_step: Callable[[mpq], None] | None = None
         """Called with the time that each new step reaches."""
-        wide = any(ball.rad() > abs(ball.mid()).max(arb(1)) * 2.0**-24 for ball in start)
-        self._plan = Plan.of(mu, bits, order, wide=wide)
+        self._plan = Plan.of(mu, bits, order)
         with precision(self._plan.point + 8):
             origin = _origin(self._plan, start, jacobian)
         self._halves = {direction: _Half(self._plan, origin, direction) for direction in (1, -1)}
@@ -75,10 +75,12 @@ class Orbit:
 
     def state_between(self, first: mpq, last: mpq) -> list[arb]:
         """``state`` for all times in the exact interval from ``first`` up to ``last``."""
-        return self._hull(Step.state, first, last)
+        return list(self._start) if first == last == 0 else self._hull(Step.state, first, last)
 
     def derivative_between(self, first: mpq, last: mpq) -> arb_mat:
         n = self._plan.weights.n
+        if first == last == 0:
+            return _identity(n)
         return arb_mat(n, n, self._hull(Step.derivative, first, last))
 
     def remainder(self, time: mpq) -> tuple[arb, arb]:
@@ -157,11 +159,12 @@ def _origin(plan: Plan, start: Sequence[arb], jacobian: bool) -> Checkpoint:
         spread = Spread.ball(n, sum(radii, arb(0)))
     else:
         spread = Spread.box(radii)
-    derivative = None
-    if jacobian:
-        identity = arb_mat(n, n, [int(i == j) for i in range(n) for j in range(n)])
-        derivative = Derivative(identity, Spread.ball(n, ulp))
+    derivative = Derivative(_identity(n), Spread.ball(n, ulp)) if jacobian else None
     return Checkpoint(mpq(0), x, spread, derivative, mpq(1), plan.order)
+
+
+def _identity(n: int) -> arb_mat:
+    return arb_mat(n, n, [int(i == j) for i in range(n) for j in range(n)])
 
 
 def _ends(time: arb) -> tuple[mpq, mpq]:

@@ -10,7 +10,7 @@ import functools
 from collections.abc import Callable, Generator, Sequence
 from typing import Any, TypeAlias
 
-from gmpy2 import bit_length, mpz, pack, unpack
+from gmpy2 import bit_length, f_mod_2exp, mpz, pack, unpack
 
 Fixed: TypeAlias = Any
 """A gmpy2 integer that counts ulps."""
@@ -37,7 +37,7 @@ class Products:
         self._slot = slot = 2 * point + room + length.bit_length() + 2
         # Terms with an index below the edge are added in slots as each coefficient arrives. The
         # others are added in square blocks of doubling size (van der Hoeven's relaxed product).
-        edge = length if point <= 256 else 24
+        edge = 128 if point <= 512 else max(10, 24_000 // point)
         self._plan: list[tuple[int | None, Fixed, tuple[int, ...]]] = []
         for k in range(length):
             left = length - k
@@ -54,8 +54,8 @@ class Products:
         next(running)
         return running.send
 
-    def square(self) -> Callable[[Fixed], Fixed]:
-        """A function that takes a_k for k = 0, 1, ... and returns (a²)_k."""
+    def negated_square(self) -> Callable[[Fixed], Fixed]:
+        """A function that takes a_k for k = 0, 1, ... and returns -(a²)_k."""
         running = self._square()
         next(running)
         return running.send
@@ -118,7 +118,7 @@ class Products:
                 seen.append(a)
                 for size in due:
                     self._add_block(ahead, seen, seen, size, int(len(seen) > 2 * size))
-            a = yield c
+            a = yield -c
 
     def _add_block(
         self, ahead: list[Fixed], a: list[Fixed], b: list[Fixed], size: int, doublings: int
@@ -135,9 +135,10 @@ class Products:
             return
         drop_a, drop_b = max(0, negligible - size_b), max(0, negligible - size_a)
         slot = size_a - drop_a + size_b - drop_b + size.bit_length() + 2
+        slot += -slot % 8
         terms = packed([x >> drop_a for x in a], slot) * packed([x >> drop_b for x in b], slot)
         half, shift = mpz(1) << (slot - 1), drop_a + drop_b + doublings
-        biased = unpack((terms + pack([half] * count, slot)) & ((mpz(1) << count * slot) - 1), slot)
+        biased = unpack(f_mod_2exp(terms + halves(count, slot), count * slot), slot)
         for k, c in enumerate(biased, start):
             ahead[k] += (c - half) << shift
 
@@ -145,7 +146,19 @@ class Products:
 def packed(values: Sequence[Fixed], slot: int) -> Fixed:
     """Σ values[k]·2^(k·slot), for values of either sign below 2^(slot - 1) in size."""
     half = mpz(1) << (slot - 1)
-    return pack([x + half for x in values], slot) - pack([half] * len(values), slot)
+    return pack([x + half for x in values], slot) - halves(len(values), slot)
+
+
+def halves(count: int, slot: int) -> Fixed:
+    """Half of each slot's range. Adding it makes every slot positive, so that none borrows."""
+    return _cached_halves(count, slot) if count * slot < 1 << 17 else _halves(count, slot)
+
+
+def _halves(count: int, slot: int) -> Fixed:
+    return pack([mpz(1) << (slot - 1)] * count, slot)
+
+
+_cached_halves = functools.lru_cache(maxsize=1024)(_halves)
 
 
 @functools.lru_cache(maxsize=16)

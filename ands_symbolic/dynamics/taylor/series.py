@@ -6,100 +6,24 @@ and y' = z u'. Nothing here bounds an error; ``defect`` does that from the sizes
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
-from operator import call
-from typing import TypeAlias
 
 import gmpy2
 import numpy as np
 from gmpy2 import bit_length, mpq, mpz
 
 from ...exact.limits import Deadline
-from .floats import Exponents
-from .products import Fixed, products
+from .arithmetic import ROOM, Arithmetic, Coefficients, ScaleTooLong, Vector
+from .floats import Exponents, Floats
+from .integers import Integers, sizes
+from .limbs import Limbs
+from .products import Fixed
 from .weights import Weights
 
-Coefficients: TypeAlias = list[list[Fixed]]
-"""A vector of polynomials: entry k lists the coefficients of s^k."""
-
-ROOM = 8
-"""Bits by which a coefficient may exceed its natural size before the scale counts as too long."""
-
-
-class ScaleTooLong(Exception):
-    """The coefficients outgrew their slots, so they mean nothing."""
-
-
-@dataclass(frozen=True)
-class Series:
-    """x to degree ``order``; y, z and u' to one less. A *size* e says: below 2^e."""
-
-    point: int
-    scale: mpq
-    x: Coefficients
-    z: Coefficients
-    x_sizes: Exponents
-    y_sizes: Exponents
-    z_sizes: Exponents
-    slope_sizes: Exponents
-    """Of u', with 0 standing in for the saturated units."""
-    saturated: dict[int, tuple[Fixed, Fixed]]
-    """For each unit taken as ±1: how far u may move before that fails, and a bound on ∫|u'|."""
-
-    @property
-    def order(self) -> int:
-        return len(self.z)
-
-
-def expand(
-    weights: Weights, start: list[Fixed], scale: mpq, order: int, point: int, deadline: Deadline
-) -> Series:
-    """The series of the solution through ``start``."""
-    one = mpz(1) << point
-    numerator, denominator = int(scale.numerator), int(scale.denominator)
-    largest = max(point + 1, *map(bit_length, start)) + ROOM
-    field, arguments = weights.maps(largest + max(numerator.bit_length(), order.bit_length(), 10))
-    velocity, argument = field.apply, arguments.apply
-    multipliers = products(point, 2 * ROOM, order)
-    squares = [multipliers.square() for _ in range(weights.units)]
-    times = [multipliers.product() for _ in range(weights.units)]
-
-    # Beyond the threshold 1 - |tanh u| < 2 e^(-2|u|) is below an ulp.
-    threshold = (point * 35 // 100 + 2) * one
-    u = argument([*start, one], 1, 1)
-    margins = {j: abs(c) - threshold for j, c in enumerate(u) if abs(c) > threshold + 2 * one}
-    y = _tanh(u, point)
-    for j in margins:
-        y[j] = one if u[j] > 0 else -one
-    z = [one - c for c in map(call, squares, y)]
-    x = velocity([*start, *y, one], numerator, denominator)
-    slope = argument(x, 1, 1)
-    xs, ys, zs, slopes = [start, x], [y], [z], [slope]
-    for k in range(1, order):
-        deadline.check()
-        y = [c // k for c in map(call, times, zip(z, slope, strict=True))]
-        z = [-c for c in map(call, squares, y)]
-        x = velocity(x + y, numerator, denominator * (k + 1))
-        slope = argument(x, k + 1, 1)
-        xs.append(x)
-        ys.append(y)
-        zs.append(z)
-        slopes.append(slope)
-
-    x_sizes, y_sizes, z_sizes, slope_sizes = (sizes(c, point) for c in (xs, ys, zs, slopes))
-    # A saturated unit has z = 0, so its products are 0 however large u' is.
-    slope_sizes[:, list(margins)] = -point
-    if x_sizes.max() + point > largest or any(
-        e.max(initial=0) > ROOM for e in (y_sizes, z_sizes, slope_sizes)
-    ):
-        raise ScaleTooLong
-    saturated = {
-        j: (margin, sum(abs(c[j]) // k for k, c in enumerate(slopes, 1)) + 4 * order)
-        for j, margin in margins.items()
-    }
-    return Series(point, scale, xs, zs, x_sizes, y_sizes, z_sizes, slope_sizes, saturated)
+_M_ROOM = 2 * ROOM
 
 
 @dataclass(frozen=True)
@@ -113,48 +37,161 @@ class Variation:
     """Of A M, by order and unit: the largest over the columns."""
 
 
-def vary(weights: Weights, series: Series, deadline: Deadline) -> Variation:
-    """The series of M' = scale·(L + W diag(z) A) M from M = I."""
-    n, point, order = weights.n, series.point, series.order
-    numerator, denominator = int(series.scale.numerator), int(series.scale.denominator)
-    reach = int(weights.into.max(initial=0) * n + 1).bit_length() + 2 * ROOM
-    field, arguments = weights.maps(point + reach + ROOM + max(numerator.bit_length(), 10) + 16)
-    multipliers = products(point, reach + ROOM, order)
-    m: Coefficients = [[] for _ in range(order + 1)]
-    moved_sizes = np.full((order, weights.units), -point)
-    for j in range(n):
-        times = [multipliers.product() for _ in range(weights.units)]
-        column = [mpz(i == j) << point for i in range(n)]
-        moves = []
-        for k, z in enumerate(series.z):
-            deadline.check()
-            m[k] += column
-            moves.append(arguments.apply(column, 1, 1))
-            y = map(call, times, zip(z, moves[-1], strict=True))
-            column = field.apply([*column, *y], numerator, denominator * (k + 1))
-        m[order] += column
-        moved_sizes = np.maximum(moved_sizes, sizes(moves, point))
-    m_sizes = sizes(m, point).max(axis=1)
-    if m_sizes.max() > 2 * ROOM - 1 or moved_sizes.max(initial=0) > reach:
-        raise ScaleTooLong
-    return Variation(m, m_sizes, moved_sizes)
+@dataclass(frozen=True)
+class Series:
+    """x to degree ``order``; y, z and u' to one less. Sizes are listed by order and unit."""
+
+    point: int
+    scale: mpq
+    x: Coefficients
+    z_floats: Callable[[int], Floats]
+    """The first orders of z, as ``Arithmetic.floats`` gives them."""
+    x_sizes: Exponents
+    y_sizes: Exponents
+    z_sizes: Exponents
+    slope_sizes: Exponents
+    """Of u', with 0 standing in for the saturated units."""
+    saturated: dict[int, tuple[Fixed, Fixed]]
+    """For each unit taken as ±1: how far u may move before that fails, and a bound on ∫|u'|."""
+    rounding: float
+    """The most ulps by which one operation has erred."""
+    variation: Variation | None
+
+    @property
+    def order(self) -> int:
+        return len(self.x) - 1
 
 
-def sizes(coefficients: Coefficients, point: int) -> Exponents:
-    shape = len(coefficients), len(coefficients[0])
-    lengths = map(bit_length, chain.from_iterable(coefficients))
-    return np.fromiter(lengths, np.int64, shape[0] * shape[1]).reshape(shape) - point
+@dataclass(frozen=True)
+class Expansion:
+    """The task of finding one ``Series``."""
+
+    weights: Weights
+    start: list[Fixed]
+    scale: mpq
+    order: int
+    point: int
+    varied: bool
+    deadline: Deadline
+
+    def series(self, decay: float) -> Series:
+        """``decay`` guesses the ratio of a coefficient to the next; only speed depends on it."""
+        weights, point, one = self.weights, self.point, mpz(1) << self.point
+        exact = Integers(weights, self.scale, self.order, point, self._largest, self._room)
+        # Beyond the threshold, 1 - |tanh u| < 2 e^(-2|u|) is below an ulp.
+        threshold = (point * 35 // 100 + 2) * one
+        u = exact.argument([*self.start, one], 0)
+        margins = {j: abs(c) - threshold for j, c in enumerate(u) if abs(c) > threshold + 2 * one}
+        y = _tanh(u, point)
+        for j in margins:
+            y[j] = one if u[j] > 0 else -one
+        first = exact.velocity(self.start, [*y, one], 1)
+
+        stretches = [mpq(int(8 * min(max(decay, 1), 4)), 8), mpq(1)]
+        for stretch in dict.fromkeys(stretches) if self._largest < 3 * ROOM else ():
+            limbs = Limbs.suited(weights, self.scale, self.order, point, stretch)
+            # Overflow is found afterwards, from the sizes.
+            with suppress(ScaleTooLong if stretch > 1 else ()), np.errstate(all="ignore"):
+                if limbs is not None:
+                    return self._recurrence(limbs, y, first, margins)
+        return self._recurrence(exact, y, first, margins)
+
+    @property
+    def _largest(self) -> int:
+        """The size that no coefficient of x may exceed."""
+        return max(ROOM + 1, *(bit_length(c) - self.point for c in self.start)) + ROOM
+
+    @property
+    def _room(self) -> int:
+        """The size that no coefficient of A M may exceed."""
+        return _M_ROOM + int(self.weights.row_sums[1]).bit_length() if self.varied else ROOM
+
+    def _recurrence(
+        self, numbers: Arithmetic, y0: list[Fixed], v0: list[Fixed], margins: dict[int, Fixed]
+    ) -> Series:
+        point, check = self.point, self.deadline.check
+        velocity, argument, integrals = numbers.velocity, numbers.argument, numbers.integrals
+        times, square = numbers.multiplier(), numbers.squarer()
+        y, v = numbers.load(y0), numbers.load_rate(v0)
+        z = numbers.load([((mpz(1) << 2 * point) - c * c) >> point for c in y0])
+        square(y, 0)
+        xs, ys, zs, slopes = [], [y], [z], [argument(v, 1)]
+        for k in range(1, self.order):
+            check()
+            x, y = integrals(v, times(z, slopes[-1], k), k)
+            z, v = square(y, k), velocity(x, y, k + 1)
+            xs.append(x)
+            ys.append(y)
+            zs.append(z)
+            slopes.append(argument(v, k + 1))
+        xs.append(integrals(v, v, self.order)[0])
+
+        rounding = numbers.rounding()
+        polynomials = [self.start, *numbers.integers(xs, 1)]
+        x_sizes, slope_sizes = sizes(polynomials, point), numbers.sizes(slopes, 1, rates=True)
+        y_sizes, z_sizes = numbers.sizes(ys, 0), numbers.sizes(zs, 0)
+        saturated = {
+            j: (margin, _travel(slope_sizes[:, j], point, rounding))
+            for j, margin in margins.items()
+        }
+        # A saturated unit has z = 0, so its products are 0 however large u' is.
+        slope_sizes[:, list(margins)] = -point
+        if x_sizes.max() > self._largest or any(
+            e.max(initial=0) > ROOM for e in (y_sizes, z_sizes, slope_sizes)
+        ):
+            raise ScaleTooLong
+        variation = self._variation(numbers, zs) if self.varied else None
+        return Series(
+            point=point,
+            scale=self.scale,
+            x=polynomials,
+            z_floats=lambda count: numbers.floats(zs[:count]),
+            x_sizes=x_sizes,
+            y_sizes=y_sizes,
+            z_sizes=z_sizes,
+            slope_sizes=slope_sizes,
+            saturated=saturated,
+            rounding=numbers.rounding(),
+            variation=variation,
+        )
+
+    def _variation(self, numbers: Arithmetic, zs: list[Vector]) -> Variation:
+        """The series of M' = scale·(L + W diag(z) A) M from M = I."""
+        n, point = self.weights.n, self.point
+        columns, moved_sizes = [], np.full((self.order, self.weights.units), -point)
+        for j in range(n):
+            times = numbers.multiplier()
+            column, moves = [numbers.load([mpz(i == j) << point for i in range(n)])], []
+            for k, z in enumerate(zs):
+                self.deadline.check()
+                moves.append(numbers.argument(column[k], k))
+                v = numbers.velocity(column[k], times(z, moves[k], k), k + 1)
+                column.append(numbers.integrals(v, v, k + 1)[0])
+            numbers.rounding()
+            columns.append(numbers.integers(column, 0))
+            moved_sizes = np.maximum(moved_sizes, numbers.sizes(moves, 0))
+        m = [list(chain(*parts)) for parts in zip(*columns, strict=True)]
+        m_sizes = sizes(m, point).max(axis=1)
+        if m_sizes.max() > _M_ROOM or moved_sizes.max(initial=0) > self._room:
+            raise ScaleTooLong
+        return Variation(m, m_sizes, moved_sizes)
 
 
-def evaluate(coefficients: Sequence[list[Fixed]], numerator: Fixed, shift: int) -> list[Fixed]:
+def evaluate(coefficients: Sequence[list[Fixed]], numerator: int, shift: int) -> list[Fixed]:
     """The polynomials at s = numerator·2^-shift in [0, 1], within one ulp for each degree."""
-    values = []
+    values, factor = [], mpz(numerator)
     for polynomial in zip(*reversed(coefficients), strict=True):
         value = mpz(0)
         for c in polynomial:
-            value = (value * numerator >> shift) + c
+            value = (value * factor >> shift) + c
         values.append(value)
     return values
+
+
+def _travel(slope_sizes: Exponents, point: int, rounding: float) -> Fixed:
+    """A bound in ulps on ∫|u'| from 0 to 1."""
+    terms = ((mpz(1) << e + point) // k for k, e in enumerate(slope_sizes.tolist(), 1))
+    return sum(terms) + (int(rounding) + 2) * len(slope_sizes)
 
 
 def _tanh(u: list[Fixed], point: int) -> list[Fixed]:

@@ -41,7 +41,7 @@ class Spread:
     def mapped(self, matrix: Floats, extra: arb) -> Spread:
         """A set that holds matrix·e + w, for each e in this one and |w| <= extra."""
         n, size = len(matrix), norm(matrix)
-        exponent = max(self.exponent, _exponent(extra))
+        exponent = self.exponent if extra.is_zero() else max(self.exponent, _exponent(extra))
         # The set is convex and symmetric, so shrinking it too little is safe.
         shrink = 2.0 ** max(self.exponent - exponent, -100)
         matrix, size = matrix * shrink, size * shrink + TINY
@@ -69,6 +69,11 @@ class Spread:
         """A bound on the Euclidean length of every point."""
         linear, rest = self.parts()
         return linear + rest
+
+    @property
+    def size(self) -> int:
+        """An e such that the ``radius`` is about 2^e."""
+        return _exponent(self.radius())
 
     def parts(self) -> tuple[arb, arb]:
         """Bounds on the lengths of 2^exponent·F c and of 2^exponent·v."""

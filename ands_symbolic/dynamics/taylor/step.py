@@ -14,11 +14,12 @@ from gmpy2 import mpq
 from ...exact.balls import enclose
 from ...exact.errors import Undecided
 from ...exact.limits import Deadline
-from .control import MOST_TRAVEL, Plan, rescaled
-from .defect import Tails, above, defect, two_to, variation_defect, variation_tail
+from .arithmetic import Coefficients, ScaleTooLong
+from .control import MOST_TRAVEL, Plan, most_growth, rescaled
+from .defect import Tails, above, defect, two_to, variation_defect
 from .floats import TINY, UP, Floats, exp_up
 from .products import Fixed
-from .series import Coefficients, ScaleTooLong, Series, Variation, evaluate, expand, vary
+from .series import Expansion, Series, evaluate
 from .spread import Spread
 from .transition import Jacobian, Transition
 from .weights import Weights
@@ -56,6 +57,9 @@ class Checkpoint:
     derivative: Derivative | None
     scale: mpq
     order: int
+    steps: int = 0
+    growth: float = 1.0
+    """The steps so far, and ∫‖J‖ over the last one."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +76,11 @@ class Step:
     """A bound on what the defect adds to the error."""
     transition_error: arb
     """A bound on the distance of ``transition`` from that of any true solution in the tube."""
+    mean_error: arb
+    """Likewise for the matrix that carries the error of such a solution."""
     m_error: arb
-    """Likewise for ``m``."""
+    """Likewise for the distance of ``m`` from the true one."""
+    growth: float
 
     @cached_property
     def end(self) -> mpq:
@@ -89,14 +96,16 @@ class Step:
         """Where the next step starts."""
         x = evaluate(self.x, int(self.reach * 2**_REACH_BITS), _REACH_BITS)
         rounding = two_to(-self.point) * (len(self.x) * len(x))
-        matrix, error = self._transition_at(self.reach, arb(0))
-        spread = _carried(self.start.spread, matrix, error, self.drift + rounding)
+        matrix, error = self.transition.at(self.reach)
+        spread = _carried(self.start.spread, matrix, self.mean_error + error, self.drift + rounding)
         derivative = None
         if self.start.derivative is not None:
             product, columns = self._derivative(self.start.derivative, arb(self.reach))
             centre = product.mid()
             derivative = Derivative(centre, columns.mapped(np.eye(len(x)), _norm(product - centre)))
-        return Checkpoint(self.end, x, spread, derivative, scale, order)
+        return Checkpoint(
+            self.end, x, spread, derivative, scale, order, self.start.steps + 1, self.growth
+        )
 
     def state(self, first: mpq, last: mpq) -> list[arb]:
         """Balls around every true state between two times of this step."""
@@ -107,7 +116,7 @@ class Step:
     def spread(self, first: mpq, last: mpq) -> Spread:
         """Holds each true state minus the polynomial, between two times of this step."""
         matrix, error = self._transition_over(self._parameter(first, last))
-        return _carried(self.start.spread, matrix, error, self.drift)
+        return _carried(self.start.spread, matrix, self.mean_error + error, self.drift)
 
     def derivative(self, first: mpq, last: mpq) -> list[arb]:
         """Likewise for the derivative with respect to the start, row by row."""
@@ -120,8 +129,11 @@ class Step:
     def _derivative(self, before: Derivative, s: arb) -> tuple[arb_mat, Spread]:
         n = len(self.start.x)
         m = arb_mat(n, n, _values(self._m_polynomials, s, self.point)).transpose()
+        matrix, error = self._transition_over(s)
         extra = self.m_error * _norm(before.centre)
-        return m * before.centre, _carried(before.spread, *self._transition_over(s), extra)
+        return m * before.centre, _carried(
+            before.spread, matrix, self.transition_error + error, extra
+        )
 
     def _parameter(self, first: mpq, last: mpq) -> arb:
         ends = [enclose((t - self.start.time) / self.start.scale) for t in (first, last)]
@@ -129,11 +141,8 @@ class Step:
 
     def _transition_over(self, s: arb) -> tuple[Floats, arb]:
         middle = min(max(float(s.mid()), 0.0), self.reach)
-        return self._transition_at(middle, abs(s - middle))
-
-    def _transition_at(self, s: float, within: arb) -> tuple[Floats, arb]:
-        matrix, rounding = self.transition.at(s)
-        return matrix, self.transition_error + rounding + within * self.transition.speed
+        matrix, rounding = self.transition.at(middle)
+        return matrix, rounding + abs(s - middle) * self.transition.speed
 
     @cached_property
     def _x_polynomials(self) -> list[arb_poly]:
@@ -160,16 +169,18 @@ def advance(plan: Plan, start: Checkpoint, deadline: Deadline) -> tuple[Step, Ch
 def _attempt(plan: Plan, start: Checkpoint, deadline: Deadline) -> tuple[Step | None, mpq, int]:
     """The step, unless it can use too little of its scale; and the next scale and order."""
     weights = plan.weights
-    series = expand(weights, start.x, start.scale, start.order, plan.point, deadline)
+    varied = start.derivative is not None
+    task = Expansion(weights, start.x, start.scale, start.order, plan.point, varied, deadline)
+    series = task.series(plan.decay(start.order))
     tails = Tails.of(weights, series)
-    jacobian = Jacobian.of(weights, series, plan.accuracy)
+    jacobian = Jacobian.of(weights, series, plan.accuracy(start.steps, start.growth))
+    magnitude = max(0, int(series.x_sizes[0].max()))
     allowed = min(
         MOST_TRAVEL / (tails.travel + TINY),
-        plan.growth / (jacobian.integral(1.0) + jacobian.gap),
+        most_growth(start.spread.size - magnitude) / (jacobian.integral(1.0) + jacobian.gap),
         # This limit alone is relied on: within it a saturated unit keeps a quarter of its margin.
         *(0.74 * float(min(mpq(*unit), 8)) for unit in series.saturated.values()),
     )
-    magnitude = max(0, int(series.x_sizes[0].max()))
     worst = max(
         max(tails.square, tails.product) + math.ceil(3 * tails.travel * min(allowed, 1)),
         tails.state - magnitude,
@@ -177,16 +188,14 @@ def _attempt(plan: Plan, start: Checkpoint, deadline: Deadline) -> tuple[Step | 
     profile = np.maximum(
         series.x_sizes[1:].max(axis=1) - magnitude, series.y_sizes.max(axis=1, initial=-plan.point)
     )
-    varied = None
-    if start.derivative is not None and allowed >= _LEAST_REACH:
-        variation = vary(weights, series, deadline)
-        varied = variation, variation_tail(weights, series, variation)
-        worst, profile = max(worst, varied[1]), np.maximum(profile, variation.m_sizes[1:])
+    if series.variation is not None:
+        worst = max(worst, tails.variation)
+        profile = np.maximum(profile, series.variation.m_sizes[1:])
     converges = 2.0 ** min(max((-plan.bits - worst) / series.order, -1000), 64)
     scale, order = plan.following(start.scale, profile, converges, allowed)
     reach = math.floor(min(1, converges, allowed) * 2**_REACH_BITS) / 2**_REACH_BITS
     if reach >= _LEAST_REACH:
-        return _bounded(plan, start, series, tails, jacobian, varied, reach), scale, order
+        return _bounded(plan, start, series, tails, jacobian, reach), scale, order
     if order <= start.order and abs(scale) > abs(start.scale) / 2:
         scale = rescaled(start.scale, 1 / 2)
     return None, scale, max(order, start.order)
@@ -198,7 +207,6 @@ def _bounded(
     series: Series,
     tails: Tails,
     jacobian: Jacobian,
-    varied: tuple[Variation, int] | None,
     reach: float,
 ) -> Step:
     """The step with its bounds (T1) to (T4) of docs/flows.md."""
@@ -218,12 +226,13 @@ def _bounded(
     factor = arb(exp_up(above(bend)))
     growth, bend = growth * factor, bend * factor / 1.5
 
-    transition = Transition.of(jacobian, reach, plan.accuracy)
+    transition = Transition.of(jacobian, reach, plan.accuracy(start.steps, exponent / 2))
+    off = growth * (transition.residual + gap * growth)  # (T3)
+    bent = growth * bend * growth
     m, m_error = None, arb(0)
-    if varied is not None:
-        m, left_out = varied[0].m, varied[1]
-        own = variation_defect(weights, series, tails, left_out, reach)
-        m_error = growth * (own + (slope_gap + bend) * growth)  # (T4)
+    if series.variation is not None:
+        m, own = series.variation.m, variation_defect(weights, series, tails, reach)
+        m_error = growth * (own + slope_gap * growth) + bent  # (T4)
     return Step(
         start=start,
         reach=reach,
@@ -232,7 +241,9 @@ def _bounded(
         m=m,
         transition=transition,
         drift=growth * residual.state,  # (T2)
-        transition_error=growth * (transition.residual + (gap + bend) * growth),  # (T3)
+        transition_error=off + bent,
+        mean_error=off + bent / 2,
+        growth=exponent,
         m_error=m_error,
     )
 
@@ -249,8 +260,9 @@ def _curvature(
         # If the whole tube is saturated, the slope's error covers it already.
         if tube * float(weights.into[j]) < arb((int(margin), -series.point - 2)):
             curved[j] = False
-    terms = weights.gain * weights.into * np.minimum(local, 0.77) + TINY
-    return float(terms @ curved) * UP
+    slopes = weights.into * np.minimum(local, 0.77) * curved
+    bound = float(min(slopes @ weights.gain, slopes.max(initial=0) * weights.coupling))
+    return bound * UP + TINY if curved.any() else 0.0
 
 
 def _carried(spread: Spread, matrix: Floats, error: arb, extra: arb) -> Spread:

@@ -6,19 +6,15 @@ and hardware arithmetic do, at any working precision. (T1) to (T3) are in docs/f
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
-from .floats import EPSILON, TINY, UP, Floats, norms, powers_of_two
+from .floats import EPSILON, TINY, UP, Floats, norms, operator_norms, powers_of_two
 from .series import Series
 from .weights import Weights
 
 _MOST_TERMS = 40
-_KEPT_BITS = 460
-"""Enough that even the steepest unit loses nothing that matters, and within a float's range."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +23,9 @@ class Jacobian:
 
     terms: Floats
     norms: Floats
+    """Of the terms: bounds on the operator norms."""
+    size: float
+    """A bound on the sum of their Frobenius norms."""
     gap: float
     """A bound on its distance from J."""
     z_bounds: Floats
@@ -36,18 +35,26 @@ class Jacobian:
     def of(cls, weights: Weights, series: Series, accuracy: float) -> Jacobian:
         scale = float(series.scale)
         bounds = powers_of_two(series.z_sizes)
-        left_out = np.cumsum((bounds @ weights.gain)[::-1])[::-1] * abs(scale)
+        by_order = np.minimum(
+            bounds @ weights.gain, bounds.max(axis=1, initial=0) * weights.coupling
+        )
+        left_out = np.cumsum(by_order[::-1])[::-1] * abs(scale)
+        z_bounds = bounds.sum(axis=0) * UP
         count = min(max(1, int(np.count_nonzero(left_out > accuracy))), _MOST_TERMS)
-        drop = max(0, series.point - _KEPT_BITS)
-        kept = [float(c >> drop) for c in chain.from_iterable(series.z[:count])]
-        z = np.ldexp(kept, drop - series.point).reshape(count, 1, weights.units)
-        terms = (weights.W * z) @ weights.A
+        terms = (weights.W * series.z_floats(count)[:, None]) @ weights.A
         terms[0] += weights.L
         terms *= scale
-        rounding = (weights.units + 8) * EPSILON * (left_out[0] + abs(scale) * weights.leak)
-        shifted = count * 2.0**-_KEPT_BITS * abs(scale) * (weights.total_gain + 1)
+        relative = (weights.units + 8) * EPSILON + 2.0**-40
+        rounding = relative * (z_bounds @ weights.gain + weights.leak) * abs(scale)
+        shifted = count * 2.0**-459 * abs(scale) * (weights.total_gain + 1)
         gap = rounding + shifted + (left_out[count] if count < series.order else 0)
-        return cls(terms, norms(terms), float(gap) * UP + TINY, bounds.sum(axis=0) * UP)
+        return cls(
+            terms,
+            norms=operator_norms(terms),
+            size=float(norms(terms).sum()) * UP,
+            gap=float(gap) * UP + TINY,
+            z_bounds=z_bounds,
+        )
 
     def integral(self, reach: float) -> float:
         """A bound on ∫‖this polynomial‖ ds from 0 to reach."""
@@ -73,22 +80,23 @@ class Transition:
         degree = _degree(jacobian.integral(reach), count, accuracy)
         # With the J_i side by side and the M_j stacked in falling order, an order is one product.
         row = jacobian.terms.transpose(1, 0, 2).reshape(n, count * n)
-        stack = np.zeros(((degree + count) * n, n))
-        stack[degree * n : (degree + 1) * n] = np.eye(n)
+        stack = np.empty(((degree + 1) * n, n))
+        stack[degree * n :] = np.eye(n)
         for k in range(1, degree + 1):
             top = (degree - k + 1) * n
-            np.divide(row @ stack[top : top + count * n], k, out=stack[top - n : top])
-        terms = stack[: (degree + 1) * n].reshape(degree + 1, n, n)[::-1]
+            earlier = stack[top : top + count * n]
+            stack[top - n : top] = row[:, : len(earlier)] @ earlier / k
+        terms = stack.reshape(degree + 1, n, n)[::-1]
 
         powers = _powers(reach, degree + count)
         j, m = jacobian.norms * powers[:count], norms(terms) * powers[: degree + 1]
-        products = np.convolve(j, m)
-        left_out = products[degree:].sum() / (degree + 1)
-        rounding = (count * n + 2) * EPSILON * products.sum()
+        left_out = np.convolve(j, m)[degree:].sum() / (degree + 1)
+        bound = float(m.sum()) * UP
+        rounding = (count * n + 2) * EPSILON * jacobian.size * bound
         return cls(
             terms,
             residual=float(left_out + rounding) * reach * UP + TINY,
-            bound=float(m.sum()) * UP,
+            bound=bound,
             speed=float(m @ np.arange(degree + 1)) / reach * UP + TINY,
         )
 
@@ -107,7 +115,7 @@ def _powers(x: float, count: int) -> Floats:
 
 def _degree(growth: float, least: int, accuracy: float) -> int:
     """Enough terms of e^growth, by a guess: the residual is bounded afterwards."""
-    degree, term = 0, math.exp(growth)
+    degree, term = 0, 1.0
     while term > accuracy:
         degree += 1
         term *= growth / degree

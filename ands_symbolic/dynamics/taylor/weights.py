@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import chain
 from operator import mul
 
 import numpy as np
 from flint import arb
-from gmpy2 import bit_length, lcm, mpq, mpz, pack, unpack
+from gmpy2 import bit_length, lcm, mpq, mpz, unpack
 
 from ...exact.balls import enclose, precision, rising, to_mpq
 from ...exact.errors import TooLarge
 from ...exact.limits import MAX_BITS
 from ...exact.real import Real, Scalar
 from ...model.representation import Representation
-from .floats import TINY, UP, Floats, norm
-from .products import Fixed, packed
+from .floats import TINY, UP, Floats, norm, operator_norms
+from .grid import Grid
+from .products import Fixed, halves, packed
 
 MAP_ERROR = 2
 """Each entry of a matrix times a vector lies within this many ulps of the true one."""
@@ -42,6 +44,9 @@ class Weights:
         self._field = [*linear, *outgoing, mu.w[0]]
         self._arguments = [*incoming[1:], incoming[0]]
         self._maps: dict[int, tuple[FixedMap, FixedMap]] = {}
+        self._limbs: dict[Grid, tuple[int, Floats, Floats]] = {}
+        self.only_visible = tuple(a for _, a in units) == mu.arguments[: mu.n]
+        """Whether A x + a is x."""
 
         self.L = _floats(linear, self.n).T
         self.W = _floats(outgoing, self.n).T
@@ -55,6 +60,25 @@ class Weights:
         self.gain = self.out * self.into + TINY
         self.total_out = float(self.out.sum()) * UP + TINY
         self.total_gain = float(self.gain.sum()) * UP + TINY
+        self.coupling = float(operator_norms(self.W[None])[0] * operator_norms(self.A[None])[0])
+        """A bound on the product of the operator norms of W and A."""
+        self.leak_row_sum = _row_sum(self.L)
+        self.row_sums = self.leak_row_sum + _row_sum(self.W), _row_sum(self.A)
+        """Bounds on Σ|entries| in any row of (L W), and of A."""
+
+    @cached_property
+    def field_factor(self) -> mpq:
+        """From 1 to 2. If the weights are short fractions, (L W) over it is short in binary."""
+        denominator = _common_denominator(self._field[:-1], 128)
+        return mpq(mpz(1) << bit_length(denominator - 1), denominator)
+
+    def limbs(self, grid: Grid, count: int) -> tuple[Floats, Floats]:
+        """(L W)/field_factor and A to at least ``count`` limbs, by limb, column and row."""
+        if grid not in self._limbs or self._limbs[grid][0] < count:
+            field = _split(self._field[:-1], 1 / self.field_factor, grid, count + 1)
+            arguments = [] if self.only_visible else self._arguments[:-1]
+            self._limbs[grid] = count + 1, field, _split(arguments, mpq(1), grid, count + 1)
+        return self._limbs[grid][1:]
 
     def maps(self, size: int) -> tuple[FixedMap, FixedMap]:
         """(x, y, 1) ↦ L x + W y + b and (x, 1) ↦ A x + a, for at least this ``size``."""
@@ -90,7 +114,7 @@ def _applier(
     columns: list[Fixed], rows: int, slot: int, common: Fixed
 ) -> Callable[[Sequence[Fixed], int, int], list[Fixed]]:
     half = mpz(1) << (slot - 1)
-    bias, top = pack([half] * rows, slot), mpz(1) << rows * slot
+    bias, top = halves(rows, slot), mpz(1) << rows * slot
     every = top - 1
 
     def apply(vector: Sequence[Fixed], numerator: int, denominator: int) -> list[Fixed]:
@@ -101,6 +125,21 @@ def _applier(
         return [(c - half) // divisor for c in slots]
 
     return apply
+
+
+def _split(columns: Sequence[Sequence[Scalar]], factor: mpq, grid: Grid, count: int) -> Floats:
+    """The entries times the factor, within a unit of the last limb; final zero limbs left off."""
+    if not columns:
+        return np.zeros(0)
+    top, bottom = factor.numerator << grid.width * count, factor.denominator
+    values = [_scaled(x, top) // bottom if x else 0 for x in chain(*columns)]
+    limbs = grid.split(values, count + 1)[:count]
+    used = 1 + np.flatnonzero(limbs.any(axis=1)).max(initial=0)
+    return limbs[:used].reshape(used, len(columns), -1).copy()
+
+
+def _row_sum(matrix: Floats) -> float:
+    return float(np.abs(matrix).sum(axis=1).max(initial=0)) * UP + TINY
 
 
 def _common_denominator(columns: Sequence[Sequence[Scalar]], size: int) -> Fixed:

@@ -1,0 +1,199 @@
+"""The arithmetic for many units: all of them at once, as matrices of limbs (see ``grid``).
+
+Coefficients fall about geometrically, so the late ones need few digits. The coefficient of order k
+is therefore kept times stretch^k, which makes all of one size, and with fewer limbs as k rises.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from gmpy2 import bit_length, mpq, mpz
+
+from .arithmetic import Coefficients, ScaleTooLong
+from .convolutions import multiplier
+from .floats import UP, Exponents, Floats
+from .grid import GUARD_LIMBS, Grid, carrier
+from .products import Fixed
+from .weights import Weights
+
+_MOST_BITS = 1400
+_LIFT = 500
+"""Magnitudes are summed times 2^this, so that even the last limb counts."""
+
+_STRETCHED_ROOM = 2.0**10
+_ROOM = 2.0**16
+
+
+class Limbs:
+    """An ``Arithmetic``."""
+
+    def __init__(self, weights: Weights, scale: mpq, layout: Layout, grid: Grid) -> None:
+        self._weights, self._layout, self._grid = weights, layout, grid
+        self._scale, self._counts, most = abs(float(scale)), layout.counts, layout.counts[0]
+        self._room = _STRETCHED_ROOM if layout.stretch > 1 else _ROOM
+        self._carriers = [carrier(grid.width, count) for count in layout.counts]
+        self._field, self._arguments = weights.limbs(grid, most)
+        self._rate = scale * layout.stretch * weights.field_factor
+        """Rates are kept without this factor, which ``integrals`` applies with the division."""
+        self._steps = _multipliers(grid, self._rate, len(layout.counts), most)
+        self._integer_parts: list[Floats] = []
+
+    @classmethod
+    def suited(
+        cls, weights: Weights, scale: mpq, order: int, point: int, stretch: mpq
+    ) -> Limbs | None:
+        """This arithmetic, unless the sizes rule it out or make it slow."""
+        # With fewer units, NumPy's cost for a call outweighs what it saves.
+        if weights.units < max(8, 5500 / (point + 150)) or max(point, order) > _MOST_BITS:
+            return None
+        field, arguments = weights.row_sums
+        rate, columns = abs(scale) * stretch * weights.field_factor, weights.n + weights.units
+        if max((field + 1) * (arguments + 1), rate, 1 / rate) > _ROOM / 2:
+            return None
+        guard = int(2 * order * max(1, rate) + rate * columns).bit_length() + 2
+        if (grid := Grid.for_sums(max(columns, order), point + guard)) is None:
+            return None
+        return cls(weights, scale, _layout(grid, order, point, guard, stretch), grid)
+
+    def load(self, values: list[Fixed]) -> Floats:
+        return self._loaded(values, mpq(1), self._counts[0])
+
+    def load_rate(self, values: list[Fixed]) -> Floats:
+        return self._loaded(values, self._layout.stretch / self._rate, self._counts[1])
+
+    def _loaded(self, values: list[Fixed], factor: mpq, count: int) -> Floats:
+        factor /= mpz(1) << self._layout.point
+        if max(map(abs, values)) * abs(factor) >= self._room:
+            raise ScaleTooLong
+        factor *= mpz(1) << self._grid.width * (count - 1)
+        top, bottom = factor.numerator, factor.denominator
+        vector = self._grid.split([c * top // bottom for c in values], count)
+        self._integer_parts.append(vector[0])
+        return vector
+
+    def multiplier(self, *, square: bool = False) -> Callable[[Floats, Floats, int], Floats]:
+        counts, carriers = self._counts, self._carriers
+        convolve = multiplier(len(counts), counts[0], self._weights.units, square=square)
+        return lambda a, b, k: self._carried(convolve(a, b, carriers[k]), k)
+
+    def squarer(self) -> Callable[[Floats, int], Floats]:
+        times = self.multiplier(square=True)
+        return lambda y, k: times(y, -y, k)
+
+    def velocity(self, x: Floats, y: Floats, k: int) -> Floats:
+        return self._mapped(self._field, np.concatenate((x, y), axis=1)[: self._counts[k]], k)
+
+    def argument(self, x: Floats, k: int) -> Floats:
+        return x if self._weights.only_visible else self._mapped(self._arguments, x, k)
+
+    def integrals(self, first: Floats, second: Floats, k: int) -> tuple[Floats, Floats]:
+        count, width = self._counts[k], first.shape[1]
+        step = self._steps[k - 1, : count + GUARD_LIMBS, :count]
+        sums = step.dot(np.concatenate((first, second), axis=1))
+        both = self._carried(sums, k)
+        return both[:, :width], both[:, width:]
+
+    def _mapped(self, matrix: Floats, vector: Floats, k: int) -> Floats:
+        carry, pairs = self._carriers[k], vector @ matrix[: self._counts[k]]
+        pairs = pairs.reshape(-1, pairs.shape[2])
+        return self._carried(carry.diagonals[:, : len(pairs)].dot(pairs), k)
+
+    def _carried(self, sums: Floats, k: int) -> Floats:
+        vector = self._carriers[k].carried(sums)
+        self._integer_parts.append(vector[0].copy())
+        return vector
+
+    def rounding(self) -> float:
+        # The first inexact sum would have needed a large integer part among the exact results.
+        largest = float(np.abs(np.concatenate(self._integer_parts)).max()) + 1
+        if not largest < self._room:
+            raise ScaleTooLong
+        self._integer_parts = [np.array([largest - 1])]
+        weights, (field, arguments) = self._weights, self._weights.row_sums
+        # In units of its last limb, a sum of products a·b errs by under Σ|a| + Σ|b| for the limbs
+        # that the factors lack, and 4 for the guard limbs; with one guard, ``limbs`` more a term.
+        rate, order = abs(float(self._rate)), len(self._counts)
+        products = (order * (2 * largest + self._counts[0]) + 4) * max(1, rate)
+        maps = ((weights.n + weights.units) * largest + field + arguments + 4) * rate
+        units = max(products, maps) + 2 * (1 + arguments)
+        # ``integers`` moves x by under 2 ulps, and the first x came with an error of 2.
+        moved = 4 + 2 * (self._scale * weights.leak_row_sum + arguments)
+        return (units * 2.0**-self._layout.guard + moved) * UP
+
+    def integers(self, vectors: list[Floats], first: int) -> Coefficients:
+        layout, rows, n = self._layout, self._counts[first], vectors[0].shape[1]
+        columns = np.zeros((rows, len(vectors), n))
+        for k, vector in enumerate(vectors):
+            columns[: len(vector), k] = vector
+        values = self._grid.join(columns.reshape(rows, -1))
+        shift = layout.shift + self._grid.width * (rows - 1) - layout.point
+        return [
+            [c * inverse >> shift for c in values[k * n : (k + 1) * n]]
+            for k, inverse in enumerate(layout.inverses[first : first + len(vectors)])
+        ]
+
+    def sizes(self, vectors: list[Floats], first: int, *, rates: bool = False) -> Exponents:
+        layout, orders = self._layout, slice(first, first + len(vectors))
+        # A leading limb is at least 1, the rest add under 0.55, and so ``floats`` loses little to
+        # cancellation: the sizes of the terms add up to less than 4 times the value.
+        bounds = np.abs(self._lifted(vectors)) * UP
+        factors = layout.mantissas[orders] * (abs(float(self._rate)) if rates else 1)
+        exponents = np.frexp(bounds * factors + 2.0**-1020)[1] - _LIFT
+        return np.maximum(exponents + layout.exponents[orders], -layout.point)
+
+    def floats(self, vectors: list[Floats]) -> Floats:
+        layout, count = self._layout, len(vectors)
+        scaled = self._lifted(vectors) * layout.mantissas[:count]
+        values: Floats = np.ldexp(scaled, layout.exponents[:count] - _LIFT)
+        return values
+
+    def _lifted(self, vectors: list[Floats]) -> Floats:
+        places = np.ldexp(1.0, _LIFT - self._grid.width * np.arange(self._counts[0]))
+        return np.array([places[: len(vector)].dot(vector) for vector in vectors])
+
+
+@dataclass(frozen=True)
+class Layout:
+    point: int
+    guard: int
+    """A unit of the last limb is, once the stretch is undone, at most 2^-guard ulps."""
+    stretch: mpq
+    counts: list[int]
+    """The limbs of each order."""
+    shift: int
+    inverses: list[Fixed]
+    """stretch^-k·2^shift, rounded down."""
+    mantissas: Floats
+    exponents: Exponents
+    """stretch^-k is mantissas[k]·2^exponents[k], to a float's precision."""
+
+
+@functools.lru_cache(maxsize=32)
+def _layout(grid: Grid, order: int, point: int, guard: int, stretch: mpq) -> Layout:
+    powers = [stretch**k for k in range(order + 1)]
+    gained = [bit_length(power.numerator // power.denominator) - 1 for power in powers]
+    shift = point + 32
+    return Layout(
+        point=point,
+        guard=guard,
+        stretch=stretch,
+        counts=[grid.limbs(point + guard - bits) for bits in gained],
+        shift=shift,
+        inverses=[(power.denominator << shift) // power.numerator for power in powers],
+        mantissas=np.array([[float(2**b / p)] for b, p in zip(gained, powers, strict=True)]),
+        exponents=-np.array(gained)[:, None],
+    )
+
+
+def _multipliers(grid: Grid, ratio: mpq, count: int, limbs: int) -> Floats:
+    """For k = 1, ..., count, the matrix that multiplies a column of limbs by ratio/k."""
+    rows = limbs + GUARD_LIMBS
+    top = mpz(ratio.numerator) << grid.width * (rows - 1)
+    columns = grid.split([top // (ratio.denominator * k) for k in range(1, count + 1)], rows)
+    lags = np.subtract.outer(np.arange(rows), np.arange(limbs))
+    matrices: Floats = columns.T[:, lags] * ((lags >= 0) * 2.0**-grid.width)
+    return matrices
