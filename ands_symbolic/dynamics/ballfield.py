@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flint import arb, arb_mat, ctx
 
-from ..exact.balls import enclose, precision
+from ..exact.balls import enclose, precision, rising
+from ..exact.errors import TooLarge
+from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.real import ZERO, Scalar
 from ..model.representation import Representation
-from .krawczyk import Balls, column, magnitude
+from .krawczyk import Balls, column, finite, magnitude
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,9 @@ class BallField:
         )
         """L, b, W, B and c. Units that nothing listens to are left out."""
         self._known: dict[int, Weights] = {}
-        bits = 64
-        while not all(x.is_finite() for x in self._entries(bits)):
-            bits *= 4
-        self.guard = 16 + 2 * int(max(0, magnitude(self._entries(bits))))
+        tried = map(self._entries, rising(MAX_HOPEFUL_BITS))
+        size = next((magnitude(entries) for entries in tried if finite(entries)), math.inf)
+        self.guard = 16 + 2 * _affordable(size)
         """Bits that large weights may cancel."""
 
     def _entries(self, bits: int) -> Balls:
@@ -70,7 +72,7 @@ class BallField:
         return self._known[bits]
 
     def working(self, x: Balls, bits: int) -> int:
-        return bits + self.guard + int(max(0, magnitude(x)))
+        return bits + self.guard + _affordable(magnitude(x))
 
     def values(self, x: Balls, bits: int) -> Balls:
         with precision(self.working(x, bits)):
@@ -83,6 +85,12 @@ class BallField:
         with precision(self.working(x, bits)):
             weights = self.weights(ctx.prec)
             return weights.linearised([_slope(u) for u in weights.arguments(x)])
+
+
+def _affordable(size: float) -> int:
+    if size > MAX_HOPEFUL_BITS:
+        raise TooLarge("a weight or a state is beyond about 1e9800; rescale the model")
+    return int(max(0, size))
 
 
 def tanh_ends(u: arb) -> tuple[arb, arb]:

@@ -5,7 +5,6 @@ Example 1 has a trajectory that crosses itself, and Example 2 two that meet at a
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 from dataclasses import dataclass
 from typing import Any
@@ -108,6 +107,10 @@ def crossing(
         return Crossing(status="unknown", reason=f"no crossing was proved: {error}")
 
 
+class _Strayed(Undecided):
+    """Newton's method left the times at which a crossing was guessed."""
+
+
 class Meeting:
     """F(s, t) = φ^s(p) - φ^t(q) in the visible units, where q may be p."""
 
@@ -118,8 +121,8 @@ class Meeting:
         self.starts = [(*x, *pair.h_at(x)) for x in starts]
         self.field = BallField(pair.network)
         self.is_single = len(starts) == 1 and restart is None
-        self.window = (-np.inf, np.inf)
-        """Times outside this are not followed."""
+        self.reach = np.inf
+        """Times farther from 0 than this are not followed."""
         self._bits, self._orbits = 0, list[Orbit]()
 
     def orbits(self, bits: int) -> tuple[Orbit, Orbit]:
@@ -145,8 +148,8 @@ class Meeting:
         return [*x, *(enclose(f, values) for f in self.pair.h)]
 
     def states(self, times: Balls, bits: int) -> list[Balls]:
-        if not all(t > self.window[0] and t < self.window[1] for t in times):
-            raise Undecided("Newton's method strayed from the crossing")
+        if not all(abs(t) < self.reach for t in times):
+            raise _Strayed
         return [orbit.state(t) for orbit, t in zip(self.orbits(bits), times, strict=True)]
 
     def velocities(self, times: Balls, bits: int) -> list[Balls]:
@@ -162,31 +165,39 @@ class Meeting:
 
 
 def _search(system: Meeting, time: Scalar | None, digits: int) -> Crossing:
+    if system.restart is not None:
+        # The two meet at the restart by construction, however small the angle there may be.
+        for guard in (16, 160):
+            with precision(4 * guard):
+                known = [enclose(system.restart), arb(0)]
+            if (found := prove(system, known, digits, guard)) is not None:
+                return found
     f, span = to_numpy(system.pair.network), None if time is None else to_float(time)
     orbits = system.orbits(64)[: 1 if system.is_single else 2]
     starts = (np.array(list(map(float, orbit.state(arb(0))))) for orbit in orbits)
     curves = [Curve.of(f, u, span, system.deadline) for u in starts]
     for guess in itertools.islice(guesses(curves[0], curves[-1], system.deadline), _MOST_ATTEMPTS):
-        slack = max(map(abs, guess)) / 2 + 1e-3
-        system.window = (min(guess) - slack, max(guess) + slack)
-        with contextlib.suppress(Undecided):
-            if (found := prove(system, list(map(arb, guess)), digits)) is not None:
-                return found
-        system.deadline.check()
+        if (found := prove(system, list(map(arb, guess)), digits)) is not None:
+            return found
     low, high = max(c.times[0] for c in curves), min(c.times[-1] for c in curves)
     raise Undecided(f"none was found between the times {low:.3g} and {high:.3g}")
 
 
-def prove(system: Meeting, guess: Balls, digits: int) -> Crossing | None:
+def prove(system: Meeting, guess: Balls, digits: int, guard: int = 16) -> Crossing | None:
     """The crossing that Newton's method finds from a guess at the two times, if it is proved."""
+    system.reach = 2 * max(abs(float(t)) for t in guess) + 1e-3
     wanted = places(digits)
-    bits = wanted + 8
+    bits = wanted
     for _ in range(4):
-        if (times := isolate(system, guess, bits, system.deadline)) is None:
+        try:
+            times = isolate(system, guess, bits + guard, system.deadline, guard)
+        except _Strayed:
             return None
-        point = system.states(times, bits)[0][:2]
-        v, w = system.velocities(times, bits)
-        with precision(system.field.working(point, 2 * bits)):
+        if times is None:
+            return None
+        point = system.states(times, bits + guard)[0][:2]
+        v, w = system.velocities(times, bits + guard)
+        with precision(system.field.working(point, 2 * bits + guard)):
             area = v[0] * w[1] - v[1] * w[0]
             angle = arb.atan2(abs(area), v[0] * w[0] + v[1] * w[1])
         distinct = not system.is_single or times[0] < times[1]

@@ -6,6 +6,7 @@ Krawczyk test encloses one; the rest of this file shows what that zero means.
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,6 +35,7 @@ from .taylor.orbit import Orbit
 from .taylor.step import TooWide
 
 _MOST_ROUNDS = 100_000
+_NOT_ISOLATED = "one was seen, but not isolated; a second multiplier may be 1, as in a family"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -139,7 +141,7 @@ class ReturnMap:
 
     def _orbit(self, z: Balls, bits: int, jacobian: bool) -> Orbit:
         if not (z[self.j] > self.period / 2 and z[self.j] < self.period * 2):
-            raise Undecided("Newton's method strayed from the orbit that floating point suggests")
+            raise Undecided(_NOT_ISOLATED)
         start = self.point(z, bits)
         return Orbit(self.mu, start, bits + 8, jacobian=jacobian, deadline=self.deadline)
 
@@ -192,10 +194,10 @@ def _guess(
 
 def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
     j, wanted = system.j, places(digits)
-    bits, stable, multipliers = wanted + 12, None, []
+    bits, stable, multipliers, blur = wanted + 12, None, [], math.inf
     for _ in range(4):
         if (found := isolate(system, z, bits, system.deadline)) is None:
-            raise Undecided("the Krawczyk test failed; a second multiplier may be 1")
+            raise Undecided(_NOT_ISOLATED)
         z, x = found, system.point(found, bits)
         orbit, velocity = system.orbit_through(z, bits), system.field.values(x, bits)
         # The flow crosses the section, so the orbit is not constant.
@@ -204,8 +206,8 @@ def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
         with precision(system.field.working(z, bits)):
             multipliers = _multipliers(orbit.derivative(z[j]), velocity, j, bits)
             stable = _is_stable(multipliers)
-        blur = width([part for m in multipliers for part in (m.real, m.imag)])
-        if multipliers and stable is not None and blur <= -wanted:
+        before, blur = blur, width([part for m in multipliers for part in (m.real, m.imag)])
+        if multipliers and ((stable is not None and blur <= -wanted) or abs(blur - before) < 2):
             break
         bits += int(min(blur + wanted + 8, 2 * bits)) if blur > -wanted else bits
     if not multipliers:

@@ -38,7 +38,8 @@ def settle(f: NumpyField, start: Floats, deadline: Deadline) -> tuple[Loop, bool
             raise Undecided(f"the trajectory seems to come to rest, near ({place})")
         if path.ending != "cut":
             raise Undecided("the trajectory seems to run off to infinity")
-        if (guess := _last_return(f, path)) and (loop := shoot(f, *guess, deadline)):
+        guess = _best_return(f, path)
+        if guess and (loop := shoot(f, *guess, deadline)):
             if loop.stable and abs(loop.point - guess[0]).max() < 1e-2 * extent:
                 return loop, True
             passed = passed or loop
@@ -47,20 +48,24 @@ def settle(f: NumpyField, start: Floats, deadline: Deadline) -> tuple[Loop, bool
     return passed, False
 
 
-def _last_return(f: NumpyField, path: Sketch) -> tuple[Floats, float] | None:
-    """A late point that the trajectory had passed closely before, and the time since then."""
-    count = len(path.times)
-    for end in range(count - 1, count // 2, -max(1, count // 16)):
+def _best_return(f: NumpyField, path: Sketch) -> tuple[Floats, float] | None:
+    """A late point that the trajectory had passed closely before, and the time since then.
+
+    A near miss after one turn must lose to a hit after two, and a hit after two to one after one.
+    """
+    count, best, least = len(path.times), None, math.inf
+    for end in range(count - 1, count // 2, -max(1, count // 128)):
         offsets = path.points[end::-1] - path.points[end]
-        ahead, distances = offsets @ f(0, path.points[end]), abs(offsets).max(axis=1)
-        farthest = np.maximum.accumulate(distances)
-        for k in np.flatnonzero((ahead[1:-1] > 0) & (ahead[2:] <= 0)) + 1:
-            share = ahead[k] / (ahead[k] - ahead[k + 1])
-            gap = offsets[k] + share * (offsets[k + 1] - offsets[k])
-            if abs(gap).max() < 0.05 * farthest[k]:
-                late, early = path.times[end - k], path.times[end - k - 1]
-                return path.points[end], path.times[end] - late + share * (late - early)
-    return None
+        ahead = offsets @ f(0, path.points[end])
+        for k in np.flatnonzero((ahead[1:-1] > 0) & (ahead[2:] <= 0))[:16] + 1:
+            share, swings = ahead[k] / (ahead[k] - ahead[k + 1]), np.ptp(offsets[: k + 1], axis=0)
+            miss = offsets[k] + share * (offsets[k + 1] - offsets[k])
+            gap = (abs(miss) / (swings + swings.max() / 100)).max()
+            late, early = path.times[end - k], path.times[end - k - 1]
+            period = path.times[end] - late + share * (late - early)
+            if gap < 0.05 and (score := (gap + 3e-4) * period) < 0.9 * least:
+                best, least = (path.points[end], period), score
+    return best
 
 
 def shoot(f: NumpyField, point: Floats, period: float, deadline: Deadline) -> Loop | None:

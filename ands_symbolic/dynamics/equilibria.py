@@ -216,7 +216,7 @@ class _Census:
         if exact is not None:
             sides = zip(exact, bounds, strict=True)
             return all(sign(c - low) >= 0 and sign(high - c) >= 0 for c, (low, high) in sides)
-        for bits in rising(self.depth):
+        for bits in rising(4 * self.depth):
             zero, x = self._sharpened(zero, bits)
             on_edge = {}
             with precision(self.field.working(x, 2 * bits)):
@@ -313,7 +313,7 @@ def _told_apart(found: list[Equilibrium], digits: int) -> list[Equilibrium]:
 
 
 def _simple_rational(x: arb) -> mpq:
-    if x.contains(0):
+    if abs(x.mid()) < 1e-9:
         return mpq(0)
     middle = to_mpq(x)
     return mpq(Fraction(int(middle.numerator), int(middle.denominator)).limit_denominator(10**7))

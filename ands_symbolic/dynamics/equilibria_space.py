@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from flint import arb, arb_mat
 
-from ..exact.balls import enclose, precision
+from ..exact.balls import enclose, precision, rising
 from ..exact.errors import BadInput
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.linear import Rows, echelon, is_rational, matrix_product, rank, solve
@@ -69,13 +69,11 @@ def bounding_box(field: BallField) -> Balls:
             "the linear part L is singular (a state has no leak), so nothing bounds the "
             "equilibria; give a box to search, as in --box -5:5"
         )
-    bits = 64 + field.guard
-    while bits <= MAX_HOPEFUL_BITS * 4:
+    for bits in rising(4 * MAX_HOPEFUL_BITS, 64 + field.guard):
         weights = field.weights(bits)
         with precision(bits):
             G, x0 = (-weights.L.solve(m, nonstop=True) for m in (weights.W, weights.b))
             box: Balls = (x0 + G * column([arb(0, 1)] * G.ncols())).entries()
         if finite(box):
             return box
-        bits *= 4
     raise BadInput("the linear part L is almost singular; give a box to search, as in --box -5:5")

@@ -17,6 +17,8 @@ from ..exact.limits import Deadline
 Balls: TypeAlias = list[arb]
 
 _MOST_STEPS = 60
+_MOST_LOST = 128
+"""A system that loses this many more bits than its caller expects is taken to be singular."""
 
 
 class System(Protocol):
@@ -36,7 +38,7 @@ def identity(n: int) -> arb_mat:
 
 
 def finite(balls: Iterable[arb]) -> bool:
-    return all(x.is_finite() for x in balls)
+    return all(map(arb.is_finite, balls))
 
 
 def inside(inner: Balls, outer: Balls) -> bool:
@@ -45,7 +47,7 @@ def inside(inner: Balls, outer: Balls) -> bool:
 
 def overlap(first: Balls, second: Balls) -> bool:
     """False proves that the boxes are disjoint."""
-    return all(a.overlaps(b) for a, b in zip(first, second, strict=True))
+    return all(map(arb.overlaps, first, second))
 
 
 def cube(centre: Balls, radius: arb) -> Balls:
@@ -83,6 +85,8 @@ def krawczyk(system: System, box: Balls, bits: int) -> Balls | None:
     the interior of the box, then the box holds exactly one zero, K holds it too, and F' is
     invertible on the whole box (Krawczyk, Moore and Rump).
     """
+    if not finite(box):
+        return None
     with precision(_working(box, bits)):
         centre, slopes = [x.mid() for x in box], system.jacobian(box, bits)
         if (y := preconditioner(slopes)) is None:
@@ -91,7 +95,7 @@ def krawczyk(system: System, box: Balls, bits: int) -> Balls | None:
         step = (identity(len(box)) - y * slopes) * offsets - y * column(system.values(centre, bits))
         image: Balls = (column(centre) + step).entries()
         proved = all(x.contains_interior(k) for x, k in zip(box, image, strict=True))
-        return image if proved and finite(box) and finite(image) else None
+        return image if proved and finite(image) else None
 
 
 def isolate(
@@ -103,6 +107,7 @@ def isolate(
     estimate of the bits that ill-conditioning takes.
     """
     x, accuracy, best, idle = [c.mid() for c in guess], 16 + guard, math.inf, 0
+    most_guard = guard + _MOST_LOST
     for _ in range(_MOST_STEPS):
         deadline.check()
         bits = min(2 * accuracy, places + 8) + guard
@@ -117,6 +122,8 @@ def isolate(
             size, noise = magnitude(step), width(step)
         # An ill-conditioned system loses bits in Y, and needs a smaller box for the test too.
         guard += max(0, int(max(noise, -bits) + bits - guard))
+        if guard > most_guard:
+            return None
         if 2 * size + guard < -places:
             bits = places + 8 + guard
             if found := krawczyk(system, cube(x, arb((1, -places - 1))), bits):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,8 @@ def canvas(width: float, height: float, title: str | None) -> Figure:
     figure = Picture(figsize=(width, height), facecolor="white")
     figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.1)
     if title:
-        figure.suptitle(title, fontsize=19, wrap=True, **PLAIN)
+        # matplotlib's own wrapping reads the text as TeX, whatever it is told.
+        figure.suptitle(textwrap.fill(title, int(6.5 * width)), fontsize=19, **PLAIN)
     return figure
 
 
