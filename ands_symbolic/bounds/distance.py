@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from flint import arb
 from gmpy2 import mpq
@@ -56,15 +57,18 @@ def largest_length(
     """Try to prove that a ``difference`` is at most ``error`` long on the box."""
     sides, goal = hull(box), float_below(error)
     with arithmetic():
-        network = Network.of(gap)
+        network, best = Network.of(gap), math.inf
         # Copies of a network that differ by rounding have units in close pairs. Merging those
         # needs no subdivision, and so works in any dimension.
         for within in (0.3, 3e-2, 3e-3, 3e-4, 1e-5, 1e-8) if gap.r <= MAX_MERGED else ():
             workers.deadline.check()
             merged, moved = network.merged(sides, within)
-            if (bound := float((Balls.exact(merged.size_on(sides)) + moved).upper())) <= goal:
+            bound = float((Balls.exact(merged.size_on(sides)) + moved).upper())
+            if bound <= goal:
                 return Supremum(bound, sides.mid)
-        return supremum(Gap(network), sides, goal, workers, progress=progress)
+            best = bound if bound < best else best
+        found = supremum(Gap(network), sides, goal, workers, progress=progress)
+        return replace(found, bound=min(found.bound, best))
 
 
 def length_beyond(gap: Representation, x: Vector, error: Scalar) -> arb | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..exact.errors import OutOfTime
 from ..exact.parallel import Workers
 from ..exact.points import Box
 from .arrays import TINY, Balls, Floats, arithmetic, square_root
@@ -50,6 +51,8 @@ class Supremum:
     """The centre with the largest value seen, to rounding."""
     obstacle: str = ""
     """Why the subdivision stopped short of its goal, if it did."""
+    exhausted: bool = False
+    """Whether that was a limit on time or size, and not the values of the gap."""
 
 
 def hull(box: Box) -> Balls:
@@ -76,7 +79,7 @@ def supremum(
     n, units = len(box), len(gap.network.outgoing)
     order = _order(n)
     if count(n, order) * units * n > MAX_COEFFICIENTS:
-        return Supremum(np.inf, box.mid, "the models are too large for subdivision")
+        return Supremum(np.inf, box.mid, "the models are too large for subdivision", True)
     width = max(units, count(n, order) * n, count(2 * n, order + 1) // 4 if gap.target else 0)
     batch = max(16, _TASK // width)
     cells, half = np.zeros((1, n)), np.ones(n)
@@ -84,7 +87,10 @@ def supremum(
     while True:
         task = functools.partial(_cell_bounds, gap, box, half, order)
         batches = (cells[k : k + batch] for k in range(0, len(cells), batch))
-        table = np.vstack(list(workers.map(task, batches)))
+        try:
+            table = np.vstack(list(workers.map(task, batches)))
+        except OutOfTime as failure:
+            return Supremum(float(max(settled, waiting)), worst, str(failure), True)
         bounds, values, blame = table[:, 0], table[:, 1], table[:, 2:]
         if values.max() > largest:
             largest, worst = values.max(), box.mid + box.rad * cells[values.argmax()]
@@ -96,21 +102,23 @@ def supremum(
         if progress is not None:
             progress(1 - len(cells) * float(half.prod()))
         axis = np.argmax(blame[~done].sum(0))
-        obstacle = _obstacle(largest, goal, cells.size, half[axis])
-        if not len(cells) or obstacle:
-            return Supremum(float(max(settled, waiting)), worst, obstacle if len(cells) else "")
+        bound = float(max(settled, waiting))
+        if not len(cells):
+            return Supremum(bound, worst)
+        if obstacle := _obstacle(largest, goal, half[axis]):
+            return Supremum(bound, worst, obstacle)
+        if 2 * cells.size > MAX_COORDINATES:
+            return Supremum(bound, worst, "the box needs too many cells", True)
         half = np.where(np.arange(n) == axis, half / 2, half)
         shift = np.where(np.arange(n) == axis, half, 0)
         cells = np.vstack([cells - shift, cells + shift])
 
 
-def _obstacle(largest: float, goal: float, waiting: int, half: float) -> str:
+def _obstacle(largest: float, goal: float, half: float) -> str:
     if largest == np.inf:
         return "the field is undefined or overflows at a point"
     if largest > goal:
         return "at a point the distance is past the error, or within rounding of it"
-    if 2 * waiting > MAX_COORDINATES:
-        return "the box needs too many cells"
     return "the cells became too small" if half <= _FINEST else ""
 
 

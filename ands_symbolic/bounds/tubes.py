@@ -33,9 +33,9 @@ MAX_BALLS = 400_000
 _SHORTEST = 2.0**-30
 """Steps are multiples of this fraction of a slice, so that floats add them exactly."""
 
-_MAX_STEPS = 5_000
-_LARGEST = 500
-"""Radius in cell widths at which we give up; sooner if the ball must be covered by cells."""
+_MAX_STEPS = 20_000
+_LARGEST = 20
+"""Radius in cell widths past which a ball is not worth covering with cells."""
 
 _BATCH = 1_024
 _MAX_INDEX = 2.0**20
@@ -201,7 +201,7 @@ def _slice(
             if not len(active):
                 return swept, np.empty(0) if last else _cells_met(cover, plan.width)
             h = np.minimum(np.floor(lengths[active] / _SHORTEST) * _SHORTEST, left[active])
-            if not h.min() > 0 or radii.max() > plan.width * (_LARGEST if last else _LARGEST / 25):
+            if not h.min() > 0 or (not last and radii.max() > _LARGEST * plan.width):
                 break
             before = _Cover(centres[active], radii[active], gains[active])
             after, tube, valid, factor = _step(target, plan, Balls.exact(h) * span, before)
@@ -233,7 +233,8 @@ def _step(
     gains = grown(before.gains, exponent, duration.upper())
     valid = (radii < allowed) & (gains < 1e100)
     # The rest only steers: short steps keep the defect small and the Jacobian's range narrow.
-    pace = np.linalg.norm(path.rad, axis=1) / np.maximum(before.radii, plan.width / 2)
+    stride = max(plan.width / 2, 2 * plan.margin)
+    pace = np.linalg.norm(path.rad, axis=1) / np.maximum(before.radii, stride)
     rough = (defect / (before.radii / 64 + plan.width / 4096)) ** 0.25
     strain = np.nan_to_num(np.maximum.reduce([exponent / 0.18, pace, rough]), nan=4.0)
     valid &= strain < 1.5

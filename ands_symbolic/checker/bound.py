@@ -12,11 +12,12 @@ from ..bounds.arrays import float_below
 from ..bounds.distance import RESTS_ON, largest_length, length_beyond, plainly_within
 from ..bounds.network import Network, difference
 from ..bounds.smooth import SmoothField
-from ..bounds.subdivision import Gap, hull, supremum
+from ..bounds.subdivision import Gap, Supremum, hull, supremum
 from ..bounds.tubes import Plan, TooCoarse, end_times, reach
 from ..exact import points
 from ..exact.decide import sign
 from ..exact.enclosure import Enclosure
+from ..exact.errors import Undecided
 from ..exact.limits import Deadline
 from ..exact.parallel import Workers
 from ..exact.points import Box
@@ -58,8 +59,7 @@ def _fields_are_close(certificate: Json, workers: Workers) -> Claim:
     )
     if plainly_within(gap, box, bound):
         return Claim(statement)
-    obstacle = largest_length(gap, box, bound, workers).obstacle
-    confirm(not obstacle, f"the bound on the fields was not confirmed: {obstacle}")
+    _confirm_reached(largest_length(gap, box, bound, workers))
     return Claim(statement, RESTS_ON)
 
 
@@ -90,8 +90,7 @@ def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
     confirm(sign(bound - gain * field_error) >= 0, "the bound is less than gain times field_error")
     confirm(sign(mpq(plan.margin) - bound) >= 0, "the bound exceeds the region's margin")
     gap = Gap(Network.of(model), target)
-    obstacle = supremum(gap, hull(region), float_below(field_error), workers).obstacle
-    confirm(not obstacle, f"the bound on the fields was not confirmed: {obstacle}")
+    _confirm_reached(supremum(gap, hull(region), float_below(field_error), workers))
     # Another machine's rounding may put a ball in other cells. A finer grid then makes up for it.
     confirm(
         any(
@@ -109,6 +108,12 @@ def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
         f"{described(model)} stays within {brief(bound)} of that of {equations:.1000}",
         RESTS_ON,
     )
+
+
+def _confirm_reached(found: Supremum) -> None:
+    if found.exhausted:
+        raise Undecided(found.obstacle)
+    confirm(not found.obstacle, f"the bound on the fields was not confirmed: {found.obstacle}")
 
 
 def _confines(

@@ -18,7 +18,7 @@ from ..bounds.network import Network
 from ..bounds.smooth import SmoothField
 from ..bounds.subdivision import Gap, Supremum, hull, supremum
 from ..bounds.tubes import Plan, Reach, end_times, reach
-from ..exact.decide import by_value, sign
+from ..exact.decide import sign
 from ..exact.errors import BadInput, Undecided
 from ..exact.limits import Deadline
 from ..exact.parallel import Workers
@@ -216,7 +216,8 @@ def _search(
         return replace(asked, reason=reason, model=model)
     product = gain * field_error
     bound = rounded_up(float(product) * (1 + 1e-15))
-    bound = bound if bound == min(bound, asked.error, mpq(plan.margin), key=by_value) else product
+    if bound > plan.margin or sign(asked.error - product) >= 0 > sign(asked.error - bound):
+        bound = product  # rounding up would spoil it
     proof = FlowProof(region, field_error, gain, plan)
     result = replace(asked, model=model, bound=bound, proof=proof, rests_on=RESTS_ON)
     claim = (

@@ -121,7 +121,7 @@ def _decided(
         if plainly_within(gap, box, bound):
             return proved(bound)
     sides = hull(box)
-    peak, value = _peak(Gap(Network.of(gap)), sides, workers.deadline)
+    peak, value = _peak(Network.of(gap), sides, workers.deadline)
     # A gap too small for floats to see is still there, at almost every point.
     generic = sides.mid + sides.rad * np.cos(np.arange(1.0, gap.n + 1)) / 2
     for guess in (peak, generic):
@@ -137,16 +137,20 @@ def _decided(
     return Distance(status="unknown", reason=reason, bound=best, rests_on=RESTS_ON, **asked)
 
 
-def _peak(gap: Gap, sides: Balls, deadline: Deadline) -> tuple[Floats, float]:
-    """A point where the gap is large, by sampling ever closer around the best so far."""
-    n = len(sides)
-    best, cloud = np.zeros(n), spread_points(n, 2048)
-    for step in range(12):
+def _peak(network: Network, sides: Balls, deadline: Deadline) -> tuple[Floats, float]:
+    """A point where the field is long, and its length: uphill from the best of many samples."""
+    length, rows, outgoing = Gap(network), network.rows.mid, network.outgoing.mid
+    x = sides.mid + sides.rad * spread_points(len(sides), 2048)
+    x = x[np.argsort(np.nan_to_num(length(x)))[-8:]]
+    for step in range(40):
         deadline.check()
-        tried = np.clip(best + cloud[: 256 if step else None] * 0.6**step, -1, 1)
-        values = np.nan_to_num(gap(sides.mid + sides.rad * tried))
-        best = tried[values.argmax()]
-    return sides.mid + sides.rad * best, float(values.max())
+        values = network(x)
+        slopes = (1 - np.square(np.tanh(rows[0] + x @ rows[1:]))) * (values @ outgoing.T)
+        uphill = np.nan_to_num(np.sign(values @ network.affine.mid[1:].T + slopes @ rows[1:].T))
+        tried = np.clip(x + uphill * sides.rad * 0.8**step, sides.lower(), sides.upper())
+        x = np.where((length(tried) > length(x))[:, None], tried, x)
+    lengths = np.nan_to_num(length(x))
+    return x[lengths.argmax()], float(lengths.max())
 
 
 def _exact_points(guess: Floats, box: Box) -> Iterator[Vector]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -23,7 +23,7 @@ HOPELESS = 1e12
 """A gain at which the fields would have to agree to about the last digit of a float."""
 
 _MOMENTS = 128
-_LEVELS = 14
+_LEVELS = 24
 _POLISH = 1_500_000
 """Steps that one attempt may take to improve a region that is already proved."""
 
@@ -94,10 +94,26 @@ def _paths(target: SmoothField, starts: Floats, time: float, deadline: Deadline)
     return paths
 
 
+def _refuse_singularity(target: SmoothField, box: Balls) -> None:
+    """Close in on a point of the box where the target is not smooth, which samples would miss."""
+    centres, radii = box.mid[None], box.rad.copy()
+    for step in range(30 * target.n):
+        slopes = target.jacobian(Balls.exact(centres).widened(radii))
+        centres = centres[~np.isfinite(slopes.rad).all((1, 2))][:64]
+        if not len(centres):
+            return
+        radii[step % target.n] /= 2
+        shift = radii * (np.arange(target.n) == step % target.n)
+        centres = np.vstack([centres - shift, centres + shift])
+    place = ", ".join(f"{x:.4g}" for x in np.round(centres[0] / box.rad, 6) * box.rad + 0.0)
+    raise Undecided(f"the target is undefined, not smooth or too large near ({place})")
+
+
 def planned(
     target: SmoothField, box: Balls, times: Sequence[float], error: float, workers: Workers
 ) -> tuple[Plan, Reach]:
-    """Try ever finer grids, until the proof is nearly as good as the survey or gets too long."""
+    """Try ever dearer plans, until the proof is nearly as good as the survey or gets too long."""
+    _refuse_singularity(target, box)
     survey = Survey.of(target, box, times, workers.deadline)
     scales = survey.scales(workers.deadline)
     if not (ideal := survey.gain(scales)) < HOPELESS:
@@ -105,12 +121,9 @@ def planned(
             f"Gronwall's inequality amplifies the field's error more than {HOPELESS:g} times; "
             "take a shorter time"
         )
-    size = (
-        max(((survey.high - survey.low) / scales).max(), 1e-6 * np.abs(survey.high).max()) or error
-    )
+    size = max(((survey.high - survey.low) / scales).max(), 1e-6 * np.abs(survey.high).max())
+    size = size if size > 1e-100 else error
     margin = float(rounded_up(np.clip(1.01 * error, size / 1000, size / 20), 2))
-    growth = np.maximum(survey.exponents(scales), 0).sum(0).max()
-    choices = sorted({1, max(1, round(growth / 0.9))} - ({1} if growth > 6 else set()))
     sides = survey.high - survey.low + (size / 10 + 2 * margin) * scales
 
     def excess(found: Reach) -> float:
@@ -118,31 +131,51 @@ def planned(
         wider = np.maximum((found.high - found.low) / sides, 1)
         return math.log(found.gain / ideal) + 4 * float(np.log(wider).sum())
 
-    results: list[tuple[Plan, Reach]] = []
-    obstacle, previous, budget = "", math.inf, math.inf
-    for level in range(_LEVELS):
-        width = float(rounded_up(size / (128 if target.n == 1 else 16) / 2 ** (level / 1.5), 2))
-        for slices in list(choices):
-            plan = Plan(scales, width, slices, margin)
-            try:
-                with workers.share(0.3 if results else 0.9):
-                    results.append((plan, reach(target, box, times, plan, workers, budget=budget)))
-            except TooCoarse as failure:
-                obstacle = str(failure)
-            except TooLarge as failure:
-                obstacle = str(failure)
-                choices.remove(slices)
-            except OutOfTime:
-                obstacle, choices = "the time limit passed", []
-                break
-        if results:
-            plan, found = min(results, key=lambda result: excess(result[1]))
-            choices = [slices for slices in choices if slices == plan.slices]
-            next_work = found.work * 1.6 ** (target.n + 1)
-            budget = _POLISH * (1 if excess(found) < 4 else 5)
-            if excess(found) < 0.7 or previous - 0.4 < excess(found) < 4 or next_work > budget:
-                return plan, found
-            previous = excess(found)
-    if not results:
+    plans = _plans(survey, box, Plan(scales, size, 1, margin))
+    best: tuple[Plan, Reach] | None = None
+    obstacle, previous, budget = "the trajectories spread too fast", math.inf, math.inf
+    while plans:
+        balls, plan = plans.pop(0)
+        try:
+            with workers.share(0.3 if best else 0.6):
+                found = reach(target, box, times, plan, workers, budget=budget)
+        except (TooCoarse, TooLarge) as failure:
+            obstacle = str(failure)
+            if isinstance(failure, TooLarge):
+                plans = [other for other in plans if other[1].slices != plan.slices]
+            continue
+        except OutOfTime:
+            obstacle = "that takes more than its share of the time limit"
+            break
+        if excess(found) < previous:
+            best = plan, found
+        if excess(found) < 0.7 or previous - 0.4 < excess(found) < 4:
+            break
+        previous = min(previous, excess(found))
+        budget = _POLISH * (1 if previous < 4 else 5)
+        affordable = balls * budget / found.work / 1.5
+        plans = [p for p in plans if p[1].slices == plan.slices and p[0] <= affordable]
+    if best is None:
         raise Undecided(f"no region for the trajectories was proved: {obstacle}")
-    return plan, found
+    return best
+
+
+def _plans(survey: Survey, box: Balls, coarsest: Plan) -> list[tuple[float, Plan]]:
+    """Plans that may work, each with roughly its number of balls, the fewest first.
+
+    In one slice only the box is covered, but with balls so small that they may grow all the way.
+    In several, the balls are larger, and cover all that the trajectories reach.
+    """
+    scales, size = coarsest.scales, coarsest.width
+    growth = np.maximum(survey.exponents(scales), 0).sum(0).max()
+    start, swept = 2 * box.rad / scales, (survey.high - survey.low) / scales
+    plans = []
+    for level in range(_LEVELS):
+        width = float(rounded_up(size / (128 if len(box) == 1 else 16) / 2 ** (level / 1.5), 2))
+        balls = float(np.maximum(1, start / width).prod())
+        if np.clip(start.max(), width / 64, width) * np.exp(growth) < size:
+            plans.append((balls, replace(coarsest, width=width)))
+        if (slices := round(growth / 0.9)) > 1:
+            balls += float((1 + swept / width).prod())
+            plans.append((balls, replace(coarsest, width=width, slices=slices)))
+    return sorted(plans, key=lambda pair: pair[0])

@@ -32,6 +32,9 @@ STRETCH = 1.04
 _HEADROOM = 0.92
 """Of the goal, for the sampled error: the proof needs the rest."""
 
+_FLOOR = 1e-11
+"""Of the size of the field. No closer fit is sought: its proof would drown in rounding."""
+
 _LARGE = 300
 """Outgoing weights this many times the size of the field cost as much as the tolerance."""
 
@@ -63,11 +66,14 @@ class Synthesis:
         points, rows = spread_points(n, 2048 * min(n, 4) ** 2), np.empty((0, n + 1))
         for attempt in range(4):
             data, tolerance = self._data(points), self.goal * _HEADROOM * 0.9**attempt
+            floor = _FLOOR * float(np.abs(data.values).max())
             with workers.share(0.7):
-                stage, obstacle = self._fitted(data, rows, tolerance, workers, progress)
+                stage, obstacle = self._fitted(data, rows, max(tolerance, floor), workers, progress)
+            if tolerance < floor:
+                obstacle = obstacle or "floating point cannot fit so closely"
             model, sampled = self._rounded(data, stage)
             # A bound close to the true maximum costs many more cells than one that will do.
-            aim = min(1.25 * sampled, 0.98 * self.goal) if sampled < self.goal else 1.25 * sampled
+            aim = min(1.25 * sampled, 0.98 * self.goal) if sampled < self.goal else 1.5 * sampled
             found = self.prove(model, max(aim, self.goal / 100))
             if not found.bound < np.inf:
                 raise Undecided(f"no bound on the fields was proved: {found.obstacle}")

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from ands_symbolic import approximate, compress, loads, within
+from ands_symbolic import Undecided, approximate, compress, loads, within
 from ands_symbolic.checker.bound import check
 from ands_symbolic.checker.claim import Rejected
 
@@ -76,6 +76,12 @@ def test_damage_is_rejected(certificates, name, path, change, message):
     place[path[-1]] = change(place[path[-1]]) if callable(change) else change
     with pytest.raises(Rejected, match=message):
         check(damaged)
+
+
+def test_running_out_of_time_is_no_rejection(certificates, monkeypatch):
+    monkeypatch.setattr("ands_symbolic.checker.bound.TIMEOUT", 1e-9)
+    with pytest.raises(Undecided):
+        check(certificates["flows"])
 
 
 def test_the_checker_loads_no_optimiser():

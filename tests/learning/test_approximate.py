@@ -63,6 +63,7 @@ def test_out_of_reach_is_unknown_with_a_true_bound():
     [
         ("x' = (x^2 - 1)*(x^2 - 4)", {"box": "-3:3"}, "blow up"),
         ("x' = log(x)", {}, "undefined"),
+        ("x' = 1/(x - 0.3)", {}, "near (0.3)"),
         ("x' = x", {"time": 50}, "shorter time"),
         ("x' = x", {"timeout": 1e-9}, "time limit"),
     ],
@@ -75,6 +76,10 @@ def test_unknown_says_why(text, options, reason):
 def test_a_model_as_target_and_a_point_as_box():
     found = approximate(loads("x' = -x + 2*tanh(x)"), box="0.5:0.5", time=-1, error="1e-6")
     assert (found.status, found.model.r) == ("proved", 0)
+
+
+def test_an_equilibrium_as_box():
+    assert approximate("x' = sin(x)", box="0:0", time=1, error="1e-3").status == "proved"
 
 
 def test_the_result_does_not_depend_on_the_workers(monkeypatch):

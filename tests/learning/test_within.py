@@ -63,6 +63,11 @@ def test_rounded_weights_in_many_dimensions():
     assert within(Representation(Wv, A), rounded, box="-1:1", error="1e-8").status == "refuted"
 
 
+def test_a_far_corner_is_found_in_many_dimensions():
+    second = Representation([[0] * 41] * 40, L=-np.eye(40) + np.outer(np.eye(40)[0], np.ones(40)))
+    assert within(Representation([[0] * 41] * 40), second, box="-1:1", error=39).status == "refuted"
+
+
 def test_time_limit():
     verdict = within(low_rank(2, 9), low_rank(2, 8), box="-1:1", error="0.5", timeout=1e-9)
     assert verdict.status == "unknown" and "time limit" in verdict.reason
