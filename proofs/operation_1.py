@@ -4,6 +4,15 @@ from ands_symbolic.proofs.writing import compute, deduce, given
 
 from ..logic.statements import Statement
 
+SPLIT = deduce(
+    "split",
+    """forall(x, total(hidden(mu), x) == total(drop(hidden(mu), l),
+        x) + term(hidden(mu), l, x))""",
+    "Take the term of unit l out of the sum.",
+    "unit; taking-out[S=hidden(mu), l=l, x=x]",
+)
+"""The first step of all four operations."""
+
 STATEMENT = Statement(
     id="operation-1",
     title="Removing a dead unit",
@@ -14,13 +23,7 @@ STATEMENT = Statement(
     fixed="mu, l",
     hypotheses=given(unit="l in units(mu)", dead="w(mu, l) == 0"),
     steps=(
-        deduce(
-            "split",
-            """forall(x, total(hidden(mu), x) == total(drop(hidden(mu), l),
-                x) + term(hidden(mu), l, x))""",
-            "Take the term of unit l out of the sum.",
-            "unit; taking-out[S=hidden(mu), l=l, x=x]",
-        ),
+        SPLIT,
         compute(
             "same-field",
             "forall(x, X(op1(mu, l), x) == X(mu, x))",

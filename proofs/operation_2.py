@@ -1,5 +1,6 @@
 """Operation 2 of section 5.2: a hidden unit whose input is constant."""
 
+from ands_symbolic.proofs.operation_1 import SPLIT
 from ands_symbolic.proofs.writing import compute, deduce, given
 
 from ..logic.statements import Statement
@@ -14,13 +15,7 @@ STATEMENT = Statement(
     fixed="mu, l",
     hypotheses=given(unit="l in units(mu)", constant="slope(a(mu, l)) == 0"),
     steps=(
-        deduce(
-            "split",
-            """forall(x, total(hidden(mu), x) == total(drop(hidden(mu), l),
-                x) + term(hidden(mu), l, x))""",
-            "Take the term of unit l out of the sum.",
-            "unit; taking-out[S=hidden(mu), l=l, x=x]",
-        ),
+        SPLIT,
         compute(
             "its-term",
             "forall(x, term(hidden(mu), l, x) == tanh(offset(a(mu, l))) * w(mu, l))",

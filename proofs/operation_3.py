@@ -1,5 +1,6 @@
 """Operation 3 of section 5.2: a hidden unit that copies a visible one."""
 
+from ands_symbolic.proofs.operation_1 import SPLIT
 from ands_symbolic.proofs.writing import compute, deduce, given
 
 from ..logic.statements import Statement
@@ -18,13 +19,7 @@ STATEMENT = Statement(
         copy="a(mu, l) == rho * unit(j)",
     ),
     steps=(
-        deduce(
-            "split",
-            """forall(x, total(hidden(mu), x) == total(drop(hidden(mu), l),
-                x) + term(hidden(mu), l, x))""",
-            "Take the term of unit l out of the sum.",
-            "unit; taking-out[S=hidden(mu), l=l, x=x]",
-        ),
+        SPLIT,
         compute(
             "its-term",
             "forall(x, term(hidden(mu), l, x) == tanh(value(unit(j), x)) * (rho * w(mu, l)))",

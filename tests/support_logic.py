@@ -306,8 +306,10 @@ def samples():
         starts = domain[v.matrix(size)] if size != v.M else domain[v.STATE]
         domain[v.curve(size)] = [lambda t, p=p: p * np.exp(-t / TAU) for p in starts]
         domain[v.field(size)] = [lambda x: -x / TAU]
+    domain[v.field(v.N)] += [lambda x: -x / TAU + 0.5]
+    domain[v.curve(v.N)] += [lambda t: column(1, 1) * (1 - np.exp(-t / TAU))]
     domain[v.FAMILY] = [lambda x: lambda t: x * np.exp(-t / TAU), lambda x: lambda t: x + t * t]
-    domain[v.SMOOTH] = [lambda x: number(1)]
+    domain[v.SMOOTH] = [lambda x: number(1), lambda x: domain[v.MAP][0] @ np.vstack([[1], x])]
 
     a, b = ((1, -1), (1, 2, 0)), ((0, 2), (-1, 0, 3))
     reps = [network(), network(bias=0), network(a), network(a, b), network(b, a)]

@@ -145,7 +145,7 @@ def explained(checked: CheckedStatement) -> str:
     statement = checked.statement
     lines = [f"{statement.name}: {statement.title}", "", *_wrapped(statement.says)]
     if statement.fixed:
-        lines += ["", *_wrapped(f"For all {_letters(statement.fixed)}:")]
+        lines += ["", *_wrapped(f"For all {letters(statement.fixed)}:")]
     for hypothesis in statement.hypotheses:
         lines += _wrapped(f"given {hypothesis.claim.text()}  ({hypothesis.name})", 2, 4)
     if statement.induction:
@@ -191,16 +191,17 @@ def _step(number: int, checked: CheckedStep) -> list[str]:
     head = f"{number:2}. {step.name}" + ("" if supposed else f"  [{checked.status}{state}]")
     return [
         *_wrapped(head, 0, 4),
-        *_wrapped(_opening(checked) + step.claim.text(), 6, 8),
+        *_wrapped(opening(checked) + step.claim.text(), 6, 8),
         *_wrapped(step.why, 4),
         *([] if supposed else _wrapped(f"By {how.rstrip('.')}.", 4)),
     ]
 
 
-def _opening(checked: CheckedStep) -> str:
+def opening(checked: CheckedStep) -> str:
+    """The words before the claim of a choice or a supposition."""
     by = checked.step.by
     if isinstance(by, Choice):
-        return f"Choose {_letters(by.names)} such that "
+        return f"Choose {letters(by.names)} such that "
     return "Suppose " if isinstance(by, Supposition) else ""
 
 
@@ -208,12 +209,16 @@ def _typeset(checked: CheckedStatement) -> list[str]:
     rows = [f"{latex_text(checked.statement.name)} & & {latex_text(checked.status)}"]
     rows += [rf"\text{{given}} & {h.claim.latex()} &" for h in checked.statement.hypotheses]
     for step in checked.proof:
-        claim = latex_text(_opening(step)) + step.step.claim.latex()
+        claim = latex_text(opening(step)) + step.step.claim.latex()
         rows.append(f"{latex_text(step.step.name)} & {claim} & {latex_text(step.step.by.label)}")
     return rows
 
 
-def _letters(names: str) -> str:
+def letters(names: str) -> str:
+    """
+    >>> letters("mu, sigma1")
+    'μ, σ₁'
+    """
     return ", ".join(map(text, variables(names)))
 
 

@@ -1,6 +1,6 @@
 """Damage each proof, and see the kernel refuse it.
 
-A seeded sample of the mutants runs by default. With ANDS_ALL_MUTANTS=1 all do, in about two minutes.
+A seeded sample of the mutants runs by default. With ANDS_ALL_MUTANTS=1 all do, in two minutes.
 """
 
 import ast

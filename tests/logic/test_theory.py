@@ -16,6 +16,7 @@ FACTS = thesis().facts
 BEYOND_SAMPLES = {
     "continuation", "completeness", "covering-spaces", "first-time", "orthogonal-to-span",
     "spanning", "sum-as-product",
+    "lemma-3.5", "theorem-3.6", "prop-6.1", "cor-6.2", "prop-6.3", "cor-6.4",
 }  # fmt: skip
 ABOUT_NETWORKS = {"F", "Phi", "phi", "X", "member", "ands", "irreducible", "hidden", "visible"}
 
@@ -104,10 +105,10 @@ def test_the_hypotheses_can_be_met(name):
         pytest.param(name, c, id=f"{name}/{c.name}")
         for name, s in GENERAL.items()
         for c in s.conclusions
-        if s.section[0] in "45" and "covering" not in c.claim.source
+        if name not in BEYOND_SAMPLES and "covering" not in c.claim.source
     ],
 )
-def test_the_algebra_of_the_package_agrees_with_chapters_4_and_5(name, conclusion):
+def test_each_conclusion_is_true_of_concrete_objects(name, conclusion):
     results = list(trials(theorem(GENERAL[name], conclusion), 8))
     assert results
     assert all(results)
