@@ -40,7 +40,7 @@ DEPTH = 256
 @dataclass(frozen=True, repr=False)
 class Equilibrium:
     point: tuple[Enclosure, ...]
-    """A box that holds this equilibrium and no other."""
+    """A box that holds this equilibrium, and no other that is listed."""
     exact: Vector | None
     """The point itself, if it was recognised and the field proved to vanish there."""
     unstable: int | None
