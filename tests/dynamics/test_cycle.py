@@ -29,9 +29,8 @@ def test_example_12_to_the_printed_digits():
     # Liouville's formula: the divergence is -3/5 everywhere.
     assert (second.real.ball() * third.real.ball()).overlaps((-found.period.ball() * 3 / 5).exp())
     data = found.to_json()
-    assert all(has_digits(x, 39) for x in [data["period"], *data["point"]])
-    sharp = all(has_digits(z["real"], 39) for z in data["multipliers"])
-    assert sharp != ("fewer digits" in found.reason)
+    printed = [data["period"], *data["point"], *(z["real"] for z in data["multipliers"])]
+    assert all(has_digits(x, 39) for x in printed)
     assert pickle.loads(pickle.dumps(found)) == found
 
 
