@@ -85,7 +85,7 @@ def test_a_low_order_or_precision_still_encloses_the_truth(problem, time, order,
 
 
 def test_the_bound_does_the_work():
-    """At a low order the midpoints are wrong, and the radii stay within a few digits of their errors."""
+    """At a low order the midpoints are wrong, and the radii a few digits above their errors."""
     mu, start = Representation([[0, 0, 0, -1], [0, 1, 0, 0], [0, 0, 1, 0]], tau=5), "-3.5,0.5,3.2"
     truth, rough = flow(mu, start, 3), flow(mu, start, 3, order=4)
     error = max(abs(a - b) for a, b in zip(truth.state, rough.state, strict=True))

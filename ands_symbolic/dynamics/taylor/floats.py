@@ -50,7 +50,8 @@ def operator_norms(matrices: Floats) -> Floats:
 def powers_of_two(exponents: Exponents) -> Floats:
     """Bounds on 2^e. No exponent may be above 1000."""
     # A double with a biased exponent and no fraction: many times quicker than ldexp.
-    return ((np.maximum(exponents, -500, dtype=np.int64) + 1023) << 52).view(np.float64)
+    bounds: Floats = ((np.maximum(exponents, -500, dtype=np.int64) + 1023) << 52).view(np.float64)
+    return bounds
 
 
 def exp_up(x: float) -> float:

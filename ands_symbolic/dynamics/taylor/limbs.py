@@ -54,7 +54,7 @@ class Limbs:
         rate, columns = abs(scale) * stretch * weights.field_factor, weights.n + weights.units
         if max((field + 1) * (arguments + 1), rate, 1 / rate) > _ROOM / 2:
             return None
-        guard = int(2 * order * max(1, rate) + rate * columns).bit_length() + 2
+        guard = int((2 * order + weights.n) * max(1, rate) + rate * columns).bit_length() + 2
         if (grid := Grid.for_sums(max(columns, order), point + guard)) is None:
             return None
         return cls(weights, scale, _layout(grid, order, point, guard, stretch), grid)
@@ -118,8 +118,9 @@ class Limbs:
         # that the factors lack, and 4 for the guard limbs; with one guard, ``limbs`` more a term.
         rate, order = abs(float(self._rate)), len(self._counts)
         products = (order * (2 * largest + self._counts[0]) + 4) * max(1, rate)
-        maps = ((weights.n + weights.units) * largest + field + arguments + 4) * rate
-        units = max(products, maps) + 2 * (1 + arguments)
+        maps = ((weights.n + weights.units) * largest + field + 4) * rate
+        moves = (weights.n * largest + arguments + 4) * max(1, rate)
+        units = max(products, maps, moves) + 2 * (1 + arguments)
         # ``integers`` moves x by under 2 ulps, and the first x came with an error of 2.
         moved = 4 + 2 * (self._scale * weights.leak_row_sum + arguments)
         return (units * 2.0**-self._layout.guard + moved) * UP
@@ -143,7 +144,8 @@ class Limbs:
         bounds = np.abs(self._lifted(vectors)) * UP
         factors = layout.mantissas[orders] * (abs(float(self._rate)) if rates else 1)
         exponents = np.frexp(bounds * factors + 2.0**-1020)[1] - _LIFT
-        return np.maximum(exponents + layout.exponents[orders], -layout.point)
+        sizes: Exponents = np.maximum(exponents + layout.exponents[orders], -layout.point)
+        return sizes
 
     def floats(self, vectors: list[Floats]) -> Floats:
         layout, count = self._layout, len(vectors)

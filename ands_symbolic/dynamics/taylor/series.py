@@ -7,7 +7,6 @@ and y' = z u'. Nothing here bounds an error; ``defect`` does that from the sizes
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
@@ -87,13 +86,17 @@ class Expansion:
             y[j] = one if u[j] > 0 else -one
         first = exact.velocity(self.start, [*y, one], 1)
 
-        stretches = [mpq(int(8 * min(max(decay, 1), 4)), 8), mpq(1)]
-        for stretch in dict.fromkeys(stretches) if self._largest < 3 * ROOM else ():
-            limbs = Limbs.suited(weights, self.scale, self.order, point, stretch)
-            # Overflow is found afterwards, from the sizes.
-            with suppress(ScaleTooLong if stretch > 1 else ()), np.errstate(all="ignore"):
-                if limbs is not None:
+        stretches = dict.fromkeys([mpq(int(8 * min(max(decay, 1), 4)), 8), mpq(1)])
+        # Limbs have little room above the point, so large states are left to the integers.
+        for stretch in stretches if self._largest < 3 * ROOM else ():
+            if (limbs := Limbs.suited(weights, self.scale, self.order, point, stretch)) is None:
+                continue
+            try:
+                with np.errstate(all="ignore"):  # overflow is found afterwards, from the sizes
                     return self._recurrence(limbs, y, first, margins)
+            except ScaleTooLong:
+                if stretch == 1:
+                    raise
         return self._recurrence(exact, y, first, margins)
 
     @property
