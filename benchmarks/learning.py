@@ -23,7 +23,7 @@ ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 from support_learn import quarter_model, sampled, solution  # noqa: E402
 
-FIRST_SEED = 1000
+FIRST_SEED = 2000
 ADAM_STEPS = 3000
 WINDOW = 6
 

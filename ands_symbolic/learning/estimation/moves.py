@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ...exact.limits import Deadline
 from ...formats.trajectories import Array
 from .. import fitting
 from .network import Family, Network, random_units
-from .samples import Indices, Samples
+from .samples import Indices, Samples, rms
 from .shooting import Estimate, Linearisation, refine, settle
 
 SLACK = 0.03
@@ -47,9 +48,12 @@ def run(attempt: Attempt) -> Estimate | None:
                 here = settle(samples, parent.net, parent.nodes, SLACK, parent.error, rounds=0)
                 while here.net.r < wide:
                     here = _grown(here, wide, rng)
+            least = math.inf
             while here.net.r > attempt.hidden:
-                here = _pruned(refine(here, 15, _gain(samples), deadline))
-            return refine(here, 40, _gain(samples), deadline).estimate()
+                here = refine(here, 15, _gain(samples), deadline)
+                least, here = min(least, here.error), _pruned(here)
+            here = refine(here, 40, _gain(samples), deadline)
+            return replace(here.estimate(), with_spares=least)
     except (FloatingPointError, np.linalg.LinAlgError):
         return None
 
@@ -123,7 +127,8 @@ def _pruned(here: Linearisation) -> Linearisation:
         inverse[np.ix_(places, places)], net.weights[places]
     )
     smaller = net.with_weights(net.weights - step).without_unit(k)
-    return settle(here.samples, smaller, here.nodes, SLACK, here.error, rounds=1)
+    error = rms(here.residual_of(smaller))
+    return settle(here.samples, smaller, here.nodes, SLACK, error, rounds=1)
 
 
 def _quadratic(matrix: Array, vector: Array, places: Indices) -> float:

@@ -29,13 +29,15 @@ def polished(samples: Samples, estimate: Estimate, deadline: Deadline) -> Linear
         noise = np.sqrt(np.mean((samples.y - start.nodes) ** 2, axis=0)) / start.error
         noise = np.maximum(noise, 0.01)
         samples = replace(samples, noise=noise / np.sqrt(np.mean(noise**2)))
+    # A nearly linear unit makes a long narrow valley. Small networks can afford to follow it.
+    iterations = int(np.clip(2e8 / (samples.equations * len(start.net.weights) ** 2), 60, 600))
     for pieces in _cuts(samples):
         with suppress(FloatingPointError):
             found = start
             for slack in _SLACKS[1:]:
                 here = settle(pieces, found.net, found.nodes, slack, found.error)
                 gain = 0.3 if found.is_noise else pieces.equations / 500
-                found = refine(here, 4 if slack else 60, gain, deadline).estimate()
+                found = refine(here, 4 if slack else iterations, gain, deadline).estimate()
             here = settle(pieces, found.net, found.nodes, 0, found.error, rounds=8)
             if _follows(here, start.error):
                 return here

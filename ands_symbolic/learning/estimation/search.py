@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
@@ -24,7 +24,7 @@ from .shooting import NEGLIGIBLE, Estimate, settle
 SIZES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 """The numbers of hidden units that are tried on the way up."""
 
-_MOST_ROUNDS = 16
+_MOST_ROUNDS = 8
 
 
 @dataclass
@@ -37,7 +37,9 @@ class Minima:
         twins = [other for other in self.found if same_orbit(estimate.net, other.net)]
         kept = min([*twins, estimate], key=lambda other: other.score)
         others = [other for other in self.found if other not in twins]
-        self.found = sorted([*others, kept], key=lambda other: other.score)
+        least = min(other.with_spares for other in (*self.found, estimate))
+        found = [replace(other, with_spares=least) for other in (*others, kept)]
+        self.found = sorted(found, key=lambda other: other.score)
 
     @property
     def is_settled(self) -> bool:
@@ -79,7 +81,7 @@ class Search:
             before = minima.found[0].error if minima.found else math.inf
             known: list[Estimate | None] = [*minima.found[: width // 2]] or [parent]
             parents = known + [None] * (width - len(known))
-            spares = [0 if not hidden else 1 + (turn + k) % 3 for k in range(width)]
+            spares = [0 if not hidden else 1 + (turn + k) % 3 + turn // 2 for k in range(width)]
             self._round(samples, hidden, list(zip(parents, spares, strict=True)), minima)
             if self.timed_out or minima.is_settled or not hidden:
                 break

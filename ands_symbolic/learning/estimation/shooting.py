@@ -44,10 +44,13 @@ class Estimate:
     """Twice the negative log posterior, with the noise unknown. Lower is better."""
     correlation: float
     """Of successive residuals: near 0 if only noise is left, near 1 if the model is wrong."""
+    with_spares: float = math.inf
+    """The least error seen with more units. Coarse sampling makes a misfit look like noise, but
+    more units can only remove a misfit."""
 
     @property
     def is_noise(self) -> bool:
-        return self.correlation < 0.2
+        return self.correlation < 0.2 and self.with_spares > 0.75 * self.error
 
     @property
     def is_exact(self) -> bool:
