@@ -1,0 +1,1 @@
+"""Claims about particular networks and numbers, as plain data that the exact engine decides."""
