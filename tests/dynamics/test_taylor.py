@@ -10,7 +10,7 @@ from support_flow import EXAMPLE_12, by_mpmath, overlap, random_problem
 
 from ands_symbolic import flow
 from ands_symbolic.dynamics.taylor import orbit as orbits
-from ands_symbolic.dynamics.taylor.convolutions import multiplier
+from ands_symbolic.dynamics.taylor.convolutions import Convolution
 from ands_symbolic.dynamics.taylor.defect import tail
 from ands_symbolic.dynamics.taylor.floats import exp_up, operator_norms
 from ands_symbolic.dynamics.taylor.grid import Grid, carrier
@@ -56,7 +56,7 @@ def test_products_of_limbs_are_exact_but_for_the_guard(units, square, extreme):
     a[:, 0] %= 16
     b[:, 0] %= 16
     b = a if square else b
-    times, carry = multiplier(length, count, units, square=square), carrier(grid.width, count)
+    times, carry = Convolution(length, count, units, square=square).sums, carrier(grid.width, count)
     results = [carry.carried(times(x, y, carry)) for x, y in zip(a, b, strict=True)]
     assert np.abs(results).max() <= 0.54 * 2**grid.width
     first, second, computed = ([grid.join(x)[1] for x in series] for series in (a, b, results))

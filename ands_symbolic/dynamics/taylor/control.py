@@ -34,7 +34,8 @@ class Plan:
     def of(cls, weights: Weights, bits: int, order: int | None) -> Plan:
         if order is None:
             # Where a product costs little beside the call for it, fewer and longer steps pay.
-            share = (0.65 if bits < 200 else 0.5) * (0.75 if weights.units >= 60 else 1)
+            many = weights.units >= max(60, 3 * weights.n)
+            share = (0.65 if bits < 200 else 0.5) * (0.75 if many else 1)
             order = max(8, round(bits * share))
         # A low order cannot reach many bits in any sensible number of steps.
         bits = max(8, min(bits, 4 * order))

@@ -1,72 +1,65 @@
-"""Products of series on a ``grid``, for all units at once, one order at a time.
-
-Each function here makes a multiplier. That takes the next coefficients of the two factors, as
-limbs by units, with the ``Carrier`` for the result; it returns the sums that the carrier wants.
-"""
+"""Products of series on a ``grid``, for all units at once, one order at a time."""
 
 from __future__ import annotations
-
-from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 
 from .floats import Floats
 from .grid import GUARD_LIMBS, Carrier
 
-Multiplier: TypeAlias = Callable[[Floats, Floats, Carrier], Floats]
 
+class Convolution:
+    """The product of two series of at most ``length`` coefficients, each as limbs by units.
 
-def multiplier(length: int, limbs: int, units: int, *, square: bool) -> Multiplier:
-    """For at most ``length`` orders. With ``square``, the factors may differ only in sign."""
-    if units >= 150 and limbs <= 13:
-        return _across_units(length, limbs, units, square)
-    return _by_unit(length, limbs, units)
+    With ``square``, the two may differ only in sign, and half of the work is saved.
+    """
 
+    def __init__(self, length: int, limbs: int, units: int, *, square: bool) -> None:
+        self._seen, self._square = 0, square
+        # With many units and few limbs, a matrix product for each unit is too small for BLAS.
+        self._across = units >= 150 and limbs <= 13
+        # Either way the axes are order, limb and unit; only their order in memory differs.
+        self._rising, self._falling = (
+            np.empty((2, limbs, length, units)).transpose(0, 2, 1, 3)
+            if self._across
+            else np.empty((2, units, length, limbs)).transpose(0, 2, 3, 1)
+        )
 
-def _by_unit(length: int, limbs: int, units: int) -> Multiplier:
-    """One small matrix product for each unit gives the products of all pairs of limbs."""
-    rising, falling = np.empty((2, units, length, limbs))
-    rising_rows, falling_rows = rising.transpose(1, 2, 0), falling.transpose(1, 2, 0)
-    left, seen = rising.transpose(0, 2, 1), 0
-
-    def convolve(a: Floats, b: Floats, carrier: Carrier) -> Floats:
-        nonlocal seen
-        count = carrier.limbs
-        rising_rows[seen, :count] = a[:count]
-        seen += 1
-        falling_rows[-seen, :count] = b[:count]
-        pairs = left[:, :count, :seen] @ falling[:, -seen:, :count]
-        sums: Floats = carrier.diagonals.dot(pairs.reshape(units, -1).T)
-        return sums
-
-    return convolve
-
-
-def _across_units(length: int, limbs: int, units: int, square: bool) -> Multiplier:
-    """With many units and few limbs those products are too small for BLAS, and most pairs of limbs
-    too small to matter. This takes long rows of units, and one guard limb."""
-    rising, falling = np.empty((2, limbs, length, units))
-    seen = 0
-
-    def convolve(a: Floats, b: Floats, carrier: Carrier) -> Floats:
-        nonlocal seen
-        count = carrier.limbs
-        rising[:count, seen] = a[:count]
-        seen += 1
-        falling[:count, -seen] = b[:count]
+    def sums(self, a: Floats, b: Floats, carrier: Carrier) -> Floats:
+        """Take the next coefficients, and give that of the product in the form for ``carrier``."""
+        count, seen = carrier.limbs, self._seen + 1
+        self._seen = seen
         # A square has each term twice, but for the middle one.
-        terms, middle = ((seen + 1) // 2, seen % 2) if square else (seen, 0)
-        left, right = rising[:count, :terms], falling[:count, -seen:][:, :terms]
+        terms, middle = ((seen + 1) // 2, seen % 2) if self._square else (seen, 0)
+        rising, falling = self._rising, self._falling
+        rising[seen - 1, :count], falling[-seen, :count] = a[:count], b[:count]
+        first = len(falling) - seen
+        left, right = rising[:terms, :count], falling[first : first + terms, :count]
         if middle:
-            left[:, -1] /= 2
-        sums = np.zeros((count + GUARD_LIMBS, units))
-        for place in range(count + 1):
-            used = slice(max(0, place - count + 1), place + 1)
-            np.einsum("lku,lku->u", left[used], right[used][::-1], out=sums[place])
+            left[-1] /= 2
+        sums = (
+            _across_units(left, right, carrier) if self._across else _by_unit(left, right, carrier)
+        )
         if middle:
-            left[:, -1] *= 2
-        sums *= (1 + square) / carrier.base
+            left[-1] *= 2
+        if self._square:
+            sums *= 2
         return sums
 
-    return convolve
+
+def _by_unit(left: Floats, right: Floats, carrier: Carrier) -> Floats:
+    """One matrix product for each unit gives the products of all pairs of limbs."""
+    pairs = left.T @ right.transpose(2, 0, 1)
+    sums: Floats = carrier.diagonals.dot(pairs.reshape(len(pairs), -1).T)
+    return sums
+
+
+def _across_units(left: Floats, right: Floats, carrier: Carrier) -> Floats:
+    """Long rows of units, and only the pairs of limbs that reach the first guard limb."""
+    count = carrier.limbs
+    sums = np.zeros((count + GUARD_LIMBS, left.shape[2]))
+    for place in range(count + 1):
+        used = slice(max(0, place - count + 1), place + 1)
+        np.einsum("klu,klu->u", left[:, used], right[:, used][:, ::-1], out=sums[place])
+    sums /= carrier.base
+    return sums

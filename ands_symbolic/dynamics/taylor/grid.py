@@ -65,15 +65,16 @@ class Grid:
 
     def join(self, columns: Floats) -> list[Fixed]:
         """The inverse of ``split``, for limbs below 2^width."""
-        width, (limbs, count) = self.width, columns.shape
-        slots, whole = np.zeros((count, (limbs * width + 2) // 64 + 1), "<u8"), mpz(0)
-        digits = (columns + 2.0**width).astype(np.uint64)
-        for k in range(0, limbs, 2):
-            pair = digits[k : k + 2]
-            slots[:, 0] = (pair[0] << np.uint64(width)) + pair[1] if len(pair) > 1 else pair[0]
-            whole = (whole << len(pair) * width) + mpz.from_bytes(slots.tobytes(), "little")
-        bias = pack([mpz(1)] * limbs, width) << width
-        return [c - bias for c in unpack(whole, 64 * slots.shape[1])]
+        width, limbs = self.width, len(columns)
+        # Each limb, made positive, goes to the word of 32 bits in which it starts. A word gets two
+        # at most, so their sum is exact in a double, and reaches only into the next word.
+        starts = width * np.arange(limbs)[::-1]
+        words = 2 * ((limbs * width + 2) // 64 + 1)
+        placing = (starts[:, None] // 32 == np.arange(words)) * (1 << starts[:, None] % 32)
+        placed = ((columns.T + 2.0**width) @ placing.astype(float)).astype("<u8")
+        even, odd = (mpz.from_bytes(placed[:, k::2].tobytes(), "little") for k in (0, 1))
+        bias = 2 * halves(limbs, width)
+        return [c - bias for c in unpack(even + (odd << 32), 32 * words)]
 
 
 class Carrier:

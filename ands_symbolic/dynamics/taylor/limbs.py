@@ -14,7 +14,7 @@ import numpy as np
 from gmpy2 import bit_length, mpq, mpz
 
 from .arithmetic import Coefficients, ScaleTooLong
-from .convolutions import multiplier
+from .convolutions import Convolution
 from .floats import UP, Exponents, Floats
 from .grid import GUARD_LIMBS, Grid, carrier
 from .products import Fixed
@@ -77,8 +77,8 @@ class Limbs:
 
     def multiplier(self, *, square: bool = False) -> Callable[[Floats, Floats, int], Floats]:
         counts, carriers = self._counts, self._carriers
-        convolve = multiplier(len(counts), counts[0], self._weights.units, square=square)
-        return lambda a, b, k: self._carried(convolve(a, b, carriers[k]), k)
+        sums = Convolution(len(counts), counts[0], self._weights.units, square=square).sums
+        return lambda a, b, k: self._carried(sums(a, b, carriers[k]), k)
 
     def squarer(self) -> Callable[[Floats, int], Floats]:
         times = self.multiplier(square=True)
