@@ -212,7 +212,7 @@ def _search(
         if not gain * field_error <= plan.margin:
             raise Undecided("it may leave the region")
     except Undecided:
-        reason = f"{obstacle}, and the best fit is too poor for any bound on its flow."
+        reason = f"{obstacle}, and no bound was proved for the flow of the best fit."
         return replace(asked, reason=reason, model=model)
     product = gain * field_error
     bound = rounded_up(float(product) * (1 + 1e-15))

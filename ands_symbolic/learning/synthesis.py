@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -35,6 +35,8 @@ _HEADROOM = 0.92
 _FLOOR = 1e-11
 """Of the size of the field. No closer fit is sought: its proof would drown in rounding."""
 
+_MISSED = "rounding, or features between the samples, spoil the fit"
+
 _LARGE = 300
 """Outgoing weights this many times the size of the field cost as much as the tolerance."""
 
@@ -62,6 +64,19 @@ class Synthesis:
 
         Fitting stops early enough to leave time for the proof.
         """
+        attempts: list[tuple[Representation, mpq, str]] = []
+        try:
+            for attempt in self._attempts(workers, progress):
+                attempts.append(attempt)
+        except Undecided:
+            if not attempts:
+                raise
+        return min(attempts, key=lambda attempt: attempt[1])
+
+    def _attempts(
+        self, workers: Workers, progress: Callable[[float], None] | None
+    ) -> Iterator[tuple[Representation, mpq, str]]:
+        """Fit and prove; and again, if the proof finds the fit worse than its samples did."""
         n = len(self.box)
         points, rows = spread_points(n, 2048 * min(n, 4) ** 2), np.empty((0, n + 1))
         for attempt in range(4):
@@ -78,15 +93,14 @@ class Synthesis:
             if not found.bound < np.inf:
                 raise Undecided(f"no bound on the fields was proved: {found.obstacle}")
             bound = rounded_up(1.002 * found.bound)
-            if bound <= self.goal:
-                return model, bound, ""
-            if obstacle or found.obstacle:
-                break
+            obstacle = obstacle or found.obstacle
+            yield model, bound, "" if bound <= self.goal else obstacle or _MISSED
+            if bound <= self.goal or obstacle:
+                return
             # The samples missed a narrow feature. Look closely there, before all other points.
             worst = (found.worst - self.box.mid) / self.box.rad
             closer = spread_points(n, 96) * 0.85 ** np.arange(96)[:, None]
             points, rows = np.vstack([np.clip(worst + closer, -1, 1), points]), stage.rows
-        return model, bound, obstacle or found.obstacle or "the fit misses narrow features"
 
     def _fitted(
         self,
