@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from flint import arb
 
+from ...algebra.answers import SUSSMANN
 from ...checker.certificates import check
 from ...checker.claim import Rejected, confirm
 from ...exact.balls import precision
@@ -68,8 +69,9 @@ class Kind(Instance):
             return Outcome(Status.REJECTED, str(fault))
         if audit.certificates:
             found += f"; {counted(audit.certificates, 'certificate')} re-checked"
+        sources = (SUSSMANN if SUSSMANN.startswith(name) else name for name in audit.rests_on)
         status = Status.LISTED_SIZES if audit.all_weights else Status.INSTANCE
-        return Outcome(status, found, tuple(dict.fromkeys(audit.rests_on)))
+        return Outcome(status, found, tuple(dict.fromkeys(sources)))
 
 
 def confirm_digits(found: Sequence[Enclosure], decimals: str, what: str) -> None:

@@ -8,10 +8,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Context
+
+from gmpy2 import mpq
 
 from ...exact.reading import split_commas
 from ...exact.syntax import FUNCTIONS, Node, parse
-from ...exact.writing import text
 from ...model.verdict import latex_text
 
 _GREEK = {"tau": "τ", "delta": "δ", "epsilon": "ε"}
@@ -136,12 +138,12 @@ def _latex(node: Node, least: int = 0) -> str:
         return rf"\left({_latex(node)}\right)"
     match node.op:
         case "number":
-            written = text(node.value)
-            return written if written.isdigit() else f"{{{float(node.value)}}}"
+            return str(node.value) if node.value.denominator == 1 else _decimal(node.value)
         case "name":
             stem = node.value.rstrip("0123456789")
             index = node.value.removeprefix(stem)
-            return "\\" * (stem in _GREEK) + stem + (f"_{{{index}}}" if index else "")
+            letter = rf"\{stem}" if stem in _GREEK else str(stem)
+            return f"{letter}_{{{index}}}" if index else letter
         case "add":
             return " + ".join(_latex(arg, 1) for arg in node.args).replace("+ -", "- ")
         case "neg":
@@ -154,6 +156,12 @@ def _latex(node: Node, least: int = 0) -> str:
             return r"\pi"
     name = rf"\{node.op}" if node.op in ("tanh", "exp", "log", "sin") else latex_text(node.op)
     return rf"{name}\left({', '.join(map(_latex, node.args))}\right)"
+
+
+def _decimal(x: mpq) -> str:
+    """A number of the syntax is a decimal, so this many digits make the quotient exact."""
+    top, bottom = int(x.numerator), int(x.denominator)
+    return f"{{{Context(prec=top.bit_length() + bottom.bit_length()).divide(top, bottom):f}}}"
 
 
 def _fraction(factors: tuple[Node, ...]) -> str:

@@ -13,10 +13,10 @@ from ...checker.claim import Rejected, confirm
 from ...exact.conditions import Condition
 from ...exact.decide import vanishes
 from ...exact.errors import BadInput, Undecided
-from ...exact.functions import substitute
+from ...exact.functions import derivative, substitute
 from ...exact.limits import Deadline
 from ...exact.reading import Reader, Vector, split_commas
-from ...exact.real import Scalar, parameters
+from ...exact.real import Scalar, all_atoms, parameters
 from ...exact.writing import brief
 from .audit import Audit
 from .notation import Shown, sign, vector
@@ -32,10 +32,8 @@ Region: TypeAlias = list[tuple[Clause, ...]]
 class Scope:
     """Reads formulas where the ``given`` conditions hold, and refuses one not defined there."""
 
-    def __init__(self, audit: Audit, given: Iterable[Condition] | str = ()) -> None:
-        self.audit = audit
-        written = isinstance(given, str) and given
-        self.given = Reader().conditions(given if written else list(given))
+    def __init__(self, audit: Audit, given: Iterable[Condition] = ()) -> None:
+        self.audit, self.given = audit, list(given)
 
     def values(self, source: str, names: dict[str, Scalar] | None = None) -> Vector:
         reader = Reader(names=names or {})
@@ -73,6 +71,12 @@ def confirm_equal(found: Sequence[Scalar], printed: Sequence[Scalar], what: str)
     confirm(len(found) == len(printed), f"{what} has {len(found)} entries, not {len(printed)}")
     for k, (x, y) in enumerate(zip(found, printed, strict=True), 1):
         confirm(vanishes(x - y), f"entry {k} of {what} is {brief(x)}, not {brief(y)}")
+
+
+def differentiated(x: Scalar, name: str) -> Scalar:
+    """The derivative of a formula that is smooth wherever it is defined."""
+    confirm(all(a.kind != "radical" for a in all_atoms(x)), "a root may have no derivative")
+    return derivative(x, name)
 
 
 @dataclass(frozen=True)
@@ -122,7 +126,10 @@ def meet(*regions: Region) -> Region:
 
 def outside(region: Region) -> Region:
     """The complement, for conditions that are defined everywhere."""
-    return meet(*([tuple((c.negated(),) for c in clause) for clause in case] for case in region))
+    failures: list[Region] = [
+        [tuple((c.negated(),) for c in clause) for clause in case] for case in region
+    ]
+    return meet(*failures)
 
 
 def refuse_any(region: Region, audit: Audit, fault: str) -> None:

@@ -93,10 +93,11 @@ class SameSystem(Kind):
     second: Network
 
     def lines(self) -> list[Shown]:
+        leaks = joined(dict.fromkeys([self.first.leak(), self.second.leak()]))
         return [
             self.first.named() + " and",
             self.second.named() + " differ,",
-            "yet for " + self.first.leak() + " they give the same A-NDS",
+            "yet for " + leaks + " they give the same A-NDS",
         ]
 
     def decide(self, audit: Audit) -> str:
