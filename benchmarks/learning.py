@@ -111,8 +111,11 @@ def sindy(data, degree, threshold, smooth):
 def forecast_error(field, times, truths):
     """Root mean square over unseen trajectories, relative to their spread; inf if one escapes."""
 
+    # Far from the data a fitted polynomial is so stiff that the integration would never end.
+    far = 3 * np.abs(truths).max()
+
     def escapes(_, x):
-        return 1e3 - np.abs(x).max()
+        return far - np.abs(x).max()
 
     escapes.terminal = True
     misses = []
