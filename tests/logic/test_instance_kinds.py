@@ -59,6 +59,7 @@ FALSE = {
         SET, conditions=(*SET.conditions, Comparison("a10, a11", "!=", "7, 9"))
     ),
     "one-equilibrium": Equilibria(network=Network("0, 1/2"), count=3, stable=2),
+    "a-system-for-w-0": changed("example-2/no-system", started=Started("0, 0, w; 0, 0, 0", "1")),
     "commutes-for-two": changed("erratum-5/counterexample", r=2),
     "as-printed-is-a-system": changed(
         "example-2/no-system", started=claim("erratum-2/counterexample").started

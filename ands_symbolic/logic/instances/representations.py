@@ -131,7 +131,8 @@ class Irreducible(Kind):
         audit.certify(answer, "proved" if self.holds else "refuted")
         if self.holds:
             return "conditions A-D hold"
-        confirm(not (answer.holds_when and answer.holds_when.cases), "some values are irreducible")
+        if answer.model.parameters:
+            confirm(not derived(answer, audit), "it is irreducible for some values")
         return "; ".join(map(str, answer.violations))
 
 

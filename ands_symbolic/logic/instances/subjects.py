@@ -73,7 +73,9 @@ class Started:
     h: str
 
     def pair(self) -> Pair:
-        return Pair(cells(self.W), h=split_commas(self.h))
+        pair = Pair(cells(self.W), h=split_commas(self.h))
+        pair.require_numbers("a claim about a pair")
+        return pair
 
     def lines(self) -> list[Shown]:
         start = "Take " + TAU + Shown(" = 1, h(x) = ", r"= 1,\ h(x) =") + vector(self.h)
