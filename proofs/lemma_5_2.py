@@ -26,7 +26,7 @@ STATEMENT = Statement(
             """permutation(sigma, r(mu)) and forall(k in units(mu), l in units(mu),
                 implies(sigma(k) < sigma(l), before(a(mu, k), a(mu, l))))""",
             "So the rows can be sorted. Let σ(k) be the place of row k.",
-            "different-rows; sorting[S=hidden(mu)]",
+            "different-rows; sorting[S=hidden(mu), d=r(mu)]",
         ),
         deduce(
             "still-positive",

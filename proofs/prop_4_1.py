@@ -4,12 +4,21 @@ from ands_symbolic.proofs.writing import choose, compute, deduce, given
 
 from ..logic.statements import Statement
 
+
+def _element(number: str, of: str) -> str:
+    return f"flips(nth_subset(d, {number}))(relabel(nth_permutation(d, {number}))({of}))"
+
+
+def _acts_as(number: str) -> str:
+    return f"forall(mu, implies(r(mu) == d, gamma(mu) == {_element(number, 'mu')}))"
+
+
 STATEMENT = Statement(
     id="prop-4.1",
     title="The group of symmetries",
     says="Each θ_k is its own inverse, any two of them commute, and σ̃ ∘ θ_l = θ_σ(l) ∘ σ̃. The "
     "elements of the group correspond one to one to the pairs of a permutation and a set of "
-    "hidden units to flip, of which there are 2^r r!. For r ≥ 2 the group is not commutative.",
+    "hidden units to flip, so there are 2^r r! of them. For r ≥ 2 the group is not commutative.",
     section="4.2",
     order=20,
     fixed="d",
@@ -51,6 +60,51 @@ STATEMENT = Statement(
             "Flipping unit 1 before the exchange, or after it, flips different units.",
             "swap; swap-permutes; entry; numbered-units[d=d]; sign-change[l=1]; "
             "relabelling[sigma=sigma9]",
+        ),
+        deduce(
+            "same-relabelling",
+            """forall(sigma, sigma1, mu, implies(
+                permutation(sigma, r(mu)), permutation(sigma1, r(mu)),
+                forall(k in units(mu), sigma1(k) == sigma(k)),
+                relabel(sigma1)(mu) == relabel(sigma)(mu)))""",
+            "For counting: only the values of σ at the hidden units matter.",
+            "symmetries/read-back[mu=mu, sigma=sigma]; relabelling[mu=mu]; "
+            "equal-representations[mu=relabel(sigma1)(mu), nu=relabel(sigma)(mu)]",
+        ),
+        deduce(
+            "same-flips",
+            """forall(lam, lam1, mu, implies(
+                forall(k in units(mu), iff(lam1(k) == 1, lam(k) == 1)),
+                flips(lam1)(mu) == flips(lam)(mu)))""",
+            "And of λ, only which of them it flips.",
+            "sign-changes[mu=mu]; equal-representations[mu=flips(lam1)(mu), nu=flips(lam)(mu)]",
+        ),
+        deduce(
+            "same-pair",
+            """forall(sigma, lam, sigma1, lam1, mu, implies(
+                permutation(sigma, d), permutation(sigma1, d), r(mu) == d,
+                forall(k in upto(d), sigma1(k) == sigma(k) and iff(lam1(k) == 1, lam(k) == 1)),
+                flips(lam)(relabel(sigma)(mu)) == flips(lam1)(relabel(sigma1)(mu))))""",
+            "So an element depends only on a permutation of the units and a set of them.",
+            "same-relabelling[sigma=sigma, sigma1=sigma1, mu=mu]; relabelling[sigma=sigma, mu=mu]; "
+            "same-flips[lam=lam, lam1=lam1, mu=relabel(sigma)(mu)]",
+        ),
+        deduce(
+            "onto",
+            """forall(sigma, lam, lam1, implies(
+                permutation(sigma, d),
+                forall(k in upto(d), iff(lam(sigma(k)) == 1, lam1(sigma(k)) == 1)),
+                forall(l in upto(d), iff(lam(l) == 1, lam1(l) == 1))))""",
+            "Two sets of units that agree at every σ(k) are the same set.",
+            "inverses[sigma=sigma, d=d, l=l]",
+        ),
+        deduce(
+            "numbering",
+            f"""forall(sigma, lam, implies(permutation(sigma, d), exists(j in upto(pairs(d)),
+                forall(mu, implies(r(mu) == d,
+                    flips(lam)(relabel(sigma)(mu)) == {_element("j", "mu")})))))""",
+            "Number those pairs from 1 to 2^d d!. Any σ and λ act as one of them.",
+            "pairs-listed[d=d, sigma=sigma, lam=lam]; count; same-pair[sigma=sigma, lam=lam]",
         ),
     ),
     conclusions=(
@@ -103,11 +157,34 @@ STATEMENT = Statement(
                 flips(lam)(relabel(sigma)(numbered(d)))
                     == flips(lam1)(relabel(sigma1)(numbered(d))),
                 sigma(k) == sigma1(k) and iff(lam(sigma(k)) == 1, lam1(sigma(k)) == 1)))""",
-            "Different permutations or different flips give different elements. So the group has "
-            "as many elements as there are such pairs.",
+            "Different permutations or different flips give different elements.",
             "tracer[sigma=sigma, lam=lam, k=k, alpha=alpha]; permutations; "
             "tracer[sigma=sigma1, lam=lam1, k=inverse(sigma1, d)(sigma(k)), alpha=alpha]; "
             "inverses[sigma=sigma1, d=d, l=sigma(k)]",
+        ),
+        deduce(
+            "at-most",
+            f"""forall(gamma, implies(
+                symmetry(gamma, d), exists(j in upto(pairs(d)), {_acts_as("j")})))""",
+            "So every element is given by one of the numbered pairs.",
+            "form[gamma=gamma]; numbering",
+        ),
+        deduce(
+            "all-occur",
+            f"forall(j in upto(pairs(d)), exists(gamma, symmetry(gamma, d) and {_acts_as('j')}))",
+            "Each of those pairs gives an element.",
+            "every-form[sigma=nth_permutation(d, j), lam=nth_subset(d, j)]; count; "
+            "pairs-differ[d=d, j=j, j1=j]",
+        ),
+        deduce(
+            "order",
+            f"""forall(j in upto(pairs(d)), j1 in upto(pairs(d)), implies(
+                {_element("j", "numbered(d)")} == {_element("j1", "numbered(d)")}, j == j1))""",
+            "No two of them give the same element. So the group has exactly 2^d d! elements.",
+            "distinct[sigma=nth_permutation(d, j), lam=nth_subset(d, j), "
+            "sigma1=nth_permutation(d, j1), lam1=nth_subset(d, j1)]; count; "
+            "pairs-differ[d=d, j=j, j1=j1]; pairs-differ[d=d, j=j1, j1=j1]; "
+            "onto[sigma=nth_permutation(d, j), lam=nth_subset(d, j), lam1=nth_subset(d, j1)]",
         ),
         deduce(
             "not-commutative",
@@ -119,8 +196,8 @@ STATEMENT = Statement(
     ),
     notes=(
         "The number of hidden units is called d here, since r(μ) is that of a representation.",
-        "The kernel checks the one-to-one correspondence. That there are 2^r sets of units and "
-        "r! permutations is not part of the formal claim.",
+        "G is defined as all products of the generators. Two products are the same element if "
+        "they act alike on every representation with d hidden units.",
         "The thesis calls the group non-commutative for every r; see Erratum 5.",
     ),
 )

@@ -7,8 +7,7 @@ from ..logic.statements import Statement
 STATEMENT = Statement(
     id="reduction",
     title="Reduction ends, irreducible",
-    says="Every representation has an irreducible one of the same A-NDS with no more hidden "
-    "units. It is reached by doing the four operations for as long as one applies.",
+    says="Every representation has an irreducible one of the same A-NDS with no more hidden units.",
     section="5.2",
     order=50,
     fixed="mu",
@@ -39,4 +38,5 @@ STATEMENT = Statement(
             closes="reducible",
         ),
     ),
+    notes=("The proof finds it by doing the four operations for as long as one applies.",),
 )

@@ -75,6 +75,12 @@ STATEMENT = Statement(
             "epsilon=epsilon, t=t]; target-solves[x=x]; ball; constant; tolerance; network; "
             "field-error; error",
         ),
+        deduce(
+            "good-layer",
+            "tracks(S, psi, K, T, epsilon)",
+            "That is what it means for the layer to track the target.",
+            "one-trajectory; tracking[S=S, psi=psi, K=K, T=T, epsilon=epsilon]",
+        ),
         compute(
             "as-a-pair",
             """forall(V, A, x, X(lift(V, A), affine(A))(x)
@@ -106,21 +112,36 @@ STATEMENT = Statement(
         deduce(
             "enough-units",
             "exists(S1, tracks(S1, psi, K, T, epsilon))",
-            "(3), first half: some finite layer is good enough. Its size is the r to take.",
-            "one-trajectory; tracking[S=S, psi=psi, K=K, T=T, epsilon=epsilon]",
+            "Towards (3): some finite layer is good enough.",
+            "good-layer",
         ),
         deduce(
             "approximation",
             """forall(S1, implies(tracks(S1, psi, K, T, epsilon), size(S1) == r, exists(W, A,
                 member(W, A) and forall(x in K, t, implies(
                     -T <= t <= T, norm(phi(W, affine(A))(x)(t) - psi(x)(t)) < epsilon)))))""",
-            "(3), second half: with that r, the layer is a pair of M_r^n whose A-NDS meets (3.10).",
+            "When r is its size, such a layer is a pair of M_r^n whose A-NDS meets (3.10).",
             "tracking[S=S1, psi=psi, K=K, T=T, epsilon=epsilon]; sum-as-product[S=S1]; as-a-pair; "
             "in-m; cor-3.4/field",
         ),
+        deduce(
+            "at-its-size",
+            """forall(S1, implies(
+                tracks(S1, psi, K, T, epsilon), size(S1) == r,
+                approximable(psi, K, T, epsilon)))""",
+            "Then (3) holds. This claim mentions no matrix with r rows, and holds for every r.",
+            "approximation[S1=S1]; some-size[psi=psi, K=K, T=T, epsilon=epsilon]",
+        ),
+        deduce(
+            "for-some-r",
+            "approximable(psi, K, T, epsilon)",
+            "(3): so we may take for r the size of our layer.",
+            "good-layer; target; region; error; sizes[S=S]; "
+            "at-its-size[r=size(S), S1=S, psi=psi, Y=Y, K=K, T=T, epsilon=epsilon]",
+        ),
     ),
     notes=(
-        "Formulas hold for every r, so they cannot say 'for some r'. Part (3) is therefore in two "
-        "halves: a layer of some size exists, and for r equal to its size it gives the pair.",
+        "The thesis' interval J is any that lies within [-T, T].",
+        "Parts (1) and (2) do not use the hypotheses, which are those of part (3).",
     ),
 )

@@ -1,6 +1,6 @@
 """Theorem 4.7: the A-NDSs correspond one to one to the orbits of irreducible representations."""
 
-from ands_symbolic.proofs.writing import deduce
+from ands_symbolic.proofs.writing import argue, deduce
 
 from ..logic.statements import Statement
 
@@ -8,9 +8,18 @@ STATEMENT = Statement(
     id="theorem-4.7",
     title="A unique parametrisation",
     says="Sending the orbit of an irreducible representation to its A-NDS is a bijection. The "
-    "orbits with r hidden units form a manifold, one for each r.",
+    "orbits with r hidden units form a manifold, whose dimension is different for each r.",
     section="4.4",
     order=70,
+    steps=(
+        argue(
+            "weights",
+            """n >= 1 and forall(d, implies(d >= 0, dimension(d) == n * n + 2 * n * d + n + d))""",
+            "The irreducible set is open, and not empty, among the n² + 2nd + n + d weights. A "
+            "covering keeps the dimension. The kernel has no topology to check this with.",
+            "prop-4.6/manifold",
+        ),
+    ),
     conclusions=(
         deduce(
             "well-defined",
@@ -39,13 +48,13 @@ STATEMENT = Statement(
         ),
         deduce(
             "dimensions",
-            """forall(d, d1, implies(
-                n >= 1, d < d1, n * n + 2 * n * d + n + d < n * n + 2 * n * d1 + n + d1))""",
-            "With d hidden units there are n² + 2nd + n + d weights, so the dimensions all differ.",
+            "forall(d, d1, implies(0 <= d < d1, dimension(d) < dimension(d1)))",
+            "That number grows with d, so the dimensions all differ.",
+            "weights",
         ),
     ),
     notes=(
-        "The bijection is proved for all sizes. The manifolds inherit the one step in prose of "
-        "Proposition 4.6, and that their dimension is the number of weights is not formalised.",
+        "The bijection is proved for all sizes. That the parts are manifolds, and what their "
+        "dimensions are, is argued in prose.",
     ),
 )

@@ -6,6 +6,7 @@ quantifier ranges over a few samples, so this can refute a formula, and cannot p
 """
 
 import itertools
+import math
 import operator
 import random
 from dataclasses import dataclass, field
@@ -174,6 +175,17 @@ def added(terms, j, extra):
     )
 
 
+def columns(weights, rows=None):
+    rows = np.eye(3)[1:] if rows is None else rows
+    return tuple(zip(map(flat, weights.T), map(flat, rows), strict=True))
+
+
+@cache
+def all_pairs(d):
+    subsets = itertools.product((0, 1), repeat=d)
+    return list(itertools.product(itertools.permutations(range(1, d + 1)), subsets))
+
+
 def solution(vector_field, start):
     @cache
     def half(end):
@@ -264,6 +276,11 @@ MEANINGS = {
     "unit": lambda j: np.array([[0.0, j == 1, j == 2]]),
     "before": lambda x, y: flat(x) < flat(y),
     "permutation": is_permutation,
+    "columns": columns,
+    "pairs": lambda d: 2**d * math.factorial(d),
+    "nth_permutation": lambda d, j: all_pairs(d)[j - 1][0],
+    "nth_subset": lambda d, j: all_pairs(d)[j - 1][1],
+    "weights": lambda W, A: rep(Representation(W[:2].tolist(), A.tolist(), TAU)),
     "inverse": inverse,
     "bias": lambda mu: column(*floats(mu.model.w[0])),
     "visible": lambda mu: mu.terms[:2],
@@ -292,6 +309,7 @@ def samples():
         first, second = rng.integers(-2, 3, (2, *shape(sort))) / 2
         domain[sort] = [0 * first, first + (not first.any()), -first, second]
     domain[REAL], domain[INT] = list(map(number, TIMES)), range(5)
+    domain["j"] = range(9)
     domain["d"] = range(3)
     domain["L"] = domain["B"] = domain["c"] = list(map(number, [0.5, 1, 8, 40]))
     domain["delta"] = list(map(number, [0.01, 1]))

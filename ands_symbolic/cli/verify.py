@@ -33,10 +33,7 @@ def verify(
         result = checking.verify(*ids or (), timeout=timeout, progress=progress)
     used = checking.facts(result if ids else None) if facts else []
     if as_json:
-        rows = [
-            {"name": f.name, "kind": f.kind, "claim": f.claim.text(), "says": f.says} for f in used
-        ]
-        print_json(result.to_json() | ({"facts": rows} if facts else {}))
+        print_json(result.to_json() | ({"facts": [f.to_json() for f in used]} if facts else {}))
     else:
         say("\n\n".join([repr(result), *map(checking.listed, used)]))
     verdict = "refuted" if Status.REJECTED in result.counts else "unknown"

@@ -23,6 +23,7 @@ from .terms import (
     Variable,
     implies,
     opened,
+    sorts,
     subterms,
 )
 from .terms import free as free_variables
@@ -65,19 +66,16 @@ def problem(goal: Term, premises: Sequence[Term]) -> str:
     """The question in SMT-LIB, for any solver: the goal follows if this is unsatisfiable."""
     _, conditions, body = opened(goal)
     formulas = [*premises, Apply("not", (implies(conditions, body),), BOOL)]
-    sorts: dict[str, None] = {}
+    abstract = dict.fromkeys(s for formula in formulas for s in sorts(formula) if s not in _SORTS)
     symbols: dict[str, None] = {}
     for formula in formulas:
         constants = free_variables(formula)
         for term in subterms(formula):
-            bound = term.variables if isinstance(term, Quantified) else ()
-            for sort in (term.sort, *(v.sort for v in bound)):
-                if sort not in _SORTS:
-                    sorts[f"(declare-sort {_sort(sort)} 0)"] = None
             if not isinstance(term, Quantified) and (term in constants or _is_unknown(term)):
                 takes = " ".join(_sort(a.sort) for a in getattr(term, "args", ()))
                 symbols[f"(declare-fun {_name(term)} ({takes}) {_sort(term.sort)})"] = None
-    return "\n".join([*sorts, *symbols, *(f"(assert {_written(f)})" for f in formulas)])
+    declared = (f"(declare-sort {_sort(sort)} 0)" for sort in abstract)
+    return "\n".join([*declared, *symbols, *(f"(assert {_written(f)})" for f in formulas)])
 
 
 def _sort(sort: Sort) -> str:

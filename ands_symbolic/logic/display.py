@@ -116,6 +116,8 @@ def _shown(term: Term) -> tuple[str, int]:
             Apply("<" | "<=" as head, (x, high)),
         ) if x == middle:
             return latex(low) + _INFIX[head][0] + _within(high, _SUM), _RELATION
+        case "*" | "@", (Apply("/") as quotient, factor):
+            return rf"({latex(quotient)})\,{_operand(factor, _ATOM)}", _PRODUCT
         case head, (first, *rest) if head in _INFIX:
             sign, level = _INFIX[head]
             later = (_operand(arg, level + 1) for arg in rest)
@@ -129,7 +131,7 @@ def _shown(term: Term) -> tuple[str, int]:
 def _filled(template: str, args: Sequence[Term]) -> str:
     def filling(hole: re.Match[str]) -> str:
         arg, after = args[int(hole[1]) - 1], template[hole.end() : hole.end() + 1]
-        if after and after in "^_'([":
+        if after and after in "^_'([!":
             written = _within(arg, _ATOM)
             return f"{written}{{}}" if after in "^_'" and written.endswith("}") else written
         after_sign = template[: hole.start()].endswith(("pm ", "+"))

@@ -62,12 +62,16 @@ class Kernel:
         for step in statement.proof:
             done.append(self._step(statement, step, scope, done))
             scope.enter(step)
-        named = (use.partition("[")[0].partition("/")[0] for s in statement.proof for use in s.uses)
+        own = {*(s.name for s in statement.proof), *(h.name for h in statement.hypotheses)}
+        named = (n.partition("/")[0] for s in statement.proof for n in s.names_used if n not in own)
+        conclusions = tuple(done[len(statement.steps) :])
+        facts = (self._library.facts[name] for name in merged(c.facts for c in conclusions))
         return CheckedStatement(
             statement=statement,
             steps=tuple(done[: len(statement.steps)]),
-            conclusions=tuple(done[len(statement.steps) :]),
+            conclusions=conclusions,
             depends_on=tuple(n for n in dict.fromkeys(named) if n in self._library.statements),
+            trusts=tuple(fact for fact in facts if fact.kind != "definition"),
         )
 
     def _step(
@@ -78,7 +82,7 @@ class Kernel:
         earlier = {checked.step.name: checked for checked in done}
         try:
             scope.admit(step, conclusion=len(done) >= len(statement.steps))
-            for name in (use.partition("[")[0] for use in step.uses):
+            for name in step.names_used:
                 if name in earlier:
                     used.append(earlier[name])
                 elif name in self._library.facts:
@@ -94,11 +98,12 @@ class Kernel:
             own = Outcome(Status.UNDECIDED, str(reason))
         sources = [fact.says.partition(":")[0] for fact in facts if fact.kind == "citation"]
         # A proof that uses a citation is a proof given that citation, which rests_on names.
-        inherited = [c.status for c in used if c.status != Status.CITED]
+        gap = weakest(s for s in [own.status, *(c.gap for c in used)] if s != Status.CITED)
         return CheckedStep(
             step=step,
             own=own,
-            status=weakest([own.status, *inherited]),
+            status=weakest([own.status, gap]),
+            gap=gap,
             rests_on=merged([own.rests_on, sources, *(c.rests_on for c in used)]),
             facts=merged([[fact.name for fact in facts], *(c.facts for c in used)]),
             supposing=scope.supposing(step),
@@ -131,6 +136,6 @@ def _computed(claim: Instance) -> Outcome:
     if not type(claim).__module__.startswith(f"{__package__}.instances"):
         raise Malformed(f"{type(claim).__name__} is not a kind of claim that the kernel knows")
     outcome = claim.check()
-    if outcome.status == Status.ALL_SIZES:
-        raise Malformed("a computation at given sizes proves nothing for all sizes")
+    if outcome.status in (Status.ALL_SIZES, Status.CITED, Status.ARGUED):
+        raise Malformed(f"a computation at given sizes cannot leave a claim {outcome.status}")
     return outcome

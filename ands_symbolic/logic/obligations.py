@@ -25,9 +25,10 @@ from .terms import (
     implies,
     instance,
     opened,
+    sorts,
     substitute,
 )
-from .vocabulary import LABELS
+from .vocabulary import LABELS, SIZE
 
 INDUCTION = "induction"
 
@@ -75,7 +76,7 @@ class Scope:
 
     def supposing(self, step: Step) -> tuple[str, ...]:
         """The suppositions that the step depends on and does not close."""
-        names = [s for use in step.uses for s in self._supposing.get(use.partition("[")[0], ())]
+        names = [s for name in step.names_used for s in self._supposing.get(name, ())]
         if isinstance(step.by, Supposition):
             names.append(step.name)
         return tuple(name for name in dict.fromkeys(names) if name not in _closed(step))
@@ -85,11 +86,20 @@ class Scope:
 
     def admit(self, step: Step, *, conclusion: bool) -> None:
         """Refuse a step that breaks a rule about names, variables or suppositions."""
-        taken = (self._steps, self._hypotheses, self._library.facts, self._library.statements)
+        # A step or a hypothesis may hide a statement's id, so a new statement breaks no proof.
+        taken = (self._steps, self._hypotheses, self._library.facts)
         if step.name == INDUCTION or any(step.name in names for names in taken):
             raise Malformed(f"the name {step.name} is taken")
-        if clash := self._hypotheses.keys() & {*self._library.facts, *self._library.statements}:
+        if clash := self._hypotheses.keys() & self._library.facts.keys():
             raise Malformed(f"the name {min(clash)} is taken")
+        later = {s.name for s in self._statement.proof}.difference(self._steps)
+        if ahead := later.intersection(step.names_used):
+            raise Malformed(f"{min(ahead)} is not an earlier step")
+        if len(self._hypotheses) < len(self._statement.hypotheses):
+            raise Malformed("two hypotheses have one name")
+        for name, claim in self._hypotheses.items():
+            if loose := free(claim.term).difference(variables(self._statement.fixed)):
+                raise Malformed(f"the hypothesis {name} is about {_listed(loose)}, not fixed")
         if conclusion and (isinstance(step.by, Choice) or self.supposing(step)):
             raise Malformed("a conclusion cannot be a choice, or depend on a supposition")
         if not isinstance(step.claim, Formula):
@@ -122,7 +132,9 @@ class Scope:
 
     def _premises(self, use: str, step: Step) -> Iterator[Term]:
         name, values = reference(use)
-        if name in self._steps:
+        if SIZE in values:
+            yield self._at_size(name, values.pop(SIZE), values)
+        elif name in self._steps:
             closed = [s for s in self._supposing[name] if s in _closed(step)]
             cases = [_formula(self._steps[s]) for s in closed]
             yield implies(cases, instance(_formula(self._steps[name]), values))
@@ -138,6 +150,17 @@ class Scope:
         else:
             statement, parts = borrowed(self._library, name)
             yield from (instance(theorem(statement, part), values) for part in parts)
+
+    def _at_size(self, name: str, size: Term, values: dict[str, Term]) -> Term:
+        """An earlier step holds for every r, so for r = size, if only the number r depends on r."""
+        if name not in self._steps or self._supposing[name] or self._statement.induction:
+            raise Malformed("r takes a value only in an earlier step that supposes nothing")
+        general = theorem(self._statement, self._steps[name])
+        if sized := [sort for sort in sorts(general) if SIZE in sort.rows + sort.columns]:
+            raise Malformed(f"r cannot take a value in {name}, which involves the sort {sized[0]}")
+        other = Variable("other", INT)
+        claim = instance(_replaced(general, build(SIZE), other), values)
+        return substitute(implies([build(">=", other, Number(0, INT))], claim), {other: size})
 
     def _induction(self, values: dict[str, Term]) -> Term:
         statement, measure = self._statement, expression(self._statement.induction)

@@ -28,7 +28,7 @@ from .terms import (
     matrix,
     substitute,
 )
-from .vocabulary import LETTERS, NOTATIONS, STATE, SYMBOLS
+from .vocabulary import LETTERS, NOTATIONS, SIZE, STATE, SYMBOLS
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.MatMult: "@", ast.Eq: "=",
@@ -67,9 +67,12 @@ def reference(use: str) -> tuple[str, dict[str, Term]]:
     call = _parsed(f"values({rest.removesuffix(']')})")
     if not isinstance(call, ast.Call) or call.args:
         raise Malformed(f"write the values in {use} as variable=value")
-    return name, {
-        str(k.arg): _coerced(_term(k.value), _variable(str(k.arg)).sort) for k in call.keywords
-    }
+    values = {}
+    for keyword in call.keywords:
+        letter = str(keyword.arg)
+        sort = INT if letter == SIZE else _variable(letter).sort
+        values[letter] = _of_sort(sort, _coerced(_term(keyword.value), sort))
+    return name, values
 
 
 def build(head: str, *args: Term) -> Term:

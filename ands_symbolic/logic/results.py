@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..model.verdict import Json
-from .statements import Statement, Step
+from .display import text
+from .reading import variables
+from .statements import Fact, Statement, Step
 from .status import Outcome, Status, weakest
 
 
@@ -17,6 +19,8 @@ class CheckedStep:
     """The step's own check, which takes what it uses for granted."""
     status: Status
     """The weakest of its own status and those of all that it uses, however indirectly."""
+    gap: Status
+    """The same with citations left out. This is what a step that uses it inherits."""
     rests_on: tuple[str, ...]
     """The citations, solvers and steps in prose that it trusts, however indirectly."""
     facts: tuple[str, ...]
@@ -45,6 +49,8 @@ class CheckedStatement:
     conclusions: tuple[CheckedStep, ...]
     depends_on: tuple[str, ...]
     """The ids of the statements that its steps use directly."""
+    trusts: tuple[Fact, ...]
+    """The background facts and citations among its ``facts``. The rest are definitions."""
 
     @property
     def id(self) -> str:
@@ -90,6 +96,8 @@ class CheckedStatement:
             "notes": list(self.statement.notes),
             "depends_on": list(self.depends_on),
             "facts": list(self.facts),
+            "trusts": [fact.to_json() for fact in self.trusts],
+            "fixed": [text(variable) for variable in variables(self.statement.fixed)],
             "hypotheses": {h.name: h.claim.text() for h in hypotheses},
             "steps": [step.to_json() for step in self.steps],
             "conclusions": [step.to_json() for step in self.conclusions],

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeAlias
 
+from ..model.verdict import Json
 from .claims import Claim, Formula
 
 
@@ -92,7 +93,8 @@ class Step:
 
     ``uses`` names hypotheses and earlier steps, facts of the theory, other statements
     (``"prop-4.4"``) or one of their conclusions (``"prop-4.1/involution"``). Values for some of a
-    premise's variables may follow in brackets: ``"prop-4.4[mu=nu, nu=mu]"``.
+    premise's variables may follow in brackets: ``"prop-4.4[mu=nu, nu=mu]"``. An earlier step in
+    which no sort depends on r may be used at another r: ``"step[r=size(S)]"``.
     """
 
     name: str
@@ -101,6 +103,11 @@ class Step:
     why: str
     uses: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
+
+    @property
+    def names_used(self) -> tuple[str, ...]:
+        """``uses`` without the values in brackets, and each name once."""
+        return tuple(dict.fromkeys(use.partition("[")[0] for use in self.uses))
 
 
 @dataclass(frozen=True)
@@ -165,6 +172,9 @@ class Fact:
     claim: Formula
     says: str
     """The fact in words. A citation's begins with its source, up to the colon."""
+
+    def to_json(self) -> Json:
+        return {"name": self.name, "kind": self.kind, "claim": self.claim.text(), "says": self.says}
 
 
 @dataclass(frozen=True)

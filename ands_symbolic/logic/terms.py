@@ -79,6 +79,14 @@ def subterms(term: Term) -> Iterator[Term]:
         yield from subterms(term.body)
 
 
+def sorts(term: Term) -> Iterator[Sort]:
+    """Those of all its parts, and of the variables that it binds."""
+    for part in subterms(term):
+        yield part.sort
+        if isinstance(part, Quantified):
+            yield from (variable.sort for variable in part.variables)
+
+
 def free(term: Term) -> frozenset[Variable]:
     match term:
         case Variable():

@@ -3,6 +3,9 @@
 As in a mathematical text, a letter always has the same sort; a digit after it makes another
 variable of that sort. A symbol means only what the facts in ``proofs/theory`` say of it, except
 for the operations on matrices, which ``normal`` knows.
+
+Each sort whose objects depend on r has r among its sizes. A symbol without such a sort means the
+same for every r, but for the number r itself. Giving r a value in a premise relies on both.
 """
 
 from __future__ import annotations
@@ -13,16 +16,17 @@ from .terms import BOOL, INT, REAL, Size, Sort, matrix
 
 ONE: Size = ("1",)
 N: Size = ("n",)
-R: Size = ("r",)
+SIZE = "r"
+R: Size = (SIZE,)
 M = N + R
 
 POINT, HIDDEN, STATE, FEATURE = matrix(N), matrix(R), matrix(M), matrix(ONE + M)
 AFFINE, ROW = matrix(ONE, ONE + N), matrix(ONE, ONE + M)
 WEIGHTS, TOP, MAP = matrix(M, ONE + M), matrix(N, ONE + M), matrix(R, ONE + N)
-SIGNED_PERMUTATION = Sort("SignedPermutation")
+SIGNED_PERMUTATION = Sort("SignedPermutation", R)
 SUM, REP, SYSTEM = Sort("Sum"), Sort("Representation"), Sort("System")
 LABELS, TRANSFORMATION = Sort("IntegerFunction"), Sort("Transformation")
-FAMILY, SMOOTH = Sort("Family"), Sort("SmoothMap")
+FAMILY, SMOOTH = Sort("Family"), Sort("SmoothMap", R)
 
 
 def curve(size: Size) -> Sort:
@@ -56,6 +60,8 @@ _LETTERS = {
     TOP: "V",
     MAP: "A",
     matrix(M, M): "Q",
+    matrix(N, N): "D",
+    matrix(N, R): "C",
     SIGNED_PERMUTATION: "P",
     index(M): "i",
     index(N): "alpha",
@@ -167,7 +173,7 @@ _SYMBOLS = [
     Symbol("lift", (TOP, MAP), WEIGHTS, r"\mathrm{lift}(#1, #2)"),
     Symbol("gap", (MAP, curve(M)), curve(R), r"\mathrm{gap}_{#1,#2}"),
     Symbol("compact", (subset(N),), BOOL, r"#1\text{ is compact}"),
-    Symbol("r", (), INT, "r"),
+    Symbol(SIZE, (), INT, "r"),
     Symbol(
         "lipschitz", (field(N), subset(N), REAL), BOOL, r"#1\text{ is }#3\text{-Lipschitz on }#2"
     ),
@@ -179,6 +185,13 @@ _SYMBOLS = [
         BOOL,
         r"#1\text{ tracks }#2\text{ from }#3\text{ up to time }#4\text{ within }#5",
     ),
+    Symbol(
+        "approximable",
+        (FAMILY, subset(N), REAL, REAL),
+        BOOL,
+        r"\text{for some r, a pair tracks }#1\text{ from }#2\text{ up to time }#3"
+        r"\text{ within }#4",
+    ),
     # Finite sums of the form c_1 tanh f_1(x) + ... + c_d tanh f_d(x).
     Symbol("size", (SUM,), INT, r"\mathrm{size}(#1)"),
     Symbol("weight", (SUM, INT), POINT, "c_{#2}(#1)"),
@@ -189,6 +202,8 @@ _SYMBOLS = [
     Symbol("add", (SUM, INT, POINT), SUM, r"\mathrm{add}_{#2}(#1, #3)"),
     Symbol("extend", (SUM, AFFINE, POINT), SUM, r"\mathrm{extend}(#1, #2, #3)"),
     Symbol("join", (SUM, SUM), SUM, r"\mathrm{join}(#1, #2)"),
+    Symbol("columns", (matrix(N, N),), SUM, r"\mathrm{columns}(#1)"),
+    Symbol("columns", (matrix(N, R), MAP), SUM, r"\mathrm{columns}(#1, #2)"),
     Symbol("alike", (AFFINE, AFFINE), BOOL, r"#1 = \pm #2"),
     Symbol("separated", (SUM,), BOOL, r"#1\text{ is separated}"),
     Symbol("unit", (INT,), AFFINE, "e_{#1}"),
@@ -197,7 +212,11 @@ _SYMBOLS = [
     Symbol("at", (LABELS, INT), INT, "#1(#2)"),
     Symbol("permutation", (LABELS, INT), BOOL, r"#1 \in \mathcal{S}_{#2}"),
     Symbol("inverse", (LABELS, INT), LABELS, "#1^{-1}"),
+    Symbol("pairs", (INT,), INT, r"2^{#1}\,#1!"),
+    Symbol("nth_permutation", (INT, INT), LABELS, r"\sigma_{#1,#2}"),
+    Symbol("nth_subset", (INT, INT), LABELS, r"\lambda_{#1,#2}"),
     # Chapters 4 and 5.
+    Symbol("weights", (WEIGHTS, MAP), REP, r"\mathrm{rep}(#1, #2)"),
     Symbol("bias", (REP,), POINT, "w_{0}(#1)"),
     Symbol("visible", (REP,), SUM, r"\mathrm{visible}(#1)"),
     Symbol("hidden", (REP,), SUM, r"\mathrm{hidden}(#1)"),
@@ -237,6 +256,7 @@ _SYMBOLS = [
         r"\hat{\mathcal{M}}_{#1}/\mathcal{G}_{#1}\text{ is a manifold in just one way that makes }"
         r"\pi\text{ a covering}",
     ),
+    Symbol("dimension", (INT,), INT, r"\mathrm{dim}(\hat{\mathcal{M}}_{#1}/\mathcal{G}_{#1})"),
     Symbol("op1", (REP, INT), REP, r"\mathrm{op}_{1}(#1, #2)"),
     Symbol("op2", (REP, INT), REP, r"\mathrm{op}_{2}(#1, #2)"),
     Symbol("op3", (REP, INT, INT, REAL), REP, r"\mathrm{op}_{3}(#1, #2, #3, #4)"),

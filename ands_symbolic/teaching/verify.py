@@ -11,11 +11,12 @@ from difflib import get_close_matches
 
 from ..exact.errors import BadInput
 from ..exact.limits import Deadline
+from ..logic.claims import Formula
 from ..logic.display import text
 from ..logic.kernel import Kernel
 from ..logic.reading import expression, variables
 from ..logic.results import CheckedStatement, CheckedStep
-from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Supposition
+from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Statement, Supposition
 from ..logic.status import Status
 from ..model.verdict import Json, latex_text
 from ..proofs.registry import thesis
@@ -107,8 +108,13 @@ class Verification:
             if group:
                 lines += ["", f"{title} ({len(group)}):"]
                 lines += [f"{count:5}  {status}" for status, count in _counts(group).items()]
-        closing = "Proofs hold given what they cite. `ands verify ID` shows the steps and sources."
-        return "\n".join([*lines, "", closing])
+        trusted = {fact.name for c in self for fact in c.trusts if fact.kind == "background"}
+        closing = (
+            "'Proved' means checked by machine, given the definitions, what is cited, and the "
+            f"background facts ({len(trusted)} here) that --facts lists. 'Argued' means that a "
+            "step is in prose. `ands verify ID` shows the steps and all that they rest on."
+        )
+        return "\n".join([*lines, "", *_wrapped(closing)])
 
     def _repr_latex_(self) -> str:
         if len(self.statements) == 1:
@@ -144,12 +150,7 @@ def explained(checked: CheckedStatement) -> str:
     """A statement, each of its steps with its reason, and what it all rests on."""
     statement = checked.statement
     lines = [f"{statement.name}: {statement.title}", "", *_wrapped(statement.says)]
-    if statement.fixed:
-        lines += ["", *_wrapped(f"For all {letters(statement.fixed)}:")]
-    for hypothesis in statement.hypotheses:
-        lines += _wrapped(f"given {hypothesis.claim.text()}  ({hypothesis.name})", 2, 4)
-    if statement.induction:
-        lines += [f"  by induction on {text(expression(statement.induction))}"]
+    lines += _formally(statement)
     for title, steps in (("Steps", checked.steps), ("Conclusions", checked.conclusions)):
         if steps:
             lines += ["", title]
@@ -157,12 +158,39 @@ def explained(checked: CheckedStatement) -> str:
             lines += ["", *_step(checked.proof.index(step) + 1, step)]
     for note in statement.notes:
         lines += ["", *_wrapped(f"Note: {note}")]
-    lines += ["", f"Status: {checked.status}", f"Link from the steps to the end: {checked.link}"]
-    if checked.rests_on:
-        lines += _wrapped(f"Rests on: {'; '.join(checked.rests_on)}", 0, 2)
-    if checked.facts:
-        lines += _wrapped(f"Facts used (see --facts): {', '.join(checked.facts)}", 0, 2)
+    if checked.trusts:
+        lines += ["", "Taken without proof, here or in what it uses (--facts gives the formulas)"]
+    for fact in checked.trusts:
+        lines += _wrapped(f"{fact.name} ({fact.kind}): {fact.says}", 2, 6)
+    definitions = set(checked.facts).difference(fact.name for fact in checked.trusts)
+    summary = {
+        "Definitions used": ", ".join(sorted(definitions)),
+        "Statements used": ", ".join(checked.depends_on),
+        "Rests on": "; ".join(checked.rests_on),
+        "Link from the steps to the conclusions": checked.link if checked.steps else "",
+        "Status": checked.status,
+    }
+    lines.append("")
+    for label, entry in summary.items():
+        lines += _wrapped(f"{label}: {entry}", 0, 2) if entry else []
     return "\n".join(lines)
+
+
+def _formally(statement: Statement) -> list[str]:
+    """What was checked, to be compared with the words. Instances are shown with their steps."""
+    claims = [c for c in statement.conclusions if isinstance(c.claim, Formula)]
+    if len(claims) < len(statement.conclusions) and not statement.fixed:
+        return []
+    scope = f", for all {letters(statement.fixed)}" if statement.fixed else ""
+    lines = ["", *_wrapped(f"Formally{scope}:")]
+    for hypothesis in statement.hypotheses:
+        lines += _wrapped(f"given  {hypothesis.claim.text()}  ({hypothesis.name})", 2, 9)
+    for conclusion in claims:
+        word = "then " if statement.hypotheses else "claim"
+        lines += _wrapped(f"{word}  {conclusion.claim.text()}  ({conclusion.name})", 2, 9)
+    if statement.induction:
+        lines += ["", f"The proof is by induction on {text(expression(statement.induction))}."]
+    return lines
 
 
 def facts(verification: Verification | None = None) -> list[Fact]:
@@ -180,7 +208,7 @@ def listed(fact: Fact) -> str:
 def _step(number: int, checked: CheckedStep) -> list[str]:
     step = checked.step
     how = step.by.label
-    if names := list(dict.fromkeys(use.partition("[")[0] for use in step.uses)):
+    if names := step.names_used:
         how += f" from {', '.join(names)}"
     if isinstance(step.by, Deduction) and step.by.closes:
         how += f"; closes {', '.join(step.by.closes)}"

@@ -3,13 +3,15 @@
 from ands_symbolic.proofs.writing import background, definition
 
 FACTS = (
-    definition(
+    background(
         "bounded-activation",
         "exists(B0, forall(t, abs(g(t)) <= B0))",
-        "The activation g is smooth and bounded.",
+        "The thesis assumes that the activation g is smooth and bounded.",
     ),
-    definition(
-        "varying-activation", "exists(s, t, g(s) != g(t))", "The activation g is not constant."
+    background(
+        "varying-activation",
+        "exists(s, t, g(s) != g(t))",
+        "The thesis assumes that the activation g is not constant.",
     ),
     definition(
         "network-field",
@@ -86,6 +88,16 @@ FACTS = (
                 forall(y, Y1(y) == -y / tau + output(S, y)), solves(xi, Y1), xi(0) == x,
                 -T <= t <= T, norm(xi(t) - psi(x)(t)) < epsilon))))""",
         "Each solution of x' = -x/τ + Σ_g(S; x) from K stays within ε of ψ's, for |t| ≤ T.",
+    ),
+    definition(
+        "some-size",
+        """forall(W, A, psi, K, T, epsilon, implies(
+            member(W, A),
+            forall(x in K, t, implies(
+                -T <= t <= T, norm(phi(W, affine(A))(x)(t) - psi(x)(t)) < epsilon)),
+            approximable(psi, K, T, epsilon)))""",
+        "'For some r' means that at one r or another a pair of M_r^n meets (3.10). Nothing else "
+        "lets a proof say so.",
     ),
     definition(
         "distance-from-graph",

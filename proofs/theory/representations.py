@@ -19,6 +19,12 @@ FACTS = (
         "A representation is no more than these weights (section 4.1).",
     ),
     definition(
+        "weights-of-a-pair",
+        """forall(W, A, bias(weights(W, A)) == w0v(W) and visible(weights(W, A)) == columns(Wvv(W))
+            and hidden(weights(W, A)) == columns(Wvh(W), A))""",
+        "Section 4.1 reads a pair as a representation: the visible rows of W, and A.",
+    ),
+    definition(
         "all-terms",
         "forall(mu, terms(mu) == join(visible(mu), hidden(mu)))",
         "The n + r terms of a representation in one list, the visible ones first.",
@@ -27,7 +33,7 @@ FACTS = (
         "vector-field",
         """forall(mu, x,
             X(mu, x) == -x / tau + total(visible(mu), x) + total(hidden(mu), x) + bias(mu))""",
-        "(4.1): the field (3.9), written unit by unit.",
+        "(4.1): the field, as a sum over the units. unit-by-unit proves that it is (3.9).",
     ),
     definition(
         "same-ands",

@@ -136,21 +136,55 @@ FACTS = (
         "≺ is strict: no two rows each come before the other.",
     ),
     background(
-        "sorting",
-        """forall(S, implies(
-            forall(k in upto(size(S)), l in upto(size(S)),
-                implies(argument(S, k) == argument(S, l), k == l)),
-            exists(sigma, permutation(sigma, size(S))
-                and forall(k in upto(size(S)), l in upto(size(S)), implies(
-                    sigma(k) < sigma(l), before(argument(S, k), argument(S, l)))))))""",
-        "≺ is a total order, so finitely many different rows can be numbered in that order.",
+        "total-order",
+        """forall(f, f1, f == f1 or before(f, f1) or before(f1, f))
+        and forall(f, f1, f2, implies(before(f, f1), before(f1, f2), before(f, f2)))""",
+        "≺ compares any two different rows, and is transitive.",
     ),
     background(
-        "inversions",
-        """forall(sigma, d, implies(
-            permutation(sigma, d),
-            forall(k in upto(d), l in upto(d), implies(k < l, sigma(k) < sigma(l))),
-            forall(k in upto(d), sigma(k) == k)))""",
-        "The only permutation that keeps every pair in order is the identity.",
+        "pairs-listed",
+        """forall(d, sigma, lam, implies(d >= 0, permutation(sigma, d), exists(j in upto(pairs(d)),
+            permutation(nth_permutation(d, j), d) and forall(k in upto(d),
+                nth_permutation(d, j)(k) == sigma(k)
+                and iff(nth_subset(d, j)(k) == 1, lam(k) == 1)))))""",
+        "d things have d! permutations and 2^d subsets. So a list of length 2^d d! holds every "
+        "pair of a permutation σ and a subset, which is where λ is 1.",
+    ),
+    background(
+        "pairs-differ",
+        """forall(d, j, j1, implies(d >= 0, j in upto(pairs(d)), j1 in upto(pairs(d)),
+            permutation(nth_permutation(d, j), d) and implies(
+                forall(k in upto(d), nth_permutation(d, j)(k) == nth_permutation(d, j1)(k)
+                    and iff(nth_subset(d, j)(k) == 1, nth_subset(d, j1)(k) == 1)),
+                j == j1)))""",
+        "The list of those 2^d d! pairs holds nothing else, and no pair twice.",
+    ),
+    background(
+        "square-by-columns",
+        """forall(D, size(columns(D)) == n
+            and forall(j in upto(n), argument(columns(D), j) == unit(j))
+            and forall(x, total(columns(D), x) == D @ tanh(x)))""",
+        "A matrix times a column is a combination of the matrix's columns. Here columns(D) lists "
+        "those of D, each with its coordinate x_j.",
+    ),
+    background(
+        "product-by-columns",
+        """forall(C, A, size(columns(C, A)) == r
+            and forall(x, total(columns(C, A), x) == C @ tanh(Abar(A) @ x + a0(A))))""",
+        "The same for columns(C, A), which pairs column k of C with row k of A.",
+    ),
+    background(
+        "lists-as-matrices",
+        """forall(S, implies(size(S) == r, exists(C, A, S == columns(C, A))))
+        and forall(S, implies(
+            size(S) == n, forall(j in upto(n), argument(S, j) == unit(j)),
+            exists(D, S == columns(D))))""",
+        "Columns side by side, or rows one above another, make a matrix.",
+    ),
+    background(
+        "equal-matrices",
+        """forall(D, D1, implies(columns(D) == columns(D1), D == D1))
+        and forall(C, A, C1, A1, implies(columns(C, A) == columns(C1, A1), C == C1 and A == A1))""",
+        "Matrices with the same columns, or the same rows, are equal.",
     ),
 )

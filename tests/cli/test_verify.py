@@ -36,7 +36,10 @@ def test_the_statuses_of_the_numbered_results(general):
         "theorem-4.7": Status.ARGUED,
     }
     assert {c.link for c in general} == {Status.ALL_SIZES, Status.CITED}
-    assert {r for c in general for r in c.rests_on if "prose" in r} == {"prose in prop-4.6/smooth"}
+    assert {r for c in general for r in c.rests_on if "prose" in r} == {
+        "prose in prop-4.6/smooth",
+        "prose in theorem-4.7/weights",
+    }
     parts = {c.step.name: c.status for c in general["theorem-4.7"].conclusions}
     assert parts["injective"] == parts["surjective"] == Status.ALL_SIZES
 
@@ -69,6 +72,8 @@ def test_every_formula_is_typeset(general):
         ("forall(k, k > j) and (k < l or l < k)", "(∀k: k > j) and (k < l or l < k)"),
         ("exists(k in upto(d), w(mu, k - 1) == 0)", "∃k ∈ {1..d}: w_{n+(k - 1)}(μ) = 0"),
         ("0 <= s < t or s <= t and s <= c", "0 ≤ s < t or (s ≤ t and s ≤ c)"),
+        ("s / t * c == s / (t * c)", "(s/t) c = s/(t c)"),
+        ("pairs(d + 1) == pairs(d)", "2^{d + 1} (d + 1)! = 2^d d!"),
         ("(Q @ p)[i] == vis(p - q)[alpha]", "(Q p)[i] = (p - q)^v[α]"),
     ],
 )
@@ -107,6 +112,17 @@ def test_one_statement_shows_its_steps():
     assert shown.status == 0
     assert "its-term" in shown.out
     assert "taking-out (background)" in shown.out
+
+
+def test_a_statement_shows_the_facts_that_it_trusts_through_other_statements(general):
+    checked = general["lemma-5.2"]
+    [order] = [fact for fact in checked.to_json()["trusts"] if fact["name"] == "total-order"]
+    assert (order["kind"], order["says"]) == ("background", thesis().facts["total-order"].says)
+    assert "≺" in order["claim"]
+    assert {fact.name for fact in checked.trusts} == {"inverses", "total-order"}
+    page = checking.explained(checked)
+    assert "total-order (background): ≺ compares" in page
+    assert page.index("then   ∃γ") < page.index("Steps")
 
 
 def test_json():

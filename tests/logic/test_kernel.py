@@ -38,6 +38,9 @@ from ands_symbolic.logic.terms import Malformed
 FACTS = [
     background("above", "forall(t, exists(s, s > t))", ""),
     background("loose", "t > 0", ""),
+    background("natural", "r >= 0", ""),
+    background("no-rows", "implies(r == 0, forall(eta, eta == 0))", ""),
+    background("one-map", "implies(r == 0, forall(h, h1, h == h1))", ""),
     citation("famous", "exp(0) == 1", "Euler: the exponential at 0."),
 ]
 
@@ -46,6 +49,10 @@ def statement(*steps, name="it", **fields):
     return Statement(
         id=name, title="", says="", section="1", steps=steps[:-1], conclusions=steps[-1:], **fields
     )
+
+
+def gather(*uses, name="end"):
+    return Step(name, AllOf(), Computation(), "", uses)
 
 
 def check(*statements):
@@ -113,6 +120,55 @@ UNSOUND = {
     "a hypothesis about an unfixed variable": statement(
         deduce("end", "forall(t, t > 0)", "", "h"), hypotheses=given(h="t > 0")
     ),
+    "a hypothesis about an unfixed variable, gathered": statement(
+        deduce("all", "forall(t, t > 0)", "", "h"), gather("all"), hypotheses=given(h="t > 0")
+    ),
+    "a hypothesis about a chosen variable": statement(
+        choose("pick", "t", "t < 0", ""),
+        deduce("absurd", "False", "", "h; pick"),
+        gather("absurd"),
+        hypotheses=given(h="t > 0"),
+    ),
+    "two hypotheses of one name": statement(
+        deduce("end", "True", ""), hypotheses=given(h="True") + given(h="False")
+    ),
+    "a negative r": statement(
+        deduce("sign", "r >= 0", "", "natural"), deduce("end", "False", "", "sign[r=-1]")
+    ),
+    "another r under a supposition": statement(
+        suppose("if", "r == 0", ""),
+        deduce("absurd", "False", "", "if[r=1]"),
+        deduce("end", "r != 0", "", "absurd", closes="if"),
+    ),
+    "another r without its hypothesis": statement(
+        deduce("zero", "r == 0", "", "h"),
+        deduce("end", "False", "", "zero[r=1]; h"),
+        hypotheses=given(h="r == 0"),
+    ),
+    "another r in a hypothesis": statement(
+        deduce("end", "False", "", "h[r=1]"), hypotheses=given(h="r == 0")
+    ),
+    "another r for a chosen number": statement(
+        choose("pick", "k", "k == r", ""),
+        deduce("end", "False", "", "pick; pick[r=r + 1]; natural"),
+    ),
+    "another r where a sort depends on it": statement(
+        deduce("flat", "implies(r == 0, forall(eta, eta == 0))", "", "no-rows"),
+        deduce("end", "forall(eta, eta == 0)", "", "flat[r=0]"),
+    ),
+    "another r where a map's sort depends on it": statement(
+        deduce("flat", "implies(r == 0, forall(h, h1, h == h1))", "", "one-map"),
+        deduce("end", "forall(h, h1, h == h1)", "", "flat[r=0]"),
+    ),
+    "another r that a bound variable captures": statement(
+        deduce("some", "exists(k, k > r)", ""), deduce("end", "False", "", "some[r=k * k]")
+    ),
+    "another r within an induction": statement(
+        deduce("sign", "r >= 0", "", "natural"),
+        deduce("end", "True", "", "sign[r=1]"),
+        fixed="k",
+        induction="k",
+    ),
     "a fact with a free variable": statement(deduce("end", "forall(t, t > 0)", "", "loose")),
     "capturing a variable": statement(deduce("end", "False", "", "above[t=s]")),
     "a value of the wrong sort": statement(deduce("end", "True", "", "above[t=x]")),
@@ -132,7 +188,7 @@ UNSOUND = {
     "prose as a deduction": statement(Step("end", Prose("Clearly."), Deduction(), "")),
     "a step named like a fact": statement(deduce("above", "True", "")),
     "two steps of one name": statement(deduce("end", "True", ""), deduce("end", "True", "")),
-    "gathering nothing": statement(Step("end", AllOf(), Computation(), "")),
+    "gathering nothing": statement(gather()),
     "a failed step that nothing uses": statement(
         deduce("aside", "False", ""), deduce("end", "True", "")
     ),
@@ -205,8 +261,45 @@ def test_citations_are_named_and_do_not_lower_a_proof():
 
 
 def test_gathering_citations_proves_nothing():
-    gathered = Step("end", AllOf(), Computation(), "", ("quote",))
-    assert check(statement(cite("quote", "False", "", "Anon"), gathered)).status == Status.CITED
+    result = check(statement(cite("quote", "False", "", "Anon"), gather("quote")))
+    assert result.status == Status.CITED
+
+
+def computed(status):
+    @dataclass(frozen=True)
+    class Known(Instance):
+        __module__ = "ands_symbolic.logic.instances"
+        text = latex = str
+
+        def check(self):
+            return Outcome(status)
+
+    return Step("sample", Known(), Computation(), "")
+
+
+def test_a_citation_does_not_hide_a_gap_behind_it():
+    quote = replace(cite("quote", "exp(1) > 2", "", "Anon"), uses=("sample",))
+    steps = computed(Status.INSTANCE), quote, deduce("end", "exp(1) > 1", "", "quote")
+    assert check(statement(*steps)).status == Status.INSTANCE
+
+
+@pytest.mark.parametrize("status", [Status.ALL_SIZES, Status.CITED, Status.ARGUED])
+def test_a_computation_cannot_give_itself_another_kind_of_status(status):
+    assert check(statement(computed(status))).status == Status.REJECTED
+
+
+def test_a_step_holds_at_another_r():
+    steps = deduce("sign", "r >= 0", "", "natural"), deduce("some", "exists(k, k > r)", "")
+    end = deduce("end", "implies(d >= 0, exists(k, k > d))", "", "some[r=d]")
+    assert check(statement(*steps, end, fixed="d")).status == Status.ALL_SIZES
+
+
+def test_a_step_hides_a_statement_of_its_name():
+    other = statement(argue("end", "False", ""), name="step")
+    step, end = deduce("step", "1 > 0", ""), deduce("end", "True", "", "step")
+    result = check(other, statement(step, end))
+    assert (result.status, result.depends_on) == (Status.ALL_SIZES, ())
+    assert not check(other, statement(end, step)).holds
 
 
 def test_a_proof_cannot_bring_its_own_check():

@@ -26,11 +26,10 @@ GRANTED = {
     )
     for name, s in GENERAL.items()
 }
-# Here some mutants are still true: one step speaks of an empty list, and the other has slack.
+# Here some mutants are still true: the step speaks of an empty list.
 HARMLESS = {
     ("comparing", "no-terms", "sign"),
     ("comparing", "no-terms", "index"),
-    ("theorem-4.7", "dimensions", "sign"),
 }
 OPPOSITE = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq}
 INDEXED = {"w", "a", "wv", "weight", "argument", "term", "drop", "theta", "unit", "sigma", "lam"}

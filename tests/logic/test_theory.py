@@ -7,18 +7,19 @@ from support_logic import DEFINED, GENERAL, MEANINGS, explicit, trials
 from ands_symbolic.logic.deduction import deduction
 from ands_symbolic.logic.obligations import theorem
 from ands_symbolic.logic.reading import formula, variables
-from ands_symbolic.logic.terms import Apply, forall, implies, subterms
-from ands_symbolic.logic.vocabulary import SYMBOLS
+from ands_symbolic.logic.terms import Apply, forall, implies, sorts, subterms
+from ands_symbolic.logic.vocabulary import REP, SYMBOLS, SYSTEM, TRANSFORMATION
 
 FACTS = thesis().facts
 
 # A few samples cannot stand for a continuum, a span or a topology.
 BEYOND_SAMPLES = {
     "continuation", "completeness", "covering-spaces", "first-time", "orthogonal-to-span",
-    "spanning", "sum-as-product",
+    "spanning", "sum-as-product", "lists-as-matrices", "some-size",
     "lemma-3.5", "theorem-3.6", "prop-6.1", "cor-6.2", "prop-6.3", "cor-6.4",
+    "unit-by-unit/onto", "prop-4.6/manifold", "theorem-4.7/manifolds", "theorem-4.7/dimensions",
 }  # fmt: skip
-ABOUT_NETWORKS = {"F", "Phi", "phi", "X", "member", "ands", "irreducible", "hidden", "visible"}
+ABOUT_NETWORKS = {"F", "Phi", "phi", "X", "member", "lift", "state", "tracks", "approximable"}
 
 
 def symbols(term):
@@ -68,9 +69,16 @@ def test_explicit_definitions_define_each_symbol_once_and_without_circles():
 def test_background_says_nothing_about_networks():
     for fact in FACTS.values():
         if fact.kind == "background":
-            assert ABOUT_NETWORKS.isdisjoint(name for name, _ in symbols(fact.claim.term)), (
-                fact.name
-            )
+            term = fact.claim.term
+            assert ABOUT_NETWORKS.isdisjoint(name for name, _ in symbols(term)), fact.name
+            assert {REP, TRANSFORMATION, SYSTEM}.isdisjoint(sorts(term)), fact.name
+
+
+def test_no_fact_ties_the_number_r_to_a_symbol_that_is_to_be_the_same_for_every_r():
+    """Each fact that mentions the number is about a matrix with r rows or columns."""
+    for fact in FACTS.values():
+        if ("r", ()) in symbols(fact.claim.term):
+            assert any("r" in s.rows + s.columns for s in sorts(fact.claim.term)), fact.name
 
 
 def test_no_contradiction_follows_from_all_the_facts_and_statements():
@@ -105,7 +113,7 @@ def test_the_hypotheses_can_be_met(name):
         pytest.param(name, c, id=f"{name}/{c.name}")
         for name, s in GENERAL.items()
         for c in s.conclusions
-        if name not in BEYOND_SAMPLES and "covering" not in c.claim.source
+        if BEYOND_SAMPLES.isdisjoint([name, f"{name}/{c.name}"])
     ],
 )
 def test_each_conclusion_is_true_of_concrete_objects(name, conclusion):
