@@ -97,6 +97,7 @@ def settle(
             if values is None:
                 answer, holds_when = proved, ALWAYS
             elif (answer := _refutation(values, decide_at)) is None:
+                space.deadline.check()
                 raise Undecided(f"the claim could not be decided at {listed(values)}")
     except Undecided as error:
         if answer is None:

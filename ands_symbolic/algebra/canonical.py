@@ -6,6 +6,7 @@ from ..exact.errors import DependsOnParameters, Undecided
 from ..model.pair import Pair
 from ..model.representation import Representation
 from .equivalence import equivalent
+from .parameters.space import DEFAULT_TIMEOUT
 from .reduction import reduce
 
 
@@ -29,7 +30,9 @@ class Canonical(Representation):
     __hash__ = Representation.__hash__
 
 
-def canonical(model: Representation | Pair) -> Canonical:
+def canonical(
+    model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEOUT
+) -> Canonical:
     """A hashable representation that stands for the A-NDS. ``Undecided`` if there is no single one.
 
     >>> tanh = Representation([[0, 1]])
@@ -37,7 +40,7 @@ def canonical(model: Representation | Pair) -> Canonical:
     >>> len({canonical(tanh), canonical(logistic)})
     1
     """
-    reduction = reduce(model)
+    reduction = reduce(model, timeout=timeout)
     if reduction.status == "proved" and (reduction.cases[1:] or reduction.symmetry is None):
         raise DependsOnParameters(
             "the canonical form depends on the parameters; fix them with .subs, restrict them "

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ..exact.codes import codes
 from ..exact.decide import vanishes
 from ..exact.errors import Undecided
+from ..exact.limits import Deadline
 from ..exact.reading import Vector
 from ..exact.real import total
 from ..formats.matrices import to_json
@@ -76,7 +77,17 @@ def equivalent(
     >>> equivalent(Representation([[0, 0, "w"]], [[0, "a"]]), Representation([[0, 1]])).holds_when
     a = -1 and w = -1; or a = 1 and w = 1
     """
-    mu, nu = models = as_representation(first), as_representation(second)
+    deadline = Deadline(timeout)
+    models = as_representation(first), as_representation(second)
+    try:
+        with deadline.enforced():
+            return _decide(models, deadline)
+    except Undecided as error:
+        return Equivalence(status="unknown", reason=f"{error}.", models=models)
+
+
+def _decide(models: tuple[Representation, Representation], deadline: Deadline) -> Equivalence:
+    mu, nu = models
     if mu.n != nu.n:
         reason = f"the first model has {mu.n} states and the second has {nu.n}."
         return Equivalence(status="refuted", reason=reason, models=models)
@@ -84,22 +95,17 @@ def equivalent(
     if mu.activation != nu.activation:
         mu, nu = mu.with_tanh(), nu.with_tanh()
     proved = Equivalence(status="proved", reason="both models give the same A-NDS.", models=models)
-    try:
-        rows = codes(mu.a + nu.a, strict=False)
-        left, right = eliminate(mu, rows[: mu.r]), eliminate(nu, rows[mu.r :])
-        symmetry, gap = _compare(left, right)
-        if symmetry:
-            proved = dataclasses.replace(proved, symmetry=symmetry, steps=(left.steps, right.steps))
-        if names := [name for model in models for name in model.parameters]:
-            return _for_all(proved, gap, Space(names, mu.assumptions + nu.assumptions, timeout))
-        if symmetry:
-            return proved
-        reason = "the vector fields differ."
-        return Equivalence(
-            status="refuted", reason=reason, models=models, witness=find_witness(gap)
-        )
-    except Undecided as error:
-        return Equivalence(status="unknown", reason=f"{error}.", models=models)
+    rows = codes(mu.a + nu.a, strict=False)
+    left, right = eliminate(mu, rows[: mu.r]), eliminate(nu, rows[mu.r :])
+    symmetry, gap = _compare(left, right)
+    if symmetry:
+        proved = dataclasses.replace(proved, symmetry=symmetry, steps=(left.steps, right.steps))
+    if names := [name for model in models for name in model.parameters]:
+        return _for_all(proved, gap, Space(names, mu.assumptions + nu.assumptions, deadline))
+    if symmetry:
+        return proved
+    reason = "the vector fields differ."
+    return Equivalence(status="refuted", reason=reason, models=models, witness=find_witness(gap))
 
 
 def _for_all(proved: Equivalence, gap: Representation, space: Space) -> Equivalence:
@@ -112,7 +118,8 @@ def _for_all(proved: Equivalence, gap: Representation, space: Space) -> Equivale
         space,
         lambda case: holds_on(space, case, vanishing(gap, case, space)),
         lambda values: dataclasses.replace(
-            equivalent(*(fixed(mu, values) for mu in proved.models)), models=proved.models
+            equivalent(*(fixed(mu, values) for mu in proved.models), timeout=None),
+            models=proved.models,
         ),
         dataclasses.replace(proved, reason=reason, rests_on=(SUSSMANN,)),
     )

@@ -16,6 +16,7 @@ from ..exact.balls import ball_sign, enclose, precision, rising
 from ..exact.codes import Code, codes
 from ..exact.errors import BadInput, Undecided
 from ..exact.functions import derivative, substitute
+from ..exact.limits import Deadline
 from ..exact.reading import Matrix, Reader, Vector, listed
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter
 from ..exact.syntax import checked_name
@@ -28,7 +29,7 @@ from .answers import SUSSMANN, Answer, fails_on, settle
 from .difference import point_where
 from .operations import sign_class
 from .parameters.cases import Case
-from .parameters.space import DEFAULT_TIMEOUT, Space, Values, names_in
+from .parameters.space import DEFAULT_TIMEOUT, Space, names_in
 
 MOST_EVALUATED = 64
 """Up to this many functions, independence is proved by evaluation, without the lemma."""
@@ -100,7 +101,7 @@ def independent(
       tanh(2*x + 1) + tanh(-2*x - 1) = 0
     Variables: x, y.
     """
-    reader = Reader()
+    reader, deadline = Reader(), Deadline(timeout)
     rows, names = _read(reader, functions, variables)
     given = parameter_values(reader, values or {}, sorted(names_in(rows)))
     rows = tuple(tuple(substitute(x, given, reader.domain) for x in row) for row in rows)
@@ -121,19 +122,16 @@ def independent(
         rests_on=(SUSSMANN,),
     )
     try:
-        if not free:
-            return _decide(proved, rows)
-        space = Space(free, assumptions, timeout)
-
-        def decide_at(values: Values) -> Independence:
-            return _decide(proved, Case(frozenset(values.items())).matrix(rows))
-
-        return settle(
-            space,
-            lambda case: fails_on(space, case, _dependent(rows, case, space)),
-            decide_at,
-            proved,
-        )
+        with deadline.enforced():
+            if not free:
+                return _decide(proved, rows)
+            space = Space(free, assumptions, deadline)
+            return settle(
+                space,
+                lambda case: fails_on(space, case, _dependent(rows, case, space)),
+                lambda values: _decide(proved, Case(frozenset(values.items())).matrix(rows)),
+                proved,
+            )
     except Undecided as error:
         return dataclasses.replace(proved, status="unknown", reason=f"{error}.", rests_on=())
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from ..exact.codes import Code, codes
 from ..exact.decide import is_zero, vanishes
 from ..exact.errors import Undecided
+from ..exact.limits import Deadline
 from ..exact.real import parameters
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
@@ -75,7 +76,7 @@ def minimal(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIM
     >>> minimal(Representation([[0, 0, "w"]], [["b", 1]])).holds_when
     b != 0 and w != 0
     """
-    mu = as_representation(model)
+    mu, deadline = as_representation(model), Deadline(timeout)
     proved = Minimality(
         status="proved",
         reason=f"conditions A-D hold, so no model has fewer hidden units than r = {mu.r:,}.",
@@ -83,23 +84,28 @@ def minimal(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIM
         rests_on=(COROLLARY,) if mu.r else (),
     )
     try:
-        if mu.parameters:
-            space = Space(mu.parameters, mu.assumptions, timeout)
-            return settle(
-                space,
-                lambda case: fails_on(
-                    space, case, (part for _, part in degeneracies(case.model(mu), case, space))
-                ),
-                lambda values: dataclasses.replace(minimal(fixed(mu, values)), model=mu),
-                proved,
-            )
-        found = violations(mu)
+        with deadline.enforced():
+            if mu.parameters:
+                return _for_all(proved, Space(mu.parameters, mu.assumptions, deadline))
+            found = violations(mu)
     except Undecided as error:
         return Minimality(status="unknown", reason=f"{error}.", model=mu)
     if not found:
         return proved
     reason = "the model is reducible, so it is not minimal."
     return Minimality(status="refuted", reason=reason, model=mu, violations=tuple(found))
+
+
+def _for_all(proved: Minimality, space: Space) -> Minimality:
+    mu = proved.model
+    return settle(
+        space,
+        lambda case: fails_on(
+            space, case, (part for _, part in degeneracies(case.model(mu), case, space))
+        ),
+        lambda values: dataclasses.replace(minimal(fixed(mu, values), timeout=None), model=mu),
+        proved,
+    )
 
 
 def violations(mu: Representation) -> list[Violation]:

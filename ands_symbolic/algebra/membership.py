@@ -6,8 +6,11 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
+from ..checker.claim import Rejected
+from ..checker.membership import check as check_membership
 from ..exact.decide import is_zero
-from ..exact.errors import BadInput, Undecided
+from ..exact.errors import BadInput, Undecided, quoted
+from ..exact.limits import Deadline
 from ..exact.linear import ZeroTest, matrix_product, null_space, solve
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import ZERO, Scalar, parameters
@@ -60,23 +63,17 @@ def member(model: Pair | Representation, *, timeout: float | None = DEFAULT_TIME
       w[2,0] is 0, but Ā w0v + a0/τ = w0h needs 1 (off by -1)
     """
     pair = model if isinstance(model, Pair) else as_representation(model)
-    name = f"M_{pair.r}^{pair.n}"
+    name, deadline = f"M_{pair.r}^{pair.n}", Deadline(timeout)
     reason = f"the pair lies in {name}, so it produces an A-NDS."
     proved = Membership(status="proved", reason=reason, pair=pair)
     if not isinstance(pair, Pair):
         pair.leak("equation (3.8)")
         return dataclasses.replace(proved, assumptions=pair.assumptions)
-    defects = pair.defects()
     try:
-        if pair.parameters:
-            space = Space(pair.parameters, pair.assumptions, timeout)
-            return settle(
-                space,
-                lambda case: holds_on(space, case, case.where_zero(d.gap for d in defects)),
-                lambda values: dataclasses.replace(member(pair.subs(values)), pair=pair),
-                proved,
-            )
-        defects = _certain(defects)
+        with deadline.enforced():
+            if pair.parameters:
+                return _for_all(proved, pair, Space(pair.parameters, pair.assumptions, deadline))
+            defects = _certain(pair.defects())
     except Undecided as error:
         return Membership(status="unknown", reason=f"{error}.", pair=pair)
     if not defects:
@@ -84,6 +81,16 @@ def member(model: Pair | Representation, *, timeout: float | None = DEFAULT_TIME
     count = "1 entry of W breaks" if len(defects) == 1 else f"{len(defects):,} entries of W break"
     reason = f"the pair is not in {name}: {count} equation (3.8)."
     return Membership(status="refuted", reason=reason, pair=pair, violations=tuple(defects))
+
+
+def _for_all(proved: Membership, pair: Pair, space: Space) -> Membership:
+    gaps = [defect.gap for defect in pair.defects()]
+    return settle(
+        space,
+        lambda case: holds_on(space, case, case.where_zero(gaps)),
+        lambda values: dataclasses.replace(member(pair.subs(values), timeout=None), pair=pair),
+        proved,
+    )
 
 
 def _certain(defects: list[Defect]) -> list[Defect]:
@@ -144,9 +151,13 @@ class AffineMaps(Answer):
         return [f"  A = {shown(self.a)}"] + [more] * bool(self.free)
 
     def evidence(self) -> tuple[str, Json]:
-        if self.a is None and self.obstruction is None:
-            raise Undecided("a proof by cases on parameters has no certificate")
-        return "member", {"model": to_json(self.network), "visible": self.n, **self.details()}
+        body = {"model": to_json(self.network), "visible": self.n, **self.details()}
+        if self.status == "proved" and self.network.parameters:
+            try:  # the checker cannot tell by cases that a divisor or a pivot is never 0
+                check_membership({"verdict": "proved", **body})
+            except (Rejected, Undecided):
+                raise Undecided("a proof by cases on parameters has no certificate") from None
+        return "member", body
 
 
 def affine_maps(
@@ -160,29 +171,33 @@ def affine_maps(
     proved: exactly one A puts (W, A) in M_1^2.
       A = [[0, 2, 1]]
     """
-    network = _network(W, tau)
+    network, deadline = _network(W, tau), Deadline(timeout)
     if type(visible) is not int or not 1 <= visible <= network.n:
-        raise BadInput(f"visible must be a whole number from 1 to {network.n}, not {visible!r:.40}")
+        wrong = quoted(visible)
+        raise BadInput(f"visible must be a whole number from 1 to {network.n}, not {wrong}")
     network.leak("equation (3.8)")
     blank = AffineMaps(status="unknown", reason="", network=network, n=visible)
     try:
-        if not network.parameters:
-            return _solved(blank, network, is_zero)
-        space = Space(network.parameters, network.assumptions, timeout)
-        generic, pivots = _generically(blank, Case())
-        if generic.a is not None and not any(
-            case.where_zero([x]) for x in pivots for case in space.cases
-        ):
-            return dataclasses.replace(generic, holds_when=ALWAYS, assumptions=space.assumptions)
-        reason = "for all values of the parameters some A puts (W, A) in M_r^n."
-        return settle(
-            space,
-            lambda case: _strata(blank, case, space),
-            lambda values: _solved(blank, fixed(network, values), is_zero),
-            dataclasses.replace(blank, status="proved", reason=reason),
-        )
+        with deadline.enforced():
+            if not network.parameters:
+                return _solved(blank, network, is_zero)
+            return _maps_for_all(blank, Space(network.parameters, network.assumptions, deadline))
     except Undecided as error:
         return dataclasses.replace(blank, reason=f"{error}.")
+
+
+def _maps_for_all(blank: AffineMaps, space: Space) -> AffineMaps:
+    generic, pivots = _generically(blank, Case())
+    special = (case.where_zero([x]) for x in pivots for case in space.cases)
+    if generic.a is not None and not any(special):
+        return dataclasses.replace(generic, holds_when=ALWAYS, assumptions=space.assumptions)
+    reason = "for all values of the parameters some A puts (W, A) in M_r^n."
+    return settle(
+        space,
+        lambda case: _strata(blank, case, space),
+        lambda values: _solved(blank, fixed(blank.network, values), is_zero),
+        dataclasses.replace(blank, status="proved", reason=reason),
+    )
 
 
 def _network(W: Any, tau: Any) -> Representation:

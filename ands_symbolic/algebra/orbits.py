@@ -12,6 +12,7 @@ from gmpy2 import fac, mpq
 
 from ..exact.codes import Code, codes
 from ..exact.errors import DependsOnParameters
+from ..exact.limits import Deadline
 from ..exact.writing import text
 from ..formats.matrices import to_json
 from ..model.display import MOST_ENTRIES, literal
@@ -116,13 +117,15 @@ class Orbit:
         return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"
 
 
-def orbit(model: Representation | Pair) -> Orbit:
+def orbit(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEOUT) -> Orbit:
     """The orbit of this very model, reducible or not."""
     mu = as_representation(model)
-    if varying_units(mu) and minimal(mu).status != "proved":
-        raise DependsOnParameters("the orbit's size may depend on the parameters; give them values")
+    with Deadline(timeout).enforced():
+        if varying_units(mu) and minimal(mu, timeout=timeout).status != "proved":
+            raise DependsOnParameters("the orbit's size may depend on the parameters; fix them")
+        rows = codes([a + w for a, w in zip(mu.a, mu.outgoing, strict=True)])
     classes: dict[Code, list[int]] = {}
-    for k, code in enumerate(codes([a + w for a, w in zip(mu.a, mu.outgoing, strict=True)]), 1):
+    for k, code in enumerate(rows, 1):
         key, side = sign_class(code)
         classes.setdefault(key, []).append(side * k)
     zero = frozenset(classes.get((0,) * (2 * mu.n + 1), ()))

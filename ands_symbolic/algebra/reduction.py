@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..exact.errors import BadInput, DependsOnParameters, Undecided
+from ..exact.limits import Deadline
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
@@ -99,11 +100,16 @@ class Reduction(Verdict):
         return [rf"{c.when.latex()}:\quad {model_formula(c.model)}" for c in self.cases[:20]]
 
     def evidence(self) -> tuple[str, Json]:
-        by_cases = any(c.relation == "==" for c in self.original.assumptions)
-        if by_cases or len(self.cases) > 1 or varying_units(self.model):
+        mu = self.original
+        by_cases = any(c.relation == "==" for c in mu.assumptions) or len(self.cases) > 1
+        if by_cases or varying_units(self.model) or (mu.parameters and self._takes_a_case()):
             raise Undecided("a reduction by cases on parameters has no certificate")
         data = self.cases[0].to_json()
         return "reduce", data | {"model": to_json(self.original), "reduced": data["model"]}
+
+    def _takes_a_case(self) -> bool:
+        """Whether some step is no identity, but holds because of the assumptions."""
+        return self.steps != eliminate(self.original, strict=True).steps
 
 
 def _titled(title: str, lines: list[str]) -> list[str]:
@@ -116,20 +122,23 @@ def reduce(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIME
     >>> reduce(Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]])).model
     Representation([[5, 1, 1]], [[1, -2]], tau=1)
     """
-    mu = as_representation(model)
+    mu, deadline = as_representation(model), Deadline(timeout)
     answer = functools.partial(Reduction, original=mu, assumptions=mu.assumptions)
     cases: list[ReducedCase] = []
     rests_on = [COROLLARY]
     try:
-        if mu.parameters:
-            space = Space(mu.parameters, mu.assumptions, timeout)
-            for found in _by_cases(mu, space):
-                cases.append(found)  # one by one, so that those found survive the time limit
-            rests_on += [Z3] * space.used_z3
-        else:
-            done = eliminate(mu, strict=True)
-            gamma = ordering(done.model)
-            cases.append(ReducedCase(ALWAYS, gamma(done.model), done.steps, gamma))
+        with deadline.enforced():
+            if mu.parameters:
+                space = Space(mu.parameters, mu.assumptions, deadline)
+                for found in _by_cases(mu, space):
+                    cases.append(found)  # one by one, so that those found survive the time limit
+                if not cases:
+                    raise space.contradiction()
+                rests_on += [Z3] * space.used_z3
+            else:
+                done = eliminate(mu, strict=True)
+                gamma = ordering(done.model)
+                cases.append(ReducedCase(ALWAYS, gamma(done.model), done.steps, gamma))
     except Undecided as error:
         return answer(status="unknown", reason=f"{error}.", cases=tuple(cases))
     if len(cases) > 1:

@@ -7,7 +7,8 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from ..exact.errors import BadInput, Undecided
+from ..exact.errors import BadInput, Undecided, quoted
+from ..exact.limits import Deadline
 from ..formats.disk import read_text
 from ..formats.jsontext import parse_json
 from ..model.verdict import CERTIFICATE_FORMAT, Json, Verdict
@@ -39,13 +40,14 @@ class Check(Verdict):
         return [f"Claim: {self.claim}"] if self.claim else []
 
 
-def check(certificate: Json | str | os.PathLike[str]) -> Check:
+def check(certificate: Json | str | os.PathLike[str], *, timeout: float | None = 600.0) -> Check:
     """Re-check a certificate, or the file that holds one, without searching.
 
     >>> from ands_symbolic import Representation, minimal
     >>> check(minimal(Representation([[0, 0, 1]], [[1, 1]])).certificate()).status
     'proved'
     """
+    deadline = Deadline(timeout)
     data: Any = certificate
     if isinstance(certificate, str | os.PathLike):
         data = parse_json(read_text(certificate))
@@ -57,19 +59,20 @@ def check(certificate: Json | str | os.PathLike[str]) -> Check:
     if type(data["format"]) is not int or data["format"] != CERTIFICATE_FORMAT:
         raise BadInput(
             f"this release reads certificates of format {CERTIFICATE_FORMAT}, "
-            f"not {data['format']!r:.20}; upgrade ands-symbolic"
+            f"not {quoted(data['format'], 20)}; upgrade ands-symbolic"
         )
     if not isinstance(data["kind"], str) or data["kind"] not in _CHECKERS:
-        raise BadInput(f"unknown kind {data['kind']!r:.40}; the kinds are {', '.join(_CHECKERS)}")
+        raise BadInput(f"unknown kind {quoted(data['kind'])}; the kinds are {', '.join(_CHECKERS)}")
     checker = importlib.import_module(f".{_CHECKERS[data['kind']]}", __package__)
     try:
         if data["verdict"] not in ("proved", "refuted"):
             raise Rejected('its verdict must be "proved" or "refuted"')
-        claim = checker.check(data)
-    except (Rejected, BadInput) as error:
+        with deadline.enforced():
+            claim = checker.check(data)
+    except (Rejected, BadInput, Undecided) as error:
+        if isinstance(error, Undecided) or not deadline.remaining():
+            return Check(status="unknown", reason=f"the certificate could not be checked: {error}.")
         return Check(status="refuted", reason=f"the certificate is rejected: {error}.")
-    except Undecided as error:
-        return Check(status="unknown", reason=f"the certificate could not be checked: {error}.")
     return Check(
         status="proved",
         reason="the certificate is valid.",

@@ -15,6 +15,7 @@ from flint import arb, ctx, fmpq, fmpz_poly
 from gmpy2 import mpq
 
 from .errors import DependsOnParameters
+from .limits import spend
 from .real import UNIT, Atom, Polynomial, Real, Scalar
 
 
@@ -28,6 +29,7 @@ def rising(limit: int, start: int = 64) -> Iterator[int]:
     """Precisions to try in turn, ending with ``limit``."""
     while start < limit:
         yield start
+        spend()
         start *= 4
     yield limit
 
@@ -87,6 +89,7 @@ def _polynomial(p: Polynomial, values: Mapping[str, arb], known: dict[Atom, arb]
 def _atom(atom: Atom, arg: arb, values: Mapping[str, arb]) -> Any:
     if not arg.is_finite():
         return arb.nan()  # Arb would bound tanh of an undefined value by 1
+    spend()
     match atom.kind:
         case "parameter":
             if atom.data not in values:
@@ -111,7 +114,7 @@ def _atom(atom: Atom, arg: arb, values: Mapping[str, arb]) -> Any:
 
 @functools.lru_cache(maxsize=64)
 def real_roots(coefficients: tuple[int, ...], bits: int) -> list[arb]:
-    """Disjoint balls around the real roots, rising; the constant coefficient comes first."""
+    """Disjoint balls around the real roots of a squarefree polynomial (constant first), rising."""
     with precision(bits):
         roots: Any = fmpz_poly(list(map(int, coefficients))).complex_roots()
         return sorted((z.real for z, _ in roots if z.imag.is_zero()), key=arb.mid)

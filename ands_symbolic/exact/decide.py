@@ -16,8 +16,8 @@ from flint import arb
 from gmpy2 import mpq
 
 from .balls import ball_sign, enclose, precision, rising
-from .errors import DependsOnParameters, TooLarge, Undecided
-from .limits import MAX_BITS, MAX_HOPEFUL_BITS, MAX_PRODUCT
+from .errors import DependsOnParameters, OutOfTime, TooLarge, Undecided
+from .limits import MAX_BITS, MAX_HOPEFUL_BITS, MAX_PRODUCT, spend
 from .real import (
     ONE,
     UNIT,
@@ -85,8 +85,10 @@ def vanishes(x: Scalar) -> bool:
         if ball_sign(enclose(x, sample(parameters(x)))):
             return False
     try:
-        rest = _collected(x.num)
+        rest = _collected(from_polynomial(x.num))
         return not rest or not _exponential_sum(rest)[0]
+    except OutOfTime:
+        raise
     except Undecided:
         return False
 
@@ -111,7 +113,7 @@ def representatives(values: Iterable[Scalar], *, strict: bool = True) -> dict[Sc
     """
     distinct = list(dict.fromkeys(values))
     with precision(128):
-        balls = {x: enclose(x, sample(parameters(x))) for x in distinct}
+        balls = _sampled(distinct)
         # Balls that are apart hold different values, so only overlapping runs are compared.
         spans = [(b.lower(), b.upper(), x) for x, b in balls.items() if b.is_finite()]
     result = {x: x for x in distinct}
@@ -130,6 +132,17 @@ def representatives(values: Iterable[Scalar], *, strict: bool = True) -> dict[Sc
     return result
 
 
+def _sampled(values: list[Scalar]) -> dict[Scalar, arb]:
+    """Balls around the values at one point, if possible one where all of them are defined."""
+    point = sample(frozenset().union(*map(parameters, values)))
+    for scale in (1, 8, -1, -8, 1000) if point else (1,):
+        scaled = {name: scale * value for name, value in point.items()}
+        balls = {x: enclose(x, scaled) for x in values}
+        if all(ball.is_finite() for ball in balls.values()):
+            break
+    return balls
+
+
 def _equal_groups(run: list[Scalar], strict: bool) -> list[list[Scalar]]:
     groups: list[list[Scalar]] = []
     loose = [x for x in run if parameters(x)]
@@ -140,8 +153,8 @@ def _equal_groups(run: list[Scalar], strict: bool) -> list[list[Scalar]]:
                 groups[-1].append(x)
             else:
                 groups.append([x])
-    except Undecided:
-        if strict:
+    except Undecided as error:
+        if strict or isinstance(error, OutOfTime):
             raise
         groups, loose = [], run
     for x in loose:
@@ -166,7 +179,7 @@ def _is_algebraic(x: Scalar) -> bool:
 
 
 def _polynomial_ball(p: Polynomial, accuracy: int) -> arb:
-    x = _collected(p)
+    x = _collected(from_polynomial(p))
     if not x:
         return arb(0)
     if isinstance(x, Real) and not _is_algebraic(x):
@@ -183,13 +196,14 @@ def _transcendental_ball(x: Real, accuracy: int) -> arb | None:
         unsaturated = _with_tails(x)
     except TooLarge:
         unsaturated = x
+    if _is_linear_form(x):
+        return _refine(lambda: enclose(unsaturated), MAX_BITS // 4, accuracy)
     if (found := _refine(lambda: enclose(unsaturated), 1024 + accuracy, accuracy)) is not None:
         return found
     try:
         terms, multiplier = _exponential_sum(x)
     except TooLarge:
-        limit = MAX_BITS // 8 if _is_linear_form(x) else MAX_HOPEFUL_BITS
-        return _refine(lambda: enclose(unsaturated), limit, accuracy)
+        return _refine(lambda: enclose(unsaturated), MAX_HOPEFUL_BITS, accuracy)
     if not terms:
         return arb(0)
 
@@ -212,9 +226,9 @@ def _is_linear_form(x: Real) -> bool:
     )
 
 
-def _collected(p: Polynomial) -> Scalar:
-    """p with equal atoms merged, and without the terms whose algebraic coefficient is 0."""
-    x = from_polynomial(p)
+@functools.lru_cache(maxsize=256)  # else the time doubles with each level of nested functions
+def _collected(x: Scalar) -> Scalar:
+    """The polynomial x with equal atoms merged, and without the parts that are plainly 0."""
     kinds: dict[tuple[str, object], list[Atom]] = {}
     for atom in sorted(atoms(x)):
         kinds.setdefault((atom.kind, atom.data), []).append(atom)
@@ -228,7 +242,46 @@ def _collected(p: Polynomial) -> Scalar:
                 merged[atom] = first.setdefault(same[atom.arg], atom.real())
                 if kind == "tanh":
                     first.setdefault(same[-atom.arg], -merged[atom])
-    return _without_zero_terms(_replaced(x, merged))
+    return _without_zero_terms(_without_identities(_replaced(x, merged)))
+
+
+def _without_identities(x: Scalar) -> Scalar:
+    """x with each block replaced that is constant in its exp's and tanh's.
+
+    One exponential sum for all blocks would have the product of their sizes.
+    """
+    blocks = _blocks(parts(x)[0])
+    if len(blocks) == 1:
+        return x
+    kept = []
+    for block in map(from_polynomial, blocks):
+        # If it is constant, it has the value that it would have with 0 for every argument.
+        at_zero = {a: ZERO if a.kind == "tanh" else ONE for a in atoms(block) if _is_exponential(a)}
+        constant = _replaced(block, at_zero) if len(at_zero) > 1 else None
+        kept.append(constant if constant is not None and vanishes(block - constant) else block)
+    return total(kept)
+
+
+def _is_exponential(atom: Atom) -> bool:
+    return atom.kind in ("tanh", "exp")
+
+
+def _blocks(p: Polynomial) -> list[Polynomial]:
+    """p as a sum of polynomials that share no exp or tanh. Terms without any join the first."""
+    linked: dict[Atom, list[Atom]] = {}
+    for monomial in p:
+        groups = [linked.setdefault(a, [a]) for a, _ in monomial if _is_exponential(a)]
+        for group in groups[1:]:
+            small, large = sorted((linked[group[0]], linked[groups[0][0]]), key=len)
+            if small is not large:
+                large += small
+                linked.update(dict.fromkeys(small, large))
+    blocks: dict[Atom | None, Polynomial] = {}
+    first = next(iter(linked.values()), [None])[0]
+    for monomial, c in p.items():
+        leader = next((linked[a][0] for a, _ in monomial if a in linked), first)
+        blocks.setdefault(leader, {})[monomial] = c
+    return list(blocks.values())
 
 
 def _replaced(x: Scalar, by: Mapping[Atom, Scalar]) -> Scalar:
@@ -302,6 +355,7 @@ def _without_tanh(
     shifts = [atom.arg * (2 * k) for k in range(degree + 1)]
     result: dict[tuple[Monomial, Scalar], mpq] = {}
     for (monomial, exponent), c in terms.items():
+        spend()
         rest = tuple(power for power in monomial if power[0] is not atom)
         factors = _cleared_power(dict(monomial).get(atom, 0), degree)
         for shift, factor in zip(shifts, factors, strict=True):

@@ -7,14 +7,14 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from flint import arb, fmpz
+from flint import arb, ctx, fmpz
 
 from .balls import enclose, precision
-from .errors import BadInput, Undecided
-from .limits import MAX_DIGITS
+from .errors import BadInput, TooLarge, Undecided, quoted
+from .limits import MAX_DIGITS, MAX_EXPONENT
 from .points import number
 
-_DECIMAL = re.compile(r"([-+]?[0-9]+)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]{1,1000}))?")
+_DECIMAL = re.compile(r"([-+]?[0-9]+)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
 
 
 @dataclass(frozen=True, repr=False)
@@ -112,11 +112,14 @@ def decimal_ball(written: Any) -> arb:
     """A ball around a decimal of any magnitude, at the current precision."""
     match = _DECIMAL.fullmatch(written) if isinstance(written, str) else None
     if match is None or len(written) > MAX_DIGITS:
-        raise BadInput(f"{written!r:.40} is not a decimal number in quotes")
+        raise BadInput(f"{quoted(written, 40)} is not a decimal number in quotes")
     whole, fraction, exponent = match.groups("")
-    shift = int(exponent or 0) - len(fraction)
-    digits, scale = arb(fmpz(whole.lstrip("+") + fraction)), arb(10) ** abs(shift)
-    return digits * scale if shift >= 0 else digits / scale
+    if len(exponent) > MAX_EXPONENT // 10:
+        raise TooLarge(f"the exponent of {written:.40} is past the limit")
+    shift = fmpz(exponent.lstrip("+") or 0) - len(fraction)
+    with precision(ctx.prec + shift.bit_length()):
+        scale = arb(10) ** shift
+    return fmpz(whole.lstrip("+") + fraction) * scale
 
 
 def _mpf(mantissa: int, exponent: int) -> Any:
@@ -135,4 +138,4 @@ def _written(mantissa: fmpz, exponent: fmpz, *, plain: bool = True) -> str:
         return f"{minus}{digits[:point].ljust(point, '0')}.{digits[point:]}".rstrip(".")
     if plain and -4 < point <= 0:
         return f"{minus}0.{'0' * -point}{digits}"
-    return f"{minus}{digits[0]}.{digits[1:]}".rstrip(".") + f"e{point - 1}"
+    return f"{minus}{digits[0]}.{digits[1:]}".rstrip(".") + f"e{fmpz(point - 1)}"

@@ -1,6 +1,14 @@
 """The two ways in which a call can fail to answer: the input is wrong, or we are unable."""
 
 
+def quoted(value: object, width: int = 60) -> str:
+    """The start of a user's value, for a message."""
+    try:
+        return repr(value)[:width]
+    except ValueError:  # Python refuses to write an integer of more than 4,300 digits
+        return f"a very long {type(value).__name__}"
+
+
 class BadInput(ValueError):
     """The input is wrong. The message names the place and the fix."""
 
@@ -18,4 +26,4 @@ class TooLarge(Undecided):
 
 
 class OutOfTime(Undecided):
-    """The time limit passed."""
+    """The limit on time, or on steps, passed. No other method is tried after it."""

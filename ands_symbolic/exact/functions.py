@@ -17,7 +17,7 @@ from .balls import precision, real_roots, rising
 from .conditions import Condition, Relation
 from .decide import is_zero, sign, vanishes
 from .errors import BadInput, TooLarge
-from .limits import MAX_BITS, MAX_DEGREE, MAX_EXPONENT
+from .limits import MAX_BITS, MAX_DEGREE, MAX_EXPONENT, MAX_ROOT_SIZE
 from .real import (
     FACTORED_BELOW,
     HALF,
@@ -58,20 +58,31 @@ def inverse(x: Scalar, domain: Domain = None) -> Scalar:
 
 
 def power(x: Scalar, exponent: Scalar, domain: Domain = None) -> Scalar:
-    """x^exponent. A fractional power needs x >= 0, and an irrational one x > 0."""
-    if isinstance(exponent, Real):
+    """x^exponent. A fractional power needs x >= 0, and an irrational one x > 0.
+
+    An exponent whose denominator is above ``MAX_DEGREE`` is treated as an irrational one.
+    """
+    if isinstance(exponent, Real) or (exponent.denominator > MAX_DEGREE and x):
         return exp(exponent * log(x, domain), domain)
     if exponent < 0:
         x, exponent = inverse(x, domain), -exponent
     if exponent.denominator > 1:
         x = _radical(x, int(exponent.denominator), domain)
-    coefficients = [c for p in parts(x) for c in p.values()]
-    bits = max(max(abs(c.numerator), c.denominator).bit_length() - 1 for c in coefficients)
-    if bits * exponent.numerator > MAX_EXPONENT * math.log2(10) and exponent.numerator > 1:
+    return _whole_power(x, int(exponent.numerator))
+
+
+def _whole_power(x: Scalar, exponent: int) -> Scalar:
+    if exponent == 1:
+        return x
+    if _is_too_long(x, exponent):
         raise TooLarge(f"this power has more than {MAX_EXPONENT:,} digits, which is the limit")
-    if not isinstance(x, Real) and not bits and exponent:
-        return x ** (2 - exponent.numerator % 2)
-    return x ** int(exponent.numerator)
+    return x ** (2 - exponent % 2 if exponent and x in (-1, 0, 1) else exponent)
+
+
+def _is_too_long(x: Scalar, exponent: int) -> bool:
+    coefficients = [c for p in parts(x) for c in p.values()]
+    bits: int = max(max(abs(c.numerator), c.denominator).bit_length() - 1 for c in coefficients)
+    return bits * abs(exponent) > MAX_EXPONENT * math.log2(10)
 
 
 def sqrt(x: Scalar, domain: Domain = None) -> Scalar:
@@ -103,7 +114,7 @@ def log(x: Scalar, domain: Domain = None) -> Scalar:
 def tanh(x: Scalar, domain: Domain = None) -> Scalar:
     if vanishes(x):
         return ZERO
-    if _logarithms(x):
+    if _logarithms(2 * x):
         square = exp(2 * x, domain)
         return (square - 1) / (square + 1)
     num = parts(x)[0]
@@ -136,7 +147,12 @@ def root(index: mpq, *coefficients: mpq) -> Scalar:
         raise TooLarge(f"root takes at most {MAX_DEGREE // 10} coefficients")
     scale = math.lcm(*(int(c.denominator) for c in coefficients))
     whole = tuple(int(c * scale) for c in reversed(coefficients))
-    factors = [tuple(mpz(int(c)) for c in f.coeffs()) for f, _ in fmpz_poly([*whole]).factor()[1]]
+    if (len(whole) - 1) ** 2 * max(c.bit_length() for c in whole) > MAX_ROOT_SIZE:
+        raise TooLarge("the coefficients of this polynomial are past the limit for its degree")
+    pieces = [f for f, _ in fmpz_poly([*whole]).factor()[1]]
+    factors = [tuple(mpz(int(c)) for c in f.coeffs()) for f in pieces]
+    # FLINT keeps the balls apart only among roots of the same multiplicity.
+    whole = tuple(map(int, math.prod(pieces, start=fmpz_poly([1])).coeffs()))
     count = len(real_roots(whole, 64))
     if index not in range(1, count + 1):
         raise BadInput(f"root({brief(index)}, ...) does not exist: there are {count} real roots")
@@ -175,7 +191,9 @@ def substitute(x: Scalar, values: Mapping[str, Scalar], domain: Domain = None) -
         return known[atom]
 
     def of_polynomial(p: Polynomial) -> Scalar:
-        return total(math.prod((of_atom(a) ** e for a, e in m), start=c) for m, c in p.items())
+        return total(
+            math.prod((_whole_power(of_atom(a), e) for a, e in m), start=c) for m, c in p.items()
+        )
 
     def of_scalar(y: Scalar) -> Scalar:
         if not isinstance(y, Real):
@@ -234,10 +252,17 @@ def _atom_derivative(atom: Atom, name: str) -> Scalar:
 
 
 def _logarithms(x: Scalar) -> list[tuple[Atom, mpq]]:
-    """The terms k·log s of x, with k rational."""
+    """The terms k·log s of x, with k rational and s^k within the limits."""
     num, den = parts(x)
     singles = ((*m[0], c) for m, c in num.items() if len(m) == 1 and den == UNIT)
-    return [(atom, c) for atom, e, c in singles if atom.kind == "log" and e == 1]
+    return [
+        (atom, k)
+        for atom, e, k in singles
+        if (atom.kind, e) == ("log", 1)
+        and k.denominator <= MAX_DEGREE
+        and not _is_too_long(atom.arg, int(k.numerator))
+        and (abs(k.numerator) <= MAX_DEGREE or not isinstance(atom.arg, Real))
+    ]
 
 
 def _factors(x: mpq) -> Iterable[tuple[int, int]]:
@@ -250,11 +275,11 @@ def _factors(x: mpq) -> Iterable[tuple[int, int]]:
 
 
 def _positive_factors(x: Real) -> tuple[mpq, Monomial] | None:
-    """x as a rational times exps and radicals of rationals, if it is one."""
+    """x as a positive rational times exps and radicals of rationals, if it is one."""
     if x.den != UNIT or len(x.num) != 1:
         return None
     [(monomial, c)] = x.num.items()
-    positive = all(
+    positive = c > 0 and all(
         atom.kind == "exp" or (atom.kind == "radical" and not isinstance(atom.arg, Real))
         for atom, _ in monomial
     )
@@ -262,8 +287,6 @@ def _positive_factors(x: Real) -> tuple[mpq, Monomial] | None:
 
 
 def _radical(x: Scalar, degree: int, domain: Domain) -> Scalar:
-    if degree > MAX_DEGREE:
-        raise TooLarge(f"a root of degree above {MAX_DEGREE:,} is past the limit")
     require(x, ">=", "a root of the negative number {} is not real; correct its sign", domain)
     if vanishes(x):
         return ZERO

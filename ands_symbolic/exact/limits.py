@@ -2,6 +2,9 @@
 
 import math
 import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 
 from .errors import BadInput, OutOfTime
 
@@ -20,6 +23,12 @@ MAX_DEGREE = 1_000
 MAX_PRODUCT = 250_000
 """Pairs of terms in one product of polynomials."""
 
+MAX_EXPANSION = 50_000
+"""Pairs of terms multiplied out for one sum, product or power that users write."""
+
+MAX_ROOT_SIZE = 100_000
+"""The square of a polynomial's degree times the bits of its largest coefficient, in ``root``."""
+
 MAX_ATOM_LENGTH = 1_000_000
 """Characters in the argument of one function, with every definition written out."""
 
@@ -31,6 +40,36 @@ MAX_BITS = 1 << 22
 
 MAX_HOPEFUL_BITS = 1 << 15
 """Precision for a number that might be a zero which we cannot recognise."""
+
+_watchers: ContextVar[tuple[Callable[[int], None], ...]] = ContextVar("watchers", default=())
+
+
+def spend(steps: int = 0) -> None:
+    """Exact arithmetic reports its work here, so that the limits in force can stop it."""
+    for watcher in _watchers.get():
+        watcher(steps)
+
+
+@contextmanager
+def _watched(watcher: Callable[[int], None]) -> Iterator[None]:
+    token = _watchers.set((*_watchers.get(), watcher))
+    try:
+        yield
+    finally:
+        _watchers.reset(token)
+
+
+def expansion_limit(extra: int) -> AbstractContextManager[None]:
+    """Inside a ``with`` block, allow ``MAX_EXPANSION`` steps and this many more."""
+    left = MAX_EXPANSION + extra
+
+    def charge(steps: int) -> None:
+        nonlocal left
+        left -= steps
+        if left < 0:
+            raise OutOfTime(f"multiplying this out is past the limit of {MAX_EXPANSION:,} steps")
+
+    return _watched(charge)
 
 
 class Deadline:
@@ -51,3 +90,7 @@ class Deadline:
     def check(self) -> None:
         if not self.remaining():
             raise OutOfTime(f"the time limit of {self.seconds:g} s passed")
+
+    def enforced(self) -> AbstractContextManager[None]:
+        """Inside a ``with`` block, exact arithmetic and sign tests check this deadline too."""
+        return _watched(lambda _: self.check())

@@ -16,9 +16,10 @@ from gmpy2 import mpq, mpz
 
 from . import functions
 from .conditions import Condition
-from .errors import BadInput, Undecided
-from .limits import MAX_DIGITS, MAX_NESTING
-from .real import ONE, Real, Scalar, parameter, parts, total
+from .errors import BadInput, Undecided, quoted
+from .limits import MAX_DIGITS, MAX_NESTING, expansion_limit
+from .real import ONE, Real, Scalar, parameter, parts
+from .sums import short_sum
 from .syntax import Node, checked_name, parse
 
 Vector: TypeAlias = "tuple[Scalar, ...]"
@@ -95,8 +96,15 @@ class Reader:
             return [_compared(self.scalar(assume.lhs), assume.rel_op, self.scalar(assume.rhs))]
         if type(assume).__name__ == "And":
             return self.conditions(assume.args)
+        if type(assume).__name__ == "BooleanTrue":  # what SymPy makes of a > 0 for a positive a
+            return []
         if not isinstance(assume, str):
-            raise BadInput(f'{assume!r:.60} is not a condition; write one like "a > 0"')
+            raise BadInput(f'{quoted(assume)} is not a condition; write one like "a > 0"')
+        if word := re.search(r"(?i)\b(?:or|not)\b|[|∨]", assume):
+            raise BadInput(
+                f"{word.group()!r} cannot stand in an assumption; list conditions that all hold, "
+                "and ask about each alternative in turn"
+            )
         found = []
         for clause in _clauses(assume):
             pieces = _RELATION.split(clause)
@@ -121,13 +129,21 @@ class Reader:
 
     def apply(self, op: str, args: Sequence[Scalar]) -> Scalar:
         """One operation of the syntax, on scalars."""
+        if op in ("add", "mul", "pow"):
+            sizes = [len(x.num) + len(x.den) for x in args if isinstance(x, Real)]
+            if sizes:
+                with expansion_limit(100 * sum(sizes)):
+                    return self._apply(op, args)
+        return self._apply(op, args)
+
+    def _apply(self, op: str, args: Sequence[Scalar]) -> Scalar:
         match op:
             case "pi":
                 return functions.PI
             case "neg":
                 return -args[0]
             case "add":
-                return _bounded(total(args))
+                return _bounded(short_sum(args))
             case "mul":
                 result = ONE
                 for factor in args:
@@ -169,7 +185,7 @@ class Reader:
         if isinstance(value, Real):
             self.domain += functions.domain_of(value)
             return value
-        if type(value) is float or isinstance(value, Decimal):
+        if type(value) is float or (isinstance(value, Decimal) and value.is_finite()):
             return self._convert(str(value))
         if hasattr(value, "free_symbols") and hasattr(value, "is_Atom"):
             return self._from_sympy(value, 0)
@@ -177,7 +193,7 @@ class Reader:
             return mpq(int(value))
         if hasattr(value, "_mpf_") or (isinstance(value, numbers.Real) and hasattr(value, "dtype")):
             return _binary(value)
-        raise BadInput(f"{value!r:.60} is not a real number; give a number, or a formula as text")
+        raise BadInput(f"{quoted(value)} is not a real number; give a number, or a formula as text")
 
     def _from_sympy(self, value: Any, depth: int) -> Scalar:
         if depth > 4 * MAX_NESTING:
@@ -186,7 +202,10 @@ class Reader:
         if value.is_Rational:
             return mpq(int(value.p), int(value.q))
         if value.is_Float:  # what a bare float or a decimal string became inside SymPy
-            return self._convert(float(value) if value._prec == 53 else str(value))
+            is_double = value._prec == 53 and abs(value._mpf_[2] + value._mpf_[3]) <= 1021
+            return self._convert(float(value) if is_double else str(value))
+        if kind == "UnevaluatedExpr":
+            return self._from_sympy(value.args[0], depth + 1)
         if value.is_Symbol:
             return self._symbol(value)
         if kind in ("Pi", "Exp1", "GoldenRatio"):
@@ -251,7 +270,7 @@ def _all_plain(texts: list[str]) -> bool:
 
 
 def _clauses(text: str) -> list[str]:
-    return [clause for part in split_commas(text) for clause in re.split(r"\band\b|&+", part)]
+    return [clause for part in split_commas(text) for clause in re.split(r"(?i)\band\b|&+", part)]
 
 
 def _compared(left: Scalar, relation: str, right: Scalar) -> Condition:
@@ -267,7 +286,7 @@ def listed(values: Any, place: str, expected: str) -> Sequence[Any]:
         return values
     unordered = isinstance(values, str | bytes | Mapping | set | frozenset)
     if unordered or getattr(values, "ndim", 1) == 0 or not hasattr(values, "__getitem__"):
-        raise BadInput(f"{place} must be {expected}, not {values!r:.60}")
+        raise BadInput(f"{place} must be {expected}, not {quoted(values)}")
     return list(values)
 
 

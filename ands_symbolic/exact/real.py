@@ -17,8 +17,8 @@ from weakref import WeakValueDictionary
 from flint import fmpq, fmpq_mpoly_ctx
 from gmpy2 import mpq, mpz
 
-from .errors import TooLarge
-from .limits import MAX_ATOM_LENGTH, MAX_DEGREE, MAX_NESTING, MAX_PRODUCT
+from .errors import BadInput, TooLarge
+from .limits import MAX_ATOM_LENGTH, MAX_DEGREE, MAX_NESTING, MAX_PRODUCT, spend
 
 Scalar: TypeAlias = "mpq | Real"
 Monomial: TypeAlias = "tuple[tuple[Atom, int], ...]"
@@ -29,6 +29,7 @@ UNIT: Polynomial = {(): ONE}
 FACTORED_BELOW = 1 << 64
 """An integer below this, under a radical or a logarithm, is a prime."""
 _RATIONALS = (mpq, int, mpz)
+_MOST_FACTORED_DEGREE = 100
 
 
 class Atom:
@@ -235,6 +236,7 @@ def product(p: Polynomial, q: Polynomial) -> Polynomial:
         return q if p == UNIT else p
     if len(p) * len(q) > MAX_PRODUCT:
         raise TooLarge(f"a product has more than {MAX_PRODUCT:,} terms, which is the limit")
+    spend(len(p) * len(q))
     return _sum(_scaled(_times(m, k), c * d) for m, c in p.items() for k, d in q.items())
 
 
@@ -245,8 +247,8 @@ def quotient(num: Polynomial, den: Polynomial) -> Scalar:
     for atom in sorted({atom for monomial in den for atom, _ in monomial}):
         if (factor := _clearing_factor(atom, den)) is not None:
             num, den = product(num, factor), product(den, factor)
-    if not den:
-        raise ZeroDivisionError("division by zero")
+    if not den:  # as with the divisors sqrt(a^2) - a and sqrt(a^2) + a
+        raise BadInput("division by zero: for all values, one of the divisors is 0; correct it")
     if list(den) != [()] and list(num) != [()]:
         num, den = _cancelled(num, den)
     scale = ONE / den[max(den)]
@@ -255,9 +257,12 @@ def quotient(num: Polynomial, den: Polynomial) -> Scalar:
 
 
 def factors(x: Real) -> list[Real]:
-    """The distinct factors of x's numerator, each with leading coefficient 1."""
+    """The distinct factors of x's numerator, each with leading coefficient 1.
+
+    At a high degree it is left whole, since FLINT could take hours and cannot be interrupted.
+    """
     pieces = [x.num]
-    if any(len(m) > 1 or e > 1 for m in x.num for _, e in m):
+    if 1 < max(sum(e for _, e in m) for m in x.num) <= _MOST_FACTORED_DEGREE:
         variables = sorted({atom for m in x.num for atom, _ in m})
         pieces = [_from_flint(f, variables) for f, _ in _to_flint(x.num, variables).factor()[1]]
     return [Real(_scaled(p, 1 / p[max(p)]), UNIT) for p in pieces if list(p) != [()]]
@@ -294,6 +299,7 @@ def _times(m: Monomial, k: Monomial) -> Polynomial:
         if powers[atom] > MAX_DEGREE * 2:
             raise TooLarge(f"a power above {MAX_DEGREE:,} is past the limit")
     if exps := [atom for atom in powers if atom.kind == "exp"]:
+        spend(5 * len(exps))
         exponent = total(atom.arg * powers.pop(atom) for atom in exps)
         if exponent:
             powers[Atom("exp", exponent)] = 1
@@ -337,6 +343,7 @@ def _cancelled(num: Polynomial, den: Polynomial) -> tuple[Polynomial, Polynomial
     variables = sorted({atom for p in (num, den) for m in p for atom, _ in m})
     if len(variables) * (len(num) + len(den)) > MAX_PRODUCT:
         return num, den
+    spend(len(num) + len(den))
     top, bottom = _to_flint(num, variables), _to_flint(den, variables)
     common = top.gcd(bottom)
     if common.is_constant():

@@ -1,7 +1,8 @@
 """Checked scalars as SymPy objects and LaTeX. Importing this module imports SymPy.
 
 SymPy guesses signs from a few digits while it builds an expression, so a function of anything but
-a rational is built unevaluated.
+a rational is built unevaluated. Where a few digits would mislead it, as in tanh(tanh(201) -
+tanh(200)), the argument is also wrapped in ``UnevaluatedExpr``, which ``doit`` removes.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from typing import Any
 
 import sympy
 
+from .balls import enclose, precision
 from .conditions import Condition
 from .real import UNIT, Atom, Polynomial, Real, Scalar
 from .writing import brief, text
@@ -70,9 +72,16 @@ def _polynomial(p: Polynomial, symbols: Symbols) -> Any:
     )
 
 
+def _is_delicate(atom: Atom) -> bool:
+    with precision(32):
+        return bool(enclose(atom.real()).rel_accuracy_bits() < 16)
+
+
 def _atom(atom: Atom, symbols: Symbols) -> Any:
     arg = to_sympy(atom.arg, symbols)
     safe = not isinstance(atom.arg, Real)
+    if not safe and not atom.parameters and _is_delicate(atom):
+        arg = sympy.UnevaluatedExpr(arg)
     match atom.kind:
         case "parameter":
             return symbol(atom.data, symbols)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq, mpz
 
-from .errors import BadInput
+from .errors import BadInput, quoted
 from .limits import MAX_DIGITS, MAX_EXPONENT, MAX_NESTING
 
 FUNCTIONS = frozenset({"sqrt", "tanh", "sigmoid", "atanh", "exp", "log", "root"})
@@ -18,6 +18,8 @@ FUNCTIONS = frozenset({"sqrt", "tanh", "sigmoid", "atanh", "exp", "log", "root"}
 
 _SYNONYMS = {"ln": "log", "logistic": "sigmoid", "arctanh": "atanh", "artanh": "atanh", "π": "pi"}
 _NOT_NUMBERS = frozenset({"nan", "inf", "infinity", "oo", "zoo"})
+_OTHER_FUNCTIONS = frozenset({"sin", "cos", "tan", "sinh", "cosh", "atan", "relu", "abs", "sign"})
+"""Names that may be parameters, but that nobody means as one in ``sin x``."""
 _SIGNS = str.maketrans("−–‐‑＋×·⋅∗÷⁄∕（）", "----+****///()")
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _RAISED = str.maketrans(_SUPERSCRIPTS, "0123456789-")
@@ -67,9 +69,13 @@ def checked_name(name: object) -> str:
         if re.fullmatch(NAME, plain) and not reserved:
             return plain
     raise BadInput(
-        f"{name!r:.60} cannot be a name: use a letter, then letters, digits or _, "
+        f"{quoted(name)} cannot be a name: use a letter, then letters, digits or _, "
         "and not the name of a function or constant"
     )
+
+
+def _is_raised(letter: str) -> bool:
+    return unicodedata.decomposition(letter).startswith("<super>")
 
 
 def decimal(text: str) -> mpq:
@@ -202,6 +208,8 @@ class _Parser:
             self.advance()
             return Node("number", (), value, self.line, column)
         if self.kind == "name":
+            if not token.isascii() and any(map(_is_raised, token)):
+                raise self.error(f"{token:.40} has a raised letter; write a power with ^")
             self.advance()
             return self.named(plain_name(token), column, depth)
         if token == "(":
@@ -216,7 +224,7 @@ class _Parser:
             return Node(name, args, None, self.line, column)
         if name == "pi":
             return Node("pi", (), None, self.line, column)
-        if self.token == "(":
+        if self.token == "(" or (self.kind == "name" and name in _OTHER_FUNCTIONS):
             meant = ["sigmoid"] if name == "σ" else difflib.get_close_matches(name, self.functions)
             known = ", ".join(sorted(self.functions))
             hint = f"did you mean {meant[0]}?" if meant else f"the functions are {known}."

@@ -8,7 +8,10 @@ from collections.abc import Iterable
 
 from gmpy2 import mpq, mpz, remove
 
-from .real import ONE, UNIT, Atom, Monomial, Polynomial, Real, Scalar
+from .real import ONE, UNIT, Atom, Monomial, Polynomial, Real, Scalar, from_polynomial
+
+_MOST_CLEARED = 100
+"""The largest denominator that moves from the coefficients of a quotient to below its line."""
 
 
 def text(x: Scalar) -> str:
@@ -16,16 +19,19 @@ def text(x: Scalar) -> str:
 
     >>> text(mpq(-1, 3)), text(mpq(121464, 100000)), text(mpq(75649, 10**15))
     ('-1/3', '1.21464', '7.5649e-11')
+    >>> from ands_symbolic.exact.reading import scalar
+    >>> text(scalar("a/2/b")), text(scalar("(2tau + 1)/tau")), text(scalar("1/(b + 1/2)"))
+    ('a/(2*b)', '2 + 1/tau', '2/(2*b + 1)')
     """
     if not isinstance(x, Real):
         den = x.denominator
         return str(x) if den % 5 or den <= 10 else min(str(x), _decimal(x), key=len)
     if x.den == UNIT:
         return _polynomial(x.num)
-    top, bottom = _polynomial(x.num), _polynomial(x.den)
-    top = f"({top})" if len(x.num) > 1 or "/" in top else top
-    single = len(x.den) == 1 and len(next(iter(x.den))) == 1
-    return f"{top}/{bottom}" if single and "*" not in bottom else f"{top}/({bottom})"
+    if whole := _whole_part(x):
+        rest = Real({m: c for m, c in x.num.items() if m not in x.den}, x.den)
+        return combination([(whole, ""), (rest, "")])
+    return _quotient(x, "")
 
 
 def brief(x: Scalar, width: int = 70) -> str:
@@ -44,16 +50,39 @@ def combination(terms: Iterable[tuple[Scalar, str]]) -> str:
     for c, name in terms:
         if not c:
             continue
-        written = text(c)
-        if name and isinstance(c, Real) and c.den == UNIT and len(c.num) > 1:
-            written = f"({written})"
-        operator, written = (" - ", written[1:]) if written[0] == "-" else (" + ", written)
-        if name:
-            written = name if written == "1" else f"{written}*{name}"
-        pieces += [operator, written]
+        written = _term(c, name)
+        pieces += [" - ", written[1:]] if written[0] == "-" else [" + ", written]
     if not pieces:
         return "0"
     return ("-" if pieces[0] == " - " else "") + "".join(pieces[1:])
+
+
+def _term(c: Scalar, name: str) -> str:
+    if not name:
+        return text(c)
+    if isinstance(c, Real) and c.den != UNIT and not _whole_part(c):
+        return _quotient(c, name)
+    if isinstance(c, Real) and len(c.num) > 1:
+        return f"({text(c)})*{name}"
+    return name if c == 1 else f"-{name}" if c == -1 else f"{text(c)}*{name}"
+
+
+def _whole_part(x: Real) -> mpq:
+    """The 2 in (2*tau + 1)/tau, and 0 for a quotient of any other shape."""
+    return x.num.get(next(iter(x.den)), 0) if (len(x.num), len(x.den)) == (2, 1) else 0
+
+
+def _quotient(x: Real, name: str) -> str:
+    """x·name with one line, such as -x1/tau."""
+    scale = math.lcm(*(int(c.denominator) for p in (x.num, x.den) for c in p.values()))
+    num, den = (
+        {m: c * scale for m, c in p.items()} if scale <= _MOST_CLEARED else p
+        for p in (x.num, x.den)
+    )
+    top, bottom = _term(from_polynomial(num), name), _polynomial(den)
+    top = f"({top})" if not name and (len(num) > 1 or "/" in top) else top
+    single = len(den) == 1 and len(next(iter(den))) == 1 and "*" not in bottom
+    return f"{top}/{bottom}" if single else f"{top}/({bottom})"
 
 
 def _decimal(x: mpq) -> str:
@@ -86,7 +115,7 @@ def _monomial(monomial: Monomial) -> str:
 def _power(atom: Atom, exponent: int) -> str:
     arg = text(atom.arg)
     match atom.kind:
-        case "radical" if (atom.data, exponent) != (2, 1):
+        case "radical" if atom.data != 2:
             base = arg if re.fullmatch(r"\w+", arg) else f"({arg})"
             return f"{base}^({exponent}/{atom.data})"
         case "radical":

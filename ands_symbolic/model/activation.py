@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from ..exact.errors import BadInput
+from ..exact.errors import BadInput, quoted
 from ..exact.functions import sigmoid, tanh
 from ..exact.real import Scalar
 
@@ -36,5 +36,5 @@ ACTIVATIONS = {
 def activation_name(name: object) -> str:
     name = "logistic" if name == "sigmoid" else name
     if not isinstance(name, str) or name not in ACTIVATIONS:
-        raise BadInput(f'activation must be "tanh" or "logistic", not {name!r:.40}')
+        raise BadInput(f'activation must be "tanh" or "logistic", not {quoted(name)}')
     return name

@@ -50,7 +50,7 @@ def latex_combination(terms: Iterable[tuple[Scalar, str]]) -> str:
     for c, name in terms:
         if c:
             is_sum = isinstance(c, Real) and c.den == UNIT and len(c.num) > 1
-            negative = not is_sum and text(c).startswith("-")
+            negative = text(c).startswith("-") and (not isinstance(c, Real) or len(c.num) == 1)
             factor = latex(-c if negative else c)
             factor = rf"\left({factor}\right)" if is_sum else factor
             factor = name if factor == "1" and name else f"{factor} {name}".rstrip()

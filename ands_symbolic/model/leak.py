@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -38,7 +39,8 @@ def read_linear_part(reader: Reader, n: int, tau: Any, L: Any) -> Matrix:
 
 
 def _rate(reader: Reader, tau: Any, place: str) -> Scalar:
-    if not isinstance(tau, int) and str(tau).strip().lower() in ("inf", "infinity", "oo", "∞"):
+    name = tau if isinstance(tau, str) else "inf" if _is_infinite(tau) else ""
+    if name.strip().lower() in ("inf", "infinity", "oo", "∞"):
         return ZERO
     value = reader.scalar(tau, place)
     try:
@@ -48,6 +50,10 @@ def _rate(reader: Reader, tau: Any, place: str) -> Scalar:
     except Undecided as error:
         raise BadInput(f"{place}: {error}") from None
     return -ONE / value
+
+
+def _is_infinite(tau: Any) -> bool:
+    return not hasattr(tau, "__len__") and bool(tau == math.inf)
 
 
 def rates(linear: Matrix) -> Vector | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..exact.conditions import Condition
 from ..exact.decide import vanishes
-from ..exact.errors import BadInput
+from ..exact.errors import BadInput, quoted
 from ..exact.functions import derivative, substitute
 from ..exact.linear import matrix_product
 from ..exact.reading import Matrix, Reader, Vector, listed
@@ -214,7 +214,9 @@ class Pair:
         return Pair.of(self.network.subs(own).assuming(outside), h, open_conditions(inside))
 
     def assuming(self, assume: Any) -> Pair:
-        return Pair.of(self.network.assuming(assume), self.h, self.h_domain)
+        network = self.network.assuming(assume)
+        _refuse_states(list(map(parameter, network.parameters)), self.states, "an assumption")
+        return Pair.of(network, self.h, self.h_domain)
 
     def require_numbers(self, purpose: str) -> None:
         refuse_parameters(self.parameters, purpose)
@@ -286,7 +288,7 @@ def as_representation(model: object) -> Representation:
         return model.representation()
     if not isinstance(model, Representation):
         raise BadInput(
-            f"expected a model, not {model!r:.60}; use Representation(Wv, A) or load(file)"
+            f"expected a model, not {quoted(model)}; use Representation(Wv, A) or load(file)"
         )
     return model
 

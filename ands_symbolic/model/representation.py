@@ -229,7 +229,9 @@ class Representation:
         """This model with further conditions on its parameters, such as ``"a > 0"``."""
         reader = Reader()
         added = open_conditions([*reader.conditions(assume), *reader.domain])
-        return self.replace(assumptions=self.assumptions + added)
+        mu = self.replace(assumptions=self.assumptions + added)
+        _state_names(mu.states, mu.n, mu.parameters)
+        return mu
 
     def require_numbers(self, purpose: str) -> None:
         refuse_parameters(self.parameters, purpose)

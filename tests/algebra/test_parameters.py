@@ -195,3 +195,49 @@ def test_membership_agrees_at_special_values(entries):
     pair = Pair([entries[:3], entries[3:6]], [entries[6:]])
     agrees(member(pair), lambda values: member(at(pair, values)))
     agrees(affine_maps(pair, 1), lambda values: affine_maps(at(pair.network, values), 1))
+
+
+def test_a_case_outside_a_radicals_domain_is_dropped():
+    verdict = equivalent(leaky("sqrt(a*exp(b))*tanh(a*x)"), leaky("tanh(x)"))
+    assert str(verdict.holds_when) == "a = 1 and b = 0"
+
+
+def test_an_assumption_cannot_speak_of_a_state():
+    with pytest.raises(BadInput, match="both a state and a parameter"):
+        leaky("a").assuming("x > 1")
+    with pytest.raises(BadInput, match="names a state"):
+        Pair([[0, 0, 1], [0, 0, 2]], [[1, 2]]).assuming("x1 > 1")
+
+
+def test_no_certificate_is_written_that_check_would_refuse():
+    forced = reduce(leaky("a*tanh(2x)").assuming("0 <= a <= 0"))
+    for verdict in (forced, affine_maps([[0, "exp(a)", 0], [0, 1, 0]], 1, tau="1 + tanh(b)")):
+        assert verdict.status == "proved"
+        with pytest.raises(Undecided, match="no certificate"):
+            verdict.certificate()
+    assert check(affine_maps([[1, 0, 2], ["log(a)", 0, 0]], 1).certificate()).status == "proved"
+
+
+def test_the_time_limit_holds_without_parameters():
+    zero = "tanh(2) - 2tanh(1)/(1 + tanh(1)^2)"
+    mu = Representation([[0, 0, 1]], [[0, zero]])
+    pair = Pair([[0, 0, 1], [0, zero, 2]], [[0, 2]])
+    verdicts = [
+        equivalent(mu, leaky("0"), timeout=1e-9),
+        minimal(mu, timeout=1e-9),
+        reduce(mu, timeout=1e-9),
+        member(pair, timeout=1e-9),
+        affine_maps(pair, 1, timeout=1e-9),
+        independent([[0, zero]], timeout=1e-9),
+        check(member(pair).certificate(), timeout=1e-9),
+    ]
+    assert {(v.status, "time limit" in v.reason) for v in verdicts} == {("unknown", True)}
+    for call in (canonical, orbit):
+        with pytest.raises(Undecided, match="time limit"):
+            call(mu, timeout=1e-9)
+    assert minimal(mu).status == "refuted"
+
+
+def test_a_degree_too_high_for_z3_is_unknown():
+    verdict = minimal(leaky("(a^700*b^500 + a*b^1000 + b + 7)*tanh(2x)"))
+    assert (verdict.status, "degree" in verdict.reason) == ("unknown", True)

@@ -19,7 +19,7 @@ from ands_symbolic.exact.functions import derivative, substitute
 from ands_symbolic.exact.points import box, point
 from ands_symbolic.exact.reading import Reader, scalar
 from ands_symbolic.exact.symbolic import to_sympy
-from ands_symbolic.exact.writing import text
+from ands_symbolic.exact.writing import combination, text
 
 ZEROS = [
     "sqrt(2) + sqrt(3) - sqrt(5 + 2*sqrt(6))",
@@ -276,3 +276,109 @@ def test_the_callers_precision_is_kept():
     before = flint.ctx.prec, mpmath.mp.dps
     sign(scalar("tanh(201) - tanh(200)"))
     assert (flint.ctx.prec, mpmath.mp.dps) == before
+
+
+def terms(pattern, count):
+    return " + ".join(pattern.format(k=k) for k in range(1, count + 1))
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("tanh(2*{k})", "2tanh({k})/(1 + tanh({k})^2)"),
+        ("tanh(2/{k})*(1 + tanh(1/{k})^2)", "2tanh(1/{k})"),
+        ("sigmoid({k}/7)", "1/(1 + exp(-{k}/7))"),
+        ("tanh(sqrt({k}))", "(exp(2sqrt({k})) - 1)/(exp(2sqrt({k})) + 1)"),
+        ("tanh(2a/{k})", "2tanh(a/{k})/(1 + tanh(a/{k})^2)"),
+    ],
+)
+def test_long_sums_of_identities(left, right):
+    gap = scalar(terms(left, 25)) - scalar(terms(right, 25))
+    assert sign(gap) == 0
+    assert not vanishes(gap + scalar("1e-90*tanh(2)^2"))
+    assert not vanishes(gap + scalar("1e-90"))
+
+
+def test_identities_with_other_divisors_cancel_in_one_sum():
+    identity = "tanh({k} + pi) - (tanh({k}) + tanh(pi))/(1 + tanh({k})*tanh(pi))"
+    assert scalar(terms(identity, 20) + " + 1/3") == mpq(1, 3)
+
+
+def test_a_deeply_nested_identity():
+    left, right = ("tanh(1 + " * 25 + x + ")" * 25 for x in ("tanh(2)", "2tanh(1)/(1+tanh(1)^2)"))
+    assert sign(scalar(f"{left} - {right}")) == 0
+
+
+def test_a_long_linear_form_with_a_tiny_value():
+    assert sign(scalar(terms("tanh({k}/7 + 1e-3000) - tanh({k}/7)", 20))) == 1
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [
+        ("1/(sqrt(a^2) - a) + 1/(sqrt(a^2) + a)", "division by zero"),
+        ("eˣ", "raised letter"),
+        ("sin x", "unknown function sin"),
+        (Decimal("sNaN"), "not a real number"),
+        pytest.param([10**5000], "a very long list", id="digits"),
+        pytest.param("*".join(f"(1 + exp(1/{k}))" for k in range(2, 40)), "limit", id="exps"),
+        pytest.param("sqrt(1 + " * 20 + "2" + ")" * 20 + "^1000", "limit", id="radicals"),
+        pytest.param("root(1, 1, " + "0, " * 96 + "1e9000, 1)", "limit", id="root"),
+    ],
+)
+def test_slips_and_blow_ups_are_refused(value, message):
+    with pytest.raises(BadInput, match=message):
+        scalar(value)
+
+
+@pytest.mark.parametrize("assume", ["a > 1 or a < -1", "not a > 0", "a > 0 | b > 0"])
+def test_a_connective_is_not_read_as_a_parameter(assume):
+    with pytest.raises(BadInput, match="cannot stand in an assumption"):
+        Reader().conditions(assume)
+
+
+def test_a_sympy_float_outside_the_doubles_keeps_its_value():
+    assert scalar(sympy.Float("1e-400")) == mpq(1, 10**400)
+    assert scalar(sympy.Float("-1e400")) == -(10**400)
+
+
+@pytest.mark.parametrize("number", ["2^0.12345", "tanh(0.12345*log(2))", "tanh(10^7*log(2)) - 1/2"])
+def test_exponents_too_fine_or_large_for_radicals(number):
+    true = sympy.sympify(number, rational=True, evaluate=False).evalf(30)
+    assert abs(float(accurate(scalar(number))) - float(true)) < 1e-14
+
+
+def test_roots_of_different_multiplicity_keep_their_order():
+    e = mpq(1, 10**60)
+    cubic = f"1, {-3 - e}, {3 + 2 * e}, {-1 - e}"  # (x - 1)^2 (x - 1 - e)
+    assert [scalar(f"root({k}, {cubic})") for k in (1, 2)] == [1, 1 + e]
+
+
+def test_sympy_cannot_guess_a_sign_from_a_few_digits():
+    x = scalar("3*a*sqrt(tanh(tanh(201) - tanh(200))^2)")
+    assert scalar(2 * to_sympy(x)) == 2 * x
+
+
+@pytest.mark.parametrize("number", ["exp(10^5000)", "tanh(10^2000) - 1"])
+def test_enclosures_with_long_exponents(number):
+    enclosure = Enclosure.of(accurate(scalar(number)))
+    read = Enclosure.from_json(enclosure.to_json(20)).ball()
+    assert read.contains(enclosure.ball())
+    assert read.rel_accuracy_bits() > 50
+
+
+@pytest.mark.parametrize(
+    ("coefficient", "alone", "times_x"),
+    [
+        ("-1/tau", "-1/tau", "-x/tau"),
+        ("a/2/b", "a/(2*b)", "a*x/(2*b)"),
+        ("(1 - 2tau)/tau", "-2 + 1/tau", "(-2 + 1/tau)*x"),
+        ("(a + 1)/(b - 1/3)", "(3*a + 3)/(3*b - 1)", "(3*a + 3)*x/(3*b - 1)"),
+        ("1/1001/a^2", "(1/1001)/a^2", "1/1001*x/a^2"),
+        ("sqrt(1/b)^2", "sqrt(1/b)^2", "sqrt(1/b)^2*x"),
+    ],
+)
+def test_how_quotients_print(coefficient, alone, times_x):
+    c = scalar(coefficient)
+    assert (text(c), combination([(c, "x")])) == (alone, times_x)
+    assert (scalar(alone), scalar(times_x)) == (c, c * scalar("x"))

@@ -1,4 +1,5 @@
 import pickle
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -102,3 +103,7 @@ def test_a_verdict_is_no_boolean_and_its_text_stays_text():
         bool(verdict)
     assert r"\input" not in verdict._repr_latex_()
     assert "<" not in verdict._repr_latex_()
+
+
+def test_a_tau_of_many_digits():
+    assert Representation([[0, 1]], tau=Fraction(10**5000 + 1, 3)).taus[0] * 3 == 10**5000 + 1

@@ -17,13 +17,15 @@ from gmpy2 import mpq
 
 from ...exact.balls import enclose, precision, to_mpq
 from ...exact.conditions import Condition
-from ...exact.errors import Undecided
+from ...exact.errors import TooLarge, Undecided
 from ...exact.functions import domain_of, root
 from ...exact.limits import Deadline
 from ...exact.real import UNIT, Atom, Polynomial, Scalar, parameter, parts
 
 _MOST_CANDIDATES = 12
 _MOST_COMPARED = 12
+_MOST_DEGREE = 200
+"""Far above this, z3 overruns its time limit."""
 
 
 def candidates(
@@ -76,6 +78,8 @@ class _Problem:
         return z3.RealVal(str(x), self.context)
 
     def polynomial(self, p: Polynomial) -> Any:
+        if any(sum(e for _, e in m) > _MOST_DEGREE for m in p):
+            raise TooLarge(f"a condition has a degree above {_MOST_DEGREE}, the limit for z3")
         terms = [
             z3.Product(self.number(c), *(self.atom(a) for a, e in m for _ in range(e)))
             for m, c in p.items()

@@ -29,17 +29,20 @@ class Space:
     """The values of ``names`` that satisfy the assumptions, as the union of ``cases``."""
 
     def __init__(
-        self, names: Iterable[str], assumptions: Iterable[Condition], timeout: float | None
+        self, names: Iterable[str], assumptions: Iterable[Condition], deadline: Deadline
     ) -> None:
         self.names = sorted(set(names))
         self.assumptions = tuple(dict.fromkeys(assumptions))
-        self.deadline = Deadline(timeout)
+        self.deadline = deadline
         self.used_z3 = False
         """Whether some answer so far rests on z3 finding no values."""
         self.cases = [c for c in Case.all_of(self.assumptions) if not self.is_empty(Piece(c))]
         if not self.cases:
-            listed = ", ".join(map(str, self.assumptions))
-            raise BadInput(f"no real values satisfy {listed:.300}; remove one of these conditions")
+            raise self.contradiction()
+
+    def contradiction(self) -> BadInput:
+        listed = ", ".join(map(str, self.assumptions))
+        return BadInput(f"no real values satisfy {listed:.300}; remove one of these conditions")
 
     def witness(
         self, case: Case, excluded: Sequence[Case] = (), deadline: Deadline | None = None
@@ -81,7 +84,8 @@ class Space:
             # Each excluded case is then a proper part, cut out by an equation.
             return piece.case in piece.excluded
         try:
-            return self.witness(piece.case, piece.excluded, Deadline(_PATIENCE)) is None
+            patience = min(Deadline(_PATIENCE), self.deadline, key=Deadline.remaining)
+            return self.witness(piece.case, piece.excluded, patience) is None
         except Undecided:
             return False
 
