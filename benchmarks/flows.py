@@ -3,8 +3,8 @@
     python benchmarks/flows.py [example12] [networks] [long] [thousand]
 
 ``thousand`` (1,000 digits) takes several minutes, so it runs only when it is named. heyoka is timed
-as build plus propagation, with its compilation caches off, in the faster of its compact and default
-modes. A further column has it with LLVM's optimiser off too, which shortens its build.
+as build plus propagation, with its compilation caches off, in its compact mode, which is far the
+faster here. A further column has it with LLVM's optimiser off too, which shortens its build.
 """
 
 import math
@@ -97,8 +97,9 @@ def beside_heyoka(mu, start, end, digits, *, default_mode=False):
         confirm(ours, theirs, digits)
         return taken
 
-    usual = min(peer(), peer(compact=False)) if default_mode else peer()
-    unoptimised = peer(level=0)
+    usual, unoptimised = peer(), peer(level=0)
+    if default_mode:
+        unoptimised = min(unoptimised, peer(compact=False, level=0))
     return digits, seconds, usual, usual / seconds, unoptimised, unoptimised / seconds
 
 
@@ -114,8 +115,8 @@ def example12():
 
     print("\nExample 12 to t = 10")
     table(("digits", "flow (s)", "odefun (s)", "ratio"), map(beside_odefun, (30, 50)))
-    # The default mode writes out every order and term, so it compiles for longer the larger the
-    # problem. It is tried on the smallest only.
+    # The default mode writes out every order and term, and takes minutes to compile with the
+    # optimiser on. It is tried without the optimiser, on the smallest problem.
     rows = (beside_heyoka(EXAMPLE_12, START, 10, d, default_mode=d == 30) for d in (30, 100, 300))
     table(COLUMNS, rows)
 

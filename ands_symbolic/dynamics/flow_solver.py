@@ -73,9 +73,8 @@ class Solver:
         far = max(abs(t) for end in (first, last) for t in _span(end, 8))
         if not self._bits:
             # Errors add up along the orbit, and a little more here often saves a second run.
-            spare = (
-                6 + self.problem.system.n.bit_length() + min(3 * int(far + 1).bit_length() // 2, 32)
-            )
+            spare = 6 + min(3 * int(far + 1).bit_length() // 2, 32)
+            spare += self.problem.system.n.bit_length() * (2 if self.options.jacobian else 1)
             self._bits = self.options.bits or self._wanted + spare
 
         def on_step(time: mpq) -> None:
