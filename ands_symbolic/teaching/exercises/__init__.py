@@ -1,0 +1,1 @@
+"""The kinds of question, each judged by the exact engine."""

@@ -1,0 +1,119 @@
+"""Numbers and networks as the tutor shows them, and lists as students type them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ...exact.decide import accurate
+from ...exact.errors import BadInput
+from ...exact.reading import Reader, Vector, split_commas
+from ...exact.real import Real, Scalar, parameter
+from ...exact.syntax import parse
+from ...exact.writing import brief
+from ...model.display import affine
+from ...model.representation import Representation
+
+NOTHING = re.compile(r"none|nothing|no|-|\{ *\}|∅", re.IGNORECASE)
+_GREEK = {"τ": "tau", "ρ": "rho", "ε": "eps", "epsilon": "eps", "δ": "delta"}
+
+
+def tidy(written: str) -> str:
+    """
+    >>> tidy("2*tanh(3*x) + 1/2*x")
+    '2 tanh(3x) + 1/2*x'
+    """
+    return re.sub(r"(?<![/^\w.])(\d+)\*(?:(?=[a-z]\b)|(?=(tanh)))", _juxtaposed, written)
+
+
+def _juxtaposed(found: re.Match[str]) -> str:
+    return found[1] + " " * bool(found[2])
+
+
+def value(x: Scalar) -> str:
+    """A number exactly if it is rational, and otherwise to a few digits."""
+    return f"about {accurate(x).str(5, radius=False)}" if isinstance(x, Real) else brief(x)
+
+
+def vector(entries: Sequence[Scalar]) -> str:
+    written = ", ".join(map(brief, entries))
+    return f"({written})" if len(entries) > 1 else written
+
+
+def argument(mu: Representation, k: int) -> str:
+    return tidy(affine(mu.a[k - 1], mu.states))
+
+
+def unit(mu: Representation, k: int) -> str:
+    """The term of hidden unit k, with its weight written out even if that is 0 or 1."""
+    weight = vector(mu.outgoing[k - 1])
+    return f"{weight}{'*' if '/' in weight else ' '}tanh({argument(mu, k)})"
+
+
+def visible_part(mu: Representation) -> list[str]:
+    """The equations, with the hidden units left to ``units``."""
+    sides = mu.replace(w=mu.w[: mu.n + 1], a=()).equations()
+    return [tidy(side) + " + hidden units" * bool(mu.r) for side in sides]
+
+
+def units(mu: Representation) -> list[str]:
+    return [f"[{k}] {unit(mu, k)}" for k in range(1, mu.r + 1)]
+
+
+def equation(mu: Representation) -> str:
+    return tidy(", ".join(mu.equations()))
+
+
+def joined(items: Iterable[object], nothing: str = "none") -> str:
+    *first, last = list(map(str, items)) or [nothing]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def labels(answer: str, r: int) -> tuple[int, ...]:
+    """Numbers of hidden units, with commas or spaces between."""
+    words = re.findall(r"[^\s,;()\[\]{}]+", re.sub(r"\b(?:units?|and)\b", " ", answer.lower()))
+    return tuple(label(word, r) for word in words)
+
+
+def label(word: str, r: int) -> int:
+    if not word.isdecimal() or not 1 <= int(word) <= r:
+        raise BadInput(f"{word!r:.30} is not a hidden unit; they are numbered 1 to {r}")
+    return int(word)
+
+
+def expression(written: str, letters: Sequence[str] = ()) -> Scalar:
+    """A formula in these letters alone. The text is checked, so that nothing can cancel first."""
+    tree = parse(written)
+    names: dict[str, Scalar] = {}
+    for node in tree.walk():
+        if node.op == "name":
+            name = _GREEK.get(node.value, node.value).replace("_", "")
+            if name not in letters:
+                allowed = f"use only {joined(letters)}" if letters else "the answer is a number"
+                product = len(name) > 1 and set(name) <= set(letters)
+                advice = f"for a product write {'*'.join(name)}" if product else allowed
+                raise node.error(f"{node.value:.30} has no place in this answer; {advice}")
+            names[node.value] = parameter(name)
+    return Reader(names=names).evaluate(tree)
+
+
+def entries(answer: str, names: Sequence[str], letters: Sequence[str] = ()) -> Vector:
+    """One formula for each name: in order, or as ``name = formula`` in any order.
+
+    >>> entries("b = 2, a = 1/2", ["a", "b"]) == entries("(0.5, 1 + 1)", ["a", "b"])
+    True
+    """
+    items = split_commas(answer.replace(";", ","))
+    ends = answer[:1] + answer[-1:]
+    if ends == "[]" or (ends == "()" and len(items) == 1 < len(names)):
+        items = split_commas(answer[1:-1])
+    if len(items) != len(names):
+        wanted = f"{len(names)} values, {joined(names)}, with commas between"
+        raise BadInput(f"give {wanted if names[1:] else 'one value (decimals take a point)'}")
+    if any("=" in item for item in items):
+        pairs = (item.partition("=") for item in items)
+        named = {_GREEK.get(name.strip(), name.strip()): rest for name, _, rest in pairs}
+        if named.keys() != set(names):
+            raise BadInput(f"write {', '.join(f'{name} = ...' for name in names)}, or just values")
+        items = [named[name].strip() for name in names]
+    return tuple(expression(item, letters) for item in items)

@@ -1,0 +1,191 @@
+"""The whole page."""
+
+from __future__ import annotations
+
+import base64
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+
+from ...exact.errors import BadInput
+from ...formats.disk import FilePath, check_writable, write_atomically
+from ...logic.results import CheckedStatement
+from ...logic.statements import RESULTS
+from ...logic.status import Status
+from ...model.verdict import Json
+from ...proofs.registry import thesis
+from ..verify import Verification, verify
+from .graph import graphs
+from .markup import Content, Html, badge, html, tag
+from .statements import article, claim, link
+
+TITLE = "Kimura's thesis on A-NDSs, checked"
+
+_CHAPTERS = {
+    "2": "Dynamical systems",
+    "3": "Networks as dynamical systems",
+    "4": "Symmetry and uniqueness",
+    "5": "One representation for each system",
+    "6": "Identification from trajectories",
+}
+_MEANINGS = {
+    Status.ALL_SIZES: "For every number of units and all weights, given what it cites.",
+    Status.LISTED_SIZES: "For all weights, at the numbers of units that it names.",
+    Status.INSTANCE: "For the networks that it names, in exact or ball arithmetic.",
+    Status.CITED: "Taken from the literature.",
+    Status.ARGUED: "Some step is supported by prose alone.",
+    Status.UNDECIDED: "A check did not finish.",
+    Status.REJECTED: "A check failed.",
+}
+_FACTS = {"citation": "Citations", "background": "Background", "definition": "Definitions"}
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_SHARE_OF_CHECKING = 0.7
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    html: str
+    verification: Verification
+    path: str | None
+    """Where it was written, if anywhere."""
+
+    def to_json(self) -> Json:
+        counts = {status.value: count for status, count in self.verification.counts.items()}
+        return {"path": self.path, "holds": self.verification.holds, "counts": counts}
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{n} {status}" for status, n in self.verification.counts.items())
+        head = f"Wrote {self.path}" if self.path else "A report"
+        return f"{head}, with {len(self.verification.statements)} statements: {counts}."
+
+    def _repr_html_(self) -> str:
+        return tag("iframe", srcdoc=self.html, sandbox="", width="100%", height=600)
+
+
+def report(
+    path: FilePath | None = None,
+    *,
+    title: str | None = None,
+    figures: bool = True,
+    verification: Verification | None = None,
+    timeout: float | None = 300,
+    progress: Callable[[float], None] | None = None,
+) -> Report:
+    """Check the whole thesis and make its page, which is written to ``path`` if that is given.
+
+    A ``verification`` of the whole thesis that is at hand saves checking it again.
+    """
+    if path is not None:
+        check_writable(path)
+        if not str(path).lower().endswith((".html", ".htm")):
+            raise BadInput(f"{path}: the report is a web page; end its name in .html")
+    advance = progress or (lambda _: None)
+    if verification is None:
+        verification = verify(timeout=timeout, progress=lambda x: advance(x * _SHARE_OF_CHECKING))
+    elif {checked.id for checked in verification} != thesis().statements.keys():
+        raise BadInput("the report needs a verification of the whole thesis; use verify()")
+    drawn = list(_figures(advance)) if figures else []
+    # A command line may hold bytes that are no text.
+    heading = (title or TITLE).encode(errors="replace").decode()
+    page = _page(heading, verification, drawn)
+    if path is not None:
+        write_atomically(path, page)
+    return Report(page, verification, None if path is None else str(path))
+
+
+def _page(title: str, verification: Verification, figures: list[Html]) -> str:
+    chapters = itertools.groupby(verification, lambda c: c.statement.section.partition(".")[0])
+    sections: list[tuple[str, str, Content]] = [
+        ("graph", "Dependencies", [_legend(), graphs(verification.statements)]),
+        ("errata", "Errata", _errata(verification)),
+        *(
+            (f"chapter-{k}", f"Chapter {k}: {_CHAPTERS[k]}", list(map(article, found)))
+            for k, found in chapters
+        ),
+        *[("figures", "Figures", tag("div.figures", figures))] * bool(figures),
+        ("facts", "Assumed: what the proofs use without proof", _facts(verification)),
+    ]
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("link", rel="icon", href="data:,"),
+        tag("title", title),
+        tag("style", Html(files(__package__).joinpath("style.css").read_text("utf-8"))),
+    )
+    menu = (tag("a", name.partition(":")[0], href=f"#{key}") for key, name, _ in sections)
+    main = tag(
+        "main",
+        tag("h1", title),
+        tag(
+            "p.lead",
+            "Each formula here is generated from the object that was checked, and each status was "
+            "computed, never typed. A proof inherits every gap of what it uses, and names what it "
+            "cites.",
+        ),
+        _summary(verification),
+        (tag("section", tag("h2", name), content, id=key) for key, name, content in sections),
+    )
+    return f"<!doctype html>\n{tag('html', head, tag('body', tag('nav', menu), main), lang='en')}\n"
+
+
+def _summary(verification: Verification) -> Html:
+    def is_result(checked: CheckedStatement) -> bool:
+        return checked.statement.kind in RESULTS.values()
+
+    def row(status: Status) -> Html:
+        kinds = [is_result(checked) for checked in verification if checked.status == status]
+        counts = (tag("td.count", str(kinds.count(kind) or "")) for kind in (True, False))
+        return tag("tr", tag("td", badge(status)), counts, tag("td", _MEANINGS[status]))
+
+    heads = ("Status", "Lemmas to theorems", "Other statements", "Meaning")
+    rows = map(row, verification.counts)
+    return tag("div.wide", tag("table", tag("tr", (tag("th", head) for head in heads)), rows))
+
+
+def _legend() -> Html:
+    return tag(
+        "p.aside",
+        "An arrow leads from a statement to one that uses it; arrows that a longer path implies "
+        "are left out. Dashed boxes are supporting statements that the thesis does not number. "
+        "Click a box for its proof.",
+    )
+
+
+def _errata(verification: Verification) -> Html:
+    errata = [checked for checked in verification if checked.statement.kind == "Erratum"]
+    rows = (
+        tag("tr", (tag("td", x) for x in (link(c.id), c.statement.title, c.statement.says)))
+        for c in sorted(errata, key=lambda checked: int(checked.id.partition("-")[2]))
+    )
+    aside = tag("p.aside", "Each stands beside what it repairs, with its counterexample.")
+    return html(aside, tag("div.wide", tag("table.errata", rows)))
+
+
+def _figures(advance: Callable[[float], None]) -> Iterator[Html]:
+    from ..figures import FIGURES, figure
+    from ..plot_style import render
+
+    for done, (number, described) in enumerate(FIGURES.items(), 1):
+        data = base64.b64encode(render(figure(number, title=False), "svg")).decode()
+        image = tag("img", src=f"data:image/svg+xml;base64,{data}", alt=described.title)
+        caption = tag("figcaption", tag("b", f"{described.title}. "), described.caption)
+        width, height = described.size
+        yield tag("figure.broad" if width > 1.5 * height else "figure", image, caption)
+        advance(_SHARE_OF_CHECKING + (1 - _SHARE_OF_CHECKING) * done / len(FIGURES))
+
+
+def _facts(verification: Verification) -> Iterator[Html]:
+    named = {use.partition("[")[0] for c in verification for s in c.proof for use in s.step.uses}
+    used = [fact for fact in thesis().facts.values() if fact.name in named]
+    for kind, heading in _FACTS.items():
+        entries = [
+            tag("li", tag("p", tag("b", f.name), " ", f.says), tag("div.claim", claim(f.claim)),
+                id=f"fact/{f.name}")
+            for f in used
+            if f.kind == kind
+        ]  # fmt: skip
+        summary = tag("summary", f"{heading} ({len(entries)})")
+        yield tag("details", summary, tag("ul.facts", entries))

@@ -1,0 +1,85 @@
+"""The tutor's screen as HTML, for notebooks."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from ...logic.results import CheckedStep
+from ..exercises.wording import units, visible_part
+from ..report.markup import Content, Html, html, separated, tag
+from ..report.statements import claim, stated
+from .views import Entry, Reply, Screen, Task
+
+_STYLE = Html("""
+.ands { display: grid; grid-template-columns: 4.2em minmax(0, 1fr); gap: .45em .8em; margin: 0 }
+.ands > * { margin: 0; align-self: baseline }
+.ands > dt { opacity: .65; font-size: .85em }
+.ands .title { grid-column: 1 / -1; font-size: 1.25em; font-weight: 700 }
+.ands .title small { font-weight: 400; opacity: .65; margin-left: .8em }
+.ands .known { max-height: 9em; overflow-y: auto; display: flex; flex-direction: column-reverse }
+.ands .box { padding: .6em .9em; border-radius: 8px; background: #8884881c; overflow-x: auto }
+.ands .task { background: #3b82f61c }
+.ands .plain { font-family: monospace; white-space: pre-wrap; margin: .4em 0 }
+.ands .quiet { opacity: .7; font-size: .9em }
+.ands .entry { display: inline-block; margin-right: 1.1em }
+.ands .formula, .ands math { font-family: "STIX Two Math", "Cambria Math", math, serif }
+.ands mtable.matrix { border: solid; border-width: 0 1px; border-radius: .45em / 45% }
+""")
+_TINTS = {"right": "#22c55e", "partly": "#22c55e", "wrong": "#f59e0b", "error": "#ef4444"}
+
+
+def card(screen: Screen | None, entries: Sequence[Entry]) -> Html:
+    return html(tag("style", _STYLE), tag("dl.ands", _lesson(screen) if screen else _map(entries)))
+
+
+def note(reply: Reply) -> Html:
+    tint = _TINTS.get(reply.kind, "#888888")
+    look = f"white-space: pre-wrap; padding: .6em .9em; border-radius: 8px; background: {tint}26"
+    return tag("div", repr(reply), style=look, role="status") if reply.text else Html("")
+
+
+def _row(label: str, *contents: Content, look: str = "dd") -> Html:
+    return html(tag("dt", label), tag(look, contents))
+
+
+def _map(entries: Sequence[Entry]) -> Iterator[Html]:
+    yield tag("dd.title", "The thesis, proof by proof")
+    for section, found in itertools.groupby(entries, lambda entry: entry.section):
+        yield _row(section, (tag("span.entry", entry.brief, title=entry.title) for entry in found))
+
+
+def _numbered(screen: Screen, step: CheckedStep) -> Html:
+    return tag("div", f"{screen.number(step)}. ", stated(step))
+
+
+def _lesson(screen: Screen) -> Iterator[Html]:
+    checked, statement = screen.checked, screen.checked.statement
+    score = tag("small", screen.entry.score)
+    yield tag("dd.title", f"{statement.name}: {statement.title}", score)
+    yield _row("Goal", statement.says)
+    if statement.hypotheses:
+        yield _row("Given", separated((claim(h.claim) for h in statement.hypotheses), ";\u2003"))
+    if screen.known:
+        known = tag("div", (_numbered(screen, step) for step in screen.known))
+        yield _row("Known", tag("div.known", known))
+    if screen.step:
+        label = f"Step {screen.number(screen.step)}/{len(checked.proof)}"
+        yield _row(label, screen.step.step.why, tag("div", stated(screen.step)), look="dd.box")
+    else:
+        claims = (tag("div", stated(step)) for step in checked.conclusions)
+        yield _row("Shown" if screen.ended else "To show", claims, look="dd.box")
+        yield _row("Status", checked.status.value)
+    if screen.task:
+        yield _row(screen.task.label, _task(screen.task), look="dd.box.task")
+
+
+def _task(task: Task) -> Iterator[Html]:
+    yield tag("b", task.prompt)
+    for letter, mu in task.networks.items():
+        lines = [*visible_part(mu), *["   ".join(units(mu))] * bool(mu.r)]
+        yield tag("div.plain", f"{letter}:  " + "\n    ".join(lines))
+    yield from (tag("div.plain", line) for line in task.lines)
+    if not task.closed:
+        yield from (tag("div", f"Hint: {hint}") for hint in task.hints)
+        yield tag("div.quiet", task.how)

@@ -1,0 +1,41 @@
+"""The ``why`` command: what a step uses, and how far the machine checked it."""
+
+from __future__ import annotations
+
+from ...logic.results import CheckedStatement, CheckedStep
+from ...logic.statements import Supposition
+from ...proofs.registry import thesis
+
+
+def about_statement(checked: CheckedStatement) -> str:
+    statements = thesis().statements
+    lines = [f"{name}: {statements[name].says}" for name in checked.depends_on]
+    lines = ["This builds on:", *(f"- {line}" for line in lines)] if lines else []
+    lines += [f"Note: {note}" for note in checked.statement.notes]
+    rests = f", given {'; '.join(checked.rests_on)}" if checked.rests_on else ""
+    return "\n".join([*lines, f"Status: {checked.status}{rests}."])
+
+
+def about_step(checked: CheckedStatement, step: CheckedStep) -> str:
+    if isinstance(step.step.by, Supposition):
+        return "Nothing is claimed here. A later step ends this supposition, and draws its lesson."
+    names = dict.fromkeys(use.partition("[")[0] for use in step.step.uses)
+    lines = dict.fromkeys(f"- {_premise(checked, name)}" for name in names)
+    found = f" {step.own.detail.rstrip('.')}." if step.own.detail else ""
+    head = f"By {step.step.by.label}{', from:' if lines else '.'}"
+    return "\n".join([head, *lines, f"Status: {step.status}.{found}"])
+
+
+def _premise(checked: CheckedStatement, name: str) -> str:
+    library, statement = thesis(), checked.statement
+    for number, step in enumerate(statement.proof, 1):
+        if step.name == name:
+            return f"step {number}: {step.why}"
+    for hypothesis in statement.hypotheses:
+        if hypothesis.name == name:
+            return f"the hypothesis {hypothesis.claim.text()}"
+    if fact := library.facts.get(name):
+        return f"{fact.kind}: {fact.says}"
+    if other := library.statements.get(name.partition("/")[0]):
+        return f"{other.id}: {other.says}"
+    return "induction: the statement itself, for smaller sizes."

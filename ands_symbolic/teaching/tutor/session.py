@@ -1,0 +1,370 @@
+"""One student's way through the proofs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec
+
+from ...exact.errors import BadInput
+from ...formats.disk import FilePath
+from ...logic.kernel import Kernel
+from ...logic.results import CheckedStatement
+from ...logic.statements import Deduction, Question, Statement
+from ...proofs.questions.terms import TERMS
+from ...proofs.registry import thesis
+from ..exercises.base import Exercise
+from ..exercises.kinds import exercise
+from ..verify import Verification, opening, resolve
+from .progress import STATES, Lesson, Store, Work
+from .reasons import about_statement, about_step
+from .views import Entry, Reply, Screen, Task
+
+P = ParamSpec("P")
+
+COMMANDS = {
+    "next": "go on; an open question is skipped, and stays open",
+    "back": "take back a move of a reduction, or go to the previous step",
+    "hint": "one more hint",
+    "why": "what this step uses, and how it was checked",
+    "reveal": "show an answer",
+    "example": "the idea on a concrete network",
+    "known": "everything that is known so far, in full",
+    "terms": "what this chapter's words and letters mean",
+    "show": "this step again",
+    "again": "ask this question again, with a new network if it generates one",
+    "restart": "go to the start of this statement",
+    "map": "all statements, with your progress",
+    "help": "this list",
+    "quit": "leave; your place is kept",
+}
+_ALIASES = {"exit": "quit", "q": "quit", "?": "help", "undo": "back", "skip": "next"}
+
+
+@dataclass(frozen=True)
+class _Stop:
+    key: str
+    index: int
+    """Of its step in the proof: -1 at the start, and the number of steps at the end."""
+    question: Question | None = None
+
+
+def _stops(statement: Statement) -> list[_Stop]:
+    stops = [_Stop("", -1)]
+    for index, step in enumerate(statement.proof):
+        asked = enumerate(step.questions or (None,), 1)
+        stops += [_Stop(f"{step.name}#{k}", index, question) for k, question in asked]
+    return [*stops, _Stop("end", len(statement.proof))]
+
+
+def _action(
+    method: Callable[Concatenate[Tutor, P], Reply],
+) -> Callable[Concatenate[Tutor, P], Reply]:
+    """Save afterwards, and turn a student's slip into a reply."""
+
+    @wraps(method)
+    def saved(self: Tutor, /, *args: P.args, **kwargs: P.kwargs) -> Reply:
+        with self._store.changing():
+            try:
+                reply = method(self, *args, **kwargs)
+            except BadInput as error:
+                reply = Reply("error", str(error))
+            if self._id:
+                self._store.progress.current, self._lesson.at = self._id, self._stop.key
+                self._lesson.finished |= self._stop.key == "end"
+        return reply
+
+    return saved
+
+
+class Tutor:
+    """Takes a student through the proofs, and saves the progress after every action.
+
+    ``do`` takes whatever a student types. ``screen`` is the present place, or None on the map.
+    A ``verification`` that is at hand saves checking each statement as it is opened.
+
+    >>> import tempfile
+    >>> folder = tempfile.TemporaryDirectory()
+    >>> tutor = Tutor("operation-4", progress_file=f"{folder.name}/progress.json")
+    >>> tutor.next().kind, tutor.next().kind, tutor.screen.task.lines
+    ('moved', 'moved', ('3 tanh(1 - 2x) = c*tanh(2x - 1)',))
+    >>> tutor.do("3")  # doctest: +ELLIPSIS
+    Not yet. At x = 1, the left side is about -2.2848 and the right side is about 2.2848...
+    >>> tutor.do("-6/2")
+    Right. Both sides are equal, exactly.
+    >>> folder.cleanup()
+    """
+
+    def __init__(
+        self,
+        statement: str | None = None,
+        *,
+        progress_file: FilePath | None = None,
+        verification: Verification | None = None,
+    ) -> None:
+        self._store, self._kernel = Store(progress_file), Kernel(thesis())
+        self._checked = {checked.id: checked for checked in verification or ()}
+        self._id, self._place = "", 0
+        if statement is not None:
+            self.open(resolve(statement))
+
+    @property
+    def progress_file(self) -> Path | None:
+        """None while the progress cannot be saved."""
+        return self._store.path if self._store.saved else None
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What is wrong with the progress file."""
+        return self._store.warnings
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The map: every statement in the order of the thesis, with the student's progress."""
+        return list(map(self._entry, thesis().statements.values()))
+
+    @property
+    def suggestion(self) -> str:
+        """The id that ``next`` opens from the map, or from the end of a statement."""
+        entries = self.entries
+        ids, last = [entry.id for entry in entries], self._id or self._store.progress.current
+        start = ids.index(last) + bool(self._id) if last in ids else 0
+        ahead = entries[start:] + entries[:start]
+        return next((entry for entry in ahead if not entry.finished), ahead[0]).id
+
+    @property
+    def screen(self) -> Screen | None:
+        if not self._id:
+            return None
+        checked, stop = self._statement, self._stop
+        earlier = checked.proof[: max(stop.index, 0)]
+        ended = {n for s in earlier if isinstance(s.step.by, Deduction) for n in s.step.by.closes}
+        return Screen(
+            checked=checked,
+            entry=self._entry(checked.statement),
+            known=tuple(s for s in earlier if ended.isdisjoint(s.supposing)),
+            step=checked.proof[stop.index] if 0 <= stop.index < len(checked.proof) else None,
+            task=self._task(stop.question) if stop.question else None,
+            ended=stop.key == "end",
+        )
+
+    def do(self, line: str) -> Reply:
+        """A command, ``open ID``, or an answer. An empty line goes on, if no question is open."""
+        line = line.strip()
+        word = _ALIASES.get(line.lower(), line.lower())
+        first, _, rest = word.partition(" ")
+        asking = bool(self._id and self._stop.question and not self._work.closed)
+        if word in COMMANDS:
+            command: Callable[[], Reply] = getattr(self, word)
+            return command()
+        if first in ("open", "go"):
+            return self.open(rest)
+        if word in thesis().statements:
+            return self.open(word)
+        if not line:
+            return Reply("moved") if asking else self.next()
+        reply = self.answer(line) if self._id and self._stop.question else self.open(line)
+        if reply.kind == "error" and (meant := get_close_matches(word[:20], COMMANDS, 1, 0.7)):
+            return Reply("error", f"there is no command {line!r:.30}; did you mean {meant[0]}?")
+        if reply.kind == "error" and self._id and not self._stop.question:
+            return Reply("error", "nothing is asked here; type next, help, or a statement's id")
+        return reply
+
+    @_action
+    def open(self, statement: str) -> Reply:
+        """Go to the place at which this statement was left."""
+        return self._open(resolve(statement))
+
+    @_action
+    def next(self) -> Reply:
+        if not self._id or self._stop.key == "end":
+            return self._open(self.suggestion)
+        skipped = self._stop.question and self._work.state == "open"
+        self._place += 1
+        return Reply("moved", "You skipped a question; back returns to it." if skipped else "")
+
+    @_action
+    def back(self) -> Reply:
+        if self._stop.question and self._work.moves and not self._work.closed:
+            self._work.hints = 0
+            return Reply("moved", f"Took back {self._work.moves.pop()}.")
+        if not self._place:
+            return Reply("note", "This is the start. map shows the other statements.")
+        self._place -= 1
+        return Reply("moved")
+
+    @_action
+    def restart(self) -> Reply:
+        self._require_lesson()
+        self._place = 0
+        return Reply("moved")
+
+    @_action
+    def answer(self, answer: str) -> Reply:
+        """Judge an answer. After the question is closed, others can still be tried."""
+        judgement = self._exercise().judge(answer)
+        if not self._work.closed:
+            self._record(answer, judgement.outcome)
+        return Reply(judgement.outcome, judgement.text)
+
+    @_action
+    def hint(self) -> Reply:
+        hints, work = self._exercise().hints(), self._work
+        if work.hints >= len(hints):
+            return Reply("note", "There are no more hints. Try example, or reveal.")
+        work.hints += 1
+        return Reply("note", f"Hint {work.hints} of {len(hints)}: {hints[work.hints - 1]}")
+
+    @_action
+    def reveal(self) -> Reply:
+        """Show an answer, or the next move. That does not count as solving the question."""
+        asked = self._exercise()
+        answer = asked.solution()
+        judgement = asked.judge(answer)
+        if not self._work.closed:
+            self._work.helped = True
+            self._record(answer, judgement.outcome)
+        return Reply("note", f"An answer: {answer}\n{judgement.text}")
+
+    @_action
+    def again(self) -> Reply:
+        self._exercise()
+        work = self._work
+        self._lesson.questions[self._stop.key] = Work(work.state, round=work.round + 1)
+        return Reply("moved")
+
+    @_action
+    def why(self) -> Reply:
+        checked, index = self._statement, self._stop.index
+        if 0 <= index < len(checked.proof):
+            return Reply("note", about_step(checked, checked.proof[index]))
+        return Reply("note", about_statement(checked))
+
+    @_action
+    def example(self) -> Reply:
+        from .illustrating import illustration  # it imports most of the engine
+
+        return Reply("page", illustration(self._statement.statement))
+
+    @_action
+    def known(self) -> Reply:
+        hypotheses, screen = self._statement.statement.hypotheses, self.screen
+        lines = [f"- given: {hypothesis.claim.text()}" for hypothesis in hypotheses]
+        if screen:
+            lines += [
+                f"- {screen.number(s)}. {opening(s)}{s.step.claim.text()}" for s in screen.known
+            ]
+        return Reply("page", "\n".join(lines) or "Nothing is assumed, and nothing is shown yet.")
+
+    @_action
+    def terms(self) -> Reply:
+        chapter = self._statement.statement.section.partition(".")[0]
+        return Reply("page", "\n".join(f"- {line}" for line in TERMS[chapter]))
+
+    @_action
+    def map(self) -> Reply:
+        self._id = ""
+        return Reply("moved")
+
+    def show(self) -> Reply:
+        return Reply("moved")
+
+    def help(self) -> Reply:
+        commands = COMMANDS | {"open ID": "another statement, as in open prop-4.4"}
+        lines = [f"{name:9}{what}" for name, what in commands.items()]
+        return Reply("page", "\n".join([*lines, "Anything else is taken as your answer."]))
+
+    def quit(self) -> Reply:
+        return Reply("quit")
+
+    def _repr_html_(self) -> str:
+        from .card import card
+
+        return card(self.screen, self.entries)
+
+    def _open(self, name: str) -> Reply:
+        self._id = name
+        keys = [stop.key for stop in _stops(thesis().statements[name])]
+        at = self._lesson.at
+        self._place = keys.index(at) if at in keys[:-1] else 0
+        return Reply(
+            "moved", "This is where you stopped; restart begins again." * bool(self._place)
+        )
+
+    def _require_lesson(self) -> None:
+        if not self._id:
+            raise BadInput("no statement is open; type an id such as prop-4.4, or next")
+
+    @property
+    def _statement(self) -> CheckedStatement:
+        self._require_lesson()
+        return self._checked.get(self._id) or self._kernel.check(self._id)
+
+    @property
+    def _stop(self) -> _Stop:
+        self._require_lesson()
+        return _stops(thesis().statements[self._id])[self._place]
+
+    @property
+    def _lesson(self) -> Lesson:
+        return self._store.progress.lesson(self._id)
+
+    @property
+    def _work(self) -> Work:
+        return self._lesson.questions.setdefault(self._stop.key, Work())
+
+    def _exercise(self) -> Exercise[Any]:
+        """The present question, after the moves made so far."""
+        if not (question := self._stop.question):
+            raise BadInput("nothing is asked here; why explains this step, and next goes on")
+        work = self._work
+        asked = exercise(question, f"{self._store.progress.seed}/{self._id}/{work.round}")
+        for count, move in enumerate(work.moves):
+            if not _replayed(asked, move):  # another version generated another network
+                del work.moves[count:]
+                break
+        return asked
+
+    def _record(self, answer: str, outcome: str) -> None:
+        work = self._work
+        if outcome == "partly":
+            work.moves.append(answer)
+            work.hints = 0
+        elif outcome == "right":
+            reached = "revealed" if work.helped else "solved"
+            work.state, work.closed = max(work.state, reached, key=STATES.index), True
+
+    def _task(self, question: Question) -> Task:
+        asked, work = self._exercise(), self._work
+        return Task(
+            prompt=question.prompt,
+            networks=asked.networks,
+            lines=tuple(asked.lines()),
+            how=asked.how(),
+            hints=asked.hints()[: work.hints],
+            closed=work.closed,
+            state=work.state,
+        )
+
+    def _entry(self, statement: Statement) -> Entry:
+        lesson = self._store.progress.lessons.get(statement.id, Lesson())
+        keys = [stop.key for stop in _stops(statement) if stop.question]
+        return Entry(
+            id=statement.id,
+            title=statement.title,
+            section=statement.section,
+            solved=sum(lesson.questions.get(key, Work()).state == "solved" for key in keys),
+            questions=len(keys),
+            started=statement.id in self._store.progress.lessons,
+            finished=lesson.finished,
+        )
+
+
+def _replayed(asked: Exercise[Any], move: str) -> bool:
+    try:
+        return asked.judge(move).outcome == "partly"
+    except BadInput:
+        return False

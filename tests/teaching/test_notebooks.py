@@ -1,0 +1,70 @@
+"""The notebooks, served by marimo and used in a browser that reaches nothing else."""
+
+import contextlib
+import json
+import subprocess
+import sys
+
+import pytest
+from support_teaching import EXAMPLES, chromium, served, tab
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """One browser, and one server for all the notebooks."""
+    folder = tmp_path_factory.mktemp("notebooks")
+    with chromium() as browser, served(EXAMPLES, folder) as address:
+        yield browser, address, folder
+
+
+@contextlib.contextmanager
+def notebook(site, name):
+    browser, address, _ = site
+    with tab(browser, address) as (page, outside):
+        page.goto(f"{address}?file={name}_notebook.py")
+        yield page
+        assert not page.locator(".katex-error").count()
+        assert outside == []
+
+
+def sees(page, words):
+    page.get_by_text(words).first.wait_for(state="attached")
+
+
+def test_the_tutor(site):
+    with notebook(site, "tutor") as page:
+        page.locator("select").select_option(label="lemma-4.3: Independence of tanh terms")
+        sees(page, "To show")
+        page.get_by_role("button", name="next").click()
+        for answer, reply in [("-2, 0", "Not yet."), ("2, -3 tanh(2)", "1 of 2 solved")]:
+            page.get_by_placeholder("Your answer").fill(answer)
+            page.get_by_role("button", name="check").click()
+            sees(page, reply)
+    saved = json.loads((site[2] / "progress.json").read_text())
+    assert saved["lessons"]["lemma-4.3"]["questions"]["conclusion#1"]["state"] == "solved"
+
+
+def test_editing_a_weight_changes_the_reduction(site):
+    with notebook(site, "symmetry") as page:
+        sees(page, "condition D fails")
+        assert page.locator("img[src^='data:image']").count()
+        slope = page.get_by_role("textbox").nth(7)
+        for value, shown in [("<b>", "unexpected '<'"), ("sqrt(2)", "conditions A-D hold")]:
+            slope.fill(value)
+            slope.press("Enter")
+            sees(page, shown)
+
+
+def test_moving_the_start_onto_a_diagonal_loses_identifiability(site):
+    with notebook(site, "flow") as page:
+        sees(page, "dim V is 3")
+        page.get_by_role("slider").nth(1).click()
+        page.keyboard.press("ArrowLeft")
+        sees(page, "dim V is 2")
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*_notebook.py")), ids=lambda path: path.stem)
+def test_without_marimo_the_install_command_is_named(path):
+    # -S leaves out every installed package.
+    done = subprocess.run([sys.executable, "-IS", path], capture_output=True, text=True)
+    assert done.returncode and 'pip install ".[notebooks]"' in done.stderr
