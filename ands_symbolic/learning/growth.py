@@ -98,8 +98,15 @@ def _grown(
     candidates = np.vstack(
         [random.permutation(known)[:_CANDIDATES], _candidates(samples, fit, random)]
     )
-    rows = samples.extended(fit, candidates, count)
+    rows = _flattened(samples, samples.extended(fit, candidates, count))
     return _adjusted(data, tolerance, replace(stage, rows=rows))
+
+
+def _flattened(samples: Samples, rows: Floats) -> Floats:
+    """Make all units gentler, if that helps. Nearly polynomial fields want this, and it lies along
+    a valley that is too narrow for Levenberg-Marquardt."""
+    gentler = [np.column_stack([rows[:, 0], rows[:, 1:] / 2**k]) for k in range(5)]
+    return min(gentler, key=lambda trial: samples.solve(trial).cost)
 
 
 def _pruned(data: Samples, tolerance: float, stage: Stage, count: int, rank: int) -> Stage:
