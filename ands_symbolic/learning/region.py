@@ -172,10 +172,13 @@ def _plans(survey: Survey, box: Balls, coarsest: Plan) -> list[tuple[float, Plan
     plans = []
     for level in range(_LEVELS):
         width = float(rounded_up(size / (128 if len(box) == 1 else 16) / 2 ** (level / 1.5), 2))
+        # A wide margin blurs the Jacobian as large balls do, so it shrinks with them.
+        margin = min(coarsest.margin, float(rounded_up(max(width / 2, size / 1000), 2)))
+        plan = replace(coarsest, width=width, margin=margin)
         balls = float(np.maximum(1, start / width).prod())
         if np.clip(start.max(), width / 64, width) * np.exp(growth) < size:
-            plans.append((balls, replace(coarsest, width=width)))
+            plans.append((balls, plan))
         if (slices := round(growth / 0.9)) > 1:
             balls += float((1 + swept / width).prod())
-            plans.append((balls, replace(coarsest, width=width, slices=slices)))
+            plans.append((balls, replace(plan, slices=slices)))
     return sorted(plans, key=lambda pair: pair[0])

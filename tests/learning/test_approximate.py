@@ -78,6 +78,10 @@ def test_a_model_as_target_and_a_point_as_box():
     assert (found.status, found.model.r) == ("proved", 0)
 
 
+def test_a_loose_error_is_no_harder():
+    assert approximate(TARGETS / "quartic.ands", box="-3:3", time=1, error=1).status == "proved"
+
+
 def test_an_equilibrium_as_box():
     assert approximate("x' = sin(x)", box="0:0", time=1, error="1e-3").status == "proved"
 
