@@ -1,4 +1,4 @@
-"""Zero and sign tests. Every exact verdict rests on this file.
+"""Zero and sign tests. Every exact verdict rests on this file and ``exact.algebraic``.
 
 The tests are complete, within ``exact.limits``, on real algebraic numbers (by a root separation
 bound) and on rational functions of exp and tanh of those (by the Lindemann-Weierstrass theorem).
@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterable, Mapping
 from flint import arb
 from gmpy2 import mpq
 
+from .algebraic import algebraic_sign
 from .balls import ball_sign, enclose, precision, rising
 from .errors import DependsOnParameters, OutOfTime, TooLarge, Undecided
 from .limits import MAX_BITS, MAX_HOPEFUL_BITS, MAX_PRODUCT, spend
@@ -27,7 +28,6 @@ from .real import (
     Polynomial,
     Real,
     Scalar,
-    all_atoms,
     atoms,
     from_polynomial,
     parameters,
@@ -304,7 +304,7 @@ def _without_zero_terms(x: Scalar) -> Scalar:
         {
             tuple(sorted(outer + inner)): c
             for outer, p in coefficients.items()
-            if list(p) == [()] or _algebraic_sign(Real(p, UNIT))
+            if list(p) == [()] or algebraic_sign(Real(p, UNIT))
             for inner, c in p.items()
         }
     )
@@ -371,53 +371,3 @@ def _cleared_power(power: int, degree: int) -> list[int]:
     for constant in [-1] * power + [1] * (degree - power):
         result = [constant * c + lower for c, lower in zip([*result, 0], [0, *result], strict=True)]
     return result
-
-
-def _algebraic_sign(x: Real) -> int:
-    """The sign of a polynomial in algebraic atoms.
-
-    Let M·x be an algebraic integer of degree at most D, whose conjugates are at most M·U in size.
-    If it is not 0 its norm is at least 1, so |x| >= (M·U)^-D.
-    """
-    degree = math.prod(
-        atom.data if atom.kind == "radical" else len(atom.data[1]) - 1 for atom in all_atoms(x)
-    )
-    separation = degree * sum(_heights(x))
-    for bits in rising(MAX_BITS):
-        with precision(bits):
-            ball = enclose(x)
-            if found := ball_sign(ball):
-                return found
-            if separation < bits and abs(ball) < arb((1, -separation)):
-                return 0
-        if separation > MAX_BITS and bits > MAX_HOPEFUL_BITS:
-            break
-    raise TooLarge(f"cannot tell whether {brief(x)} is 0: its degree or height is too large")
-
-
-def _heights(x: Scalar) -> tuple[int, int]:
-    """Upper bounds on log2 M and log2 U, with U >= 1, as ``_algebraic_sign`` defines them."""
-    num, den = parts(x)
-    if den != UNIT:
-        raise Undecided(f"cannot bound the height of {brief(x)}")
-    of_atom = {}
-    for atom in atoms(x):
-        if atom.kind == "radical":
-            multiple, size = _heights(atom.arg)
-            of_atom[atom] = (multiple, -(-size // atom.data))
-        else:  # Cauchy's bound on the roots
-            coefficients = atom.data[1]
-            largest = max(map(abs, coefficients))
-            of_atom[atom] = (coefficients[-1].bit_length(), largest.bit_length() + 1)
-    multiple = math.lcm(*(int(c.denominator) for c in num.values())).bit_length() + sum(
-        heights[0] * max(dict(monomial).get(atom, 0) for monomial in num)
-        for atom, heights in of_atom.items()
-    )
-    largest_term = max(
-        (
-            int(abs(c) // 1 + 1).bit_length() + sum(of_atom[atom][1] * e for atom, e in monomial)
-            for monomial, c in num.items()
-        ),
-        default=0,
-    )
-    return multiple, largest_term + len(num).bit_length()

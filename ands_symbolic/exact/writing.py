@@ -100,7 +100,7 @@ def _decimal(x: mpq) -> str:
 
 
 def _polynomial(p: Polynomial) -> str:
-    order = sorted(p, key=lambda monomial: (-sum(e for _, e in monomial), monomial))
+    order = sorted(p, key=lambda m: (-sum(e for _, e in m), [(atom, -e) for atom, e in m]))
     if len(order) == 2 and p[order[0]] < 0 < p[order[1]]:
         order.reverse()  # 1 - a, not -a + 1
     return combination((p[monomial], _monomial(monomial)) for monomial in order)
