@@ -26,8 +26,8 @@ from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
 from .ballfield import BallField
-from .cycle_search import plain_section, rising_through, settle, shoot
-from .krawczyk import Balls, isolate, magnitude, overlap, places, width
+from .cycle_search import once_round, plain_section, rising_through, settle, shoot
+from .krawczyk import Balls, inside, isolate_cheaply, magnitude, overlap, places, width
 from .printing import checked_digits, enclosures, shown, vector_json, vector_text
 from .sketch import sketch
 from .spectrum import Eigenvalue, eigenvalues
@@ -157,6 +157,16 @@ class ReturnMap:
         except TooWide:
             return arb_mat(len(z), len(z), [arb.nan()] * len(z) ** 2)
         self._latest = z, orbit
+        return self._from_monodromy(matrix, velocity)
+
+    def estimate(self, z: Balls) -> arb_mat:
+        """The Jacobian in floating point, which costs far less and proves nothing."""
+        f, x = to_numpy(self.mu), np.array(list(map(float, self.point(z, 64))))
+        path, monodromy = once_round(f, x, float(z[self.j]), self.deadline)
+        with precision(64):
+            return self._from_monodromy(arb_mat(monodromy.tolist()), f(0, path[:, -1]).tolist())
+
+    def _from_monodromy(self, matrix: arb_mat, velocity: Balls) -> arb_mat:
         for i, v in enumerate(velocity):
             matrix[i, i] -= 1
             matrix[i, self.j] = v
@@ -194,27 +204,30 @@ def _guess(
 
 def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
     j, wanted = system.j, places(digits)
-    bits, stable, multipliers, blur = wanted + 12, None, [], math.inf
-    for _ in range(4):
-        if (found := isolate(system, z, bits, system.deadline)) is None:
-            raise Undecided(_NOT_ISOLATED)
-        z, x = found, system.point(found, bits)
-        orbit, velocity = system.orbit_through(z, bits), system.field.values(x, bits)
-        # The flow crosses the section, so the orbit is not constant.
-        if not (velocity[j] > 0 or velocity[j] < 0):
-            raise Undecided("the orbit is not shown to cross the section")
-        with precision(system.field.working(z, bits)):
-            multipliers = _multipliers(orbit.derivative(z[j]), velocity, j, bits)
-            stable = _is_stable(multipliers)
-        before, blur = blur, width([part for m in multipliers for part in (m.real, m.imag)])
-        if multipliers and ((stable is not None and blur <= -wanted) or abs(blur - before) < 2):
-            break
-        bits += int(min(blur + wanted + 8, 2 * bits)) if blur > -wanted else bits
-    if not multipliers:
-        raise Undecided("its multipliers could not be enclosed")
+    # The multipliers lose more bits the more of them there are, and a second round costs most.
+    bits = wanted + min(20 + 4 * len(z), 100)
+    z, orbit, multipliers = _enclosed(system, z, bits)
+    x = system.point(z, bits)
     least, divisor = _least(system.field, orbit, x, z[j], j, system.deadline)
     if divisor and (shorter := _shorter(system, z, divisor, digits, remark)) is not None:
         return shorter
+    blur, before = _blur(multipliers), math.inf
+    for _ in range(3):
+        settled = _is_stable(multipliers) is not None and blur <= -wanted
+        if multipliers and (settled or abs(blur - before) < 2):
+            break
+        bits += int(min(blur + wanted + 8, 2 * bits)) if blur > -wanted else bits
+        try:
+            sharper, _, found = _enclosed(system, z, bits)
+        except Undecided:
+            break  # the orbit is proved already
+        # These are the multipliers of the same orbit, as z holds one zero only.
+        if found and inside(sharper, z):
+            multipliers = found
+        before, blur = blur, _blur(multipliers)
+    if not multipliers:
+        raise Undecided("its multipliers could not be enclosed")
+    stable = _is_stable(multipliers)
     kind = {True: "a stable", False: "an unstable", None: "a"}[stable]
     remark += "; a multiplier is too near the unit circle to tell more" if stable is None else ""
     remark += "; its multipliers have fewer digits than asked" if blur > -wanted else ""
@@ -229,6 +242,24 @@ def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
         stable=stable,
         digits=digits,
     )
+
+
+def _enclosed(system: ReturnMap, guess: Balls, bits: int) -> tuple[Balls, Orbit, list[acb]]:
+    """A box with exactly one zero, the orbit from there, and its multipliers if they are found."""
+    z = isolate_cheaply(system, guess, system.estimate(guess), bits, system.deadline)
+    if z is None:
+        raise Undecided(_NOT_ISOLATED)
+    j, orbit = system.j, system.orbit_through(z, bits)
+    velocity = system.field.values(system.point(z, bits), bits)
+    # The flow crosses the section, so the orbit is not constant.
+    if not (velocity[j] > 0 or velocity[j] < 0):
+        raise Undecided("the orbit is not shown to cross the section")
+    with precision(system.field.working(z, bits)):
+        return z, orbit, _multipliers(orbit.derivative(z[j]), velocity, j, bits)
+
+
+def _blur(multipliers: list[acb]) -> float:
+    return width([part for m in multipliers for part in (m.real, m.imag)])
 
 
 def _shorter(system: ReturnMap, z: Balls, divisor: int, digits: int, remark: str) -> Cycle | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from gmpy2 import mpq
@@ -68,25 +69,36 @@ def _best_return(f: NumpyField, path: Sketch) -> tuple[Floats, float] | None:
     return best
 
 
-def shoot(f: NumpyField, point: Floats, period: float, deadline: Deadline) -> Loop | None:
-    """Newton's method for a closed orbit, on the plane through ``point`` across the flow."""
-    n, normal, first, last = len(point), f(0, point), period, math.inf
+def once_round(
+    f: NumpyField, point: Floats, period: float, deadline: Deadline
+) -> tuple[Floats, Floats]:
+    """The states on the way, one in each column, and the derivative of the last by the first."""
+    n = len(point)
 
     def linearised(t: float, y: Floats) -> Floats:
         deadline.check()
         return np.append(f(t, y[:n]), f.jacobian(t, y[:n]) @ y[n:].reshape(n, n))
 
+    # Where LSODA takes a system for stiff, it factors a matrix of n^4 entries.
+    method: Any = "LSODA" if n <= 10 else "DOP853"
+    with np.errstate(all="ignore"):
+        y = np.append(point, np.eye(n))
+        path = solve_ivp(linearised, (0, period), y, method, rtol=1e-11, atol=1e-13).y
+    return path[:n], path[n:, -1].reshape(n, n)
+
+
+def shoot(f: NumpyField, point: Floats, period: float, deadline: Deadline) -> Loop | None:
+    """Newton's method for a closed orbit, on the plane through ``point`` across the flow."""
+    n, normal, first, last = len(point), f(0, point), period, math.inf
     for count in range(20):
-        with np.errstate(all="ignore"):
-            y = np.append(point, np.eye(n))
-            path = solve_ivp(linearised, (0, period), y, "LSODA", rtol=1e-11, atol=1e-13).y
-        end, monodromy = path[:n, -1], path[n:, -1].reshape(n, n)
+        path, monodromy = once_round(f, point, period, deadline)
+        end = path[:, -1]
         matrix = np.block([[monodromy - np.eye(n), f(0, end)[:, None]], [normal, 0]])
         try:
             step = np.linalg.solve(matrix, np.append(point - end, 0))
         except np.linalg.LinAlgError:
             return None
-        point, period, extent = point + step[:n], period + step[n], np.ptp(path[:n], axis=1).max()
+        point, period, extent = point + step[:n], period + step[n], np.ptp(path, axis=1).max()
         if not (first / 2 < period < 2 * first and extent > 1e-9 * (1 + abs(point).max())):
             return None
         size = max(abs(step[:n]).max() / extent, abs(step[n]) / period)

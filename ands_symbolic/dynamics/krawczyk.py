@@ -136,5 +136,37 @@ def isolate(
     return None
 
 
+def isolate_cheaply(
+    system: System, guess: Balls, slopes: arb_mat, places: int, deadline: Deadline
+) -> Balls | None:
+    """``isolate`` for a dear Jacobian, of which ``slopes`` is an estimate near the zero.
+
+    The estimate serves all the steps of the search, so that only the test needs the Jacobian.
+    """
+    x, last = [c.mid() for c in guess], None
+    with precision(_working(x, places)):
+        y = preconditioner(slopes)
+    # A step gains about 30 bits. Past this many, Newton's doubling is worth its Jacobians.
+    steps = 4 + 2 * len(x)
+    if y is None or places > 30 * steps:
+        return isolate(system, x, places, deadline)
+    guard = 8 + sum(int(max(0, magnitude(m.entries()))) for m in (y, slopes))
+    for _ in range(steps):
+        deadline.check()
+        bits = guard + int(min(80 - (last or 0), places + 8))
+        with precision(_working(x, bits)):
+            step = (y * column(system.values(x, bits))).entries()
+            if not finite(step) or (size := magnitude(step)) > (last or 0) - 8:
+                break
+            x = [(c - s).mid() for c, s in zip(x, step, strict=True)]
+        # Each step shrinks the error by about the same factor.
+        if last is not None and 2 * size - last < -places - 4:
+            if found := krawczyk(system, cube(x, arb((1, -places - 1))), places + 8 + guard):
+                return found
+            break
+        last = size
+    return isolate(system, x, places, deadline)
+
+
 def _working(x: Balls, bits: int) -> int:
     return bits + 32 + int(max(0, magnitude(x)))

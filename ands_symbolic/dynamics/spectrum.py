@@ -88,8 +88,12 @@ def _near_eigenvectors(matrix: arb_mat, bits: int) -> acb_mat:
         vectors = np.linalg.eig(np.array(list(map(float, shaken))).reshape(n, n)).eigenvectors
         return acb_mat(vectors.astype(complex).tolist())
     vectors = acb_mat(n, n, shaken).eig(right=True, algorithm="approx")[1]
-    basis: acb_mat = vectors.mid()
-    return basis
+    # Columns of unlike lengths would make the discs of the short ones as many times wider.
+    columns = vectors.transpose().tolist()
+    scales = (arb((1, -int(max(magnitude(map(abs, v)), -bits)))) for v in columns)
+    return acb_mat(
+        [[(z * s).mid() for z in v] for v, s in zip(columns, scales, strict=True)]
+    ).transpose()
 
 
 def _clusters(discs: list[acb]) -> list[tuple[acb, int]]:

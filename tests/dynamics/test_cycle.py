@@ -10,7 +10,8 @@ from support_formats import EXAMPLES
 from support_portraits import agrees, has_digits, ring
 
 from ands_symbolic import BadInput, Representation, cycle, load, loads, to_numpy
-from ands_symbolic.dynamics.cycle import _is_stable
+from ands_symbolic.dynamics.cycle import ReturnMap, _enclosed, _is_stable
+from ands_symbolic.exact.errors import OutOfTime
 
 BEER = load(EXAMPLES / "beer_oscillator.ands")
 
@@ -85,6 +86,33 @@ def test_against_scipy_near_a_hopf_bifurcation(seed):
 def test_no_orbit_is_proved_where_there_is_none(model, start, period):
     found = cycle(model, start, period=period, digits=3)
     assert found.status == "unknown" and found.to_json()["period"] is None
+
+
+def test_one_run_with_derivatives_proves_a_cycle_of_many_units(monkeypatch):
+    weights = np.random.default_rng(0).normal(size=(8, 9)) * 1.6 / 8**0.5
+    weights[:, 0] = 0
+    mu, jacobian, runs = Representation(weights.round(2)), ReturnMap.jacobian, []
+    monkeypatch.setattr(ReturnMap, "jacobian", lambda *args: runs.append(1) or jacobian(*args))
+    found = cycle(mu, [1] * 8, digits=4)
+    assert (found.reason, len(runs)) == ("a stable periodic orbit exists", 1)
+    x = np.array(list(map(float, found.point)))
+    path = solve_ivp(to_numpy(mu), (0, float(found.period)), x, "DOP853", rtol=1e-12, atol=1e-14).y
+    assert abs(path[:, -1] - x).max() < 1e-8 < np.ptp(path[0])
+
+
+def test_a_proof_is_kept_if_time_runs_out_while_the_multipliers_are_sharpened(monkeypatch):
+    calls = []
+
+    def once(*args):
+        if calls:
+            raise OutOfTime("the time limit passed")
+        calls.append(args)
+        z, orbit, [multiplier] = _enclosed(*args)
+        return z, orbit, [multiplier + arb(0, 0.01)]
+
+    monkeypatch.setattr("ands_symbolic.dynamics.cycle._enclosed", once)
+    found = cycle(BEER, "1,1", digits=4)
+    assert (found.status, found.stable) == ("proved", True) and "fewer digits" in found.reason
 
 
 def test_a_multiplier_that_may_be_on_the_unit_circle_decides_nothing():
