@@ -21,16 +21,17 @@ from ..exact.functions import tanh
 from ..exact.limits import Deadline
 from ..exact.linear import is_rational, matrix_product
 from ..exact.reading import Vector
-from ..exact.real import Scalar, dot, parameter
+from ..exact.real import ZERO, Scalar, dot, parameter
 from ..exact.writing import brief, text
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
 from .ballfield import BallField
-from .equilibria_search import Search, Zero, merged
+from .equilibria_search import FIRST_PLACES, Search, Zero, merged
 from .equilibria_space import Subspace, bounding_box
 from .krawczyk import Balls, inside, isolate, overlap, places, width
 from .printing import checked_digits, enclosures, vector_json, vector_text
+from .relations import rational_relations, unrelated
 from .spectrum import FLOAT_BITS, Eigenvalue, eigenvalues, imaginary_count
 
 DEPTH = 256
@@ -121,7 +122,8 @@ def equilibria(
     digits = checked_digits(digits)
     try:
         # Units that cancel would each bring an error of their own into the search.
-        fewer = eliminate(mu).model
+        with deadline.enforced():
+            fewer = eliminate(mu).model
         return _Census(fewer, bounds, digits, deadline).take(progress)
     except Undecided as error:
         return Equilibria(status="unknown", reason=str(error))
@@ -186,10 +188,13 @@ class _Census:
 
     def _described(self, zero: Zero) -> list[Equilibrium]:
         """This equilibrium, unless it lies outside the user's box."""
-        zero, x = self._sharpened(zero, max(64, places(self.digits)))
+        zero, x = self._sharpened(zero, max(FIRST_PLACES, places(self.digits)))
         exact = self._recognised(zero, x)
         if self.bounds is not None and not self._is_within(zero, exact, self.bounds):
             return []
+        if exact is not None:
+            with precision(self.field.working(x, 4 * self.depth)):
+                x = list(map(enclose, exact))
         return [Equilibrium(enclosures(x), exact, *self._stability(zero, exact), self.digits)]
 
     def _sharpened(self, zero: Zero, wanted: int) -> tuple[Zero, Balls]:
@@ -234,10 +239,12 @@ class _Census:
     def _lies_on(self, zero: Zero, x: Balls, edge: dict[int, Scalar]) -> bool:
         """Whether the zero is proved to have these exact coordinates.
 
-        That works where as many equations vanish identically as there are fixed coordinates.
+        That works where as many equations as there are fixed coordinates vanish identically, or
+        are rational combinations of the others.
         """
         states = [edge.get(j, parameter(name)) for j, name in enumerate(self.mu.states)]
-        rows = [i for i, f in enumerate(self.mu.field(states)) if not vanishes(f)]
+        field = [ZERO if vanishes(f) else f for f in self.mu.field(states)]
+        rows = unrelated(rational_relations([field], len(field)), len(field))
         face = _Face(self.field, edge, rows)
         if len(rows) != len(face.free):
             return False

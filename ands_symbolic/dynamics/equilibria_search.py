@@ -34,6 +34,8 @@ from .krawczyk import (
     width,
 )
 
+FIRST_PLACES = 64
+"""The binary places to which each zero is known when it is listed."""
 _CROWDED, _SMALL, _TINY = 3_000, -7, -32
 """More bisections than this look like a continuum or a degenerate zero: in any one octave of sizes
 below 2^_SMALL, or in all those below 2^_TINY together."""
@@ -163,8 +165,10 @@ class Search:
             return False
         near = [other for other in self.zeros if overlap(image, other.box)]
         if not near:
-            self.zeros.append(Zero(region, image))
-            return True
+            # In a wide cube Newton's method may go astray; then the box is cut further.
+            zero = Zero(region, image).sharpened(self.field, FIRST_PLACES, self.deadline)
+            self.zeros += [zero] if zero else []
+            return zero is not None
         return any(inside(other.box, region) or inside(image, other.region) for other in near)
 
     def _contract(self, box: Balls) -> tuple[Balls, int | None] | None:

@@ -18,7 +18,7 @@ from ..exact.linear import Rows, null_space
 from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, Scalar, dot, parts, total
 from .jets import Balls, Span
-from .relations import rational_relations
+from .relations import rational_relations, unrelated
 
 MAX_TERMS = 20_000
 """Terms in all the determinants from which the irrational vectors are made."""
@@ -51,9 +51,8 @@ def complement(
     deadline.check()
     repeats = rational_relations(zip(*rows, strict=True), len(rows))
     found = rational_relations(rows, len(basis))
-    # Each rational relation has its last nonzero entry where the others have 0.
-    rows = [rows[i] for i in _outside_last_entries(repeats, len(rows))]
-    columns = _outside_last_entries(found, len(basis))
+    rows = [rows[i] for i in unrelated(repeats, len(rows))]
+    columns = unrelated(found, len(basis))
     exact, enclosed = _null_vectors(rows, columns, deadline)
     vectors = tuple(_expanded(v, basis, width, ZERO) for v in (*found, *exact))
     with precision(256):
@@ -74,11 +73,6 @@ def _expanded(c: Sequence[Any], basis: list[dict[int, Any]], width: int, zero: A
         for j, x in v.items() if factor else ():
             vector[j] += factor * x
     return tuple(vector)
-
-
-def _outside_last_entries(relations: Rows, width: int) -> list[int]:
-    last = {max(j for j, c in enumerate(v) if c) for v in relations}
-    return [j for j in range(width) if j not in last]
 
 
 def _null_vectors(rows: Rows, columns: list[int], deadline: Deadline) -> tuple[Rows, Rows]:

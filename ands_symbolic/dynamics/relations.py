@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from gmpy2 import mpq
 
 from ..exact.decide import representatives
-from ..exact.linear import null_space
+from ..exact.linear import Rows, null_space
 from ..exact.real import ZERO, Real, Scalar, from_polynomial, parts
 
 
@@ -49,3 +49,12 @@ def rational_relations(rows: Iterable[Sequence[Scalar]], width: int) -> list[lis
             for j, y in part:
                 gram[i][j] += x * y
     return null_space(gram, width)
+
+
+def unrelated(relations: Rows, width: int) -> list[int]:
+    """The places whose entries, by these ``rational_relations``, give all the others.
+
+    Each relation has its last nonzero entry where the others have 0.
+    """
+    last = {max(j for j, c in enumerate(v) if c) for v in relations}
+    return [j for j in range(width) if j not in last]

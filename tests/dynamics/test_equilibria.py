@@ -94,8 +94,25 @@ def test_an_equilibrium_on_a_corner():
     assert counts(beer, "2.75+1e-50:4,0:1.75") == []
 
 
+def test_an_edge_on_which_two_equations_are_the_same():
+    twins = "x' = -x + 2 tanh(x)\ny' = -y + 2 tanh(x) - x"
+    assert counts(loads(twins), "1:3,0:1") == [0]
+    assert counts(loads(f"{twins} - 1e-100"), "1:3,0:1") == []
+
+
+def test_a_cube_that_passes_the_test_but_is_too_wide_for_newtons_method():
+    mu = Representation([[0, "1/10", "-7/3", "-7/3", 4]], [[2.5, 20], [2.5, 4], [2.5, 0.1]])
+    [e] = equilibria(mu).equilibria
+    assert abs(to_numpy(mu)(0, [float(e.point[0])])[0]) < 1e-13
+
+
+def test_a_recognised_point_is_printed_as_itself():
+    [e] = equilibria(loads("x' = -x\ny' = 3 tanh(y)"), "-3:1,-3:0").equilibria
+    assert e.to_json()["point"] == [{"mid": "0", "rad": "0"}] * 2
+
+
 def test_an_edge_that_cannot_be_decided_is_unknown():
-    twins = loads("x' = -x + 2 tanh(x)\ny' = -y + 2 tanh(x) - x")  # y = 0, but not identically
+    twins = loads("x' = -x + 2 tanh(x)\ny' = -y + pi*(2 tanh(x) - x)")  # y = 0, not identically
     found = equilibria(twins, "1:3,0:1")
     assert found.status == "unknown" and "edge" in found.reason and found.remaining
 
