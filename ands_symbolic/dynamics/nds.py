@@ -68,7 +68,8 @@ class NdsVerdict(Verdict):
     def evidence(self) -> tuple[str, Json]:
         body: Json = {"model": to_json(self.pair)}
         if self.witness:
-            return "nds", body | {"witness": self.witness.to_json(), "bits": self.witness.bits}
+            witness = self.witness.widened()
+            return "nds", body | {"witness": witness.to_json(), "bits": witness.bits}
         body["solved"] = list(self.solved)
         if self.ideal:
             return "nds", body | {"ideal": self.ideal.to_json()}
@@ -140,8 +141,9 @@ class _Inquiry:
         ]
         for applies, step in steps:
             try:
-                if applies and (found := step()) is not None:
-                    return found
+                with self.deadline.enforced():
+                    if applies and (found := step()) is not None:
+                        return found
             except Undecided as error:
                 self.obstacles.append(str(error))
         searched = f"no derivative of G up to order {self.highest} was shown to be nonzero"

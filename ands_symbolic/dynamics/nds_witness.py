@@ -6,7 +6,7 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -39,6 +39,11 @@ class Failure:
     bits: int
     values: tuple[tuple[str, Scalar], ...] = ()
     """The parameters' values."""
+
+    def widened(self) -> Failure:
+        """With room for a checker's rounding errors, even where the search had none."""
+        with precision(128):
+            return replace(self, derivative=Enclosure.of(self.derivative.ball() * arb(1, 2.0**-60)))
 
     def to_json(self) -> Json:
         return {

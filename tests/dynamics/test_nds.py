@@ -121,6 +121,11 @@ def test_an_h_that_is_undefined_somewhere_is_refused(h):
         nds(Pair(TWINS, h=[h, h]))
 
 
+def test_a_derivative_that_is_found_without_rounding_is_certified():
+    pair = Pair([[0, 0, 1], [1, 0, 0]], h=[0], activation="logistic")
+    assert answer(pair, "refuted").witness.derivative.ball() == -0.25
+
+
 @pytest.mark.parametrize("h", ["sqrt(x1^2)", "1/(a + x1^2)"])
 def test_an_h_that_may_not_be_smooth_is_never_proved(h):
     assert "needs h smooth" in answer(Pair(TWINS, h=[h, h]), "unknown").reason
