@@ -15,7 +15,7 @@ from .common import AsJson, ModelFile, Set, Timeout, finish, load_model, progres
 
 
 def _picture_path(path: Path) -> Path | None:
-    from ..teaching.plot_style import picture_format
+    from ..formats.pictures import picture_format
 
     picture_format(path)
     return writable(path)
@@ -181,8 +181,8 @@ def figure(
     Example:
       ands figure 5 -o figure5.pdf
     """
+    from ..formats.pictures import save_figure
     from ..teaching import figures
-    from ..teaching.plot_style import save_figure
 
     save_figure(figures.figure(number, title=title), output)
     say(f"Wrote {output}. {figures.FIGURES[number].caption}")

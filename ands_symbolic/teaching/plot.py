@@ -17,11 +17,11 @@ from ..exact.functions import require
 from ..exact.limits import Deadline
 from ..exact.reading import Vector, listed, split_commas
 from ..formats.numeric import Floats, float_matrix, to_float
+from ..formats.pictures import render as render
+from ..formats.pictures import save_figure as save_figure
 from ..model.pair import Pair, as_representation
 from . import plot_style as style
 from .plot_scene import Scene
-from .plot_style import render as render
-from .plot_style import save_figure as save_figure
 
 MOST_STARTS = 1_000
 _NULLCLINES = (style.VERMILION, style.GREEN, style.PURPLE)

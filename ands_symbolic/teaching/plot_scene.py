@@ -53,7 +53,7 @@ class Scene:
         leaky = rank(network.linear) == network.n
         found = _equilibria(network, None, deadline) if with_equilibria and leaky else None
         rests = [list(map(float, e.point[:n])) for e in (() if found is None else found.equilibria)]
-        window = _around(rests or [[0] * n], 0.2, 2.2) if box is None else float_matrix(box)
+        window = _first_window(f, rests or [[0] * n]) if box is None else float_matrix(box)
         if starts is None:
             initial = _whole_states(model, _spread(window))
             initial = initial[np.isfinite(initial).all(axis=1)]
@@ -107,7 +107,24 @@ def _is_bounded(path: Sketch) -> bool:
     return path.ending != "escaped" and bool(distances.max() <= 1.5 * early.max())
 
 
-def _around(points: ArrayLike, share: float, least: float) -> Floats:
+def _first_window(f: NumpyField, rests: ArrayLike) -> Floats:
+    """Around the equilibria, wide enough for the units to bend, and no wider than the motion."""
+    n = np.shape(rests)[1]
+    steepest = abs(f.slopes[f.weights.any(axis=0), :n]).max(axis=0, initial=0)
+    bend = 1 / np.where(steepest > 1e-100, steepest, 1)
+    window = _around(rests, 0.2, 2.2 * np.maximum(bend, 1))
+    leaks = -f.L.diagonal()
+    if (leaks > 0).all() and np.count_nonzero(f.L) == len(leaks):
+        # Every trajectory is drawn into the box that the saturated units span.
+        share = 1 if f.activation == "tanh" else 0.5
+        centre = ((f.bias + (1 - share) * f.weights.sum(axis=1)) / leaks)[:n]
+        half = np.maximum(1.3 * share * (abs(f.weights).sum(axis=1) / leaks)[:n], bend)
+        inner = window.T.clip(centre - half, centre + half).T
+        window = np.where(np.ptp(inner, axis=1, keepdims=True) > 0, inner, window)
+    return window
+
+
+def _around(points: ArrayLike, share: float, least: float | Floats) -> Floats:
     """The box around some points, with a margin of a share of each side, or at least ``least``."""
     low, high = np.min(points, axis=0), np.max(points, axis=0)
     margin = np.maximum(share * (high - low), np.maximum(least, 1e-9 * abs(high)))

@@ -74,6 +74,19 @@ def test_users_words_stay_text_in_every_format(tmp_path):
     assert (copy.get_suptitle(), copy.axes[0].get_xlabel()) == (title, "a_b_c")
 
 
+@pytest.mark.parametrize(
+    ("equation", "low", "high"),
+    [
+        ("x' = -x + sigmoid(16x - 8)", 0, 1),
+        ("x' = -x + 0.002 tanh(1000x)", -0.002, 0.002),
+        ("x' = -x - 60 + 20 tanh(x/10 + 6)", -80, -40),
+    ],
+)
+def test_the_window_fits_the_scale_of_the_model(equation, low, high):
+    left, right = plot(loads(equation)).axes[0].get_xlim()
+    assert left < low < high < right and right - left < 1.6 * (high - low)
+
+
 def test_a_picture_that_fails_leaves_the_old_file(tmp_path):
     picture, path = plot(Representation([[0, 2]]), []), tmp_path / "a.svg"
     picture.text(0, 0, r"$\notacommand$")
