@@ -38,7 +38,7 @@ STATEMENT = Statement(
             "sigma(k) == k",
             "j is not before k. Were it after k, then σ(k) would be before k, where every place "
             "is taken.",
-            "earlier[l=j]; earlier[l=sigma(k)]; source; in-order; permutes; place; permutations",
+            "earlier[l=j]; earlier[l=sigma(k)]; source; in-order; permutes; permutations",
         ),
     ),
 )

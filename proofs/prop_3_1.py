@@ -144,6 +144,8 @@ STATEMENT = Statement(
         "The thesis cites the forward direction and treats the backward one by Picard iteration. "
         "An integrating factor gives the same envelope in both directions. Of the iteration, "
         "only the recurrence of its bounds is checked, and completeness does not depend on it.",
+        "That the solutions of a complete field form a dynamical system is recalled in section "
+        "2.2, and is not part of the formal claim.",
         "The number of units is written n + r with any r >= 0, so that later statements can "
         "split the state.",
     ),

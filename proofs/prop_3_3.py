@@ -78,4 +78,8 @@ STATEMENT = Statement(
             "initial-field; flow-of-the-field",
         ),
     ),
+    notes=(
+        "That φ_{W,h} is smooth in t and x is the usual smooth dependence of a solution on its "
+        "start. Like the thesis, we take that for granted.",
+    ),
 )

@@ -62,6 +62,68 @@ STATEMENT = Statement(
             "relabelling[sigma=sigma9]",
         ),
         deduce(
+            "then-form",
+            """forall(gamma, sigma, lam, implies(symmetry(gamma, d), permutation(sigma, d), exists(
+                gamma2, symmetry(gamma2, d) and forall(mu, implies(
+                    r(gamma(mu)) == d, gamma2(mu) == flips(lam)(relabel(sigma)(gamma(mu))))))))""",
+            "An element, then a relabelling, then sign changes, is a product of generators.",
+            "count; generators/relabel[gamma=gamma, d=d, sigma=sigma]; composition; "
+            "flip-products[gamma=compose(relabel(sigma), gamma), d=d, lam=lam, j=d]; "
+            "relabelling[sigma=sigma]",
+        ),
+        deduce(
+            "flipped-back",
+            "forall(lam, mu, flips(lam)(flips(lam)(mu)) == mu)",
+            "The same sign changes undo themselves.",
+            "twice; sign-changes[lam=lam]; "
+            "equal-representations[mu=flips(lam)(flips(lam)(mu)), nu=mu]",
+        ),
+        deduce(
+            "inverse-permutes",
+            """forall(sigma, implies(permutation(sigma, d), permutation(inverse(sigma, d), d)
+                and forall(k in upto(d), inverse(sigma, d)(sigma(k)) == k)))""",
+            "The inverse of a permutation is one too.",
+            "inverses[sigma=sigma, d=d]; permutations",
+        ),
+        deduce(
+            "labelled-back",
+            """forall(sigma, mu, implies(permutation(sigma, d), r(mu) == d,
+                relabel(inverse(sigma, d))(relabel(sigma)(mu)) == mu))""",
+            "It gives the units their old labels back.",
+            "inverse-permutes[sigma=sigma]; permutations[sigma=sigma, d=d]; "
+            "relabelling[sigma=sigma, mu=mu]; "
+            "relabelling[sigma=inverse(sigma, d), mu=relabel(sigma)(mu)]; "
+            "equal-representations[mu=mu, nu=relabel(inverse(sigma, d))(relabel(sigma)(mu))]",
+        ),
+        deduce(
+            "only-flips",
+            """forall(lam, exists(gamma, symmetry(gamma, d)
+                and forall(mu, implies(r(mu) == d, gamma(mu) == flips(lam)(mu)))))""",
+            "Sign changes alone are a product of generators too.",
+            "count; generators/identity[gamma=identity, d=d]; identity-map; "
+            "flip-products[gamma=identity, d=d, lam=lam, j=d]",
+        ),
+        deduce(
+            "undone-by",
+            """forall(sigma, lam, gamma, mu, implies(
+                permutation(sigma, d), r(mu) == d,
+                forall(nu, implies(r(nu) == d, gamma(nu) == flips(lam)(nu))),
+                compose(relabel(inverse(sigma, d)), gamma)(flips(lam)(relabel(sigma)(mu)))
+                    == mu))""",
+            "Flip back first, and then label back.",
+            "composition; flipped-back[lam=lam]; labelled-back[sigma=sigma, mu=mu]; "
+            "sign-changes[lam=lam, mu=relabel(sigma)(mu)]; relabelling[sigma=sigma, mu=mu]",
+        ),
+        deduce(
+            "undoing",
+            """forall(sigma, lam, implies(permutation(sigma, d), exists(gamma1, symmetry(gamma1, d)
+                and forall(mu, implies(
+                    r(mu) == d, gamma1(flips(lam)(relabel(sigma)(mu))) == mu)))))""",
+            "So a product of generators undoes a relabelling followed by sign changes.",
+            "only-flips[lam=lam]; undone-by[sigma=sigma, lam=lam]; inverse-permutes[sigma=sigma]; "
+            "generators/relabel[d=d, sigma=inverse(sigma, d)]",
+        ),
+        deduce(
             "same-relabelling",
             """forall(sigma, sigma1, mu, implies(
                 permutation(sigma, r(mu)), permutation(sigma1, r(mu)),
@@ -145,10 +207,29 @@ STATEMENT = Statement(
                 and forall(mu, implies(r(mu) == d, gamma(mu)
                     == flips(lam)(relabel(sigma)(mu)))))))""",
             "(4): conversely, each such form is a product of generators.",
-            "count; generators/identity[gamma=identity, d=d]; "
-            "generators/relabel[gamma=identity, d=d, sigma=sigma]; composition; identity-map; "
-            "flip-products[gamma=compose(relabel(sigma), identity), d=d, lam=lam, j=d]; "
-            "relabelling[sigma=sigma]",
+            "then-form[gamma=identity, sigma=sigma, lam=lam]; identity-map; "
+            "generators/identity[gamma=identity, d=d]",
+        ),
+        deduce(
+            "same-count",
+            "forall(gamma, mu, implies(symmetry(gamma, d), r(mu) == d, r(gamma(mu)) == d))",
+            "So no element changes the number of hidden units.",
+            "form[gamma=gamma]; sign-changes; relabelling",
+        ),
+        deduce(
+            "closed",
+            """forall(gamma, gamma1, implies(symmetry(gamma, d), symmetry(gamma1, d), exists(gamma2,
+                symmetry(gamma2, d)
+                and forall(mu, implies(r(mu) == d, gamma2(mu) == gamma(gamma1(mu)))))))""",
+            "G is closed: γ has that form, which can be done after γ₁ one generator at a time.",
+            "form[gamma=gamma]; then-form[gamma=gamma1]; same-count[gamma=gamma1]",
+        ),
+        deduce(
+            "inverse",
+            """forall(gamma, implies(symmetry(gamma, d), exists(gamma1, symmetry(gamma1, d)
+                and forall(mu, implies(r(mu) == d, gamma1(gamma(mu)) == mu)))))""",
+            "And each element can be undone. So G is a group.",
+            "form[gamma=gamma]; undoing",
         ),
         deduce(
             "distinct",

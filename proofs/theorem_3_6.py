@@ -76,9 +76,9 @@ STATEMENT = Statement(
             "field-error; error",
         ),
         deduce(
-            "good-layer",
+            "enough-units",
             "tracks(S, psi, K, T, epsilon)",
-            "That is what it means for the layer to track the target.",
+            "That is what it means for the layer to track the target. Its size is the r to take.",
             "one-trajectory; tracking[S=S, psi=psi, K=K, T=T, epsilon=epsilon]",
         ),
         compute(
@@ -95,32 +95,12 @@ STATEMENT = Statement(
             "By construction the pair is in M_r^n.",
             "membership; lifting",
         ),
-    ),
-    conclusions=(
-        deduce(
-            "without-hidden-units",
-            "forall(W, complete(F(W)))",
-            "(1) is Proposition 3.1.",
-            "prop-3.1/complete",
-        ),
-        deduce(
-            "with-hidden-units",
-            "forall(W, A, implies(member(W, A), dynamical(phi(W, affine(A)))))",
-            "(2) is Corollary 3.4.",
-            "cor-3.4/system",
-        ),
-        deduce(
-            "enough-units",
-            "exists(S1, tracks(S1, psi, K, T, epsilon))",
-            "Towards (3): some finite layer is good enough.",
-            "good-layer",
-        ),
         deduce(
             "approximation",
             """forall(S1, implies(tracks(S1, psi, K, T, epsilon), size(S1) == r, exists(W, A,
                 member(W, A) and forall(x in K, t, implies(
                     -T <= t <= T, norm(phi(W, affine(A))(x)(t) - psi(x)(t)) < epsilon)))))""",
-            "When r is its size, such a layer is a pair of M_r^n whose A-NDS meets (3.10).",
+            "When r is its size, any such layer is a pair of M_r^n whose A-NDS meets (3.10).",
             "tracking[S=S1, psi=psi, K=K, T=T, epsilon=epsilon]; sum-as-product[S=S1]; as-a-pair; "
             "in-m; cor-3.4/field",
         ),
@@ -132,11 +112,25 @@ STATEMENT = Statement(
             "Then (3) holds. This claim mentions no matrix with r rows, and holds for every r.",
             "approximation[S1=S1]; some-size[psi=psi, K=K, T=T, epsilon=epsilon]",
         ),
+    ),
+    conclusions=(
+        deduce(
+            "without-hidden-units",
+            "forall(W, complete(F(W)))",
+            "(1) is Proposition 3.1, since a complete field is a dynamical system (section 2.2).",
+            "prop-3.1/complete",
+        ),
+        deduce(
+            "with-hidden-units",
+            "forall(W, A, implies(member(W, A), dynamical(phi(W, affine(A)))))",
+            "(2) is Corollary 3.4.",
+            "cor-3.4/system",
+        ),
         deduce(
             "for-some-r",
             "approximable(psi, K, T, epsilon)",
             "(3): so we may take for r the size of our layer.",
-            "good-layer; target; region; error; sizes[S=S]; "
+            "enough-units; target; region; error; sizes[S=S]; "
             "at-its-size[r=size(S), S1=S, psi=psi, Y=Y, K=K, T=T, epsilon=epsilon]",
         ),
     ),

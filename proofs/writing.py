@@ -44,12 +44,12 @@ def cite(name: str, claim: str, why: str, source: str) -> Step:
     return Step(name, Formula(claim), Cited(source), why)
 
 
-def definition(name: str, claim: str, says: str) -> Fact:
-    return Fact(name, "definition", Formula(claim), says)
+def definition(name: str, claim: str, says: str, *, explains: str = "") -> Fact:
+    return Fact(name, "definition", Formula(claim), says, explains)
 
 
-def background(name: str, claim: str, says: str) -> Fact:
-    return Fact(name, "background", Formula(claim), says)
+def background(name: str, claim: str, says: str, *, explains: str = "") -> Fact:
+    return Fact(name, "background", Formula(claim), says, explains)
 
 
 def citation(name: str, claim: str, says: str) -> Fact:

@@ -308,9 +308,9 @@ def samples():
     for sort in dict.fromkeys(s for s in v.LETTERS.values() if s.is_matrix):
         first, second = rng.integers(-2, 3, (2, *shape(sort))) / 2
         domain[sort] = [0 * first, first + (not first.any()), -first, second]
-    domain[REAL], domain[INT] = list(map(number, TIMES)), range(5)
-    domain["j"] = range(9)
-    domain["d"] = range(3)
+    domain[REAL], domain[INT] = list(map(number, TIMES)), range(-1, 5)
+    domain["j"] = range(-1, 9)
+    domain["d"] = range(-1, 3)
     domain["L"] = domain["B"] = domain["c"] = list(map(number, [0.5, 1, 8, 40]))
     domain["delta"] = list(map(number, [0.01, 1]))
     domain[v.SIGNED_PERMUTATION] = [number(1), number(-1)]

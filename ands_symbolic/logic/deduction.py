@@ -101,7 +101,8 @@ def _name(term: Variable | Number | Apply) -> str:
             return f"|{name}:{sort}|"
         case Number(value, sort):
             return {INT: f"{value}", REAL: f"{value}.0"}.get(sort, f"|{value}:{sort}|")
-    return _meaning(term) or f"|{term.head}({','.join(str(a.sort) for a in term.args)})|"
+    # SMT-LIB reserves the names that begin with @, so the sorts come first.
+    return _meaning(term) or f"|({','.join(str(a.sort) for a in term.args)}){term.head}|"
 
 
 def _written(term: Term) -> str:

@@ -116,6 +116,8 @@ def _shown(term: Term) -> tuple[str, int]:
             Apply("<" | "<=" as head, (x, high)),
         ) if x == middle:
             return latex(low) + _INFIX[head][0] + _within(high, _SUM), _RELATION
+        case "*", (base, same) if base == same:
+            return _filled("#1^{2}", [base]), _PRODUCT
         case "*" | "@", (Apply("/") as quotient, factor):
             return rf"({latex(quotient)})\,{_operand(factor, _ATOM)}", _PRODUCT
         case head, (first, *rest) if head in _INFIX:

@@ -172,6 +172,8 @@ class Fact:
     claim: Formula
     says: str
     """The fact in words. A citation's begins with its source, up to the colon."""
+    explains: str = ""
+    """A symbol whose meaning a reader can take from ``says``."""
 
     def to_json(self) -> Json:
         return {"name": self.name, "kind": self.kind, "claim": self.claim.text(), "says": self.says}

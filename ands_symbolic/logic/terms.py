@@ -87,6 +87,12 @@ def sorts(term: Term) -> Iterator[Sort]:
             yield from (variable.sort for variable in part.variables)
 
 
+def symbols(term: Term) -> set[tuple[str, tuple[Sort, ...]]]:
+    """What is applied in it, each with the sorts that it takes."""
+    applied = (part for part in subterms(term) if isinstance(part, Apply))
+    return {(part.head, tuple(arg.sort for arg in part.args)) for part in applied}
+
+
 def free(term: Term) -> frozenset[Variable]:
     match term:
         case Variable():

@@ -189,8 +189,8 @@ _SYMBOLS = [
         "approximable",
         (FAMILY, subset(N), REAL, REAL),
         BOOL,
-        r"\text{for some r, a pair tracks }#1\text{ from }#2\text{ up to time }#3"
-        r"\text{ within }#4",
+        r"\text{for some }r\text{, the A-NDS of a pair of }\mathcal{M}_{r}^{n}"
+        r"\text{ stays within }#4\text{ of }#1\text{ from }#2\text{ for }|t| \le #3",
     ),
     # Finite sums of the form c_1 tanh f_1(x) + ... + c_d tanh f_d(x).
     Symbol("size", (SUM,), INT, r"\mathrm{size}(#1)"),

@@ -14,10 +14,12 @@ from ..exact.limits import Deadline
 from ..logic.claims import Formula
 from ..logic.display import text
 from ..logic.kernel import Kernel
-from ..logic.reading import expression, variables
+from ..logic.reading import expression, reference, variables
 from ..logic.results import CheckedStatement, CheckedStep
 from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Statement, Supposition
 from ..logic.status import Status
+from ..logic.terms import symbols
+from ..logic.vocabulary import SIZE
 from ..model.verdict import Json, latex_text
 from ..proofs.registry import thesis
 
@@ -84,8 +86,14 @@ class Verification:
 
     def table(self) -> str:
         """A row for each statement, then the counts by status, in 80 columns."""
+        results = [c for c in self if c.statement.kind in RESULTS.values()]
+        others = [c for c in self if c.statement.kind not in RESULTS.values()]
+        indent = {c.id: "  " for c in others if results}
         rows = [("statement", "about", "status")]
-        rows += [(c.id, c.statement.title, _SHORT.get(c.status, c.status)) for c in self]
+        rows += [
+            (indent.get(c.id, "") + c.id, c.statement.title, _SHORT.get(c.status, c.status))
+            for c in self
+        ]
         first = max(len(name) for name, _, _ in rows)
         second = WIDTH - first - max(len(status) for _, _, status in rows) - 4
         second = min(second, max(len(title) for _, title, _ in rows))
@@ -99,10 +107,9 @@ class Verification:
                 if not step.own.status.holds:
                     fault = f"{checked.id}/{step.step.name} is {step.own.status}: {step.own.detail}"
                     lines += ["", *_wrapped(fault)]
-        results = [c for c in self if c.statement.kind in RESULTS.values()]
         groups = {
             "Lemmas, propositions, corollaries and theorems": results,
-            "Other statements": [c for c in self if c.statement.kind not in RESULTS.values()],
+            "Examples, errata and supporting statements": others,
         }
         for title, group in groups.items():
             if group:
@@ -188,15 +195,31 @@ def _formally(statement: Statement) -> list[str]:
     for conclusion in claims:
         word = "then " if statement.hypotheses else "claim"
         lines += _wrapped(f"{word}  {conclusion.claim.text()}  ({conclusion.name})", 2, 9)
+    for number, fact in enumerate(notation(statement)):
+        lines += _wrapped(f"{'     ' if number else 'where'}  {fact.says}", 2, 11)
     if statement.induction:
         lines += ["", f"The proof is by induction on {text(expression(statement.induction))}."]
     return lines
 
 
+def notation(statement: Statement) -> list[Fact]:
+    """The facts that explain the symbols in a statement's hypotheses and conclusions."""
+    claims = (part.claim for part in (*statement.hypotheses, *statement.conclusions))
+    shown = {key for claim in claims if isinstance(claim, Formula) for key in symbols(claim.term)}
+    return [
+        fact
+        for fact in thesis().facts.values()
+        if fact.explains
+        and any(name == fact.explains for name, _ in shown & symbols(fact.claim.term))
+    ]
+
+
 def facts(verification: Verification | None = None) -> list[Fact]:
     """The background, citations and definitions that these statements use, or all there are."""
     known = thesis().facts
-    names = {name for c in verification for name in c.facts} if verification else known
+    names = set(known) if verification is None else set()
+    for checked in verification or ():
+        names.update(checked.facts, (fact.name for fact in notation(checked.statement)))
     return sorted((fact for fact in known.values() if fact.name in names), key=lambda f: f.kind)
 
 
@@ -210,6 +233,9 @@ def _step(number: int, checked: CheckedStep) -> list[str]:
     how = step.by.label
     if names := step.names_used:
         how += f" from {', '.join(names)}"
+    for name, values in map(reference, step.uses):
+        if SIZE in values:
+            how += f"; {name} is taken at r = {text(values[SIZE])}"
     if isinstance(step.by, Deduction) and step.by.closes:
         how += f"; closes {', '.join(step.by.closes)}"
     if checked.own.detail and checked.own.status != Status.ALL_SIZES:

@@ -70,6 +70,7 @@ FACTS = (
         "completeness",
         "forall(Z, iff(complete(Z), forall(p, exists(u, solves(u, Z) and u(0) == p))))",
         "A field is complete if a solution for all time starts from every point.",
+        explains="complete",
     ),
     definition(
         "dynamical-system",
@@ -78,17 +79,20 @@ FACTS = (
             forall(x, psi(x)(0) == x) and forall(x, s, t, psi(psi(x)(t))(s) == psi(x)(s + t))))""",
         "ψ[x](t) is the thesis' ψ^t(x). It starts at x, and running for t and then s is running "
         "for s + t.",
+        explains="dynamical",
     ),
     definition(
         "field-of-a-system",
         "forall(Y, psi, iff(field_of(Y, psi), forall(x, velocity(psi(x), 0) == Y(x))))",
         "The field of a system gives the velocity with which each curve starts.",
+        explains="field_of",
     ),
     definition(
         "lipschitz-condition",
         """forall(Y, K, L, iff(
             lipschitz(Y, K, L), forall(x in K, y in K, norm(Y(x) - Y(y)) <= L * norm(x - y))))""",
         "On K, the field changes at most L times as much as the point.",
+        explains="lipschitz",
     ),
     background("zero-length", "norm(0) == 0", "‖·‖ is the Euclidean norm, so that of 0 is 0."),
     background(

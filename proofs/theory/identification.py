@@ -8,13 +8,15 @@ FACTS = (
         """forall(W, Wstar, Lambda, iff(
             fits(W, Wstar, Lambda), forall(p in Lambda, t, Phi(W, p)(t) == Phi(Wstar, p)(t))))""",
         "W(W*, Λ) holds the networks that repeat the trajectories of W* from the states in Λ.",
+        explains="fits",
     ),
     definition(
         "feature-vectors",
         """forall(Wstar, Lambda, z, iff(
             z in features(Wstar, Lambda),
             exists(p in Lambda, t, z == stack(1, g(Phi(Wstar, p)(t))))))""",
-        "The vectors (1, g(ξ(t))) along those trajectories ξ. Their span is the thesis' V.",
+        "The features are the (1, g(ξ(t))) along the trajectories ξ of W* from Λ. They span V.",
+        explains="features",
     ),
     definition(
         "visible-fitting",
@@ -22,11 +24,14 @@ FACTS = (
             x in K, t, phi(W, affine(A))(x)(t) == phi(Wstar, affine(A))(x)(t))))""",
         "W_A(W*, K) holds the networks whose A-NDS under h_A repeats that of W* from the points "
         "of K.",
+        explains="fits",
     ),
     definition(
         "visible-feature-vectors",
         """forall(Wstar, A, K, z, iff(z in features(Wstar, A, K), exists(x in K, t, z == stack(
             1, g(phi(Wstar, affine(A))(x)(t)), g(affine(A)(phi(Wstar, affine(A))(x)(t)))))))""",
-        "The vectors (1, g(ξ(t)), g(h_A(ξ(t)))) along those trajectories. Their span is V_A.",
+        "The features are the (1, g(ξ(t)), g(h_A(ξ(t)))) along the trajectories ξ from K. They "
+        "span V_A.",
+        explains="features",
     ),
 )

@@ -16,13 +16,15 @@ FACTS = (
     definition(
         "network-field",
         "forall(W, p, F(W)(p) == -p / tau + W @ stack(1, g(p)))",
-        "The field (2.1) of a network. The first column of W holds the biases.",
+        "F_W is the field (2.1) of a network. The first column of W holds the biases.",
+        explains="F",
     ),
     definition(
         "network-flow",
         """forall(W, p, implies(
             complete(F(W)), solves(Phi(W, p), F(W)) and Phi(W, p)(0) == p))""",
         "Φ_W[p] is the solution from p, once the field is known to be complete.",
+        explains="Phi",
     ),
     definition(
         "weighted-distance",
@@ -32,28 +34,33 @@ FACTS = (
     definition(
         "picard-bound",
         "forall(c, k, t, picard(c, k)(t) == 2 * c * tau * monomial(k)(t / tau))",
-        "2c t^k/(τ^(k-1) k!), which bounds the k-th difference of the Picard iterates.",
+        "b_{c,k}(t) = 2c t^k/(τ^(k-1) k!) bounds the k-th difference of the Picard iterates.",
+        explains="picard",
     ),
     definition(
         "state-trajectory",
         "forall(W, h, x, state(W, h, x) == Phi(W, stack(x, h(x))))",
-        "The state trajectory whose visible units start at x and hidden units at h(x).",
+        "u_{W,h}[x] is the trajectory whose visible units start at x and hidden units at h(x).",
+        explains="state",
     ),
     definition(
         "visible-flow",
         "forall(W, h, x, t, phi(W, h)(x)(t) == vis(state(W, h, x)(t)))",
-        "(3.4): the visible part of that trajectory. It need not form a dynamical system.",
+        "(3.4): φ_{W,h}[x] is the visible part of the trajectory from (x, h(x)).",
+        explains="phi",
     ),
     definition(
         "visible-field",
         """forall(W, h, x,
             X(W, h)(x) == -x / tau + Wvv(W) @ g(x) + Wvh(W) @ g(h(x)) + w0v(W))""",
-        "(3.5): the field that the visible units feel while the hidden ones are at h(x).",
+        "(3.5): X_{W,h} is what the visible units feel while the hidden ones are at h(x).",
+        explains="X",
     ),
     definition(
         "affine-map",
         "forall(A, x, affine(A)(x) == Abar(A) @ x + a0(A))",
-        "(3.7): the affine map whose matrix is A.",
+        "(3.7): h_A is the affine map whose matrix is A.",
+        explains="affine",
     ),
     definition(
         "membership",
@@ -61,7 +68,8 @@ FACTS = (
             member(W, A),
             Whv(W) == Abar(A) @ Wvv(W) and Whh(W) == Abar(A) @ Wvh(W)
             and w0h(W) == Abar(A) @ w0v(W) + a0(A) / tau))""",
-        "(3.8): the hidden rows of W are determined by its visible rows and by A.",
+        "(3.8): in M, the hidden rows of W are determined by its visible rows and by A.",
+        explains="member",
     ),
     definition(
         "lifting",
@@ -80,6 +88,7 @@ FACTS = (
             V @ stack(1, g(x), g(Abar(A) @ x + a0(A))) == output(S, x)))))""",
         "Σ_g(S; x) is the sum of the c_k g(f_k(x)). With r terms it is a matrix product: the c_k "
         "are the last r columns of V, the others are 0, and the f_k are the rows of A.",
+        explains="output",
     ),
     definition(
         "tracking",
@@ -98,6 +107,7 @@ FACTS = (
             approximable(psi, K, T, epsilon)))""",
         "'For some r' means that at one r or another a pair of M_r^n meets (3.10). Nothing else "
         "lets a proof say so.",
+        explains="approximable",
     ),
     definition(
         "distance-from-graph",

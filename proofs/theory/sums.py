@@ -35,14 +35,16 @@ FACTS = (
         """forall(S, j, v, size(add(S, j, v)) == size(S) and forall(k in upto(size(S)),
             weight(add(S, j, v), k) == (weight(S, k) + v if k == j else weight(S, k))
             and argument(add(S, j, v), k) == argument(S, k)))""",
-        "The list with v added to the weight of term j.",
+        "add_j(S, v) is the list with v added to the weight of term j.",
+        explains="add",
     ),
     definition(
         "extending",
         """forall(S, f, v, size(extend(S, f, v)) == size(S) + 1 and forall(k in upto(size(S) + 1),
             weight(extend(S, f, v), k) == (weight(S, k) if k <= size(S) else v)
             and argument(extend(S, f, v), k) == (argument(S, k) if k <= size(S) else f)))""",
-        "The list with one more term at its end.",
+        "extend(S, f, v) is the list with one more term at its end.",
+        explains="extend",
     ),
     definition(
         "joining",
@@ -56,7 +58,8 @@ FACTS = (
     definition(
         "empty-sum",
         "forall(S, x, implies(size(S) == 0, total(S, x) == 0))",
-        "Σ(S; x) is the sum of the terms at x. The sum of no terms is 0.",
+        "Σ(S; x) is the sum of the terms c_k tanh f_k(x) of the list S. That of no terms is 0.",
+        explains="total",
     ),
     background(
         "taking-out",
@@ -96,19 +99,22 @@ FACTS = (
             and forall(k in upto(size(S)), l in upto(size(S)),
                 implies(k != l, not alike(argument(S, k), argument(S, l))))))""",
         "A list is separated if no argument is constant and no two are sign-equivalent.",
+        explains="separated",
     ),
     background(
         "coordinates",
         """forall(j in upto(n), slope(unit(j)) != 0
             and forall(k in upto(n), implies(j != k, not alike(unit(j), unit(k)))))""",
         "The row e_j gives the function x_j. None is constant, and no two are sign-equivalent.",
+        explains="unit",
     ),
     definition(
         "permutations",
         """forall(sigma, d, iff(permutation(sigma, d),
             forall(k in upto(d), sigma(k) in upto(d))
             and forall(k in upto(d), l in upto(d), implies(sigma(k) == sigma(l), k == l))))""",
-        "A permutation maps {1..d} into itself, one to one. Its other values play no part.",
+        "σ ∈ S_d maps {1..d} into itself, one to one. Its other values play no part.",
+        explains="permutation",
     ),
     background(
         "inverses",
@@ -139,7 +145,8 @@ FACTS = (
         "total-order",
         """forall(f, f1, f == f1 or before(f, f1) or before(f1, f))
         and forall(f, f1, f2, implies(before(f, f1), before(f1, f2), before(f, f2)))""",
-        "≺ compares any two different rows, and is transitive.",
+        "≺ compares any two different rows, by the first entry that differs. It is transitive.",
+        explains="before",
     ),
     background(
         "pairs-listed",
@@ -149,6 +156,7 @@ FACTS = (
                 and iff(nth_subset(d, j)(k) == 1, lam(k) == 1)))))""",
         "d things have d! permutations and 2^d subsets. So a list of length 2^d d! holds every "
         "pair of a permutation σ and a subset, which is where λ is 1.",
+        explains="nth_permutation",
     ),
     background(
         "pairs-differ",

@@ -74,6 +74,9 @@ def test_every_formula_is_typeset(general):
         ("0 <= s < t or s <= t and s <= c", "0 ≤ s < t or (s ≤ t and s ≤ c)"),
         ("s / t * c == s / (t * c)", "(s/t) c = s/(t c)"),
         ("pairs(d + 1) == pairs(d)", "2^{d + 1} (d + 1)! = 2^d d!"),
+        ("a(mu, k) == a(mu, k + l)", "a_k(μ) = a_{k + l}(μ)"),
+        ("(k + 1) * (k + 1) == -(k * k)", "(k + 1)^2 = -k^2"),
+        ("beside(x, y) @ stack(s1, t) == x", "(x | y) (s₁; t) = x"),
         ("(Q @ p)[i] == vis(p - q)[alpha]", "(Q p)[i] = (p - q)^v[α]"),
     ],
 )
@@ -123,6 +126,13 @@ def test_a_statement_shows_the_facts_that_it_trusts_through_other_statements(gen
     page = checking.explained(checked)
     assert "total-order (background): ≺ compares" in page
     assert page.index("then   ∃γ") < page.index("Steps")
+
+
+def test_the_notation_of_a_claim_is_explained_even_if_no_step_uses_it(general):
+    assert "A list is separated if" in checking.explained(general["lemma-4.3"])
+    assert [f.name for f in checking.facts(verify("lemma-4.3"))] == ["empty-sum", "separation"]
+    overloaded = {f.name for f in checking.notation(GENERAL["prop-6.1"])}
+    assert overloaded == {"fitting", "feature-vectors"}
 
 
 def test_json():

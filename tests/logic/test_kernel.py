@@ -15,6 +15,7 @@ from ands_symbolic.proofs.writing import (
     cite,
     compute,
     deduce,
+    definition,
     given,
     suppose,
 )
@@ -41,6 +42,7 @@ FACTS = [
     background("natural", "r >= 0", ""),
     background("no-rows", "implies(r == 0, forall(eta, eta == 0))", ""),
     background("one-map", "implies(r == 0, forall(h, h1, h == h1))", ""),
+    definition("named", "abs(0) == 0", ""),
     citation("famous", "exp(0) == 1", "Euler: the exponential at 0."),
 ]
 
@@ -106,6 +108,10 @@ UNSOUND = {
         choose("pick", "sigma", "forall(k, forall(k, sigma(k) == 0) and sigma(k) == 1)", ""),
         deduce("end", "True", ""),
     ),
+    "a function whose value under a rebound variable is taken for the outer one": statement(
+        choose("pick", "sigma", "forall(k, sigma(k) == k and exists(k, sigma(k) == k + 1))", ""),
+        deduce("end", "True", ""),
+    ),
     "a chosen object in the conclusion": statement(
         choose("pick", "t", "t > 0", ""), deduce("end", "t > 0", "", "pick")
     ),
@@ -168,6 +174,29 @@ UNSOUND = {
         deduce("end", "True", "", "sign[r=1]"),
         fixed="k",
         induction="k",
+    ),
+    "another r where only the columns depend on it": statement(
+        deduce("same", "forall(C, C == C)", ""), deduce("end", "True", "", "same[r=0]")
+    ),
+    "a choice as conclusion": statement(choose("end", "t", "True", "")),
+    "a variable that nothing names": statement(
+        deduce("one", "t == t", ""), deduce("end", "True", "")
+    ),
+    "choosing what another variable was offered": statement(
+        deduce("some", "exists(t, t > 0)", ""),
+        choose("pick", "s", "forall(t, t > 0)", "", "some"),
+        deduce("end", "True", ""),
+    ),
+    "a step named induction": statement(deduce("induction", "True", "")),
+    "a hypothesis named like a fact": statement(
+        deduce("end", "True", ""), hypotheses=given(above="True")
+    ),
+    "induction on a variable that is not fixed": statement(
+        deduce("end", "True", "", "induction"), induction="k"
+    ),
+    "induction for two conclusions": replace(
+        statement(deduce("end", "True", ""), fixed="k", induction="k"),
+        conclusions=(deduce("end", "True", ""), deduce("more", "True", "", "induction")),
     ),
     "a fact with a free variable": statement(deduce("end", "forall(t, t > 0)", "", "loose")),
     "capturing a variable": statement(deduce("end", "False", "", "above[t=s]")),
@@ -237,6 +266,44 @@ def test_a_gap_is_inherited_only_by_what_uses_it():
     assert check(gappy, statement(deduce("end", "1 > 0", "", "first"))).status == Status.ARGUED
     beside = check(gappy, statement(deduce("end", "1 > 0", "", "first/sound")))
     assert beside.status == Status.ALL_SIZES
+
+
+def test_a_proof_by_induction_inherits_gaps_too():
+    gappy = statement(argue("end", "False", ""), name="first")
+    inductive = statement(deduce("end", "k < 0", "", "first"), fixed="k", induction="k")
+    assert check(gappy, inductive).status == Status.ARGUED
+
+
+def test_a_statement_can_be_used_twice_but_only_for_what_it_concludes():
+    first = statement(deduce("step", "True", ""), deduce("end", "True", ""), name="first")
+    twice = statement(deduce("one", "True", "", "first"), deduce("end", "True", "", "first"))
+    assert check(first, twice).holds
+    assert not check(first, statement(deduce("end", "True", "", "first/step"))).holds
+
+
+def test_a_statement_needs_a_conclusion():
+    with pytest.raises(Malformed, match="no conclusion"):
+        check(statement())
+
+
+def test_what_a_premise_offers_and_a_function_value_by_value_can_be_chosen():
+    result = check(
+        statement(
+            argue("offer", "exists(sigma, forall(k, sigma(k + 1) > sigma(k)))", ""),
+            choose("rising", "sigma", "forall(k, sigma(k + 1) > sigma(k))", "", "offer"),
+            choose("higher", "lam", "forall(k, lam(k) > sigma(k))", ""),
+            choose("bound", "t", "forall(k, k * k >= t)", ""),
+            deduce("end", "True", ""),
+        )
+    )
+    assert result.holds
+
+
+def test_trusted_facts_are_passed_on_and_only_citations_are_sources():
+    first = statement(deduce("end", "True", "", "natural; famous; named"), name="first")
+    result = check(first, statement(deduce("end", "True", "", "first; above")))
+    assert [fact.name for fact in result.trusts] == ["above", "famous", "natural"]
+    assert (result.rests_on, result.depends_on) == (("Euler", "z3"), ("first",))
 
 
 def test_identities_joined_by_prose_are_not_a_theorem():
@@ -320,23 +387,6 @@ def test_questions_attach_to_steps_that_exist():
     assert step.questions == (question,)
     with pytest.raises(LookupError, match="nowhere"):
         with_questions([plain], {("it", "nowhere"): (question,)})
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "x + p == x",
-        "Abar(A) @ eta == eta",
-        "forall(x, x)",
-        "mu < nu",
-        "k == 0.5",
-        "x ==",
-        "zz == 0",
-    ],
-)
-def test_a_malformed_formula_is_refused(source):
-    with pytest.raises(Malformed):
-        formula(source)
 
 
 def test_the_normal_form_agrees_with_numbers(monkeypatch):

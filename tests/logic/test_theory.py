@@ -7,7 +7,7 @@ from support_logic import DEFINED, GENERAL, MEANINGS, explicit, trials
 from ands_symbolic.logic.deduction import deduction
 from ands_symbolic.logic.obligations import theorem
 from ands_symbolic.logic.reading import formula, variables
-from ands_symbolic.logic.terms import Apply, forall, implies, sorts, subterms
+from ands_symbolic.logic.terms import forall, implies, sorts, symbols
 from ands_symbolic.logic.vocabulary import REP, SYMBOLS, SYSTEM, TRANSFORMATION
 
 FACTS = thesis().facts
@@ -20,11 +20,6 @@ BEYOND_SAMPLES = {
     "unit-by-unit/onto", "prop-4.6/manifold", "theorem-4.7/manifolds", "theorem-4.7/dimensions",
 }  # fmt: skip
 ABOUT_NETWORKS = {"F", "Phi", "phi", "X", "member", "lift", "state", "tracks", "approximable"}
-
-
-def symbols(term):
-    applied = (t for t in subterms(term) if isinstance(t, Apply))
-    return {(t.head, tuple(a.sort for a in t.args)) for t in applied}
 
 
 def only_a_name(fact):
@@ -87,6 +82,11 @@ def test_no_contradiction_follows_from_all_the_facts_and_statements():
     assert not deduction(formula("False"), everything, 500_000).status.holds
     planted = formula("exists(mu, r(mu) == 2 and r(op1(mu, 1)) == 2)")
     assert deduction(formula("False"), [*everything, planted], 500_000).status.holds
+
+
+def test_a_fact_explains_only_a_symbol_that_it_mentions():
+    for fact in FACTS.values():
+        assert fact.explains in {"", *(name for name, _ in symbols(fact.claim.term))}, fact.name
 
 
 def test_every_fact_and_symbol_is_used():
