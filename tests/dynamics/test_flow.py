@@ -205,6 +205,14 @@ def test_the_jacobian_in_one_dimension_is_the_ratio_of_the_velocities():
     assert meets_digits(result)
 
 
+@pytest.mark.parametrize("options", [{"digits": 20}, {"digits": 60}, {"order": 4, "bits": 52}])
+@pytest.mark.parametrize("leak", [0, "-1/1000000"])
+def test_the_jacobian_at_an_equilibrium_is_an_exponential(options, leak):
+    """Here z is constant, so all that a step leaves out comes from the last coefficient of M."""
+    result = flow(Representation([[0, "-7/8"]], L=[[leak]]), 0, "1/4", jacobian=True, **options)
+    assert result.jacobian_enclosures[0][0].contains(f"exp(({leak} - 7/8)/4)")
+
+
 def test_the_jacobian_of_a_pair_includes_that_of_h():
     pair, step = Pair(EXAMPLE_1, h=["x1*x2 + exp(x1)"]), Fraction(1, 10**12)
     result = flow(pair, [1, 2], 1, digits=30, jacobian=True)

@@ -83,7 +83,9 @@ def _variation_tail(weights: Weights, series: Series) -> int:
     order, variation = series.order, series.variation
     if variation is None:
         return _NOTHING
-    units = tail(series.z_sizes, variation.moved_sizes, order) - order.bit_length() + 1
+    # A M has one coefficient more than z, and the recurrence never uses that one.
+    z_sizes = np.vstack((series.z_sizes, np.full(weights.units, _NOTHING)))
+    units = tail(z_sizes, variation.moved_sizes, order) - order.bit_length() + 1
     units += size(_length(series) * weights.total_out)
     leak = int(variation.m_sizes[-1]) + _leak_size(weights, series) + size(math.sqrt(weights.n))
     return max(units, leak) + 1
@@ -93,7 +95,7 @@ def variation_defect(weights: Weights, series: Series, tails: Tails, reach: floa
     """A bound on ∫‖M' - scale·(L + W diag(z) A) M‖ ds."""
     root = arb(weights.n).sqrt()
     units = (1 + arb(tails.z_bound)) * _length(series) * weights.total_out
-    ulps = (root + units) * series.order * series.rounding
+    ulps = (root + units) * (series.order + 1) * series.rounding
     left_out = two_to(tails.variation) * arb(reach) ** series.order
     return (ulps * two_to(-series.point) + left_out) * root
 

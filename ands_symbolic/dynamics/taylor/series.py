@@ -33,7 +33,7 @@ class Variation:
     m_sizes: Exponents
     """By order: the largest over all entries."""
     moved_sizes: Exponents
-    """Of A M, by order and unit: the largest over the columns."""
+    """Of A M, to the same degree as M, by order and unit: the largest over the columns."""
 
 
 @dataclass(frozen=True)
@@ -161,7 +161,7 @@ class Expansion:
     def _variation(self, numbers: Arithmetic, zs: list[Vector]) -> Variation:
         """The series of M' = scale·(L + W diag(z) A) M from M = I."""
         n, point = self.weights.n, self.point
-        columns, moved_sizes = [], np.full((self.order, self.weights.units), -point)
+        columns, moved_sizes = [], np.full((self.order + 1, self.weights.units), -point)
         for j in range(n):
             times = numbers.multiplier()
             column, moves = [numbers.load([mpz(i == j) << point for i in range(n)])], []
@@ -170,6 +170,7 @@ class Expansion:
                 moves.append(numbers.argument(column[k], k))
                 v = numbers.velocity(column[k], times(z, moves[k], k), k + 1)
                 column.append(numbers.integrals(v, v, k + 1)[0])
+            moves.append(numbers.argument(column[-1], self.order))
             numbers.rounding()
             columns.append(numbers.integers(column, 0))
             moved_sizes = np.maximum(moved_sizes, numbers.sizes(moves, 0))
