@@ -16,14 +16,14 @@ def _():
     from ands_symbolic import Tutor
 
     tutor = Tutor()
-    last_reply, set_reply = mo.state(tutor.show())
-    return last_reply, mo, set_reply, tutor
+    latest, set_latest = mo.state(("", tutor.show()), allow_self_loops=True)
+    return latest, mo, set_latest, tutor
 
 
 @app.cell
-def _(mo, set_reply, tutor):
+def _(mo, set_latest, tutor):
     def act(line):
-        set_reply(tutor.do(line))
+        set_latest((line, tutor.do(line)))
 
     buttons = mo.ui.array(
         [
@@ -41,17 +41,16 @@ def _(mo, set_reply, tutor):
             )
         ]
     )
-    entry = mo.ui.text(placeholder="Your answer", full_width=True).form(
-        submit_button_label="check",
-        bordered=False,
-        on_change=lambda line: line and act(line),
-    )
-    return act, buttons, entry
+    return act, buttons
 
 
 @app.cell
-def _(act, last_reply, mo, tutor):
-    last_reply()
+def _(act, latest, mo, tutor):
+    _line, reply = latest()
+    _draft = _line if reply.kind in ("wrong", "error") else ""
+    entry = mo.ui.text(_draft, placeholder="Your answer", full_width=True).form(
+        submit_button_label="check", bordered=False, on_change=lambda line: line and act(line)
+    )
     _ids = {f"{_e.id}: {_e.title}": _e.id for _e in tutor.entries}
     _open = tutor.screen and tutor.screen.entry.id
     chooser = mo.ui.dropdown(
@@ -60,18 +59,18 @@ def _(act, last_reply, mo, tutor):
         label="Statement",
         on_change=lambda name: act(f"open {name}" if name else "map"),
     )
-    return (chooser,)
+    return chooser, entry, reply
 
 
 @app.cell
-def _(buttons, chooser, entry, last_reply, mo, tutor):
+def _(buttons, chooser, entry, mo, reply, tutor):
     _asking = tutor.screen and tutor.screen.task
     mo.vstack(
         [
             mo.hstack([chooser, mo.hstack(list(buttons), justify="end")], wrap=True),
             *(mo.plain_text(_warning) for _warning in tutor.warnings),
             mo.Html(tutor._repr_html_()),
-            mo.Html(last_reply()._repr_html_()),
+            mo.Html(reply._repr_html_()),
             entry if _asking else "",
         ],
         gap=1,

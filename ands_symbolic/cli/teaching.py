@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..exact.errors import BadInput
 from ..logic.status import Status
 from .common import AsJson, Timeout, print_json, progress_bar, say, warn, writable
 from .status import STATUS
@@ -41,6 +42,8 @@ def tutor(
     from ..teaching.tutor import Tutor
 
     session = Tutor(progress_file=progress)
+    if sys.stdin is None:
+        raise BadInput("the tutor needs its standard input, which is closed")
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     _converse(session, statement)
@@ -53,7 +56,7 @@ def _converse(session: Tutor, statement: str | None) -> None:
     from ..teaching.verify import resolve
     from .teaching_screen import draw, transcript
 
-    live = bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+    live = sys.stdin.isatty() and sys.stdout.isatty()
     if live:
         with contextlib.suppress(ImportError):  # Windows has line editing without it
             importlib.import_module("readline")

@@ -11,7 +11,7 @@ from importlib.resources import files
 from ...exact.errors import BadInput
 from ...formats.disk import FilePath, check_writable, write_atomically
 from ...logic.results import CheckedStatement
-from ...logic.statements import RESULTS
+from ...logic.statements import RESULTS, Fact
 from ...logic.status import Status
 from ...model.verdict import Json
 from ...proofs.registry import thesis
@@ -19,6 +19,7 @@ from ..verify import Verification, verify
 from .graph import graphs
 from .markup import Content, Html, badge, html, tag
 from .statements import article, claim, link
+from .typesetting import prose
 
 TITLE = "Kimura's thesis on A-NDSs, checked"
 
@@ -157,7 +158,7 @@ def _legend() -> Html:
 def _errata(verification: Verification) -> Html:
     errata = [checked for checked in verification if checked.statement.kind == "Erratum"]
     rows = (
-        tag("tr", (tag("td", x) for x in (link(c.id), c.statement.title, c.statement.says)))
+        tag("tr", (tag("td", x) for x in (link(c.id), c.statement.title, prose(c.statement.says))))
         for c in sorted(errata, key=lambda checked: int(checked.id.partition("-")[2]))
     )
     aside = tag("p.aside", "Each stands beside what it repairs, with its counterexample.")
@@ -165,8 +166,8 @@ def _errata(verification: Verification) -> Html:
 
 
 def _figures(advance: Callable[[float], None]) -> Iterator[Html]:
+    from ...formats.pictures import render
     from ..figures import FIGURES, figure
-    from ..plot_style import render
 
     for done, (number, described) in enumerate(FIGURES.items(), 1):
         data = base64.b64encode(render(figure(number, title=False), "svg")).decode()
@@ -181,11 +182,11 @@ def _facts(verification: Verification) -> Iterator[Html]:
     named = {use.partition("[")[0] for c in verification for s in c.proof for use in s.step.uses}
     used = [fact for fact in thesis().facts.values() if fact.name in named]
     for kind, heading in _FACTS.items():
-        entries = [
-            tag("li", tag("p", tag("b", f.name), " ", f.says), tag("div.claim", claim(f.claim)),
-                id=f"fact/{f.name}")
-            for f in used
-            if f.kind == kind
-        ]  # fmt: skip
+        entries = [_fact(fact) for fact in used if fact.kind == kind]
         summary = tag("summary", f"{heading} ({len(entries)})")
         yield tag("details", summary, tag("ul.facts", entries))
+
+
+def _fact(fact: Fact) -> Html:
+    says = tag("p", tag("b", fact.name), " ", prose(fact.says))
+    return tag("li", says, tag("div.claim", claim(fact.claim)), id=f"fact/{fact.name}")

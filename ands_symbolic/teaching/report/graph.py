@@ -13,7 +13,7 @@ from ...logic.status import Status
 from .layout import Layout, Needs, essential, layered
 from .markup import Html, html, status_class, tag
 
-_WIDTH, _HEIGHT, _ROW, _MARGIN = 128, 40, 72, 6
+_WIDTH, _HEIGHT, _ROW, _MARGIN = 128, 40, 80, 6
 _COLUMNS = 8
 _BRIEF = {Status.ALL_SIZES: "all sizes", Status.LISTED_SIZES: "listed sizes"}
 
@@ -25,6 +25,7 @@ def graphs(statements: Sequence[CheckedStatement]) -> Html:
     groups = _components(needs)
     joined = [name for group in groups if len(group) > 1 for name in group]
     alone = [name for name in needs if name not in joined]
+    alone.sort(key=lambda name: (checked[name].statement.kind, len(name), name))
     grid = {name: (0.55 + 1.1 * (k % _COLUMNS), k // _COLUMNS) for k, name in enumerate(alone)}
     parts = [
         _drawing(layered({name: needs[name] for name in group}), checked, _ROW, "What uses what")

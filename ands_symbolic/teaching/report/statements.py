@@ -13,7 +13,7 @@ from ...logic.status import Status
 from ...proofs.registry import thesis
 from ..verify import opening
 from .markup import Content, Html, badge, html, separated, status_class, tag
-from .typesetting import typeset
+from .typesetting import prose, typeset
 
 
 def article(checked: CheckedStatement) -> Html:
@@ -27,9 +27,9 @@ def article(checked: CheckedStatement) -> Html:
     return tag(
         f"article.{status_class(checked.status)}.{statement.kind.lower()}",
         tag("header", tag("h3", heading), badge(checked.status)),
-        tag("p", statement.says),
+        tag("p", prose(statement.says)),
         tag("dl.formal", _formal(checked, conclusions=not is_erratum)),
-        (tag("p.note", note) for note in statement.notes),
+        (tag("p.note", prose(note)) for note in statement.notes),
         tag("details", summary, steps, **({"open": ""} if is_erratum else {})),
         tag("dl.trust", _trust(checked)),
         id=checked.id,
@@ -91,9 +91,9 @@ def _step(owner: CheckedStatement, checked: CheckedStep) -> Html:
     found = checked.own.detail if checked.own.status != Status.ALL_SIZES else ""
     return tag(
         "li.conclusion" if checked in owner.conclusions else "li",
-        tag("p.why", step.why),
+        tag("p.why", prose(step.why)),
         tag("div.claim", stated(checked)),
-        [tag("p.found", found)] * bool(found),
+        [tag("p.found", f"Found: {found}")] * bool(found),
         [] if isinstance(step.by, Supposition) else tag("p.by", _by(owner, checked)),
         id=f"{owner.id}/{step.name}",
     )

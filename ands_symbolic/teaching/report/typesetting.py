@@ -15,6 +15,7 @@ from .markup import Html, html, tag
 
 _TOKEN = re.compile(r"\\text\{(?:\\.|[^{}\\])*\}|\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\.|.", re.S)
 _BREAK_AFTER = {r"\Rightarrow", r"\Leftrightarrow", "=", r"\le", r"\lt", r"\ ", r"\quad"}
+_LINES = re.compile(r"\\begin\{array\}\{l\}(.*)\\end\{array\}", re.S)
 _SHORTEST_PIECE = 24
 
 
@@ -41,7 +42,7 @@ def mathml(latex: str) -> Html:
         raise Garbled(f"a command is left over in the MathML of {latex}")
     for parent in list(root.iter()):
         _draw_brackets(parent)
-        _tighten_signs(parent)
+        _space_out(parent)
     return Html(_text(root))
 
 
@@ -71,20 +72,36 @@ def _draw_brackets(parent: ElementTree.Element) -> None:
             child.attrib.update(stretchy="false", lspace="0", rspace="0")
 
 
-def _tighten_signs(parent: ElementTree.Element) -> None:
-    """A minus after another operator is a sign, and takes no space."""
+def _space_out(parent: ElementTree.Element) -> None:
+    """A minus after another operator is a sign, and takes no space; tanh after a factor does."""
     for before, child in pairwise(parent):
         after_operator = before.tag == "mo" and before.text not in tuple(")]}|‖!′")
-        if child.text == "−" and (after_operator or before.text == ":"):
+        if child.text == "−" and (after_operator or before.text in (":", "\u00a0")):
             child.set("form", "prefix")
+        if child.text in ("tanh", "exp", "log", "sin") and before.tag != "mo":
+            child.set("style", "margin-left: .17em")
+
+
+def prose(sentence: str) -> Html:
+    """
+    >>> print(prose("F_W(u) < M_r^n"))
+    F<sub>W</sub>(u) &lt; M<sub>r</sub><sup>n</sup>
+    """
+    first, *rest = re.split(r"(?<=\S)([_^])([^\W_]+)", sentence)
+    scripts = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    return html(first, ((tag("sub" if k == "_" else "sup", x), after) for k, x, after in scripts))
 
 
 def typeset(latex: str) -> Html:
     """A formula in pieces, between which a line may break: browsers never break inside MathML."""
+    if lines := _LINES.fullmatch(latex):
+        latex = lines[1]
     return tag("span.formula", (_piece(piece) for piece in _pieces(latex) if piece.strip()))
 
 
 def _piece(latex: str) -> Html:
+    if latex == r"\\":
+        return tag("br")
     if latex.startswith(r"\text{") and _TOKEN.fullmatch(latex):
         return html(re.sub(r"\\(.)", r"\1", latex[len(r"\text{") : -1]))
     return html(mathml(latex), Html("<wbr>"))
@@ -95,7 +112,7 @@ def _pieces(latex: str) -> Iterator[str]:
     for token in _TOKEN.findall(latex):
         depth += token in ("{", r"\left") or token.startswith(r"\begin{")
         depth -= token in ("}", r"\right") or token.startswith(r"\end{")
-        if not depth and token.startswith(r"\text{") and not piece.endswith(("_", "^")):
+        if not depth and token.startswith((r"\text{", r"\\")) and not piece.endswith(("_", "^")):
             yield from (piece, token)
             piece = ""
         elif not depth and token in _BREAK_AFTER and len(piece) >= _SHORTEST_PIECE:

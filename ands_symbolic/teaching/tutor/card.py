@@ -45,6 +45,7 @@ def _row(label: str, *contents: Content, look: str = "dd") -> Html:
 
 def _map(entries: Sequence[Entry]) -> Iterator[Html]:
     yield tag("dd.title", "The thesis, proof by proof")
+    yield _row("", "Open a statement, or take the next one.", look="dd.quiet")
     for section, found in itertools.groupby(entries, lambda entry: entry.section):
         yield _row(section, (tag("span.entry", entry.brief, title=entry.title) for entry in found))
 
