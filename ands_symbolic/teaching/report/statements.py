@@ -11,7 +11,7 @@ from ...logic.results import CheckedStatement, CheckedStep
 from ...logic.statements import Deduction, Supposition
 from ...logic.status import Status
 from ...proofs.registry import thesis
-from ..verify import opening
+from ..verify import notation, opening
 from .markup import Content, Html, badge, html, separated, status_class, tag
 from .typesetting import prose, typeset
 
@@ -58,6 +58,8 @@ def _formal(checked: CheckedStatement, *, conclusions: bool) -> Iterator[Html]:
     if conclusions:
         shown = (tag("div", claim(c.claim)) for c in statement.conclusions)
         yield _row("Then" if statement.fixed or statement.hypotheses else "Claim", shown)
+    if explained := notation(statement):
+        yield _row("Where", (tag("p.aside", prose(fact.says)) for fact in explained))
 
 
 def _trust(checked: CheckedStatement) -> Iterator[Html]:

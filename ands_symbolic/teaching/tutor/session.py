@@ -18,7 +18,7 @@ from ...proofs.questions.terms import TERMS
 from ...proofs.registry import thesis
 from ..exercises.base import Exercise
 from ..exercises.kinds import exercise
-from ..verify import Verification, opening, resolve
+from ..verify import Verification, notation, opening, resolve
 from .progress import STATES, Lesson, Store, Work
 from .reasons import about_statement, about_step
 from .views import Entry, Reply, Screen, Task
@@ -261,8 +261,10 @@ class Tutor:
 
     @_action
     def terms(self) -> Reply:
-        chapter = self._statement.statement.section.partition(".")[0]
-        return Reply("page", "\n".join(f"- {line}" for line in TERMS[chapter]))
+        statement = self._statement.statement
+        chapter = statement.section.partition(".")[0]
+        lines = [*TERMS[chapter], *(fact.says for fact in notation(statement))]
+        return Reply("page", "\n".join(f"- {line}" for line in lines))
 
     @_action
     def map(self) -> Reply:
