@@ -6,10 +6,9 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-from ..checker.claim import Rejected
-from ..checker.membership import check as check_membership
 from ..exact.decide import is_zero
-from ..exact.errors import BadInput, Undecided, quoted
+from ..exact.errors import BadInput, DependsOnParameters, Undecided, quoted
+from ..exact.functions import domain_of
 from ..exact.limits import Deadline
 from ..exact.linear import ZeroTest, matrix_product, null_space, solve
 from ..exact.reading import Matrix, Reader, Vector
@@ -151,13 +150,18 @@ class AffineMaps(Answer):
         return [f"  A = {shown(self.a)}"] + [more] * bool(self.free)
 
     def evidence(self) -> tuple[str, Json]:
-        body = {"model": to_json(self.network), "visible": self.n, **self.details()}
-        if self.status == "proved" and self.network.parameters:
-            try:  # the checker cannot tell by cases that a divisor or a pivot is never 0
-                check_membership({"verdict": "proved", **body})
-            except (Rejected, Undecided):
-                raise Undecided("a proof by cases on parameters has no certificate") from None
-        return "member", body
+        if self.status == "proved" and self.network.parameters and self._takes_cases():
+            raise Undecided("a proof by cases on parameters has no certificate")
+        return "member", {"model": to_json(self.network), "visible": self.n, **self.details()}
+
+    def _takes_cases(self) -> bool:
+        """Whether it takes more than the assumptions as written to see that no divisor is 0."""
+        try:
+            _solved(self, self.network, is_zero)
+        except DependsOnParameters:
+            return True
+        needed = (c for row in (self.a or ()) + self.directions for x in row for c in domain_of(x))
+        return not all(c.is_among(self.network.assumptions) for c in needed)
 
 
 def affine_maps(

@@ -182,8 +182,8 @@ class _Program:
                 up, down = (self.emit("add", ONE, x) for x in (args[0], self.emit("neg", args[0])))
                 logs = self.emit("log", up), self.emit("neg", self.emit("log", down))
                 return self.emit("mul", HALF, self.emit("add", *logs))
-            case "root":
-                raise node.error("root takes numbers only; write the field with other functions")
+            case "root" | "det":
+                raise node.error(f"{node.op} takes numbers only; write the field another way")
         return self.emit(node.op, *args)
 
     def power(self, base: Scalar | int, exponent: Scalar | int) -> int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ..exact.conditions import Condition
 from ..exact.decide import is_zero
 from ..exact.linear import matrix_product, rank
 from ..exact.reading import Matrix, Reader
@@ -67,9 +66,7 @@ def _check_bare(certificate: Json) -> Claim:
     a, directions = (reader.matrix(field(certificate, k, list), k) for k in ("A", "directions"))
     shaped = len(a) == len(hidden) and all(len(row) == n + 1 for row in a + directions)
     confirm(shaped, f"A must have {len(hidden)} rows, and each row {n + 1} entries")
-    known = {*model.assumptions}
-    known |= {Condition(c.value, "!=") for c in known if c.relation == ">"}
-    confirm(known.issuperset(reader.domain), "A is not always defined")
+    confirm(all(c.is_among(model.assumptions) for c in reader.domain), "A is not always defined")
     images = map(tuple, matrix_product(a + directions, system))
     wanted = hidden + ((ZERO,) * (model.n + 1),) * len(directions)
     confirm(all(map(equal, images, wanted)), "A or a direction does not solve equation (3.8)")

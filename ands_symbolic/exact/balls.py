@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz_poly
+from flint import arb, arb_mat, ctx, fmpq, fmpz_poly
 from gmpy2 import mpq
 
 from .errors import DependsOnParameters
@@ -101,6 +101,8 @@ def _atom(atom: Atom, arg: arb, values: Mapping[str, arb]) -> Any:
             return arg if arg.is_zero() else arg.root(atom.data) if arg > 0 else arb.nan()
         case "root":
             return real_roots(atom.data[1], ctx.prec)[atom.data[0] - 1]
+        case "det":
+            return _determinant(atom, ctx.prec)
         case "exp":
             return arg.exp()
         case "log":
@@ -110,6 +112,12 @@ def _atom(atom: Atom, arg: arb, values: Mapping[str, arb]) -> Any:
         case _:
             decay = (-2 * arg).exp()
             return 2 * decay / (1 + decay)
+
+
+@functools.lru_cache(maxsize=256)
+def _determinant(atom: Atom, bits: int) -> arb:
+    with precision(bits + 8 * len(atom.data)):
+        return arb_mat([[enclose(x) for x in row] for row in atom.data]).det()
 
 
 @functools.lru_cache(maxsize=64)

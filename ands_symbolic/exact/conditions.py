@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -29,6 +30,10 @@ class Condition:
     def holds(self) -> bool:
         """Whether it is true, or ``Undecided``."""
         return sign(self.value) in _SIGNS[self.relation]
+
+    def is_among(self, known: Collection[Condition]) -> bool:
+        """Whether it is one of these, or a weaker form of a strict inequality among them."""
+        return self in known or (self.relation != "==" and Condition(self.value, ">") in known)
 
     def negated(self) -> Condition:
         match self.relation:

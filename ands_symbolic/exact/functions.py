@@ -10,10 +10,10 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from flint import fmpz, fmpz_poly
+from flint import fmpq_mat, fmpz, fmpz_poly
 from gmpy2 import iroot, mpq, mpz
 
-from .balls import precision, real_roots, rising
+from .balls import precision, real_roots, rising, to_fmpq
 from .conditions import Condition, Relation
 from .decide import is_zero, sign, vanishes
 from .errors import BadInput, TooLarge
@@ -168,6 +168,20 @@ def root(index: mpq, *coefficients: mpq) -> Scalar:
         if len(near) == 1:
             return _irreducible_root(*near[0])
     raise TooLarge("the roots of this polynomial are too close to tell apart")
+
+
+def det(*entries: Scalar) -> Scalar:
+    """The determinant of k² numbers, row by row. It stays one atom, as it may have k! terms.
+
+    >>> brief(det(tanh(ONE), ONE, HALF, PI)), sign(det(tanh(ONE), ONE, HALF, PI))
+    ('det(tanh(1), 1, 1/2, pi)', 1)
+    """
+    k = math.isqrt(len(entries))
+    if k * k != len(entries) or any(map(parameters, entries)):
+        raise BadInput("det takes the entries of a square matrix, row by row, without parameters")
+    if Real not in map(type, entries):
+        return mpq(str(fmpq_mat(k, k, list(map(to_fmpq, entries))).det()))
+    return Atom("det", data=tuple(entries[i : i + k] for i in range(0, k * k, k))).real()
 
 
 FUNCTIONS = {f.__name__: f for f in (sqrt, exp, log, tanh, sigmoid, atanh)}

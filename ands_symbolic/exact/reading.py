@@ -155,6 +155,8 @@ class Reader:
                 return functions.power(args[0], args[1], self.domain)
             case "root":
                 return functions.root(*args)
+            case "det":
+                return functions.det(*args)
             case _ if op in functions.FUNCTIONS:
                 return functions.FUNCTIONS[op](args[0], self.domain)
         raise BadInput(f"{op} is not among the functions of exact numbers")
@@ -213,6 +215,8 @@ class Reader:
         if kind == "ComplexRootOf" and value.is_real:
             coefficients = [mpq(int(c.p), int(c.q)) for c in value.poly.all_coeffs()]
             return functions.root(mpq(value.index + 1), *coefficients)
+        if kind == "Determinant" and hasattr(value.arg, "tolist"):
+            return functions.det(*(self._from_sympy(x, depth + 1) for x in value.arg))
         op = kind.lower()
         if op not in ("add", "mul", "pow", "exp", "log", "tanh", "atanh") or (
             op == "log" and len(value.args) > 1

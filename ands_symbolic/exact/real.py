@@ -42,6 +42,7 @@ class Atom:
     pi
     radical                   the degree d         arg^(1/d), with arg >= 0
     root                      (k, coefficients)    k-th real root of an irreducible polynomial
+    det                       rows of numbers      their determinant, which is never expanded
     exp, log, tanh                                 that function of arg
     tail                                           1 - tanh(arg), kept apart for its accuracy
     ========================  ===================  ==========================================
@@ -75,7 +76,7 @@ class Atom:
             return known
         self = super().__new__(cls)
         self.kind, self.arg, self.data, self.key = kind, arg, data, key
-        inner = atoms(arg)
+        inner = {a for row in data for x in row for a in atoms(x)} if kind == "det" else atoms(arg)
         self.depth = 1 + max((atom.depth for atom in inner), default=0)
         if len(key) > MAX_ATOM_LENGTH or self.depth > MAX_NESTING:
             raise TooLarge(f"the argument of {kind} is too long or too deeply nested")
@@ -296,7 +297,7 @@ def _times(m: Monomial, k: Monomial) -> Polynomial:
     powers = dict(m)
     for atom, e in k:
         powers[atom] = powers.get(atom, 0) + e
-        if powers[atom] > MAX_DEGREE * 2:
+        if powers[atom] > MAX_DEGREE * (2 if atom.rule else 1):
             raise TooLarge(f"a power above {MAX_DEGREE:,} is past the limit")
     if exps := [atom for atom in powers if atom.kind == "exp"]:
         spend(5 * len(exps))

@@ -7,10 +7,12 @@ tanh(200)), the argument is also wrapped in ``UnevaluatedExpr``, which ``doit`` 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import sympy
+from sympy.printing.latex import greek_letters_set
 
 from .balls import enclose, precision
 from .conditions import Condition
@@ -18,6 +20,9 @@ from .real import UNIT, Atom, Polynomial, Real, Scalar
 from .writing import brief, text
 
 Symbols = Mapping[str, Any] | None
+_STEM = rf"(?:[^\W\d_]|(?i:{'|'.join(sorted(greek_letters_set))}))"
+_PLAIN_NAME = re.compile(rf"{_STEM}(?:\d*|_(?:\d+|{_STEM}{{1,2}}))")
+"""A letter or a Greek letter's name, with a short subscript."""
 
 
 def symbol(name: str, symbols: Symbols = None) -> Any:
@@ -47,6 +52,16 @@ def to_relation(condition: Condition, symbols: Symbols = None) -> Any:
     return sympy.Rel(to_sympy(left, symbols), to_sympy(right, symbols), relation, evaluate=False)
 
 
+def to_latex(expression: Any) -> str:
+    """SymPy's LaTeX, but with names kept as text: it would print xdot as a dotted x."""
+    names = {
+        s: r"\mathit{" + s.name.replace("_", r"\_") + "}"
+        for s in expression.free_symbols
+        if not _PLAIN_NAME.fullmatch(s.name)
+    }
+    return str(sympy.latex(expression, symbol_names=names))
+
+
 def latex(x: Scalar) -> str:
     """x in LaTeX. Names hold only letters, digits and ``_``, so they cannot carry commands."""
     written = text(x)
@@ -55,7 +70,7 @@ def latex(x: Scalar) -> str:
     if not isinstance(x, Real) and "/" not in written:
         digits, _, exponent = written.partition("e")
         return rf"{digits} \cdot 10^{{{exponent}}}" if exponent else digits
-    return str(sympy.latex(to_sympy(x)))
+    return to_latex(to_sympy(x))
 
 
 def latex_matrix(rows: Iterable[Iterable[Scalar]]) -> str:
@@ -89,6 +104,8 @@ def _atom(atom: Atom, symbols: Symbols) -> Any:
             return sympy.pi
         case "radical":
             return sympy.Pow(arg, sympy.Rational(1, atom.data), evaluate=safe)
+        case "det":
+            return sympy.Determinant(to_matrix(atom.data, len(atom.data)))
         case "root":
             index, coefficients = atom.data
             polynomial = sympy.Poly(list(map(int, reversed(coefficients))), sympy.Dummy("x"))

@@ -13,8 +13,9 @@ from gmpy2 import mpq, mpz
 from .errors import BadInput, quoted
 from .limits import MAX_DIGITS, MAX_EXPONENT, MAX_NESTING
 
-FUNCTIONS = frozenset({"sqrt", "tanh", "sigmoid", "atanh", "exp", "log", "root"})
-"""The functions of exact numbers. ``root(k, c_d, ..., c_0)`` is a polynomial's k-th real root."""
+FUNCTIONS = frozenset({"sqrt", "tanh", "sigmoid", "atanh", "exp", "log", "root", "det"})
+"""The functions of exact numbers. ``root(k, c_d, ..., c_0)`` is a polynomial's k-th real root,
+and ``det(a11, a12, ..., akk)`` a determinant."""
 
 _SYNONYMS = {"ln": "log", "logistic": "sigmoid", "arctanh": "atanh", "artanh": "atanh", "π": "pi"}
 _NOT_NUMBERS = frozenset({"nan", "inf", "infinity", "oo", "zoo"})
@@ -24,8 +25,10 @@ _SIGNS = str.maketrans("−–‐‑＋×·⋅∗÷⁄∕（）", "----+****///(
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _RAISED = str.maketrans(_SUPERSCRIPTS, "0123456789-")
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-NAME = rf"(?![{_SUPERSCRIPTS}¼-¾⅐-⅞₀-₉])[^\W\d_][^\W{_SUPERSCRIPTS}¼-¾⅐-⅞]*"
-"""A regular expression for a name; ``plain_name`` gives the name that a match stands for."""
+_SUBSCRIPTS = "₀-₉ₐ-ₜᵢ-ᵪⱼ"
+_LETTER = rf"[^\W{_SUPERSCRIPTS}{_SUBSCRIPTS}¼-¾⅐-⅞]"
+NAME = rf"(?![\d_]){_LETTER}+[{_SUBSCRIPTS}]*"
+"""A regular expression for a name, which a subscript ends. See ``plain_name`` for its spelling."""
 _TOKEN = re.compile(
     rf"(?P<number>{_NUMBER})|(?P<name>{NAME})|(?P<raised>⁻?[{_SUPERSCRIPTS[:-1]}]+)"
     r"|(?P<sign>\*\*|\S)"
@@ -220,7 +223,7 @@ class _Parser:
         if name in self.functions:
             if self.token != "(":
                 raise self.error(f"{name} needs its argument in brackets: {name}(...)", column)
-            args = self.bracketed(depth, several=name == "root")
+            args = self.bracketed(depth, several=name in ("root", "det"))
             return Node(name, args, None, self.line, column)
         if name == "pi":
             return Node("pi", (), None, self.line, column)
@@ -233,7 +236,7 @@ class _Parser:
             )
         if name.lower() in _NOT_NUMBERS:
             raise self.error(f"{name} is not a real number; give a finite value", column)
-        if not name.isascii() and not re.fullmatch(NAME, name):
+        if not (name.isascii() and name.isalpha()) and not re.fullmatch(NAME, name):
             raise self.error(f"{name!r:.40} cannot be a name; use letters, digits and _", column)
         return Node("name", (), name, self.line, column)
 

@@ -126,6 +126,8 @@ def _power(atom: Atom, exponent: int) -> str:
             base = "pi"
         case "root":
             base = f"root({', '.join(map(str, (atom.data[0], *reversed(atom.data[1]))))})"
+        case "det":
+            base = f"det({', '.join(text(x) for row in atom.data for x in row)})"
         case "tail":
             base = f"(1 - tanh({arg}))"
         case _:

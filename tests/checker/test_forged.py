@@ -70,6 +70,7 @@ FORGED = [
     ("refuted", {"kind": "member", "model": UNIT}, "always satisfies"),
     ("refuted", PAIR | {"entry": [2, 1]}, "satisfies equation"),
     ("refuted", PAIR | {"entry": [1, 1]}, "not in a hidden row"),
+    ("refuted", PAIR | {"entry": [2, 3]}, "not in a hidden row"),
     ("proved", maps([[0, "a", 0], [0, 1, 0]], [[0, "1/a"]], [], 0), "not always defined"),
     ("proved", maps([[0, 0, 0], [0, 0, 0]], [[0, 0]], [], 0), "not a basis"),
     ("proved", maps([[0, 0, 0], [0, 0, 0]], [[0, 0]], [[0, 0]], 1), "not a basis"),

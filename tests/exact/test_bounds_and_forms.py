@@ -10,13 +10,14 @@ from gmpy2 import mpq
 
 from ands_symbolic import BadInput, Enclosure
 from ands_symbolic.exact.algebraic import _heights, algebraic_sign
+from ands_symbolic.exact.balls import enclose, precision
 from ands_symbolic.exact.decide import accurate, representatives, sign
 from ands_symbolic.exact.errors import OutOfTime, TooLarge
-from ands_symbolic.exact.functions import domain_of
+from ands_symbolic.exact.functions import domain_of, substitute
 from ands_symbolic.exact.limits import Deadline
 from ands_symbolic.exact.reading import Reader, scalar
-from ands_symbolic.exact.real import factors, parameter, total
-from ands_symbolic.exact.symbolic import to_sympy
+from ands_symbolic.exact.real import Atom, factors, parameter, total
+from ands_symbolic.exact.symbolic import latex, to_sympy
 from ands_symbolic.exact.writing import text
 
 HIDDEN_ZERO = "(tanh(2) - 2tanh(1)/(1 + tanh(1)^2))"
@@ -148,3 +149,55 @@ def test_a_deadline_is_not_mistaken_for_a_failed_proof(monkeypatch):
         monkeypatch.setattr(deadline, "remaining", lambda t=ticks, n=allowed: next(t) != n)
         with pytest.raises(OutOfTime), deadline.enforced():
             representatives(values, strict=False)
+
+
+@pytest.mark.parametrize(
+    "zero",
+    [
+        "(2^(1/3)*exp(1))^(1/5) - 2^(1/15)*exp(1/5)",
+        "tanh(sqrt(3 + 2sqrt(2)) - 3) + tanh(2 - sqrt(2))",
+        "tanh(3)*(1 + 3tanh(1)^2) - 3tanh(1) - tanh(1)^3",
+        "atanh(tanh(1)^2) - log((1 + tanh(1)^2)/(1 - tanh(1)^2))/2",
+        "0^0 + (-1)^0 - 2",
+        "det(1, 2, 3, 5) + 1",
+    ],
+)
+def test_more_hidden_zeros(zero):
+    assert sign(scalar(zero)) == 0
+
+
+def test_tails_are_accurate_on_both_sides():
+    x = scalar(f"tanh(tanh(1) - 22) - tanh(22 - tanh(1)) + 2 + 10^300*{HIDDEN_ZERO}")
+    found = Enclosure.of(accurate(x))
+    with mpmath.workdps(80):
+        assert abs(found.mid - 2 * (1 - mpmath.tanh(22 - mpmath.tanh(1)))) <= found.rad < 1e-40
+    with precision(128):
+        assert (enclose(Atom("tail", mpq(1)).real()) + enclose(scalar("tanh(1)"))).contains(1)
+    assert sign(scalar("tanh(tanh(1) - 10^9) + 1")) == 1
+
+
+def test_substitution_divides():
+    assert substitute(scalar("(a + 1)/b"), {"a": mpq(5), "b": mpq(3)}) == 2
+    with pytest.raises(BadInput, match="division by zero"):
+        substitute(scalar("1/b"), {"b": scalar(HIDDEN_ZERO)})
+
+
+def test_a_subscript_ends_a_name():
+    assert scalar("w₁₂x₁ + τᵢtanh(1)") == scalar("w12*x1 + τi*tanh(1)")
+
+
+@pytest.mark.parametrize("written", ["⒈x", "⑴", "a^99*a^991", "det(1, 2)", "det(a)"])
+def test_what_would_not_read_back_is_refused(written):
+    with pytest.raises(BadInput):
+        scalar(written)
+
+
+def test_a_determinant_stays_one_atom():
+    x = scalar("det(tanh(1), 2, sqrt(2), pi)")
+    assert scalar(text(x)) == scalar(to_sympy(x)) == x
+    assert abs(float(accurate(x)) - (math.tanh(1) * math.pi - 2 * math.sqrt(2))) < 1e-14
+
+
+def test_names_stay_text_in_latex():
+    written = [latex(scalar(name)) for name in ("xdot", "x__y", "w_12", "tau1", "tau_h")]
+    assert written == [r"\mathit{xdot}", r"\mathit{x\_\_y}", "w_{12}", r"\tau_{1}", r"\tau_{h}"]

@@ -121,9 +121,9 @@ class ParameterSet:
         return "; or ".join(self.lines())
 
     def latex(self) -> str:
-        import sympy
+        from ...exact.symbolic import to_latex
 
-        return str(sympy.latex(self.to_sympy()))
+        return to_latex(self.to_sympy())
 
     def _repr_latex_(self) -> str:
         return f"${self.latex()}$"

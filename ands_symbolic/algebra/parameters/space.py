@@ -56,7 +56,7 @@ class Space:
                 return values
         if not free and not case.equations and not excluded:
             raise Undecided("could not check the only values that are left")
-        from .solver import candidates
+        from ...exact.solver import candidates
 
         conditions = [*case.domain, *(Condition(x, "==") for x in case.equations)]
         outside = []

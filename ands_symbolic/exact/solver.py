@@ -10,17 +10,18 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import z3
 from gmpy2 import mpq
 
-from ...exact.balls import enclose, precision, to_mpq
-from ...exact.conditions import Condition
-from ...exact.errors import TooLarge, Undecided
-from ...exact.functions import domain_of, root
-from ...exact.limits import Deadline
-from ...exact.real import UNIT, Atom, Polynomial, Scalar, parameter, parts
+from .balls import enclose, precision, to_mpq
+from .conditions import Condition
+from .errors import TooLarge, Undecided
+from .functions import domain_of, root
+from .limits import Deadline
+from .real import UNIT, Atom, Polynomial, Scalar, parameter, parts
 
 _MOST_CANDIDATES = 12
 _MOST_COMPARED = 12
@@ -49,7 +50,7 @@ def candidates(
     for attempt in range(_MOST_CANDIDATES):
         deadline.check()
         solver.set("timeout", math.ceil(min(deadline.remaining(), 1e6) * 1000))
-        outcome = solver.check()
+        outcome = _checked(solver)
         if outcome == z3.unsat and not attempt:
             return
         if outcome != z3.sat:
@@ -60,6 +61,18 @@ def candidates(
         yield {name: _exact(value) for name, value in found.items()}
         solver.add(z3.Or(*(variables[name] != found[name] for name in names), problem.context))
     raise Undecided("z3 could not tell whether any values satisfy the conditions")
+
+
+def _checked(solver: Any) -> Any:
+    """z3's answer. It works in a thread, since it would swallow Ctrl-C or else hold it up."""
+    solver.set("ctrl_c", False)
+    with ThreadPoolExecutor(1) as pool:
+        work = pool.submit(solver.check)
+        try:
+            return work.result()
+        finally:
+            if not work.done():
+                solver.ctx.interrupt()
 
 
 def _exact(value: Any) -> Scalar:
@@ -120,9 +133,14 @@ class _Problem:
         elif atom.kind == "tanh":
             yield z3.And(t > -1, t < 1, self._same_sign(atom.arg, t))
         elif atom.kind == "exp":
+            top, bottom = self.fraction(atom.arg)
             yield z3.And(t > 0, self._same_sign(atom.arg, t - 1))
+            yield (t - 1) * bottom * bottom >= top * bottom  # exp x >= 1 + x
         elif atom.kind == "log":
+            top, bottom = self.fraction(atom.arg)
             yield self._same_sign(atom.arg - 1, t)
+            above = t * top * top >= (top - bottom) * top  # log x >= 1 - 1/x
+            yield z3.Implies(self.holds(Condition(atom.arg, ">")), above)
 
     def _same_sign(self, x: Scalar, t: Any) -> Any:
         return z3.And(
