@@ -42,7 +42,11 @@ STATEMENT = Statement(
             "Row i has changed by ω, and the others have not.",
             "twin",
         ),
-        compute("zero-row", "forall(z, (0 * omega) @ z == 0)", "0 is orthogonal to everything."),
+        compute(
+            "zero-row",
+            "forall(z, (0 * omega) @ z == 0)",
+            "The other rows changed by 0 times ω, which is orthogonal to everything.",
+        ),
         deduce(
             "twin-fits",
             "fits(W1, Wstar, Lambda) and W1 != Wstar",

@@ -57,7 +57,11 @@ STATEMENT = Statement(
             "Row α has changed by ω, and the other visible rows have not.",
             "twin; membership; lifting",
         ),
-        compute("zero-row", "forall(z, (0 * omega) @ z == 0)", "0 is orthogonal to everything."),
+        compute(
+            "zero-row",
+            "forall(z, (0 * omega) @ z == 0)",
+            "The other rows changed by 0 times ω, which is orthogonal to everything.",
+        ),
         deduce(
             "twin-fits",
             "fits(W1, Wstar, A, K) and W1 != Wstar",

@@ -18,7 +18,8 @@ STATEMENT = Statement(
     title="The group of symmetries",
     says="Each θ_k is its own inverse, any two of them commute, and σ̃ ∘ θ_l = θ_σ(l) ∘ σ̃. The "
     "elements of the group correspond one to one to the pairs of a permutation and a set of "
-    "hidden units to flip, so there are 2^r r! of them. For r ≥ 2 the group is not commutative.",
+    "hidden units to flip, so with d hidden units there are 2^d d! of them. For d ≥ 2 the "
+    "group is not commutative.",
     section="4.2",
     order=20,
     fixed="d",

@@ -26,15 +26,16 @@ STATEMENT = Statement(
         deduce(
             "partners",
             _partners("mu", "nu"),
-            "Compare the coefficients in the two fields. By condition A, a hidden unit of μ "
-            "cannot vanish, so ν has a unit that is the same up to one sign.",
+            "By Lemma 4.3 the tanh terms are independent, so equal fields have equal "
+            "coefficients. By condition A, a hidden unit of μ cannot vanish, so ν has a unit that "
+            "is the same up to one sign.",
             "partners-exist/hidden[mu=mu, nu=nu]; both-irreducible; same",
         ),
         deduce(
             "visible-part",
             "bias(mu) == bias(nu) and visible(mu) == visible(nu)",
             "By conditions B and C no hidden unit can stand in for the bias or a visible unit, "
-            "so those weights agree.",
+            "so the biases w₀ agree, and so do the lists visible(·) of the terms w_j tanh x_j.",
             "partners-exist/visible[mu=mu, nu=nu]; both-irreducible; same",
         ),
         choose(
@@ -46,7 +47,11 @@ STATEMENT = Statement(
             "Let σ(k) be the partner of unit k.",
             "partners[k=k]",
         ),
-        compute("twice", "forall(f, -(-f) == f)", "Two sign changes cancel."),
+        compute(
+            "twice",
+            "forall(f, -(-f) == f)",
+            "Two sign changes cancel, so being opposite goes both ways. The next step needs that.",
+        ),
         deduce(
             "one-to-one",
             "forall(k in units(mu), l in units(mu), implies(sigma(k) == sigma(l), k == l))",
@@ -58,7 +63,7 @@ STATEMENT = Statement(
             "sigma1",
             """forall(l, implies(l in units(nu),
                 sigma1(l) in units(mu) and alike(a(mu, sigma1(l)), a(nu, l))))""",
-            "With the roles exchanged, each unit of ν has a partner in μ.",
+            "With the roles exchanged, each unit l of ν has a partner σ₁(l) in μ.",
             "partners-exist/hidden[mu=nu, nu=mu, k=l]; both-irreducible; same; sign-equivalence",
         ),
         deduce(
@@ -96,7 +101,7 @@ STATEMENT = Statement(
             "flips-in-group",
             "gamma1",
             "symmetry(gamma1, r(mu)) and gamma1(mu) == flips(lam)(mu)",
-            "The sign changes are a product of θ's, so they are in the group.",
+            "It remains to see that the group can do this. The sign changes are a product of θ's.",
             "flip-products[gamma=identity, d=r(mu), lam=lam, j=r(mu)]; identity-map; sizes; "
             "generators/identity[gamma=identity, d=r(mu)]",
         ),

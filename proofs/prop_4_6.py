@@ -74,4 +74,9 @@ STATEMENT = Statement(
             "free; smooth; covering-spaces[d=d]",
         ),
     ),
+    notes=(
+        "The number of hidden units is called d here, since r(μ) is that of a representation.",
+        "That the action is free is proved for all sizes. That it is a smooth action on a "
+        "manifold is argued in prose.",
+    ),
 )

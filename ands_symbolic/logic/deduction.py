@@ -50,15 +50,14 @@ def deduction(goal: Term, premises: Sequence[Term], effort: int = EFFORT) -> Out
     """
     # A context of its own keeps the search independent of what was checked before.
     solver = z3.SimpleSolver(ctx=z3.Context())
-    solver.set(rlimit=effort)
+    # Left to itself z3 would swallow Ctrl-C, and only call this one step unknown.
+    solver.set(rlimit=effort, ctrl_c=False)
     solver.from_string(problem(goal, premises))
     answer = solver.check()
     if answer == z3.unsat:
         return Outcome(Status.ALL_SIZES, "z3 shows that it follows", ("z3",))
     if answer == z3.sat:
         return Outcome(Status.REJECTED, "z3 finds a model of the premises in which it is false")
-    if solver.reason_unknown() == "interrupted from keyboard":
-        raise KeyboardInterrupt
     return Outcome(Status.UNDECIDED, "z3 could not show that it follows")
 
 

@@ -108,6 +108,8 @@ def _shown(term: Term) -> tuple[str, int]:
             return "-" + _operand(inner, _PRODUCT), _PRODUCT
         case "@", (Apply("transpose", (Apply("e", (row,)),)), whole):
             return _filled("#1[#2]", [whole, row]), _ATOM
+        case "not", (Apply(head, args),) if negated := _negated(head, args):
+            return _filled(negated, args), _RELATION
         case "stack" | "beside", blocks:
             between = r" \\ " if term.head == "stack" else " & "
             return rf"\begin{{pmatrix}}{between.join(map(latex, blocks))}\end{{pmatrix}}", _ATOM
@@ -128,6 +130,14 @@ def _shown(term: Term) -> tuple[str, int]:
             return _filled(_FIXED[head][0], args), _FIXED[head][1]
     symbol = SYMBOLS[term.head, tuple(arg.sort for arg in term.args)]
     return _filled(symbol.latex, term.args), _RELATION if term.sort == BOOL else _ATOM
+
+
+def _negated(head: str, args: Sequence[Term]) -> str | None:
+    """For a symbol that reads 'x is y', the template that reads 'x is not y'."""
+    symbol = SYMBOLS.get((head, tuple(arg.sort for arg in args)))
+    if symbol and symbol.latex.startswith(r"#1\text{ is "):
+        return symbol.latex.replace(" is ", " is not ", 1)
+    return None
 
 
 def _filled(template: str, args: Sequence[Term]) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..model.verdict import Json
+from ..model.verdict import Json, latex_text
 from .display import text
 from .reading import variables
 from .statements import Fact, Statement, Step
@@ -105,6 +105,14 @@ class CheckedStatement:
 
     def __repr__(self) -> str:
         return f"{self.id}: {self.status}"
+
+    def _repr_latex_(self) -> str:
+        """The claim and its status, without the steps."""
+        statement = self.statement
+        rows = [f"{latex_text(statement.name)} & {latex_text(self.status)}"]
+        rows += [rf"\text{{given}} & {h.claim.latex()}" for h in statement.hypotheses]
+        rows += [f"{latex_text(c.name)} & {c.claim.latex()}" for c in statement.conclusions]
+        return r"$$\begin{array}{ll}" + r" \\ ".join(rows) + r"\end{array}$$"
 
 
 def merged(lists: Iterable[Iterable[str]]) -> tuple[str, ...]:

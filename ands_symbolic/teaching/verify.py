@@ -204,7 +204,7 @@ def _formally(statement: Statement) -> list[str]:
 
 def notation(statement: Statement) -> list[Fact]:
     """The facts that explain the symbols in a statement's hypotheses and conclusions."""
-    claims = (part.claim for part in (*statement.hypotheses, *statement.conclusions))
+    claims = [*(h.claim for h in statement.hypotheses), *(c.claim for c in statement.conclusions)]
     shown = {key for claim in claims if isinstance(claim, Formula) for key in symbols(claim.term)}
     return [
         fact

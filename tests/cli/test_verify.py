@@ -61,6 +61,7 @@ def test_every_formula_is_typeset(general):
         assert "\\" not in "".join(ElementTree.fromstring(convert(claim.latex())).itertext())
     assert general._repr_latex_().count(r"\\") == len(GENERAL) - 1
     assert r"\forall" in verify("lemma-5.2")._repr_latex_()
+    assert r"\exists" in general["lemma-5.2"]._repr_latex_()
 
 
 @pytest.mark.parametrize(
@@ -77,6 +78,14 @@ def test_every_formula_is_typeset(general):
         ("a(mu, k) == a(mu, k + l)", "a_k(μ) = a_{k + l}(μ)"),
         ("(k + 1) * (k + 1) == -(k * k)", "(k + 1)^2 = -k^2"),
         ("beside(x, y) @ stack(s1, t) == x", "(x | y) (s₁; t) = x"),
+        ("exists(k, k < l and l < j and j == 0)", "∃k: k < l and l < j and j = 0"),
+        ("exists(k, l > 0 and k == l)", "∃k: l > 0 and k = l"),
+        ("forall(k > 0, implies(l > 0, k == l))", "∀k > 0: l > 0 ⇒ k = l"),
+        ("forall(k, implies(k == 0, l == 0))", "∀k: k = 0 ⇒ l = 0"),
+        ("s + t - c == s", "s + t - c = s"),
+        ("Wvh(W) @ eta == x", "W^vh η = x"),
+        ("Abar(A1) @ x == eta", "A\u0304₁ x = η"),
+        ("not minimal(mu) and not canonical(mu)", "μ is not minimal and not (μ ∈ B)"),
         ("(Q @ p)[i] == vis(p - q)[alpha]", "(Q p)[i] = (p - q)^v[α]"),
     ],
 )

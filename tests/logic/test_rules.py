@@ -57,6 +57,7 @@ def by_algebra(claim, *premises):
         ),
         ("iff(x == y, y == x)", "x == y or y == x", []),
         ("iff(x == y, y == x)", "iff(x != y, x == y)", []),
+        ("beside(x, y) @ stack(1, 1) == x + y", "beside(x, y) == beside(y, x)", []),
         ("x == x", "Y(x) == 0", ["forall(y, Y(y) == -(-Y(y)))"]),
         ("x == x", "velocity(xi, t) == 0", [MOVING.format("velocity(xi, s)")]),
         ("Y(y) == y", "Y(y) == x", ["forall(x, Y(x + 0) == x)", "forall(x, Y(x) == x)"]),
@@ -126,6 +127,7 @@ def test_tanh_passes_only_a_permutation_that_all_terms_share(outside):
         ("forall(k, t, implies(t == -k, t + k == 0))", "forall(t, implies(t == -1, t == 1))"),
         ("forall(t, (t if t > 0 else 0) >= 0)", "forall(t, (0 if t > 0 else t) >= 0)"),
         ("forall(k, t, implies(t == k + 1, t > k))", "forall(k, t, implies(t == k + 1, t == -k))"),
+        ("exists(k in upto(1), k == 1)", "exists(k in upto(0), k == 1)"),
         ("forall(t, x, t * x == t * x)", "forall(t, x, t * x == x)"),
         ("forall(x, exists(y, y == x))", "exists(x, y, x != y)"),
         ("forall(x, x + 0 == x + 0)", "forall(eta, exists(eta1, eta1 != eta))"),
@@ -152,8 +154,8 @@ def test_z3_giving_up_is_not_an_answer():
         "transpose(mu)", "stack(x, D)", "stack(mu, mu)", "beside(x, eta)", "beside(mu, mu)",
         "x if k else y", "x if True else p", "not k", "k and True", "iff(True)", "implies(True)",
         "implies(k, True)", "forall(x, x)", "forall(True)", "forall(x, x, True)", "k % 2", "+k",
-        "k is l", "k < l is j", "x in upto(d)", "k in upto(t)", "size(mu)", "size(S, S)", "w(mu)", "w(k, mu)",
-        "tau(1)", "exp(t=1)", "0.5", "zz", "x ==",
+        "k is l", "x in upto(d)", "k in upto(t)", "size(mu)", "size(S, S)", "w(mu)", "w(k, mu)",
+        "tau(1)", "exp(t=1)", "0.5", "zz", "x ==", "k < l is j",
     ],
 )  # fmt: skip
 def test_what_breaks_the_sorts_or_the_syntax_is_refused(source):
