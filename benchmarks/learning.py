@@ -9,11 +9,10 @@ import statistics
 import sys
 import time
 import warnings
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 
 import numpy as np
-from scipy.integrate import solve_ivp
 from timing import table
 
 from ands_symbolic import equivalent, learn, load
@@ -24,8 +23,13 @@ sys.path.insert(0, str(ROOT / "tests"))
 from support_learn import quarter_model, sampled, solution  # noqa: E402
 
 FIRST_SEED = 2000
+MODELS = 20
 ADAM_STEPS = 3000
 WINDOW = 6
+LEARN_SECONDS = 30
+"""``learn`` then returns its best fit so far."""
+MOST_EVALUATIONS = 20_000
+"""Of a fitted field along one forecast."""
 
 SAMPLINGS = {
     "41 even samples on [0, 4]": {},
@@ -36,6 +40,10 @@ SAMPLINGS = {
 }
 
 
+def fit(data, hidden):
+    return learn(data, hidden=hidden, timeout=LEARN_SECONDS)
+
+
 def timed(work, *args, **options):
     start = time.perf_counter()
     return work(*args, **options), time.perf_counter() - start
@@ -43,13 +51,13 @@ def timed(work, *args, **options):
 
 def recovered(name):
     seconds, exact = [], 0
-    for seed in range(FIRST_SEED, FIRST_SEED + 20):
+    for seed in range(FIRST_SEED, FIRST_SEED + MODELS):
         rng = np.random.default_rng(seed)
         model = quarter_model(rng)
-        fitted, spent = timed(learn, sampled(model, rng, **SAMPLINGS[name]), hidden=3)
+        fitted, spent = timed(fit, sampled(model, rng, **SAMPLINGS[name]), 3)
         exact += equivalent(fitted.model, model).status == "proved"
         seconds.append(spent)
-    return name, f"{exact} of 20", statistics.median(seconds), max(seconds)
+    return name, f"{exact} of {MODELS}", statistics.median(seconds), max(seconds)
 
 
 def recovery(names=tuple(SAMPLINGS)[:1]):
@@ -61,11 +69,12 @@ def samplings():
     recovery(tuple(SAMPLINGS)[1:])
 
 
-def neural_ode(data, hidden):
+def neural_ode(data, hidden, noisy, steps):
     """A tanh layer of n + r units with a linear bypass, so that it can express any of our fits.
 
     Adam with a cosine schedule, on standardised states and on all windows of the data at once;
-    RK4 at the sampling step, which here is several times faster than the default dopri5.
+    RK4 at the sampling step, which here is several times faster than the default dopri5. Under
+    noise each window's start is trained too, as ``learn`` fits its starts.
     """
     import torch
     from torchdiffeq import odeint
@@ -82,12 +91,14 @@ def neural_ode(data, hidden):
     def field(_, z):
         return second(torch.tanh(first(z))) + bypass(z)
 
-    adam = torch.optim.Adam(layers.parameters(), lr=0.03)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(adam, ADAM_STEPS)
+    starts = windows[0].clone().requires_grad_(noisy)
+    groups = [{"params": layers.parameters()}, {"params": [starts], "lr": 0.003}]
+    adam = torch.optim.Adam(groups, lr=0.03)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(adam, steps)
     times = torch.tensor(t[:WINDOW])
-    for _ in range(ADAM_STEPS):
+    for _ in range(steps):
         adam.zero_grad()
-        torch.mean((odeint(field, windows[0], times, method="rk4") - windows) ** 2).backward()
+        torch.mean((odeint(field, starts, times, method="rk4") - windows) ** 2).backward()
         adam.step()
         schedule.step()
     return lambda _, x: scale * field(0, torch.tensor((x - centre) / scale)).detach().numpy()
@@ -108,24 +119,28 @@ def sindy(data, degree, threshold, smooth):
     return lambda _, x: weights @ np.prod(x**powers, axis=1)
 
 
-def forecast_error(field, times, truths):
-    """Root mean square over unseen trajectories, relative to their spread; inf if one escapes."""
+def forecast_error(field, times, truths, tolerance=1e-8):
+    """Root mean square over unseen trajectories, relative to their spread; inf if one blows up."""
+    try:
+        misses = np.vstack([forecast(field, x[0], times, tolerance) - x for x in truths])
+    except FloatingPointError:
+        return float("inf")
+    return float(np.sqrt(np.mean((misses / np.vstack(truths).std(axis=0)) ** 2)))
 
-    # Far from the data a fitted polynomial is so stiff that the integration would never end.
-    far = 3 * np.abs(truths).max()
 
-    def escapes(_, x):
-        return far - np.abs(x).max()
+def forecast(field, start, times, tolerance):
+    """Far from the data a fitted polynomial is so stiff that the integration would never end."""
+    evaluations = count()
 
-    escapes.terminal = True
-    misses = []
-    for truth in truths:
-        span, close = (times[0], times[-1]), {"rtol": 1e-12, "atol": 1e-12}
-        path = solve_ivp(field, span, truth[0], "DOP853", times, events=escapes, **close)
-        if path.status:
-            return float("inf")
-        misses.append((path.y.T - truth) / np.vstack(truths).std(axis=0))
-    return float(np.sqrt(np.mean(np.square(misses))))
+    def limited(t, x):
+        if next(evaluations) > MOST_EVALUATIONS or not np.abs(x).max() < 1e4:
+            raise FloatingPointError
+        return field(t, x)
+
+    path = solution(limited, start, times, tolerance)
+    if len(path) < len(times):
+        raise FloatingPointError
+    return path
 
 
 def systems():
@@ -144,9 +159,9 @@ def compared(system, noise):
     data = sampled(field, rng, times=times, box=box, noise=noise)
     truths = [solution(field, rng.uniform(*box, 2), times) for _ in range(20)]
 
-    fitted, our_time = timed(learn, data, hidden=hidden)
-    ours = forecast_error(to_numpy(fitted.model), times, truths)
-    network, its_time = timed(neural_ode, data, hidden)
+    fitted, our_time = timed(fit, data, hidden)
+    ours = forecast_error(to_numpy(fitted.model), times, truths, tolerance=1e-12)
+    network, its_time = timed(neural_ode, data, hidden, noise > 0, ADAM_STEPS)
     its = forecast_error(network, times, truths)
     # PySINDy is given the settings that do best on the very trajectories that it is judged on.
     settings = product((3, 5, 7), (0, 0.01, 0.1), (False, True) if noise else (False,))
@@ -159,9 +174,15 @@ def compared(system, noise):
 
 
 def forecasts():
+    # No timing includes the imports, some of which wait for the first call.
+    data = sampled(lambda _, x: -x, np.random.default_rng(0))
+    fit(data, 0), neural_ode(data, 0, True, 1), sindy(data, 3, 0, True)
     print(
         "\nForecasts from 20 unseen starts, after 12 trajectories of 41 samples. Errors are root"
         f"\nmean squares over the states' spread. The neural ODE takes {ADAM_STEPS} Adam steps."
+        "\nIt runs on one core, which is its fastest; we may use all. PySINDy gets the best of 9"
+        "\npolynomial settings, 18 with noise, and the time of that fit alone. Van der Pol is in"
+        "\nits family, the others in ours and the neural ODE's. inf: a forecast blew up."
         "\nRatios are ours over theirs: below 1 we win."
     )
     errors = ["our error", "neural ODE", "PySINDy", "error / neural ODE", "error / PySINDy"]

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..formats.disk import check_writable
 from .common import AsJson, Output, finish, progress_bar, save_model
 
 
@@ -64,8 +65,9 @@ def learn(
     from ..learning.learn import learn as fit
 
     if plot is not None:
-        from ..learning.fitted_plot import picture_format
+        from ..formats.pictures import picture_format
 
+        check_writable(plot)
         picture_format(plot)
     with progress_bar("Fitting") as progress:
         result = fit(

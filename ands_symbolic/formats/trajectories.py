@@ -21,8 +21,11 @@ Array: TypeAlias = NDArray[np.float64]
 MAX_STATES = 32
 MAX_SAMPLES = 2_000_000
 
+_LEAST_EVIDENCE = 5
+"""Over fewer intervals, a state may stay put or rise by 1 by chance."""
+
 _TIME = re.compile(r"(?:elapsed_)?(?:time|times|timestamp|zeit|temps|tiempo)(?:_\w+)?|t_[mµun]?s")
-_TRAJECTORY = re.compile(r"(?:trajectory|traj|run|trial)(?:_?(?:id|no|number))?")
+_TRAJECTORY = re.compile(r"(?:trajectory|traj|run|trial|replicate|versuch)(?:_?(?:id|no|number))?")
 _UNIT = re.compile(r"(.+?)\s*[(\[](.*)[)\]]")
 
 
@@ -35,8 +38,8 @@ class Trajectories:
     values: tuple[Array, ...]
     units: dict[str, str] = field(default_factory=dict)
     """What the header gave in brackets, by state; the time's is under ``""``."""
-    ignored: tuple[str, ...] = ()
-    """The headings of the columns that hold words, and so are no states."""
+    ignored: dict[str, str] = field(default_factory=dict)
+    """The columns that were left out, each with the reason why it is no state."""
 
     @property
     def samples(self) -> int:
@@ -73,12 +76,32 @@ def read_trajectories(
             parts.append(_aligned(part, parts[0]) if parts else part)
         if sum(part.samples for part in parts) > MAX_SAMPLES:
             raise BadInput(f"the data have more than {MAX_SAMPLES:,} samples; thin them out")
-    return Trajectories(
+    whole = Trajectories(
         parts[0].states,
         tuple(t for part in parts for t in part.times),
         tuple(x for part in parts for x in part.values),
         parts[0].units,
-        tuple(dict.fromkeys(name for part in parts for name in part.ignored)),
+        {name: reason for part in parts for name, reason in part.ignored.items()},
+    )
+    return _without_idle_columns(whole) if not names and all(map(_is_path, sources)) else whole
+
+
+def _without_idle_columns(data: Trajectories) -> Trajectories:
+    """A table also holds settings and row numbers, which would spoil the fit as states."""
+    steps = np.vstack([np.diff(x, axis=0) for x in data.values])
+    constant = np.ptp(np.vstack(data.values), axis=0) == 0
+    idle = constant | (steps == 1).all(axis=0)
+    if len(steps) < _LEAST_EVIDENCE or idle.all():
+        return data
+    reasons = {
+        data.states[j]: "never changes" if constant[j] else "only counts the rows"
+        for j in np.flatnonzero(idle)
+    }
+    return replace(
+        data,
+        states=tuple(name for name in data.states if name not in reasons),
+        values=tuple(x[:, ~idle] for x in data.values),
+        ignored=data.ignored | reasons,
     )
 
 
@@ -126,6 +149,8 @@ def _from_text(text: str, states: Sequence[str] | None, time: str | None) -> Tra
     table = read_table(text, lambda cell: _time_rank(cell, time) > 0)
     width = len(table.rows[0].cells)
     header = table.header or ["t", *(f"x{j}" for j in range(1, width))]
+    if not (header[0] or _is_row_number(table, 0) or any(_time_rank(c, time) for c in header)):
+        header = ["t", *header[1:]]  # pandas' index, which has no name unless it is given one
     clock = _time_column(header, time)
     labels = [j for j, cell in enumerate(header) if _TRAJECTORY.fullmatch(_name(cell).lower())]
     others = [j for j in range(width) if j != clock and j not in labels]
@@ -156,7 +181,7 @@ def _from_text(text: str, states: Sequence[str] | None, time: str | None) -> Tra
         tuple(run[:, 0] for run in runs),
         tuple(run[:, 1:] for run in runs),
         {name: match[2].strip() for name, match in units if match},
-        tuple(header[j] for j in ignored),
+        {header[j]: "holds no numbers" for j in ignored},
     )
 
 
@@ -205,7 +230,10 @@ def _is_row_number(table: Table, j: int) -> bool:
 
 def _state_names(names: Sequence[str]) -> tuple[str, ...]:
     if not 0 < len(names) <= MAX_STATES:
-        raise BadInput(f"there are {len(names)} state columns; give between 1 and {MAX_STATES}")
+        raise BadInput(
+            f"there are {len(names)} state columns; give between 1 and {MAX_STATES}, "
+            "with one row for each time"
+        )
     if not all(names):
         raise BadInput("a column has no heading; name it, or pick the columns with --states")
     checked = tuple(checked_name(f"x{name}" if str(name).isdigit() else name) for name in names)
@@ -234,7 +262,8 @@ def _forward(t: Array, word: str, places: Sequence[int]) -> slice:
             )
         raise BadInput(
             f"{here} is earlier than {t[k]:.15g} ({word} {places[k]}); sort by time or, if another "
-            'trajectory starts here, add a "trajectory" column or give the two separately'
+            'trajectory starts here, tell them apart by a column called "trajectory", or give the '
+            "two separately"
         )
     return slice(None)
 

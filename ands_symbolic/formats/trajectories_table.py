@@ -15,6 +15,7 @@ from ..exact.errors import BadInput
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 _GROUPED = re.compile(r"[-+]?[0-9]{1,3}(?:[.,'’\s][0-9]{3})+(?:[.,][0-9]+)?")
+_HEADING = re.compile(r"[^\s,;|(\[]+(?:\s?[(\[][^()\[\]]*[)\]])?")
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", "."})
 _MINUS = str.maketrans("−–", "--")
 
@@ -43,9 +44,9 @@ def read_table(text: str, is_key: Callable[[str], bool]) -> Table:
     rows = _rows(text)
 
     def is_header(row: Row) -> bool:
-        # pandas calls unnamed columns 0, 1, ...; no other number is a heading.
+        # pandas calls unnamed columns 0, 1, ... and R 1, 2, ...; no other number is a heading.
         counted = [cell for cell in row.cells if _is_number(cell)]
-        if counted != list(map(str, range(len(counted)))):
+        if all(counted != [str(k + j) for j in range(len(counted))] for k in (0, 1)):
             return False
         return sum(map(bool, row.cells)) > 1 and any(map(is_key, _uncommented(row)))
 
@@ -56,6 +57,8 @@ def read_table(text: str, is_key: Callable[[str], bool]) -> Table:
     first = next((k for k, r in enumerate(rows) if is_header(r) or _is_number(r.cells[0])), 0)
     first = first if rows and is_header(rows[first]) else 0
     start = next((k for k in range(first, len(rows)) if is_data(rows[k])), len(rows))
+    if 0 < start < len(rows) and _is_comment(rows[start - 1]):
+        rows[start - 1] = _as_header(rows[start - 1], rows[: start - 1], rows[start])
     keyed = [k for k in range(start) if is_header(rows[k])]
     named = [k for k in range(start) if not _is_comment(rows[k]) and rows[k].cells[1:]]
     top = (keyed or named or [-1])[-1]
@@ -114,6 +117,14 @@ def _uncommented(row: Row) -> list[str]:
     """NumPy writes a header behind a #."""
     first = row.cells[0].lstrip("#% ")
     return row.cells[1:] if row.cells[0] and not first else [first, *row.cells[1:]]
+
+
+def _as_header(comment: Row, above: list[Row], below: Row) -> Row:
+    """A comment with one word for each column is a header, whatever separates the words."""
+    words = _HEADING.findall(" ".join(_uncommented(comment)))
+    if len(words) == len(below.cells) and _are_words(words) and all(map(_is_comment, above)):
+        return Row(comment.line, words)
+    return comment
 
 
 def _is_number(cell: str) -> bool:

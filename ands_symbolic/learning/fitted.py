@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..formats.disk import FilePath
 from ..formats.matrices import to_json
 from ..formats.trajectories import Array, Trajectories
@@ -27,12 +30,16 @@ class Fitted:
     """How many numbers were fitted."""
     simple: int
     """How many of them the data single out as simple rationals. The others are rounded."""
+    within: float
+    """How far from a simple rational the true weight may be, for all that the data show."""
     held_out: dict[int, float]
     """If r was chosen: each r's error on held-out data, relative to the states' spread."""
     warnings: tuple[str, ...]
     data: Trajectories
     paths: tuple[Array, ...]
     """The model's trajectories, from fitted starts, at the data's times."""
+    starts: tuple[NDArray[np.intp], ...]
+    """For each path, the rows at which the state was fitted: 0, and after each pause or cut."""
 
     @property
     def status(self) -> str:
@@ -49,17 +56,19 @@ class Fitted:
             "samples": self.data.samples,
             "weights": self.weights,
             "simple": self.simple,
+            "within": self.within,
             "held_out": {str(r): error for r, error in self.held_out.items()},
             "warnings": list(self.warnings),
         }
 
     def plot(self, path: FilePath | None = None) -> Any:
         """A matplotlib figure of the data, the fit and the residuals; saved, if given a path."""
-        from .fitted_plot import figure, save
+        from ..formats.pictures import save_figure
+        from .fitted_plot import figure
 
-        drawn = figure(self.data, self.paths, self._headline())
+        drawn = figure(self.model, self.data, self.paths, self.starts, self._headline())
         if path is not None:
-            save(drawn, path)
+            save_figure(drawn, path)
         return drawn
 
     def _headline(self) -> str:
@@ -72,12 +81,13 @@ class Fitted:
         )
 
     def _notes(self) -> list[str]:
+        simple = f"weights as simple rationals, to within {self.within:.1g}"
         if self.simple == self.weights:
-            weights = f"The data single out all {self.weights} weights as simple rationals."
+            weights = f"The data single out all {self.weights} {simple}."
         elif self.simple:
             weights = (
-                f"The data single out {self.simple} of the {self.weights} weights as simple "
-                "rationals; the others are rounded."
+                f"The data single out {self.simple} of the {self.weights} {simple}; "
+                "the others are rounded."
             )
         else:
             weights = "The weights are rounded: the data single out no simple rationals."

@@ -2,31 +2,42 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Sequence
-from pathlib import Path
 
-from matplotlib.figure import Figure
+import numpy as np
+from scipy.integrate import solve_ivp
 
-from ..exact.errors import BadInput
-from ..formats.disk import FilePath, check_writable, write_atomically
+from ..formats.numeric import NumpyField, to_numpy
+from ..formats.pictures import Picture
 from ..formats.trajectories import Array, Trajectories
+from ..model.representation import Representation
+from .estimation.samples import Indices
 
 _MOST_STATES = 8
 _MOST_TRAJECTORIES = 20
 _MOST_DOTS = 2000
+_MOST_POINTS = 20_000
+_SEGMENTS = 600
+"""A curve has about this many across the picture."""
 
 
-def figure(data: Trajectories, paths: Sequence[Array], title: str) -> Figure:
-    states = data.states[:_MOST_STATES]
-    drawn = Figure(figsize=(11, 1 + 2.4 * len(states)), layout="constrained")
+def figure(
+    model: Representation,
+    data: Trajectories,
+    paths: Sequence[Array],
+    starts: Sequence[Indices],
+    title: str,
+) -> Picture:
+    states, field = data.states[:_MOST_STATES], to_numpy(model)
+    drawn = Picture(figsize=(11, 1 + 2.4 * len(states)), layout="constrained")
     axes = drawn.subplots(len(states), 2, sharex=True, squeeze=False, width_ratios=(3, 2))
     runs = list(zip(data.times, data.values, paths, strict=True))[:_MOST_TRAJECTORIES]
+    flows = [_curve(field, t, path, starts[k]) for k, (t, _, path) in enumerate(runs)]
     for j, (name, (curves, misses)) in enumerate(zip(states, axes, strict=True)):
         for k, (t, x, path) in enumerate(runs):
             some, colour = slice(None, None, 1 + len(t) // _MOST_DOTS), f"C{k}"
             curves.plot(t[some], x[some, j], ".", color=colour, markersize=4, alpha=0.6)
-            curves.plot(t, path[:, j], color=colour, linewidth=1)
+            curves.plot(flows[k][0], flows[k][1][:, j], color=colour, linewidth=1)
             misses.plot(t[some], (x - path)[some, j], ".", color=colour, markersize=3)
         misses.axhline(0, color="black", linewidth=0.6)
         curves.set_ylabel(_label(name, data.units.get(name)), parse_math=False)
@@ -43,16 +54,25 @@ def _label(name: str, unit: str | None) -> str:
     return f"{name} ({unit})" if unit else name
 
 
-def picture_format(path: FilePath) -> str:
-    """The format that a file's ending asks for. A place that cannot be written is refused."""
-    check_writable(path)
-    ending = Path(path).suffix[1:].lower()
-    if ending not in ("png", "svg", "pdf"):
-        raise BadInput(f"{path}: a picture's name must end in .png, .svg or .pdf")
-    return ending
+def _curve(field: NumpyField, t: Array, path: Array, starts: Indices) -> tuple[Array, Array]:
+    """The flow from each point of the path to the next, with a gap before each fresh start.
 
-
-def save(drawn: Figure, path: FilePath) -> None:
-    buffer = io.BytesIO()
-    drawn.savefig(buffer, format=picture_format(path), dpi=130)
-    write_atomically(path, buffer.getvalue())
+    One integration from the first point would leave a chaotic or unstable path.
+    """
+    h = np.diff(t)
+    h[starts[1:] - 1] = 0
+    count = np.ceil(min(_SEGMENTS * h.max() / np.ptp(t), _MOST_POINTS / len(t)))
+    parts = np.linspace(0, 1, int(count) + 1)
+    points = np.stack([path[:-1], path[1:]], axis=1)[:, : len(parts)]
+    if count > 1:
+        flow = solve_ivp(
+            lambda _, x: (h[:, None] * field(0, x.reshape(len(h), -1).T).T).ravel(),
+            (0, 1),
+            path[:-1].ravel(),
+            t_eval=parts,
+            rtol=1e-10,
+            atol=np.tile(1e-7 * np.ptp(path, axis=0) + 1e-100, len(h)),
+        )
+        points = flow.y.reshape(len(h), -1, len(parts)).transpose(0, 2, 1)
+    points[h == 0] = np.nan
+    return (t[:-1, None] + h[:, None] * parts).ravel(), points.reshape(-1, path.shape[1])

@@ -77,18 +77,22 @@ def learn(
             estimate, held_out = _searched(search, samples, hidden)
         weights = len(estimate.net.weights)
         used = samples.at_most(max(_POLISH_ENTRIES // weights, 4 * weights) // len(frame.states))
-        here = polished(used, estimate, deadline)
-        result = rounded(frame, here)
+        try:
+            here = polished(used, estimate, deadline)
+            result = rounded(frame, here)
+        except FloatingPointError:
+            raise Undecided("the best fit overflows on the data; try another seed or tau") from None
         fit = result.fit if used is samples else followed(samples, result.fit.net, here.error)
         warnings = [*freedom(frame, here), *_misfits(samples, fit)]
-    for name in trajectories.ignored:
-        warnings.append(f"The column {name!r:.40} holds no numbers, and was left out.")
+    for name, reason in trajectories.ignored.items():
+        warnings.append(f"The column {name!r:.40} {reason}, and was left out.")
     if hidden is not None and estimate.net.r < hidden:
         warnings.append(f"Only {estimate.net.r} of the {hidden} hidden units were needed.")
     if search.timed_out or not deadline.remaining():
         warnings.append(f"The time limit of {timeout:g} s cut the search short; raise it.")
     paths = frame.centre + frame.scale * fit.nodes_for(fit.residual)
     misses = np.vstack(trajectories.values) - paths
+    ends = np.cumsum(list(map(len, trajectories.times)))[:-1]
     report(1.0)
     return Fitted(
         model=canonical(frame.model(result.values, here.net)),
@@ -96,10 +100,12 @@ def learn(
         residuals=dict(zip(frame.states, map(rms, misses.T), strict=True)),
         weights=weights,
         simple=result.simple,
+        within=result.within,
         held_out=held_out,
         warnings=tuple(warnings),
         data=trajectories,
-        paths=tuple(np.split(paths, np.cumsum(list(map(len, trajectories.times)))[:-1])),
+        paths=tuple(np.split(paths, ends)),
+        starts=tuple(np.flatnonzero(run == 0) for run in np.split(fit.samples.position, ends)),
     )
 
 

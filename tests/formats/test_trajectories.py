@@ -5,6 +5,7 @@ from ands_symbolic import BadInput
 from ands_symbolic.formats.trajectories import read_trajectories
 
 CLEAN = "t,x,y\n0,1.5,-2\n0.5,1.25,-0.001\n2,1000.75,3\n"
+BODY = CLEAN.partition("\n")[2]
 TIMES, VALUES = [0, 0.5, 2], [[1.5, -2], [1.25, -0.001], [1000.75, 3]]
 
 
@@ -37,6 +38,11 @@ SAVED = {
     "trailing commas": CLEAN.replace("\n", ",\n"),
     "comments": "# made by 3, 4\n" + CLEAN + "# the end\n",
     "savetxt": "# " + CLEAN.replace(",", " "),
+    "savetxt, commas in the header": "# t,x,y\n" + BODY.replace(",", " "),
+    "savetxt, spaces in the header": "# made by me\n# t (s) x [mV] y\n" + BODY,
+    "a comment of three words": CLEAN.replace("y\n", "y\n# made by me\n"),
+    "R": '"","time","x","y"\n"1",0,1.5,-2\n"2",0.5,1.25,-1e-03\n"3",2,1000.75,3\n',
+    "the time as pandas' index": ",x,y\n" + BODY,
     "units": CLEAN.replace("t,x,y", "Time (s),x [mV],y (1/s)"),
     "row of units": CLEAN.replace("y\n", "y\ns,mV,1/s\n"),
     "remarks": "t,x,note,y\n0,1.5,ok,-2\n0.5,1.25,,-0.001\n2,1000.75,see run 2,3\n",
@@ -58,6 +64,21 @@ def test_as_people_save_it(read, text):
 def test_without_a_header_the_time_comes_first(read):
     data = read(CLEAN.partition("\n")[2])
     assert (data.states, data.values[0].tolist()) == (("x1", "x2"), VALUES)
+
+
+@pytest.mark.parametrize(("header", "states"), [("0,1", ("x0", "x1")), ('"1","2"', ("x1", "x2"))])
+def test_numbered_columns(read, header, states):
+    data = read(f"time,{header}\n{BODY}")
+    assert (data.states, data.values[0].tolist()) == (states, VALUES)
+
+
+def test_settings_and_row_numbers_are_no_states(read):
+    text = "index,t,x,heat\n" + "".join(f"{k},{k / 2},{k * k},37\n" for k in range(8))
+    data = read(text)
+    assert (data.states, data.values[0].shape) == (("x",), (8, 1))
+    assert data.ignored == {"index": "only counts the rows", "heat": "never changes"}
+    assert read(text, states="x,heat").states == ("x", "heat")
+    assert read(text, text.replace("37", "38")).states == ("x", "heat")
 
 
 def test_interleaved_trajectories(read):
@@ -91,7 +112,7 @@ REFUSED = [
     (CLEAN.replace("1.25", "1_25"), "line 3.*not a finite number"),
     (CLEAN + "Total,1,2\n", "line 5.*'Total'"),
     (CLEAN + "1,0,0\n", "line 5: the time 1 is earlier than 2"),
-    (CLEAN + "\n" + CLEAN.partition("\n")[2], 'line 6.*"trajectory" column'),
+    (CLEAN + "\n" + CLEAN.partition("\n")[2], 'line 6.*column called "trajectory"'),
     (CLEAN + "2,0,0\n", "line 5: the time 2 repeats that of line 4"),
     (CLEAN.replace(".", ","), "line 2 has 4 cells.*decimal commas"),
     (CLEAN.replace("1000.75", '"1,000.75"'), "line 4.*thousands separators"),
@@ -99,6 +120,8 @@ REFUSED = [
     ("t;x\n0;1,500\n1;2,250\n", "decimals or thousands"),
     ("time,x\n2024-01-02,1\n2024-01-03,2\n", "line 2.*date"),
     ("x,y\n0,1\n1,2\n", "which of the columns 'x', 'y' is the time"),
+    ("# x,day\n0,1\n1,2\n", "which of the columns 'x', 'day' is the time"),
+    (",x,y\n0,1,1\n1,2,2\n", "which of the columns '', 'x', 'y' is the time"),
     ("t,x,x\n0,1,1\n1,2,2\n", "same name"),
     ("t,x,\n0,1,1\n1,2,2\n", "no heading"),
     ("run,t,x\n1,0,1\n,1,2\n", "line 3 does not say which trajectory"),

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.signal import lfilter
 from support_learn import quarter_model, sampled, solution
 
 from ands_symbolic import BadInput, Undecided, canonical, equivalent, learn, loads
@@ -98,6 +99,34 @@ def test_a_weight_that_is_not_simple_is_not_made_so(weight, value):
     assert fitted.model.a == TRUTH.a
 
 
+def test_correlated_noise_does_not_hide_a_weight_that_is_nearly_simple():
+    rng = np.random.default_rng(0)
+    data = [
+        (t, x + 1e-5 * lfilter([1], [1, -0.8], rng.normal(size=x.shape), axis=0))
+        for t, x in samples(loads(SMALL.format("0.2503")), times=np.linspace(0, 5, 26))
+    ]
+    fitted = fit(data)
+    assert to_numpy(fitted.model).weights[1, 2] == pytest.approx(0.2503, abs=5e-5)
+    assert fitted.residual < 2e-5 and 1e-5 < fitted.within < 1e-2
+
+
+def test_a_short_record_gets_a_hidden_unit():
+    t = np.linspace(0, 10, 25)
+    growth = 500 / (1 + 49 * np.exp(-0.9 * t)) + 3 * np.random.default_rng(0).normal(size=25)
+    fitted = learn((t, growth))
+    assert fitted.model.r and fitted.residual < 4
+
+
+def test_the_picture_shows_the_flow_between_samples_but_not_across_a_pause():
+    data = samples(times=np.r_[np.linspace(0, 4, 5), 60, 61], count=10)
+    fitted = fit(data)
+    assert fitted.starts[0].tolist() == [0, 5]
+    t, x = fitted.plot().axes[0].lines[1].get_data()
+    t, first = np.unique(t[np.isfinite(x)], return_index=True)
+    assert len(t) > 40 and np.isnan(x).any() and not ((t > 4) & (t < 60)).any()
+    assert np.allclose(x[np.isfinite(x)][first], solution(TRUTH, data[0][1][0], t)[:, 0], atol=1e-5)
+
+
 def test_noise_gives_no_rationals_and_the_residual_is_what_it_says():
     data = samples(noise=0.01)
     fitted = fit(data)
@@ -123,7 +152,17 @@ def test_data_on_an_invariant_line_leave_weights_free():
     line = samples(loads("x' = -x + 2*tanh(x)"), n=1)
     fitted = fit([(t, np.hstack([x, x])) for t, x in line], hidden=0)
     assert "spans only 2 of 3" in fitted.warnings[0] and fitted.simple < fitted.weights
-    assert "spans only 1 of 3" in learn((range(9), np.ones((9, 2)))).warnings[0]
+    still, spans = learn((range(9), np.ones((9, 2)))).warnings
+    assert "x1, x2 never change" in still and "spans only 1 of 3" in spans
+
+
+def test_noise_does_not_hide_an_unstable_invariant_line():
+    model = loads("x' = -x + 2*tanh(x) - tanh(y)/2\ny' = -y + 2*tanh(y) - tanh(x)/2")
+    t = np.linspace(0, 4, 31)
+    for seed in range(3):
+        noise = 1e-6 * np.random.default_rng(seed).normal(size=(4, 31, 2))
+        paths = [solution(model, [a, a], t) for a in (-3, -0.2, 0.1, 2.5)] + noise
+        assert "spans only 2 of 3" in fit([(t, x) for x in paths], hidden=0).warnings[0]
 
 
 def test_a_random_walk_is_called_a_poor_fit():

@@ -17,22 +17,32 @@ def freedom(frame: Frame, here: Linearisation) -> list[str]:
             f"The weights of the visible units of {', '.join(left_out)} were set to 0: at the "
             "data's scale these units are constants or jumps, which leaves their weights free."
         )
-    features = net.features(here.nodes) / np.sqrt(len(here.nodes))
-    # Along a direction that the features hardly take, a weight of size 1 drowns in the residual.
-    spanned = int(np.sum(np.linalg.svd(features, compute_uv=False) > max(here.error / 5, 1e-10)))
+    if still := [x for x, y in zip(frame.states, here.samples.y.T, strict=True) if not np.ptp(y)]:
+        warnings.append(
+            f"The data leave weights free: {', '.join(still)} never change{'s' * (len(still) == 1)}"
+            ", and a weight on a constant is only a second bias (Corollary 6.4). Vary such a state "
+            "between trajectories, or leave it out."
+        )
     singular = here.spectrum[0]
     loose = int(np.sum(singular < max(here.error, 1e-11 * singular[0])))
+    features = net.features(here.nodes) / np.sqrt(len(here.nodes))
+    # Along a direction that the features hardly take, a weight of size 1 drowns in the residual.
+    # Noise moves the fitted starts, and so lends the features a spread of its own size.
+    floor = max(here.error if loose else here.error / 5, 1e-10)
+    spanned = int(np.sum(np.linalg.svd(features, compute_uv=False) > floor))
     if missing := features.shape[1] - spanned:
         warnings.append(
             f"The data leave weights free: along them, (1, g(x), g(h(x))) spans only {spanned} of "
-            f"{features.shape[1]} dimensions to within the residual, so {n * missing} combinations "
-            "of weights can change without harming the fit (Corollary 6.4). Away from the data, "
-            "such models may differ. Add trajectories from other starts, or use fewer hidden units."
+            f"{features.shape[1]} dimensions to within the residual, so the weights can move in "
+            f"{n * missing} direction{'s' * (n * missing > 1)} without harming the fit "
+            "(Corollary 6.4). Away from the data, such models may differ. Add trajectories from "
+            f"other starts{', or use fewer hidden units' * bool(net.r)}."
         )
-    elif loose:
+    elif loose and not still:
         warnings.append(
-            f"The data leave weights free: with A and tau held fixed they determine W (Corollary "
-            f"6.4), but {loose} of the {len(singular)} combinations of all the weights are "
-            "uncertain by more than their size. Add data, give tau, or use fewer hidden units."
+            "The data leave weights free: changes of A and tau can make up for changes of W, so "
+            f"that {loose} of the {len(singular)} combinations of the weights "
+            f"{'is' if loose == 1 else 'are'} as good as unknown. Away from the data, such models "
+            "may differ. Add trajectories from other starts, give tau, or use fewer hidden units."
         )
     return warnings

@@ -50,7 +50,7 @@ def followed(samples: Samples, net: Network, error: float) -> Linearisation:
         with suppress(FloatingPointError):
             nodes = samples.y
             for slack in _SLACKS:
-                here = settle(pieces, net, nodes, slack, error, rounds=8, weights=False)
+                here = settle(pieces, net, nodes, slack, error / 100, rounds=8, weights=False)
                 nodes = here.nodes_for(here.residual)
             if _follows(here, error):
                 return here

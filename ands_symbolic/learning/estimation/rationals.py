@@ -8,7 +8,7 @@ Each accepted fraction narrows the others' intervals, and the whole must still f
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -24,6 +24,9 @@ _JOINT_CHANCE = 1e-6
 _LEAST_ERROR = 1e-12
 """Rounding in the data and in the flow leaves at least this."""
 
+_INTEGRATOR = 1e-6
+"""Below this, an error that is not plain noise is taken for that of the data's integrator."""
+
 
 @dataclass(frozen=True)
 class Rounded:
@@ -32,6 +35,8 @@ class Rounded:
     """How many of the values the data single out. The others are decimals."""
     fit: Linearisation
     """Of exactly these values."""
+    within: float = 0
+    """How far from a simple value the true one may be, for all that the data show."""
 
 
 def rounded(frame: Frame, here: Linearisation) -> Rounded:
@@ -43,14 +48,20 @@ def rounded(frame: Frame, here: Linearisation) -> Rounded:
     equations, error = here.samples.equations, max(here.error, _LEAST_ERROR)
     widening = _widening(here)
     if equations > len(values):
-        # Only the size of plain noise is known well. Other errors get a second, wider interval.
-        radii = (_SIGMAS,) if widening == 1 else (_SIGMAS, 5 * _SIGMAS)
-        simple, rest = _singled_out(values, root * error * widening, sizes, radii)
+        # A fit absorbs most of an integrator's error, so the residual understates it.
+        understated = widening > 1 and error < _INTEGRATOR
+        radii = (_SIGMAS, 5 * _SIGMAS) if understated else (_SIGMAS,)
+        root *= error * widening
+        simple, rest = _singled_out(values, root, sizes, radii)
         # Fixing k weights at their true values raises the sum of squares by a χ² with k degrees.
         rise = (len(simple) + 6 * math.sqrt(2 * len(simple)) + 10) / (equations - len(values))
-        allowed = error * (math.sqrt(1 + rise) if widening == 1 else 10)
+        allowed = error * (10 if understated else math.sqrt(1 + rise * widening**2))
         if simple and (result := _written(frame, here, rest, simple)).fit.error <= allowed:
-            return result
+            within = max(
+                abs(float(x) - values[j]) + _SIGMAS * np.linalg.norm(root[j])
+                for j, x in simple.items()
+            )
+            return replace(result, within=float(within))
     return _written(frame, here, values, {})
 
 
@@ -125,6 +136,7 @@ def _written(frame: Frame, here: Linearisation, values: Array, simple: dict[int,
         floats = np.array(exact, dtype=float)
         if rms(effect @ (floats - values)) < here.error / 50:
             break
-    nodes = here.nodes_for(here.residual)
-    fit = settle(here.samples, frame.network(floats, net), nodes, 0, here.error, weights=False)
+    # The residual is reported, so it gets a finer integration than the fit needed.
+    nodes, fine = here.nodes_for(here.residual), here.error / 100
+    fit = settle(here.samples, frame.network(floats, net), nodes, 0, fine, weights=False)
     return Rounded(exact, len(simple), fit)

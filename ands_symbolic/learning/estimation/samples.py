@@ -72,9 +72,17 @@ class Samples:
 
     def split(self) -> tuple[Samples, Samples]:
         """Three quarters to fit and a quarter held out: whole trajectories, if there are enough."""
-        pieces = self if self.run[-1] - self.run[0] >= 7 else self.cut(max(2, len(self.t) // 16))
-        held = np.unique(pieces.run, return_inverse=True)[1] % 4 == 2
-        return pieces.rows(~held), pieces.rows(held)
+        runs, block = np.unique(self.run[self.left], return_inverse=True)
+        if len(runs) < 8:
+            block = np.arange(len(block)) // max(2, len(block) // 16)
+        held = block % 4 == 2
+        return self._intervals(self.left[~held]), self._intervals(self.left[held])
+
+    def _intervals(self, left: Indices) -> Samples:
+        """The intervals that start at these rows, joined where they meet."""
+        kept = np.union1d(left, left + 1)
+        run = np.cumsum(~np.isin(kept - 1, left)) - 1
+        return replace(self, t=self.t[kept], y=self.y[kept], run=run)
 
     def chords(self) -> tuple[Array, Array]:
         """Midpoints and slopes of chords, long enough for the motion to outweigh the noise."""

@@ -142,7 +142,7 @@ class Search:
 
         least = math.inf
         for hidden in SIZES:
-            if hidden and 2 * self.family.weight_count(hidden) > fitting.equations:
+            if hidden and 2 * self.family.weight_count(hidden) > samples.equations:
                 break
             latest = self.best(fitting, hidden, latest, effort=0.1) or latest
             if latest is None or latest.net.r != hidden:
