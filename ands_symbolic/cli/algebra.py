@@ -264,7 +264,7 @@ def check(
     from ..checker import certificates
 
     with time_limit(timeout):
-        answer = certificates.check(file)
+        answer = certificates.check(file, timeout=timeout)
     finish(answer, as_json)
 
 

@@ -16,7 +16,7 @@ from ..model.verdict import Json, shortened
 
 _MOST_WEIGHTS = 400
 _MOST_ROWS, _MOST_COLUMNS = 12, 10
-_MOST_LINE, _MOST_ENTRY = 2000, 16
+_MOST_LINE, _MOST_FORMULA, _MOST_NUMBER = 2000, 16, 11
 
 
 @dataclass(frozen=True, repr=False)
@@ -99,7 +99,7 @@ class Description:
 
     def _entry(self, x: Scalar) -> str:
         written = text(x)
-        if self.full or len(written) <= _MOST_ENTRY:
+        if self.full or len(written) <= (_MOST_FORMULA if isinstance(x, Real) else _MOST_NUMBER):
             return written
         return brief(x, 44) if isinstance(x, Real) else f"≈{mpfr(x):.6g}"
 

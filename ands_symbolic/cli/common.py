@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,11 +18,12 @@ from ..exact.reading import Reader, split_commas
 from ..exact.real import parameters
 from ..exact.syntax import checked_name
 from ..formats.disk import check_writable, naming
+from ..formats.equations_slips import DoubtfulName
 from ..formats.files import check_model_path, load, save, write_atomically
 from ..formats.jsontext import json_text
 from ..formats.matrices import Model
 from ..model.parameters import parameter_values
-from ..model.verdict import Verdict
+from ..model.verdict import Verdict, shortened
 from .status import STATUS
 from .status import say as say
 from .status import warn as warn
@@ -98,7 +100,7 @@ def load_models(
     paths: Sequence[Path], values: Sequence[str] | None = None, assume: Sequence[str] | None = None
 ) -> list[Model]:
     """Several models. Each takes every assumption, and the values of its own parameters."""
-    models = list(map(load, paths))
+    models = list(map(_loaded, paths))
     names = sorted({name for model in models for name in model.parameters})
     given = settings(values)
     with naming("--set"):
@@ -113,6 +115,15 @@ def load_models(
             with naming(f"{path}, with --set"):
                 models[k] = model.subs(own)
     return models
+
+
+def _loaded(path: Path) -> Model:
+    with warnings.catch_warnings(record=True) as remarks:
+        warnings.simplefilter("always", DoubtfulName)
+        model = load(path)
+    for line in shortened([str(remark.message) for remark in remarks]):
+        warn(f"note: {path}: {line}")
+    return model
 
 
 def settings(values: Sequence[str] | None) -> dict[str, str]:

@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from ..exact.errors import OutOfTime
 
@@ -37,7 +37,9 @@ def say(text: object = "") -> None:
 
 def warn(text: object) -> None:
     """Print a remark or a fault, on standard error."""
-    print(plain(text), file=sys.stderr)
+    if sys.stderr is not None:  # or print would take standard output, and spoil its JSON
+        with suppress(OSError):  # Python would exit with 1, which means refuted
+            print(plain(text), file=sys.stderr)
 
 
 class _Alarm(BaseException):

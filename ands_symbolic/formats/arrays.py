@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import io
+import math
 import tokenize
 import zipfile
 import zlib
 from itertools import chain
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -44,6 +45,8 @@ def from_npz(data: bytes) -> Model:
                 if key in arrays:
                     raise BadInput(f"the key {key!r:.40} is given twice; keep one of them")
                 with archive.open(member) as file:
+                    check_entries(_entries(file))
+                    file.seek(0)
                     arrays[key] = _value(key, np.lib.format.read_array(file, allow_pickle=False))
     except BadInput:
         raise
@@ -79,8 +82,16 @@ def to_npz(model: Model) -> bytes:
     return buffer.getvalue()
 
 
+def _entries(file: IO[bytes]) -> int:
+    """As the header of an .npy file states them, so that nothing is unpacked in vain."""
+    npy = np.lib.format
+    read = (
+        npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
+    )
+    return math.prod(max(1, length) for length in read(file)[0])
+
+
 def _value(key: str, array: Any) -> Any:
-    check_entries(int(np.prod([max(1, length) for length in array.shape], dtype=object)))
     if array.dtype.kind not in "iufSU":
         raise BadInput(f"{key!r:.40} has the type {array.dtype}; save real numbers or strings")
     if array.dtype.kind == "U":  # NumPy does not check that the codes are characters

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
@@ -13,7 +14,7 @@ from ..exact.syntax import FUNCTIONS, Node
 from ..model.parameters import open_conditions
 from ..model.representation import Representation
 from .assembly import assembled
-from .disk import check_entries
+from .equations_slips import DoubtfulName, suspects
 from .equations_source import Sized, Source
 from .equations_terms import Terms
 
@@ -76,16 +77,18 @@ def from_equations(text: str) -> Representation:
     Representation([[0, '1/2', '1/2', '-1/2']], [[0, 2], [0, 2]], tau=2)
     """
     source = Source(text)
-    check_entries(len(source.equations) ** 2 * 2)
     terms = Terms(source, len(text))
     sides = [terms.of(node) for node in source.equations.values()]
     try:
         mu = assembled(sides, terms.ordered_units())
     except Undecided as error:
         raise BadInput(f"the constant terms cannot be added: {error}") from None
-    return mu.replace(
-        states=tuple(source.equations), assumptions=_assumptions(source, terms.reader)
-    )
+    mu = mu.replace(states=tuple(source.equations), assumptions=_assumptions(source, terms.reader))
+    for name, fix in suspects(mu).items():
+        if name not in source.declared:
+            remark = f"{name} is read as a parameter; {fix}. If it is one, add: parameter {name}"
+            warnings.warn(remark, DoubtfulName, stacklevel=3)
+    return mu
 
 
 def _assumptions(source: Source, reader: Reader) -> tuple[Condition, ...]:

@@ -14,6 +14,7 @@ KEYWORD = re.compile(r"(assume|parameters?)\s+(?![\s='′’])")
 
 _OPERATORS = tuple("+-*/^−–×·⋅")
 _UNSEEN = re.compile("[\u200b\u2060\ufeff]")
+_SUBSCRIPT = re.compile(r"(?<=[^\W_])_\{(\w+(?:,\w+)*)\}")
 _LINE_END = re.compile("\r\n|[\r\u2028\u2029\x85]")
 # A comma separates statements only before another "=": in "w = 4,5" it is a fault to report.
 _SEPARATOR = re.compile(r";|,(?=[^,;=()]*=)")
@@ -35,6 +36,12 @@ class Statement:
         """The line and column of a character."""
         start, line, column = self.starts[bisect_right(self.starts, offset, key=lambda s: s[0]) - 1]
         return line, column + offset - start
+
+    def pieces(self) -> Iterator[tuple[str, int]]:
+        """The text of each of its lines, and the offset at which that ends."""
+        ends = [start - 1 for start, _, _ in self.starts[1:]] + [len(self.text)]
+        for (start, _, _), end in zip(self.starts, ends, strict=True):
+            yield self.text[start:end], end
 
     def error(self, message: str, offset: int = 0) -> BadInput:
         line, column = self.place(offset)
@@ -81,6 +88,8 @@ def _pieces(text: str) -> Iterator[tuple[str, int, int]]:
         text = _UNSEEN.sub(" ", _LINE_END.sub("\n", text))
     for number, line in enumerate(text.split("\n"), 1):
         code = line.partition("#")[0]
+        if "_{" in code:  # w_{1,2} is w_1_2, and every column stays where it was
+            code = _SUBSCRIPT.sub(lambda match: f"_{match[1].replace(',', '_')}  ", code)
         if KEYWORD.match(code.lstrip()):
             parts = code.split(";")
         else:

@@ -6,12 +6,15 @@ import graphlib
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from ..exact.errors import BadInput
 from ..exact.limits import MAX_NESTING
 from ..exact.syntax import FUNCTIONS, NAME, Node, checked_name, plain_name
+from .disk import check_entries
 from .equations_lines import KEYWORD, Statement, statements
+from .equations_slips import doubts, refuse_exponents, refuse_label, spelling
 
 _NUMBER = r"[0-9.]+(?:[eE][-+]?[0-9]+)?"
 _WORD = re.compile(rf"{_NUMBER}|({NAME})")
@@ -23,6 +26,7 @@ _DERIVATIVE = re.compile(
 _CALL = re.compile(rf"({NAME})\s*\(\s*([^()\s]+)\s*\)\s*")
 _DOT = "\u0307"
 _MOST_ADDED_NODES = 1_000_000
+_INITIAL_VALUE = "a model holds no initial values; remove this, and give a start with --from"
 
 
 class Side(NamedTuple):
@@ -52,16 +56,25 @@ class Source:
         """Each state's derivative; the leaf with the op ``"side"`` holds a ``Side``."""
         self.definitions: dict[str, Side] = {}
         self.assumptions: list[Side] = []
-        self._declared: set[str] = set()
+        self.declared: set[str] = set()
+        """The names that a ``parameter`` line lists."""
         self._built_in, self._functions = functions, set(functions)
         self._bodies: dict[str, tuple[str, Node]] = {}
         self._lines: dict[str, int] = {}
         self._most_nodes = _MOST_ADDED_NODES + 4 * len(text)
+        found = []
         for statement in statements(text):
             self._add(statement)
+            found.append(statement)
         if not self.equations:
             raise BadInput("there is no equation; write one like x' = -x + tanh(2*x)")
-        self._doubts = doubts(self.equations)
+        for statement in found:
+            refuse_label(statement, self._functions)
+        refuse_exponents(found, self.equations)
+
+    @cached_property
+    def _doubts(self) -> dict[str, str]:
+        return doubts(self.equations, self.definitions)
 
     def ordered(self) -> list[str]:
         """The defined names, each after those that it uses."""
@@ -91,7 +104,13 @@ class Source:
 
     def tree(self, side: Side) -> Node:
         """The tree of a right side, with the file's own functions written out."""
-        node = side.statement.tree(self._untimed(side.text), side.offset, self._functions)
+        try:
+            node = side.statement.tree(self._untimed(side.text), side.offset, self._functions)
+        except BadInput as error:
+            if unknown := re.search(rf"unknown function ({NAME});", str(error)):
+                example = f"{unknown[1]}(u) = 1/(1 + exp(-u))"
+                raise BadInput(f"{error}. To define it, add a line such as {example}") from None
+            raise
         return self.expanded(node, {}).node if self._bodies else node
 
     def expanded(self, node: Node, names: Mapping[str, Sized]) -> Sized:
@@ -113,8 +132,8 @@ class Source:
     def check_parameter(self, node: Node) -> None:
         """Refuse a free name that its author hardly meant as a parameter."""
         name = node.value
-        if name in self._doubts and name not in self._declared:
-            raise node.error(f"{self._doubts[name]}, or if it is a constant add: parameter {name}")
+        if name not in self.declared and (doubt := self._doubts.get(spelling(name))):
+            raise node.error(f"{doubt.format(name)}, or if it is a constant add: parameter {name}")
 
     def _untimed(self, text: str) -> str:
         """x(t) as x, with every column where it was."""
@@ -134,8 +153,13 @@ class Source:
             if keyword[1] == "assume":
                 self.assumptions.append(side)
             else:
-                self._declared |= {_name(x, statement) for x in re.split(r"[,\s]+", side.text)}
+                self.declared |= {_name(x, statement) for x in re.split(r"[,\s]+", side.text)}
             return
+        if "\\" in statement.text and (command := re.search(r"\\[A-Za-z]+", statement.text)):
+            raise statement.error(
+                f"{command[0]:.20} is LaTeX; write plain text, as in tau*x' = -x + (1/2)*tanh(x)",
+                command.start(),
+            )
         left, equals, right = statement.text.partition("=")
         if not equals or left.endswith(("<", ">", "!")):
             raise statement.error(
@@ -143,8 +167,8 @@ class Source:
                 "assume w > 0, and start a comment with #"
             )
         if "=" in right:
-            offset = len(left) + 1 + right.index("=")
-            raise statement.error("a second = follows; give each equation its own line", offset)
+            self._add_chain(statement)
+            return
         side, left = Side(statement, len(left) + 1), left.removesuffix(":")
         if left.isascii() and left.strip().isidentifier():
             self.definitions[self._new(left.strip(), statement)] = side
@@ -159,6 +183,17 @@ class Source:
                 "the left side must be a name, or a derivative such as x', dx/dt or tau*x'"
             )
 
+    def _add_chain(self, statement: Statement) -> None:
+        """Several names for one value, as in w11 = w22 = 4.5."""
+        *names, value = statement.text.split("=")
+        if not all(re.fullmatch(NAME, name.strip()) for name in names):
+            offset = len(names[0]) + 1 + len(names[1])
+            raise statement.error("a second = follows; give each equation its own line", offset)
+        first, *others = (self._new(name.strip(), statement) for name in names)
+        self.definitions[first] = Side(statement, len(statement.text) - len(value))
+        for name in others:
+            self.definitions[name] = Side(Statement(first, statement.starts[:1]), 0)
+
     def _new(self, written: str, statement: Statement) -> str:
         name = _name(written, statement)
         if name in self._built_in:
@@ -172,12 +207,17 @@ class Source:
 
     def _add_function(self, name: str, variable: str, side: Side) -> None:
         if not re.fullmatch(NAME, variable):
-            raise side.statement.error(
-                "a model holds no initial values; remove this, and give a start with --from"
-            )
+            raise side.statement.error(_INITIAL_VALUE)
         body = side.statement.tree(side.text, side.offset, self._built_in)
-        name = self._new(name, side.statement)
-        self._bodies[name] = (_name(variable, side.statement), body)
+        name, variable = self._new(name, side.statement), _name(variable, side.statement)
+        used = [x for x in body.walk() if x.op == "name" and x.value.endswith(variable)]
+        if used and variable != "t" and all(x.value != variable for x in used):
+            glued = used[0].value
+            raise used[0].error(
+                f"{glued} is one name, so {name} would ignore {variable}; "
+                f"for a product, write {glued.removesuffix(variable)}*{variable}"
+            )
+        self._bodies[name] = (variable, body)
         self._functions.add(name)
 
     def _add_equation(self, left: str, found: list[tuple[str, int, int]], side: Side) -> None:
@@ -190,6 +230,8 @@ class Source:
         )
         if found[1:] or re.match(r"\s*['′’]", left[end:]):
             raise fault
+        if re.match(r"\s*\(\s*[0-9]", left[end:]):
+            raise statement.error(_INITIAL_VALUE)
         if unicodedata.normalize("NFD", left[start:end]).find(_DOT) > 1:
             raise statement.error("put * between a factor and a dotted state, as in τ*ẋ")
         name = self._new(name, statement)
@@ -210,19 +252,7 @@ class Source:
             result = tree._replace(args=(result, *rest))
             tree = next(filter(holds_it, tree.args))
         self.equations[name] = result
-
-
-def doubts(states: Collection[str]) -> dict[str, str]:
-    """The names that are more likely slips than parameters beside these states, and why."""
-    found = {"t": "t is the time, on which a field may not depend; remove it"}
-    for state in states:
-        for other in (state.replace("_", ""), re.sub(r"(?<=[^\d_])(?=\d+$)", "_", state)):
-            found[other] = f"{other} has no equation, but {state} has; spell them alike"
-        for tau in ("τ", "tau"):
-            if state.startswith(tau):
-                name = state.removeprefix(tau)
-                found[name] = f"{name} has no equation, but {state} has; write {tau}*{name}' there"
-    return found
+        check_entries(2 * len(self.equations) ** 2)
 
 
 def _derivatives(left: str) -> list[tuple[str, int, int]]:

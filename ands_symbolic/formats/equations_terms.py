@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
 
 from gmpy2 import mpq
 
 from ..exact.errors import BadInput, Undecided
-from ..exact.reading import Reader, Vector
+from ..exact.reading import Reader
 from ..exact.real import ONE, parameter
 from ..exact.syntax import Node, parse
 from .assembly import Combination, Unit, affine_row, summed
@@ -41,24 +42,29 @@ class Terms:
     def __init__(self, source: Source, length: int) -> None:
         self.source, self.reader = source, Reader()
         self.n = len(source.equations)
-        self.units: dict[int, Unit] = {}
+        # Full rows wait until the end, so that a model past the limit is refused in little memory.
+        self._units: dict[int, tuple[str, Combination, bool]] = {}
         self._named: dict[int, str] = {}
         self.values: dict[str, Combination] = {
             name: {j: ONE} for j, name in enumerate(source.equations, 1)
         }
-        self._spellings: dict[tuple[str, Vector], _Spellings] = {}
+        self._spellings: dict[tuple[str, Hashable], _Spellings] = {}
         self._plain_units: dict[tuple[str, str], int] = {}
         self._allowance = 1_000_000 + 10 * length
         for name in source.ordered():
             self.values[name] = value = self._of_side(source.definitions[name])
-            if len(value) == 1 and 0 in value:
+            if not _varies(value):
                 self.reader.names[name] = value[0]
 
     def ordered_units(self) -> dict[int, Unit]:
         """Those with named arguments in the order of the definitions, then the rest as written."""
         rank = {name: k for k, name in enumerate(self.source.definitions)}
         named = sorted(self._named, key=lambda term: rank[self._named[term]])
-        return {term: self.units[term] for term in named} | self.units
+        units = {term: self._units[term] for term in named} | self._units
+        return {
+            term: Unit(function, affine_row(argument, self.n), visible)
+            for term, (function, argument, visible) in units.items()
+        }
 
     def of(self, node: Node) -> Combination:
         match node.op:
@@ -74,7 +80,7 @@ class Terms:
             case "name":
                 self.source.check_parameter(node)
                 return {0: parameter(node.value)}
-            case "inv" if (argument := _logistic_argument(node)) is not None:
+            case "inv" if (argument := self._logistic_argument(node)) is not None:
                 return self.of(node._replace(op="sigmoid", args=(argument,)))
         args = [self.of(arg) for arg in node.args]
         try:
@@ -82,8 +88,27 @@ class Terms:
         except (BadInput, Undecided) as error:
             raise node.error(str(error)) from None
 
+    def _logistic_argument(self, node: Node) -> Node | None:
+        """u, if the node is 1/(1 + exp(-u)), or 1/(1 + e^-u) for a u that varies and a free e."""
+        [divisor] = node.args
+        if divisor.op != "add" or len(divisor.args) != 2:
+            return None
+        one, power = sorted(divisor.args, key=lambda x: x.op != "number")
+        if (one.op, one.value) != ("number", 1) or power.op not in ("exp", "pow"):
+            return None
+        exponent = power.args[-1]
+        if power.op == "pow":
+            if power.args[0].value != "e" or "e" in self.values or "e" in self.source.declared:
+                return None
+            names = (x.value for x in exponent.walk() if x.op == "name")
+            if not any(_varies(self.values[name]) for name in names if name in self.values):
+                return None
+        return (
+            exponent.args[0] if exponent.op == "neg" else power._replace(op="neg", args=(exponent,))
+        )
+
     def _applied(self, node: Node, args: list[Combination]) -> Combination:
-        varying = [arg for arg in args if len(arg) > 1 or 0 not in arg]
+        varying = list(filter(_varies, args))
         if not varying:
             return {0: self.reader.apply(node.op, [arg[0] for arg in args])}
         match node.op:
@@ -149,9 +174,9 @@ class Terms:
 
     def _unit(self, function: str, argument: Combination, written: Node | str) -> int:
         """The term of g(argument). Arguments are one unit only if they are written alike."""
-        row = affine_row(argument, self.n)
-        new = self.n + 1 + len(self.units)
-        known = self._spellings.setdefault((function, row), _Spellings(written, new))
+        value = tuple(sorted(filter(itemgetter(1), argument.items())))
+        new = self.n + 1 + len(self._units)
+        known = self._spellings.setdefault((function, value), _Spellings(written, new))
         term = known.term
         if term != new:
             if not known.by_shape:
@@ -160,10 +185,14 @@ class Terms:
         if term == new:
             check_entries(new * (self.n + 1))
             name = _bare_name(written)
-            self.units[new] = Unit(function, row, visible=name in self.source.equations)
+            self._units[new] = (function, argument, name in self.source.equations)
             if name in self.source.definitions:
                 self._named[new] = name
         return term
+
+
+def _varies(value: Combination) -> bool:
+    return len(value) > 1 or 0 not in value
 
 
 def _bare_name(written: Node | str) -> Any:
@@ -175,15 +204,3 @@ def _bare_name(written: Node | str) -> Any:
 def _shape(written: Node | str) -> Hashable:
     node = parse(written) if isinstance(written, str) else written
     return tuple((x.op, x.value, len(x.args)) for x in node.walk())
-
-
-def _logistic_argument(node: Node) -> Node | None:
-    """u, if the node is 1/(1 + exp(-u))."""
-    [divisor] = node.args
-    if divisor.op != "add" or len(divisor.args) != 2:
-        return None
-    power, one = sorted(divisor.args, key=lambda x: x.op)
-    if (power.op, one.op, one.value) != ("exp", "number", 1):
-        return None
-    [exponent] = power.args
-    return exponent.args[0] if exponent.op == "neg" else power._replace(op="neg")

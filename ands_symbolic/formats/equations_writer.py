@@ -8,7 +8,7 @@ from ..exact.reading import Vector
 from ..exact.writing import combination
 from ..model.display import affine
 from ..model.representation import Representation
-from .equations_source import doubts
+from .equations_slips import doubts, spelling, suspects, without_exponents
 
 _MOST_REPEATED_TERMS = 500
 
@@ -24,11 +24,11 @@ def to_equations(mu: Representation) -> str:
     <BLANKLINE>
     """
     g, states = mu.g.function, mu.states
-    lines = [f"parameter {name}" for name in sorted(doubts(states).keys() & mu.parameters)]
-    lines += dict.fromkeys(f"assume {c}" for c in mu.assumptions)
     arguments = [_argument(a, states) for a in mu.a]
-    if _needs_names(mu, arguments):
-        names = _free_names(mu)
+    names = _free_names(mu) if _needs_names(mu, arguments) else []
+    lines = [f"parameter {name}" for name in _doubtful(mu, names)]
+    lines += dict.fromkeys(f"assume {c}" for c in mu.assumptions)
+    if names:
         lines += [f"{name} = {u}" for name, u in zip(names, arguments, strict=True)]
         arguments = names
     units = [f"{g}({u})" for u in (*states, *arguments)]
@@ -41,7 +41,15 @@ def to_equations(mu: Representation) -> str:
         silent = units[:1]  # only a term can say which activation this is
     sides[-1] += "".join(f" + 0*{unit}" for unit in silent)
     lines += [f"{name}' = {side}" for name, side in zip(states, sides, strict=True)]
-    return "\n".join(lines) + "\n"
+    return without_exponents("\n".join(lines) + "\n", states)
+
+
+def _doubtful(mu: Representation, defined: list[str]) -> list[str]:
+    """The parameters that reading would refuse or remark on, unless they are declared."""
+    if not mu.parameters:
+        return []
+    refused, remarked = doubts(mu.states, defined), suspects(mu)
+    return [name for name in mu.parameters if spelling(name) in refused or name in remarked]
 
 
 def _argument(a: Vector, states: tuple[str, ...]) -> str:

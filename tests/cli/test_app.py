@@ -4,13 +4,14 @@ import re
 import subprocess
 import sys
 import time
+from unittest import mock
 
 import pytest
 from support_formats import EXAMPLES, ands
 
 from ands_symbolic import Undecided
 from ands_symbolic.cli import algebra, status
-from ands_symbolic.cli.app import COMMANDS, command_function
+from ands_symbolic.cli.app import COMMANDS, command_function, run
 
 MODEL = EXAMPLES / "example3.ands"
 
@@ -120,6 +121,21 @@ def test_a_closed_pipe_ends_quietly(words):
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_message_that_cannot_be_printed_keeps_the_status(monkeypatch, capsys):
+    full = mock.Mock(**{"write.side_effect": OSError("no space left")})
+    for stream in (full, None):
+        monkeypatch.setattr(sys, "stderr", stream)
+        assert run(["show", "missing.ands"]) == 2
+    assert not capsys.readouterr().out
+
+
+def test_a_doubtful_name_gets_a_note(tmp_path):
+    (path := tmp_path / "m.ands").write_text("x' = -ax")
+    shown = ands("show", path, "--json")
+    assert shown.json["parameters"] == ["ax"]
+    assert shown.err.startswith(f"note: {path}: ax is read as a parameter; for a product")
 
 
 def test_a_terminal_without_greek():

@@ -1,4 +1,5 @@
 import re
+import warnings
 
 import mpmath
 import pytest
@@ -8,7 +9,9 @@ from ands_symbolic import BadInput, Representation, loads, to_numpy
 from ands_symbolic.exact.reading import Reader
 from ands_symbolic.exact.syntax import FUNCTIONS
 from ands_symbolic.formats.equations import read_system
+from ands_symbolic.formats.equations_slips import DoubtfulName
 from ands_symbolic.formats.equations_terms import Terms
+from ands_symbolic.formats.equations_writer import to_equations
 from ands_symbolic.formats.matrices import to_json
 
 SAME = Representation([["1/4", 0, "3/2"]], [[-1, 2]], tau=2)
@@ -36,6 +39,9 @@ SAME = Representation([["1/4", 0, "3/2"]], [[-1, 2]], tau=2)
         "2x' =\n -x +\n 3 tanh(2x\n - 1\n) \\\n + 1/2",
         "h = tanh(u)\nu = 2x - 1\nx' = (-x + 3h + 1/2)/2",
         "g(s) = tanh(s - b)\nb = 1\n2x' = -x + 3 g(2x) + 1/2",
+        "τ_{1} x' = -x + w_{1,2}tanh(2x - 1) + 1/2\nτ_1 = 2, w_{1,2} = 3",
+        "2x' = -x + 3*(1) tanh (2x - 1) + 1/ (2) + tanh (0)",
+        "a = b = c = 2, w = 3\nc x' = -x + w tanh(a x - 1) + 1/b",
         "2𝑥' = -𝑥 + 3 tanh(2𝑥 - 1) + 1/2\u200b",
     ],
 )
@@ -80,6 +86,8 @@ def test_activation():
     assert loads("x' = sigmoid(x) + tanh(2)").activation == "logistic"
     assert loads("x' = 3/(1 + exp(-(2x + 1)))") == loads("x' = 3*sigmoid(2x + 1)")
     assert loads("x' = 1/(exp(x) + 1)") == loads("x' = sigmoid(-x)")
+    assert loads("x' = 1/(1 + e^(-2(x - 1)))") == loads("x' = sigmoid(2x - 2)")
+    assert loads("x' = 1/(e^x + 1)") == loads("x' = sigmoid(-x)")
     assert loads("x' = sigmoid(2)").activation == "tanh"
     mixed = loads("x' = -x + 2*sigmoid(x) + 3*sigmoid(1 - 4x) + tanh(x)")
     x = mpmath.mpf("0.3")
@@ -160,6 +168,17 @@ DOUBLINGS = "".join(f"a{k + 1} = a{k}*a{k}\n" for k in range(60))
         ("x' = a\na > 0", "assume w > 0"),
         ("x' = 1\nassume x > 0", "line 2: x varies with the state"),
         ("a = 1\nassume a < 0\nx' = a", "line 2: the condition"),
+        ("x' = -x + 3   (2)", "column 15: (2) looks like the number of the equation"),
+        ("x' = -x + tanh(x), (3.1a)", "(3.1a) looks like the number"),
+        ("x' = -x + 3  (2)\n  + tanh(x)", "line 1, column 14: (2) looks like the number"),
+        ("E' = tanh(16E-12I)\nI' = E", "column 11: 16E-12 is ambiguous beside the state E"),
+        ("w = 2E1\nE1' = w", "write 2*E1 or 2*10^1"),
+        ("g(u) = tanh(λu)\nx' = g(x)", "for a product, write λ*u"),
+        ("τ_1 = 2\ntau1*x' = -x", "tau1 has no value, but τ_1 has"),
+        ("x' = σ(x)", "add a line such as σ(u) = 1/(1 + exp(-u))"),
+        ("e = 2\nx' = 1/(1 + e^-x)", "a power that depends"),
+        ("\\dot{x} &= -x", "column 1: \\dot is LaTeX"),
+        ("x' = 1\nx'(0) = 2", "--from"),
         ("x' = 1 +", "ends too soon"),
         ("x' = tanh(x\ny' = 1", "line 1, column 10: this bracket is never closed"),
     ],
@@ -168,6 +187,39 @@ DOUBLINGS = "".join(f"a{k + 1} = a{k}*a{k}\n" for k in range(60))
 def test_bad_equations(text, message):
     with pytest.raises(BadInput, match=re.escape(message)):
         loads(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        ("x' = -ax + tanh(x)", "write a*x"),
+        ("x1' = -x1 + tanh(w11x1)", "write w11*x1"),
+        ("x1' = -x1 + tanh(x2)", "add its equation x2' = "),
+        ("x' = -x + e^2", "write exp(...)"),
+    ],
+)
+def test_a_parameter_that_may_be_a_slip_gets_a_warning(text, fix):
+    with pytest.warns(DoubtfulName, match=re.escape(fix)):
+        mu = loads(text)
+    with warnings.catch_warnings(action="error"):
+        assert loads(to_equations(mu)) == mu
+
+
+def test_usual_names_get_no_warning():
+    with warnings.catch_warnings(action="error"):
+        loads("τE*E' = -E + wE*tanh(E + θ_E) + mu + I_1\nu' = -u + tau")
+
+
+@pytest.mark.parametrize(
+    "mu",
+    [
+        Representation([["1.5e-30", "-3e-40"]], states=["e"]),
+        Representation([[0, 0, "u_1", 1]], [[1, 2], [1, 2]]),
+        Representation([[0, "tau"]], states=["τ"]),
+    ],
+)
+def test_what_is_written_is_never_taken_for_a_slip(mu):
+    assert loads(to_equations(mu)) == mu
 
 
 def test_a_long_chain_of_definitions():
