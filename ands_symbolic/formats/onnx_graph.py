@@ -75,21 +75,21 @@ class _Run:
                 return self._product(x, y)
             case "Gemm", [x, y, *bias]:
                 product = self._product(x.T if get("transA") else x, y.T if get("transB") else y)
-                result = self._each(_times, product, get("alpha", np.array(1)))
+                result = self._each(_times, product, get("alpha", np.array(1.0)))
                 for c in bias:
                     result = self._each(
-                        _plus, result, self._each(_times, c, get("beta", np.array(1)))
+                        _plus, result, self._each(_times, c, get("beta", np.array(1.0)))
                     )
                 return result
             case "Add", [x, y]:
                 return self._each(_plus, x, y)
             case "Sub", [x, y]:
-                return self._each(_plus, x, self._each(_times, y, np.array(-1)))
+                return self._each(_plus, x, self._each(_times, y, np.array(-1.0)))
             case "Neg", [x]:
-                return self._each(_times, x, np.array(-1))
+                return self._each(_times, x, np.array(-1.0))
             case "Mul", [x, y]:
                 return self._each(_times, x, y)
-            case "Div", [x, y] if x.dtype.kind not in "iu":
+            case "Div", [x, y]:
                 return self._each(_times, x, self._each(_inverse, y))
             case "Tanh" | "Sigmoid", [x]:
                 return self._each(lambda u: self._unit(step.op.lower(), u), x)
@@ -115,8 +115,9 @@ class _Run:
             weights, vector, shape = np.atleast_2d(y.T), x, x.shape[:-1] + y.shape[1:]
             length = x.shape[-1]
         else:
-            weights, vector, shape = np.atleast_2d(x), y, x.shape[:-1] + y.shape[1:]
-            length = y.shape[0]
+            axis = max(y.ndim - 2, 0)
+            weights, vector, length = np.atleast_2d(x), y, y.shape[axis]
+            shape = y.shape[:axis] + x.shape[:-1] + y.shape[axis + 1 :]
         if weights.ndim != 2 or not weights.shape[1] == length == vector.size:
             raise ValueError("the shapes do not fit")
         entries = [
@@ -163,6 +164,8 @@ def _rearranged(step: Step, inputs: list[Any]) -> Any:
 
 
 def _exact(array: Any) -> list[Scalar]:
+    if array.dtype.kind != "f":
+        raise BadInput("computes with integers, which round and overflow; export real weights")
     if not np.isfinite(array).all():
         raise BadInput("has a weight that is infinite or NaN; the training has diverged")
     return [mpq(*x.as_integer_ratio()) for x in array.reshape(-1).tolist()]

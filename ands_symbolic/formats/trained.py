@@ -62,6 +62,8 @@ def from_torch(network: Any, *, tau: Any = "inf") -> Representation:
     maps: list[Matrix | None] = [None]  # before and after the activation, bias first
     for place, layer in _layers(network, "layer "):
         kind = type(layer).__name__
+        if kind in ("Linear", "Identity", "Dropout", *_TORCH_ACTIVATIONS):
+            _check_plain(layer, place)
         if kind == "Linear":
             rows = _weights(reader, layer.weight, f"{place}, weight", "out_in")
             biases = _each(reader, layer.bias, len(rows), f"{place}, bias")
@@ -237,7 +239,21 @@ def _composed(outer: Matrix, inner: Matrix | None, place: str) -> Matrix:
     return tuple(map(tuple, matrix_product(outer, (constant, *inner))))
 
 
+def _check_plain(module: Any, place: str) -> None:
+    """Its class' name must say what it computes: LoRA's and quantised layers are Linear too."""
+    origin = getattr(getattr(module, "forward", None), "__module__", "torch.nn.modules.")
+    if not str(origin).startswith("torch.nn.modules."):
+        raise BadInput(f"{place} has a forward from {origin}, not PyTorch's own; export it to ONNX")
+    # Pruning and weight_norm work by hooks, and leave in `weight` a value that may be stale.
+    if getattr(module, "_forward_hooks", None) or getattr(module, "_forward_pre_hooks", None):
+        raise BadInput(
+            f"{place} has a hook, which may change what it computes; remove it (as prune.remove "
+            "and remove_weight_norm do), or export the network to ONNX"
+        )
+
+
 def _layers(network: Any, prefix: str) -> Iterator[tuple[str, Any]]:
+    _check_plain(network, "a Sequential")
     for k, layer in enumerate(network):
         if type(layer).__name__ == "Sequential":
             yield from _layers(layer, f"{prefix}{k}.")

@@ -39,6 +39,11 @@ def saved(model, path):
         ("u = MatMul(W1, x) h = Tanh(u) y = MatMul(W2, h)", "2"),
         ("u = Gemm<alpha=0.3, beta=-2.0>(x, V1, b1) h = Tanh(u) y = Gemm(h, V2)", "1,2"),
         ("h = Tanh(x) p = MatMul(h, M) q = Sub(p, x) y = Div(q, c)", "1,1,2"),
+        (
+            "a = Constant<value_ints=[-1]>() z = Unsqueeze(x, a) u = MatMul(W1, z) h = Tanh(u) "
+            "p = MatMul(W2, h) y = Squeeze(p, a)",
+            "batch,2",
+        ),
         ("h = Sigmoid(x) k = Tanh(x) p = Mul(b2, h) q = Neg(k) y = Add(p, q)", "1,2"),
         ("T = Transpose(M) k = Constant<value_float=2.5>() p = MatMul(x, T) y = Mul(p, k)", "2"),
         (
@@ -82,10 +87,15 @@ def test_shuffled_units_are_equivalent_until_a_last_place_moves(tmp_path):
         (graph("h = Tanh(x) u = Gemm(h, M) y = Tanh(u)"), "second nonlinear layer"),
         (graph("h = Sigmoid(x) y = Mul(x, h)"), "multiplies two terms"),
         (graph("y = Div(c, x)"), "divides"),
+        (
+            graph("s = Add(c, c) q = Div(s, b2) k = Cast<to=1>(q) y = Mul(x, k)", c=7, b2=4),
+            "computes with integers",
+        ),
         (graph("y = Gemm(x, V1)"), "2 inputs to 5 outputs"),
         (graph("y = Gemm(x, W1)"), "does not fit"),
         (graph("y = Add(x, M)", "2,2"), "2 inputs to 4 outputs"),
         (graph("y = MatMul(M, x)", "2,2"), "does not fit"),
+        (graph("p = Mul(x, b2) T = Transpose(p) y = MatMul(b2, T)", "1,2,1"), "does not fit"),
         (graph("y = Add(x, missing)"), "does not fit"),
         (graph("y = Cast<to=7>(x)"), "Cast"),
         (graph("y = other.Tanh(x)"), "other.Tanh"),

@@ -61,6 +61,8 @@ def test_sequential():
         ([linear(W1), layer("Dropout", training=True)], "eval"),
         ([linear(W1), layer("Tanh")], "2 inputs to 4 outputs"),
         ([linear(W1), linear(W1), layer("Tanh")], "layer 1 takes 2 inputs, but gets 4"),
+        ([layer("Linear", forward=lambda _, x: x), layer("Tanh")], "not PyTorch's own"),
+        ([layer("Linear", _forward_pre_hooks={0: print}), layer("Tanh")], "layer 0 has a hook"),
         ([linear(M)], "needs a Tanh"),
     ],
 )
