@@ -151,7 +151,7 @@ def _save_all(models: dict[str, Model], output: Path) -> None:
         raise BadInput(f"{output}: this witness is a pair, which equations cannot hold; use .json")
     if _is_folder(output):
         try:
-            output.mkdir(exist_ok=True)
+            output.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise BadInput(f"{output}: this folder cannot be made: {error.strerror}") from None
         paths = [output / f"{name}.json" for name in models]

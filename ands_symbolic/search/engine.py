@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, TypeVar
+from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, Verbosity, find, settings
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
@@ -134,22 +135,18 @@ def _judge(predicate: Callable[[T], Any], value: T) -> tuple[bool | None, Verdic
 @contextmanager
 def _isolated() -> Iterator[None]:
     """Hypothesis mixes the constants of all imported source files into its draws, so a seed
-    would mean something else in each process. It has no setting for that, nor for its caches.
+    would mean something else in each process. It has no setting for that, nor for its caches,
+    and a backend of our own would not do: shrinking always goes back to this provider.
+
+    Should a release rename the method, searches still work, and a test of the seeds fails.
     """
-    with _LOCK, _replaced(HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None):
+    plain = patch.object(
+        HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True
+    )
+    with _LOCK, plain:
         home = storage_directory(intent_to_write=False)
         set_hypothesis_home_dir(user_cache_path("ands-symbolic") / "hypothesis")
         try:
             yield
         finally:
             set_hypothesis_home_dir(home.path)
-
-
-@contextmanager
-def _replaced(owner: type, name: str, value: object) -> Iterator[None]:
-    original = getattr(owner, name)
-    setattr(owner, name, value)
-    try:
-        yield
-    finally:
-        setattr(owner, name, original)

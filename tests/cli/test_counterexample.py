@@ -30,7 +30,7 @@ def test_saved_models_serve_the_other_commands(tmp_path):
     [
         (["condition-d", "--hidden", "1", "-o", "{}/w"], "use 2 or more"),
         (["condition-d", "-o", "{}/w.png"], "the ending picks the format"),
-        (["condition-c", "-o", "{}/no/such"], "cannot be made"),
+        (["condition-c", "-o", f"{__file__}/w"], "cannot be made"),
         (["constant-h", "-o", "{}/w.ands"], "a pair"),
         (["--seed", "1"], "need a CLAIM"),
     ],

@@ -35,7 +35,7 @@ SAME_FIELD = {
     *(f"condition-{letter}" for letter in "abcd"),
     *(name for name in NAMES if name.startswith("search-set")),
     *("merge-once", "one-orbit", "commutative", "erratum-1", "erratum-5"),
-    *("lemma-constant", "lemma-sign"),
+    *("lemma-constant", "lemma-sign", "lemma-tanh"),
 }
 """The entries whose models are all one A-NDS. In the others, two models are two A-NDSs."""
 

@@ -16,7 +16,7 @@ from ...algebra.equivalence import equivalent
 from ...algebra.group import negated
 from ...algebra.independence import independent
 from ...exact.decide import vanishes
-from ...exact.functions import exp, tanh
+from ...exact.functions import tanh
 from ...exact.reading import Matrix, Vector, scalar
 from ...exact.real import ONE, ZERO, Scalar
 from ...exact.writing import combination, text
@@ -110,17 +110,13 @@ def _with_first(rows: Matrix, c: Scalar) -> Vector:
     return (ZERO, c, *[ZERO] * (len(rows) - 1), ONE)
 
 
-def _holds(relation: Vector, g: Callable[[Scalar], Scalar], functions: Sequence[str]) -> bool:
-    first, last = scalar(functions[0]), scalar(functions[-1])
-    return vanishes(relation[1] * g(first) + relation[-1] * g(last))
-
-
 def _curved(case: _Case) -> Witness | None:
     n, rows, k = case
     functions, c = _written(rows, n), ONE / (2 + k * k)
     verdicts, relation = _sound(functions), _with_first(rows, -c)
     functions.append(f"atanh({text(c)}*tanh({functions[0]}))")
-    if verdicts is None or not _holds(relation, tanh, functions):
+    first, last = (tanh(scalar(functions[j])) for j in (0, -1))
+    if verdicts is None or not vanishes(last - c * first):
         return None
     m = n + len(functions)
     W = [[relation[0], *[ZERO] * n, *relation[1:]], *[[ZERO] * (m + 1)] * (m - 1)]
@@ -138,21 +134,27 @@ def _curved(case: _Case) -> Witness | None:
     )
 
 
-def _exponential(case: _Case) -> Witness | None:
+def _off_centre(case: _Case) -> Witness | None:
+    """The thesis' activations are bounded, so g is tanh moved sideways, which is odd about c."""
     n, rows, c = case
-    shifted = (*rows, (rows[0][0] + c, *rows[0][1:]))
-    functions, relation = _written(shifted, n), _with_first(rows, -exp(c))
-    if (verdicts := _sound(functions)) is None or not _holds(relation, exp, functions):
+    mirrored = (*rows, (2 * c - rows[0][0], *negated(rows[0][1:])))
+    functions, relation = _written(mirrored, n), _with_first(rows, ONE)
+    if (verdicts := _sound(functions)) is None:
+        return None
+    mu = _network(tuple((a[0] - c, *a[1:]) for a in mirrored), n, relation)
+    silent = _network((), n, [ZERO])
+    if (same := equivalent(mu, silent)).status != "proved":
         return None
     return Witness(
-        models={"model": _network(shifted, n, relation)},
+        models={"model": mu, "silent": silent},
         explanation=(
             _listed(functions),
-            "They meet the lemma's hypotheses; let the activation be exp.",
-            _relation(relation, "exp"),
-            "With tanh, as in the model, no weights make these units cancel.",
+            "They meet the lemma's hypotheses; let the activation be "
+            f"g(u) = tanh({affine((-c, ONE), ['u'])}), which is smooth, bounded and increasing.",
+            _relation(relation, "g"),
+            "So the model, whose hidden units are g of these functions, is the silent network.",
         ),
-        verdicts=verdicts,
+        verdicts=(*verdicts, same),
         data={"functions": tuple(functions), "relation": tuple(map(text, relation))},
     )
 
@@ -179,5 +181,5 @@ ENTRIES: list[Entry[Any]] = [
     ),
     _entry("sign", "if the functions are merely distinct, though sign-equivalent", _opposite),
     _entry("affine", "for smooth functions that are not affine", _curved),
-    _entry("tanh", "with any smooth increasing activation in place of tanh", _exponential),
+    _entry("tanh", "with any smooth increasing activation in place of tanh", _off_centre),
 ]
