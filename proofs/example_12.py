@@ -59,5 +59,7 @@ STATEMENT = Statement(
     notes=(
         "The thesis also cites that the two trajectories converge to the cycle. That is not "
         "checked here, and nothing above uses it.",
+        "The copy that we read has u2 on the left of the third equation too. W shows that it "
+        "is u3.",
     ),
 )

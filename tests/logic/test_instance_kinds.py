@@ -10,6 +10,8 @@ from ands_symbolic.proofs.registry import thesis
 
 from ands_symbolic import identify
 from ands_symbolic.checker import certificates
+from ands_symbolic.checker.claim import Rejected
+from ands_symbolic.exact.enclosure import Enclosure, decimal_ball
 from ands_symbolic.exact.errors import BadInput, Undecided
 from ands_symbolic.logic.instances import audit
 from ands_symbolic.logic.instances.calculus import BlowsUp, Derivative, Holds
@@ -33,6 +35,10 @@ FLOWS = claim("approximation/flows")
 SET = claim("example-7/set")
 
 FALSE = {
+    "a-subscripted-variable": Derivative("x₁^2", "x₁", 1, "0"),
+    "a-negative-order": Derivative("x^2", "x", -1, "x^2"),
+    "premises-that-contradict": Holds("x > 1", given="x > 0, x < 0"),
+    "a-letter-with-two-values": Holds("a > 0", at="a = -1, a = 1"),
     "defined-only-off-0": Holds("x/x = 1"),
     "log-of-a-negative": Holds("log(x) - log(x) = 0", given="x != 0"),
     "field-with-a-hole": Field(Network("0, 0"), ("-u^2/u",)),
@@ -42,7 +48,6 @@ FALSE = {
     "printed-tolerance": changed("erratum-3/excluded", claim="delta > L*epsilon/exp(L*T - 1)"),
     "corner": Derivative("sqrt(x^2)^2 + sqrt(x^2)", "x", 1, "2x + 1"),
     "wrong-function": changed("erratum-7/curvature", function="w*tanh(2u)"),
-    "never-ends": BlowsUp(side="x", start="1", clock="log(x)", time="0"),
     "pole-on-the-way": BlowsUp(side="x^2", start="-1", clock="-1/x - 1", time="-1"),
     "equal-to-itself": SameSystem(EXAMPLE_3, EXAMPLE_3),
     "equal-for-one-value": SameSystem(
@@ -100,6 +105,20 @@ def status(claim):
 @pytest.mark.parametrize("name", FALSE)
 def test_a_claim_that_is_nearly_true_is_rejected(name):
     assert status(FALSE[name]) == Status.REJECTED
+
+
+@pytest.mark.parametrize(
+    ("decimal", "near", "far"), [("2e-9", "2.4e-9", "2.6e-9"), ("1.5e3", "1549", "1551")]
+)
+def test_digits_with_an_exponent_mean_what_they_say(decimal, near, far):
+    near, far = ([Enclosure.of(decimal_ball(x))] for x in (near, far))
+    audit.confirm_digits(near, decimal, "x")
+    with pytest.raises(Rejected):
+        audit.confirm_digits(far, decimal, "x")
+
+
+def test_a_clock_without_a_limit_decides_nothing():
+    assert status(BlowsUp(side="x", start="1", clock="log(x)", time="0")) == Status.UNDECIDED
 
 
 def test_finding_no_crossing_decides_nothing():

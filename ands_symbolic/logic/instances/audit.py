@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from flint import arb
 
@@ -81,7 +82,7 @@ def confirm_digits(found: Sequence[Enclosure], decimals: str, what: str) -> None
     for enclosure, decimal in zip(found, written, strict=True):
         with precision(64 + 4 * len(decimal)):
             gap = abs(enclosure.ball() - decimal_ball(decimal))
-            half = arb(10) ** -len(decimal.partition(".")[2]) / 2
+            half = arb(10) ** int(Decimal(decimal).as_tuple().exponent) / 2
             if gap > half:
                 raise Rejected(f"{what} has {enclosure.text(len(decimal) + 2)}, not {decimal}")
             if not gap < half:

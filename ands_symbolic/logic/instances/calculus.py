@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from ...checker.claim import confirm
 from ...exact.conditions import Condition
+from ...exact.errors import BadInput, Undecided
 from ...exact.functions import substitute
 from ...exact.reading import split_commas
 from ...exact.real import ONE, ZERO, Scalar, parameter, parameters
+from ...exact.syntax import checked_name
 from .audit import Audit, Kind
 from .notation import EQUALS, Shown, equation, formula, indented, relations, words
 from .reals import Scope, confirm_equal, differentiated
@@ -16,8 +18,9 @@ from .reals import Scope, confirm_equal, differentiated
 
 def _fixed(at: str, audit: Audit) -> dict[str, Scalar]:
     """The numbers in a text such as ``L = 1, T = 2``."""
-    pairs = (item.partition("=") for item in split_commas(at) if item)
-    values = {name.strip(): Scope(audit).value(value) for name, _, value in pairs}
+    pairs = [item.partition("=") for item in split_commas(at) if item]
+    values = {checked_name(name.strip()): Scope(audit).value(value) for name, _, value in pairs}
+    confirm(len(values) == len(pairs), f"{at} gives one letter two values")
     confirm(not any(map(parameters, values.values())), f"{at} does not give numbers")
     return values
 
@@ -44,6 +47,7 @@ class Holds(Kind):
         scope = Scope(audit)
         for premise in filter(None, split_commas(self.given)):
             scope.given += scope.conditions(premise, values)
+        confirm(not scope.is_empty(), f"no values satisfy {self.given}, so this says nothing")
         goals = scope.conditions(self.claim, values)
         scope.prove(goals)
         if any(parameters(goal.value) for goal in goals):
@@ -71,9 +75,10 @@ class Derivative(Kind):
 
     def decide(self, audit: Audit) -> str:
         scope = Scope(audit)
+        confirm(self.order >= 0, "the order is negative")
         found = scope.value(self.function)
         for _ in range(self.order):
-            found = differentiated(found, self.variable)
+            found = differentiated(found, checked_name(self.variable))
         confirm_equal([found], [scope.value(self.value)], "the derivative")
         return "the difference cancels identically"
 
@@ -108,6 +113,9 @@ class BlowsUp(Kind):
         confirm_equal([differentiated(clock, "x") * side], [ONE], "the clock's rate")
         confirm_equal([substitute(clock, {"x": start})], [ZERO], "the clock at the start")
         # As a function of y = 1/x the clock is continuous wherever it is defined.
-        limit = substitute(substitute(clock, {"x": ONE / parameter("y")}), {"y": ZERO})
+        try:
+            limit = substitute(substitute(clock, {"x": ONE / parameter("y")}), {"y": ZERO})
+        except BadInput:
+            raise Undecided("the clock's limit is not found by putting 1/x = 0") from None
         confirm_equal([limit], [time], "the clock's limit")
         return "the field is positive, and that time has the right derivative, start and limit"

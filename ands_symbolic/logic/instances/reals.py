@@ -60,6 +60,16 @@ class Scope:
                 failing = tuple((c,) for c in (*self.given, goal.negated()))
                 refuse_any([failing], self.audit, f"{goal} fails")
 
+    def is_empty(self) -> bool:
+        """Whether the given conditions are shown to contradict each other."""
+        if not self.given:
+            return False
+        try:
+            refuse_any([tuple((c,) for c in self.given)], Audit(), "")
+        except (Rejected, Undecided):
+            return False
+        return True
+
     def _is_plain(self, goal: Condition) -> bool:
         if goal.relation == "!=" and Condition(goal.value, ">") in self.given:
             return True
@@ -134,7 +144,7 @@ def outside(region: Region) -> Region:
 
 def refuse_any(region: Region, audit: Audit, fault: str) -> None:
     """The region must be empty, which z3 decides. A point of it is confirmed exactly."""
-    from ...algebra.parameters.solver import candidates
+    from ...exact.solver import candidates
 
     for case in region:
         wide = [clause for clause in case if clause[1:]]
