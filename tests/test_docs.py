@@ -8,6 +8,10 @@ import shutil
 import pytest
 from support_formats import EXAMPLES, ROOT, ands
 
+import ands_symbolic
+from ands_symbolic.cli.app import COMMANDS
+from ands_symbolic.proofs.registry import thesis
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.M | re.S)
@@ -37,7 +41,7 @@ def run_python(block, names, page):
 def test_the_examples_of_a_page(page, tmp_path, monkeypatch):
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("ANDS_PROGRESS", str(tmp_path / "progress.json"))
     text, names = page.read_text(encoding="utf-8"), {}
     for language, title, block in BLOCK.findall(text):
         if title:  # a file that later examples read
@@ -48,3 +52,16 @@ def test_the_examples_of_a_page(page, tmp_path, monkeypatch):
             run_python(block, names, page)
     links = re.findall(r"\]\((?!https?:|#)([\w./-]+\.\w+|[\w./-]+/)[)#]", BLOCK.sub("", text))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def quoted_in(page):
+    return set(re.findall(r"`([^`\n]+)`", (ROOT / "docs" / page).read_text(encoding="utf-8")))
+
+
+def test_the_manual_names_every_command_call_and_numbered_statement():
+    assert set(COMMANDS) <= {words.split()[0] for words in quoted_in("commands.md")}
+    assert set(ands_symbolic.__all__) <= {name.split("(")[0] for name in quoted_in("python.md")}
+    mapped = quoted_in("thesis-map.md")
+    assert {name for name in thesis().statements if name[-1].isdigit()} <= mapped
+    files = [name for name in mapped if name.endswith(".py") and not name.startswith("proofs/")]
+    assert [name for name in files if not (ROOT / "ands_symbolic" / name).exists()] == []
