@@ -304,7 +304,23 @@ def _times(m: Monomial, k: Monomial) -> Polynomial:
         exponent = total(atom.arg * powers.pop(atom) for atom in exps)
         if exponent:
             powers[Atom("exp", exponent)] = 1
+    if any(atom.kind == "radical" and atom.data > 2 for atom in powers):
+        _join_radicals(powers)
     return _reduced(powers)
+
+
+def _join_radicals(powers: dict[Atom, int]) -> None:
+    """Write the radicals of each rational as one, in lowest terms: 2^(1/3)·2^(1/6) is sqrt(2)."""
+    by_base: dict[mpq, list[Atom]] = {}
+    for atom in powers:
+        if atom.kind == "radical" and not isinstance(atom.arg, Real):
+            by_base.setdefault(atom.arg, []).append(atom)
+    for base, alike in by_base.items():
+        exponent = sum(mpq(powers[atom], atom.data) for atom in alike)
+        top, degree = map(int, exponent.as_integer_ratio())
+        if degree <= MAX_DEGREE:
+            powers.update(dict.fromkeys(alike, 0))
+            powers[Atom("radical", base, degree)] = top  # of degree 1, its rule then removes it
 
 
 def _reduced(powers: dict[Atom, int]) -> Polynomial:

@@ -88,6 +88,8 @@ def test_a_value_without_a_ball_is_still_compared():
     ("number", "written"),
     [
         ("1/(sqrt(2) + sqrt(3))", "sqrt(3) - sqrt(2)"),
+        ("sqrt(sqrt(6))^(2/3)", "2^(1/6)*3^(1/6)"),
+        ("2^(1/3)*2^(1/6)*3^(2/3)*3^(5/6)*3^(1/2)", "9*sqrt(2)"),
         ("1/exp(2)", "exp(-2)"),
         ("1/2^(1/3)", "1/2*2^(2/3)"),
         ("1/(sqrt(2) + sqrt(3 + 2sqrt(2)) - 1)", "1/(sqrt(2) + sqrt(2*sqrt(2) + 3) - 1)"),
