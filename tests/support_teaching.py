@@ -40,10 +40,10 @@ def chromium(**options):
     flags = [*_QUIET.split(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with api.sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=flags)
-        context = browser.new_context(**options)
-        context.set_default_timeout(120_000)
-        yield context
-        browser.close()
+        with contextlib.closing(browser):
+            context = browser.new_context(**options)
+            context.set_default_timeout(120_000)
+            yield context
 
 
 @contextlib.contextmanager
@@ -80,7 +80,9 @@ def served(notebook, folder):
             with socket.socket() as probe:
                 if not probe.connect_ex(("127.0.0.1", port)):
                     break
-            time.sleep(0.1)
+            time.sleep(0.2)
+        else:
+            pytest.fail("marimo did not start in two minutes")
         yield f"http://127.0.0.1:{port}/"
     finally:
         server.kill()

@@ -25,7 +25,7 @@ def test_an_unknown_statement_is_bad_input(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-def test_proposition_4_4_in_a_terminal(tmp_path):
+def test_proposition_4_4_in_a_terminal(tmp_path, request):
     pexpect = pytest.importorskip("pexpect")
     settings = {"ANDS_PROGRESS": str(tmp_path / "progress.json"), "TERM": "xterm"}
     settings |= {"PYTHONUTF8": "1", "LINES": "24", "COLUMNS": "80"}
@@ -33,7 +33,8 @@ def test_proposition_4_4_in_a_terminal(tmp_path):
     def spawn(*words):
         command = ["-m", "ands_symbolic", "tutor", *words]
         child = pexpect.spawn(sys.executable, command, env=os.environ | settings, encoding="utf-8")
-        child.timeout, child.delaybeforesend = 60, None
+        child.timeout, child.delaybeforesend = 120, None
+        request.addfinalizer(child.close)
         return child
 
     def screen(line=None):

@@ -126,6 +126,47 @@ def test_an_answer_that_is_not_settled_is_not_called_right_or_wrong():
     assert outcome(asked("operation-2", "its-term"), f"v + w*tanh(b) + {vanishing}") != "right"
 
 
+TYPED = {
+    ("prop-4.4", "partners"): {
+        "right": "c=-2 d=-3|-2 -3|d = -3 and c = -2|(d, c) = (-3, -2)|C: -2; D: -3.|{-2, -3}",
+        "wrong": "-3 -2|d, c = -2, -3|c = d = -2",
+        "error": "-2 - 3|c = -2, -3|c = 1, c = -2, d = -3|c, d|c, d = -2|c = -2, d = -3, 7|=|c=,d=",
+    },
+    ("prop-4.4", "visible-part"): {
+        "right": "it breaks C|C is violated",
+        "wrong": "CA",
+        "error": "not C|it is",
+    },
+    ("prop-4.4", "matching"): {
+        "right": "σ(1)=2, σ(2)=3, σ(3)=1|3->1, 1->2, 2->3|sigma = (3 1 2)|2 3 1.|(1 2)(2 3)",
+        "wrong": "2->1, 3->2, 1->3|σ = (1 3 2)",
+        "error": "(3 1 2)|(1,2,3)|1->2, 1->3, 3->1|1->2",
+    },
+    ("prop-4.4", "one-to-one"): {"error": "y' = -y + 1 + 2tanh(y) + tanh(2y+1) + 2tanh(2y+1)"},
+    ("prop-4.4", "signs"): {"right": "k = 1 only|λ(1)=1|1.", "error": "λ(1)=0|1, 0, 0"},
+    ("prop-4.4", "flip-then-relabel"): {
+        "right": r"flip unit 1 and then (1 2 3)|\theta_2 \circ (1 2 3)",
+        "wrong": "swap units 1 and 2",
+    },
+    ("operation-2", "its-term"): {"right": "v + wtanh(b)|v + w(tanh(b))"},
+    ("operation-4", "its-term"): {"right": "-1 -2"},
+    ("cor-6.2", "thin"): {"right": "x = y = 1|2 -2"},
+    ("cor-6.2", "twin"): {"right": "[0 0 1]", "wrong": "0, 1e-50, 1"},
+}
+
+
+@pytest.mark.parametrize("place", TYPED, ids="/".join)
+def test_answers_as_students_type_them(place):
+    wanted = {line: kind for kind, lines in TYPED[place].items() for line in lines.split("|")}
+    shown = asked(*place)
+    assert {line: outcome(shown, line) for line in wanted} == wanted
+
+
+def test_a_generated_bias_does_not_look_like_a_constant_unit():
+    for seed in "0123":
+        assert "tanh" not in str(asked("operation-2", "conclusion", seed).mu.w[0])
+
+
 def test_terms_that_are_written_alike_are_separate_units():
     shown = asked("prop-4.4", "one-to-one")
     assert outcome(shown, "-x + 1 + 2tanh(x) + tanh(2x+1) + 2tanh(2x+1)") == "right"

@@ -34,6 +34,8 @@ def test_every_statement_is_there_with_its_status_and_every_link_leads_somewhere
         body = page().split(f' id="{checked.id}">')[1].split("</article>")[0]
         assert f">{checked.status}</span></header>" in body
         assert body.count("<li") == len(checked.proof)
+        assert all(f'"#fact/{f.name}"' in body.split('"trust"')[1] for f in checked.trusts)
+        assert body.count('<p class="note">') == len(checked.statement.notes)
         assert ("<details open" in body) == (checked.statement.kind == "Erratum")
         assert page().count(f'data-id="{checked.id}"><title>') == 1
     assert set(re.findall(r'(?:src|href)="(#|data:|.)', page())) == {"#", "data:"}

@@ -1,7 +1,9 @@
 """The tutor's commands, and the file that keeps a student's progress."""
 
 import json
+import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -9,7 +11,7 @@ from ands_symbolic.proofs.registry import thesis
 from support_teaching import verification
 
 from ands_symbolic import BadInput, Tutor
-from ands_symbolic.teaching.tutor.progress import default_path
+from ands_symbolic.teaching.tutor.progress import Store, Work, default_path
 
 FORMAT_1 = Path(__file__).parent / "data" / "progress-format-1.json"
 
@@ -161,6 +163,38 @@ def test_two_tutors_keep_each_other_s_work(start):
     play(other, "next", "next", "C")
     one.hint()
     assert start("prop-4.4").screen.entry.solved == 2
+
+
+def test_what_another_tutor_saves_during_an_action_is_kept(start, path):
+    slow = Store(path)
+    with slow.changing():
+        slow.progress.lesson("prop-4.4").questions["partners#1"] = Work(hints=1)
+        slow.progress.lesson("prop-4.4").questions["visible-part#1"] = Work()
+        play(start("prop-4.4"), "next", "-2, -3", "next", "hint")
+    saved = Store(path).progress.lesson("prop-4.4")
+    assert saved.at == "visible-part#1"
+    assert saved.questions == {"partners#1": Work("solved", hints=1), saved.at: Work(hints=1)}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a lock on a folder")
+def test_tutors_that_save_at_the_same_moment_lose_nothing(path):
+    def solve(name):
+        store = Store(path)
+        for k in range(10):
+            with store.changing():
+                store.progress.lesson(name).questions[str(k)] = Work("solved")
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(solve, "abcd"))
+    assert [len(x.questions) for x in Store(path).progress.lessons.values()] == [10] * 4
+
+
+def test_at_a_question_enter_says_what_to_do_and_a_title_opens_its_statement(start):
+    tutor = start("prop-4.4")
+    assert "next to skip" in play(tutor, "next", "").text
+    assert "there is no statement" in tutor.do("Theorem 5.9").text
+    tutor.do("Theorem 5.1")
+    assert tutor.screen.entry.id == "theorem-5.1"
 
 
 def test_the_tutor_goes_on_and_says_so_where_it_cannot_save(start, path):

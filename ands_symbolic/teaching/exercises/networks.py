@@ -22,11 +22,14 @@ _HIDDEN_TERM = re.compile(r"tanh *\((?! *\+? *x *\))")
 
 
 def padded(mu: Representation, seed: str, kinds: list[str]) -> Representation:
-    """The same A-NDS, with one more redundancy of each of these kinds."""
+    """A network like ``mu``, with one more redundancy of each of these kinds.
+
+    It keeps the bias of ``mu``: a tanh in the bias would look like one more constant unit.
+    """
     split, dead, constant, visible, cancelling = (
         kinds.count(kind) for kind in ("split", "dead", "constant", "visible", "cancelling")
     )
-    return disguise(
+    larger = disguise(
         mu,
         seed=seed,
         split=split,
@@ -36,6 +39,7 @@ def padded(mu: Representation, seed: str, kinds: list[str]) -> Representation:
         cancelling=cancelling,
         rational=False,
     )
+    return larger.replace(w=(mu.w[0], *larger.w[1:]))
 
 
 class Conditions(Exercise[frozenset[str]]):
@@ -53,7 +57,8 @@ class Conditions(Exercise[frozenset[str]]):
             return frozenset()
         words = set(re.findall(r"[^\s,;&+.(){}]+", answer.upper()))
         words -= {"AND", "CONDITION", "CONDITIONS", "FAIL", "FAILS", "ONLY"}
-        if len(words) == 1 and re.fullmatch("A?B?C?D?", min(words)):
+        words -= {"IT", "BREAKS", "VIOLATES", "IS", "ARE", "BROKEN", "VIOLATED"}
+        if len(words) == 1 and len(set(min(words))) == len(min(words)):
             words = set(min(words))
         if not words or words - set("ABCD"):
             raise BadInput("give some of the letters A, B, C and D with commas between, or none")
@@ -87,7 +92,7 @@ class Network(Exercise[Representation]):
             marks = (f"tanh(0*{k} + " for k in itertools.count())
             nu = as_representation(loads(_HIDDEN_TERM.sub(lambda _: next(marks), source)))
         nu.require_numbers("this answer")
-        if nu.n != 1:
+        if nu.n != 1 or (nu.states != ("x",) and not source.startswith("{")):
             raise BadInput("give one equation, for the state x")
         return nu.with_tanh().replace(states=("x",))
 

@@ -16,10 +16,11 @@ SYNTAX = (
     "theta2 (1 2), the right factor acts first."
 )
 _FACTOR = re.compile(
-    r"(?:theta|θ|flip|t) *_? *(?:(?P<flip>\d+)|[{(](?P<flips>[\d ,]+)[})])"
-    r"|swap *(?P<swap>\d+[ ,]+\d+)|\((?P<cycle>[\d ,]+)\)|(?P<id>identity|id|e)\b"
+    r"(?:theta|θ|flip(?: +unit)?|t) *_? *(?:(?P<flip>\d+)|[{(](?P<flips>[\d ,]+)[})])"
+    r"|swap(?: +units)? *(?P<swap>\d+(?:[ ,]+| +and +)\d+)"
+    r"|\((?P<cycle>[\d ,]+)\)|(?P<id>identity|id|e)\b"
 )
-_BETWEEN = re.compile(r"(?:[\s∘*·.]|o\b)*")
+_BETWEEN = re.compile(r"(?:[\s∘○◦*·.]|(?:o|circ)\b)*")
 _SIGMA = re.compile("σ\u0303?|sigma~?")
 
 
@@ -29,12 +30,14 @@ def factors(answer: str, r: int) -> list[Symmetry]:
     >>> factors("θ₁ ∘ (1 2)", 2) == factors("swap 1 2 then flip 1", 2)
     True
     """
-    written = unicodedata.normalize("NFKC", answer).lower()
+    written = unicodedata.normalize("NFKC", answer).lower().replace("\\", "")
     written = re.sub(r"^(?:γ|gamma) *= *", "", written).rstrip(".")
     written, *named = re.split(r",? *(?:with|where) +(?:σ|sigma) *=", written, maxsplit=1)
     if named or r == 2:  # with two units, σ can only be their exchange, as in Example 6
         written = _SIGMA.sub(lambda _: named[0] if named else "(1 2)", written)
-    parts = re.split(r",? *\bthen\b", written)
+    elif _SIGMA.search(written):
+        raise BadInput("write σ out as cycles, such as (1 3), or end in: with σ = (1 3)")
+    parts = re.split(r",? *(?:\band +)?\bthen\b", written)
     return [factor for part in reversed(parts) for factor in _product(part, r)]
 
 

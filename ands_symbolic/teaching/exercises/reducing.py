@@ -19,7 +19,7 @@ from .wording import argument, entries, equation, label, unit
 
 Move: TypeAlias = "Operation | Scalar | Literal['done']"
 
-_FILLERS = r"operation|op|hidden|units?|on|to|into|with|and|[,:\[\]()_]"
+_FILLERS = r"operation|op|hidden|units?|on|to|into|with|and|->|[,:.→\[\]()_]"
 
 
 class Reducing(Exercise[Move]):
@@ -55,7 +55,7 @@ class Reducing(Exercise[Move]):
     def read(self, answer: str) -> Move:
         if self.pending:
             return entries(answer, ["w"])[0]
-        if answer.lower() in ("done", "irreducible", "none"):
+        if answer.lower().rstrip(".!") in ("done", "irreducible", "none"):
             return "done"
         number, *rest = re.sub(_FILLERS, " ", answer.lower()).split() or [""]
         if number == "3" and rest[1:] in (["1"], ["x"]):

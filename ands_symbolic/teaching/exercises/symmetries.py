@@ -15,6 +15,10 @@ from .base import Exercise, Judgement, right, wrong
 from .products import SYNTAX, element, factors, typed
 from .wording import NOTHING, labels, unit, units
 
+_CYCLES = re.compile(r"(\([\d ,]+\) *)+")
+_PAIR = re.compile(r"(\d+)\)? *(?:=|->|→|↦|to) *(\d+)")
+_MARKED = re.compile(r"(?:λ|lambda) *\((\d+)\) *= *1\b")
+
 
 class Element(Exercise[Symmetry]):
     """A γ that takes ``mu`` to ``nu`` or, without ``nu``, into the set ``into``: B or C."""
@@ -57,10 +61,23 @@ class Matching(Exercise[tuple[int, ...]]):
         return f"Type the partners of μ's units 1 to {self.mu.r} in order, with commas between."
 
     def read(self, answer: str) -> tuple[int, ...]:
-        if re.fullmatch(r"(\([\d ]+\) *)+", answer):  # cycles, as everywhere else
-            return element(answer, self.mu.r).permutation
-        if len(found := labels(answer, self.mu.r)) != self.mu.r:
-            raise BadInput(f"give {self.mu.r} numbers, one for each hidden unit of μ")
+        r, written = self.mu.r, re.sub(r"^(?:σ|sigma) *= *", "", answer)
+        if _CYCLES.fullmatch(written):
+            listed = re.findall(r"\d+", written)
+            if written == answer and written.count("(") == 1 and len(listed) == r:
+                raise BadInput(
+                    f"that could be a list or a cycle; type {', '.join(listed)} for the list, "
+                    f"or sigma = ({' '.join(listed)}) for the cycle"
+                )
+            return element(written, r).permutation
+        if _PAIR.search(written):
+            pairs = sorted(labels(" ".join(pair), r) for pair in _PAIR.findall(written))
+            complete = [k for k, _ in pairs] == list(range(1, r + 1))
+            found = tuple(partner for _, partner in pairs if complete)
+        else:
+            found = labels(written, r)
+        if len(found) != r:
+            raise BadInput(f"give {r} numbers, one for each hidden unit of μ")
         return found
 
     def assess(self, partners: tuple[int, ...]) -> Judgement:
@@ -80,7 +97,9 @@ class Flips(Exercise[frozenset[int]]):
     syntax = "Type their numbers in μ, with commas between, or none."
 
     def read(self, answer: str) -> frozenset[int]:
-        return frozenset(() if NOTHING.fullmatch(answer) else labels(answer, self.mu.r))
+        if NOTHING.fullmatch(answer):
+            return frozenset()
+        return frozenset(labels(_MARKED.sub(r"\1", answer), self.mu.r))
 
     def assess(self, marked: frozenset[int]) -> Judgement:
         gamma = _between(self)

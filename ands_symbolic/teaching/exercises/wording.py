@@ -16,6 +16,8 @@ from ...model.representation import Representation
 
 NOTHING = re.compile(r"none|nothing|no|-|\{ *\}|∅", re.IGNORECASE)
 _GREEK = {"τ": "tau", "ρ": "rho", "ε": "eps", "epsilon": "eps", "δ": "delta"}
+_PLAIN = re.compile(r"[-+−]?[\d./]+")
+_BEFORE_A_NAME = re.compile(r"(?<=[\w)]) +(?=[^\W\d]\w* *=)")
 
 
 def tidy(written: str) -> str:
@@ -71,7 +73,8 @@ def joined(items: Iterable[object], nothing: str = "none") -> str:
 
 def labels(answer: str, r: int) -> tuple[int, ...]:
     """Numbers of hidden units, with commas or spaces between."""
-    words = re.findall(r"[^\s,;()\[\]{}]+", re.sub(r"\b(?:units?|and)\b", " ", answer.lower()))
+    bare = re.sub(r"\b(?:units?|and|only|k *=)|\.$", " ", answer.lower())
+    words = re.findall(r"[^\s,;()\[\]{}]+", bare)
     return tuple(label(word, r) for word in words)
 
 
@@ -83,6 +86,8 @@ def label(word: str, r: int) -> int:
 
 def expression(written: str, letters: Sequence[str] = ()) -> Scalar:
     """A formula in these letters alone. The text is checked, so that nothing can cancel first."""
+    for letter in letters:  # wtanh(b) and w(1 + b) are products, since w is no function here
+        written = re.sub(rf"(?<![^\W\d]){letter}(?=tanh|exp|\()", f"{letter}*", written)
     tree = parse(written)
     names: dict[str, Scalar] = {}
     for node in tree.walk():
@@ -100,20 +105,44 @@ def expression(written: str, letters: Sequence[str] = ()) -> Scalar:
 def entries(answer: str, names: Sequence[str], letters: Sequence[str] = ()) -> Vector:
     """One formula for each name: in order, or as ``name = formula`` in any order.
 
-    >>> entries("b = 2, a = 1/2", ["a", "b"]) == entries("(0.5, 1 + 1)", ["a", "b"])
+    >>> entries("b = 2 and a = 1/2", ["a", "b"]) == entries("(0.5, 1 + 1)", ["a", "b"])
     True
     """
-    items = split_commas(answer.replace(";", ","))
-    ends = answer[:1] + answer[-1:]
-    if ends == "[]" or (ends == "()" and len(items) == 1 < len(names)):
-        items = split_commas(answer[1:-1])
-    if len(items) != len(names):
+    written = re.sub(r";|,? +and +", ",", answer.replace(":", "=")).rstrip(".")
+    left, _, rest = written.partition("=")
+    if len(names) > 1 and sorted(order := _items(left, len(names))) == sorted(names):
+        items = [f"{name}={item}" for name, item in zip(order, _counted(rest, names), strict=True)]
+    elif "=" in written:
+        items = _items(_BEFORE_A_NAME.sub(",", written), len(names))
+    else:
+        items = _counted(written, names)
+    if "=" in written:
+        items = _by_name(items, names)
+    return tuple(expression(item, letters) for item in items)
+
+
+def _items(written: str, count: int) -> list[str]:
+    """Spaces part plain numbers only where several are wanted: alone, ``2 -3`` is a difference."""
+    written = written.strip()
+    ends = written[:1] + written[-1:]
+    if ends in ("[]", "{}") or (ends == "()" and len(split_commas(written)) == 1 < count):
+        written = written[1:-1]
+    spaced = count > 1 and all(map(_PLAIN.fullmatch, written.split()))
+    return written.split() if spaced else split_commas(written)
+
+
+def _counted(written: str, names: Sequence[str]) -> list[str]:
+    if len(items := _items(written, len(names))) != len(names):
         wanted = f"{len(names)} values, {joined(names)}, with commas between"
         raise BadInput(f"give {wanted if names[1:] else 'one value (decimals take a point)'}")
-    if any("=" in item for item in items):
-        pairs = (item.partition("=") for item in items)
-        named = {_GREEK.get(name.strip(), name.strip()): rest for name, _, rest in pairs}
-        if named.keys() != set(names):
-            raise BadInput(f"write {', '.join(f'{name} = ...' for name in names)}, or just values")
-        items = [named[name].strip() for name in names]
-    return tuple(expression(item, letters) for item in items)
+    return items
+
+
+def _by_name(items: list[str], names: Sequence[str]) -> list[str]:
+    """The values in the order of the names. ``x = y = 1`` gives two of them."""
+    chains = [[part.strip() for part in item.split("=")] for item in items]
+    pairs = [(_GREEK.get(key, key).lower(), chain[-1]) for chain in chains for key in chain[:-1]]
+    keys = [name.lower() for name in names]
+    if sorted(key for key, _ in pairs) != sorted(keys) or min(map(len, chains)) < 2:
+        raise BadInput(f"write {', '.join(f'{name} = ...' for name in names)}, or just values")
+    return [dict(pairs)[key] for key in keys]

@@ -31,7 +31,7 @@ _CHAPTERS = {
     "6": "Identification from trajectories",
 }
 _MEANINGS = {
-    Status.ALL_SIZES: "For every number of units and all weights, given what it cites.",
+    Status.ALL_SIZES: "For every number of units and all weights, given what it assumes.",
     Status.LISTED_SIZES: "For all weights, at the numbers of units that it names.",
     Status.INSTANCE: "For the networks that it names, in exact or ball arithmetic.",
     Status.CITED: "Taken from the literature.",
@@ -123,8 +123,8 @@ def _page(title: str, verification: Verification, figures: list[Html]) -> str:
         tag(
             "p.lead",
             "Each formula here is generated from the object that was checked, and each status was "
-            "computed, never typed. A proof inherits every gap of what it uses, and names what it "
-            "cites.",
+            "computed, never typed. A proof inherits every gap of what it uses, and lists the "
+            "citations and background facts that it assumes.",
         ),
         _summary(verification),
         (tag("section", tag("h2", name), content, id=key) for key, name, content in sections),
@@ -143,7 +143,7 @@ def _summary(verification: Verification) -> Html:
 
     heads = ("Status", "Lemmas to theorems", "Other statements", "Meaning")
     rows = map(row, verification.counts)
-    return tag("div.wide", tag("table", tag("tr", (tag("th", head) for head in heads)), rows))
+    return tag("table.summary", tag("tr", (tag("th", head) for head in heads)), rows)
 
 
 def _legend() -> Html:
@@ -157,12 +157,11 @@ def _legend() -> Html:
 
 def _errata(verification: Verification) -> Html:
     errata = [checked for checked in verification if checked.statement.kind == "Erratum"]
-    rows = (
-        tag("tr", (tag("td", x) for x in (link(c.id), c.statement.title, prose(c.statement.says))))
-        for c in sorted(errata, key=lambda checked: int(checked.id.partition("-")[2]))
-    )
+    errata.sort(key=lambda checked: int(checked.id.partition("-")[2]))
+    cells = ((link(c.id), prose(c.statement.title), prose(c.statement.says)) for c in errata)
+    rows = (tag("tr", (tag("td", cell) for cell in row)) for row in cells)
     aside = tag("p.aside", "Each stands beside what it repairs, with its counterexample.")
-    return html(aside, tag("div.wide", tag("table.errata", rows)))
+    return html(aside, tag("table.errata", rows))
 
 
 def _figures(advance: Callable[[float], None]) -> Iterator[Html]:

@@ -8,7 +8,7 @@ from ...logic.claims import Claim
 from ...logic.display import latex
 from ...logic.reading import expression, variables
 from ...logic.results import CheckedStatement, CheckedStep
-from ...logic.statements import Deduction, Supposition
+from ...logic.statements import Deduction, Fact, Supposition
 from ...logic.status import Status
 from ...proofs.registry import thesis
 from ..verify import notation, opening
@@ -20,7 +20,8 @@ def article(checked: CheckedStatement) -> Html:
     """An erratum shows its steps at once, since they are its counterexample."""
     statement = checked.statement
     is_erratum = statement.kind == "Erratum"
-    heading = tag("a", statement.name, href=f"#{checked.id}"), " ", tag("span", statement.title)
+    title = prose(statement.title)
+    heading = tag("a", statement.name, href=f"#{checked.id}"), " ", tag("span", title)
     steps = tag("ol.steps", (_step(checked, step) for step in checked.proof))
     count = f"{len(checked.proof)} step{'s' * (len(checked.proof) > 1)}"
     summary = tag("summary", f"{'Counterexample and repair' if is_erratum else 'Proof'}, {count}")
@@ -52,9 +53,9 @@ def _formal(checked: CheckedStatement, *, conclusions: bool) -> Iterator[Html]:
     statement = checked.statement
     if statement.fixed:
         yield _row("For all", _letters(statement.fixed))
-    for hypothesis in statement.hypotheses:
+    for number, hypothesis in enumerate(statement.hypotheses, 1):
         anchor = f"{checked.id}/{hypothesis.name}"
-        yield _row("Given", tag("span", claim(hypothesis.claim), id=anchor))
+        yield _row(f"Given {number}", tag("span", claim(hypothesis.claim), id=anchor))
     if conclusions:
         shown = (tag("div", claim(c.claim)) for c in statement.conclusions)
         yield _row("Then" if statement.fixed or statement.hypotheses else "Claim", shown)
@@ -74,7 +75,13 @@ def _trust(checked: CheckedStatement) -> Iterator[Html]:
         yield _row("Induction", "on ", typeset(latex(expression(statement.induction))))
     if checked.rests_on:
         yield _row("Rests on", "; ".join(checked.rests_on))
+    if checked.trusts:
+        yield _row("Assumes", separated(map(_fact_link, checked.trusts)))
     yield _row("Link", f"from the steps to the conclusion: {checked.link}")
+
+
+def _fact_link(fact: Fact) -> Html:
+    return tag("a", fact.name, href=f"#fact/{fact.name}", title=fact.says)
 
 
 def link(name: str) -> Html:
@@ -120,8 +127,9 @@ def _premise(owner: CheckedStatement, name: str) -> Content:
     steps = [step.name for step in owner.statement.proof]
     if name in steps:
         return tag("a", f"step {steps.index(name) + 1}", href=f"#{owner.id}/{name}")
-    if any(hypothesis.name == name for hypothesis in owner.statement.hypotheses):
-        return tag("a", f"the hypothesis {name}", href=f"#{owner.id}/{name}")
+    given = [hypothesis.name for hypothesis in owner.statement.hypotheses]
+    if name in given:
+        return tag("a", f"given {given.index(name) + 1}", href=f"#{owner.id}/{name}")
     if fact := thesis().facts.get(name):
-        return tag("a", name, href=f"#fact/{name}", title=fact.says)
+        return _fact_link(fact)
     return link(name) if name.partition("/")[0] in thesis().statements else name

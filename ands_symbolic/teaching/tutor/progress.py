@@ -6,8 +6,10 @@ import itertools
 import json
 import os
 import secrets
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -45,6 +47,15 @@ class Lesson:
     finished: bool = False
     questions: dict[str, Work] = field(default_factory=dict)
 
+    def adopt(self, saved: Lesson, seen: Lesson) -> None:
+        self.at = saved.at if self.at == seen.at else self.at
+        self.finished |= saved.finished
+        for key, theirs in saved.questions.items():
+            mine = self.questions.get(key, Work())
+            kept = theirs if mine == seen.questions.get(key, Work()) else mine
+            kept.state = max(mine.state, theirs.state, key=STATES.index)
+            self.questions[key] = kept
+
 
 @dataclass
 class Progress:
@@ -56,6 +67,13 @@ class Progress:
     def lesson(self, name: str) -> Lesson:
         return self.lessons.setdefault(name, Lesson())
 
+    def adopt(self, saved: Progress, seen: Progress) -> None:
+        """Take over what is saved, except where this has changed since the file was ``seen``."""
+        self.seed = saved.seed
+        self.current = saved.current if self.current == seen.current else self.current
+        for name, lesson in saved.lessons.items():
+            self.lesson(name).adopt(lesson, seen.lessons.get(name, Lesson()))
+
 
 def default_path() -> Path:
     """``ANDS_PROGRESS``, or a file in the user's data folder."""
@@ -64,7 +82,7 @@ def default_path() -> Path:
 
 
 class Store:
-    """Reads the file before each change, so that a terminal and a notebook can share it.
+    """Merges with the file around each change, so that a terminal and a notebook can share it.
 
     A file that is damaged, or from a newer version, is never written to: the first name of
     ``progress.1.json``, ``progress.2.json``, ... that is free or sound takes its place.
@@ -74,7 +92,7 @@ class Store:
         self.path = self._first = (default_path() if path is None else Path(path)).expanduser()
         if os.path.exists(self.path) and not os.path.isfile(self.path):
             raise BadInput(f"{self.path} is not a regular file; name a file for the progress")
-        self.progress = Progress()
+        self.progress, self._seen = Progress(), Progress()
         self._unread = self._unsaved = ""
         self._load()
 
@@ -88,20 +106,20 @@ class Store:
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        if self.saved:  # otherwise only the memory has the latest work
-            self._load()
+        self._load()
         yield
-        self._load(adopt=False)
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            data = {"format": FORMAT, **asdict(self.progress)}
-            write_atomically(self.path, json.dumps(data, indent=1) + "\n")
+            with _locked(self.path.parent):
+                self._load()  # judging takes time, in which another tutor may have saved
+                data = {"format": FORMAT, **asdict(self.progress)}
+                write_atomically(self.path, json.dumps(data, indent=1) + "\n")
         except (OSError, BadInput) as error:
             self._unsaved = f"Your progress is not being saved: {error}"
         else:
-            self._unsaved = ""
+            self._unsaved, self._seen = "", deepcopy(self.progress)
 
-    def _load(self, *, adopt: bool = True) -> None:
+    def _load(self) -> None:
         first, faults = self._first, []
         spares = (first.with_name(f"{first.stem}.{k}{first.suffix}") for k in itertools.count(1))
         for path in itertools.chain([first], spares):
@@ -113,12 +131,27 @@ class Store:
             except BadInput as error:
                 faults.append(str(error).removeprefix(f"{self.path}: "))
             else:
-                self.progress = found if adopt else self.progress
+                self.progress.adopt(deepcopy(found), self._seen)
+                self._seen = found
                 break
         if faults:
             self._unread = (
                 f"{first} was left as it is ({faults[0]}). Progress goes to {self.path.name}."
             )
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """One tutor saves at a time. Where folders cannot be locked, saving still goes ahead."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                descriptor = os.open(folder, os.O_RDONLY)
+                stack.callback(os.close, descriptor)
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
 
 
 def _parsed(text: str) -> Progress:

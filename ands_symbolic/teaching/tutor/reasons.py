@@ -12,6 +12,8 @@ def about_statement(checked: CheckedStatement) -> str:
     lines = [f"{name}: {statements[name].says}" for name in checked.depends_on]
     lines = ["This builds on:", *(f"- {line}" for line in lines)] if lines else []
     lines += [f"Note: {note}" for note in checked.statement.notes]
+    if checked.trusts:
+        lines.append(f"Taken without proof: {', '.join(fact.name for fact in checked.trusts)}.")
     rests = f", given {'; '.join(checked.rests_on)}" if checked.rests_on else ""
     return "\n".join([*lines, f"Status: {checked.status}{rests}."])
 

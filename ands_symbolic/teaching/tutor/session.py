@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -42,6 +43,7 @@ COMMANDS = {
     "quit": "leave; your place is kept",
 }
 _ALIASES = {"exit": "quit", "q": "quit", "?": "help", "undo": "back", "skip": "next"}
+_TITLE = re.compile(r"(?:lem|prop|cor|theorem|thm|example|erratum)[a-z]*[-. ]*\d[\d.]*")
 
 
 @dataclass(frozen=True)
@@ -165,11 +167,12 @@ class Tutor:
         if word in thesis().statements:
             return self.open(word)
         if not line:
-            return Reply("moved") if asking else self.next()
-        reply = self.answer(line) if self._id and self._stop.question else self.open(line)
+            return Reply("moved", "Type an answer, or next to skip it.") if asking else self.next()
+        answering = self._id and self._stop.question and not _TITLE.fullmatch(word)
+        reply = self.answer(line) if answering else self.open(line)
         if reply.kind == "error" and (meant := get_close_matches(word[:20], COMMANDS, 1, 0.7)):
             return Reply("error", f"there is no command {line!r:.30}; did you mean {meant[0]}?")
-        if reply.kind == "error" and self._id and not self._stop.question:
+        if reply.kind == "error" and self._id and not (answering or _TITLE.fullmatch(word)):
             return Reply("error", "nothing is asked here; type next, help, or a statement's id")
         return reply
 
