@@ -18,7 +18,17 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..exact.errors import BadInput, Undecided
-from .status import BAD_INPUT, CLOSED_PIPE, CRASH, INTERRUPTED, STATUS, say, warn
+from .status import (
+    BAD_INPUT,
+    CLOSED_PIPE,
+    CRASH,
+    INTERRUPTED,
+    STATUS,
+    guard_interrupts,
+    interrupted,
+    say,
+    warn,
+)
 
 GROUPS = {
     "Algebra": {
@@ -73,6 +83,7 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # τ and Ā, where the terminal has none
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that we clean up
+    guard_interrupts()
     status = run(sys.argv[1:])
     if status in (CLOSED_PIPE, CRASH):
         # Python flushes once more as it exits, and would complain if that failed again.
@@ -93,6 +104,8 @@ def run(arguments: Sequence[str]) -> int:
         warn(f"error: {error}")
         return CRASH
     except Exception:  # noqa: BLE001  Python's own status for a crash is 1, which means refuted.
+        if interrupted.is_set():
+            return INTERRUPTED
         warn(traceback.format_exc() + "This is a fault in ands-symbolic, and not an answer.")
         return CRASH
     return status

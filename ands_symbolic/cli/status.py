@@ -14,7 +14,10 @@ from ..exact.errors import OutOfTime
 STATUS = {"proved": 0, "refuted": 1, "unknown": 3}
 BAD_INPUT, CRASH, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
 
-_GRACE = 2
+interrupted = threading.Event()
+"""Set by Ctrl-C. A fault that follows is its doing: ctypes turns it into an ArgumentError."""
+
+_GRACE, _RETRY = 2, 0.01
 _LONGEST_ALARM = 10**8
 
 # Control characters but for the new line, and the marks that reorder text or are not text at all.
@@ -44,6 +47,26 @@ def warn(text: object) -> None:
 
 class _Alarm(BaseException):
     """No ``Undecided`` yet, or a search that may fail would catch it and go on."""
+
+
+def guard_interrupts() -> None:
+    """Make Ctrl-C end the process quietly wherever it lands, as in one of z3's destructors."""
+
+    def interrupt(*_: object) -> None:
+        interrupted.set()
+        raise KeyboardInterrupt
+
+    def unraisable(lost: sys.UnraisableHookArgs) -> None:
+        if lost.exc_type is KeyboardInterrupt:  # Python drops what a destructor raises
+            again = threading.Timer(_RETRY, signal.raise_signal, [signal.SIGINT])
+            again.daemon = True
+            again.start()
+        elif not interrupted.is_set() and lost.exc_type is not _Alarm:
+            sys.__unraisablehook__(lost)
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
+    sys.unraisablehook = unraisable
 
 
 @contextmanager

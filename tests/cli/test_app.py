@@ -138,6 +138,25 @@ def test_a_doubtful_name_gets_a_note(tmp_path):
     assert shown.err.startswith(f"note: {path}: ax is read as a parameter; for a product")
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "type('Lossy', (), {'__del__': lambda _: ctrl_c()})()\n    while True: time.sleep(0.01)",
+        "try: ctrl_c()\n    finally: type('Half', (), {'__del__': lambda x: x.owner})(); 1 / 0",
+    ],
+    ids=["in a destructor", "turned into other faults"],
+)
+def test_ctrl_c_ends_quietly_wherever_it_lands(body):
+    script = (
+        "import signal, time\nfrom ands_symbolic.cli import app\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "ctrl_c = lambda: signal.raise_signal(signal.SIGINT)\n"
+        f"def command(_):\n    {body}\napp._dispatch = command\napp.main()"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=30)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
 def test_a_terminal_without_greek():
     command = [sys.executable, "-m", "ands_symbolic", "show", MODEL]
     done = subprocess.run(

@@ -42,6 +42,7 @@ SAME = Representation([["1/4", 0, "3/2"]], [[-1, 2]], tau=2)
         "τ_{1} x' = -x + w_{1,2}tanh(2x - 1) + 1/2\nτ_1 = 2, w_{1,2} = 3",
         "2x' = -x + 3*(1) tanh (2x - 1) + 1/ (2) + tanh (0)",
         "a = b = c = 2, w = 3\nc x' = -x + w tanh(a x - 1) + 1/b",
+        "τ₁ẋ = −x + w₁₂tanh(g₁x − 1) + 1/2\nτ₁ = g₁ = 2, w₁₂ = 3",
         "2𝑥' = -𝑥 + 3 tanh(2𝑥 - 1) + 1/2\u200b",
     ],
 )
@@ -179,6 +180,8 @@ DOUBLINGS = "".join(f"a{k + 1} = a{k}*a{k}\n" for k in range(60))
         ("e = 2\nx' = 1/(1 + e^-x)", "a power that depends"),
         ("\\dot{x} &= -x", "column 1: \\dot is LaTeX"),
         ("x' = 1\nx'(0) = 2", "--from"),
+        ("x' = ⒈x", "cannot be a name"),
+        ("x' = a^99*a^991", "limit"),
         ("x' = 1 +", "ends too soon"),
         ("x' = tanh(x\ny' = 1", "line 1, column 10: this bracket is never closed"),
     ],
