@@ -44,6 +44,11 @@ def dense(n, r=0, seed=0, **options):
     return Representation(Wv, A, **options)
 
 
+def scattered(count, n):
+    chance = random.Random(0)
+    return [[chance.randint(-300, 300) / 100 for _ in range(n)] for _ in range(count)]
+
+
 def stored(verdict):
     """Its certificate, as read back from a file."""
     return json.loads(json.dumps(verdict.certificate()))

@@ -11,17 +11,20 @@ from gmpy2 import is_prime, mpq, mpz
 
 from ..exact.balls import ball_sign, precision, rising
 from ..exact.decide import is_zero, representatives
+from ..exact.functions import det
 from ..exact.linear import Rows, is_rational, matrix_product, null_space
-from ..exact.points import point
+from ..exact.points import number, point
 from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, dot
+from ..exact.writing import brief
 from ..formats.matrices import from_json
 from ..model.leak import rates
 from ..model.pair import Pair, as_representation
 from ..model.parameters import same_values
 from ..model.representation import Representation
-from ..model.verdict import Json
+from ..model.verdict import Json, shortened
 from .claim import Claim, Rejected, confirm, field
+from .models import described
 from .nds import check_ideal
 from .taylor import MAX_ORDER, MAX_PRECISION, Modulus, series, vectors, whole_number
 
@@ -43,6 +46,7 @@ def check(certificate: Json) -> Claim:
     # Classes that are wrongly kept apart raise the dimension needed, which cannot help a proof.
     classes = _sign_classes(mu, strict=verdict == "refuted")
     origin, needed = _outputs(mu, (ZERO,) * mu.n), 1 + len(classes)
+    changes = vectors(certificate, "complement", len(mu.w))
     if "ideals" in certificate:
         upper = _upper_bound_by_ideals(mu, observed, certificate)
         rests_on.append("the ideal lemma (docs/nds.md)")
@@ -54,7 +58,10 @@ def check(certificate: Json) -> Claim:
         moving = [
             v for x, labels in zip(starts, lumpings, strict=True) for v in _lumped(mu, x, labels)
         ]
-        upper = _upper_bound([_outputs(mu, x) for x, _ in observed], moving, certificate)
+        outputs = [_outputs(mu, x) for x, _ in observed]
+        upper = _upper_bound(outputs, moving, certificate)
+        if "cofactors" in certificate:
+            changes.append(_cofactors(outputs, moving, certificate["cofactors"]))
         rests_on += ["the lumping lemma (docs/identifiability.md)"] * bool(starts)
     confirm(field(certificate, "upper", int) >= upper, f"dim V is only shown to be at most {upper}")
 
@@ -65,11 +72,11 @@ def check(certificate: Json) -> Claim:
         confirm(upper < needed, f"dim V is not shown to be below {needed}")
     if certificate.get("twin") is not None:
         confirm(verdict == "refuted", "an A-NDS that is determined has no twin")
-        _check_twin(mu, certificate, [*classes, origin])
+        _check_twin(mu, _model(certificate, "twin"), changes, [*classes, origin])
     finding = "determine" if verdict == "proved" else "do not determine"
     statement = (
         f"dim V is {lower if lower == upper else f'between {lower} and {upper}'}, and these "
-        f"observations ({len(observed)}) {finding} the A-NDS (n = {mu.n}, r = {mu.r}) "
+        f"observations ({_listed(observed)}) {finding} the A-NDS {described(mu)} "
         "among those with its A"
     )
     if "suggestion" in certificate:
@@ -95,6 +102,14 @@ def _observed(data: Json, n: int) -> Observed:
         observed.append((point(field(entry, "from" if moves else "at", list), n), moves))
     confirm(bool(observed), "nothing is observed")
     return observed
+
+
+def _listed(observed: Observed) -> str:
+    points = (
+        f"{'from' if moves else 'at'} ({', '.join(shortened(list(map(brief, x)), 4))})"
+        for x, moves in observed
+    )
+    return "; ".join(shortened(list(points), 4))
 
 
 def _outputs(mu: Representation, x: Vector) -> Vector:
@@ -204,6 +219,29 @@ def _upper_bound(outputs: Sequence[Vector], classes: Sequence[Vector], certifica
     return min(width - len(complement), width - len(normals) + len(outputs) - len(repeats))
 
 
+def _cofactors(outputs: Sequence[Vector], classes: Sequence[Vector], data: Any) -> Vector:
+    """A combination of the normals that is orthogonal to these outputs and classes.
+
+    By Laplace's expansion, the signed minors of a matrix are orthogonal to each of its rows.
+    """
+    normals = vectors(data, "normals", len(outputs[0]))
+    matrix, scale = vectors(data, "matrix", len(normals)), field(data, "scale", str)
+    confirm(0 < len(matrix) == len(normals) - 1, "the cofactors need one more column than rows")
+    still = all(is_zero(dot(c, v)) for c in normals for v in classes)
+    confirm(still, "a normal is not orthogonal to the classes")
+    shares = vectors(data, "shares", len(matrix))
+    confirm(len(shares) == len(outputs), "each observation needs its shares")
+    products = matrix_product(outputs, list(zip(*normals, strict=True)))
+    spanned = all(map(same_values, products, matrix_product(shares, matrix)))
+    confirm(spanned, "an observation is not spanned by the rows of the cofactors")
+    minors = [
+        (-1) ** j * det(*(x for row in matrix for x in row[:j] + row[j + 1 :]))
+        for j in range(len(normals))
+    ]
+    factor = number(scale, '"scale"')
+    return tuple(factor * dot(minors, column) for column in zip(*normals, strict=True))
+
+
 def _upper_bound_by_ideals(mu: Representation, observed: Observed, certificate: Json) -> int:
     """Each vector c is orthogonal to V if c·(1, g(u)) is 0 at each point, and stays so."""
     complement, ideals = (
@@ -235,12 +273,14 @@ def _confirm_independent(rows: Sequence[Vector]) -> None:
         used.update(j for j, x in enumerate(row) if x)
 
 
-def _check_twin(mu: Representation, certificate: Json, everywhere: Sequence[Vector]) -> None:
-    twin = _model(certificate, "twin")
+def _check_twin(
+    mu: Representation, twin: Representation, changes: Rows, everywhere: Sequence[Vector]
+) -> None:
+    """``changes`` are confirmed to be orthogonal to V."""
     alike = (twin.n, twin.r, twin.activation, twin.states) == (mu.n, mu.r, mu.activation, mu.states)
     fixed = [[x for row in (*m.linear, *m.a, *m.rows[1:]) for x in row] for m in (mu, twin)]
     confirm(alike and same_values(*fixed), "the twin differs outside the first row of Wv")
     change = [x - y for x, y in zip(twin.rows[0], mu.rows[0], strict=True)]
-    listed = any(same_values(change, c) for c in vectors(certificate, "complement", len(change)))
+    listed = any(same_values(change, c) for c in reversed(changes))
     confirm(listed, "the twin does not differ by a vector of the complement")
     confirm(not all(is_zero(dot(change, v)) for v in everywhere), "the twin is equivalent")

@@ -33,6 +33,7 @@ from ..model.leak import diagonal
 from ..model.pair import Pair
 from ..model.verdict import Json
 from .claim import Claim, Rejected, confirm, field
+from .models import described
 from .nds_domain import candidate, needed_everywhere
 from .taylor import MAX_ORDER, MAX_PRECISION, series, vectors, whole_number
 
@@ -45,7 +46,7 @@ def check(certificate: Json) -> Claim:
     """What the certificate proves, or ``Rejected``."""
     pair, verdict = from_json(field(certificate, "model", dict)), field(certificate, "verdict", str)
     confirm(verdict in ("proved", "refuted"), 'the verdict must be "proved" or "refuted"')
-    subject = f"the pair (n = {pair.n}, r = {pair.r})"
+    subject = f"the pair {described(pair)}"
     if verdict == "refuted":
         if not isinstance(pair, Pair):
             raise Rejected("a representation always produces a dynamical system")

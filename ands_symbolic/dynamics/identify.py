@@ -11,13 +11,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..exact.codes import codes
-from ..exact.decide import is_zero
 from ..exact.enclosure import Enclosure
 from ..exact.errors import BadInput, Undecided
 from ..exact.limits import Deadline
 from ..exact.points import point
 from ..exact.reading import Vector, listed
-from ..exact.real import ZERO, dot, parts
+from ..exact.real import ZERO
 from ..exact.writing import combination
 from ..formats.matrices import to_json, written
 from ..model.display import affine
@@ -27,6 +26,7 @@ from ..model.verdict import Json, Verdict, shortened
 from .identify_complement import Complement, complement
 from .identify_curved import curved_bound
 from .identify_lower import FIRST_MINOR, Minor, Observation, completion, minors
+from .identify_twin import Cofactors, twin
 from .identify_upper import Lumping, along_trajectory, indicators, outputs, sign_classes
 from .nds_ideals import Ideal, share
 
@@ -49,6 +49,8 @@ class Identification(Verdict):
     """In place of lumpings: for each vector of the complement, one for each trajectory."""
     twin: Representation | None = None
     """A different A-NDS that fits the same observations."""
+    cofactors: Cofactors | None = None
+    """For a twin that is written with determinants, what they are made of."""
     further: tuple[tuple[Observation, ...], Minor] | None = None
 
     @property
@@ -148,6 +150,8 @@ class Identification(Verdict):
             "repeats": written(self.bound.repeats),
             "twin": self.twin and to_json(self.twin),
         }
+        if self.cofactors is not None:
+            body["cofactors"] = self.cofactors.to_json()
         if self.ideals is not None:
             body["ideals"] = [ideal.to_json() for ideal in self.ideals]
         if self.further and self.further[0]:
@@ -229,33 +233,35 @@ def _everywhere(mu: Representation, classes: Lumping) -> tuple[list[Vector], lis
 
 def _with_upper_bound(answer: Identification, classes: Lumping, limit: Deadline) -> Identification:
     mu, observations = answer.model, answer.observations
-    lumpings = [along_trajectory(mu, seen.point, limit) for seen in observations if seen.moves]
+    with limit.enforced():
+        lumpings = [along_trajectory(mu, seen.point, limit) for seen in observations if seen.moves]
     directions = [v for lumping in set(lumpings) for v in indicators(lumping)]
     bound = complement(outputs(mu, [seen.point for seen in observations]), directions, limit)
     if bound.upper >= answer.needed:
         return answer
-    return _with_twin(replace(answer, bound=bound, lumpings=tuple(lumpings)), classes)
+    return _with_twin(replace(answer, bound=bound, lumpings=tuple(lumpings)), classes, limit)
 
 
 def _with_curved_bound(answer: Identification, classes: Lumping, limit: Deadline) -> Identification:
     try:
-        found = curved_bound(answer.model, answer.observations, answer.minor, share(limit))
+        with (half := share(limit)).enforced():
+            found = curved_bound(answer.model, answer.observations, answer.minor, half)
     except Undecided:
         return answer
     if found is None or found[0].upper >= answer.upper:
         return answer
-    closer = replace(answer, bound=found[0], ideals=found[1], lumpings=None, twin=None)
-    return _with_twin(closer, classes)
+    closer = replace(answer, bound=found[0], ideals=found[1], lumpings=None)
+    return _with_twin(closer, classes, limit)
 
 
-def _with_twin(answer: Identification, classes: Lumping) -> Identification:
-    mu = answer.model
-    [origin], moving = _everywhere(mu, classes)
-    for c in sorted(answer.complement, key=lambda c: sum(len(parts(x)[0]) for x in c)):
-        if not all(is_zero(dot(c, v)) for v in (*moving, origin)):
-            columns = tuple((w[0] + x, *w[1:]) for w, x in zip(mu.w, c, strict=True))
-            return replace(answer, twin=mu.replace(w=columns))
-    return answer
+def _with_twin(answer: Identification, classes: Lumping, limit: Deadline) -> Identification:
+    [origin], moving = _everywhere(answer.model, classes)
+    try:
+        with limit.enforced():
+            found, cofactors = twin(answer.model, answer.bound, (*moving, origin))
+    except Undecided:
+        found, cofactors = None, None  # the bound holds all the same
+    return replace(answer, twin=found, cofactors=cofactors)
 
 
 def _concluded(answer: Identification, obstacle: str) -> Identification:

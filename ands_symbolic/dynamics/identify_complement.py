@@ -15,9 +15,10 @@ from ..exact.enclosure import Enclosure
 from ..exact.errors import TooLarge, Undecided
 from ..exact.limits import MAX_HOPEFUL_BITS, Deadline
 from ..exact.linear import Rows, null_space
-from ..exact.reading import Vector
+from ..exact.reading import Matrix, Vector
 from ..exact.real import ONE, ZERO, Scalar, dot, parts, total
 from .jets import Balls, Span
+from .krawczyk import width as log_radius
 from .relations import rational_relations, unrelated
 
 MAX_TERMS = 20_000
@@ -35,6 +36,9 @@ class Complement:
     """Independent rational combinations of the points' outputs that the directions span."""
     enclosed: tuple[tuple[Enclosure, ...], ...] = ()
     """Balls around further vectors, whose exact entries would be too long."""
+    normals: Matrix = ()
+    outputs: Matrix = ()
+    """Each enclosed vector combines the rational normals, and is orthogonal to the outputs."""
 
 
 def complement(
@@ -46,7 +50,8 @@ def complement(
     vectors are left out; the count of rows then gives the bound.
     """
     width = len(outputs[0])
-    basis = [{j: c for j, c in enumerate(v) if c} for v in null_space(list(set(directions)), width)]
+    normals = null_space(list(set(directions)), width)
+    basis = [{j: c for j, c in enumerate(v) if c} for v in normals]
     rows = [[total(c * row[j] for j, c in v.items()) for v in basis] for row in outputs]
     deadline.check()
     repeats = rational_relations(zip(*rows, strict=True), len(rows))
@@ -63,6 +68,8 @@ def complement(
         vectors,
         tuple(map(tuple, repeats)),
         tuple(tuple(map(Enclosure.of, v)) for v in balls),
+        tuple(map(tuple, normals)) if balls else (),
+        tuple(outputs) if balls else (),
     )
 
 
@@ -80,7 +87,8 @@ def _null_vectors(rows: Rows, columns: list[int], deadline: Deadline) -> tuple[R
 
     Balls choose a minor, Cramer's rule gives the vectors, and exact algebra confirms them.
     """
-    tried = 0
+    tried, too_long = 0, False
+    vectors: list[list[Scalar]] = []
     for bits in rising(MAX_HOPEFUL_BITS, 256):
         with precision(bits + 8 * min(len(rows), MAX_MINOR)):
             span = Span(Balls(bits), len(columns))
@@ -88,30 +96,31 @@ def _null_vectors(rows: Rows, columns: list[int], deadline: Deadline) -> tuple[R
             others: list[Sequence[Scalar]] = []
             for row in rows:
                 if len(chosen) > MAX_MINOR or not deadline.remaining():
-                    return [], []
+                    return vectors, []
                 is_new = span.add(np.array([enclose(row[j]) for j in columns], dtype=object))
                 (chosen if is_new else others).append(row)
                 if len(chosen) == len(columns):
                     return [], []
             balls = span.null_vectors()
-        if len(chosen) <= tried:
-            continue
-        tried, pivots = len(chosen), [columns[k] for k in span.pivots]
-        minors, vectors = _Minors(chosen, deadline), []
-        try:
-            for free in (j for j in columns if j not in pivots):
-                vector = minors.null_vector(sorted([*pivots, free]))
-                if not all(vanishes(dot(row, vector)) for row in others):
-                    break
-                vectors.append(vector)
-            else:
-                return vectors, []
-        except Undecided:
-            # The balls solve the chosen rows alone.
-            sparse = [] if others else [dict(zip(columns, v, strict=True)) for v in balls]
-            places = range(len(rows[0]))
-            return vectors, [[v.get(j, 0) for j in places] for v in sparse[len(vectors) :]]
-    return [], []
+        if len(chosen) > tried:
+            tried, pivots = len(chosen), [columns[k] for k in span.pivots]
+            minors, vectors, too_long = _Minors(chosen, deadline), [], False
+            try:
+                for free in (j for j in columns if j not in pivots):
+                    vector = minors.null_vector(sorted([*pivots, free]))
+                    if not all(vanishes(dot(row, vector)) for row in others):
+                        break
+                    vectors.append(vector)
+                else:
+                    return vectors, []
+            except Undecided:
+                too_long = True
+        # The balls solve the chosen rows alone, and close points leave them wide at first.
+        if too_long and not others and all(log_radius(list(map(arb, v))) < -80 for v in balls):
+            vectors = vectors if {columns[k] for k in span.pivots} == set(pivots) else []
+            sparse = [dict(zip(columns, v, strict=True)) for v in balls[len(vectors) :]]
+            return vectors, [[v.get(j, 0) for j in range(len(rows[0]))] for v in sparse]
+    return vectors, []
 
 
 class _Minors:

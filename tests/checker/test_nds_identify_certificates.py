@@ -6,7 +6,7 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support_identify import CURVED, EXAMPLE_12, LATE, chain, ladder, stored
+from support_identify import CURVED, EXAMPLE_12, LATE, chain, ladder, scattered, stored
 
 from ands_symbolic.checker import identify as identify_checker
 from ands_symbolic.checker import nds as nds_checker
@@ -177,6 +177,29 @@ def test_a_relation_that_only_a_power_of_the_linear_part_breaks_is_rejected():
     still = Representation([[0] * 4] * 3, L=[[0, 0, 0], [0, 0, 1], [0, 0, 0]])
     with pytest.raises(Rejected, match="does not keep"):
         identify_checker.check(forged(identify(still, ["0,0,1"]), {"model.L.0.1": "1"}))
+
+
+def test_forged_cofactors():
+    still = Representation([[0] * 11] * 10)
+    verdict = identify(still, [[1, 1] + [0] * 8], at=scattered(7, 10))
+    true = stored(verdict)["cofactors"]
+    for changes, reason in [
+        ({"cofactors.matrix.1.1": f"{true['matrix'][1][1]} + 1e-200"}, "not spanned"),
+        ({"observations.3.at.4": "1/7"}, "not spanned|residue is 0|no residue"),
+        ({"cofactors.matrix": true["matrix"][1:]}, "one more column"),
+        ({"cofactors.shares": true["shares"][1:]}, "needs its shares"),
+        ({"cofactors.normals.0.1": "1"}, "not orthogonal to the classes"),
+        ({"cofactors.scale": "3"}, "does not differ by"),
+        ({"cofactors.scale": "0", "twin": stored(verdict)["model"]}, "twin is equivalent"),
+    ]:
+        with pytest.raises(Rejected, match=reason):
+            identify_checker.check(forged(verdict, changes))
+
+
+def test_a_claim_shows_the_model_and_the_observations():
+    claim = identify_checker.check(stored(IDENTIFY["line"])).statement
+    assert "from (1, -1, 1)" in claim and "tanh(x3)" in claim
+    assert "u2(0) = x1^2" in nds_checker.check(stored(NDS["deviations"])).statement
 
 
 def test_an_equivalent_twin_is_rejected():

@@ -3,7 +3,7 @@ import random
 
 import mpmath
 import pytest
-from support_identify import EXAMPLE_11, EXAMPLE_12, HIDDEN_ZERO, dense, ladder, stored
+from support_identify import EXAMPLE_11, EXAMPLE_12, HIDDEN_ZERO, dense, ladder, scattered, stored
 
 from ands_symbolic.algebra.equivalence import equivalent
 from ands_symbolic.checker.identify import check
@@ -12,6 +12,7 @@ from ands_symbolic.dynamics.identify import identify
 from ands_symbolic.dynamics.jets import Residues
 from ands_symbolic.exact.balls import enclose, precision
 from ands_symbolic.exact.errors import BadInput
+from ands_symbolic.formats.matrices import from_json
 from ands_symbolic.model.representation import Representation
 
 PLANE = Representation([[0, 0, 0], [0, 0, 0]])
@@ -147,7 +148,7 @@ def test_many_values_of_the_field_are_counted_without_a_basis():
     chance = random.Random(0)
     points = [[chance.randint(-300, 300) / 100 for _ in range(20)] for _ in range(12)]
     verdict = identify(dense(20), at=[*points, points[0]])
-    assert (verdict.status, verdict.dimension, verdict.twin) == ("refuted", 12, None)
+    assert (verdict.status, verdict.dimension) == ("refuted", 12)
     assert "too long to write exactly: 9" in repr(verdict)
     check(stored(verdict))
     assert len(verdict.complement_enclosures) == 9
@@ -156,6 +157,31 @@ def test_many_values_of_the_field_are_counted_without_a_basis():
             outputs = [1, *(mpmath.tanh(mpmath.mpf(str(c))) for c in x)]
             for v in verdict.complement_enclosures:
                 assert abs(mpmath.fdot(outputs, [c.mid for c in v])) < 1e-30
+
+
+@pytest.mark.parametrize(
+    ("mu", "starts", "more"),
+    [
+        (dense(8), [], []),
+        (dense(2, 9, activation="logistic"), [], []),
+        (Representation([[0] * 11] * 10), [[1, 1] + [0] * 8], []),
+        (dense(1, 10), [], [[1], ["1 + 1e-120"]]),
+        # With these the bias cannot change, and no determinant may stand for that 0.
+        (dense(9), [], [[0] * 9]),
+        (dense(9), [], [[-x for x in scattered(1, 9)[0]]]),
+    ],
+)
+def test_many_values_of_the_field_have_an_exact_twin(mu, starts, more):
+    verdict = identify(mu, starts, at=scattered(7, mu.n) + more)
+    twin = from_json(verdict.to_json()["twin"])
+    assert verdict.cofactors and equivalent(mu, twin).status == "refuted"
+    check(stored(verdict))
+    assert twin.w[0] == mu.w[0] or not (starts or len(more) == 1)
+    with precision(2000):
+        for x in ([*map(enclose, seen.point)] for seen in verdict.observations):
+            assert abs(mu.field_ball(x)[0] - twin.field_ball(x)[0]) < 1e-280
+    for start in starts:
+        assert_same_flow(mu, twin, start)
 
 
 @pytest.mark.parametrize(
