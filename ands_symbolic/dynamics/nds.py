@@ -257,6 +257,8 @@ class _Inquiry:
                 continue
             if len(found) == 3 or not self.pair.parameters:
                 break
+        if not found:
+            self.obstacles.append("no values of the parameters were found to meet the assumptions")
         return found
 
 

@@ -121,6 +121,16 @@ def test_an_h_that_is_undefined_somewhere_is_refused(h):
         nds(Pair(TWINS, h=[h, h]))
 
 
+def test_assumptions_that_nothing_meets_are_named_as_the_obstacle():
+    pair = Pair([[0, 0, 1], ["a", 0, 0]], h=[0], assume="a > 0, a < 0")
+    assert "meet the assumptions" in answer(pair, "unknown").reason
+
+
+@pytest.mark.parametrize("h", ["1/(exp(x1) - x1)", "sqrt(1 + log(1 + x1^2))"])
+def test_smoothness_that_needs_a_fact_about_exp_or_log(h):
+    answer(Pair(TWINS, h=[h, h]), "proved")
+
+
 def test_a_derivative_that_is_found_without_rounding_is_certified():
     pair = Pair([[0, 0, 1], [1, 0, 0]], h=[0], activation="logistic")
     assert answer(pair, "refuted").witness.derivative.ball() == -0.25
