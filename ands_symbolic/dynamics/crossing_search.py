@@ -78,12 +78,10 @@ def _meetings(
         with np.errstate(all="ignore"):
             u, v = (_cross(gap, d) / _cross(along, other) for d in (other, along))
         hits = (abs(u - 0.5) <= 0.501) & (abs(v - 0.5) <= 0.501)
-        found = [
-            (_between(first.times[a], i + u[i, k]), _between(second.times[b], k + v[i, k]))
-            for i, k in np.argwhere(hits)
-            if first is not second or a.start + i + 1 < b.start + k
-        ]
-        yield from sorted(found, key=lambda st: max(map(abs, st)))[:4]
+        i, k = np.nonzero(np.triu(hits, a.start - b.start + 2) if first is second else hits)
+        s, t = _between(first.times[a], i + u[i, k]), _between(second.times[b], k + v[i, k])
+        for early in np.argsort(np.maximum(abs(s), abs(t)), kind="stable")[:4]:
+            yield float(s[early]), float(t[early])
 
 
 def _corners(curve: Curve, blocks: list[slice]) -> list[Floats]:
@@ -97,8 +95,8 @@ def _blocks(curve: Curve, earliest: float) -> list[slice]:
     return [b for b in blocks if np.ptp(curve.points[b], axis=0).max() > 1e-11]
 
 
-def _between(times: Floats, index: float) -> float:
-    return float(np.interp(index, np.arange(len(times)), times))
+def _between(times: Floats, indices: Floats) -> Floats:
+    return np.asarray(np.interp(indices, np.arange(len(times)), times))
 
 
 def _cross(a: Floats, b: Floats) -> Floats:

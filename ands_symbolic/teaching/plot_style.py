@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import io
 import re
 import textwrap
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,9 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 from mpl_toolkits.mplot3d.proj3d import proj_transform  # type: ignore[import-untyped]
 
-from ..exact.errors import BadInput
-from ..formats.disk import FilePath, write_atomically
 from ..formats.numeric import Floats
+from ..formats.pictures import Picture
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7"
@@ -25,18 +22,8 @@ INK, GREY, FAINT = "#1A1A1A", "#777777", "#D4D4D4"
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False, "color": INK}
 """Text options under which a user's words are never read as TeX."""
 
-FORMATS = ("png", "svg", "pdf")
-_DPI = 200
 _BELOW: Any = "outside lower center"
-_UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-
-class Picture(Figure):
-    """A figure that a notebook shows even though pyplot does not know of it."""
-
-    def _repr_png_(self) -> bytes:
-        return render(self, "png", dpi=_DPI // 2)
 
 
 def canvas(width: float, height: float, title: str | None) -> Figure:
@@ -132,21 +119,3 @@ def legend(figure: Figure) -> None:
         box.set_frame_on(False)
         for label in box.get_texts():
             label.set(**PLAIN)
-
-
-def render(figure: Figure, kind: str, dpi: int = _DPI) -> bytes:
-    """The bytes of a ``png``, ``svg`` or ``pdf`` file."""
-    data = io.BytesIO()
-    figure.savefig(data, format=kind, dpi=dpi, metadata=_UNDATED.get(kind))
-    return data.getvalue()
-
-
-def picture_format(path: FilePath) -> str:
-    if (kind := Path(path).suffix.lower().removeprefix(".")) not in FORMATS:
-        raise BadInput(f"{path}: the name of a picture must end in .png, .svg or .pdf")
-    return kind
-
-
-def save_figure(figure: Figure, path: FilePath) -> None:
-    """Write a figure in the format that the file's ending names, whole or not at all."""
-    write_atomically(path, render(figure, picture_format(path)))
