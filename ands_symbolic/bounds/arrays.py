@@ -100,6 +100,11 @@ class Balls:
         """For a midpoint that was rounded once."""
         return cls(mid, _up(rad + np.abs(mid) * 2.0**-52))
 
+    @classmethod
+    def _added(cls, mid: Floats, rad: Floats, terms: int) -> Balls:
+        """For a midpoint that is a sum, which may overflow although its error bound does not."""
+        return cls(mid, _up(rad + mid * 0.0, terms))
+
     def rearranged(self, move: Callable[[Floats], Floats]) -> Balls:
         """The result of a function that only moves, repeats or omits entries, or adds zeros."""
         return Balls(move(self.mid), move(self.rad))
@@ -144,7 +149,8 @@ class Balls:
         other = Balls.exact(other)
         terms, size = self.mid.shape[-1], np.abs(other.mid)
         rad = np.abs(self.mid) @ _up(other.rad + _slack(terms) * size)
-        return Balls(self.mid @ other.mid, _up(rad + self.rad @ _up(size + other.rad), 2 * terms))
+        rad = rad + self.rad @ _up(size + other.rad)
+        return Balls._added(self.mid @ other.mid, rad, 2 * terms)
 
     def inverse(self) -> Balls:
         """1/x; undefined for a ball that may hold 0."""
@@ -158,7 +164,7 @@ class Balls:
 
     def summed(self, add: Callable[[Floats], Floats], terms: int) -> Balls:
         """The result of a function whose entries are plain sums of at most this many terms."""
-        return Balls(add(self.mid), _up(add(self.rad + _slack(terms) * np.abs(self.mid)), terms))
+        return Balls._added(add(self.mid), add(self.rad + _slack(terms) * np.abs(self.mid)), terms)
 
     def widened(self, by: Floats | float) -> Balls:
         rad = _up(self.rad + by)

@@ -94,10 +94,12 @@ class Network:
         remainders, expanded = _remainders(u, slopes.total(0), order)
         series = taylor_coefficients("tanh", u, order)
         blocks = [(series[0] @ self.outgoing + centres @ self.affine[1:] + self.affine[0])[None]]
+        # The powers of a slope that no cell uses might overflow, and spoil every cell.
+        used = slopes.rearranged(lambda x: np.where(expanded.any(0), x, 0.0))
         products = Balls.exact(np.ones((1, units)))
         for k in range(1, order + 1):
             parents, factors, orderings = _degree(n, k)
-            products = products[parents] * slopes[factors]
+            products = products[parents] * used[factors]
             weights = (products * orderings[:, None]).T[:, :, None]
             spread = (weights * self.outgoing[:, None, :]).reshape(units, len(parents) * n)
             block = (series[k].rearranged(lambda x: x * expanded) @ spread).reshape(cells, -1, n)

@@ -17,7 +17,7 @@ from ..bounds.distance import RESTS_ON, rounded_up
 from ..bounds.network import Network
 from ..bounds.smooth import SmoothField
 from ..bounds.subdivision import Gap, Supremum, hull, supremum
-from ..bounds.tubes import Plan, Reach, end_times, reach
+from ..bounds.tubes import Plan, end_times, reach
 from ..exact.decide import sign
 from ..exact.errors import BadInput, Undecided
 from ..exact.limits import Deadline
@@ -31,7 +31,7 @@ from ..formats.matrices import to_json, written
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
-from .region import planned
+from .region import Region, planned, stated
 from .request import read_box, read_error, read_time
 from .synthesis import STRETCH, Synthesis
 
@@ -43,7 +43,7 @@ MAX_STATES = 8
 class FlowProof:
     """The three parts of the proof: the flows are within gain·field_error of each other."""
 
-    region: tuple[tuple[mpq, mpq], ...]
+    region: Region
     """Neither flow leaves it."""
     field_error: mpq
     """Bounds the fields' distance on the region."""
@@ -82,7 +82,7 @@ class Approximation(Verdict):
     def lines(self) -> list[str]:
         lines = []
         if self.proof is not None:
-            region = " × ".join(f"[{float(a):g}, {float(b):g}]" for a, b in self.proof.region)
+            region = " × ".join(f"[{float(a):.15g}, {float(b):.15g}]" for a, b in self.proof.region)
             lines = [
                 f"Region that the trajectories do not leave: {region}",
                 f"Distance of the fields there: at most {float(self.proof.field_error):g}",
@@ -193,7 +193,7 @@ def _search(
         gap = Gap(Network.of(model), field)
         return supremum(gap, hull(region), aim, workers, stretch=STRETCH)
 
-    region, gain = _stated(reached)
+    region, gain = stated(field, reached)
     goal = min(error, plan.margin) / float(gain) * (1 - 1e-9)
     search = Synthesis(
         field, hull(region), template, True, goal, most, lambda mu, aim: prove(mu, region, aim)
@@ -205,7 +205,7 @@ def _search(
                 break
             # The model's flow may stray further than the region allowed for.
             plan = replace(plan, margin=2 * float(gain * field_error))
-            region, gain = _stated(reach(field, start, times, plan, workers))
+            region, gain = stated(field, reach(field, start, times, plan, workers))
             if not (found := prove(model, region, float(field_error))).bound < np.inf:
                 raise Undecided(found.obstacle)
             field_error = rounded_up(1.002 * found.bound)
@@ -230,12 +230,3 @@ def _search(
     return replace(
         result, status="proved", reason=f"{claim}, from all of the box, for t in [{interval}]."
     )
-
-
-def _stated(reached: Reach) -> tuple[tuple[tuple[mpq, mpq], ...], mpq]:
-    """Short decimals, with room for another machine's rounding when it checks them."""
-    sides = []
-    for low, high in zip(reached.low.tolist(), reached.high.tolist(), strict=True):
-        unit = mpq(10) ** int(np.floor(np.log10((high - low) / 100)))
-        sides.append(((mpq(low) // unit - 1) * unit, (mpq(high) // unit + 2) * unit))
-    return tuple(sides), rounded_up(1.01 * reached.gain)

@@ -79,10 +79,11 @@ def compress(
     obstacle = "the model is minimal"
     with Workers(executor, deadline) as workers, arithmetic():
         try:
-            best = replace(best, models=(mu, reduced := canonical(mu)))
-            if reduced.r and float_below(limit) > 0:
-                best = _merged(best, workers)
-                best, obstacle = _refitted(best, reduced, workers, progress)
+            with deadline.enforced():
+                best = replace(best, models=(mu, reduced := canonical(mu)))
+                if reduced.r and float_below(limit) > 0:
+                    best = _merged(best, workers)
+                    best, obstacle = _refitted(best, reduced, workers, progress)
         except Undecided as failure:
             obstacle = str(failure)
     return _concluded(best, obstacle)

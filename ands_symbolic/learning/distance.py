@@ -89,7 +89,8 @@ def within(
     asked: dict[str, Any] = {"models": (first, second), "box": sides, "error": limit}
     with Workers(executor, Deadline(timeout)) as workers, arithmetic():
         try:
-            return _decided(difference(first, second), asked, workers, progress)
+            with workers.deadline.enforced():
+                return _decided(difference(first, second), asked, workers, progress)
         except Undecided as obstacle:
             return Distance(status="unknown", reason=f"{obstacle}.", **asked)
 
@@ -120,8 +121,8 @@ def _decided(
     for bound in (ZERO, error):
         if plainly_within(gap, box, bound):
             return proved(bound)
-    sides = hull(box)
-    peak, value = _peak(Network.of(gap), sides, workers.deadline)
+    network, sides = Network.of(gap), hull(box)
+    peak, value = _peak(network, sides, workers.deadline)
     # A gap too small for floats to see is still there, at almost every point.
     generic = sides.mid + sides.rad * np.cos(np.arange(1.0, gap.n + 1)) / 2
     for guess in (peak, generic):
@@ -130,8 +131,9 @@ def _decided(
     found = largest_length(gap, box, error, workers, progress)
     if not found.obstacle:
         return proved(min(rounded_up(1.001 * found.bound), error, key=by_value), RESTS_ON)
-    if (verdict := refuted(found.worst)) is not None:
+    if workers.deadline.remaining() and (verdict := refuted(found.worst)) is not None:
         return verdict
+    value = max(value, float(np.nan_to_num(Gap(network)(found.worst[None])[0])))
     reason = f"{found.obstacle}; the largest distance seen is about {value:.3g}."
     best = rounded_up(found.bound) if found.bound < np.inf else None
     return Distance(status="unknown", reason=reason, bound=best, rests_on=RESTS_ON, **asked)
@@ -141,7 +143,11 @@ def _peak(network: Network, sides: Balls, deadline: Deadline) -> tuple[Floats, f
     """A point where the field is long, and its length: uphill from the best of many samples."""
     length, rows, outgoing = Gap(network), network.rows.mid, network.outgoing.mid
     x = sides.mid + sides.rad * spread_points(len(sides), 2048)
-    x = x[np.argsort(np.nan_to_num(length(x)))[-8:]]
+    sampled = []
+    for part in np.array_split(x, 32):
+        deadline.check()
+        sampled.append(length(part))
+    x = x[np.argsort(np.nan_to_num(np.concatenate(sampled)))[-8:]]
     for step in range(40):
         deadline.check()
         values = network(x)

@@ -6,18 +6,23 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import TypeAlias
 
 import numpy as np
+from gmpy2 import mpq
 from scipy.integrate import solve_ivp
 
 from ..bounds.arrays import Balls, Floats
 from ..bounds.distance import rounded_up
 from ..bounds.smooth import SmoothField
+from ..bounds.subdivision import hull
 from ..bounds.tubes import Plan, Reach, TooCoarse, reach
 from ..exact.errors import OutOfTime, TooLarge, Undecided
 from ..exact.limits import Deadline
 from ..exact.parallel import Workers
 from .request import spread_points
+
+Region: TypeAlias = tuple[tuple[mpq, mpq], ...]
 
 HOPELESS = 1e12
 """A gain at which the fields would have to agree to about the last digit of a float."""
@@ -94,26 +99,42 @@ def _paths(target: SmoothField, starts: Floats, time: float, deadline: Deadline)
     return paths
 
 
-def _refuse_singularity(target: SmoothField, box: Balls) -> None:
-    """Close in on a point of the box where the target is not smooth, which samples would miss."""
+def _singularity(target: SmoothField, box: Balls) -> str:
+    """A point of the box where the target is not smooth, which samples would miss; "" if none."""
     centres, radii = box.mid[None], box.rad.copy()
     for step in range(30 * target.n):
         slopes = target.jacobian(Balls.exact(centres).widened(radii))
         centres = centres[~np.isfinite(slopes.rad).all((1, 2))][:64]
         if not len(centres):
-            return
+            return ""
         radii[step % target.n] /= 2
         shift = radii * (np.arange(target.n) == step % target.n)
         centres = np.vstack([centres - shift, centres + shift])
-    place = ", ".join(f"{x:.4g}" for x in np.round(centres[0] / box.rad, 6) * box.rad + 0.0)
-    raise Undecided(f"the target is undefined, not smooth or too large near ({place})")
+    return ", ".join(f"{x:.4g}" for x in np.round(centres[0] / box.rad, 6) * box.rad + 0.0)
+
+
+def stated(target: SmoothField, reached: Reach) -> tuple[Region, mpq]:
+    """The region and the gain in short decimals, with room for another machine's rounding when it
+    checks them. The room is less if it would take in the edge of the target's domain."""
+    for parts in (1e2, 1e3, 1e4, 1e6):
+        sides = []
+        for low, high in zip(reached.low.tolist(), reached.high.tolist(), strict=True):
+            unit = mpq(10) ** int(np.floor(np.log10((high - low) / parts)))
+            sides.append(((mpq(low) // unit - 1) * unit, (mpq(high) // unit + 2) * unit))
+        if not (place := _singularity(target, hull(tuple(sides)))):
+            return tuple(sides), rounded_up(1.01 * reached.gain)
+    raise Undecided(
+        f"the target must be smooth on a box around all its trajectories, and is not near "
+        f"({place}); take a shorter time or a smaller box"
+    )
 
 
 def planned(
     target: SmoothField, box: Balls, times: Sequence[float], error: float, workers: Workers
 ) -> tuple[Plan, Reach]:
     """Try ever dearer plans, until the proof is nearly as good as the survey or gets too long."""
-    _refuse_singularity(target, box)
+    if place := _singularity(target, box):
+        raise Undecided(f"the target is undefined, not smooth or too large near ({place})")
     survey = Survey.of(target, box, times, workers.deadline)
     scales = survey.scales(workers.deadline)
     if not (ideal := survey.gain(scales)) < HOPELESS:

@@ -65,6 +65,12 @@ def test_sums_and_products_that_cancel():
     assert (wide @ wide.T).upper() >= 8
 
 
+def test_a_sum_that_overflows_has_no_finite_radius():
+    huge = Balls.exact(np.array([[1e308, 1e308]]))
+    assert not np.isfinite((huge @ np.ones((2, 1))).rad)
+    assert not np.isfinite(huge.sum(1).rad)
+
+
 def test_exact_numbers_beyond_the_range_of_floats():
     for x in (mpq(1, 3), mpq(10) ** -400, -(mpq(10) ** 400), mpq(10) ** 400):
         assert holds(Balls.of_scalars([x]), Fraction(int(x.numerator), int(x.denominator)))

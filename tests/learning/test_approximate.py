@@ -64,6 +64,7 @@ def test_out_of_reach_is_unknown_with_a_true_bound():
         ("x' = (x^2 - 1)*(x^2 - 4)", {"box": "-3:3"}, "blow up"),
         ("x' = log(x)", {}, "undefined"),
         ("x' = 1/(x - 0.3)", {}, "near (0.3)"),
+        ("x' = 1\ny' = 1 + log(1 + x - y)/9", {"box": "0:0.1", "time": 2}, "box around all"),
         ("x' = x", {"time": 50}, "shorter time"),
         ("x' = x", {"timeout": 1e-9}, "time limit"),
     ],
@@ -80,6 +81,17 @@ def test_a_model_as_target_and_a_point_as_box():
 
 def test_a_loose_error_is_no_harder():
     assert approximate(TARGETS / "quartic.ands", box="-3:3", time=1, error=1).status == "proved"
+
+
+def test_a_box_near_the_edge_of_the_domain():
+    found = approximate("x' = 1 - sqrt(x)", box="0.01:2", time=1, error="1e-2")
+    assert found.status == "proved" and check(found.certificate()).status == "proved"
+    assert_sampled(found, lambda _, x: 1 - np.sqrt(x))
+
+
+def test_the_region_is_printed_with_all_its_digits():
+    found = approximate("x' = 0", box="1000.001:1000.002", time=1, error="1e-6")
+    assert "[1000.0009" in found.lines()[0] and "1000.0020" in found.lines()[0]
 
 
 def test_an_equilibrium_as_box():

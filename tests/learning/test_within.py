@@ -24,6 +24,8 @@ CASES = [
     ("tanh(x)", "0", "1/3:1/3", "0.33", "proved"),
     ("tanh(x)", "0", "0:sqrt(2)", "0.888", "refuted"),
     ("tanh(x)", "0", "0:1", "tanh(1)", "unknown"),
+    ("tanh(x + 1)", "tanh(x - 1)", "-1:sqrt(2)", "2*tanh(1) + 1e-12", "proved"),
+    ("tanh(x + 1)", "tanh(x - 1)", "-1:sqrt(2)", "2*tanh(1) - 1e-20", "refuted"),
     ("1e400*tanh(x)", "0", "-1:1", 1, "refuted"),
 ]
 
@@ -66,6 +68,12 @@ def test_rounded_weights_in_many_dimensions():
 def test_a_far_corner_is_found_in_many_dimensions():
     second = Representation([[0] * 41] * 40, L=-np.eye(40) + np.outer(np.eye(40)[0], np.ones(40)))
     assert within(Representation([[0] * 41] * 40), second, box="-1:1", error=39).status == "refuted"
+
+
+def test_a_spike_too_narrow_for_floats_is_given_up_early():
+    spike = loads("x' = -x + tanh(1e40*(x - 1/3) + 1) - tanh(1e40*(x - 1/3) - 1)")
+    verdict = within(spike, loads("x' = -x"), box="-1:1", error="1.5")
+    assert verdict.status == "unknown" and "too small" in verdict.reason
 
 
 def test_time_limit():
