@@ -83,12 +83,19 @@ def null_space(rows: Rows, width: int, is_zero: ZeroTest = is_zero) -> list[list
 def solve(left: Rows, right: Rows, is_zero: ZeroTest = is_zero) -> list[list[Scalar]] | None:
     """One X with left·X = right, or None if there is none."""
     width = len(left[0])
-    reduced, pivots = echelon([[*a, *b] for a, b in zip(left, right, strict=True)], is_zero)
+    rows = [[*a, *b] for a, b in zip(left, right, strict=True)]
+    # Independent rows fix X, and one product checks the rest far faster than eliminating them.
+    is_tall = len(left) > width > 0 and is_rational(rows)
+    if is_tall:
+        rows = [rows[i] for i in echelon(list(zip(*left, strict=True)))[1]]
+    reduced, pivots = echelon(rows, is_zero)
     if pivots and pivots[-1] >= width:
         return None
     solution = [[ZERO] * len(right[0]) for _ in range(width)]
     for row, j in zip(reduced, pivots, strict=True):
         solution[j] = row[width:]
+    if is_tall and matrix_product(left, solution) != list(map(list, right)):
+        return None
     return solution
 
 

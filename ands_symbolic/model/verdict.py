@@ -13,8 +13,9 @@ Json: TypeAlias = dict[str, Any]
 
 CERTIFICATE_FORMAT = 1
 _ESCAPES = str.maketrans(
-    {c: "\\" + c for c in "{}$&#%_"} | {"\\": "/", "^": "**", "~": "-", "`": "'"}
-    | {"<": r"}\lt\text{", ">": r"}\gt\text{"}
+    {c: "\\" + c for c in "{}$&#%_"} | {"\\": "/", "~": "-", "`": "'"}
+    | {"<": r"}\lt\text{", ">": r"}\gt\text{", "^": r"}{}^\wedge\text{"}
+    | {"≠": r"}\neq\text{", "∫": r"}\int\text{"}
 )  # fmt: skip
 
 

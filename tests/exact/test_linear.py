@@ -40,3 +40,14 @@ def test_solve():
     assert solve(left, matrix([[1], [1]])) is None
     right = matrix([["sqrt(2)"], [2]])
     assert matrix_product(left, solve(left, right)) == [list(row) for row in right]
+
+
+def test_a_tall_system_is_checked_on_every_row():
+    def solved(left, right):
+        return solve(Reader().matrix(left, "left"), Reader().matrix(right, "right"))
+
+    left = [[0, 0], [1, 2], [2, 4], [3, 6]]
+    assert solved(left, [[0], [5], [10], [15]]) == [[5], [0]]
+    assert solved(left, [[0], [5], [10], [16]]) is None
+    assert solved([[0], [0]], [[0], [1]]) is None
+    assert solved([[0], [0]], [[], []]) == [[]]
