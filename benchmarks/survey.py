@@ -111,7 +111,7 @@ QUESTIONS = {  # when it applies, the call, the command
     "orbit": (numbers, lambda m: ands.minimal_models(m.same).size, "orbit {same}"),
     "independent": (always, lambda m: ands.independent(m.mu.a, timeout=LIMIT), None),
     "member --visible": (
-        moderate,
+        lambda m: m.mu.r <= 200,  # W has (n + r)² entries
         lambda m: ands.affine_maps(m.mu, m.mu.n),
         "member {mu} --visible {n}",
     ),

@@ -11,7 +11,7 @@ from ..exact.errors import Undecided
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
 from ..model.representation import Representation
-from ..model.verdict import Json, Verdict, latex_text, shortened
+from ..model.verdict import Json, Verdict, shortened
 from .parameters.cases import Case
 from .parameters.sets import ALWAYS, ParameterSet, Piece
 from .parameters.space import Space, Values
@@ -147,7 +147,3 @@ def model_lines(mu: Representation) -> list[str]:
     if not lines or max(map(len, lines)) > 2000:
         return [f"  ({mu.n:,} equations with {mu.r:,} hidden units, too long to print)"]
     return [f"  {line}" for line in lines]
-
-
-def model_formula(mu: Representation) -> str:
-    return (mu._repr_latex_() or latex_text(model_lines(mu)[0])).strip("$")

@@ -56,6 +56,9 @@ class Equivalence(Answer):
             lines.append(f"The first {after}model goes to the second by γ = {self.symmetry}.")
         return lines + (self.witness.lines() if self.witness else [])
 
+    def formulas(self) -> list[str]:
+        return [*(mu.formula() for mu in self.models), *super().formulas()]
+
     def evidence(self) -> tuple[str, Json]:
         if self.status == "proved" and not self.symmetry:
             raise Undecided("a proof by cases on parameters has no certificate")

@@ -60,6 +60,9 @@ class Minimality(Answer):
     def lines(self) -> list[str]:
         return shortened([f"  {v}" for v in self.violations[:12]], count=len(self.violations))
 
+    def formulas(self) -> list[str]:
+        return [self.model.formula(), *super().formulas()]
+
     def evidence(self) -> tuple[str, Json]:
         if self.status == "proved" and varying_units(self.model):
             raise Undecided("a proof by cases on parameters has no certificate")

@@ -149,6 +149,14 @@ class AffineMaps(Answer):
         more = f"  Each row may add any combination of {shown(self.directions)}."
         return [f"  A = {shown(self.a)}"] + [more] * bool(self.free)
 
+    def formulas(self) -> list[str]:
+        from ..exact.symbolic import latex_matrix
+
+        if not self.a or sum(map(len, self.a + self.directions)) > MOST_ENTRIES:
+            return super().formulas()
+        free = rf" + C {latex_matrix(self.directions)}\text{{ for any matrix }}C" * bool(self.free)
+        return [f"A = {latex_matrix(self.a)}{free}"]
+
     def evidence(self) -> tuple[str, Json]:
         if self.status == "proved" and self.network.parameters and self._takes_cases():
             raise Undecided("a proof by cases on parameters has no certificate")

@@ -12,8 +12,8 @@ from ..exact.limits import Deadline
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.verdict import Json, Verdict, latex_text, shortened
-from .answers import Z3, model_formula, model_lines
+from ..model.verdict import Json, Verdict, latex_rows, shortened
+from .answers import Z3, model_lines
 from .group import Symmetry
 from .irreducibility import COROLLARY, degeneracies, varying_units
 from .operations import Operation, carry_out, eliminate
@@ -96,8 +96,11 @@ class Reduction(Verdict):
 
     def formulas(self) -> list[str]:
         if self._is_single():
-            return [model_formula(self.model), *map(latex_text, self.cases[0].trace())]
-        return [rf"{c.when.latex()}:\quad {model_formula(c.model)}" for c in self.cases[:20]]
+            return [
+                self.model.formula(),
+                *latex_rows("; ".join(map(str.strip, self.cases[0].trace()))),
+            ]
+        return [rf"{c.when.latex()}:\quad {c.model.formula()}" for c in self.cases[:20]]
 
     def evidence(self) -> tuple[str, Json]:
         mu = self.original

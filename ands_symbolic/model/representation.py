@@ -327,6 +327,11 @@ class Representation:
         Wv, A = display.literal(self.rows), display.literal(self.a)
         return f"Representation({Wv}, {A}, {leak}{g})"
 
+    def formula(self) -> str:
+        """``latex``, or for a long model its size."""
+        size = f"({self.n:,} equations with {self.r:,} hidden units, too long to print)"
+        return (self._repr_latex_() or rf"\text{{{size}}}").strip("$")
+
     def _repr_latex_(self) -> str | None:
         return None if self.n * len(self.w) > display.MOST_ENTRIES else f"$${self.latex()}$$"
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import textwrap
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -17,11 +19,38 @@ _ESCAPES = str.maketrans(
     | {"<": r"}\lt\text{", ">": r"}\gt\text{", "^": r"}{}^\wedge\text{"}
     | {"≠": r"}\neq\text{", "∫": r"}\int\text{"}
 )  # fmt: skip
+_MATHEMATICS = re.compile(
+    r"(±|\b[0-9]+(?:\.[0-9]+)?e-?[0-9]+\b"
+    r"|\b[A-Za-zθ](?=[_^])(?:_[a-z0-9]+)?(?:\^[a-z0-9]+)?(?![\w^]))"
+)
+_WIDTH = 100
 
 
 def latex_text(sentence: str) -> str:
     """Any text, safe inside LaTeX mathematics."""
     return rf"\text{{{sentence.translate(_ESCAPES)}}}"
+
+
+def latex_rows(sentence: str) -> list[str]:
+    """A sentence as rows that fit a notebook, with its indices and powers of ten typeset.
+
+    >>> print(*latex_rows("a_2 is 1e-9"))
+    a_{2}\\text{ is }1 \\cdot 10^{-9}
+    """
+    return [
+        "".join(
+            _typeset(piece) if k % 2 else latex_text(piece)
+            for k, piece in enumerate(_MATHEMATICS.split(row))
+            if piece
+        )
+        for row in textwrap.wrap(sentence, _WIDTH, break_long_words=False, break_on_hyphens=False)
+    ]
+
+
+def _typeset(piece: str) -> str:
+    if piece[0].isdigit():
+        return re.sub(r"e(.+)", r" \\cdot 10^{\1}", piece)
+    return r" \pm " if piece == "±" else re.sub(r"([_^])([a-z0-9]+)", r"\1{\2}", piece)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -52,7 +81,7 @@ class Verdict:
 
     def formulas(self) -> list[str]:
         """What a subclass shows in a notebook, in LaTeX. By default, its ``lines``."""
-        return [latex_text(line) for line in self.lines()]
+        return [row for line in self.lines() for row in latex_rows(line)]
 
     def evidence(self) -> tuple[str, Json]:
         """The kind of a subclass's certificate, and its body, models included."""
@@ -82,8 +111,9 @@ class Verdict:
         return "\n".join([f"{self.status}: {self.reason}", *self.lines(), *self.footnotes()])
 
     def _repr_latex_(self) -> str:
-        head = rf"\textbf{{{self.status}: }}{latex_text(self.reason)}"
-        rows = [head, *self.formulas(), *map(latex_text, self.footnotes())]
+        first, *rest = latex_rows(self.reason) or [""]
+        notes = [row for note in self.footnotes() for row in latex_rows(note)]
+        rows = [rf"\textbf{{{self.status}: }}{first}", *rest, *self.formulas(), *notes]
         return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"
 
 
