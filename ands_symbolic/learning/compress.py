@@ -19,13 +19,12 @@ from ..exact.errors import Undecided
 from ..exact.limits import Deadline
 from ..exact.parallel import Workers
 from ..exact.real import ZERO, Scalar
-from ..exact.writing import brief
 from ..formats.matrices import to_json
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json
 from .approximate import model_lines
-from .distance import Distance
+from .distance import Distance, decimal
 from .request import read_box, read_error
 from .synthesis import STRETCH, Synthesis
 
@@ -92,12 +91,12 @@ def compress(
 def _concluded(best: Compression, obstacle: str) -> Compression:
     before, after, bound = best.models[0].r, best.model.r, best.bound or ZERO
     claim = f"{after} hidden unit{'s' * (after != 1)} in place of {before} keep{'s' * (after == 1)}"
-    claim += f" the field within {brief(bound)} on the box." if bound else " the field exactly."
+    claim += f" the field within {decimal(bound)} on the box." if bound else " the field exactly."
     if not before:
         return replace(best, status="proved", reason="the model has no hidden units to spare.")
     if after < before and sign(best.error - bound) >= 0:
         return replace(best, status="proved", reason=claim)
-    reason = f"no hidden unit could be spared within {brief(best.error)}, as {obstacle}"
+    reason = f"no hidden unit could be spared within {decimal(best.error)}, as {obstacle}"
     return replace(best, reason=f"{reason}; {claim}" if after < before else f"{reason}.")
 
 

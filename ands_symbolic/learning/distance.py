@@ -59,6 +59,17 @@ class Distance(Verdict):
         } | self.details()
 
 
+def decimal(bound: Scalar) -> str:
+    """A bound for a message, exactly: as a decimal if that is short.
+
+    >>> decimal(mpq(23, 3125)), decimal(mpq(1, 3))
+    ('0.00736', '1/3')
+    """
+    if isinstance(bound, mpq) and bound < 1e300 and mpq(short := f"{float(bound):g}") == bound:
+        return short
+    return brief(bound)
+
+
 def within(
     first: Any,
     second: Any,
@@ -104,7 +115,7 @@ def _decided(
     box, error = asked["box"], asked["error"]
 
     def proved(bound: Scalar, rests_on: tuple[str, ...] = ()) -> Distance:
-        reason = f"the fields are within {brief(bound)} of each other on the whole box."
+        reason = f"the fields are within {decimal(bound)} of each other on the whole box."
         return Distance(status="proved", reason=reason, bound=bound, rests_on=rests_on, **asked)
 
     def refuted(guess: Floats) -> Distance | None:

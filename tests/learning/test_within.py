@@ -70,9 +70,9 @@ def test_a_far_corner_is_found_in_many_dimensions():
     assert within(Representation([[0] * 41] * 40), second, box="-1:1", error=39).status == "refuted"
 
 
-def test_a_spike_too_narrow_for_floats_is_given_up_early():
-    spike = loads("x' = -x + tanh(1e40*(x - 1/3) + 1) - tanh(1e40*(x - 1/3) - 1)")
-    verdict = within(spike, loads("x' = -x"), box="-1:1", error="1.5")
+def test_a_bump_too_narrow_for_the_box_is_given_up_early():
+    bump = loads("x' = -x + tanh(x + 1) - tanh(x - 1)")
+    verdict = within(bump, loads("x' = -x"), box="-1e40:1e40", error="1.6")
     assert verdict.status == "unknown" and "too small" in verdict.reason
 
 
