@@ -2,7 +2,8 @@
 
     python benchmarks/learning.py [recovery] [forecasts] [samplings]
 
-``forecasts`` needs pysindy, torch and torchdiffeq. ``samplings`` runs only when it is named.
+``forecasts`` needs pysindy, torch and torchdiffeq. ``samplings`` takes about as long as the other
+two together, and runs only when it is named.
 """
 
 import statistics
@@ -25,6 +26,8 @@ from support_learn import quarter_model, sampled, solution  # noqa: E402
 FIRST_SEED = 2000
 MODELS = 20
 ADAM_STEPS = 3000
+LEARNING_RATE = 0.03
+"""On Van der Pol with noise, 0.01 and 0.1 both forecast worse."""
 WINDOW = 6
 LEARN_SECONDS = 30
 """``learn`` then returns its best fit so far."""
@@ -69,12 +72,12 @@ def samplings():
     recovery(tuple(SAMPLINGS)[1:])
 
 
-def neural_ode(data, hidden, noisy, steps):
+def neural_ode(data, hidden, steps):
     """A tanh layer of n + r units with a linear bypass, so that it can express any of our fits.
 
     Adam with a cosine schedule, on standardised states and on all windows of the data at once;
-    RK4 at the sampling step, which here is several times faster than the default dopri5. Under
-    noise each window's start is trained too, as ``learn`` fits its starts.
+    RK4 at the sampling step, which here is several times faster than the default dopri5.
+    Training the windows' noisy starts too made its forecast of Van der Pol worse.
     """
     import torch
     from torchdiffeq import odeint
@@ -91,14 +94,12 @@ def neural_ode(data, hidden, noisy, steps):
     def field(_, z):
         return second(torch.tanh(first(z))) + bypass(z)
 
-    starts = windows[0].clone().requires_grad_(noisy)
-    groups = [{"params": layers.parameters()}, {"params": [starts], "lr": 0.003}]
-    adam = torch.optim.Adam(groups, lr=0.03)
+    adam = torch.optim.Adam(layers.parameters(), lr=LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(adam, steps)
     times = torch.tensor(t[:WINDOW])
     for _ in range(steps):
         adam.zero_grad()
-        torch.mean((odeint(field, starts, times, method="rk4") - windows) ** 2).backward()
+        torch.mean((odeint(field, windows[0], times, method="rk4") - windows) ** 2).backward()
         adam.step()
         schedule.step()
     return lambda _, x: scale * field(0, torch.tensor((x - centre) / scale)).detach().numpy()
@@ -161,7 +162,7 @@ def compared(system, noise):
 
     fitted, our_time = timed(fit, data, hidden)
     ours = forecast_error(to_numpy(fitted.model), times, truths, tolerance=1e-12)
-    network, its_time = timed(neural_ode, data, hidden, noise > 0, ADAM_STEPS)
+    network, its_time = timed(neural_ode, data, hidden, ADAM_STEPS)
     its = forecast_error(network, times, truths)
     # PySINDy is given the settings that do best on the very trajectories that it is judged on.
     settings = product((3, 5, 7), (0, 0.01, 0.1), (False, True) if noise else (False,))
@@ -176,7 +177,7 @@ def compared(system, noise):
 def forecasts():
     # No timing includes the imports, some of which wait for the first call.
     data = sampled(lambda _, x: -x, np.random.default_rng(0))
-    fit(data, 0), neural_ode(data, 0, True, 1), sindy(data, 3, 0, True)
+    fit(data, 0), neural_ode(data, 0, 1), sindy(data, 3, 0, True)
     print(
         "\nForecasts from 20 unseen starts, after 12 trajectories of 41 samples. Errors are root"
         f"\nmean squares over the states' spread. The neural ODE takes {ADAM_STEPS} Adam steps."
