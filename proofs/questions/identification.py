@@ -33,7 +33,7 @@ QUESTIONS = {
         ask(
             "start",
             'Find a counterexample to "each trajectory that moves identifies W": a point from '
-            "which dim V = 2.",
+            "which V, called E above, has dimension 2.",
             ("1, -1", "x = 2, y = 2"),
             ["Look for a line through the origin that trajectories cannot leave."],
             {"0, 0": "That trajectory does not move.", "1, 0": "The x axis is not invariant here."},

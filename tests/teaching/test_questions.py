@@ -162,6 +162,11 @@ def test_answers_as_students_type_them(place):
     assert {line: outcome(shown, line) for line in wanted} == wanted
 
 
+def test_a_network_to_be_taken_into_b_needs_a_flip_and_a_relabelling():
+    for seed in range(40):
+        assert re.match(r"theta.*\(", asked("theorem-5.1", "surjective", str(seed)).solution())
+
+
 def test_a_generated_bias_does_not_look_like_a_constant_unit():
     for seed in "0123":
         assert "tanh" not in str(asked("operation-2", "conclusion", seed).mu.w[0])

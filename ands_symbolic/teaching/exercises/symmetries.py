@@ -26,8 +26,12 @@ class Element(Exercise[Symmetry]):
     syntax = SYNTAX
 
     def generate(self, seed: str) -> None:
-        moved = Random(seed).choice([g for g in elements(self.mu.r) if g.flips and g.cycles()])
-        self.networks["μ" if "into" in self.given else "ν"] = moved(self.mu)
+        """A network whose answer needs both a sign change and a relabelling."""
+        gamma = Random(seed).choice([g for g in elements(self.mu.r) if g.flips and g.cycles()])
+        if "into" in self.given:
+            self.networks["μ"] = gamma(ordering(self.mu)(self.mu))
+        else:
+            self.networks["ν"] = gamma(self.mu)
 
     def read(self, answer: str) -> Symmetry:
         return element(answer, self.mu.r)

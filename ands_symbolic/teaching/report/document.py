@@ -31,7 +31,7 @@ _CHAPTERS = {
     "6": "Identification from trajectories",
 }
 _MEANINGS = {
-    Status.ALL_SIZES: "For every number of units and all weights, given what it assumes.",
+    Status.ALL_SIZES: "For all numbers of units and weights, given what it assumes.",
     Status.LISTED_SIZES: "For all weights, at the numbers of units that it names.",
     Status.INSTANCE: "For the networks that it names, in exact or ball arithmetic.",
     Status.CITED: "Taken from the literature.",

@@ -102,7 +102,7 @@ def _step(owner: CheckedStatement, checked: CheckedStep) -> Html:
         "li.conclusion" if checked in owner.conclusions else "li",
         tag("p.why", prose(step.why)),
         tag("div.claim", stated(checked)),
-        [tag("p.found", f"Found: {found}")] * bool(found),
+        [tag("p.found", prose(f"Found: {found}"))] * bool(found),
         [] if isinstance(step.by, Supposition) else tag("p.by", _by(owner, checked)),
         id=f"{owner.id}/{step.name}",
     )

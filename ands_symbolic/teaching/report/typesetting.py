@@ -86,9 +86,12 @@ def prose(sentence: str) -> Html:
     """
     >>> print(prose("F_W(u) < M_r^n"))
     F<sub>W</sub>(u) &lt; M<sub>r</sub><sup>n</sup>
+    >>> print(prose("w_{n+k} τ^(k-1)"))
+    w<sub>n+k</sub> τ<sup>k-1</sup>
     """
-    first, *rest = re.split(r"(?<=\S)([_^])([^\W_]+)", sentence)
-    scripts = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    first, *rest = re.split(r"(?<=\S)([_^])([^\W_]+|\{[^{}]+\}|\([^()]+\))", sentence)
+    bare = (x[1:-1] if x[0] in "{(" else x for x in rest[1::3])
+    scripts = zip(rest[::3], bare, rest[2::3], strict=True)
     return html(first, ((tag("sub" if k == "_" else "sup", x), after) for k, x, after in scripts))
 
 
