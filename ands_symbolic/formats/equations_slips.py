@@ -76,7 +76,7 @@ def suspects(mu: Representation) -> dict[str, str]:
 
 def refuse_label(statement: Statement, functions: Collection[str]) -> None:
     """The number that a paper prints beside an equation would be read as a factor."""
-    for piece, end in statement.pieces():
+    for piece, end in statement.pieces() if ")" in statement.text else ():
         tail = piece[-_LONGEST_LABEL:]
         if tail.endswith(")") and (label := _LABEL.search(tail)):
             word = re.search(rf"{NAME}$", tail[: label.start()])
