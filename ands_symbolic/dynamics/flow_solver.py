@@ -83,9 +83,10 @@ class Solver:
                 progress(float(min(abs(time) / far, 1)))
 
         try:
-            if self.problem.is_box:
-                return self._box(first, last, deadline, on_step, progress)
-            return self._point(first, last, far, deadline, on_step)
+            with deadline.enforced():
+                if self.problem.is_box:
+                    return self._box(first, last, deadline, on_step, progress)
+                return self._point(first, last, far, deadline, on_step)
         except OutOfTime as error:
             raise OutOfTime(
                 f"{error} at t = {self._reached:.6g}, working with {self._bits} bits; "

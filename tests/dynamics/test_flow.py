@@ -190,6 +190,11 @@ def test_the_time_limit_gives_unknown(model, start, time, digits):
         flow(model, start, time, digits=digits, timeout=0.05)
 
 
+def test_a_step_that_would_fill_the_memory_is_refused():
+    with pytest.raises(Undecided, match="GB of memory"):
+        flow(Representation([[1] * 101], [[0, k] for k in range(99)]), 1, 1, digits=20_000)
+
+
 def test_a_weight_beyond_the_limit_gives_unknown():
     with pytest.raises(Undecided, match="rescale"):
         flow(Representation([[0, "1e400"]]), 1, 1)

@@ -13,7 +13,7 @@ from ands_symbolic.dynamics.taylor import orbit as orbits
 from ands_symbolic.dynamics.taylor.convolutions import Convolution
 from ands_symbolic.dynamics.taylor.defect import tail
 from ands_symbolic.dynamics.taylor.floats import exp_up, operator_norms
-from ands_symbolic.dynamics.taylor.grid import Grid, carrier
+from ands_symbolic.dynamics.taylor.grid import Carrier, Grid
 from ands_symbolic.dynamics.taylor.limbs import Limbs
 from ands_symbolic.dynamics.taylor.orbit import Orbit
 from ands_symbolic.dynamics.taylor.products import PRODUCT_ERROR, Products
@@ -48,16 +48,17 @@ def test_online_products_are_within_their_stated_error(point, length, decay):
 @pytest.mark.parametrize("units", [3, 150])
 @pytest.mark.parametrize("square", [False, True])
 @pytest.mark.parametrize("extreme", [False, True])
-def test_products_of_limbs_are_exact_but_for_the_guard(units, square, extreme):
+@pytest.mark.parametrize("terms", [30, 100_000])
+def test_products_of_limbs_are_exact_but_for_the_guard(units, square, extreme, terms):
     length, rng = 30, np.random.default_rng(units)
-    grid = Grid.for_sums(length, 100)
+    grid = Grid.for_sums(terms, 100)
     count, half = grid.limbs(100), 2 ** (grid.width - 1)
     a, b = rng.integers(half - 2 if extreme else -half, half, (2, length, count, units)) * 1.0
     a[:, 0] %= 16
     b[:, 0] %= 16
     b = a if square else b
-    times, carry = Convolution(length, count, units, square=square).sums, carrier(grid.width, count)
-    results = [carry.carried(times(x, y, carry)) for x, y in zip(a, b, strict=True)]
+    times = Convolution(length, count, units, square=square).following
+    results = [times(x, y, Carrier(grid.width, count, units)) for x, y in zip(a, b, strict=True)]
     assert np.abs(results).max() <= 0.54 * 2**grid.width
     first, second, computed = ([grid.join(x)[1] for x in series] for series in (a, b, results))
     assert np.array_equal(grid.split(first, count).T, a[:, :, 1])
@@ -82,6 +83,19 @@ def test_both_arithmetics_give_the_same_flow(monkeypatch, n, r, denominator, dig
     monkeypatch.setattr(Limbs, "suited", lambda *_: None)
     by_integers = flow(*problem, time, **options).labelled()
     assert overlap(dict(by_limbs).values(), dict(by_integers).values())
+
+
+@pytest.mark.parametrize("width", range(17, 23))
+def test_carrying_the_largest_sums_is_exact_and_leaves_short_limbs(width):
+    sums = np.random.default_rng(width).integers(-(2**52), 2**52, (7, 200))
+    sums[:3] %= 4
+    carrier = Carrier(width, 5, 200)
+    carrier.sums[:] = sums / 2**width
+    limbs = carrier.carried()
+    assert np.abs(limbs).max() <= 0.54 * 2**width
+    for column, value in zip(sums.T.tolist(), Grid(width).join(limbs), strict=True):
+        exact = sum(c << width * k for k, c in enumerate(reversed(column)))
+        assert abs(exact - (value << 2 * width)) < 0.55 * 4**width
 
 
 def test_many_units_agree_with_mpmath():

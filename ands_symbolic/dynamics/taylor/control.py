@@ -16,6 +16,7 @@ MOST_TRAVEL = 3.0
 """How far an unsaturated u may move in a step: the rounding of y grows like e^(2·travel)."""
 
 _LEAST_SCALE = 2.0**-400
+_MOST_GIGABYTES = 4
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,17 @@ class Plan:
         point = max(40, bits + order.bit_length() + 6 + int(amplified).bit_length())
         return cls(weights, bits, point, order)
 
+    def require_memory(self, jacobian: bool) -> None:
+        """Refuse at once if the coefficients of one step, which shrink, would not fit."""
+        n = self.weights.n
+        series = n + 4 * self.weights.units + (n * n if jacobian else 0)
+        gigabytes = series * self.order * (60 + self.point // 16) // 10**9
+        if gigabytes >= _MOST_GIGABYTES:
+            raise TooLarge(
+                f"a step at {self.bits:,} bits would need about {gigabytes:,} GB of memory; "
+                "ask for fewer digits"
+            )
+
     def opening(self, direction: int) -> tuple[mpq, int]:
         """The scale and order of a cheap first try, from which the right ones follow."""
         weights = self.weights
@@ -54,7 +66,7 @@ class Plan:
 
         Its errors compound, so their sum over all steps must stay small.
         """
-        return 2.0**-7 / (steps + 16) / math.sqrt(self.weights.n) / math.exp(2 * growth)
+        return 2.0**-7 / (steps + 16) / math.sqrt(self.weights.n) / math.exp(growth)
 
     def decay(self, order: int) -> float:
         """A low guess at the ratio of a coefficient to the next, at a scale from ``following``."""
@@ -86,7 +98,7 @@ class Plan:
 def most_growth(radius_size: int) -> float:
     """The most that ∫‖J‖ may be over a step, for errors of this size relative to the state's.
 
-    The bound on the curvature's effect grows like the error times e^(3·growth).
+    The bound on the curvature's effect grows like the error times e^(2·growth).
     """
     return min(max((-radius_size - 14) * math.log(2) / 3, 0.3), 4.0)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .floats import Floats
-from .grid import GUARD_LIMBS, Carrier
+from .grid import Carrier
 
 
 class Convolution:
@@ -25,8 +25,8 @@ class Convolution:
             else np.empty((2, units, length, limbs)).transpose(0, 2, 3, 1)
         )
 
-    def sums(self, a: Floats, b: Floats, carrier: Carrier) -> Floats:
-        """Take the next coefficients, and give that of the product in the form for ``carrier``."""
+    def following(self, a: Floats, b: Floats, carrier: Carrier) -> Floats:
+        """Take the next coefficients, and give that of the product."""
         count, seen = carrier.limbs, self._seen + 1
         self._seen = seen
         # A square has each term twice, but for the middle one.
@@ -37,29 +37,25 @@ class Convolution:
         left, right = rising[:terms, :count], falling[first : first + terms, :count]
         if middle:
             left[-1] /= 2
-        sums = (
-            _across_units(left, right, carrier) if self._across else _by_unit(left, right, carrier)
-        )
+        (_across_units if self._across else _by_unit)(left, right, carrier)
         if middle:
             left[-1] *= 2
         if self._square:
-            sums *= 2
-        return sums
+            carrier.sums *= 2
+        return carrier.carried()
 
 
-def _by_unit(left: Floats, right: Floats, carrier: Carrier) -> Floats:
+def _by_unit(left: Floats, right: Floats, carrier: Carrier) -> None:
     """One matrix product for each unit gives the products of all pairs of limbs."""
     pairs = left.T @ right.transpose(2, 0, 1)
-    sums: Floats = carrier.diagonals.dot(pairs.reshape(len(pairs), -1).T)
-    return sums
+    carrier.diagonals.dot(pairs.reshape(len(pairs), -1).T, carrier.sums)
 
 
-def _across_units(left: Floats, right: Floats, carrier: Carrier) -> Floats:
+def _across_units(left: Floats, right: Floats, carrier: Carrier) -> None:
     """Long rows of units, and only the pairs of limbs that reach the first guard limb."""
-    count = carrier.limbs
-    sums = np.zeros((count + GUARD_LIMBS, left.shape[2]))
+    count, sums = carrier.limbs, carrier.sums
+    sums[count + 1 :] = 0
     for place in range(count + 1):
         used = slice(max(0, place - count + 1), place + 1)
         np.einsum("klu,klu->u", left[:, used], right[:, used][:, ::-1], out=sums[place])
-    sums /= carrier.base
-    return sums
+    sums *= 1 / carrier.base

@@ -21,7 +21,8 @@ GUARD_LIMBS = 2
 """Sums are formed to this many more limbs than are kept."""
 
 _LIMB_BOUND = 0.54
-"""Two carries leave a limb at most 2^width/2 + 2^(52 - 2·width) + 1: below this times 2^width."""
+"""c carries leave a limb at most 2^width/2 + 2^(52 - c·width) + 1: below this times 2^width, with
+two carries from a width of 19, and three for 17 and 18."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Grid:
     @classmethod
     def for_sums(cls, terms: int, bits: int) -> Grid | None:
         """The widest that can add ``terms`` products of numbers with ``bits`` after the point."""
-        for width in (22, 21, 20, 19):
+        for width in range(22, 16, -1):
             grid = cls(width)
             if terms * grid.limbs(bits) * (_LIMB_BOUND * 2**width) ** 2 < 2**52:
                 return grid
@@ -78,23 +79,37 @@ class Grid:
 
 
 class Carrier:
-    """Turns sums of products of limbs into numbers of ``limbs`` limbs."""
+    """Turns sums of products of limbs into ``columns`` numbers of ``limbs`` limbs.
 
-    def __init__(self, width: int, limbs: int) -> None:
+    Write the sums, divided by 2^width, into ``sums``, and call ``carried``. NumPy's cost for a call
+    is most of the time here, so the arrays are made once and a carry is one matrix product.
+    """
+
+    def __init__(self, width: int, limbs: int, columns: int) -> None:
         rows, self.limbs, self.base = limbs + GUARD_LIMBS, limbs, 2.0**width
-        pairs = np.add.outer(np.arange(limbs), np.arange(limbs)).ravel()
-        self.diagonals: Floats = (np.arange(rows)[:, None] == pairs) / self.base
-        """Adds the products of limbs l and m, flattened, into row l + m, as ``carried`` wants."""
-        self._carry = np.eye(rows, k=1) / self.base - np.diag(np.arange(rows) > 0)
+        diagonals, *carries, self._final = _matrices(width, limbs)
+        self.diagonals = diagonals
+        """Adds the products of limbs l and m, flattened, into row l + m, as ``sums`` wants."""
+        stages = np.empty((len(carries) + 1, 2 * rows, columns))
+        self.sums: Floats = stages[0, :rows]
+        *early, self._last = ((both[:rows], both[rows:], both) for both in stages)
+        self._carries = list(zip(early, carries, stages[1:, :rows], strict=True))
 
-    def carried(self, sums: Floats) -> Floats:
-        """From sums divided by 2^width. Only the dropping of the guard limbs changes the value."""
-        carry = self._carry
-        sums += carry.dot(np.rint(sums))
-        sums += carry.dot(np.rint(sums))
-        return sums[: self.limbs] * self.base
+    def carried(self) -> Floats:
+        """Only the dropping of the guard limbs changes the value."""
+        for (sums, whole, both), carry, following in self._carries:
+            np.rint(sums, whole)
+            carry.dot(both, following)
+        sums, whole, both = self._last
+        np.rint(sums, whole)
+        return self._final.dot(both)
 
 
 @functools.lru_cache(maxsize=256)
-def carrier(width: int, limbs: int) -> Carrier:
-    return Carrier(width, limbs)
+def _matrices(width: int, limbs: int) -> tuple[Floats, ...]:
+    """``Carrier.diagonals``, and then the carries, which act on sums above their whole parts."""
+    rows, base = limbs + GUARD_LIMBS, 2.0**width
+    pairs = np.add.outer(np.arange(limbs), np.arange(limbs)).ravel()
+    carry = np.hstack((np.eye(rows), np.eye(rows, k=1) / base - np.diag(np.arange(rows) > 0)))
+    early = [carry] * (1 if width >= 19 else 2)
+    return (np.arange(rows)[:, None] == pairs) / base, *early, carry[:limbs] * base

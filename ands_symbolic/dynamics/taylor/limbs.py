@@ -16,7 +16,7 @@ from gmpy2 import bit_length, mpq, mpz
 from .arithmetic import Coefficients, ScaleTooLong
 from .convolutions import Convolution
 from .floats import UP, Exponents, Floats
-from .grid import GUARD_LIMBS, Grid, carrier
+from .grid import GUARD_LIMBS, Carrier, Grid
 from .products import Fixed
 from .weights import Weights
 
@@ -34,8 +34,8 @@ class Limbs:
     def __init__(self, weights: Weights, scale: mpq, layout: Layout, grid: Grid) -> None:
         self._weights, self._layout, self._grid = weights, layout, grid
         self._scale, self._counts, most = abs(float(scale)), layout.counts, layout.counts[0]
-        self._room = _STRETCHED_ROOM if layout.stretch > 1 else _ROOM
-        self._carriers = [carrier(grid.width, count) for count in layout.counts]
+        self._room = min(_STRETCHED_ROOM if layout.stretch > 1 else _ROOM, 2.0 ** (grid.width - 2))
+        self._carrier = functools.cache(functools.partial(Carrier, grid.width))
         self._field, self._arguments = weights.limbs(grid, most)
         self._rate = scale * layout.stretch * weights.field_factor
         """Rates are kept without this factor, which ``integrals`` applies with the division."""
@@ -76,9 +76,9 @@ class Limbs:
         return vector
 
     def multiplier(self, *, square: bool = False) -> Callable[[Floats, Floats, int], Floats]:
-        counts, carriers = self._counts, self._carriers
-        sums = Convolution(len(counts), counts[0], self._weights.units, square=square).sums
-        return lambda a, b, k: self._carried(sums(a, b, carriers[k]), k)
+        counts, units = self._counts, self._weights.units
+        following = Convolution(len(counts), counts[0], units, square=square).following
+        return lambda a, b, k: self._noted(following(a, b, self._carrier(counts[k], units)))
 
     def squarer(self) -> Callable[[Floats, int], Floats]:
         times = self.multiplier(square=True)
@@ -93,18 +93,27 @@ class Limbs:
     def integrals(self, first: Floats, second: Floats, k: int) -> tuple[Floats, Floats]:
         count, width = self._counts[k], first.shape[1]
         step = self._steps[k - 1, : count + GUARD_LIMBS, :count]
-        sums = step.dot(np.concatenate((first, second), axis=1))
-        both = self._carried(sums, k)
+        both = self._product(step, np.concatenate((first, second), axis=1), count)
         return both[:, :width], both[:, width:]
 
     def _mapped(self, matrix: Floats, vector: Floats, k: int) -> Floats:
-        carry, pairs = self._carriers[k], vector @ matrix[: self._counts[k]]
-        pairs = pairs.reshape(-1, pairs.shape[2])
-        return self._carried(carry.diagonals[:, : len(pairs)].dot(pairs), k)
+        count = self._counts[k]
+        matrix = matrix[:count]
+        used, columns, rows = matrix.shape
+        diagonals = self._carrier(count, rows).diagonals[:, : used * count]
+        if 4 * columns > rows:
+            return self._product(diagonals, (vector @ matrix).reshape(-1, rows), count)
+        # The vector is short, so it is the one that is spread over the diagonals.
+        spread = diagonals.reshape(-1, count).dot(vector).reshape(-1, used * columns)
+        return self._product(spread, matrix.reshape(-1, rows), count)
 
-    def _carried(self, sums: Floats, k: int) -> Floats:
-        vector = self._carriers[k].carried(sums)
-        self._integer_parts.append(vector[0].copy())
+    def _product(self, left: Floats, right: Floats, count: int) -> Floats:
+        carrier = self._carrier(count, right.shape[1])
+        left.dot(right, carrier.sums)
+        return self._noted(carrier.carried())
+
+    def _noted(self, vector: Floats) -> Floats:
+        self._integer_parts.append(vector[0])
         return vector
 
     def rounding(self) -> float:

@@ -61,6 +61,7 @@ class Orbit:
         self.on_step: Callable[[mpq], None] | None = None
         """Called with the time that each new step reaches."""
         self._plan = Plan.of(mu, bits, order)
+        self._plan.require_memory(jacobian)
         with precision(self._plan.point + 8):
             origin = _origin(self._plan, start, jacobian)
         self._halves = {direction: _Half(self._plan, origin, direction) for direction in (1, -1)}

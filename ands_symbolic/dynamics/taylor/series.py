@@ -81,7 +81,7 @@ class Expansion:
         threshold = (point * 35 // 100 + 2) * one
         u = exact.argument([*self.start, one], 0)
         margins = {j: abs(c) - threshold for j, c in enumerate(u) if abs(c) > threshold + 2 * one}
-        y = _tanh(u, point)
+        y = _tanh(u, point, self.deadline)
         for j in margins:
             y[j] = one if u[j] > 0 else -one
         first = exact.velocity(self.start, [*y, one], 1)
@@ -198,8 +198,12 @@ def _travel(slope_sizes: Exponents, point: int, rounding: float) -> Fixed:
     return sum(terms) + (int(rounding) + 2) * len(slope_sizes)
 
 
-def _tanh(u: list[Fixed], point: int) -> list[Fixed]:
+def _tanh(u: list[Fixed], point: int, deadline: Deadline) -> list[Fixed]:
     """Within 2 ulps: MPFR rounds correctly, and |u| sech² u < 1 tames the rounding of u."""
     with gmpy2.context(precision=point + 2):
         ulp, one = gmpy2.exp2(-point), gmpy2.exp2(point)
-        return [mpz(gmpy2.tanh(c * ulp) * one) for c in u]
+        values = []
+        for first in range(0, len(u), 16):
+            deadline.check()
+            values += [mpz(gmpy2.tanh(c * ulp) * one) for c in u[first : first + 16]]
+        return values

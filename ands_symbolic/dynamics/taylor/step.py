@@ -227,12 +227,12 @@ def _bounded(
     growth, bend = growth * factor, bend * factor / 1.5
 
     transition = Transition.of(jacobian, reach, plan.accuracy(start.steps, exponent / 2))
-    off = growth * (transition.residual + gap * growth)  # (T3)
-    bent = growth * bend * growth
+    off = growth * (transition.residual + gap)  # (T3)
+    bent = growth * bend
     m, m_error = None, arb(0)
     if series.variation is not None:
         m, own = series.variation.m, variation_defect(weights, series, tails, reach)
-        m_error = growth * (own + slope_gap * growth) + bent  # (T4)
+        m_error = growth * (own + slope_gap) + bent  # (T4)
     return Step(
         start=start,
         reach=reach,

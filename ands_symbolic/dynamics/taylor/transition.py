@@ -15,6 +15,8 @@ from .series import Series
 from .weights import Weights
 
 _MOST_TERMS = 40
+_LARGE_TERMS = 4
+"""The later ones are too small to repay a tight bound on their norms."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,11 @@ class Jacobian:
         rounding = relative * (z_bounds @ weights.gain + weights.leak) * abs(scale)
         shifted = count * 2.0**-459 * abs(scale) * (weights.total_gain + 1)
         gap = rounding + shifted + (left_out[count] if count < series.order else 0)
+        crude = norms(terms)
         return cls(
             terms,
-            norms=operator_norms(terms),
-            size=float(norms(terms).sum()) * UP,
+            norms=np.concatenate((operator_norms(terms[:_LARGE_TERMS]), crude[_LARGE_TERMS:])),
+            size=float(crude.sum()) * UP,
             gap=float(gap) * UP + TINY,
             z_bounds=z_bounds,
         )
