@@ -48,7 +48,7 @@ class Terms:
         self.values: dict[str, Combination] = {
             name: {j: ONE} for j, name in enumerate(source.equations, 1)
         }
-        self._spellings: dict[tuple[str, Hashable], _Spellings] = {}
+        self._spellings: dict[tuple[str, int], _Spellings] = {}
         self._plain_units: dict[tuple[str, str], int] = {}
         self._allowance = 1_000_000 + 10 * length
         for name in source.ordered():
@@ -174,7 +174,8 @@ class Terms:
 
     def _unit(self, function: str, argument: Combination, written: Node | str) -> int:
         """The term of g(argument). Arguments are one unit only if they are written alike."""
-        value = tuple(sorted(filter(itemgetter(1), argument.items())))
+        # A hash will do, since the shapes decide wherever two agree.
+        value = hash(frozenset(filter(itemgetter(1), argument.items())))
         new = self.n + 1 + len(self._units)
         known = self._spellings.setdefault((function, value), _Spellings(written, new))
         term = known.term
