@@ -1,6 +1,7 @@
 """Proved approximation and compression: python benchmarks/bounds.py [SECTION...].
 
-The sections are approximate and compress, which run by default, and lorenz, which takes minutes.
+The sections are approximate and compress, which run by default, and lorenz, which takes about
+two minutes: each of its rows has a short time limit, and the last is expected to miss it.
 Each bound is checked from its certificate, and compared with the largest error that sampling finds.
 """
 
@@ -48,9 +49,9 @@ def result(found, seconds, sampled):
     return [found.status, found.model.r, bound, seen, bound / seen, seconds, checking]
 
 
-def flow_row(name, box, end, error):
+def flow_row(name, box, end, error, timeout=120):
     target = ROOT / "examples" / "targets" / f"{name}.ands"
-    found, seconds = timed(approximate, target, box=box, time=end, error=error)
+    found, seconds = timed(approximate, target, box=box, time=end, error=error, timeout=timeout)
 
     def sampled():
         starts = grid(found.box, {1: 201, 2: 15, 3: 6}[found.model.n])
@@ -91,11 +92,11 @@ SECTIONS = {
     ),
     "compress": lambda: fields((1, 512, "1e-4"), (2, 500, "1e-2"), (2, 500, "1e-3")),
     "lorenz": lambda: flows(
-        ("lorenz", "-1:1", "0.25", "1e-3"),
-        ("lorenz", "-1:1", "0.4", "1e-3"),
-        ("lorenz", "-1:1", "0.5", "1e-2"),
-        ("lorenz", "-1:1", "1", "1e-3"),
-        ("lorenz", "0.99:1.01", "1", "1e-3"),
+        ("lorenz", "-1:1", "0.1", "1e-3", 10),
+        ("lorenz", "-1:1", "0.25", "1e-3", 30),
+        ("lorenz", "0.99:1.01", "1", "1e-3", 40),
+        ("lorenz", "-1:1", "0.4", "1e-3", 60),
+        ("lorenz", "-1:1", "1", "1e-3", 20),
     ),
 }
 

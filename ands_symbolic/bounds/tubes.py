@@ -27,6 +27,9 @@ from .gronwall import grown, logarithmic_norm
 from .jets import Jet
 from .smooth import SmoothField
 
+MAX_STATES = 8
+"""Of a target. Covering a box takes time exponential in their number."""
+
 MAX_BALLS = 400_000
 """That cover the states at one time."""
 

@@ -13,7 +13,7 @@ from ..bounds.distance import RESTS_ON, largest_length, length_beyond, plainly_w
 from ..bounds.network import Network, difference
 from ..bounds.smooth import SmoothField
 from ..bounds.subdivision import Gap, Supremum, hull, supremum
-from ..bounds.tubes import Plan, TooCoarse, end_times, reach
+from ..bounds.tubes import MAX_STATES, Plan, TooCoarse, end_times, reach
 from ..exact import points
 from ..exact.decide import sign
 from ..exact.enclosure import Enclosure
@@ -23,6 +23,7 @@ from ..exact.parallel import Workers
 from ..exact.points import Box
 from ..exact.real import Scalar
 from ..exact.writing import brief
+from ..formats.equations_lines import statements
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
 from .claim import Claim, Rejected, confirm, field
@@ -81,6 +82,7 @@ def _fields_are_apart(certificate: Json) -> Claim:
 def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
     source, values = field(certificate, "target", str), field(certificate, "values", dict)
     target, model = SmoothField.read(source, values), _model(certificate.get("model"))
+    confirm(target.n <= MAX_STATES, f"the target has more than {MAX_STATES} states")
     confirm(model.states == target.states, "the model's states are not the target's")
     box, region = (points.box(field(certificate, key, list), target.n) for key in ("box", "region"))
     [interval] = points.box([field(certificate, "time", list)], 1, "the time")
@@ -99,13 +101,13 @@ def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
         ),
         "the region and the gain were not confirmed",
     )
-    equations = "; ".join(
-        filter(None, (line.split("#")[0].strip() for line in source.splitlines()))
-    )
+    equations = "; ".join(line.text for line in statements(source.removeprefix("\ufeff")))
     equations += "".join(f"; {name} = {x}" for name, x in values.items())
+    if len(equations) > 1000:  # a part of them would pass for the whole
+        equations = "the target in the certificate"
     return Claim(
         f"from every point of {_written(box)} and for t in {_written((interval,))}, the flow of "
-        f"{described(model)} stays within {brief(bound)} of that of {equations:.1000}",
+        f"{described(model)} stays within {brief(bound)} of that of {equations}",
         RESTS_ON,
     )
 

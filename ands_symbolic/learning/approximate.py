@@ -17,7 +17,7 @@ from ..bounds.distance import RESTS_ON, rounded_up
 from ..bounds.network import Network
 from ..bounds.smooth import SmoothField
 from ..bounds.subdivision import Gap, Supremum, hull, supremum
-from ..bounds.tubes import Plan, end_times, reach
+from ..bounds.tubes import MAX_STATES, Plan, end_times, reach
 from ..exact.decide import sign
 from ..exact.errors import BadInput, Undecided
 from ..exact.limits import Deadline
@@ -34,9 +34,6 @@ from ..model.verdict import Json, Verdict, shortened
 from .region import Region, planned, stated
 from .request import read_box, read_error, read_time
 from .synthesis import STRETCH, Synthesis
-
-MAX_STATES = 8
-"""Of a target. Covering a box takes time exponential in their number."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,14 @@ def test_true_certificates_pass(certificates):
     assert "more than 1/2 apart" in check(certificates["apart"]).statement
 
 
+def test_the_claim_shows_the_equations_that_were_checked(certificates):
+    def claim(target):
+        return check(certificates["decay"] | {"target": target}).statement
+
+    assert claim("x' = -sin(x)  # a form feed ends no line \f + 5").endswith("of x' = -sin(x)")
+    assert claim("x' = x" + " + 0*x" * 200 + " - x - sin(x)").endswith("in the certificate")
+
+
 def halved(text):
     return f"({text})/2"
 
@@ -46,6 +54,7 @@ DAMAGE = [
     ("decay", ["time"], ["-1", "1"], "region"),
     ("flows", ["target"], "x' = a*sin(x) + 1/500", "fields was not confirmed"),
     ("flows", ["target"], "y' = a*sin(y)", "states"),
+    ("flows", ["target"], "; ".join(f"x{k}' = a" for k in range(70)), "more than 8"),
     ("flows", ["values", "a"], "1.01", "fields was not confirmed"),
     ("flows", ["model", "Wv", 0, 0], "1/100", "fields was not confirmed"),
     ("flows", ["plan", "margin"], "1e-9", "margin"),
