@@ -74,9 +74,9 @@ def _fields_are_apart(certificate: Json) -> Claim:
         raise Rejected("at the point the fields are not further apart than the error")
     stated = Enclosure.from_json(field(witness, "distance", dict))
     confirm(stated.overlaps(Enclosure.of(length)), "the distance at the point is not as stated")
-    place = ", ".join(map(brief, x))
+    place = ", ".join(shortened(list(map(brief, x))))
     models = f"{described(first)} and {described(second)}"
-    return Claim(f"at ({place:.300}) the fields of {models} are more than {brief(error)} apart")
+    return Claim(f"at ({place}) the fields of {models} are more than {brief(error)} apart")
 
 
 def _flows_are_close(certificate: Json, workers: Workers) -> Claim:

@@ -26,7 +26,7 @@ from ..exact.writing import brief, text
 from ..formats.matrices import to_json, written
 from ..model.pair import as_representation
 from ..model.representation import Representation
-from ..model.verdict import Json, Verdict
+from ..model.verdict import Json, Verdict, shortened
 from .request import read_box, read_error, spread_points
 
 
@@ -122,8 +122,9 @@ def _decided(
         for point in _exact_points(guess, box):
             workers.deadline.check()
             if (length := length_beyond(gap, point, error)) is not None:
-                distance, place = Enclosure.of(length), ", ".join(map(brief, point))
-                reason = f"at ({place:.300}) the fields are {distance.text(6)} apart."
+                distance = Enclosure.of(length)
+                place = ", ".join(shortened(list(map(brief, point))))
+                reason = f"at ({place}) the fields are {distance.text(6)} apart."
                 return Distance(
                     status="refuted", reason=reason, point=point, distance=distance, **asked
                 )

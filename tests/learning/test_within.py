@@ -67,7 +67,9 @@ def test_rounded_weights_in_many_dimensions():
 
 def test_a_far_corner_is_found_in_many_dimensions():
     second = Representation([[0] * 41] * 40, L=-np.eye(40) + np.outer(np.eye(40)[0], np.ones(40)))
-    assert within(Representation([[0] * 41] * 40), second, box="-1:1", error=39).status == "refuted"
+    verdict = within(Representation([[0] * 41] * 40), second, box="-1:1", error=39)
+    assert verdict.status == "refuted" and len(verdict.point) == 40
+    assert "more)" in verdict.reason
 
 
 def test_a_bump_too_narrow_for_the_box_is_given_up_early():
