@@ -89,7 +89,7 @@ def confirm(ours, theirs, digits):
             raise SystemExit(f"the results differ by {mpmath.nstr(gap, 3)}")
 
 
-def beside_heyoka(mu, start, end, digits, *, default_mode=False):
+def beside_heyoka(mu, start, end, digits, *, default_mode=False, both=True):
     seconds, ours = timed(lambda: flow(mu, start, end, digits=digits))
 
     def peer(**mode):
@@ -97,7 +97,10 @@ def beside_heyoka(mu, start, end, digits, *, default_mode=False):
         confirm(ours, theirs, digits)
         return taken
 
-    usual, unoptimised = peer(), peer(level=0)
+    usual = peer()
+    if not both:
+        return digits, seconds, usual, usual / seconds
+    unoptimised = peer(level=0)
     if default_mode:
         unoptimised = min(unoptimised, peer(compact=False, level=0))
     return digits, seconds, usual, usual / seconds, unoptimised, unoptimised / seconds
@@ -124,8 +127,8 @@ def example12():
 def networks():
     print("\nRandom networks")
     # The large ones stop early at 100 digits, to keep the script short.
-    runs = [(20, 0, 10, 30), (20, 0, 10, 100), (100, 0, 10, 30), (100, 0, 2, 100)]
-    runs += [(2, 500, 10, 30), (2, 500, Fraction(1, 2), 100)]
+    runs = [(20, 0, 10, 30), (20, 0, 10, 100), (100, 0, 10, 30), (100, 0, 1, 100)]
+    runs += [(2, 500, 10, 30), (2, 500, Fraction(1, 4), 100)]
     rows = (
         (f"n = {n}, r = {r}", end, *beside_heyoka(*random_network(n, r), end, digits))
         for n, r, end, digits in runs
@@ -149,7 +152,8 @@ def long():
 
 def thousand():
     print("\nExample 12 to t = 10")
-    table(COLUMNS, [beside_heyoka(EXAMPLE_12, START, 10, 1000)])
+    # The build is a negligible part of heyoka's time here, so it runs only once.
+    table(COLUMNS[:4], [beside_heyoka(EXAMPLE_12, START, 10, 1000, both=False)])
 
 
 if __name__ == "__main__":

@@ -102,7 +102,8 @@ class Carrier:
             carry.dot(both, following)
         sums, whole, both = self._last
         np.rint(sums, whole)
-        return self._final.dot(both)
+        limbs: Floats = self._final.dot(both)
+        return limbs
 
 
 @functools.lru_cache(maxsize=256)

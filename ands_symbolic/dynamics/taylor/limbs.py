@@ -36,6 +36,7 @@ class Limbs:
         self._scale, self._counts, most = abs(float(scale)), layout.counts, layout.counts[0]
         self._room = min(_STRETCHED_ROOM if layout.stretch > 1 else _ROOM, 2.0 ** (grid.width - 2))
         self._carrier = functools.cache(functools.partial(Carrier, grid.width))
+        """By limbs and columns. They hold working arrays, so they are not shared."""
         self._field, self._arguments = weights.limbs(grid, most)
         self._rate = scale * layout.stretch * weights.field_factor
         """Rates are kept without this factor, which ``integrals`` applies with the division."""
