@@ -6,6 +6,7 @@ condition under which it is defined to ``domain`` instead, when the caller passe
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
@@ -305,8 +306,7 @@ def _radical(x: Scalar, degree: int, domain: Domain) -> Scalar:
     if vanishes(x):
         return ZERO
     if not isinstance(x, Real):
-        roots = (_integer_power(p, mpq(k, degree)) for p, k in _factors(x))
-        return math.prod(roots, start=ONE)
+        return _rational_radical(x, degree)
     if (split := _positive_factors(x)) is not None:
         c, monomial = split
         roots = (
@@ -321,6 +321,11 @@ def _radical(x: Scalar, degree: int, domain: Domain) -> Scalar:
         top, bottom = (_radical(side * from_polynomial(p), degree, None) for p in parts(x))
         return top / bottom
     return Atom("radical", x, degree).real()
+
+
+@functools.lru_cache(maxsize=256)  # a matrix tends to repeat a few, such as sqrt(2)
+def _rational_radical(x: mpq, degree: int) -> Scalar:
+    return math.prod((_integer_power(p, mpq(k, degree)) for p, k in _factors(x)), start=ONE)
 
 
 def _integer_power(p: int, exponent: mpq) -> Scalar:

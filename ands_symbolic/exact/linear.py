@@ -84,8 +84,9 @@ def solve(left: Rows, right: Rows, is_zero: ZeroTest = is_zero) -> list[list[Sca
     """One X with left·X = right, or None if there is none."""
     width = len(left[0])
     rows = [[*a, *b] for a, b in zip(left, right, strict=True)]
-    # Independent rows fix X, and one product checks the rest far faster than eliminating them.
-    is_tall = len(left) > width > 0 and is_rational(rows)
+    # Independent rows fix X, and one product checks the rest. With many right sides, that is far
+    # faster than eliminating them all.
+    is_tall = min(len(left), len(right[0])) > width > 0 and is_rational(rows)
     if is_tall:
         rows = [rows[i] for i in echelon(list(zip(*left, strict=True)))[1]]
     reduced, pivots = echelon(rows, is_zero)

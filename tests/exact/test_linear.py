@@ -49,5 +49,9 @@ def test_a_tall_system_is_checked_on_every_row():
     left = [[0, 0], [1, 2], [2, 4], [3, 6]]
     assert solved(left, [[0], [5], [10], [15]]) == [[5], [0]]
     assert solved(left, [[0], [5], [10], [16]]) is None
+    many = [[0, 0, 0], [5, 1, 2], [10, 2, 4], [15, 3, 6]]
+    assert solved(left, many) == [[5, 1, 2], [0, 0, 0]]
+    assert solved(left, [*many[:3], [15, 3, 7]]) is None
+    assert solved([[0], [0]], [[0, 0], [0, 1]]) is None
     assert solved([[0], [0]], [[0], [1]]) is None
     assert solved([[0], [0]], [[], []]) == [[]]
