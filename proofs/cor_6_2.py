@@ -12,7 +12,12 @@ STATEMENT = Statement(
     order=20,
     fixed="Wstar, Lambda",
     steps=(
-        choose("subspace", "E", "E == span(features(Wstar, Lambda))", "The formulas write E for the span V."),
+        choose(
+            "subspace",
+            "E",
+            "E == span(features(Wstar, Lambda))",
+            "The formulas write E for the span V.",
+        ),
         compute(
             "same-row",
             "forall(W, i, iff(W[i] - Wstar[i] == 0, W[i] == Wstar[i]))",

@@ -14,7 +14,12 @@ STATEMENT = Statement(
     fixed="Wstar, A, K",
     hypotheses=given(in_m="member(Wstar, A)"),
     steps=(
-        choose("subspace", "E", "E == span(features(Wstar, A, K))", "The formulas write E for the span V_A."),
+        choose(
+            "subspace",
+            "E",
+            "E == span(features(Wstar, A, K))",
+            "The formulas write E for the span V_A.",
+        ),
         compute(
             "same-row",
             "forall(V, alpha, iff(V[alpha] - Wv(Wstar)[alpha] == 0, V[alpha] == Wv(Wstar)[alpha]))",

@@ -6,11 +6,11 @@ import shlex
 import shutil
 
 import pytest
+from ands_symbolic.proofs.registry import thesis
 from support_formats import EXAMPLES, ROOT, ands
 
 import ands_symbolic
 from ands_symbolic.cli.app import COMMANDS
-from ands_symbolic.proofs.registry import thesis
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
