@@ -15,7 +15,6 @@ import sympy
 from sympy.printing.latex import greek_letters_set
 
 from .balls import enclose, precision
-from .conditions import Condition
 from .real import UNIT, Atom, Polynomial, Real, Scalar
 from .writing import brief, text
 
@@ -45,11 +44,6 @@ def to_sympy(x: Scalar, symbols: Symbols = None) -> Any:
 def to_matrix(rows: Iterable[Iterable[Scalar]], width: int, symbols: Symbols = None) -> Any:
     entries = [to_sympy(x, symbols) for row in rows for x in row]
     return sympy.ImmutableMatrix(len(entries) // width if width else 0, width, entries)
-
-
-def to_relation(condition: Condition, symbols: Symbols = None) -> Any:
-    left, relation, right = condition.sides()
-    return sympy.Rel(to_sympy(left, symbols), to_sympy(right, symbols), relation, evaluate=False)
 
 
 def to_latex(expression: Any) -> str:

@@ -13,6 +13,7 @@ from ...exact.balls import precision, to_mpq
 from ...exact.errors import Undecided
 from ...exact.limits import Deadline
 from ...model.representation import Representation
+from ..krawczyk import identity
 from .control import Plan
 from .defect import two_to
 from .spread import Spread
@@ -81,7 +82,7 @@ class Orbit:
     def derivative_between(self, first: mpq, last: mpq) -> arb_mat:
         n = self._plan.weights.n
         if first == last == 0:
-            return _identity(n)
+            return identity(n)
         return arb_mat(n, n, self._hull(Step.derivative, first, last))
 
     def remainder(self, time: mpq) -> tuple[arb, arb]:
@@ -160,12 +161,8 @@ def _origin(plan: Plan, start: Sequence[arb], jacobian: bool) -> Checkpoint:
         spread = Spread.ball(n, sum(radii, arb(0)))
     else:
         spread = Spread.box(radii)
-    derivative = Derivative(_identity(n), Spread.ball(n, ulp)) if jacobian else None
+    derivative = Derivative(identity(n), Spread.ball(n, ulp)) if jacobian else None
     return Checkpoint(mpq(0), x, spread, derivative, mpq(1), plan.order)
-
-
-def _identity(n: int) -> arb_mat:
-    return arb_mat(n, n, [int(i == j) for i in range(n) for j in range(n)])
 
 
 def _ends(time: arb) -> tuple[mpq, mpq]:
