@@ -16,8 +16,6 @@ from .dynamics.flow import flow as flow
 from .dynamics.identify import identify as identify
 from .dynamics.nds import nds as nds
 from .exact.enclosure import Enclosure as Enclosure
-from .exact.errors import BadInput as BadInput
-from .exact.errors import Undecided as Undecided
 from .formats.files import load as load
 from .formats.files import loads as loads
 from .formats.files import save as save
@@ -33,6 +31,8 @@ from .learning.learn import learn as learn
 from .model.pair import Pair as Pair
 from .model.representation import Representation as Representation
 from .model.verdict import Verdict as Verdict
+from .runtime.errors import BadInput as BadInput
+from .runtime.errors import Undecided as Undecided
 from .search.catalogue import counterexample as counterexample
 from .search.conjectures import falsify as falsify
 from .search.disguise import disguise as disguise

@@ -11,7 +11,7 @@ from multiprocessing import get_context
 from timing import best, table
 
 from ands_symbolic import Representation, counterexample, disguise, equivalent, falsify
-from ands_symbolic.exact.parallel import cores
+from ands_symbolic.runtime.workers import cores
 from ands_symbolic.search import strategies
 
 TARGET_SECONDS = 5

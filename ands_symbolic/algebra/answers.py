@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from ..exact.errors import Undecided
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
+from ..runtime.errors import Undecided
 from .parameters.cases import Case
 from .parameters.sets import ALWAYS, ParameterSet, Piece
 from .parameters.space import Space, Values
@@ -97,7 +97,7 @@ def settle(
             if values is None:
                 answer, holds_when = proved, ALWAYS
             elif (answer := _refutation(values, decide_at)) is None:
-                space.deadline.check()
+                space.budget.check()
                 raise Undecided(f"the claim could not be decided at {listed(values)}")
     except Undecided as error:
         if answer is None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..exact.errors import DependsOnParameters, Undecided
 from ..model.pair import Pair
 from ..model.representation import Representation
+from ..runtime.errors import DependsOnParameters, Undecided
 from .equivalence import equivalent
 from .parameters.space import DEFAULT_TIMEOUT
 from .reduction import reduce

@@ -13,7 +13,6 @@ from gmpy2 import mpq
 from ..exact.balls import ball_sign, enclose, precision, to_mpq
 from ..exact.decide import vanishes
 from ..exact.enclosure import Enclosure
-from ..exact.errors import Undecided
 from ..exact.reading import Matrix, Vector
 from ..exact.real import HALF, ONE, ZERO, Scalar, dot
 from ..exact.sums import tanh_sum
@@ -21,6 +20,7 @@ from ..exact.writing import brief, text
 from ..model.display import affine
 from ..model.representation import Representation
 from ..model.verdict import Json
+from ..runtime.errors import Undecided
 from .group import negated
 from .operations import candidates, carry_out, eliminate
 from .parameters.cases import Case
@@ -146,7 +146,7 @@ def vanishing(gap: Representation, case: Case, space: Space) -> Iterator[Case]:
     waiting = [(part, gap) for part in case.where_zero(x for row in gap.linear for x in row)]
     seen: set[tuple[Case, Matrix, Matrix]] = set()
     while waiting:
-        space.deadline.check()
+        space.budget.check()
         case, mu = waiting.pop()
         mu = eliminate(case.model(mu)).model
         if (case, mu.w, mu.a) in seen:

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from ..exact.codes import codes
 from ..exact.decide import vanishes
-from ..exact.errors import Undecided
-from ..exact.limits import Deadline
 from ..exact.reading import Vector
 from ..exact.real import total
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import Undecided
 from .answers import SUSSMANN, Answer, fixed, holds_on, settle
 from .difference import Witness, difference, find_witness, vanishing
 from .group import Symmetry, negated
@@ -80,16 +80,16 @@ def equivalent(
     >>> equivalent(Representation([[0, 0, "w"]], [[0, "a"]]), Representation([[0, 1]])).holds_when
     a = -1 and w = -1; or a = 1 and w = 1
     """
-    deadline = Deadline(timeout)
+    budget = Budget(timeout)
     models = as_representation(first), as_representation(second)
     try:
-        with deadline.enforced():
-            return _decide(models, deadline)
+        with budget.enforced():
+            return _decide(models, budget)
     except Undecided as error:
         return Equivalence(status="unknown", reason=f"{error}.", models=models)
 
 
-def _decide(models: tuple[Representation, Representation], deadline: Deadline) -> Equivalence:
+def _decide(models: tuple[Representation, Representation], budget: Budget) -> Equivalence:
     mu, nu = models
     if mu.n != nu.n:
         reason = f"the first model has {mu.n} states and the second has {nu.n}."
@@ -104,7 +104,7 @@ def _decide(models: tuple[Representation, Representation], deadline: Deadline) -
     if symmetry:
         proved = dataclasses.replace(proved, symmetry=symmetry, steps=(left.steps, right.steps))
     if names := [name for model in models for name in model.parameters]:
-        return _for_all(proved, gap, Space(names, mu.assumptions + nu.assumptions, deadline))
+        return _for_all(proved, gap, Space(names, mu.assumptions + nu.assumptions, budget))
     if symmetry:
         return proved
     reason = "the vector fields differ."

@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, overload
 
-from ..exact.errors import BadInput
 from ..exact.reading import Matrix, Vector
 from ..exact.real import total
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Json
+from ..runtime.errors import BadInput
 
 T = TypeVar("T")
 

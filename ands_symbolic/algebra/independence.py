@@ -14,9 +14,7 @@ from gmpy2 import mpq
 
 from ..exact.balls import ball_sign, enclose, precision, rising
 from ..exact.codes import Code, codes
-from ..exact.errors import BadInput, Undecided
 from ..exact.functions import derivative, substitute
-from ..exact.limits import Deadline
 from ..exact.reading import Matrix, Reader, Vector, listed
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter
 from ..exact.syntax import checked_name
@@ -25,6 +23,8 @@ from ..model.activation import ACTIVATIONS, activation_name
 from ..model.display import affine
 from ..model.parameters import open_conditions, parameter_values
 from ..model.verdict import Json, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided
 from .answers import SUSSMANN, Answer, fails_on, settle
 from .difference import point_where
 from .operations import sign_class
@@ -101,7 +101,7 @@ def independent(
       tanh(2*x + 1) + tanh(-2*x - 1) = 0
     Variables: x, y.
     """
-    reader, deadline = Reader(), Deadline(timeout)
+    reader, budget = Reader(), Budget(timeout)
     rows, names = _read(reader, functions, variables)
     given = parameter_values(reader, values or {}, sorted(names_in(rows)))
     rows = tuple(tuple(substitute(x, given, reader.domain) for x in row) for row in rows)
@@ -122,10 +122,10 @@ def independent(
         rests_on=(SUSSMANN,),
     )
     try:
-        with deadline.enforced():
+        with budget.enforced():
             if not free:
                 return _decide(proved, rows)
-            space = Space(free, assumptions, deadline)
+            space = Space(free, assumptions, budget)
             return settle(
                 space,
                 lambda case: fails_on(space, case, _dependent(rows, case, space)),
@@ -223,7 +223,7 @@ def _dependent(rows: Matrix, case: Case, space: Space) -> Iterator[Case]:
         yield case
         return
     for place, k in enumerate(moving):
-        space.deadline.check()
+        space.budget.check()
         yield from case.where_zero(rows[k][1:])
         for other in still + [rows[j] for j in moving[:place]]:
             for rho in (1, -1):

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 from ..exact.codes import Code, codes
 from ..exact.decide import is_zero, vanishes
-from ..exact.errors import Undecided
-from ..exact.limits import Deadline
 from ..exact.real import parameters
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import Undecided
 from .answers import SUSSMANN, Answer, fails_on, fixed, settle
 from .operations import Operation, candidates, sign_class, unit_vector
 from .parameters.cases import Case
@@ -79,7 +79,7 @@ def minimal(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIM
     >>> minimal(Representation([[0, 0, "w"]], [["b", 1]])).holds_when
     b != 0 and w != 0
     """
-    mu, deadline = as_representation(model), Deadline(timeout)
+    mu, budget = as_representation(model), Budget(timeout)
     proved = Minimality(
         status="proved",
         reason=f"conditions A-D hold, so no model has fewer hidden units than r = {mu.r:,}.",
@@ -87,9 +87,9 @@ def minimal(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIM
         rests_on=(COROLLARY,) if mu.r else (),
     )
     try:
-        with deadline.enforced():
+        with budget.enforced():
             if mu.parameters:
-                return _for_all(proved, Space(mu.parameters, mu.assumptions, deadline))
+                return _for_all(proved, Space(mu.parameters, mu.assumptions, budget))
             found = violations(mu)
     except Undecided as error:
         return Minimality(status="unknown", reason=f"{error}.", model=mu)
@@ -148,7 +148,7 @@ def degeneracies(mu: Representation, case: Case, space: Space) -> Iterator[tuple
     units = varying_units(mu)
     moving = {k for k in units if names_in([mu.a[k - 1]])}
     for k in units:
-        space.deadline.check()
+        space.budget.check()
         others = (j for j in range(1, mu.r + 1) if k in moving and (j < k or j not in moving))
         for operation in candidates(mu, k, others):
             for part in case.where_zero(operation.equations(mu)):

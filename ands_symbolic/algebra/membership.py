@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..exact.decide import is_zero
-from ..exact.errors import BadInput, DependsOnParameters, Undecided, quoted
 from ..exact.functions import domain_of
-from ..exact.limits import Deadline
 from ..exact.linear import ZeroTest, matrix_product, null_space, solve
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import ZERO, Scalar, parameters
@@ -19,6 +17,8 @@ from ..model.display import MOST_ENTRIES, literal
 from ..model.pair import Defect, Pair, as_representation, read_full_matrix
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, DependsOnParameters, Undecided, quoted
 from .answers import Answer, Split, fixed, holds_on, settle
 from .parameters.cases import Case
 from .parameters.sets import ALWAYS, Piece
@@ -62,16 +62,16 @@ def member(model: Pair | Representation, *, timeout: float | None = DEFAULT_TIME
       w[2,0] is 0, but Ā w0v + a0/τ = w0h needs 1 (off by -1)
     """
     pair = model if isinstance(model, Pair) else as_representation(model)
-    name, deadline = f"M_{pair.r}^{pair.n}", Deadline(timeout)
+    name, budget = f"M_{pair.r}^{pair.n}", Budget(timeout)
     reason = f"the pair lies in {name}, so it produces an A-NDS."
     proved = Membership(status="proved", reason=reason, pair=pair)
     if not isinstance(pair, Pair):
         pair.leak("equation (3.8)")
         return dataclasses.replace(proved, assumptions=pair.assumptions)
     try:
-        with deadline.enforced():
+        with budget.enforced():
             if pair.parameters:
-                return _for_all(proved, pair, Space(pair.parameters, pair.assumptions, deadline))
+                return _for_all(proved, pair, Space(pair.parameters, pair.assumptions, budget))
             defects = _certain(pair.defects())
     except Undecided as error:
         return Membership(status="unknown", reason=f"{error}.", pair=pair)
@@ -183,17 +183,17 @@ def affine_maps(
     proved: exactly one A puts (W, A) in M_1^2.
       A = [[0, 2, 1]]
     """
-    network, deadline = _network(W, tau), Deadline(timeout)
+    network, budget = _network(W, tau), Budget(timeout)
     if type(visible) is not int or not 1 <= visible <= network.n:
         wrong = quoted(visible)
         raise BadInput(f"visible must be a whole number from 1 to {network.n}, not {wrong}")
     network.leak("equation (3.8)")
     blank = AffineMaps(status="unknown", reason="", network=network, n=visible)
     try:
-        with deadline.enforced():
+        with budget.enforced():
             if not network.parameters:
                 return _solved(blank, network, is_zero)
-            return _maps_for_all(blank, Space(network.parameters, network.assumptions, deadline))
+            return _maps_for_all(blank, Space(network.parameters, network.assumptions, budget))
     except Undecided as error:
         return dataclasses.replace(blank, reason=f"{error}.")
 
@@ -261,7 +261,7 @@ def _generically(blank: AffineMaps, case: Case) -> tuple[AffineMaps, list[Scalar
 def _strata(blank: AffineMaps, case: Case, space: Space) -> Split:
     split, waiting = Split([], []), [case]
     for case in waiting:
-        space.deadline.check()
+        space.budget.check()
         answer, nonzero = _generically(blank, case)
         special = space.shortest(part for x in nonzero for part in case.where_zero([x]))
         side = split.holding if answer.status == "proved" else split.failing

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from ..exact.codes import Code, codes
 from ..exact.decide import vanishes
-from ..exact.errors import BadInput
 from ..exact.reading import Vector
 from ..exact.real import ZERO, Scalar, total
 from ..model.representation import Representation
 from ..model.verdict import Json
+from ..runtime.errors import BadInput
 from .group import negated
 
 

@@ -11,14 +11,14 @@ from functools import cached_property
 from gmpy2 import fac, mpq
 
 from ..exact.codes import Code, codes
-from ..exact.errors import DependsOnParameters
-from ..exact.limits import Deadline
 from ..exact.writing import text
 from ..formats.matrices import to_json
 from ..model.display import MOST_ENTRIES, literal
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, latex_text
+from ..runtime.budget import Budget
+from ..runtime.errors import DependsOnParameters
 from .group import Symmetry, subsets
 from .irreducibility import minimal, varying_units
 from .operations import sign_class
@@ -120,7 +120,7 @@ class Orbit:
 def orbit(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEOUT) -> Orbit:
     """The orbit of this very model, reducible or not."""
     mu = as_representation(model)
-    with Deadline(timeout).enforced():
+    with Budget(timeout).enforced():
         if varying_units(mu) and minimal(mu, timeout=timeout).status != "proved":
             raise DependsOnParameters("the orbit's size may depend on the parameters; fix them")
         rows = codes([a + w for a, w in zip(mu.a, mu.outgoing, strict=True)])

@@ -8,11 +8,11 @@ from typing import Any
 
 from ..exact.balls import enclose, precision
 from ..exact.decide import sample, sign
-from ..exact.errors import Undecided
 from ..exact.reading import Vector
 from ..exact.real import Scalar
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
+from ..runtime.errors import Undecided
 from .group import Symmetry, negated
 from .irreducibility import violations
 

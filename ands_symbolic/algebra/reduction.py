@@ -7,12 +7,12 @@ import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..exact.errors import BadInput, DependsOnParameters, Undecided
-from ..exact.limits import Deadline
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, latex_rows, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, DependsOnParameters, Undecided
 from .answers import Z3, model_lines
 from .group import Symmetry
 from .irreducibility import COROLLARY, degeneracies, varying_units
@@ -125,14 +125,14 @@ def reduce(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIME
     >>> reduce(Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]])).model
     Representation([[5, 1, 1]], [[1, -2]], tau=1)
     """
-    mu, deadline = as_representation(model), Deadline(timeout)
+    mu, budget = as_representation(model), Budget(timeout)
     answer = functools.partial(Reduction, original=mu, assumptions=mu.assumptions)
     cases: list[ReducedCase] = []
     rests_on = [COROLLARY]
     try:
-        with deadline.enforced():
+        with budget.enforced():
             if mu.parameters:
-                space = Space(mu.parameters, mu.assumptions, deadline)
+                space = Space(mu.parameters, mu.assumptions, budget)
                 for found in _by_cases(mu, space):
                     cases.append(found)  # one by one, so that those found survive the time limit
                 if not cases:
@@ -159,7 +159,7 @@ def _by_cases(mu: Representation, space: Space) -> Iterator[ReducedCase]:
     waiting: list[tuple[Case, tuple[Operation, ...]]] = [(case, ()) for case in space.cases]
     seen: set[tuple[Case, int]] = set()
     for case, steps in waiting:
-        space.deadline.check()
+        space.budget.check()
         done = eliminate(carry_out(case.model(mu), steps), strict=True)
         if (case, done.model.r) in seen:
             continue

@@ -11,13 +11,13 @@ from gmpy2 import mpq
 
 from ..exact.balls import enclose, precision, rising
 from ..exact.decide import by_value, sign
-from ..exact.errors import Undecided
 from ..exact.limits import MAX_HOPEFUL_BITS
-from ..exact.parallel import Workers
 from ..exact.points import Box
 from ..exact.reading import Vector
 from ..exact.real import Scalar, dot, total
 from ..model.representation import Representation
+from ..runtime.errors import Undecided
+from ..runtime.workers import Workers
 from .arrays import Balls, arithmetic, float_below
 from .network import Network
 from .subdivision import Gap, Supremum, hull, supremum
@@ -61,7 +61,7 @@ def largest_length(
         # Copies of a network that differ by rounding have units in close pairs. Merging those
         # needs no subdivision, and so works in any dimension.
         for within in (0.3, 3e-2, 3e-3, 3e-4, 1e-5, 1e-8) if gap.r <= MAX_MERGED else ():
-            workers.deadline.check()
+            workers.budget.check()
             merged, moved = network.merged(sides, within)
             bound = float((Balls.exact(merged.size_on(sides)) + moved).upper())
             if bound <= goal:

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from gmpy2 import mpq
 
-from ..exact.errors import BadInput
 from ..exact.functions import require, substitute
 from ..exact.limits import MAX_DEGREE
 from ..exact.points import number
@@ -20,6 +19,7 @@ from ..exact.real import HALF, ONE, Scalar
 from ..exact.syntax import FUNCTIONS, Node
 from ..formats.equations import read_system
 from ..model.parameters import parameter_values, refuse_parameters
+from ..runtime.errors import BadInput
 from .arrays import Balls, Floats
 from .jets import Jet, TaylorModels, coordinates, count, exponents, monomials
 

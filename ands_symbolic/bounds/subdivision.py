@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..exact.errors import OutOfTime
-from ..exact.parallel import Workers
 from ..exact.points import Box
+from ..runtime.errors import OutOfTime
+from ..runtime.workers import Workers
 from .arrays import TINY, Balls, Floats, arithmetic, square_root
 from .jets import count, exponents
 from .network import Network

@@ -18,10 +18,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..exact.decide import sign
-from ..exact.errors import OutOfTime, TooLarge, Undecided
-from ..exact.limits import Deadline
-from ..exact.parallel import Workers
 from ..exact.real import Scalar
+from ..runtime.budget import Budget
+from ..runtime.errors import OutOfTime, TooLarge, Undecided
+from ..runtime.workers import Workers
 from .arrays import Balls, Floats, arithmetic
 from .gronwall import grown, logarithmic_norm
 from .jets import Jet
@@ -104,10 +104,10 @@ def reach(
     plan: Plan,
     workers: Workers,
     *,
-    budget: float = math.inf,
+    max_work: float = math.inf,
     progress: Callable[[float], None] | None = None,
 ) -> Reach:
-    """Follow all of the box from time 0 to each of ``times``, in at most ``budget`` steps."""
+    """Follow all of the box from time 0 to each of ``times``, in at most ``max_work`` steps."""
     with arithmetic():
         start = box * Balls.exact(plan.scales).inverse()
         found = Reach(start.lower(), start.upper(), 0.0)
@@ -118,7 +118,7 @@ def reach(
             for part in range(1, plan.slices + 1):
                 last = part == plan.slices
                 task = functools.partial(
-                    _slice, target, plan, span, last, workers.deadline.remaining()
+                    _slice, target, plan, span, last, workers.budget.remaining()
                 )
                 starts = range(0, len(cover.radii), _BATCH)
                 batches = (_Cover(*(x[k : k + _BATCH] for x in cover)) for k in starts)
@@ -126,7 +126,7 @@ def reach(
                 for swept, cells in workers.map(task, batches):
                     found |= swept
                     reached.append(cells)
-                    if found.work > budget or sum(map(len, reached)) > 20 * MAX_BALLS:
+                    if found.work > max_work or sum(map(len, reached)) > 20 * MAX_BALLS:
                         raise TooLarge("following the trajectories takes too many steps")
                 if not last:
                     cover = _grid_balls(_merged(np.vstack(reached)), plan.width)
@@ -192,13 +192,13 @@ def _slice(
 ) -> tuple[Reach, Floats]:
     """Carry balls for the time ``span``, each with steps of its own. Returns what they swept, and
     the cells where they end."""
-    deadline = Deadline(seconds or 1e-9)  # made here, since another machine has another clock
+    budget = Budget(seconds or 1e-9)  # made here, since another machine has another clock
     centres, radii, gains = cover = _Cover(*map(np.copy, cover))
     left, lengths = np.ones(len(radii)), np.full(len(radii), 0.25)
     swept = Reach(centres[0].copy(), centres[0].copy(), 0.0)
     with arithmetic():
         for _ in range(_MAX_STEPS):
-            if not deadline.remaining():
+            if not budget.remaining():
                 raise OutOfTime("the time limit passed")
             active = np.flatnonzero(left)
             if not len(active):

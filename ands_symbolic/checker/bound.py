@@ -17,15 +17,15 @@ from ..bounds.tubes import MAX_STATES, Plan, TooCoarse, end_times, reach
 from ..exact import points
 from ..exact.decide import sign
 from ..exact.enclosure import Enclosure
-from ..exact.errors import Undecided
-from ..exact.limits import Deadline
-from ..exact.parallel import Workers
 from ..exact.points import Box
 from ..exact.real import Scalar
 from ..exact.writing import brief
 from ..formats.equations_lines import statements
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import Undecided
+from ..runtime.workers import Workers
 from .claim import Claim, Rejected, confirm, field
 from .models import described, representation
 
@@ -35,7 +35,7 @@ TIMEOUT = 900
 
 def check(certificate: Json) -> Claim:
     claim, verdict = field(certificate, "claim", str), field(certificate, "verdict", str)
-    with Workers(deadline=Deadline(TIMEOUT)) as workers:
+    with Workers(budget=Budget(TIMEOUT)) as workers:
         match claim, verdict:
             case "fields", "proved":
                 return _fields_are_close(certificate, workers)

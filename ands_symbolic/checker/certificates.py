@@ -7,11 +7,11 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from ..exact.errors import BadInput, Undecided, quoted
-from ..exact.limits import Deadline
 from ..formats.disk import read_text
 from ..formats.jsontext import parse_json
 from ..model.verdict import CERTIFICATE_FORMAT, Json, Verdict
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided, quoted
 from .claim import Rejected
 
 _CHECKERS = {
@@ -47,7 +47,7 @@ def check(certificate: Json | str | os.PathLike[str], *, timeout: float | None =
     >>> check(minimal(Representation([[0, 0, 1]], [[1, 1]])).certificate()).status
     'proved'
     """
-    deadline = Deadline(timeout)
+    budget = Budget(timeout)
     data: Any = certificate
     if isinstance(certificate, str | os.PathLike):
         data = parse_json(read_text(certificate))
@@ -67,10 +67,10 @@ def check(certificate: Json | str | os.PathLike[str], *, timeout: float | None =
     try:
         if data["verdict"] not in ("proved", "refuted"):
             raise Rejected('its verdict must be "proved" or "refuted"')
-        with deadline.enforced():
+        with budget.enforced():
             claim = checker.check(data)
     except (Rejected, BadInput, Undecided) as error:
-        if isinstance(error, Undecided) or not deadline.remaining():
+        if isinstance(error, Undecided) or not budget.remaining():
             return Check(status="unknown", reason=f"the certificate could not be checked: {error}.")
         return Check(status="refuted", reason=f"the certificate is rejected: {error}.")
     return Check(

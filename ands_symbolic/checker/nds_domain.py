@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 from ..exact.conditions import Condition
 from ..exact.functions import domain_of
-from ..exact.limits import Deadline
 from ..exact.real import Scalar, parameters
 from ..model.pair import Pair
+from ..runtime.budget import Budget
 
 
 def needed_everywhere(pair: Pair, *, analytic: bool) -> list[Condition]:
@@ -35,4 +35,4 @@ def candidate(conditions: Sequence[Condition], seconds: float) -> dict[str, Scal
     from ..exact.solver import candidates
 
     names = sorted(frozenset().union(*(parameters(c.value) for c in conditions)))
-    return next(candidates(names, conditions, [], Deadline(max(seconds, 1e-3))), None)
+    return next(candidates(names, conditions, [], Budget(max(seconds, 1e-3))), None)

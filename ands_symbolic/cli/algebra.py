@@ -9,11 +9,11 @@ import typer
 
 from ..algebra import equivalence, independence, irreducibility, membership, orbits, reduction
 from ..algebra.parameters.space import DEFAULT_TIMEOUT
-from ..exact.errors import BadInput
 from ..formats.disk import naming
 from ..formats.matrices import Model
 from ..model.pair import as_representation
 from ..model.representation import Representation
+from ..runtime.errors import BadInput
 from .algebra_show import Description
 from .common import (
     AsJson,

@@ -17,7 +17,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..exact.errors import BadInput, Undecided
+from ..runtime.errors import BadInput, Undecided
 from .status import (
     BAD_INPUT,
     CLOSED_PIPE,

@@ -12,8 +12,6 @@ from typing import Annotated, Any, NoReturn, TypeAlias
 
 import typer
 
-from ..exact.errors import BadInput, Undecided
-from ..exact.limits import Deadline
 from ..exact.reading import Reader, split_commas
 from ..exact.real import parameters
 from ..exact.syntax import checked_name
@@ -24,6 +22,8 @@ from ..formats.jsontext import json_text
 from ..formats.matrices import Model
 from ..model.parameters import parameter_values
 from ..model.verdict import Verdict, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided
 from .status import STATUS
 from .status import say as say
 from .status import warn as warn
@@ -43,7 +43,7 @@ def _model_path(path: Path | None) -> Path | None:
 
 
 def _seconds(seconds: float | None) -> float | None:
-    Deadline(seconds)
+    Budget(seconds)
     return seconds
 
 

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ..exact.errors import BadInput
 from ..formats.files import check_model_path, save
 from ..formats.matrices import Model, to_json
 from ..model.pair import Pair
+from ..runtime.errors import BadInput
 from .common import (
     AsJson,
     Assume,

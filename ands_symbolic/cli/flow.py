@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from ..dynamics import flow as flows
-from ..exact.errors import BadInput
 from ..formats.files import write_atomically
+from ..runtime.errors import BadInput
 from .common import (
     AsJson,
     ModelFile,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..exact.errors import BadInput
+from ..runtime.errors import BadInput
 from .common import (
     AsJson,
     Assume,

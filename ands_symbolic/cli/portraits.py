@@ -10,7 +10,7 @@ from typing import Annotated, TypeAlias
 
 import typer
 
-from ..exact.errors import BadInput
+from ..runtime.errors import BadInput
 from .common import AsJson, ModelFile, Set, Timeout, finish, load_model, progress_bar, say, writable
 
 

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from ..exact.errors import OutOfTime
+from ..runtime.errors import OutOfTime
 
 STATUS = {"proved": 0, "refuted": 1, "unknown": 3}
 BAD_INPUT, CRASH, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..exact.errors import BadInput
 from ..logic.status import Status
+from ..runtime.errors import BadInput
 from .common import AsJson, Timeout, print_json, progress_bar, say, warn, writable
 from .status import STATUS
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from flint import arb, arb_mat, ctx
 
 from ..exact.balls import enclose, precision, rising
-from ..exact.errors import TooLarge
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.real import ZERO, Scalar
 from ..model.representation import Representation
+from ..runtime.errors import TooLarge
 from .krawczyk import Balls, column, finite, magnitude
 
 

@@ -15,14 +15,14 @@ from flint import arb, arb_mat
 from ..exact import points
 from ..exact.balls import enclose, precision
 from ..exact.enclosure import Enclosure
-from ..exact.errors import BadInput, Undecided
 from ..exact.functions import require
-from ..exact.limits import Deadline
 from ..exact.reading import Vector
 from ..exact.real import Scalar
 from ..formats.numeric import to_float, to_numpy
 from ..model.pair import Pair, as_representation
 from ..model.verdict import Json, Verdict
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided
 from .ballfield import BallField
 from .crossing_search import Curve, guesses
 from .krawczyk import Balls, isolate, places, width
@@ -86,7 +86,7 @@ def crossing(
     >>> found.status, [round(float(t), 4) for t in found.times]
     ('proved', [0.1505, 2.856])
     """
-    model, deadline = pair if isinstance(pair, Pair) else as_representation(pair), Deadline(timeout)
+    model, budget = pair if isinstance(pair, Pair) else as_representation(pair), Budget(timeout)
     model.require_numbers("crossing")
     digits = checked_digits(digits)
     if model.n != 2:
@@ -102,7 +102,7 @@ def crossing(
         reason = "none was sought: this is an A-NDS, and the trajectories of those never cross"
         return Crossing(status="unknown", reason=reason)
     try:
-        return _search(Meeting(model, starts, restart, deadline), time, digits)
+        return _search(Meeting(model, starts, restart, budget), time, digits)
     except Undecided as error:
         return Crossing(status="unknown", reason=f"no crossing was proved: {error}")
 
@@ -115,9 +115,9 @@ class Meeting:
     """F(s, t) = φ^s(p) - φ^t(q) in the visible units, where q may be p."""
 
     def __init__(
-        self, pair: Pair, starts: list[Vector], restart: Scalar | None, deadline: Deadline
+        self, pair: Pair, starts: list[Vector], restart: Scalar | None, budget: Budget
     ) -> None:
-        self.pair, self.restart, self.deadline = pair, restart, deadline
+        self.pair, self.restart, self.budget = pair, restart, budget
         self.starts = [(*x, *pair.h_at(x)) for x in starts]
         self.field = BallField(pair.network)
         self.is_single = len(starts) == 1 and restart is None
@@ -136,7 +136,7 @@ class Meeting:
         return self._orbits[0], self._orbits[-1]
 
     def _orbit(self, start: Balls, bits: int) -> Orbit:
-        return Orbit(self.pair.network, start, bits, deadline=self.deadline)
+        return Orbit(self.pair.network, start, bits, budget=self.budget)
 
     def _restarted(self, t: arb) -> Balls:
         x = self._orbits[0].state(t)[:2]
@@ -175,8 +175,8 @@ def _search(system: Meeting, time: Scalar | None, digits: int) -> Crossing:
     f, span = to_numpy(system.pair.network), None if time is None else to_float(time)
     orbits = system.orbits(64)[: 1 if system.is_single else 2]
     starts = (np.array(list(map(float, orbit.state(arb(0))))) for orbit in orbits)
-    curves = [Curve.of(f, u, span, system.deadline) for u in starts]
-    for guess in itertools.islice(guesses(curves[0], curves[-1], system.deadline), _MOST_ATTEMPTS):
+    curves = [Curve.of(f, u, span, system.budget) for u in starts]
+    for guess in itertools.islice(guesses(curves[0], curves[-1], system.budget), _MOST_ATTEMPTS):
         if (found := prove(system, list(map(arb, guess)), digits)) is not None:
             return found
     low, high = max(c.times[0] for c in curves), min(c.times[-1] for c in curves)
@@ -190,7 +190,7 @@ def prove(system: Meeting, guess: Balls, digits: int, guard: int = 16) -> Crossi
     bits = wanted
     for _ in range(4):
         try:
-            times = isolate(system, guess, bits + guard, system.deadline, guard)
+            times = isolate(system, guess, bits + guard, system.budget, guard)
         except _Strayed:
             return None
         if times is None:

@@ -16,15 +16,15 @@ from flint import acb, arb, arb_mat, fmpz
 from ..exact import points
 from ..exact.balls import enclose, precision
 from ..exact.enclosure import Enclosure
-from ..exact.errors import BadInput, Undecided
 from ..exact.functions import require
-from ..exact.limits import Deadline
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
 from ..formats.numeric import to_float, to_numpy
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided
 from .ballfield import BallField
 from .cycle_search import once_round, plain_section, rising_through, settle, shoot
 from .krawczyk import Balls, inside, isolate_cheaply, magnitude, overlap, places, width
@@ -100,7 +100,7 @@ def cycle(
     >>> found.status, found.stable, round(float(found.period), 4)
     ('proved', True, 16.2869)
     """
-    mu, deadline = as_representation(model), Deadline(timeout)
+    mu, budget = as_representation(model), Budget(timeout)
     mu.require_numbers("cycle")
     digits = checked_digits(digits)
     first = np.array(list(map(to_float, points.point(start, mu.n, "the start"))))
@@ -112,7 +112,7 @@ def cycle(
         reason = "with one state every trajectory is monotone, so none is periodic"
         return Cycle(status="refuted", reason=reason)
     try:
-        system, guess, remark = _guess(mu, first, plane, period, deadline)
+        system, guess, remark = _guess(mu, first, plane, period, budget)
         return _proof(system, guess, digits, remark)
     except Undecided as error:
         return Cycle(status="unknown", reason=f"no periodic orbit was proved: {error}")
@@ -129,9 +129,9 @@ class ReturnMap:
     """F(z) = φ^T(x) - x on the section x_j = level, where z is x with T in place of x_j."""
 
     def __init__(
-        self, mu: Representation, j: int, level: Scalar, period: float, deadline: Deadline
+        self, mu: Representation, j: int, level: Scalar, period: float, budget: Budget
     ) -> None:
-        self.mu, self.j, self.level, self.period, self.deadline = mu, j, level, period, deadline
+        self.mu, self.j, self.level, self.period, self.budget = mu, j, level, period, budget
         self.field = BallField(mu)
         self._latest: tuple[Balls, Orbit] | None = None
 
@@ -143,7 +143,7 @@ class ReturnMap:
         if not (z[self.j] > self.period / 2 and z[self.j] < self.period * 2):
             raise Undecided(_NOT_ISOLATED)
         start = self.point(z, bits)
-        return Orbit(self.mu, start, bits + 8, jacobian=jacobian, deadline=self.deadline)
+        return Orbit(self.mu, start, bits + 8, jacobian=jacobian, budget=self.budget)
 
     def values(self, z: Balls, bits: int) -> Balls:
         end = self._orbit(z, bits, False).state(z[self.j])
@@ -162,7 +162,7 @@ class ReturnMap:
     def estimate(self, z: Balls) -> arb_mat:
         """The Jacobian in floating point, which costs far less and proves nothing."""
         f, x = to_numpy(self.mu), np.array(list(map(float, self.point(z, 64))))
-        path, monodromy = once_round(f, x, float(z[self.j]), self.deadline)
+        path, monodromy = once_round(f, x, float(z[self.j]), self.budget)
         with precision(64):
             return self._from_monodromy(arb_mat(monodromy.tolist()), f(0, path[:, -1]).tolist())
 
@@ -184,22 +184,22 @@ def _guess(
     start: Any,
     plane: tuple[int, Scalar] | None,
     period: Scalar | None,
-    deadline: Deadline,
+    budget: Budget,
 ) -> tuple[ReturnMap, Balls, str]:
     f, remark = to_numpy(mu), ""
     if period is None:
-        loop, attracted = settle(f, start, deadline)
+        loop, attracted = settle(f, start, budget)
         remark = "" if attracted else "; the trajectory was not seen to settle on it"
-    elif (shot := shoot(f, start, to_float(period), deadline)) is not None:
+    elif (shot := shoot(f, start, to_float(period), budget)) is not None:
         loop = shot
     else:
         raise Undecided("none was found near this start and period")
-    path = sketch(f, loop.point, loop.period, deadline, steps=10**6, tolerance=1e-12)
+    path = sketch(f, loop.point, loop.period, budget, steps=10**6, tolerance=1e-12)
     j, level = plane or plain_section(path)
     if (x := rising_through(f, path, j, to_float(level))) is None:
         raise Undecided(f"the orbit seems not to cross {mu.states[j]} = {brief(level)}")
     x[j] = loop.period
-    return ReturnMap(mu, j, level, loop.period, deadline), [arb(float(c)) for c in x], remark
+    return ReturnMap(mu, j, level, loop.period, budget), [arb(float(c)) for c in x], remark
 
 
 def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
@@ -208,7 +208,7 @@ def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
     bits = wanted + min(20 + 4 * len(z), 100)
     z, orbit, multipliers = _enclosed(system, z, bits)
     x = system.point(z, bits)
-    least, divisor = _least(system.field, orbit, x, z[j], j, system.deadline)
+    least, divisor = _least(system.field, orbit, x, z[j], j, system.budget)
     if divisor and (shorter := _shorter(system, z, divisor, digits, remark)) is not None:
         return shorter
     blur, before = _blur(multipliers), math.inf
@@ -246,7 +246,7 @@ def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
 
 def _enclosed(system: ReturnMap, guess: Balls, bits: int) -> tuple[Balls, Orbit, list[acb]]:
     """A box with exactly one zero, the orbit from there, and its multipliers if they are found."""
-    z = isolate_cheaply(system, guess, system.estimate(guess), bits, system.deadline)
+    z = isolate_cheaply(system, guess, system.estimate(guess), bits, system.budget)
     if z is None:
         raise Undecided(_NOT_ISOLATED)
     j, orbit = system.j, system.orbit_through(z, bits)
@@ -268,7 +268,7 @@ def _shorter(system: ReturnMap, z: Balls, divisor: int, digits: int, remark: str
     with precision(64):
         guess = [*z[:j], z[j] / divisor, *z[j + 1 :]]
     try:
-        once = ReturnMap(system.mu, j, system.level, period, system.deadline)
+        once = ReturnMap(system.mu, j, system.level, period, system.budget)
         return _proof(once, guess, digits, remark)
     except Undecided:
         return None
@@ -291,7 +291,7 @@ def _is_stable(multipliers: list[acb]) -> bool | None:
 
 
 def _least(
-    field: BallField, orbit: Orbit, x: Balls, period: arb, j: int, deadline: Deadline
+    field: BallField, orbit: Orbit, x: Balls, period: arb, j: int, budget: Budget
 ) -> tuple[bool, int | None]:
     """Whether this is the least period, and a prime p for which period/p may be a period too.
 
@@ -309,7 +309,7 @@ def _least(
             return False, None
         most_rounds = period * max(v.abs_upper() for v in speeds) / radius
         for p in range(2, _MOST_ROUNDS):
-            deadline.check()
+            budget.check()
             if p > most_rounds:
                 return True, None
             if fmpz(p).is_prime() and overlap(orbit.state(period / p), x):

@@ -16,9 +16,7 @@ from ..exact import points
 from ..exact.balls import enclose, precision, rising, to_fmpq, to_mpq
 from ..exact.decide import sign, vanishes
 from ..exact.enclosure import Enclosure
-from ..exact.errors import Undecided
 from ..exact.functions import tanh
-from ..exact.limits import Deadline
 from ..exact.linear import is_rational, matrix_product
 from ..exact.reading import Vector
 from ..exact.real import ZERO, Scalar, dot, parameter
@@ -26,6 +24,8 @@ from ..exact.writing import brief, text
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import Undecided
 from .ballfield import BallField
 from .equilibria_search import FIRST_PLACES, Search, Zero, merged
 from .equilibria_space import Subspace, bounding_box
@@ -116,24 +116,24 @@ def equilibria(
     (0) exactly: source, 1 unstable direction
     (1.915008 ± 4.9e-8): stable
     """
-    mu, deadline = as_representation(model), Deadline(timeout)
+    mu, budget = as_representation(model), Budget(timeout)
     mu.require_numbers("equilibria")
     bounds = None if box is None else points.box(box, mu.n)
     digits = checked_digits(digits)
     try:
         # Units that cancel would each bring an error of their own into the search.
-        with deadline.enforced():
+        with budget.enforced():
             fewer = eliminate(mu).model
-        return _Census(fewer, bounds, digits, deadline).take(progress)
+        return _Census(fewer, bounds, digits, budget).take(progress)
     except Undecided as error:
         return Equilibria(status="unknown", reason=str(error))
 
 
 class _Census:
     def __init__(
-        self, mu: Representation, bounds: points.Box | None, digits: int, deadline: Deadline
+        self, mu: Representation, bounds: points.Box | None, digits: int, budget: Budget
     ) -> None:
-        self.mu, self.bounds, self.digits, self.deadline = mu, bounds, digits, deadline
+        self.mu, self.bounds, self.digits, self.budget = mu, bounds, digits, budget
         self.field = BallField(mu)
         self.space = Subspace.of(self.field)
         self.depth = max(DEPTH, places(digits))
@@ -145,13 +145,13 @@ class _Census:
             with precision(self.depth):
                 whole = [enclose(low).union(enclose(high)) for low, high in self.bounds]
             start = [whole[j] for j in self.space.kept]
-        search = Search(self.space.field, start, self.depth, self.deadline)
+        search = Search(self.space.field, start, self.depth, self.budget)
         search.run(progress)
         doubts = []
         if search.timed_out:
-            doubts.append(f"the time limit of {self.deadline.seconds:g} s passed")
+            doubts.append(f"the time limit of {self.budget.seconds:g} s passed")
             # Describing what was found is quick, and worth a little more time.
-            self.deadline = Deadline(1 + self.deadline.seconds / 10)
+            self.budget = Budget(1 + self.budget.seconds / 10)
         with precision(4 * self.depth):
             left = [self.space.lift(z, self.depth) for z in merged(search.left)]
         left = [x for x in left if whole is None or overlap(x, whole)]
@@ -200,7 +200,7 @@ class _Census:
     def _sharpened(self, zero: Zero, wanted: int) -> tuple[Zero, Balls]:
         """The zero, and a box of radius below 2^-wanted around it in all the states."""
         for extra in (0, *rising(4 * self.depth, 16)):
-            if better := zero.sharpened(self.space.field, wanted + extra, self.deadline):
+            if better := zero.sharpened(self.space.field, wanted + extra, self.budget):
                 x = self.space.lift(better.box, wanted + extra)
                 if width(x) <= -wanted:
                     return better, x
@@ -249,7 +249,7 @@ class _Census:
         if len(rows) != len(face.free):
             return False
         bits = int(min(-width(x), 4 * self.depth)) + 16
-        free = isolate(face, [x[j] for j in face.free], bits, self.deadline) if rows else []
+        free = isolate(face, [x[j] for j in face.free], bits, self.budget) if rows else []
         if free is None:
             return False
         whole = face.filled(free, bits)
@@ -261,7 +261,7 @@ class _Census:
         spectrum, neutral = None, None
         for bits in rising(4 * self.depth, FLOAT_BITS):
             try:
-                self.deadline.check()
+                self.budget.check()
                 zero, x = self._sharpened(zero, bits + self.field.guard)
             except Undecided:
                 break

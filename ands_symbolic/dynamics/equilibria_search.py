@@ -16,8 +16,8 @@ from dataclasses import dataclass
 from flint import arb, arb_mat, ctx
 
 from ..exact.balls import precision
-from ..exact.errors import OutOfTime
-from ..exact.limits import Deadline
+from ..runtime.budget import Budget
+from ..runtime.errors import OutOfTime
 from .ballfield import BallField, Weights, tanh_ends
 from .krawczyk import (
     Balls,
@@ -48,11 +48,11 @@ class Zero:
     region: Balls
     box: Balls
 
-    def sharpened(self, system: System, places: int, deadline: Deadline) -> Zero | None:
+    def sharpened(self, system: System, places: int, budget: Budget) -> Zero | None:
         if width(self.box) < -places:
             return self
         guard = 16 + int(max(0, -width(self.region)))
-        box = isolate(system, self.box, places, deadline, guard)
+        box = isolate(system, self.box, places, budget, guard)
         return Zero(self.region, box) if box and inside(box, self.region) else None
 
 
@@ -96,8 +96,8 @@ class Search:
     A zero may lie slightly outside the box. No side is halved below 2^-depth.
     """
 
-    def __init__(self, field: BallField, box: Balls, depth: int, deadline: Deadline) -> None:
-        self.field, self.box, self.deadline = field, box, deadline
+    def __init__(self, field: BallField, box: Balls, depth: int, budget: Budget) -> None:
+        self.field, self.box, self.budget = field, box, budget
         self.depth = depth + field.guard
         self.zeros: list[Zero] = []
         self.left: list[Balls] = []
@@ -134,7 +134,7 @@ class Search:
         """The halves of what remains of a box, and log2 of their size as the units see it."""
         floor = arb((1, -self.depth))
         while True:
-            self.deadline.check()
+            self.budget.check()
             self.steps += 1
             bits = self._bits + 3 * int(min(max(0, -size), self.depth))
             with precision(bits):
@@ -166,7 +166,7 @@ class Search:
         near = [other for other in self.zeros if overlap(image, other.box)]
         if not near:
             # In a wide cube Newton's method may go astray; then the box is cut further.
-            zero = Zero(region, image).sharpened(self.field, FIRST_PLACES, self.deadline)
+            zero = Zero(region, image).sharpened(self.field, FIRST_PLACES, self.budget)
             self.zeros += [zero] if zero else []
             return zero is not None
         return any(inside(other.box, region) or inside(image, other.region) for other in near)

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from flint import arb, arb_mat
 
 from ..exact.balls import enclose, precision, rising
-from ..exact.errors import BadInput
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.linear import Rows, echelon, is_rational, matrix_product, rank, solve
 from ..exact.real import ONE, ZERO, dot
 from ..model.leak import diagonal
 from ..model.representation import Representation
+from ..runtime.errors import BadInput
 from .ballfield import BallField
 from .krawczyk import Balls, column, finite, width
 

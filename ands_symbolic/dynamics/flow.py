@@ -14,14 +14,14 @@ from gmpy2 import mpq
 
 from ..exact.balls import enclose, precision
 from ..exact.enclosure import Enclosure
-from ..exact.errors import BadInput
-from ..exact.limits import Deadline
 from ..exact.points import number
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Json, latex_text, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput
 from .flow_problem import Problem
 from .flow_solver import MAX_WORKING_BITS, Options, Progress, Solver
 
@@ -66,12 +66,12 @@ class Flow:
 
     def at(self, time: Any) -> Flow:
         """The same trajectory at any other time, to the same digits. Steps are not taken twice."""
-        return _at(self._solver, number(time, "the time"), self._deadline(), None)
+        return _at(self._solver, number(time, "the time"), self._budget(), None)
 
     def over(self, first: Any, last: Any) -> tuple[Enclosure, ...]:
         """Enclosures of the visible state at all times between these two."""
         ends = number(first, "the first time"), number(last, "the last time")
-        balls = self._solver.between(*ends, self._deadline())
+        balls = self._solver.between(*ends, self._budget())
         return tuple(map(Enclosure.of, balls.units[: len(self.enclosures)]))
 
     def samples(self, count: int, *, progress: Progress | None = None) -> list[Flow]:
@@ -79,14 +79,14 @@ class Flow:
         return list(self._sampled(count, progress))
 
     def _sampled(self, count: int, progress: Progress | None) -> Iterator[Flow]:
-        count, deadline = sample_count(count), self._deadline()
+        count, budget = sample_count(count), self._budget()
         for k in range(count):
-            yield _at(self._solver, self.time * mpq(k, count - 1), deadline, None)
+            yield _at(self._solver, self.time * mpq(k, count - 1), budget, None)
             if progress is not None:
                 progress((k + 1) / count)
 
-    def _deadline(self) -> Deadline:
-        return Deadline(self._solver.options.timeout)
+    def _budget(self) -> Budget:
+        return Budget(self._solver.options.timeout)
 
     @property
     def printed_digits(self) -> int:
@@ -174,7 +174,7 @@ def flow(
     >>> float(result.at(-1).state[0])
     0.19789373471212504
     """
-    deadline = Deadline(timeout)
+    budget = Budget(timeout)
     options = Options(
         digits=_whole(digits, "digits", 1, MAX_FLOW_DIGITS),
         jacobian=jacobian,
@@ -184,7 +184,7 @@ def flow(
         pieces=_whole(pieces, "pieces", 1, MAX_PIECES),
     )
     solver = Solver(Problem.read(model, start), options)
-    result = _at(solver, number(time, "the time"), deadline, progress)
+    result = _at(solver, number(time, "the time"), budget, progress)
     if progress is not None:
         progress(1.0)
     return result
@@ -195,8 +195,8 @@ def sample_count(count: object) -> int:
     return _whole(count, "the number of samples", 2, MAX_SAMPLES)
 
 
-def _at(solver: Solver, time: Scalar, deadline: Deadline, progress: Progress | None) -> Flow:
-    balls, n = solver.between(time, time, deadline, progress), solver.problem.n
+def _at(solver: Solver, time: Scalar, budget: Budget, progress: Progress | None) -> Flow:
+    balls, n = solver.between(time, time, budget, progress), solver.problem.n
     units, entries = tuple(map(Enclosure.of, balls.units)), tuple(map(Enclosure.of, balls.jacobian))
     width = math.isqrt(len(entries))
     return Flow(

@@ -9,12 +9,12 @@ from typing import Any
 from flint import arb, arb_mat
 
 from ..exact.balls import enclose
-from ..exact.errors import BadInput, Undecided
 from ..exact.functions import derivative
 from ..exact.points import Box, box, point
 from ..exact.reading import listed, split_commas
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
+from ..runtime.errors import BadInput, Undecided
 from .taylor.weights import tight_ball
 
 

@@ -12,9 +12,9 @@ from flint import arb
 from gmpy2 import mpq
 
 from ..exact.balls import precision, to_mpq
-from ..exact.errors import OutOfTime, TooLarge, Undecided
-from ..exact.limits import Deadline
 from ..exact.real import Real, Scalar
+from ..runtime.budget import Budget
+from ..runtime.errors import OutOfTime, TooLarge, Undecided
 from .flow_problem import Problem
 from .taylor.coarse import coarse_state
 from .taylor.orbit import Orbit
@@ -67,7 +67,7 @@ class Solver:
         return Solver, (self.problem, self.options, self._bits)
 
     def between(
-        self, first: Scalar, last: Scalar, deadline: Deadline, progress: Progress | None = None
+        self, first: Scalar, last: Scalar, budget: Budget, progress: Progress | None = None
     ) -> Balls:
         """Balls for all times between these two, which may be equal or in either order."""
         far = max(abs(t) for end in (first, last) for t in _span(end, 8))
@@ -83,10 +83,10 @@ class Solver:
                 progress(float(min(abs(time) / far, 1)))
 
         try:
-            with deadline.enforced():
+            with budget.enforced():
                 if self.problem.is_box:
-                    return self._box(first, last, deadline, on_step, progress)
-                return self._point(first, last, far, deadline, on_step)
+                    return self._box(first, last, budget, on_step, progress)
+                return self._point(first, last, far, budget, on_step)
         except OutOfTime as error:
             raise OutOfTime(
                 f"{error} at t = {self._reached:.6g}, working with {self._bits} bits; "
@@ -107,14 +107,14 @@ class Solver:
         first: Scalar,
         last: Scalar,
         far: mpq,
-        deadline: Deadline,
+        budget: Budget,
         on_step: Callable[..., None],
     ) -> Balls:
         fixed = not self.promises_digits
         while True:
-            deadline.check()
+            budget.check()
             try:
-                (piece,) = self._ready(deadline, on_step)
+                (piece,) = self._ready(budget, on_step)
                 ends = [self._balls(piece, t, t) for t in dict.fromkeys((first, last))]
                 lacking = max(_lacking(x, self._wanted) for e in ends for x in e.units + e.jacobian)
                 if fixed or not lacking:
@@ -134,19 +134,19 @@ class Solver:
         self,
         first: Scalar,
         last: Scalar,
-        deadline: Deadline,
+        budget: Budget,
         on_step: Callable[..., None],
         progress: Progress | None,
     ) -> Balls:
         """Halve the piece with the worst remainder, until all are small or there are too many."""
-        pieces, times = self._ready(deadline, on_step), self._interval(first, last)
+        pieces, times = self._ready(budget, on_step), self._interval(first, last)
         scores = [self._nonlinearity(piece, times) for piece in pieces]
         while len(pieces) < self.options.pieces and max(scores)[0] > 0:
             k = scores.index(max(scores))
             with precision(self._precision):
                 halves = [self._piece(start) for start in _halved(pieces[k].start)]
             for half in halves:
-                half.orbit.deadline, half.orbit.on_step = deadline, on_step
+                half.orbit.budget, half.orbit.on_step = budget, on_step
             scores[k : k + 1] = [self._nonlinearity(half, times) for half in halves]
             pieces[k : k + 1] = halves
             if progress is not None:
@@ -178,7 +178,7 @@ class Solver:
                 raise Undecided(f"{lost}; give a smaller box, or allow more pieces") from None
         with precision(self._precision):
             start, times = self.problem.lifted(piece.start), self._interval(first, last)
-            state = coarse_state(self.problem.system, start, *times, piece.orbit.deadline)
+            state = coarse_state(self.problem.system, start, *times, piece.orbit.budget)
             return Balls(self.problem.all_units(state), [], coarse=True)
 
     def _balls(self, piece: _Piece, first: Scalar, last: Scalar) -> Balls:
@@ -198,12 +198,12 @@ class Solver:
     def _precision(self) -> int:
         return self._bits + 128
 
-    def _ready(self, deadline: Deadline, on_step: Callable[..., None]) -> list[_Piece]:
+    def _ready(self, budget: Budget, on_step: Callable[..., None]) -> list[_Piece]:
         if not self._pieces:
             with precision(self._precision):
                 self._pieces = [self._piece(self.problem.balls(self._bits + 64))]
         for piece in self._pieces:
-            piece.orbit.deadline, piece.orbit.on_step = deadline, on_step
+            piece.orbit.budget, piece.orbit.on_step = budget, on_step
         return self._pieces
 
     def _piece(self, start: list[arb]) -> _Piece:

@@ -12,8 +12,6 @@ from typing import Any
 
 from ..exact.codes import codes
 from ..exact.enclosure import Enclosure
-from ..exact.errors import BadInput, Undecided
-from ..exact.limits import Deadline
 from ..exact.points import point
 from ..exact.reading import Vector, listed
 from ..exact.real import ZERO
@@ -23,6 +21,8 @@ from ..model.display import affine
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided
 from .identify_complement import Complement, complement
 from .identify_curved import curved_bound
 from .identify_lower import FIRST_MINOR, Minor, Observation, completion, minors
@@ -181,7 +181,7 @@ def identify(
     >>> print(answer.twin)
     x1' = -x1 + 3*tanh(x1)
     """
-    mu, deadline = as_representation(model), Deadline(timeout)
+    mu, budget = as_representation(model), Budget(timeout)
     mu.require_numbers("identify")
     observations = (*_read(starts, mu.n, True), *_read(at, mu.n, False))
     if not observations:
@@ -200,16 +200,16 @@ def identify(
     obstacle = "its bounds do not meet"
     try:
         if needed < len(mu.w):
-            answer = replace(answer, bound=complement(*_everywhere(mu, classes), Deadline(None)))
-        answer = replace(answer, minor=next(minors(mu, observations, needed, deadline)))
+            answer = replace(answer, bound=complement(*_everywhere(mu, classes), Budget(None)))
+        answer = replace(answer, minor=next(minors(mu, observations, needed, budget)))
         if answer.lower < needed:
-            answer = _with_upper_bound(answer, classes, deadline)
-        attempts = enumerate(minors(mu, observations, answer.upper, deadline))
+            answer = _with_upper_bound(answer, classes, budget)
+        attempts = enumerate(minors(mu, observations, answer.upper, budget))
         while answer.dimension is None and (attempt := next(attempts, None)):
             answer = replace(answer, minor=max(answer.minor, attempt[1], key=lambda m: len(m.rows)))
             # Two attempts that fall short suggest a relation, and not just a plateau.
             if answer.dimension is None and attempt[0] == 1:
-                answer = _with_curved_bound(answer, classes, deadline)
+                answer = _with_curved_bound(answer, classes, budget)
     except Undecided as error:
         obstacle = str(error)
     answer = _concluded(answer, obstacle)
@@ -231,7 +231,7 @@ def _everywhere(mu: Representation, classes: Lumping) -> tuple[list[Vector], lis
     return outputs(mu, [(ZERO,) * mu.n]), indicators(classes)
 
 
-def _with_upper_bound(answer: Identification, classes: Lumping, limit: Deadline) -> Identification:
+def _with_upper_bound(answer: Identification, classes: Lumping, limit: Budget) -> Identification:
     mu, observations = answer.model, answer.observations
     with limit.enforced():
         lumpings = [along_trajectory(mu, seen.point, limit) for seen in observations if seen.moves]
@@ -242,7 +242,7 @@ def _with_upper_bound(answer: Identification, classes: Lumping, limit: Deadline)
     return _with_twin(replace(answer, bound=bound, lumpings=tuple(lumpings)), classes, limit)
 
 
-def _with_curved_bound(answer: Identification, classes: Lumping, limit: Deadline) -> Identification:
+def _with_curved_bound(answer: Identification, classes: Lumping, limit: Budget) -> Identification:
     try:
         with (half := share(limit)).enforced():
             found = curved_bound(answer.model, answer.observations, answer.minor, half)
@@ -254,7 +254,7 @@ def _with_curved_bound(answer: Identification, classes: Lumping, limit: Deadline
     return _with_twin(closer, classes, limit)
 
 
-def _with_twin(answer: Identification, classes: Lumping, limit: Deadline) -> Identification:
+def _with_twin(answer: Identification, classes: Lumping, limit: Budget) -> Identification:
     [origin], moving = _everywhere(answer.model, classes)
     try:
         with limit.enforced():
@@ -296,7 +296,7 @@ def _with_suggestion(answer: Identification, timeout: float | None) -> Identific
         return replace(answer, further=((), answer.minor))
     try:
         # An unknown answer has used up its time, and needs a suggestion most.
-        found = completion(answer.model, answer.observations, answer.needed, Deadline(timeout))
+        found = completion(answer.model, answer.observations, answer.needed, Budget(timeout))
     except Undecided as error:
         return replace(answer, reason=f"{answer.reason}; no suggestion, as {error}")
     if found is None:

@@ -12,11 +12,12 @@ from flint import arb
 from ..exact.balls import enclose, precision, rising
 from ..exact.decide import vanishes
 from ..exact.enclosure import Enclosure
-from ..exact.errors import TooLarge, Undecided
-from ..exact.limits import MAX_HOPEFUL_BITS, Deadline
+from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.linear import Rows, null_space
 from ..exact.reading import Matrix, Vector
 from ..exact.real import ONE, ZERO, Scalar, dot, parts, total
+from ..runtime.budget import Budget
+from ..runtime.errors import TooLarge, Undecided
 from .jets import Balls, Span
 from .krawczyk import width as log_radius
 from .relations import rational_relations, unrelated
@@ -42,7 +43,7 @@ class Complement:
 
 
 def complement(
-    outputs: Sequence[Vector], directions: Sequence[Vector], deadline: Deadline
+    outputs: Sequence[Vector], directions: Sequence[Vector], budget: Budget
 ) -> Complement:
     """For the span of these outputs and rational directions.
 
@@ -53,12 +54,12 @@ def complement(
     normals = null_space(list(set(directions)), width)
     basis = [{j: c for j, c in enumerate(v) if c} for v in normals]
     rows = [[total(c * row[j] for j, c in v.items()) for v in basis] for row in outputs]
-    deadline.check()
+    budget.check()
     repeats = rational_relations(zip(*rows, strict=True), len(rows))
     found = rational_relations(rows, len(basis))
     rows = [rows[i] for i in unrelated(repeats, len(rows))]
     columns = unrelated(found, len(basis))
-    exact, enclosed = _null_vectors(rows, columns, deadline)
+    exact, enclosed = _null_vectors(rows, columns, budget)
     vectors = tuple(_expanded(v, basis, width, ZERO) for v in (*found, *exact))
     with precision(256):
         ball_basis = [{j: enclose(c) for j, c in v.items()} for v in basis]
@@ -82,7 +83,7 @@ def _expanded(c: Sequence[Any], basis: list[dict[int, Any]], width: int, zero: A
     return tuple(vector)
 
 
-def _null_vectors(rows: Rows, columns: list[int], deadline: Deadline) -> tuple[Rows, Rows]:
+def _null_vectors(rows: Rows, columns: list[int], budget: Budget) -> tuple[Rows, Rows]:
     """Null vectors on these columns: exact ones, and balls around those that are too long.
 
     Balls choose a minor, Cramer's rule gives the vectors, and exact algebra confirms them.
@@ -95,7 +96,7 @@ def _null_vectors(rows: Rows, columns: list[int], deadline: Deadline) -> tuple[R
             chosen: list[Sequence[Scalar]] = []
             others: list[Sequence[Scalar]] = []
             for row in rows:
-                if len(chosen) > MAX_MINOR or not deadline.remaining():
+                if len(chosen) > MAX_MINOR or not budget.remaining():
                     return vectors, []
                 is_new = span.add(np.array([enclose(row[j]) for j in columns], dtype=object))
                 (chosen if is_new else others).append(row)
@@ -104,7 +105,7 @@ def _null_vectors(rows: Rows, columns: list[int], deadline: Deadline) -> tuple[R
             balls = span.null_vectors()
         if len(chosen) > tried:
             tried, pivots = len(chosen), [columns[k] for k in span.pivots]
-            minors, vectors, too_long = _Minors(chosen, deadline), [], False
+            minors, vectors, too_long = _Minors(chosen, budget), [], False
             try:
                 for free in (j for j in columns if j not in pivots):
                     vector = minors.null_vector(sorted([*pivots, free]))
@@ -126,8 +127,8 @@ def _null_vectors(rows: Rows, columns: list[int], deadline: Deadline) -> tuple[R
 class _Minors:
     """Determinants by Laplace expansion, which needs no division and so no zero test."""
 
-    def __init__(self, rows: Rows, deadline: Deadline) -> None:
-        self.rows, self.deadline, self.terms = rows, deadline, 0
+    def __init__(self, rows: Rows, budget: Budget) -> None:
+        self.rows, self.budget, self.terms = rows, budget, 0
         self.known: dict[tuple[int, ...], Scalar] = {(): ONE}
 
     def null_vector(self, columns: Sequence[int]) -> list[Scalar]:
@@ -141,7 +142,7 @@ class _Minors:
     def _minor(self, columns: tuple[int, ...]) -> Scalar:
         """On these columns and as many of the last rows."""
         if columns not in self.known:
-            self.deadline.check()
+            self.budget.check()
             row = self.rows[-len(columns)]
             value = total(
                 (-1) ** k * row[j] * self._minor(columns[:k] + columns[k + 1 :])

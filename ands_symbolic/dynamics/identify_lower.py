@@ -11,11 +11,12 @@ from itertools import chain, islice
 from gmpy2 import mpq
 
 from ..exact.balls import precision
-from ..exact.limits import MAX_HOPEFUL_BITS, Deadline
+from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.reading import Vector
 from ..exact.writing import text
 from ..model.representation import Representation
 from ..model.verdict import Json
+from ..runtime.budget import Budget
 from .jets import MAX_TERMS, Arithmetic, Balls, Jets, Residues, Span, height, unit_inputs
 
 MAX_ORDER = 4000
@@ -51,16 +52,16 @@ FIRST_MINOR = Minor(Balls(64), ((0, 0),), (0,))
 
 
 def minors(
-    mu: Representation, observations: Sequence[Observation], target: int, deadline: Deadline
+    mu: Representation, observations: Sequence[Observation], target: int, budget: Budget
 ) -> Iterator[Minor]:
     """The largest minor of each attempt, up to ``target`` rows, with ever more effort.
 
-    An attempt that the deadline cuts short still gives what it found.
+    An attempt that the budget cuts short still gives what it found.
     """
     moves = any(seen.moves for seen in observations)
     attempts = _attempts(mu, [seen.point for seen in observations], target)
     for arithmetic, order in dict.fromkeys((ring, k * moves) for ring, k in attempts):
-        deadline.check()
+        budget.check()
         found = FIRST_MINOR
         with _working_in(arithmetic):
             jets, span = Jets(mu, arithmetic), Span(arithmetic, len(mu.w))
@@ -70,19 +71,19 @@ def minors(
             rows: list[tuple[int, int]] = []
             for k in range(order + 1):
                 for i in [i for i in series if observations[i].moves or not k]:
-                    if len(rows) == target or (rows and not deadline.remaining()):
+                    if len(rows) == target or (rows and not budget.remaining()):
                         break
                     if span.add(next(series[i])[1]):
                         rows.append((i, k))
-                if len(rows) == target or not deadline.remaining():
+                if len(rows) == target or not budget.remaining():
                     break
             found = Minor(arithmetic, tuple(rows), tuple(span.pivots))
         yield found
-    deadline.check()
+    budget.check()
 
 
 def completion(
-    mu: Representation, observations: Sequence[Observation], target: int, deadline: Deadline
+    mu: Representation, observations: Sequence[Observation], target: int, budget: Budget
 ) -> tuple[list[Observation], Minor] | None:
     """Further observations, and a minor of ``target`` rows from the old and new together.
 
@@ -98,7 +99,7 @@ def completion(
             for i, seen in enumerate(everything):
                 place = min(i, len(kept))
                 for k, (_, row) in enumerate(jets.at(seen.point, order * seen.moves)):
-                    deadline.check()
+                    budget.check()
                     if span.add(row):
                         rows.append((place, k))
                         kept[place : place + 1] = [seen]

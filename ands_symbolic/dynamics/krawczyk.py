@@ -12,7 +12,7 @@ from typing import Protocol, TypeAlias
 from flint import arb, arb_mat
 
 from ..exact.balls import precision
-from ..exact.limits import Deadline
+from ..runtime.budget import Budget
 
 Balls: TypeAlias = list[arb]
 
@@ -99,7 +99,7 @@ def krawczyk(system: System, box: Balls, bits: int) -> Balls | None:
 
 
 def isolate(
-    system: System, guess: Balls, places: int, deadline: Deadline, guard: int = 16
+    system: System, guess: Balls, places: int, budget: Budget, guard: int = 16
 ) -> Balls | None:
     """A box of radius below 2^-places around a simple zero, by Newton's method from ``guess``.
 
@@ -109,7 +109,7 @@ def isolate(
     x, accuracy, best, idle = [c.mid() for c in guess], 16 + guard, math.inf, 0
     most_guard = guard + _MOST_LOST
     for _ in range(_MOST_STEPS):
-        deadline.check()
+        budget.check()
         bits = min(2 * accuracy, places + 8) + guard
         with precision(_working(x, bits)):
             slopes = system.jacobian(x, bits // 2 + guard)
@@ -137,7 +137,7 @@ def isolate(
 
 
 def isolate_cheaply(
-    system: System, guess: Balls, slopes: arb_mat, places: int, deadline: Deadline
+    system: System, guess: Balls, slopes: arb_mat, places: int, budget: Budget
 ) -> Balls | None:
     """``isolate`` for a dear Jacobian, of which ``slopes`` is an estimate near the zero.
 
@@ -149,10 +149,10 @@ def isolate_cheaply(
     # A step gains about 30 bits. Past this many, Newton's doubling is worth its Jacobians.
     steps = 4 + 2 * len(x)
     if y is None or places > 30 * steps:
-        return isolate(system, x, places, deadline)
+        return isolate(system, x, places, budget)
     guard = 8 + sum(int(max(0, magnitude(m.entries()))) for m in (y, slopes))
     for _ in range(steps):
-        deadline.check()
+        budget.check()
         bits = guard + int(min(80 - (last or 0), places + 8))
         with precision(_working(x, bits)):
             step = (y * column(system.values(x, bits))).entries()
@@ -165,7 +165,7 @@ def isolate_cheaply(
                 return found
             break
         last = size
-    return isolate(system, x, places, deadline)
+    return isolate(system, x, places, budget)
 
 
 def _working(x: Balls, bits: int) -> int:

@@ -18,9 +18,8 @@ from gmpy2 import mpq
 from ..checker.nds_domain import candidate, needed_everywhere
 from ..exact.conditions import Condition
 from ..exact.decide import vanishes
-from ..exact.errors import BadInput, Undecided
 from ..exact.functions import derivative, substitute
-from ..exact.limits import MAX_HOPEFUL_BITS, Deadline
+from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.reading import Matrix
 from ..exact.real import ONE, ZERO, Real, Scalar, parameter, parameters
 from ..exact.writing import brief
@@ -29,6 +28,8 @@ from ..model.leak import diagonal
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided
 from .nds_ideals import Ideal, share, stable_ideal
 from .nds_invariants import deviation_spaces
 from .nds_witness import Failure, failure_at, first_precision, trial_points
@@ -84,7 +85,7 @@ def nds(pair: Any, *, timeout: float | None = 30) -> NdsVerdict:
     >>> nds(Pair([[0, 0, 1, 0], [0, 0, 0, 1], [1, 0, 0, 0]], h=[0, 0])).witness.order
     2
     """
-    deadline = Deadline(timeout)
+    budget = Budget(timeout)
     if not isinstance(pair, Pair):
         mu = as_representation(pair)
         reason = "a representation stands for a pair in M_r^n."
@@ -96,14 +97,14 @@ def nds(pair: Any, *, timeout: float | None = 30) -> NdsVerdict:
             pair=mu,
             method="member",
         )
-    return _Inquiry(pair, deadline).verdict()
+    return _Inquiry(pair, budget).verdict()
 
 
 class _Inquiry:
     """Proofs and refutations in turn, from cheap to dear."""
 
-    def __init__(self, given: Pair, deadline: Deadline) -> None:
-        self.given, self.deadline = given, deadline
+    def __init__(self, given: Pair, budget: Budget) -> None:
+        self.given, self.budget = given, budget
         self.pair, self.solutions = _with_equations_solved(given)
         self.open = NdsVerdict(
             status="unknown",
@@ -112,7 +113,7 @@ class _Inquiry:
             pair=given,
             solved=tuple(self.solutions),
         )
-        self.spaces = deviation_spaces(self.pair, deadline)
+        self.spaces = deviation_spaces(self.pair, budget)
         self.obstacles: list[str] = []
         self.highest = 0
 
@@ -141,7 +142,7 @@ class _Inquiry:
         ]
         for applies, step in steps:
             try:
-                with self.deadline.enforced():
+                with self.budget.enforced():
                     if applies and (found := step()) is not None:
                         return found
             except Undecided as error:
@@ -153,7 +154,7 @@ class _Inquiry:
     def _holds_everywhere(self, *, analytic: bool) -> bool:
         pair = self.pair
         for c in needed_everywhere(pair, analytic=analytic):
-            seconds = min(self.deadline.remaining() / 2, _DOMAIN_SECONDS)
+            seconds = min(self.budget.remaining() / 2, _DOMAIN_SECONDS)
             try:
                 values = candidate([*pair.assumptions, c.negated()], seconds)
                 if values is None:
@@ -217,7 +218,7 @@ class _Inquiry:
         )
 
     def _by_ideal(self) -> NdsVerdict | None:
-        ideal = stable_ideal(self.pair, share(self.deadline))
+        ideal = stable_ideal(self.pair, share(self.budget))
         if ideal is None:
             return None
         return self._proved(
@@ -232,7 +233,7 @@ class _Inquiry:
         for values, pair in self._instances[:points]:
             bits = min(effort * first_precision(pair), MAX_HOPEFUL_BITS) + 8 * order
             for x in trial_points(pair, points):
-                if failure := failure_at(pair, x, order, bits, self.deadline):
+                if failure := failure_at(pair, x, order, bits, self.budget):
                     return replace(
                         self.open,
                         status="refuted",
@@ -247,7 +248,7 @@ class _Inquiry:
     def _instances(self) -> list[tuple[dict[str, Scalar], Pair]]:
         """A few admissible values for all the given parameters, and the pair at each."""
         found = []
-        for some in _admissible(self.pair, self.deadline):
+        for some in _admissible(self.pair, self.budget):
             values = dict.fromkeys(self.given.parameters, ONE) | some
             try:
                 for name, x in reversed(self.solutions.items()):
@@ -285,11 +286,11 @@ def _with_equations_solved(pair: Pair) -> tuple[Pair, dict[str, Scalar]]:
     return pair, {}
 
 
-def _admissible(pair: Pair, deadline: Deadline) -> Iterator[dict[str, Scalar]]:
+def _admissible(pair: Pair, budget: Budget) -> Iterator[dict[str, Scalar]]:
     """Values that may satisfy the assumptions: short ones that are not special, then z3's."""
     chance = random.Random(0)
     for attempt in range(200):
-        deadline.check()
+        budget.check()
         values = {
             name: mpq(chance.randint(11, 39), 10)
             * (
@@ -303,7 +304,7 @@ def _admissible(pair: Pair, deadline: Deadline) -> Iterator[dict[str, Scalar]]:
             yield values
     nonzero = [Condition(parameter(name), "!=") for name in pair.parameters]
     for extra in (nonzero, []):
-        seconds = min(deadline.remaining() / 2, _DOMAIN_SECONDS)
+        seconds = min(budget.remaining() / 2, _DOMAIN_SECONDS)
         if (found := candidate([*extra, *pair.assumptions], seconds)) is not None:
             yield dict.fromkeys(pair.parameters, ONE) | found
 

@@ -13,13 +13,13 @@ from flint import fmpz_mpoly_ctx, fmpz_mpoly_vec
 from gmpy2 import mpq
 
 from ..exact.decide import vanishes
-from ..exact.errors import TooLarge
 from ..exact.functions import derivative, substitute
-from ..exact.limits import Deadline
 from ..exact.real import Atom, Polynomial, Scalar, atoms, parts, total
 from ..exact.writing import text
 from ..model.pair import Pair
 from ..model.verdict import Json
+from ..runtime.budget import Budget
+from ..runtime.errors import TooLarge
 from .nds_invariants import field_with, unknowns
 
 MAX_VARIABLES = 60
@@ -43,19 +43,19 @@ class Ideal:
         }
 
 
-def share(deadline: Deadline) -> Deadline:
+def share(budget: Budget) -> Budget:
     """Half of the time left, since a search for an ideal may use up all that it is given."""
-    deadline.check()
-    return Deadline(max(deadline.remaining() / 2, 1e-9))
+    budget.check()
+    return Budget(max(budget.remaining() / 2, 1e-9))
 
 
-def stable_ideal(pair: Pair, deadline: Deadline) -> Ideal | None:
+def stable_ideal(pair: Pair, budget: Budget) -> Ideal | None:
     """The ideal of G and all its Lie derivatives, or None if it does not vanish on the graph."""
     hidden = unknowns(pair.r)
     names = [*pair.states, *map(text, hidden)]
     field = field_with(pair, hidden)
     gaps = [x - y for x, y in zip(field_with(pair, pair.h)[: pair.n], field, strict=False)]
-    rates = _closed_rates(gaps, dict(zip(names, field, strict=True)), deadline)
+    rates = _closed_rates(gaps, dict(zip(names, field, strict=True)), budget)
     ring = _Ring(rates)
     graph = dict(zip(names[pair.n :], pair.h, strict=True))
     on_graph = [substitute(atom.real(), graph) for atom in rates]
@@ -63,13 +63,13 @@ def stable_ideal(pair: Pair, deadline: Deadline) -> Ideal | None:
     ticket = count()
     waiting = [(0, next(ticket), ring.whole(parts(gap)[0])[0]) for gap in gaps]
     while waiting:
-        deadline.check()
+        budget.check()
         p = heapq.heappop(waiting)[2].reduction_primitive_part(fmpz_mpoly_vec(basis, ring.context))
         if p.is_zero():
             continue
         if len(p) > MAX_TERMS or len(basis) == MAX_GENERATORS:
             raise TooLarge("the ideal of the derivatives grew too large")
-        if not vanishes(total(_terms(p, on_graph, deadline))):
+        if not vanishes(total(_terms(p, on_graph, budget))):
             return None
         sharing = (q for q in basis if any(map(min, p.monomial(0), q.monomial(0))))
         for q in (ring.lie_derivative(p), *map(p.spoly, sharing)):
@@ -79,15 +79,15 @@ def stable_ideal(pair: Pair, deadline: Deadline) -> Ideal | None:
     return Ideal(tuple(atom.real() for atom in rates), tuple(generators))
 
 
-def _terms(p: Any, values: Sequence[Scalar], deadline: Deadline) -> Iterator[Scalar]:
+def _terms(p: Any, values: Sequence[Scalar], budget: Budget) -> Iterator[Scalar]:
     for powers, c in p.terms():
-        deadline.check()
+        budget.check()
         factors = (x ** int(e) for x, e in zip(values, powers, strict=True) if e)
         yield math.prod(factors, start=mpq(int(c)))
 
 
 def _closed_rates(
-    gaps: Sequence[Scalar], field: dict[str, Scalar], deadline: Deadline
+    gaps: Sequence[Scalar], field: dict[str, Scalar], budget: Budget
 ) -> dict[Atom, Scalar]:
     """d/dt of each atom in the gaps, and of each atom in those derivatives."""
     rates: dict[Atom, Scalar] = {}
@@ -95,7 +95,7 @@ def _closed_rates(
         if len(rates) + len(new) > MAX_VARIABLES:
             raise TooLarge("the ideal of the derivatives needs too many variables")
         for atom in sorted(new):
-            deadline.check()
+            budget.check()
             rates[atom] = total(derivative(atom.real(), name) * v for name, v in field.items())
     return rates
 

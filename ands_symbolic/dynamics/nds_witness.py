@@ -15,13 +15,13 @@ from gmpy2 import mpq
 
 from ..exact.balls import ball_sign, enclose, precision, to_mpq
 from ..exact.enclosure import Enclosure
-from ..exact.errors import BadInput
-from ..exact.limits import Deadline
 from ..exact.reading import Vector
 from ..exact.real import Atom, Polynomial, Scalar, parts
 from ..exact.writing import text
 from ..model.pair import Pair
 from ..model.verdict import Json
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput
 from .jets import Balls, Jets, height
 
 
@@ -82,7 +82,7 @@ def _hundredths(chance: random.Random, n: int) -> list[int]:
     return [chance.randrange(11, 100, 2) for _ in range(n)]
 
 
-def failure_at(pair: Pair, x: Vector, order: int, bits: int, deadline: Deadline) -> Failure | None:
+def failure_at(pair: Pair, x: Vector, order: int, bits: int, budget: Budget) -> Failure | None:
     """The lowest derivative, up to ``order``, that this precision shows to be nonzero."""
     network, n = pair.network, pair.n
     try:
@@ -92,14 +92,14 @@ def failure_at(pair: Pair, x: Vector, order: int, bits: int, deadline: Deadline)
     with precision(bits), _series_length(order + 1):
         states, outputs = [], []
         for u, y in Jets(network, Balls(bits)).at(start, order):
-            deadline.check()
+            budget.check()
             states.append(u)
             outputs.append(y)
         known = {name: arb_series([u[i] for u in states]) for i, name in enumerate(pair.states)}
         evaluate = _Evaluator(known)
         gaps = []
         for k, f in enumerate(pair.h, n):
-            deadline.check()
+            budget.check()
             try:
                 z = evaluate(f)
             except _NotAnalytic:

@@ -8,7 +8,7 @@ from numbers import Integral
 from flint import arb
 
 from ..exact.enclosure import Enclosure
-from ..exact.errors import BadInput
+from ..runtime.errors import BadInput
 
 MOST_DIGITS = 10_000
 

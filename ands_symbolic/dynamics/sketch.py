@@ -9,8 +9,8 @@ from typing import Any, Literal
 import numpy as np
 from scipy.integrate import LSODA, OdeSolution
 
-from ..exact.limits import Deadline
 from ..formats.numeric import Floats, NumpyField
+from ..runtime.budget import Budget
 
 _FRACTIONS = np.arange(1, 4) / 3
 
@@ -30,7 +30,7 @@ def sketch(
     f: NumpyField,
     start: Floats,
     until: float,
-    deadline: Deadline,
+    budget: Budget,
     *,
     steps: int = 20_000,
     reach: float = 1e30,
@@ -42,7 +42,7 @@ def sketch(
     knots, times, points = [0.0], [np.zeros(1)], [start[None, :]]
     ending: Any = "cut"
     while len(pieces) < steps and ending == "cut":
-        deadline.check()
+        budget.check()
         before = solver.y.copy()
         with np.errstate(all="ignore"):
             solver.step()

@@ -11,9 +11,9 @@ from flint import acb, acb_mat, arb, arb_mat, fmpq_mat, fmpq_poly
 
 from ..exact.balls import precision, rising
 from ..exact.enclosure import Enclosure
-from ..exact.errors import Undecided
 from ..exact.limits import MAX_BITS
 from ..model.verdict import Json
+from ..runtime.errors import Undecided
 from .krawczyk import finite, magnitude, width
 
 FLOAT_BITS = 46

@@ -6,8 +6,8 @@ import math
 
 from flint import arb
 
+from ..runtime.errors import TooLarge, Undecided
 from .balls import ball_sign, enclose, precision, rising
-from .errors import TooLarge, Undecided
 from .limits import MAX_BITS, MAX_HOPEFUL_BITS
 from .real import UNIT, Real, Scalar, all_atoms, atoms, parts
 from .writing import brief

@@ -14,8 +14,8 @@ from typing import Any
 from flint import arb, arb_mat, ctx, fmpq, fmpz_poly
 from gmpy2 import mpq
 
-from .errors import DependsOnParameters
-from .limits import spend
+from ..runtime.budget import spend
+from ..runtime.errors import DependsOnParameters
 from .real import UNIT, Atom, Polynomial, Real, Scalar
 
 

@@ -15,10 +15,11 @@ from collections.abc import Callable, Iterable, Mapping
 from flint import arb
 from gmpy2 import mpq
 
+from ..runtime.budget import spend
+from ..runtime.errors import DependsOnParameters, OutOfTime, TooLarge, Undecided
 from .algebraic import algebraic_sign
 from .balls import ball_sign, enclose, precision, rising
-from .errors import DependsOnParameters, OutOfTime, TooLarge, Undecided
-from .limits import MAX_BITS, MAX_HOPEFUL_BITS, MAX_PRODUCT, spend
+from .limits import MAX_BITS, MAX_HOPEFUL_BITS, MAX_PRODUCT
 from .real import (
     ONE,
     UNIT,

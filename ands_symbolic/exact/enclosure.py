@@ -9,8 +9,8 @@ from typing import Any
 
 from flint import arb, ctx, fmpz
 
+from ..runtime.errors import BadInput, TooLarge, Undecided, quoted
 from .balls import enclose, precision
-from .errors import BadInput, TooLarge, Undecided, quoted
 from .limits import MAX_DIGITS, MAX_EXPONENT
 from .points import number
 

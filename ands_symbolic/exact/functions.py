@@ -14,10 +14,10 @@ from typing import TypeAlias
 from flint import fmpq_mat, fmpz, fmpz_poly
 from gmpy2 import iroot, mpq, mpz
 
+from ..runtime.errors import BadInput, TooLarge
 from .balls import precision, real_roots, rising, to_fmpq
 from .conditions import Condition, Relation
 from .decide import is_zero, sign, vanishes
-from .errors import BadInput, TooLarge
 from .limits import MAX_BITS, MAX_DEGREE, MAX_EXPONENT, MAX_ROOT_SIZE
 from .real import (
     FACTORED_BELOW,

@@ -1,12 +1,9 @@
-"""Limits on size and time. Input past one is refused; work past one is undecided."""
+"""Limits on size. Input past one is refused; work past one is undecided."""
 
-import math
-import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from contextvars import ContextVar
+from contextlib import AbstractContextManager
 
-from .errors import BadInput, OutOfTime
+from ..runtime.budget import watched
+from ..runtime.errors import OutOfTime
 
 MAX_DIGITS = 1_000_000
 """Digits written in one number."""
@@ -41,23 +38,6 @@ MAX_BITS = 1 << 22
 MAX_HOPEFUL_BITS = 1 << 15
 """Precision for a number that might be a zero which we cannot recognise."""
 
-_watchers: ContextVar[tuple[Callable[[int], None], ...]] = ContextVar("watchers", default=())
-
-
-def spend(steps: int = 0) -> None:
-    """Exact arithmetic reports its work here, so that the limits in force can stop it."""
-    for watcher in _watchers.get():
-        watcher(steps)
-
-
-@contextmanager
-def _watched(watcher: Callable[[int], None]) -> Iterator[None]:
-    token = _watchers.set((*_watchers.get(), watcher))
-    try:
-        yield
-    finally:
-        _watchers.reset(token)
-
 
 def expansion_limit(extra: int) -> AbstractContextManager[None]:
     """Inside a ``with`` block, allow ``MAX_EXPANSION`` steps and this many more."""
@@ -69,28 +49,4 @@ def expansion_limit(extra: int) -> AbstractContextManager[None]:
         if left < 0:
             raise OutOfTime(f"multiplying this out is past the limit of {MAX_EXPANSION:,} steps")
 
-    return _watched(charge)
-
-
-class Deadline:
-    """A time limit that starts when it is made; ``None`` is no limit.
-
-    >>> Deadline(60).check()
-    """
-
-    def __init__(self, seconds: float | None) -> None:
-        if seconds is not None and not seconds > 0:
-            raise BadInput(f"the timeout must be a positive number of seconds, not {seconds}")
-        self.seconds = math.inf if seconds is None else seconds
-        self._end = time.monotonic() + self.seconds
-
-    def remaining(self) -> float:
-        return max(0.0, self._end - time.monotonic())
-
-    def check(self) -> None:
-        if not self.remaining():
-            raise OutOfTime(f"the time limit of {self.seconds:g} s passed")
-
-    def enforced(self) -> AbstractContextManager[None]:
-        """Inside a ``with`` block, exact arithmetic and sign tests check this deadline too."""
-        return _watched(lambda _: self.check())
+    return watched(charge)

@@ -8,9 +8,9 @@ from typing import TypeAlias
 from flint import arb_mat, fmpq_mat
 from gmpy2 import mpq
 
+from ..runtime.errors import Undecided
 from .balls import ball_sign, enclose, precision, to_fmpq
 from .decide import is_zero
-from .errors import Undecided
 from .real import ONE, ZERO, Real, Scalar, dot, parameters
 
 Rows: TypeAlias = "Sequence[Sequence[Scalar]]"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
-from .errors import BadInput, Undecided
+from ..runtime.errors import BadInput, Undecided
 from .functions import require
 from .reading import Reader, Vector, listed, split_commas
 from .real import Scalar, parameters

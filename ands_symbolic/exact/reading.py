@@ -14,9 +14,9 @@ from typing import Any, TypeAlias
 
 from gmpy2 import mpq, mpz
 
+from ..runtime.errors import BadInput, Undecided, quoted
 from . import functions
 from .conditions import Condition
-from .errors import BadInput, Undecided, quoted
 from .limits import MAX_DIGITS, MAX_NESTING, expansion_limit
 from .real import ONE, Real, Scalar, parameter, parts
 from .sums import short_sum

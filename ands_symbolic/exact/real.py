@@ -17,8 +17,9 @@ from weakref import WeakValueDictionary
 from flint import fmpq, fmpq_mpoly_ctx
 from gmpy2 import mpq, mpz
 
-from .errors import BadInput, TooLarge
-from .limits import MAX_ATOM_LENGTH, MAX_DEGREE, MAX_NESTING, MAX_PRODUCT, spend
+from ..runtime.budget import spend
+from ..runtime.errors import BadInput, TooLarge
+from .limits import MAX_ATOM_LENGTH, MAX_DEGREE, MAX_NESTING, MAX_PRODUCT
 
 Scalar: TypeAlias = "mpq | Real"
 Monomial: TypeAlias = "tuple[tuple[Atom, int], ...]"

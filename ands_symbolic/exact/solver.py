@@ -16,11 +16,11 @@ from typing import Any
 import z3
 from gmpy2 import mpq
 
+from ..runtime.budget import Budget
+from ..runtime.errors import TooLarge, Undecided
 from .balls import enclose, precision, to_mpq
 from .conditions import Condition
-from .errors import TooLarge, Undecided
 from .functions import domain_of, root
-from .limits import Deadline
 from .real import UNIT, Atom, Polynomial, Scalar, parameter, parts
 
 _MOST_CANDIDATES = 12
@@ -33,7 +33,7 @@ def candidates(
     names: Sequence[str],
     conditions: Iterable[Condition],
     excluded: Iterable[Sequence[Scalar]],
-    deadline: Deadline,
+    budget: Budget,
 ) -> Iterator[dict[str, Scalar]]:
     """Values that may satisfy the conditions while making no list in ``excluded`` all zero.
 
@@ -48,13 +48,13 @@ def candidates(
     variables = {name: problem.fraction(parameter(name))[0] for name in names}
     solver.add([*problem.comparisons(), *problem.facts])
     for attempt in range(_MOST_CANDIDATES):
-        deadline.check()
-        solver.set("timeout", math.ceil(min(deadline.remaining(), 1e6) * 1000))
+        budget.check()
+        solver.set("timeout", math.ceil(min(budget.remaining(), 1e6) * 1000))
         outcome = _checked(solver)
         if outcome == z3.unsat and not attempt:
             return
         if outcome != z3.sat:
-            deadline.check()
+            budget.check()
             break
         model = solver.model()
         found = {name: model.eval(v, model_completion=True) for name, v in variables.items()}

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq, mpz
 
-from .errors import BadInput, quoted
+from ..runtime.errors import BadInput, quoted
 from .limits import MAX_DIGITS, MAX_EXPONENT, MAX_NESTING
 
 FUNCTIONS = frozenset({"sqrt", "tanh", "sigmoid", "atanh", "exp", "log", "root", "det"})

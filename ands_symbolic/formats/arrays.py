@@ -12,10 +12,10 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..exact.errors import BadInput
 from ..exact.reading import Matrix
 from ..exact.real import Real
 from ..model.pair import Pair
+from ..runtime.errors import BadInput
 from .disk import MAX_FILE_BYTES, check_entries, check_size
 from .matrices import Model, from_json, to_json
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from ..exact.errors import BadInput
 from ..exact.limits import MAX_ENTRIES
+from ..runtime.errors import BadInput
 
 FilePath: TypeAlias = str | os.PathLike[str]
 

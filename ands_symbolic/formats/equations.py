@@ -7,12 +7,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from ..exact.conditions import Condition
-from ..exact.errors import BadInput, Undecided
 from ..exact.reading import Reader
 from ..exact.real import parameters
 from ..exact.syntax import FUNCTIONS, Node
 from ..model.parameters import open_conditions
 from ..model.representation import Representation
+from ..runtime.errors import BadInput, Undecided
 from .assembly import assembled
 from .equations_slips import DoubtfulName, suspects
 from .equations_source import Sized, Source

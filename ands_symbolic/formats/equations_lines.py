@@ -7,8 +7,8 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from ..exact.errors import BadInput
 from ..exact.syntax import Node, parse
+from ..runtime.errors import BadInput
 
 KEYWORD = re.compile(r"(assume|parameters?)\s+(?![\s='′’])")
 

@@ -10,10 +10,10 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from ..exact.errors import BadInput, Undecided
 from ..exact.reading import Reader
 from ..exact.real import ONE, parameter
 from ..exact.syntax import Node, parse
+from ..runtime.errors import BadInput, Undecided
 from .assembly import Combination, Unit, affine_row, summed
 from .disk import check_entries
 from .equations_source import Side, Source

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from ..exact.errors import BadInput
 from ..model.pair import Pair, as_representation
+from ..runtime.errors import BadInput
 from .disk import FilePath, check_size, check_writable, naming, read_bytes
 from .disk import read_text as read_text
 from .disk import write_atomically as write_atomically

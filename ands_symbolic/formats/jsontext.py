@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from ..exact.errors import BadInput
+from ..runtime.errors import BadInput
 
 _HINTS = {
     r",\s*[\]}]": "remove the comma before the closing bracket",

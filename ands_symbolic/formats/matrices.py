@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from ..exact.conditions import Condition
-from ..exact.errors import BadInput
 from ..exact.reading import Matrix, Reader
 from ..exact.writing import text
 from ..model.pair import Pair, read_full_matrix
 from ..model.representation import Representation
 from ..model.verdict import Json
+from ..runtime.errors import BadInput
 
 Model: TypeAlias = Representation | Pair
 

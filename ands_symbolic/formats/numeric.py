@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..exact.balls import enclose, precision, rising
 from ..exact.decide import vanishes
-from ..exact.errors import BadInput
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.reading import Matrix
 from ..exact.real import Real, Scalar
 from ..exact.writing import brief
 from ..model.pair import as_representation
+from ..runtime.errors import BadInput
 from .matrices import Model
 
 Floats: TypeAlias = NDArray[np.float64]

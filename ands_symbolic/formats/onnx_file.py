@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..exact.errors import BadInput
 from ..model.representation import Representation
+from ..runtime.errors import BadInput
 from .disk import check_entries, read_bytes
 from .onnx_graph import Misshapen, Step, field_of
 

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 from gmpy2 import mpq
 
-from ..exact.errors import BadInput
 from ..exact.real import ONE, Scalar
 from ..model.representation import Representation
+from ..runtime.errors import BadInput
 from .assembly import Combination, Unit, affine_row, assembled, summed
 from .disk import check_entries
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from ..exact.errors import BadInput
+from ..runtime.errors import BadInput
 from .disk import FilePath, write_atomically
 
 _FORMATS = ("png", "svg", "pdf")

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Literal, TypeAlias
 
-from ..exact.errors import BadInput
 from ..exact.linear import matrix_product
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import ONE, ZERO, Scalar
 from ..model.leak import diagonal, read_linear_part
 from ..model.representation import Representation
+from ..runtime.errors import BadInput
 
 Layout: TypeAlias = Literal["out_in", "in_out"]
 

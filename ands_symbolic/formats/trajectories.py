@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..exact.errors import BadInput
 from ..exact.syntax import checked_name
+from ..runtime.errors import BadInput
 from .disk import naming, read_text
 from .trajectories_table import Table, holds_words, numbers, read_table
 

@@ -19,9 +19,6 @@ from ..bounds.smooth import SmoothField
 from ..bounds.subdivision import Gap, Supremum, hull, supremum
 from ..bounds.tubes import MAX_STATES, Plan, end_times, reach
 from ..exact.decide import sign
-from ..exact.errors import BadInput, Undecided
-from ..exact.limits import Deadline
-from ..exact.parallel import Workers
 from ..exact.points import Box, number
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
@@ -31,6 +28,9 @@ from ..formats.matrices import to_json, written
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided
+from ..runtime.workers import Workers
 from .region import Region, planned, stated
 from .request import read_box, read_error, read_time
 from .synthesis import STRETCH, Synthesis
@@ -138,7 +138,7 @@ def approximate(
     >>> found.status, found.model.r <= 3, float(found.bound) <= 1e-2
     ('proved', True, True)
     """
-    deadline = Deadline(timeout)
+    budget = Budget(timeout)
     source, field = _read_target(target, values)
     if field.n > MAX_STATES:
         raise BadInput(f"the target has {field.n} states, and the limit is {MAX_STATES}")
@@ -156,7 +156,7 @@ def approximate(
         time=read_time(time),
         error=read_error(error),
     )
-    with Workers(executor, deadline) as workers, arithmetic():
+    with Workers(executor, budget) as workers, arithmetic():
         try:
             return _search(asked, field, template, max_hidden, workers, progress)
         except Undecided as obstacle:

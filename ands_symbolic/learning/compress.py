@@ -15,14 +15,14 @@ from ..bounds.distance import MAX_MERGED, RESTS_ON, largest_length, rounded_up
 from ..bounds.network import Network, difference, neighbours
 from ..bounds.subdivision import Gap, Supremum, hull, supremum
 from ..exact.decide import by_value, sign
-from ..exact.errors import Undecided
-from ..exact.limits import Deadline
-from ..exact.parallel import Workers
 from ..exact.real import ZERO, Scalar
 from ..formats.matrices import to_json
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json
+from ..runtime.budget import Budget
+from ..runtime.errors import Undecided
+from ..runtime.workers import Workers
 from .approximate import model_lines
 from .distance import Distance, decimal
 from .request import read_box, read_error
@@ -69,16 +69,16 @@ def compress(
     >>> found.status, found.model.r
     ('proved', 1)
     """
-    deadline, mu = Deadline(timeout), as_representation(model)
+    budget, mu = Budget(timeout), as_representation(model)
     mu.require_numbers("compression")
     sides, limit = read_box(box, mu.n), read_error(error, zero=True)
     best = Compression(
         status="unknown", reason="", models=(mu, mu), box=sides, error=limit, bound=ZERO
     )
     obstacle = "the model is minimal"
-    with Workers(executor, deadline) as workers, arithmetic():
+    with Workers(executor, budget) as workers, arithmetic():
         try:
-            with deadline.enforced():
+            with budget.enforced():
                 best = replace(best, models=(mu, reduced := canonical(mu)))
                 if reduced.r and float_below(limit) > 0:
                     best = _merged(best, workers)
@@ -116,7 +116,7 @@ def _merged(best: Compression, workers: Workers) -> Compression:
         float_below(best.error),
     )
     for within in (0.3, 0.1, 3e-2, 1e-2, 3e-3, 1e-3, 1e-4, 1e-5, 1e-7, 0):
-        workers.deadline.check()
+        workers.budget.check()
         leaders, signs = neighbours(rows, sides, within)
         moved = np.abs(corner @ (rows - rows[:, leaders] * signs)).sum(0)
         spare = 0.95 * goal - moved[mu.n :] @ lengths[mu.n :]

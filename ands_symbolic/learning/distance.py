@@ -16,9 +16,6 @@ from ..bounds.network import Network, difference
 from ..bounds.subdivision import Gap, hull
 from ..exact.decide import by_value
 from ..exact.enclosure import Enclosure
-from ..exact.errors import BadInput, Undecided
-from ..exact.limits import Deadline
-from ..exact.parallel import Workers
 from ..exact.points import Box
 from ..exact.reading import Vector
 from ..exact.real import ZERO, Scalar
@@ -27,6 +24,9 @@ from ..formats.matrices import to_json, written
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided
+from ..runtime.workers import Workers
 from .request import read_box, read_error, spread_points
 
 
@@ -98,9 +98,9 @@ def within(
     second = second.aligned_with(first)
     sides, limit = read_box(box, first.n), read_error(error, zero=True)
     asked: dict[str, Any] = {"models": (first, second), "box": sides, "error": limit}
-    with Workers(executor, Deadline(timeout)) as workers, arithmetic():
+    with Workers(executor, Budget(timeout)) as workers, arithmetic():
         try:
-            with workers.deadline.enforced():
+            with workers.budget.enforced():
                 return _decided(difference(first, second), asked, workers, progress)
         except Undecided as obstacle:
             return Distance(status="unknown", reason=f"{obstacle}.", **asked)
@@ -120,7 +120,7 @@ def _decided(
 
     def refuted(guess: Floats) -> Distance | None:
         for point in _exact_points(guess, box):
-            workers.deadline.check()
+            workers.budget.check()
             if (length := length_beyond(gap, point, error)) is not None:
                 distance = Enclosure.of(length)
                 place = ", ".join(shortened(list(map(brief, point))))
@@ -134,7 +134,7 @@ def _decided(
         if plainly_within(gap, box, bound):
             return proved(bound)
     network, sides = Network.of(gap), hull(box)
-    peak, value = _peak(network, sides, workers.deadline)
+    peak, value = _peak(network, sides, workers.budget)
     # A gap too small for floats to see is still there, at almost every point.
     generic = sides.mid + sides.rad * np.cos(np.arange(1.0, gap.n + 1)) / 2
     for guess in (peak, generic):
@@ -143,7 +143,7 @@ def _decided(
     found = largest_length(gap, box, error, workers, progress)
     if not found.obstacle:
         return proved(min(rounded_up(1.001 * found.bound), error, key=by_value), RESTS_ON)
-    if workers.deadline.remaining() and (verdict := refuted(found.worst)) is not None:
+    if workers.budget.remaining() and (verdict := refuted(found.worst)) is not None:
         return verdict
     value = max(value, float(np.nan_to_num(Gap(network)(found.worst[None])[0])))
     reason = f"{found.obstacle}; the largest distance seen is about {value:.3g}."
@@ -151,17 +151,17 @@ def _decided(
     return Distance(status="unknown", reason=reason, bound=best, rests_on=RESTS_ON, **asked)
 
 
-def _peak(network: Network, sides: Balls, deadline: Deadline) -> tuple[Floats, float]:
+def _peak(network: Network, sides: Balls, budget: Budget) -> tuple[Floats, float]:
     """A point where the field is long, and its length: uphill from the best of many samples."""
     length, rows, outgoing = Gap(network), network.rows.mid, network.outgoing.mid
     x = sides.mid + sides.rad * spread_points(len(sides), 2048)
     sampled = []
     for part in np.array_split(x, 32):
-        deadline.check()
+        budget.check()
         sampled.append(length(part))
     x = x[np.argsort(np.nan_to_num(np.concatenate(sampled)))[-8:]]
     for step in range(40):
-        deadline.check()
+        budget.check()
         values = network(x)
         slopes = (1 - np.square(np.tanh(rows[0] + x @ rows[1:]))) * (values @ outgoing.T)
         uphill = np.nan_to_num(np.sign(values @ network.affine.mid[1:].T + slopes @ rows[1:].T))

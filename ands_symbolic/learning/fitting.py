@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import qr, solve_triangular
 
 from ..bounds.arrays import Floats
-from ..exact.limits import Deadline
+from ..runtime.budget import Budget
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ class Samples:
         *,
         tolerance: float = 0.0,
         stall: float = 1e-3,
-        deadline: Deadline | None = None,
+        budget: Budget | None = None,
     ) -> Fit:
         """Move the units downhill from ``rows``.
 
@@ -85,7 +85,7 @@ class Samples:
         fit, damping = self.solve(rows), 1e-3
         costs = [fit.cost]
         while len(rows) and len(costs) <= iterations and fit.errors.max() > tolerance:
-            (deadline or Deadline(None)).check()
+            (budget or Budget(None)).check()
             curvature, gradient = self._normal_equations(fit)
             if not np.isfinite(curvature).all() or not (size := curvature.diagonal().mean()) > 0:
                 break

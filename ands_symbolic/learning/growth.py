@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..bounds.arrays import Floats
-from ..exact.parallel import Workers
+from ..runtime.workers import Workers
 from .fitting import Fit, Samples
 
 STARTS = 2

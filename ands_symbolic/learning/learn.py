@@ -12,14 +12,14 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..algebra.canonical import canonical
-from ..exact.errors import BadInput, OutOfTime, Undecided
-from ..exact.limits import Deadline
-from ..exact.parallel import Workers
 from ..exact.reading import Reader, split_commas
 from ..exact.real import Scalar, parameters
 from ..formats.trajectories import read_trajectories
 from ..model.activation import activation_name
 from ..model.leak import read_linear_part
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, OutOfTime, Undecided
+from ..runtime.workers import Workers
 from .estimation.frame import Frame, normalised
 from .estimation.freedom import freedom
 from .estimation.polish import followed, polished
@@ -61,7 +61,7 @@ def learn(
     >>> print(learn([(t, 3 + c * np.exp(-t / 2)) for c in (-5, 1)], states="v").model)
     v' = -1/2*v + 3/2
     """
-    deadline = Deadline(timeout)
+    budget = Budget(timeout)
     trajectories = read_trajectories(data, states=states, time=time)
     _check_count(seed, "seed")
     one_each = isinstance(tau, str) and tau == "each"
@@ -71,14 +71,14 @@ def learn(
         frame, samples = normalised(trajectories, rates, one_each, activation_name(activation))
         _check_size(frame, samples, hidden)
         # The last refinement gets the rest of the time.
-        end = clock() + 0.8 * deadline.remaining()
-        with Workers(executor, deadline) as workers:
+        end = clock() + 0.8 * budget.remaining()
+        with Workers(executor, budget) as workers:
             search = Search(frame.family, workers, end, int(seed), report)
             estimate, held_out = _searched(search, samples, hidden)
         weights = len(estimate.net.weights)
         used = samples.at_most(max(_POLISH_ENTRIES // weights, 4 * weights) // len(frame.states))
         try:
-            here = polished(used, estimate, deadline)
+            here = polished(used, estimate, budget)
             result = rounded(frame, here)
         except FloatingPointError:
             raise Undecided("the best fit overflows on the data; try another seed or tau") from None
@@ -88,7 +88,7 @@ def learn(
         warnings.append(f"The column {name!r:.40} {reason}, and was left out.")
     if hidden is not None and estimate.net.r < hidden:
         warnings.append(f"Only {estimate.net.r} of the {hidden} hidden units were needed.")
-    if search.timed_out or not deadline.remaining():
+    if search.timed_out or not budget.remaining():
         warnings.append(f"The time limit of {timeout:g} s cut the search short; raise it.")
     paths = frame.centre + frame.scale * fit.nodes_for(fit.residual)
     misses = np.vstack(trajectories.values) - paths
@@ -155,7 +155,7 @@ def _searched(
     else:
         best = search.best(some, int(hidden))
     if best is None and search.timed_out:
-        seconds = search.workers.deadline.seconds
+        seconds = search.workers.budget.seconds
         raise OutOfTime(f"the time limit of {seconds:g} s is too short for a first fit")
     if best is None:
         raise Undecided("every start overflowed; sample more densely, or try another tau")

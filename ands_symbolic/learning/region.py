@@ -17,9 +17,9 @@ from ..bounds.distance import rounded_up
 from ..bounds.smooth import SmoothField
 from ..bounds.subdivision import hull
 from ..bounds.tubes import Plan, Reach, TooCoarse, reach
-from ..exact.errors import OutOfTime, TooLarge, Undecided
-from ..exact.limits import Deadline
-from ..exact.parallel import Workers
+from ..runtime.budget import Budget
+from ..runtime.errors import OutOfTime, TooLarge, Undecided
+from ..runtime.workers import Workers
 from .request import spread_points
 
 Region: TypeAlias = tuple[tuple[mpq, mpq], ...]
@@ -45,7 +45,7 @@ class Survey:
     """For each trajectory, the time between moments."""
 
     @classmethod
-    def of(cls, target: SmoothField, box: Balls, times: Sequence[float], limit: Deadline) -> Survey:
+    def of(cls, target: SmoothField, box: Balls, times: Sequence[float], limit: Budget) -> Survey:
         starts = box.mid + box.rad * spread_points(target.n, 64)
         paths = np.hstack([_paths(target, starts, time, limit) for time in times])
         steps = np.repeat(times, len(starts)) / _MOMENTS
@@ -67,13 +67,13 @@ class Survey:
             largest = max(largest, gains.max())
         return float(largest * scales.max())
 
-    def scales(self, deadline: Deadline) -> Floats:
+    def scales(self, budget: Budget) -> Floats:
         """Units for the states in which the gain is small: a fast pendulum's orbits are round."""
         scales = np.ones(len(self.low))
         gain = self.gain(scales)
         for factor in (4, 4, 2, 2, 1.4, 1.2, 1.1, 1.05):
             for j, power in product(range(len(scales)), (1, -1)):
-                deadline.check()
+                budget.check()
                 trial = np.where(np.arange(len(scales)) == j, scales * factor**power, scales)
                 trial = np.round(trial / trial.min(), 2)
                 if (found := self.gain(trial)) < 0.8 * gain:
@@ -81,9 +81,9 @@ class Survey:
         return scales
 
 
-def _paths(target: SmoothField, starts: Floats, time: float, deadline: Deadline) -> Floats:
+def _paths(target: SmoothField, starts: Floats, time: float, budget: Budget) -> Floats:
     def field(_: float, x: Floats) -> Floats:
-        deadline.check()
+        budget.check()
         return target(x.reshape(starts.shape)).ravel()
 
     if not (defined := np.isfinite(target(starts)).all(1)).all():
@@ -135,8 +135,8 @@ def planned(
     """Try ever dearer plans, until the proof is nearly as good as the survey or gets too long."""
     if place := _singularity(target, box):
         raise Undecided(f"the target is undefined, not smooth or too large near ({place})")
-    survey = Survey.of(target, box, times, workers.deadline)
-    scales = survey.scales(workers.deadline)
+    survey = Survey.of(target, box, times, workers.budget)
+    scales = survey.scales(workers.budget)
     if not (ideal := survey.gain(scales)) < HOPELESS:
         raise Undecided(
             f"Gronwall's inequality amplifies the field's error more than {HOPELESS:g} times; "
@@ -154,12 +154,12 @@ def planned(
 
     plans = _plans(survey, box, Plan(scales, size, 1, margin))
     best: tuple[Plan, Reach] | None = None
-    obstacle, previous, budget = "the trajectories spread too fast", math.inf, math.inf
+    obstacle, previous, max_work = "the trajectories spread too fast", math.inf, math.inf
     while plans:
         balls, plan = plans.pop(0)
         try:
             with workers.share(0.3 if best else 0.6):
-                found = reach(target, box, times, plan, workers, budget=budget)
+                found = reach(target, box, times, plan, workers, max_work=max_work)
         except (TooCoarse, TooLarge) as failure:
             obstacle = str(failure)
             if isinstance(failure, TooLarge):
@@ -173,8 +173,8 @@ def planned(
         if excess(found) < 0.7 or previous - 0.4 < excess(found) < 4:
             break
         previous = min(previous, excess(found))
-        budget = _POLISH * (1 if previous < 4 else 5)
-        affordable = balls * budget / found.work / 1.5
+        max_work = _POLISH * (1 if previous < 4 else 5)
+        affordable = balls * max_work / found.work / 1.5
         plans = [p for p in plans if p[1].slices == plan.slices and p[0] <= affordable]
     if best is None:
         raise Undecided(f"no region for the trajectories was proved: {obstacle}")

@@ -10,10 +10,10 @@ from ..bounds.arrays import Floats
 from ..bounds.subdivision import hull
 from ..exact import points
 from ..exact.decide import by_value, sign
-from ..exact.errors import BadInput
 from ..exact.points import Box
 from ..exact.real import ZERO, Scalar
 from ..exact.writing import brief
+from ..runtime.errors import BadInput
 
 LARGEST = 1e50
 """Of an end of the box or of the time interval."""

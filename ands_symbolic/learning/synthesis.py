@@ -15,10 +15,10 @@ from ..bounds.arrays import Balls, Floats
 from ..bounds.distance import rounded_up
 from ..bounds.network import Network
 from ..bounds.subdivision import Supremum
-from ..exact.errors import OutOfTime, Undecided
-from ..exact.parallel import Workers
 from ..exact.real import ZERO, total
 from ..model.representation import Representation
+from ..runtime.errors import OutOfTime, Undecided
+from ..runtime.workers import Workers
 from .fitting import Samples
 from .growth import LEAST_RIDGE, Stage, errors, grow, prune
 from .request import spread_points

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..exact.errors import BadInput, Undecided
-from ..exact.limits import Deadline
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided
 from .claims import AllOf, Formula, Instance, Prose
 from .deduction import EFFORT, deduction
 from .identities import identity
@@ -32,9 +32,9 @@ class Kernel:
     """Checks statements of a library, each once, together with those that they use."""
 
     def __init__(
-        self, library: Library, *, effort: int = EFFORT, deadline: Deadline | None = None
+        self, library: Library, *, effort: int = EFFORT, budget: Budget | None = None
     ) -> None:
-        self._library, self._effort, self._deadline = library, effort, deadline or Deadline(None)
+        self._library, self._effort, self._budget = library, effort, budget or Budget(None)
         self._checked: dict[str, CheckedStatement] = {}
         self._begun: list[str] = []
 
@@ -90,7 +90,7 @@ class Kernel:
                 elif not scope.is_assumption(name):
                     other, parts = borrowed(self._library, name)
                     used += [c for c in self.check(other.id).conclusions if c.step in parts]
-            self._deadline.check()
+            self._budget.check()
             own = self._own(statement, step, scope, used)
         except (Malformed, BadInput) as fault:
             own = Outcome(Status.REJECTED, str(fault))

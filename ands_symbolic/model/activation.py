@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from ..exact.errors import BadInput, quoted
 from ..exact.functions import sigmoid, tanh
 from ..exact.real import Scalar
+from ..runtime.errors import BadInput, quoted
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import Any
 
 from ..exact.conditions import Condition
 from ..exact.decide import sign
-from ..exact.errors import BadInput, Undecided
 from ..exact.functions import require
 from ..exact.reading import Matrix, Reader, Vector, listed
 from ..exact.real import ONE, ZERO, Scalar, parameters
+from ..runtime.errors import BadInput, Undecided
 
 
 def diagonal(entries: Sequence[Scalar]) -> Matrix:

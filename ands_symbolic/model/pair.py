@@ -9,12 +9,12 @@ from typing import Any
 
 from ..exact.conditions import Condition
 from ..exact.decide import vanishes
-from ..exact.errors import BadInput, quoted
 from ..exact.functions import derivative, substitute
 from ..exact.linear import matrix_product
 from ..exact.reading import Matrix, Reader, Vector, listed
 from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters
 from ..exact.writing import brief, text
+from ..runtime.errors import BadInput, quoted
 from . import display
 from .leak import diagonal
 from .parameters import open_conditions, parameter_values, refuse_parameters, same_values

@@ -7,11 +7,11 @@ from typing import Any
 
 from ..exact.conditions import Condition
 from ..exact.decide import is_zero
-from ..exact.errors import BadInput, DependsOnParameters
 from ..exact.functions import require
 from ..exact.reading import Reader
 from ..exact.real import Scalar
 from ..exact.syntax import checked_name
+from ..runtime.errors import BadInput, DependsOnParameters
 
 
 def same_values(xs: Iterable[Scalar], ys: Iterable[Scalar]) -> bool:

@@ -14,13 +14,13 @@ from flint import arb
 from ..exact.balls import enclose, precision, rising
 from ..exact.conditions import Condition
 from ..exact.decide import sample, vanishes
-from ..exact.errors import BadInput
 from ..exact.functions import require, substitute
 from ..exact.limits import MAX_ENTRIES, MAX_HOPEFUL_BITS
 from ..exact.linear import matrix_product
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import HALF, ONE, ZERO, Real, Scalar, dot, parameter, parameters, total
 from ..exact.syntax import checked_name
+from ..runtime.errors import BadInput
 from . import display
 from .activation import ACTIVATIONS, Activation, activation_name
 from .leak import diagonal, rates, read_linear_part, time_constants

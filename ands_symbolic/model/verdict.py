@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from ..exact.conditions import Condition
-from ..exact.errors import Undecided
+from ..runtime.errors import Undecided
 
 Status: TypeAlias = Literal["proved", "refuted", "unknown"]
 Json: TypeAlias = dict[str, Any]

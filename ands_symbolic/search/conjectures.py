@@ -11,15 +11,15 @@ from typing import Any, Generic, TypeVar
 from gmpy2 import mpq
 from hypothesis.strategies import SearchStrategy
 
-from ..exact.errors import BadInput, OutOfTime
-from ..exact.limits import Deadline
-from ..exact.parallel import Workers
 from ..exact.real import Real
 from ..exact.writing import text
 from ..formats.matrices import to_json
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, OutOfTime
+from ..runtime.workers import Workers
 from .engine import Outcome, Run
 
 T = TypeVar("T")
@@ -82,13 +82,13 @@ def falsify(
     unknown: no counterexample in 20 tries, which is not a proof.
     """
     _check_arguments(predicate, strategy, tries, shrinks)
-    deadline = Deadline(timeout)
-    sweep = _Sweep(predicate, strategy, tries, seed, time.time() + deadline.remaining())
+    budget = Budget(timeout)
+    sweep = _Sweep(predicate, strategy, tries, seed, time.time() + budget.remaining())
     batches = range(-(-tries // BATCH))
     done = undecided = 0
     note = ""
     try:
-        with Workers(executor, deadline) as workers:
+        with Workers(executor, budget) as workers:
             for batch, outcome in enumerate(workers.map(sweep, batches)):
                 done, undecided = done + outcome.tries, undecided + outcome.undecided
                 if outcome.failed:
@@ -96,7 +96,7 @@ def falsify(
                 if progress:
                     progress((batch + 1) / len(batches))
                 if not outcome.complete:
-                    raise OutOfTime(f"the time limit of {deadline.seconds:g} s passed")
+                    raise OutOfTime(f"the time limit of {budget.seconds:g} s passed")
     except OutOfTime as error:
         note = f"; {error}"
     else:

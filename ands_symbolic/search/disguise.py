@@ -6,11 +6,11 @@ from random import Random
 
 from gmpy2 import mpq
 
-from ..exact.errors import BadInput
 from ..exact.reading import Vector
 from ..exact.real import ZERO
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
+from ..runtime.errors import BadInput
 from .padding import Padding
 
 MOST_ADDED_WEIGHTS = 10_000_000

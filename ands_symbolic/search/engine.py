@@ -25,8 +25,8 @@ from hypothesis.internal.conjecture.providers import HypothesisProvider
 from hypothesis.strategies import SearchStrategy, builds, tuples
 from platformdirs import user_cache_path
 
-from ..exact.errors import BadInput, Undecided
 from ..model.verdict import Verdict
+from ..runtime.errors import BadInput, Undecided
 
 T = TypeVar("T")
 

@@ -18,12 +18,12 @@ from ..dynamics.crossing import crossing
 from ..dynamics.cycle import cycle
 from ..dynamics.identify import identify
 from ..dynamics.sketch import sketch
-from ..exact.errors import BadInput, Undecided
-from ..exact.limits import Deadline
 from ..formats.numeric import Floats, to_numpy
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Verdict
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided
 from . import plot_style as style
 
 _V = TypeVar("_V", bound=Verdict)
@@ -38,7 +38,7 @@ def _proved(verdict: _V) -> _V:
 
 
 def _path(network: Representation, start: Sequence[float], time: float) -> Floats:
-    return sketch(to_numpy(network), np.array(start, dtype=float), time, Deadline(None)).points
+    return sketch(to_numpy(network), np.array(start, dtype=float), time, Budget(None)).points
 
 
 def _note(axes: Any, words: str, point: Any, offset: tuple[float, float], **look: Any) -> None:

@@ -12,14 +12,14 @@ from scipy.ndimage import binary_opening, map_coordinates
 
 from ..dynamics.equilibria import Equilibrium
 from ..exact import points
-from ..exact.errors import BadInput
 from ..exact.functions import require
-from ..exact.limits import Deadline
 from ..exact.reading import Vector, listed, split_commas
 from ..formats.numeric import Floats, float_matrix, to_float
 from ..formats.pictures import render as render
 from ..formats.pictures import save_figure as save_figure
 from ..model.pair import Pair, as_representation
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput
 from . import plot_style as style
 from .plot_scene import Scene
 
@@ -63,7 +63,7 @@ def plot(
         require(time, "!=", "the time must not be 0")
     span = None if time is None else to_float(time)
     scene = Scene.of(
-        model, _read_starts(starts, model.n), bounds, span, equilibria, Deadline(timeout)
+        model, _read_starts(starts, model.n), bounds, span, equilibria, Budget(timeout)
     )
     if len(shown) == 1:
         figure = style.canvas(12 if model.n == 1 else 9, 5.6, title)

@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from ..exact.errors import BadInput
-from ..exact.limits import Deadline
 from ..logic.claims import Formula
 from ..logic.display import text
 from ..logic.kernel import Kernel
@@ -22,6 +20,8 @@ from ..logic.terms import symbols
 from ..logic.vocabulary import SIZE
 from ..model.verdict import Json, latex_text
 from ..proofs.registry import thesis
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput
 
 WIDTH = 80
 _SHORT = {Status.LISTED_SIZES: "proved at the listed sizes"}
@@ -144,7 +144,7 @@ def verify(
     ('proved for all sizes', ("Lemma 4.3 (Sussmann, the thesis' reference 54)", 'z3'))
     """
     wanted = list(dict.fromkeys(map(resolve, ids))) or list(thesis().statements)
-    kernel = Kernel(thesis(), deadline=Deadline(timeout))
+    kernel = Kernel(thesis(), budget=Budget(timeout))
     checked = []
     for name in wanted:
         checked.append(kernel.check(name))

@@ -10,9 +10,9 @@ from ands_symbolic.bounds.jets import exponents
 from ands_symbolic.bounds.network import Network, difference
 from ands_symbolic.bounds.smooth import SmoothField
 from ands_symbolic.bounds.subdivision import Gap, hull, supremum
-from ands_symbolic.exact.parallel import Workers
 from ands_symbolic.exact.points import box
 from ands_symbolic.formats.numeric import to_numpy
+from ands_symbolic.runtime.workers import Workers
 
 TEXT = """
 u = x*y - 1/3

@@ -11,8 +11,8 @@ from ands_symbolic.bounds.arrays import Balls, arithmetic
 from ands_symbolic.bounds.smooth import SmoothField
 from ands_symbolic.bounds.subdivision import hull
 from ands_symbolic.bounds.tubes import Plan, _cells_met, _Cover, _spline, reach
-from ands_symbolic.exact.parallel import Workers
 from ands_symbolic.exact.points import box
+from ands_symbolic.runtime.workers import Workers
 
 
 def reached(text, sides, times, width, slices=1, scales=None, margin=1e-3):

@@ -13,10 +13,10 @@ from ands_symbolic.checker import nds as nds_checker
 from ands_symbolic.checker.claim import Rejected
 from ands_symbolic.dynamics.identify import identify
 from ands_symbolic.dynamics.nds import nds
-from ands_symbolic.exact.errors import BadInput, Undecided
 from ands_symbolic.formats.matrices import from_json
 from ands_symbolic.model.pair import Pair
 from ands_symbolic.model.representation import Representation
+from ands_symbolic.runtime.errors import BadInput, Undecided
 
 TWINS = [[0, 0, 1, -1], [1, 0, 0, 0], [1, 0, 0, 0]]
 PLANE = Representation([[0, 0, 0], [0, 0, 0]])

@@ -11,7 +11,7 @@ from support_portraits import agrees, has_digits, ring
 
 from ands_symbolic import BadInput, Representation, cycle, load, loads, to_numpy
 from ands_symbolic.dynamics.cycle import ReturnMap, _enclosed, _is_stable
-from ands_symbolic.exact.errors import OutOfTime
+from ands_symbolic.runtime.errors import OutOfTime
 
 BEER = load(EXAMPLES / "beer_oscillator.ands")
 

@@ -11,7 +11,7 @@ from flint import arb, ctx
 from support_flow import BISTABLE, EXAMPLE_12, agrees, inside, overlap
 
 from ands_symbolic import BadInput, Pair, Representation, Undecided, flow
-from ands_symbolic.exact.errors import OutOfTime
+from ands_symbolic.runtime.errors import OutOfTime
 
 EXAMPLE_1 = [[0, 0, 0, -1], [0, 1, 0, 0], [0, 1, 0, -2]]
 BEER = Representation(

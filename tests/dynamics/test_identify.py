@@ -11,9 +11,9 @@ from ands_symbolic.dynamics.flow import flow
 from ands_symbolic.dynamics.identify import identify
 from ands_symbolic.dynamics.jets import Residues
 from ands_symbolic.exact.balls import enclose, precision
-from ands_symbolic.exact.errors import BadInput
 from ands_symbolic.formats.matrices import from_json
 from ands_symbolic.model.representation import Representation
+from ands_symbolic.runtime.errors import BadInput
 
 PLANE = Representation([[0, 0, 0], [0, 0, 0]])
 PAIRED = Representation([[0, 1, 0, 2, 0], [0, 0, 1, 0, 2], [1, 3, -1, 0, 1], [1, 0, 2, 1, 0]])

@@ -12,13 +12,13 @@ from ands_symbolic import BadInput, Enclosure
 from ands_symbolic.exact.algebraic import _heights, algebraic_sign
 from ands_symbolic.exact.balls import enclose, precision
 from ands_symbolic.exact.decide import accurate, representatives, sign
-from ands_symbolic.exact.errors import OutOfTime, TooLarge
 from ands_symbolic.exact.functions import domain_of, substitute
-from ands_symbolic.exact.limits import Deadline
 from ands_symbolic.exact.reading import Reader, scalar
 from ands_symbolic.exact.real import Atom, factors, parameter, total
 from ands_symbolic.exact.symbolic import latex, to_sympy
 from ands_symbolic.exact.writing import text
+from ands_symbolic.runtime.budget import Budget
+from ands_symbolic.runtime.errors import OutOfTime, TooLarge
 
 HIDDEN_ZERO = "(tanh(2) - 2tanh(1)/(1 + tanh(1)^2))"
 
@@ -144,12 +144,12 @@ def test_a_product_past_the_limit_is_not_started():
         x * x
 
 
-def test_a_deadline_is_not_mistaken_for_a_failed_proof(monkeypatch):
+def test_a_budget_is_not_mistaken_for_a_failed_proof(monkeypatch):
     values = [scalar(f"17 + {k}*{HIDDEN_ZERO}") for k in (1, 2)]
     for allowed in range(0, 40, 3):
-        ticks, deadline = itertools.count(), Deadline(None)
-        monkeypatch.setattr(deadline, "remaining", lambda t=ticks, n=allowed: next(t) != n)
-        with pytest.raises(OutOfTime), deadline.enforced():
+        ticks, budget = itertools.count(), Budget(None)
+        monkeypatch.setattr(budget, "remaining", lambda t=ticks, n=allowed: next(t) != n)
+        with pytest.raises(OutOfTime), budget.enforced():
             representatives(values, strict=False)
 
 

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ands_symbolic.exact.decide import is_zero
-from ands_symbolic.exact.errors import DependsOnParameters
 from ands_symbolic.exact.linear import matrix_product, null_space, rank, solve
 from ands_symbolic.exact.reading import Reader, scalar
+from ands_symbolic.runtime.errors import DependsOnParameters
 
 
 def matrix(rows):

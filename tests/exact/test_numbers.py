@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 from ands_symbolic import BadInput, Enclosure, Undecided
 from ands_symbolic.exact.balls import enclose, precision
 from ands_symbolic.exact.decide import accurate, is_zero, sign, vanishes
-from ands_symbolic.exact.errors import DependsOnParameters
 from ands_symbolic.exact.functions import derivative, substitute
 from ands_symbolic.exact.points import box, point
 from ands_symbolic.exact.reading import Reader, scalar
 from ands_symbolic.exact.symbolic import to_sympy
 from ands_symbolic.exact.writing import combination, text
+from ands_symbolic.runtime.errors import DependsOnParameters
 
 ZEROS = [
     "sqrt(2) + sqrt(3) - sqrt(5 + 2*sqrt(6))",

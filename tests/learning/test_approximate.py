@@ -8,7 +8,7 @@ from support_bounds import grid, paths
 from support_formats import EXAMPLES
 
 from ands_symbolic import BadInput, approximate, canonical, check, loads, to_numpy
-from ands_symbolic.exact import parallel
+from ands_symbolic.runtime import workers as parallel
 
 TARGETS = EXAMPLES / "targets"
 

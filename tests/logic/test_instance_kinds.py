@@ -12,7 +12,6 @@ from ands_symbolic import identify
 from ands_symbolic.checker import certificates
 from ands_symbolic.checker.claim import Rejected
 from ands_symbolic.exact.enclosure import Enclosure, decimal_ball
-from ands_symbolic.exact.errors import BadInput, Undecided
 from ands_symbolic.logic.instances import audit
 from ands_symbolic.logic.instances.calculus import BlowsUp, Derivative, Holds
 from ands_symbolic.logic.instances.dynamics import Equilibria, SineEquilibria
@@ -20,6 +19,7 @@ from ands_symbolic.logic.instances.reals import Comparison
 from ands_symbolic.logic.instances.representations import Field, Irreducible, SameSystem
 from ands_symbolic.logic.instances.subjects import Network, Started
 from ands_symbolic.logic.status import Status
+from ands_symbolic.runtime.errors import BadInput, Undecided
 
 
 def claim(name):

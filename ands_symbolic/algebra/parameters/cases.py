@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...exact.conditions import Condition
-from ...exact.errors import BadInput
 from ...exact.functions import substitute
 from ...exact.reading import Matrix
 from ...exact.real import Real, Scalar, parameters
 from ...model.parameters import open_conditions
 from ...model.representation import Representation
+from ...runtime.errors import BadInput
 from .equations import Alternative, alternatives, residual
 
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ...exact import functions
 from ...exact.decide import is_zero, sign, vanishes
-from ...exact.errors import BadInput
 from ...exact.real import (
     ZERO,
     Atom,
@@ -20,6 +19,7 @@ from ...exact.real import (
     parameter,
     parameters,
 )
+from ...runtime.errors import BadInput
 
 
 class Alternative(NamedTuple):

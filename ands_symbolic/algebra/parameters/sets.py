@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from ...exact.conditions import Condition
 from ...exact.decide import is_zero
-from ...exact.errors import BadInput
 from ...exact.functions import substitute
 from ...exact.points import number
 from ...exact.real import ZERO, Scalar, parameter
 from ...exact.writing import text
+from ...runtime.errors import BadInput
 from .cases import Case
 from .equations import Alternative
 

@@ -12,10 +12,10 @@ from gmpy2 import mpq
 from ...exact.balls import ball_sign, enclose, precision
 from ...exact.conditions import Condition
 from ...exact.decide import is_zero, sample, sign, vanishes
-from ...exact.errors import BadInput, DependsOnParameters, Undecided
 from ...exact.functions import substitute
-from ...exact.limits import Deadline
 from ...exact.real import ONE, ZERO, Scalar, parameters
+from ...runtime.budget import Budget
+from ...runtime.errors import BadInput, DependsOnParameters, Undecided
 from .cases import Case
 from .sets import Piece
 
@@ -29,11 +29,11 @@ class Space:
     """The values of ``names`` that satisfy the assumptions, as the union of ``cases``."""
 
     def __init__(
-        self, names: Iterable[str], assumptions: Iterable[Condition], deadline: Deadline
+        self, names: Iterable[str], assumptions: Iterable[Condition], budget: Budget
     ) -> None:
         self.names = sorted(set(names))
         self.assumptions = tuple(dict.fromkeys(assumptions))
-        self.deadline = deadline
+        self.budget = budget
         self.used_z3 = False
         """Whether some answer so far rests on z3 finding no values."""
         self.cases = [c for c in Case.all_of(self.assumptions) if not self.is_empty(Piece(c))]
@@ -45,7 +45,7 @@ class Space:
         return BadInput(f"no real values satisfy {listed:.300}; remove one of these conditions")
 
     def witness(
-        self, case: Case, excluded: Sequence[Case] = (), deadline: Deadline | None = None
+        self, case: Case, excluded: Sequence[Case] = (), budget: Budget | None = None
     ) -> Values | None:
         """Exact values in the case and in none of the excluded; None if there are none."""
         if case in excluded:
@@ -64,7 +64,7 @@ class Space:
             with contextlib.suppress(BadInput):  # undefined on this case, so apart from it
                 outside.append([case.value(x) for x in other.residuals])
         conditions.sort(key=repr)
-        for guess in candidates(free, conditions, outside, deadline or self.deadline):
+        for guess in candidates(free, conditions, outside, budget or self.budget):
             if (values := _confirmed(guess, case, excluded)) is not None:
                 return values
         self.used_z3 = True
@@ -79,12 +79,12 @@ class Space:
 
     def is_empty(self, piece: Piece) -> bool:
         """Whether a piece is *proved* to be empty, with little effort."""
-        self.deadline.check()
+        self.budget.check()
         if not (piece.case.equations or piece.case.domain):
             # Each excluded case is then a proper part, cut out by an equation.
             return piece.case in piece.excluded
         try:
-            patience = min(Deadline(_PATIENCE), self.deadline, key=Deadline.remaining)
+            patience = min(Budget(_PATIENCE), self.budget, key=Budget.remaining)
             return self.witness(piece.case, piece.excluded, patience) is None
         except Undecided:
             return False
@@ -93,7 +93,7 @@ class Space:
         """The same union, without the cases proved empty or inside another."""
         kept: list[Case] = []
         for case in sorted(dict.fromkeys(cases), key=lambda case: len(case.own)):
-            self.deadline.check()
+            self.budget.check()
             # A solved case has as many dimensions as free names, so it fits in no smaller one.
             larger = (
                 c for c in kept if c.equations or case.equations or len(c.own) < len(case.own)

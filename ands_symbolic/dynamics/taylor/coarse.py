@@ -8,14 +8,14 @@ from flint import arb, arb_mat
 from gmpy2 import mpq
 
 from ...exact.balls import enclose
-from ...exact.limits import Deadline
 from ...model.representation import Representation
+from ...runtime.budget import Budget
 
 _SLICES = 64
 
 
 def coarse_state(
-    mu: Representation, start: Sequence[arb], first: mpq, last: mpq, deadline: Deadline
+    mu: Representation, start: Sequence[arb], first: mpq, last: mpq, budget: Budget
 ) -> list[arb]:
     """Balls around every solution from ``start`` at every time from ``first`` up to ``last``.
 
@@ -23,7 +23,7 @@ def coarse_state(
     with the entries off its diagonal replaced by their sizes. Both systems are linear.
 
     >>> mu, start = Representation([[0, 2]]), [arb(0, 50)]
-    >>> bool(abs(coarse_state(mu, start, mpq(9), mpq(9), Deadline(None))[0]) < 2.01)
+    >>> bool(abs(coarse_state(mu, start, mpq(9), mpq(9), Budget(None))[0]) < 2.01)
     True
     """
     mu = mu.with_tanh()
@@ -35,7 +35,7 @@ def coarse_state(
     ordered = sorted(cuts | {mpq(0)} if first < 0 < last else cuts)
     hull: list[arb] = []
     for low, high in zip(ordered, ordered[1:] or ordered, strict=False):
-        deadline.check()
+        budget.check()
         time, sign = enclose(low).union(enclose(high)), -1 if low < 0 else 1
         majorant = [
             [sign * x if i == j else abs(x) for j, x in enumerate(row)]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from gmpy2 import mpq
 
-from ...exact.errors import TooLarge
+from ...runtime.errors import TooLarge
 from .floats import Exponents, norm
 from .weights import MAX_WEIGHT_BITS, Weights
 

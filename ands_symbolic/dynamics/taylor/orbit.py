@@ -10,9 +10,9 @@ from flint import arb, arb_mat
 from gmpy2 import mpq, mpz
 
 from ...exact.balls import precision, to_mpq
-from ...exact.errors import Undecided
-from ...exact.limits import Deadline
 from ...model.representation import Representation
+from ...runtime.budget import Budget
+from ...runtime.errors import Undecided
 from ..krawczyk import identity
 from .control import Plan
 from .defect import two_to
@@ -30,7 +30,7 @@ class Orbit:
     """The solutions of a model without parameters from every point of the balls ``start``.
 
     A step errs by about 2^-bits, whatever FLINT's precision is. Steps are taken when a call needs
-    them, in either direction of time, and kept. A call raises ``OutOfTime`` at the ``deadline``,
+    them, in either direction of time, and kept. A call raises ``OutOfTime`` at the ``budget``,
     and ``TooWide`` if the errors or the box have grown too wide to follow.
 
     >>> orbit = Orbit(Representation([[0, 2]]), [arb(1) / 2], 64, jacobian=True)
@@ -47,7 +47,7 @@ class Orbit:
         bits: int,
         *,
         jacobian: bool = False,
-        deadline: Deadline | None = None,
+        budget: Budget | None = None,
         order: int | None = None,
     ) -> None:
         if isinstance(mu, Representation):
@@ -58,7 +58,7 @@ class Orbit:
         if not all(ball.is_finite() for ball in start):
             raise Undecided("the start is unbounded")
         self._start = tuple(start)
-        self.deadline = deadline or Deadline(None)
+        self.budget = budget or Budget(None)
         self.on_step: Callable[[mpq], None] | None = None
         """Called with the time that each new step reaches."""
         self._plan = Plan.of(mu, bits, order)
@@ -125,7 +125,7 @@ class _Half:
         if near < abs(earliest.time) or abs(mark.time) > abs(self._next.time):
             self._next, self._steps, self._bytes = mark, [], 0
         for k in range(bisect_left(self._steps, near, key=lambda s: abs(s.end)), len(self._steps)):
-            orbit.deadline.check()
+            orbit.budget.check()
             yield self._steps[k]
             if abs(self._steps[k].end) >= far:
                 return
@@ -137,7 +137,7 @@ class _Half:
                 return
 
     def _extend(self, orbit: Orbit) -> Step:
-        step, self._next = advance(self._plan, self._next, orbit.deadline)
+        step, self._next = advance(self._plan, self._next, orbit.budget)
         self._steps.append(step)
         self._bytes += step.weight
         if self._bytes > _KEPT_BYTES:

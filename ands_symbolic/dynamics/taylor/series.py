@@ -14,7 +14,7 @@ import gmpy2
 import numpy as np
 from gmpy2 import bit_length, mpq, mpz
 
-from ...exact.limits import Deadline
+from ...runtime.budget import Budget
 from .arithmetic import ROOM, Arithmetic, Coefficients, ScaleTooLong, Vector
 from .floats import Exponents, Floats
 from .integers import Integers, sizes
@@ -71,7 +71,7 @@ class Expansion:
     order: int
     point: int
     varied: bool
-    deadline: Deadline
+    budget: Budget
 
     def series(self, decay: float) -> Series:
         """``decay`` guesses the ratio of a coefficient to the next; only speed depends on it."""
@@ -81,7 +81,7 @@ class Expansion:
         threshold = (point * 35 // 100 + 2) * one
         u = exact.argument([*self.start, one], 0)
         margins = {j: abs(c) - threshold for j, c in enumerate(u) if abs(c) > threshold + 2 * one}
-        y = _tanh(u, point, self.deadline)
+        y = _tanh(u, point, self.budget)
         for j in margins:
             y[j] = one if u[j] > 0 else -one
         first = exact.velocity(self.start, [*y, one], 1)
@@ -112,7 +112,7 @@ class Expansion:
     def _recurrence(
         self, numbers: Arithmetic, y0: list[Fixed], v0: list[Fixed], margins: dict[int, Fixed]
     ) -> Series:
-        point, check = self.point, self.deadline.check
+        point, check = self.point, self.budget.check
         velocity, argument, integrals = numbers.velocity, numbers.argument, numbers.integrals
         times, square = numbers.multiplier(), numbers.squarer()
         y, v = numbers.load(y0), numbers.load_rate(v0)
@@ -166,7 +166,7 @@ class Expansion:
             times = numbers.multiplier()
             column, moves = [numbers.load([mpz(i == j) << point for i in range(n)])], []
             for k, z in enumerate(zs):
-                self.deadline.check()
+                self.budget.check()
                 moves.append(numbers.argument(column[k], k))
                 v = numbers.velocity(column[k], times(z, moves[k], k), k + 1)
                 column.append(numbers.integrals(v, v, k + 1)[0])
@@ -198,12 +198,12 @@ def _travel(slope_sizes: Exponents, point: int, rounding: float) -> Fixed:
     return sum(terms) + (int(rounding) + 2) * len(slope_sizes)
 
 
-def _tanh(u: list[Fixed], point: int, deadline: Deadline) -> list[Fixed]:
+def _tanh(u: list[Fixed], point: int, budget: Budget) -> list[Fixed]:
     """Within 2 ulps: MPFR rounds correctly, and |u| sech² u < 1 tames the rounding of u."""
     with gmpy2.context(precision=point + 2):
         ulp, one = gmpy2.exp2(-point), gmpy2.exp2(point)
         values = []
         for first in range(0, len(u), 16):
-            deadline.check()
+            budget.check()
             values += [mpz(gmpy2.tanh(c * ulp) * one) for c in u[first : first + 16]]
         return values

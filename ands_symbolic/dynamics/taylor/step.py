@@ -12,8 +12,8 @@ from flint import arb, arb_mat, arb_poly
 from gmpy2 import mpq
 
 from ...exact.balls import enclose
-from ...exact.errors import Undecided
-from ...exact.limits import Deadline
+from ...runtime.budget import Budget
+from ...runtime.errors import Undecided
 from .arithmetic import Coefficients, ScaleTooLong
 from .control import MOST_TRAVEL, Plan, most_growth, rescaled
 from .defect import Tails, above, defect, two_to, variation_defect
@@ -153,12 +153,12 @@ class Step:
         return _polynomials(self.m or [])
 
 
-def advance(plan: Plan, start: Checkpoint, deadline: Deadline) -> tuple[Step, Checkpoint]:
+def advance(plan: Plan, start: Checkpoint, budget: Budget) -> tuple[Step, Checkpoint]:
     """The step from ``start``, and where it ends. Call it at about ``plan.point`` bits."""
     while True:
-        deadline.check()
+        budget.check()
         try:
-            step, scale, order = _attempt(plan, start, deadline)
+            step, scale, order = _attempt(plan, start, budget)
         except ScaleTooLong:
             step, scale, order = None, rescaled(start.scale, 1 / 8), start.order
         if step is not None:
@@ -166,11 +166,11 @@ def advance(plan: Plan, start: Checkpoint, deadline: Deadline) -> tuple[Step, Ch
         start = replace(start, scale=scale, order=order)
 
 
-def _attempt(plan: Plan, start: Checkpoint, deadline: Deadline) -> tuple[Step | None, mpq, int]:
+def _attempt(plan: Plan, start: Checkpoint, budget: Budget) -> tuple[Step | None, mpq, int]:
     """The step, unless it can use too little of its scale; and the next scale and order."""
     weights = plan.weights
     varied = start.derivative is not None
-    task = Expansion(weights, start.x, start.scale, start.order, plan.point, varied, deadline)
+    task = Expansion(weights, start.x, start.scale, start.order, plan.point, varied, budget)
     series = task.series(plan.decay(start.order))
     tails = Tails.of(weights, series)
     jacobian = Jacobian.of(weights, series, plan.accuracy(start.steps, start.growth))

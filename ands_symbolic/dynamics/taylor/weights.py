@@ -13,10 +13,10 @@ from flint import arb
 from gmpy2 import bit_length, lcm, mpq, mpz, unpack
 
 from ...exact.balls import enclose, precision, rising, to_mpq
-from ...exact.errors import TooLarge
 from ...exact.limits import MAX_BITS
 from ...exact.real import Real, Scalar
 from ...model.representation import Representation
+from ...runtime.errors import TooLarge
 from .floats import TINY, UP, Floats, norm, operator_norms
 from .grid import Grid
 from .products import Fixed, halves, packed

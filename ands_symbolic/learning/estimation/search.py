@@ -14,8 +14,8 @@ from itertools import count
 
 import numpy as np
 
-from ...exact.errors import OutOfTime
-from ...exact.parallel import Workers
+from ...runtime.errors import OutOfTime
+from ...runtime.workers import Workers
 from .moves import SLACK, Attempt, run
 from .network import Family, Network
 from .samples import Samples

@@ -21,8 +21,8 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack
 
-from ...exact.limits import Deadline
 from ...formats.trajectories import Array
+from ...runtime.budget import Budget
 from .network import Network
 from .samples import Samples, rms
 from .stepping import Stepper
@@ -174,11 +174,11 @@ def _tolerance(error: float) -> float:
     return max(min(error, 0.1) / 100, ROUNDING)
 
 
-def refine(here: Linearisation, iterations: int, gain: float, deadline: Deadline) -> Linearisation:
+def refine(here: Linearisation, iterations: int, gain: float, budget: Budget) -> Linearisation:
     """Levenberg-Marquardt, until the score falls by less than ``gain`` a step, or time is up."""
     damping, failures, slow, tuned = here.error**2, 0, 0, here.error
     for _ in range(iterations):
-        if not deadline.remaining() or here.error < 3 * ROUNDING:
+        if not budget.remaining() or here.error < 3 * ROUNDING:
             break
         trial = _trial(here, damping)
         if trial is None or trial.score >= here.score:

@@ -14,9 +14,9 @@ from ...checker.certificates import check
 from ...checker.claim import Rejected, confirm
 from ...exact.balls import precision
 from ...exact.enclosure import Enclosure, decimal_ball
-from ...exact.errors import Undecided
 from ...exact.reading import split_commas
 from ...model.verdict import Verdict
+from ...runtime.errors import Undecided
 from ..claims import Instance
 from ..status import Outcome, Status
 from .notation import Shown, counted

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from ...checker.claim import confirm
 from ...exact.conditions import Condition
-from ...exact.errors import BadInput, Undecided
 from ...exact.functions import substitute
 from ...exact.reading import split_commas
 from ...exact.real import ONE, ZERO, Scalar, parameter, parameters
 from ...exact.syntax import checked_name
+from ...runtime.errors import BadInput, Undecided
 from .audit import Audit, Kind
 from .notation import EQUALS, Shown, equation, formula, indented, relations, words
 from .reals import Scope, confirm_equal, differentiated

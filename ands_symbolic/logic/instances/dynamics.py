@@ -9,9 +9,9 @@ from flint import arb
 from ...checker.certificates import check
 from ...checker.claim import confirm
 from ...exact.balls import ball_sign, precision
-from ...exact.errors import Undecided
 from ...formats.matrices import to_json
 from ...model.verdict import CERTIFICATE_FORMAT
+from ...runtime.errors import Undecided
 from .audit import Audit, Kind, confirm_digits, digits_for
 from .notation import ABOUT, Shown, counted, equation, formula, indented, relations, vector, words
 from .subjects import Network

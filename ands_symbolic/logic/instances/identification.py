@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ...algebra.independence import independent
 from ...checker.claim import confirm
-from ...exact.errors import Undecided
+from ...runtime.errors import Undecided
 from .audit import Audit, Kind
 from .notation import Shown, indented, joined, vector, words
 from .reals import Comparison, Region, derived, described, meet, outside, refuse_any

@@ -11,11 +11,11 @@ from ...checker.claim import confirm
 from ...exact.balls import ball_sign, enclose, precision
 from ...exact.conditions import Condition
 from ...exact.enclosure import Enclosure
-from ...exact.errors import Undecided
 from ...exact.functions import substitute
 from ...exact.linear import rank
 from ...exact.points import point
 from ...exact.real import ONE, ZERO, dot, parameter
+from ...runtime.errors import Undecided
 from .audit import Audit, Kind, confirm_digits, digits_for
 from .notation import ABOUT, EQUALS, Shown, equation, formula, indented, vector, words
 from .reals import Scope, confirm_equal, differentiated

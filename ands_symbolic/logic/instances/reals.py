@@ -12,12 +12,12 @@ from ...algebra.parameters.space import Values
 from ...checker.claim import Rejected, confirm
 from ...exact.conditions import Condition
 from ...exact.decide import vanishes
-from ...exact.errors import BadInput, Undecided
 from ...exact.functions import derivative, substitute
-from ...exact.limits import Deadline
 from ...exact.reading import Reader, Vector, split_commas
 from ...exact.real import Scalar, all_atoms, parameters
 from ...exact.writing import brief
+from ...runtime.budget import Budget
+from ...runtime.errors import BadInput, Undecided
 from .audit import Audit
 from .notation import Shown, sign, vector
 
@@ -153,7 +153,7 @@ def refuse_any(region: Region, audit: Audit, fault: str) -> None:
         names = sorted({name for clause in case for c in clause for name in parameters(c.value)})
         single = [clause[0] for clause in case if not clause[1:]]
         excluded = [[c.value for c in clause] for clause in wide]
-        for values in candidates(names, single, excluded, Deadline(_SECONDS)):
+        for values in candidates(names, single, excluded, Budget(_SECONDS)):
             if all(any(_holds(c, values) for c in clause) for clause in case):
                 raise Rejected(f"{fault} at {listed(values)}")
     audit.rests_on.append("z3")

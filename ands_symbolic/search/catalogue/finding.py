@@ -8,12 +8,12 @@ from functools import partial
 from typing import Any, overload
 
 from ...checker.certificates import check
-from ...exact.errors import BadInput
-from ...exact.limits import Deadline
 from ...formats.matrices import to_json
 from ...model.pair import Pair
 from ...model.representation import Representation
 from ...model.verdict import Json, Verdict, latex_text
+from ...runtime.budget import Budget
+from ...runtime.errors import BadInput
 from ..conjectures import BATCH, falsify
 from ..strategies import rationals
 from . import group, identifiability, lemma, pairs, reduction
@@ -132,7 +132,7 @@ def counterexample(
         if (visible, hidden, seed) != (None, None, None):
             raise BadInput("sizes and a seed need a claim; name one from the list")
         return Catalogue(map(Claim.of, ENTRIES.values()))
-    Deadline(timeout)
+    Budget(timeout)
     entry = _entry(claim)
     if hidden is None:
         hidden = entry.hidden + (0 if seed is None else entry.spare)

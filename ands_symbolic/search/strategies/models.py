@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
 from ...algebra.group import Symmetry, negated
-from ...exact.errors import BadInput
 from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, ZERO
 from ...model.activation import ACTIVATIONS as _ACTIVATIONS
@@ -21,6 +20,7 @@ from ...model.leak import diagonal
 from ...model.pair import Pair, as_representation
 from ...model.parameters import same_values
 from ...model.representation import Representation
+from ...runtime.errors import BadInput
 from ..padding import Padding
 from .numbers import Weights, affine_rows, exact_weights, made_nonzero, points
 from .options import Choice, Size, choices, size_range

@@ -5,12 +5,12 @@ from __future__ import annotations
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
-from ...exact.errors import BadInput
 from ...exact.reading import Vector
 from ...exact.real import ONE, dot, parameter
 from ...model.leak import diagonal
 from ...model.pair import Pair
 from ...model.representation import Representation
+from ...runtime.errors import BadInput
 from .models import representations
 from .numbers import Weights, points
 from .options import Choice, Size, choices, numbered, size_range

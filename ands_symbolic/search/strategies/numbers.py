@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from ...exact.decide import is_zero
-from ...exact.errors import BadInput
 from ...exact.reading import Vector, scalar
 from ...exact.real import ONE, ZERO, Scalar
 from ...model import display
+from ...runtime.errors import BadInput
 from .options import numbered
 
 Weights: TypeAlias = "SearchStrategy[Any] | None"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
-from ...exact.errors import BadInput
+from ...runtime.errors import BadInput
 
 Size: TypeAlias = "int | tuple[int, int]"
 Choice: TypeAlias = "str | Iterable[str]"

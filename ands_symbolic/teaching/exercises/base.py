@@ -6,11 +6,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Generic, Literal, TypeVar
 
-from ...exact.errors import BadInput, Undecided
 from ...formats.files import loads
 from ...logic.statements import Question
 from ...model.pair import as_representation
 from ...model.representation import Representation
+from ...runtime.errors import BadInput, Undecided
 
 T = TypeVar("T")
 

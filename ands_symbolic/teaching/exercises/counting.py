@@ -6,9 +6,9 @@ from itertools import islice
 
 from ...algebra.orbits import minimal_models, orbit
 from ...algebra.reduction import reduce
-from ...exact.errors import BadInput
 from ...exact.points import point
 from ...exact.real import Real
+from ...runtime.errors import BadInput
 from .base import Exercise, Judgement, right, wrong
 from .products import typed
 from .trajectories import features, span

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from gmpy2 import mpq
 
 from ...exact.decide import is_zero, sign, vanishes
-from ...exact.errors import BadInput, Undecided
 from ...exact.functions import derivative, substitute
 from ...exact.reading import Reader, Vector
 from ...exact.real import Real, Scalar, parameters
+from ...runtime.errors import BadInput, Undecided
 from .base import Exercise, Judgement, right, wrong
 from .wording import entries, joined, value
 

@@ -8,10 +8,10 @@ from random import Random
 
 from ...algebra.irreducibility import violations
 from ...algebra.orbits import orbit
-from ...exact.errors import BadInput
 from ...formats.files import loads
 from ...model.pair import as_representation
 from ...model.representation import Representation
+from ...runtime.errors import BadInput
 from ...search.disguise import disguise
 from . import properties
 from .base import Exercise, Judgement, right, wrong

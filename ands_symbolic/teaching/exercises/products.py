@@ -8,7 +8,7 @@ import unicodedata
 from functools import reduce
 
 from ...algebra.group import Symmetry
-from ...exact.errors import BadInput
+from ...runtime.errors import BadInput
 from .wording import label, labels
 
 SYNTAX = (

@@ -6,8 +6,8 @@ from ...algebra.equivalence import equivalent
 from ...algebra.irreducibility import violations
 from ...algebra.ordering import ordering
 from ...exact.decide import sign
-from ...exact.errors import Undecided
 from ...model.representation import Representation
+from ...runtime.errors import Undecided
 from .wording import argument, joined, tidy, unit, value, vector, visible_part
 
 CONDITIONS = "A: no unit is dead. B: none is constant. C: none is ±x. D: no two are ± each other."

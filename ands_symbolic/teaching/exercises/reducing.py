@@ -8,10 +8,10 @@ from typing import Literal, TypeAlias
 
 from ...algebra.operations import Operation, applicable, apply
 from ...exact.decide import is_zero
-from ...exact.errors import BadInput
 from ...exact.real import Scalar
 from ...exact.writing import text
 from ...model.representation import Representation
+from ...runtime.errors import BadInput
 from . import properties
 from .base import Exercise, Judgement, right, wrong
 from .networks import padded

@@ -9,7 +9,7 @@ from random import Random
 from ...algebra.equivalence import equivalent
 from ...algebra.group import Symmetry, elements
 from ...algebra.ordering import ordering
-from ...exact.errors import BadInput
+from ...runtime.errors import BadInput
 from . import properties
 from .base import Exercise, Judgement, right, wrong
 from .products import SYNTAX, element, factors, typed

@@ -6,11 +6,11 @@ from ...dynamics.flow import flow
 from ...dynamics.identify import identify
 from ...exact.balls import ball_sign, precision
 from ...exact.decide import is_zero
-from ...exact.errors import Undecided
 from ...exact.linear import rank
 from ...exact.points import point
 from ...exact.reading import Matrix, Vector
 from ...model.representation import Representation
+from ...runtime.errors import Undecided
 from .base import Exercise, Judgement, right, wrong
 from .wording import argument, entries, joined, vector
 

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ...exact.decide import accurate
-from ...exact.errors import BadInput
 from ...exact.reading import Reader, Vector, split_commas
 from ...exact.real import Real, Scalar, parameter
 from ...exact.syntax import parse
 from ...exact.writing import brief
 from ...model.display import affine
 from ...model.representation import Representation
+from ...runtime.errors import BadInput
 
 NOTHING = re.compile(r"none|nothing|no|-|\{ *\}|∅", re.IGNORECASE)
 _GREEK = {"τ": "tau", "ρ": "rho", "ε": "eps", "epsilon": "eps", "δ": "delta"}

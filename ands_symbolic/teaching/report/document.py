@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 
-from ...exact.errors import BadInput
 from ...formats.disk import FilePath, check_writable, write_atomically
 from ...logic.results import CheckedStatement
 from ...logic.statements import RESULTS, Fact
 from ...logic.status import Status
 from ...model.verdict import Json
 from ...proofs.registry import thesis
+from ...runtime.errors import BadInput
 from ..verify import Verification, verify
 from .graph import graphs
 from .markup import Content, Html, badge, html, tag

@@ -16,8 +16,8 @@ from typing import Any, TypeVar
 
 from platformdirs import user_data_path
 
-from ...exact.errors import BadInput
 from ...formats.disk import FilePath, read_text, write_atomically
+from ...runtime.errors import BadInput
 
 T = TypeVar("T")
 

@@ -10,13 +10,13 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec
 
-from ...exact.errors import BadInput
 from ...formats.disk import FilePath
 from ...logic.kernel import Kernel
 from ...logic.results import CheckedStatement
 from ...logic.statements import Deduction, Question, Statement
 from ...proofs.questions.terms import TERMS
 from ...proofs.registry import thesis
+from ...runtime.errors import BadInput
 from ..exercises.base import Exercise
 from ..exercises.kinds import exercise
 from ..verify import Verification, notation, opening, resolve

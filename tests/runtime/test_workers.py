@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from ands_symbolic.exact import parallel
-from ands_symbolic.exact.errors import BadInput, OutOfTime
-from ands_symbolic.exact.limits import Deadline
-from ands_symbolic.exact.parallel import Workers
+from ands_symbolic.runtime import workers as parallel
+from ands_symbolic.runtime.budget import Budget
+from ands_symbolic.runtime.errors import BadInput, OutOfTime
+from ands_symbolic.runtime.workers import Workers
 
 SCRIPT = """
 import operator, os, sys, time
-from ands_symbolic.exact import parallel
+from ands_symbolic.runtime import workers as parallel
 parallel.WORTH_SECONDS = 0
 print("started", flush=True)
 with parallel.Workers() as workers:
@@ -61,8 +61,8 @@ def test_endless_items_errors_and_closures(eager):
         assert list(workers.map(lambda x: x + 1, range(3))) == [1, 2, 3]
 
 
-def test_a_deadline_ends_the_workers(eager):
-    with pytest.raises(OutOfTime), Workers(deadline=Deadline(0.3)) as workers:
+def test_a_budget_ends_the_workers(eager):
+    with pytest.raises(OutOfTime), Workers(budget=Budget(0.3)) as workers:
         try:
             list(workers.map(time.sleep, [600] * 3))
         finally:

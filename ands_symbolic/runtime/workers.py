@@ -24,8 +24,8 @@ from typing import IO, Any, Self, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from .budget import Budget
 from .errors import BadInput
-from .limits import Deadline
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -53,17 +53,17 @@ class Workers:
 
     Without an ``executor``, tasks run in this process until they have taken ``WORTH_SECONDS``,
     and then on all cores; a task that cannot be pickled stays here. ``map`` raises OutOfTime once
-    the deadline has passed, but cannot interrupt a task in this process: keep tasks short.
+    the budget has passed, but cannot interrupt a task in this process: keep tasks short.
 
     >>> with Workers() as workers:
     ...     list(workers.map(abs, [-1, 2, -3]))
     [1, 2, 3]
     """
 
-    def __init__(self, executor: Executor | None = None, deadline: Deadline | None = None) -> None:
+    def __init__(self, executor: Executor | None = None, budget: Budget | None = None) -> None:
         if executor is not None and not hasattr(executor, "submit"):
             raise BadInput(f"executor must be a concurrent.futures.Executor, not {executor!r:.40}")
-        self.deadline = deadline or Deadline(None)
+        self.budget = budget or Budget(None)
         self._executor = executor
         self._cores = cores()
         self._spent = 0.0
@@ -79,14 +79,14 @@ class Workers:
 
     @contextmanager
     def share(self, fraction: float) -> Iterator[None]:
-        """Inside a ``with`` block, the deadline comes after this fraction of the time left."""
-        whole = self.deadline
-        self.deadline = Deadline(fraction * whole.remaining() or 1e-9)
-        self.deadline.seconds = whole.seconds  # the limit that its message names
+        """Inside a ``with`` block, the budget comes after this fraction of the time left."""
+        whole = self.budget
+        self.budget = Budget(fraction * whole.remaining() or 1e-9)
+        self.budget.seconds = whole.seconds  # the limit that its message names
         try:
             yield
         finally:
-            self.deadline = whole
+            self.budget = whole
 
     def map(self, task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
         """``task(item)`` for each item, lazily and in order; an error is raised in its turn."""
@@ -95,7 +95,7 @@ class Workers:
         while ahead and self._executor is None:
             if len(ahead) > 1 and self._cores > 1 and self._spent >= WORTH_SECONDS:
                 break
-            self.deadline.check()
+            self.budget.check()
             start = time.monotonic()
             result = _call(task, ahead.popleft())
             self._spent += time.monotonic() - start
@@ -107,7 +107,7 @@ class Workers:
         pending: deque[tuple[T, Future[Any]]] = deque()
         try:
             for item in items:
-                self.deadline.check()
+                self.budget.check()
                 pending.append((item, self._submit(task, item)))
                 if len(pending) >= (4 * self._cores if self._executor is None else _AHEAD):
                     yield self._next(task, pending)
@@ -125,14 +125,14 @@ class Workers:
 
     def _next(self, task: Callable[[T], R], pending: deque[tuple[T, Future[Any]]]) -> R:
         item, future = pending[0]
-        while not wait([future], min(0.25, self.deadline.remaining())).done and not future.done():
-            self.deadline.check()
+        while not wait([future], min(0.25, self.budget.remaining())).done and not future.done():
+            self.budget.check()
         pending.popleft()
         if self._executor is not None:
             result: R = future.result()
         else:
             # What failed in a worker is run here, where it works or raises with its traceback.
-            self.deadline.check()
+            self.budget.check()
             data = future.result()
             result = pickle.loads(data) if data else _call(task, item)  # noqa: S301
         return result
