@@ -32,8 +32,8 @@ def symbol(name: str, symbols: Symbols = None) -> Any:
 def to_sympy(x: Scalar, symbols: Symbols = None) -> Any:
     """
     >>> from ands_symbolic.exact.reading import scalar
-    >>> to_sympy(scalar("sqrt(8)/a + tanh(-1)"))
-    (2*sqrt(2) - a*tanh(1))/a
+    >>> to_sympy(scalar("sqrt(8)*tanh(-1)/a"))
+    -2*sqrt(2)*tanh(1)/a
     """
     if not isinstance(x, Real):
         return sympy.Rational(int(x.numerator), int(x.denominator))

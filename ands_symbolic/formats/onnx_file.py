@@ -21,7 +21,7 @@ def from_onnx(data: bytes, path: Path) -> Representation:
         from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
     except ImportError:
         raise BadInput(
-            'reading ONNX needs an extra; install it with: pip install "ands-symbolic[onnx]"'
+            'reading ONNX needs an extra; in your clone, run: pip install ".[onnx]"'
         ) from None
     try:
         graph = onnx.load_model_from_string(data).graph

@@ -41,7 +41,7 @@ def test_proposition_4_4_in_a_terminal(tmp_path, request):
         if line is not None:
             child.sendline(line)
         child.expect_exact("\x1b[2J")
-        child.expect(r"\n(\x1b\[\?\d+h)*> ")
+        child.expect(r"\n(\x1b\[\??\d+[hm])*> ")
         rows = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]", "", child.before).splitlines()
         assert len(rows) < 24
         return " ".join(" ".join(rows).split())

@@ -2,13 +2,14 @@
 
 import random
 
+import gmpy2
 import numpy as np
 import pytest
 from flint import arb, fmpz_poly
 from gmpy2 import mpq, mpz
 from support_flow import EXAMPLE_12, by_mpmath, overlap, random_problem
 
-from ands_symbolic import flow
+from ands_symbolic import flow, loads
 from ands_symbolic.dynamics.taylor import orbit as orbits
 from ands_symbolic.dynamics.taylor.convolutions import Convolution
 from ands_symbolic.dynamics.taylor.defect import tail
@@ -151,3 +152,15 @@ def test_the_derivative_over_a_ball_of_times():
     orbit = Orbit(EXAMPLE_12, [arb(1), arb(2), arb(3)], 50, jacobian=True)
     whole = orbit.derivative(arb(0.25, 1))
     assert all(whole.contains(orbit.derivative(arb(k / 8))) for k in range(-6, 11))
+
+
+@pytest.mark.parametrize("digits", [10, 300])
+@pytest.mark.parametrize(("field", "state"), [("-x", "exp(-1)"), ("1", "2")])
+def test_a_field_without_units_gives_gmpy2_no_empty_list(monkeypatch, field, state, digits):
+    def pack(values, slot, original=gmpy2.pack):
+        assert values, "gmpy2 2.2 would kill the process"
+        return original(values, slot)
+
+    monkeypatch.setattr(gmpy2, "pack", pack)
+    (found,) = flow(loads(f"x' = {field}"), [1], 1, digits=digits).enclosures
+    assert found.contains(state)

@@ -137,5 +137,5 @@ def test_a_damaged_file_and_a_missing_extra(tmp_path, monkeypatch):
     with pytest.raises(BadInput, match="outside the family"):
         load(path)
     monkeypatch.setitem(sys.modules, "onnx", None)
-    with pytest.raises(BadInput, match=r'pip install "ands-symbolic\[onnx\]"'):
+    with pytest.raises(BadInput, match=r'pip install "\.\[onnx\]"'):
         load(path)

@@ -12,10 +12,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from gmpy2 import mpz, pack, unpack
+from gmpy2 import mpz, unpack
 
 from .floats import Floats
-from .products import Fixed, halves
+from .products import Fixed, halves, pack
 
 GUARD_LIMBS = 2
 """Sums are formed to this many more limbs than are kept."""

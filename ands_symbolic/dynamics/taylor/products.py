@@ -10,7 +10,8 @@ import functools
 from collections.abc import Callable, Generator, Sequence
 from typing import Any, TypeAlias
 
-from gmpy2 import bit_length, f_mod_2exp, mpz, pack, unpack
+import gmpy2
+from gmpy2 import bit_length, f_mod_2exp, mpz, unpack
 
 Fixed: TypeAlias = Any
 """A gmpy2 integer that counts ulps."""
@@ -141,6 +142,12 @@ class Products:
         biased = unpack(f_mod_2exp(terms + halves(count, slot), count * slot), slot)
         for k, c in enumerate(biased, start):
             ahead[k] += (c - half) << shift
+
+
+def pack(values: list[Fixed], slot: int) -> Fixed:
+    """Σ values[k]·2^(k·slot), for values from 0 to 2^slot - 1."""
+    # Given no values, some releases of gmpy2 divide by zero, which kills the process.
+    return gmpy2.pack(values, slot) if values else mpz(0)  # noqa: TID251
 
 
 def packed(values: Sequence[Fixed], slot: int) -> Fixed:
