@@ -14,9 +14,9 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, NoReturn
 
+from ..formats.ledger import ledger
 from ..runtime.errors import BadInput, Undecided
 from .status import (
     BAD_INPUT,
@@ -142,9 +142,8 @@ def _dispatch(arguments: Sequence[str]) -> None:
             say(f"ands-symbolic {version('ands-symbolic')}")
         case [name, *rest] if name in COMMANDS:
             function = command_function(name)
-            values = _parsed(name, function, rest)
-            _protect_inputs(values)
-            function(**values)
+            with ledger():  # the options reserve their outputs as they are parsed
+                function(**_parsed(name, function, rest))
         case [name, *_]:
             meant = difflib.get_close_matches(name, COMMANDS, 1, 0.5)
             hint = f"did you mean {meant[0]}? " if meant and not name.startswith("-") else ""
@@ -221,11 +220,3 @@ def _options_first(words: Sequence[str], parameters: Sequence[Any]) -> list[str]
         else:
             arguments.append(word)
     return [*options, "--", *arguments]
-
-
-def _protect_inputs(values: dict[str, Any]) -> None:
-    """Refuse to write a certificate over a model that the same command reads or writes."""
-    paths = [os.path.realpath(x) for x in values.values() if isinstance(x, Path)]
-    certificate = values.get("certificate")
-    if isinstance(certificate, Path) and paths.count(os.path.realpath(certificate)) > 1:
-        raise BadInput(f"{certificate} is named twice; give the certificate a file of its own")

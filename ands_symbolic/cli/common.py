@@ -15,31 +15,19 @@ import typer
 from ..exact.reading import Reader, split_commas
 from ..exact.real import parameters
 from ..exact.syntax import checked_name
-from ..formats.disk import check_writable, naming
+from ..formats.disk import naming
 from ..formats.equations_slips import DoubtfulName
-from ..formats.files import check_model_path, load, save, write_atomically
+from ..formats.files import load, save, write_atomically
 from ..formats.jsontext import json_text
 from ..formats.matrices import Model
 from ..model.parameters import parameter_values
 from ..model.verdict import Verdict, shortened
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, Undecided
+from .outputs import certificate_path, model_path
 from .status import STATUS
 from .status import say as say
 from .status import warn as warn
-
-
-def writable(path: Path | None) -> Path | None:
-    """A Typer callback that refuses an output file before the work starts."""
-    if path is not None:
-        check_writable(path)
-    return path
-
-
-def _model_path(path: Path | None) -> Path | None:
-    if path is not None:
-        check_model_path(path)
-    return path
 
 
 def _seconds(seconds: float | None) -> float | None:
@@ -67,7 +55,7 @@ Certificate: TypeAlias = Annotated[
     typer.Option(
         "--certificate",
         metavar="FILE",
-        callback=writable,
+        callback=certificate_path,
         help="Write a certificate that `ands check` confirms.",
     ),
 ]
@@ -77,7 +65,7 @@ Output: TypeAlias = Annotated[
         "--output",
         "-o",
         metavar="FILE",
-        callback=_model_path,
+        callback=model_path,
         help="Write the model; the ending (.json, .ands, .txt, .npz) picks the format.",
     ),
 ]

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..formats.files import check_model_path, save
+from ..formats.disk import write_atomically
+from ..formats.files import file_content
 from ..formats.matrices import Model, to_json
 from ..model.pair import Pair
 from ..runtime.errors import BadInput
@@ -25,6 +26,7 @@ from .common import (
     say,
     warn,
 )
+from .outputs import model_path, reserve_default
 
 
 def _count(flag: str, meaning: str) -> Any:
@@ -70,7 +72,7 @@ def counterexample(
             raise BadInput("these options need a CLAIM; `ands counterexample` lists them")
         finish(catalogue.counterexample(), as_json)
     if output is not None and not _is_folder(output):
-        check_model_path(output)
+        model_path(output)
     found = catalogue.counterexample(
         claim,
         visible=visible,
@@ -157,8 +159,10 @@ def _save_all(models: dict[str, Model], output: Path) -> None:
         paths = [output / f"{name}.json" for name in models]
     else:
         paths = [output, *(output.with_stem(f"{output.stem}-{name}") for name in [*models][1:])]
-    for path in paths:
-        check_model_path(path)
-    for path, model in zip(paths, models.values(), strict=True):
-        save(model, path)
+    contents = list(map(file_content, models.values(), paths))
+    for path, content in zip(paths, contents, strict=True):
+        if path != output:
+            reserve_default(path, "delete it, or give -o another name", content)
+    for path, content in zip(paths, contents, strict=True):
+        write_atomically(path, content)
     warn(f"Wrote {', '.join(map(str, paths))}.")

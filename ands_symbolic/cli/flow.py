@@ -19,8 +19,8 @@ from .common import (
     load_model,
     print_json,
     progress_bar,
-    writable,
 )
+from .outputs import output_path
 
 
 def flow(
@@ -46,7 +46,7 @@ def flow(
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", callback=writable, help="Write the CSV here."
+            "--output", "-o", metavar="FILE", callback=output_path, help="Write the CSV here."
         ),
     ] = None,
     pieces: Annotated[int, typer.Option(metavar="K", help="Cut a box into at most K parts.")] = 32,
@@ -72,8 +72,6 @@ def flow(
     elif output is not None or radii:
         raise BadInput("--output and --radii belong to the CSV; add --samples N")
     loaded = load_model(model, values)
-    if output is not None and output.exists() and output.samefile(model):
-        raise BadInput(f"{output} is the model; give the CSV a file of its own")
     with progress_bar("Integrating") as progress:
         result = flows.flow(
             loaded,

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from ..formats.disk import check_writable
 from .common import AsJson, Output, finish, progress_bar, save_model
+from .outputs import picture_path
 
 
 def learn(
@@ -45,7 +45,12 @@ def learn(
     seed: Annotated[int, typer.Option("--seed", metavar="N", help="Seeds the starts.")] = 0,
     plot: Annotated[
         Path | None,
-        typer.Option("--plot", metavar="FILE", help="Draw data and fit (.png, .svg or .pdf)."),
+        typer.Option(
+            "--plot",
+            metavar="FILE",
+            callback=picture_path,
+            help="Draw data and fit (.png, .svg or .pdf).",
+        ),
     ] = None,
     output: Output = None,
     timeout: Annotated[
@@ -64,11 +69,6 @@ def learn(
     """
     from ..learning.learn import learn as fit
 
-    if plot is not None:
-        from ..formats.pictures import picture_format
-
-        check_writable(plot)
-        picture_format(plot)
     with progress_bar("Fitting") as progress:
         result = fit(
             data,

@@ -11,15 +11,8 @@ from typing import Annotated, TypeAlias
 import typer
 
 from ..runtime.errors import BadInput
-from .common import AsJson, ModelFile, Set, Timeout, finish, load_model, progress_bar, say, writable
-
-
-def _picture_path(path: Path) -> Path | None:
-    from ..formats.pictures import picture_format
-
-    picture_format(path)
-    return writable(path)
-
+from .common import AsJson, ModelFile, Set, Timeout, finish, load_model, progress_bar, say
+from .outputs import picture_path
 
 Digits: TypeAlias = Annotated[
     int, typer.Option(metavar="D", help="Each radius is at most 10^-D max(1, |mid|).")
@@ -31,7 +24,7 @@ Box: TypeAlias = Annotated[
 Picture: TypeAlias = Annotated[
     Path,
     typer.Option(
-        "--output", "-o", metavar="FILE", callback=_picture_path, help="A .png, .svg or .pdf file."
+        "--output", "-o", metavar="FILE", callback=picture_path, help="A .png, .svg or .pdf file."
     ),
 ]
 

@@ -14,11 +14,14 @@ import typer
 
 from ..logic.status import Status
 from ..runtime.errors import BadInput
-from .common import AsJson, Timeout, print_json, progress_bar, say, warn, writable
+from .common import AsJson, Timeout, print_json, progress_bar, say, warn
+from .outputs import output_path, reserve_default
 from .status import STATUS
 
 if TYPE_CHECKING:
     from ..teaching.tutor import Tutor
+
+_REPORT = Path("thesis.html")
 
 
 def tutor(
@@ -83,8 +86,15 @@ def _converse(session: Tutor, statement: str | None) -> None:
 
 def report(
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", callback=writable, help="The page.")
-    ] = Path("thesis.html"),
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            callback=output_path,
+            help=f"The page. By default {_REPORT}, unless that exists.",
+        ),
+    ] = None,
     title: Annotated[
         str | None, typer.Option("--title", metavar="TEXT", help="A heading of your own.")
     ] = None,
@@ -100,6 +110,9 @@ def report(
     """
     from ..teaching import report as writing
 
+    if output is None:
+        output = _REPORT
+        reserve_default(output, f"to replace it, add -o {output}")
     with progress_bar("Checking and drawing") as progress:
         page = writing.report(
             output, title=title, figures=figures, timeout=timeout, progress=progress

@@ -1,4 +1,4 @@
-"""Bytes from and to files, with a size limit and without half-written results."""
+"""Bytes from and to files, with a size limit, and without half-written or lost files."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from ..exact.limits import MAX_ENTRIES
 from ..runtime.errors import BadInput
+from .ledger import Guard, current_ledger
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -40,6 +41,7 @@ def check_entries(count: int) -> None:
 
 
 def read_bytes(path: FilePath) -> bytes:
+    current_ledger().note_input(Path(path))
     with naming(path):
         try:
             with Path(path).open("rb") as file:
@@ -80,8 +82,25 @@ def check_writable(path: FilePath) -> None:
         raise BadInput(f"{path}: there is no permission to write here; choose another place")
 
 
+def reserve(path: FilePath, guard: Guard | None = None) -> None:
+    """Announce an output of this command, once, so that a clash shows before the work starts."""
+    check_writable(path)
+    current_ledger().reserve(Path(path), guard)
+
+
 def write_atomically(path: FilePath, data: str | bytes) -> None:
-    """Afterwards the file holds all of ``data``, or is as it was."""
+    """Afterwards the file holds all of ``data``, or is as it was.
+
+    A file that the same command has read or written is refused.
+    """
+    ledger = current_ledger()
+    ledger.check_output(Path(path))
+    update_atomically(path, data)
+    ledger.note_output(Path(path))
+
+
+def update_atomically(path: FilePath, data: str | bytes) -> None:
+    """Write a file of our own whose old content has been read, and is part of ``data``."""
     check_writable(path)
     data = data.encode() if isinstance(data, str) else data
     try:

@@ -63,12 +63,16 @@ def loads(text: str) -> Model:
 def save(model: Model, path: FilePath) -> None:
     """Write a model exactly, as .json, .npz or equations (.ands, .txt); never half a file."""
     check_model_path(path)
+    write_atomically(path, file_content(model, path))
+
+
+def file_content(model: Model, path: FilePath) -> bytes:
+    """What ``save`` writes."""
     model = model if isinstance(model, Pair) else as_representation(model)
-    data: str | bytes
     with naming(path):
         match Path(path).suffix.lower():
             case ".json":
-                data = json_text(to_json(model)) + "\n"
+                data = (json_text(to_json(model)) + "\n").encode()
             case ".npz":
                 from .arrays import to_npz
 
@@ -76,9 +80,9 @@ def save(model: Model, path: FilePath) -> None:
             case _ if isinstance(model, Pair) and (model.a is None or model.defects()):
                 raise BadInput("a pair outside M_r^n has no equations in x; save it as .json")
             case _:
-                data = to_equations(as_representation(model))
+                data = to_equations(as_representation(model)).encode()
         check_size(len(data))
-    write_atomically(path, data)
+    return data
 
 
 def check_model_path(path: FilePath) -> None:

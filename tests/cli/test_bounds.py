@@ -27,8 +27,9 @@ def test_compress_agrees_with_equiv(tmp_path):
 def test_a_missed_error_overwrites_nothing(tmp_path):
     model = tmp_path / "model.ands"
     model.write_text("x' = -x + tanh(9x + 4) + tanh(9x - 4)\n")
-    result = ands("compress", model, "--box", "-1:1", "--error", "1e-3", "-o", model)
-    assert result.status == 3 and "left as it is" in result.err and load(model).r == 2
+    (earlier := tmp_path / "earlier.ands").write_text("x' = -x")
+    result = ands("compress", model, "--box", "-1:1", "--error", "1e-3", "-o", earlier)
+    assert result.status == 3 and "left as it is" in result.err and load(earlier).r == 0
 
 
 def test_bad_targets_name_the_file_and_the_fix(tmp_path):

@@ -40,7 +40,7 @@ def test_samples_have_radii_when_asked_or_when_digits_are_not_promised(option):
 def test_the_model_is_never_overwritten(tmp_path):
     model = shutil.copy(RUN[1], tmp_path)
     result = ands("flow", model, *RUN[2:], "--to", "1", "--samples", "2", "-o", model)
-    assert result.status == 2 and "is the model" in result.err
+    assert result.status == 2 and "is an input" in result.err
 
 
 def test_the_time_limit_is_unknown():

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from platformdirs import user_data_path
 
-from ...formats.disk import FilePath, read_text, write_atomically
+from ...formats.disk import FilePath, read_text, update_atomically
 from ...runtime.errors import BadInput
 
 T = TypeVar("T")
@@ -113,7 +113,7 @@ class Store:
             with _locked(self.path.parent):
                 self._load()  # judging takes time, in which another tutor may have saved
                 data = {"format": FORMAT, **asdict(self.progress)}
-                write_atomically(self.path, json.dumps(data, indent=1) + "\n")
+                update_atomically(self.path, json.dumps(data, indent=1) + "\n")
         except (OSError, BadInput) as error:
             self._unsaved = f"Your progress is not being saved: {error}"
         else:
