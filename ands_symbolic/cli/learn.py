@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from .common import AsJson, Output, finish, progress_bar, save_model
+from ..model.verdict import shortened
+from .common import AsJson, Output, finish, progress_bar, save_model, warn
 from .outputs import picture_path
 
 
@@ -81,6 +82,8 @@ def learn(
             timeout=timeout,
             progress=progress,
         )
+    for line in shortened([str(lines) for lines in result.data.skipped if not lines.hold_numbers]):
+        warn(f"note: {line}")
     save_model(result.model, output)
     if plot is not None:
         result.plot(plot)

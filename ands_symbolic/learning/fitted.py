@@ -45,6 +45,11 @@ class Fitted:
     def status(self) -> str:
         return "fitted"
 
+    @property
+    def time(self) -> str | None:
+        """The heading of the time column: "" if it has none, and None if the data were arrays."""
+        return ", ".join(self.data.time_columns) if self.data.time_columns else None
+
     def to_json(self) -> Json:
         return {
             "status": self.status,
@@ -52,6 +57,7 @@ class Fitted:
             "residual": self.residual,
             "residuals": self.residuals,
             "r": self.model.r,
+            "time": self.time,
             "trajectories": len(self.data.times),
             "samples": self.data.samples,
             "weights": self.weights,
@@ -91,7 +97,12 @@ class Fitted:
             )
         else:
             weights = "The weights are rounded: the data single out no simple rationals."
-        return [weights, *(f"Warning: {warning}" for warning in self.warnings)]
+        columns = (
+            f"the column {name!r:.40}" if name else "the first column"
+            for name in self.data.time_columns
+        )
+        time = [f"The time is {', or '.join(columns)}."] if self.data.time_columns else []
+        return [*time, weights, *(f"Warning: {warning}" for warning in self.warnings)]
 
     def __repr__(self) -> str:
         shown = self.model.equations() if self.weights <= MOST_ENTRIES else [repr(self.model)]

@@ -9,7 +9,7 @@ from scipy.integrate import solve_ivp
 
 from ..formats.numeric import NumpyField, to_numpy
 from ..formats.pictures import Picture
-from ..formats.trajectories import Array, Trajectories
+from ..formats.trajectories import TIME, Array, Trajectories
 from ..model.representation import Representation
 from .estimation.samples import Indices
 
@@ -43,7 +43,7 @@ def figure(
         curves.set_ylabel(_label(name, data.units.get(name)), parse_math=False)
     for column, heading in enumerate(("samples (dots) and model (lines)", "sample − model")):
         axes[0, column].set_title(heading, fontsize="medium")
-        axes[-1, column].set_xlabel(_label("t", data.units.get("")), parse_math=False)
+        axes[-1, column].set_xlabel(_label("t", data.units.get(TIME)), parse_math=False)
     if len(states) < len(data.states) or len(runs) < len(paths):
         title += f"\n(the first {len(states)} states and {len(runs)} trajectories are shown)"
     drawn.suptitle(title)

@@ -62,7 +62,8 @@ def learn(
     v' = -1/2*v + 3/2
     """
     budget = Budget(timeout)
-    trajectories = read_trajectories(data, states=states, time=time)
+    with budget.enforced():
+        trajectories = read_trajectories(data, states=states, time=time)
     _check_count(seed, "seed")
     one_each = isinstance(tau, str) and tau == "each"
     rates = None if tau is None or one_each else _rates(tau, len(trajectories.states))
@@ -86,6 +87,7 @@ def learn(
         warnings = [*freedom(frame, here), *_misfits(samples, fit)]
     for name, reason in trajectories.ignored.items():
         warnings.append(f"The column {name!r:.40} {reason}, and was left out.")
+    warnings += [f"{lines}." for lines in trajectories.skipped if lines.hold_numbers]
     if hidden is not None and estimate.net.r < hidden:
         warnings.append(f"Only {estimate.net.r} of the {hidden} hidden units were needed.")
     if search.timed_out or not budget.remaining():

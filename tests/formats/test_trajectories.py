@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from ands_symbolic import BadInput
-from ands_symbolic.formats.trajectories import read_trajectories
+from ands_symbolic.formats.trajectories import csv_file, read_trajectories, reading
+from ands_symbolic.runtime.budget import Budget
+from ands_symbolic.runtime.errors import OutOfTime
 
 CLEAN = "t,x,y\n0,1.5,-2\n0.5,1.25,-0.001\n2,1000.75,3\n"
 BODY = CLEAN.partition("\n")[2]
@@ -46,6 +50,18 @@ SAVED = {
     "units": CLEAN.replace("t,x,y", "Time (s),x [mV],y (1/s)"),
     "row of units": CLEAN.replace("y\n", "y\ns,mV,1/s\n"),
     "remarks": "t,x,note,y\n0,1.5,ok,-2\n0.5,1.25,,-0.001\n2,1000.75,see run 2,3\n",
+    "a remark of two lines": 't,x,note,y\n0,1.5,"a, b\nc",-2\n0.5,1.25,,-0.001\n2,1000.75,,3',
+    "inches": 't,x,note,y\n0,1.5,a 5" pipe,-2\n0.5,1.25,a 6" pipe,-0.001\n2,1000.75,,3\n',
+    "an open quote at the very end": CLEAN.replace("y\n", "y,note\n").replace(",3\n", ',3,"ok\n'),
+    "spaces, and a remark or none": "t x y note\n0 1.5 -2 ok\n0.5 1.25 -0.001\n2 1000.75 3\n",
+    "a rule of hashes": CLEAN.replace("\n0.5", "\n########,,\n0.5"),
+    "spaces, and a comment with numbers": CLEAN.replace(",", " ").replace("\n2", "\n# run 2\n2"),
+    "a comment that explains the header": CLEAN.replace("y\n", "y\n# time, place, speed\n"),
+    "a unit called T": CLEAN.replace("y\n", "y\ns,T,V\n"),
+    "a label called T": "run,t,x,y\nT,0,1.5,-2\nT,0.5,1.25,-0.001\nT,2,1000.75,3\n",
+    "row numbers under #": "#,t,x,y\n1,0,1.5,-2\n2,0.5,1.25,-0.001\n3,2,1000.75,3\n",
+    "samples called #1": "tube,t,x,y\n#1,0,1.5,-2\n#2,0.5,1.25,-0.001\n#3,2,1000.75,3\n",
+    "days of the week": "day,t,x,y\nMon,0,1.5,-2\nMon,0.5,1.25,-0.001\nTue,2,1000.75,3\n",
     "minus sign": CLEAN.replace("-", "−"),
     "pandas": ",t,x,y\n0,0,1.5,-2\n1,0.5,1.25,-1e-3\n2,2,1000.75,3\n",
     "time last": "x,y,time\n1.5,-2,0\n1.25,-0.001,0.5\n1000.75,3,2\n",
@@ -87,6 +103,102 @@ def test_interleaved_trajectories(read):
     assert [x.tolist() for x in data.values] == [[[1], [2]], [[5], [6]]]
 
 
+@pytest.mark.parametrize("mark", ["#", "# ", "%", "#run"])
+@pytest.mark.parametrize("header", ["run,t,x", "# run,t,x", "A title\n# made by me\nrun,t,x"])
+def test_labels_that_start_like_comments(read, header, mark):
+    data = read(f"{header}\n{mark}1,0,1\n{mark}1,1,3\n# the second\n{mark}2,0,5\n{mark}2,2,4\n")
+    assert [t.tolist() for t in data.times] == [[0, 1], [0, 2]]
+    assert [x.tolist() for x in data.values] == [[[1], [3]], [[5], [4]]]
+
+
+def test_every_other_line_is_accounted_for(read):
+    data = read("Run 7\ngain,2,3\nt,x\ns,mV\n0,1\n\n# cold\n#1,9\n2,3\n% 3,9\n4,5\n")
+    assert data.times[0].tolist() == [0, 2, 4]
+    assert [(x.role, x.lines, x.hold_numbers) for x in data.skipped] == [
+        ("title", (1,), False),
+        ("title", (2,), True),
+        ("units", (4,), False),
+        ("comment", (7,), False),
+        ("comment", (8, 10), True),
+    ]
+
+
+CELLS = st.sampled_from(
+    ['"', '"a', 'a"', '"a,b"', "#", "#1", "%", "####", "#N/A", "", "t", "T", "-"]
+)
+
+
+@settings(max_examples=300)
+@given(
+    st.permutations(["run", "t", "x", "note"]),
+    st.sampled_from(",; \t"),
+    st.lists(st.tuples(st.integers(0, 5), st.integers(0, 3), CELLS), max_size=3),
+)
+def test_no_slip_loses_a_row_in_silence(header, delimiter, slips):
+    rows = [{"run": "A", "t": f"{k}.5", "x": f"{k * k}.25", "note": "ok"} for k in range(6)]
+    for row, column, cell in slips:
+        rows[row][header[column]] = cell
+    lines = [header, *([row[name] for name in header] for row in rows)]
+    try:
+        data = csv_file.from_csv("\n".join(map(delimiter.join, lines)), "", None, None)
+    except BadInput:
+        return
+    samples = {
+        (t, x)
+        for ts, xs in zip(data.times, data.values, strict=True)
+        for t, (x,) in zip(ts, xs, strict=True)
+    }
+    left_out = {line - 2 for skipped in data.skipped for line in skipped.lines}
+    assert samples == {(k + 0.5, k * k + 0.25) for k in range(6) if k not in left_out}
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "time", "states"),
+    [
+        ("day,T,V", {"time": "day"}, "day", ("T", "V")),
+        ("day,t,V", {"time": "day"}, "day", ("t", "V")),
+        ("time,T,V", {}, "time", ("T", "V")),
+        ("t,day,V", {"time": "t"}, "t", ("V",)),
+        ("t,day,V", {"states": "day,V"}, "t", ("day", "V")),
+        ("T,P,V", {"time": "T"}, "T", ("P", "V")),
+        ("t,cells per day,V", {}, "t", ("cells_per_day", "V")),
+    ],
+)
+def test_the_time_column(read, header, options, time, states):
+    data = read(f"{header}\n0,20,1\n1,21,5\n3,25,2\n", **options)
+    assert (data.time_columns, data.states) == ((time,), states)
+    assert data.times[0].tolist() == [0, 1, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "states", "option"),
+    [
+        ("day,T,V\n0,20,1\n1,21,5\n", None, "day"),
+        ("day,T,V\n0,20,1\n1,21,5\n", "V", "day"),
+        ("day,T,V\n0,20,1\n1,21,5\n", "T,V", "day"),
+        ("day,t,V\n0,20,1\n1,21,5\n", None, "day"),
+        ("T,V,Hours\n20,1,0\n21,0,1\n", None, "Hours"),
+        ("dpi,T,V\n0,20,1\n1,21,0\n", None, "dpi"),
+        ("T,V,dpi\n20,1,0\n21,0,1\n", None, "T"),
+        ("T,V\n21,1\n20,0\n", None, "T"),
+        ("T (K),V\n20,1\n21,0\n", None, "T"),
+        ("T,V\n°C,l\n20,1\n21,0\n", None, "T"),
+        ("t,time,V\n0,0,1\n1,60,0\n", None, "t"),
+        ("age,time_constant,V\n0,1,1\n1,2,0\n", None, "age"),
+        (",day,V\n0.5,1,1\n1.5,2,0\n", None, "day"),
+    ],
+)
+def test_a_header_that_leaves_the_time_in_doubt(read, text, states, option):
+    with pytest.raises(BadInput, match=f"cannot tell which .* is the time.* --time {option}$"):
+        read(text, states=states)
+
+
+@pytest.mark.parametrize("text", ["T,X,Y\n0,2,1\n1,1,1", "Time course\nT(s) X Y\n0 2 1\n1 1 1"])
+def test_a_capital_t_where_nothing_else_could_be_the_time(read, text):
+    data = read(text)
+    assert (data.states, data.times[0].tolist()) == (("X", "Y"), [0, 1])
+
+
 def test_files_are_matched_by_column_name(read):
     data = read(CLEAN, "y;t;x\n7;0;8\n9;1;10\n")
     assert data.values[1].tolist() == [[8, 7], [10, 9]]
@@ -126,12 +238,34 @@ REFUSED = [
     ("t,x,\n0,1,1\n1,2,2\n", "no heading"),
     ("run,t,x\n1,0,1\n,1,2\n", "line 3 does not say which trajectory"),
     ("run,t,x\n1,0,1\n1,1,2\n2,0,1\n", "line 4 is the only sample"),
+    ('t,x,note\n0,1,"cold\n1,2,\n2,3,\n', 'line 2 has an unclosed "'),
+    ('t,x,note\n0,1,\n1,2,"\n2,3,"\n3,4,\n', 'line 3 has an unclosed "'),
+    ('t,note,x\n0,,1\n1,"a,2\n2,"b,3\n3,,4\n', 'line 3 has an unclosed "'),
+    ('note t x\nok 0 1\n"a 1 2\n"b 2 3\nok 3 4\n', 'line 3 has an unclosed "'),
+    ('t,x,note\n0,1,"a\n' + "1,2,\n" * 30_000, 'line 2: .* unclosed "'),
+    ("t,x\n0,1\n####,2\n2,3\n", "line 3.*did not fit"),
+    ("t x\n0 1\n#### 2\n2 3\n", "line 3.*did not fit"),
+    ("t,x\n####,####\n1,2\n2,3\n", "line 2.*did not fit"),
+    ("####,1\n1,2\n2,3\n", "line 1.*did not fit"),
+    ("t,x,y\n0,1,###\n1,2,###\n", "line 2.*did not fit"),
+    ("t;x\n0;1\n#WERT!;2\n2;3\n", "line 3.*'#WERT!'"),
+    ("t,x\n0,1\n#SPILL!,#SPILL!\n2,3\n", "line 3.*'#SPILL!'"),
+    ("t,x\ninf,inf\n1,2\n2,3\n", "line 2.*'inf'"),
+    ("t,x,y\n0,1,<0.1\n1,2,<0.1\n", "line 2.*'<0.1'"),
+    ("run,t,x\n#1,0,1\n#1,1,2\ncontrol,0,1\ncontrol,1,3\n", "line 2 .*a sample or a comment"),
+    ("run,t,x\n1,0,1\n1,1,2\n#2,0,1\n#2,1,3\n", "line 4 .*a sample or a comment"),
+    ("note,t,x\nok,0,1\n% low,1,2\nok,2,3\n", "line 3 .*a sample or a comment"),
+    ("run,t,x\n#1,0,1\n#1,1,?\n#1,2,3\n", "line 3.*missing"),
+    ("NA,5\nNA,6\n1,2\n2,3\n", "line 1.*missing"),
+    ("#1,0,1\n#1,1,2\n", "but in comments"),
+    ("0,1,2\n0.5,1.0,3.5\n1.0,2.5,4.5\n", "line 1 may be a sample, or number the columns"),
+    (CLEAN + CLEAN, "line 5 repeats the header"),
     ("t,x\n", "no rows of numbers"),
     ("", "no rows of numbers"),
 ]
 
 
-@pytest.mark.parametrize(("text", "message"), REFUSED)
+@pytest.mark.parametrize(("text", "message"), REFUSED, ids=lambda text: text[:40])
 def test_never_silently_misread(read, text, message):
     with pytest.raises(BadInput, match=f"0.csv: .*{message}"):
         read(text)
@@ -142,6 +276,36 @@ def test_files_that_disagree(read):
         read(CLEAN, CLEAN.replace("y", "z"))
     with pytest.raises(BadInput, match="the time is in 'ms'"):
         read(CLEAN.replace("t,", "t (s),"), CLEAN.replace("t,", "t (ms),"))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["time_s,x\n0,1\n1,2", "time_ms,x\n0,1\n1,2"],
+        ["t,x\ns,V\n0,1\n1,2", "t,x\n[ms],V\n0,1\n1,2"],
+        ["t,x\n0,1\n1,2", "t (s),x\n0,1\n1,2", "t (ms),x\n0,1\n1,2"],
+    ],
+)
+def test_other_ways_to_state_different_units(read, texts):
+    with pytest.raises(BadInput, match="the time is in 'ms'"):
+        read(*texts)
+
+
+def test_spaces_do_not_show_which_cell_is_absent(read):
+    with pytest.raises(BadInput, match="line 3 has 2 cells"):
+        read("t x y\n0 1 7\n1   8\n2 3 9\n", states="x")
+
+
+def test_too_many_rows_are_refused_before_any_is_parsed(read, monkeypatch):
+    monkeypatch.setattr(reading, "from_csv", None)
+    half = "t,x\n" + "0,1\n" * 1_020_000
+    with pytest.raises(BadInput, match="more than 2,000,000 samples"):
+        read(half, half)
+
+
+def test_a_time_limit_stops_the_reading(read):
+    with pytest.raises(OutOfTime), Budget(1e-9).enforced():
+        read(CLEAN)
 
 
 def test_arrays():
