@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
-from .cells import Numbers, are_words
+from .cells import Numbers, are_words, is_number
 from .data import TIME, Skipped, Trajectories, check_samples, forward, state_names
 from .headings import (
     POSSIBLE,
     SURE,
     find_column,
     is_label,
+    is_remark,
     is_unit_of_time,
     name_of,
     names_a_time,
@@ -118,6 +119,8 @@ def _time_column(table: Table, header: Sequence[str], picked: Sequence[int]) -> 
 def _why_no_state(table: Table, heading: str, column: int) -> str | None:
     if are_words(table.cells(column)):
         return "holds no numbers"
+    if is_remark(heading) and not all(map(is_number, table.cells(column))):
+        return "holds remarks"
     # Beside the time, t is a temperature.
     return "names another time" if names_a_time(heading) and name_of(heading) != "t" else None
 

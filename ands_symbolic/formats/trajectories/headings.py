@@ -17,6 +17,7 @@ _CLOCK = re.compile(rf"(?:\w+_)?(?:{_PERIOD}|date|datetime|age)|(?:{_PERIOD})_\w
 
 _TIME_UNIT = re.compile(rf"[mµμun]?s|min|h|d|{_PERIOD}")
 _LABEL = re.compile(r"(?:trajectory|traj|run|trial|replicate|versuch)(?:_?(?:id|no|number))?")
+_REMARKS = re.compile(r"(?:note|remark|comment|annotation)s?|description|bemerkung(?:en)?")
 _UNIT = re.compile(r"(.+?)\s*[(\[](.*)[)\]]")
 
 _LONGEST = 200
@@ -52,6 +53,11 @@ def unit_of(heading: str) -> str:
 def is_label(heading: str) -> bool:
     """Whether the column tells trajectories apart."""
     return _LABEL.fullmatch(name_of(heading).lower()) is not None
+
+
+def is_remark(heading: str) -> bool:
+    """Whether the column is for free text, which may be empty or start with a number."""
+    return _REMARKS.fullmatch(name_of(heading).lower()) is not None
 
 
 def time_rank(heading: str, time: str | None = None) -> int:

@@ -8,9 +8,10 @@ import re
 from itertools import islice
 from typing import TypeAlias
 
+from ...runtime.budget import spend
 from ...runtime.errors import BadInput
 from .cells import is_number, watched
-from .data import MAX_SAMPLES
+from .data import MAX_SAMPLES, MAX_STATES
 
 Cells: TypeAlias = tuple[str, ...]
 Rows: TypeAlias = dict[int, Cells]
@@ -62,6 +63,8 @@ def read_rows(text: str, delimiter: str) -> Rows:
     line = 1
     try:
         for cells in reader:
+            if len(cells) > MAX_STATES:  # a batch of long rows would take too long
+                spend()
             if reader.line_num > line:
                 _check_no_row_inside(cells, delimiter, line)
             if any(stripped := tuple(map(str.strip, cells))):

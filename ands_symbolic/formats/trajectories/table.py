@@ -9,6 +9,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
+from ...exact.limits import MAX_ENTRIES
 from ...runtime.errors import BadInput
 from .cells import are_words, is_failure, is_number, is_value, watched
 from .data import Role
@@ -193,6 +194,7 @@ def _make_rectangular(rows: Rows, header: Cells | None, spaced: bool) -> None:
     """Pad the short rows, and refuse the long ones."""
     width = len(header or next(iter(rows.values())))
     shortest: tuple[int, int] = width, 0
+    absent = 0
     for line, cells in watched(rows.items()):
         if cells == header:
             raise BadInput(
@@ -206,6 +208,8 @@ def _make_rectangular(rows: Rows, header: Cells | None, spaced: bool) -> None:
                 f"line {line} has {len(cells)} cells but the table has {width} columns; name every "
                 "column, and if the numbers have decimal commas, separate cells by semicolons"
             )
+        if (absent := absent + width - len(cells)) > MAX_ENTRIES:
+            raise BadInput(f"the rows are far shorter than the {width:,} columns of the first line")
         shortest = min(shortest, (len(cells), line))
         rows[line] = cells[:width] + ("",) * (width - len(cells))
     # Spaces do not show which cell is absent, so only remarks at the end of a row may be.
