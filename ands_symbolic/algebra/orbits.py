@@ -6,7 +6,6 @@ import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from gmpy2 import fac, mpq
 
@@ -19,6 +18,7 @@ from ..model.representation import Representation
 from ..model.verdict import Json, latex_text
 from ..runtime.budget import Budget
 from ..runtime.errors import DependsOnParameters
+from ..runtime.lazy import cached_property
 from .group import Symmetry, subsets
 from .irreducibility import minimal, varying_units
 from .operations import sign_class

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 
 from flint import arb
@@ -16,6 +15,7 @@ from ..exact.points import Box
 from ..exact.reading import Vector
 from ..exact.real import Scalar, dot, total
 from ..model.representation import Representation
+from ..runtime.budget import spend
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from .arrays import Balls, arithmetic, float_below
@@ -52,7 +52,6 @@ def largest_length(
     box: Box,
     error: Scalar,
     workers: Workers,
-    progress: Callable[[float], None] | None = None,
 ) -> Supremum:
     """Try to prove that a ``difference`` is at most ``error`` long on the box."""
     sides, goal = hull(box), float_below(error)
@@ -61,13 +60,13 @@ def largest_length(
         # Copies of a network that differ by rounding have units in close pairs. Merging those
         # needs no subdivision, and so works in any dimension.
         for within in (0.3, 3e-2, 3e-3, 3e-4, 1e-5, 1e-8) if gap.r <= MAX_MERGED else ():
-            workers.budget.check()
+            spend()
             merged, moved = network.merged(sides, within)
             bound = float((Balls.exact(merged.size_on(sides)) + moved).upper())
             if bound <= goal:
                 return Supremum(bound, sides.mid)
             best = bound if bound < best else best
-        found = supremum(Gap(network), sides, goal, workers, progress=progress)
+        found = supremum(Gap(network), sides, goal, workers)
         return replace(found, bound=min(found.bound, best))
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..exact.points import Box
+from ..runtime.budget import current
 from ..runtime.errors import OutOfTime
 from ..runtime.workers import Workers
 from .arrays import TINY, Balls, Floats, arithmetic, square_root
@@ -69,7 +69,6 @@ def supremum(
     workers: Workers,
     *,
     stretch: float | None = None,
-    progress: Callable[[float], None] | None = None,
 ) -> Supremum:
     """Halve the cells on which the gap is not proved to be at most ``goal``, until none is left.
 
@@ -99,8 +98,7 @@ def supremum(
         done = (bounds <= goal) & (bounds < np.inf)
         settled = max(settled, bounds[done].max(initial=0))
         cells, waiting = cells[~done], min(waiting, bounds[~done].max(initial=0))
-        if progress is not None:
-            progress(1 - len(cells) * float(half.prod()))
+        current().report(1 - len(cells) * float(half.prod()))
         axis = np.argmax(blame[~done].sum(0))
         bound = float(max(settled, waiting))
         if not len(cells):

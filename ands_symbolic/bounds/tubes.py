@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,8 +19,8 @@ import numpy as np
 
 from ..exact.decide import sign
 from ..exact.real import Scalar
-from ..runtime.budget import Budget
-from ..runtime.errors import OutOfTime, TooLarge, Undecided
+from ..runtime.budget import spend
+from ..runtime.errors import TooLarge, Undecided
 from ..runtime.workers import Workers
 from .arrays import Balls, Floats, arithmetic
 from .gronwall import grown, logarithmic_norm
@@ -105,21 +105,18 @@ def reach(
     workers: Workers,
     *,
     max_work: float = math.inf,
-    progress: Callable[[float], None] | None = None,
 ) -> Reach:
     """Follow all of the box from time 0 to each of ``times``, in at most ``max_work`` steps."""
     with arithmetic():
         start = box * Balls.exact(plan.scales).inverse()
         found = Reach(start.lower(), start.upper(), 0.0)
-        for direction, time in enumerate(times):
+        for time in times:
             share = Balls.exact(float(plan.slices)).inverse() * time
             span = math.copysign(share.magnitude(), time)
             cover = _tiles(start, plan.width)
             for part in range(1, plan.slices + 1):
                 last = part == plan.slices
-                task = functools.partial(
-                    _slice, target, plan, span, last, workers.budget.remaining()
-                )
+                task = functools.partial(_slice, target, plan, span, last)
                 starts = range(0, len(cover.radii), _BATCH)
                 batches = (_Cover(*(x[k : k + _BATCH] for x in cover)) for k in starts)
                 reached = []
@@ -130,8 +127,6 @@ def reach(
                         raise TooLarge("following the trajectories takes too many steps")
                 if not last:
                     cover = _grid_balls(_merged(np.vstack(reached)), plan.width)
-                if progress is not None:
-                    progress((direction + part / plan.slices) / len(times))
         low, high = Balls.exact(found.low) * plan.scales, Balls.exact(found.high) * plan.scales
         gain = Balls.exact(found.gain) * plan.scales.max()
         return Reach(low.lower(), high.upper(), float(gain.upper()), found.work)
@@ -188,18 +183,16 @@ def _merged(cells: Floats) -> Floats:
 
 
 def _slice(
-    target: SmoothField, plan: Plan, span: float, last: bool, seconds: float, cover: _Cover
+    target: SmoothField, plan: Plan, span: float, last: bool, cover: _Cover
 ) -> tuple[Reach, Floats]:
     """Carry balls for the time ``span``, each with steps of its own. Returns what they swept, and
     the cells where they end."""
-    budget = Budget(seconds or 1e-9)  # made here, since another machine has another clock
     centres, radii, gains = cover = _Cover(*map(np.copy, cover))
     left, lengths = np.ones(len(radii)), np.full(len(radii), 0.25)
     swept = Reach(centres[0].copy(), centres[0].copy(), 0.0)
     with arithmetic():
         for _ in range(_MAX_STEPS):
-            if not budget.remaining():
-                raise OutOfTime("the time limit passed")
+            spend()
             active = np.flatnonzero(left)
             if not len(active):
                 return swept, np.empty(0) if last else _cells_met(cover, plan.width)

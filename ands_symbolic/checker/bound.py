@@ -23,19 +23,15 @@ from ..exact.writing import brief
 from ..formats.equations_lines import statements
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
-from ..runtime.budget import Budget
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from .claim import Claim, Rejected, confirm, field
 from .models import described, representation
 
-TIMEOUT = 900
-"""Seconds. A certificate that takes longer is neither confirmed nor rejected."""
-
 
 def check(certificate: Json) -> Claim:
     claim, verdict = field(certificate, "claim", str), field(certificate, "verdict", str)
-    with Workers(budget=Budget(TIMEOUT)) as workers:
+    with Workers() as workers:
         match claim, verdict:
             case "fields", "proved":
                 return _fields_are_close(certificate, workers)

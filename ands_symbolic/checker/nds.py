@@ -6,10 +6,10 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from flint import arb, arb_series, ctx, fmpz_mpoly_ctx, fmpz_mpoly_vec
+from flint import arb, arb_series, fmpz_mpoly_ctx, fmpz_mpoly_vec
 from gmpy2 import mpq
 
-from ..exact.balls import ball_sign, enclose, precision, rising
+from ..exact.balls import ball_sign, enclose, precision, rising, series_length
 from ..exact.decide import vanishes
 from ..exact.enclosure import Enclosure, decimal_ball
 from ..exact.functions import derivative, substitute
@@ -39,7 +39,6 @@ from .taylor import MAX_ORDER, MAX_PRECISION, series, vectors, whole_number
 
 MAX_VARIABLES = 200
 MAX_POWER = 1000
-DOMAIN_SECONDS = 60
 
 
 def check(certificate: Json) -> Claim:
@@ -67,7 +66,7 @@ def check(certificate: Json) -> Claim:
         analytic = _check_deviations(pair, vectors(certificate, "deviations", pair.r))
         rests_on = ["the deviation lemma (docs/nds.md)"]
     for c in (conditions := needed_everywhere(pair, analytic=analytic)):
-        broken = candidate([*pair.assumptions, c.negated()], DOMAIN_SECONDS)
+        broken = candidate([*pair.assumptions, c.negated()])
         confirm(broken is None, f"h is not shown to be smooth: it needs {c} for all x")
     rests_on += ["z3, that h is defined and smooth"] * bool(conditions)
     return Claim(statement, ("Proposition 3.3", *rests_on))
@@ -182,18 +181,11 @@ def _check_failure(pair: Pair, certificate: Json) -> str:
     i = whole_number(witness, "component", 1, pair.n) - 1
     x, stated = point(field(witness, "point", list), pair.n), field(witness, "derivative", dict)
     confirm(bool(ball_sign(Enclosure.from_json(stated).ball())), "the enclosure contains 0")
-    least, cap = whole_number(certificate, "bits", 2, MAX_PRECISION), ctx.cap
+    least = whole_number(certificate, "bits", 2, MAX_PRECISION)
     for bits in rising(16 * least, 2 * least):
-        try:
-            ctx.cap = order + 1
-            with precision(bits):
-                value = _coefficient(pair, x, order, i) * math.factorial(order)
-                error, allowed = (
-                    abs(value - decimal_ball(stated["mid"])),
-                    decimal_ball(stated["rad"]),
-                )
-        finally:
-            ctx.cap = cap
+        with precision(bits), series_length(order + 1):
+            value = _coefficient(pair, x, order, i) * math.factorial(order)
+            error, allowed = abs(value - decimal_ball(stated["mid"])), decimal_ball(stated["rad"])
         if error <= allowed:
             return "".join(f", with {name} = {text(v)}" for name, v in values.items())
         if error > allowed:

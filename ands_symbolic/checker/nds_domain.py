@@ -12,7 +12,6 @@ from ..exact.conditions import Condition
 from ..exact.functions import domain_of
 from ..exact.real import Scalar, parameters
 from ..model.pair import Pair
-from ..runtime.budget import Budget
 
 
 def needed_everywhere(pair: Pair, *, analytic: bool) -> list[Condition]:
@@ -23,16 +22,16 @@ def needed_everywhere(pair: Pair, *, analytic: bool) -> list[Condition]:
     return list(dict.fromkeys([*pair.h_domain, *own]))
 
 
-def candidate(conditions: Sequence[Condition], seconds: float) -> dict[str, Scalar] | None:
+def candidate(conditions: Sequence[Condition]) -> dict[str, Scalar] | None:
     """None if no real values satisfy all the conditions; otherwise values that *may* do so.
 
     exp, log and tanh are only known by their ranges, so the caller must test the values.
 
     >>> from ands_symbolic.exact.reading import Reader
-    >>> print(candidate(Reader().conditions("x^2 + x + 1 + exp(y) <= 0"), 10))
+    >>> print(candidate(Reader().conditions("x^2 + x + 1 + exp(y) <= 0")))
     None
     """
     from ..exact.solver import candidates
 
     names = sorted(frozenset().union(*(parameters(c.value) for c in conditions)))
-    return next(candidates(names, conditions, [], Budget(max(seconds, 1e-3))), None)
+    return next(candidates(names, conditions, []), None)

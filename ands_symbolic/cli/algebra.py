@@ -31,7 +31,7 @@ from .common import (
     save_model,
     settings,
 )
-from .status import say, time_limit, warn
+from .status import say, warn
 
 _MOST_LISTED, _MOST_LISTED_ENTRIES = 48, 100_000
 
@@ -90,8 +90,7 @@ def equiv(
         with progress_bar("Bounding the distance") as progress:
             bound = within(mu, nu, box=box, error=error, timeout=timeout, progress=progress)
         finish(bound, as_json, certificate)
-    with time_limit(timeout):
-        answer = equivalence.equivalent(mu, nu, timeout=timeout)
+    answer = equivalence.equivalent(mu, nu, timeout=timeout)
     finish(answer, as_json, certificate)
 
 
@@ -111,8 +110,7 @@ def minimal(
       ands minimal examples/beer_oscillator.ands
     """
     mu = _ands(load_model(model, values, assume), model)
-    with time_limit(timeout):
-        answer = irreducibility.minimal(mu, timeout=timeout)
+    answer = irreducibility.minimal(mu, timeout=timeout)
     finish(answer, as_json, certificate)
 
 
@@ -133,8 +131,7 @@ def reduce(
       ands reduce examples/example4.ands
     """
     mu = _ands(load_model(model, values, assume), model)
-    with time_limit(timeout):
-        answer = reduction.reduce(mu, timeout=timeout)
+    answer = reduction.reduce(mu, timeout=timeout)
     if output is not None:
         save_model(answer.model if answer.status == "proved" else None, output)
     finish(answer, as_json, certificate)
@@ -161,12 +158,11 @@ def orbit(
       ands orbit examples/example3.ands
     """
     mu = _ands(load_model(model, values, assume), model)
-    with time_limit(timeout):
-        found = orbits.minimal_models(mu, timeout=timeout)
-        if limit is None:
-            entries = (mu.n + 1) * (mu.n + 2 * found.model.r)
-            limit = max(1, _MOST_LISTED_ENTRIES // entries) if as_json else _MOST_LISTED
-        listing = found.to_json(limit) if as_json else found.text(limit)
+    found = orbits.minimal_models(mu, timeout=timeout)
+    if limit is None:
+        entries = (mu.n + 1) * (mu.n + 2 * found.model.r)
+        limit = max(1, _MOST_LISTED_ENTRIES // entries) if as_json else _MOST_LISTED
+    listing = found.to_json(limit) if as_json else found.text(limit)
     if isinstance(listing, str):
         say(listing)
     else:
@@ -197,12 +193,11 @@ def member(
     found = load_model(model, values, assume)
     if visible is None and not found.r:
         warn("All units are taken as visible; to ask for an A, add --visible N.")
-    with time_limit(timeout):
-        answer = (
-            membership.member(found, timeout=timeout)
-            if visible is None
-            else membership.affine_maps(found, visible, timeout=timeout)
-        )
+    answer = (
+        membership.member(found, timeout=timeout)
+        if visible is None
+        else membership.affine_maps(found, visible, timeout=timeout)
+    )
     finish(answer, as_json, certificate)
 
 
@@ -234,15 +229,14 @@ def independent(
     Example:
       ands independent -x+1 x 2x+y
     """
-    with time_limit(timeout):
-        answer = independence.independent(
-            functions,
-            variables=variables,
-            activation=activation,
-            values=settings(values),
-            assume=assume or (),
-            timeout=timeout,
-        )
+    answer = independence.independent(
+        functions,
+        variables=variables,
+        activation=activation,
+        values=settings(values),
+        assume=assume or (),
+        timeout=timeout,
+    )
     finish(answer, as_json, certificate)
 
 
@@ -263,8 +257,7 @@ def check(
     """
     from ..checker import certificates
 
-    with time_limit(timeout):
-        answer = certificates.check(file, timeout=timeout)
+    answer = certificates.check(file, timeout=timeout)
     finish(answer, as_json)
 
 

@@ -27,6 +27,7 @@ from .status import (
     guard_interrupts,
     interrupted,
     say,
+    time_limit,
     warn,
 )
 
@@ -143,7 +144,9 @@ def _dispatch(arguments: Sequence[str]) -> None:
         case [name, *rest] if name in COMMANDS:
             function = command_function(name)
             with ledger():  # the options reserve their outputs as they are parsed
-                function(**_parsed(name, function, rest))
+                values = _parsed(name, function, rest)
+                with time_limit(values.get("timeout")):
+                    function(**values)
         case [name, *_]:
             meant = difflib.get_close_matches(name, COMMANDS, 1, 0.5)
             hint = f"did you mean {meant[0]}? " if meant and not name.startswith("-") else ""

@@ -25,7 +25,7 @@ from ..model.verdict import Verdict, shortened
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, Undecided
 from .outputs import certificate_path, model_path
-from .status import STATUS
+from .status import STATUS, lift_time_limit
 from .status import say as say
 from .status import warn as warn
 
@@ -106,7 +106,7 @@ def load_models(
 
 
 def _loaded(path: Path) -> Model:
-    with warnings.catch_warnings(record=True) as remarks:
+    with warnings.catch_warnings(record=True) as remarks:  # noqa: TID251
         warnings.simplefilter("always", DoubtfulName)
         model = load(path)
     for line in shortened([str(remark.message) for remark in remarks]):
@@ -133,6 +133,7 @@ def settings(values: Sequence[str] | None) -> dict[str, str]:
 
 def save_model(model: Model | None, output: Path | None) -> None:
     """Honour ``-o``."""
+    lift_time_limit()
     if output is not None and model is None:
         warn(f"There is no model to write, so {output} was not written.")
     elif output is not None and model is not None:
@@ -146,6 +147,7 @@ def finish(
 
     The result has ``to_json()``; its text is its ``repr``, unless ``text`` is given.
     """
+    lift_time_limit()
     status = result.status if isinstance(result, Verdict) else "proved"
     if certificate is not None:
         try:
@@ -162,11 +164,12 @@ def finish(
 
 def print_json(data: dict[str, Any]) -> None:
     limit = sys.get_int_max_str_digits()
-    sys.set_int_max_str_digits(0)  # a count such as 2^r r! may be very long
+    # A count such as 2^r r! may be very long. A command has its process to itself.
+    sys.set_int_max_str_digits(0)  # noqa: TID251
     try:
         print(json.dumps(data))
     finally:
-        sys.set_int_max_str_digits(limit)
+        sys.set_int_max_str_digits(limit)  # noqa: TID251
 
 
 @contextmanager

@@ -27,6 +27,7 @@ from .common import (
     warn,
 )
 from .outputs import model_path, reserve_default
+from .status import lift_time_limit
 
 
 def _count(flag: str, meaning: str) -> Any:
@@ -80,6 +81,7 @@ def counterexample(
         seed=None if seed is None else _seed(seed),
         timeout=timeout,
     )
+    lift_time_limit()
     if output is not None:
         _save_all(found.models, output)
     finish(found, as_json)

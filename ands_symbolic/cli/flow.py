@@ -21,6 +21,7 @@ from .common import (
     progress_bar,
 )
 from .outputs import output_path
+from .status import lift_time_limit
 
 
 def flow(
@@ -94,6 +95,7 @@ def flow(
         return
     with progress_bar("Sampling") as progress:
         table = result.csv(samples, radii=radii, progress=progress)
+    lift_time_limit()
     if output is None:
         finish(result, as_json, text=table.rstrip("\n"))
     write_atomically(output, table)

@@ -1,4 +1,4 @@
-"""How a command ends: exit statuses, a hard time limit, and text that is safe to print."""
+"""How a command ends: exit statuses, its time limit, and text that is safe to print."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
-from ..runtime.errors import OutOfTime
+from ..runtime.budget import OVERTIME_SECONDS, Budget
 
 STATUS = {"proved": 0, "refuted": 1, "unknown": 3}
 BAD_INPUT, CRASH, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
@@ -17,8 +17,11 @@ BAD_INPUT, CRASH, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
 interrupted = threading.Event()
 """Set by Ctrl-C. A fault that follows is its doing: ctypes turns it into an ArgumentError."""
 
-_GRACE, _RETRY = 2, 0.01
+_RETRY = 0.01
 _LONGEST_ALARM = 10**8
+
+_limits = ExitStack()
+"""What holds the running command to its time limit."""
 
 # Control characters but for the new line, and the marks that reorder text or are not text at all.
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -70,8 +73,29 @@ def guard_interrupts() -> None:
 
 
 @contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Stop work that does not stop by itself soon after its timeout, where the system allows."""
+def time_limit(seconds: float | None) -> Iterator[None]:
+    """One budget for all of a command, until ``lift_time_limit``: reading, computing, checking."""
+    if seconds is None:
+        yield
+        return
+    budget = Budget(seconds)
+    try:
+        with _limits:
+            _limits.enter_context(budget.enforced())
+            _limits.enter_context(_alarm(budget))
+            yield
+    except _Alarm:
+        budget.check()
+
+
+def lift_time_limit() -> None:
+    """Once there is an answer, it is written and printed whole."""
+    _limits.close()
+
+
+@contextmanager
+def _alarm(budget: Budget) -> Iterator[None]:
+    """Stop other people's code, which never calls ``spend``, where the system allows."""
     if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
         yield
         return
@@ -80,13 +104,10 @@ def time_limit(seconds: float) -> Iterator[None]:
         raise _Alarm
 
     previous = signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, min(seconds + _GRACE, _LONGEST_ALARM), 1)
+    delay = min(budget.remaining() + 2 * OVERTIME_SECONDS, _LONGEST_ALARM)
+    signal.setitimer(signal.ITIMER_REAL, delay, OVERTIME_SECONDS)
     try:
         yield
-    except _Alarm:
-        raise OutOfTime(
-            f"the time limit of {seconds:g} s passed; raise it with --timeout"
-        ) from None
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)

@@ -9,7 +9,7 @@ import typer
 from ..logic.status import Status
 from ..teaching import verify as checking
 from .common import AsJson, Timeout, print_json, progress_bar, say
-from .status import STATUS
+from .status import STATUS, lift_time_limit
 
 
 def verify(
@@ -31,6 +31,7 @@ def verify(
     """
     with progress_bar("Checking") as progress:
         result = checking.verify(*ids or (), timeout=timeout, progress=progress)
+    lift_time_limit()
     used = checking.facts(result if ids else None) if facts else []
     if as_json:
         print_json(result.to_json() | ({"facts": [f.to_json() for f in used]} if facts else {}))

@@ -102,7 +102,8 @@ def crossing(
         reason = "none was sought: this is an A-NDS, and the trajectories of those never cross"
         return Crossing(status="unknown", reason=reason)
     try:
-        return _search(Meeting(model, starts, restart, budget), time, digits)
+        with budget.enforced():
+            return _search(Meeting(model, starts, restart), time, digits)
     except Undecided as error:
         return Crossing(status="unknown", reason=f"no crossing was proved: {error}")
 
@@ -114,10 +115,8 @@ class _Strayed(Undecided):
 class Meeting:
     """F(s, t) = φ^s(p) - φ^t(q) in the visible units, where q may be p."""
 
-    def __init__(
-        self, pair: Pair, starts: list[Vector], restart: Scalar | None, budget: Budget
-    ) -> None:
-        self.pair, self.restart, self.budget = pair, restart, budget
+    def __init__(self, pair: Pair, starts: list[Vector], restart: Scalar | None) -> None:
+        self.pair, self.restart = pair, restart
         self.starts = [(*x, *pair.h_at(x)) for x in starts]
         self.field = BallField(pair.network)
         self.is_single = len(starts) == 1 and restart is None
@@ -136,7 +135,7 @@ class Meeting:
         return self._orbits[0], self._orbits[-1]
 
     def _orbit(self, start: Balls, bits: int) -> Orbit:
-        return Orbit(self.pair.network, start, bits, budget=self.budget)
+        return Orbit(self.pair.network, start, bits)
 
     def _restarted(self, t: arb) -> Balls:
         x = self._orbits[0].state(t)[:2]
@@ -175,8 +174,8 @@ def _search(system: Meeting, time: Scalar | None, digits: int) -> Crossing:
     f, span = to_numpy(system.pair.network), None if time is None else to_float(time)
     orbits = system.orbits(64)[: 1 if system.is_single else 2]
     starts = (np.array(list(map(float, orbit.state(arb(0))))) for orbit in orbits)
-    curves = [Curve.of(f, u, span, system.budget) for u in starts]
-    for guess in itertools.islice(guesses(curves[0], curves[-1], system.budget), _MOST_ATTEMPTS):
+    curves = [Curve.of(f, u, span) for u in starts]
+    for guess in itertools.islice(guesses(curves[0], curves[-1]), _MOST_ATTEMPTS):
         if (found := prove(system, list(map(arb, guess)), digits)) is not None:
             return found
     low, high = max(c.times[0] for c in curves), min(c.times[-1] for c in curves)
@@ -190,7 +189,7 @@ def prove(system: Meeting, guess: Balls, digits: int, guard: int = 16) -> Crossi
     bits = wanted
     for _ in range(4):
         try:
-            times = isolate(system, guess, bits + guard, system.budget, guard)
+            times = isolate(system, guess, bits + guard, guard)
         except _Strayed:
             return None
         if times is None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..formats.numeric import Floats, NumpyField
-from ..runtime.budget import Budget
+from ..runtime.budget import spend
 from .sketch import Sketch, saturation, sketch, time_scales
 
 _BLOCK = 64
@@ -27,11 +27,11 @@ class Curve:
     points: Floats
 
     @classmethod
-    def of(cls, f: NumpyField, start: Floats, span: float | None, budget: Budget) -> Curve:
+    def of(cls, f: NumpyField, start: Floats, span: float | None) -> Curve:
         slow = time_scales(f)[1]
         reach = 1e4 * (1 + abs(start).max() + saturation(f))
         past, future = (
-            sketch(f, start, side * (span or 100 * slow), budget, reach=reach, tolerance=1e-11)
+            sketch(f, start, side * (span or 100 * slow), reach=reach, tolerance=1e-11)
             for side in (-1, 1)
         )
         times = np.concatenate([past.times[:0:-1], future.times])
@@ -44,22 +44,20 @@ class Curve:
         return u[:2], self.f(t, u)[:2]
 
 
-def guesses(first: Curve, second: Curve, budget: Budget) -> Iterator[tuple[float, float]]:
+def guesses(first: Curve, second: Curve) -> Iterator[tuple[float, float]]:
     """Times (s, t) with first(s) near second(t): those after time 0 first, and early ones first."""
     margin = time_scales(first.f)[0] / 100
     seen: list[tuple[float, float]] = []
     for forward in (True, False):
-        for s, t in _meetings(first, second, -margin if forward else -np.inf, budget):
-            budget.check()
+        for s, t in _meetings(first, second, -margin if forward else -np.inf):
+            spend()
             found = _polished(first, second, s, t)
             if found and not any(np.allclose(found, old, rtol=1e-6) for old in seen):
                 seen.append(found)
                 yield found
 
 
-def _meetings(
-    first: Curve, second: Curve, earliest: float, budget: Budget
-) -> Iterator[tuple[float, float]]:
+def _meetings(first: Curve, second: Curve, earliest: float) -> Iterator[tuple[float, float]]:
     """Where the two polygons cross. Only blocks of segments whose boxes meet are compared."""
     ours, theirs = (_blocks(curve, earliest) for curve in (first, second))
     if not ours or not theirs:
@@ -71,7 +69,7 @@ def _meetings(
     ]
     pairs.sort(key=lambda ab: max(abs(first.times[ab[0]]).min(), abs(second.times[ab[1]]).min()))
     for a, b in pairs:
-        budget.check()
+        spend()
         p, q = first.points[a], second.points[b]
         along, other = np.diff(p, axis=0)[:, None], np.diff(q, axis=0)[None]
         gap = q[None, :-1] - p[:-1, None]

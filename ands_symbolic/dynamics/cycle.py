@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,12 @@ from ..formats.numeric import to_float, to_numpy
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, spend
 from ..runtime.errors import BadInput, Undecided
 from .ballfield import BallField
 from .cycle_search import once_round, plain_section, rising_through, settle, shoot
 from .krawczyk import Balls, inside, isolate_cheaply, magnitude, overlap, places, width
+from .large import apart_if_large
 from .printing import checked_digits, enclosures, shown, vector_json, vector_text
 from .sketch import sketch
 from .spectrum import Eigenvalue, eigenvalues
@@ -50,7 +52,7 @@ class Cycle(Verdict):
     """Whether ``period`` is proved to be the least period, and not just a multiple of it."""
     point: tuple[Enclosure, ...] = ()
     section: tuple[str, Scalar] | None = None
-    """The state that has an exact value at ``point``, and that value."""
+    """The state that has an exact value at ``point``, and that value, through which it rises."""
     multipliers: tuple[Eigenvalue, ...] = ()
     """The trivial multiplier 1, then those of the Poincaré map by falling modulus."""
     stable: bool | None = None
@@ -112,10 +114,21 @@ def cycle(
         reason = "with one state every trajectory is monotone, so none is periodic"
         return Cycle(status="refuted", reason=reason)
     try:
-        system, guess, remark = _guess(mu, first, plane, period, budget)
-        return _proof(system, guess, digits, remark)
+        with budget.enforced():
+            return apart_if_large(mu.n, partial(_sought, mu, first, plane, period), digits)
     except Undecided as error:
         return Cycle(status="unknown", reason=f"no periodic orbit was proved: {error}")
+
+
+def _sought(
+    mu: Representation,
+    start: Any,
+    plane: tuple[int, Scalar] | None,
+    period: Scalar | None,
+    digits: int,
+) -> Cycle:
+    system, guess, remark = _guess(mu, start, plane, period)
+    return _proof(system, guess, digits, remark)
 
 
 def _read_section(section: str, states: tuple[str, ...]) -> tuple[int, Scalar]:
@@ -128,10 +141,8 @@ def _read_section(section: str, states: tuple[str, ...]) -> tuple[int, Scalar]:
 class ReturnMap:
     """F(z) = φ^T(x) - x on the section x_j = level, where z is x with T in place of x_j."""
 
-    def __init__(
-        self, mu: Representation, j: int, level: Scalar, period: float, budget: Budget
-    ) -> None:
-        self.mu, self.j, self.level, self.period, self.budget = mu, j, level, period, budget
+    def __init__(self, mu: Representation, j: int, level: Scalar, period: float) -> None:
+        self.mu, self.j, self.level, self.period = mu, j, level, period
         self.field = BallField(mu)
         self._latest: tuple[Balls, Orbit] | None = None
 
@@ -143,7 +154,7 @@ class ReturnMap:
         if not (z[self.j] > self.period / 2 and z[self.j] < self.period * 2):
             raise Undecided(_NOT_ISOLATED)
         start = self.point(z, bits)
-        return Orbit(self.mu, start, bits + 8, jacobian=jacobian, budget=self.budget)
+        return Orbit(self.mu, start, bits + 8, jacobian=jacobian)
 
     def values(self, z: Balls, bits: int) -> Balls:
         end = self._orbit(z, bits, False).state(z[self.j])
@@ -162,7 +173,7 @@ class ReturnMap:
     def estimate(self, z: Balls) -> arb_mat:
         """The Jacobian in floating point, which costs far less and proves nothing."""
         f, x = to_numpy(self.mu), np.array(list(map(float, self.point(z, 64))))
-        path, monodromy = once_round(f, x, float(z[self.j]), self.budget)
+        path, monodromy = once_round(f, x, float(z[self.j]))
         with precision(64):
             return self._from_monodromy(arb_mat(monodromy.tolist()), f(0, path[:, -1]).tolist())
 
@@ -184,22 +195,21 @@ def _guess(
     start: Any,
     plane: tuple[int, Scalar] | None,
     period: Scalar | None,
-    budget: Budget,
 ) -> tuple[ReturnMap, Balls, str]:
     f, remark = to_numpy(mu), ""
     if period is None:
-        loop, attracted = settle(f, start, budget)
+        loop, attracted = settle(f, start)
         remark = "" if attracted else "; the trajectory was not seen to settle on it"
-    elif (shot := shoot(f, start, to_float(period), budget)) is not None:
+    elif (shot := shoot(f, start, to_float(period))) is not None:
         loop = shot
     else:
         raise Undecided("none was found near this start and period")
-    path = sketch(f, loop.point, loop.period, budget, steps=10**6, tolerance=1e-12)
+    path = sketch(f, loop.point, loop.period, steps=10**6, tolerance=1e-12)
     j, level = plane or plain_section(path)
     if (x := rising_through(f, path, j, to_float(level))) is None:
         raise Undecided(f"the orbit seems not to cross {mu.states[j]} = {brief(level)}")
     x[j] = loop.period
-    return ReturnMap(mu, j, level, loop.period, budget), [arb(float(c)) for c in x], remark
+    return ReturnMap(mu, j, level, loop.period), [arb(float(c)) for c in x], remark
 
 
 def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
@@ -208,7 +218,7 @@ def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
     bits = wanted + min(20 + 4 * len(z), 100)
     z, orbit, multipliers = _enclosed(system, z, bits)
     x = system.point(z, bits)
-    least, divisor = _least(system.field, orbit, x, z[j], j, system.budget)
+    least, divisor = _least(system.field, orbit, x, z[j], j)
     if divisor and (shorter := _shorter(system, z, divisor, digits, remark)) is not None:
         return shorter
     blur, before = _blur(multipliers), math.inf
@@ -229,7 +239,7 @@ def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
         raise Undecided("its multipliers could not be enclosed")
     stable = _is_stable(multipliers)
     kind = {True: "a stable", False: "an unstable", None: "a"}[stable]
-    remark += "; a multiplier is too near the unit circle to tell more" if stable is None else ""
+    remark += "; a multiplier is not shown to be off the unit circle" if stable is None else ""
     remark += "; its multipliers have fewer digits than asked" if blur > -wanted else ""
     return Cycle(
         status="proved",
@@ -246,14 +256,14 @@ def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
 
 def _enclosed(system: ReturnMap, guess: Balls, bits: int) -> tuple[Balls, Orbit, list[acb]]:
     """A box with exactly one zero, the orbit from there, and its multipliers if they are found."""
-    z = isolate_cheaply(system, guess, system.estimate(guess), bits, system.budget)
+    z = isolate_cheaply(system, guess, system.estimate(guess), bits)
     if z is None:
         raise Undecided(_NOT_ISOLATED)
     j, orbit = system.j, system.orbit_through(z, bits)
     velocity = system.field.values(system.point(z, bits), bits)
-    # The flow crosses the section, so the orbit is not constant.
-    if not (velocity[j] > 0 or velocity[j] < 0):
-        raise Undecided("the orbit is not shown to cross the section")
+    # This also shows that the orbit is not constant.
+    if not velocity[j] > 0:
+        raise Undecided("the orbit is not shown to rise through the section")
     with precision(system.field.working(z, bits)):
         return z, orbit, _multipliers(orbit.derivative(z[j]), velocity, j, bits)
 
@@ -268,7 +278,7 @@ def _shorter(system: ReturnMap, z: Balls, divisor: int, digits: int, remark: str
     with precision(64):
         guess = [*z[:j], z[j] / divisor, *z[j + 1 :]]
     try:
-        once = ReturnMap(system.mu, j, system.level, period, system.budget)
+        once = ReturnMap(system.mu, j, system.level, period)
         return _proof(once, guess, digits, remark)
     except Undecided:
         return None
@@ -291,7 +301,7 @@ def _is_stable(multipliers: list[acb]) -> bool | None:
 
 
 def _least(
-    field: BallField, orbit: Orbit, x: Balls, period: arb, j: int, budget: Budget
+    field: BallField, orbit: Orbit, x: Balls, period: arb, j: int
 ) -> tuple[bool, int | None]:
     """Whether this is the least period, and a prime p for which period/p may be a period too.
 
@@ -309,7 +319,7 @@ def _least(
             return False, None
         most_rounds = period * max(v.abs_upper() for v in speeds) / radius
         for p in range(2, _MOST_ROUNDS):
-            budget.check()
+            spend()
             if p > most_rounds:
                 return True, None
             if fmpz(p).is_prime() and overlap(orbit.state(period / p), x):

@@ -12,7 +12,7 @@ from gmpy2 import mpq
 from scipy.integrate import solve_ivp
 
 from ..formats.numeric import Floats, NumpyField
-from ..runtime.budget import Budget
+from ..runtime.budget import spend
 from ..runtime.errors import Undecided
 from .sketch import Sketch, sketch, time_scales
 
@@ -27,11 +27,11 @@ class Loop:
     stable: bool
 
 
-def settle(f: NumpyField, start: Floats, budget: Budget) -> tuple[Loop, bool]:
+def settle(f: NumpyField, start: Floats) -> tuple[Loop, bool]:
     """A loop near the trajectory, and whether the trajectory was seen to close in on it."""
     passed, horizon = None, 1e9 * time_scales(f)[1]
     for steps in _STEPS:
-        path = sketch(f, start, horizon, budget, steps=steps)
+        path = sketch(f, start, horizon, steps=steps)
         start = path.points[-1]
         extent = np.ptp(path.points[len(path.points) // 2 :], axis=0).max()
         if path.ending == "settled" or extent < 1e-8 * (1 + abs(start).max()):
@@ -40,7 +40,7 @@ def settle(f: NumpyField, start: Floats, budget: Budget) -> tuple[Loop, bool]:
         if path.ending != "cut":
             raise Undecided("the trajectory seems to run off to infinity")
         guess = _best_return(f, path)
-        if guess and (loop := shoot(f, *guess, budget)):
+        if guess and (loop := shoot(f, *guess)):
             if loop.stable and abs(loop.point - guess[0]).max() < 1e-2 * extent:
                 return loop, True
             passed = passed or loop
@@ -69,14 +69,12 @@ def _best_return(f: NumpyField, path: Sketch) -> tuple[Floats, float] | None:
     return best
 
 
-def once_round(
-    f: NumpyField, point: Floats, period: float, budget: Budget
-) -> tuple[Floats, Floats]:
+def once_round(f: NumpyField, point: Floats, period: float) -> tuple[Floats, Floats]:
     """The states on the way, one in each column, and the derivative of the last by the first."""
     n = len(point)
 
     def linearised(t: float, y: Floats) -> Floats:
-        budget.check()
+        spend()
         return np.append(f(t, y[:n]), f.jacobian(t, y[:n]) @ y[n:].reshape(n, n))
 
     # Where LSODA takes a system for stiff, it factors a matrix of n^4 entries.
@@ -87,11 +85,11 @@ def once_round(
     return path[:n], path[n:, -1].reshape(n, n)
 
 
-def shoot(f: NumpyField, point: Floats, period: float, budget: Budget) -> Loop | None:
+def shoot(f: NumpyField, point: Floats, period: float) -> Loop | None:
     """Newton's method for a closed orbit, on the plane through ``point`` across the flow."""
     n, normal, first, last = len(point), f(0, point), period, math.inf
     for count in range(20):
-        path, monodromy = once_round(f, point, period, budget)
+        path, monodromy = once_round(f, point, period)
         end = path[:, -1]
         matrix = np.block([[monodromy - np.eye(n), f(0, end)[:, None]], [normal, 0]])
         try:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..algebra.operations import eliminate
 from ..exact import points
 from ..exact.balls import enclose, precision, rising, to_fmpq, to_mpq
 from ..exact.decide import sign, vanishes
-from ..exact.enclosure import Enclosure
+from ..exact.enclosure import UNBOUNDED, Enclosure
 from ..exact.functions import tanh
 from ..exact.linear import is_rational, matrix_product
 from ..exact.reading import Vector
@@ -24,18 +24,21 @@ from ..exact.writing import brief, text
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, current, spend
 from ..runtime.errors import Undecided
 from .ballfield import BallField
 from .equilibria_search import FIRST_PLACES, Search, Zero, merged
-from .equilibria_space import Subspace, bounding_box
+from .equilibria_space import Subspace, bounding_box, cover
 from .krawczyk import Balls, inside, isolate, overlap, places, width
+from .large import apart_if_large
 from .printing import checked_digits, enclosures, vector_json, vector_text
 from .relations import rational_relations, unrelated
 from .spectrum import FLOAT_BITS, Eigenvalue, eigenvalues, imaginary_count
 
 DEPTH = 256
 """Equilibria, or signs of eigenvalues, are told apart down to 2^-DEPTH, or the digits asked."""
+
+_DEGENERATE = "a region is left that may hold degenerate or non-isolated equilibria"
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,7 +59,7 @@ class Equilibrium:
     @property
     def kind(self) -> str:
         if self.unstable is None:
-            return "stability not decided: an eigenvalue is on or very near the imaginary axis"
+            return "stability not decided"
         count = f"{self.unstable} unstable direction{'s' * (self.unstable != 1)}"
         if not self.hyperbolic:
             return f"not hyperbolic (eigenvalues on the imaginary axis), {count}"
@@ -84,7 +87,7 @@ class Equilibria(Verdict):
 
     equilibria: tuple[Equilibrium, ...] = ()
     remaining: tuple[tuple[Enclosure, ...], ...] = ()
-    """Boxes that hold any equilibria that are not listed."""
+    """Boxes that hold any equilibria that are not listed; unbounded if no bound was found."""
 
     def details(self) -> Json:
         return {
@@ -103,7 +106,7 @@ def equilibria(
     *,
     digits: int = 15,
     timeout: float | None = 60,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Equilibria:
     """Every equilibrium, in all of space or in a closed ``box`` such as ``"-1:1,-2:2"``.
 
@@ -116,54 +119,57 @@ def equilibria(
     (0) exactly: source, 1 unstable direction
     (1.915008 ± 4.9e-8): stable
     """
-    mu, budget = as_representation(model), Budget(timeout)
+    mu, budget = as_representation(model), Budget(timeout, progress)
     mu.require_numbers("equilibria")
     bounds = None if box is None else points.box(box, mu.n)
     digits = checked_digits(digits)
     try:
-        # Units that cancel would each bring an error of their own into the search.
         with budget.enforced():
-            fewer = eliminate(mu).model
-        return _Census(fewer, bounds, digits, budget).take(progress)
+            return apart_if_large(mu.n, partial(_counted, mu, bounds), digits)
     except Undecided as error:
-        return Equilibria(status="unknown", reason=str(error))
+        reason = str(error)
+    try:
+        with budget.overtime().enforced():
+            left = enclosures(cover(mu, bounds))
+    except Undecided:
+        left = (UNBOUNDED,) * mu.n
+    return Equilibria(status="unknown", reason=reason, remaining=(left,))
+
+
+def _counted(mu: Representation, bounds: points.Box | None, digits: int) -> Equilibria:
+    # Units that cancel would each bring an error of their own into the search.
+    return _Census(eliminate(mu).model, bounds, digits).take()
 
 
 class _Census:
-    def __init__(
-        self, mu: Representation, bounds: points.Box | None, digits: int, budget: Budget
-    ) -> None:
-        self.mu, self.bounds, self.digits, self.budget = mu, bounds, digits, budget
+    def __init__(self, mu: Representation, bounds: points.Box | None, digits: int) -> None:
+        self.mu, self.bounds, self.digits = mu, bounds, digits
         self.field = BallField(mu)
         self.space = Subspace.of(self.field)
         self.depth = max(DEPTH, places(digits))
 
-    def take(self, progress: Callable[[float], None] | None) -> Equilibria:
+    def take(self) -> Equilibria:
         if self.bounds is None:
             whole, start = None, bounding_box(self.space.field)
         else:
             with precision(self.depth):
                 whole = [enclose(low).union(enclose(high)) for low, high in self.bounds]
             start = [whole[j] for j in self.space.kept]
-        search = Search(self.space.field, start, self.depth, self.budget)
-        search.run(progress)
-        doubts = []
-        if search.timed_out:
-            doubts.append(f"the time limit of {self.budget.seconds:g} s passed")
-            # Describing what was found is quick, and worth a little more time.
-            self.budget = Budget(1 + self.budget.seconds / 10)
-        with precision(4 * self.depth):
-            left = [self.space.lift(z, self.depth) for z in merged(search.left)]
-        left = [x for x in left if whole is None or overlap(x, whole)]
-        if left and not doubts:
-            doubts.append("a region is left that may hold degenerate or non-isolated equilibria")
-        found = []
-        for zero in search.zeros:
+        search = Search(self.space.field, start, self.depth)
+        found, doubts, undescribed = [], [], []
+        # Each zero is described as it is found, so that the time limit loses none of them.
+        for zero in search.run():
             try:
                 found += self._described(zero)
             except Undecided as error:
                 doubts.append(str(error))
-                left.append(self.space.lift(zero.box, self.depth))
+                undescribed.append(zero.box)
+        with current().overtime().enforced(), precision(4 * self.depth):
+            left = [self.space.lift(z, self.depth) for z in merged(search.left)]
+            left = [x for x in left if whole is None or overlap(x, whole)]
+            if left:
+                doubts.insert(0, search.obstacle or _DEGENERATE)
+            left += [self.space.lift(z, self.depth) for z in undescribed]
         # Rounding keeps noise in a shared coordinate from deciding the order.
         found.sort(key=lambda e: [round(float(x), 12) for x in e.point])
         return self._verdict(_told_apart(found, self.digits), left, doubts)
@@ -179,6 +185,8 @@ class _Census:
             reason = f"{'; '.join(dict.fromkeys(doubts))}; {number} proved elsewhere{where}"
         elif undecided:
             reason += f", but the unstable directions of {undecided} could not be counted"
+            near = "an eigenvalue is not shown to be off the imaginary axis"
+            reason += f", as {near if current().remaining() else 'the time limit passed'}"
         return Equilibria(
             status="unknown" if left or undecided else "proved",
             reason=reason,
@@ -200,7 +208,7 @@ class _Census:
     def _sharpened(self, zero: Zero, wanted: int) -> tuple[Zero, Balls]:
         """The zero, and a box of radius below 2^-wanted around it in all the states."""
         for extra in (0, *rising(4 * self.depth, 16)):
-            if better := zero.sharpened(self.space.field, wanted + extra, self.budget):
+            if better := zero.sharpened(self.space.field, wanted + extra):
                 x = self.space.lift(better.box, wanted + extra)
                 if width(x) <= -wanted:
                     return better, x
@@ -249,7 +257,7 @@ class _Census:
         if len(rows) != len(face.free):
             return False
         bits = int(min(-width(x), 4 * self.depth)) + 16
-        free = isolate(face, [x[j] for j in face.free], bits, self.budget) if rows else []
+        free = isolate(face, [x[j] for j in face.free], bits) if rows else []
         if free is None:
             return False
         whole = face.filled(free, bits)
@@ -261,7 +269,7 @@ class _Census:
         spectrum, neutral = None, None
         for bits in rising(4 * self.depth, FLOAT_BITS):
             try:
-                self.budget.check()
+                spend()
                 zero, x = self._sharpened(zero, bits + self.field.guard)
             except Undecided:
                 break
@@ -278,7 +286,7 @@ class _Census:
     def _neutral(self, x: Vector) -> int | None:
         """How many eigenvalues lie on the imaginary axis, if the Jacobian is rational.
 
-        None is 0, by the Krawczyk test.
+        No eigenvalue is 0, by the Krawczyk test.
         """
         L, _, W, B, c = self.field.exact
         slopes = (1 - tanh(dot(row, x) + bias[0]) ** 2 for row, bias in zip(B, c, strict=True))

@@ -10,14 +10,14 @@ import heapq
 import itertools
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from flint import arb, arb_mat, ctx
 
 from ..exact.balls import precision
-from ..runtime.budget import Budget
-from ..runtime.errors import OutOfTime
+from ..runtime.budget import current, spend
+from ..runtime.errors import Undecided
 from .ballfield import BallField, Weights, tanh_ends
 from .krawczyk import (
     Balls,
@@ -48,11 +48,11 @@ class Zero:
     region: Balls
     box: Balls
 
-    def sharpened(self, system: System, places: int, budget: Budget) -> Zero | None:
+    def sharpened(self, system: System, places: int) -> Zero | None:
         if width(self.box) < -places:
             return self
         guard = 16 + int(max(0, -width(self.region)))
-        box = isolate(system, self.box, places, budget, guard)
+        box = isolate(system, self.box, places, guard)
         return Zero(self.region, box) if box and inside(box, self.region) else None
 
 
@@ -96,12 +96,13 @@ class Search:
     A zero may lie slightly outside the box. No side is halved below 2^-depth.
     """
 
-    def __init__(self, field: BallField, box: Balls, depth: int, budget: Budget) -> None:
-        self.field, self.box, self.budget = field, box, budget
+    def __init__(self, field: BallField, box: Balls, depth: int) -> None:
+        self.field, self.box = field, box
         self.depth = depth + field.guard
         self.zeros: list[Zero] = []
         self.left: list[Balls] = []
-        self.timed_out = False
+        self.obstacle = ""
+        """Why the search was cut short, if it was."""
         self.steps = 0
         self._bits = field.working(box, 112)
         weights = field.weights(self._bits)
@@ -110,31 +111,34 @@ class Search:
         self._inputs = [[abs(x).mid() for x in row] for row in weights.B.tolist()]
         self._gains = [max(0, magnitude(gains)) for gains in zip(*self._inputs, strict=True)]
 
-    def run(self, progress: Callable[[float], None] | None = None) -> None:
-        """Large boxes go first, so that what is left at a limit is small."""
+    def run(self) -> Iterator[Zero]:
+        """Each zero as it is found. Large boxes go first, so what is left at a limit is small."""
         order, crowd, done = itertools.count(), Counter[float](), 0.0
         waiting = [(-width(self.box), next(order), self.box, 1.0)]
         try:
             while waiting and max(crowd.values(), default=0) <= _CROWDED:
                 level, _, box, share = waiting[0]
+                known = len(self.zeros)
                 halves, size = self._examine(box, -level)
                 heapq.heappop(waiting)
                 for half in halves:
                     heapq.heappush(waiting, (-size, next(order), half, share / 2))
                 if halves and size < _SMALL:
                     crowd[max(size, _TINY)] += 1
-                elif not halves and progress:
+                elif not halves:
                     done += share
-                    progress(done)
-        except OutOfTime:
-            self.timed_out = True
+                yield from self.zeros[known:]
+                if not halves:
+                    current().report(done)
+        except Undecided as error:
+            self.obstacle = str(error)
         self.left += [box for _, _, box, _ in waiting]
 
     def _examine(self, box: Balls, size: float) -> tuple[list[Balls], float]:
         """The halves of what remains of a box, and log2 of their size as the units see it."""
         floor = arb((1, -self.depth))
         while True:
-            self.budget.check()
+            spend()
             self.steps += 1
             bits = self._bits + 3 * int(min(max(0, -size), self.depth))
             with precision(bits):
@@ -166,7 +170,7 @@ class Search:
         near = [other for other in self.zeros if overlap(image, other.box)]
         if not near:
             # In a wide cube Newton's method may go astray; then the box is cut further.
-            zero = Zero(region, image).sharpened(self.field, FIRST_PLACES, self.budget)
+            zero = Zero(region, image).sharpened(self.field, FIRST_PLACES)
             self.zeros += [zero] if zero else []
             return zero is not None
         return any(inside(other.box, region) or inside(image, other.region) for other in near)

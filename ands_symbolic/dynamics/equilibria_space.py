@@ -5,6 +5,7 @@ If L is invertible, each equilibrium is x = -L⁻¹(b + W tanh u), and |tanh u| 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flint import arb, arb_mat
@@ -12,12 +13,18 @@ from flint import arb, arb_mat
 from ..exact.balls import enclose, precision, rising
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.linear import Rows, echelon, is_rational, matrix_product, rank, solve
-from ..exact.real import ONE, ZERO, dot
+from ..exact.points import Box
+from ..exact.real import ONE, ZERO, Scalar, dot
 from ..model.leak import diagonal
 from ..model.representation import Representation
-from ..runtime.errors import BadInput
+from ..runtime.budget import spend
+from ..runtime.errors import BadInput, Undecided
 from .ballfield import BallField
 from .krawczyk import Balls, column, finite, width
+
+_COVER_BITS = 256
+_MOST_COUPLED = 64
+"""States of a full L that FLINT, which cannot be interrupted, inverts within the overtime."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,37 @@ class Subspace:
             matrix = arb_mat([[enclose(x) for x in row] for row in self.embedding])
             x: Balls = (matrix * column([arb(1), *z])).entries()
             return x
+
+
+def cover(mu: Representation, bounds: Box | None) -> Balls:
+    """A rough box around all equilibria, or those in ``bounds``, for when no search was possible.
+
+    It takes weights of any size. Either activation stays within 1 of 0.
+    """
+    with precision(_COVER_BITS):
+        if bounds is not None:
+            return [enclose(low).union(enclose(high)) for low, high in bounds]
+        drives = [arb(0, _length(row)) for row in zip(*mu.w, strict=True)]
+        if all(_is_diagonal(row, j) for j, row in enumerate(mu.linear)):
+            box = [x / enclose(mu.linear[j][j]) for j, x in enumerate(drives)]
+        elif mu.n <= _MOST_COUPLED:
+            L = arb_mat([list(map(enclose, row)) for row in mu.linear])
+            box = L.solve(column(drives), nonstop=True).entries()
+        else:
+            raise Undecided("the linear part is too large to invert quickly")
+    if not finite(box):
+        raise Undecided("the linear part is not shown to be invertible")
+    return box
+
+
+def _length(row: Sequence[Scalar]) -> arb:
+    spend()
+    return sum((enclose(x).abs_upper() for x in row if x), arb(0)).abs_upper()
+
+
+def _is_diagonal(row: Sequence[Scalar], j: int) -> bool:
+    spend()
+    return not any(row[:j]) and not any(row[j + 1 :])
 
 
 def bounding_box(field: BallField) -> Balls:

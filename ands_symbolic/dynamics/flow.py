@@ -20,14 +20,17 @@ from ..exact.writing import brief, text
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Json, latex_text, shortened
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, current
 from ..runtime.errors import BadInput
 from .flow_problem import Problem
-from .flow_solver import MAX_WORKING_BITS, Options, Progress, Solver
+from .flow_solver import MAX_WORKING_BITS, Options, Solver
 
 MAX_FLOW_DIGITS = 20_000
 MAX_SAMPLES = 1_000_000
 MAX_PIECES = 100_000
+
+_FLOAT_DIGITS = 17
+"""Digits of a time that keep it as exact as a float can hold it."""
 
 _COARSE = "Part of the box was too wide to follow; it is bounded by the activation's range alone."
 
@@ -66,27 +69,33 @@ class Flow:
 
     def at(self, time: Any) -> Flow:
         """The same trajectory at any other time, to the same digits. Steps are not taken twice."""
-        return _at(self._solver, number(time, "the time"), self._budget(), None)
+        with self._budget().enforced():
+            return _at(self._solver, number(time, "the time"))
 
     def over(self, first: Any, last: Any) -> tuple[Enclosure, ...]:
         """Enclosures of the visible state at all times between these two."""
-        ends = number(first, "the first time"), number(last, "the last time")
-        balls = self._solver.between(*ends, self._budget())
+        with self._budget().enforced():
+            ends = number(first, "the first time"), number(last, "the last time")
+            balls = self._solver.between(*ends)
         return tuple(map(Enclosure.of, balls.units[: len(self.enclosures)]))
 
     def samples(self, count: int, *, progress: Progress | None = None) -> list[Flow]:
         """The trajectory at ``count`` equally spaced times, from 0 to ``time`` inclusive."""
-        return list(self._sampled(count, progress))
+        with self._budget(progress).enforced():
+            return [self._sample(time) for time in self._times(count)]
 
-    def _sampled(self, count: int, progress: Progress | None) -> Iterator[Flow]:
-        count, budget = sample_count(count), self._budget()
+    def _times(self, count: int) -> Iterator[Scalar]:
+        count = sample_count(count)
         for k in range(count):
-            yield _at(self._solver, self.time * mpq(k, count - 1), budget, None)
-            if progress is not None:
-                progress((k + 1) / count)
+            yield self.time * mpq(k, count - 1)
+            current().report((k + 1) / count)
 
-    def _budget(self) -> Budget:
-        return Budget(self._solver.options.timeout)
+    def _sample(self, time: Scalar) -> Flow:
+        with Budget(None).enforced():  # its own progress is not that of all the samples
+            return _at(self._solver, time)
+
+    def _budget(self, progress: Progress | None = None) -> Budget:
+        return Budget(self._solver.options.timeout, progress)
 
     @property
     def printed_digits(self) -> int:
@@ -117,6 +126,7 @@ class Flow:
     def csv(self, count: int, *, radii: bool = False, progress: Progress | None = None) -> str:
         """``samples`` as a table, with a column ``t`` and one for each of ``labelled``.
 
+        Each time is rounded to a decimal first, and its row is the state at exactly that decimal.
         ``radii`` adds their radii as printed. They are always there if ``digits`` is not promised.
         """
         radii = radii or not self._solver.promises_digits
@@ -124,11 +134,13 @@ class Flow:
         table = io.StringIO()
         writer = csv.writer(table, lineterminator="\n")
         writer.writerow(["t", *names, *(f"rad({name})" for name in names if radii)])
-        for sample in self._sampled(count, progress):
-            cells = [x.to_json(self.printed_digits) for _, x in sample.labelled()]
-            keys = ("mid", "rad") if radii else ("mid",)
-            time = _decimal(sample.time, max(self.printed_digits, 17))
-            writer.writerow([time, *(cell[key] for key in keys for cell in cells)])
+        keys = ("mid", "rad") if radii else ("mid",)
+        with self._budget(progress).enforced():
+            for time in self._times(count):
+                printed = _decimal(time, max(self.printed_digits, _FLOAT_DIGITS))
+                sample = self._sample(number(printed, "the time"))
+                cells = [x.to_json(self.printed_digits) for _, x in sample.labelled()]
+                writer.writerow([printed, *(cell[key] for key in keys for cell in cells)])
         return table.getvalue()
 
     def __repr__(self) -> str:
@@ -161,9 +173,10 @@ def flow(
     """The state at ``time``, of either sign, of the solution that is at ``start`` at time 0.
 
     From a point, each radius is at most 10^-digits·max(1, |mid|): the working precision rises until
-    it is. From a box, such as ``"0:1/10,1"`` or ``[(0, "1/10"), 1]``, the enclosures hold every
-    solution; the box is cut into at most ``pieces`` parts to keep them tight. A pair starts at
-    (x, h(x)), unless ``start`` has all m coordinates. ``jacobian`` adds d state / d start.
+    it is. From a box, such as ``"0:1/10,1"``, ``[(0, "1/10"), 1]`` or the ``enclosures`` of another
+    flow, the enclosures hold every solution; the box is cut into at most ``pieces`` parts to keep
+    them tight. A pair starts at (x, h(x)), unless ``start`` has all m coordinates. ``jacobian``
+    adds d state / d start.
 
     ``order`` and ``bits`` fix the Taylor order and the precision. The enclosures are then still
     right, but may miss ``digits``. After ``timeout`` seconds, ``Undecided`` is raised.
@@ -174,7 +187,7 @@ def flow(
     >>> float(result.at(-1).state[0])
     0.19789373471212504
     """
-    budget = Budget(timeout)
+    budget = Budget(timeout, progress)
     options = Options(
         digits=_whole(digits, "digits", 1, MAX_FLOW_DIGITS),
         jacobian=jacobian,
@@ -183,10 +196,9 @@ def flow(
         bits=None if bits is None else _whole(bits, "bits", 8, MAX_WORKING_BITS),
         pieces=_whole(pieces, "pieces", 1, MAX_PIECES),
     )
-    solver = Solver(Problem.read(model, start), options)
-    result = _at(solver, number(time, "the time"), budget, progress)
-    if progress is not None:
-        progress(1.0)
+    with budget.enforced():
+        result = _at(Solver(Problem.read(model, start), options), number(time, "the time"))
+    budget.report(1.0)
     return result
 
 
@@ -195,8 +207,8 @@ def sample_count(count: object) -> int:
     return _whole(count, "the number of samples", 2, MAX_SAMPLES)
 
 
-def _at(solver: Solver, time: Scalar, budget: Budget, progress: Progress | None) -> Flow:
-    balls, n = solver.between(time, time, budget, progress), solver.problem.n
+def _at(solver: Solver, time: Scalar) -> Flow:
+    balls, n = solver.between(time, time), solver.problem.n
     units, entries = tuple(map(Enclosure.of, balls.units)), tuple(map(Enclosure.of, balls.jacobian))
     width = math.isqrt(len(entries))
     return Flow(

@@ -10,7 +10,7 @@ from flint import arb, arb_mat
 
 from ..exact.balls import enclose
 from ..exact.functions import derivative
-from ..exact.points import Box, box, point
+from ..exact.points import Box, Interval, box, point
 from ..exact.reading import listed, split_commas
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
@@ -109,7 +109,9 @@ def _is_list(value: Any) -> bool:
 
 
 def _is_interval(entry: Any) -> bool:
-    return ":" in entry if isinstance(entry, str) else _is_list(entry)
+    return (
+        ":" in entry if isinstance(entry, str) else isinstance(entry, Interval) or _is_list(entry)
+    )
 
 
 def _sides(start: Any, n: int) -> Box:

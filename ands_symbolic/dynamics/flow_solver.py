@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import math
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import arb
 from gmpy2 import mpq
 
 from ..exact.balls import precision, to_mpq
 from ..exact.real import Real, Scalar
-from ..runtime.budget import Budget
+from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, TooLarge, Undecided
+from ..runtime.turn import holding
 from .flow_problem import Problem
 from .taylor.coarse import coarse_state
 from .taylor.orbit import Orbit
 from .taylor.step import TooWide
 from .taylor.weights import Weights, tight_ball
-
-Progress: TypeAlias = Callable[[float], None]
 
 MAX_WORKING_BITS = 1 << 17
 
@@ -62,14 +62,24 @@ class Solver:
     _pieces: list[_Piece] = field(default_factory=list)
     _weights: Weights | None = None
     _reached: float = 0.0
+    _lock: Any = field(default_factory=threading.RLock)
+    """Any question may add steps, forget some, or start again at a higher precision."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Solver, (self.problem, self.options, self._bits)
 
-    def between(
-        self, first: Scalar, last: Scalar, budget: Budget, progress: Progress | None = None
-    ) -> Balls:
+    def between(self, first: Scalar, last: Scalar) -> Balls:
         """Balls for all times between these two, which may be equal or in either order."""
+        try:
+            with holding(self._lock):
+                return self._between(first, last)
+        except OutOfTime as error:
+            raise OutOfTime(
+                f"{error} at t = {self._reached:.6g}, working with {self._bits} bits; "
+                "allow more time, or ask for a shorter time or fewer digits"
+            ) from None
+
+    def _between(self, first: Scalar, last: Scalar) -> Balls:
         far = max(abs(t) for end in (first, last) for t in _span(end, 8))
         if not self._bits:
             # Errors add up along the orbit, and a little more here often saves a second run.
@@ -79,19 +89,12 @@ class Solver:
 
         def on_step(time: mpq) -> None:
             self._reached = float(time)
-            if progress is not None and far and not self.problem.is_box:
-                progress(float(min(abs(time) / far, 1)))
+            if far and not self.problem.is_box:
+                current().report(float(min(abs(time) / far, 1)))
 
-        try:
-            with budget.enforced():
-                if self.problem.is_box:
-                    return self._box(first, last, budget, on_step, progress)
-                return self._point(first, last, far, budget, on_step)
-        except OutOfTime as error:
-            raise OutOfTime(
-                f"{error} at t = {self._reached:.6g}, working with {self._bits} bits; "
-                "allow more time, or ask for a shorter time or fewer digits"
-            ) from None
+        if self.problem.is_box:
+            return self._box(first, last, on_step)
+        return self._point(first, last, far, on_step)
 
     @property
     def promises_digits(self) -> bool:
@@ -107,14 +110,13 @@ class Solver:
         first: Scalar,
         last: Scalar,
         far: mpq,
-        budget: Budget,
         on_step: Callable[..., None],
     ) -> Balls:
         fixed = not self.promises_digits
         while True:
-            budget.check()
+            spend()
             try:
-                (piece,) = self._ready(budget, on_step)
+                (piece,) = self._ready(on_step)
                 ends = [self._balls(piece, t, t) for t in dict.fromkeys((first, last))]
                 lacking = max(_lacking(x, self._wanted) for e in ends for x in e.units + e.jacobian)
                 if fixed or not lacking:
@@ -134,23 +136,20 @@ class Solver:
         self,
         first: Scalar,
         last: Scalar,
-        budget: Budget,
         on_step: Callable[..., None],
-        progress: Progress | None,
     ) -> Balls:
         """Halve the piece with the worst remainder, until all are small or there are too many."""
-        pieces, times = self._ready(budget, on_step), self._interval(first, last)
+        pieces, times = self._ready(on_step), self._interval(first, last)
         scores = [self._nonlinearity(piece, times) for piece in pieces]
         while len(pieces) < self.options.pieces and max(scores)[0] > 0:
             k = scores.index(max(scores))
             with precision(self._precision):
                 halves = [self._piece(start) for start in _halved(pieces[k].start)]
             for half in halves:
-                half.orbit.budget, half.orbit.on_step = budget, on_step
+                half.orbit.on_step = on_step
             scores[k : k + 1] = [self._nonlinearity(half, times) for half in halves]
             pieces[k : k + 1] = halves
-            if progress is not None:
-                progress(len(pieces) / self.options.pieces)
+            current().report(len(pieces) / self.options.pieces)
         parts = [self._piece_balls(piece, first, last) for piece in pieces]
         with precision(self._precision):
             return Balls(
@@ -178,7 +177,7 @@ class Solver:
                 raise Undecided(f"{lost}; give a smaller box, or allow more pieces") from None
         with precision(self._precision):
             start, times = self.problem.lifted(piece.start), self._interval(first, last)
-            state = coarse_state(self.problem.system, start, *times, piece.orbit.budget)
+            state = coarse_state(self.problem.system, start, *times)
             return Balls(self.problem.all_units(state), [], coarse=True)
 
     def _balls(self, piece: _Piece, first: Scalar, last: Scalar) -> Balls:
@@ -198,12 +197,12 @@ class Solver:
     def _precision(self) -> int:
         return self._bits + 128
 
-    def _ready(self, budget: Budget, on_step: Callable[..., None]) -> list[_Piece]:
+    def _ready(self, on_step: Callable[..., None]) -> list[_Piece]:
         if not self._pieces:
             with precision(self._precision):
                 self._pieces = [self._piece(self.problem.balls(self._bits + 64))]
         for piece in self._pieces:
-            piece.orbit.budget, piece.orbit.on_step = budget, on_step
+            piece.orbit.on_step = on_step
         return self._pieces
 
     def _piece(self, start: list[arb]) -> _Piece:

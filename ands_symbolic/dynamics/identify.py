@@ -21,14 +21,14 @@ from ..model.display import affine
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
-from ..runtime.budget import Budget
-from ..runtime.errors import BadInput, Undecided
+from ..runtime.budget import Budget, current
+from ..runtime.errors import BadInput, OutOfTime, Undecided
 from .identify_complement import Complement, complement
 from .identify_curved import curved_bound
 from .identify_lower import FIRST_MINOR, Minor, Observation, completion, minors
 from .identify_twin import Cofactors, twin
 from .identify_upper import Lumping, along_trajectory, indicators, outputs, sign_classes
-from .nds_ideals import Ideal, share
+from .nds_ideals import Ideal
 
 _LONGEST_LINE = 300
 
@@ -186,35 +186,50 @@ def identify(
     observations = (*_read(starts, mu.n, True), *_read(at, mu.n, False))
     if not observations:
         raise BadInput("nothing was observed; give an initial point, or a point for the field")
-    classes = sign_classes(mu)
-    needed = 1 + max(classes)
+    try:
+        with budget.overtime().enforced():
+            classes = sign_classes(mu)
+    except OutOfTime:
+        classes = tuple(range(1, len(mu.w)))  # as if no two units agreed, which asks for the most
     answer = Identification(
         status="unknown",
         reason="",
         model=mu,
         observations=observations,
-        needed=needed,
+        needed=1 + max(classes),
         minor=FIRST_MINOR,
         bound=Complement(len(mu.w), (), ()),
     )
-    obstacle = "its bounds do not meet"
+    # An unknown answer uses all the time that it is given, and needs a suggestion most.
+    answer, obstacle = _bounded(answer, classes, budget.share(2 / 3 if suggest else 1))
+    answer = _concluded(answer, obstacle, budget.overtime())
+    answer = _with_suggestion(answer, budget) if suggest else answer
+    return replace(answer, reason=f"{answer.reason}.")
+
+
+def _bounded(
+    answer: Identification, classes: Lumping, budget: Budget
+) -> tuple[Identification, str]:
+    """The closest bounds on dim V that are found, and what keeps them apart if they do not meet."""
+    mu, observations, needed = answer.model, answer.observations, answer.needed
     try:
         if needed < len(mu.w):
-            answer = replace(answer, bound=complement(*_everywhere(mu, classes), Budget(None)))
-        answer = replace(answer, minor=next(minors(mu, observations, needed, budget)))
-        if answer.lower < needed:
-            answer = _with_upper_bound(answer, classes, budget)
-        attempts = enumerate(minors(mu, observations, answer.upper, budget))
-        while answer.dimension is None and (attempt := next(attempts, None)):
-            answer = replace(answer, minor=max(answer.minor, attempt[1], key=lambda m: len(m.rows)))
-            # Two attempts that fall short suggest a relation, and not just a plateau.
-            if answer.dimension is None and attempt[0] == 1:
-                answer = _with_curved_bound(answer, classes, budget)
+            with budget.overtime().enforced():
+                answer = replace(answer, bound=complement(*_everywhere(mu, classes)))
+        with budget.enforced():
+            answer = replace(answer, minor=next(minors(mu, observations, needed)))
+            if answer.lower < needed:
+                answer = _with_upper_bound(answer, classes)
+            attempts = enumerate(minors(mu, observations, answer.upper))
+            while answer.dimension is None and (attempt := next(attempts, None)):
+                larger = max(answer.minor, attempt[1], key=lambda m: len(m.rows))
+                answer = replace(answer, minor=larger)
+                # Two attempts that fall short suggest a relation, and not just a plateau.
+                if answer.dimension is None and attempt[0] == 1:
+                    answer = _with_curved_bound(answer, classes)
     except Undecided as error:
-        obstacle = str(error)
-    answer = _concluded(answer, obstacle)
-    answer = _with_suggestion(answer, timeout) if suggest else answer
-    return replace(answer, reason=f"{answer.reason}.")
+        return answer, str(error)
+    return answer, "its bounds do not meet"
 
 
 def _read(points: Any, n: int, moves: bool) -> list[Observation]:
@@ -231,40 +246,38 @@ def _everywhere(mu: Representation, classes: Lumping) -> tuple[list[Vector], lis
     return outputs(mu, [(ZERO,) * mu.n]), indicators(classes)
 
 
-def _with_upper_bound(answer: Identification, classes: Lumping, limit: Budget) -> Identification:
+def _with_upper_bound(answer: Identification, classes: Lumping) -> Identification:
     mu, observations = answer.model, answer.observations
-    with limit.enforced():
-        lumpings = [along_trajectory(mu, seen.point, limit) for seen in observations if seen.moves]
+    lumpings = [along_trajectory(mu, seen.point) for seen in observations if seen.moves]
     directions = [v for lumping in set(lumpings) for v in indicators(lumping)]
-    bound = complement(outputs(mu, [seen.point for seen in observations]), directions, limit)
+    bound = complement(outputs(mu, [seen.point for seen in observations]), directions)
     if bound.upper >= answer.needed:
         return answer
-    return _with_twin(replace(answer, bound=bound, lumpings=tuple(lumpings)), classes, limit)
+    return _with_twin(replace(answer, bound=bound, lumpings=tuple(lumpings)), classes)
 
 
-def _with_curved_bound(answer: Identification, classes: Lumping, limit: Budget) -> Identification:
+def _with_curved_bound(answer: Identification, classes: Lumping) -> Identification:
     try:
-        with (half := share(limit)).enforced():
-            found = curved_bound(answer.model, answer.observations, answer.minor, half)
+        with current().share(1 / 2).enforced():  # a search for ideals may use all it is given
+            found = curved_bound(answer.model, answer.observations, answer.minor)
     except Undecided:
         return answer
     if found is None or found[0].upper >= answer.upper:
         return answer
     closer = replace(answer, bound=found[0], ideals=found[1], lumpings=None)
-    return _with_twin(closer, classes, limit)
+    return _with_twin(closer, classes)
 
 
-def _with_twin(answer: Identification, classes: Lumping, limit: Budget) -> Identification:
+def _with_twin(answer: Identification, classes: Lumping) -> Identification:
     [origin], moving = _everywhere(answer.model, classes)
     try:
-        with limit.enforced():
-            found, cofactors = twin(answer.model, answer.bound, (*moving, origin))
+        found, cofactors = twin(answer.model, answer.bound, (*moving, origin))
     except Undecided:
         found, cofactors = None, None  # the bound holds all the same
     return replace(answer, twin=found, cofactors=cofactors)
 
 
-def _concluded(answer: Identification, obstacle: str) -> Identification:
+def _concluded(answer: Identification, obstacle: str, budget: Budget) -> Identification:
     mu = answer.model
     rests_on = ["Proposition 6.3" if mu.r else "Proposition 6.1"]
     if "prime" in answer.minor.to_json():
@@ -273,14 +286,15 @@ def _concluded(answer: Identification, obstacle: str) -> Identification:
         rests_on.append("the lumping lemma (docs/identifiability.md)")
     if answer.ideals:
         rests_on.append("the ideal lemma (docs/nds.md)")
-    among = " among those with its A" if mu.r else ""
+    among = f" among those with its {'A and L' if mu.r else 'L'}"
     if answer.lower == answer.needed:
         reason = f"the observations determine the A-NDS{among}"
         return replace(answer, status="proved", reason=reason, rests_on=tuple(rests_on))
     if answer.upper < answer.needed:
         try:
             # Classes were merged where that is proved; Lemma 4.3 needs the rest proved to differ.
-            codes(mu.arguments, strict=True)
+            with budget.enforced():
+                codes(mu.arguments, strict=True)
         except Undecided as error:
             obstacle = str(error)
         else:
@@ -291,12 +305,12 @@ def _concluded(answer: Identification, obstacle: str) -> Identification:
     return replace(answer, reason=reason, rests_on=tuple(rests_on), twin=None)
 
 
-def _with_suggestion(answer: Identification, timeout: float | None) -> Identification:
+def _with_suggestion(answer: Identification, budget: Budget) -> Identification:
     if answer.status == "proved":
         return replace(answer, further=((), answer.minor))
     try:
-        # An unknown answer has used up its time, and needs a suggestion most.
-        found = completion(answer.model, answer.observations, answer.needed, Budget(timeout))
+        with budget.enforced():
+            found = completion(answer.model, answer.observations, answer.needed)
     except Undecided as error:
         return replace(answer, reason=f"{answer.reason}; no suggestion, as {error}")
     if found is None:

@@ -16,7 +16,7 @@ from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.linear import Rows, null_space
 from ..exact.reading import Matrix, Vector
 from ..exact.real import ONE, ZERO, Scalar, dot, parts, total
-from ..runtime.budget import Budget
+from ..runtime.budget import current, spend
 from ..runtime.errors import TooLarge, Undecided
 from .jets import Balls, Span
 from .krawczyk import width as log_radius
@@ -42,9 +42,7 @@ class Complement:
     """Each enclosed vector combines the rational normals, and is orthogonal to the outputs."""
 
 
-def complement(
-    outputs: Sequence[Vector], directions: Sequence[Vector], budget: Budget
-) -> Complement:
+def complement(outputs: Sequence[Vector], directions: Sequence[Vector]) -> Complement:
     """For the span of these outputs and rational directions.
 
     A null vector of k rows of tanh values has about k! terms an entry, so with many rows some
@@ -54,12 +52,12 @@ def complement(
     normals = null_space(list(set(directions)), width)
     basis = [{j: c for j, c in enumerate(v) if c} for v in normals]
     rows = [[total(c * row[j] for j, c in v.items()) for v in basis] for row in outputs]
-    budget.check()
+    spend()
     repeats = rational_relations(zip(*rows, strict=True), len(rows))
     found = rational_relations(rows, len(basis))
     rows = [rows[i] for i in unrelated(repeats, len(rows))]
     columns = unrelated(found, len(basis))
-    exact, enclosed = _null_vectors(rows, columns, budget)
+    exact, enclosed = _null_vectors(rows, columns)
     vectors = tuple(_expanded(v, basis, width, ZERO) for v in (*found, *exact))
     with precision(256):
         ball_basis = [{j: enclose(c) for j, c in v.items()} for v in basis]
@@ -83,7 +81,7 @@ def _expanded(c: Sequence[Any], basis: list[dict[int, Any]], width: int, zero: A
     return tuple(vector)
 
 
-def _null_vectors(rows: Rows, columns: list[int], budget: Budget) -> tuple[Rows, Rows]:
+def _null_vectors(rows: Rows, columns: list[int]) -> tuple[Rows, Rows]:
     """Null vectors on these columns: exact ones, and balls around those that are too long.
 
     Balls choose a minor, Cramer's rule gives the vectors, and exact algebra confirms them.
@@ -96,7 +94,7 @@ def _null_vectors(rows: Rows, columns: list[int], budget: Budget) -> tuple[Rows,
             chosen: list[Sequence[Scalar]] = []
             others: list[Sequence[Scalar]] = []
             for row in rows:
-                if len(chosen) > MAX_MINOR or not budget.remaining():
+                if len(chosen) > MAX_MINOR or not current().remaining():
                     return vectors, []
                 is_new = span.add(np.array([enclose(row[j]) for j in columns], dtype=object))
                 (chosen if is_new else others).append(row)
@@ -105,7 +103,7 @@ def _null_vectors(rows: Rows, columns: list[int], budget: Budget) -> tuple[Rows,
             balls = span.null_vectors()
         if len(chosen) > tried:
             tried, pivots = len(chosen), [columns[k] for k in span.pivots]
-            minors, vectors, too_long = _Minors(chosen, budget), [], False
+            minors, vectors, too_long = _Minors(chosen), [], False
             try:
                 for free in (j for j in columns if j not in pivots):
                     vector = minors.null_vector(sorted([*pivots, free]))
@@ -127,8 +125,8 @@ def _null_vectors(rows: Rows, columns: list[int], budget: Budget) -> tuple[Rows,
 class _Minors:
     """Determinants by Laplace expansion, which needs no division and so no zero test."""
 
-    def __init__(self, rows: Rows, budget: Budget) -> None:
-        self.rows, self.budget, self.terms = rows, budget, 0
+    def __init__(self, rows: Rows) -> None:
+        self.rows, self.terms = rows, 0
         self.known: dict[tuple[int, ...], Scalar] = {(): ONE}
 
     def null_vector(self, columns: Sequence[int]) -> list[Scalar]:
@@ -142,7 +140,7 @@ class _Minors:
     def _minor(self, columns: tuple[int, ...]) -> Scalar:
         """On these columns and as many of the last rows."""
         if columns not in self.known:
-            self.budget.check()
+            spend()
             row = self.rows[-len(columns)]
             value = total(
                 (-1) ** k * row[j] * self._minor(columns[:k] + columns[k + 1 :])

@@ -15,7 +15,7 @@ from ..exact.reading import Vector
 from ..exact.real import ZERO, dot, parameter
 from ..model.pair import Pair
 from ..model.representation import Representation
-from ..runtime.budget import Budget
+from ..runtime.budget import spend
 from .identify_complement import Complement, complement
 from .identify_lower import Minor, Observation
 from .identify_upper import outputs
@@ -27,7 +27,7 @@ MAX_ORDER = 8
 
 
 def curved_bound(
-    mu: Representation, observations: Sequence[Observation], minor: Minor, budget: Budget
+    mu: Representation, observations: Sequence[Observation], minor: Minor
 ) -> tuple[Complement, tuple[Ideal, ...]] | None:
     """The vectors orthogonal to the minor's rows, with an ideal for each on each trajectory."""
     highest = max(order for _, order in minor.rows)
@@ -36,21 +36,21 @@ def curved_bound(
     field, derivatives = mu.field(), outputs(mu, [tuple(map(parameter, mu.states))])
 
     def rate(f: Vector) -> Vector:
-        budget.check()
+        spend()
         return tuple(dot([derivative(y, x) for x in mu.states], field) for y in f)
 
     for _ in range(highest):
         derivatives.append(rate(derivatives[-1]))
     values = [dict(zip(mu.states, seen.point, strict=True)) for seen in observations]
     rows = [tuple(substitute(y, values[i]) for y in derivatives[k]) for i, k in minor.rows]
-    vectors = complement(rows, [], budget).vectors
+    vectors = complement(rows, []).vectors
     starts = outputs(mu, [seen.point for seen in observations])
     if not all(vanishes(dot(c, row)) for c in vectors for row in starts):
         return None
     ideals = []
     for c in vectors:
         for start in (seen.point for seen in observations if seen.moves):
-            if (ideal := stable_ideal(_listener(mu, c, start), budget)) is None:
+            if (ideal := stable_ideal(_listener(mu, c, start))) is None:
                 return None
             ideals.append(ideal)
     return Complement(len(mu.w) - len(vectors), vectors, ()), tuple(ideals)

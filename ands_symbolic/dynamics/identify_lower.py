@@ -16,7 +16,7 @@ from ..exact.reading import Vector
 from ..exact.writing import text
 from ..model.representation import Representation
 from ..model.verdict import Json
-from ..runtime.budget import Budget
+from ..runtime.budget import current, spend
 from .jets import MAX_TERMS, Arithmetic, Balls, Jets, Residues, Span, height, unit_inputs
 
 MAX_ORDER = 4000
@@ -51,9 +51,7 @@ FIRST_MINOR = Minor(Balls(64), ((0, 0),), (0,))
 """Every output vector starts with 1."""
 
 
-def minors(
-    mu: Representation, observations: Sequence[Observation], target: int, budget: Budget
-) -> Iterator[Minor]:
+def minors(mu: Representation, observations: Sequence[Observation], target: int) -> Iterator[Minor]:
     """The largest minor of each attempt, up to ``target`` rows, with ever more effort.
 
     An attempt that the budget cuts short still gives what it found.
@@ -61,9 +59,10 @@ def minors(
     moves = any(seen.moves for seen in observations)
     attempts = _attempts(mu, [seen.point for seen in observations], target)
     for arithmetic, order in dict.fromkeys((ring, k * moves) for ring, k in attempts):
-        budget.check()
+        spend()
         found = FIRST_MINOR
-        with _working_in(arithmetic):
+        budget = current()
+        with budget.overtime().enforced(), _working_in(arithmetic):
             jets, span = Jets(mu, arithmetic), Span(arithmetic, len(mu.w))
             series = {
                 i: jets.at(seen.point, order * seen.moves) for i, seen in enumerate(observations)
@@ -79,11 +78,11 @@ def minors(
                     break
             found = Minor(arithmetic, tuple(rows), tuple(span.pivots))
         yield found
-    budget.check()
+    spend()
 
 
 def completion(
-    mu: Representation, observations: Sequence[Observation], target: int, budget: Budget
+    mu: Representation, observations: Sequence[Observation], target: int
 ) -> tuple[list[Observation], Minor] | None:
     """Further observations, and a minor of ``target`` rows from the old and new together.
 
@@ -99,7 +98,7 @@ def completion(
             for i, seen in enumerate(everything):
                 place = min(i, len(kept))
                 for k, (_, row) in enumerate(jets.at(seen.point, order * seen.moves)):
-                    budget.check()
+                    spend()
                     if span.add(row):
                         rows.append((place, k))
                         kept[place : place + 1] = [seen]

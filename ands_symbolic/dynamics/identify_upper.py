@@ -17,7 +17,7 @@ from ..exact.reading import Vector
 from ..exact.real import ZERO, Scalar, dot, total
 from ..model.leak import rates
 from ..model.representation import Representation
-from ..runtime.budget import Budget
+from ..runtime.budget import spend
 from .jets import unit_inputs
 from .relations import unified
 
@@ -46,12 +46,12 @@ def sign_classes(mu: Representation) -> Lumping:
     return _refined(biases, [0] * len(biases), slopes)
 
 
-def along_trajectory(mu: Representation, start: Vector, budget: Budget) -> Lumping:
+def along_trajectory(mu: Representation, start: Vector) -> Lumping:
     """The lumping on the least invariant affine subspace through ``start``.
 
     >>> from ands_symbolic.exact.points import point
     >>> ring = Representation([[0, 0, 0, -1], [0, 1, 0, 0], [0, 0, 1, 0]], tau=5)
-    >>> along_trajectory(ring, point("1,-1,1", 3), Budget(None))
+    >>> along_trajectory(ring, point("1,-1,1", 3))
     (1, -1, 1)
     """
     inputs, finest = unit_inputs(mu, start), sign_classes(mu)
@@ -61,7 +61,7 @@ def along_trajectory(mu: Representation, start: Vector, budget: Budget) -> Lumpi
     while directions:
         seen.update(directions)
         for batch in _images(mu, directions):
-            budget.check()
+            spend()
             slopes = [(*v, *(dot(a[1:], v) for a in mu.a)) for v in batch]
             lumping = _refined(inputs, lumping, slopes)
             if lumping == finest:

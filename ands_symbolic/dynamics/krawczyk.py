@@ -12,7 +12,7 @@ from typing import Protocol, TypeAlias
 from flint import arb, arb_mat
 
 from ..exact.balls import precision
-from ..runtime.budget import Budget
+from ..runtime.budget import spend
 
 Balls: TypeAlias = list[arb]
 
@@ -98,9 +98,7 @@ def krawczyk(system: System, box: Balls, bits: int) -> Balls | None:
         return image if proved and finite(image) else None
 
 
-def isolate(
-    system: System, guess: Balls, places: int, budget: Budget, guard: int = 16
-) -> Balls | None:
+def isolate(system: System, guess: Balls, places: int, guard: int = 16) -> Balls | None:
     """A box of radius below 2^-places around a simple zero, by Newton's method from ``guess``.
 
     The zero need not be the nearest one. None means that none was proved. ``guard`` is a first
@@ -109,7 +107,7 @@ def isolate(
     x, accuracy, best, idle = [c.mid() for c in guess], 16 + guard, math.inf, 0
     most_guard = guard + _MOST_LOST
     for _ in range(_MOST_STEPS):
-        budget.check()
+        spend()
         bits = min(2 * accuracy, places + 8) + guard
         with precision(_working(x, bits)):
             slopes = system.jacobian(x, bits // 2 + guard)
@@ -136,9 +134,7 @@ def isolate(
     return None
 
 
-def isolate_cheaply(
-    system: System, guess: Balls, slopes: arb_mat, places: int, budget: Budget
-) -> Balls | None:
+def isolate_cheaply(system: System, guess: Balls, slopes: arb_mat, places: int) -> Balls | None:
     """``isolate`` for a dear Jacobian, of which ``slopes`` is an estimate near the zero.
 
     The estimate serves all the steps of the search, so that only the test needs the Jacobian.
@@ -149,10 +145,10 @@ def isolate_cheaply(
     # A step gains about 30 bits. Past this many, Newton's doubling is worth its Jacobians.
     steps = 4 + 2 * len(x)
     if y is None or places > 30 * steps:
-        return isolate(system, x, places, budget)
+        return isolate(system, x, places)
     guard = 8 + sum(int(max(0, magnitude(m.entries()))) for m in (y, slopes))
     for _ in range(steps):
-        budget.check()
+        spend()
         bits = guard + int(min(80 - (last or 0), places + 8))
         with precision(_working(x, bits)):
             step = (y * column(system.values(x, bits))).entries()
@@ -165,7 +161,7 @@ def isolate_cheaply(
                 return found
             break
         last = size
-    return isolate(system, x, places, budget)
+    return isolate(system, x, places)
 
 
 def _working(x: Balls, bits: int) -> int:

@@ -9,7 +9,6 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import chain, islice
 from typing import Any, Literal
 
@@ -28,13 +27,15 @@ from ..model.leak import diagonal
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, current, spend
 from ..runtime.errors import BadInput, Undecided
-from .nds_ideals import Ideal, share, stable_ideal
+from ..runtime.lazy import cached_property
+from .nds_ideals import Ideal, stable_ideal
 from .nds_invariants import deviation_spaces
 from .nds_witness import Failure, failure_at, first_precision, trial_points
 
-_DOMAIN_SECONDS = 10
+_DOMAIN_SHARE, _IDEAL_SHARE = 1 / 3, 1 / 2
+"""Of the time left, for z3 on one condition and for an ideal. Each may use all that it is given."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -97,14 +98,19 @@ def nds(pair: Any, *, timeout: float | None = 30) -> NdsVerdict:
             pair=mu,
             method="member",
         )
-    return _Inquiry(pair, budget).verdict()
+    try:
+        with budget.enforced():
+            return _Inquiry(pair).verdict()
+    except Undecided as error:
+        reason = f"no proof was found; {error}."
+        return NdsVerdict(status="unknown", reason=reason, assumptions=pair.assumptions, pair=pair)
 
 
 class _Inquiry:
     """Proofs and refutations in turn, from cheap to dear."""
 
-    def __init__(self, given: Pair, budget: Budget) -> None:
-        self.given, self.budget = given, budget
+    def __init__(self, given: Pair) -> None:
+        self.given = given
         self.pair, self.solutions = _with_equations_solved(given)
         self.open = NdsVerdict(
             status="unknown",
@@ -113,7 +119,7 @@ class _Inquiry:
             pair=given,
             solved=tuple(self.solutions),
         )
-        self.spaces = deviation_spaces(self.pair, budget)
+        self.spaces = deviation_spaces(self.pair)
         self.obstacles: list[str] = []
         self.highest = 0
 
@@ -142,9 +148,9 @@ class _Inquiry:
         ]
         for applies, step in steps:
             try:
-                with self.budget.enforced():
-                    if applies and (found := step()) is not None:
-                        return found
+                spend()
+                if applies and (found := step()) is not None:
+                    return found
             except Undecided as error:
                 self.obstacles.append(str(error))
         searched = f"no derivative of G up to order {self.highest} was shown to be nonzero"
@@ -154,9 +160,9 @@ class _Inquiry:
     def _holds_everywhere(self, *, analytic: bool) -> bool:
         pair = self.pair
         for c in needed_everywhere(pair, analytic=analytic):
-            seconds = min(self.budget.remaining() / 2, _DOMAIN_SECONDS)
             try:
-                values = candidate([*pair.assumptions, c.negated()], seconds)
+                with current().share(_DOMAIN_SHARE).enforced():
+                    values = candidate([*pair.assumptions, c.negated()])
                 if values is None:
                     continue
                 if not analytic and not pair.parameters:
@@ -218,7 +224,8 @@ class _Inquiry:
         )
 
     def _by_ideal(self) -> NdsVerdict | None:
-        ideal = stable_ideal(self.pair, share(self.budget))
+        with current().share(_IDEAL_SHARE).enforced():
+            ideal = stable_ideal(self.pair)
         if ideal is None:
             return None
         return self._proved(
@@ -233,7 +240,7 @@ class _Inquiry:
         for values, pair in self._instances[:points]:
             bits = min(effort * first_precision(pair), MAX_HOPEFUL_BITS) + 8 * order
             for x in trial_points(pair, points):
-                if failure := failure_at(pair, x, order, bits, self.budget):
+                if failure := failure_at(pair, x, order, bits):
                     return replace(
                         self.open,
                         status="refuted",
@@ -248,7 +255,7 @@ class _Inquiry:
     def _instances(self) -> list[tuple[dict[str, Scalar], Pair]]:
         """A few admissible values for all the given parameters, and the pair at each."""
         found = []
-        for some in _admissible(self.pair, self.budget):
+        for some in _admissible(self.pair):
             values = dict.fromkeys(self.given.parameters, ONE) | some
             try:
                 for name, x in reversed(self.solutions.items()):
@@ -286,11 +293,11 @@ def _with_equations_solved(pair: Pair) -> tuple[Pair, dict[str, Scalar]]:
     return pair, {}
 
 
-def _admissible(pair: Pair, budget: Budget) -> Iterator[dict[str, Scalar]]:
+def _admissible(pair: Pair) -> Iterator[dict[str, Scalar]]:
     """Values that may satisfy the assumptions: short ones that are not special, then z3's."""
     chance = random.Random(0)
     for attempt in range(200):
-        budget.check()
+        spend()
         values = {
             name: mpq(chance.randint(11, 39), 10)
             * (
@@ -304,8 +311,9 @@ def _admissible(pair: Pair, budget: Budget) -> Iterator[dict[str, Scalar]]:
             yield values
     nonzero = [Condition(parameter(name), "!=") for name in pair.parameters]
     for extra in (nonzero, []):
-        seconds = min(budget.remaining() / 2, _DOMAIN_SECONDS)
-        if (found := candidate([*extra, *pair.assumptions], seconds)) is not None:
+        with current().share(_DOMAIN_SHARE).enforced():
+            found = candidate([*extra, *pair.assumptions])
+        if found is not None:
             yield dict.fromkeys(pair.parameters, ONE) | found
 
 

@@ -18,7 +18,7 @@ from ..exact.real import Atom, Polynomial, Scalar, atoms, parts, total
 from ..exact.writing import text
 from ..model.pair import Pair
 from ..model.verdict import Json
-from ..runtime.budget import Budget
+from ..runtime.budget import spend
 from ..runtime.errors import TooLarge
 from .nds_invariants import field_with, unknowns
 
@@ -43,19 +43,13 @@ class Ideal:
         }
 
 
-def share(budget: Budget) -> Budget:
-    """Half of the time left, since a search for an ideal may use up all that it is given."""
-    budget.check()
-    return Budget(max(budget.remaining() / 2, 1e-9))
-
-
-def stable_ideal(pair: Pair, budget: Budget) -> Ideal | None:
+def stable_ideal(pair: Pair) -> Ideal | None:
     """The ideal of G and all its Lie derivatives, or None if it does not vanish on the graph."""
     hidden = unknowns(pair.r)
     names = [*pair.states, *map(text, hidden)]
     field = field_with(pair, hidden)
     gaps = [x - y for x, y in zip(field_with(pair, pair.h)[: pair.n], field, strict=False)]
-    rates = _closed_rates(gaps, dict(zip(names, field, strict=True)), budget)
+    rates = _closed_rates(gaps, dict(zip(names, field, strict=True)))
     ring = _Ring(rates)
     graph = dict(zip(names[pair.n :], pair.h, strict=True))
     on_graph = [substitute(atom.real(), graph) for atom in rates]
@@ -63,13 +57,13 @@ def stable_ideal(pair: Pair, budget: Budget) -> Ideal | None:
     ticket = count()
     waiting = [(0, next(ticket), ring.whole(parts(gap)[0])[0]) for gap in gaps]
     while waiting:
-        budget.check()
+        spend()
         p = heapq.heappop(waiting)[2].reduction_primitive_part(fmpz_mpoly_vec(basis, ring.context))
         if p.is_zero():
             continue
         if len(p) > MAX_TERMS or len(basis) == MAX_GENERATORS:
             raise TooLarge("the ideal of the derivatives grew too large")
-        if not vanishes(total(_terms(p, on_graph, budget))):
+        if not vanishes(total(_terms(p, on_graph))):
             return None
         sharing = (q for q in basis if any(map(min, p.monomial(0), q.monomial(0))))
         for q in (ring.lie_derivative(p), *map(p.spoly, sharing)):
@@ -79,23 +73,21 @@ def stable_ideal(pair: Pair, budget: Budget) -> Ideal | None:
     return Ideal(tuple(atom.real() for atom in rates), tuple(generators))
 
 
-def _terms(p: Any, values: Sequence[Scalar], budget: Budget) -> Iterator[Scalar]:
+def _terms(p: Any, values: Sequence[Scalar]) -> Iterator[Scalar]:
     for powers, c in p.terms():
-        budget.check()
+        spend()
         factors = (x ** int(e) for x, e in zip(values, powers, strict=True) if e)
         yield math.prod(factors, start=mpq(int(c)))
 
 
-def _closed_rates(
-    gaps: Sequence[Scalar], field: dict[str, Scalar], budget: Budget
-) -> dict[Atom, Scalar]:
+def _closed_rates(gaps: Sequence[Scalar], field: dict[str, Scalar]) -> dict[Atom, Scalar]:
     """d/dt of each atom in the gaps, and of each atom in those derivatives."""
     rates: dict[Atom, Scalar] = {}
     while new := {a for x in (*gaps, *rates.values()) for a in atoms(x)} - set(rates):
         if len(rates) + len(new) > MAX_VARIABLES:
             raise TooLarge("the ideal of the derivatives needs too many variables")
         for atom in sorted(new):
-            budget.check()
+            spend()
             rates[atom] = total(derivative(atom.real(), name) * v for name, v in field.items())
     return rates
 

@@ -15,7 +15,7 @@ from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, Scalar, dot, parameter
 from ..model.leak import diagonal
 from ..model.pair import Pair
-from ..runtime.budget import Budget
+from ..runtime.budget import spend
 from .relations import rational_parts, unified
 
 
@@ -29,7 +29,7 @@ def field_with(pair: Pair, hidden: Sequence[Scalar]) -> Vector:
     return pair.network.field([*map(parameter, pair.states), *hidden])
 
 
-def deviation_spaces(pair: Pair, budget: Budget) -> Iterator[Rows | None]:
+def deviation_spaces(pair: Pair) -> Iterator[Rows | None]:
     """None for each space outgrown, and then a basis of one that proves the pair an NDS, if any.
 
     The space grows until it holds the deviation's velocity at every point that it allows. The
@@ -49,7 +49,7 @@ def deviation_spaces(pair: Pair, budget: Budget) -> Iterator[Rows | None]:
             yield basis
             return
         yield None
-        budget.check()
+        spend()
         basis = larger if basis else echelon([*larger, *_unheard(pair)])[0]
         s = unknowns(len(basis))
         field = field_with(pair, [f + dot(b, s) for f, *b in zip(h, *basis, strict=True)])

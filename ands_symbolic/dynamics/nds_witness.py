@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from flint import arb, arb_mat, arb_series, ctx
+from flint import arb, arb_mat, arb_series
 from gmpy2 import mpq
 
-from ..exact.balls import ball_sign, enclose, precision, to_mpq
+from ..exact.balls import ball_sign, enclose, precision, series_length, to_mpq
 from ..exact.enclosure import Enclosure
 from ..exact.reading import Vector
 from ..exact.real import Atom, Polynomial, Scalar, parts
 from ..exact.writing import text
 from ..model.pair import Pair
 from ..model.verdict import Json
-from ..runtime.budget import Budget
+from ..runtime.budget import spend
 from ..runtime.errors import BadInput
 from .jets import Balls, Jets, height
 
@@ -82,24 +81,24 @@ def _hundredths(chance: random.Random, n: int) -> list[int]:
     return [chance.randrange(11, 100, 2) for _ in range(n)]
 
 
-def failure_at(pair: Pair, x: Vector, order: int, bits: int, budget: Budget) -> Failure | None:
+def failure_at(pair: Pair, x: Vector, order: int, bits: int) -> Failure | None:
     """The lowest derivative, up to ``order``, that this precision shows to be nonzero."""
     network, n = pair.network, pair.n
     try:
         start = (*x, *pair.h_at(x))
     except BadInput:
         return None
-    with precision(bits), _series_length(order + 1):
+    with precision(bits), series_length(order + 1):
         states, outputs = [], []
         for u, y in Jets(network, Balls(bits)).at(start, order):
-            budget.check()
+            spend()
             states.append(u)
             outputs.append(y)
         known = {name: arb_series([u[i] for u in states]) for i, name in enumerate(pair.states)}
         evaluate = _Evaluator(known)
         gaps = []
         for k, f in enumerate(pair.h, n):
-            budget.check()
+            spend()
             try:
                 z = evaluate(f)
             except _NotAnalytic:
@@ -117,16 +116,6 @@ def failure_at(pair: Pair, x: Vector, order: int, bits: int, budget: Budget) -> 
                 if abs(G[i, k]) > 2**20 * G[i, k].rad():
                     return Failure(k, i + 1, x, Enclosure.of(G[i, k] * math.factorial(k)), bits)
     return None
-
-
-@contextmanager
-def _series_length(length: int) -> Iterator[None]:
-    """FLINT cuts every series at a global length."""
-    before, ctx.cap = ctx.cap, length
-    try:
-        yield
-    finally:
-        ctx.cap = before
 
 
 class _NotAnalytic(Exception):

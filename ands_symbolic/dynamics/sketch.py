@@ -10,7 +10,7 @@ import numpy as np
 from scipy.integrate import LSODA, OdeSolution
 
 from ..formats.numeric import Floats, NumpyField
-from ..runtime.budget import Budget
+from ..runtime.budget import spend
 
 _FRACTIONS = np.arange(1, 4) / 3
 
@@ -30,7 +30,6 @@ def sketch(
     f: NumpyField,
     start: Floats,
     until: float,
-    budget: Budget,
     *,
     steps: int = 20_000,
     reach: float = 1e30,
@@ -42,7 +41,7 @@ def sketch(
     knots, times, points = [0.0], [np.zeros(1)], [start[None, :]]
     ending: Any = "cut"
     while len(pieces) < steps and ending == "cut":
-        budget.check()
+        spend()
         before = solver.y.copy()
         with np.errstate(all="ignore"):
             solver.step()

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq, fmpz_poly
@@ -16,13 +16,27 @@ from gmpy2 import mpq
 
 from ..runtime.budget import spend
 from ..runtime.errors import DependsOnParameters
+from ..runtime.turn import exclusive
 from .real import UNIT, Atom, Polynomial, Real, Scalar
 
 
-def precision(bits: int) -> AbstractContextManager[Any]:
-    """Work at this many bits inside a ``with`` block, and restore the caller's afterwards."""
-    manager: AbstractContextManager[Any] = ctx.workprec(bits)
-    return manager
+def precision(bits: int) -> AbstractContextManager[None]:
+    """Work at this many bits inside a ``with`` block, whatever the caller or other threads use."""
+    return exclusive(lambda: ctx.workprec(bits))
+
+
+def series_length(length: int) -> AbstractContextManager[None]:
+    """Likewise for the number of terms after which FLINT cuts every series."""
+
+    @contextmanager
+    def setting() -> Iterator[None]:
+        before, ctx.cap = ctx.cap, length
+        try:
+            yield
+        finally:
+            ctx.cap = before
+
+    return exclusive(setting)
 
 
 def rising(limit: int, start: int = 64) -> Iterator[int]:

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from flint import arb, ctx, fmpz
+from gmpy2 import mpq
 
 from ..runtime.errors import BadInput, TooLarge, Undecided, quoted
 from .balls import enclose, precision
-from .limits import MAX_DIGITS, MAX_EXPONENT
+from .limits import MAX_BITS, MAX_DIGITS, MAX_EXPONENT
 from .points import number
 
 _DECIMAL = re.compile(r"([-+]?[0-9]+)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
@@ -60,6 +61,13 @@ class Enclosure:
     def rad(self) -> Any:
         return _mpf(*self.radius)
 
+    def ends(self) -> tuple[mpq, mpq]:
+        """``mid - rad`` and ``mid + rad``, exactly."""
+        if max(abs(self.centre[1]), abs(self.radius[1])) > MAX_BITS:
+            raise TooLarge(f"the ends of {self.text(5):.60} are too long to write exactly")
+        mid, rad = (m * mpq(2) ** e for m, e in (self.centre, self.radius))
+        return mid - rad, mid + rad
+
     def __float__(self) -> float:
         return float(self.ball().mid())
 
@@ -106,6 +114,35 @@ class Enclosure:
 
     def _repr_latex_(self) -> str:
         return f"${self.latex()}$"
+
+
+class _Unbounded(Enclosure):
+    """All the real numbers: 0 ± inf."""
+
+    def ball(self) -> arb:
+        return arb(0, math.inf)
+
+    @property
+    def rad(self) -> Any:
+        from mpmath import inf
+
+        return inf
+
+    def contains(self, value: Any) -> bool:
+        number(value, "the value")
+        return True
+
+    def ends(self) -> tuple[mpq, mpq]:
+        raise BadInput("an unbounded enclosure has no ends; give a box of your own")
+
+    def to_json(self, digits: int | None = None) -> dict[str, str]:
+        return {"mid": "0", "rad": "inf"}
+
+    def latex(self, digits: int | None = None) -> str:
+        return r"0 \pm \infty"
+
+
+UNBOUNDED: Enclosure = _Unbounded((0, 0), (0, 0))
 
 
 def decimal_ball(written: Any) -> arb:

@@ -2,8 +2,7 @@
 
 from contextlib import AbstractContextManager
 
-from ..runtime.budget import watched
-from ..runtime.errors import OutOfTime
+from ..runtime.budget import step_limit
 
 MAX_DIGITS = 1_000_000
 """Digits written in one number."""
@@ -41,12 +40,5 @@ MAX_HOPEFUL_BITS = 1 << 15
 
 def expansion_limit(extra: int) -> AbstractContextManager[None]:
     """Inside a ``with`` block, allow ``MAX_EXPANSION`` steps and this many more."""
-    left = MAX_EXPANSION + extra
-
-    def charge(steps: int) -> None:
-        nonlocal left
-        left -= steps
-        if left < 0:
-            raise OutOfTime(f"multiplying this out is past the limit of {MAX_EXPANSION:,} steps")
-
-    return watched(charge)
+    refusal = f"multiplying this out is past the limit of {MAX_EXPANSION:,} steps"
+    return step_limit(MAX_EXPANSION + extra, refusal)

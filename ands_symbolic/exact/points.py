@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
-from ..runtime.errors import BadInput, Undecided
+from ..runtime.errors import BadInput, OutOfTime, Undecided
 from .functions import require
 from .reading import Reader, Vector, listed, split_commas
 from .real import Scalar, parameters
@@ -12,8 +12,17 @@ from .real import Scalar, parameters
 Box: TypeAlias = "tuple[tuple[Scalar, Scalar], ...]"
 
 
+@runtime_checkable
+class Interval(Protocol):
+    """One side of a box that knows its own ends: an ``Enclosure``."""
+
+    def ends(self) -> tuple[Scalar, Scalar]: ...
+
+
 def number(value: Any, place: str) -> Scalar:
     """One exact number without parameters."""
+    if isinstance(value, Interval):
+        raise BadInput(f"{place} must be one number, but is an enclosure; its .mid is a number")
     x = Reader().scalar(value, place)
     if names := sorted(parameters(x)):
         raise BadInput(f"{place} must be a number, but has the parameter {names[0]}")
@@ -39,23 +48,29 @@ def point(value: Any, n: int, place: str = "the point") -> Vector:
 
 
 def box(value: Any, n: int, place: str = "the box") -> Box:
-    """n intervals (low, high), from pairs or from text such as ``-1:1,-2:2``; one serves for all.
+    """n intervals (low, high), from pairs, enclosures or text such as ``-1:1,-2:2``.
+
+    One interval serves for all.
 
     >>> box("-1:1", 2)
     ((mpq(-1,1), mpq(1,1)), (mpq(-1,1), mpq(1,1)))
     """
+    value = [value] if isinstance(value, Interval) else value
     sides = split_commas(value) if isinstance(value, str) else listed(value, place, "a list")
     if len(sides) not in (1, n):
         raise BadInput(f"{place} has {len(sides)} intervals; give {n}, as in -1:1,-2:2")
     intervals = []
     for k, side in enumerate(sides, 1):
         where = f"{place}, interval {k}"
+        side = side.ends() if isinstance(side, Interval) else side
         ends = side.split(":") if isinstance(side, str) else listed(side, where, "a pair")
         if len(ends) != 2:
             raise BadInput(f"{where} needs two ends, as in -1:1")
         low, high = (number(end, where) for end in ends)
         try:
             require(high - low, ">=", f"{where} ends below its start; swap its ends")
+        except OutOfTime:
+            raise
         except Undecided as error:
             raise BadInput(f"{where}: {error}") from None
         intervals.append((low, high))

@@ -10,14 +10,15 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import z3
 from gmpy2 import mpq
 
-from ..runtime.budget import Budget
+from ..runtime.budget import current, spend
 from ..runtime.errors import TooLarge, Undecided
+from ..runtime.turn import aside
 from .balls import enclose, precision, to_mpq
 from .conditions import Condition
 from .functions import domain_of, root
@@ -27,13 +28,14 @@ _MOST_CANDIDATES = 12
 _MOST_COMPARED = 12
 _MOST_DEGREE = 200
 """Far above this, z3 overruns its time limit."""
+_MOST_SECONDS = 4e6
+"""z3 counts its time limit in 32 bits of milliseconds."""
 
 
 def candidates(
     names: Sequence[str],
     conditions: Iterable[Condition],
     excluded: Iterable[Sequence[Scalar]],
-    budget: Budget,
 ) -> Iterator[dict[str, Scalar]]:
     """Values that may satisfy the conditions while making no list in ``excluded`` all zero.
 
@@ -48,13 +50,10 @@ def candidates(
     variables = {name: problem.fraction(parameter(name))[0] for name in names}
     solver.add([*problem.comparisons(), *problem.facts])
     for attempt in range(_MOST_CANDIDATES):
-        budget.check()
-        solver.set("timeout", math.ceil(min(budget.remaining(), 1e6) * 1000))
-        outcome = _checked(solver)
+        outcome = checked(solver)
         if outcome == z3.unsat and not attempt:
             return
         if outcome != z3.sat:
-            budget.check()
             break
         model = solver.model()
         found = {name: model.eval(v, model_completion=True) for name, v in variables.items()}
@@ -63,16 +62,35 @@ def candidates(
     raise Undecided("z3 could not tell whether any values satisfy the conditions")
 
 
-def _checked(solver: Any) -> Any:
-    """z3's answer. It works in a thread, since it would swallow Ctrl-C or else hold it up."""
-    solver.set("ctrl_c", False)
-    with ThreadPoolExecutor(1) as pool:
-        work = pool.submit(solver.check)
-        try:
-            return work.result()
-        finally:
-            if not work.done():
-                solver.ctx.interrupt()
+def new_context() -> Any:
+    """z3's global context is not safe in threads, so each question has one of its own."""
+    context = z3.Context()
+    # Any thread may collect the garbage of this context while z3 works in it.
+    z3.Z3_enable_concurrent_dec_ref(context.ref())
+    return context
+
+
+def checked(solver: Any) -> Any:
+    """z3's answer, within the budget in force.
+
+    It works in a thread, since it would swallow Ctrl-C or else hold it up, and so that a step of
+    z3 that is slow to notice an interruption is not waited for.
+    """
+    spend()
+    seconds = min(current().remaining(), _MOST_SECONDS)
+    solver.set(ctrl_c=False, timeout=math.ceil(seconds * 1000) + 1)
+    pool = ThreadPoolExecutor(1)
+    work = pool.submit(solver.check)
+    try:
+        with aside():
+            wait([work], seconds)
+        if not work.done() or work.result() == z3.unknown:
+            spend()
+        return work.result() if work.done() else z3.unknown
+    finally:
+        if not work.done():
+            solver.ctx.interrupt()
+        pool.shutdown(wait=False)
 
 
 def _exact(value: Any) -> Scalar:
@@ -83,7 +101,7 @@ def _exact(value: Any) -> Scalar:
 
 class _Problem:
     def __init__(self) -> None:
-        self.context = z3.Context()
+        self.context = new_context()
         self.variables: dict[Atom, Any] = {}
         self.facts: list[Any] = []
 
@@ -120,9 +138,10 @@ class _Problem:
         if not atom.parameters:
             with precision(256):
                 ball = enclose(atom.real())
-                if ball.is_finite() and 1e-300 < abs(ball) < 1e300:
-                    low, high = (self.number(to_mpq(end)) for end in (ball.lower(), ball.upper()))
-                    yield z3.And(low <= t, t <= high)
+                ends = ball.lower(), ball.upper()
+            if ball.is_finite() and 1e-300 < abs(ball) < 1e300:
+                low, high = (self.number(to_mpq(end)) for end in ends)
+                yield z3.And(low <= t, t <= high)
         if atom.kind == "root":
             powers = enumerate(atom.data[1])
             yield self.polynomial({((atom, e),): mpq(c) for e, c in powers}) == 0

@@ -6,12 +6,12 @@ import graphlib
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from ..exact.limits import MAX_NESTING
 from ..exact.syntax import FUNCTIONS, NAME, Node, checked_name, plain_name
 from ..runtime.errors import BadInput
+from ..runtime.lazy import cached_property
 from .disk import check_entries
 from .equations_lines import KEYWORD, Statement, statements
 from .equations_slips import doubts, refuse_exponents, refuse_label, spelling

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -28,12 +28,13 @@ from ..formats.matrices import to_json, written
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, current
 from ..runtime.errors import BadInput, Undecided
 from ..runtime.workers import Workers
+from .distance import decimal
 from .region import Region, planned, stated
 from .request import read_box, read_error, read_time
-from .synthesis import STRETCH, Synthesis
+from .synthesis import FITTING, STRETCH, Synthesis
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +80,11 @@ class Approximation(Verdict):
     def lines(self) -> list[str]:
         lines = []
         if self.proof is not None:
-            region = " × ".join(f"[{float(a):.15g}, {float(b):.15g}]" for a, b in self.proof.region)
+            region = " × ".join(f"[{decimal(a)}, {decimal(b)}]" for a, b in self.proof.region)
             lines = [
                 f"Region that the trajectories do not leave: {region}",
-                f"Distance of the fields there: at most {float(self.proof.field_error):g}",
-                f"Gronwall's constant: at most {float(self.proof.gain):g}",
+                f"Distance of the fields there: at most {decimal(self.proof.field_error)}",
+                f"Gronwall's constant: at most {decimal(self.proof.gain)}",
             ]
         return lines + (model_lines(self.model) if self.model is not None else [])
 
@@ -126,7 +127,7 @@ def approximate(
     max_hidden: int = 300,
     timeout: float | None = 120,
     executor: Executor | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Approximation:
     """An A-NDS whose flow from any point of the box stays within ``error`` of the target's.
 
@@ -138,7 +139,7 @@ def approximate(
     >>> found.status, found.model.r <= 3, float(found.bound) <= 1e-2
     ('proved', True, True)
     """
-    budget = Budget(timeout)
+    budget = Budget(timeout, progress)
     source, field = _read_target(target, values)
     if field.n > MAX_STATES:
         raise BadInput(f"the target has {field.n} states, and the limit is {MAX_STATES}")
@@ -156,11 +157,11 @@ def approximate(
         time=read_time(time),
         error=read_error(error),
     )
-    with Workers(executor, budget) as workers, arithmetic():
-        try:
-            return _search(asked, field, template, max_hidden, workers, progress)
-        except Undecided as obstacle:
-            return replace(asked, reason=f"{obstacle}.")
+    try:
+        with budget.enforced(), Workers(executor) as workers, arithmetic():
+            return _search(asked, field, template, max_hidden, workers)
+    except Undecided as obstacle:
+        return replace(asked, reason=f"{obstacle}.")
 
 
 def _read_target(target: Any, values: Mapping[Any, Any] | None) -> tuple[str, SmoothField]:
@@ -180,7 +181,6 @@ def _search(
     template: Representation,
     most: int,
     workers: Workers,
-    progress: Callable[[float], None] | None,
 ) -> Approximation:
     start, times = hull(asked.box), end_times(asked.time)
     error = min(max(float_below(asked.error), 1e-90), 1e90)
@@ -188,14 +188,15 @@ def _search(
 
     def prove(model: Representation, region: Box, aim: float) -> Supremum:
         gap = Gap(Network.of(model), field)
-        return supremum(gap, hull(region), aim, workers, stretch=STRETCH)
+        with current().share(1, progress=(FITTING, 1)).enforced():
+            return supremum(gap, hull(region), aim, workers, stretch=STRETCH)
 
     region, gain = stated(field, reached)
     goal = min(error, plan.margin) / float(gain) * (1 - 1e-9)
     search = Synthesis(
         field, hull(region), template, True, goal, most, lambda mu, aim: prove(mu, region, aim)
     )
-    model, field_error, obstacle = search.run(workers, progress)
+    model, field_error, obstacle = search.run(workers)
     try:
         for _ in range(3):
             if gain * field_error <= plan.margin:
@@ -218,7 +219,7 @@ def _search(
     proof = FlowProof(region, field_error, gain, plan)
     result = replace(asked, model=model, bound=bound, proof=proof, rests_on=RESTS_ON)
     claim = (
-        f"with {model.r} hidden unit{'s' * (model.r != 1)} the flows stay within {float(bound):g}"
+        f"with {model.r} hidden unit{'s' * (model.r != 1)} the flows stay within {decimal(bound)}"
     )
     if sign(asked.error - bound) < 0:
         reason = f"{brief(asked.error)} was not reached, as {obstacle}; {claim}."

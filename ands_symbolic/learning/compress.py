@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,13 +19,13 @@ from ..formats.matrices import to_json
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, current, spend
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from .approximate import model_lines
 from .distance import Distance, decimal
 from .request import read_box, read_error
-from .synthesis import STRETCH, Synthesis
+from .synthesis import FITTING, STRETCH, Synthesis
 
 MAX_REFITTED = 8
 """States of a model that is refitted. Past this, subdivision could not prove the fit."""
@@ -57,7 +56,7 @@ def compress(
     error: Any,
     timeout: float | None = 120,
     executor: Executor | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Compression:
     """As few hidden units as we can find, with the field proved within ``error`` on the box.
 
@@ -69,22 +68,22 @@ def compress(
     >>> found.status, found.model.r
     ('proved', 1)
     """
-    budget, mu = Budget(timeout), as_representation(model)
+    budget, mu = Budget(timeout, progress), as_representation(model)
     mu.require_numbers("compression")
     sides, limit = read_box(box, mu.n), read_error(error, zero=True)
     best = Compression(
         status="unknown", reason="", models=(mu, mu), box=sides, error=limit, bound=ZERO
     )
     obstacle = "the model is minimal"
-    with Workers(executor, budget) as workers, arithmetic():
-        try:
-            with budget.enforced():
-                best = replace(best, models=(mu, reduced := canonical(mu)))
-                if reduced.r and float_below(limit) > 0:
+    try:
+        with budget.enforced(), Workers(executor) as workers, arithmetic():
+            best = replace(best, models=(mu, reduced := canonical(mu, timeout=None)))
+            if reduced.r and float_below(limit) > 0:
+                with budget.share(1, progress=(0, 0)).enforced():
                     best = _merged(best, workers)
-                    best, obstacle = _refitted(best, reduced, workers, progress)
-        except Undecided as failure:
-            obstacle = str(failure)
+                best, obstacle = _refitted(best, reduced, workers)
+    except Undecided as failure:
+        obstacle = str(failure)
     return _concluded(best, obstacle)
 
 
@@ -116,7 +115,7 @@ def _merged(best: Compression, workers: Workers) -> Compression:
         float_below(best.error),
     )
     for within in (0.3, 0.1, 3e-2, 1e-2, 3e-3, 1e-3, 1e-4, 1e-5, 1e-7, 0):
-        workers.budget.check()
+        spend()
         leaders, signs = neighbours(rows, sides, within)
         moved = np.abs(corner @ (rows - rows[:, leaders] * signs)).sum(0)
         spare = 0.95 * goal - moved[mu.n :] @ lengths[mu.n :]
@@ -128,7 +127,7 @@ def _merged(best: Compression, workers: Workers) -> Compression:
         light = np.argsort(lengths[mu.n :])
         for k in light[np.cumsum(lengths[mu.n :][light]) < spare / 2]:
             a[mu.n + k] = (ZERO,) * (mu.n + 1)
-        smaller = canonical(mu.replace(a=tuple(a[mu.n :])))
+        smaller = canonical(mu.replace(a=tuple(a[mu.n :])), timeout=None)
         if smaller.r == mu.r:
             break
         found = largest_length(difference(mu, smaller), best.box, best.error, workers)
@@ -143,7 +142,6 @@ def _refitted(
     best: Compression,
     mu: Representation,
     workers: Workers,
-    progress: Callable[[float], None] | None,
 ) -> tuple[Compression, str]:
     if mu.n > MAX_REFITTED or not best.model.r:
         return best, f"models of more than {MAX_REFITTED} states are only merged, not refitted"
@@ -151,12 +149,13 @@ def _refitted(
 
     def prove(model: Representation, aim: float) -> Supremum:
         gap = Gap(Network.of(difference(mu, model)))
-        return supremum(gap, sides, aim, workers, stretch=STRETCH)
+        with current().share(1, progress=(FITTING, 1)).enforced():
+            return supremum(gap, sides, aim, workers, stretch=STRETCH)
 
     # A model without visible units, such as a perceptron, stays one.
     visible = any(map(any, mu.w[1 : 1 + mu.n]))
     search = Synthesis(Network.of(mu), sides, mu, visible, goal, best.model.r - 1, prove)
-    model, bound, obstacle = search.run(workers, progress)
+    model, bound, obstacle = search.run(workers)
     if obstacle and best.model.r < best.models[0].r:
         return best, obstacle
     return _improved(best, model, bound), obstacle

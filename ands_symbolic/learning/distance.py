@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ from ..formats.matrices import to_json, written
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, current, spend
 from ..runtime.errors import BadInput, Undecided
 from ..runtime.workers import Workers
 from .request import read_box, read_error, spread_points
@@ -65,8 +66,10 @@ def decimal(bound: Scalar) -> str:
     >>> decimal(mpq(23, 3125)), decimal(mpq(1, 3))
     ('0.00736', '1/3')
     """
-    if isinstance(bound, mpq) and bound < 1e300 and mpq(short := f"{float(bound):g}") == bound:
-        return short
+    if isinstance(bound, mpq) and abs(bound) < 1e300:
+        short = f"{float(bound):.15g}"
+        if mpq(Fraction(short)) == bound:
+            return short
     return brief(bound)
 
 
@@ -78,7 +81,7 @@ def within(
     error: Any,
     timeout: float | None = 60,
     executor: Executor | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Distance:
     """Prove that the fields' Euclidean distance is at most ``error`` on the box, or find a point.
 
@@ -90,6 +93,7 @@ def within(
     >>> within(one, two, box="-3:3", error="0.004").status
     'refuted'
     """
+    budget = Budget(timeout, progress)
     first, second = as_representation(first), as_representation(second)
     if first.n != second.n:
         raise BadInput(f"the models have {first.n} and {second.n} states; a distance needs equal n")
@@ -98,19 +102,17 @@ def within(
     second = second.aligned_with(first)
     sides, limit = read_box(box, first.n), read_error(error, zero=True)
     asked: dict[str, Any] = {"models": (first, second), "box": sides, "error": limit}
-    with Workers(executor, Budget(timeout)) as workers, arithmetic():
-        try:
-            with workers.budget.enforced():
-                return _decided(difference(first, second), asked, workers, progress)
-        except Undecided as obstacle:
-            return Distance(status="unknown", reason=f"{obstacle}.", **asked)
+    try:
+        with budget.enforced(), Workers(executor) as workers, arithmetic():
+            return _decided(difference(first, second), asked, workers)
+    except Undecided as obstacle:
+        return Distance(status="unknown", reason=f"{obstacle}.", **asked)
 
 
 def _decided(
     gap: Representation,
     asked: dict[str, Any],
     workers: Workers,
-    progress: Callable[[float], None] | None,
 ) -> Distance:
     box, error = asked["box"], asked["error"]
 
@@ -120,7 +122,7 @@ def _decided(
 
     def refuted(guess: Floats) -> Distance | None:
         for point in _exact_points(guess, box):
-            workers.budget.check()
+            spend()
             if (length := length_beyond(gap, point, error)) is not None:
                 distance = Enclosure.of(length)
                 place = ", ".join(shortened(list(map(brief, point))))
@@ -134,16 +136,16 @@ def _decided(
         if plainly_within(gap, box, bound):
             return proved(bound)
     network, sides = Network.of(gap), hull(box)
-    peak, value = _peak(network, sides, workers.budget)
+    peak, value = _peak(network, sides)
     # A gap too small for floats to see is still there, at almost every point.
     generic = sides.mid + sides.rad * np.cos(np.arange(1.0, gap.n + 1)) / 2
     for guess in (peak, generic):
         if (verdict := refuted(guess)) is not None:
             return verdict
-    found = largest_length(gap, box, error, workers, progress)
+    found = largest_length(gap, box, error, workers)
     if not found.obstacle:
         return proved(min(rounded_up(1.001 * found.bound), error, key=by_value), RESTS_ON)
-    if workers.budget.remaining() and (verdict := refuted(found.worst)) is not None:
+    if current().remaining() and (verdict := refuted(found.worst)) is not None:
         return verdict
     value = max(value, float(np.nan_to_num(Gap(network)(found.worst[None])[0])))
     reason = f"{found.obstacle}; the largest distance seen is about {value:.3g}."
@@ -151,17 +153,17 @@ def _decided(
     return Distance(status="unknown", reason=reason, bound=best, rests_on=RESTS_ON, **asked)
 
 
-def _peak(network: Network, sides: Balls, budget: Budget) -> tuple[Floats, float]:
+def _peak(network: Network, sides: Balls) -> tuple[Floats, float]:
     """A point where the field is long, and its length: uphill from the best of many samples."""
     length, rows, outgoing = Gap(network), network.rows.mid, network.outgoing.mid
     x = sides.mid + sides.rad * spread_points(len(sides), 2048)
     sampled = []
     for part in np.array_split(x, 32):
-        budget.check()
+        spend()
         sampled.append(length(part))
     x = x[np.argsort(np.nan_to_num(np.concatenate(sampled)))[-8:]]
     for step in range(40):
-        budget.check()
+        spend()
         values = network(x)
         slopes = (1 - np.square(np.tanh(rows[0] + x @ rows[1:]))) * (values @ outgoing.T)
         uphill = np.nan_to_num(np.sign(values @ network.affine.mid[1:].T + slopes @ rows[1:].T))

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import qr, solve_triangular
 
 from ..bounds.arrays import Floats
-from ..runtime.budget import Budget
+from ..runtime.budget import spend
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,6 @@ class Samples:
         *,
         tolerance: float = 0.0,
         stall: float = 1e-3,
-        budget: Budget | None = None,
     ) -> Fit:
         """Move the units downhill from ``rows``.
 
@@ -85,7 +84,7 @@ class Samples:
         fit, damping = self.solve(rows), 1e-3
         costs = [fit.cost]
         while len(rows) and len(costs) <= iterations and fit.errors.max() > tolerance:
-            (budget or Budget(None)).check()
+            spend()
             curvature, gradient = self._normal_equations(fit)
             if not np.isfinite(curvature).all() or not (size := curvature.diagonal().mean()) > 0:
                 break

@@ -5,11 +5,9 @@ from __future__ import annotations
 import numbers
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from time import time as clock
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ..algebra.canonical import canonical
 from ..exact.reading import Reader, split_commas
@@ -19,7 +17,7 @@ from ..model.activation import activation_name
 from ..model.leak import read_linear_part
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, OutOfTime, Undecided
-from ..runtime.workers import Workers
+from ..runtime.workers import Workers, one_blas_thread
 from .estimation.frame import Frame, normalised
 from .estimation.freedom import freedom
 from .estimation.polish import followed, polished
@@ -61,25 +59,24 @@ def learn(
     >>> print(learn([(t, 3 + c * np.exp(-t / 2)) for c in (-5, 1)], states="v").model)
     v' = -1/2*v + 3/2
     """
-    budget = Budget(timeout)
+    budget = Budget(timeout, progress)
     with budget.enforced():
         trajectories = read_trajectories(data, states=states, time=time)
     _check_count(seed, "seed")
     one_each = isinstance(tau, str) and tau == "each"
     rates = None if tau is None or one_each else _rates(tau, len(trajectories.states))
-    report = progress or (lambda done: None)
-    with threadpool_limits(1), np.errstate(all="ignore"):
+    with budget.overtime().enforced(), one_blas_thread(), np.errstate(all="ignore"):
         frame, samples = normalised(trajectories, rates, one_each, activation_name(activation))
         _check_size(frame, samples, hidden)
         # The last refinement gets the rest of the time.
-        end = clock() + 0.8 * budget.remaining()
-        with Workers(executor, budget) as workers:
-            search = Search(frame.family, workers, end, int(seed), report)
+        with budget.enforced(), Workers(executor) as workers:
+            search = Search(frame.family, workers, budget.share(0.8), int(seed))
             estimate, held_out = _searched(search, samples, hidden)
         weights = len(estimate.net.weights)
         used = samples.at_most(max(_POLISH_ENTRIES // weights, 4 * weights) // len(frame.states))
         try:
-            here = polished(used, estimate, budget)
+            with budget.enforced():
+                here = polished(used, estimate)
             result = rounded(frame, here)
         except FloatingPointError:
             raise Undecided("the best fit overflows on the data; try another seed or tau") from None
@@ -91,13 +88,15 @@ def learn(
     if hidden is not None and estimate.net.r < hidden:
         warnings.append(f"Only {estimate.net.r} of the {hidden} hidden units were needed.")
     if search.timed_out or not budget.remaining():
-        warnings.append(f"The time limit of {timeout:g} s cut the search short; raise it.")
+        warnings.append(f"The time limit of {budget.seconds:g} s cut the search short; raise it.")
     paths = frame.centre + frame.scale * fit.nodes_for(fit.residual)
     misses = np.vstack(trajectories.values) - paths
     ends = np.cumsum(list(map(len, trajectories.times)))[:-1]
-    report(1.0)
+    with budget.overtime().enforced():
+        model = canonical(frame.model(result.values, here.net), timeout=None)
+    budget.report(1.0)
     return Fitted(
-        model=canonical(frame.model(result.values, here.net)),
+        model=model,
         residual=rms(misses),
         residuals=dict(zip(frame.states, map(rms, misses.T), strict=True)),
         weights=weights,
@@ -157,7 +156,7 @@ def _searched(
     else:
         best = search.best(some, int(hidden))
     if best is None and search.timed_out:
-        seconds = search.workers.budget.seconds
+        seconds = search.budget.seconds
         raise OutOfTime(f"the time limit of {seconds:g} s is too short for a first fit")
     if best is None:
         raise Undecided("every start overflowed; sample more densely, or try another tau")

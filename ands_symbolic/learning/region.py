@@ -17,7 +17,7 @@ from ..bounds.distance import rounded_up
 from ..bounds.smooth import SmoothField
 from ..bounds.subdivision import hull
 from ..bounds.tubes import Plan, Reach, TooCoarse, reach
-from ..runtime.budget import Budget
+from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, TooLarge, Undecided
 from ..runtime.workers import Workers
 from .request import spread_points
@@ -45,9 +45,9 @@ class Survey:
     """For each trajectory, the time between moments."""
 
     @classmethod
-    def of(cls, target: SmoothField, box: Balls, times: Sequence[float], limit: Budget) -> Survey:
+    def of(cls, target: SmoothField, box: Balls, times: Sequence[float]) -> Survey:
         starts = box.mid + box.rad * spread_points(target.n, 64)
-        paths = np.hstack([_paths(target, starts, time, limit) for time in times])
+        paths = np.hstack([_paths(target, starts, time) for time in times])
         steps = np.repeat(times, len(starts)) / _MOMENTS
         slopes = [target.jacobian(Balls.exact(x)).mid * steps[:, None, None] for x in paths[1::2]]
         if not np.isfinite(slopes).all():
@@ -67,13 +67,13 @@ class Survey:
             largest = max(largest, gains.max())
         return float(largest * scales.max())
 
-    def scales(self, budget: Budget) -> Floats:
+    def scales(self) -> Floats:
         """Units for the states in which the gain is small: a fast pendulum's orbits are round."""
         scales = np.ones(len(self.low))
         gain = self.gain(scales)
         for factor in (4, 4, 2, 2, 1.4, 1.2, 1.1, 1.05):
             for j, power in product(range(len(scales)), (1, -1)):
-                budget.check()
+                spend()
                 trial = np.where(np.arange(len(scales)) == j, scales * factor**power, scales)
                 trial = np.round(trial / trial.min(), 2)
                 if (found := self.gain(trial)) < 0.8 * gain:
@@ -81,9 +81,9 @@ class Survey:
         return scales
 
 
-def _paths(target: SmoothField, starts: Floats, time: float, budget: Budget) -> Floats:
+def _paths(target: SmoothField, starts: Floats, time: float) -> Floats:
     def field(_: float, x: Floats) -> Floats:
-        budget.check()
+        spend()
         return target(x.reshape(starts.shape)).ravel()
 
     if not (defined := np.isfinite(target(starts)).all(1)).all():
@@ -135,8 +135,8 @@ def planned(
     """Try ever dearer plans, until the proof is nearly as good as the survey or gets too long."""
     if place := _singularity(target, box):
         raise Undecided(f"the target is undefined, not smooth or too large near ({place})")
-    survey = Survey.of(target, box, times, workers.budget)
-    scales = survey.scales(workers.budget)
+    survey = Survey.of(target, box, times)
+    scales = survey.scales()
     if not (ideal := survey.gain(scales)) < HOPELESS:
         raise Undecided(
             f"Gronwall's inequality amplifies the field's error more than {HOPELESS:g} times; "
@@ -158,7 +158,7 @@ def planned(
     while plans:
         balls, plan = plans.pop(0)
         try:
-            with workers.share(0.3 if best else 0.6):
+            with current().share(0.3 if best else 0.6).enforced():
                 found = reach(target, box, times, plan, workers, max_work=max_work)
         except (TooCoarse, TooLarge) as failure:
             obstacle = str(failure)

@@ -17,6 +17,7 @@ from ..bounds.network import Network
 from ..bounds.subdivision import Supremum
 from ..exact.real import ZERO, total
 from ..model.representation import Representation
+from ..runtime.budget import current
 from ..runtime.errors import OutOfTime, Undecided
 from ..runtime.workers import Workers
 from .fitting import Samples
@@ -28,6 +29,9 @@ MAX_WEIGHTS = 1_500
 
 STRETCH = 1.04
 """How far a proved bound may lie above the true maximum, where that is past the aim."""
+
+FITTING = 0.8
+"""The part of the progress that the fit stands for. The proof has the rest."""
 
 _HEADROOM = 0.92
 """Of the goal, for the sampled error: the proof needs the rest."""
@@ -57,33 +61,29 @@ class Synthesis:
     prove: Callable[[Representation, float], Supremum]
     """A bound on a model's distance from the field, given one to aim for."""
 
-    def run(
-        self, workers: Workers, progress: Callable[[float], None] | None = None
-    ) -> tuple[Representation, mpq, str]:
+    def run(self, workers: Workers) -> tuple[Representation, mpq, str]:
         """The best model found, in B^n; its proved bound; and why that misses the goal, if it does.
 
         Fitting stops early enough to leave time for the proof.
         """
         attempts: list[tuple[Representation, mpq, str]] = []
         try:
-            for attempt in self._attempts(workers, progress):
+            for attempt in self._attempts(workers):
                 attempts.append(attempt)
         except Undecided:
             if not attempts:
                 raise
         return min(attempts, key=lambda attempt: attempt[1])
 
-    def _attempts(
-        self, workers: Workers, progress: Callable[[float], None] | None
-    ) -> Iterator[tuple[Representation, mpq, str]]:
+    def _attempts(self, workers: Workers) -> Iterator[tuple[Representation, mpq, str]]:
         """Fit and prove; and again, if the proof finds the fit worse than its samples did."""
         n = len(self.box)
         points, rows = spread_points(n, 2048 * min(n, 4) ** 2), np.empty((0, n + 1))
         for attempt in range(4):
             data, tolerance = self._data(points), self.goal * _HEADROOM * 0.9**attempt
             floor = _FLOOR * float(np.abs(data.values).max())
-            with workers.share(0.7):
-                stage, obstacle = self._fitted(data, rows, max(tolerance, floor), workers, progress)
+            with current().share(0.7, progress=(0, FITTING)).enforced():
+                stage, obstacle = self._fitted(data, rows, max(tolerance, floor), workers)
             if tolerance < floor:
                 obstacle = obstacle or "floating point cannot fit so closely"
             model, sampled = self._rounded(data, stage)
@@ -108,7 +108,6 @@ class Synthesis:
         start: Floats,
         tolerance: float,
         workers: Workers,
-        progress: Callable[[float], None] | None,
     ) -> tuple[Stage, str]:
         most = min(self.most, MAX_WEIGHTS // start.shape[1])
         known = self._normalised(Network.of(self.template).rows.mid.T)
@@ -118,9 +117,8 @@ class Synthesis:
                 stages.append(stage)
                 if stage.error <= tolerance:
                     break
-                if progress is not None:
-                    gained = stages[0].error / min(found.error for found in stages)
-                    progress(0.8 * math.log(gained) / math.log(stages[0].error / tolerance))
+                gained = stages[0].error / min(found.error for found in stages)
+                current().report(math.log(gained) / math.log(stages[0].error / tolerance))
         except OutOfTime:
             if not stages:
                 raise
@@ -131,7 +129,7 @@ class Synthesis:
         best = min(stages, key=lambda found: found.error)
         if best.error > tolerance:
             return best, obstacle
-        with suppress(OutOfTime), workers.share(0.5):
+        with suppress(OutOfTime), current().share(0.5).enforced():
             for smaller in prune(data, best, tolerance, workers):
                 best = smaller
         return best, ""
@@ -182,7 +180,7 @@ class Synthesis:
             bias = columns[:1] - [total(row) for row in columns[1:].T]
             a, columns = 2 * a, np.vstack([bias, 2 * columns[1:]])
         model = self.template.replace(w=tuple(map(tuple, columns)), a=tuple(map(tuple, a)))
-        return canonical(model)
+        return canonical(model, timeout=None)
 
 
 def _decimals(x: Floats, places: int | np.ndarray) -> np.ndarray:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias
 
 from ..model.verdict import latex_text
+from ..runtime.lazy import cached_property
 from . import display
 from .reading import formula
 from .status import Outcome

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 import z3
 
+from ..exact.solver import checked, new_context
 from .status import Outcome, Status
 from .terms import (
     BOOL,
@@ -49,11 +50,10 @@ def deduction(goal: Term, premises: Sequence[Term], effort: int = EFFORT) -> Out
     'proved for all sizes'
     """
     # A context of its own keeps the search independent of what was checked before.
-    solver = z3.SimpleSolver(ctx=z3.Context())
-    # Left to itself z3 would swallow Ctrl-C, and only call this one step unknown.
-    solver.set(rlimit=effort, ctrl_c=False)
+    solver = z3.SimpleSolver(ctx=new_context())
+    solver.set(rlimit=effort)
     solver.from_string(problem(goal, premises))
-    answer = solver.check()
+    answer = checked(solver)
     if answer == z3.unsat:
         return Outcome(Status.ALL_SIZES, "z3 shows that it follows", ("z3",))
     if answer == z3.sat:

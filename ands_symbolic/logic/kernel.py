@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, current, spend
 from ..runtime.errors import BadInput, Undecided
 from .claims import AllOf, Formula, Instance, Prose
 from .deduction import EFFORT, deduction
@@ -34,7 +34,7 @@ class Kernel:
     def __init__(
         self, library: Library, *, effort: int = EFFORT, budget: Budget | None = None
     ) -> None:
-        self._library, self._effort, self._budget = library, effort, budget or Budget(None)
+        self._library, self._effort, self._budget = library, effort, budget
         self._checked: dict[str, CheckedStatement] = {}
         self._begun: list[str] = []
 
@@ -90,8 +90,9 @@ class Kernel:
                 elif not scope.is_assumption(name):
                     other, parts = borrowed(self._library, name)
                     used += [c for c in self.check(other.id).conclusions if c.step in parts]
-            self._budget.check()
-            own = self._own(statement, step, scope, used)
+            with (self._budget or current()).enforced():
+                spend()
+                own = self._own(statement, step, scope, used)
         except (Malformed, BadInput) as fault:
             own = Outcome(Status.REJECTED, str(fault))
         except Undecided as reason:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from ..exact.conditions import Condition
@@ -15,6 +14,7 @@ from ..exact.reading import Matrix, Reader, Vector, listed
 from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters
 from ..exact.writing import brief, text
 from ..runtime.errors import BadInput, quoted
+from ..runtime.lazy import cached_property
 from . import display
 from .leak import diagonal
 from .parameters import open_conditions, parameter_values, refuse_parameters, same_values

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
 from itertools import chain, count
 from operator import mul
 from typing import Any, Self
@@ -21,6 +20,7 @@ from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import HALF, ONE, ZERO, Real, Scalar, dot, parameter, parameters, total
 from ..exact.syntax import checked_name
 from ..runtime.errors import BadInput
+from ..runtime.lazy import cached_property
 from . import display
 from .activation import ACTIVATIONS, Activation, activation_name
 from .leak import diagonal, rates, read_linear_part, time_constants

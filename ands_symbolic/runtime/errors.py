@@ -26,4 +26,4 @@ class TooLarge(Undecided):
 
 
 class OutOfTime(Undecided):
-    """The limit on time, or on steps, passed. No other method is tried after it."""
+    """The time limit passed. No other method is tried after it."""

@@ -2,12 +2,14 @@
 
 Results come in the order of the items and each is computed with one BLAS thread, so they do not
 depend on the number of workers. Our own workers are fresh interpreters: multiprocessing would
-either fork a process that has threads or run the user's unguarded script again.
+either fork a process that has threads or run the user's unguarded script again, and loky's workers
+(3.7) go on running when their parent is killed.
 """
 
 from __future__ import annotations
 
 import functools
+import math
 import os
 import pickle
 import queue
@@ -16,16 +18,17 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from itertools import chain, islice
 from typing import IO, Any, Self, TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import ThreadpoolController  # noqa: TID251
 
-from .budget import Budget
-from .errors import BadInput
+from .budget import Budget, current, spend
+from .errors import BadInput, Undecided
+from .turn import aside, exclusive
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -36,7 +39,15 @@ WORTH_SECONDS = 1.0
 _AHEAD = 256
 """Items that the caller's executor, whose size we cannot know, is given at a time."""
 
+_GLANCE_SECONDS = 0.25
+"""Between looks at a task that has not finished."""
+
 _NOT_PORTABLE = (pickle.PickleError, AttributeError, ImportError, TypeError)
+
+_PROGRESS = b"%"
+"""Starts a worker's message that is a fraction of its task, and no pickle."""
+
+_is_worker = False
 
 
 def cores() -> int:
@@ -52,21 +63,21 @@ class Workers:
     """Where tasks run, inside a ``with`` block. Leaving it ends every process that it started.
 
     Without an ``executor``, tasks run in this process until they have taken ``WORTH_SECONDS``,
-    and then on all cores; a task that cannot be pickled stays here. ``map`` raises OutOfTime once
-    the budget has passed, but cannot interrupt a task in this process: keep tasks short.
+    and then on all cores; a task that cannot be pickled stays here. Each task runs under the
+    budget in force, wherever it runs, and ``map`` raises OutOfTime once that has ended.
 
     >>> with Workers() as workers:
     ...     list(workers.map(abs, [-1, 2, -3]))
     [1, 2, 3]
     """
 
-    def __init__(self, executor: Executor | None = None, budget: Budget | None = None) -> None:
+    def __init__(self, executor: Executor | None = None) -> None:
         if executor is not None and not hasattr(executor, "submit"):
             raise BadInput(f"executor must be a concurrent.futures.Executor, not {executor!r:.40}")
-        self.budget = budget or Budget(None)
         self._executor = executor
         self._cores = cores()
         self._spent = 0.0
+        self._stalled = False
         self._pool: _Pool | None = None
 
     def __enter__(self) -> Self:
@@ -77,17 +88,6 @@ class Workers:
             self._pool.close()
             self._pool = None
 
-    @contextmanager
-    def share(self, fraction: float) -> Iterator[None]:
-        """Inside a ``with`` block, the budget comes after this fraction of the time left."""
-        whole = self.budget
-        self.budget = Budget(fraction * whole.remaining() or 1e-9)
-        self.budget.seconds = whole.seconds  # the limit that its message names
-        try:
-            yield
-        finally:
-            self.budget = whole
-
     def map(self, task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
         """``task(item)`` for each item, lazily and in order; an error is raised in its turn."""
         rest = iter(items)
@@ -95,9 +95,9 @@ class Workers:
         while ahead and self._executor is None:
             if len(ahead) > 1 and self._cores > 1 and self._spent >= WORTH_SECONDS:
                 break
-            self.budget.check()
+            spend()
             start = time.monotonic()
-            result = _call(task, ahead.popleft())
+            result = _call(task, ahead.popleft(), current())
             self._spent += time.monotonic() - start
             yield result
             ahead.extend(islice(rest, 1))
@@ -107,7 +107,7 @@ class Workers:
         pending: deque[tuple[T, Future[Any]]] = deque()
         try:
             for item in items:
-                self.budget.check()
+                spend()
                 pending.append((item, self._submit(task, item)))
                 if len(pending) >= (4 * self._cores if self._executor is None else _AHEAD):
                     yield self._next(task, pending)
@@ -118,28 +118,63 @@ class Workers:
                 future.cancel()
 
     def _submit(self, task: Callable[[T], R], item: T) -> Future[Any]:
-        if self._executor is not None:
-            return self._executor.submit(_call, task, item)
-        self._pool = self._pool or _Pool(self._cores)
-        return self._pool.submit(task, item)
+        with aside():
+            if self._executor is not None:
+                return self._executor.submit(_call, task, item, current())
+            self._pool = self._pool or _Pool(self._cores)
+            return self._pool.submit(task, item, current())
 
     def _next(self, task: Callable[[T], R], pending: deque[tuple[T, Future[Any]]]) -> R:
         item, future = pending[0]
-        while not wait([future], min(0.25, self.budget.remaining())).done and not future.done():
-            self.budget.check()
+        self._await(future)
         pending.popleft()
-        if self._executor is not None:
-            result: R = future.result()
-        else:
+        if future.cancelled():
+            return _call(task, item, current())
+        result: R = future.result()
+        if self._executor is None:
             # What failed in a worker is run here, where it works or raises with its traceback.
-            self.budget.check()
             data = future.result()
-            result = pickle.loads(data) if data else _call(task, item)  # noqa: S301
+            result = pickle.loads(data) if data else _call(task, item, current())  # noqa: S301
+            if isinstance(result, Undecided):
+                raise result
         return result
 
+    def _await(self, future: Future[Any]) -> None:
+        """Wait until the task is done, or take it back from threads that do not get to it.
 
-def _call(task: Callable[[T], R], item: T) -> R:
-    with _libraries(len(sys.modules)).limit(limits=1):
+        All of them may be waiting like us, if calls run on the executor that they were given.
+        """
+        with aside():
+            while not future.done() and not (self._stalled and future.cancel()):
+                spend()
+                if not wait([future], min(_GLANCE_SECONDS, current().remaining())).done:
+                    threads = isinstance(self._executor, ThreadPoolExecutor)
+                    self._stalled |= threads and not future.running()
+
+
+def interruptible(task: Callable[[T], R], item: T) -> R:
+    """``task(item)`` in a process of its own, which is ended if the budget in force is.
+
+    This is for calls of FLINT that take seconds, since nothing else can stop them. The task may
+    use the overtime to answer.
+    """
+    budget = current()
+    if _is_worker or budget.remaining() == math.inf:
+        return task(item)
+    with Workers() as workers:
+        pending = deque([(item, workers._submit(task, item))])
+        with budget.overtime().enforced():
+            return workers._next(task, pending)
+
+
+def one_blas_thread() -> AbstractContextManager[None]:
+    """Inside a ``with`` block, rounding in NumPy does not depend on the number of cores."""
+    return exclusive(lambda: _libraries(len(sys.modules)).limit(limits=1))
+
+
+def _call(task: Callable[[T], R], item: T, budget: Budget) -> R:
+    with budget.enforced(), one_blas_thread():
+        spend()
         return task(item)
 
 
@@ -159,16 +194,17 @@ class _Pool:
         self._children: list[subprocess.Popen[bytes]] = []
         self._stopped = False
 
-    def submit(self, task: Callable[[T], R], item: T) -> Future[bytes]:
+    def submit(self, task: Callable[[T], R], item: T, budget: Budget) -> Future[bytes]:
         """The pickled result, or no bytes if the task could not be sent, or failed."""
-        return self._threads.submit(self._run, task, item)
+        return self._threads.submit(self._run, task, item, budget)
 
-    def _run(self, task: Callable[[T], R], item: T) -> bytes:
+    def _run(self, task: Callable[[T], R], item: T, budget: Budget) -> bytes:
         try:
-            data = pickle.dumps((task, item))
+            data = pickle.dumps((task, item, budget))
             child = self._child()
             _send(child.stdin, data)
-            result = _receive(child.stdout)
+            while (result := _receive(child.stdout)).startswith(_PROGRESS):
+                budget.report(float(result.removeprefix(_PROGRESS)))
         except (*_NOT_PORTABLE, OSError):
             result = b""
         # A task that no worker can run would otherwise start a new one for every item.
@@ -215,7 +251,9 @@ def _receive(pipe: IO[bytes]) -> bytes:
 
 
 def _serve() -> None:
-    """A worker. It ends at its first error, and at once when its parent goes, however that ends."""
+    """A worker. It ends at its first fault, and at once when its parent goes, however that ends."""
+    global _is_worker
+    _is_worker = True
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a task prints must not mix with the results
     tasks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -228,6 +266,12 @@ def _serve() -> None:
     threading.Thread(target=listen, daemon=True).start()
     try:
         while True:
-            _send(results, pickle.dumps(_call(*pickle.loads(tasks.get()))))  # noqa: S301
+            task, item, budget = pickle.loads(tasks.get())  # noqa: S301
+            budget.progress = lambda done: _send(results, _PROGRESS + str(done).encode())
+            try:
+                result = _call(task, item, budget)
+            except Undecided as error:
+                result = error
+            _send(results, pickle.dumps(result))
     finally:
         os._exit(1)

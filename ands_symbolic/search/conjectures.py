@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from gmpy2 import mpq
@@ -17,7 +17,7 @@ from ..formats.matrices import to_json
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress
 from ..runtime.errors import BadInput, OutOfTime
 from ..runtime.workers import Workers
 from .engine import Outcome, Run
@@ -66,7 +66,7 @@ def falsify(
     shrinks: int = 10_000,
     executor: Executor | None = None,
     timeout: float | None = 60,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Falsification:
     """Look for a value of the strategy of which the predicate is false, and shrink it.
 
@@ -82,26 +82,26 @@ def falsify(
     unknown: no counterexample in 20 tries, which is not a proof.
     """
     _check_arguments(predicate, strategy, tries, shrinks)
-    budget = Budget(timeout)
-    sweep = _Sweep(predicate, strategy, tries, seed, time.time() + budget.remaining())
+    budget = Budget(timeout, progress)
+    sweep = _Sweep(predicate, strategy, tries, seed, budget)
     batches = range(-(-tries // BATCH))
     done = undecided = 0
     note = ""
     try:
-        with Workers(executor, budget) as workers:
+        # A batch stops when the time is up, and its count is worth waiting for.
+        with budget.overtime().enforced(), Workers(executor) as workers:
             for batch, outcome in enumerate(workers.map(sweep, batches)):
                 done, undecided = done + outcome.tries, undecided + outcome.undecided
                 if outcome.failed:
                     break
-                if progress:
-                    progress((batch + 1) / len(batches))
+                budget.report((batch + 1) / len(batches))
                 if not outcome.complete:
                     raise OutOfTime(f"the time limit of {budget.seconds:g} s passed")
     except OutOfTime as error:
         note = f"; {error}"
     else:
         if outcome.failed:
-            return _refuted(sweep, batch, shrinks, done, undecided)
+            return _refuted(_shrunk(sweep, batch, shrinks, outcome), done, undecided)
         if not done:
             raise BadInput("every value was filtered out, so nothing was tried; loosen the filters")
     doubt = f"; the predicate was undecided on {undecided:,} of them" if undecided else ""
@@ -117,17 +117,12 @@ class _Sweep(Generic[T]):
     strategy: SearchStrategy[T]
     tries: int
     seed: int | str
-    end: float
+    budget: Budget
 
-    def __call__(self, batch: int) -> Outcome:
-        return self.run(batch, None)[0]
-
-    def run(
-        self, batch: int, shrinks: int | None
-    ) -> tuple[Outcome, list[tuple[T, Verdict | None]]]:
-        run = Run(self.predicate, self.end, shrinks)
+    def __call__(self, batch: int, shrinks: int = 0) -> Outcome:
         tries = min(BATCH, self.tries - batch * BATCH)
-        return run.search(self.strategy, tries, f"{self.seed}/{batch}"), run.found
+        with self.budget.enforced():
+            return Run(self.predicate, shrinks).search(self.strategy, tries, f"{self.seed}/{batch}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         # pickle itself can send neither a lambda nor any strategy.
@@ -142,15 +137,22 @@ def _received(data: bytes) -> _Sweep[Any]:
     return _Sweep(**cloudpickle.loads(data))
 
 
-def _refuted(
-    sweep: _Sweep[T], batch: int, shrinks: int, tries: int, undecided: int
-) -> Falsification:
-    """Repeat here the batch that failed, and shrink its witness."""
-    outcome, found = sweep.run(batch, shrinks)
-    if not found:
+def _shrunk(sweep: _Sweep[T], batch: int, shrinks: int, first: Outcome) -> Outcome:
+    """Repeat here the batch that failed, and shrink its witness; without time, keep the first."""
+    with suppress(OutOfTime):
+        outcome = sweep(batch, shrinks)
+        if outcome.failed or sweep.budget.remaining():
+            return outcome
+    return replace(first, complete=False)
+
+
+def _refuted(outcome: Outcome, tries: int, undecided: int) -> Falsification:
+    if not outcome.found:
         reason = "the predicate failed once but not again; it must depend on its argument alone."
+        if outcome.failed:
+            reason = "a worker found a counterexample, but the time passed before it was repeated."
         return Falsification(status="unknown", reason=reason, tries=tries, undecided=undecided)
-    [(witness, because)] = found
+    [(witness, because)] = outcome.found
     shrunk = "shrunk" if outcome.complete else "shrunk as far as the limits allowed"
     return Falsification(
         status="refuted",

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import pickle
 import threading
-import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
@@ -26,11 +26,14 @@ from hypothesis.strategies import SearchStrategy, builds, tuples
 from platformdirs import user_cache_path
 
 from ..model.verdict import Verdict
+from ..runtime.budget import current
 from ..runtime.errors import BadInput, Undecided
+from ..runtime.turn import aside, exclusive, holding
 
 T = TypeVar("T")
 
 _LOCK = threading.RLock()
+"""For a whole run, since hypothesis also seeds and restores the global ``random``."""
 
 
 class _Stop(BaseException):
@@ -45,19 +48,29 @@ class Outcome:
     failed: bool
     complete: bool
     """False if the time, or the number of shrinking steps, ran out."""
+    found: Sequence[tuple[Any, Verdict | None]] = ()
+    """The counterexample with its verdict, unless it could not be sent from another process."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        import cloudpickle
+
+        try:
+            found = cloudpickle.dumps(self.found)
+        except (pickle.PickleError, TypeError):
+            found = pickle.dumps(())
+        return _received, (self.tries, self.undecided, self.failed, self.complete, found)
+
+
+def _received(tries: int, undecided: int, failed: bool, complete: bool, found: bytes) -> Outcome:
+    return Outcome(tries, undecided, failed, complete, pickle.loads(found))  # noqa: S301
 
 
 class Run(Generic[T]):
     """Looks for a value of which ``predicate`` is false; ``found`` gets it, with its verdict."""
 
-    def __init__(self, predicate: Callable[[T], Any], end: float, shrinks: int | None) -> None:
-        """``end`` is a wall-clock time, which means the same to every worker.
-
-        With a number of ``shrinks``, the run repeats one that failed, and does not stop for time
-        until it has that witness again.
-        """
+    def __init__(self, predicate: Callable[[T], Any], shrinks: int) -> None:
         self.found: list[tuple[T, Verdict | None]] = []
-        self._predicate, self._end, self._shrinks = predicate, end, shrinks
+        self._predicate, self._shrinks = predicate, shrinks
         self._tries = self._undecided = self._steps = 0
         self._stopped = False
         self._error: Exception | None = None
@@ -74,9 +87,7 @@ class Run(Generic[T]):
             verbosity=Verbosity.quiet,
             suppress_health_check=list(HealthCheck),
         )
-        with _isolated(), warnings.catch_warnings():
-            # Hypothesis blames the strategy when another thread, such as Dask's, uses `random`.
-            warnings.filterwarnings("ignore", "Do not use the `random` module")
+        with _isolated(), exclusive(_unblamed):
             try:
                 counted = tuples(builds(self._begin), strategy)
                 find(counted, self._fails, settings=options, random=Random(seed))
@@ -90,13 +101,14 @@ class Run(Generic[T]):
                     self.found.clear()
         if self._error is not None:
             raise self._error
-        return Outcome(self._tries, self._undecided, bool(self.found), not self._stopped)
+        return Outcome(
+            self._tries, self._undecided, bool(self.found), not self._stopped, self.found
+        )
 
     def _begin(self) -> None:
         """Called before each draw: many of the shrinker's attempts never reach the predicate."""
         self._steps += bool(self.found)
-        late = time.time() > self._end and (self.found or self._shrinks is None)
-        if late or self._steps > (self._shrinks or 0):
+        if not current().remaining() or self._steps > self._shrinks:
             self._stopped = True
             raise _Stop
 
@@ -110,6 +122,10 @@ class Run(Generic[T]):
             error.add_note(f"The predicate was given {value!r:.2000}")
             self._error, self._stopped = error, True
             raise _Stop from None
+        if not current().remaining():
+            # The limit cuts the predicate's own calls short, so its answer may mean nothing.
+            self._stopped = True
+            raise _Stop
         if not self.found:
             self._tries += 1
             self._undecided += holds is None
@@ -121,7 +137,8 @@ class Run(Generic[T]):
 def _judge(predicate: Callable[[T], Any], value: T) -> tuple[bool | None, Verdict | None]:
     """Whether the predicate holds of the value (None for unknown), and its verdict if any."""
     try:
-        answer = predicate(value)
+        with aside():
+            answer = predicate(value)
     except Undecided:
         return None, None
     if isinstance(answer, Verdict):
@@ -130,6 +147,14 @@ def _judge(predicate: Callable[[T], Any], value: T) -> tuple[bool | None, Verdic
     if answer not in (True, False):
         raise BadInput(f"the predicate must return True, False or a verdict, not {answer!r:.60}")
     return bool(answer), None
+
+
+@contextmanager
+def _unblamed() -> Iterator[None]:
+    """Hypothesis blames the strategy when another thread, such as Dask's, uses ``random``."""
+    with warnings.catch_warnings():  # noqa: TID251
+        warnings.filterwarnings("ignore", "Do not use the `random` module")
+        yield
 
 
 @contextmanager
@@ -143,7 +168,7 @@ def _isolated() -> Iterator[None]:
     plain = patch.object(
         HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True
     )
-    with _LOCK, plain:
+    with holding(_LOCK), plain:
         home = storage_directory(intent_to_write=False)
         set_hypothesis_home_dir(user_cache_path("ands-symbolic") / "hypothesis")
         try:

@@ -22,7 +22,6 @@ from ..formats.numeric import Floats, to_numpy
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Verdict
-from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, Undecided
 from . import plot_style as style
 
@@ -38,7 +37,7 @@ def _proved(verdict: _V) -> _V:
 
 
 def _path(network: Representation, start: Sequence[float], time: float) -> Floats:
-    return sketch(to_numpy(network), np.array(start, dtype=float), time, Budget(None)).points
+    return sketch(to_numpy(network), np.array(start, dtype=float), time).points
 
 
 def _note(axes: Any, words: str, point: Any, offset: tuple[float, float], **look: Any) -> None:

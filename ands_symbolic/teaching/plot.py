@@ -50,6 +50,7 @@ def plot(
     >>> figure.axes[0].get_xlabel(), figure.axes[0].get_xlim() == (-3, 3)
     ('x₁', True)
     """
+    budget = Budget(timeout)
     model = model if isinstance(model, Pair) else as_representation(model)
     model.require_numbers("a picture")
     shown = _read_states(states, model.states)
@@ -62,9 +63,13 @@ def plot(
         time = points.number(time, "the time")
         require(time, "!=", "the time must not be 0")
     span = None if time is None else to_float(time)
-    scene = Scene.of(
-        model, _read_starts(starts, model.n), bounds, span, equilibria, Budget(timeout)
-    )
+    with budget.enforced():
+        scene = Scene.of(model, _read_starts(starts, model.n), bounds, span, equilibria)
+        return _drawn(scene, shown, nullclines, title)
+
+
+def _drawn(scene: Scene, shown: list[int], nullclines: bool | None, title: str | None) -> Figure:
+    model = scene.model
     if len(shown) == 1:
         figure = style.canvas(12 if model.n == 1 else 9, 5.6, title)
         _draw_line(figure, scene, shown[0], nullclines is not False)

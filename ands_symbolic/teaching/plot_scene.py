@@ -20,8 +20,11 @@ from ..formats.matrices import Model
 from ..formats.numeric import Floats, NumpyField, float_matrix, to_numpy
 from ..model.pair import Pair
 from ..model.representation import Representation
-from ..runtime.budget import Budget
+from ..runtime.budget import current
 from ..runtime.errors import BadInput, Undecided
+
+_MARKING_SECONDS = 10
+"""The longest that a picture is held up for its equilibria, however long its limit."""
 
 _MOST_STEPS = 200_000
 
@@ -44,14 +47,13 @@ class Scene:
         box: Box | None,
         time: float | None,
         with_equilibria: bool,
-        budget: Budget,
     ) -> Scene:
         """Whatever is None is chosen so that the equilibria and the long-run motion are in view."""
         model = _as_system(model)
         network = model.network if isinstance(model, Pair) else model
         f, n = to_numpy(network), model.n
         leaky = rank(network.linear) == network.n
-        found = _equilibria(network, None, budget) if with_equilibria and leaky else None
+        found = _equilibria(network, None) if with_equilibria and leaky else None
         rests = [list(map(float, e.point[:n])) for e in (() if found is None else found.equilibria)]
         window = _first_window(f, rests or [[0] * n]) if box is None else float_matrix(box)
         if starts is None:
@@ -61,7 +63,7 @@ class Scene:
             given = ((*x, *model.h_at(x)) if isinstance(model, Pair) else x for x in starts)
             initial = float_matrix(tuple(given))
         reach = 100 * (abs(window).max() + abs(initial).max(initial=0) + saturation(f))
-        paths = [_follow(f, u, time, reach, budget) for u in initial]
+        paths = [_follow(f, u, time, reach) for u in initial]
         if box is None:
             framed = (p.points if time or _is_bounded(p) else p.points[:1] for p in paths)
             marks = np.vstack([np.empty((0, n)), *rests, *(x[:, :n] for x in framed)])
@@ -70,7 +72,7 @@ class Scene:
             else:
                 window = _around([*marks, *window.T], 0.03, 0)
         if with_equilibria and not leaky and network.n == n:
-            found = _equilibria(network, window, budget)
+            found = _equilibria(network, window)
         return cls(model, f, window, paths, found)
 
     def velocities(self, x: Floats) -> Floats:
@@ -85,16 +87,15 @@ def _as_system(model: Model) -> Model:
     return model
 
 
-def _equilibria(network: Representation, window: Floats | None, budget: Budget) -> Equilibria:
-    seconds = max(min(budget.remaining() / 3, 10), 1e-3)
-    return equilibria(network, window, digits=6, timeout=seconds)
+def _equilibria(network: Representation, window: Floats | None) -> Equilibria:
+    """The picture does without those that are not found soon."""
+    with current().share(1 / 3, most=_MARKING_SECONDS).enforced():
+        return equilibria(network, window, digits=6, timeout=None)
 
 
-def _follow(
-    f: NumpyField, start: Floats, time: float | None, reach: float, budget: Budget
-) -> Sketch:
+def _follow(f: NumpyField, start: Floats, time: float | None, reach: float) -> Sketch:
     span, steps = (time, _MOST_STEPS) if time else (80 * time_scales(f)[1], 2_000)
-    path = sketch(f, start, span, budget, steps=steps, reach=reach, tolerance=1e-8)
+    path = sketch(f, start, span, steps=steps, reach=reach, tolerance=1e-8)
     if time and path.ending == "cut":
         raise Undecided(f"a trajectory was followed only to t = {path.times[-1]:.3g}; ask for less")
     return path

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -20,7 +20,7 @@ from ..logic.terms import symbols
 from ..logic.vocabulary import SIZE
 from ..model.verdict import Json, latex_text
 from ..proofs.registry import thesis
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress
 from ..runtime.errors import BadInput
 
 WIDTH = 80
@@ -133,7 +133,7 @@ class Verification:
 
 
 def verify(
-    *ids: str, timeout: float | None = 300, progress: Callable[[float], None] | None = None
+    *ids: str, timeout: float | None = 300, progress: Progress | None = None
 ) -> Verification:
     """Check these statements, or all, and whatever they use. No verdict is kept between calls.
 
@@ -143,13 +143,13 @@ def verify(
     >>> checked.status.value, checked.rests_on
     ('proved for all sizes', ("Lemma 4.3 (Sussmann, the thesis' reference 54)", 'z3'))
     """
+    budget = Budget(timeout, progress)
     wanted = list(dict.fromkeys(map(resolve, ids))) or list(thesis().statements)
-    kernel = Kernel(thesis(), budget=Budget(timeout))
+    kernel = Kernel(thesis(), budget=budget)
     checked = []
     for name in wanted:
         checked.append(kernel.check(name))
-        if progress:
-            progress(len(checked) / len(wanted))
+        budget.report(len(checked) / len(wanted))
     return Verification(tuple(checked))
 
 

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from ands_symbolic import Undecided, approximate, compress, loads, within
+import ands_symbolic
+from ands_symbolic import approximate, compress, loads, within
 from ands_symbolic.checker.bound import check
 from ands_symbolic.checker.claim import Rejected
 
@@ -87,10 +88,10 @@ def test_damage_is_rejected(certificates, name, path, change, message):
         check(damaged)
 
 
-def test_running_out_of_time_is_no_rejection(certificates, monkeypatch):
-    monkeypatch.setattr("ands_symbolic.checker.bound.TIMEOUT", 1e-9)
-    with pytest.raises(Undecided):
-        check(certificates["flows"])
+@pytest.mark.parametrize("timeout", [1e-9, 1e-3])
+def test_running_out_of_time_is_no_rejection(certificates, timeout):
+    answer = ands_symbolic.check(certificates["flows"], timeout=timeout)
+    assert answer.status == "unknown" and f"time limit of {timeout:g} s" in answer.reason
 
 
 def test_the_checker_loads_no_optimiser():

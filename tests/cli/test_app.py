@@ -10,7 +10,7 @@ import pytest
 from support_formats import EXAMPLES, ands
 
 from ands_symbolic import Undecided
-from ands_symbolic.cli import algebra, status
+from ands_symbolic.cli import algebra
 from ands_symbolic.cli.app import COMMANDS, command_function, run
 
 MODEL = EXAMPLES / "example3.ands"
@@ -90,7 +90,6 @@ def test_work_that_does_not_stop_is_unknown(monkeypatch):
                 continue
 
     monkeypatch.setattr(algebra.irreducibility, "minimal", stubborn)
-    monkeypatch.setattr(status, "_GRACE", 0)
     outcome = ands("minimal", MODEL, "--timeout", "0.01", "--json")
     assert (outcome.status, outcome.json["verdict"]) == (3, "unknown")
     assert "time limit" in outcome.json["reason"]

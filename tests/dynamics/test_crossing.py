@@ -10,7 +10,6 @@ from support_portraits import agrees, has_digits, ring
 from ands_symbolic import BadInput, Pair, crossing, to_numpy
 from ands_symbolic.dynamics.crossing import Meeting, prove
 from ands_symbolic.exact.points import point
-from ands_symbolic.runtime.budget import Budget
 
 W1 = [[0, 0, 0, -1], [0, 1, 0, 0], [0, 1, 0, -2]]
 EXAMPLE_1 = Pair(W1, h=[1])
@@ -71,7 +70,7 @@ def test_finding_none_is_unknown(pair, starts):
 
 
 def test_equal_times_are_no_crossing():
-    system = Meeting(EXAMPLE_1, [point("1/10,-1/20", 2)], None, Budget(None))
+    system = Meeting(EXAMPLE_1, [point("1/10,-1/20", 2)], None)
     assert prove(system, [arb(1), arb(1)], 5) is None
     assert prove(system, [arb(1), arb(1.001)], 5) is None
     assert prove(system, [arb(0.15), arb(2.85)], 5).status == "proved"

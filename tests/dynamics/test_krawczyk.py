@@ -9,7 +9,6 @@ from ands_symbolic.dynamics.equilibria_search import _chord
 from ands_symbolic.dynamics.krawczyk import isolate, krawczyk, width
 from ands_symbolic.dynamics.spectrum import eigenvalues, imaginary_count
 from ands_symbolic.exact.balls import precision
-from ands_symbolic.runtime.budget import Budget
 
 
 class Parabola:
@@ -26,7 +25,7 @@ class Parabola:
 
 
 def test_one_simple_zero_is_enclosed():
-    [root] = isolate(Parabola(2), [arb(1)], 300, Budget(None))
+    [root] = isolate(Parabola(2), [arb(1)], 300)
     with precision(1000):
         assert root.contains(arb(2).sqrt())
     assert width([root]) <= -300
@@ -49,7 +48,7 @@ def test_a_box_without_exactly_one_simple_zero_is_rejected(c, box):
 
 @pytest.mark.parametrize("c", [0, "-1e-30"])
 def test_newtons_method_alone_proves_nothing(c):
-    assert isolate(Parabola(c), [arb(1e-3)], 20, Budget(None)) is None
+    assert isolate(Parabola(c), [arb(1e-3)], 20) is None
 
 
 @given(st.floats(-40, 40), st.integers(-60, 6), st.integers(-16, 16))

@@ -12,7 +12,6 @@ from ands_symbolic.dynamics.nds import nds
 from ands_symbolic.dynamics.nds_ideals import stable_ideal
 from ands_symbolic.exact.symbolic import to_sympy
 from ands_symbolic.model.pair import Pair
-from ands_symbolic.runtime.budget import Budget
 from ands_symbolic.runtime.errors import BadInput
 
 TWINS = [[0, 0, 1, -1], [1, 0, 0, 0], [1, 0, 0, 0]]
@@ -186,7 +185,7 @@ def test_verdicts_agree_with_symbolic_lie_derivatives():
         if w := verdict.witness:
             *lower, last = sympy_derivatives(pair, w.point, w.order)
             assert abs(last[0] / float(w.derivative) - 1) < 1e-12
-            assert stable_ideal(pair, Budget(None)) is None
+            assert stable_ideal(pair) is None
         else:
             lower = list(sympy_derivatives(pair, [mpq(3, 7)], 2))
         assert all(abs(G[0]) < 1e-40 for G in lower)

@@ -148,7 +148,12 @@ def test_a_budget_is_not_mistaken_for_a_failed_proof(monkeypatch):
     values = [scalar(f"17 + {k}*{HIDDEN_ZERO}") for k in (1, 2)]
     for allowed in range(0, 40, 3):
         ticks, budget = itertools.count(), Budget(None)
-        monkeypatch.setattr(budget, "remaining", lambda t=ticks, n=allowed: next(t) != n)
+
+        def check(ticks=ticks, allowed=allowed):
+            if next(ticks) == allowed:
+                raise OutOfTime
+
+        monkeypatch.setattr(budget, "check", check)
         with pytest.raises(OutOfTime), budget.enforced():
             representatives(values, strict=False)
 

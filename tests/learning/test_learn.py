@@ -190,7 +190,7 @@ def test_out_of_time(monkeypatch):
 
     def expire_after_one_round(self, *args):
         original(self, *args)
-        self.end = 0
+        self.budget = self.budget.share(0)
 
     original = search.Search._round
     monkeypatch.setattr(search.Search, "_round", expire_after_one_round)

@@ -126,7 +126,7 @@ def test_finding_no_crossing_decides_nothing():
 
 
 def test_a_certificate_that_the_checker_refuses_fails_the_claim(monkeypatch):
-    def check_damaged(certificate):
+    def check_damaged(certificate, timeout):
         return certificates.check(certificate | {"verdict": "refuted"})
 
     monkeypatch.setattr(audit, "check", check_damaged)

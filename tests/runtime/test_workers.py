@@ -62,7 +62,7 @@ def test_endless_items_errors_and_closures(eager):
 
 
 def test_a_budget_ends_the_workers(eager):
-    with pytest.raises(OutOfTime), Workers(budget=Budget(0.3)) as workers:
+    with pytest.raises(OutOfTime), Budget(0.3).enforced(), Workers() as workers:
         try:
             list(workers.map(time.sleep, [600] * 3))
         finally:

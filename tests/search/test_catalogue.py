@@ -186,7 +186,9 @@ def test_a_case_that_misses_a_hypothesis_or_meets_the_conclusion_is_no_witness(n
 
 
 def test_a_witness_that_the_checker_rejects_is_not_given(monkeypatch):
-    monkeypatch.setattr(finding, "check", lambda _: Verdict(status="refuted", reason="forged"))
+    monkeypatch.setattr(
+        finding, "check", lambda _, timeout: Verdict(status="refuted", reason="forged")
+    )
     found = counterexample("condition-a")
     assert (found.status, found.models) == ("unknown", {}) and "forged" in found.reason
 

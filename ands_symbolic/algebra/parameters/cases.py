@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from ...exact.conditions import Condition
 from ...exact.functions import substitute
@@ -13,6 +12,7 @@ from ...exact.real import Real, Scalar, parameters
 from ...model.parameters import open_conditions
 from ...model.representation import Representation
 from ...runtime.errors import BadInput
+from ...runtime.lazy import cached_property
 from .equations import Alternative, alternatives, residual
 
 

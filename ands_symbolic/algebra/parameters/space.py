@@ -44,9 +44,7 @@ class Space:
         listed = ", ".join(map(str, self.assumptions))
         return BadInput(f"no real values satisfy {listed:.300}; remove one of these conditions")
 
-    def witness(
-        self, case: Case, excluded: Sequence[Case] = (), budget: Budget | None = None
-    ) -> Values | None:
+    def witness(self, case: Case, excluded: Sequence[Case] = ()) -> Values | None:
         """Exact values in the case and in none of the excluded; None if there are none."""
         if case in excluded:
             return None
@@ -64,7 +62,7 @@ class Space:
             with contextlib.suppress(BadInput):  # undefined on this case, so apart from it
                 outside.append([case.value(x) for x in other.residuals])
         conditions.sort(key=repr)
-        for guess in candidates(free, conditions, outside, budget or self.budget):
+        for guess in candidates(free, conditions, outside):
             if (values := _confirmed(guess, case, excluded)) is not None:
                 return values
         self.used_z3 = True
@@ -84,8 +82,8 @@ class Space:
             # Each excluded case is then a proper part, cut out by an equation.
             return piece.case in piece.excluded
         try:
-            patience = min(Budget(_PATIENCE), self.budget, key=Budget.remaining)
-            return self.witness(piece.case, piece.excluded, patience) is None
+            with self.budget.share(1, most=_PATIENCE).enforced():
+                return self.witness(piece.case, piece.excluded) is None
         except Undecided:
             return False
 

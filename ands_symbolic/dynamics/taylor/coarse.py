@@ -9,21 +9,19 @@ from gmpy2 import mpq
 
 from ...exact.balls import enclose
 from ...model.representation import Representation
-from ...runtime.budget import Budget
+from ...runtime.budget import spend
 
 _SLICES = 64
 
 
-def coarse_state(
-    mu: Representation, start: Sequence[arb], first: mpq, last: mpq, budget: Budget
-) -> list[arb]:
+def coarse_state(mu: Representation, start: Sequence[arb], first: mpq, last: mpq) -> list[arb]:
     """Balls around every solution from ``start`` at every time from ``first`` up to ``last``.
 
     With c' = L c + w0, the distance |x - c| grows no faster than r' = K r + |W| 1, where K is L
     with the entries off its diagonal replaced by their sizes. Both systems are linear.
 
     >>> mu, start = Representation([[0, 2]]), [arb(0, 50)]
-    >>> bool(abs(coarse_state(mu, start, mpq(9), mpq(9), Budget(None))[0]) < 2.01)
+    >>> bool(abs(coarse_state(mu, start, mpq(9), mpq(9))[0]) < 2.01)
     True
     """
     mu = mu.with_tanh()
@@ -35,7 +33,7 @@ def coarse_state(
     ordered = sorted(cuts | {mpq(0)} if first < 0 < last else cuts)
     hull: list[arb] = []
     for low, high in zip(ordered, ordered[1:] or ordered, strict=False):
-        budget.check()
+        spend()
         time, sign = enclose(low).union(enclose(high)), -1 if low < 0 else 1
         majorant = [
             [sign * x if i == j else abs(x) for j, x in enumerate(row)]

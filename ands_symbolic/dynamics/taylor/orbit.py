@@ -11,7 +11,7 @@ from gmpy2 import mpq, mpz
 
 from ...exact.balls import precision, to_mpq
 from ...model.representation import Representation
-from ...runtime.budget import Budget
+from ...runtime.budget import spend
 from ...runtime.errors import Undecided
 from ..krawczyk import identity
 from .control import Plan
@@ -30,8 +30,8 @@ class Orbit:
     """The solutions of a model without parameters from every point of the balls ``start``.
 
     A step errs by about 2^-bits, whatever FLINT's precision is. Steps are taken when a call needs
-    them, in either direction of time, and kept. A call raises ``OutOfTime`` at the ``budget``,
-    and ``TooWide`` if the errors or the box have grown too wide to follow.
+    them, in either direction of time, and kept. A call raises ``TooWide`` if the errors or the
+    box have grown too wide to follow. Threads must not share an orbit without a lock.
 
     >>> orbit = Orbit(Representation([[0, 2]]), [arb(1) / 2], 64, jacobian=True)
     >>> orbit.state(arb(1))[0].str(12, radius=False)
@@ -47,7 +47,6 @@ class Orbit:
         bits: int,
         *,
         jacobian: bool = False,
-        budget: Budget | None = None,
         order: int | None = None,
     ) -> None:
         if isinstance(mu, Representation):
@@ -58,7 +57,6 @@ class Orbit:
         if not all(ball.is_finite() for ball in start):
             raise Undecided("the start is unbounded")
         self._start = tuple(start)
-        self.budget = budget or Budget(None)
         self.on_step: Callable[[mpq], None] | None = None
         """Called with the time that each new step reaches."""
         self._plan = Plan.of(mu, bits, order)
@@ -100,10 +98,14 @@ class Orbit:
         hull: list[arb] = []
         with precision(self._plan.point + 8):
             for direction, near, far in spans:
+                reached = near
                 for step in self._halves[direction].covering(near, far, self):
-                    ends = max(near, abs(step.start.time)), min(far, abs(step.end))
-                    balls = part(step, direction * ends[0], direction * ends[1])
+                    # Each part starts where the last ended, so a step would refuse a gap.
+                    begin, reached = reached, min(far, abs(step.end))
+                    balls = part(step, direction * begin, direction * reached)
                     hull = list(map(arb.union, hull, balls)) if hull else balls
+                if reached != far or not hull:
+                    raise ValueError(f"the steps end at {reached}, short of {far}")
         return hull
 
 
@@ -125,7 +127,7 @@ class _Half:
         if near < abs(earliest.time) or abs(mark.time) > abs(self._next.time):
             self._next, self._steps, self._bytes = mark, [], 0
         for k in range(bisect_left(self._steps, near, key=lambda s: abs(s.end)), len(self._steps)):
-            orbit.budget.check()
+            spend()
             yield self._steps[k]
             if abs(self._steps[k].end) >= far:
                 return
@@ -137,7 +139,7 @@ class _Half:
                 return
 
     def _extend(self, orbit: Orbit) -> Step:
-        step, self._next = advance(self._plan, self._next, orbit.budget)
+        step, self._next = advance(self._plan, self._next)
         self._steps.append(step)
         self._bytes += step.weight
         if self._bytes > _KEPT_BYTES:

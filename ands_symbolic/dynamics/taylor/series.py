@@ -14,7 +14,7 @@ import gmpy2
 import numpy as np
 from gmpy2 import bit_length, mpq, mpz
 
-from ...runtime.budget import Budget
+from ...runtime.budget import spend
 from .arithmetic import ROOM, Arithmetic, Coefficients, ScaleTooLong, Vector
 from .floats import Exponents, Floats
 from .integers import Integers, sizes
@@ -71,7 +71,6 @@ class Expansion:
     order: int
     point: int
     varied: bool
-    budget: Budget
 
     def series(self, decay: float) -> Series:
         """``decay`` guesses the ratio of a coefficient to the next; only speed depends on it."""
@@ -81,7 +80,7 @@ class Expansion:
         threshold = (point * 35 // 100 + 2) * one
         u = exact.argument([*self.start, one], 0)
         margins = {j: abs(c) - threshold for j, c in enumerate(u) if abs(c) > threshold + 2 * one}
-        y = _tanh(u, point, self.budget)
+        y = _tanh(u, point)
         for j in margins:
             y[j] = one if u[j] > 0 else -one
         first = exact.velocity(self.start, [*y, one], 1)
@@ -112,7 +111,7 @@ class Expansion:
     def _recurrence(
         self, numbers: Arithmetic, y0: list[Fixed], v0: list[Fixed], margins: dict[int, Fixed]
     ) -> Series:
-        point, check = self.point, self.budget.check
+        point = self.point
         velocity, argument, integrals = numbers.velocity, numbers.argument, numbers.integrals
         times, square = numbers.multiplier(), numbers.squarer()
         y, v = numbers.load(y0), numbers.load_rate(v0)
@@ -120,7 +119,7 @@ class Expansion:
         square(y, 0)
         xs, ys, zs, slopes = [], [y], [z], [argument(v, 1)]
         for k in range(1, self.order):
-            check()
+            spend()
             x, y = integrals(v, times(z, slopes[-1], k), k)
             z, v = square(y, k), velocity(x, y, k + 1)
             xs.append(x)
@@ -166,7 +165,7 @@ class Expansion:
             times = numbers.multiplier()
             column, moves = [numbers.load([mpz(i == j) << point for i in range(n)])], []
             for k, z in enumerate(zs):
-                self.budget.check()
+                spend()
                 moves.append(numbers.argument(column[k], k))
                 v = numbers.velocity(column[k], times(z, moves[k], k), k + 1)
                 column.append(numbers.integrals(v, v, k + 1)[0])
@@ -198,12 +197,12 @@ def _travel(slope_sizes: Exponents, point: int, rounding: float) -> Fixed:
     return sum(terms) + (int(rounding) + 2) * len(slope_sizes)
 
 
-def _tanh(u: list[Fixed], point: int, budget: Budget) -> list[Fixed]:
+def _tanh(u: list[Fixed], point: int) -> list[Fixed]:
     """Within 2 ulps: MPFR rounds correctly, and |u| sech² u < 1 tames the rounding of u."""
     with gmpy2.context(precision=point + 2):
         ulp, one = gmpy2.exp2(-point), gmpy2.exp2(point)
         values = []
         for first in range(0, len(u), 16):
-            budget.check()
+            spend()
             values += [mpz(gmpy2.tanh(c * ulp) * one) for c in u[first : first + 16]]
         return values

@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from flint import arb, arb_mat, arb_poly
 from gmpy2 import mpq
 
 from ...exact.balls import enclose
-from ...runtime.budget import Budget
+from ...runtime.budget import spend
 from ...runtime.errors import Undecided
+from ...runtime.lazy import cached_property
 from .arithmetic import Coefficients, ScaleTooLong
 from .control import MOST_TRAVEL, Plan, most_growth, rescaled
 from .defect import Tails, above, defect, two_to, variation_defect
@@ -136,8 +136,11 @@ class Step:
         )
 
     def _parameter(self, first: mpq, last: mpq) -> arb:
-        ends = [enclose((t - self.start.time) / self.start.scale) for t in (first, last)]
-        return ends[0].union(ends[1])
+        """A ball around s for both times. Outside the step none of its bounds would hold."""
+        ends = [(t - self.start.time) / self.start.scale for t in (first, last)]
+        if not all(0 <= s <= mpq(self.reach) for s in ends):
+            raise ValueError(f"the times {first} and {last} are not both within this step")
+        return enclose(ends[0]).union(enclose(ends[1]))
 
     def _transition_over(self, s: arb) -> tuple[Floats, arb]:
         middle = min(max(float(s.mid()), 0.0), self.reach)
@@ -153,12 +156,12 @@ class Step:
         return _polynomials(self.m or [])
 
 
-def advance(plan: Plan, start: Checkpoint, budget: Budget) -> tuple[Step, Checkpoint]:
+def advance(plan: Plan, start: Checkpoint) -> tuple[Step, Checkpoint]:
     """The step from ``start``, and where it ends. Call it at about ``plan.point`` bits."""
     while True:
-        budget.check()
+        spend()
         try:
-            step, scale, order = _attempt(plan, start, budget)
+            step, scale, order = _attempt(plan, start)
         except ScaleTooLong:
             step, scale, order = None, rescaled(start.scale, 1 / 8), start.order
         if step is not None:
@@ -166,11 +169,11 @@ def advance(plan: Plan, start: Checkpoint, budget: Budget) -> tuple[Step, Checkp
         start = replace(start, scale=scale, order=order)
 
 
-def _attempt(plan: Plan, start: Checkpoint, budget: Budget) -> tuple[Step | None, mpq, int]:
+def _attempt(plan: Plan, start: Checkpoint) -> tuple[Step | None, mpq, int]:
     """The step, unless it can use too little of its scale; and the next scale and order."""
     weights = plan.weights
     varied = start.derivative is not None
-    task = Expansion(weights, start.x, start.scale, start.order, plan.point, varied, budget)
+    task = Expansion(weights, start.x, start.scale, start.order, plan.point, varied)
     series = task.series(plan.decay(start.order))
     tails = Tails.of(weights, series)
     jacobian = Jacobian.of(weights, series, plan.accuracy(start.steps, start.growth))

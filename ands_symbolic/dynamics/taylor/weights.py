@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from itertools import chain
 from operator import mul
 
@@ -17,6 +16,7 @@ from ...exact.limits import MAX_BITS
 from ...exact.real import Real, Scalar
 from ...model.representation import Representation
 from ...runtime.errors import TooLarge
+from ...runtime.lazy import cached_property
 from .floats import TINY, UP, Floats, norm, operator_norms
 from .grid import Grid
 from .products import Fixed, halves, packed

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import time
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,28 +30,27 @@ class Attempt:
     parent: Estimate | None
     spare: int
     seed: tuple[int, ...]
-    end: float
-    """When to stop, by ``time.time``: unlike a Budget's clock, other machines share it."""
+    budget: Budget
+    """When it ends, the attempt gives what it has reached."""
 
 
 def run(attempt: Attempt) -> Estimate | None:
     """The local minimum that the attempt reaches, or None if its flow overflows."""
     rng = np.random.default_rng(attempt.seed)
-    budget = Budget(max(attempt.end - time.time(), 1e-9))
     samples, parent, wide = attempt.samples, attempt.parent, attempt.hidden + attempt.spare
     try:
-        with np.errstate(all="ignore"):
+        with attempt.budget.enforced(), np.errstate(all="ignore"):
             if parent is None:
-                here = settle(samples, _start(attempt, rng, budget), samples.y, SLACK, error=0.1)
+                here = settle(samples, _start(attempt, rng), samples.y, SLACK, error=0.1)
             else:
                 here = settle(samples, parent.net, parent.nodes, SLACK, parent.error, rounds=0)
                 while here.net.r < wide:
                     here = _grown(here, wide, rng)
             least = math.inf
             while here.net.r > attempt.hidden:
-                here = refine(here, 15, _gain(samples), budget)
+                here = refine(here, 15, _gain(samples))
                 least, here = min(least, here.error), _pruned(here)
-            here = refine(here, 40, _gain(samples), budget)
+            here = refine(here, 40, _gain(samples))
             return replace(here.estimate(), with_spares=least)
     except (FloatingPointError, np.linalg.LinAlgError):
         return None
@@ -63,7 +61,7 @@ def _gain(samples: Samples) -> float:
     return samples.equations / 250
 
 
-def _start(attempt: Attempt, rng: np.random.Generator, budget: Budget) -> Network:
+def _start(attempt: Attempt, rng: np.random.Generator) -> Network:
     """A network whose field fits the slopes of the chords, from a random point of B^n."""
     family, (points, slopes) = attempt.family, attempt.samples.chords()
     fixed, ridge = family.fixed_features(points), 1e-3 * np.sqrt(len(points))
@@ -74,17 +72,16 @@ def _start(attempt: Attempt, rng: np.random.Generator, budget: Budget) -> Networ
     if family.ties.size:
         # The rates are read off a fit that may use any linear part.
         free = fitting.Samples(points, values, np.hstack([points, fixed]), ridge)
-        fit = free.refine(a, 10, budget=budget)
+        fit = free.refine(a, 10)
         leak = -fit.weights.diagonal() @ family.ties / family.ties.sum(axis=0)
         a, rates = fit.rows, np.maximum(leak, 0)
     field = fitting.Samples(points, values + family.ties @ rates * points, fixed, ridge)
-    fit = field.refine(a, 20, stall=0.02, budget=budget)
+    fit = field.refine(a, 20, stall=0.02)
     while len(fit.rows) > wide:
         fit = field.refine(
             np.delete(fit.rows, field.losses(fit).argmin(), axis=0),
             10,
             stall=0.02,
-            budget=budget,
         )
     return Network(family, rates, fit.weights.T, fit.rows).in_search_set()
 

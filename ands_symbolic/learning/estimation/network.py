@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from ...formats.trajectories import Array
+from ...runtime.lazy import cached_property
 from .samples import Indices
 
 OUTGOING_SIZE = 3.0

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...formats.trajectories import Array
+from ...runtime.lazy import cached_property
 
 Indices: TypeAlias = NDArray[np.intp]
 

@@ -7,13 +7,13 @@ does not depend on how many workers share a round.
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
 
+from ...runtime.budget import Budget
 from ...runtime.errors import OutOfTime
 from ...runtime.workers import Workers
 from .moves import SLACK, Attempt, run
@@ -63,10 +63,9 @@ def same_orbit(one: Network, other: Network) -> bool:
 class Search:
     family: Family
     workers: Workers
-    end: float
-    """When attempts stop, by ``time.time``."""
+    budget: Budget
+    """Of the attempts. Waiting for what they have reached may take a little longer."""
     seed: int
-    progress: Callable[[float], None]
     attempts: int = 0
     timed_out: bool = False
 
@@ -100,16 +99,16 @@ class Search:
         minima: Minima,
     ) -> None:
         attempts = [
-            Attempt(samples, self.family, hidden, parent, spare, (self.seed, number), self.end)
+            Attempt(samples, self.family, hidden, parent, spare, (self.seed, number), self.budget)
             for number, (parent, spare) in zip(count(self.attempts), plans)
         ]
         try:
             for estimate in self.workers.map(run, attempts):
                 self.attempts += 1
-                self.progress(self.attempts / (self.attempts + 12))
+                self.budget.report(self.attempts / (self.attempts + 12))
                 if estimate is not None:
                     minima.add(estimate)
-                self.timed_out = time.time() >= self.end
+                self.timed_out = not self.budget.remaining()
                 if minima.is_settled or self.timed_out:
                     break
         except OutOfTime:

@@ -16,13 +16,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
 
 from ...formats.trajectories import Array
-from ...runtime.budget import Budget
+from ...runtime.budget import current
+from ...runtime.lazy import cached_property
 from .network import Network
 from .samples import Samples, rms
 from .stepping import Stepper
@@ -174,11 +174,11 @@ def _tolerance(error: float) -> float:
     return max(min(error, 0.1) / 100, ROUNDING)
 
 
-def refine(here: Linearisation, iterations: int, gain: float, budget: Budget) -> Linearisation:
+def refine(here: Linearisation, iterations: int, gain: float) -> Linearisation:
     """Levenberg-Marquardt, until the score falls by less than ``gain`` a step, or time is up."""
     damping, failures, slow, tuned = here.error**2, 0, 0, here.error
     for _ in range(iterations):
-        if not budget.remaining() or here.error < 3 * ROUNDING:
+        if not current().remaining() or here.error < 3 * ROUNDING:
             break
         trial = _trial(here, damping)
         if trial is None or trial.score >= here.score:

@@ -41,7 +41,7 @@ class Audit:
     def certify(self, verdict: Verdict, status: str = "proved") -> None:
         """The answer must be this one, and the independent checker must accept its certificate."""
         Audit().expect(verdict, status)
-        self.expect(check(verdict.certificate()))
+        self.expect(check(verdict.certificate(), timeout=None))
         self.certificates += 1
 
 

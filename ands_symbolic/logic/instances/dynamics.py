@@ -37,7 +37,7 @@ class Equilibria(Kind):
     def decide(self, audit: Audit) -> str:
         from ...dynamics.equilibria import equilibria
 
-        answer = equilibria(self.network.model(), digits=6)
+        answer = equilibria(self.network.model(), digits=6, timeout=None)
         audit.expect(answer)
         confirm(len(answer.equilibria) == self.count, answer.reason)
         if not all(e.hyperbolic for e in answer.equilibria):
@@ -107,7 +107,9 @@ class LimitCycle(Kind):
         from ...dynamics.cycle import cycle
 
         mu, digits = self.network.model(), digits_for(self.point, self.period)
-        found = cycle(mu, self.point, section=self.section, period=self.period, digits=digits)
+        found = cycle(
+            mu, self.point, section=self.section, period=self.period, digits=digits, timeout=None
+        )
         audit.expect(found)
         if found.period is None or found.stable is None or not found.least:
             raise Undecided("the orbit's stability or its least period was not settled")
@@ -171,7 +173,7 @@ class Approximates(Kind):
             "gain": hints.gain,
             "plan": plan | {"margin": hints.margin},
         }
-        audit.expect(check(certificate))
+        audit.expect(check(certificate, timeout=None))
         return (
             f"both flows stay in [{', '.join(hints.region)}], where the fields differ by at most "
             f"{hints.field_error}, and Gronwall's constant is at most {hints.gain}"

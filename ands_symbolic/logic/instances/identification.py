@@ -50,7 +50,7 @@ class Identifies(Kind):
 
         confirm(bool(self.starts), "no start is given")
         for start in self.starts:
-            answer = identify(self.network.model(), [start])
+            answer = identify(self.network.model(), [start], timeout=None)
             if answer.dimension is None:
                 raise Undecided(f"the bounds on dim V from ({start}) do not meet")
             found = f"from ({start}), dim V is {answer.dimension} of {answer.size}"
@@ -111,5 +111,5 @@ class DecayDimension(Kind):
     def _independent(self, size: int, audit: Audit) -> Region:
         """Where some ``size`` of the functions are, together with 1, linearly independent."""
         subsets = itertools.combinations([f"p{i}*s" for i in range(1, self.m + 1)], size)
-        answers = (independent(subset, variables=["s"]) for subset in subsets)
+        answers = (independent(subset, variables=["s"], timeout=None) for subset in subsets)
         return [case for answer in answers for case in derived(answer, audit)]

@@ -37,7 +37,7 @@ class IsSystem(Kind):
     def decide(self, audit: Audit) -> str:
         from ...dynamics.nds import nds
 
-        answer = nds(self.started.pair())
+        answer = nds(self.started.pair(), timeout=None)
         audit.certify(answer, "proved" if self.holds else "refuted")
         return answer.reason.rstrip(".")
 
@@ -60,10 +60,10 @@ class Produces(Kind):
 
     def decide(self, audit: Audit) -> str:
         pair = self.started.pair()
-        audit.certify(member(pair))
+        audit.certify(member(pair, timeout=None))
         audit.rests_on.append("Corollary 3.4")
         confirm_field(pair.representation(), self.sides, audit)
-        maps = affine_maps(pair, pair.n)
+        maps = affine_maps(pair, pair.n, timeout=None)
         audit.certify(maps)
         confirm(maps.free == 0, "other affine maps do so too")
         state = point(self.state, pair.network.n)
@@ -91,7 +91,9 @@ class CrossesItself(Kind):
     def decide(self, audit: Audit) -> str:
         from ...dynamics.crossing import crossing
 
-        found = crossing(self.started.pair(), self.start, digits=digits_for(self.times, self.point))
+        found = crossing(
+            self.started.pair(), self.start, digits=digits_for(self.times, self.point), timeout=None
+        )
         audit.expect(found)
         confirm_digits(found.times, self.times, "the pair of times")
         confirm_digits(found.point, self.point, "the point")
@@ -123,7 +125,7 @@ class Restarts(Kind):
 
         pair, digits = self.started.pair(), digits_for(self.point, self.angle)
         confirm(pair.n == 2 and not pair.h_domain, "this needs a plane, and h defined on all of it")
-        end = flow(pair, self.start, self.time, digits=digits)
+        end = flow(pair, self.start, self.time, digits=digits, timeout=None)
         confirm_digits(end.enclosures, self.point, "q")
         with precision(64 + 4 * digits):
             q = [x.ball() for x in end.enclosures]

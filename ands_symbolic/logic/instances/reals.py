@@ -16,12 +16,10 @@ from ...exact.functions import derivative, substitute
 from ...exact.reading import Reader, Vector, split_commas
 from ...exact.real import Scalar, all_atoms, parameters
 from ...exact.writing import brief
-from ...runtime.budget import Budget
+from ...runtime.budget import current
 from ...runtime.errors import BadInput, Undecided
 from .audit import Audit
 from .notation import Shown, sign, vector
-
-_SECONDS = 20
 
 Clause: TypeAlias = tuple[Condition, ...]
 """One condition, or several of the form ``!=`` of which at least one holds."""
@@ -65,7 +63,9 @@ class Scope:
         if not self.given:
             return False
         try:
-            refuse_any([tuple((c,) for c in self.given)], Audit(), "")
+            # The claim itself may still be decided if this is not.
+            with current().share(1 / 10).enforced():
+                refuse_any([tuple((c,) for c in self.given)], Audit(), "")
         except (Rejected, Undecided):
             return False
         return True
@@ -153,7 +153,7 @@ def refuse_any(region: Region, audit: Audit, fault: str) -> None:
         names = sorted({name for clause in case for c in clause for name in parameters(c.value)})
         single = [clause[0] for clause in case if not clause[1:]]
         excluded = [[c.value for c in clause] for clause in wide]
-        for values in candidates(names, single, excluded, Budget(_SECONDS)):
+        for values in candidates(names, single, excluded):
             if all(any(_holds(c, values) for c in clause) for clause in case):
                 raise Rejected(f"{fault} at {listed(values)}")
     audit.rests_on.append("z3")

@@ -41,7 +41,7 @@ class FullMatrix(Kind):
         confirm(len(printed) == len(rows), f"W has {len(rows)} rows")
         for i, (found, row) in enumerate(zip(rows, printed, strict=True), 1):
             confirm_equal(found, row, f"row {i} of W")
-        audit.certify(member(Pair(cells(self.W), mu.a, self.network.tau)))
+        audit.certify(member(Pair(cells(self.W), mu.a, self.network.tau), timeout=None))
         return f"all {len(rows) * len(rows[0])} entries agree"
 
 
@@ -103,7 +103,7 @@ class SameSystem(Kind):
     def decide(self, audit: Audit) -> str:
         mu, nu = self.first.model(), self.second.model()
         confirm(always_differ(mu, nu), "the two representations are not shown to differ")
-        audit.certify(equivalent(mu, nu))
+        audit.certify(equivalent(mu, nu, timeout=None))
         return "they reduce to one canonical form"
 
 
@@ -127,7 +127,7 @@ class Irreducible(Kind):
         return [self.network.named() + (" is irreducible" if self.holds else " is reducible")]
 
     def decide(self, audit: Audit) -> str:
-        answer = minimal(self.network.model())
+        answer = minimal(self.network.model(), timeout=None)
         audit.certify(answer, "proved" if self.holds else "refuted")
         if self.holds:
             return "conditions A-D hold"
@@ -152,7 +152,7 @@ class IrreducibleSet(Kind):
         ]
 
     def decide(self, audit: Audit) -> str:
-        answer = minimal(self.network.model())
+        answer = minimal(self.network.model(), timeout=None)
         found, printed = derived(answer, audit), described(self.conditions, audit)
         refuse_any(meet(found, outside(printed)), audit, "the set misses an irreducible point")
         refuse_any(meet(printed, outside(found)), audit, "the set holds a reducible point")
@@ -176,13 +176,13 @@ class MinimalSet(Kind):
 
     def decide(self, audit: Audit) -> str:
         mu, printed = self.network.model(), [other.model() for other in self.members]
-        audit.certify(reduce(mu))
+        audit.certify(reduce(mu, timeout=None))
         for nu in printed:
-            audit.certify(equivalent(mu, nu))
-            audit.certify(minimal(nu))
+            audit.certify(equivalent(mu, nu, timeout=None))
+            audit.certify(minimal(nu, timeout=None))
         distinct = itertools.starmap(always_differ, itertools.combinations(printed, 2))
         confirm(all(distinct), "a representation is listed twice")
-        for nu in minimal_models(mu):
+        for nu in minimal_models(mu, timeout=None):
             confirm(nu in printed, f"{nu!r} is missing")
         audit.rests_on.append("Proposition 4.4")
         return "each is minimal and gives this A-NDS, and the orbit (4.5) holds no other"

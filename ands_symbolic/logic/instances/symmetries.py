@@ -59,7 +59,7 @@ class Sends(Kind):
         found = _applied(self.word, mu)
         for what, left, right in (("Wv", found.rows, printed.rows), ("A", found.a, printed.a)):
             confirm_equal([*itertools.chain(*left)], [*itertools.chain(*right)], what)
-        audit.certify(equivalent(mu, printed))
+        audit.certify(equivalent(mu, printed, timeout=None))
         audit.all_weights = self.network.is_generic()
         return "every entry agrees"
 

@@ -12,8 +12,8 @@ from ...formats.matrices import to_json
 from ...model.pair import Pair
 from ...model.representation import Representation
 from ...model.verdict import Json, Verdict, latex_text
-from ...runtime.budget import Budget
-from ...runtime.errors import BadInput
+from ...runtime.budget import Budget, spend
+from ...runtime.errors import BadInput, Undecided
 from ..conjectures import BATCH, falsify
 from ..strategies import rationals
 from . import group, identifiability, lemma, pairs, reduction
@@ -132,21 +132,35 @@ def counterexample(
         if (visible, hidden, seed) != (None, None, None):
             raise BadInput("sizes and a seed need a claim; name one from the list")
         return Catalogue(map(Claim.of, ENTRIES.values()))
-    Budget(timeout)
+    budget = Budget(timeout)
     entry = _entry(claim)
     if hidden is None:
         hidden = entry.hidden + (0 if seed is None else entry.spare)
     n, r = _sizes(entry, entry.visible if visible is None else visible, hidden)
+    try:
+        with budget.enforced():
+            return _sought(entry, n, r, seed)
+    except Undecided as error:
+        reason = f"{error}."
+        return Counterexample(status="unknown", reason=reason, claim=Claim.of(entry), witness=None)
+
+
+def _sought(entry: Entry[Any], n: int, r: int, seed: int | str | None) -> Counterexample:
     space = Space(n, r, rationals(3, 1) if seed is None else personal_weights(seed))
     search = partial(
-        falsify, lambda case: entry.refute(case) is None, entry.cases(space), seed=str(seed)
+        falsify,
+        lambda case: entry.refute(case) is None,
+        entry.cases(space),
+        seed=str(seed),
+        timeout=None,
     )
     # Hypothesis tries the simplest case first, and shrinking that one would only take time.
-    found = search(tries=1, shrinks=0, timeout=timeout)
+    found = search(tries=1, shrinks=0)
     if found.status != "refuted":
         # A count, not a time, so that the witness is the same on every machine.
-        found = search(tries=BATCH, shrinks=3000 // (n + r) ** 2, timeout=timeout)
+        found = search(tries=BATCH, shrinks=3000 // (n + r) ** 2)
     witness = entry.refute(found.witness) if found.status == "refuted" else None
+    spend()
     reason = found.reason if witness is None else _rejection(witness)
     if witness is None or reason:
         return Counterexample(status="unknown", reason=reason, claim=Claim.of(entry), witness=None)
@@ -162,7 +176,7 @@ def counterexample(
 def _rejection(witness: Witness) -> str:
     """Why the independent checker doubts a verdict of this witness; empty if it confirms all."""
     for verdict in witness.verdicts:
-        if (checked := check(verdict.certificate())).status != "proved":
+        if (checked := check(verdict.certificate(), timeout=None)).status != "proved":
             return f"the checker did not confirm the witness: {checked.reason}"
     return ""
 

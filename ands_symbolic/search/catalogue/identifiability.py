@@ -37,7 +37,7 @@ def _has_twin(case: _Case) -> Witness | None:
     mu, p = case
     if (irreducible := minimal(mu)).status != "proved":
         return None
-    verdict = identify(mu, [p])
+    verdict = identify(mu, [p], timeout=None)
     if verdict.twin is None or (other := equivalent(mu, verdict.twin)).status != "refuted":
         return None
     stays = "is an equilibrium" if _rests(case) else "keeps x1 = x2"
@@ -60,7 +60,7 @@ def _rests(case: _Case) -> bool:
 
 def _identified_anyway(case: _Case) -> Witness | None:
     mu, p = case
-    verdict = identify(mu, [p])
+    verdict = identify(mu, [p], timeout=None)
     if verdict.status != "proved" or verdict.weights_determined is not False:
         return None
     return Witness(

@@ -36,7 +36,9 @@ def _off_one_equation(block: str, space: Space) -> SearchStrategy[Pair]:
 
 def _needs_equation(equation: str, pair: Pair) -> Witness | None:
     defects = pair.defects()
-    if {d.equation for d in defects} != {equation} or (verdict := nds(pair)).witness is None:
+    if {d.equation for d in defects} != {equation} or (
+        verdict := nds(pair, timeout=None)
+    ).witness is None:
         return None
     return Witness(
         models={"pair": pair},
@@ -58,7 +60,7 @@ def _constant_maps(space: Space) -> SearchStrategy[Pair]:
 def _constant_h(pair: Pair) -> Witness | None:
     if pair.a is None or any(any(a[1:]) for a in pair.a):
         return None
-    if (verdict := nds(pair)).witness is None:
+    if (verdict := nds(pair, timeout=None)).witness is None:
         return None
     moves = "The hidden units always start at the same place, but they do not stay there."
     return Witness(
@@ -81,7 +83,7 @@ def _outside_m(pair: Pair) -> Witness | None:
     n, inside = pair.n, member(pair)
     if inside.status != "refuted" or not any(any(w[:n]) for w in pair.network.w[1 + n :]):
         return None
-    if (verdict := nds(pair)).status != "proved":
+    if (verdict := nds(pair, timeout=None)).status != "proved":
         return None
     last = f"u{n + pair.r}"
     return Witness(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 
@@ -14,6 +14,7 @@ from ...logic.statements import RESULTS, Fact
 from ...logic.status import Status
 from ...model.verdict import Json
 from ...proofs.registry import thesis
+from ...runtime.budget import Budget, Progress, current, spend
 from ...runtime.errors import BadInput
 from ..verify import Verification, verify
 from .graph import graphs
@@ -71,25 +72,29 @@ def report(
     figures: bool = True,
     verification: Verification | None = None,
     timeout: float | None = 300,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Report:
     """Check the whole thesis and make its page, which is written to ``path`` if that is given.
 
-    A ``verification`` of the whole thesis that is at hand saves checking it again.
+    A ``verification`` of the whole thesis that is at hand saves checking it again. Checking gets
+    a share of ``timeout``; if drawing and typesetting outlast the rest, ``Undecided`` is raised.
     """
     if path is not None:
         check_writable(path)
         if not str(path).lower().endswith((".html", ".htm")):
             raise BadInput(f"{path}: the report is a web page; end its name in .html")
-    advance = progress or (lambda _: None)
-    if verification is None:
-        verification = verify(timeout=timeout, progress=lambda x: advance(x * _SHARE_OF_CHECKING))
-    elif {checked.id for checked in verification} != thesis().statements.keys():
+    if verification is not None and {c.id for c in verification} != thesis().statements.keys():
         raise BadInput("the report needs a verification of the whole thesis; use verify()")
-    drawn = list(_figures(advance)) if figures else []
     # A command line may hold bytes that are no text.
     heading = (title or TITLE).encode(errors="replace").decode()
-    page = _page(heading, verification, drawn)
+    with Budget(timeout, progress).enforced() as budget:
+        if verification is None:
+            checking = budget.share(_SHARE_OF_CHECKING, progress=(0, _SHARE_OF_CHECKING))
+            with checking.enforced():
+                verification = verify(timeout=None, progress=checking.report)
+        with budget.share(1, progress=(_SHARE_OF_CHECKING, 1)).enforced():
+            drawn = list(_figures()) if figures else []
+        page = _page(heading, verification, drawn)
     if path is not None:
         write_atomically(path, page)
     return Report(page, verification, None if path is None else str(path))
@@ -164,17 +169,18 @@ def _errata(verification: Verification) -> Html:
     return html(aside, tag("table.errata", rows))
 
 
-def _figures(advance: Callable[[float], None]) -> Iterator[Html]:
+def _figures() -> Iterator[Html]:
     from ...formats.pictures import render
     from ..figures import FIGURES, figure
 
     for done, (number, described) in enumerate(FIGURES.items(), 1):
+        spend()
         data = base64.b64encode(render(figure(number, title=False), "svg")).decode()
         image = tag("img", src=f"data:image/svg+xml;base64,{data}", alt=described.title)
         caption = tag("figcaption", tag("b", f"{described.title}. "), described.caption)
         width, height = described.size
         yield tag("figure.broad" if width > 1.5 * height else "figure", image, caption)
-        advance(_SHARE_OF_CHECKING + (1 - _SHARE_OF_CHECKING) * done / len(FIGURES))
+        current().report(done / len(FIGURES))
 
 
 def _facts(verification: Verification) -> Iterator[Html]:
