@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import operator
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, compress
 
 from flint import arb
 from gmpy2 import mpq
@@ -13,6 +13,7 @@ from gmpy2 import mpq
 from ..exact.balls import ball_sign, enclose, precision, to_mpq
 from ..exact.decide import vanishes
 from ..exact.enclosure import Enclosure
+from ..exact.pacing import paced
 from ..exact.reading import Matrix, Vector
 from ..exact.real import HALF, ONE, ZERO, Scalar, dot
 from ..exact.sums import tanh_sum
@@ -22,7 +23,7 @@ from ..model.representation import Representation
 from ..model.verdict import Json
 from ..runtime.errors import Undecided
 from .group import negated
-from .operations import candidates, carry_out, eliminate
+from .operations import candidates, carry_out, eliminate, unit_vector
 from .parameters.cases import Case
 from .parameters.space import Space, names_in
 
@@ -64,17 +65,27 @@ def difference(first: Representation, second: Representation) -> Representation:
     """A model whose field is the first minus the second. Both have the same n and g."""
 
     def minus(left: Matrix, right: Matrix) -> Matrix:
-        return tuple(tuple(map(operator.sub, x, y)) for x, y in zip(left, right, strict=True))
+        rows = paced(zip(left, right, strict=True), cost=4 * first.n)
+        return tuple(zeros if x == y else _minus(x, y) for x, y in rows)
 
+    zeros = (ZERO,) * first.n
     start = first.n + 1
     return first.replace(
         linear=minus(first.linear, second.linear),
         w=minus(first.w[:start], second.w[:start])
         + first.outgoing
-        + tuple(map(negated, second.outgoing)),
+        + tuple(map(negated, paced(second.outgoing, cost=first.n))),
         a=first.a + second.a,
         assumptions=first.assumptions + second.assumptions,
     )
+
+
+def _minus(xs: Vector, ys: Vector) -> Vector:
+    """Without new zeros, of which a large network has millions."""
+    result = list(xs)
+    for j in compress(range(len(ys)), ys):
+        result[j] -= ys[j]
+    return tuple(result)
 
 
 def find_witness(gap: Representation) -> Witness:
@@ -94,12 +105,13 @@ def find_witness(gap: Representation) -> Witness:
 
 def _terms(gap: Representation) -> Iterator[tuple[int, str, Scalar, Vector | None]]:
     """The terms not proved 0: equation, name, coefficient, and the row of a unit."""
-    for i, row in enumerate(gap.linear):
-        for name, c in zip(gap.states, row, strict=True):
+    for i, row in enumerate(paced(gap.linear, cost=gap.n)):
+        for name, c in compress(zip(gap.states, row, strict=True), row) if any(row) else ():
             if not vanishes(c):
                 yield i, name, c, None
-    for w, a in [*zip(gap.w[1:], gap.arguments, strict=True), (gap.w[0], None)]:
-        for i, c in enumerate(w):
+    rows = chain((unit_vector(gap.n, j) for j in range(1, gap.n + 1)), gap.a, [None])
+    for w, a in paced(zip((*gap.w[1:], gap.w[0]), rows, strict=True), cost=gap.n):
+        for i, c in compress(enumerate(w), w) if any(w) else ():
             if not vanishes(c):
                 yield i, f"{gap.g.function}({affine(a, gap.states)})" if a else "1", c, a
                 break

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 from dataclasses import dataclass
 
 from ..exact.codes import codes
 from ..exact.decide import vanishes
+from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import total
 from ..formats.matrices import to_json
+from ..model.matching import Matching, matching
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
@@ -18,7 +21,7 @@ from ..runtime.errors import Undecided
 from .answers import SUSSMANN, Answer, fixed, holds_on, settle
 from .difference import Witness, difference, find_witness, vanishing
 from .group import Symmetry, negated
-from .operations import Elimination, Operation, eliminate
+from .operations import Elimination, Operation, eliminate, is_dead
 from .parameters.sets import ALWAYS
 from .parameters.space import DEFAULT_TIMEOUT, Space
 
@@ -31,8 +34,17 @@ class Equivalence(Answer):
     symmetry: Symmetry | None = None
     """What takes the first reduced model to the second."""
     witness: Witness | None = None
+    matching: Matching | None = None
+    """Which state is which. None if the models have different numbers of states."""
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(sorted({name for mu in self.models for name in mu.parameters}))
 
     def details(self) -> Json:
+        return self._outcome() | (self.matching.details() if self.matching else {})
+
+    def _outcome(self) -> Json:
         if self.symmetry:
             steps = [[step.to_json() for step in steps] for steps in self.steps]
             return {"symmetry": self.symmetry.to_json(), "steps": steps}
@@ -43,9 +55,7 @@ class Equivalence(Answer):
 
     def lines(self) -> list[str]:
         first, second = self.models
-        lines = []
-        if first.states != second.states and set(first.states) == set(second.states):
-            lines.append("The states are matched by name.")
+        lines = self.matching.lines() if self.matching else []
         if first.activation != second.activation:
             lines.append("The logistic model is first written with tanh.")
         if self.symmetry:
@@ -73,6 +83,8 @@ def equivalent(
 ) -> Equivalence:
     """Whether both have the same vector field, in the same coordinates and time scale.
 
+    States are matched by name, or by position if no name is shared.
+
     >>> mu = Representation([[1, 3, -1, 2]], [[1, 2], [-1, 3]])
     >>> equivalent(mu, Representation([[1, 3, -2, -1]], [[1, -3], [1, 2]]))
     proved: both models give the same A-NDS.
@@ -94,10 +106,11 @@ def _decide(models: tuple[Representation, Representation], budget: Budget) -> Eq
     if mu.n != nu.n:
         reason = f"the first model has {mu.n} states and the second has {nu.n}."
         return Equivalence(status="refuted", reason=reason, models=models)
-    nu = nu.aligned_with(mu)
+    states = matching(mu, nu)
+    nu, answer = states.aligned(nu), functools.partial(Equivalence, models=models, matching=states)
     if mu.activation != nu.activation:
         mu, nu = mu.with_tanh(), nu.with_tanh()
-    proved = Equivalence(status="proved", reason="both models give the same A-NDS.", models=models)
+    proved = answer(status="proved", reason="both models give the same A-NDS.")
     rows = codes(mu.a + nu.a, strict=False)
     left, right = eliminate(mu, rows[: mu.r]), eliminate(nu, rows[mu.r :])
     symmetry, gap = _compare(left, right)
@@ -108,7 +121,7 @@ def _decide(models: tuple[Representation, Representation], budget: Budget) -> Eq
     if symmetry:
         return proved
     reason = "the vector fields differ."
-    return Equivalence(status="refuted", reason=reason, models=models, witness=find_witness(gap))
+    return answer(status="refuted", reason=reason, witness=find_witness(gap))
 
 
 def _for_all(proved: Equivalence, gap: Representation, space: Space) -> Equivalence:
@@ -131,10 +144,11 @@ def _for_all(proved: Equivalence, gap: Representation, space: Space) -> Equivale
 def _compare(left: Elimination, right: Elimination) -> tuple[Symmetry | None, Representation]:
     """The γ between two reduced models if there is one, and the difference of their fields."""
     mu, nu = left.model, right.model
-    places = dict(zip(right.classes, enumerate(right.classes.values()), strict=True))
+    places = dict(paced(zip(right.classes, enumerate(right.classes.values()), strict=True), mu.n))
     theirs = nu.outgoing
     permutation, flips, shifts, unmatched = [], [], [mu.w[0]], []
-    for k, ((key, unit), w) in enumerate(zip(left.classes.items(), mu.outgoing, strict=True)):
+    units = paced(zip(left.classes.items(), mu.outgoing, strict=True), cost=4 * mu.n)
+    for k, ((key, unit), w) in enumerate(units):
         place, partner = places.get(key, (0, 0))
         flipped = (unit > 0) != (partner > 0)
         if not partner or not _same(negated(w) if flipped else w, theirs[place]):
@@ -152,7 +166,7 @@ def _compare(left: Elimination, right: Elimination) -> tuple[Symmetry | None, Re
         else []
     )
     gap = eliminate(difference(_only(mu, bias, unmatched), _only(nu, nu.w[0], spare))).model
-    equal = not (unmatched or spare) and all(vanishes(x) for v in gap.linear + gap.w for x in v)
+    equal = not (unmatched or spare) and all(map(is_dead, paced(gap.linear + gap.w, cost=mu.n)))
     return Symmetry(permutation, flips) if equal else None, gap
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import itertools
 import math
-import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, overload
 
+from ..exact.pacing import paced
 from ..exact.reading import Matrix, Vector
 from ..exact.real import total
 from ..model.pair import Pair
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 def negated(vector: Vector) -> Vector:
-    return tuple(map(operator.neg, vector))
+    return tuple([-x if x else x for x in vector])
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -111,7 +111,7 @@ class Symmetry:
 
     def _signed(self, vectors: Sequence[Vector]) -> Matrix:
         placed = self._placed(vectors)
-        for k in self.flips:
+        for k in paced(self.flips, cost=len(placed[0]) if placed else 1):
             placed[k - 1] = negated(placed[k - 1])
         return tuple(placed)
 

@@ -17,6 +17,7 @@ from ..exact.codes import Code, codes
 from ..exact.functions import derivative, substitute
 from ..exact.reading import Matrix, Reader, Vector, listed
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter
+from ..exact.spelling import doubts
 from ..exact.syntax import checked_name
 from ..exact.writing import combination, text
 from ..model.activation import ACTIVATIONS, activation_name
@@ -47,6 +48,10 @@ class Independence(Answer):
     points: Matrix | None = None
     """d + 1 points at which the matrix of values is nonsingular."""
 
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(sorted(names_in([*self.rows, [c.value for c in self.assumptions]])))
+
     def details(self) -> Json:
         return {
             "variables": list(self.variables),
@@ -63,12 +68,7 @@ class Independence(Answer):
             lines.append(f"  {combination([*units, (constant, '')])} = 0")
         if self.points:
             lines.append(f"  Their values at {len(self.points)} points form a nonsingular matrix.")
-        variables = f"Variables: {', '.join(shortened(list(self.variables))) or 'none'}."
-        names = sorted(names_in(self.rows))
-        return [
-            *lines,
-            variables + (f" Parameters: {', '.join(shortened(names))}." if names else ""),
-        ]
+        return [*lines, f"Variables: {', '.join(shortened(list(self.variables))) or 'none'}."]
 
     def evidence(self) -> tuple[str, Json]:
         if self.status == "proved" and names_in(self.rows):
@@ -110,6 +110,11 @@ def independent(
         for c in [*reader.conditions(assume), *reader.domain]
     )
     free = names_in([*rows, [c.value for c in assumptions]])
+    declared = names if variables else ()
+    for fault in doubts(
+        sorted({*free, *names} & reader.typed), {*declared, *reader.symbols}
+    ).values():
+        raise BadInput(f"{fault}, or rename it")
     if bound := sorted(free & set(names)):
         raise BadInput(f"{bound[0]} is a variable, so no condition or divisor may hold it")
     name = activation_name(activation)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from ..exact.codes import Code, codes
 from ..exact.decide import is_zero, vanishes
+from ..exact.pacing import paced
 from ..exact.real import parameters
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
@@ -16,7 +17,7 @@ from ..model.verdict import Json, shortened
 from ..runtime.budget import Budget
 from ..runtime.errors import Undecided
 from .answers import SUSSMANN, Answer, fails_on, fixed, settle
-from .operations import Operation, candidates, sign_class, unit_vector
+from .operations import Operation, candidates, sign_class, visible_unit
 from .parameters.cases import Case
 from .parameters.space import DEFAULT_TIMEOUT, Space, names_in
 
@@ -54,6 +55,10 @@ class Minimality(Answer):
     model: Representation
     violations: tuple[Violation, ...] = ()
 
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return self.model.parameters
+
     def details(self) -> Json:
         return {"violations": [violation.to_json() for violation in self.violations]}
 
@@ -82,7 +87,10 @@ def minimal(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIM
     mu, budget = as_representation(model), Budget(timeout)
     proved = Minimality(
         status="proved",
-        reason=f"conditions A-D hold, so no model has fewer hidden units than r = {mu.r:,}.",
+        reason=(
+            f"conditions A-D hold, so no {mu.activation} model of this A-NDS has fewer hidden "
+            f"units than r = {mu.r:,}."
+        ),
         model=mu,
         rests_on=(COROLLARY,) if mu.r else (),
     )
@@ -113,17 +121,19 @@ def _for_all(proved: Minimality, space: Space) -> Minimality:
 
 def violations(mu: Representation) -> list[Violation]:
     """Every failure of conditions A-D; with parameters, those that hold for all values."""
-    visible = {unit_vector(mu.n, i): i for i in range(1, mu.n + 1)}
     found = []
     classes: dict[Code, list[int]] = {}
-    for k, (code, w) in enumerate(zip(codes(mu.a), mu.outgoing, strict=True), 1):
-        if all(vanishes(x) if mu.parameters and parameters(x) else is_zero(x) for x in w):
+    rows = mu.a if mu.is_rational else codes(mu.a)
+    for k, (code, w) in enumerate(paced(zip(rows, mu.outgoing, strict=True), 4 * mu.n), 1):
+        if all(
+            vanishes(x) if mu.parameters and parameters(x) else is_zero(x) for x in filter(None, w)
+        ):
             found.append(Violation("A", (k,), Operation(1, k)))
         if not any(code[1:]):
             found.append(Violation("B", (k,), Operation(2, k)))
         key, side = sign_class(code)
-        if not key[0] and key in visible:
-            found.append(Violation("C", (k,), Operation(3, k, visible[key], side)))
+        if not key[0] and (i := visible_unit(key)):
+            found.append(Violation("C", (k,), Operation(3, k, i, side)))
         classes.setdefault(key, []).append(side * k)
     for units in classes.values():
         if len(units) > 1:
@@ -137,7 +147,8 @@ def varying_units(mu: Representation) -> list[int]:
     """The hidden units that have a parameter among their weights."""
     if not mu.parameters:
         return []
-    return [k for k, unit in enumerate(zip(mu.a, mu.outgoing, strict=True), 1) if names_in(unit)]
+    units = paced(zip(mu.a, mu.outgoing, strict=True), cost=10 * mu.n)
+    return [k for k, unit in enumerate(units, 1) if names_in(unit)]
 
 
 def degeneracies(mu: Representation, case: Case, space: Space) -> Iterator[tuple[Operation, Case]]:

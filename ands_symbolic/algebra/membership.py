@@ -30,6 +30,10 @@ class Membership(Answer):
     pair: Pair | Representation
     violations: tuple[Defect, ...] = ()
 
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return self.pair.parameters
+
     def details(self) -> Json:
         return {
             "violations": [
@@ -116,6 +120,10 @@ class AffineMaps(Answer):
     directions: Matrix = ()
     obstruction: Vector | None = None
     """A combination of W's columns that (3.8) forces to 0, but is not 0 on some hidden unit."""
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return self.network.parameters
 
     @property
     def free(self) -> int | None:

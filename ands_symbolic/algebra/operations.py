@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from ..exact.codes import Code, codes
 from ..exact.decide import vanishes
+from ..exact.pacing import paced
 from ..exact.reading import Vector
-from ..exact.real import ZERO, Scalar, total
+from ..exact.real import ONE, ZERO, Scalar, total
 from ..model.representation import Representation
 from ..model.verdict import Json
 from ..runtime.errors import BadInput
@@ -57,7 +58,7 @@ class Operation(NamedTuple):
 
 def unit_vector(n: int, i: int) -> Vector:
     """e_i, whose 1 comes after the bias."""
-    return (ZERO,) * i + (ZERO + 1,) + (ZERO,) * (n - i)
+    return (ZERO,) * i + (ONE,) + (ZERO,) * (n - i)
 
 
 def candidates(mu: Representation, unit: int, others: Iterable[int]) -> Iterator[Operation]:
@@ -96,7 +97,7 @@ def apply(mu: Representation, operation: Operation) -> Representation:
 def carry_out(mu: Representation, steps: Iterable[Operation]) -> Representation:
     """The model after these steps, which the caller knows to apply."""
     work = _Workbench(mu)
-    for step in steps:
+    for step in paced(steps, cost=4 * mu.n):
         work.perform(step)
     return work.result()
 
@@ -126,7 +127,7 @@ class _Workbench:
             return self.mu
         gone = {step.unit for step in self.steps}
         kept = [k for k in range(1, self.mu.r + 1) if k not in gone]
-        bias = tuple(map(total, zip(*self.biases, strict=True)))
+        bias = tuple(map(total, paced(zip(*self.biases, strict=True), 4 * len(self.biases))))
         w, a, n = self.w, self.mu.a, self.n
         return self.mu.replace(
             w=(bias, *w[1 : n + 1], *[w[n + k] for k in kept]), a=tuple([a[k - 1] for k in kept])
@@ -145,14 +146,19 @@ class Elimination:
 
 def sign_class(code: Code) -> tuple[Code, int]:
     """A key that a row shares with its negative alone, and which of the two this row is."""
-    for x in code:
-        if x:
-            return (code, 1) if x > 0 else (negated(code), -1)
-    return code, 1
+    return (code, 1) if next(filter(None, code), 1) > 0 else (negated(code), -1)
 
 
-def _is_dead(w: Vector) -> bool:
-    return all(map(vanishes, w))
+def is_dead(w: Vector) -> bool:
+    """Whether every weight is proved to be 0."""
+    return all(map(vanishes, filter(None, w)))
+
+
+def visible_unit(key: Code) -> int | None:
+    """i, if this key of a ``sign_class`` is the row e_i."""
+    if key[0] or key.count(ZERO) != len(key) - 1 or ONE not in key:
+        return None
+    return key.index(ONE)
 
 
 def eliminate(
@@ -166,21 +172,20 @@ def eliminate(
     """
     rows = codes(mu.a, strict=strict) if rows is None else rows
     work, n = _Workbench(mu), mu.n
-    visible = {unit_vector(n, i): i for i in range(1, n + 1)}
     classes: dict[Code, int] = {}
-    for unit, (code, w) in enumerate(zip(rows, mu.outgoing, strict=True), 1):
-        if _is_dead(w):
+    for unit, (code, w) in enumerate(paced(zip(rows, mu.outgoing, strict=True), 4 * n), 1):
+        if is_dead(w):
             work.perform(Operation(1, unit))
         elif not (code[-1] or any(code[1:])):
             work.perform(Operation(2, unit))
         else:
             key, side = sign_class(code)
-            if not key[0] and key in visible:
-                work.perform(Operation(3, unit, visible[key], side))
+            if not key[0] and (i := visible_unit(key)):
+                work.perform(Operation(3, unit, i, side))
             elif (first := classes.setdefault(key, side * unit)) != side * unit:
                 work.perform(Operation(4, unit, abs(first), side if first > 0 else -side))
     for unit in sorted({step.target for step in work.steps if step.number == 4}):
-        if _is_dead(work.w[n + unit]):
+        if is_dead(work.w[n + unit]):
             work.perform(Operation(1, unit))
             del classes[sign_class(rows[unit - 1])[0]]
     return Elimination(work.result(), tuple(work.steps), classes)

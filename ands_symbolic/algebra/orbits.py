@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from gmpy2 import fac, mpq
 
 from ..exact.codes import Code, codes
+from ..exact.pacing import paced
 from ..exact.writing import text
 from ..formats.matrices import to_json
 from ..model.display import MOST_ENTRIES, literal
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.verdict import Json, latex_text
+from ..model.verdict import Json, latex_text, parameters_line
 from ..runtime.budget import Budget
 from ..runtime.errors import DependsOnParameters
 from ..runtime.lazy import cached_property
@@ -83,7 +84,7 @@ class Orbit:
             "size": self.size,
             "stabiliser": self.stabiliser_order,
             "models": list(map(to_json, itertools.islice(self, limit))),
-        }
+        } | ({"parameters": list(self.model.parameters)} if self.model.parameters else {})
 
     def _headline(self) -> str:
         digits, r = text(mpq(self.size)), self.model.r
@@ -94,14 +95,14 @@ class Orbit:
         return f"{size} representation{'s' * (self.size > 1)} with r = {r:,} ({count})"
 
     def text(self, limit: int = 8) -> str:
-        lines = [self._headline()]
+        lines, named = [self._headline()], parameters_line(self.model.parameters)
         if self.model.n * len(self.model.w) > MOST_ENTRIES:
-            return f"{lines[0]}, too long to print"
+            return "\n".join([f"{lines[0]}, too long to print", *named])
         for gamma in itertools.islice(self.symmetries(), limit):
             mu = gamma(self.model)
             matrices = f"Wv = {literal(mu.rows)}, A = {literal(mu.a)}".replace("'", "")
             lines.append(f"  {matrices}    by {gamma}")
-        return "\n".join(lines + ["  ..."] * (self.size > limit))
+        return "\n".join(lines + ["  ..."] * (self.size > limit) + named)
 
     def __repr__(self) -> str:
         return self.text()
@@ -123,9 +124,9 @@ def orbit(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEO
     with Budget(timeout).enforced():
         if varying_units(mu) and minimal(mu, timeout=timeout).status != "proved":
             raise DependsOnParameters("the orbit's size may depend on the parameters; fix them")
-        rows = codes([a + w for a, w in zip(mu.a, mu.outgoing, strict=True)])
+        rows = codes([a + w for a, w in paced(zip(mu.a, mu.outgoing, strict=True), mu.n)])
     classes: dict[Code, list[int]] = {}
-    for k, code in enumerate(rows, 1):
+    for k, code in enumerate(paced(rows, cost=4 * mu.n), 1):
         key, side = sign_class(code)
         classes.setdefault(key, []).append(side * k)
     zero = frozenset(classes.get((0,) * (2 * mu.n + 1), ()))

@@ -8,10 +8,12 @@ from typing import Any
 
 from ..exact.balls import enclose, precision
 from ..exact.decide import sample, sign
+from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import Scalar
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
+from ..runtime.budget import spend
 from ..runtime.errors import Undecided
 from .group import Symmetry, negated
 from .irreducibility import violations
@@ -22,18 +24,19 @@ def ordering(mu: Representation, sign: Callable[[Scalar], int] = sign) -> Symmet
 
     Both orders are lexicographic. It is ``Undecided`` where ``sign`` is.
     """
-    flipped = [_leading_sign(w, sign) < 0 for w in mu.outgoing]
-    rows = [negated(a) if flip else a for a, flip in zip(mu.a, flipped, strict=True)]
+    flipped = [_leading_sign(w, sign) < 0 for w in paced(mu.outgoing, cost=4 * mu.n)]
+    rows = [negated(a) if flip else a for a, flip in paced(zip(mu.a, flipped, strict=True), mu.n)]
     if mu.is_rational:
         units = sorted(range(mu.r), key=rows.__getitem__)
     else:
 
         def compare(k: int, other: int) -> int:
+            spend()
             gaps = (sign(x - y) for x, y in zip(rows[k], rows[other], strict=True) if x != y)
             return next(filter(None, gaps), 0)
 
         # After sorting by floats, the exact sort needs about one comparison a unit.
-        guesses = [_floats(row, mu) for row in rows]
+        guesses = [_floats(row, mu) for row in paced(rows, cost=50 * mu.n)]
         units = sorted(range(mu.r), key=guesses.__getitem__)
         units.sort(key=functools.cmp_to_key(compare))
     permutation = [0] * mu.r
@@ -50,7 +53,7 @@ def in_search_set(model: Representation | Pair) -> bool:
 
 
 def _leading_sign(w: Vector, sign: Callable[[Scalar], int]) -> int:
-    for x in w:
+    for x in filter(None, w):
         if side := sign(x):
             return side
     raise Undecided("a hidden unit sends nothing, but was not removed")

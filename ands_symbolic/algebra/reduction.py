@@ -55,6 +55,10 @@ class Reduction(Verdict):
     cases: tuple[ReducedCase, ...] = ()
 
     @property
+    def parameters(self) -> tuple[str, ...]:
+        return self.original.parameters
+
+    @property
     def only_case(self) -> ReducedCase:
         if self.status == "unknown":
             raise Undecided(self.reason.rstrip("."))
@@ -93,6 +97,10 @@ class Reduction(Verdict):
         for case in self.cases[:20]:
             lines += [f"If {case.when}, r = {case.model.r:,}:", *model_lines(case.model)]
         return lines + [f"... and {len(self.cases) - 20:,} more cases"] * (len(self.cases) > 20)
+
+    def footnotes(self) -> list[str]:
+        among = [f"Minimal is meant among {self.original.activation} models."]
+        return among * any(case.model.r for case in self.cases) + super().footnotes()
 
     def formulas(self) -> list[str]:
         if self._is_single():

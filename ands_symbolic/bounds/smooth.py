@@ -16,7 +16,7 @@ from ..exact.limits import MAX_DEGREE
 from ..exact.points import number
 from ..exact.reading import Reader
 from ..exact.real import HALF, ONE, Scalar
-from ..exact.syntax import FUNCTIONS, Node
+from ..exact.syntax import FUNCTIONS, Node, checked_name
 from ..formats.equations import read_system
 from ..model.parameters import parameter_values, refuse_parameters
 from ..runtime.errors import BadInput
@@ -56,11 +56,14 @@ class SmoothField:
     states: tuple[str, ...]
     steps: tuple[Step, ...]
     outputs: tuple[int, ...]
+    equations: str
+    """As they were read."""
 
     @classmethod
     def read(cls, text: str, values: Mapping[Any, Any] | None = None) -> SmoothField:
         """From the text of an equation file, with a value for each of its parameters."""
-        system = read_system(text, functions=FUNCTIONS | {"sin", "cos"})
+        valued = [checked_name(str(name)) for name in values or ()]
+        system = read_system(text, FUNCTIONS | {"sin", "cos"}, declared=valued)
         given = parameter_values(Reader(), values or {}, system.parameters)
         given = {name: number(x, f"the value of {name}") for name, x in given.items()}
         refuse_parameters([p for p in system.parameters if p not in given], "an approximation")
@@ -76,7 +79,7 @@ class SmoothField:
             step._replace(value=Balls.of_scalars([step.value])) if step.op == "constant" else step
             for step in program.slots
         ]
-        return cls(tuple(system.states), tuple(steps), outputs)
+        return cls(tuple(system.states), tuple(steps), outputs, str(system))
 
     @property
     def n(self) -> int:

@@ -20,13 +20,13 @@ from ..exact.enclosure import Enclosure
 from ..exact.points import Box
 from ..exact.real import Scalar
 from ..exact.writing import brief
-from ..formats.equations_lines import statements
+from ..model.fingerprint import text_fingerprint
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from .claim import Claim, Rejected, confirm, field
-from .models import described, representation
+from .models import described, matched, representation
 
 
 def check(certificate: Json) -> Claim:
@@ -43,17 +43,14 @@ def check(certificate: Json) -> Claim:
 
 
 def _fields_are_close(certificate: Json, workers: Workers) -> Claim:
-    first, second, box = _two_models(certificate)
+    first, second, box, models = _two_models(certificate)
     bound, gap = _bound(certificate), difference(first, second)
     if "model" in certificate:
         stated = _model(certificate["model"])
         confirm(
             stated == second and stated.states == second.states, '"model" is not the second model'
         )
-    statement = (
-        f"the fields of {described(first)} and {described(second)} are within "
-        f"{brief(bound)} of each other on {_written(box)}"
-    )
+    statement = f"the fields of {models} are within {brief(bound)} of each other on {_written(box)}"
     if plainly_within(gap, box, bound):
         return Claim(statement)
     _confirm_reached(largest_length(gap, box, bound, workers))
@@ -61,7 +58,7 @@ def _fields_are_close(certificate: Json, workers: Workers) -> Claim:
 
 
 def _fields_are_apart(certificate: Json) -> Claim:
-    first, second, box = _two_models(certificate)
+    first, second, box, models = _two_models(certificate)
     error, witness = _number(certificate, "error"), field(certificate, "witness", dict)
     x = points.point(field(witness, "point", list), first.n)
     confirm(_inside(tuple((c, c) for c in x), box), "the point is outside the box")
@@ -71,7 +68,6 @@ def _fields_are_apart(certificate: Json) -> Claim:
     stated = Enclosure.from_json(field(witness, "distance", dict))
     confirm(stated.overlaps(Enclosure.of(length)), "the distance at the point is not as stated")
     place = ", ".join(shortened(list(map(brief, x))))
-    models = f"{described(first)} and {described(second)}"
     return Claim(f"at ({place}) the fields of {models} are more than {brief(error)} apart")
 
 
@@ -97,10 +93,9 @@ def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
         ),
         "the region and the gain were not confirmed",
     )
-    equations = "; ".join(line.text for line in statements(source.removeprefix("\ufeff")))
-    equations += "".join(f"; {name} = {x}" for name, x in values.items())
+    equations = target.equations + "".join(f"; {name} = {x}" for name, x in values.items())
     if len(equations) > 1000:  # a part of them would pass for the whole
-        equations = "the target in the certificate"
+        equations = f"the target with fingerprint {text_fingerprint(equations)} in the certificate"
     return Claim(
         f"from every point of {_written(box)} and for t in {_written((interval,))}, the flow of "
         f"{described(model)} stays within {brief(bound)} of that of {equations}",
@@ -147,12 +142,15 @@ def _plan(data: Json, n: int) -> Plan:
     return Plan(scales, width, slices, margin)
 
 
-def _two_models(certificate: Json) -> tuple[Representation, Representation, Box]:
+def _two_models(certificate: Json) -> tuple[Representation, Representation, Box, str]:
+    """Both models in the states of the first, the box, and the words for the models."""
     models = field(certificate, "models", list)
     confirm(len(models) == 2, '"models" must hold two models')
     first, second = map(_model, models)
     confirm(first.n == second.n, "the models have different numbers of states")
-    return first, second.aligned_with(first), points.box(field(certificate, "box", list), first.n)
+    aligned, how = matched(first, second, certificate)
+    words = f"{described(first)} and {described(second)}{how}{',' * bool(how)}"
+    return first, aligned, points.box(field(certificate, "box", list), first.n), words
 
 
 def _model(data: Any) -> Representation:

@@ -7,6 +7,7 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
+from ..exact.ambiguity import tolerating
 from ..formats.disk import read_text
 from ..formats.jsontext import parse_json
 from ..model.verdict import CERTIFICATE_FORMAT, Json, Verdict
@@ -67,7 +68,8 @@ def check(certificate: Json | str | os.PathLike[str], *, timeout: float | None =
     try:
         if data["verdict"] not in ("proved", "refuted"):
             raise Rejected('its verdict must be "proved" or "refuted"')
-        with budget.enforced():
+        # The claim shows what was read, so no name or product in a certificate needs refusing.
+        with budget.enforced(), tolerating():
             claim = checker.check(data)
     except (Rejected, BadInput, Undecided) as error:
         if isinstance(error, Undecided) or not budget.remaining():

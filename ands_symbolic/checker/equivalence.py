@@ -9,7 +9,7 @@ from ..exact.sums import tanh_sum
 from ..model.representation import Representation
 from ..model.verdict import Json
 from .claim import Claim, confirm, field
-from .models import at_values, described, representation, scope
+from .models import at_values, described, matched, representation, scope
 from .replay import confirm_same, replay
 
 
@@ -17,8 +17,9 @@ def check(certificate: Json) -> Claim:
     models = field(certificate, "models", list)
     confirm(len(models) == 2, "it must hold two models")
     first, second = map(representation, models)
-    mu, nu = first, second.aligned_with(first)
+    mu, nu, how = first, second, ""
     if mu.n == nu.n:
+        nu, how = matched(first, second, certificate)
         mu, nu = at_values(mu, certificate), at_values(nu, certificate)
     if certificate["verdict"] == "proved":
         _confirm_equal(mu, nu, certificate)
@@ -27,7 +28,7 @@ def check(certificate: Json) -> Claim:
     relation = "the same A-NDS" if certificate["verdict"] == "proved" else "different A-NDSs"
     names = first.parameters + second.parameters if mu.n == nu.n else ()
     where = scope(certificate, names, first.assumptions + second.assumptions)
-    return Claim(f"{described(first)} and {described(second)} give {relation}{where}.")
+    return Claim(f"{described(first)} and {described(second)} give {relation}{where}{how}.")
 
 
 def _confirm_equal(mu: Representation, nu: Representation, certificate: Json) -> None:

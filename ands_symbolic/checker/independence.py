@@ -12,8 +12,10 @@ from ..exact.points import point
 from ..exact.reading import Matrix, Reader
 from ..exact.real import ONE, dot, parameter, parameters, total
 from ..exact.syntax import checked_name
+from ..formats.matrices import written
 from ..model.activation import ACTIVATIONS, Activation, activation_name
 from ..model.display import affine
+from ..model.fingerprint import text_fingerprint
 from ..model.verdict import Json, shortened
 from .claim import Claim, Rejected, confirm, field
 from .minimality import SUSSMANN, confirm_distinct
@@ -38,6 +40,8 @@ def check(certificate: Json) -> Claim:
         [f"{g.function}({affine(row, variables)})" for row in rows[:12]], count=len(rows)
     )
     subject = f"{', '.join(['1', *units])}, as functions of {', '.join(shortened(variables))},"
+    if max(len(rows), len(variables)) > 12:
+        subject += f" with the fingerprint {text_fingerprint(str([variables, written(rows)]))},"
     values = values_in(certificate)
     if certificate["verdict"] == "refuted":
         confirm(names <= set(values), "a refutation needs a value for each parameter")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..exact.codes import codes
 from ..exact.decide import is_zero
+from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import parameters
 from ..model.representation import Representation
@@ -24,15 +25,24 @@ def check(certificate: Json) -> Claim:
     if certificate["verdict"] == "refuted":
         replay(mu, [field(certificate, "step", dict)])
         return Claim(f"{described(model)} is not minimal{where}.")
-    return Claim(f"{described(model)} is minimal{where}.", confirm_irreducible(mu))
+    return Claim(f"{described(model)} is minimal{among(mu)}{where}.", confirm_irreducible(mu))
+
+
+def among(mu: Representation) -> str:
+    """With the other activation, a model may need fewer hidden units."""
+    return f" among {mu.activation} models" if mu.r else ""
 
 
 def confirm_irreducible(mu: Representation) -> tuple[str, ...]:
     """Conditions A-D, and the result by which they give minimality."""
     if mu.parameters:
         _confirm_numbers(mu.outgoing)
-    confirm(not any(all(map(is_zero, w)) for w in mu.outgoing), "a hidden unit sends nothing")
-    confirm_distinct(mu.arguments)
+    columns = paced(mu.outgoing, cost=mu.n)
+    confirm(
+        not any(all(map(is_zero, filter(None, w))) for w in columns), "a hidden unit sends nothing"
+    )
+    if mu.r:
+        confirm_distinct(mu.arguments)
     return (f"Corollary 4.5, by {SUSSMANN}",) if mu.r else ()
 
 
@@ -41,11 +51,15 @@ def confirm_distinct(rows: Sequence[Vector]) -> None:
     labels = codes(rows)
     if labels is not rows:
         _confirm_numbers(rows)
-    confirm(all(any(row[1:]) for row in labels), "one of the affine functions is constant")
-    classes = {max(row, opposite(row)) for row in labels}
+    classes = set()
+    for row in paced(labels, cost=4 * len(rows[0]) if rows else 1):
+        confirm(any(row[1:]), "one of the affine functions is constant")
+        classes.add(row if next(filter(None, row)) > 0 else opposite(row))
     confirm(len(classes) == len(rows), "two of the affine functions agree up to sign")
 
 
 def _confirm_numbers(rows: Sequence[Vector]) -> None:
-    found = any(parameters(x) for row in rows for x in row)
+    found = any(
+        parameters(x) for row in paced(rows, len(rows[0]) if rows else 1) for x in filter(None, row)
+    )
     confirm(not found, "with parameters in the units, this cannot be confirmed for all values")

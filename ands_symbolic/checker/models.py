@@ -11,6 +11,8 @@ from ..exact.points import number
 from ..exact.real import Scalar
 from ..exact.writing import brief
 from ..formats.matrices import from_json
+from ..model.fingerprint import fingerprint
+from ..model.matching import Matching, matching
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
@@ -54,12 +56,33 @@ def scope(certificate: Json, names: Iterable[str], assumptions: Iterable[Conditi
 
 
 def described(model: Representation | Pair) -> str:
-    """Its equations if they are short, so that the reader sees what was checked."""
+    """Its equations if they are short, and its fingerprint unless they show all of it."""
     size = model.n if isinstance(model, Representation) else model.n + model.r
     written = str(model).replace("\n", "; ") if size * (model.n + model.r) <= 60 else ""
     if not written or len(written) > 600:
-        written = f"n = {model.n:,}, r = {model.r:,}, {model.activation}, as in the certificate"
-    return f"[{written}]"
+        written = f"n = {model.n:,}, r = {model.r:,}, {model.activation}"
+    elif isinstance(model, Pair) or all(map(any, model.outgoing)):
+        return f"[{written}]"
+    return f"[{written}, fingerprint {fingerprint(model)}]"
+
+
+def matched(
+    first: Representation, second: Representation, certificate: Json
+) -> tuple[Representation, str]:
+    """The second model in the states of the first, and the clause of a claim that says how.
+
+    Release 0.1 recorded no matching, and went by position unless the sets of names were equal.
+    """
+    if "matching" in certificate:
+        states = matching(first, second)
+        stated = states.details().get("matching") == certificate["matching"]
+        confirm(stated, "the states are not matched as it says")
+    elif set(first.states) == set(second.states):
+        states = Matching("name", first.states, first.states)
+    else:
+        states = Matching("position", first.states, second.states)
+    clause = "" if states.first == states.second else f", with the states {states.clause()}"
+    return second.reordered(states.second), clause
 
 
 def equal(xs: tuple[Scalar, ...], ys: tuple[Scalar, ...]) -> bool:

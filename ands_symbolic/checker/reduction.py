@@ -5,11 +5,12 @@ from __future__ import annotations
 from itertools import pairwise
 
 from ..exact.decide import sign
+from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import ZERO
 from ..model.verdict import Json
 from .claim import Claim, confirm, field
-from .minimality import confirm_irreducible
+from .minimality import among, confirm_irreducible
 from .models import described, representation, scope
 from .replay import confirm_same, replay
 
@@ -22,10 +23,11 @@ def check(certificate: Json) -> Claim:
     confirm_same(replay(mu, steps, symmetry), nu)
     rests_on = confirm_irreducible(nu)
     zero = (ZERO,) * nu.n
-    confirm(all(_before(zero, w) for w in nu.outgoing), "an outgoing column is not positive")
-    confirm(all(_before(*rows) for rows in pairwise(nu.a)), "the rows of A do not rise")
+    columns, neighbours = paced(nu.outgoing, 4 * nu.n), paced(pairwise(nu.a), 4 * nu.n)
+    confirm(all(_before(zero, w) for w in columns), "an outgoing column is not positive")
+    confirm(all(_before(*rows) for rows in neighbours), "the rows of A do not rise")
     where = scope(certificate, mu.parameters + nu.parameters, mu.assumptions + nu.assumptions)
-    statement = f"{described(nu)} is the minimal model in B^n of {described(mu)}{where}."
+    statement = f"{described(nu)} is the minimal model in B^n of {described(mu)}{among(nu)}{where}."
     return Claim(statement, rests_on)
 
 

@@ -5,9 +5,10 @@ Each step is an identity of g alone, so nothing here leans on the thesis.
 
 from __future__ import annotations
 
-from operator import add, neg, sub
+from operator import add, sub
 from typing import Any
 
+from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import ZERO, total
 from ..model.representation import Representation
@@ -16,17 +17,18 @@ from .models import equal
 
 
 def opposite(xs: Vector) -> Vector:
-    return tuple(map(neg, xs))
+    return tuple([-x if x else x for x in xs])
 
 
 def replay(mu: Representation, steps: list[Any], symmetry: Any = None) -> Representation:
     """The model after the steps and then the symmetry, if there is one."""
     n, zero = mu.n, (ZERO,) * mu.n
     # Unit k is at place n + k, after the visible units; a unit that has gone has no weights.
-    rows = (zero, *mu.arguments)
+    # Only a step looks at the row of a visible unit.
+    rows = (zero, *mu.arguments) if steps else (*[zero] * (n + 1), *mu.a)
     weights = dict(enumerate(mu.w))
     bias = [weights.pop(0)]
-    for step in steps:
+    for step in paced(steps, cost=10 * n):
         number, unit = field(step, "operation", int), field(step, "unit", int)
         if unit < 1 or n + unit not in weights:
             raise Rejected(f"a step removes hidden unit {unit}, which is not there")
@@ -55,7 +57,7 @@ def replay(mu: Representation, steps: list[Any], symmetry: Any = None) -> Repres
     units = [(w, rows[place]) for place, w in weights.items() if place > n]
     if symmetry is not None:
         units = _permuted(units, field(symmetry, "permutation", list))
-        for place in _places(field(symmetry, "flips", list), len(units)):
+        for place in paced(_places(field(symmetry, "flips", list), len(units)), cost=4 * n):
             w, a = units[place - 1]
             units[place - 1] = opposite(w), opposite(a)
             if mu.g.shift:
@@ -73,7 +75,8 @@ def replay(mu: Representation, steps: list[Any], symmetry: Any = None) -> Repres
 def confirm_same(mu: Representation, nu: Representation) -> None:
     left, right = ((*m.linear, *m.w, *m.a) for m in (mu, nu))
     confirm(
-        (mu.n, mu.r, mu.activation) == (nu.n, nu.r, nu.activation) and all(map(equal, left, right)),
+        (mu.n, mu.r, mu.activation) == (nu.n, nu.r, nu.activation)
+        and all(map(equal, paced(left, mu.n), right)),
         "the steps and the symmetry do not lead to the other model",
     )
 

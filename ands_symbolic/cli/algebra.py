@@ -47,7 +47,8 @@ def show(
 ) -> None:
     """Print a model as equations and matrices, and how it was read.
 
-    Look at the parameters: a mistyped name becomes one. With -o, this converts between formats.
+    A name without an equation or a value is a parameter. `ands check` names a long model by the
+    fingerprint shown here. With -o, this converts between formats.
 
     Example:
       ands show examples/beer_oscillator.ands
@@ -102,9 +103,10 @@ def minimal(
     timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
 ) -> None:
-    """Decide whether a model is irreducible, and so has the fewest hidden units.
+    """Decide whether a model has the fewest hidden units that its activation allows.
 
-    A refutation names the units that break each of the conditions A to D.
+    A logistic model may still equal a tanh model with fewer, and the reverse. A refutation names
+    the units that break each of the conditions A to D.
 
     Example:
       ands minimal examples/beer_oscillator.ands

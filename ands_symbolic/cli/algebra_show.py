@@ -10,6 +10,7 @@ from ..exact.reading import Matrix
 from ..exact.real import Real, Scalar
 from ..exact.writing import brief, text
 from ..formats.matrices import Model, to_json
+from ..model.fingerprint import fingerprint
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
@@ -38,6 +39,7 @@ class Description:
             "states": list(model.states),
             "parameters": list(model.parameters),
             "assumptions": list(map(str, model.assumptions)),
+            "fingerprint": fingerprint(model),
             "model": to_json(model),
         } | ({"latex": self._latex()} if self.latex else {})
 
@@ -56,6 +58,7 @@ class Description:
 
     def _reading(self) -> list[str]:
         model, taus = self.model, self._network.taus
+        assumed = list(map(str, model.assumptions))
         kind = "A pair (W, h)" if isinstance(model, Pair) else "An A-NDS"
         if taus is None:
             leak = "the linear part L below"
@@ -67,9 +70,9 @@ class Description:
             f"{'no leak' if leak == 'τ = inf' else leak}.",
             f"States: {self._listed(list(model.states))}",
             f"Parameters: {self._listed(list(model.parameters)) or 'none'}",
-        ] + [f"Assuming: {self._listed(list(map(str, model.assumptions)))}"] * bool(
-            model.assumptions
-        )
+            *[f"Assuming: {self._listed(assumed)}"] * bool(assumed),
+            f"Fingerprint: {fingerprint(model)}",
+        ]
 
     def _equations(self) -> list[str]:
         if self.full or self._network.n * len(self._network.w) <= _MOST_WEIGHTS:

@@ -12,11 +12,11 @@ from typing import Annotated, Any, NoReturn, TypeAlias
 
 import typer
 
+from ..exact.ambiguity import DoubtfulName
 from ..exact.reading import Reader, split_commas
-from ..exact.real import parameters
+from ..exact.real import Scalar, parameters
 from ..exact.syntax import checked_name
 from ..formats.disk import naming
-from ..formats.equations_slips import DoubtfulName
 from ..formats.files import load, save, write_atomically
 from ..formats.jsontext import json_text
 from ..formats.matrices import Model
@@ -92,17 +92,26 @@ def load_models(
     names = sorted({name for model in models for name in model.parameters})
     given = settings(values)
     with naming("--set"):
-        parameter_values(Reader(), given, names)
+        _refuse_chains(parameter_values(Reader(declared=names), given, names))
     if assume:
         with naming("--assume"):
-            used = {name for c in Reader().conditions(list(assume)) for name in parameters(c.value)}
-            parameter_values(Reader(), dict.fromkeys(used, 0), names)
-            models = [model.assuming(list(assume)) for model in models]
+            reader = Reader(declared=names)
+            conditions = [*reader.conditions(list(assume)), *reader.domain]
+            parameter_values(Reader(), dict.fromkeys(reader.typed, 0), names)
+            models = [model.assuming(conditions) for model in models]
     for k, (path, model) in enumerate(zip(paths, models, strict=True)):
         if own := {name: x for name, x in given.items() if name in model.parameters}:
             with naming(f"{path}, with --set"):
                 models[k] = model.subs(own)
     return models
+
+
+def _refuse_chains(values: dict[str, Scalar]) -> None:
+    """All values are put in at once, so a=2b with b=1 would leave b a parameter."""
+    for name, value in values.items():
+        for used in sorted(parameters(value) & values.keys()):
+            if not parameters(values[used]):
+                raise BadInput(f"the value of {name} uses {used}, which is set too; put it in")
 
 
 def _loaded(path: Path) -> Model:

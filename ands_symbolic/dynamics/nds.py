@@ -51,6 +51,10 @@ class NdsVerdict(Verdict):
     solved: tuple[str, ...] = ()
     """The parameters that assumed equations were solved for, in turn."""
 
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return self.pair.parameters
+
     def details(self) -> Json:
         return {"method": self.method, "witness": self.witness and self.witness.to_json()}
 

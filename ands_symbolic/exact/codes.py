@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, TypeAlias
 
 from .decide import representatives
+from .pacing import paced
 from .real import ONE, ZERO, Real, Scalar
 
 Code: TypeAlias = tuple[Any, ...]
@@ -22,9 +23,14 @@ def codes(rows: Sequence[tuple[Scalar, ...]], *, strict: bool = True) -> Sequenc
     >>> codes(Reader().matrix([["sqrt(2) + sqrt(3)", 1], ["-sqrt(5 + 2sqrt(6))", 0]], "A"))
     [(2, 1), (-2, 0)]
     """
-    if Real not in set(map(type, chain.from_iterable(rows))):
+
+    def entries() -> Iterator[Scalar]:
+        return chain.from_iterable(paced(rows, cost=width))
+
+    width = len(rows[0]) if rows else 1
+    if Real not in set(map(type, entries())):
         return rows
-    values = list(dict.fromkeys(chain([ZERO, ONE], chain.from_iterable(rows))))
+    values = list(dict.fromkeys(chain([ZERO, ONE], entries())))
     opposites = [-x for x in values]
     same = representatives(values + opposites, strict=strict)
     labels: dict[Scalar, int] = {}
@@ -33,4 +39,4 @@ def codes(rows: Sequence[tuple[Scalar, ...]], *, strict: bool = True) -> Sequenc
             labels[same[x]] = label
             labels.setdefault(same[minus_x], -label)
     label_of = {x: labels[same[x]] for x in values}
-    return [tuple(map(label_of.__getitem__, row)) for row in rows]
+    return [tuple(map(label_of.__getitem__, row)) for row in paced(rows, cost=width)]

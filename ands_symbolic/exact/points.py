@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from ..runtime.errors import BadInput, OutOfTime, Undecided
 from .functions import require
-from .reading import Reader, Vector, listed, split_commas
+from .reading import Reader, Vector, at_fault, listed, split_commas
 from .real import Scalar, parameters
 
 Box: TypeAlias = "tuple[tuple[Scalar, Scalar], ...]"
@@ -72,6 +72,6 @@ def box(value: Any, n: int, place: str = "the box") -> Box:
         except OutOfTime:
             raise
         except Undecided as error:
-            raise BadInput(f"{where}: {error}") from None
+            raise at_fault(error, where) from None
         intervals.append((low, high))
     return tuple(intervals * (n // len(intervals)))

@@ -5,22 +5,26 @@ from __future__ import annotations
 import math
 import numbers
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain, pairwise, starmap
+from itertools import chain, starmap
 from typing import Any, TypeAlias
 
 from gmpy2 import mpq, mpz
 
-from ..runtime.errors import BadInput, Undecided, quoted
-from . import functions
+from ..runtime.budget import spend
+from ..runtime.errors import BadInput, OutOfTime, Undecided, quoted
+from . import functions, relations
 from .conditions import Condition
 from .limits import MAX_DIGITS, MAX_NESTING, expansion_limit
-from .real import ONE, Real, Scalar, parameter, parts
+from .pacing import batches
+from .real import ONE, ZERO, Real, Scalar, parameter, parts
 from .sums import short_sum
+from .symbol_assumptions import sign_conditions
 from .syntax import Node, checked_name, parse
+from .syntax import split_commas as split_commas
 
 Vector: TypeAlias = "tuple[Scalar, ...]"
 Matrix: TypeAlias = "tuple[Vector, ...]"
@@ -30,7 +34,6 @@ _DIGITS = "[0-9]{1,9999}+"
 _PLAIN = re.compile(rf"-?{_DIGITS}(?:/(?!0){_DIGITS}|\.{_DIGITS}(?:e-?[0-9]{{1,3}}+)?+)?+")
 """Text that GMP reads as the parser would, and many times faster."""
 _PLAIN_LIST = re.compile(f"(?:{_PLAIN.pattern},)*+")
-_RELATION = re.compile(r"(<=|>=|==|!=|[<>=≤≥≠])")
 
 
 @dataclass
@@ -39,19 +42,27 @@ class Reader:
 
     ``domain`` collects the conditions under which everything read is defined: ``a/a`` is read as 1,
     with ``a != 0``. ``symbols`` collects the caller's own SymPy symbols, by name. ``names`` gives
-    values to names that would otherwise be parameters.
+    values to names that would otherwise be parameters. ``declared`` are names that the caller
+    knows to be meant, and that therefore cannot be prose or units. ``typed`` collects the other
+    parameters that came as text, where a name may be a mistake.
     """
 
     names: dict[str, Scalar] = field(default_factory=dict)
     domain: list[Condition] = field(default_factory=list)
     symbols: dict[str, Any] = field(default_factory=dict)
+    declared: Collection[str] = ()
+    typed: set[str] = field(default_factory=set)
+
+    def __contains__(self, name: object) -> bool:
+        """Whether the name has a value or is declared."""
+        return name in self.names or name in self.declared
 
     def scalar(self, value: Any, place: str = "") -> Scalar:
         """One number. ``place`` starts the message if it is refused."""
         try:
             return self._convert(value)
         except (BadInput, Undecided) as error:
-            raise BadInput(f"{place}: {error}" if place else str(error)) from None
+            raise at_fault(error, place) from None
 
     def vector(self, values: Any, place: str) -> Vector:
         return tuple(
@@ -62,6 +73,10 @@ class Reader:
     def matrix(self, rows: Any, place: str) -> Matrix:
         """A list of rows of equal length, a SymPy matrix, or a two-dimensional array."""
         is_array = hasattr(rows, "dtype") and hasattr(rows, "tolist")
+        if is_array and getattr(rows, "ndim", None) == 2:  # too large, perhaps, to list at once
+            return self._rows(
+                (rows[i : i + 1].tolist()[0] for i in range(len(rows))), rows.shape[1], place, True
+            )
         if hasattr(rows, "tolist"):
             rows = rows.tolist()
         rows = listed(rows, place, "a list of rows")
@@ -73,18 +88,22 @@ class Reader:
                 f"{place}: row {i + 1} has {len(rows[i])} entries but row 1 has {len(rows[0])}; "
                 "give every row the same length"
             )
-        if not rows or not rows[0]:
-            return ((),) * len(rows)
-        flat = list(chain.from_iterable(rows))
-        types = set(map(type, flat))
-        entries: Iterator[Scalar]
-        if types <= _RATIONAL_TYPES or (types == {str} and _all_plain(flat)):
-            entries = map(mpq, flat)
-        elif is_array and types == {float} and all(map(math.isfinite, flat)):
-            entries = starmap(mpq, map(float.as_integer_ratio, flat))  # faster than mpq(float)
-        else:
-            entries = iter(self._entries(flat, len(rows[0]), place, is_array))
-        return tuple(zip(*[entries] * len(rows[0]), strict=True))
+        return self._rows(rows, len(rows[0]) if rows else 0, place, is_array)
+
+    def _rows(
+        self, rows: Iterable[Sequence[Any]], width: int, place: str, is_array: bool
+    ) -> Matrix:
+        if not width:
+            return tuple(() for _ in rows)
+        read: list[Vector] = []
+        texts: dict[str, Scalar] = {}
+        for batch in batches(rows, cost=width):
+            flat = list(chain.from_iterable(batch))
+            entries = _plain_entries(flat, is_array)
+            if entries is None:
+                entries = iter(self._entries(flat, texts, len(read), width, place, is_array))
+            read += zip(*[entries] * width, strict=True)
+        return tuple(read)
 
     def conditions(self, assume: Any) -> list[Condition]:
         """Text such as ``"0 < a <= 1, b != 0"``, SymPy relations, or a list of those."""
@@ -93,26 +112,19 @@ class Reader:
         if isinstance(assume, list | tuple):
             return [condition for item in assume for condition in self.conditions(item)]
         if getattr(assume, "is_Relational", False):
-            return [_compared(self.scalar(assume.lhs), assume.rel_op, self.scalar(assume.rhs))]
+            return [
+                relations.compared(self.scalar(assume.lhs), assume.rel_op, self.scalar(assume.rhs))
+            ]
         if type(assume).__name__ == "And":
             return self.conditions(assume.args)
         if type(assume).__name__ == "BooleanTrue":  # what SymPy makes of a > 0 for a positive a
             return []
         if not isinstance(assume, str):
             raise BadInput(f'{quoted(assume)} is not a condition; write one like "a > 0"')
-        if word := re.search(r"(?i)\b(?:or|not)\b|[|∨]", assume):
-            raise BadInput(
-                f"{word.group()!r} cannot stand in an assumption; list conditions that all hold, "
-                "and ask about each alternative in turn"
-            )
-        found = []
-        for clause in _clauses(assume):
-            pieces = _RELATION.split(clause)
-            if len(pieces) == 1:
-                raise BadInput(f'{clause!r:.60} compares nothing; write a condition like "a > 0"')
+        found: list[Condition] = []
+        for clause, pieces in relations.chains(assume):
             sides = [self.scalar(side, f"in {clause!r:.60}") for side in pieces[::2]]
-            for (left, right), relation in zip(pairwise(sides), pieces[1::2], strict=True):
-                found.append(_compared(left, relation, right))
+            found += map(relations.compared, sides, pieces[1::2], sides[1:])
         return found
 
     def evaluate(self, node: Node) -> Scalar:
@@ -120,12 +132,14 @@ class Reader:
         if node.op == "number":
             return node.value
         if node.op == "name":
+            if node.value not in self:
+                self.typed.add(node.value)
             return self.names[node.value] if node.value in self.names else parameter(node.value)
         args = [self.evaluate(arg) for arg in node.args]
         try:
             return self.apply(node.op, args)
         except (BadInput, Undecided) as error:
-            raise node.error(str(error)) from None
+            raise at_fault(error, node.place) from None
 
     def apply(self, op: str, args: Sequence[Scalar]) -> Scalar:
         """One operation of the syntax, on scalars."""
@@ -161,8 +175,16 @@ class Reader:
                 return functions.FUNCTIONS[op](args[0], self.domain)
         raise BadInput(f"{op} is not among the functions of exact numbers")
 
-    def _entries(self, flat: list[Any], width: int, place: str, is_array: bool) -> list[Scalar]:
-        texts: dict[str, Scalar] = {}
+    def _entries(
+        self,
+        flat: list[Any],
+        texts: dict[str, Scalar],
+        rows_before: int,
+        width: int,
+        place: str,
+        is_array: bool,
+    ) -> list[Scalar]:
+        """Entries of any kind. ``texts`` keeps the values of formulas, which tend to repeat."""
         entries: list[Scalar] = []
         try:
             for value in flat:
@@ -176,14 +198,16 @@ class Reader:
                     entries.append(self._convert(value))
         except (BadInput, Undecided) as error:
             i, j = divmod(len(entries), width)
-            raise BadInput(f"{place}, row {i + 1}, entry {j + 1}: {error}") from None
+            raise at_fault(error, f"{place}, row {rows_before + i + 1}, entry {j + 1}") from None
         return entries
 
     def _convert(self, value: Any) -> Scalar:
         if type(value) in _RATIONAL_TYPES:
             return mpq(value)
         if isinstance(value, str):
-            return mpq(value) if _PLAIN.fullmatch(value) else self.evaluate(parse(value))
+            return (
+                mpq(value) if _PLAIN.fullmatch(value) else self.evaluate(parse(value, known=self))
+            )
         if isinstance(value, Real):
             self.domain += functions.domain_of(value)
             return value
@@ -200,6 +224,7 @@ class Reader:
     def _from_sympy(self, value: Any, depth: int) -> Scalar:
         if depth > 4 * MAX_NESTING:
             raise BadInput("this expression is nested too deeply")
+        spend()
         kind = type(value).__name__
         if value.is_Rational:
             return mpq(int(value.p), int(value.q))
@@ -233,13 +258,7 @@ class Reader:
             raise BadInput(f"the symbol {name} is a Dummy or not real; use Symbol({name!r})")
         x = parameter(name)
         self.symbols.setdefault(name, symbol)
-        if symbol.is_nonnegative or symbol.is_nonpositive:
-            strict = symbol.is_zero is False
-            self.domain.append(
-                Condition(x if symbol.is_nonnegative else -x, ">" if strict else ">=")
-            )
-        elif symbol.is_zero is False:
-            self.domain.append(Condition(x, "!="))
+        self.domain += sign_conditions(symbol, x)
         return self.names.get(name, x)
 
 
@@ -254,35 +273,36 @@ def scalar(value: Any, place: str = "") -> Scalar:
     return Reader().scalar(value, place)
 
 
-def split_commas(text: str) -> list[str]:
-    """Split at the commas that are outside brackets. A trailing comma is dropped."""
-    pieces: list[list[str]] = [[]]
-    depth = 0
-    for piece in re.split(r"([(),])", text):
-        depth += (piece == "(") - (piece == ")")
-        if piece == "," and not depth:
-            pieces.append([])
-        else:
-            pieces[-1].append(piece)
-    items = ["".join(piece).strip() for piece in pieces]
-    return items[:-1] if len(items) > 1 and not items[-1] else items
+def at_fault(error: BadInput | Undecided, place: str) -> Exception:
+    """What to raise when reading fails at this place. All but a time limit is bad input."""
+    if isinstance(error, OutOfTime):
+        return error
+    return BadInput(f"{place}: {error}" if place else str(error))
+
+
+def _plain_entries(flat: list[Any], is_array: bool) -> Iterator[Scalar] | None:
+    """The entries, if all are rationals in one plain form. Those that repeat are one object."""
+    types = set(map(type, flat))
+    if types not in ({str}, {int}, {float}):
+        return map(mpq, flat) if types <= _RATIONAL_TYPES else None
+    distinct = list(set(flat))
+    repeats = 2 * len(distinct) < len(flat)
+    given = distinct if repeats else flat
+    values: Iterator[Scalar]
+    if types == {int} or (types == {str} and _all_plain(distinct)):
+        values = map(mpq, given)
+    elif types == {float} and is_array and all(map(math.isfinite, distinct)):
+        values = starmap(mpq, map(float.as_integer_ratio, given))  # faster than mpq(float)
+    else:
+        return None
+    if not repeats:
+        return values
+    return map({x: value or ZERO for x, value in zip(given, values, strict=True)}.__getitem__, flat)
 
 
 def _all_plain(texts: list[str]) -> bool:
     joined = ",".join(texts) + ","
     return joined.count(",") == len(texts) and _PLAIN_LIST.fullmatch(joined) is not None
-
-
-def _clauses(text: str) -> list[str]:
-    return [clause for part in split_commas(text) for clause in re.split(r"(?i)\band\b|&+", part)]
-
-
-def _compared(left: Scalar, relation: str, right: Scalar) -> Condition:
-    if relation in ("<", "<=", "≤"):
-        return Condition(right - left, ">" if relation == "<" else ">=")
-    if relation in (">", ">=", "≥"):
-        return Condition(left - right, ">" if relation == ">" else ">=")
-    return Condition(left - right, "!=" if relation in ("!=", "≠") else "==")
 
 
 def listed(values: Any, place: str, expected: str) -> Sequence[Any]:

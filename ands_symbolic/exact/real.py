@@ -10,6 +10,7 @@ hidden 0. Ask ``exact.decide`` about values, and do so before dividing by a ``Re
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable
 from typing import Any, ClassVar, TypeAlias
 from weakref import WeakValueDictionary
@@ -20,6 +21,7 @@ from gmpy2 import mpq, mpz
 from ..runtime.budget import spend
 from ..runtime.errors import BadInput, TooLarge
 from .limits import MAX_ATOM_LENGTH, MAX_DEGREE, MAX_NESTING, MAX_PRODUCT
+from .pacing import paced
 
 Scalar: TypeAlias = "mpq | Real"
 Monomial: TypeAlias = "tuple[tuple[Atom, int], ...]"
@@ -31,6 +33,8 @@ FACTORED_BELOW = 1 << 64
 """An integer below this, under a radical or a logarithm, is a prime."""
 _RATIONALS = (mpq, int, mpz)
 _MOST_FACTORED_DEGREE = 100
+_COST_OF_A_PAIR = 100
+"""Multiplying two monomials takes about as long as looking at this many entries."""
 
 
 class Atom:
@@ -239,7 +243,8 @@ def product(p: Polynomial, q: Polynomial) -> Polynomial:
     if len(p) * len(q) > MAX_PRODUCT:
         raise TooLarge(f"a product has more than {MAX_PRODUCT:,} terms, which is the limit")
     spend(len(p) * len(q))
-    return _sum(_scaled(_times(m, k), c * d) for m, c in p.items() for k, d in q.items())
+    pairs = paced(itertools.product(p.items(), q.items()), cost=_COST_OF_A_PAIR)
+    return _sum(_scaled(_times(m, k), c * d) for (m, c), (k, d) in pairs)
 
 
 def quotient(num: Polynomial, den: Polynomial) -> Scalar:
@@ -337,6 +342,8 @@ def _monomial(powers: dict[Atom, int]) -> Monomial:
 
 def _clearing_factor(atom: Atom, den: Polynomial) -> Polynomial | None:
     """A nonzero factor that takes this atom out of a denominator, if there is a simple one."""
+    if atom.kind not in ("exp", "radical"):
+        return None
     powers = {m: dict(m).get(atom, 0) for m in den}
     if not any(powers.values()):
         return None
@@ -370,9 +377,10 @@ def _cancelled(num: Polynomial, den: Polynomial) -> tuple[Polynomial, Polynomial
 
 
 def _to_flint(p: Polynomial, variables: list[Atom]) -> Any:
+    zeros = [0] * len(variables)
     return fmpq_mpoly_ctx.get(("v", len(variables)), "lex").from_dict(
         {
-            tuple(dict(m).get(v, 0) for v in variables): fmpq(*map(int, c.as_integer_ratio()))
+            tuple(map(dict(m).get, variables, zeros)): fmpq(*map(int, c.as_integer_ratio()))
             for m, c in p.items()
         }
     )

@@ -5,23 +5,28 @@ from __future__ import annotations
 import difflib
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq, mpz
 
+from ..runtime.budget import spend
 from ..runtime.errors import BadInput, quoted
+from . import juxtaposition
+from .ambiguity import refuse
+from .juxtaposition import Factor
 from .limits import MAX_DIGITS, MAX_EXPONENT, MAX_NESTING
 
 FUNCTIONS = frozenset({"sqrt", "tanh", "sigmoid", "atanh", "exp", "log", "root", "det"})
 """The functions of exact numbers. ``root(k, c_d, ..., c_0)`` is a polynomial's k-th real root,
 and ``det(a11, a12, ..., akk)`` a determinant."""
 
+_ARITHMETIC = frozenset({"number", "add", "neg", "mul", "inv", "pow"})
 _SYNONYMS = {"ln": "log", "logistic": "sigmoid", "arctanh": "atanh", "artanh": "atanh", "π": "pi"}
 _NOT_NUMBERS = frozenset({"nan", "inf", "infinity", "oo", "zoo"})
-_OTHER_FUNCTIONS = frozenset({"sin", "cos", "tan", "sinh", "cosh", "atan", "relu", "abs", "sign"})
-"""Names that may be parameters, but that nobody means as one in ``sin x``."""
-_SIGNS = str.maketrans("−–‐‑＋×·⋅∗÷⁄∕（）", "----+****///()")
+PAD = "\u200a"
+"""White space that parts nothing. It fills the place of removed text, so that columns stay."""
+_SIGNS = str.maketrans("−–‐‑＋×·⋅∙∗÷⁄∕（）", "----+*****///()")
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _RAISED = str.maketrans(_SUPERSCRIPTS, "0123456789-")
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -33,6 +38,20 @@ _TOKEN = re.compile(
     rf"(?P<number>{_NUMBER})|(?P<name>{NAME})|(?P<raised>⁻?[{_SUPERSCRIPTS[:-1]}]+)"
     r"|(?P<sign>\*\*|\S)"
 )
+_NEXT_NAME = re.compile(rf"(?:[^\w.]++|{_NUMBER})*+(?:({NAME})|.|\Z)", re.DOTALL)
+_PIECE = re.compile(r".{1,100000}[^*( ]*", re.DOTALL)
+"""About as much text as is searched for names in a hundredth of a second. It cuts no token."""
+_HINTS = {
+    ",": "write decimals with a point, as in 1.5, and remove any number of the equation",
+    ")": "it closes no bracket, or follows an operator",
+    "[": "use round brackets, and write a state as x1",
+    "{": "use round brackets",
+    "√": "write sqrt(...)",
+    "%": "start a comment with #",
+    "!": "start a comment with #",
+    "'": "a derivative may stand only on the left side of its own equation",
+    ".": "write * / ^ and function names without a point, and continue a line with + or -",
+}
 
 
 class Node(NamedTuple):
@@ -48,9 +67,12 @@ class Node(NamedTuple):
     line: int | None = None
     column: int = 1
 
+    @property
+    def place(self) -> str:
+        return ("" if self.line is None else f"line {self.line}, ") + f"column {self.column}"
+
     def error(self, message: str) -> BadInput:
-        line = "" if self.line is None else f"line {self.line}, "
-        return BadInput(f"{line}column {self.column}: {message}")
+        return BadInput(f"{self.place}: {message}")
 
     def walk(self) -> Iterator[Node]:
         yield self
@@ -77,6 +99,37 @@ def checked_name(name: object) -> str:
     )
 
 
+def names_in(text: str) -> list[str]:
+    """The names and functions in some text, once each, without parsing it.
+
+    >>> names_in("2x₁ − 1e−3 tanh(x1 + w)")
+    ['x1', 'tanh', 'w']
+    """
+    is_plain, found = text.isascii(), {"": None}
+    text = text if is_plain else text.translate(_SIGNS)
+    for piece in _PIECE.findall(text):
+        spend()
+        found |= dict.fromkeys(_NEXT_NAME.findall(piece))
+    del found[""]
+    if is_plain and _SYNONYMS.keys().isdisjoint(found):
+        return list(found)
+    return list(dict.fromkeys(map(plain_name, found)))
+
+
+def split_commas(text: str) -> list[str]:
+    """Split at the commas that are outside brackets. A trailing comma is dropped."""
+    pieces: list[list[str]] = [[]]
+    depth = 0
+    for piece in re.split(r"([(),])", text):
+        depth += (piece == "(") - (piece == ")")
+        if piece == "," and not depth:
+            pieces.append([])
+        else:
+            pieces[-1].append(piece)
+    items = ["".join(piece).strip() for piece in pieces]
+    return items[:-1] if len(items) > 1 and not items[-1] else items
+
+
 def _is_raised(letter: str) -> bool:
     return unicodedata.decomposition(letter).startswith("<super>")
 
@@ -85,6 +138,8 @@ def decimal(text: str) -> mpq:
     """The exact value of an unsigned decimal such as ``1.5e-3``."""
     if len(text) > MAX_DIGITS:
         raise BadInput(f"a number has more than {MAX_DIGITS:,} digits, which is the limit")
+    if text.isdigit():
+        return mpq(mpz(text, 10))
     mantissa, _, exponent = text.lower().partition("e")
     whole, _, fraction = mantissa.partition(".")
     shift = mpz(exponent) if exponent else 0
@@ -96,152 +151,251 @@ def decimal(text: str) -> mpq:
 
 
 def parse(
-    text: str, *, functions: Collection[str] = FUNCTIONS, line: int | None = None, column: int = 1
+    text: str,
+    *,
+    functions: Collection[str] = FUNCTIONS,
+    known: Container[str] = (),
+    line: int | None = None,
+    column: int = 1,
 ) -> Node:
     """The tree of an expression. ``line`` and ``column`` say where ``text`` starts in its file.
+
+    ``known`` are the names that the file introduces, which cannot be prose, units or labels.
 
     >>> [node.op for node in parse("2x − tanh(y)").walk()]
     ['add', 'mul', 'number', 'name', 'neg', 'tanh', 'name']
     """
-    parser = _Parser(text, functions, line, column)
+    parser = _Parser(text, functions, known, line, column)
     tree = parser.sum(0)
     if parser.kind != "end":
         raise parser.unexpected()
     return tree
 
 
+class _Power(NamedTuple):
+    """A factor with its exponent, if it has one, and where its base stands in the text."""
+
+    node: Node
+    base: Node
+    start: int
+    end: int
+    has_caret: bool
+
+
 class _Parser:
-    """Recursive descent, one token ahead."""
+    """Recursive descent, one token ahead.
+
+    sum     = product {sign product}
+    product = {sign} power {("*" | "/") {sign} power | power}
+    power   = primary [("^" | "**") {sign} power | raised digits]
+    primary = number | name | function "(" sum {"," sum} ")" | "(" sum ")"
+
+    Two powers side by side are a product only as far as ``juxtaposition`` allows.
+    """
 
     def __init__(
-        self, text: str, functions: Collection[str], line: int | None, column: int
+        self,
+        text: str,
+        functions: Collection[str],
+        known: Container[str],
+        line: int | None,
+        column: int,
     ) -> None:
-        self.tokens = _TOKEN.finditer(text.translate(_SIGNS))
-        self.functions, self.line = functions, line
-        self.offset, self.end = column, column + len(text.rstrip())
+        self.pasted, self.text = text, text.translate(_SIGNS)
+        self.tokens = _TOKEN.finditer(self.text)
+        self.functions, self.known, self.line, self.offset = functions, known, line, column
+        self.token, self.end = "", 0
         self.advance()
 
     def advance(self) -> None:
+        self.before, self.before_end = self.token, self.end
         match = next(self.tokens, None)
         if match is None:
-            self.kind, self.token, self.column = "end", "", self.end
+            self.kind, self.token, self.start = "end", "", self.end
         else:
             self.kind, self.token = str(match.lastgroup), match.group()
-            self.column = self.offset + match.start()
+            self.start, self.end = match.span()
 
-    def error(self, message: str, column: int | None = None) -> BadInput:
-        return Node("", line=self.line, column=column or self.column).error(message)
+    def node(self, op: str, args: tuple[Node, ...], start: int, value: Any = None) -> Node:
+        return Node(op, args, value, self.line, self.offset + start)
+
+    def error(self, message: str, start: int | None = None) -> BadInput:
+        return self.node("", (), self.start if start is None else start).error(message)
+
+    def ambiguous(self, message: str | None, start: int, name: str | None = None) -> None:
+        if message is not None:
+            refuse(self.error(message, start), name)
 
     def unexpected(self) -> BadInput:
         if self.kind == "end":
             return self.error("the expression ends too soon; a number or a name is missing")
         if self.kind == "number":
             return self.error(f"an operator is missing before {self.token:.20}")
-        hint = {
-            ",": "; write decimals with a point, as in 1.5",
-            ")": "; it closes no bracket, or follows an operator",
-            "[": "; use round brackets",
-            "{": "; use round brackets",
-            "√": "; write sqrt(...)",
-        }.get(self.token, "; an expression has numbers, names, + - * / ^ and round brackets")
-        return self.error(f"unexpected {self.token[:20]!r}{hint}")
+        hint = _HINTS.get(
+            self.token, "an expression has numbers, names, + - * / ^ and round brackets"
+        )
+        return self.error(f"unexpected {self.token[:20]!r}; {hint}")
 
     def sum(self, depth: int) -> Node:
-        column = self.column
+        start = self.start
         terms = [self.product(depth)]
         while self.token in ("+", "-"):
             terms.append(self.product(depth))
-        return terms[0] if len(terms) == 1 else Node("add", tuple(terms), None, self.line, column)
+        return terms[0] if len(terms) == 1 else self.node("add", tuple(terms), start)
 
     def product(self, depth: int) -> Node:
-        column, negative = self.column, self.signs()
-        start = self.column
-        factors = [self.power(depth)]
+        signed, negative = self.start, self.signs()
+        start, last = self.start, self.power(depth)
+        factors, is_first = [last.node], True
         while True:
+            spend()
             if self.token in ("*", "/"):
                 divide = self.token == "/"
                 self.advance()
-                factor = self.signed_power(depth)
+                last, is_first = self.signed_power(depth), True
+                factor = last.node
                 if divide:
                     factor = Node("inv", (factor,), None, self.line, factor.column)
             elif self.kind == "name" or self.token == "(":
                 if factors[-1].op == "inv":
                     raise self.error("a/b c is ambiguous; write (a/b)*c or a/(b*c)")
-                factor = self.power(depth)
+                last, is_first = self.juxtaposed(last, depth, is_first=is_first), False
+                factor = last.node
             else:
                 break
             factors.append(factor)
-        node = Node("mul", tuple(factors), None, self.line, start) if factors[1:] else factors[0]
-        return Node("neg", (node,), None, self.line, column) if negative else node
+        node = self.node("mul", tuple(factors), start) if factors[1:] else factors[0]
+        return self.node("neg", (node,), signed) if negative else node
+
+    def juxtaposed(self, last: _Power, depth: int, *, is_first: bool) -> _Power:
+        """The next factor, which follows the last one without an operator."""
+        power = self.power(depth)
+        left, right = self.factor(last), self.factor(power)
+        rest = self.text[power.start : power.start + 40]
+        fault = juxtaposition.of_pair(left, right, rest, is_first=is_first)
+        if fault is None and right.kind == "bracket" and power.node is power.base:
+            fault = juxtaposition.of_bracket(
+                left,
+                right,
+                has_names=any(x.op not in _ARITHMETIC for x in power.base.walk()),
+                is_sum=power.base.op == "add",
+                is_last=self.token in ("", "+", "-"),
+            )
+        elif fault is None and right.free and self.kind == "end":
+            fault = juxtaposition.of_whole(self.text)
+        self.ambiguous(fault, power.start)
+        return power
+
+    def factor(self, power: _Power) -> Factor:
+        base, text, before = power.base, self.text[power.start : power.end], power.start
+        while before and self.text[before - 1].isspace():
+            before -= 1
+        gap = self.text[before : power.start].replace(PAD, "")
+        if text.startswith("("):
+            kind, free = "bracket", not any(map(self.is_introduced, base.walk()))
+        elif base.op == "name":
+            kind, text, free = "name", base.value, not self.is_introduced(base)
+        elif base.op == "number":
+            kind, free = "number", False
+        else:
+            kind, free = (
+                "call",
+                not any(x.value in self.known for x in base.walk() if x.op == "name"),
+            )
+        return Factor(kind, text, gap, free, power.has_caret)
+
+    def is_introduced(self, node: Node) -> bool:
+        return node.value in self.known if node.op == "name" else node.op not in _ARITHMETIC
 
     def signs(self) -> bool:
         negative = False
         while self.token in ("+", "-"):
+            if self.before == self.token == "-" and self.before_end == self.start:
+                self.dashes()
             negative ^= self.token == "-"
             self.advance()
         return negative
 
-    def signed_power(self, depth: int) -> Node:
-        column, negative = self.column, self.signs()
-        node = self.power(depth)
-        return Node("neg", (node,), None, self.line, column) if negative else node
+    def dashes(self) -> None:
+        """A program may write x--0.5, but -- before anything else starts a remark."""
+        if not self.text[self.end : self.end + 1].isdigit():
+            self.ambiguous("-- may start a remark; use # for that, or write +", self.start - 1)
 
-    def power(self, depth: int) -> Node:
+    def signed_power(self, depth: int) -> _Power:
+        start, operator = self.start, self.before
+        is_glued = not self.text[self.before_end - len(operator) - 1].isspace()
+        is_signed, negative = self.token in ("+", "-"), self.signs()
+        if is_signed and is_glued and self.before_end < self.start:
+            fault = f"{operator} may mark the name before it, as in x* - 1; use x_star, or brackets"
+            self.ambiguous(fault, start)
+        power = self.power(depth)
+        return power._replace(node=self.node("neg", (power.node,), start)) if negative else power
+
+    def power(self, depth: int) -> _Power:
         if depth > MAX_NESTING:
             raise self.error(f"nested more than {MAX_NESTING} deep, which is the limit")
-        base = self.primary(depth)
-        if self.token in ("^", "**"):
+        start, base = self.start, self.primary(depth)
+        end, has_caret = self.before_end, self.token in ("^", "**")
+        if has_caret:
             self.advance()
-            exponent = self.signed_power(depth + 1)
+            exponent = self.signed_power(depth + 1).node
         elif self.kind == "raised":
-            value = mpq(self.token.translate(_RAISED))
-            exponent = Node("number", (), value, self.line, self.column)
+            exponent = self.node("number", (), self.start, mpq(self.token.translate(_RAISED)))
             self.advance()
         else:
-            return base
-        return Node("pow", (base, exponent), None, self.line, base.column)
+            return _Power(base, base, start, end, False)
+        if base.value == "e" and "e" not in self.known:
+            fault = (
+                "e is only a name here; for Euler's number write exp(...), or declare e a parameter"
+            )
+            self.ambiguous(fault, start, "e")
+        node = Node("pow", (base, exponent), None, self.line, base.column)
+        return _Power(node, base, start, end, has_caret)
 
     def primary(self, depth: int) -> Node:
-        token, column = self.token, self.column
+        token, start = self.token, self.start
         if self.kind == "number":
             try:
                 value = decimal(token)
             except BadInput as error:
                 raise self.error(str(error)) from None
+            if self.before not in ("/", "^", "**"):
+                leads = self.before != "*"
+                self.ambiguous(juxtaposition.of_number(self.pasted, start, leads=leads), start)
             self.advance()
-            return Node("number", (), value, self.line, column)
+            return self.node("number", (), start, value)
         if self.kind == "name":
             if not token.isascii() and any(map(_is_raised, token)):
                 raise self.error(f"{token:.40} has a raised letter; write a power with ^")
             self.advance()
-            return self.named(plain_name(token), column, depth)
+            return self.named(plain_name(token), start, depth)
         if token == "(":
             return self.bracketed(depth, several=False)[0]
         raise self.unexpected()
 
-    def named(self, name: str, column: int, depth: int) -> Node:
+    def named(self, name: str, start: int, depth: int) -> Node:
         if name in self.functions:
             if self.token != "(":
-                raise self.error(f"{name} needs its argument in brackets: {name}(...)", column)
-            args = self.bracketed(depth, several=name in ("root", "det"))
-            return Node(name, args, None, self.line, column)
+                raise self.error(f"{name} needs its argument in brackets: {name}(...)", start)
+            return self.node(name, self.bracketed(depth, several=name in ("root", "det")), start)
         if name == "pi":
-            return Node("pi", (), None, self.line, column)
-        if self.token == "(" or (self.kind == "name" and name in _OTHER_FUNCTIONS):
-            meant = ["sigmoid"] if name == "σ" else difflib.get_close_matches(name, self.functions)
+            return self.node("pi", (), start)
+        if self.token == "(":
+            close = difflib.get_close_matches(name.lower(), self.functions)
+            meant = ["sigmoid"] if name == "σ" else close
             known = ", ".join(sorted(self.functions))
             hint = f"did you mean {meant[0]}?" if meant else f"the functions are {known}."
             raise self.error(
-                f"unknown function {name:.40}; {hint} For a product, write {name:.40}*(...)", column
+                f"unknown function {name:.40}; {hint} For a product, write {name:.40}*(...)", start
             )
         if name.lower() in _NOT_NUMBERS:
-            raise self.error(f"{name} is not a real number; give a finite value", column)
+            raise self.error(f"{name} is not a real number; give a finite value", start)
         if not (name.isascii() and name.isalpha()) and not re.fullmatch(NAME, name):
-            raise self.error(f"{name!r:.40} cannot be a name; use letters, digits and _", column)
-        return Node("name", (), name, self.line, column)
+            raise self.error(f"{name!r:.40} cannot be a name; use letters, digits and _", start)
+        return self.node("name", (), start, name)
 
     def bracketed(self, depth: int, *, several: bool) -> tuple[Node, ...]:
-        opened = self.column
+        opened = self.start
         self.advance()
         args = [self.sum(depth + 1)]
         while several and self.token == ",":

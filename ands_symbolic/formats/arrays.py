@@ -17,7 +17,7 @@ from ..exact.real import Real
 from ..model.pair import Pair
 from ..runtime.errors import BadInput
 from .disk import MAX_FILE_BYTES, check_entries, check_size
-from .matrices import Model, from_json, to_json
+from .matrices import Model, from_stored, to_json
 
 _DAMAGED = (
     ValueError,
@@ -59,7 +59,7 @@ def from_npz(data: bytes) -> Model:
         raise BadInput(
             "this is not a readable .npz archive; write it with numpy.savez(file, Wv=..., A=...)"
         ) from None
-    return from_json(arrays)
+    return from_stored(arrays, lambda: arrays)
 
 
 def to_npz(model: Model) -> bytes:

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeAlias
 
-from ..exact.reading import Vector
-from ..exact.real import HALF, ZERO, Scalar, total
+from ..exact.pacing import paced
+from ..exact.reading import Matrix
+from ..exact.real import HALF, ZERO, Real, Scalar, total
+from ..model.leak import sparse_row
 from ..model.representation import Representation
+from ..runtime.budget import spend
 
 Combination: TypeAlias = "dict[int, Scalar]"
 """Coefficients by term: 0 is the constant, 1 to n are the states, and the units follow.
@@ -21,59 +26,69 @@ A term that was written stays, even if its coefficient is 0.
 class Unit:
     function: str
     """``"tanh"`` or ``"sigmoid"``."""
-    row: Vector
-    """Its affine argument, bias first."""
+    argument: Combination
+    """A combination of 1 and the states."""
     visible: bool
     """Whether its argument is written as a bare state."""
 
 
-def summed(terms: Iterable[tuple[int, Scalar]]) -> Combination:
+def summed(
+    terms: Iterable[tuple[int, Scalar]], add: Callable[[list[Scalar]], Scalar] = total
+) -> Combination:
     grouped: dict[int, list[Scalar]] = {}
     for term, c in terms:
         grouped.setdefault(term, []).append(c)
-    return {term: total(cs) if len(cs) > 1 else cs[0] for term, cs in grouped.items()}
+    return {term: add(cs) if len(cs) > 1 else cs[0] for term, cs in grouped.items()}
 
 
-def affine_row(argument: Combination, n: int) -> Vector:
-    return tuple([argument.get(j, ZERO) for j in range(n + 1)])
-
-
-def assembled(sides: Sequence[Combination], units: Mapping[int, Unit]) -> Representation:
+def assembled(
+    sides: Sequence[Combination],
+    units: Mapping[int, Unit],
+    add: Callable[[list[Scalar]], Scalar] = total,
+) -> Representation:
     """The model with these right sides, and with the units that they use, in the given order.
 
-    It is logistic if every unit is; otherwise σ(u) becomes 1/2 + tanh(u/2)/2.
+    It is logistic if every unit is; otherwise σ(u) becomes 1/2 + tanh(u/2)/2. Each row is written
+    out once, and rows of zeros are one object, so a sparse model costs little beyond its size.
     """
-    n, used = len(sides), set().union(*sides)
-    logistic = {unit.function for term, unit in units.items() if term in used} == {"sigmoid"}
-
-    def column(term: int) -> Vector:
-        return tuple([side.get(term, ZERO) for side in sides])
-
-    biases, visible = [column(0)], [[(ZERO,) * n] for _ in sides]
-    outgoing, a = [], []
-    for term, unit in units.items():
-        if term not in used:
-            continue
+    n = len(sides)
+    columns: dict[int, Combination] = defaultdict(dict)
+    for i, side in enumerate(sides):
+        spend()
+        for term, c in side.items():
+            columns[term][i] = c
+    used = {term: unit for term, unit in units.items() if term in columns}
+    logistic = {unit.function for unit in used.values()} == {"sigmoid"}
+    # The parts of the bias, and of the weights of each visible unit.
+    parts: list[list[Combination]] = [[columns[0]], *([] for _ in sides)]
+    outgoing, arguments = [], []
+    for term, unit in paced(used.items(), cost=n):
         if unit.function == "sigmoid" and not logistic:
-            biases.append(_halved(column(term)))
-            outgoing.append(biases[-1])
-            a.append(_halved(unit.row))
+            parts[0].append(_halved(columns[term]))
+            outgoing.append(parts[0][-1])
+            arguments.append(_halved(unit.argument))
         elif unit.visible:
-            visible[unit.row.index(1) - 1].append(column(term))
+            [state] = (j for j, slope in unit.argument.items() if slope)
+            parts[state].append(columns[term])
         else:
-            outgoing.append(column(term))
-            a.append(unit.row)
+            outgoing.append(columns[term])
+            arguments.append(unit.argument)
+    w = [summed(chain.from_iterable(map(dict.items, some)), add) for some in parts] + outgoing
+    linear = [{j - 1: c for j, c in side.items() if 0 < j <= n} for side in paced(sides, cost=n)]
+    entries = chain.from_iterable(map(dict.values, paced(linear + w + arguments, cost=n)))
     return Representation.of(
-        tuple(affine_row(side, n)[1:] for side in sides),
-        (_added(biases), *map(_added, visible), *outgoing),
-        tuple(a),
+        _written_out(linear, n),
+        _written_out(w, n),
+        _written_out(arguments, n + 1),
         activation="logistic" if logistic else "tanh",
+        formulas=frozenset([x for x in entries if type(x) is Real]),
     )
 
 
-def _halved(entries: Vector) -> Vector:
-    return tuple(x * HALF for x in entries)
+def _halved(entries: Combination) -> Combination:
+    return {j: x * HALF for j, x in entries.items()}
 
 
-def _added(columns: list[Vector]) -> Vector:
-    return tuple(map(total, zip(*columns, strict=True)))
+def _written_out(rows: list[Combination], length: int) -> Matrix:
+    zeros = (ZERO,) * length
+    return tuple(sparse_row(length, row.items()) if row else zeros for row in paced(rows, length))

@@ -10,10 +10,9 @@ from ..runtime.errors import BadInput
 from .disk import FilePath, check_size, check_writable, naming, read_bytes
 from .disk import read_text as read_text
 from .disk import write_atomically as write_atomically
-from .equations import from_equations
-from .equations_writer import to_equations
+from .equations import from_equations, to_equations
 from .jsontext import json_text, parse_json
-from .matrices import Model, from_json, to_json
+from .matrices import Model, from_stored, to_json
 
 _WRITTEN = (".json", ".ands", ".txt", ".npz")
 _PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".ckpt", ".joblib")
@@ -95,4 +94,4 @@ def check_model_path(path: FilePath) -> None:
 def _from_json_text(text: str) -> Model:
     if not text.strip():
         raise BadInput('this is empty; a model looks like {"Wv": [[0, 2]]}')
-    return from_json(parse_json(text, integer=str))
+    return from_stored(parse_json(text, integer=str), lambda: parse_json(text))

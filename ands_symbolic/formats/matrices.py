@@ -3,21 +3,37 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
+from ..exact.ambiguity import read_stored
 from ..exact.conditions import Condition
+from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader
 from ..exact.writing import text
 from ..model.pair import Pair, read_full_matrix
-from ..model.representation import Representation
+from ..model.parameters import declared_names, refuse_doubtful_names
+from ..model.representation import Representation, numbered
 from ..model.verdict import Json
 from ..runtime.errors import BadInput
 
 Model: TypeAlias = Representation | Pair
 
 FORMAT = 1
-KEYS = ("format", "source", "tau", "L", "activation", "states", "assume", "Wv", "W", "A", "h")
+KEYS = (
+    "format",
+    "source",
+    "tau",
+    "L",
+    "activation",
+    "states",
+    "parameters",
+    "assume",
+    "Wv",
+    "W",
+    "A",
+    "h",
+)
 _DEFINED_WHERE = {"!=": "0/({})", ">": "0*log({})", ">=": "0*sqrt({})"}
 
 
@@ -38,6 +54,8 @@ def to_json(model: Model) -> Json:
     data["activation"] = mu.activation
     if model.states != tuple(f"x{i}" for i in range(1, model.n + 1)):
         data["states"] = list(model.states)
+    if declared := sorted({*model.doubts(model.parameters), *{"e"} & set(model.parameters)}):
+        data["parameters"] = declared
     implied = {Condition(tau, ">") for tau in taus or () if tau is not None}
     if assumed := [str(c) for c in mu.assumptions if c not in implied]:
         data["assume"] = list(dict.fromkeys(assumed))
@@ -49,7 +67,7 @@ def to_json(model: Model) -> Json:
 
 def written(rows: Matrix) -> list[list[str]]:
     """A matrix with every entry as exact text."""
-    return [list(map(text, row)) for row in rows]
+    return [list(map(text, row)) for row in paced(rows, cost=10 * len(rows[0]) if rows else 1)]
 
 
 def from_json(data: Any) -> Model:
@@ -59,17 +77,40 @@ def from_json(data: Any) -> Model:
     x1' = -1/5*x1 + 2*tanh(x1)
     """
     _check_keys(data)
-    common = {key: data[key] for key in ("tau", "L", "activation", "assume") if key in data}
+    common = {
+        key: data[key] for key in ("tau", "L", "activation", "assume", "parameters") if key in data
+    }
     if "Wv" in data:
         return Representation(data["Wv"], data.get("A"), states=data.get("states"), **common)
     if "A" in data or "h" in data:
         if "states" in data:
             raise BadInput('the states of a pair are x1, x2, ...; remove "states"')
         return Pair(data["W"], data.get("A"), h=data.get("h"), **common)
-    reader = Reader()
+    reader = Reader(declared=declared_names(data.get("parameters", ())))
     rows = read_full_matrix(reader, data["W"])
     common["assume"] = [data.get("assume", ()), reader.domain]
-    return Representation(rows, states=data.get("states"), **common)
+    mu = Representation(rows, states=data.get("states"), **common)
+    refuse_doubtful_names(mu, reader, () if "states" in data else numbered("x", mu.n))
+    return mu
+
+
+def from_stored(data: Any, original: Callable[[], Any]) -> Model:
+    """``from_json`` for a file. One that release 0.1 saved declares no names, and keeps them all.
+
+    Such a file has every key that saving writes, and no whole number outside quotes.
+    ``original`` gives the data with such numbers as they stand in the file.
+    """
+
+    def is_text(value: Any) -> bool:
+        return all(map(is_text, value)) if isinstance(value, list) else not isinstance(value, int)
+
+    def was_saved(*_: object) -> bool:
+        has_keys = {"format", "activation"} <= set(data) and not {"tau", "L"}.isdisjoint(data)
+        if not has_keys or not {"source", "parameters"}.isdisjoint(data):
+            return False
+        return all(is_text(value) for key, value in original().items() if key != "format")
+
+    return read_stored(lambda: from_json(data), was_saved)
 
 
 def _check_keys(data: Any) -> None:
@@ -107,7 +148,7 @@ def _check_keys(data: Any) -> None:
 def _written_map(pair: Pair) -> list[str]:
     """h as text. Where it has lost a part of its domain (x1/x1 is 1), a zero term restores it."""
     h = list(map(text, pair.h))
-    reader = Reader()
+    reader = Reader(declared=pair.parameters)
     reader.vector(h, "h")
     for c in pair.h_domain:
         if c not in reader.domain:

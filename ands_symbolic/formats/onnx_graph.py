@@ -17,7 +17,7 @@ from gmpy2 import mpq
 from ..exact.real import ONE, Scalar
 from ..model.representation import Representation
 from ..runtime.errors import BadInput
-from .assembly import Combination, Unit, affine_row, assembled, summed
+from .assembly import Combination, Unit, assembled, summed
 from .disk import check_entries
 
 _FLOAT, _DOUBLE = 1, 11  # ONNX's numbers for these types
@@ -130,12 +130,11 @@ class _Run:
     def _unit(self, function: str, argument: Combination) -> Combination:
         if max(argument, default=0) > self.n:
             raise BadInput("is a second nonlinear layer; an A-NDS has one")
-        row = affine_row(argument, self.n)
-        self._spend(len(row))
+        self._spend(self.n + 1)
         # Rearranging keeps the state's own objects, and arithmetic makes new ones.
         visible = len(argument) == 1 and argument is self.state[min(argument) - 1]
         term = self.n + 1 + len(self.units)
-        self.units[term] = Unit(function, row, visible)
+        self.units[term] = Unit(function, argument, visible)
         return {term: ONE}
 
 

@@ -22,6 +22,7 @@ from ..exact.reading import Vector
 from ..exact.real import ZERO, Scalar
 from ..exact.writing import brief, text
 from ..formats.matrices import to_json, written
+from ..model.matching import Matching, matching
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.verdict import Json, Verdict, shortened
@@ -44,13 +45,18 @@ class Distance(Verdict):
     """Where the fields are further apart than the error."""
     distance: Enclosure | None = None
     """How far apart they are there."""
+    matching: Matching | None = None
+    """Which state is which, if the caller gave both models."""
 
     def details(self) -> Json:
         details: Json = {"bound": None if self.bound is None else text(self.bound)}
         if self.point is not None and self.distance is not None:
             point, distance = list(map(text, self.point)), self.distance.to_json(15)
             details["witness"] = {"point": point, "distance": distance}
-        return details
+        return details | (self.matching.details() if self.matching else {})
+
+    def lines(self) -> list[str]:
+        return self.matching.lines() if self.matching else []
 
     def evidence(self) -> tuple[str, Json]:
         claim = {"claim": "fields", "models": list(map(to_json, self.models))}
@@ -85,7 +91,7 @@ def within(
 ) -> Distance:
     """Prove that the fields' Euclidean distance is at most ``error`` on the box, or find a point.
 
-    States are matched by name if both models have the same names, and otherwise by position.
+    States are matched by name, or by position if no name is shared.
 
     >>> one, two = Representation([[0, 1]]), Representation([[0, 0, 1]], [[0, "1.01"]])
     >>> within(one, two, box="-3:3", error="0.005").status
@@ -99,12 +105,13 @@ def within(
         raise BadInput(f"the models have {first.n} and {second.n} states; a distance needs equal n")
     for model in (first, second):
         model.require_numbers("a distance")
-    second = second.aligned_with(first)
+    states = matching(first, second)
     sides, limit = read_box(box, first.n), read_error(error, zero=True)
     asked: dict[str, Any] = {"models": (first, second), "box": sides, "error": limit}
+    asked["matching"] = states
     try:
         with budget.enforced(), Workers(executor) as workers, arithmetic():
-            return _decided(difference(first, second), asked, workers)
+            return _decided(difference(first, states.aligned(second)), asked, workers)
     except Undecided as obstacle:
         return Distance(status="unknown", reason=f"{obstacle}.", **asked)
 

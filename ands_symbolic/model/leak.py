@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from ..exact.conditions import Condition
 from ..exact.decide import sign
 from ..exact.functions import require
-from ..exact.reading import Matrix, Reader, Vector, listed
+from ..exact.pacing import paced
+from ..exact.reading import Matrix, Reader, Vector, at_fault, listed
 from ..exact.real import ONE, ZERO, Scalar, parameters
 from ..runtime.errors import BadInput, Undecided
 
 
 def diagonal(entries: Sequence[Scalar]) -> Matrix:
     n = len(entries)
-    return tuple((ZERO,) * i + (x,) + (ZERO,) * (n - 1 - i) for i, x in enumerate(entries))
+    return tuple(sparse_row(n, [(i, x)]) for i, x in paced(enumerate(entries), cost=n))
+
+
+def sparse_row(length: int, entries: Iterable[tuple[int, Scalar]]) -> Vector:
+    """The row with these entries at these places, and 0 elsewhere."""
+    row = [ZERO] * length
+    for j, x in entries:
+        row[j] = x
+    return tuple(row)
 
 
 def read_linear_part(reader: Reader, n: int, tau: Any, L: Any) -> Matrix:
@@ -48,7 +57,7 @@ def _rate(reader: Reader, tau: Any, place: str) -> Scalar:
             value, ">", place + ' must be positive, or "inf" for no leak, not {}', reader.domain
         )
     except Undecided as error:
-        raise BadInput(f"{place}: {error}") from None
+        raise at_fault(error, place) from None
     return -ONE / value
 
 
@@ -59,7 +68,9 @@ def _is_infinite(tau: Any) -> bool:
 def rates(linear: Matrix) -> Vector | None:
     """The diagonal of L, or None if L has other entries."""
     entries = tuple(row[i] for i, row in enumerate(linear))
-    return entries if linear == diagonal(entries) else None
+    n = len(entries)
+    zeros = (row.count(ZERO) + bool(x) for row, x in zip(linear, entries, strict=True))
+    return entries if all(count == n for count in paced(zeros, cost=n)) else None
 
 
 def time_constants(

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,13 +13,25 @@ from ..exact.functions import derivative, substitute
 from ..exact.linear import matrix_product
 from ..exact.reading import Matrix, Reader, Vector, listed
 from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters
+from ..exact.spelling import doubts, skeleton
 from ..exact.writing import brief, text
 from ..runtime.errors import BadInput, quoted
 from ..runtime.lazy import cached_property
 from . import display
-from .leak import diagonal
-from .parameters import open_conditions, parameter_values, refuse_parameters, same_values
-from .representation import Representation
+from .leak import diagonal, read_linear_part
+from .parameters import (
+    declared_names,
+    like_states,
+    open_conditions,
+    parameter_values,
+    refuse_doubtful_names,
+    refuse_parameters,
+    same_values,
+)
+from .representation import Representation, numbered
+
+_COORDINATE = re.compile(r"[xyzuvt][0-9]*|\w+x[0-9]+")
+"""What an author may write in h for a state, or for a product with one."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +60,7 @@ class Pair:
     """The RNN with the m × (m+1) matrix ``W``, whose last r units start at h(x).
 
     Give an affine h as ``A`` (r rows, bias first), or any h as r expressions in x1, ..., xn.
-    A pair need not lie in M_r^n.
+    A pair need not lie in M_r^n. The other arguments are those of ``Representation``.
 
     >>> pair = Pair([[0, 0, 0, -1], [0, 1, 0, 0], [0, 1, 0, -2]], [[0, 2, 1]])
     >>> print(pair.representation())
@@ -72,18 +85,21 @@ class Pair:
         L: Any = None,
         activation: str = "tanh",
         assume: Any = (),
+        parameters: Collection[Any] = (),
     ) -> None:
         if (A is None) == (h is None):
             raise BadInput("a pair needs either A or h, and not both")
-        reader = Reader()
+        reader = Reader(declared=declared_names(parameters))
         rows = read_full_matrix(reader, W)
+        visible = Reader(domain=reader.domain, symbols=reader.symbols, typed=reader.typed)
+        visible.declared = {*reader.declared, *numbered("x", len(rows))}
         given: Any = (
-            reader.vector(listed(h, "h", "a list"), "h") if A is None else reader.matrix(A, "A")
+            visible.vector(listed(h, "h", "a list"), "h") if A is None else reader.matrix(A, "A")
         )
         m, n = len(rows), len(rows) - len(given)
         if n < 1:
             raise BadInput(f"W has {m} units, so at most {m - 1} are hidden, not {len(given)}")
-        states = _names("x", n)
+        states = numbered("x", n)
         if A is not None:
             if given and len(given[0]) != n + 1:
                 raise BadInput(
@@ -92,24 +108,20 @@ class Pair:
                 )
             _refuse_states([x for row in given for x in row], states, "A")
             given = tuple(dot(a, (ONE, *map(parameter, states))) for a in given)
-        if stray := sorted(frozenset().union(*map(parameters, given)) & set(_names("x", m)[n:])):
+        if stray := sorted(_names_in(given) & set(numbered("x", m)[n:])):
             raise BadInput(f"h uses {stray[0]}, but only x1 to x{n} are visible")
-        domain = [c for c in reader.domain if parameters(c.value).isdisjoint(states)]
+        domain = [c for c in reader.domain if _names_in([c.value]).isdisjoint(states)]
+        in_h = [c for c in reader.domain if c not in domain]
+        linear = read_linear_part(reader, m, tau, L)
+        conditions = [*reader.conditions(assume), *(c for c in reader.domain if c not in in_h)]
         network = Representation(
-            rows,
-            None,
-            tau,
-            L=L,
-            activation=activation,
-            states=_names("u", m),
-            assume=[assume, domain],
+            rows, L=linear, activation=activation, states=numbered("u", m), assume=conditions
         )
         _refuse_states(list(map(parameter, network.parameters)), states, "W, tau or an assumption")
         self.__dict__.update(
-            network=network.replace(symbols={**network.symbols, **reader.symbols}),
-            h=given,
-            h_domain=open_conditions(c for c in reader.domain if c not in domain),
+            network=network.replace(symbols=reader.symbols), h=given, h_domain=open_conditions(in_h)
         )
+        refuse_doubtful_names(self, reader)
 
     @classmethod
     def of(cls, network: Representation, h: Vector, h_domain: tuple[Condition, ...] = ()) -> Pair:
@@ -121,13 +133,13 @@ class Pair:
     def lift(cls, mu: Representation) -> Pair:
         """The point of M_r^n that a representation stands for."""
         rows = mu.lifted_rows()
-        states = _names("x", mu.n)
+        states = numbered("x", mu.n)
         _refuse_states(list(map(parameter, mu.parameters)), states, "the model")
         network = mu.replace(
             linear=diagonal([mu.linear[0][0]] * len(rows)),
             w=tuple(zip(*rows, strict=True)),
             a=(),
-            states=_names("u", len(rows)),
+            states=numbered("u", len(rows)),
         )
         x = (ONE, *map(parameter, states))
         return cls.of(network, tuple(dot(a, x) for a in mu.a))
@@ -142,7 +154,7 @@ class Pair:
 
     @property
     def states(self) -> tuple[str, ...]:
-        return _names("x", self.n)
+        return numbered("x", self.n)
 
     @property
     def activation(self) -> str:
@@ -156,6 +168,23 @@ class Pair:
     def parameters(self) -> tuple[str, ...]:
         names = frozenset(self.network.parameters).union(*map(parameters, self.h))
         return tuple(sorted(names - set(self.states)))
+
+    def doubts(self, names: Collection[str]) -> dict[str, str]:
+        """Those of these parameters that are more likely mistakes, each with the cause and fix."""
+        in_h = _names_in(self.h)
+        found = self.network.doubts([name for name in names if name not in in_h])
+        found |= doubts(names, {*self.states, *self.parameters}.difference(names))
+        return found | self.taken_for_states(names)
+
+    def taken_for_states(self, names: Collection[str]) -> dict[str, str]:
+        """Those of these parameters that may be meant as states, each with the cause and fix."""
+        only_in_h = _names_in(self.h).difference(*map(parameters, self.network.formulas))
+        visible = "x1" + f" to x{self.n}" * (self.n > 1)
+        return {
+            name: f"h uses {name}, but its variables are {visible}; write those, with * in products"
+            for name in only_in_h.intersection(names)
+            if _COORDINATE.fullmatch(skeleton(name))
+        } | like_states(names, self.states)
 
     @cached_property
     def a(self) -> Matrix | None:
@@ -204,19 +233,24 @@ class Pair:
 
     def subs(self, values: Mapping[Any, Any]) -> Pair:
         """Fix parameters, all at once."""
-        reader = Reader()
+        reader = Reader(declared=self.parameters)
         given = parameter_values(reader, values, self.parameters)
         _refuse_states(list(given.values()), self.states, "a value")
         own = {name: x for name, x in given.items() if name in self.network.parameters}
         h = tuple(substitute(f, given, reader.domain) for f in self.h)
         inside = [Condition(substitute(c.value, given), c.relation) for c in self.h_domain]
         outside = [c for c in reader.domain if parameters(c.value).isdisjoint(self.states)]
-        return Pair.of(self.network.subs(own).assuming(outside), h, open_conditions(inside))
+        pair = Pair.of(self.network.subs(own).assuming(outside), h, open_conditions(inside))
+        refuse_doubtful_names(pair, reader)
+        return pair
 
     def assuming(self, assume: Any) -> Pair:
-        network = self.network.assuming(assume)
+        reader = Reader(declared=self.parameters)
+        network = self.network.assuming([*reader.conditions(assume), *reader.domain])
         _refuse_states(list(map(parameter, network.parameters)), self.states, "an assumption")
-        return Pair.of(network, self.h, self.h_domain)
+        pair = Pair.of(network, self.h, self.h_domain)
+        refuse_doubtful_names(pair, reader)
+        return pair
 
     def require_numbers(self, purpose: str) -> None:
         refuse_parameters(self.parameters, purpose)
@@ -293,10 +327,10 @@ def as_representation(model: object) -> Representation:
     return model
 
 
-def _names(letter: str, count: int) -> tuple[str, ...]:
-    return tuple(f"{letter}{i}" for i in range(1, count + 1))
+def _names_in(values: Sequence[Scalar]) -> frozenset[str]:
+    return frozenset().union(*map(parameters, values))
 
 
 def _refuse_states(values: Sequence[Scalar], states: Sequence[str], place: str) -> None:
-    if both := sorted(frozenset().union(*map(parameters, values)) & set(states)):
+    if both := sorted(_names_in(values) & set(states)):
         raise BadInput(f"{place} has the parameter {both[0]}, which names a state; rename it")

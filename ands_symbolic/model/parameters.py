@@ -2,16 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, Protocol
 
+from ..exact.ambiguity import refuse
 from ..exact.conditions import Condition
 from ..exact.decide import is_zero
 from ..exact.functions import require
 from ..exact.reading import Reader
 from ..exact.real import Scalar
+from ..exact.spelling import Names
 from ..exact.syntax import checked_name
 from ..runtime.errors import BadInput, DependsOnParameters
+
+
+class _Named(Protocol):
+    @property
+    def parameters(self) -> tuple[str, ...]: ...
+    def doubts(self, names: Collection[str]) -> dict[str, str]: ...
+    def taken_for_states(self, names: Collection[str]) -> dict[str, str]: ...
+
+
+def declared_names(names: Any) -> frozenset[str]:
+    """The argument ``parameters`` of a model."""
+    if not isinstance(names, list | tuple | set | frozenset):
+        raise BadInput('parameters must be a list of names, such as ["a", "A"]')
+    return frozenset(checked_name(getattr(name, "name", name)) for name in names)
+
+
+def refuse_doubtful_names(model: _Named, reader: Reader, reserved: Iterable[str] = ()) -> None:
+    """Refuse a parameter that came through this reader, and that its author hardly meant.
+
+    A SymPy symbol was made on purpose, so it is in doubt only where it may be meant as a state.
+    ``reserved`` are the names that the states would have, were no parameter called so.
+    """
+    if not reader.typed and not reader.symbols:
+        return
+    own = set(model.parameters).difference(reader.declared)
+    found = model.doubts(own & reader.typed) | model.taken_for_states(own & set(reader.symbols))
+    for name in (own & reader.typed).intersection(reserved):
+        found[name] = f"{name} is a state, which no entry may hold; rename it"
+    for name, fault in sorted(found.items()):
+        declaration = f'parameters=["{name}"] (in JSON, "parameters": ["{name}"])'
+        refuse(BadInput(f"{fault}, or if it is a parameter, add {declaration}"), name)
+
+
+def like_states(names: Iterable[str], states: Collection[str]) -> dict[str, str]:
+    """The names that are other spellings of a state, each with its fix."""
+    known = Names(states)
+    return {
+        name: f"{name} is not the state {state}; spell them alike"
+        for name in names
+        if (state := known.like(name))
+    }
 
 
 def same_values(xs: Iterable[Scalar], ys: Iterable[Scalar]) -> bool:
@@ -27,6 +70,8 @@ def parameter_values(
 ) -> dict[str, Scalar]:
     """Values for some of these parameters, which may be given by name or as SymPy symbols."""
     given = {checked_name(str(k)): reader.scalar(v, f"the value of {k}") for k, v in values.items()}
+    if len(given) < len(values):
+        raise BadInput("one parameter is given two values; keep one of them")
     if unknown := sorted(set(given) - set(names)):
         known = f"the parameters are {', '.join(names):.200}" if names else "there are none"
         raise BadInput(f"there is no parameter {unknown[0]}; {known}")

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from itertools import chain, count
-from operator import mul
+from operator import itemgetter, mul
 from typing import Any, Self
 
 from flint import arb
@@ -16,15 +16,25 @@ from ..exact.decide import sample, vanishes
 from ..exact.functions import require, substitute
 from ..exact.limits import MAX_ENTRIES, MAX_HOPEFUL_BITS
 from ..exact.linear import matrix_product
+from ..exact.pacing import batches, paced
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import HALF, ONE, ZERO, Real, Scalar, dot, parameter, parameters, total
+from ..exact.spelling import doubts, is_word
 from ..exact.syntax import checked_name
 from ..runtime.errors import BadInput
 from ..runtime.lazy import cached_property
 from . import display
 from .activation import ACTIVATIONS, Activation, activation_name
-from .leak import diagonal, rates, read_linear_part, time_constants
-from .parameters import open_conditions, parameter_values, refuse_parameters, same_values
+from .leak import rates, read_linear_part, sparse_row, time_constants
+from .parameters import (
+    declared_names,
+    like_states,
+    open_conditions,
+    parameter_values,
+    refuse_doubtful_names,
+    refuse_parameters,
+    same_values,
+)
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -33,6 +43,7 @@ class Representation:
 
     ``Wv`` = (w0 Wvv Wvh) and ``A`` = (a0 Ā) are lists of rows, bias first. L is -I/tau; ``tau``
     may also be a list, or ``"inf"``. ``assume`` restricts the parameters, as in ``"a > 0"``.
+    ``parameters`` declares names that would be refused as mistakes, such as ``a`` beside ``A``.
 
     >>> mu = Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]], tau=1)
     >>> print(mu)
@@ -68,8 +79,9 @@ class Representation:
         activation: str = "tanh",
         states: Sequence[str] | None = None,
         assume: Any = (),
+        parameters: Collection[Any] = (),
     ) -> None:
-        reader = Reader()
+        reader = Reader(declared=declared_names(parameters))
         rows, a = reader.matrix(Wv, "Wv"), () if A is None else reader.matrix(A, "A")
         n, r = len(rows), len(a)
         if not n:
@@ -86,13 +98,14 @@ class Representation:
             )
         self.__dict__.update(
             linear=read_linear_part(reader, n, tau, L),
-            w=tuple(zip(*rows, strict=True)),
+            w=transposed(rows),
             a=a,
             activation=activation_name(activation),
             assumptions=open_conditions([*reader.conditions(assume), *reader.domain]),
             symbols=reader.symbols,
         )
         self.__dict__["states"] = _state_names(states, n, self.parameters)
+        refuse_doubtful_names(self, reader, numbered("x", n) if states is None else ())
 
     @classmethod
     def of(
@@ -105,9 +118,15 @@ class Representation:
         states: Sequence[str] | None = None,
         assumptions: Iterable[Condition] = (),
         symbols: Mapping[str, Any] | None = None,
+        formulas: frozenset[Real] | None = None,
     ) -> Self:
-        """From tuples of exact scalars, which are not read or checked again."""
+        """From tuples of exact scalars, which are not read or checked again.
+
+        ``formulas``, if the caller knows them, spares a look at each entry of a sparse model.
+        """
         mu = object.__new__(cls)
+        if formulas is not None:
+            mu.__dict__["formulas"] = formulas
         mu.__dict__.update(linear=linear, w=w, a=a, activation=activation, symbols=symbols or {})
         mu.__dict__["assumptions"] = tuple(dict.fromkeys(assumptions))
         mu.__dict__["states"] = tuple(states or _state_names(None, len(linear), mu.parameters))
@@ -115,7 +134,10 @@ class Representation:
 
     def replace(self, **changes: Any) -> Representation:
         """A copy with other values for some of the arguments of ``of``."""
-        return Representation.of(**{f.name: getattr(self, f.name) for f in fields(self)} | changes)
+        kept = {f.name: getattr(self, f.name) for f in fields(self)}
+        if changes.keys().isdisjoint(("linear", "w", "a")):
+            kept["formulas"] = self.__dict__.get("formulas")
+        return Representation.of(**kept | changes)
 
     @property
     def n(self) -> int:
@@ -137,23 +159,42 @@ class Representation:
     @property
     def rows(self) -> Matrix:
         """The rows of Wv."""
-        return tuple(zip(*self.w, strict=True))
+        return transposed(self.w)
 
     @property
     def arguments(self) -> Matrix:
         """e_1, ..., e_n, a_1, ..., a_r: the affine function that w_1, ..., w_(n+r) each weigh."""
-        return tuple((ZERO, *row) for row in diagonal([ONE] * self.n)) + self.a
+        visible = paced(range(1, self.n + 1), cost=self.n)
+        return tuple(sparse_row(self.n + 1, [(i, ONE)]) for i in visible) + self.a
 
     @cached_property
+    def formulas(self) -> frozenset[Real]:
+        """The entries that are not written as rationals."""
+        found: set[Real] = set()
+        for rows in batches(chain(self.linear, self.w, self.a), cost=self.n):
+            if Real in set(map(type, chain.from_iterable(rows))):
+                found.update(x for row in rows for x in row if isinstance(x, Real))
+        return frozenset(found)
+
+    @property
     def is_rational(self) -> bool:
-        return Real not in set(map(type, self._entries()))
+        return not self.formulas
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
-        values = [c.value for c in self.assumptions]
-        if not self.is_rational:
-            values += {x for x in self._entries() if isinstance(x, Real)}
+        values = [*self.formulas, *(c.value for c in self.assumptions)]
         return tuple(sorted(frozenset().union(*map(parameters, values))))
+
+    def doubts(self, names: Collection[str]) -> dict[str, str]:
+        """Those of these parameters that are more likely mistakes, each with the cause and fix."""
+        found = doubts(names, {*self.states, *self.parameters}.difference(names))
+        for name in set(filter(is_word, names)).difference(*map(parameters, self.formulas)):
+            found.setdefault(name, f"{name} stands only in an assumption; remove or correct it")
+        return found | self.taken_for_states(names)
+
+    def taken_for_states(self, names: Collection[str]) -> dict[str, str]:
+        """Those of these parameters that may be meant as states, each with the cause and fix."""
+        return like_states(names, self.states)
 
     @property
     def taus(self) -> tuple[Scalar | None, ...] | None:
@@ -185,52 +226,71 @@ class Representation:
         if self.activation == "tanh":
             return self
         n, units = self.n, list(zip(self.w[1:], self.arguments, strict=True))
-        units = units[n:] + [unit for unit in units[:n] if any(unit[0])]
-        bias = tuple(row[0] + total(row[1:]) * HALF for row in self.rows)
+        units = units[n:] + [unit for unit in paced(units[:n], cost=n) if any(unit[0])]
+        bias = tuple(
+            row[0] + total(filter(None, row[1:])) * HALF
+            for row in paced(self.rows, 4 * len(self.w))
+        )
         return self.replace(
-            w=(bias, *[(ZERO,) * n] * n, *(tuple(x * HALF for x in w) for w, _ in units)),
-            a=tuple(tuple(x * HALF for x in a) for _, a in units),
+            w=(bias, *[(ZERO,) * n] * n, *(_halved(w) for w, _ in paced(units, cost=4 * n))),
+            a=tuple(_halved(a) for _, a in paced(units, cost=4 * n)),
             activation="tanh",
         )
 
-    def aligned_with(self, other: Representation) -> Representation:
-        """This model with its states in the other's order, if both have the same set of names."""
-        if self.states == other.states or set(self.states) != set(other.states):
+    def reordered(self, states: Sequence[str]) -> Representation:
+        """The same A-NDS with its own states in this order."""
+        if tuple(states) == self.states:
             return self
-        order = [self.states.index(name) for name in other.states]
-        columns = (self.w[0], *(self.w[1 + j] for j in order), *self.outgoing)
+        place = {name: j for j, name in enumerate(self.states)}
+        order = [place[name] for name in states]
+        pick, pick_affine = itemgetter(*order), itemgetter(0, *(1 + j for j in order))
+        columns = (*pick_affine(self.w), *self.outgoing)
         return self.replace(
-            linear=tuple(tuple(self.linear[i][j] for j in order) for i in order),
-            w=tuple(tuple(w[i] for i in order) for w in columns),
-            a=tuple((a[0], *(a[1 + j] for j in order)) for a in self.a),
-            states=other.states,
+            linear=tuple(map(pick, paced(pick(self.linear), cost=self.n))),
+            w=tuple(map(pick, paced(columns, cost=self.n))),
+            a=tuple(map(pick_affine, paced(self.a, cost=self.n))),
+            states=states,
+            formulas=self.__dict__.get("formulas"),
         )
 
     def subs(self, values: Mapping[Any, Any]) -> Representation:
         """Fix parameters, all at once. Values that break an assumption are refused."""
-        reader = Reader(symbols=dict(self.symbols))
+        reader = Reader(symbols=dict(self.symbols), declared=self.parameters)
         given = parameter_values(reader, values, self.parameters)
         for condition in self.assumptions:
             value = substitute(condition.value, given, reader.domain)
             fault = f"these values break the condition {condition}; choose others"
             require(value, condition.relation, fault, reader.domain)
-        done = {x: substitute(x, given) for x in set(self._entries()) if isinstance(x, Real)}
+        done = {x: substitute(x, given) for x in paced(self.formulas, cost=100)}
+
+        def at_values(row: Vector) -> Vector:
+            if Real not in set(map(type, row)):
+                return row
+            return tuple([done[x] if isinstance(x, Real) else x for x in row])
+
         linear, w, a = (
-            tuple(tuple(done[x] if isinstance(x, Real) else x for x in row) for row in matrix)
+            tuple(map(at_values, paced(matrix, cost=self.n)))
             for matrix in (self.linear, self.w, self.a)
         )
         mu = self.replace(
-            linear=linear, w=w, a=a, assumptions=reader.domain, symbols=reader.symbols
+            linear=linear,
+            w=w,
+            a=a,
+            assumptions=reader.domain,
+            symbols=reader.symbols,
+            formulas=frozenset(x for x in done.values() if isinstance(x, Real)),
         )
         _state_names(mu.states, mu.n, mu.parameters)
+        refuse_doubtful_names(mu, reader)
         return mu
 
     def assuming(self, assume: Any) -> Representation:
         """This model with further conditions on its parameters, such as ``"a > 0"``."""
-        reader = Reader()
+        reader = Reader(declared=self.parameters)
         added = open_conditions([*reader.conditions(assume), *reader.domain])
         mu = self.replace(assumptions=self.assumptions + added)
         _state_names(mu.states, mu.n, mu.parameters)
+        refuse_doubtful_names(mu, reader)
         return mu
 
     def require_numbers(self, purpose: str) -> None:
@@ -249,7 +309,8 @@ class Representation:
         """X_i(x), counted from 0, as a constant and the pairs (c, u) of a sum Σ c·tanh(u)."""
         affine = (ONE, *x)
         weights = [w[i] for w in self.w]
-        arguments = [*x, *(sum(map(mul, a, affine)) for a in self.a)]
+        hidden = paced(zip(self.a, weights[1 + self.n :], strict=True), cost=4 * self.n)
+        arguments = [*x, *(sum(map(mul, a, affine)) if c else ZERO for a, c in hidden)]
         constant = dot(self.linear[i], x) + weights[0]
         terms = [(c, u) for c, u in zip(weights[1:], arguments, strict=True) if c]
         if self.activation == "tanh":
@@ -346,10 +407,10 @@ class Representation:
         return same_values(self._entries(), other._entries())
 
     def __hash__(self) -> int:
-        return self._fingerprint
+        return self._field_digits
 
     @cached_property
-    def _fingerprint(self) -> int:
+    def _field_digits(self) -> int:
         """Leading digits of Σ_i X_i(c, ..., c), which all representations of an A-NDS share."""
         for bits in rising(MAX_HOPEFUL_BITS, 128):
             with precision(bits):
@@ -361,9 +422,21 @@ class Representation:
         return 0
 
 
+def transposed(rows: Matrix) -> Matrix:
+    return tuple(paced(zip(*rows, strict=True), cost=len(rows)))
+
+
+def _halved(row: Vector) -> Vector:
+    return tuple([x * HALF if x else x for x in row])
+
+
+def numbered(letter: str, count: int) -> tuple[str, ...]:
+    return tuple(f"{letter}{i}" for i in range(1, count + 1))
+
+
 def _state_names(states: Any, n: int, taken: Sequence[str]) -> tuple[str, ...]:
     if states is None:
-        choices = (tuple(f"{'x' * k}{i}" for i in range(1, n + 1)) for k in count(1))
+        choices = (numbered("x" * k, n) for k in count(1))
         return next(names for names in choices if set(names).isdisjoint(taken))
     if not isinstance(states, list | tuple):
         raise BadInput(f"states must be a list of {n} names")

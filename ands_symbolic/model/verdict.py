@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -24,6 +25,7 @@ _MATHEMATICS = re.compile(
     r"|\b[A-Za-zθ](?=[_^])(?:_[a-z0-9]+)?(?:\^[a-z0-9]+)?(?![\w^]))"
 )
 _WIDTH = 100
+_MOST_NAMES = 100
 
 
 def latex_text(sentence: str) -> str:
@@ -71,6 +73,11 @@ class Verdict:
     def __bool__(self) -> bool:
         raise TypeError('a verdict may be unknown; compare its .status with "proved"')
 
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The names that the question was read to have. A mistyped name shows here."""
+        return ()
+
     def details(self) -> Json:
         """What a subclass adds to ``to_json``."""
         return {}
@@ -99,13 +106,15 @@ class Verdict:
             "verdict": self.status,
             "reason": self.reason,
             **self.details(),
+            **({"parameters": list(self.parameters)} if self.parameters else {}),
             "assumptions": list(map(str, self.assumptions)),
             "rests_on": list(self.rests_on),
         }
 
     def footnotes(self) -> list[str]:
         notes = {"Assuming": list(map(str, self.assumptions)), "Rests on": list(self.rests_on)}
-        return [f"{title}: {'; '.join(shortened(xs))}." for title, xs in notes.items() if xs]
+        lines = [f"{title}: {'; '.join(shortened(xs))}." for title, xs in notes.items() if xs]
+        return parameters_line(self.parameters) + lines
 
     def __repr__(self) -> str:
         return "\n".join([f"{self.status}: {self.reason}", *self.lines(), *self.footnotes()])
@@ -115,6 +124,11 @@ class Verdict:
         notes = [row for note in self.footnotes() for row in latex_rows(note)]
         rows = [rf"\textbf{{{self.status}: }}{first}", *rest, *self.formulas(), *notes]
         return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"
+
+
+def parameters_line(names: Sequence[str]) -> list[str]:
+    """The line of an answer that names its parameters, if it has any."""
+    return [f"Parameters: {', '.join(shortened(list(names), _MOST_NAMES))}."] if names else []
 
 
 def shortened(lines: list[str], most: int = 12, count: int | None = None) -> list[str]:

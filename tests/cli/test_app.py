@@ -130,11 +130,11 @@ def test_a_message_that_cannot_be_printed_keeps_the_status(monkeypatch, capsys):
     assert not capsys.readouterr().out
 
 
-def test_a_doubtful_name_gets_a_note(tmp_path):
-    (path := tmp_path / "m.ands").write_text("x' = -ax")
+def test_an_unused_constant_gets_a_note(tmp_path):
+    (path := tmp_path / "m.ands").write_text("dt = 0.01\nx' = -x")
     shown = ands("show", path, "--json")
-    assert shown.json["parameters"] == ["ax"]
-    assert shown.err.startswith(f"note: {path}: ax is read as a parameter; for a product")
+    assert (shown.status, shown.json["parameters"]) == (0, [])
+    assert shown.err == f"note: {path}: dt is defined, but nothing uses it\n"
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,7 @@ from gmpy2 import mpq
 from ands_symbolic import BadInput, Representation, loads, to_numpy
 from ands_symbolic.exact.reading import Reader
 from ands_symbolic.exact.syntax import FUNCTIONS
-from ands_symbolic.formats.equations import read_system
-from ands_symbolic.formats.equations_slips import DoubtfulName
-from ands_symbolic.formats.equations_terms import Terms
-from ands_symbolic.formats.equations_writer import to_equations
-from ands_symbolic.formats.matrices import to_json
+from ands_symbolic.formats.equations import read_system, to_equations
 
 SAME = Representation([["1/4", 0, "3/2"]], [[-1, 2]], tau=2)
 
@@ -43,6 +39,9 @@ SAME = Representation([["1/4", 0, "3/2"]], [[-1, 2]], tau=2)
         "2x' = -x + 3*(1) tanh (2x - 1) + 1/ (2) + tanh (0)",
         "a = b = c = 2, w = 3\nc x' = -x + w tanh(a x - 1) + 1/b",
         "τ₁ẋ = −x + w₁₂tanh(g₁x − 1) + 1/2\nτ₁ = g₁ = 2, w₁₂ = 3",
+        "2 𝑑𝑥/𝑑𝑡 = −𝑥 + 3 tanh\u2061(2𝑥 − 1) + 1/2",
+        "2x˙ = -x + 3 \\\n tanh(2x - 1) + 5×10⁻¹",
+        "h(s) = tanh(s)\ng(s) = h(s - 1)\n2x' = -x + 3 g(2x) + 1/2",
         "2𝑥' = -𝑥 + 3 tanh(2𝑥 - 1) + 1/2\u200b",
     ],
 )
@@ -110,21 +109,6 @@ def test_divisions_and_assume_lines_become_assumptions():
     assert set(map(str, mu.assumptions)) == {"w > 0", "w <= 2", "v != 1", "tau != 0", "a != 0"}
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "x' = -x + 0.1*tanh(2*x - 1.5e-3) - 1/3*tanh(y) + 2\ny' = tanh(2*x-1.5e-3) + x - x",
-        "u = 2*x + 1\nv = 2*x + 1\nw = 1\nx' = tanh(v) - 3*tanh(u) + tanh(2*x + 1) + 2*w + tanh(w)",
-        "h = sigmoid(x + 1)\nk = x\nx' = 2*h + sigmoid(k) + sigmoid(x) + sigmoid(1*x) + 1/2/3",
-        "e = 3\nx' = 2e-1 + 2*e-1 + 010*x + 1.50*tanh(+x) + tanh(x + 0)",
-    ],
-)
-def test_plain_sums_read_as_their_trees_do(text, monkeypatch):
-    quick = to_json(loads(text))
-    monkeypatch.setattr(Terms, "_plain", lambda *_: None)
-    assert to_json(loads(text)) == quick
-
-
 DOUBLINGS = "".join(f"a{k + 1} = a{k}*a{k}\n" for k in range(60))
 
 
@@ -139,7 +123,6 @@ DOUBLINGS = "".join(f"a{k + 1} = a{k}*a{k}\n" for k in range(60))
         ("x' = 1\n  + thanh(x)", "line 2, column 5: unknown function thanh; did you mean tanh"),
         ("x' = 1/x", "a divisor that depends"),
         ("x' = exp(x)", "exp of a state"),
-        ("x' = 1/(2 + exp(-x))", "exp of a state"),
         ("x' = 1/(tanh(2) - 2*tanh(1)/(1 + tanh(1)^2))", "division by zero"),
         ("0*x' = 1", "division by zero"),
         ("x' = sqrt(-1)", "not real"),
@@ -170,14 +153,14 @@ DOUBLINGS = "".join(f"a{k + 1} = a{k}*a{k}\n" for k in range(60))
         ("x' = 1\nassume x > 0", "line 2: x varies with the state"),
         ("a = 1\nassume a < 0\nx' = a", "line 2: the condition"),
         ("x' = -x + 3   (2)", "column 15: (2) looks like the number of the equation"),
-        ("x' = -x + tanh(x), (3.1a)", "(3.1a) looks like the number"),
+        ("x' = -x + tanh(x), (3.1a)", "remove any number of the equation"),
         ("x' = -x + 3  (2)\n  + tanh(x)", "line 1, column 14: (2) looks like the number"),
         ("E' = tanh(16E-12I)\nI' = E", "column 11: 16E-12 is ambiguous beside the state E"),
         ("w = 2E1\nE1' = w", "write 2*E1 or 2*10^1"),
         ("g(u) = tanh(λu)\nx' = g(x)", "for a product, write λ*u"),
         ("τ_1 = 2\ntau1*x' = -x", "tau1 has no value, but τ_1 has"),
         ("x' = σ(x)", "add a line such as σ(u) = 1/(1 + exp(-u))"),
-        ("e = 2\nx' = 1/(1 + e^-x)", "a power that depends"),
+        ("e = 2\nx' = e^-x", "a power that depends"),
         ("\\dot{x} &= -x", "column 1: \\dot is LaTeX"),
         ("x' = 1\nx'(0) = 2", "--from"),
         ("x' = ⒈x", "cannot be a name"),
@@ -192,23 +175,7 @@ def test_bad_equations(text, message):
         loads(text)
 
 
-@pytest.mark.parametrize(
-    ("text", "fix"),
-    [
-        ("x' = -ax + tanh(x)", "write a*x"),
-        ("x1' = -x1 + tanh(w11x1)", "write w11*x1"),
-        ("x1' = -x1 + tanh(x2)", "add its equation x2' = "),
-        ("x' = -x + e^2", "write exp(...)"),
-    ],
-)
-def test_a_parameter_that_may_be_a_slip_gets_a_warning(text, fix):
-    with pytest.warns(DoubtfulName, match=re.escape(fix)):
-        mu = loads(text)
-    with warnings.catch_warnings(action="error"):
-        assert loads(to_equations(mu)) == mu
-
-
-def test_usual_names_get_no_warning():
+def test_usual_names_are_read_without_a_word():
     with warnings.catch_warnings(action="error"):
         loads("τE*E' = -E + wE*tanh(E + θ_E) + mu + I_1\nu' = -u + tau")
 
@@ -218,11 +185,12 @@ def test_usual_names_get_no_warning():
     [
         Representation([["1.5e-30", "-3e-40"]], states=["e"]),
         Representation([[0, 0, "u_1", 1]], [[1, 2], [1, 2]]),
-        Representation([[0, "tau"]], states=["τ"]),
+        Representation([[0, "tau"]], states=["τ"], parameters=["tau"]),
     ],
 )
-def test_what_is_written_is_never_taken_for_a_slip(mu):
-    assert loads(to_equations(mu)) == mu
+def test_what_is_written_is_never_taken_for_a_mistake(mu):
+    with warnings.catch_warnings(action="error"):
+        assert loads(to_equations(mu)) == mu
 
 
 def test_a_long_chain_of_definitions():
@@ -242,6 +210,18 @@ def test_a_system_of_any_smooth_field():
 def test_a_system_is_solved_for_its_derivatives():
     [side] = read_system("g(s) = s^2 + 1\nw = 3\n2x' - x = w*g(x + 1)").inlined()
     assert Reader(names={"x": mpq(5)}).evaluate(side) == mpq(3 * 37 + 5, 2)
+
+
+@pytest.mark.parametrize(
+    "side",
+    ["-(x - (1 - x))*2/x/(3x)", "(-x)^2 - x^-2 + (x^2)^3 + 1e-30^2", "-(-x) - -2 + 1/(1/3)^x*pi"],
+)
+def test_a_system_prints_as_it_was_read(side):
+    system = read_system(f"-x'/2 - 1 = {side}")
+    values = [
+        Reader(names={"x": mpq(5)}).evaluate(*s.sides) for s in (system, read_system(str(system)))
+    ]
+    assert values[0] == values[1]
 
 
 def test_writing_out_has_a_limit():

@@ -16,7 +16,7 @@ from support_formats import EXAMPLES
 from ands_symbolic import BadInput, Pair, Representation, load, loads, save
 from ands_symbolic.formats import disk
 from ands_symbolic.formats.arrays import from_npz, to_npz
-from ands_symbolic.formats.equations_writer import to_equations
+from ands_symbolic.formats.equations import to_equations
 from ands_symbolic.formats.jsontext import json_text
 from ands_symbolic.formats.matrices import from_json, to_json
 
@@ -37,6 +37,11 @@ formulas = st.sampled_from(
         "t",
         "u1",
         "x_1",
+        "X*A",
+        "e^2",
+        "gain/gain",
+        "tanhx1",
+        "x1dot",
         "sqrt(2)",
         "tanh(1)",
         "log(c)",
@@ -65,6 +70,7 @@ def models(draw):
         activation=draw(st.sampled_from(["tanh", "logistic"])),
         states=draw(st.sampled_from([None, ["x2", "x1", "x3"][:n], ["θ", "d", "assume"][:n]])),
         assume=draw(st.sampled_from([(), "a > 0", "a <= k, k != 1"])),
+        parameters=["x_1", "X", "a", "A", "e", "gain", "tanhx1"],
     )
 
 

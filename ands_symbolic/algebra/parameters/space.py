@@ -167,4 +167,4 @@ def _lies_in(values: Mapping[str, Scalar], case: Case) -> bool:
 
 
 def names_in(rows: Iterable[Iterable[Scalar]]) -> frozenset[str]:
-    return frozenset().union(*(parameters(x) for row in rows for x in row))
+    return frozenset().union(*(parameters(x) for row in rows for x in filter(None, row)))

@@ -129,7 +129,7 @@ def _flip_without_bias(mu: Representation) -> Witness | None:
 def _visible_swap(mu: Representation) -> Witness | None:
     first, second, *rest = mu.states
     return differing(
-        {"model": mu, "swapped": mu.replace(states=(second, first, *rest)).aligned_with(mu)},
+        {"model": mu, "swapped": mu.replace(states=(second, first, *rest)).reordered(mu.states)},
         "Swapping x1 and x2 changes the coordinates: the flows are conjugate, not equal.",
     )
 

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass, field
 
-from ..exact.syntax import Node, parse
-from ..runtime.errors import BadInput
+from ...exact.syntax import PAD, Node, checked_name, parse
+from ...runtime.budget import spend
+from ...runtime.errors import BadInput
 
 KEYWORD = re.compile(r"(assume|parameters?)\s+(?![\s='′’])")
 
-_OPERATORS = tuple("+-*/^−–×·⋅")
-_UNSEEN = re.compile("[\u200b\u2060\ufeff]")
+_OPERATORS = tuple("+-*/^−–‐‑＋×·⋅∙∗÷")
+_UNSEEN = re.compile("[\u200b\u2060-\u2063\ufeff]")
+_STYLED = re.compile("[\U0001d400-\U0001d7cb\u210e]")
+"""The italic and bold letters that a word processor's equations are pasted in."""
 _SUBSCRIPT = re.compile(r"(?<=[^\W_])_\{(\w+(?:,\w+)*)\}")
 _LINE_END = re.compile("\r\n|[\r\u2028\u2029\x85]")
 # A comma separates statements only before another "=": in "w = 4,5" it is a fault to report.
@@ -37,25 +41,29 @@ class Statement:
         start, line, column = self.starts[bisect_right(self.starts, offset, key=lambda s: s[0]) - 1]
         return line, column + offset - start
 
-    def pieces(self) -> Iterator[tuple[str, int]]:
-        """The text of each of its lines, and the offset at which that ends."""
-        ends = [start - 1 for start, _, _ in self.starts[1:]] + [len(self.text)]
-        for (start, _, _), end in zip(self.starts, ends, strict=True):
-            yield self.text[start:end], end
-
     def error(self, message: str, offset: int = 0) -> BadInput:
         line, column = self.place(offset)
         return Node("", line=line, column=column).error(message)
 
-    def tree(self, text: str, offset: int, functions: Collection[str]) -> Node:
+    def name(self, written: str) -> str:
+        """A name that this statement introduces."""
+        try:
+            return checked_name(written)
+        except BadInput as error:
+            raise self.error(str(error)) from None
+
+    def tree(
+        self, text: str, offset: int, functions: Collection[str], known: Container[str]
+    ) -> Node:
         """The tree of ``text``, which stands at this offset."""
         if len(self.starts) == 1:
-            return parse(text, functions=functions, line=self.line, column=self.place(offset)[1])
+            line, column = self.place(offset)
+            return parse(text, functions=functions, known=known, line=line, column=column)
         try:
-            return self._placed(parse(text, functions=functions, column=offset + 1))
+            return self._placed(parse(text, functions=functions, known=known, column=offset + 1))
         except BadInput as error:
-            column, _, message = str(error).removeprefix("column ").partition(": ")
-            raise self.error(message, int(column) - 1) from None
+            written, _, message = str(error).removeprefix("column ").partition(": ")
+            raise self.error(message, int(written) - 1) from None
 
     def _placed(self, node: Node) -> Node:
         args = tuple(map(self._placed, node.args))
@@ -68,7 +76,7 @@ def statements(text: str) -> Iterator[Statement]:
     A line without ``=`` continues the one before if an operator or an open bracket joins them.
 
     >>> [s.text for s in statements("a = 1, b = 2;  # both\\nx' = a\\n  - b*x.")]
-    ['a = 1', 'b = 2', "x' = a - b*x"]
+    ['a = 1', 'b = 2', "x' = a\\n- b*x"]
     """
     pieces: list[tuple[str, int, int]] = []
     depth = 0
@@ -85,11 +93,13 @@ def statements(text: str) -> Iterator[Statement]:
 
 def _pieces(text: str) -> Iterator[tuple[str, int, int]]:
     if "\r" in text or not text.isascii():
-        text = _UNSEEN.sub(" ", _LINE_END.sub("\n", text))
+        text = _UNSEEN.sub(PAD, _LINE_END.sub("\n", text))
+        text = _STYLED.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
     for number, line in enumerate(text.split("\n"), 1):
+        spend()
         code = line.partition("#")[0]
         if "_{" in code:  # w_{1,2} is w_1_2, and every column stays where it was
-            code = _SUBSCRIPT.sub(lambda match: f"_{match[1].replace(',', '_')}  ", code)
+            code = _SUBSCRIPT.sub(lambda match: f"_{match[1].replace(',', '_')}{PAD * 2}", code)
         if KEYWORD.match(code.lstrip()):
             parts = code.split(";")
         else:
@@ -112,8 +122,9 @@ def _joined(pieces: list[tuple[str, int, int]]) -> Statement:
     for words, line, column in pieces:
         starts.append((offset, line, column))
         offset += len(words) + 1
-    before = [words[:-1] + " " if words.endswith("\\") else words for words, _, _ in pieces[:-1]]
+    # A line end stays, unless a backslash escapes it: no product runs across one.
+    before = [x[:-1] + PAD * 2 if x.endswith("\\") else x + "\n" for x, _, _ in pieces[:-1]]
     last = pieces[-1][0]
     if last.endswith((",", ".")) and not last.endswith(".."):
         last = last[:-1]
-    return Statement(" ".join([*before, last]).rstrip(), starts)
+    return Statement("".join([*before, last]).rstrip(), starts)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from itertools import count
 
-from ..exact.reading import Vector
-from ..exact.writing import combination
-from ..model.display import affine
-from ..model.representation import Representation
-from .equations_slips import doubts, spelling, suspects, without_exponents
+from ...exact.pacing import paced
+from ...exact.reading import Vector
+from ...exact.real import parameters
+from ...exact.writing import combination
+from ...model.display import affine
+from ...model.representation import Representation
+from .biases import glued_or_indexed, other_state_terms
+from .names import TIME, doubtful, misspelt, without_exponents
 
 _MOST_REPEATED_TERMS = 500
 
@@ -23,33 +26,50 @@ def to_equations(mu: Representation) -> str:
     x1' = -x1 + w*tanh(u1) + tanh(u2)
     <BLANKLINE>
     """
+    lines = equation_lines(mu)
+    defined = [line.partition(" ")[0] for line in lines[: -mu.n]]
+    declared = [f"parameter {name}" for name in _doubtful(mu, defined)]
+    assumed = (without_exponents(f"assume {c}", mu.states) for c in mu.assumptions)
+    return "\n".join([*declared, *dict.fromkeys(assumed), *lines, ""])
+
+
+def equation_lines(mu: Representation) -> list[str]:
+    """The definitions and equations. Files of release 0.1 are recognised by these very lines."""
     g, states = mu.g.function, mu.states
-    arguments = [_argument(a, states) for a in mu.a]
+    arguments = [_argument(a, states) for a in paced(mu.a, cost=10 * mu.n)]
     names = _free_names(mu) if _needs_names(mu, arguments) else []
-    lines = [f"parameter {name}" for name in _doubtful(mu, names)]
-    lines += dict.fromkeys(f"assume {c}" for c in mu.assumptions)
+    lines = []
     if names:
         lines += [f"{name} = {u}" for name, u in zip(names, arguments, strict=True)]
         arguments = names
     units = [f"{g}({u})" for u in (*states, *arguments)]
     sides = [
         combination([*zip(leak, states, strict=True), *zip(w, units, strict=True), (bias, "")])
-        for leak, (bias, *w) in zip(mu.linear, mu.rows, strict=True)
+        for leak, (bias, *w) in paced(zip(mu.linear, mu.rows, strict=True), cost=10 * len(mu.w))
     ]
     silent = [unit for unit, w in zip(units[mu.n :], mu.outgoing, strict=True) if not any(w)]
     if mu.activation != "tanh" and not mu.r and not any(map(any, mu.w[1:])):
         silent = units[:1]  # only a term can say which activation this is
     sides[-1] += "".join(f" + 0*{unit}" for unit in silent)
     lines += [f"{name}' = {side}" for name, side in zip(states, sides, strict=True)]
-    return without_exponents("\n".join(lines) + "\n", states)
+    return without_exponents("\n".join(lines), states).split("\n")
 
 
 def _doubtful(mu: Representation, defined: list[str]) -> list[str]:
-    """The parameters that reading would refuse or remark on, unless they are declared."""
-    if not mu.parameters:
+    """The parameters that reading would refuse, unless they are declared."""
+    names = mu.parameters
+    if not names:
         return []
-    refused, remarked = doubts(mu.states, defined), suspects(mu)
-    return [name for name in mu.parameters if spelling(name) in refused or name in remarked]
+    given, used = {*mu.states, *defined}, frozenset().union(*map(parameters, mu.formulas))
+    found = {
+        TIME,
+        "e",
+        *misspelt(names, mu.states, defined),
+        *doubtful(names, mu.states, given, used),
+        *glued_or_indexed(mu, names),
+        *other_state_terms(mu, names, {*given, *names}),
+    }
+    return [name for name in names if name in found]
 
 
 def _argument(a: Vector, states: tuple[str, ...]) -> str:
