@@ -36,7 +36,7 @@ class Answer(Verdict):
         if self.values is not None:
             data["values"] = self._written_values()
         if self.values is not None or self.holds_when is not None:
-            data["holds_when"] = self.holds_when and self.holds_when.to_json()
+            data["holds_when"] = None if self.holds_when is None else self.holds_when.to_json()
         return data | ({"unfinished": self.unfinished} if self.unfinished else {})
 
     def certificate(self) -> Json:

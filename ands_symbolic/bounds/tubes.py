@@ -19,7 +19,7 @@ import numpy as np
 
 from ..exact.decide import sign
 from ..exact.real import Scalar
-from ..runtime.budget import spend
+from ..runtime.budget import spend, spending
 from ..runtime.errors import TooLarge, Undecided
 from ..runtime.workers import Workers
 from .arrays import Balls, Floats, arithmetic
@@ -161,7 +161,7 @@ def _cells_met(cover: _Cover, width: float) -> Floats:
         raise TooCoarse("the trajectories spread too far")
     # Axis by axis, keeping the cells that are still in reach, and whose ball each belongs to.
     owners, left, cells = np.arange(len(radii)), np.square(radii), np.empty((len(radii), 0))
-    for centre in centres.T:
+    for centre in spending(centres.T):
         side = math.ceil(radii.max()) + 1
         if len(owners) * (2 * side + 1) > 20 * MAX_BALLS:
             raise TooCoarse("the balls grow too fast")

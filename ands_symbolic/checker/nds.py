@@ -32,6 +32,7 @@ from ..formats.matrices import from_json
 from ..model.leak import diagonal
 from ..model.pair import Pair
 from ..model.verdict import Json
+from ..runtime.budget import spending
 from .claim import Claim, Rejected, confirm, field
 from .models import described
 from .nds_domain import candidate, needed_everywhere
@@ -103,7 +104,7 @@ def _check_deviations(pair: Pair, basis: Sequence[Sequence[Scalar]]) -> bool:
     velocity, G = _velocities(pair, hidden)
     confirm(all(map(vanishes, G)), "these deviations change the visible velocity")
     normals = null_space(basis, pair.r)
-    for c in normals:
+    for c in spending(normals):
         f = dot(c, pair.h)
         along = dot([derivative(f, x) for x in pair.states], velocity[: pair.n])
         confirm(vanishes(dot(c, velocity[pair.n :]) - along), "the deviation leaves its space")
@@ -144,7 +145,7 @@ def check_ideal(pair: Pair, ideal: Json) -> None:
     generators = [_generator(terms, ring) for terms in field(ideal, "generators", list)]
     members = [cleared(parts(x)[0])[0] for x in G]
     graph = [substitute(v.real(), dict(zip(names, pair.h, strict=True))) for v in variables]
-    for p in generators:
+    for p in spending(generators):
         value = total(
             math.prod((x ** int(e) for x, e in zip(graph, es, strict=True)), start=mpq(int(c)))
             for es, c in p.terms()
@@ -153,7 +154,7 @@ def check_ideal(pair: Pair, ideal: Json) -> None:
         steps = (p.derivative(j) * top * (divisor / by) for j, (top, by) in enumerate(fractions))
         members.append(sum(steps, ring.constant(0)))
     basis = fmpz_mpoly_vec(generators, ring)
-    closed = all(p.reduction_primitive_part(basis).is_zero() for p in members)
+    closed = all(p.reduction_primitive_part(basis).is_zero() for p in spending(members))
     confirm(closed, "G, or the derivative of a generator, is not shown to lie in the ideal")
 
 

@@ -107,7 +107,7 @@ def _goal(screen: Screen, detail: int) -> list[_Part]:
 
 def _step(screen: Screen, detail: int) -> list[_Part]:
     checked, entry = screen.checked, screen.entry
-    if screen.step:
+    if screen.step is not None:
         step = screen.step.step
         head = f"{screen.number(screen.step)} of {len(checked.proof)}. {step.why}"
         claim = _Part(" ", opening(screen.step) + step.claim.text(), "italic")

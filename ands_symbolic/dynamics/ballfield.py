@@ -12,6 +12,7 @@ from ..exact.balls import enclose, precision, rising
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.real import ZERO, Scalar
 from ..model.representation import Representation
+from ..runtime.budget import spending
 from ..runtime.errors import TooLarge
 from .krawczyk import Balls, column, finite, magnitude
 
@@ -67,7 +68,9 @@ class BallField:
         bits = 1 << (bits - 1).bit_length()
         if bits not in self._known:
             with precision(bits):
-                balls = (arb_mat([[enclose(x) for x in row] for row in m]) for m in self.exact)
+                balls = (
+                    arb_mat([[enclose(x) for x in row] for row in spending(m)]) for m in self.exact
+                )
                 self._known[bits] = Weights(*balls)
         return self._known[bits]
 

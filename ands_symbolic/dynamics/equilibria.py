@@ -124,19 +124,19 @@ def equilibria(
     bounds = None if box is None else points.box(box, mu.n)
     digits = checked_digits(digits)
     try:
+        with budget.overtime().enforced():
+            everywhere = enclosures(cover(mu, bounds))
+    except Undecided:
+        everywhere = (UNBOUNDED,) * mu.n
+    try:
         with budget.enforced():
             return apart_if_large(mu.n, partial(_counted, mu, bounds), digits)
     except Undecided as error:
-        reason = str(error)
-    try:
-        with budget.overtime().enforced():
-            left = enclosures(cover(mu, bounds))
-    except Undecided:
-        left = (UNBOUNDED,) * mu.n
-    return Equilibria(status="unknown", reason=reason, remaining=(left,))
+        return Equilibria(status="unknown", reason=str(error), remaining=(everywhere,))
 
 
 def _counted(mu: Representation, bounds: points.Box | None, digits: int) -> Equilibria:
+    spend()
     # Units that cancel would each bring an error of their own into the search.
     return _Census(eliminate(mu).model, bounds, digits).take()
 

@@ -70,7 +70,7 @@ class Subspace:
 
 
 def cover(mu: Representation, bounds: Box | None) -> Balls:
-    """A rough box around all equilibria, or those in ``bounds``, for when no search was possible.
+    """A rough box around all equilibria, or those in ``bounds``, in case no search is possible.
 
     It takes weights of any size. Either activation stays within 1 of 0.
     """

@@ -16,7 +16,7 @@ from ..exact.reading import Vector
 from ..exact.writing import text
 from ..model.representation import Representation
 from ..model.verdict import Json
-from ..runtime.budget import current, spend
+from ..runtime.budget import current, spend, spending
 from .jets import MAX_TERMS, Arithmetic, Balls, Jets, Residues, Span, height, unit_inputs
 
 MAX_ORDER = 4000
@@ -89,7 +89,8 @@ def completion(
     They are trajectories, unless only values of the field were observed.
     """
     moves = any(seen.moves for seen in observations)
-    more = [Observation(x, moves) for x in islice(_simple_points(mu.n), 3 * target + 20)]
+    simple = islice(_simple_points(mu.n), 3 * target + 20)
+    more = [Observation(x, moves) for x in spending(simple)]
     everything = [*observations, *more]
     for arithmetic, order in _attempts(mu, [seen.point for seen in everything], target):
         with _working_in(arithmetic):

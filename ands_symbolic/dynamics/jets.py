@@ -21,6 +21,7 @@ from ..exact.linear import Rows
 from ..exact.reading import Vector
 from ..exact.real import ONE, Atom, Polynomial, Real, Scalar, atoms, dot
 from ..model.representation import Representation
+from ..runtime.budget import spend, spending
 
 Array: TypeAlias = NDArray[Any]
 
@@ -47,7 +48,7 @@ class Balls:
         return ball.tanh(), sech * sech
 
     def linear_map(self, rows: Rows) -> Callable[[Array], Array]:
-        matrix = arb_mat([[enclose(x) if x else 0 for x in row] for row in rows])
+        matrix = arb_mat([[enclose(x) if x else 0 for x in row] for row in spending(rows)])
         return lambda v: np.array((matrix * arb_mat(len(v), 1, list(v))).entries(), dtype=object)
 
     def reduced(self, values: Array) -> Array:
@@ -99,7 +100,9 @@ class Residues:
         return y, (1 - y * y) % self.prime
 
     def linear_map(self, rows: Rows) -> Callable[[Array], Array]:
-        matrix = np.array([[self.number(x) if x else 0 for x in row] for row in rows], np.int64)
+        matrix = np.array(
+            [[self.number(x) if x else 0 for x in row] for row in spending(rows)], np.int64
+        )
         return lambda v: matrix @ v % self.prime
 
     def reduced(self, values: Array) -> Array:
@@ -136,6 +139,7 @@ Arithmetic: TypeAlias = Balls | Residues
 
 def unit_inputs(mu: Representation, x: Sequence[Scalar]) -> Vector:
     """(x, h_A(x)): what g is applied to at the state x."""
+    spend()
     return (*x, *(dot(a, (ONE, *x)) for a in mu.a))
 
 
@@ -209,7 +213,7 @@ class Span:
 def height(values: Iterable[Scalar]) -> int:
     """The bits of the longest rational written in these values: a guide to a first precision."""
     longest = 0
-    for x in set(values):
+    for x in spending(set(values)):
         if isinstance(x, Real):
             inner = [*x.num.values(), *x.den.values(), *(atom.arg for atom in atoms(x))]
             longest = max(longest, height(inner))

@@ -27,6 +27,10 @@ class Condition:
     value: Scalar
     relation: Relation
 
+    def __post_init__(self) -> None:
+        if self.relation not in _SIGNS:
+            raise ValueError(f"a condition is one of {', '.join(_SIGNS)}, not {self.relation!r}")
+
     def holds(self) -> bool:
         """Whether it is true, or ``Undecided``."""
         return sign(self.value) in _SIGNS[self.relation]

@@ -8,7 +8,8 @@ from typing import TypeAlias
 from flint import arb_mat, fmpq_mat
 from gmpy2 import mpq
 
-from ..runtime.errors import Undecided
+from ..runtime.budget import spending
+from ..runtime.errors import OutOfTime, Undecided
 from .balls import ball_sign, enclose, precision, to_fmpq
 from .decide import is_zero
 from .real import ONE, ZERO, Real, Scalar, dot, parameters
@@ -25,7 +26,7 @@ def matrix_product(left: Rows, right: Rows) -> list[list[Scalar]]:
     if left and right and is_rational(left) and is_rational(right):
         return _from_flint(_to_flint(left) * _to_flint(right))
     columns = list(zip(*right, strict=True))
-    return [[dot(row, column) for column in columns] for row in left]
+    return [[dot(row, column) for column in columns] for row in spending(left)]
 
 
 def echelon(rows: Rows, is_zero: ZeroTest = is_zero) -> tuple[list[list[Scalar]], list[int]]:
@@ -37,7 +38,7 @@ def echelon(rows: Rows, is_zero: ZeroTest = is_zero) -> tuple[list[list[Scalar]]
         reduced = _from_flint(form)[:count]
         return reduced, [next(j for j, x in enumerate(row) if x) for row in reduced]
     reduced, pivots, waiting = [], [], [list(row) for row in rows]
-    for j in range(len(rows[0])):
+    for j in spending(range(len(rows[0]))):
         k = _pivot([row[j] for row in waiting], is_zero)
         if k is None:
             for row in waiting:
@@ -107,6 +108,8 @@ def _pivot(column: list[Scalar], is_zero: ZeroTest) -> int | None:
         try:
             if not is_zero(column[k]):
                 return k
+        except OutOfTime:
+            raise
         except Undecided as error:
             doubt = error
     if doubt:
@@ -119,14 +122,14 @@ def _has_full_rank(rows: Rows) -> bool:
     if any(parameters(x) for row in rows for x in row):
         return False
     with precision(128 + 16 * min(len(rows), len(rows[0]))):
-        m = arb_mat([[enclose(x) for x in row] for row in rows])
+        m = arb_mat([[enclose(x) for x in row] for row in spending(rows)])
         gram = m * m.transpose() if m.nrows() < m.ncols() else m.transpose() * m
         return ball_sign(gram.det()) is not None
 
 
 def _to_flint(rows: Rows) -> fmpq_mat:
-    return fmpq_mat([[to_fmpq(x) for x in row] for row in rows])
+    return fmpq_mat([[to_fmpq(x) for x in row] for row in spending(rows)])
 
 
 def _from_flint(matrix: fmpq_mat) -> list[list[Scalar]]:
-    return [[mpq(int(x.p), int(x.q)) for x in row] for row in matrix.tolist()]
+    return [[mpq(int(x.p), int(x.q)) for x in row] for row in spending(matrix.tolist())]

@@ -3,6 +3,8 @@
 SymPy guesses signs from a few digits while it builds an expression, so a function of anything but
 a rational is built unevaluated. Where a few digits would mislead it, as in tanh(tanh(201) -
 tanh(200)), the argument is also wrapped in ``UnevaluatedExpr``, which ``doit`` removes.
+
+Those guesses change mpmath's precision for a moment, so they are made in this thread's turn.
 """
 
 from __future__ import annotations
@@ -14,6 +16,7 @@ from typing import Any
 import sympy
 from sympy.printing.latex import greek_letters_set
 
+from ..runtime.turn import exclusive
 from .balls import enclose, precision
 from .real import UNIT, Atom, Polynomial, Real, Scalar
 from .writing import brief, text
@@ -29,6 +32,7 @@ def symbol(name: str, symbols: Symbols = None) -> Any:
     return symbols[name] if symbols and name in symbols else sympy.Symbol(name)
 
 
+@exclusive()
 def to_sympy(x: Scalar, symbols: Symbols = None) -> Any:
     """
     >>> from ands_symbolic.exact.reading import scalar
@@ -41,11 +45,13 @@ def to_sympy(x: Scalar, symbols: Symbols = None) -> Any:
     return top if x.den == UNIT else top / _polynomial(x.den, symbols)
 
 
+@exclusive()
 def to_matrix(rows: Iterable[Iterable[Scalar]], width: int, symbols: Symbols = None) -> Any:
     entries = [to_sympy(x, symbols) for row in rows for x in row]
     return sympy.ImmutableMatrix(len(entries) // width if width else 0, width, entries)
 
 
+@exclusive()
 def to_latex(expression: Any) -> str:
     """SymPy's LaTeX, but with names kept as text: it would print xdot as a dotted x."""
     names = {

@@ -15,6 +15,7 @@ from ..exact.reading import Matrix
 from ..exact.real import Real, Scalar
 from ..exact.writing import brief
 from ..model.pair import as_representation
+from ..runtime.budget import spending
 from ..runtime.errors import BadInput
 from .matrices import Model
 
@@ -75,7 +76,7 @@ def to_numpy(model: Model) -> NumpyField:
 
 def float_matrix(rows: Matrix) -> Floats:
     """Exact entries without parameters, each rounded to a float."""
-    return np.array([list(map(to_float, row)) for row in rows], dtype=float)
+    return np.array([list(map(to_float, row)) for row in spending(rows)], dtype=float)
 
 
 def to_float(x: Scalar) -> float:

@@ -9,6 +9,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from ..runtime.errors import BadInput
+from ..runtime.turn import exclusive
 from .disk import FilePath, write_atomically
 
 _FORMATS = ("png", "svg", "pdf")
@@ -23,8 +24,9 @@ class Picture(Figure):
         return render(self, "png", dpi=_DPI // 2)
 
 
+@exclusive()
 def render(figure: Figure, kind: str, dpi: int = _DPI) -> bytes:
-    """The bytes of a ``png``, ``svg`` or ``pdf`` file."""
+    """The bytes of a ``png``, ``svg`` or ``pdf`` file. Matplotlib is not safe in threads."""
     data = io.BytesIO()
     figure.savefig(data, format=kind, dpi=dpi, metadata=_UNDATED.get(kind))
     return data.getvalue()

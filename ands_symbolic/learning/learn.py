@@ -68,15 +68,17 @@ def learn(
     with budget.overtime().enforced(), one_blas_thread(), np.errstate(all="ignore"):
         frame, samples = normalised(trajectories, rates, one_each, activation_name(activation))
         _check_size(frame, samples, hidden)
-        # The last refinement gets the rest of the time.
-        with budget.enforced(), Workers(executor) as workers:
-            search = Search(frame.family, workers, budget.share(0.8), int(seed))
+        # The search sees few samples. The more there are, the longer all that follows takes.
+        searching = budget.share(0.85 if samples.y.size <= _SEARCH_NUMBERS else 0.6)
+        with searching.enforced(), Workers(executor) as workers:
+            search = Search(frame.family, workers, searching.share(0.9), int(seed))
             estimate, held_out = _searched(search, samples, hidden)
         weights = len(estimate.net.weights)
         used = samples.at_most(max(_POLISH_ENTRIES // weights, 4 * weights) // len(frame.states))
         try:
-            with budget.enforced():
-                here = polished(used, estimate)
+            refining = budget.share(1 / 2)  # the nodes must still settle, and weights be rounded
+            here = polished(used, estimate, refining)
+            is_cut_short = search.timed_out or not refining.remaining()
             result = rounded(frame, here)
         except FloatingPointError:
             raise Undecided("the best fit overflows on the data; try another seed or tau") from None
@@ -87,7 +89,7 @@ def learn(
     warnings += [f"{lines}." for lines in trajectories.skipped if lines.hold_numbers]
     if hidden is not None and estimate.net.r < hidden:
         warnings.append(f"Only {estimate.net.r} of the {hidden} hidden units were needed.")
-    if search.timed_out or not budget.remaining():
+    if is_cut_short:
         warnings.append(f"The time limit of {budget.seconds:g} s cut the search short; raise it.")
     paths = frame.centre + frame.scale * fit.nodes_for(fit.residual)
     misses = np.vstack(trajectories.values) - paths

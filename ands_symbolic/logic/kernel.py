@@ -11,6 +11,7 @@ from .deduction import EFFORT, deduction
 from .identities import identity
 from .obligations import Scope, borrowed
 from .results import CheckedStatement, CheckedStep, merged
+from .shapes import require_shape
 from .statements import (
     Algebra,
     Argued,
@@ -19,6 +20,7 @@ from .statements import (
     Computation,
     Deduction,
     Fact,
+    Hypothesis,
     Library,
     Statement,
     Step,
@@ -81,11 +83,14 @@ class Kernel:
         facts: list[Fact] = []
         earlier = {checked.step.name: checked for checked in done}
         try:
+            require_shape(step, Step, "a step")
+            require_shape(statement.hypotheses, tuple[Hypothesis, ...], "the hypotheses")
             scope.admit(step, conclusion=len(done) >= len(statement.steps))
             for name in step.names_used:
                 if name in earlier:
                     used.append(earlier[name])
                 elif name in self._library.facts:
+                    require_shape(self._library.facts[name], Fact, f"the fact {name}")
                     facts.append(self._library.facts[name])
                 elif not scope.is_assumption(name):
                     other, parts = borrowed(self._library, name)
@@ -134,8 +139,6 @@ class Kernel:
 
 
 def _computed(claim: Instance) -> Outcome:
-    if not type(claim).__module__.startswith(f"{__package__}.instances"):
-        raise Malformed(f"{type(claim).__name__} is not a kind of claim that the kernel knows")
     outcome = claim.check()
     if outcome.status in (Status.ALL_SIZES, Status.CITED, Status.ARGUED):
         raise Malformed(f"a computation at given sizes cannot leave a claim {outcome.status}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..model.verdict import Json, latex_text
+from ..model.verdict import Json, NotABoolean, latex_text
 from .display import text
 from .reading import variables
 from .statements import Fact, Statement, Step
@@ -13,7 +13,7 @@ from .status import Outcome, Status, weakest
 
 
 @dataclass(frozen=True, kw_only=True)
-class CheckedStep:
+class CheckedStep(NotABoolean):
     step: Step
     own: Outcome
     """The step's own check, which takes what it uses for granted."""
@@ -27,6 +27,8 @@ class CheckedStep:
     """The names of the facts that it uses, however indirectly."""
     supposing: tuple[str, ...] = ()
     """The suppositions that are open at this step."""
+
+    instead = "a step may be undecided; test its .status.holds"
 
     def to_json(self) -> Json:
         return {
@@ -43,7 +45,7 @@ class CheckedStep:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CheckedStatement:
+class CheckedStatement(NotABoolean):
     statement: Statement
     steps: tuple[CheckedStep, ...]
     conclusions: tuple[CheckedStep, ...]
@@ -51,6 +53,8 @@ class CheckedStatement:
     """The ids of the statements that its steps use directly."""
     trusts: tuple[Fact, ...]
     """The background facts and citations among its ``facts``. The rest are definitions."""
+
+    instead = "a statement may be undecided; test its .holds"
 
     @property
     def id(self) -> str:

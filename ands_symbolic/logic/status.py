@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from ..model.verdict import NotABoolean
+
 
 class Status(StrEnum):
     """From the strongest to the weakest."""
@@ -33,8 +35,10 @@ def weakest(statuses: Iterable[Status]) -> Status:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(NotABoolean):
     """What one check found, before anything is inherited."""
+
+    instead = "a check may be undecided; test its .status.holds"
 
     status: Status
     detail: str = ""

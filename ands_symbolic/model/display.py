@@ -8,6 +8,7 @@ from typing import Any
 from ..exact.reading import Matrix, Vector
 from ..exact.real import UNIT, Real, Scalar, parameter
 from ..exact.writing import combination, text
+from ..runtime.turn import exclusive
 from .activation import Activation
 
 MOST_ENTRIES = 200
@@ -95,6 +96,7 @@ def sympy_tau(taus: tuple[Scalar | None, ...] | None, symbols: Mapping[str, Any]
     return values[0] if len(set(taus)) == 1 else values
 
 
+@exclusive()
 def sympy_field(L: Any, Wv: Any, A: Any, x: Any, activation: str) -> Any:
     import sympy
 

@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
 from ..exact.conditions import Condition
 from ..runtime.errors import Undecided
@@ -55,8 +55,18 @@ def _typeset(piece: str) -> str:
     return r" \pm " if piece == "±" else re.sub(r"([_^])([a-z0-9]+)", r"\1{\2}", piece)
 
 
+class NotABoolean:
+    """An answer with more than two outcomes. Python would take every one of them for True."""
+
+    instead: ClassVar[str]
+    """Why, and what to test."""
+
+    def __bool__(self) -> bool:
+        raise TypeError(self.instead)
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Verdict:
+class Verdict(NotABoolean):
     """The answer to one claim. Each question has a subclass that adds its witness.
 
     ``bool(verdict)`` raises, since it would have to merge *unknown* with one of the others.
@@ -70,8 +80,7 @@ class Verdict:
     assumptions: tuple[Condition, ...] = ()
     """The values of the parameters that the answer speaks of."""
 
-    def __bool__(self) -> bool:
-        raise TypeError('a verdict may be unknown; compare its .status with "proved"')
+    instead = 'a verdict may be unknown; compare its .status with "proved"'
 
     @property
     def parameters(self) -> tuple[str, ...]:

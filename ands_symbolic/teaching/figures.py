@@ -23,6 +23,7 @@ from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Verdict
 from ..runtime.errors import BadInput, Undecided
+from ..runtime.turn import exclusive
 from . import plot_style as style
 
 _V = TypeVar("_V", bound=Verdict)
@@ -185,6 +186,7 @@ FIGURES = {
 }
 
 
+@exclusive()
 def figure(number: int, *, title: bool = True) -> Figure:
     """Figure 1, 5, 7 or 8 of the thesis. ``FIGURES[number].caption`` describes it.
 

@@ -18,7 +18,7 @@ from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Statemen
 from ..logic.status import Status
 from ..logic.terms import symbols
 from ..logic.vocabulary import SIZE
-from ..model.verdict import Json, latex_text
+from ..model.verdict import Json, NotABoolean, latex_text
 from ..proofs.registry import thesis
 from ..runtime.budget import Budget, Progress
 from ..runtime.errors import BadInput
@@ -54,10 +54,12 @@ def resolve(name: str) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Verification:
+class Verification(NotABoolean):
     """The checked statements. Index it by id."""
 
     statements: tuple[CheckedStatement, ...]
+
+    instead = "a statement may be undecided; test .holds"
 
     def __getitem__(self, name: str) -> CheckedStatement:
         return {checked.id: checked for checked in self.statements}[resolve(name)]
@@ -218,7 +220,7 @@ def facts(verification: Verification | None = None) -> list[Fact]:
     """The background, citations and definitions that these statements use, or all there are."""
     known = thesis().facts
     names = set(known) if verification is None else set()
-    for checked in verification or ():
+    for checked in () if verification is None else verification:
         names.update(checked.facts, (fact.name for fact in notation(checked.statement)))
     return sorted((fact for fact in known.values() if fact.name in names), key=lambda f: f.kind)
 

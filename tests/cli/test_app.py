@@ -12,6 +12,7 @@ from support_formats import EXAMPLES, ands
 from ands_symbolic import Undecided
 from ands_symbolic.cli import algebra
 from ands_symbolic.cli.app import COMMANDS, command_function, run
+from ands_symbolic.runtime.budget import spend
 
 MODEL = EXAMPLES / "example3.ands"
 
@@ -162,3 +163,14 @@ def test_a_terminal_without_greek():
         command, capture_output=True, env={**os.environ, "PYTHONIOENCODING": "ascii"}
     )
     assert (done.returncode, rb"\u03c4 = tau" in done.stdout) == (0, True)
+
+
+def test_the_time_limit_covers_reading(monkeypatch):
+    def endless(_):
+        while True:
+            spend()
+
+    monkeypatch.setattr("ands_symbolic.cli.common.load", endless)
+    for command in ("minimal", "equilibria", "nds"):
+        outcome = ands(command, MODEL, "--timeout", "0.01", "--json")
+        assert (outcome.status, outcome.json["reason"]) == (3, "the time limit of 0.01 s passed")

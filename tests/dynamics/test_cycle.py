@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from flint import acb, arb
 from scipy.integrate import solve_ivp
+from scipy.optimize import brentq
 from support_formats import EXAMPLES
 from support_portraits import agrees, has_digits, ring
 
@@ -131,3 +132,15 @@ def test_limits_and_bad_input():
     for options in ({"section": "z=0"}, {"section": "x1"}, {"period": 0}, {"digits": 10**9}):
         with pytest.raises(BadInput):
             cycle(ring(), "1,1,1", **options)
+
+
+def test_a_point_where_the_state_falls_through_the_section_is_not_given(monkeypatch):
+    def falling(f, path, j, level):
+        k = np.flatnonzero((path.points[:-1, j] > level) & (path.points[1:, j] <= level))[0]
+        return path.at(brentq(lambda t: path.at(t)[j] - level, *path.times[k : k + 2]))
+
+    found = cycle(BEER, "1,1", section=f"{BEER.states[0]}=3", digits=4)
+    assert to_numpy(BEER)(0, list(map(float, found.point)))[0] > 0
+    monkeypatch.setattr("ands_symbolic.dynamics.cycle.rising_through", falling)
+    found = cycle(BEER, "1,1", section=f"{BEER.states[0]}=3", digits=4)
+    assert found.status == "unknown" and "not shown to rise" in found.reason

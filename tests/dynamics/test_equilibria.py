@@ -222,3 +222,32 @@ def test_against_newtons_method_from_many_starts(model):
         result = root(lambda x: f(0, x), start, jac=lambda x: f.jacobian(0, x), tol=1e-13)
         if result.success and abs(result.fun).max() < 1e-13:
             assert abs(places - result.x).max(axis=1).min() < 1e-6 * (1 + abs(result.x).max())
+
+
+@pytest.mark.parametrize("box", [None, "-3:3"])
+@pytest.mark.parametrize("timeout", [1e-9, 1e-3, 3e-3, 1e-2])
+def test_whenever_the_time_ends_each_equilibrium_is_listed_or_remains(timeout, box):
+    cut = equilibria(NINE, box, timeout=timeout)
+    boxes = [*cut.remaining, *(e.point for e in cut.equilibria)]
+    for e in equilibria(NINE).equilibria:
+        assert any(all(map(Enclosure.overlaps, e.point, other)) for other in boxes)
+
+
+def test_a_weight_too_large_to_search_still_gives_a_box():
+    found = equilibria(loads("x' = -x + 1e9900 tanh(x)"))
+    [[side]] = found.remaining
+    assert found.status == "unknown" and not found.equilibria
+    assert side.contains("1e9900") and side.contains("-1e9900") and not side.contains("2e9900")
+
+
+def test_without_time_a_full_linear_part_is_bounded_and_a_singular_one_is_not():
+    [box] = equilibria(loads("x' = -x + 9y\ny' = -y + 1"), timeout=1e-9).remaining
+    assert box[0].contains(9) and box[1].contains(1) and not box[0].contains(10)
+    found = equilibria(loads("x' = 1/2 - tanh(x)"), timeout=1e-9)
+    assert found.to_json()["remaining"] == [[{"mid": "0", "rad": "inf"}]]
+    assert pickle.loads(pickle.dumps(found)).remaining[0][0].contains("1e99")
+
+
+def test_a_remaining_box_can_be_searched_again():
+    [box] = equilibria(NINE, timeout=1e-9).remaining
+    assert len(equilibria(NINE, box).equilibria) == 9

@@ -8,9 +8,11 @@ import mpmath
 import numpy as np
 import pytest
 from flint import arb, ctx
+from gmpy2 import mpq
 from support_flow import BISTABLE, EXAMPLE_12, agrees, inside, overlap
 
 from ands_symbolic import BadInput, Pair, Representation, Undecided, flow
+from ands_symbolic.dynamics.taylor.orbit import Orbit
 from ands_symbolic.runtime.errors import OutOfTime
 
 EXAMPLE_1 = [[0, 0, 0, -1], [0, 1, 0, 0], [0, 1, 0, -2]]
@@ -298,3 +300,35 @@ def test_a_result_pickles_and_still_answers():
     copy = pickle.loads(pickle.dumps(result))
     assert copy == result and overlap(copy.at(-1).enclosures, result.at(-1).enclosures)
     assert "dx1/dx3(0) = " in repr(copy) and r"\pm" in copy._repr_latex_()
+
+
+@pytest.mark.parametrize("time", [10, "-sqrt(2)"])
+def test_each_cell_of_a_table_holds_the_state_at_the_time_printed_beside_it(time):
+    sharp = flow(EXAMPLE_12, "-3.5,0.5,3.2", time, digits=50)
+    table = flow(EXAMPLE_12, "-3.5,0.5,3.2", time).csv(8, radii=True)
+    rows = [line.split(",") for line in table.splitlines()[1:]]
+    assert len(rows) == 8
+    for t, *cells in rows:
+        for x, mid, rad in zip(sharp.at(t).enclosures, cells[:3], cells[3:], strict=True):
+            assert abs(Fraction(mpmath.nstr(x.mid, 50)) - Fraction(mid)) <= Fraction(rad) + 1e-45
+
+
+def test_enclosures_are_a_box():
+    half, whole = flow(BISTABLE, [1], 1), flow(BISTABLE, [1], 2, digits=40)
+    for start in (half.enclosures, half.enclosures[0]):
+        [x] = flow(BISTABLE, start, 1).enclosures
+        assert x.contains(whole.state[0]) and x.rad < 1e-14
+    mixed = flow(EXAMPLE_12, [half.enclosures[0], "0:1/10", 1], 0).enclosures
+    assert mixed[0].contains(half.state[0]) and mixed[1].contains("1/20")
+    with pytest.raises(BadInput, match="must be one number, but is an enclosure"):
+        flow(BISTABLE, [1], half.enclosures[0])
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_step_refuses_a_time_outside_it(side):
+    orbit = Orbit(BISTABLE, [arb(1)], 64)
+    orbit.state(arb(5))
+    step = orbit._halves[1]._steps[1]
+    outside = (step.end if side > 0 else step.start.time) + side * mpq(1, 10**30)
+    with pytest.raises(ValueError, match="within this step"):
+        step.state(outside, outside)

@@ -1,9 +1,12 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 import pytest
 from flint import ctx
+from gmpy2 import mpq
 from support_bounds import grid, paths
 from support_formats import EXAMPLES
 
@@ -128,3 +131,11 @@ def test_the_result_does_not_depend_on_the_workers(monkeypatch):
 def test_bad_input(options, message):
     with pytest.raises(BadInput, match=message):
         approximate("x' = x", **{"box": "-1:1", "time": 1, "error": 1} | options)
+
+
+def test_the_printed_region_is_the_proved_one():
+    found = approximate("x' = -x^3", box="-1:1", time=1, error="1e-2")
+    region = ((1 + mpq(6, 10**15), mpq(2)),)
+    lines = replace(found, proof=replace(found.proof, region=region)).lines()
+    low = lines[0].partition("[")[2].partition(",")[0]
+    assert Fraction(low) == region[0][0]

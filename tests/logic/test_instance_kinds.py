@@ -11,6 +11,7 @@ from ands_symbolic.proofs.registry import thesis
 from ands_symbolic import identify
 from ands_symbolic.checker import certificates
 from ands_symbolic.checker.claim import Rejected
+from ands_symbolic.exact.conditions import Condition
 from ands_symbolic.exact.enclosure import Enclosure, decimal_ball
 from ands_symbolic.logic.instances import audit
 from ands_symbolic.logic.instances.calculus import BlowsUp, Derivative, Holds
@@ -162,3 +163,42 @@ def test_the_formula_of_example_11_agrees_with_identify():
     for p, q in itertools.product(range(-2, 3), repeat=2):
         printed = 1 if p == q == 0 else 3 if p * q and abs(p) != abs(q) else 2
         assert identify(zero, [[p, q]]).dimension == printed
+
+
+@pytest.mark.parametrize("relation", ["<", "<=", ">", ">=", "="])
+def test_an_order_is_not_checked_as_a_difference(relation):
+    conditions = (Comparison("w12", relation, "0"), *SET.conditions[1:])
+    outcome = replace(SET, conditions=conditions).check()
+    assert outcome.status == Status.REJECTED and "irreducible point at" in outcome.detail
+
+
+@pytest.mark.parametrize(
+    ("sides", "expected"),
+    [
+        (("w12^2", ">", "0"), Status.LISTED_SIZES),
+        (("0", "<", "w12^2"), Status.LISTED_SIZES),
+        (("w12^2", "<", "0"), Status.REJECTED),
+        (("w12^2", ">=", "0"), Status.REJECTED),
+        (("0", "<=", "w12^2"), Status.REJECTED),
+        (("w12, 1", ">", "0, 0"), Status.REJECTED),
+    ],
+)
+def test_orders_are_decided(sides, expected):
+    assert status(replace(SET, conditions=(Comparison(*sides), *SET.conditions[1:]))) == expected
+
+
+def test_an_unknown_relation_is_refused():
+    with pytest.raises(BadInput, match="not '=='"):
+        Comparison("w12", "==", "0")
+    with pytest.raises(ValueError, match="not '<'"):
+        Condition(0, "<")
+
+
+def test_a_claim_cannot_hold_code_or_a_value_of_another_type():
+    class Shown(Comparison):
+        def clauses(self, scope):
+            return SET.conditions[0].clauses(scope)
+
+    forged = replace(SET, conditions=(Shown("w12", "=", "0"), *SET.conditions[1:]))
+    assert "must be of type Comparison" in forged.check().detail
+    assert status(Irreducible(Network("0, 0, 1", "1, 2"), holds="no")) == Status.REJECTED

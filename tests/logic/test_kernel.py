@@ -20,7 +20,7 @@ from ands_symbolic.proofs.writing import (
     suppose,
 )
 
-from ands_symbolic.logic.claims import AllOf, Instance, Prose
+from ands_symbolic.logic.claims import AllOf, Formula, Instance, Prose
 from ands_symbolic.logic.identities import identity
 from ands_symbolic.logic.kernel import Kernel
 from ands_symbolic.logic.reading import build, expression, formula, variables
@@ -28,6 +28,7 @@ from ands_symbolic.logic.statements import (
     Argued,
     Computation,
     Deduction,
+    Hypothesis,
     Library,
     Question,
     Statement,
@@ -431,3 +432,24 @@ def test_only_what_holds_at_all_times_is_differentiated():
     assert not proved("velocity(xi, t) == 0", "xi(t) == x")
     with pytest.raises(Malformed, match="differentiate"):
         proved("velocity(chi, t) == 1", "forall(s, chi(s) == abs(s))")
+
+
+def test_a_formula_cannot_show_one_claim_and_check_another():
+    class Misleading(Formula):
+        def text(self):
+            return "0 = 1"
+
+    step = replace(deduce("end", "1 == 1", ""), claim=Misleading("1 == 1"))
+    assert check(statement(step)).status == Status.REJECTED
+    assumed = (Hypothesis("given", Misleading("1 == 1")),)
+    result = check(statement(deduce("end", "1 == 1", "", "given"), hypotheses=assumed))
+    assert result.status == Status.REJECTED
+
+
+def test_a_fact_of_an_unknown_kind_is_not_trusted_in_silence():
+    fact = replace(citation("famous", "exp(0) == 1", "Euler: at 0."), kind="Citation")
+    library = Library(
+        {"famous": fact}, {"it": statement(deduce("end", "exp(0) > 0", "", "famous"))}
+    )
+    [step] = Kernel(library).check("it").conclusions
+    assert step.status == Status.REJECTED and "Fact.kind must be one of" in step.own.detail

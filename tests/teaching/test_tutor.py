@@ -58,7 +58,7 @@ def test_each_action_is_saved_and_a_new_tutor_goes_on_from_there(start):
 def test_hints_come_one_at_a_time_and_reveal_earns_nothing(start):
     tutor = start("prop-4.4")
     tutor.next()
-    counts = [len(tutor.screen.task.hints) for _ in range(3) if tutor.hint()]
+    counts = [len(tutor.screen.task.hints) for _ in range(3) if tutor.hint().kind]
     assert counts == [1, 2, 2]
     assert play(tutor, "reveal", "-2, -3").kind == "right"
     assert tutor.screen.task.state == "revealed"
@@ -76,7 +76,7 @@ def test_a_reduction_is_kept_move_by_move_and_can_be_undone_or_drawn_anew(start)
     tutor.do("undo")
     assert tutor.screen.task.networks["μ"] == before
     assert play(tutor, f"op1 {dead}", "done").kind == "right"
-    drawn = {repr(tutor.screen.task.networks) for _ in range(5) if tutor.again()}
+    drawn = {repr(tutor.screen.task.networks) for _ in range(5) if tutor.again().kind}
     assert len(drawn) > 1
 
 

@@ -12,7 +12,9 @@ from ...exact.functions import substitute
 from ...exact.points import number
 from ...exact.real import ZERO, Scalar, parameter
 from ...exact.writing import text
+from ...model.verdict import NotABoolean
 from ...runtime.errors import BadInput
+from ...runtime.turn import exclusive
 from .cases import Case
 from .equations import Alternative
 
@@ -70,10 +72,12 @@ class Piece:
 
 
 @dataclass(frozen=True, repr=False)
-class ParameterSet:
+class ParameterSet(NotABoolean):
     """A union of cases, each a conjunction of clauses, within the assumptions of the question."""
 
     cases: tuple[tuple[Clause, ...], ...]
+
+    instead = "a set of values may be empty; look at its .cases, or compare it with None"
 
     @classmethod
     def of(cls, pieces: Iterable[Piece]) -> ParameterSet:
@@ -92,6 +96,7 @@ class ParameterSet:
         """A list of cases, each a list of conditions that all hold. ``[[]]`` is always."""
         return [list(map(_written, case)) for case in self.cases]
 
+    @exclusive()
     def to_sympy(self, symbols: Mapping[str, Any] | None = None) -> Any:
         import sympy
 

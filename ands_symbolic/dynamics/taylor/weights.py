@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from operator import mul
 
@@ -15,6 +15,7 @@ from ...exact.balls import enclose, precision, rising, to_mpq
 from ...exact.limits import MAX_BITS
 from ...exact.real import Real, Scalar
 from ...model.representation import Representation
+from ...runtime.budget import spending
 from ...runtime.errors import TooLarge
 from ...runtime.lazy import cached_property
 from .floats import TINY, UP, Floats, norm, operator_norms
@@ -26,6 +27,9 @@ MAP_ERROR = 2
 
 MAX_WEIGHT_BITS = 100
 """Weights and steps stay below 2 to this power, which keeps the float bounds in range."""
+
+_SPLIT_AT_ONCE = 1 << 15
+"""Weights that are cut into limbs between two looks at the budget."""
 
 _FLOAT_BITS = 560
 """An irrational weight is taken to this many bits before it is rounded to a float."""
@@ -104,9 +108,9 @@ class FixedMap:
         rows = len(columns[0])
         size += len(columns).bit_length()
         denominator = _common_denominator(columns, size)
-        entries = [[_scaled(x, denominator) for x in column] for column in columns]
+        entries = [[_scaled(x, denominator) for x in column] for column in spending(columns)]
         slot = size + max(map(bit_length, chain(*entries)), default=0) + 2
-        self.apply = _applier([packed(c, slot) for c in entries], rows, slot, denominator)
+        self.apply = _applier([packed(c, slot) for c in spending(entries)], rows, slot, denominator)
         """Takes a vector, a numerator and a denominator; gives their product with the matrix."""
 
 
@@ -132,10 +136,17 @@ def _split(columns: Sequence[Sequence[Scalar]], factor: mpq, grid: Grid, count: 
     if not columns:
         return np.zeros(0)
     top, bottom = factor.numerator << grid.width * count, factor.denominator
-    values = [_scaled(x, top) // bottom if x else 0 for x in chain(*columns)]
-    limbs = grid.split(values, count + 1)[:count]
+    values = [_scaled(x, top) // bottom if x else 0 for x in _entries(columns)]
+    starts = spending(range(0, len(values), _SPLIT_AT_ONCE))
+    limbs = np.hstack(
+        [grid.split(values[k : k + _SPLIT_AT_ONCE], count + 1)[:count] for k in starts]
+    )
     used = 1 + np.flatnonzero(limbs.any(axis=1)).max(initial=0)
     return limbs[:used].reshape(used, len(columns), -1).copy()
+
+
+def _entries(columns: Sequence[Sequence[Scalar]]) -> Iterator[Scalar]:
+    return chain.from_iterable(spending(columns))
 
 
 def _row_sum(matrix: Floats) -> float:
@@ -145,7 +156,7 @@ def _row_sum(matrix: Floats) -> float:
 def _common_denominator(columns: Sequence[Sequence[Scalar]], size: int) -> Fixed:
     """One that makes all entries whole if there is a short one, and otherwise 2^(size + 1)."""
     common, rounded = mpz(1), mpz(2) << size
-    for x in chain(*columns):
+    for x in _entries(columns):
         if isinstance(x, Real) or (common := lcm(common, x.denominator)) > rounded:
             return rounded
     return common
@@ -173,7 +184,7 @@ def tight_ball(x: Scalar, bits: int) -> arb:
 
 
 def _floats(columns: Sequence[Sequence[Scalar]], rows: int) -> Floats:
-    values = [_rational(x, _FLOAT_BITS) for x in chain(*columns)]
+    values = [_rational(x, _FLOAT_BITS) for x in _entries(columns)]
     if max(map(abs, values), default=0) >= 2**MAX_WEIGHT_BITS:
         raise TooLarge(
             f"a weight or 1/tau is above 1e{math.floor(MAX_WEIGHT_BITS * math.log10(2))}; "

@@ -39,18 +39,20 @@ def run(attempt: Attempt) -> Estimate | None:
     rng = np.random.default_rng(attempt.seed)
     samples, parent, wide = attempt.samples, attempt.parent, attempt.hidden + attempt.spare
     try:
-        with attempt.budget.enforced(), np.errstate(all="ignore"):
+        with np.errstate(all="ignore"):
             if parent is None:
-                here = settle(samples, _start(attempt, rng), samples.y, SLACK, error=0.1)
+                with attempt.budget.enforced():
+                    start = _start(attempt, rng)
+                here = settle(samples, start, samples.y, SLACK, error=0.1)
             else:
                 here = settle(samples, parent.net, parent.nodes, SLACK, parent.error, rounds=0)
                 while here.net.r < wide:
                     here = _grown(here, wide, rng)
             least = math.inf
             while here.net.r > attempt.hidden:
-                here = refine(here, 15, _gain(samples))
+                here = refine(here, 15, _gain(samples), attempt.budget)
                 least, here = min(least, here.error), _pruned(here)
-            here = refine(here, 40, _gain(samples))
+            here = refine(here, 40, _gain(samples), attempt.budget)
             return replace(here.estimate(), with_spares=least)
     except (FloatingPointError, np.linalg.LinAlgError):
         return None

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...runtime.budget import Budget
 from ...runtime.errors import Undecided
 from .moves import SLACK
 from .network import Network
@@ -19,10 +20,10 @@ _PIECES = (256, 32, 8, 2)
 """The lengths to which trajectories are cut, in turn, if the network cannot follow them whole."""
 
 
-def polished(samples: Samples, estimate: Estimate) -> Linearisation:
+def polished(samples: Samples, estimate: Estimate, until: Budget) -> Linearisation:
     """The least-squares fit to the trajectories, each state weighted by its own noise."""
     here = settle(samples, estimate.net, samples.y, SLACK, estimate.error)
-    here = refine(here, 10, 1)
+    here = refine(here, 10, 1, until)
     start = here.estimate()
     if start.is_noise:
         noise = np.sqrt(np.mean((samples.y - start.nodes) ** 2, axis=0)) / start.error
@@ -36,7 +37,7 @@ def polished(samples: Samples, estimate: Estimate) -> Linearisation:
             for slack in _SLACKS[1:]:
                 here = settle(pieces, found.net, found.nodes, slack, found.error)
                 gain = 0.3 if found.is_noise else pieces.equations / 500
-                found = refine(here, 4 if slack else iterations, gain).estimate()
+                found = refine(here, 4 if slack else iterations, gain, until).estimate()
             here = settle(pieces, found.net, found.nodes, 0, found.error, rounds=8)
             if _follows(here, start.error):
                 return here

@@ -21,7 +21,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ...formats.trajectories import Array
-from ...runtime.budget import current
+from ...runtime.budget import Budget
 from ...runtime.lazy import cached_property
 from .network import Network
 from .samples import Samples, rms
@@ -174,11 +174,11 @@ def _tolerance(error: float) -> float:
     return max(min(error, 0.1) / 100, ROUNDING)
 
 
-def refine(here: Linearisation, iterations: int, gain: float) -> Linearisation:
-    """Levenberg-Marquardt, until the score falls by less than ``gain`` a step, or time is up."""
+def refine(here: Linearisation, iterations: int, gain: float, until: Budget) -> Linearisation:
+    """Levenberg-Marquardt, while a step lowers the score by ``gain`` and ``until`` lasts."""
     damping, failures, slow, tuned = here.error**2, 0, 0, here.error
     for _ in range(iterations):
-        if not current().remaining() or here.error < 3 * ROUNDING:
+        if not until.remaining() or here.error < 3 * ROUNDING:
             break
         trial = _trial(here, damping)
         if trial is None or trial.score >= here.score:

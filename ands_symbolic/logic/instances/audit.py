@@ -18,7 +18,9 @@ from ...exact.reading import split_commas
 from ...model.verdict import Verdict
 from ...runtime.errors import Undecided
 from ..claims import Instance
+from ..shapes import require_shape
 from ..status import Outcome, Status
+from ..terms import Malformed
 from .notation import Shown, counted
 
 
@@ -65,8 +67,9 @@ class Kind(Instance):
     def check(self) -> Outcome:
         audit = Audit()
         try:
+            require_shape(self, Instance, "the claim")
             found = self.decide(audit)
-        except Rejected as fault:
+        except (Rejected, Malformed) as fault:
             return Outcome(Status.REJECTED, str(fault))
         if audit.certificates:
             found += f"; {counted(audit.certificates, 'certificate')} re-checked"

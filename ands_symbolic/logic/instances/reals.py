@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from ...algebra.answers import Answer, listed
 from ...algebra.parameters.space import Values
@@ -21,6 +21,7 @@ from ...runtime.errors import BadInput, Undecided
 from .audit import Audit
 from .notation import Shown, sign, vector
 
+Relation: TypeAlias = Literal["=", "!=", "!=±", "<", "<=", ">", ">="]
 Clause: TypeAlias = tuple[Condition, ...]
 """One condition, or several of the form ``!=`` of which at least one holds."""
 Region: TypeAlias = list[tuple[Clause, ...]]
@@ -91,11 +92,19 @@ def differentiated(x: Scalar, name: str) -> Scalar:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Of two numbers or tuples. ``!=±`` says that they are neither equal nor opposite."""
+    """Of two numbers or tuples. ``!=±`` says that they are neither equal nor opposite.
+
+    Only single numbers have an order.
+    """
 
     left: str
-    relation: Literal["=", "!=", "!=±"]
+    relation: Relation
     right: str
+
+    def __post_init__(self) -> None:
+        if self.relation not in get_args(Relation):
+            known = ", ".join(get_args(Relation))
+            raise BadInput(f"a comparison is one of {known}, not {self.relation!r:.20}")
 
     def shown(self) -> Shown:
         either = Shown("±", r"\pm") if self.relation == "!=±" else ""
@@ -105,10 +114,18 @@ class Comparison:
         left, right = scope.values(self.left), scope.values(self.right)
         confirm(len(left) == len(right), f"{self.shown().text} compares unequal lengths")
         sides = list(zip(left, right, strict=True))
-        if self.relation == "=":
-            return [(Condition(x - y, "=="),) for x, y in sides]
-        signs = (1, -1) if self.relation == "!=±" else (1,)
-        return [tuple(Condition(x - rho * y, "!=") for x, y in sides) for rho in signs]
+        match self.relation, sides:
+            case "=", _:
+                return [(Condition(x - y, "=="),) for x, y in sides]
+            case "!=", _:
+                return [tuple(Condition(x - y, "!=") for x, y in sides)]
+            case "!=±", _:
+                return [tuple(Condition(x - rho * y, "!=") for x, y in sides) for rho in (1, -1)]
+            case (">", [(larger, smaller)]) | ("<", [(smaller, larger)]):
+                return [(Condition(larger - smaller, ">"),)]
+            case (">=", [(larger, smaller)]) | ("<=", [(smaller, larger)]):
+                return [(Condition(larger - smaller, ">="),)]
+        raise Rejected(f"{self.shown().text} orders tuples")
 
 
 def described(comparisons: Iterable[Comparison], audit: Audit) -> Region:

@@ -10,6 +10,7 @@ from ...formats.files import loads
 from ...logic.statements import Question
 from ...model.pair import as_representation
 from ...model.representation import Representation
+from ...model.verdict import NotABoolean
 from ...runtime.errors import BadInput, Undecided
 
 T = TypeVar("T")
@@ -18,7 +19,9 @@ LONGEST_ANSWER = 500
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Judgement(NotABoolean):
+    instead = 'an answer may be undecided; compare the .outcome with "right"'
+
     outcome: Literal["right", "partly", "wrong", "unknown"]
     """``partly`` accepts one move of several."""
     text: str

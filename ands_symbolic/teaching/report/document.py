@@ -12,7 +12,7 @@ from ...formats.disk import FilePath, check_writable, write_atomically
 from ...logic.results import CheckedStatement
 from ...logic.statements import RESULTS, Fact
 from ...logic.status import Status
-from ...model.verdict import Json
+from ...model.verdict import Json, NotABoolean
 from ...proofs.registry import thesis
 from ...runtime.budget import Budget, Progress, current, spend
 from ...runtime.errors import BadInput
@@ -46,11 +46,13 @@ _SHARE_OF_CHECKING = 0.7
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Report(NotABoolean):
     html: str
     verification: Verification
     path: str | None
     """Where it was written, if anywhere."""
+
+    instead = "a statement may be undecided; test .verification.holds"
 
     def to_json(self) -> Json:
         counts = {status.value: count for status, count in self.verification.counts.items()}

@@ -64,7 +64,7 @@ def _lesson(screen: Screen) -> Iterator[Html]:
     if screen.known:
         known = tag("div", (_numbered(screen, step) for step in screen.known))
         yield _row("Known", tag("div.known", known))
-    if screen.step:
+    if screen.step is not None:
         label = f"Step {screen.number(screen.step)}/{len(checked.proof)}"
         yield _row(label, screen.step.step.why, tag("div", stated(screen.step)), look="dd.box")
     else:

@@ -108,7 +108,7 @@ class Tutor:
         verification: Verification | None = None,
     ) -> None:
         self._store, self._kernel = Store(progress_file), Kernel(thesis())
-        self._checked = {checked.id: checked for checked in verification or ()}
+        self._checked = {} if verification is None else {c.id: c for c in verification}
         self._id, self._place = "", 0
         if statement is not None:
             self.open(resolve(statement))
@@ -306,7 +306,8 @@ class Tutor:
     @property
     def _statement(self) -> CheckedStatement:
         self._require_lesson()
-        return self._checked.get(self._id) or self._kernel.check(self._id)
+        checked = self._checked.get(self._id)
+        return self._kernel.check(self._id) if checked is None else checked
 
     @property
     def _stop(self) -> _Stop:

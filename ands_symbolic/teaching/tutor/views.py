@@ -7,15 +7,18 @@ from typing import Literal
 
 from ...logic.results import CheckedStatement, CheckedStep
 from ...model.representation import Representation
+from ...model.verdict import NotABoolean
 
 
 @dataclass(frozen=True, repr=False)
-class Reply:
+class Reply(NotABoolean):
     """The tutor's response to one action."""
 
     kind: Literal["right", "partly", "wrong", "unknown", "error", "note", "page", "moved", "quit"]
     """A ``note`` goes beside the step; a ``page`` is read on its own."""
     text: str = ""
+
+    instead = 'a reply has many kinds; compare its .kind with "right"'
 
     def __repr__(self) -> str:
         return f"{_OPENINGS.get(self.kind, '')}{self.text}"
@@ -92,7 +95,7 @@ class Screen:
     @property
     def used(self) -> tuple[CheckedStep, ...]:
         """The earlier steps that this one builds on."""
-        names = {use.partition("[")[0] for use in self.step.step.uses} if self.step else set()
+        names = () if self.step is None else self.step.step.names_used
         return tuple(step for step in self.checked.proof if step.step.name in names)
 
     def number(self, step: CheckedStep) -> int:
