@@ -23,6 +23,7 @@ from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from ..exact.balls import enclose, precision
+from ..exact.pacing import paced
 from ..exact.real import Scalar
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -85,10 +86,10 @@ class Balls:
         entries = np.array(values, dtype=object)
         if set(map(type, entries.flat)) <= {mpq}:
             with suppress(OverflowError):  # Python rounds a quotient of integers correctly
-                mid = [int(x.numerator) / int(x.denominator) for x in entries.flat]
+                mid = [int(x.numerator) / int(x.denominator) for x in paced(entries.flat, 1)]
                 return cls._rounded(np.reshape(mid, entries.shape), np.zeros(entries.shape))
         with precision(256):
-            return cls.of_arb([enclose(x) for x in entries.flat]).reshape(*entries.shape)
+            return cls.of_arb([enclose(x) for x in paced(entries.flat, 10)]).reshape(*entries.shape)
 
     @classmethod
     def joined(cls, parts: Sequence[Balls], axis: int = 0) -> Balls:

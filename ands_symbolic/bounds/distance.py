@@ -11,11 +11,12 @@ from gmpy2 import mpq
 from ..exact.balls import enclose, precision, rising
 from ..exact.decide import by_value, sign
 from ..exact.limits import MAX_HOPEFUL_BITS
+from ..exact.pacing import paced
 from ..exact.points import Box
 from ..exact.reading import Vector
 from ..exact.real import Scalar, dot, total
 from ..model.representation import Representation
-from ..runtime.budget import spend, spending
+from ..runtime.budget import spend
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from .arrays import Balls, arithmetic, float_below
@@ -35,7 +36,7 @@ def plainly_within(gap: Representation, box: Box, error: Scalar) -> bool:
     """
     try:
         sizes = []
-        for linear, (bias, *weights) in spending(zip(gap.linear, gap.rows, strict=True)):
+        for linear, (bias, *weights) in paced(zip(gap.linear, gap.rows, strict=True)):
             terms = [
                 sorted((c * x for x in side), key=by_value)
                 for c, side in zip(linear, box, strict=True)

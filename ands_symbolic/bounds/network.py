@@ -11,9 +11,10 @@ import numpy as np
 
 from ..exact.decide import representatives
 from ..exact.functions import tanh as exact_tanh
+from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import ZERO, Real
-from ..model.representation import Representation
+from ..model.representation import Representation, transposed
 from .arrays import Balls, Floats, square_root
 from .elementary import tail, taylor_coefficients
 from .jets import TaylorModels, count, monomials
@@ -36,7 +37,7 @@ def difference(first: Representation, second: Representation) -> Representation:
     bias = [x - y for x, y in zip(models[0].w[0], models[1].w[0], strict=True)]
     units: dict[Vector, Vector] = {}
     for mu, side in zip(models, (1, -1), strict=True):
-        for w, written in zip(mu.w[1:], mu.arguments, strict=True):
+        for w, written in paced(zip(mu.w[1:], mu.arguments, strict=True), cost=10 * n):
             a = tuple(plain.get(x, x) for x in written)
             if not any(a[1:]):
                 bias = [b + side * x * exact_tanh(a[0]) for b, x in zip(bias, w, strict=True)]
@@ -45,10 +46,10 @@ def difference(first: Representation, second: Representation) -> Representation:
             row, sign = (flipped, -side) if flipped in units else (a, side)
             sums = units.get(row, (ZERO,) * n)
             units[row] = tuple(s + sign * x for s, x in zip(sums, w, strict=True))
-    units = {a: w for a, w in units.items() if any(w)}
+    units = {a: w for a, w in paced(units.items(), cost=n) if any(w)}
     linear = tuple(
         tuple(x - y for x, y in zip(p, q, strict=True))
-        for p, q in zip(first.linear, second.linear, strict=True)
+        for p, q in paced(zip(first.linear, second.linear, strict=True), cost=n)
     )
     w = (tuple(bias), *[(ZERO,) * n] * n, *units.values())
     return Representation.of(linear, w, tuple(units), states=first.states)
@@ -70,7 +71,7 @@ class Network:
         mu = model.with_tanh()
         units = [(w, a) for w, a in zip(mu.w[1:], mu.arguments, strict=True) if any(w)]
         return cls(
-            Balls.of_scalars([mu.w[0], *zip(*mu.linear, strict=True)]),
+            Balls.of_scalars([mu.w[0], *transposed(mu.linear)]),
             Balls.of_scalars([a for _, a in units]).reshape(len(units), mu.n + 1).T,
             Balls.of_scalars([w for w, _ in units]).reshape(len(units), mu.n),
         )

@@ -18,8 +18,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..exact.decide import sign
+from ..exact.pacing import paced
 from ..exact.real import Scalar
-from ..runtime.budget import spend, spending
+from ..runtime.budget import spend
 from ..runtime.errors import TooLarge, Undecided
 from ..runtime.workers import Workers
 from .arrays import Balls, Floats, arithmetic
@@ -161,7 +162,7 @@ def _cells_met(cover: _Cover, width: float) -> Floats:
         raise TooCoarse("the trajectories spread too far")
     # Axis by axis, keeping the cells that are still in reach, and whose ball each belongs to.
     owners, left, cells = np.arange(len(radii)), np.square(radii), np.empty((len(radii), 0))
-    for centre in spending(centres.T):
+    for centre in paced(centres.T):
         side = math.ceil(radii.max()) + 1
         if len(owners) * (2 * side + 1) > 20 * MAX_BALLS:
             raise TooCoarse("the balls grow too fast")
@@ -176,6 +177,7 @@ def _cells_met(cover: _Cover, width: float) -> Floats:
 
 def _merged(cells: Floats) -> Floats:
     """Each cell once, with its largest gain."""
+    spend()
     cells = cells[np.lexsort(cells.T[::-1])]
     last = np.append((cells[1:, :-1] != cells[:-1, :-1]).any(1), True)
     merged: Floats = cells[last]

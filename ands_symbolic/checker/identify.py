@@ -13,6 +13,7 @@ from ..exact.balls import ball_sign, precision, rising
 from ..exact.decide import is_zero, representatives
 from ..exact.functions import det
 from ..exact.linear import Rows, is_rational, matrix_product, null_space
+from ..exact.pacing import paced
 from ..exact.points import number, point
 from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, dot
@@ -23,7 +24,7 @@ from ..model.pair import Pair, as_representation
 from ..model.parameters import same_values
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
-from ..runtime.budget import spend, spending
+from ..runtime.budget import spend
 from .claim import Claim, Rejected, confirm, field
 from .models import described
 from .nds import check_ideal
@@ -166,7 +167,7 @@ def _sign_classes(mu: Representation, *, strict: bool) -> list[Vector]:
     """For each class of sign-equivalent inputs that are not constant, its signed members."""
     same = representatives((y for a in mu.arguments for x in a for y in (x, -x)), strict=strict)
     classes: dict[Vector, list[mpq]] = {}
-    for j, a in enumerate(spending(mu.arguments), 1):
+    for j, a in enumerate(paced(mu.arguments), 1):
         plus, minus = (tuple(same[side * x] for x in a) for side in (1, -1))
         if plus[1:] != minus[1:]:
             key, side = (minus, -ONE) if minus in classes else (plus, ONE)
@@ -195,7 +196,7 @@ def _lumped(mu: Representation, start: Vector, labels: Any) -> list[Vector]:
         powers: Rows = relations
         # L is a root of a polynomial of this degree, so higher powers add nothing.
         for _ in range(mu.n if diagonal is None else len(set(diagonal))):
-            kept = all(is_zero(dot(relation, v)) for relation in spending(powers) for v in pushes)
+            kept = all(is_zero(dot(relation, v)) for relation in paced(powers) for v in pushes)
             confirm(kept, "the flow does not keep the relations of a lumping")
             powers = matrix_product(powers, mu.linear)
     return classes
@@ -209,13 +210,11 @@ def _upper_bound(outputs: Sequence[Vector], classes: Sequence[Vector], certifica
         vectors(certificate, "repeats", len(outputs)),
     )
     distinct = list(set(classes))
-    orthogonal = all(
-        is_zero(dot(c, v)) for c in spending(complement) for v in (*distinct, *outputs)
-    )
+    orthogonal = all(is_zero(dot(c, v)) for c in paced(complement) for v in (*distinct, *outputs))
     confirm(orthogonal, "a vector of the complement is not orthogonal to V")
     normals = null_space(distinct, width)
     confirm(is_rational(repeats), '"repeats" must be rational')
-    for c in spending(repeats):
+    for c in paced(repeats):
         combined = [dot(c, column) for column in zip(*outputs, strict=True)]
         confirm(all(is_zero(dot(v, combined)) for v in normals), "a repeat is not spanned")
     _confirm_independent(complement)

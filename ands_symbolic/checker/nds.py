@@ -14,6 +14,7 @@ from ..exact.decide import vanishes
 from ..exact.enclosure import Enclosure, decimal_ball
 from ..exact.functions import derivative, substitute
 from ..exact.linear import is_rational, null_space
+from ..exact.pacing import paced
 from ..exact.points import number, point
 from ..exact.real import (
     Atom,
@@ -32,7 +33,6 @@ from ..formats.matrices import from_json
 from ..model.leak import diagonal
 from ..model.pair import Pair
 from ..model.verdict import Json
-from ..runtime.budget import spending
 from .claim import Claim, Rejected, confirm, field
 from .models import described
 from .nds_domain import candidate, needed_everywhere
@@ -104,7 +104,7 @@ def _check_deviations(pair: Pair, basis: Sequence[Sequence[Scalar]]) -> bool:
     velocity, G = _velocities(pair, hidden)
     confirm(all(map(vanishes, G)), "these deviations change the visible velocity")
     normals = null_space(basis, pair.r)
-    for c in spending(normals):
+    for c in paced(normals):
         f = dot(c, pair.h)
         along = dot([derivative(f, x) for x in pair.states], velocity[: pair.n])
         confirm(vanishes(dot(c, velocity[pair.n :]) - along), "the deviation leaves its space")
@@ -145,7 +145,7 @@ def check_ideal(pair: Pair, ideal: Json) -> None:
     generators = [_generator(terms, ring) for terms in field(ideal, "generators", list)]
     members = [cleared(parts(x)[0])[0] for x in G]
     graph = [substitute(v.real(), dict(zip(names, pair.h, strict=True))) for v in variables]
-    for p in spending(generators):
+    for p in paced(generators):
         value = total(
             math.prod((x ** int(e) for x, e in zip(graph, es, strict=True)), start=mpq(int(c)))
             for es, c in p.terms()
@@ -154,7 +154,7 @@ def check_ideal(pair: Pair, ideal: Json) -> None:
         steps = (p.derivative(j) * top * (divisor / by) for j, (top, by) in enumerate(fractions))
         members.append(sum(steps, ring.constant(0)))
     basis = fmpz_mpoly_vec(generators, ring)
-    closed = all(p.reduction_primitive_part(basis).is_zero() for p in spending(members))
+    closed = all(p.reduction_primitive_part(basis).is_zero() for p in paced(members))
     confirm(closed, "G, or the derivative of a generator, is not shown to lie in the ideal")
 
 

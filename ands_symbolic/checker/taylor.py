@@ -13,11 +13,11 @@ from gmpy2 import invert, mpq, powmod
 
 from ..exact.balls import enclose
 from ..exact.linear import Rows
+from ..exact.pacing import paced
 from ..exact.points import point
 from ..exact.reading import Vector
 from ..exact.real import ONE, Atom, Real, Scalar, dot, parts
 from ..model.representation import Representation
-from ..runtime.budget import spending
 from .claim import Rejected, confirm, field
 
 MAX_ORDER = 10_000
@@ -81,7 +81,7 @@ def series(
         return values % modulus.prime if modulus else values
 
     results = []
-    for start, order in spending(starts):
+    for start, order in paced(starts):
         x, out, dg, dz = (
             np.full((order + 1, width), number(mpq(0)), kind)
             for width in (mu.n, len(mu.w), len(mu.w) - 1, len(mu.w) - 1)
@@ -95,7 +95,7 @@ def series(
             scale, balls = 1 + mu.g.shift, list(map(enclose, inputs))
             y[0] = list(map(mu.g.ball, balls))
             dg[0] = [1 / (scale * (z / scale).cosh()) ** 2 for z in balls]
-        for k in spending(range(1, order + 1)):
+        for k in paced(range(1, order + 1)):
             inverse = number(mpq(1, k))
             velocity = tidy(leak(x[k - 1]) + weights(out[k - 1]))
             x[k], dz[k - 1] = tidy(velocity * inverse), tidy(slopes(velocity))
@@ -107,8 +107,6 @@ def series(
 
 def _times(rows: Rows, modulus: Modulus | None) -> Callable[[Any], Any]:
     if modulus:
-        return np.array(
-            [[x and modulus.of(x) for x in row] for row in spending(rows)], np.int64
-        ).dot
-    matrix = arb_mat([[enclose(x) if x else arb(0) for x in row] for row in spending(rows)])
+        return np.array([[x and modulus.of(x) for x in row] for row in paced(rows)], np.int64).dot
+    matrix = arb_mat([[enclose(x) if x else arb(0) for x in row] for row in paced(rows)])
     return lambda v: np.array((matrix * arb_mat([[x] for x in v])).entries(), object)

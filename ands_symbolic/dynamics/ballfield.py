@@ -10,9 +10,9 @@ from flint import arb, arb_mat, ctx
 
 from ..exact.balls import enclose, precision, rising
 from ..exact.limits import MAX_HOPEFUL_BITS
+from ..exact.pacing import paced
 from ..exact.real import ZERO, Scalar
 from ..model.representation import Representation
-from ..runtime.budget import spending
 from ..runtime.errors import TooLarge
 from .krawczyk import Balls, column, finite, magnitude
 
@@ -69,7 +69,7 @@ class BallField:
         if bits not in self._known:
             with precision(bits):
                 balls = (
-                    arb_mat([[enclose(x) for x in row] for row in spending(m)]) for m in self.exact
+                    arb_mat([[enclose(x) for x in row] for row in paced(m)]) for m in self.exact
                 )
                 self._known[bits] = Weights(*balls)
         return self._known[bits]

@@ -12,11 +12,12 @@ from gmpy2 import mpq
 
 from ..exact.balls import precision
 from ..exact.limits import MAX_HOPEFUL_BITS
+from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.writing import text
 from ..model.representation import Representation
 from ..model.verdict import Json
-from ..runtime.budget import current, spend, spending
+from ..runtime.budget import current, spend
 from .jets import MAX_TERMS, Arithmetic, Balls, Jets, Residues, Span, height, unit_inputs
 
 MAX_ORDER = 4000
@@ -72,6 +73,7 @@ def minors(mu: Representation, observations: Sequence[Observation], target: int)
                 for i in [i for i in series if observations[i].moves or not k]:
                     if len(rows) == target or (rows and not budget.remaining()):
                         break
+                    spend()
                     if span.add(next(series[i])[1]):
                         rows.append((i, k))
                 if len(rows) == target or not budget.remaining():
@@ -90,7 +92,7 @@ def completion(
     """
     moves = any(seen.moves for seen in observations)
     simple = islice(_simple_points(mu.n), 3 * target + 20)
-    more = [Observation(x, moves) for x in spending(simple)]
+    more = [Observation(x, moves) for x in paced(simple)]
     everything = [*observations, *more]
     for arithmetic, order in _attempts(mu, [seen.point for seen in everything], target):
         with _working_in(arithmetic):
@@ -121,7 +123,7 @@ def _attempts(
     mu: Representation, points: Sequence[Vector], target: int
 ) -> Iterator[tuple[Arithmetic, int]]:
     """Arithmetics, each with a highest order, from cheap to dear."""
-    weights = list(chain(*mu.linear, *mu.w, *mu.a, *points))
+    weights = list(chain.from_iterable(paced([*mu.linear, *mu.w, *mu.a, *points], mu.n)))
     order = target + 10
     if len(mu.w) + mu.n < MAX_TERMS // 2:
         inputs = (z / (1 + mu.g.shift) for x in points for z in unit_inputs(mu, x))

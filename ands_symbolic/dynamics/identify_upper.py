@@ -13,11 +13,12 @@ from gmpy2 import mpq
 
 from ..exact.codes import Code, codes
 from ..exact.linear import echelon, is_rational, matrix_product
+from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import ZERO, Scalar, dot, total
 from ..model.leak import rates
 from ..model.representation import Representation
-from ..runtime.budget import spend, spending
+from ..runtime.budget import spend
 from .jets import unit_inputs
 from .relations import unified
 
@@ -36,7 +37,7 @@ def indicators(lumping: Lumping) -> list[Vector]:
     """For each class, the direction in which it moves the vector of outputs."""
     return [
         (ZERO, *(mpq((label == c) - (label == -c)) for label in lumping))
-        for c in spending(range(1, max(lumping, default=0) + 1))
+        for c in paced(range(1, max(lumping, default=0) + 1))
     ]
 
 
@@ -62,7 +63,7 @@ def along_trajectory(mu: Representation, start: Vector) -> Lumping:
         seen.update(directions)
         for batch in _images(mu, directions):
             spend()
-            slopes = [(*v, *(dot(a[1:], v) for a in mu.a)) for v in spending(batch)]
+            slopes = [(*v, *(dot(a[1:], v) for a in mu.a)) for v in paced(batch)]
             lumping = _refined(inputs, lumping, slopes)
             if lumping == finest:
                 return lumping
@@ -76,8 +77,8 @@ def _refined(
     """What is left of a lumping once the inputs may also move at each of these rates."""
     labels: dict[Code, int] = {}
     result = []
-    rows = list(spending(zip(inputs, map(mpq, old), *slopes, strict=True)))
-    for signature in spending(codes(rows, strict=False)):
+    rows = list(paced(zip(inputs, map(mpq, old), *slopes, strict=True)))
+    for signature in paced(codes(rows, strict=False)):
         if any(signature[1:]) and signature not in labels:
             label = len(labels) // 2 + 1
             labels[signature], labels[tuple(-x for x in signature)] = label, -label

@@ -18,10 +18,11 @@ from numpy.typing import NDArray
 
 from ..exact.balls import enclose
 from ..exact.linear import Rows
+from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import ONE, Atom, Polynomial, Real, Scalar, atoms, dot
 from ..model.representation import Representation
-from ..runtime.budget import spend, spending
+from ..runtime.budget import spend
 
 Array: TypeAlias = NDArray[Any]
 
@@ -48,7 +49,7 @@ class Balls:
         return ball.tanh(), sech * sech
 
     def linear_map(self, rows: Rows) -> Callable[[Array], Array]:
-        matrix = arb_mat([[enclose(x) if x else 0 for x in row] for row in spending(rows)])
+        matrix = arb_mat([[enclose(x) if x else 0 for x in row] for row in paced(rows)])
         return lambda v: np.array((matrix * arb_mat(len(v), 1, list(v))).entries(), dtype=object)
 
     def reduced(self, values: Array) -> Array:
@@ -82,7 +83,7 @@ class Residues:
     @classmethod
     def covering(cls, weights: Iterable[Scalar], arguments: Iterable[Scalar]) -> list[Residues]:
         """Arithmetics for these weights and tanh of these arguments; none if they lie outside."""
-        inside = {atom for x in weights if isinstance(x, Real) for atom in atoms(x)}
+        inside = {atom for x in paced(weights, 1) if isinstance(x, Real) for atom in atoms(x)}
         exponents: list[mpq] = [*arguments, *(atom.arg for atom in inside)]
         if any(atom.kind not in ("exp", "tanh") for atom in inside) or Real in map(type, exponents):
             return []
@@ -101,7 +102,7 @@ class Residues:
 
     def linear_map(self, rows: Rows) -> Callable[[Array], Array]:
         matrix = np.array(
-            [[self.number(x) if x else 0 for x in row] for row in spending(rows)], np.int64
+            [[self.number(x) if x else 0 for x in row] for row in paced(rows)], np.int64
         )
         return lambda v: matrix @ v % self.prime
 
@@ -213,7 +214,7 @@ class Span:
 def height(values: Iterable[Scalar]) -> int:
     """The bits of the longest rational written in these values: a guide to a first precision."""
     longest = 0
-    for x in spending(set(values)):
+    for x in paced(set(paced(values, 1)), 10):
         if isinstance(x, Real):
             inner = [*x.num.values(), *x.den.values(), *(atom.arg for atom in atoms(x))]
             longest = max(longest, height(inner))

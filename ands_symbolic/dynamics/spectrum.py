@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,14 @@ from ..exact.enclosure import Enclosure
 from ..exact.limits import MAX_BITS
 from ..model.verdict import Json
 from ..runtime.errors import Undecided
+from ..runtime.workers import interruptible
 from .krawczyk import finite, magnitude, width
 
 FLOAT_BITS = 46
 """Up to this accuracy the eigenvectors come from LAPACK, which is far quicker."""
+
+_QUICK_ROWS = 16
+"""Of a matrix whose eigenvectors FLINT, which cannot be interrupted, finds within a second."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,9 +57,23 @@ def eigenvalues(matrix: arb_mat, bits: int) -> list[acb] | None:
     They hold for every real matrix in the balls. Any invertible V leaves the eigenvalues of
     V⁻¹AV those of A, and k Gershgorin discs that are apart from the others hold k of them.
     """
-    n = matrix.nrows()
     if not finite(matrix.entries()):
         return None
+    if bits <= FLOAT_BITS or matrix.nrows() <= _QUICK_ROWS:
+        return _enclosed(matrix, bits)
+    rows = [list(map(Enclosure.of, row)) for row in matrix.tolist()]
+    found = interruptible(partial(_enclosed_apart, bits), rows)
+    return None if found is None else [acb(z.real.ball(), z.imag.ball()) for z in found]
+
+
+def _enclosed_apart(bits: int, rows: list[list[Enclosure]]) -> list[Eigenvalue] | None:
+    """``_enclosed`` for another process, to which Arb's own balls cannot be sent."""
+    found = _enclosed(arb_mat([[x.ball() for x in row] for row in rows]), bits)
+    return None if found is None else list(map(Eigenvalue.of, found))
+
+
+def _enclosed(matrix: arb_mat, bits: int) -> list[acb] | None:
+    n = matrix.nrows()
     with precision(3 * bits + 64):
         try:
             basis = _near_eigenvectors(matrix, bits)

@@ -8,10 +8,10 @@ from typing import TypeAlias
 from flint import arb_mat, fmpq_mat
 from gmpy2 import mpq
 
-from ..runtime.budget import spending
 from ..runtime.errors import OutOfTime, Undecided
 from .balls import ball_sign, enclose, precision, to_fmpq
 from .decide import is_zero
+from .pacing import paced
 from .real import ONE, ZERO, Real, Scalar, dot, parameters
 
 Rows: TypeAlias = "Sequence[Sequence[Scalar]]"
@@ -26,7 +26,7 @@ def matrix_product(left: Rows, right: Rows) -> list[list[Scalar]]:
     if left and right and is_rational(left) and is_rational(right):
         return _from_flint(_to_flint(left) * _to_flint(right))
     columns = list(zip(*right, strict=True))
-    return [[dot(row, column) for column in columns] for row in spending(left)]
+    return [[dot(row, column) for column in columns] for row in paced(left)]
 
 
 def echelon(rows: Rows, is_zero: ZeroTest = is_zero) -> tuple[list[list[Scalar]], list[int]]:
@@ -38,7 +38,7 @@ def echelon(rows: Rows, is_zero: ZeroTest = is_zero) -> tuple[list[list[Scalar]]
         reduced = _from_flint(form)[:count]
         return reduced, [next(j for j, x in enumerate(row) if x) for row in reduced]
     reduced, pivots, waiting = [], [], [list(row) for row in rows]
-    for j in spending(range(len(rows[0]))):
+    for j in paced(range(len(rows[0]))):
         k = _pivot([row[j] for row in waiting], is_zero)
         if k is None:
             for row in waiting:
@@ -122,14 +122,14 @@ def _has_full_rank(rows: Rows) -> bool:
     if any(parameters(x) for row in rows for x in row):
         return False
     with precision(128 + 16 * min(len(rows), len(rows[0]))):
-        m = arb_mat([[enclose(x) for x in row] for row in spending(rows)])
+        m = arb_mat([[enclose(x) for x in row] for row in paced(rows)])
         gram = m * m.transpose() if m.nrows() < m.ncols() else m.transpose() * m
         return ball_sign(gram.det()) is not None
 
 
 def _to_flint(rows: Rows) -> fmpq_mat:
-    return fmpq_mat([[to_fmpq(x) for x in row] for row in spending(rows)])
+    return fmpq_mat([[to_fmpq(x) for x in row] for row in paced(rows)])
 
 
 def _from_flint(matrix: fmpq_mat) -> list[list[Scalar]]:
-    return [[mpq(int(x.p), int(x.q)) for x in row] for row in spending(matrix.tolist())]
+    return [[mpq(int(x.p), int(x.q)) for x in row] for row in paced(matrix.tolist())]

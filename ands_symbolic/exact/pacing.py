@@ -26,8 +26,8 @@ def batches(items: Iterable[T], cost: int = 1) -> Iterator[list[T]]:
             spend()
 
 
-def paced(items: Iterable[T], cost: int = 1) -> Iterator[T]:
-    """The items one by one, taken in ``batches``.
+def paced(items: Iterable[T], cost: int = _BETWEEN_CHECKS) -> Iterator[T]:
+    """The items one by one, taken in ``batches``; without a ``cost``, each is a batch.
 
     >>> sum(paced(range(5), cost=10**6))
     10

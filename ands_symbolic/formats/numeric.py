@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from ..exact.balls import enclose, precision, rising
 from ..exact.decide import vanishes
 from ..exact.limits import MAX_HOPEFUL_BITS
+from ..exact.pacing import paced
 from ..exact.reading import Matrix
 from ..exact.real import Real, Scalar
 from ..exact.writing import brief
 from ..model.pair import as_representation
-from ..runtime.budget import spending
 from ..runtime.errors import BadInput
 from .matrices import Model
 
@@ -76,7 +76,7 @@ def to_numpy(model: Model) -> NumpyField:
 
 def float_matrix(rows: Matrix) -> Floats:
     """Exact entries without parameters, each rounded to a float."""
-    return np.array([list(map(to_float, row)) for row in spending(rows)], dtype=float)
+    return np.array([list(map(to_float, row)) for row in paced(rows)], dtype=float)
 
 
 def to_float(x: Scalar) -> float:

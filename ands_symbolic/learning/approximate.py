@@ -111,7 +111,7 @@ class Approximation(Verdict):
 
 def model_lines(model: Representation) -> list[str]:
     """A model's equations, if they are short enough to read."""
-    if model.n * model.r <= 24:
+    if model.n * max(model.r, 1) <= 24:
         return shortened(model.equations())
     return [f"The model has n = {model.n}, r = {model.r}; -o FILE writes it (.model in Python)."]
 

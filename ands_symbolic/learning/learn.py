@@ -70,8 +70,8 @@ def learn(
         _check_size(frame, samples, hidden)
         # The search sees few samples. The more there are, the longer all that follows takes.
         searching = budget.share(0.85 if samples.y.size <= _SEARCH_NUMBERS else 0.6)
-        with searching.enforced(), Workers(executor) as workers:
-            search = Search(frame.family, workers, searching.share(0.9), int(seed))
+        with Workers(executor) as workers:
+            search = Search(frame.family, workers, searching.share(0.9), searching, int(seed))
             estimate, held_out = _searched(search, samples, hidden)
         weights = len(estimate.net.weights)
         used = samples.at_most(max(_POLISH_ENTRIES // weights, 4 * weights) // len(frame.states))

@@ -11,6 +11,7 @@ from ..exact.conditions import Condition
 from ..exact.decide import vanishes
 from ..exact.functions import derivative, substitute
 from ..exact.linear import matrix_product
+from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader, Vector, listed
 from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters
 from ..exact.spelling import doubts, skeleton
@@ -207,7 +208,7 @@ class Pair:
         n, rows, leak = self.n, self.network.rows, self.network.leak("equation (3.8)")
         required = matrix_product([a[1:] for a in self.a], rows[:n])
         found = []
-        for k, (a, wanted) in enumerate(zip(self.a, required, strict=True)):
+        for k, (a, wanted) in enumerate(paced(zip(self.a, required, strict=True), len(rows))):
             wanted[0] += leak * a[0]
             for j, (x, y) in enumerate(zip(rows[n + k], wanted, strict=True)):
                 if x != y and not vanishes(x - y):

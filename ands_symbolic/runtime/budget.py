@@ -10,16 +10,14 @@ import copy
 import math
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Real
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 from .errors import BadInput, OutOfTime, TooLarge, quoted
 from .turn import aside, exclusive, pass_on, wait_until
-
-T = TypeVar("T")
 
 Progress: TypeAlias = Callable[[float], None]
 """A caller's function, which is told the fraction of the work that is done."""
@@ -145,13 +143,6 @@ def spend(steps: int = 0) -> None:
         left[0] -= steps
         if left[0] < 0:
             raise _OutOfSteps
-
-
-def spending(items: Iterable[T]) -> Iterator[T]:
-    """The items, with a ``spend`` before each: for the rows of a matrix that may be large."""
-    for item in items:
-        spend()
-        yield item
 
 
 class _OutOfSteps(OutOfTime):

@@ -251,3 +251,11 @@ def test_without_time_a_full_linear_part_is_bounded_and_a_singular_one_is_not():
 def test_a_remaining_box_can_be_searched_again():
     [box] = equilibria(NINE, timeout=1e-9).remaining
     assert len(equilibria(NINE, box).equilibria) == 9
+
+
+def test_eigenvalues_near_the_axis_are_told_apart_in_a_large_model():
+    slow = "x1' = 1e-30 x1 + x2\nx2' = -x1 + 1e-30 x2\n"
+    rest = "\n".join(f"x{k}' = -{k} x{k} + x{k - 1}" for k in range(3, 18))
+    [origin] = equilibria(loads(slow + rest)).equilibria
+    assert (origin.unstable, origin.hyperbolic) == (2, True)
+    assert origin.eigenvalues[0].real.contains("1e-30") and origin.eigenvalues[0].real.rad < 1e-40

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...runtime.budget import spending
+from ...exact.pacing import paced
 from .floats import EPSILON, TINY, UP, Floats, norms, operator_norms, powers_of_two
 from .series import Series
 from .weights import Weights
@@ -86,7 +86,7 @@ class Transition:
         row = jacobian.terms.transpose(1, 0, 2).reshape(n, count * n)
         stack = np.empty(((degree + 1) * n, n))
         stack[degree * n :] = np.eye(n)
-        for k in spending(range(1, degree + 1)):
+        for k in paced(range(1, degree + 1)):
             top = (degree - k + 1) * n
             earlier = stack[top : top + count * n]
             stack[top - n : top] = row[:, : len(earlier)] @ earlier / k

@@ -13,9 +13,9 @@ from gmpy2 import bit_length, lcm, mpq, mpz, unpack
 
 from ...exact.balls import enclose, precision, rising, to_mpq
 from ...exact.limits import MAX_BITS
+from ...exact.pacing import paced
 from ...exact.real import Real, Scalar
-from ...model.representation import Representation
-from ...runtime.budget import spending
+from ...model.representation import Representation, transposed
 from ...runtime.errors import TooLarge
 from ...runtime.lazy import cached_property
 from .floats import TINY, UP, Floats, norm, operator_norms
@@ -42,9 +42,9 @@ class Weights:
         mu = mu.with_tanh()
         units = [(w, a) for w, a in zip(mu.w[1:], mu.arguments, strict=True) if any(w)]
         self.n, self.units = mu.n, len(units)
-        linear = list(zip(*mu.linear, strict=True))
+        linear = transposed(mu.linear)
         outgoing = [w for w, _ in units]
-        incoming = [tuple(a[j] for _, a in units) for j in range(mu.n + 1)]
+        incoming = [tuple(a[j] for _, a in units) for j in paced(range(mu.n + 1), self.units)]
         self._field = [*linear, *outgoing, mu.w[0]]
         self._arguments = [*incoming[1:], incoming[0]]
         self._maps: dict[int, tuple[FixedMap, FixedMap]] = {}
@@ -108,9 +108,9 @@ class FixedMap:
         rows = len(columns[0])
         size += len(columns).bit_length()
         denominator = _common_denominator(columns, size)
-        entries = [[_scaled(x, denominator) for x in column] for column in spending(columns)]
+        entries = [[_scaled(x, denominator) for x in column] for column in paced(columns)]
         slot = size + max(map(bit_length, chain(*entries)), default=0) + 2
-        self.apply = _applier([packed(c, slot) for c in spending(entries)], rows, slot, denominator)
+        self.apply = _applier([packed(c, slot) for c in paced(entries)], rows, slot, denominator)
         """Takes a vector, a numerator and a denominator; gives their product with the matrix."""
 
 
@@ -137,7 +137,7 @@ def _split(columns: Sequence[Sequence[Scalar]], factor: mpq, grid: Grid, count: 
         return np.zeros(0)
     top, bottom = factor.numerator << grid.width * count, factor.denominator
     values = [_scaled(x, top) // bottom if x else 0 for x in _entries(columns)]
-    starts = spending(range(0, len(values), _SPLIT_AT_ONCE))
+    starts = paced(range(0, len(values), _SPLIT_AT_ONCE))
     limbs = np.hstack(
         [grid.split(values[k : k + _SPLIT_AT_ONCE], count + 1)[:count] for k in starts]
     )
@@ -146,7 +146,7 @@ def _split(columns: Sequence[Sequence[Scalar]], factor: mpq, grid: Grid, count: 
 
 
 def _entries(columns: Sequence[Sequence[Scalar]]) -> Iterator[Scalar]:
-    return chain.from_iterable(spending(columns))
+    return chain.from_iterable(paced(columns))
 
 
 def _row_sum(matrix: Floats) -> float:

@@ -64,7 +64,9 @@ class Search:
     family: Family
     workers: Workers
     budget: Budget
-    """Of the attempts. Waiting for what they have reached may take a little longer."""
+    """When it ends, attempts stop improving their fits."""
+    waiting: Budget
+    """When it ends, those that have not come back are given up."""
     seed: int
     attempts: int = 0
     timed_out: bool = False
@@ -103,14 +105,15 @@ class Search:
             for number, (parent, spare) in zip(count(self.attempts), plans)
         ]
         try:
-            for estimate in self.workers.map(run, attempts):
-                self.attempts += 1
-                self.budget.report(self.attempts / (self.attempts + 12))
-                if estimate is not None:
-                    minima.add(estimate)
-                self.timed_out = not self.budget.remaining()
-                if minima.is_settled or self.timed_out:
-                    break
+            with self.waiting.enforced():
+                for estimate in self.workers.map(run, attempts):
+                    self.attempts += 1
+                    self.budget.report(self.attempts / (self.attempts + 12))
+                    if estimate is not None:
+                        minima.add(estimate)
+                    self.timed_out = not self.budget.remaining()
+                    if minima.is_settled or self.timed_out:
+                        break
         except OutOfTime:
             self.timed_out = True
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.integrate import DOP853, RK45
 
+from ...exact.pacing import paced
 from ...formats.trajectories import Array
-from ...runtime.budget import spending
 from .network import Network
 from .samples import Indices
 
@@ -50,7 +50,7 @@ class Stepper:
     def _rounds(self) -> Iterator[tuple[Indices | slice, Array]]:
         """For each step in turn, the intervals that still take it, and its lengths."""
         lengths = self.h / self.counts
-        for k in spending(range(self.counts.max())):
+        for k in paced(range(self.counts.max())):
             active = slice(None) if k < self.counts.min() else np.flatnonzero(self.counts > k)
             yield active, lengths[active]
 
@@ -60,7 +60,7 @@ class Stepper:
         stages = np.empty((len(method.B), *z.shape))
         flat = stages.reshape(len(stages), -1)
         stages[0] = net.field(z)
-        for s in spending(range(1, len(stages))):
+        for s in paced(range(1, len(stages))):
             stages[s] = net.field(z + h * (method.A[s, :s] @ flat[:s]).reshape(z.shape))
         return z + h * (method.B @ flat).reshape(z.shape), stages[0]
 
