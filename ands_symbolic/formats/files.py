@@ -41,7 +41,7 @@ def load(path: FilePath) -> Model:
             from .arrays import from_npz
 
             return from_npz(data)
-        from .onnx_file import from_onnx
+        from .onnx import from_onnx
 
         return from_onnx(data, Path(path))
 

@@ -1,0 +1,199 @@
+"""The A-NDS that a graph computes: which input is the state, and which axes are a batch."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from ...model.representation import Representation
+from ...runtime.budget import spend
+from ...runtime.errors import BadInput
+from ..assembly import Combination, Unit, assembled
+from ..disk import check_entries
+from .entries import CONSTANT, Entry, NotFollowed, entries_of
+from .evaluator import Misfit
+from .file import Graph, Node, Shape, is_float
+from .operators import Value
+from .terms import Applied, Coordinate, Terms
+from .walker import walk
+
+_ENTRYWISE = frozenset({"Add", "Sub", "Mul", "Div", "Neg", "Tanh", "Sigmoid", "Identity", "Cast"})
+
+
+class _Mixed(Exception):
+    """The output of one member of a batch depends on another member."""
+
+
+def field_of(graph: Graph) -> Representation:
+    declared = _declared_shapes(graph)
+    shapes, output, terms = _run(graph, declared)
+    if output is None or isinstance(output, list) or not is_float(output.dtype):
+        raise BadInput("the output is no tensor of floats; export a field with real values")
+    sides = list(entries_of(output).flat)
+    state = _state(sides, terms, shapes)
+    if len(sides) != (size := math.prod(shapes[state])):
+        raise BadInput(
+            f"the graph takes {size} inputs to {len(sides)} outputs; a field needs {size}"
+        )
+    for n in _state_counts(_filled(declared, 1)[state]):
+        check_entries(n * n)
+        members = (_member(sides[k : k + n], terms, state, k) for k in range(0, size, n))
+        with suppress(_Mixed):
+            first = next(members)
+            if all(member == first for member in members):
+                return first
+    raise BadInput(
+        f"on an input of the shape {list(shapes[state])}, the graph does not treat the rows alike "
+        "and apart, as a field does a batch; export it for one state, with a first axis of length 1"
+    )
+
+
+def _declared_shapes(graph: Graph) -> dict[str, Shape]:
+    """Those of the inputs that matter, with 0 for an axis that is not fixed."""
+    inputs = {name: x for name, x in graph.inputs.items() if name in graph.needed} or graph.inputs
+    if not inputs or len(graph.outputs) != 1:
+        raise BadInput(
+            f"the graph has {len(inputs)} inputs and {len(graph.outputs)} outputs; export a "
+            "field that takes the state, and gives only its derivative"
+        )
+    shapes = {}
+    for name, x in inputs.items():
+        if x.lengths is None or x.lengths[-1:] == (0,):
+            raise BadInput(
+                f"the last axis of the input {name!r:.60} must have a fixed length, "
+                "the number of states"
+            )
+        if not is_float(x.dtype):
+            raise BadInput(f"the input {name!r:.60} holds no floats; export a field of real states")
+        shapes[name] = x.lengths
+    return shapes
+
+
+def _run(graph: Graph, declared: dict[str, Shape]) -> tuple[dict[str, Shape], Value, Terms]:
+    """The shapes at which the graph was run, with its output and terms."""
+    single, double = _filled(declared, 1), _filled(declared, 2)
+    if len(single) == 1 and _keeps_rows_apart(graph, *double.values()):
+        single = {name: _one_row(shape) for name, shape in single.items()}
+    elif double != single:
+        # A batch of two shows whether its members are kept apart, if the graph can take one.
+        with suppress(Misfit):
+            [output], terms = walk(graph, double)
+            return double, output, terms
+    [output], terms = walk(graph, single)
+    return single, output, terms
+
+
+def _filled(declared: dict[str, Shape], length: int) -> dict[str, Shape]:
+    return {name: tuple(k or length for k in shape) for name, shape in declared.items()}
+
+
+def _one_row(shape: Shape) -> Shape:
+    """A last axis of length 1 may belong to a column, which must stay whole."""
+    return (1,) * (len(shape) - 1) + shape[-1:] if shape[-1:] > (1,) else shape
+
+
+def _keeps_rows_apart(graph: Graph, shape: Shape) -> bool:
+    """Whether it is plainly a stack of dense layers, so that one row of a batch shows it all."""
+    varying, is_matrix = set(graph.inputs), math.prod(shape[1:-1]) == 1 and len(shape) > 1
+    for node in graph.nodes:
+        if varying.isdisjoint(node.uses):
+            continue
+        if node.operator in ("MatMul", "Gemm") and not node.attributes.get("transA"):
+            if len(node.inputs) < 2 or not _is_stored(graph, node.inputs[1], axes=(2,)):
+                return False
+            broadcast = node.inputs[2:]
+        elif node.operator in _ENTRYWISE or (is_matrix and _flattens_rows(node)):
+            broadcast = node.inputs
+        else:
+            return False
+        if not all(name in varying or _is_stored(graph, name, axes=(0, 1)) for name in broadcast):
+            return False
+        varying.update(node.outputs)
+    return True
+
+
+def _flattens_rows(node: Node) -> bool:
+    return node.operator == "Flatten" and node.attributes.get("axis", 1) == 1
+
+
+def _is_stored(graph: Graph, name: str, axes: tuple[int, ...]) -> bool:
+    return name in graph.constants and graph.constants[name].ndim in axes
+
+
+def _state_counts(shape: Shape) -> list[int]:
+    """The numbers of states that the shape allows, the fewest first.
+
+    The first axis may be a batch. So may further ones, unless the last has length 1: the state of
+    shape [1, n, 1, 1] is in its channels.
+    """
+    batch_axes = range(1, len(shape)) if shape[-1:] > (1,) else range(1, min(2, len(shape)))
+    counts = {math.prod(shape[k:]) for k in batch_axes}
+    if (size := math.prod(shape)) == max(shape, default=1):  # one row, or one column
+        counts.add(size)
+    return sorted(counts)
+
+
+def _state(sides: Sequence[Entry], terms: Terms, shapes: dict[str, Shape]) -> str:
+    """The one input that the output depends on."""
+    if len(shapes) == 1:
+        return next(iter(shapes))
+    used = {term.input for term in _used(sides, terms) if isinstance(term, Coordinate)}
+    if len(used) != 1:
+        raise BadInput(
+            f"the output depends on {len(used)} of the inputs {', '.join(map(repr, shapes)):.200}; "
+            "export a field of the state alone, which does not use the time"
+        )
+    return used.pop()
+
+
+def _used(entries: Iterable[Entry], terms: Terms) -> Iterator[Coordinate | Applied]:
+    """The terms on which the entries depend, at any depth."""
+    waiting, seen = list(entries), {CONSTANT}
+    while waiting:
+        spend()
+        for number, c in waiting.pop().terms.items():
+            if c and number not in seen:
+                seen.add(number)
+                yield (term := terms[number])
+                if isinstance(term, Applied):
+                    waiting.append(term.argument)
+
+
+def _member(sides: Sequence[Entry], terms: Terms, state: str, start: int) -> Representation:
+    """The field of the member of a batch whose states are the input's coordinates from start."""
+    n = len(sides)
+    places = {CONSTANT: 0} | {terms.number(state, start + j): 1 + j for j in range(n)}
+    units: dict[int, Unit] = {}
+    faults: dict[int, Exception] = {}
+    for number in sorted(set().union(*(side.terms for side in sides)) - places.keys()):
+        spend()
+        try:
+            units[n + 1 + number] = _unit(terms[number], terms, places)
+        except (BadInput, _Mixed) as fault:
+            faults[number] = fault
+    # A term with the coefficient 0 stays if it can be a unit, and does no harm if it cannot.
+    for number, reason in faults.items():
+        if any(side.terms.get(number) for side in sides):
+            raise reason
+    places |= {number - n - 1: number for number in units}
+    return assembled([_renumbered(side, places) for side in sides], units)
+
+
+def _unit(term: Coordinate | Applied, terms: Terms, places: dict[int, int]) -> Unit:
+    if isinstance(term, Coordinate):
+        raise _Mixed
+    if term.function not in ("tanh", "sigmoid"):
+        raise BadInput(f"{term.node} {NotFollowed()}")
+    combination = term.argument.terms
+    others = [terms[number] for number in combination.keys() - places.keys() if combination[number]]
+    if any(isinstance(other, Applied) for other in others):
+        raise BadInput(f"{term.node} {NotFollowed('is a second nonlinear layer')}")
+    if others:
+        raise _Mixed
+    return Unit(term.function, _renumbered(term.argument, places), term.is_bare)
+
+
+def _renumbered(x: Entry, places: dict[int, int]) -> Combination:
+    spend()
+    return {places[number]: c for number, c in x.terms.items() if number in places}

@@ -1,0 +1,117 @@
+"""The terms that entries combine: the inputs' coordinates, and functions of earlier entries."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...exact import functions
+from ...exact.decide import sign
+from ...exact.real import ONE, ZERO, Scalar
+from ...runtime.budget import spend
+from ...runtime.errors import BadInput
+from .entries import CONSTANT, Entries, Entry, constant
+from .file import Node
+
+MAX_COORDINATES = 1_000_000
+"""Entries of one input, with its batch."""
+
+FUNCTIONS: dict[str, Callable[[Scalar], Scalar]] = {
+    "tanh": functions.tanh,
+    "sigmoid": functions.sigmoid,
+    "exp": functions.exp,
+}
+"""Those that may be applied to any entry, with their values at constants."""
+
+
+@dataclass(frozen=True, slots=True)
+class Coordinate:
+    input: str
+    index: int
+    """In the flattened input."""
+
+
+@dataclass(frozen=True, slots=True)
+class Applied:
+    function: str
+    argument: Entry
+    is_bare: bool
+    """Whether the argument is a coordinate that has only been moved."""
+    node: Node
+
+
+class Terms:
+    """Numbers the terms from 1, in the order in which they arise."""
+
+    def __init__(self) -> None:
+        self._terms: dict[int, Coordinate | Applied] = {}
+        self._coordinates: dict[int, Entry] = {}
+        self._first: dict[str, int] = {}
+
+    def __getitem__(self, term: int) -> Coordinate | Applied:
+        return self._terms[term]
+
+    def number(self, name: str, index: int) -> int:
+        """That of a coordinate of an input."""
+        return self._first[name] + index
+
+    def coordinates(self, name: str, shape: tuple[int, ...]) -> Entries:
+        """Add an input."""
+        self._first[name] = len(self._terms) + 1
+        if math.prod(shape) > MAX_COORDINATES:
+            raise BadInput(
+                f"the input {name!r:.60} has more than {MAX_COORDINATES:,} entries; "
+                "export the network with a batch of 1"
+            )
+        entries = np.empty(math.prod(shape), dtype=object)
+        for index in range(entries.size):
+            entries[index] = self._new(Coordinate(name, index))
+            self._coordinates[len(self._terms)] = entries[index]
+        return entries.reshape(shape)
+
+    def applied(self, function: str, argument: Entry, node: Node) -> Entry:
+        if argument.is_number:
+            spend()
+            return constant(FUNCTIONS[function](argument.value()))
+        # Moving keeps a coordinate's own entry, and arithmetic makes new ones.
+        is_bare = argument is self._coordinates.get(next(iter(argument.terms)))
+        return self._new(Applied(function, argument, is_bare, node))
+
+    def quotient(self, top: Entry, bottom: Entry, node: Node) -> Entry:
+        """top/bottom, which may be a sigmoid or a tanh that is spelled with exponentials.
+
+        (c·e^u + d·e^v)/(p·e^u + q·e^v) is d/q + (c/p - d/q)·σ(u - v + log(p/q)), if p/q > 0.
+        """
+        above, below = self._exponentials(top), self._exponentials(bottom)
+        if not bottom.is_constant and above is not None and below and len(below) == 2:
+            (u, p), (v, q) = below
+            c, d = (sum((k for w, k in above if _same(w, x)), ZERO) for x in (u, v))
+            if all(_same(w, u) != _same(w, v) for w, _ in above) and sign(p * q) > 0:
+                unit = self.applied("sigmoid", u - v + constant(functions.log(p / q)), node)
+                return unit.scaled(c / p - d / q).plus(constant(d / q))
+        return top.over(bottom)
+
+    def _exponentials(self, x: Entry) -> list[tuple[Entry, Scalar]] | None:
+        """The pairs (u, c) with x = Σ c·e^u, if it is such a sum."""
+        pairs = []
+        for term, c in x.terms.items():
+            found = self._terms.get(term)
+            if isinstance(found, Applied) and found.function == "exp":
+                pairs.append((found.argument, c))
+            elif term == CONSTANT:
+                pairs.append((constant(ZERO), c))
+            elif c:
+                return None
+        return [(u, c) for u, c in pairs if c]
+
+    def _new(self, term: Coordinate | Applied) -> Entry:
+        spend()
+        self._terms[len(self._terms) + 1] = term
+        return Entry({len(self._terms): ONE})
+
+
+def _same(x: Entry, y: Entry) -> bool:
+    return not any((x - y).terms.values())
