@@ -25,6 +25,7 @@ from .sums import short_sum
 from .symbol_assumptions import sign_conditions
 from .syntax import Node, checked_name, parse
 from .syntax import split_commas as split_commas
+from .tensors import plain_array
 
 Vector: TypeAlias = "tuple[Scalar, ...]"
 Matrix: TypeAlias = "tuple[Vector, ...]"
@@ -72,6 +73,7 @@ class Reader:
 
     def matrix(self, rows: Any, place: str) -> Matrix:
         """A list of rows of equal length, a SymPy matrix, or a two-dimensional array."""
+        rows = plain_array(rows, place)
         is_array = hasattr(rows, "dtype") and hasattr(rows, "tolist")
         if is_array and getattr(rows, "ndim", None) == 2:  # too large, perhaps, to list at once
             return self._rows(

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any, Literal, TypeAlias
 
 from ..exact.linear import matrix_product
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import ONE, ZERO, Scalar
+from ..exact.tensors import plain_array
 from ..model.leak import diagonal, read_linear_part
 from ..model.representation import Representation
 from ..runtime.errors import BadInput
+from .torch_layers import ACTIVATIONS, layers_of
 
 Layout: TypeAlias = Literal["out_in", "in_out"]
 
-_TORCH_ACTIVATIONS = {"Tanh": "tanh", "Sigmoid": "logistic"}
+
+_LAYOUTS = (
+    'layout must be "out_in" (a row for each output, as in PyTorch) '
+    'or "in_out" (a row for each input, as in Keras)'
+)
 
 
 def from_mlp(
@@ -23,19 +28,21 @@ def from_mlp(
     W2: Any,
     b2: Any,
     *,
-    layout: Layout,
+    layout: Layout | None = None,
     activation: str = "tanh",
     tau: Any = "inf",
 ) -> Representation:
     """The field x' = -x/tau + W2 g(W1 x + b1) + b2; by default it has no leak.
 
     ``layout`` is ``"out_in"`` if each row of a matrix feeds one output (PyTorch), and ``"in_out"``
-    if each column does (Keras, Flax, scikit-learn). A bias may be None.
+    if each column does (Keras, Flax, scikit-learn). It may be left out for Keras' own variables,
+    or if the shapes of W1 and b1 show it. A bias may be None.
 
     >>> print(from_mlp([[2], [3]], [1, 0], [[5, -1]], None, layout="out_in"))
     x1' = 5*tanh(2*x1 + 1) - tanh(3*x1)
     """
     reader = Reader()
+    layout = _evident_layout(reader, W1, b1) if layout is None else layout
     first, second = _weights(reader, W1, "W1", layout), _weights(reader, W2, "W2", layout)
     r, n = len(first), len(first[0])
     if (len(second), len(second[0])) != (n, r):
@@ -51,32 +58,21 @@ def from_mlp(
 def from_torch(network: Any, *, tau: Any = "inf") -> Representation:
     """The field x' = -x/tau + network(x) of a ``torch.nn.Sequential``; by default without a leak.
 
-    It has ``Linear`` layers around one ``Tanh`` or ``Sigmoid``. PyTorch is not imported.
+    It has ``Linear`` layers around one ``Tanh`` or ``Sigmoid``. A module that might compute
+    anything but the field of its weights is refused.
     """
-    if type(network).__name__ != "Sequential":
-        raise BadInput(
-            f"from_torch takes a torch.nn.Sequential, not {type(network).__name__}, whose forward "
-            "could do anything; pass the Sequential inside it, or export it to ONNX"
-        )
     reader, activation = Reader(), None
     maps: list[Matrix | None] = [None]  # before and after the activation, bias first
-    for place, layer in _layers(network, "layer "):
-        kind = type(layer).__name__
-        if kind in ("Linear", "Identity", "Dropout", *_TORCH_ACTIVATIONS):
-            _check_plain(layer, place)
+    for place, kind, layer in layers_of(network):
         if kind == "Linear":
             rows = _weights(reader, layer.weight, f"{place}, weight", "out_in")
             biases = _each(reader, layer.bias, len(rows), f"{place}, bias")
             maps[-1] = _composed(_with_bias(biases, rows), maps[-1], place)
-        elif kind in _TORCH_ACTIVATIONS and activation is None:
-            activation = _TORCH_ACTIVATIONS[kind]
+        elif activation is None:
+            activation = ACTIVATIONS[kind]
             maps.append(None)
-        elif kind in _TORCH_ACTIVATIONS:
+        else:
             raise BadInput(f"{place} is a second nonlinear layer ({kind}); an A-NDS has one")
-        elif kind == "Dropout" and layer.training:
-            raise BadInput(f"{place} is Dropout in training mode; call network.eval() first")
-        elif kind not in ("Identity", "Dropout"):
-            raise BadInput(f"{place} is {kind}; an A-NDS has Linear layers and Tanh or Sigmoid")
     if activation is None or not any(maps):
         raise BadInput("the network needs a Tanh or Sigmoid layer, and a Linear layer")
     inner, outer = maps
@@ -148,7 +144,7 @@ def from_low_rank(
     """
     reader = Reader()
     left, right = (
-        _weights(reader, _array(x)[:, None] if getattr(x, "ndim", 2) == 1 else x, place, "out_in")
+        _weights(reader, _as_columns(plain_array(x, place)), place, "out_in")
         for x, place in ((m, "m"), (n, "n"))
     )
     size, rank = len(left), len(left[0])
@@ -160,7 +156,7 @@ def from_low_rank(
     if not isinstance(tau, str) and getattr(tau, "ndim", isinstance(tau, list | tuple)):
         raise BadInput("tau must be one number: only then is the subspace invariant")
     linear, rates = _time_scales(reader, rank, tau)
-    factor = rates[0] * reader.scalar(_array(scale), "scale")
+    factor = rates[0] * reader.scalar(plain_array(scale, "scale"), "scale")
     shifts = _each(reader, inputs, size, "inputs"), _each(reader, biases, size, "biases")
     A = _with_bias(tuple(c + b for c, b in zip(*shifts, strict=True)), left)
     Wv = [[ZERO] * (1 + rank) + [factor * x for x in row] for row in zip(*right, strict=True)]
@@ -178,27 +174,36 @@ def _model(
 ) -> Representation:
     states = [f"{letter}{i}" for i in range(1, len(Wv) + 1)] if letter else None
     mu = Representation(
-        Wv, A, _array(tau), L=linear, activation=activation, states=states, assume=reader.domain
+        Wv,
+        A,
+        plain_array(tau, "tau"),
+        L=linear,
+        activation=activation,
+        states=states,
+        assume=reader.domain,
     )
     return mu.replace(symbols={**mu.symbols, **reader.symbols})
 
 
-def _array(value: Any) -> Any:
-    """A tensor as a NumPy array of the same values, and an array of no dimensions as its entry."""
-    if hasattr(value, "detach"):
-        value = value.detach().cpu()
-        value = (value.double() if value.is_floating_point() else value).numpy()
-    return value[()] if getattr(value, "ndim", None) == 0 else value
+def _as_columns(array: Any) -> Any:
+    return array[:, None] if getattr(array, "ndim", None) == 1 else array
+
+
+def _evident_layout(reader: Reader, W1: Any, b1: Any) -> Layout:
+    """The one that the first layer allows, if it allows only one."""
+    if type(W1).__module__.startswith("keras.") and getattr(W1, "name", None) == "kernel":
+        return "in_out"
+    rows, biases = _weights(reader, W1, "W1", "out_in"), plain_array(b1, "b1")
+    if len(rows) != len(rows[0]) and hasattr(biases, "__len__") and not isinstance(biases, str):
+        return "out_in" if len(biases) == len(rows) else "in_out"
+    raise BadInput(f"these weights fit both ways; {_LAYOUTS}")
 
 
 def _weights(reader: Reader, value: Any, place: str, layout: str) -> Matrix:
     """The matrix with one row for each output."""
     if layout not in ("out_in", "in_out"):
-        raise BadInput(
-            f'layout must be "out_in" (a row for each output, as in PyTorch) or "in_out" '
-            f"(a row for each input, as in Keras), not {layout!r:.40}"
-        )
-    rows = reader.matrix(_array(value), place)
+        raise BadInput(f"{_LAYOUTS}, not {layout!r:.40}")
+    rows = reader.matrix(value, place)
     if not rows or not rows[0]:
         raise BadInput(f"{place} is empty; give a list of rows")
     return rows if layout == "out_in" else tuple(zip(*rows, strict=True))
@@ -206,7 +211,7 @@ def _weights(reader: Reader, value: Any, place: str, layout: str) -> Matrix:
 
 def _each(reader: Reader, value: Any, count: int, place: str) -> Vector:
     """A list of this length, or one number for all; None is 0."""
-    value = 0 if value is None else _array(value)
+    value = 0 if value is None else plain_array(value, place)
     if isinstance(value, str) or not hasattr(value, "__len__"):
         return (reader.scalar(value, place),) * count
     if len(value) != count:
@@ -218,7 +223,7 @@ def _each(reader: Reader, value: Any, count: int, place: str) -> Vector:
 
 def _time_scales(reader: Reader, n: int, tau: Any) -> tuple[Matrix, list[Scalar]]:
     """L, and each 1/τ."""
-    linear = read_linear_part(reader, n, _array(tau), None)
+    linear = read_linear_part(reader, n, plain_array(tau, "tau"), None)
     rates = [-row[i] for i, row in enumerate(linear)]
     if not all(rates):
         raise BadInput("tau multiplies the derivative in this convention, so it must be finite")
@@ -237,25 +242,3 @@ def _composed(outer: Matrix, inner: Matrix | None, place: str) -> Matrix:
         raise BadInput(f"{place} takes {len(outer[0]) - 1} inputs, but gets {len(inner)}")
     constant = (ONE, *[ZERO] * (len(inner[0]) - 1))
     return tuple(map(tuple, matrix_product(outer, (constant, *inner))))
-
-
-def _check_plain(module: Any, place: str) -> None:
-    """Its class' name must say what it computes: LoRA's and quantised layers are Linear too."""
-    origin = getattr(getattr(module, "forward", None), "__module__", "torch.nn.modules.")
-    if not str(origin).startswith("torch.nn.modules."):
-        raise BadInput(f"{place} has a forward from {origin}, not PyTorch's own; export it to ONNX")
-    # Pruning and weight_norm work by hooks, and leave in `weight` a value that may be stale.
-    if getattr(module, "_forward_hooks", None) or getattr(module, "_forward_pre_hooks", None):
-        raise BadInput(
-            f"{place} has a hook, which may change what it computes; remove it (as prune.remove "
-            "and remove_weight_norm do), or export the network to ONNX"
-        )
-
-
-def _layers(network: Any, prefix: str) -> Iterator[tuple[str, Any]]:
-    _check_plain(network, "a Sequential")
-    for k, layer in enumerate(network):
-        if type(layer).__name__ == "Sequential":
-            yield from _layers(layer, f"{prefix}{k}.")
-        else:
-            yield f"{prefix}{k}", layer

@@ -1,11 +1,15 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
+from scipy.sparse import csr_array
 from scipy.special import expit
 from support_formats import EXAMPLES
 
 from ands_symbolic import (
     BadInput,
+    Representation,
     from_ctrnn,
     from_low_rank,
     from_mlp,
@@ -69,6 +73,45 @@ def test_sequential():
 def test_other_sequentials_are_refused(layers, message):
     with pytest.raises(BadInput, match=message):
         from_torch(layer("Sequential", *layers))
+
+
+def test_a_layout_that_the_weights_show():
+    expected = from_mlp(W1, b1, W2, b2, layout="out_in")
+    assert from_mlp(W1, b1, W2, b2) == from_mlp(W1.T, b1, W2.T, b2) == expected
+    for arguments in ((M, b2, M, b2), (W1, None, W2, b2)):
+        with pytest.raises(BadInput, match="fit both ways; layout must be"):
+            from_mlp(*arguments)
+
+
+class Variable:
+    """What a weight of Keras' offers."""
+
+    __module__ = "keras.src.backend"
+
+    def __init__(self, values):
+        self.values, self.name = values, "kernel" if values.ndim == 2 else "bias"
+
+    def __array__(self, dtype=None, copy=None):
+        return self.values
+
+
+def test_keras_variables():
+    assert field(from_mlp(*map(Variable, (M, b2, M, b1[:2])))) == np.tanh(x @ M + b2) @ M + b1[:2]
+
+
+@pytest.mark.parametrize(
+    ("tensor", "message"),
+    [
+        (SimpleNamespace(detach=None, is_meta=True), "is a meta tensor"),
+        (SimpleNamespace(detach=None, layout="torch.sparse_csr"), "is sparse"),
+        (csr_array(M), "is sparse"),
+    ],
+)
+def test_tensors_without_a_table_of_values(tensor, message):
+    with pytest.raises(BadInput, match=f"W1 {message}"):
+        from_mlp(tensor, None, M, None, layout="out_in")
+    with pytest.raises(BadInput, match=f"L {message}"):
+        Representation(np.zeros((2, 3)), L=tensor)
 
 
 def test_ctrnn():

@@ -6,11 +6,11 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
 from typing import TypeVar
 
 import numpy as np
 
+from ...exact.pacing import paced
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
 from .data import Array
@@ -29,21 +29,16 @@ _FAILURE = re.compile(r"#+|#[¡¿]?[^\W\da-z][^\sa-z]*|Err:[0-9]+|[-+−]?(?:(?i
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", "."})
 _MINUS = str.maketrans("−–", "--")
 
-_BATCH = 1000
-"""Rows or cells between two looks at the time limit."""
-
 T = TypeVar("T")
+
+_BATCH = 20_000
+"""Cells converted between two looks at the time limit."""
 
 
 def watched(items: Iterable[T]) -> Iterator[T]:
-    """The same items, until the time limit in force passes."""
-    rest = iter(items)
-
-    def batch() -> list[T]:
-        spend()
-        return list(islice(rest, _BATCH))
-
-    return chain.from_iterable(iter(batch, []))
+    """Rows or cells, until the time limit passes. One costs about 20 entries of a matrix."""
+    spend()
+    return paced(items, cost=20)
 
 
 def is_number(cell: str) -> bool:

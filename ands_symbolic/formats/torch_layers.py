@@ -1,0 +1,146 @@
+"""The layers of a PyTorch ``Sequential``, once it is certain that they compute what they seem to.
+
+Calling a module runs ``Module.__call__``, the hooks, and then ``forward``, which hands its weights
+to a function such as ``torch.nn.functional.linear``. Each of these can be replaced, so each is
+checked. PyTorch is never imported: whoever has a module has imported it.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from ..exact.tensors import plain_array
+from ..runtime.errors import BadInput
+
+ACTIVATIONS = {"Tanh": "tanh", "Sigmoid": "logistic"}
+
+_KINDS = ("Sequential", "Linear", "Identity", "Dropout", *ACTIVATIONS)
+_TORCH_LAYERS = "torch.nn.modules."
+_PLAIN_TENSORS = ("torch.Tensor", "torch.nn.parameter.Parameter")
+_EXPORT = "export the network to ONNX"
+
+_PROBES = (-3.0, -0.5, 1.0, 2.0)
+"""The inputs on which each layer is tried."""
+
+_PROBE_TOLERANCE = 0.02
+"""Relative. It is above the rounding of bfloat16, in which PyTorch may choose to compute."""
+
+
+def layers_of(network: Any) -> Iterator[tuple[str, str, Any]]:
+    """Each ``Linear``, ``Tanh`` and ``Sigmoid`` in order, after its place and that name."""
+    if _kind(network) != "Sequential":
+        raise BadInput(
+            f"from_torch takes a torch.nn.Sequential, not {type(network).__name__}, whose forward "
+            "could do anything; pass the Sequential inside it, or export it to ONNX"
+        )
+    if _has_hooks(sys.modules.get(f"{_TORCH_LAYERS}module"), "_global"):
+        raise BadInput(
+            "a global forward hook is registered, which may change what every layer computes; "
+            f"call remove() on its handle, or {_EXPORT}"
+        )
+    _check_call(network, "the Sequential", "Sequential")
+    return _layers(network, "layer ")
+
+
+def _layers(sequential: Any, prefix: str) -> Iterator[tuple[str, str, Any]]:
+    for k, layer in enumerate(sequential):
+        place, kind = f"{prefix}{k}", _kind(layer)
+        if kind not in _KINDS:
+            raise BadInput(f"{place} is {kind}; an A-NDS has Linear layers and Tanh or Sigmoid")
+        _check_call(layer, place, kind)
+        if kind == "Sequential":
+            yield from _layers(layer, f"{place}.")
+            continue
+        if kind == "Dropout" and layer.training and getattr(layer, "p", None) != 0:
+            raise BadInput(f"{place} is Dropout in training mode; call network.eval() first")
+        if kind == "Linear":
+            _check_weights(layer, place)
+        if kind == "Linear" or kind in ACTIVATIONS:
+            yield place, kind, layer
+        _check_values(layer, place, kind)  # by now the caller has refused misshapen weights
+
+
+def _kind(module: Any) -> str:
+    """The name of the class of PyTorch's that it is, or derives from."""
+    own = (c for c in type(module).__mro__ if c.__module__.startswith(_TORCH_LAYERS))
+    return next((c.__name__ for c in own if c.__name__ != "Module"), type(module).__name__)
+
+
+def _has_hooks(owner: Any, prefix: str = "") -> bool:
+    return any(getattr(owner, f"{prefix}_forward{when}_hooks", None) for when in ("", "_pre"))
+
+
+def _check_call(module: Any, place: str, kind: str) -> None:
+    """LoRA's and quantised layers are called Linear too, and a program can swap any method."""
+    owners = {"__call__": "Module", "_call_impl": "Module", "forward": kind}
+    for name, owner in owners.items():
+        if hasattr(module, name) and not _is_own(getattr(module, name), module, owner):
+            raise BadInput(f"{place} has a {name} that is not PyTorch's own; {_EXPORT}")
+    # Pruning and weight_norm work by hooks, and leave in `weight` a value that may be stale.
+    if _has_hooks(module):
+        raise BadInput(
+            f"{place} has a hook, which may change what it computes; remove it (as prune.remove "
+            f"and remove_weight_norm do), or {_EXPORT}"
+        )
+
+
+def _is_own(method: Any, module: Any, owner: str) -> bool:
+    """Whether it is a method of PyTorch's class ``owner``, bound to this very module.
+
+    A wrapper can copy a function's name and module, but not its code and its globals.
+    """
+    function: Any = getattr(method, "__func__", None)
+    return (
+        getattr(method, "__self__", None) is module
+        and getattr(function, "__globals__", {}).get("__name__", "").startswith(_TORCH_LAYERS)
+        and function.__code__.co_qualname.startswith(f"{owner}.")
+    )
+
+
+def _check_weights(layer: Any, place: str) -> None:
+    for name in ("weight", "bias"):
+        if isinstance(getattr(type(layer), name, None), property):
+            raise BadInput(
+                f"{place} computes its {name} anew for each call; fix it, as "
+                f"parametrize.remove_parametrizations does, or {_EXPORT}"
+            )
+        tensor = getattr(layer, name)
+        classes = [f"{c.__module__}.{c.__name__}" for c in type(tensor).__mro__]
+        if "torch.Tensor" in classes and classes[0] not in _PLAIN_TENSORS:
+            raise BadInput(
+                f"{place} has a {name} of the class {type(tensor).__name__}, which may multiply "
+                f"in a way of its own; {_EXPORT}"
+            )
+
+
+def _check_values(layer: Any, place: str, kind: str) -> None:
+    """Run the layer, which shows if a function that its ``forward`` calls has been replaced."""
+    torch: Any = sys.modules.get("torch")
+    if not (hasattr(torch, "tensor") and hasattr(layer, "forward")):
+        return
+    import numpy as np
+
+    probes = np.array(_PROBES)[:, None]
+    if kind == "Linear":
+        # One input at a time, so that nothing cancels, and rounding stays small.
+        weights = plain_array(layer.weight, place)
+        bias = 0 if layer.bias is None else plain_array(layer.bias, place)
+        rows, inputs = np.arange(len(probes)), weights.shape[1]
+        x = probes * (rows[:, None] % inputs == np.arange(inputs))
+        expected, size = x @ weights.T + bias, abs(x) @ abs(weights.T) + abs(bias)
+        given = layer.weight.new_tensor(x)
+    else:
+        values = {"Tanh": np.tanh(probes), "Sigmoid": 1 / (1 + np.exp(-probes))}
+        expected = values.get(kind, probes)
+        size, given = abs(expected), torch.tensor(probes, device="cpu")
+    try:
+        found = plain_array(layer.forward(given), place)
+    except RuntimeError as error:
+        raise BadInput(f"{place} cannot be run: {error!s:.200}") from None
+    if np.any(abs(found - expected) > _PROBE_TOLERANCE * (size + size.max())):
+        raise BadInput(
+            f"{place} does not compute what a {kind} does, so a function of PyTorch's has been "
+            f"replaced; undo that, or {_EXPORT}"
+        )
