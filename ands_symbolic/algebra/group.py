@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, overload
@@ -20,7 +21,9 @@ T = TypeVar("T")
 
 
 def negated(vector: Vector) -> Vector:
-    return tuple([-x if x else x for x in vector])
+    if all(vector):
+        return tuple(map(operator.neg, vector))
+    return tuple([-x if x else x for x in vector])  # a sparse row keeps its one shared 0
 
 
 @dataclass(frozen=True, init=False, repr=False)

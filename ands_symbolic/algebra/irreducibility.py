@@ -159,8 +159,9 @@ def degeneracies(mu: Representation, case: Case, space: Space) -> Iterator[tuple
     units = varying_units(mu)
     moving = {k for k in units if names_in([mu.a[k - 1]])}
     for k in units:
-        space.budget.check()
-        others = (j for j in range(1, mu.r + 1) if k in moving and (j < k or j not in moving))
-        for operation in candidates(mu, k, others):
+        others = (j for j in range(1, mu.r + 1) if j < k or j not in moving)
+        # A row without parameters meets conditions B and C for all values, as ``always`` is empty.
+        for operation in candidates(mu, k, others) if k in moving else [Operation(1, k)]:
+            space.budget.check()
             for part in case.where_zero(operation.equations(mu)):
                 yield operation, part

@@ -146,7 +146,10 @@ class Elimination:
 
 def sign_class(code: Code) -> tuple[Code, int]:
     """A key that a row shares with its negative alone, and which of the two this row is."""
-    return (code, 1) if next(filter(None, code), 1) > 0 else (negated(code), -1)
+    for x in code:
+        if x:
+            return (code, 1) if x > 0 else (negated(code), -1)
+    return code, 1
 
 
 def is_dead(w: Vector) -> bool:

@@ -5,7 +5,7 @@ Each step is an identity of g alone, so nothing here leans on the thesis.
 
 from __future__ import annotations
 
-from operator import add, sub
+from operator import add, neg, sub
 from typing import Any
 
 from ..exact.pacing import paced
@@ -17,7 +17,7 @@ from .models import equal
 
 
 def opposite(xs: Vector) -> Vector:
-    return tuple([-x if x else x for x in xs])
+    return tuple(map(neg, xs)) if all(xs) else tuple([-x if x else x for x in xs])
 
 
 def replay(mu: Representation, steps: list[Any], symmetry: Any = None) -> Representation:

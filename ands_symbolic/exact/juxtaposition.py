@@ -43,6 +43,7 @@ _FORTRAN_POWER = re.compile(r"[dDQ][-+][0-9]")
 _BROKEN_POWER = re.compile(r"[dDeE](?:\s*[-+][0-9]|[-+]\s*[0-9])|e\s*[-+]\s*[0-9]|[eE][0-9]+\b")
 _QUANTITY = re.compile(rf"\s*[-+]?{_NUMBER}(?:[eE][-+]?[0-9]+)?(s|\s+[sVAFSΩ])\s*")
 _LABEL = re.compile(r"\(\s*\w+(?:[-.]\w+)*\s*\)")
+_DASHED_LABEL = re.compile(r"-\s*(\([0-9]{1,3}[a-z]?\))\s*$")
 _COLUMN_GAP = re.compile(r"\s\s|[\t\u2001\u2003\u3000]")
 _AS_POWER = "write a power of ten as in 1.5e-3 or 1.5*10^-3"
 
@@ -100,6 +101,13 @@ def of_whole(text: str) -> str | None:
         return None
     unit = match[1].strip()
     return f"{unit} may be a unit; remove it, or for a product, put * before it"
+
+
+def of_last_term(text: str) -> str | None:
+    """For a whole sum. Some books join an equation to its number with a dash: x + y - (1)."""
+    if (match := _DASHED_LABEL.search(text[-20:])) is None:
+        return None
+    return f"{match[1]} looks like the number of the equation; remove it, or its brackets"
 
 
 def of_bracket(

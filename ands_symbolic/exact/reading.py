@@ -17,6 +17,7 @@ from gmpy2 import mpq, mpz
 from ..runtime.budget import spend
 from ..runtime.errors import BadInput, OutOfTime, Undecided, quoted
 from . import functions, relations
+from .ambiguity import refuse
 from .conditions import Condition
 from .limits import MAX_DIGITS, MAX_NESTING, expansion_limit
 from .pacing import batches
@@ -207,6 +208,9 @@ class Reader:
         if type(value) in _RATIONAL_TYPES:
             return mpq(value)
         if isinstance(value, str):
+            if value in ("N/A", "n/a") and value[0] not in self:
+                fault = f"{value} is no number; give a value, or put spaces in a quotient"
+                refuse(BadInput(fault), value[0])
             return (
                 mpq(value) if _PLAIN.fullmatch(value) else self.evaluate(parse(value, known=self))
             )
@@ -287,13 +291,13 @@ def _plain_entries(flat: list[Any], is_array: bool) -> Iterator[Scalar] | None:
     types = set(map(type, flat))
     if types not in ({str}, {int}, {float}):
         return map(mpq, flat) if types <= _RATIONAL_TYPES else None
-    distinct = list(set(flat))
-    repeats = 2 * len(distinct) < len(flat)
-    given = distinct if repeats else flat
+    sample = flat[:: 1 + len(flat) // 50]
+    repeats = 2 * len(set(sample)) < len(sample)
+    given = list(set(flat)) if repeats else flat
     values: Iterator[Scalar]
-    if types == {int} or (types == {str} and _all_plain(distinct)):
+    if types == {int} or (types == {str} and _all_plain(given)):
         values = map(mpq, given)
-    elif types == {float} and is_array and all(map(math.isfinite, distinct)):
+    elif types == {float} and is_array and all(map(math.isfinite, given)):
         values = starmap(mpq, map(float.as_integer_ratio, given))  # faster than mpq(float)
     else:
         return None

@@ -21,6 +21,8 @@ _FUNCTION = re.compile(
     re.IGNORECASE,
 )
 _UNIT = re.compile(r"[pnμumk](?:s|V|A|F|S|Ω|M)|[kM]?(?:Hz|Ω|[Oo]hm)|m?secs?|min|deg|rad")
+_NO_NUMBERS = frozenset({"NA", "None", "null", "NULL", "True", "true", "False", "false"})
+"""What programs write for a missing value or a flag."""
 _EQUATION = re.compile(r"eqn?[0-9]*", re.IGNORECASE)
 _LETTER = rf"(?:(?i:{'|'.join(sorted(GREEK_NAMES))}|eps)|[^\W\d_])"
 _SYMBOL = re.compile(
@@ -106,6 +108,8 @@ def doubts(free: Iterable[str], given: Collection[str]) -> dict[str, str]:
             found[name] = f"{name} differs from {other} only in how it is spelled; spell them alike"
         elif name.lower() == "pi":
             found[name] = f"{name} is not the number pi; write pi"
+        elif name in _NO_NUMBERS:
+            found[name] = f"{name} is no number; give a value"
         elif name.endswith("_"):
             found[name] = f"{name} has lost its subscript, which must be letters or digits"
         elif glued and (glued[2] in every or glued[2][0].isdigit()):

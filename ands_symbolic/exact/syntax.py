@@ -6,6 +6,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Collection, Container, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq, mpz
@@ -16,6 +17,7 @@ from . import juxtaposition
 from .ambiguity import refuse
 from .juxtaposition import Factor
 from .limits import MAX_DIGITS, MAX_EXPONENT, MAX_NESTING
+from .pacing import paced
 
 FUNCTIONS = frozenset({"sqrt", "tanh", "sigmoid", "atanh", "exp", "log", "root", "det"})
 """The functions of exact numbers. ``root(k, c_d, ..., c_0)`` is a polynomial's k-th real root,
@@ -39,8 +41,10 @@ _TOKEN = re.compile(
     r"|(?P<sign>\*\*|\S)"
 )
 _NEXT_NAME = re.compile(rf"(?:[^\w.]++|{_NUMBER})*+(?:({NAME})|.|\Z)", re.DOTALL)
-_PIECE = re.compile(r".{1,100000}[^*( ]*", re.DOTALL)
-"""About as much text as is searched for names in a hundredth of a second. It cuts no token."""
+_LONG = 100_000
+"""About as many characters as are searched for names in a hundredth of a second."""
+_PIECE = re.compile(rf".{{1,{_LONG}}}[^*( ]*", re.DOTALL)
+"""That much text, and the rest of its last token."""
 _HINTS = {
     ",": "write decimals with a point, as in 1.5, and remove any number of the equation",
     ")": "it closes no bracket, or follows an operator",
@@ -86,6 +90,11 @@ def plain_name(name: str) -> str:
     return _SYNONYMS.get(name, name)
 
 
+def plain_signs(text: str) -> str:
+    """The text with pasted signs such as − and × as they are typed. Every column stays."""
+    return text if text.isascii() else text.translate(_SIGNS)
+
+
 def checked_name(name: object) -> str:
     """A name for a state or a parameter that reads back as itself."""
     if isinstance(name, str) and re.fullmatch(NAME, name):
@@ -105,12 +114,13 @@ def names_in(text: str) -> list[str]:
     >>> names_in("2x₁ − 1e−3 tanh(x1 + w)")
     ['x1', 'tanh', 'w']
     """
-    is_plain, found = text.isascii(), {"": None}
-    text = text if is_plain else text.translate(_SIGNS)
-    for piece in _PIECE.findall(text):
-        spend()
-        found |= dict.fromkeys(_NEXT_NAME.findall(piece))
-    del found[""]
+    is_plain, text = text.isascii(), plain_signs(text)
+    if len(text) < _LONG:
+        found = dict.fromkeys(_NEXT_NAME.findall(text))
+    else:
+        pieces = paced(_PIECE.findall(text), cost=_LONG)
+        found = dict.fromkeys(chain.from_iterable(map(_NEXT_NAME.findall, pieces)))
+    del found[""]  # the end of the text always matches
     if is_plain and _SYNONYMS.keys().isdisjoint(found):
         return list(found)
     return list(dict.fromkeys(map(plain_name, found)))
@@ -169,6 +179,8 @@ def parse(
     tree = parser.sum(0)
     if parser.kind != "end":
         raise parser.unexpected()
+    if tree.op == "add":
+        parser.ambiguous(juxtaposition.of_last_term(parser.text), tree.args[-1].column - column)
     return tree
 
 
@@ -201,7 +213,7 @@ class _Parser:
         line: int | None,
         column: int,
     ) -> None:
-        self.pasted, self.text = text, text.translate(_SIGNS)
+        self.pasted, self.text = text, plain_signs(text)
         self.tokens = _TOKEN.finditer(self.text)
         self.functions, self.known, self.line, self.offset = functions, known, line, column
         self.token, self.end = "", 0

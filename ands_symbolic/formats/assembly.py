@@ -36,7 +36,7 @@ def summed(
     terms: Iterable[tuple[int, Scalar]], add: Callable[[list[Scalar]], Scalar] = total
 ) -> Combination:
     grouped: dict[int, list[Scalar]] = {}
-    for term, c in terms:
+    for term, c in paced(terms, cost=4):
         grouped.setdefault(term, []).append(c)
     return {term: add(cs) if len(cs) > 1 else cs[0] for term, cs in grouped.items()}
 
@@ -55,9 +55,9 @@ def assembled(
     columns: dict[int, Combination] = defaultdict(dict)
     for i, side in enumerate(sides):
         spend()
-        for term, c in side.items():
+        for term, c in paced(side.items(), cost=4):
             columns[term][i] = c
-    used = {term: unit for term, unit in units.items() if term in columns}
+    used = {term: unit for term, unit in paced(units.items()) if term in columns}
     logistic = {unit.function for unit in used.values()} == {"sigmoid"}
     # The parts of the bias, and of the weights of each visible unit.
     parts: list[list[Combination]] = [[columns[0]], *([] for _ in sides)]

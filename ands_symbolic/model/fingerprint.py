@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+from itertools import chain
 
-from ..exact.pacing import paced
+from ..exact.pacing import batches
 from ..exact.reading import Matrix
 from ..exact.real import Real
 from ..exact.writing import text
@@ -27,15 +28,21 @@ def fingerprint(model: Representation | Pair) -> str:
     matrices: dict[str, Matrix] = {"L": mu.linear, "w": mu.w, "A": mu.a}
     if isinstance(model, Pair):
         matrices |= {"h": (model.h,)} if model.a is None else {"start": model.a}
-    digest = hashlib.sha256(f"{mu.activation};{','.join(model.states)}".encode())
-    for name, rows in matrices.items():
-        digest.update(f"\n{name}".encode())
-        for row in paced(rows, cost=mu.n):
-            entries = [f"{j}:{text(x) if type(x) is Real else x}" for j, x in enumerate(row) if x]
-            digest.update(f"\n{len(row)};{';'.join(entries)}".encode())
-    return digest.hexdigest()[:_HEX_DIGITS]
+    places, values = (
+        hashlib.sha256(),
+        hashlib.sha256(),
+    )  # where entries are not 0, and what they are
+    for rows in batches(chain.from_iterable(matrices.values()), cost=10 * mu.n):
+        entries = list(chain.from_iterable(rows))
+        places.update(bytes(map(bool, entries)))
+        nonzero = list(filter(None, entries))
+        if Real in set(map(type, nonzero)):
+            nonzero = [text(x) if isinstance(x, Real) else x for x in nonzero]
+        values.update(";".join([*map(str, nonzero), ""]).encode())
+    shape = [mu.activation, *model.states, str(model.r), *matrices]
+    return text_fingerprint(";".join([*shape, places.hexdigest(), values.hexdigest()]))
 
 
 def text_fingerprint(written: str) -> str:
-    """The same for anything else that is too long for a claim, from its full text."""
+    """The fingerprint of anything that is too long for a claim, from its full text."""
     return hashlib.sha256(written.encode()).hexdigest()[:_HEX_DIGITS]

@@ -21,6 +21,7 @@ def refused(cause):
     [
         *[(m, "may number or mark") for m in ("(2) ", "(2)", "2. ", "2.\t", "- ", "– ", "+ ")],
         *[(m, "may number or mark") for m in ("(2a) ", "(b) ", "(2.1) tau*", "(1-2) ", "(A1) ")],
+        *[(m, "may number or mark") for m in ("（2） ", "2 - ", "(2.) ", "(1−2) ")],
         *[(m, "may be a word") for m in ("and ", "ii ", "Eq2 ", "where ")],
         *[(m, "unexpected") for m in ("2) ", "[2] ", "2: ", "• ", "* ")],
         ("2\t", "y' may be a unit, a label"),
@@ -54,6 +55,7 @@ PASTED_NUMBERS = {
     "may or may not end here": ["2^3a"],
     "Euler's number": ["e^2", "1.5e^-3"],
     "is not the number pi": ["Pi"],
+    "is no number": ["NA", "None"],
     "write sqrt(2)": ["sqrt2"],
 }
 
@@ -80,6 +82,7 @@ def test_a_pasted_number_is_refused_at_every_door(number, cause):
         *[(x, "looks like the number") for x in ("   (1-2)", "   (A1)", " (A-1)", "(1)", "(A1)")],
         *[(x, "looks like the number") for x in (" (1a)", " (iv)", " (S1)\n + 1", " (A1), y' = x")],
         *[(x, "may be a unit, a label") for x in (" A1", " where", " + 1   A1", " + 2 times x")],
+        (" – (1)", "(1) looks like the number"),
         (" (leak term)", "may be a word"),
         (" -- leak", "may start a remark"),
         ("\n----\nNotes", "may start a remark"),
@@ -102,7 +105,7 @@ def test_what_follows_a_formula_is_no_factor(tail, cause):
     [
         *[
             (f"dx/dt = -x + tanh(y)\n{name} = -y + x", "for the equation of y, write y' =")
-            for name in ("dydt", "ydot", "dy", "y_dot", "dy_dt", "yp", "Dy")
+            for name in ("dydt", "ydot", "dy", "y_dot", "dy_dt", "yp", "Dy", "yʹ")
         ],
         ("x' = -x + tanh(y) + dy\ndy = x", "for the equation of y"),
         ("x' = -x\ndydt = 1", "for the equation of y"),
@@ -141,6 +144,8 @@ def test_a_statement_that_is_not_what_it_seems(text, cause):
         ("x' = tanh(xw) + w", "xw", "write x*w"),
         ("x1' = -x1 + tanh(w11x1)", "w11x1", "write w11*x1"),
         ("x1' = -x1 + tanh(x2)", "x2", "add its equation x2' = "),
+        ("x1' = -x1 + tanh(x)", "x", "add its index"),
+        ("x' = -x + tanh(x_1)", "x_1", "x_1 has no equation"),
         ("v' = v - v3/3", "v3", "write v^3"),
         ("x_i' = -x_i + tanh(x_j)", "x_j", "write out the equation of each state"),
         ("Cv' = -v", "v", "write C*v'"),
@@ -214,6 +219,12 @@ def test_h_is_in_x1(name):
     with refused(name):
         Pair(W, h=[sympy.Symbol(name)])
     assert Pair(W, h=[name], parameters=[name]).parameters == (name,)
+
+
+def test_a_missing_entry_is_no_quotient():
+    with refused("N/A is no number"):
+        Representation([[0, "N/A"]])
+    assert Representation([[0, "N / A"]]).parameters == ("A", "N")
 
 
 def test_h_in_x1_is_read():

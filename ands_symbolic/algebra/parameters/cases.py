@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ...exact.conditions import Condition
 from ...exact.functions import substitute
+from ...exact.pacing import paced
 from ...exact.reading import Matrix
 from ...exact.real import Real, Scalar, parameters
 from ...model.parameters import open_conditions
@@ -55,7 +56,8 @@ class Case:
         return substitute(x, self.values)
 
     def matrix(self, rows: Matrix) -> Matrix:
-        return tuple(tuple(map(self.value, row)) if Real in map(type, row) else row for row in rows)
+        some = paced(rows, cost=4 * len(rows[0]) if rows else 1)
+        return tuple(tuple(map(self.value, row)) if Real in map(type, row) else row for row in some)
 
     def model(self, mu: Representation) -> Representation:
         unsolved = (Condition(x, "==") for x in self.equations)

@@ -37,10 +37,11 @@ def glued_or_indexed(mu: Representation, names: Collection[str]) -> dict[str, st
 def other_state_terms(
     mu: Representation, names: Collection[str], known: Container[str]
 ) -> dict[str, str]:
-    """Those like alphax, x1w, x3 for x³, x_j beside a state x_i, or v beside a state Cv."""
+    """Those like alphax, xw, x3 beside a state x, x beside x1, x_j beside x_i, v beside Cv."""
     if not names:
         return {}
     states = set(mu.states)
+    stems = {_stem(state).rstrip("_") for state in states}
     running = {match[1] for state in states if (match := _RUNNING_INDEX.fullmatch(state))}
     # Cv' may be C*v'. Names such as Ca have two letters as well, so the rest must be free.
     glued = {
@@ -57,8 +58,11 @@ def other_state_terms(
         ]
         if cuts:
             found[name] = _as_product(name, cuts[0])
-        elif name[-1] in "23" and name[:-1] in states:
-            found[name] = f"{name} has no equation; for a power, write {name[:-1]}^{name[-1]}"
+        elif name in stems:
+            found[name] = f"{name} has no equation; if it is a state, add its index"
+        elif _stem(name).rstrip("_") in states and name[-1] != "0":  # x0 is a usual constant
+            power = f", and for a power, write {name[:-1]}^{name[-1]}" * (name[:-1] in states)
+            found[name] = f"{name} has no equation; if it is a state, add one{power}"
         elif index and index[1] in running:
             found[name] = f"{name} has no equation; write out the equation of each state"
         elif name in glued:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...exact.ambiguity import refuse
-from ...exact.syntax import NAME, PAD, Node
+from ...exact.syntax import NAME, PAD, Node, plain_signs
 from .lines import Statement
 
 INITIAL_VALUE = "a model holds no initial values; remove this, and give a start with --from"
@@ -24,8 +24,9 @@ _DERIVATIVE = re.compile(
     rf"|({NAME})\s*['′’˙]{_OF_T}|([^\W\d_]{_DOT}\w*|{NAME}){_OF_T}"
 )
 _ITEM_MARK = re.compile(
-    r"(?:[-+−–‐‑](?=\s)|[0-9]+\.(?![0-9eE])|\(\s*\w+(?:[-–.]\w+)*\s*\))(?!\s*[*/^×·⋅])"
+    r"(?:(?:[0-9]+\s*)?-(?=\s)|\+(?=\s)|[0-9]+\.(?![0-9eE])|\(\s*\w+(?:[-.]\w+)*\.?\s*\))(?!\s*[*/^])"
 )
+"""How a list or a paper begins a line: - or 2 - or + or 2. or (2a)."""
 _LEADING_NUMBER = re.compile(r"([0-9]+\.)?([0-9]{1,9})\s+(?=[\w(])")
 _ONE_DERIVATIVE = (
     "the left side must have one first derivative, as in x', tau*x' or tau*dx/dt + x; "
@@ -72,7 +73,7 @@ def left_side(statement: Statement, text: str) -> LeftSide | None:
         raise statement.error(INITIAL_VALUE)
     if unicodedata.normalize("NFD", text[start:end]).find(_DOT) > 1:
         raise statement.error("put * between a factor and a dotted state, as in τ*ẋ")
-    if mark := _ITEM_MARK.match(text):
+    if mark := _ITEM_MARK.match(plain_signs(text)):
         refuse(
             statement.error(
                 f"{mark[0]:.20} may number or mark the equation; remove it, or if it is a factor "

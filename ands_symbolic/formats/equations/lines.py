@@ -66,6 +66,7 @@ class Statement:
             raise self.error(message, int(written) - 1) from None
 
     def _placed(self, node: Node) -> Node:
+        spend()
         args = tuple(map(self._placed, node.args))
         return Node(node.op, args, node.value, *self.place(node.column - 1))
 

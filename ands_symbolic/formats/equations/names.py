@@ -13,14 +13,14 @@ from collections.abc import Collection, Iterable
 
 from ...exact.ambiguity import refuse
 from ...exact.spelling import Names, doubts, is_word, spelled_out
-from ...exact.syntax import NAME, names_in
+from ...exact.syntax import NAME, names_in, plain_signs
 from ...runtime.errors import BadInput
 from .source import Source
 
 TIME = "t"
 
 _EXPONENT = re.compile(rf"{NAME}|([0-9]+\.?[0-9]*|\.[0-9]+)(?:([eE][0-9]*+)((?<=\d)|[-+][0-9]+))?")
-_DERIVATIVE = re.compile(r"d_?(\w+?)_?dt|(\w+?)_?(?:dot|prime|dash)")
+_DERIVATIVE = re.compile(r"d_?(\w+?)_?dt|(\w+?)_?(?:dot|prime|dash|[ʹʼ])")
 _SHORT_DERIVATIVE = re.compile(r"[dD]_?(\w+)|(\w+?)_?[tp]")
 
 
@@ -86,7 +86,7 @@ def refuse_exponents(source: Source) -> None:
         for number in _EXPONENT.finditer(statement.text):
             if (state := number[2]) in states:
                 raise statement.error(_exponent_fault(number, state), number.start())
-        for number in _EXPONENT.finditer(re.sub("[−–]", "-", statement.text)):
+        for number in _EXPONENT.finditer(plain_signs(statement.text)):
             if (state := number[2]) in states:
                 refuse(statement.error(_exponent_fault(number, state), number.start()))
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...exact.limits import MAX_NESTING
+from ...exact.pacing import paced
 from ...exact.syntax import FUNCTIONS, NAME, PAD, Node, names_in, parse, plain_name
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
@@ -70,8 +71,8 @@ class Source:
         self._built_in, self._most_nodes = built_in, _MOST_ADDED_NODES + 4 * len(text)
         self._equations: dict[str, tuple[LeftSide, Side]] = {}
         self._bodies: dict[str, tuple[str, Node]] = {}
-        for statement in self.statements:
-            spend()
+        self._line_cost = 50 + len(text) // max(1, len(self.statements))
+        for statement in paced(self.statements, cost=self._line_cost):
             self._add(statement)
         if not self._equations:
             raise BadInput("there is no equation; write one like x' = -x + tanh(2*x)")
@@ -95,10 +96,11 @@ class Source:
     @cached_property
     def uses(self) -> dict[str, list[str]]:
         """The names in the statement of each state, definition and function."""
-        found = {name: names_in(side.text) for name, side in self.definitions.items()}
+        definitions = paced(self.definitions.items(), cost=self._line_cost)
+        found = {name: names_in(side.text) for name, side in definitions}
         for name, (variable, body) in self.functions.items():
             found[name] = [used for used in names_in(body.text) if used != variable]
-        for name, (left, right) in self._equations.items():
+        for name, (left, right) in paced(self._equations.items(), cost=self._line_cost):
             found[name] = names_in(left.text.replace(MARK, " ")) + names_in(right.text)
         return found
 
