@@ -14,7 +14,7 @@ from scipy.integrate import solve_ivp
 from ..formats.numeric import Floats, NumpyField
 from ..runtime.budget import spend
 from ..runtime.errors import Undecided
-from .sketch import Sketch, sketch, time_scales
+from .sketch import ONE_LSODA, Sketch, sketch, time_scales
 
 _STEPS = (600, 600, 1_200, 2_400, 4_800, 9_600, 19_200)
 """The lengths of the stretches after which a return is looked for."""
@@ -79,7 +79,7 @@ def once_round(f: NumpyField, point: Floats, period: float) -> tuple[Floats, Flo
 
     # Where LSODA takes a system for stiff, it factors a matrix of n^4 entries.
     method: Any = "LSODA" if n <= 10 else "DOP853"
-    with np.errstate(all="ignore"):
+    with ONE_LSODA.held(), np.errstate(all="ignore"):
         y = np.append(point, np.eye(n))
         path = solve_ivp(linearised, (0, period), y, method, rtol=1e-11, atol=1e-13).y
     return path[:n], path[n:, -1].reshape(n, n)

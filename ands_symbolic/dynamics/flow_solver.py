@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
@@ -16,7 +15,7 @@ from ..exact.balls import precision, to_mpq
 from ..exact.real import Real, Scalar
 from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, TooLarge, Undecided
-from ..runtime.turn import holding
+from ..runtime.turn import Lock
 from .flow_problem import Problem
 from .taylor.coarse import coarse_state
 from .taylor.orbit import Orbit
@@ -62,7 +61,7 @@ class Solver:
     _pieces: list[_Piece] = field(default_factory=list)
     _weights: Weights | None = None
     _reached: float = 0.0
-    _lock: Any = field(default_factory=threading.RLock)
+    _lock: Lock = field(default_factory=Lock)
     """Any question may add steps, forget some, or start again at a higher precision."""
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -71,7 +70,7 @@ class Solver:
     def between(self, first: Scalar, last: Scalar) -> Balls:
         """Balls for all times between these two, which may be equal or in either order."""
         try:
-            with holding(self._lock):
+            with self._lock.held():
                 return self._between(first, last)
         except OutOfTime as error:
             raise OutOfTime(

@@ -11,6 +11,10 @@ from scipy.integrate import LSODA, OdeSolution
 
 from ..formats.numeric import Floats, NumpyField
 from ..runtime.budget import spend
+from ..runtime.turn import Lock
+
+ONE_LSODA = Lock()
+"""In older releases of SciPy, LSODA keeps the state of one problem for the whole process."""
 
 _FRACTIONS = np.arange(1, 4) / 3
 
@@ -26,6 +30,7 @@ class Sketch:
     """At the time asked for; at rest; beyond the reach; or out of steps."""
 
 
+@ONE_LSODA.held()
 def sketch(
     f: NumpyField,
     start: Floats,

@@ -11,6 +11,7 @@ hidden 0. Ask ``exact.decide`` about values, and do so before dividing by a ``Re
 from __future__ import annotations
 
 import itertools
+import threading
 from collections.abc import Iterable
 from typing import Any, ClassVar, TypeAlias
 from weakref import WeakValueDictionary
@@ -35,6 +36,10 @@ _RATIONALS = (mpq, int, mpz)
 _MOST_FACTORED_DEGREE = 100
 _COST_OF_A_PAIR = 100
 """Multiplying two monomials takes about as long as looking at this many entries."""
+
+
+_MAKING = threading.Lock()
+"""Atoms are compared by identity, so two threads must not each register one for the same key."""
 
 
 class Atom:
@@ -96,7 +101,8 @@ class Atom:
                 ((self, e),) if e else (): mpq(-c, leading) for e, c in enumerate(lower) if c
             }
             self.rule = (len(lower), rest)
-        return cls._made.setdefault(key, self)
+        with _MAKING:
+            return cls._made.setdefault(key, self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Atom, (self.kind, self.arg, self.data)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..runtime.budget import Budget, current, spend
 from ..runtime.errors import BadInput, Undecided
+from ..runtime.turn import Lock
 from .claims import AllOf, Formula, Instance, Prose
 from .deduction import EFFORT, deduction
 from .identities import identity
@@ -39,6 +40,7 @@ class Kernel:
         self._library, self._effort, self._budget = library, effort, budget
         self._checked: dict[str, CheckedStatement] = {}
         self._begun: list[str] = []
+        self._lock = Lock()
 
     def check(self, name: str) -> CheckedStatement:
         """
@@ -46,15 +48,16 @@ class Kernel:
         >>> Kernel(thesis()).check("cor-3.4")
         cor-3.4: proved for all sizes
         """
-        if name in self._begun:
-            raise Malformed(f"the proof is circular: {' uses '.join([*self._begun, name])}")
-        if name not in self._checked:
-            self._begun.append(name)
-            try:
-                self._checked[name] = self._statement(self._library.statements[name])
-            finally:
-                self._begun.pop()
-        return self._checked[name]
+        with self._lock.held():
+            if name in self._begun:
+                raise Malformed(f"the proof is circular: {' uses '.join([*self._begun, name])}")
+            if name not in self._checked:
+                self._begun.append(name)
+                try:
+                    self._checked[name] = self._statement(self._library.statements[name])
+                finally:
+                    self._begun.pop()
+            return self._checked[name]
 
     def _statement(self, statement: Statement) -> CheckedStatement:
         if not statement.conclusions:

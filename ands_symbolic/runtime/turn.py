@@ -96,18 +96,29 @@ def aside() -> Iterator[None]:
             _resume()
 
 
-@contextmanager
-def holding(lock: threading.RLock) -> Iterator[None]:
-    """Hold an object's own lock, which unlike the turn is kept until the block ends."""
-    held = False
-    try:
-        if not (held := lock.acquire(blocking=False)):
-            with aside():
-                held = _wait_for(lock)
-        yield
-    finally:
-        if held:
-            lock.release()
+class Lock:
+    """For an object that changes as it is used. Unlike the turn, it is not passed on.
+
+    Waiting for it ends with the time limit, and a copy of the object gets a new one.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        is_held = False
+        try:
+            if not (is_held := self._lock.acquire(blocking=False)):
+                with aside():
+                    is_held = _wait_for(self._lock)
+            yield
+        finally:
+            if is_held:
+                self._lock.release()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lock, ()
 
 
 def pass_on() -> None:

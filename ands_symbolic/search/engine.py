@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import pickle
-import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -28,11 +27,11 @@ from platformdirs import user_cache_path
 from ..model.verdict import Verdict
 from ..runtime.budget import current
 from ..runtime.errors import BadInput, Undecided
-from ..runtime.turn import aside, exclusive, holding
+from ..runtime.turn import Lock, aside, exclusive
 
 T = TypeVar("T")
 
-_LOCK = threading.RLock()
+_LOCK = Lock()
 """For a whole run, since hypothesis also seeds and restores the global ``random``."""
 
 
@@ -168,7 +167,7 @@ def _isolated() -> Iterator[None]:
     plain = patch.object(
         HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True
     )
-    with holding(_LOCK), plain:
+    with _LOCK.held(), plain:
         home = storage_directory(intent_to_write=False)
         set_hypothesis_home_dir(user_cache_path("ands-symbolic") / "hypothesis")
         try:

@@ -16,12 +16,15 @@ import mpmath
 import numpy as np
 import pytest
 import z3
+from ands_symbolic.proofs.registry import thesis
 from flint import ctx
 from hypothesis.internal.conjecture.providers import HypothesisProvider
 from threadpoolctl import threadpool_info
 
 import ands_symbolic as ands
 from ands_symbolic.exact.balls import precision
+from ands_symbolic.exact.real import parameter
+from ands_symbolic.logic.kernel import Kernel
 from ands_symbolic.runtime import turn
 from ands_symbolic.runtime.budget import Budget, spend
 from ands_symbolic.runtime.errors import OutOfTime
@@ -122,6 +125,26 @@ def test_one_flow_serves_many_threads(restless):
         assert all(map(ands.Enclosure.overlaps, box.enclosures, point.at(time).enclosures))
         assert box.coarse or all(x.rad < 1e-6 for x in box.enclosures)
     assert pickle.loads(pickle.dumps(shared)).at(1).enclosures[0].overlaps(found[32].enclosures[0])
+
+
+def test_threads_that_read_one_new_number_get_one_atom(restless):
+    def read(_):
+        return [parameter(f"new{k}") for k in range(3000)]
+
+    with ThreadPoolExecutor(8) as pool:
+        first, *others = pool.map(read, range(8))
+    assert all(other == first for other in others)
+
+
+def test_threads_may_share_a_kernel_and_a_tutor(restless, tmp_path):
+    kernel = Kernel(thesis())
+    shared, alone = (ands.Tutor("prop-4.4", progress_file=tmp_path / name) for name in "ab")
+    with ThreadPoolExecutor(4) as pool:
+        assert all(checked.holds for checked in pool.map(kernel.check, ["cor-3.4"] * 4))
+        list(pool.map(shared.do, ["next"] * 8))
+    for _ in range(8):
+        alone.do("next")
+    assert repr(shared.screen) == repr(alone.screen)
 
 
 def test_calls_may_run_on_the_executor_that_they_are_given():

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ...formats.disk import FilePath
 from ...logic.kernel import Kernel
@@ -17,6 +17,7 @@ from ...logic.statements import Deduction, Question, Statement
 from ...proofs.questions.terms import TERMS
 from ...proofs.registry import thesis
 from ...runtime.errors import BadInput
+from ...runtime.turn import Lock
 from ..exercises.base import Exercise
 from ..exercises.kinds import exercise
 from ..verify import Verification, notation, opening, resolve
@@ -25,6 +26,7 @@ from .reasons import about_statement, about_step
 from .views import Entry, Reply, Screen, Task
 
 P = ParamSpec("P")
+R = TypeVar("R")
 
 COMMANDS = {
     "next": "go on; an open question is skipped, and stays open",
@@ -62,6 +64,17 @@ def _stops(statement: Statement) -> list[_Stop]:
     return [*stops, _Stop("end", len(statement.proof))]
 
 
+def _alone(method: Callable[Concatenate[Tutor, P], R]) -> Callable[Concatenate[Tutor, P], R]:
+    """No other thread moves the tutor on meanwhile."""
+
+    @wraps(method)
+    def locked(self: Tutor, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        with self._lock.held():
+            return method(self, *args, **kwargs)
+
+    return locked
+
+
 def _action(
     method: Callable[Concatenate[Tutor, P], Reply],
 ) -> Callable[Concatenate[Tutor, P], Reply]:
@@ -79,7 +92,7 @@ def _action(
                 self._lesson.finished |= self._stop.key == "end"
         return reply
 
-    return saved
+    return _alone(saved)
 
 
 class Tutor:
@@ -109,7 +122,7 @@ class Tutor:
     ) -> None:
         self._store, self._kernel = Store(progress_file), Kernel(thesis())
         self._checked = {} if verification is None else {c.id: c for c in verification}
-        self._id, self._place = "", 0
+        self._id, self._place, self._lock = "", 0, Lock()
         if statement is not None:
             self.open(resolve(statement))
 
@@ -124,6 +137,7 @@ class Tutor:
         return self._store.warnings
 
     @property
+    @_alone
     def entries(self) -> list[Entry]:
         """The map: every statement in the order of the thesis, with the student's progress."""
         return list(map(self._entry, thesis().statements.values()))
@@ -138,6 +152,7 @@ class Tutor:
         return next((entry for entry in ahead if not entry.finished), ahead[0]).id
 
     @property
+    @_alone
     def screen(self) -> Screen | None:
         if not self._id:
             return None
@@ -153,6 +168,7 @@ class Tutor:
             ended=stop.key == "end",
         )
 
+    @_alone
     def do(self, line: str) -> Reply:
         """A command, ``open ID``, or an answer. An empty line goes on, if no question is open."""
         line = line.strip()
