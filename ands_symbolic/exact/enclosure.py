@@ -13,13 +13,13 @@ from gmpy2 import mpq
 from ..runtime.errors import BadInput, TooLarge, Undecided, quoted
 from .balls import enclose, precision
 from .limits import MAX_BITS, MAX_DIGITS, MAX_EXPONENT
-from .points import number
+from .points import Interval, number
 
 _DECIMAL = re.compile(r"([-+]?[0-9]+)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
 
 
 @dataclass(frozen=True, repr=False)
-class Enclosure:
+class Enclosure(Interval):
     """The true value lies within ``rad`` of ``mid``. Both are kept as (m, e), meaning m·2^e.
 
     >>> with precision(64):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from abc import ABC, abstractmethod
+from typing import Any, TypeAlias
 
 from ..runtime.errors import BadInput, OutOfTime, Undecided
 from .functions import require
@@ -12,10 +13,10 @@ from .real import Scalar, parameters
 Box: TypeAlias = "tuple[tuple[Scalar, Scalar], ...]"
 
 
-@runtime_checkable
-class Interval(Protocol):
+class Interval(ABC):
     """One side of a box that knows its own ends: an ``Enclosure``."""
 
+    @abstractmethod
     def ends(self) -> tuple[Scalar, Scalar]: ...
 
 

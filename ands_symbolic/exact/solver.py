@@ -50,7 +50,7 @@ def candidates(
     variables = {name: problem.fraction(parameter(name))[0] for name in names}
     solver.add([*problem.comparisons(), *problem.facts])
     for attempt in range(_MOST_CANDIDATES):
-        outcome = checked(solver)
+        outcome = _checked(solver)
         if outcome == z3.unsat and not attempt:
             return
         if outcome != z3.sat:
@@ -70,15 +70,17 @@ def new_context() -> Any:
     return context
 
 
-def checked(solver: Any) -> Any:
-    """z3's answer, within the budget in force.
-
-    It works in a thread, since it would swallow Ctrl-C or else hold it up, and so that a step of
-    z3 that is slow to notice an interruption is not waited for.
-    """
+def hold_to_budget(solver: Any) -> float:
+    """Tell z3 the seconds that are left, and return them. It must not swallow Ctrl-C either."""
     spend()
     seconds = min(current().remaining(), _MOST_SECONDS)
     solver.set(ctrl_c=False, timeout=math.ceil(seconds * 1000) + 1)
+    return seconds
+
+
+def _checked(solver: Any) -> Any:
+    """z3's answer. It works in a thread, since on polynomials it can be slow to stop."""
+    seconds = hold_to_budget(solver)
     pool = ThreadPoolExecutor(1)
     work = pool.submit(solver.check)
     try:

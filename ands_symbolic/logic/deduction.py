@@ -10,7 +10,9 @@ from collections.abc import Sequence
 
 import z3
 
-from ..exact.solver import checked, new_context
+from ..exact.solver import hold_to_budget, new_context
+from ..runtime.budget import spend
+from ..runtime.turn import aside
 from .status import Outcome, Status
 from .terms import (
     BOOL,
@@ -53,11 +55,14 @@ def deduction(goal: Term, premises: Sequence[Term], effort: int = EFFORT) -> Out
     solver = z3.SimpleSolver(ctx=new_context())
     solver.set(rlimit=effort)
     solver.from_string(problem(goal, premises))
-    answer = checked(solver)
+    hold_to_budget(solver)
+    with aside():
+        answer = solver.check()
     if answer == z3.unsat:
         return Outcome(Status.ALL_SIZES, "z3 shows that it follows", ("z3",))
     if answer == z3.sat:
         return Outcome(Status.REJECTED, "z3 finds a model of the premises in which it is false")
+    spend()
     return Outcome(Status.UNDECIDED, "z3 could not show that it follows")
 
 

@@ -109,7 +109,8 @@ class Workers:
             for item in items:
                 spend()
                 pending.append((item, self._submit(task, item)))
-                if len(pending) >= (4 * self._cores if self._executor is None else _AHEAD):
+                most = 4 * self._cores if self._executor is None else _AHEAD
+                if len(pending) >= most or pending[0][1].done():
                     yield self._next(task, pending)
             while pending:
                 yield self._next(task, pending)
@@ -120,7 +121,7 @@ class Workers:
     def _submit(self, task: Callable[[T], R], item: T) -> Future[Any]:
         with aside():
             if self._executor is not None:
-                return self._executor.submit(_call, task, item, current())
+                return self._executor.submit(_outcome, task, item, current())
             self._pool = self._pool or _Pool(self._cores)
             return self._pool.submit(task, item, current())
 
@@ -135,8 +136,8 @@ class Workers:
             # What failed in a worker is run here, where it works or raises with its traceback.
             data = future.result()
             result = pickle.loads(data) if data else _call(task, item, current())  # noqa: S301
-            if isinstance(result, Undecided):
-                raise result
+        if isinstance(result, Undecided):
+            raise result
         return result
 
     def _await(self, future: Future[Any]) -> None:
@@ -176,6 +177,14 @@ def _call(task: Callable[[T], R], item: T, budget: Budget) -> R:
     with budget.enforced(), one_blas_thread():
         spend()
         return task(item)
+
+
+def _outcome(task: Callable[[T], R], item: T, budget: Budget) -> R | Undecided:
+    """A task that is undecided has not failed, so no worker should log it or end over it."""
+    try:
+        return _call(task, item, budget)
+    except Undecided as error:
+        return error
 
 
 @functools.lru_cache(maxsize=1)
@@ -268,10 +277,6 @@ def _serve() -> None:
         while True:
             task, item, budget = pickle.loads(tasks.get())  # noqa: S301
             budget.progress = lambda done: _send(results, _PROGRESS + str(done).encode())
-            try:
-                result = _call(task, item, budget)
-            except Undecided as error:
-                result = error
-            _send(results, pickle.dumps(result))
+            _send(results, pickle.dumps(_outcome(task, item, budget)))
     finally:
         os._exit(1)
