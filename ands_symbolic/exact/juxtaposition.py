@@ -10,6 +10,7 @@ A name is *free* unless it is a function, or the file around it introduces it.
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from typing import NamedTuple
 
 from .spelling import is_function, is_unit, is_word
@@ -34,16 +35,20 @@ _NUMBER = r"(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)"
 _POWER = r"\s*(?:\^|\*\*|[⁰¹²³⁴-⁹⁻])"
 _PASTED_NUMBER = re.compile(
     rf"(?P<power>{_NUMBER}\s*[×·⋅∙]\s*10(?:\s*[-−–+]\s*[0-9]+|[1-9][0-9]?(?![0-9.]))"
-    rf"|{_NUMBER}\s*[*∗]\s*10\s?[-−–][0-9]+|10\s?[−–][0-9]+)"
+    rf"|{_NUMBER}\s*[*∗]\s*10\s?[-−–][0-9]+|10\s?[−–][0-9]+"
+    r"|[1-9]\.10(?:[-−–][0-9]++(?![\w.*/(^])|[−–][0-9]+|\s*(?:\^\s*\(?[-−–]|⁻)))"
     r"|(?P<bare_power>10-[0-9]++(?![\w.*/(^]))"
     rf"|(?P<point>[0-9]++\s*[·⋅∙]\s*+(?!10{_POWER})[0-9]+)"
     rf"|(?P<range>{_NUMBER}–{_NUMBER}(?!\w))"
 )
 _FORTRAN_POWER = re.compile(r"[dDQ][-+][0-9]")
 _BROKEN_POWER = re.compile(r"[dDeE](?:\s*[-+][0-9]|[-+]\s*[0-9])|e\s*[-+]\s*[0-9]|[eE][0-9]+\b")
-_QUANTITY = re.compile(rf"\s*[-+]?{_NUMBER}(?:[eE][-+]?[0-9]+)?(s|\s+[sVAFSΩ])\s*")
+_INVERSE = r"(?:\^?-1|\^\(-1\)|⁻¹)"
+_QUANTITY = re.compile(
+    rf"\s*[-+]?{_NUMBER}(?:[eE][-+]?[0-9]+)?(s|\s+(?:[sVAFSΩMhm]|m\ss|[sh]{_INVERSE}|/[sh]))\s*"
+)
 _LABEL = re.compile(r"\(\s*\w+(?:[-.]\w+)*\s*\)")
-_DASHED_LABEL = re.compile(r"-\s*(\([0-9]{1,3}[a-z]?\))\s*$")
+_DASHED_LABEL = re.compile(r"-\s*(\((?:[0-9]{1,3}|[1-9][0-9]?\.[0-9]{1,2})[a-z]?\))\s*$")
 _COLUMN_GAP = re.compile(r"\s\s|[\t\u2001\u2003\u3000]")
 _AS_POWER = "write a power of ten as in 1.5e-3 or 1.5*10^-3"
 
@@ -90,17 +95,21 @@ def of_pair(left: Factor, right: Factor, rest: str, *, is_first: bool) -> str | 
         is_apart = left.kind != "name" and bool(_COLUMN_GAP.search(right.gap))
         is_apart |= left.kind == "call" and not left.free and bool(right.gap)
         is_glued = left.kind == "number" and not right.gap
-        if is_apart or (is_unit(right.text) if is_glued else is_word(right.text)):
+        is_joined = is_glued or (left.kind == "number" and rest.startswith(f"{right.text}*"))
+        if is_apart or (is_unit(right.text) if is_joined else is_word(right.text)):
             return f"{right.text:.40} may be a unit, a label or a remark; remove it, or {product}"
     return None
 
 
-def of_whole(text: str) -> str | None:
-    """For a number and a free name that are a whole expression, as in tau = 10 s."""
+def of_whole(text: str, known: Container[str]) -> tuple[str, int] | None:
+    """For a whole expression, which may be a quantity such as 10 s or 5 s^-1; with its place."""
     if (match := _QUANTITY.fullmatch(text)) is None:
         return None
     unit = match[1].strip()
-    return f"{unit} may be a unit; remove it, or for a product, put * before it"
+    if unit.lstrip("/")[0] in known:
+        return None
+    fix = "for a quotient, remove the space" if unit[0] == "/" else "for a product, put * before it"
+    return f"{unit} may be a unit; remove it, or {fix}", match.end(1) - len(unit)
 
 
 def of_last_term(text: str) -> str | None:

@@ -21,8 +21,10 @@ _FUNCTION = re.compile(
     re.IGNORECASE,
 )
 _UNIT = re.compile(r"[pnμumk](?:s|V|A|F|S|Ω|M)|[kM]?(?:Hz|Ω|[Oo]hm)|m?secs?|min|deg|rad")
-_NO_NUMBERS = frozenset({"NA", "None", "null", "NULL", "True", "true", "False", "false"})
+_NO_NUMBER = re.compile(r"NA|(?i:none|null|nil|undefined|missing|true|false)")
 """What programs write for a missing value or a flag."""
+_ONLY_UNITS = frozenset({"ms", "msec", "mV", "Hz", "kHz"})
+"""Units that hardly anybody takes as the name of a parameter, unlike ks or pA."""
 _EQUATION = re.compile(r"eqn?[0-9]*", re.IGNORECASE)
 _LETTER = rf"(?:(?i:{'|'.join(sorted(GREEK_NAMES))}|eps)|[^\W\d_])"
 _SYMBOL = re.compile(
@@ -108,8 +110,10 @@ def doubts(free: Iterable[str], given: Collection[str]) -> dict[str, str]:
             found[name] = f"{name} differs from {other} only in how it is spelled; spell them alike"
         elif name.lower() == "pi":
             found[name] = f"{name} is not the number pi; write pi"
-        elif name in _NO_NUMBERS:
+        elif _NO_NUMBER.fullmatch(name):
             found[name] = f"{name} is no number; give a value"
+        elif name in _ONLY_UNITS:
+            found[name] = f"{name} may be a unit; remove it"
         elif name.endswith("_"):
             found[name] = f"{name} has lost its subscript, which must be letters or digits"
         elif glued and (glued[2] in every or glued[2][0].isdigit()):

@@ -179,6 +179,8 @@ def parse(
     tree = parser.sum(0)
     if parser.kind != "end":
         raise parser.unexpected()
+    if quantity := juxtaposition.of_whole(parser.text, known):
+        parser.ambiguous(*quantity)
     if tree.op == "add":
         parser.ambiguous(juxtaposition.of_last_term(parser.text), tree.args[-1].column - column)
     return tree
@@ -293,8 +295,6 @@ class _Parser:
                 is_sum=power.base.op == "add",
                 is_last=self.token in ("", "+", "-"),
             )
-        elif fault is None and right.free and self.kind == "end":
-            fault = juxtaposition.of_whole(self.text)
         self.ambiguous(fault, power.start)
         return power
 
@@ -322,16 +322,19 @@ class _Parser:
     def signs(self) -> bool:
         negative = False
         while self.token in ("+", "-"):
-            if self.before == self.token == "-" and self.before_end == self.start:
-                self.dashes()
+            if self.token == "-" and self.before_end == self.start:
+                self.glued_minus()
             negative ^= self.token == "-"
             self.advance()
         return negative
 
-    def dashes(self) -> None:
-        """A program may write x--0.5, but -- before anything else starts a remark."""
-        if not self.text[self.end : self.end + 1].isdigit():
+    def glued_minus(self) -> None:
+        """A program may write x--0.5 or x+-y. People write -- before a remark, and +- for ±."""
+        after = self.text[self.end : self.end + 1]
+        if self.before == "-" and not after.isdigit():
             self.ambiguous("-- may start a remark; use # for that, or write +", self.start - 1)
+        elif self.before == "+" and after.isspace():
+            self.ambiguous("+- may be ±; give one value, or write -", self.start - 1)
 
     def signed_power(self, depth: int) -> _Power:
         start, operator = self.start, self.before

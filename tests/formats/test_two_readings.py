@@ -46,6 +46,9 @@ PASTED_NUMBERS = {
     "may be a decimal": ["0·5", "1 · 25", "12⋅5"],
     "may be a range": ["0.1–0.5"],
     "lost a raised exponent": ["1.5×10−3", "1.5 × 10 − 3", "1.5*10-3", "1.5×103", "10−3", "10-3"],
+    "raised exponent": ["5.10^-3", "5.10−3", "5.10-3", "5.10⁻³", "2.10^(-3)"],
+    "may be ±": ["2 +- 0.1"],
+    "be a unit": ["5 s^-1", "5 s⁻¹", "5 s−1", "5 /s", "0.1/ms", "2*mV", "20 m s", "5 h", "2 M"],
     "a part of the number": [
         *("1.5x10^-3", "1.5 x10-3", "1.5X10⁻³", "1.5D-3", "1.5d0", "1.d0", "1.5D+03", "1.5Q-3"),
         *("1.5 e-3", "1.5E -3", "1.5e - 3", "1.5f", "2j", "0x1F"),
@@ -55,7 +58,7 @@ PASTED_NUMBERS = {
     "may or may not end here": ["2^3a"],
     "Euler's number": ["e^2", "1.5e^-3"],
     "is not the number pi": ["Pi"],
-    "is no number": ["NA", "None"],
+    "is no number": ["NA", "None", "none", "nil", "TRUE"],
     "write sqrt(2)": ["sqrt2"],
 }
 
@@ -83,6 +86,9 @@ def test_a_pasted_number_is_refused_at_every_door(number, cause):
         *[(x, "looks like the number") for x in (" (1a)", " (iv)", " (S1)\n + 1", " (A1), y' = x")],
         *[(x, "may be a unit, a label") for x in (" A1", " where", " + 1   A1", " + 2 times x")],
         (" – (1)", "(1) looks like the number"),
+        (" - (1.2)", "(1.2) looks like the number"),
+        ("\n- leak", "leak may be a remark"),
+        ("\n* note\ny' = x", "note may be a remark"),
         (" (leak term)", "may be a word"),
         (" -- leak", "may start a remark"),
         ("\n----\nNotes", "may start a remark"),
@@ -108,6 +114,7 @@ def test_what_follows_a_formula_is_no_factor(tail, cause):
             for name in ("dydt", "ydot", "dy", "y_dot", "dy_dt", "yp", "Dy", "yʹ")
         ],
         ("x' = -x + tanh(y) + dy\ndy = x", "for the equation of y"),
+        ("2a x' = -x\n2b y' = -y", "seem to be numbered"),
         ("x' = -x\ndydt = 1", "for the equation of y"),
         ("x' = -x\ny = tanh(x)", "y varies, but nothing uses it"),
         ("gain = 2\nx' = -x + gian*tanh(x)", "nothing uses gain, while there is no value for gian"),
@@ -138,6 +145,8 @@ def test_a_statement_that_is_not_what_it_seems(text, cause):
         ("assume that -1 < a\nx' = a", "that", "that stands only in an assumption"),
         ("x' = -x\ny' = ẋ", "ẋ", "may be the derivative of x"),
         ("x' = -x\ny' = dx/dt", "dx", "may be the derivative of x"),
+        ("x' = -x + tanh(time)", "time", "time may be the time"),
+        ("x' = -x/ms", "ms", "ms may be a unit"),
         ("x' = -ax + tanh(x)", "ax", "write a*x"),
         ("x' = -x - ax\n", "ax", "write a*x"),
         ("x' = -x + alphax", "alphax", "write alpha*x"),
@@ -299,3 +308,18 @@ def test_the_sign_of_a_symbol_is_an_assumption(facts, assumed):
 def test_a_symbol_that_is_not_an_integer_is_refused():
     with refused("integer=False"):
         minimal(Representation([[0, sympy.Symbol("k", integer=False)]]))
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("x' = 2 gain*tanh(x)", "x' = 2*gain*tanh(x)"),
+        ("x' = 5.10-3*x", "x' = 5.1 - 3*x"),
+        ("x' = 2+-x - (0.5)", "x' = 1.5 - x"),
+        ("s = 2\nx' = 5 s^-1", "x' = 2.5"),
+        ("x' = -x\n + bias\n - b", "x' = -x + bias - b"),
+        ("parameter leak\nx' = -x\n - leak", "x' = -x - leak"),
+    ],
+)
+def test_what_only_resembles_a_slip_is_read(text, meaning):
+    assert loads(text) == loads(meaning)

@@ -27,7 +27,7 @@ _ITEM_MARK = re.compile(
     r"(?:(?:[0-9]+\s*)?-(?=\s)|\+(?=\s)|[0-9]+\.(?![0-9eE])|\(\s*\w+(?:[-.]\w+)*\.?\s*\))(?!\s*[*/^])"
 )
 """How a list or a paper begins a line: - or 2 - or + or 2. or (2a)."""
-_LEADING_NUMBER = re.compile(r"([0-9]+\.)?([0-9]{1,9})\s+(?=[\w(])")
+_LEADING_NUMBER = re.compile(r"([0-9]+\.)?([0-9]{1,9})([a-z]?)\s+(?=[\w(])")
 _ONE_DERIVATIVE = (
     "the left side must have one first derivative, as in x', tau*x' or tau*dx/dt + x; "
     "write an equation of higher order as several of first order"
@@ -85,10 +85,13 @@ def left_side(statement: Statement, text: str) -> LeftSide | None:
 
 
 def refuse_numbering(sides: Sequence[LeftSide]) -> None:
-    """``2 x'`` has a time constant, unless it stands between ``1 w'`` and ``3 y'``."""
+    """``2 x'`` has a time constant, unless it stands between ``1 w'`` and ``3 y'``.
+
+    Numbers such as 2a and 2b count up by their letter.
+    """
     numbers = [_LEADING_NUMBER.match(side.text) for side in sides]
     if sides[1:] and all(numbers):
-        counts = [(number[1], int(number[2])) for number in numbers if number]
+        counts = [(f"{x[1]}{x[2]}", ord(x[3])) if x[3] else (x[1], int(x[2])) for x in numbers if x]
         if all(after == (chapter, k + 1) for (chapter, k), after in pairwise(counts)):
             refuse(
                 sides[0].statement.error(

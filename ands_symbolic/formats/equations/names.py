@@ -21,6 +21,7 @@ TIME = "t"
 
 _EXPONENT = re.compile(rf"{NAME}|([0-9]+\.?[0-9]*|\.[0-9]+)(?:([eE][0-9]*+)((?<=\d)|[-+][0-9]+))?")
 _DERIVATIVE = re.compile(r"d_?(\w+?)_?dt|(\w+?)_?(?:dot|prime|dash|[ʹʼ])")
+_BULLET = re.compile(rf"\n[-*] +({NAME})$", re.MULTILINE)
 _SHORT_DERIVATIVE = re.compile(r"[dD]_?(\w+)|(\w+?)_?[tp]")
 
 
@@ -31,6 +32,7 @@ def check_names(source: Source) -> list[str]:
     for name, fault in misspelt(free, source.states, source.definitions).items():
         raise undeclared(source, name, fault)
     _check_functions(source)
+    _check_bullets(source, free)
     _check_derivatives(source, free)
     in_equations = {name for names in source.uses.values() for name in names}
     found = doubtful(free, source.states, source.known, in_equations)
@@ -74,6 +76,8 @@ def doubtful(
         state = _differentiated(name) or (name[1:] if name[0] == "d" and "dt" in free else None)
         if state in states:
             found[name] = f"{name} may be the derivative of {state}; put its right side here"
+        elif name.lower() == "time":
+            found[name] = f"{name} may be the time, on which a field may not depend; remove it"
         elif name not in used and is_word(name):
             found.setdefault(name, f"{name} stands only in an assumption; remove or correct it")
     return found
@@ -139,6 +143,16 @@ def _no_equation(source: Source, name: str, state: str) -> BadInput:
         f"{name} = ... defines a name; for the equation of {state}, write {state}' = ... "
         f"or d{state}/dt = ..., and otherwise rename {name}"
     )
+
+
+def _check_bullets(source: Source, free: Collection[str]) -> None:
+    """A dash or a star and then one free word, alone on a line, may be an item of a list."""
+    words = set(filter(is_word, free))
+    for statement in source.statements if words else ():
+        for item in _BULLET.finditer(plain_signs(statement.text)):
+            if (name := item[1]) in words:
+                fault = f"{name} may be a remark; start that with #"
+                refuse(undeclared(source, name, fault))
 
 
 def _check_functions(source: Source) -> None:
