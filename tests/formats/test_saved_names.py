@@ -49,3 +49,8 @@ def test_a_pair_opens():
 def test_an_edited_file_is_read_as_typed(ending, old, new):
     with pytest.raises(BadInput):
         loads((STORED / f"close_names{ending}").read_text().replace(old, new))
+
+
+def test_an_assumption_shows_that_a_saved_name_is_a_parameter():
+    with pytest.warns(UserWarning, match="X is kept as a parameter"):
+        assert loads("assume X != 0\nx' = 5/X\n").parameters == ("X",)

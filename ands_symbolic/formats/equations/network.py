@@ -6,7 +6,7 @@ import warnings
 
 from ...exact.ambiguity import DoubtfulName, read_stored, refuse
 from ...exact.reading import Reader, at_fault
-from ...exact.real import all_atoms
+from ...exact.real import all_atoms, parameters
 from ...exact.syntax import names_in
 from ...model.parameters import like_states
 from ...model.representation import Representation
@@ -61,6 +61,7 @@ def _was_saved(text: str, mu: Representation, doubtful: set[str]) -> bool:
 
     A file typed by hand may be that too. So a bias X beside a state x is refused all the same
     where it was a misreading even when it was saved: in tanh(X), or if x itself is never used.
+    An assumption on X shows that it is a parameter.
     """
     *lines, last = text.replace("\r\n", "\n").split("\n")
     statements = [line for line in lines if not line.startswith(("parameter ", "assume "))]
@@ -71,6 +72,7 @@ def _was_saved(text: str, mu: Representation, doubtful: set[str]) -> bool:
             conditions = Reader().conditions(line.removeprefix("assume "))
             if line != without_exponents(f"assume {conditions[0]}", mu.states):
                 return False
+    doubtful = doubtful.difference(*(parameters(c.value) for c in mu.assumptions))
     atoms = [atom for x in mu.formulas for atom in all_atoms(x) if atom.kind == "tanh"]
     in_tanh = doubtful & frozenset().union(*(atom.parameters for atom in atoms))
     used = names_in(" ".join(line.partition("=")[2] for line in statements))

@@ -1,6 +1,6 @@
 """Sums of rational multiples, as programs write them, split into terms without a tree.
 
-This is a second grammar for a part of the first, kept because it reads a large network about ten
+This is a second grammar for a part of the first, kept because it reads a large network about eight
 times faster. It must accept nothing that the parser refuses, or reads in another way.
 """
 
