@@ -13,7 +13,7 @@ import re
 from collections.abc import Container
 from typing import NamedTuple
 
-from .spelling import is_function, is_unit, is_word
+from .spelling import as_latin, is_function, is_unit, is_word
 
 
 class Factor(NamedTuple):
@@ -36,7 +36,7 @@ _POWER = r"\s*(?:\^|\*\*|[⁰¹²³⁴-⁹⁻])"
 _PASTED_NUMBER = re.compile(
     rf"(?P<power>{_NUMBER}\s*[×·⋅∙]\s*10(?:\s*[-−–+]\s*[0-9]+|[1-9][0-9]?(?![0-9.]))"
     rf"|{_NUMBER}\s*[*∗]\s*10\s?[-−–][0-9]+|10\s?[−–][0-9]+"
-    r"|[1-9]\.10(?:[-−–][0-9]++(?![\w.*/(^])|[−–][0-9]+|\s*(?:\^\s*\(?[-−–]|⁻)))"
+    rf"|[0-9]++\.10{_POWER}|[1-9]\.10(?:-[0-9]++(?![\w.*/(^])|[−–][0-9]+))"
     r"|(?P<bare_power>10-[0-9]++(?![\w.*/(^]))"
     rf"|(?P<point>[0-9]++\s*[·⋅∙]\s*+(?!10{_POWER})[0-9]+)"
     rf"|(?P<range>{_NUMBER}–{_NUMBER}(?!\w))"
@@ -149,6 +149,7 @@ def of_bracket(
 
 def _continues_number(number: Factor, name: Factor, rest: str) -> bool:
     """As in 1.5D-3 and 1d0 (Fortran), 1.5 e-3, 1.5x10^-3, 0.5f and 0x1F (C), and 2j."""
+    name, rest = name._replace(text=as_latin(name.text)), as_latin(rest)
     if not name.gap and _FORTRAN_POWER.match(rest):
         return True
     if re.fullmatch(r"[xX]10[0-9]*", name.text):

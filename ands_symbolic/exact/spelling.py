@@ -10,9 +10,9 @@ _GREEK = {chr(code): unicodedata.name(chr(code)).split()[-1].lower() for code in
 _GREEK["λ"] = "lambda"  # Unicode writes "lamda"
 GREEK_NAMES = frozenset(_GREEK.values())
 _SPELLED = str.maketrans(_GREEK)
-# Cyrillic and Greek letters that are printed as these Latin ones.
+# Cyrillic and Greek letters, and a calculator's small E, that are printed as these Latin ones.
 _AS_LATIN = str.maketrans(
-    "аеорсухіјАВЕКМНОРСТХΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "aeopcyxijABEKMHOPCTXABEZHIKMNOPTYXo"
+    "аеорсухіјАВЕКМНОРСТХΑΒΕΖΗΙΚΜΝΟΡΤΥΧοᴇ", "aeopcyxijABEKMHOPCTXABEZHIKMNOPTYXoE"
 )
 
 _FUNCTION = re.compile(
@@ -42,6 +42,11 @@ def spelled_out(name: str) -> str:
     return re.sub(r"(?<=\D)_(?=\d)", "", name).translate(_SPELLED)
 
 
+def as_latin(text: str) -> str:
+    """The text with each letter that looks like a Latin one replaced by it."""
+    return text.translate(_AS_LATIN)
+
+
 def skeleton(name: str) -> str:
     """What names share that differ only in case, underscores, or the alphabet of a letter.
 
@@ -50,7 +55,7 @@ def skeleton(name: str) -> str:
     """
     if name.isascii():
         return name.replace("_", "").lower()
-    return name.replace("_", "").translate(_AS_LATIN).lower().translate(_SPELLED)
+    return as_latin(name.replace("_", "")).lower().translate(_SPELLED)
 
 
 class Names:
