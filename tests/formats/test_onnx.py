@@ -273,7 +273,7 @@ def test_shuffled_units_are_equivalent_until_a_last_place_moves(tmp_path):
         (graph("m = ReduceMean(x, k) y = Sub(x, m)", "6,2", k=[0]), "rows alike and apart"),
         (graph("m = ReduceMean(x, k) y = Sub(x, m)", "b,2", k=[0]), "rows alike and apart"),
         (graph("m = ReduceMean(x, k) y = Sub(x, m)", "b,1", k=[0]), "rows alike and apart"),
-        (graph("y = Transpose(x)", "3,2"), "rows alike and apart"),
+        (graph("y = Transpose(x)", "2,2"), "rows alike and apart"),
         (graph("h = Tanh(x) u = Gemm(h, M) y = Tanh(u)"), "second nonlinear layer"),
         (graph("h = Sigmoid(x) y = Mul(x, h)"), "multiplies two terms"),
         (graph("y = Div(c, x)"), "divides"),
@@ -350,3 +350,45 @@ def test_a_damaged_file_and_a_missing_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnx", None)
     with pytest.raises(BadInput, match=r'pip install "\.\[onnx\]"'):
         load(path)
+
+
+SCALED = """<domain: "own", opset_import: ["": 18, "own": 1]>
+    Scaled <a: float = 2.0> (p, q) => (r) { r = Gemm<alpha: float = @a>(p, q) }"""
+CALLER = """<domain: "own", opset_import: ["": 18, "own": 1]>
+    Caller <%s> (p, q) => (r) { r = own.Scaled<a: float = @k>(p, q) }"""
+
+
+@pytest.mark.parametrize(
+    ("body", "functions", "factor"),
+    [
+        ("y = own.Scaled(x, M)", SCALED, 2),
+        ("y = own.Scaled<a=3.0>(x, M)", SCALED, 3),
+        ("y = own.Caller(x, M)", SCALED + CALLER % "k: float = 5.0", 5),
+    ],
+)
+def test_a_function_keeps_its_default_attributes(body, functions, factor, tmp_path):
+    model = exact(body, "1,1", functions=functions, M=np.float32([[1]]))
+    assert load(saved(model, tmp_path / "f.onnx")) == loads(f"x1' = {factor}*x1")
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        (
+            exact("s = Shape<end=1>(x) k = Cast<to=1>(s) y = Div(x, k)", "batch,2"),
+            "another to a batch of two",
+        ),
+        (exact("f = Flatten(x) y = Add(x, f)", "2,1,2"), "4 inputs to 8 outputs"),
+        (exact("y = Transpose<perm=[0,2,1]>(x)", "1,2,3"), "the shape of the state"),
+        (exact("s = Softmax<axis=0>(M) y = MatMul(x, s)", opset=11), "from opset 13 on"),
+        (exact("y = own.Caller(x, M)", functions=SCALED + CALLER % "k"), "its default"),
+    ],
+)
+def test_a_graph_is_not_read_as_a_field_that_it_does_not_compute(model, message, tmp_path):
+    with pytest.raises(BadInput, match=message):
+        load(saved(model, tmp_path / "f.onnx"))
+
+
+def test_a_softmax_along_the_last_axis_is_the_same_in_every_opset(tmp_path):
+    old, new = (exact("s = Softmax(M) y = MatMul(x, s)", opset=k) for k in (11, 13))
+    assert load(saved(old, tmp_path / "old.onnx")) == load(saved(new, tmp_path / "new.onnx"))

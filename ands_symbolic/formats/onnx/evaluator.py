@@ -18,6 +18,9 @@ _OLDEST_ONNX = (1, 24)
 _TRUSTED_ONLY_WITH = {"AveragePool": ("ceil_mode", 0), "ConvTranspose": ("group", 1)}
 """With another value of this attribute, the evaluator can disagree with ONNX Runtime."""
 
+_SOFTMAXES, _ONE_AXIS_FROM = ("Hardmax", "LogSoftmax", "Softmax"), 13
+"""Before this opset they take in all axes from ``axis`` on, which the evaluator does not know."""
+
 _SHAPE_ENTRIES = 1000
 """A tensor this small may hold lengths or axes, on which the shape of a result depends."""
 
@@ -40,7 +43,7 @@ def prepared(node: Node, inputs: Sequence[Any]) -> Callable[[Sequence[Any]], lis
     from onnx import helper
     from onnx.reference import ReferenceEvaluator
 
-    _check_trusted(node)
+    _check_trusted(node, inputs)
     shapes = _inferred_shapes(node, inputs)
     width = max((len(x.terms) for array in inputs for x in _entries(array)), default=1)
     check_size(width * sum(math.prod(shape) for shape in shapes.values()))
@@ -70,7 +73,7 @@ def prepared(node: Node, inputs: Sequence[Any]) -> Callable[[Sequence[Any]], lis
     return run
 
 
-def _check_trusted(node: Node) -> None:
+def _check_trusted(node: Node, inputs: Sequence[Any]) -> None:
     from onnx import __version__
 
     if tuple(map(int, __version__.split(".")[:2])) < _OLDEST_ONNX:
@@ -80,6 +83,9 @@ def _check_trusted(node: Node) -> None:
     attribute, trusted = _TRUSTED_ONLY_WITH.get(node.operator, ("", None))
     if node.attributes.get(attribute, trusted) != trusted:
         raise BadInput(f"is read only with {attribute}={trusted}; export it as a linear layer")
+    is_old_softmax = node.operator in _SOFTMAXES and node.version < _ONE_AXIS_FROM
+    if is_old_softmax and node.attributes.get("axis", 1) not in (-1, inputs[0].ndim - 1):
+        raise BadInput(f"is read along this axis only from opset {_ONE_AXIS_FROM} on; use that")
 
 
 def _unknown(node: Node) -> BadInput:

@@ -14,7 +14,6 @@ from ..disk import check_entries
 from .entries import CONSTANT, Entry, NotFollowed, entries_of
 from .evaluator import Misfit
 from .file import Graph, Node, Shape, is_float
-from .operators import Value
 from .terms import Applied, Coordinate, Terms
 from .walker import walk
 
@@ -27,7 +26,24 @@ class _Mixed(Exception):
 
 def field_of(graph: Graph) -> Representation:
     declared = _declared_shapes(graph)
-    shapes, output, terms = _run(graph, declared)
+    single, double = _filled(declared, 1), _filled(declared, 2)
+    if len(declared) == 1 and _keeps_rows_apart(graph, *double.values()):
+        return _field_at(graph, {name: _one_row(x) for name, x in single.items()}, single)
+    field = _field_at(graph, single, single)
+    if double != single:
+        # A batch of two shows whether its members are kept apart, if the graph can take one.
+        with suppress(Misfit):
+            if _field_at(graph, double, single) != field:
+                raise BadInput(
+                    "the graph gives one field to a single state, and another to a batch of two; "
+                    "export it for one state, with a first axis of length 1"
+                )
+    return field
+
+
+def _field_at(graph: Graph, shapes: dict[str, Shape], single: dict[str, Shape]) -> Representation:
+    """For inputs of these shapes. ``single`` has theirs with 1 for each axis that is not fixed."""
+    [output], terms = walk(graph, shapes)
     if output is None or isinstance(output, list) or not is_float(output.dtype):
         raise BadInput("the output is no tensor of floats; export a field with real values")
     sides = list(entries_of(output).flat)
@@ -36,7 +52,13 @@ def field_of(graph: Graph) -> Representation:
         raise BadInput(
             f"the graph takes {size} inputs to {len(sides)} outputs; a field needs {size}"
         )
-    for n in _state_counts(_filled(declared, 1)[state]):
+    taken, given = ([k for k in shape if k > 1] for shape in (shapes[state], output.shape))
+    if taken != given and sorted(taken) == sorted(given):
+        raise BadInput(
+            f"the input has the shape {list(shapes[state])} and the output {list(output.shape)}; "
+            "give the derivative the shape of the state"
+        )
+    for n in _state_counts(single[state]):
         check_entries(n * n)
         members = (_member(sides[k : k + n], terms, state, k) for k in range(0, size, n))
         with suppress(_Mixed):
@@ -70,20 +92,6 @@ def _declared_shapes(graph: Graph) -> dict[str, Shape]:
     return shapes
 
 
-def _run(graph: Graph, declared: dict[str, Shape]) -> tuple[dict[str, Shape], Value, Terms]:
-    """The shapes at which the graph was run, with its output and terms."""
-    single, double = _filled(declared, 1), _filled(declared, 2)
-    if len(single) == 1 and _keeps_rows_apart(graph, *double.values()):
-        single = {name: _one_row(shape) for name, shape in single.items()}
-    elif double != single:
-        # A batch of two shows whether its members are kept apart, if the graph can take one.
-        with suppress(Misfit):
-            [output], terms = walk(graph, double)
-            return double, output, terms
-    [output], terms = walk(graph, single)
-    return single, output, terms
-
-
 def _filled(declared: dict[str, Shape], length: int) -> dict[str, Shape]:
     return {name: tuple(k or length for k in shape) for name, shape in declared.items()}
 
@@ -95,21 +103,26 @@ def _one_row(shape: Shape) -> Shape:
 
 def _keeps_rows_apart(graph: Graph, shape: Shape) -> bool:
     """Whether it is plainly a stack of dense layers, so that one row of a batch shows it all."""
-    varying, is_matrix = set(graph.inputs), math.prod(shape[1:-1]) == 1 and len(shape) > 1
+    is_matrix = math.prod(shape[1:-1]) == 1 and len(shape) > 1
+    axes = dict.fromkeys(graph.inputs, len(shape))  # of each tensor that depends on the state
     for node in graph.nodes:
-        if varying.isdisjoint(node.uses):
+        if axes.keys().isdisjoint(node.uses):
             continue
+        flattens = is_matrix and _flattens_rows(node)
         if node.operator in ("MatMul", "Gemm") and not node.attributes.get("transA"):
             if len(node.inputs) < 2 or not _is_stored(graph, node.inputs[1], axes=(2,)):
                 return False
-            broadcast = node.inputs[2:]
-        elif node.operator in _ENTRYWISE or (is_matrix and _flattens_rows(node)):
-            broadcast = node.inputs
+            operands = node.inputs[:1] + node.inputs[2:]
+        elif node.operator in _ENTRYWISE or flattens:
+            operands = node.inputs
         else:
             return False
-        if not all(name in varying or _is_stored(graph, name, axes=(0, 1)) for name in broadcast):
+        if not all(name in axes or _is_stored(graph, name, axes=(0, 1)) for name in operands):
             return False
-        varying.update(node.outputs)
+        # With different numbers of axes, broadcasting would pair each row with every other.
+        if len(counts := {axes[name] for name in operands if name in axes}) != 1:
+            return False
+        axes |= dict.fromkeys(node.outputs, 2 if flattens else counts.pop())
     return True
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -77,12 +77,38 @@ def read_graph(data: bytes, path: Path) -> Graph:
     except DecodeError:
         raise BadInput("this is not an ONNX file, or it is cut short; export it again") from None
     if model.functions:
+        _write_out_defaults(model)
         try:
             model = onnx.inliner.inline_local_functions(model)
         except (RuntimeError, ValueError, onnx.checker.ValidationError):
             raise BadInput("the functions in this file are damaged; export it again") from None
     versions = {_domain(entry): entry.version for entry in model.opset_import}
     return _Reader(path, {"": onnx.defs.onnx_opset_version()} | versions).graph(model.graph)
+
+
+def _write_out_defaults(model: Any) -> None:
+    """Give each call of a function its default attributes, which onnx's inliner would drop."""
+    defaults = {(f.domain, f.name, f.overload): f.attribute_proto for f in model.functions}
+    for body in (model.graph, *model.functions):
+        optional = getattr(body, "attribute", ())  # a function's attributes without a default
+        for call in _all_nodes(body):
+            given = {x.name: x for x in call.attribute}
+            for default in defaults.get((call.domain, call.op_type, call.overload), ()):
+                if default.name not in given:
+                    call.attribute.append(default)
+                elif given[default.name].ref_attr_name in optional:
+                    raise BadInput(
+                        f"the attribute {default.name!r:.60} may or may not take its default; "
+                        "export the network without functions"
+                    )
+
+
+def _all_nodes(body: Any) -> Iterator[Any]:
+    for node in body.node:
+        spend()
+        yield node
+        for attribute in node.attribute:
+            yield from _all_nodes(attribute.g)
 
 
 def check_size(entries: int) -> None:
