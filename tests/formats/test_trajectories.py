@@ -99,6 +99,12 @@ def test_settings_and_row_numbers_are_no_states(read):
     assert read(text, text.replace("37", "38")).states == ("x", "heat")
 
 
+@pytest.mark.parametrize("heading", ["Unnamed: 0", "index"])
+def test_row_numbers_with_gaps_are_no_state(read, heading):
+    data = read(f"{heading},t,x\n0,0,1\n1,0.5,3\n7,1,2\n")
+    assert (data.states, data.ignored) == (("x",), {heading: "only counts the rows"})
+
+
 def test_interleaved_trajectories(read):
     data = read("t,trajectory,x\n0,b,1\n0,a,5\n1,b,2\n2,a,6\n")
     assert [t.tolist() for t in data.times] == [[0, 1], [0, 2]]

@@ -31,6 +31,9 @@ from .table import Table, holds_numbers, read_table
 _ROWS_COMPARED = 1000
 """Those that show how a file writes whole numbers."""
 
+_ROW_NUMBERS = ("Unnamed: 0", "index")
+"""What pandas calls an index that became a column. After a selection, its numbers have gaps."""
+
 
 def from_csv(text: str, file: str, states: Sequence[str] | None, time: str | None) -> Trajectories:
     table = read_table(text, lambda heading: time_rank(heading, time))
@@ -121,12 +124,14 @@ def _why_no_state(table: Table, heading: str, column: int) -> str | None:
         return "holds no numbers"
     if is_remark(heading) and not all(map(is_number, table.cells(column))):
         return "holds remarks"
+    if heading in _ROW_NUMBERS and _counts_rows(table, column):
+        return "only counts the rows"
     # Beside the time, t is a temperature.
     return "names another time" if names_a_time(heading) and name_of(heading) != "t" else None
 
 
 def _counts_rows(table: Table, column: int) -> bool:
-    """pandas and R write the row numbers in a first column without a heading."""
+    """pandas and R write the row numbers in the first column, at first without a heading."""
     is_first = not any(any(table.cells(j)) for j in range(column))
     return is_first and all(map(str.isdigit, table.cells(column)))
 
