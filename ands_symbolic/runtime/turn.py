@@ -8,6 +8,10 @@ each thread computes as if it were alone, and the caller's own settings come bac
 code has only one rule to keep: **never wait for another thread while it is your turn.** Users'
 callbacks, executors and locks are waited for inside ``aside``. Python's import locks are safe
 because no module takes the turn as it is imported, which a test checks.
+
+A wait for the turn can raise OutOfTime. Code that catches it has neither turn nor settings until it
+next spends or enters a block. Balls are right at any precision, but series are not at any length,
+so never catch OutOfTime inside ``series_length``.
 """
 
 from __future__ import annotations
@@ -122,10 +126,13 @@ class Lock:
 
 
 def pass_on() -> None:
-    """Let a waiting thread have its turn, if ours has lasted long enough."""
-    if _next_in_line.locked() and _me.wanted:
-        if _me.turn_began is not None and time.monotonic() - _me.turn_began > _TURN_SECONDS:
-            _give_up()
+    """Let a waiting thread have its turn if ours has lasted long enough, and then take it back."""
+    began = _me.turn_began
+    if began is None:
+        if _me.wanted:  # the last wait for the turn ran out of time
+            _resume()
+    elif _next_in_line.locked() and time.monotonic() - began > _TURN_SECONDS:
+        _give_up()
         _resume()
 
 

@@ -84,9 +84,10 @@ class Workers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._pool is not None:
-            self._pool.close()
-            self._pool = None
+        pool, self._pool = self._pool, None
+        if pool is not None:
+            with aside():  # one of its threads may be in the caller's ``progress``
+                pool.close()
 
     def map(self, task: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
         """``task(item)`` for each item, lazily and in order; an error is raised in its turn."""
@@ -162,10 +163,10 @@ def interruptible(task: Callable[[T], R], item: T) -> R:
     budget = current()
     if _is_worker or budget.remaining() == math.inf:
         return task(item)
-    with Workers() as workers:
-        pending = deque([(item, workers._submit(task, item))])
-        with budget.overtime().enforced():
-            return workers._next(task, pending)
+    with budget.overtime().enforced(), Workers() as workers:
+        with budget.enforced():
+            future = workers._submit(task, item)
+        return workers._next(task, deque([(item, future)]))
 
 
 def one_blas_thread() -> AbstractContextManager[None]:

@@ -1,5 +1,6 @@
 """Every public call gives in threads what it gives alone, and changes no shared setting."""
 
+import operator
 import pickle
 import random
 import subprocess
@@ -8,6 +9,7 @@ import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import gmpy2
@@ -22,10 +24,11 @@ from hypothesis.internal.conjecture.providers import HypothesisProvider
 from threadpoolctl import threadpool_info
 
 import ands_symbolic as ands
+from ands_symbolic.dynamics.equilibria import _counted
 from ands_symbolic.exact.balls import precision
 from ands_symbolic.exact.real import parameter
 from ands_symbolic.logic.kernel import Kernel
-from ands_symbolic.runtime import turn
+from ands_symbolic.runtime import turn, workers
 from ands_symbolic.runtime.budget import Budget, spend
 from ands_symbolic.runtime.errors import OutOfTime
 from ands_symbolic.search.strategies import representations
@@ -210,6 +213,43 @@ def test_waiting_for_a_thread_that_never_spends_ends_with_the_limit():
     assert ctx.prec == before and ands.equilibria(MU).status == "proved"
 
 
+def test_a_thread_that_gave_up_waiting_gets_its_settings_back():
+    started, finished = threading.Event(), threading.Event()
+
+    def stubborn():
+        with precision(7):
+            started.set()
+            finished.wait(PATIENCE)
+
+    with ThreadPoolExecutor(1) as pool, precision(99):
+        with pytest.raises(OutOfTime), Budget(0.05).enforced(), turn.aside():
+            pool.submit(stubborn)
+            started.wait(PATIENCE)
+        finished.set()
+        spend()
+        assert ctx.prec == 99
+
+
+def test_stopping_workers_lets_a_callback_finish_its_own_call(monkeypatch):
+    monkeypatch.setenv("ANDS_WORKERS", "2")
+    monkeypatch.setattr(workers, "WORTH_SECONDS", 0)
+    called, leaving, statuses = threading.Event(), threading.Event(), []
+
+    def progress(_):
+        called.set()
+        leaving.wait(PATIENCE)
+        statuses.append(ands.equilibria(MU, timeout=5).status)
+
+    with Budget(None, progress).enforced(), workers.Workers() as pool:
+        # The first task reports nothing, and the second reports to the callback.
+        tasks = [int, partial(_counted, MU, None, 5)]
+        next(results := pool.map(operator.call, tasks))
+        assert called.wait(PATIENCE)
+        leaving.set()
+    results.close()
+    assert set(statuses) == {"proved"}
+
+
 def test_a_block_that_was_never_left_is_cleared_by_the_one_around_it():
     before = ctx.prec
     with Budget(None).enforced():
@@ -222,7 +262,7 @@ def test_a_block_that_was_never_left_is_cleared_by_the_one_around_it():
 def test_no_module_takes_the_turn_as_it_is_imported():
     script = """
 import importlib, pkgutil, ands_symbolic, ands_symbolic.proofs as proofs
-from ands_symbolic.runtime import turn
+from ands_symbolic.runtime import turn, workers
 turn._resume = None
 for package in (ands_symbolic, proofs):
     for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
