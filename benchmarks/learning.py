@@ -17,11 +17,11 @@ import numpy as np
 from timing import table
 
 from ands_symbolic import equivalent, learn, load
-from ands_symbolic.formats.numeric import to_numpy
+from ands_symbolic.fields.numeric import to_numpy
 
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
-from support_learn import quarter_model, sampled, solution  # noqa: E402
+from oracles.learn import quarter_model, sampled, solution  # noqa: E402
 
 FIRST_SEED = 2000
 MODELS = 20

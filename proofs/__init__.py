@@ -1,1 +1,1 @@
-"""The thesis, one module a statement."""
+"""The thesis as data: one package a chapter, one module a statement."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from ..claims.subjects import Network, Started
 from ..logic.claims import Instance, Prose
-from ..logic.instances.subjects import Network, Started
 from ..logic.statements import Argued, Computation, Step
 
 EXAMPLE_2 = Started("0, 0, 0, 1; 0, 0, 0, 0; 0, 0, 0, 0", h="1")

@@ -49,8 +49,8 @@ def with_questions(statements: list[Statement], questions: Questions) -> dict[st
 
 def _defined(name: str, subpackage: str) -> Iterator[Any]:
     package = import_module(f"{__package__}{subpackage}")
-    for found in pkgutil.iter_modules(package.__path__):
-        module = import_module(f"{package.__name__}.{found.name}")
+    for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        module = import_module(found.name)
         if hasattr(module, name):
             yield getattr(module, name)
 

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from ands_symbolic.proofs.registry import thesis
-from support_formats import EXAMPLES, ROOT, ands
+from oracles.formats import EXAMPLES, ROOT, ands
 
 import ands_symbolic
 from ands_symbolic.cli.app import COMMANDS

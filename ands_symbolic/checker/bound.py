@@ -8,21 +8,21 @@ from typing import Any
 import numpy as np
 from gmpy2 import mpq
 
-from ..bounds.arrays import float_below
-from ..bounds.distance import RESTS_ON, largest_length, length_beyond, plainly_within
-from ..bounds.network import Network, difference
-from ..bounds.smooth import SmoothField
-from ..bounds.subdivision import Gap, Supremum, hull, supremum
-from ..bounds.tubes import MAX_STATES, Plan, TooCoarse, end_times, reach
 from ..exact import points
 from ..exact.decide import sign
 from ..exact.enclosure import Enclosure
 from ..exact.points import Box
 from ..exact.real import Scalar
 from ..exact.writing import brief
+from ..fields.distance import RESTS_ON, largest_length, length_beyond, plainly_within
+from ..fields.network import Network, difference
+from ..fields.smooth import SmoothField
+from ..fields.subdivision import Gap, Supremum, hull, supremum
+from ..flows.tubes import MAX_STATES, Plan, TooCoarse, end_times, reach
 from ..model.fingerprint import text_fingerprint
 from ..model.representation import Representation
 from ..model.verdict import Json, shortened
+from ..numerics.arrays import float_below
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from .claim import Claim, Rejected, confirm, field

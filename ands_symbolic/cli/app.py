@@ -52,8 +52,8 @@ GROUPS = {
     },
     "Learning": {
         "learn": ("learn", "Fit an A-NDS to trajectories."),
-        "approximate": ("bounds", "Approximate any smooth system, with a proved bound."),
-        "compress": ("bounds", "Use fewer hidden units, with a proved bound."),
+        "approximate": ("approximation", "Approximate any smooth system, with a proved bound."),
+        "compress": ("approximation", "Use fewer hidden units, with a proved bound."),
     },
     "The thesis, and teaching it": {
         "verify": ("verify", "Check the thesis, statement by statement."),
@@ -154,7 +154,7 @@ def _dispatch(arguments: Sequence[str]) -> None:
 
 
 def command_function(name: str) -> Callable[..., None]:
-    module = importlib.import_module(f".{COMMANDS[name][0]}", __package__)
+    module = importlib.import_module(f".commands.{COMMANDS[name][0]}", __package__)
     function: Callable[..., None] = getattr(module, name)
     return function
 

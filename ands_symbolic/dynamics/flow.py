@@ -17,13 +17,13 @@ from ..exact.enclosure import Enclosure
 from ..exact.points import number
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
+from ..flows.problem import Problem
+from ..flows.solver import MAX_WORKING_BITS, Options, Solver
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Json, latex_text, shortened
 from ..runtime.budget import Budget, Progress, current
 from ..runtime.errors import BadInput
-from .flow_problem import Problem
-from .flow_solver import MAX_WORKING_BITS, Options, Solver
 
 MAX_FLOW_DIGITS = 20_000
 MAX_SAMPLES = 1_000_000

@@ -1,1 +1,1 @@
-"""Theorem 3.6 at work: approximate a flow, learn from trajectories, compress a model."""
+"""``learn``: a network fitted to sampled trajectories (sections 3.3 and 5.1)."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.integrate import solve_ivp
 
-from ..formats.numeric import NumpyField, to_numpy
+from ..fields.numeric import NumpyField, to_numpy
 from ..formats.pictures import Picture
 from ..formats.trajectories import TIME, Array, Trajectories
 from ..model.representation import Representation

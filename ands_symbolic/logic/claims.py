@@ -62,8 +62,8 @@ class AllOf:
 class Instance(ABC):
     """A claim about particular networks or numbers, which the package's exact engine decides.
 
-    Each kind is a frozen dataclass of plain data. The kernel takes only the kinds that are defined
-    in ``logic/instances*``, so a proof cannot bring a check of its own.
+    Each kind is a frozen dataclass of plain data. The kernel takes only the kinds that are listed
+    in ``logic.kinds``, so a proof cannot bring a check of its own.
     """
 
     @abstractmethod

@@ -12,6 +12,7 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from .claims import Instance
+from .kinds import is_trusted
 from .terms import Malformed
 
 _hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
@@ -41,7 +42,7 @@ def require_shape(value: Any, annotation: Any, place: str) -> None:
             require_shape(entry, kind, place)
     elif origin is Mapping and isinstance(value, Mapping):
         require_shape(list(value.items()), tuple[tuple[arguments], ...], place)  # type: ignore[valid-type]
-    elif annotation is Instance and _is_known(value):
+    elif annotation is Instance and is_trusted(type(value)):
         require_shape(value, type(value), place)
     elif annotation is Instance:
         raise Malformed(f"{type(value).__name__} is not a kind of claim that the kernel knows")
@@ -51,8 +52,3 @@ def require_shape(value: Any, annotation: Any, place: str) -> None:
         for field in dataclasses.fields(value):
             name = f"{type(value).__name__}.{field.name}"
             require_shape(getattr(value, field.name), _hints(annotation)[field.name], name)
-
-
-def _is_known(claim: object) -> bool:
-    """A proof cannot bring a check of its own."""
-    return type(claim).__module__.startswith(f"{__package__}.instances")

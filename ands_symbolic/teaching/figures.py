@@ -14,17 +14,17 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Arc, Rectangle
 
-from ..dynamics.crossing import crossing
-from ..dynamics.cycle import cycle
-from ..dynamics.identify import identify
-from ..dynamics.sketch import sketch
-from ..formats.numeric import Floats, to_numpy
+from ..dynamics.crossing.question import crossing
+from ..dynamics.cycle.question import cycle
+from ..dynamics.identify.question import identify
+from ..fields.numeric import Floats, to_numpy
+from ..flows.sketch import sketch
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Verdict
+from ..pictures import style
 from ..runtime.errors import BadInput, Undecided
 from ..runtime.turn import exclusive
-from . import plot_style as style
 
 _V = TypeVar("_V", bound=Verdict)
 _DASHED = (0, (4, 2))

@@ -10,18 +10,18 @@ from contourpy import contour_generator
 from matplotlib.figure import Figure
 from scipy.ndimage import binary_opening, map_coordinates
 
-from ..dynamics.equilibria import Equilibrium
+from ..dynamics.equilibria.question import Equilibrium
 from ..exact import points
 from ..exact.functions import require
 from ..exact.reading import Vector, listed, split_commas
-from ..formats.numeric import Floats, float_matrix, to_float
+from ..fields.numeric import Floats, float_matrix, to_float
 from ..formats.pictures import render as render
 from ..formats.pictures import save_figure as save_figure
 from ..model.pair import Pair, as_representation
+from ..pictures import style
+from ..pictures.scene import Scene
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput
-from . import plot_style as style
-from .plot_scene import Scene
 
 MOST_STARTS = 1_000
 _NULLCLINES = (style.VERMILION, style.GREEN, style.PURPLE)

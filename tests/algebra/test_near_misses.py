@@ -1,9 +1,9 @@
 """Each verdict against mpmath, where a weight moves by 1e-200 or by a hidden zero."""
 
 import mpmath
-import support_search as oracle
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracles import search as oracle
 
 from ands_symbolic import Pair, check, equivalent, independent, member, minimal, reduce
 from ands_symbolic.exact.reading import scalar

@@ -1,8 +1,8 @@
 """The laws of chapters 4 and 5 on constructed models, against mpmath evaluation of the fields."""
 
-import support_search as oracle
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracles import search as oracle
 
 from ands_symbolic import (
     Pair,

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support_formats import EXAMPLES, ands
+from oracles.formats import EXAMPLES, ands
 
 from ands_symbolic import (
     BadInput,

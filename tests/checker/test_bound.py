@@ -97,4 +97,4 @@ def test_running_out_of_time_is_no_rejection(certificates, timeout):
 def test_the_checker_loads_no_optimiser():
     code = "import sys, ands_symbolic.checker.bound; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "bounds.tubes" in loaded and "scipy" not in loaded and ".learning" not in loaded
+    assert "flows.tubes" in loaded and "scipy" not in loaded and ".approximation" not in loaded

@@ -6,13 +6,13 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support_identify import CURVED, EXAMPLE_12, LATE, chain, ladder, scattered, stored
+from oracles.identify import CURVED, EXAMPLE_12, LATE, chain, ladder, scattered, stored
 
 from ands_symbolic.checker import identify as identify_checker
 from ands_symbolic.checker import nds as nds_checker
 from ands_symbolic.checker.claim import Rejected
-from ands_symbolic.dynamics.identify import identify
-from ands_symbolic.dynamics.nds import nds
+from ands_symbolic.dynamics.identify.question import identify
+from ands_symbolic.dynamics.nds.question import nds
 from ands_symbolic.formats.matrices import from_json
 from ands_symbolic.model.pair import Pair
 from ands_symbolic.model.representation import Representation

@@ -7,11 +7,11 @@ import time
 from unittest import mock
 
 import pytest
-from support_formats import EXAMPLES, ands
+from oracles.formats import EXAMPLES, ands
 
 from ands_symbolic import Undecided
-from ands_symbolic.cli import algebra
 from ands_symbolic.cli.app import COMMANDS, command_function, run
+from ands_symbolic.cli.commands import algebra
 from ands_symbolic.runtime.budget import spend
 
 MODEL = EXAMPLES / "example3.ands"

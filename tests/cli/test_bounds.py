@@ -1,4 +1,4 @@
-from support_formats import EXAMPLES, ands
+from oracles.formats import EXAMPLES, ands
 
 from ands_symbolic import load
 

@@ -3,7 +3,7 @@ import io
 import shutil
 
 import pytest
-from support_formats import EXAMPLES, ands
+from oracles.formats import EXAMPLES, ands
 
 RUN = ("flow", EXAMPLES / "example12.json", "--from", "-3.5,0.5,3.2")
 

@@ -1,4 +1,4 @@
-from support_formats import EXAMPLES, ands
+from oracles.formats import EXAMPLES, ands
 
 
 def test_nds_proves_and_refutes_with_certificates(tmp_path):

@@ -7,11 +7,12 @@ import typing
 from pathlib import Path
 
 import pytest
-from support_formats import EXAMPLES, ands
+from oracles.formats import EXAMPLES, ands
 
 from ands_symbolic import load, save
-from ands_symbolic.cli import algebra, outputs
+from ands_symbolic.cli import outputs
 from ands_symbolic.cli.app import COMMANDS, command_function
+from ands_symbolic.cli.commands import algebra
 
 MODEL = "x' = -x + 2 tanh(2x - 1) + 3 tanh(1 - 2x)\n"
 

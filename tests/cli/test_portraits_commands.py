@@ -1,6 +1,6 @@
 import pytest
-from support_formats import EXAMPLES, ands
-from support_portraits import has_digits
+from oracles.formats import EXAMPLES, ands
+from oracles.portraits import has_digits
 
 
 def test_equilibria(tmp_path):

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 from ands_symbolic.proofs.registry import thesis
 from latex2mathml.converter import convert
-from support_formats import ands
-from support_logic import GENERAL
+from oracles.formats import ands
+from oracles.logic import GENERAL
 
 from ands_symbolic import BadInput, verify
 from ands_symbolic.logic.claims import Formula

@@ -4,11 +4,11 @@ import random
 import numpy as np
 import pytest
 from flint import arb
+from oracles.portraits import agrees, has_digits, ring
 from scipy.integrate import solve_ivp
-from support_portraits import agrees, has_digits, ring
 
 from ands_symbolic import BadInput, Pair, crossing, to_numpy
-from ands_symbolic.dynamics.crossing import Meeting, prove
+from ands_symbolic.dynamics.crossing.question import Meeting, prove
 from ands_symbolic.exact.points import point
 
 W1 = [[0, 0, 0, -1], [0, 1, 0, 0], [0, 1, 0, -2]]

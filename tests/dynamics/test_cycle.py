@@ -5,13 +5,13 @@ import random
 import numpy as np
 import pytest
 from flint import acb, arb
+from oracles.formats import EXAMPLES
+from oracles.portraits import agrees, has_digits, ring
 from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
-from support_formats import EXAMPLES
-from support_portraits import agrees, has_digits, ring
 
 from ands_symbolic import BadInput, Representation, cycle, load, loads, to_numpy
-from ands_symbolic.dynamics.cycle import ReturnMap, _enclosed, _is_stable
+from ands_symbolic.dynamics.cycle.question import ReturnMap, _enclosed, _is_stable
 from ands_symbolic.runtime.errors import OutOfTime
 
 BEER = load(EXAMPLES / "beer_oscillator.ands")
@@ -111,7 +111,7 @@ def test_a_proof_is_kept_if_time_runs_out_while_the_multipliers_are_sharpened(mo
         z, orbit, [multiplier] = _enclosed(*args)
         return z, orbit, [multiplier + arb(0, 0.01)]
 
-    monkeypatch.setattr("ands_symbolic.dynamics.cycle._enclosed", once)
+    monkeypatch.setattr("ands_symbolic.dynamics.cycle.question._enclosed", once)
     found = cycle(BEER, "1,1", digits=4)
     assert (found.status, found.stable) == ("proved", True) and "fewer digits" in found.reason
 
@@ -141,6 +141,6 @@ def test_a_point_where_the_state_falls_through_the_section_is_not_given(monkeypa
 
     found = cycle(BEER, "1,1", section=f"{BEER.states[0]}=3", digits=4)
     assert to_numpy(BEER)(0, list(map(float, found.point)))[0] > 0
-    monkeypatch.setattr("ands_symbolic.dynamics.cycle.rising_through", falling)
+    monkeypatch.setattr("ands_symbolic.dynamics.cycle.question.rising_through", falling)
     found = cycle(BEER, "1,1", section=f"{BEER.states[0]}=3", digits=4)
     assert found.status == "unknown" and "not shown to rise" in found.reason

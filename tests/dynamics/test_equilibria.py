@@ -7,12 +7,12 @@ import pytest
 from flint import ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracles.formats import EXAMPLES
+from oracles.portraits import has_digits, network, ring
 from scipy.optimize import root
-from support_formats import EXAMPLES
-from support_portraits import has_digits, network, ring
 
 from ands_symbolic import BadInput, Enclosure, Pair, Representation, equilibria, load, loads
-from ands_symbolic.formats.numeric import to_numpy
+from ands_symbolic.fields.numeric import to_numpy
 
 NINE = Representation([[0, 2, 0], [0, 0, 2]])
 FOLD = "sqrt(2) - atanh(sqrt(1/2))"

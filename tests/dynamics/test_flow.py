@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from flint import arb, ctx
 from gmpy2 import mpq
-from support_flow import BISTABLE, EXAMPLE_12, agrees, inside, overlap
+from oracles.flow import BISTABLE, EXAMPLE_12, agrees, inside, overlap
 
 from ands_symbolic import BadInput, Pair, Representation, Undecided, flow
-from ands_symbolic.dynamics.taylor.orbit import Orbit
+from ands_symbolic.flows.taylor.orbit import Orbit
 from ands_symbolic.runtime.errors import OutOfTime
 
 EXAMPLE_1 = [[0, 0, 0, -1], [0, 1, 0, 0], [0, 1, 0, -2]]

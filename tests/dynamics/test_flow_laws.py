@@ -6,10 +6,10 @@ from fractions import Fraction
 import mpmath
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support_flow import as_box, by_mpmath, inside, overlap, problems, times
+from oracles.flow import as_box, by_mpmath, inside, overlap, problems, times
 
 from ands_symbolic import Pair, Representation, flow
-from ands_symbolic.dynamics.taylor.step import TooWide
+from ands_symbolic.flows.taylor.step import TooWide
 
 few = settings(max_examples=25)
 

@@ -3,13 +3,13 @@ import random
 
 import mpmath
 import pytest
-from support_identify import EXAMPLE_11, EXAMPLE_12, HIDDEN_ZERO, dense, ladder, scattered, stored
+from oracles.identify import EXAMPLE_11, EXAMPLE_12, HIDDEN_ZERO, dense, ladder, scattered, stored
 
 from ands_symbolic.algebra.equivalence import equivalent
 from ands_symbolic.checker.identify import check
+from ands_symbolic.dynamics.derivatives import Residues
 from ands_symbolic.dynamics.flow import flow
-from ands_symbolic.dynamics.identify import identify
-from ands_symbolic.dynamics.jets import Residues
+from ands_symbolic.dynamics.identify.question import identify
 from ands_symbolic.exact.balls import enclose, precision
 from ands_symbolic.formats.matrices import from_json
 from ands_symbolic.model.representation import Representation
@@ -130,7 +130,7 @@ def test_the_field_can_be_determined_while_the_weights_are_not():
     ],
 )
 def test_relations_that_no_lumping_explains(mu, starts, dimension, monkeypatch):
-    monkeypatch.setattr("ands_symbolic.dynamics.identify_lower.MAX_ORDER", 100)
+    monkeypatch.setattr("ands_symbolic.dynamics.identify.lower_bound.MAX_ORDER", 100)
     verdict = identify(mu, starts)
     confirmed(verdict, dimension)
     if verdict.twin:

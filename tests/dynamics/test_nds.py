@@ -5,11 +5,11 @@ import pytest
 import sympy
 from flint import ctx
 from gmpy2 import mpq
-from support_identify import CURVED, HIDDEN_ZERO, LATE, chain, dense, stored
+from oracles.identify import CURVED, HIDDEN_ZERO, LATE, chain, dense, stored
 
 from ands_symbolic.checker.nds import check
-from ands_symbolic.dynamics.nds import nds
-from ands_symbolic.dynamics.nds_ideals import stable_ideal
+from ands_symbolic.dynamics.nds.ideals import stable_ideal
+from ands_symbolic.dynamics.nds.question import nds
 from ands_symbolic.exact.symbolic import to_sympy
 from ands_symbolic.model.pair import Pair
 from ands_symbolic.runtime.errors import BadInput

@@ -11,7 +11,7 @@ import pytest
 from gmpy2 import mpq
 from hypothesis import given
 from hypothesis import strategies as st
-from support_formats import EXAMPLES
+from oracles.formats import EXAMPLES
 
 from ands_symbolic import BadInput, Pair, Representation, load, loads, save
 from ands_symbolic.formats import disk

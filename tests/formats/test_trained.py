@@ -2,10 +2,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from oracles.formats import EXAMPLES
 from scipy.integrate import solve_ivp
 from scipy.sparse import csr_array
 from scipy.special import expit
-from support_formats import EXAMPLES
 
 from ands_symbolic import (
     BadInput,

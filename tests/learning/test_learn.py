@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from oracles.learn import quarter_model, sampled, solution
 from scipy.signal import lfilter
-from support_learn import quarter_model, sampled, solution
 
 from ands_symbolic import BadInput, Undecided, canonical, equivalent, learn, loads
-from ands_symbolic.formats.numeric import to_numpy
+from ands_symbolic.fields.numeric import to_numpy
 from ands_symbolic.formats.trajectories import read_trajectories
 from ands_symbolic.learning.estimation import search
 from ands_symbolic.learning.estimation.frame import normalised

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
-import support_logic
 from ands_symbolic.proofs.registry import with_questions
 from ands_symbolic.proofs.writing import (
     argue,
@@ -19,7 +18,9 @@ from ands_symbolic.proofs.writing import (
     given,
     suppose,
 )
+from oracles import logic as oracle
 
+from ands_symbolic.claims.calculus import Holds
 from ands_symbolic.logic.claims import AllOf, Formula, Instance, Prose
 from ands_symbolic.logic.identities import identity
 from ands_symbolic.logic.kernel import Kernel
@@ -333,26 +334,38 @@ def test_gathering_citations_proves_nothing():
     assert result.status == Status.CITED
 
 
-def computed(status):
+@pytest.fixture
+def computed(monkeypatch):
+    """A step whose claim, of a trusted kind, is made to end with a given status."""
+
+    def step(status):
+        monkeypatch.setattr(Holds, "check", lambda self: Outcome(status))
+        return Step("sample", Holds("1 > 0"), Computation(), "")
+
+    return step
+
+
+def test_a_claim_cannot_pose_as_a_trusted_kind():
     @dataclass(frozen=True)
-    class Known(Instance):
-        __module__ = "ands_symbolic.logic.instances"
+    class Forged(Instance):
         text = latex = str
 
         def check(self):
-            return Outcome(status)
+            return Outcome(Status.INSTANCE)
 
-    return Step("sample", Known(), Computation(), "")
+    Forged.__module__, Forged.__name__ = Holds.__module__, Holds.__name__
+    result = check(statement(Step("sample", Forged(), Computation(), "")))
+    assert result.status == Status.REJECTED
 
 
-def test_a_citation_does_not_hide_a_gap_behind_it():
+def test_a_citation_does_not_hide_a_gap_behind_it(computed):
     quote = replace(cite("quote", "exp(1) > 2", "", "Anon"), uses=("sample",))
     steps = computed(Status.INSTANCE), quote, deduce("end", "exp(1) > 1", "", "quote")
     assert check(statement(*steps)).status == Status.INSTANCE
 
 
 @pytest.mark.parametrize("status", [Status.ALL_SIZES, Status.CITED, Status.ARGUED])
-def test_a_computation_cannot_give_itself_another_kind_of_status(status):
+def test_a_computation_cannot_give_itself_another_kind_of_status(status, computed):
     assert check(statement(computed(status))).status == Status.REJECTED
 
 
@@ -392,10 +405,10 @@ def test_questions_attach_to_steps_that_exist():
 
 def test_the_normal_form_agrees_with_numbers(monkeypatch):
     """Two expressions have one normal form exactly when they agree on random matrices."""
-    monkeypatch.setitem(support_logic.SIZES, "r", 3)
-    monkeypatch.setitem(support_logic.MEANINGS, "g", np.exp)
+    monkeypatch.setitem(oracle.SIZES, "r", 3)
+    monkeypatch.setitem(oracle.MEANINGS, "g", np.exp)
     rng = np.random.default_rng(0)
-    values = {x: rng.normal(size=support_logic.shape(x.sort)) for x in variables("W A x eta t")}
+    values = {x: rng.normal(size=oracle.shape(x.sort)) for x in variables("W A x eta t")}
     values[variables("P")[0]] = np.array([[0, -1, 0], [0, 0, 1], [1, 0, 0]])
     inner = ["eta", "Abar(A) @ x + a0(A)", "A @ stack(1, x)", "(transpose(x) @ x) * eta"]
     inner += ["eta @ transpose(x) @ x", "hid(Wbar(W) @ stack(x, eta)) - Whv(W) @ x", "Whh(W) @ eta"]
@@ -403,7 +416,7 @@ def test_the_normal_form_agrees_with_numbers(monkeypatch):
     outer += ["tanh(matrix(P) @ {})", "transpose(matrix(P)) @ g(matrix(P) @ {})", "t * tanh({})"]
     outer += ["tanh(t * {})", "transpose(matrix(P)) @ matrix(P) @ {}", "matrix(P) @ matrix(P) @ {}"]
     terms = [expression(o.format(f"({i})")) for o in outer for i in inner]
-    numbers = {term: support_logic.value(term, values) for term in terms}
+    numbers = {term: oracle.value(term, values) for term in terms}
     same = 0
     for a, b in itertools.combinations(terms, 2):
         expected = np.allclose(numbers[a], numbers[b])

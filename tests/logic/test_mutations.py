@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import pytest
 from ands_symbolic.proofs.registry import thesis
-from support_logic import GENERAL
+from oracles.logic import GENERAL
 
 from ands_symbolic.logic.claims import Formula
 from ands_symbolic.logic.kernel import Kernel

@@ -2,7 +2,7 @@
 
 import pytest
 from ands_symbolic.proofs.registry import thesis
-from support_logic import DEFINED, GENERAL, MEANINGS, explicit, trials
+from oracles.logic import DEFINED, GENERAL, MEANINGS, explicit, trials
 
 from ands_symbolic.logic.deduction import deduction
 from ands_symbolic.logic.obligations import theorem

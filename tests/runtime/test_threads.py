@@ -24,7 +24,7 @@ from hypothesis.internal.conjecture.providers import HypothesisProvider
 from threadpoolctl import threadpool_info
 
 import ands_symbolic as ands
-from ands_symbolic.dynamics.equilibria import _counted
+from ands_symbolic.dynamics.equilibria.question import _counted
 from ands_symbolic.exact.balls import precision
 from ands_symbolic.exact.real import parameter
 from ands_symbolic.logic.kernel import Kernel

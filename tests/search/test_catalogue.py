@@ -3,8 +3,8 @@ import pickle
 from pathlib import Path
 
 import pytest
-import support_search as oracle
 from hypothesis import strategies as st
+from oracles import search as oracle
 
 from ands_symbolic import (
     BadInput,

@@ -1,7 +1,7 @@
 import pytest
-import support_search as oracle
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracles import search as oracle
 
 from ands_symbolic import BadInput, Pair, Representation, disguise
 from ands_symbolic.search import strategies as S

@@ -1,9 +1,9 @@
 from itertools import combinations
 
 import pytest
-import support_search as oracle
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracles import search as oracle
 
 from ands_symbolic import BadInput, Representation
 from ands_symbolic.exact.decide import is_zero

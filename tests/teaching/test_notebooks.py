@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support_teaching import EXAMPLES, chromium, served, tab
+from oracles.teaching import EXAMPLES, chromium, served, tab
 
 
 @pytest.fixture(scope="module")

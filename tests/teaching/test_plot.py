@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import matplotlib
 import numpy as np
 import pytest
-from support_formats import EXAMPLES
-from support_portraits import network, ring
+from oracles.formats import EXAMPLES
+from oracles.portraits import network, ring
 
 from ands_symbolic import BadInput, Pair, Representation, load, loads, plot
 from ands_symbolic.teaching.figures import FIGURES, figure

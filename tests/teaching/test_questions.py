@@ -3,9 +3,9 @@
 import re
 
 import pytest
-import support_search as oracle
 from ands_symbolic.proofs.registry import thesis
-from support_teaching import questions
+from oracles import search as oracle
+from oracles.teaching import questions
 
 from ands_symbolic import BadInput, minimal
 from ands_symbolic.algebra.group import elements

@@ -8,8 +8,8 @@ import re
 from html import unescape
 
 import pytest
-from support_formats import ands
-from support_teaching import chromium, tab, verification
+from oracles.formats import ands
+from oracles.teaching import chromium, tab, verification
 
 from ands_symbolic import BadInput, report
 from ands_symbolic.logic.status import Status

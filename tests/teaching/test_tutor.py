@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from ands_symbolic.proofs.registry import thesis
-from support_teaching import verification
+from oracles.teaching import verification
 
 from ands_symbolic import BadInput, Tutor
 from ands_symbolic.teaching.tutor.progress import Store, Work, default_path

@@ -9,13 +9,13 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
+from ...approximation.fit import units as fitting
 from ...exact.real import ZERO, Scalar
-from ...formats.numeric import to_float
+from ...fields.numeric import to_float
 from ...formats.trajectories import Array, Trajectories
 from ...model.leak import diagonal
 from ...model.representation import Representation
 from ...runtime.errors import BadInput
-from .. import fitting
 from .network import Family, Network, random_units
 from .samples import Indices, Samples, rms
 

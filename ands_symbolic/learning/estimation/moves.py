@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...approximation.fit import units as fitting
 from ...formats.trajectories import Array
 from ...runtime.budget import Budget
-from .. import fitting
 from .network import Family, Network, random_units
 from .samples import Indices, Samples, rms
 from .shooting import Estimate, Linearisation, refine, settle

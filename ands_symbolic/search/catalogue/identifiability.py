@@ -10,7 +10,7 @@ from hypothesis.strategies import SearchStrategy
 
 from ...algebra.equivalence import equivalent
 from ...algebra.irreducibility import minimal
-from ...dynamics.identify import identify
+from ...dynamics.identify.question import identify
 from ...exact.decide import is_zero
 from ...exact.reading import Vector
 from ...exact.writing import text

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from ...algebra.membership import member
-from ...dynamics.nds import nds
-from ...dynamics.nds_witness import Failure
+from ...dynamics.nds.question import nds
+from ...dynamics.nds.witness import Failure
 from ...exact.reading import Vector
 from ...exact.real import ZERO
 from ...model.pair import Pair

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...dynamics.flow import flow
-from ...dynamics.identify import identify
+from ...dynamics.identify.question import identify
 from ...exact.balls import ball_sign, precision
 from ...exact.decide import is_zero
 from ...exact.linear import rank

@@ -8,8 +8,8 @@ from ...algebra.irreducibility import minimal
 from ...algebra.orbits import orbit
 from ...algebra.reduction import reduce
 from ...dynamics.flow import flow
-from ...dynamics.identify import identify
-from ...dynamics.nds import nds
+from ...dynamics.identify.question import identify
+from ...dynamics.nds.question import nds
 from ...formats.files import loads
 from ...logic.statements import Statement
 from ...model.pair import Pair

@@ -1,0 +1,1 @@
+"""Theorem 3.6 at work: models that are proved close to a field, or to its flow."""

@@ -1,0 +1,230 @@
+"""Theorem 3.6, made constructive: an A-NDS whose flow is proved to stay near a target's."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpq
+
+from ..exact.decide import sign
+from ..exact.points import Box, number
+from ..exact.real import Scalar
+from ..exact.writing import brief, text
+from ..fields.distance import RESTS_ON, rounded_up
+from ..fields.network import Network
+from ..fields.smooth import SmoothField
+from ..fields.subdivision import Gap, Supremum, hull, supremum
+from ..flows.tubes import MAX_STATES, Plan, end_times, reach
+from ..formats.disk import naming
+from ..formats.files import read_text
+from ..formats.matrices import to_json, written
+from ..model.pair import Pair, as_representation
+from ..model.representation import Representation
+from ..model.verdict import Json, Verdict, shortened
+from ..numerics.arrays import arithmetic, float_below
+from ..runtime.budget import Budget, Progress, current
+from ..runtime.errors import BadInput, Undecided
+from ..runtime.workers import Workers
+from .region import Region, planned, stated
+from .request import read_box, read_error, read_time
+from .synthesis import FITTING, STRETCH, Synthesis
+from .within import decimal
+
+
+@dataclass(frozen=True, eq=False)
+class FlowProof:
+    """The three parts of the proof: the flows are within gain·field_error of each other."""
+
+    region: Region
+    """Neither flow leaves it."""
+    field_error: mpq
+    """Bounds the fields' distance on the region."""
+    gain: mpq
+    """Gronwall's constant."""
+    plan: Plan
+
+    def to_json(self) -> Json:
+        region, delta = written(self.region), text(self.field_error)
+        return {"region": region, "field_error": delta, "gain": text(self.gain)}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Approximation(Verdict):
+    """An A-NDS in B^n, and a proved bound on the distance of its flow from the target's on J×K.
+
+    When the verdict is *unknown*, ``model`` and ``bound`` are the best that were reached, or None.
+    """
+
+    target: str
+    values: Mapping[str, Scalar]
+    box: Box
+    time: tuple[Scalar, Scalar]
+    error: Scalar
+    model: Representation | None = None
+    bound: mpq | None = None
+    proof: FlowProof | None = None
+
+    def details(self) -> Json:
+        return {
+            "model": None if self.model is None else to_json(self.model),
+            "bound": None if self.bound is None else text(self.bound),
+            **(self.proof.to_json() if self.proof else {}),
+        }
+
+    def lines(self) -> list[str]:
+        lines = []
+        if self.proof is not None:
+            region = " × ".join(f"[{decimal(a)}, {decimal(b)}]" for a, b in self.proof.region)
+            lines = [
+                f"Region that the trajectories do not leave: {region}",
+                f"Distance of the fields there: at most {decimal(self.proof.field_error)}",
+                f"Gronwall's constant: at most {decimal(self.proof.gain)}",
+            ]
+        return lines + (model_lines(self.model) if self.model is not None else [])
+
+    def evidence(self) -> tuple[str, Json]:
+        if self.proof is None:
+            return super().evidence()
+        plan = self.proof.plan
+        return "bound", {
+            "claim": "flows",
+            "target": self.target,
+            "values": {name: text(x) for name, x in self.values.items()},
+            "box": written(self.box),
+            "time": list(map(text, self.time)),
+            "error": text(self.error),
+            **self.details(),
+            "plan": {
+                "scales": list(map(str, plan.scales.tolist())),
+                "width": str(plan.width),
+                "slices": plan.slices,
+                "margin": str(plan.margin),
+            },
+        }
+
+
+def model_lines(model: Representation) -> list[str]:
+    """A model's equations, if they are short enough to read."""
+    if model.n * max(model.r, 1) <= 24:
+        return shortened(model.equations())
+    return [f"The model has n = {model.n}, r = {model.r}; -o FILE writes it (.model in Python)."]
+
+
+def approximate(
+    target: Any,
+    *,
+    box: Any,
+    time: Any,
+    error: Any,
+    values: Mapping[Any, Any] | None = None,
+    tau: Any = 1,
+    max_hidden: int = 300,
+    timeout: float | None = 120,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Approximation:
+    """An A-NDS whose flow from any point of the box stays within ``error`` of the target's.
+
+    ``target`` is an equation file, its text, or a model; ``values`` fixes its parameters. ``time``
+    is J, as ``"-1:1"`` or a pair, or one time T for the interval between 0 and T. The result has
+    rational weights and L = -I/tau, and lies in B^n.
+
+    >>> found = approximate("x' = -x^3", box="-1:1", time=1, error="1e-2")
+    >>> found.status, found.model.r <= 3, float(found.bound) <= 1e-2
+    ('proved', True, True)
+    """
+    budget = Budget(timeout, progress)
+    source, field = _read_target(target, values)
+    if field.n > MAX_STATES:
+        raise BadInput(f"the target has {field.n} states, and the limit is {MAX_STATES}")
+    if type(max_hidden) is not int or max_hidden < 0:
+        raise BadInput(f"the most hidden units must be a whole number, not {max_hidden!r:.40}")
+    template = Representation([[0] * (field.n + 1)] * field.n, tau=tau, states=field.states)
+    if template.parameters or not template.is_rational:
+        raise BadInput("tau must be a rational number, or inf for no leak")
+    asked = Approximation(
+        status="unknown",
+        reason="",
+        target=source,
+        values={str(name): number(x, str(name)) for name, x in (values or {}).items()},
+        box=read_box(box, field.n),
+        time=read_time(time),
+        error=read_error(error),
+    )
+    try:
+        with budget.enforced(), Workers(executor) as workers, arithmetic():
+            return _search(asked, field, template, max_hidden, workers)
+    except Undecided as obstacle:
+        return replace(asked, reason=f"{obstacle}.")
+
+
+def _read_target(target: Any, values: Mapping[Any, Any] | None) -> tuple[str, SmoothField]:
+    if isinstance(target, Representation | Pair):
+        target = str(as_representation(target))
+    if not isinstance(target, str | os.PathLike):
+        raise BadInput(f"the target must be equations, their file or a model, not {target!r:.40}")
+    is_text = isinstance(target, str) and "=" in target and not os.path.isfile(target)
+    source = str(target) if is_text else read_text(target)
+    with nullcontext() if is_text else naming(target):
+        return source, SmoothField.read(source, values)
+
+
+def _search(
+    asked: Approximation,
+    field: SmoothField,
+    template: Representation,
+    most: int,
+    workers: Workers,
+) -> Approximation:
+    start, times = hull(asked.box), end_times(asked.time)
+    error = min(max(float_below(asked.error), 1e-90), 1e90)
+    plan, reached = planned(field, start, times, error, workers)
+
+    def prove(model: Representation, region: Box, aim: float) -> Supremum:
+        gap = Gap(Network.of(model), field)
+        with current().share(1, progress=(FITTING, 1)).enforced():
+            return supremum(gap, hull(region), aim, workers, stretch=STRETCH)
+
+    region, gain = stated(field, reached)
+    goal = min(error, plan.margin) / float(gain) * (1 - 1e-9)
+    search = Synthesis(
+        field, hull(region), template, True, goal, most, lambda mu, aim: prove(mu, region, aim)
+    )
+    model, field_error, obstacle = search.run(workers)
+    try:
+        for _ in range(3):
+            if gain * field_error <= plan.margin:
+                break
+            # The model's flow may stray further than the region allowed for.
+            plan = replace(plan, margin=2 * float(gain * field_error))
+            region, gain = stated(field, reach(field, start, times, plan, workers))
+            if not (found := prove(model, region, float(field_error))).bound < np.inf:
+                raise Undecided(found.obstacle)
+            field_error = rounded_up(1.002 * found.bound)
+        if not gain * field_error <= plan.margin:
+            raise Undecided("it may leave the region")
+    except Undecided:
+        reason = f"{obstacle}, and no bound was proved for the flow of the best fit."
+        return replace(asked, reason=reason, model=model)
+    product = gain * field_error
+    bound = rounded_up(float(product) * (1 + 1e-15))
+    if bound > plan.margin or sign(asked.error - product) >= 0 > sign(asked.error - bound):
+        bound = product  # rounding up would spoil it
+    proof = FlowProof(region, field_error, gain, plan)
+    result = replace(asked, model=model, bound=bound, proof=proof, rests_on=RESTS_ON)
+    claim = (
+        f"with {model.r} hidden unit{'s' * (model.r != 1)} the flows stay within {decimal(bound)}"
+    )
+    if sign(asked.error - bound) < 0:
+        reason = f"{brief(asked.error)} was not reached, as {obstacle}; {claim}."
+        return replace(result, reason=reason)
+    interval = ", ".join(map(brief, asked.time))
+    return replace(
+        result, status="proved", reason=f"{claim}, from all of the box, for t in [{interval}]."
+    )

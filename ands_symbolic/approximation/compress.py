@@ -1,0 +1,161 @@
+"""``compress``: fewer hidden units, with a proved bound on how far the field moves on a box."""
+
+from __future__ import annotations
+
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..algebra.canonical import canonical
+from ..exact.decide import by_value, sign
+from ..exact.real import ZERO, Scalar
+from ..fields.distance import MAX_MERGED, RESTS_ON, largest_length, rounded_up
+from ..fields.network import Network, difference, neighbours
+from ..fields.subdivision import Gap, Supremum, hull, supremum
+from ..formats.matrices import to_json
+from ..model.pair import as_representation
+from ..model.representation import Representation
+from ..model.verdict import Json
+from ..numerics.arrays import Balls, arithmetic, float_below
+from ..runtime.budget import Budget, Progress, current, spend
+from ..runtime.errors import Undecided
+from ..runtime.workers import Workers
+from .approximate import model_lines
+from .request import read_box, read_error
+from .synthesis import FITTING, STRETCH, Synthesis
+from .within import Distance, decimal
+
+MAX_REFITTED = 8
+"""States of a model that is refitted. Past this, subdivision could not prove the fit."""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Compression(Distance):
+    """A model in B^n with fewer hidden units, whose field is within ``bound`` of the original's.
+
+    When the verdict is *unknown*, ``model`` and ``bound`` are the best that were reached.
+    """
+
+    @property
+    def model(self) -> Representation:
+        return self.models[1]
+
+    def details(self) -> Json:
+        return {"model": to_json(self.model), **super().details()}
+
+    def lines(self) -> list[str]:
+        return model_lines(self.model)
+
+
+def compress(
+    model: Any,
+    *,
+    box: Any,
+    error: Any,
+    timeout: float | None = 120,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Compression:
+    """As few hidden units as we can find, with the field proved within ``error`` on the box.
+
+    The model is reduced exactly, near-duplicate units are merged, and then it is refitted. L, the
+    activation and the states stay. The answer is unknown if no unit could be spared.
+
+    >>> mu = Representation([[0, 0, 1, 1]], [[1, 2], ["1.01", 2]])
+    >>> found = compress(mu, box="-2:2", error="1e-3")
+    >>> found.status, found.model.r
+    ('proved', 1)
+    """
+    budget, mu = Budget(timeout, progress), as_representation(model)
+    mu.require_numbers("compression")
+    sides, limit = read_box(box, mu.n), read_error(error, zero=True)
+    best = Compression(
+        status="unknown", reason="", models=(mu, mu), box=sides, error=limit, bound=ZERO
+    )
+    obstacle = "the model is minimal"
+    try:
+        with budget.enforced(), Workers(executor) as workers, arithmetic():
+            best = replace(best, models=(mu, reduced := canonical(mu, timeout=None)))
+            if reduced.r and float_below(limit) > 0:
+                with budget.share(1, progress=(0, 0)).enforced():
+                    best = _merged(best, workers)
+                best, obstacle = _refitted(best, reduced, workers)
+    except Undecided as failure:
+        obstacle = str(failure)
+    return _concluded(best, obstacle)
+
+
+def _concluded(best: Compression, obstacle: str) -> Compression:
+    before, after, bound = best.models[0].r, best.model.r, best.bound or ZERO
+    claim = f"{after} hidden unit{'s' * (after != 1)} in place of {before} keep{'s' * (after == 1)}"
+    claim += f" the field within {decimal(bound)} on the box." if bound else " the field exactly."
+    if not before:
+        return replace(best, status="proved", reason="the model has no hidden units to spare.")
+    if after < before and sign(best.error - bound) >= 0:
+        return replace(best, status="proved", reason=claim)
+    reason = f"no hidden unit could be spared within {decimal(best.error)}, as {obstacle}"
+    return replace(best, reason=f"{reason}; {claim}" if after < before else f"{reason}.")
+
+
+def _improved(best: Compression, model: Representation, bound: Scalar) -> Compression:
+    return replace(best, models=(best.models[0], model), bound=bound, rests_on=RESTS_ON)
+
+
+def _merged(best: Compression, workers: Workers) -> Compression:
+    """Give near-duplicates one row, and drop the lightest units. This needs no subdivision."""
+    mu, sides = best.model, hull(best.box)
+    if mu.r > MAX_MERGED:
+        return best
+    rows = Balls.of_scalars(mu.arguments).mid.T / (1 + mu.g.shift)
+    lengths = np.linalg.norm(Balls.of_scalars(mu.w[1:]).mid, axis=1) / (1 + mu.g.shift)
+    corner, goal = (
+        np.vstack([np.append(1, sides.mid), np.diag(np.append(0, sides.rad))[1:]]),
+        float_below(best.error),
+    )
+    for within in (0.3, 0.1, 3e-2, 1e-2, 3e-3, 1e-3, 1e-4, 1e-5, 1e-7, 0):
+        spend()
+        leaders, signs = neighbours(rows, sides, within)
+        moved = np.abs(corner @ (rows - rows[:, leaders] * signs)).sum(0)
+        spare = 0.95 * goal - moved[mu.n :] @ lengths[mu.n :]
+        if not spare > 0:
+            continue
+        a = [
+            tuple(int(s) * x for x in mu.arguments[k]) for k, s in zip(leaders, signs, strict=True)
+        ]
+        light = np.argsort(lengths[mu.n :])
+        for k in light[np.cumsum(lengths[mu.n :][light]) < spare / 2]:
+            a[mu.n + k] = (ZERO,) * (mu.n + 1)
+        smaller = canonical(mu.replace(a=tuple(a[mu.n :])), timeout=None)
+        if smaller.r == mu.r:
+            break
+        found = largest_length(difference(mu, smaller), best.box, best.error, workers)
+        if not found.obstacle:
+            return _improved(
+                best, smaller, min(rounded_up(1.002 * found.bound), best.error, key=by_value)
+            )
+    return best
+
+
+def _refitted(
+    best: Compression,
+    mu: Representation,
+    workers: Workers,
+) -> tuple[Compression, str]:
+    if mu.n > MAX_REFITTED or not best.model.r:
+        return best, f"models of more than {MAX_REFITTED} states are only merged, not refitted"
+    sides, goal = hull(best.box), min(float_below(best.error), 1e90)
+
+    def prove(model: Representation, aim: float) -> Supremum:
+        gap = Gap(Network.of(difference(mu, model)))
+        with current().share(1, progress=(FITTING, 1)).enforced():
+            return supremum(gap, sides, aim, workers, stretch=STRETCH)
+
+    # A model without visible units, such as a perceptron, stays one.
+    visible = any(map(any, mu.w[1 : 1 + mu.n]))
+    search = Synthesis(Network.of(mu), sides, mu, visible, goal, best.model.r - 1, prove)
+    model, bound, obstacle = search.run(workers)
+    if obstacle and best.model.r < best.models[0].r:
+        return best, obstacle
+    return _improved(best, model, bound), obstacle

@@ -1,0 +1,1 @@
+"""The floating-point fits behind ``approximate`` and ``compress``. Nothing here is trusted."""

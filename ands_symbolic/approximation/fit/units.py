@@ -1,0 +1,155 @@
+"""Fit tanh units to a field that is known at points. Floating point only: nothing here proves.
+
+With A fixed the field is linear in Wv, so Wv is solved for and only A is searched: variable
+projection, with Kaufman's Jacobian, inside Levenberg-Marquardt.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import qr, solve_triangular
+
+from ...numerics.arrays import Floats
+from ...runtime.budget import spend
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """values ≈ fixed·weights[:f] + tanh((1 points)·rowsᵀ)·weights[f:], for f fixed columns."""
+
+    rows: Floats
+    """A: a row a unit, bias first."""
+    weights: Floats
+    residual: Floats
+    """Values minus the fit, a row a point, without the emphasis."""
+    cost: float
+    """The sum of the squares of the emphasised residuals, and of ridge·weights."""
+    basis: Floats
+    """Orthonormal columns that span the emphasised features, with the ridge's rows below."""
+
+    @property
+    def errors(self) -> Floats:
+        """The Euclidean error at each point."""
+        errors: Floats = np.linalg.norm(self.residual, axis=1)
+        return errors
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """A least-squares problem. All arrays have a row a point.
+
+    >>> x = np.linspace(-2, 2, 50)[:, None]
+    >>> samples = Samples(x, 3 * np.tanh(2 * x - 1), fixed=np.ones((50, 1)))
+    >>> samples.refine(np.array([[0.0, 1.0]])).rows.round(5)
+    array([[-1.,  2.]])
+    """
+
+    points: Floats
+    values: Floats
+    fixed: Floats
+    """Features that are not searched: a column of ones, the visible units, perhaps the states."""
+    ridge: float = 1e-9
+    """Positive. A weight w costs as much as one residual of ridge·w."""
+    emphasis: Floats | None = None
+    """A factor for each point's residual."""
+
+    def solve(self, rows: Floats) -> Fit:
+        """The best weights for these units."""
+        features, scale = np.hstack([self.fixed, self.units(rows)]), self._scale()
+        count, width = features.shape
+        stacked = np.vstack([features * scale, self.ridge * np.eye(width)])
+        basis, triangle = qr(stacked, mode="economic", overwrite_a=True, check_finite=False)
+        weights = solve_triangular(
+            triangle, basis[:count].T @ (self.values * scale), check_finite=False
+        )
+        residual = self.values - features @ weights
+        cost = np.square(residual * scale).sum() + np.square(self.ridge * weights).sum()
+        return Fit(rows, weights, residual, float(cost), basis)
+
+    def refine(
+        self,
+        rows: Floats,
+        iterations: int = 50,
+        *,
+        tolerance: float = 0.0,
+        stall: float = 1e-3,
+    ) -> Fit:
+        """Move the units downhill from ``rows``.
+
+        Stops when no error exceeds ``tolerance``, when five steps have gained less than the
+        fraction ``stall`` of the cost, or after ``iterations`` steps.
+        """
+        fit, damping = self.solve(rows), 1e-3
+        costs = [fit.cost]
+        while len(rows) and len(costs) <= iterations and fit.errors.max() > tolerance:
+            spend()
+            curvature, gradient = self._normal_equations(fit)
+            if not np.isfinite(curvature).all() or not (size := curvature.diagonal().mean()) > 0:
+                break
+            # Halfway between Levenberg's damping and Marquardt's, which did better than either.
+            metric = np.diag(np.sqrt(size * curvature.diagonal()) + 1e-6 * size)
+            for _ in range(16):
+                step = np.linalg.solve(curvature + damping * metric, gradient)
+                trial = self.solve(fit.rows + step.reshape(rows.shape))
+                if trial.cost < fit.cost:
+                    fit, damping = trial, max(damping / 4, 1e-14)
+                    break
+                damping *= 5
+            else:
+                break
+            costs.append(fit.cost)
+            if len(costs) > 5 and costs[-1] > (1 - stall) * costs[-6]:
+                break
+        return fit
+
+    def extended(self, fit: Fit, candidates: Floats, count: int) -> Floats:
+        """The fit's rows, and ``count`` of the candidates: each the one that then helps most."""
+        columns = self._projected(fit, self.units(candidates) * self._scale())
+        residual = self._residual(fit)
+        chosen: list[int] = []
+        for _ in range(min(count, len(candidates))):
+            lengths = np.einsum("pk,pk->k", columns, columns) + self.ridge**2
+            gains = np.square(residual.T @ columns).sum(0) / lengths
+            gains[chosen] = -1
+            chosen.append(best := int(np.argmax(gains)))
+            direction = columns[:, best] / np.sqrt(lengths[best])
+            columns -= np.outer(direction, direction @ columns)
+            residual -= np.outer(direction, direction @ residual)
+        return np.vstack([fit.rows, candidates[chosen]])
+
+    def losses(self, fit: Fit) -> Floats:
+        """For each unit, how much the cost rises if it is dropped and the weights are refitted."""
+        # The ridge's rows of the basis are ridge·R⁻¹, where features = basis·R.
+        spread = np.square(fit.basis[len(self.points) :] / self.ridge).sum(1)
+        losses: Floats = (np.square(fit.weights).sum(1) / spread)[self.fixed.shape[1] :]
+        return losses
+
+    def units(self, rows: Floats) -> Floats:
+        """Each unit's value at each point."""
+        values: Floats = np.tanh(rows[:, 0] + self.points @ rows[:, 1:].T)
+        return values
+
+    def _scale(self) -> Floats | float:
+        return 1.0 if self.emphasis is None else self.emphasis[:, None]
+
+    def _residual(self, fit: Fit) -> Floats:
+        return np.vstack([fit.residual * self._scale(), -self.ridge * fit.weights])
+
+    def _projected(self, fit: Fit, columns: Floats) -> Floats:
+        """The part of these columns that the fit's features cannot express."""
+        count = len(self.points)
+        rest: Floats = fit.basis @ -(fit.basis[:count].T @ columns)
+        rest[:count] += columns
+        return rest
+
+    def _normal_equations(self, fit: Fit) -> tuple[Floats, Floats]:
+        """JᵀJ and Jᵀ·residual. J is a Kronecker product unit by unit, so it is never formed."""
+        count, n = self.points.shape
+        slopes = (1 - np.square(self.units(fit.rows))) * self._scale()
+        affine = np.hstack([np.ones((count, 1)), self.points])
+        columns = self._projected(fit, (slopes[:, :, None] * affine[:, None]).reshape(count, -1))
+        outgoing = np.repeat(fit.weights[self.fixed.shape[1] :], n + 1, axis=0)
+        gradient = ((columns.T @ self._residual(fit)) * outgoing).sum(1)
+        return (columns.T @ columns) * (outgoing @ outgoing.T), gradient

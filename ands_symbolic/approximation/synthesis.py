@@ -1,0 +1,193 @@
+"""From a field on a box to an A-NDS with few units, short rational weights and a proved bound."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+from gmpy2 import mpq
+
+from ..algebra.canonical import canonical
+from ..exact.real import ZERO, total
+from ..fields.distance import rounded_up
+from ..fields.network import Network
+from ..fields.subdivision import Supremum
+from ..model.representation import Representation
+from ..numerics.arrays import Balls, Floats
+from ..runtime.budget import current
+from ..runtime.errors import OutOfTime, Undecided
+from ..runtime.workers import Workers
+from .fit.growth import LEAST_RIDGE, Stage, errors, grow, prune
+from .fit.units import Samples
+from .request import spread_points
+
+MAX_WEIGHTS = 1_500
+"""Entries of A in a fit, whose every step takes time cubic in their number."""
+
+STRETCH = 1.04
+"""How far a proved bound may lie above the true maximum, where that is past the aim."""
+
+FITTING = 0.8
+"""The part of the progress that the fit stands for. The proof has the rest."""
+
+_HEADROOM = 0.92
+"""Of the goal, for the sampled error: the proof needs the rest."""
+
+_FLOOR = 1e-11
+"""Of the size of the field. No closer fit is sought: its proof would drown in rounding."""
+
+_MISSED = "rounding, or features between the samples, spoil the fit"
+
+_LARGE = 300
+"""Outgoing weights this many times the size of the field cost as much as the tolerance."""
+
+
+@dataclass(frozen=True, eq=False)
+class Synthesis:
+    """The search for a model like ``template`` whose field is within ``goal`` of ``field``."""
+
+    field: Callable[[Floats], Floats]
+    box: Balls
+    template: Representation
+    """Gives L, the activation and the states' names. Its hidden units are tried as starts."""
+    visible: bool
+    """Whether the visible units may have weights."""
+    goal: float
+    most: int
+    """Hidden units."""
+    prove: Callable[[Representation, float], Supremum]
+    """A bound on a model's distance from the field, given one to aim for."""
+
+    def run(self, workers: Workers) -> tuple[Representation, mpq, str]:
+        """The best model found, in B^n; its proved bound; and why that misses the goal, if it does.
+
+        Fitting stops early enough to leave time for the proof.
+        """
+        attempts: list[tuple[Representation, mpq, str]] = []
+        try:
+            for attempt in self._attempts(workers):
+                attempts.append(attempt)
+        except Undecided:
+            if not attempts:
+                raise
+        return min(attempts, key=lambda attempt: attempt[1])
+
+    def _attempts(self, workers: Workers) -> Iterator[tuple[Representation, mpq, str]]:
+        """Fit and prove; and again, if the proof finds the fit worse than its samples did."""
+        n = len(self.box)
+        points, rows = spread_points(n, 2048 * min(n, 4) ** 2), np.empty((0, n + 1))
+        for attempt in range(4):
+            data, tolerance = self._data(points), self.goal * _HEADROOM * 0.9**attempt
+            floor = _FLOOR * float(np.abs(data.values).max())
+            with current().share(0.7, progress=(0, FITTING)).enforced():
+                stage, obstacle = self._fitted(data, rows, max(tolerance, floor), workers)
+            if tolerance < floor:
+                obstacle = obstacle or "floating point cannot fit so closely"
+            model, sampled = self._rounded(data, stage)
+            # A bound close to the true maximum costs many more cells than one that will do.
+            aim = min(1.25 * sampled, 0.98 * self.goal) if sampled < self.goal else 1.5 * sampled
+            found = self.prove(model, max(aim, self.goal / 100))
+            if not found.bound < np.inf:
+                raise Undecided(f"no bound on the fields was proved: {found.obstacle}")
+            bound = rounded_up(1.002 * found.bound)
+            obstacle = obstacle or found.obstacle
+            yield model, bound, "" if bound <= self.goal else obstacle or _MISSED
+            if bound <= self.goal or obstacle:
+                return
+            # The samples missed a narrow feature. Look closely there, before all other points.
+            worst = (found.worst - self.box.mid) / self.box.rad
+            closer = spread_points(n, 96) * 0.85 ** np.arange(96)[:, None]
+            points, rows = np.vstack([np.clip(worst + closer, -1, 1), points]), stage.rows
+
+    def _fitted(
+        self,
+        data: Samples,
+        start: Floats,
+        tolerance: float,
+        workers: Workers,
+    ) -> tuple[Stage, str]:
+        most = min(self.most, MAX_WEIGHTS // start.shape[1])
+        known = self._normalised(Network.of(self.template).rows.mid.T)
+        stages: list[Stage] = []
+        try:
+            for stage in grow(data, start, known, tolerance, most, workers):
+                stages.append(stage)
+                if stage.error <= tolerance:
+                    break
+                gained = stages[0].error / min(found.error for found in stages)
+                current().report(math.log(gained) / math.log(stages[0].error / tolerance))
+        except OutOfTime:
+            if not stages:
+                raise
+            obstacle = "the time limit passed"
+        else:
+            full = len(stage.rows) >= most
+            obstacle = f"the limit is {most} hidden units" if full else "more units stopped helping"
+        best = min(stages, key=lambda found: found.error)
+        if best.error > tolerance:
+            return best, obstacle
+        with suppress(OutOfTime), current().share(0.5).enforced():
+            for smaller in prune(data, best, tolerance, workers):
+                best = smaller
+        return best, ""
+
+    def _data(self, points: Floats) -> Samples:
+        x = self.box.mid + self.box.rad * points
+        linear = Network.of(self.template).affine.mid[1:]
+        values = np.vstack([self.field(part) for part in np.array_split(x, 32)]) - x @ linear
+        if not (np.abs(values) < 1e100).all():
+            place = ", ".join(f"{c:.4g}" for c in x[~(np.abs(values) < 1e100).all(1)][0])
+            raise Undecided(f"the field is undefined or overflows near ({place:.200})")
+        visible = np.tanh(x / (1 + self.template.g.shift)) if self.visible else x[:, :0]
+        ridge = np.clip(self.goal / (_LARGE * np.abs(values).max() + 1e-100), LEAST_RIDGE, 1e-4)
+        return Samples(points, values, np.column_stack([np.ones(len(x)), visible]), float(ridge))
+
+    def _normalised(self, rows: Floats) -> Floats:
+        """Rows of A, for the coordinates in which the box is [-1, 1]^n."""
+        return np.column_stack(
+            [rows[:, 0] + rows[:, 1:] @ self.box.mid, rows[:, 1:] * self.box.rad]
+        )
+
+    def _rounded(self, data: Samples, stage: Stage) -> tuple[Representation, float]:
+        """The model with the fewest digits that is about as good, and its largest sampled error."""
+        samples, mid, rad = stage.samples(data), self.box.mid, self.box.rad
+        allowed = max(1.02 * stage.error, 0.5 * _HEADROOM * self.goal)
+        # Along a side that is a point, to rounding, a slope is only a bias.
+        wide = rad > 1e-14 * np.abs(mid) + 1e-100
+        for digits in range(1, 13):
+            places = digits + np.ceil(np.log10(rad)).astype(int)
+            slopes = _decimals(stage.rows[:, 1:] / rad * wide, places)
+            biases = _decimals(stage.rows[:, :1] - slopes.astype(float) @ mid[:, None], digits)
+            # A constant unit would reduce to an irrational bias.
+            a = np.hstack([biases, slopes])[(slopes != 0).any(1)]
+            rows = self._normalised(a.astype(float))
+            weights = samples.solve(rows).weights
+            if errors(data, rows, weights).max() <= allowed:
+                break
+        for digits in range(5):
+            w = _decimals(weights, digits - math.floor(math.log10(allowed)))
+            if (sampled := float(errors(data, rows, w.astype(float)).max())) <= 1.01 * allowed:
+                break
+        return self._model(a, w), sampled
+
+    def _model(self, a: np.ndarray, w: np.ndarray) -> Representation:
+        n = len(self.box)
+        columns = w if self.visible else np.insert(w, [1] * n, ZERO, axis=0)
+        if self.template.activation == "logistic":  # tanh u = 2σ(2u) - 1
+            bias = columns[:1] - [total(row) for row in columns[1:].T]
+            a, columns = 2 * a, np.vstack([bias, 2 * columns[1:]])
+        model = self.template.replace(w=tuple(map(tuple, columns)), a=tuple(map(tuple, a)))
+        return canonical(model, timeout=None)
+
+
+def _decimals(x: Floats, places: int | np.ndarray) -> np.ndarray:
+    """Exact decimals, with this many places after the point."""
+
+    def nearest(value: float, place: int) -> mpq:
+        unit = mpq(10) ** -int(place)
+        return round(mpq(value) / unit) * unit
+
+    return np.asarray(np.frompyfunc(nearest, 2, 1)(x, places), dtype=object)

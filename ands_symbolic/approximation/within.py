@@ -1,0 +1,191 @@
+"""``within``: prove or refute that two fields are within an error of each other on a box."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpq
+
+from ..exact.decide import by_value
+from ..exact.enclosure import Enclosure
+from ..exact.points import Box
+from ..exact.reading import Vector
+from ..exact.real import ZERO, Scalar
+from ..exact.writing import brief, text
+from ..fields.distance import RESTS_ON, largest_length, length_beyond, plainly_within, rounded_up
+from ..fields.network import Network, difference
+from ..fields.subdivision import Gap, hull
+from ..formats.matrices import to_json, written
+from ..model.matching import Matching, matching
+from ..model.pair import as_representation
+from ..model.representation import Representation
+from ..model.verdict import Json, Verdict, shortened
+from ..numerics.arrays import Balls, Floats, arithmetic
+from ..runtime.budget import Budget, Progress, current, spend
+from ..runtime.errors import BadInput, Undecided
+from ..runtime.workers import Workers
+from .request import read_box, read_error, spread_points
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Distance(Verdict):
+    """Whether |X1(x) - X2(x)| <= error for all x in the box, in the first model's coordinates."""
+
+    models: tuple[Representation, Representation]
+    box: Box
+    error: Scalar
+    bound: Scalar | None = None
+    """Proved for the whole box. Unless the verdict is *proved*, it exceeds the error."""
+    point: Vector | None = None
+    """Where the fields are further apart than the error."""
+    distance: Enclosure | None = None
+    """How far apart they are there."""
+    matching: Matching | None = None
+    """Which state is which, if the caller gave both models."""
+
+    def details(self) -> Json:
+        details: Json = {"bound": None if self.bound is None else text(self.bound)}
+        if self.point is not None and self.distance is not None:
+            point, distance = list(map(text, self.point)), self.distance.to_json(15)
+            details["witness"] = {"point": point, "distance": distance}
+        return details | (self.matching.details() if self.matching else {})
+
+    def lines(self) -> list[str]:
+        return self.matching.lines() if self.matching else []
+
+    def evidence(self) -> tuple[str, Json]:
+        claim = {"claim": "fields", "models": list(map(to_json, self.models))}
+        return "bound", claim | {
+            "box": written(self.box),
+            "error": text(self.error),
+        } | self.details()
+
+
+def decimal(bound: Scalar) -> str:
+    """A bound for a message, exactly: as a decimal if that is short.
+
+    >>> decimal(mpq(23, 3125)), decimal(mpq(1, 3))
+    ('0.00736', '1/3')
+    """
+    if isinstance(bound, mpq) and abs(bound) < 1e300:
+        short = f"{float(bound):.15g}"
+        if mpq(Fraction(short)) == bound:
+            return short
+    return brief(bound)
+
+
+def within(
+    first: Any,
+    second: Any,
+    *,
+    box: Any,
+    error: Any,
+    timeout: float | None = 60,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Distance:
+    """Prove that the fields' Euclidean distance is at most ``error`` on the box, or find a point.
+
+    States are matched by name, or by position if no name is shared.
+
+    >>> one, two = Representation([[0, 1]]), Representation([[0, 0, 1]], [[0, "1.01"]])
+    >>> within(one, two, box="-3:3", error="0.005").status
+    'proved'
+    >>> within(one, two, box="-3:3", error="0.004").status
+    'refuted'
+    """
+    budget = Budget(timeout, progress)
+    first, second = as_representation(first), as_representation(second)
+    if first.n != second.n:
+        raise BadInput(f"the models have {first.n} and {second.n} states; a distance needs equal n")
+    for model in (first, second):
+        model.require_numbers("a distance")
+    states = matching(first, second)
+    sides, limit = read_box(box, first.n), read_error(error, zero=True)
+    asked: dict[str, Any] = {"models": (first, second), "box": sides, "error": limit}
+    asked["matching"] = states
+    try:
+        with budget.enforced(), Workers(executor) as workers, arithmetic():
+            return _decided(difference(first, states.aligned(second)), asked, workers)
+    except Undecided as obstacle:
+        return Distance(status="unknown", reason=f"{obstacle}.", **asked)
+
+
+def _decided(
+    gap: Representation,
+    asked: dict[str, Any],
+    workers: Workers,
+) -> Distance:
+    box, error = asked["box"], asked["error"]
+
+    def proved(bound: Scalar, rests_on: tuple[str, ...] = ()) -> Distance:
+        reason = f"the fields are within {decimal(bound)} of each other on the whole box."
+        return Distance(status="proved", reason=reason, bound=bound, rests_on=rests_on, **asked)
+
+    def refuted(guess: Floats) -> Distance | None:
+        for point in _exact_points(guess, box):
+            spend()
+            if (length := length_beyond(gap, point, error)) is not None:
+                distance = Enclosure.of(length)
+                place = ", ".join(shortened(list(map(brief, point))))
+                reason = f"at ({place}) the fields are {distance.text(6)} apart."
+                return Distance(
+                    status="refuted", reason=reason, point=point, distance=distance, **asked
+                )
+        return None
+
+    for bound in (ZERO, error):
+        if plainly_within(gap, box, bound):
+            return proved(bound)
+    network, sides = Network.of(gap), hull(box)
+    peak, value = _peak(network, sides)
+    # A gap too small for floats to see is still there, at almost every point.
+    generic = sides.mid + sides.rad * np.cos(np.arange(1.0, gap.n + 1)) / 2
+    for guess in (peak, generic):
+        if (verdict := refuted(guess)) is not None:
+            return verdict
+    found = largest_length(gap, box, error, workers)
+    if not found.obstacle:
+        return proved(min(rounded_up(1.001 * found.bound), error, key=by_value), RESTS_ON)
+    if current().remaining() and (verdict := refuted(found.worst)) is not None:
+        return verdict
+    value = max(value, float(np.nan_to_num(Gap(network)(found.worst[None])[0])))
+    reason = f"{found.obstacle}; the largest distance seen is about {value:.3g}."
+    best = rounded_up(found.bound) if found.bound < np.inf else None
+    return Distance(status="unknown", reason=reason, bound=best, rests_on=RESTS_ON, **asked)
+
+
+def _peak(network: Network, sides: Balls) -> tuple[Floats, float]:
+    """A point where the field is long, and its length: uphill from the best of many samples."""
+    length, rows, outgoing = Gap(network), network.rows.mid, network.outgoing.mid
+    x = sides.mid + sides.rad * spread_points(len(sides), 2048)
+    sampled = []
+    for part in np.array_split(x, 32):
+        spend()
+        sampled.append(length(part))
+    x = x[np.argsort(np.nan_to_num(np.concatenate(sampled)))[-8:]]
+    for step in range(40):
+        spend()
+        values = network(x)
+        slopes = (1 - np.square(np.tanh(rows[0] + x @ rows[1:]))) * (values @ outgoing.T)
+        uphill = np.nan_to_num(np.sign(values @ network.affine.mid[1:].T + slopes @ rows[1:].T))
+        tried = np.clip(x + uphill * sides.rad * 0.8**step, sides.lower(), sides.upper())
+        x = np.where((length(tried) > length(x))[:, None], tried, x)
+    lengths = np.nan_to_num(length(x))
+    return x[lengths.argmax()], float(lengths.max())
+
+
+def _exact_points(guess: Floats, box: Box) -> Iterator[Vector]:
+    """Points of the box near a guess, the shortest to write first."""
+    widths = np.floor(np.log10(hull(box).rad)).astype(int).tolist()
+    for digits in (1, 3, 6, 16):
+        units = [mpq(10) ** (width - digits) for width in widths]
+        rounded = [round(mpq(x) / unit) * unit for x, unit in zip(guess, units, strict=True)]
+        yield tuple(
+            sorted((x, *side), key=by_value)[1] for x, side in zip(rounded, box, strict=True)
+        )

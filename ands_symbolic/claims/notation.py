@@ -1,0 +1,178 @@
+"""Text and LaTeX, side by side, from the very strings that a claim's check reads.
+
+A formula keeps the shape in which it was typed: ``2 + 1/tau`` is not brought over one denominator.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Context
+
+from gmpy2 import mpq
+
+from ..exact.reading import split_commas
+from ..exact.syntax import FUNCTIONS, Node, parse
+from ..model.verdict import latex_text
+
+_GREEK = {"tau": "τ", "delta": "δ", "epsilon": "ε"}
+_RELATIONS = {
+    "<=": ("≤", r"\le"),
+    ">=": ("≥", r"\ge"),
+    "!=": ("≠", r"\ne"),
+    "<": ("<", r"\lt"),
+    ">": (">", r"\gt"),
+    "=": ("=", "="),
+}
+_BINDING = {"add": 0, "neg": 1, "mul": 2, "inv": 2, "pow": 3}
+_ATOM = 4
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A piece of a sentence. Adding a ``str`` to it adds words.
+
+    >>> ("so " + formula("x/tau")).text
+    'so x/τ'
+    """
+
+    text: str
+    latex: str
+
+    def __add__(self, other: Shown | str) -> Shown:
+        other = words(other) if isinstance(other, str) else other
+        return Shown(self.text + other.text, f"{self.latex} {other.latex}")
+
+    def __radd__(self, other: str) -> Shown:
+        return words(other) + self
+
+
+def words(sentence: str) -> Shown:
+    return Shown(sentence, latex_text(sentence) if sentence else "")
+
+
+COMMA = Shown(", ", r",\ ")
+ABOUT = Shown(" ≈ ", r"\approx")
+
+
+def sign(relation: str) -> Shown:
+    plain, latex = _RELATIONS[relation]
+    return Shown(f" {plain} ", latex)
+
+
+EQUALS = sign("=")
+
+
+def joined(pieces: Iterable[Shown], between: Shown = COMMA) -> Shown:
+    pieces = list(pieces)
+    return Shown(
+        between.text.join(piece.text for piece in pieces),
+        f" {between.latex} ".join(piece.latex for piece in pieces),
+    )
+
+
+def formula(source: str) -> Shown:
+    r"""
+    >>> print(formula("-x1/tau + 2 tanh(x1 - 1)^2").latex)
+    -\frac{x_{1}}{\tau} + 2 \tanh\left(x_{1} - 1\right)^{2}
+    """
+    plain = re.sub("[a-z]+", lambda name: _GREEK.get(name[0], name[0]), source.strip())
+    if re.fullmatch(r"-?[0-9.]+", plain):
+        return Shown(plain, plain)
+    return Shown(plain, _latex(parse(source, functions=FUNCTIONS | {"sin"})))
+
+
+def relations(source: str) -> Shown:
+    """Conditions such as ``0 < x <= 1, y != 0``."""
+
+    def chain(clause: str) -> Shown:
+        pieces = re.split(f"({'|'.join(_RELATIONS)})", clause)
+        return joined((sign(p) if p in _RELATIONS else formula(p) for p in pieces), words(""))
+
+    return joined(map(chain, split_commas(source)))
+
+
+def vector(source: str) -> Shown:
+    """Entries with commas between, in brackets if there are several."""
+    entries = split_commas(source)
+    inner = joined(map(formula, entries))
+    return Shown(f"({inner.text})", rf"\left({inner.latex}\right)") if entries[1:] else inner
+
+
+def cells(source: str) -> list[list[str]]:
+    """The rows of a matrix that is written with commas and semicolons."""
+    return [split_commas(row) for row in source.split(";") if row.strip()]
+
+
+def matrix(source: str) -> Shown:
+    rows = [list(map(formula, row)) for row in cells(source)]
+    plain = "; ".join(" ".join(x.text.replace(" ", "") for x in row) for row in rows)
+    body = r" \\ ".join(" & ".join(x.latex for x in row) for row in rows)
+    return Shown(f"({plain})", rf"\begin{{pmatrix}} {body} \end{{pmatrix}}")
+
+
+def block(source: str) -> Shown:
+    """A matrix that, as text, starts a new line for each row and aligns its columns."""
+    rows = [[formula(x).text for x in row] for row in cells(source)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(map(str.rjust, row, widths)) for row in rows)
+    return Shown("".join(f"\n  ( {line} )" for line in lines), matrix(source).latex)
+
+
+def equation(state: str, side: str) -> Shown:
+    return formula(state) + Shown("'", "'") + EQUALS + formula(side)
+
+
+def indented(piece: Shown) -> Shown:
+    return Shown("  ", r"\quad") + piece
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def _latex(node: Node, least: int = 0) -> str:
+    """In brackets, if it binds less tightly than ``least``."""
+    if _BINDING.get(node.op, _ATOM) < least:
+        return rf"\left({_latex(node)}\right)"
+    match node.op:
+        case "number":
+            return str(node.value) if node.value.denominator == 1 else _decimal(node.value)
+        case "name":
+            stem = node.value.rstrip("0123456789")
+            index = node.value.removeprefix(stem)
+            letter = rf"\{stem}" if stem in _GREEK else str(stem)
+            return f"{letter}_{{{index}}}" if index else letter
+        case "add":
+            return " + ".join(_latex(arg, 1) for arg in node.args).replace("+ -", "- ")
+        case "neg":
+            return f"-{_latex(node.args[0], 2)}"
+        case "mul" | "inv":
+            return _fraction(node.args if node.op == "mul" else (node,))
+        case "pow":
+            return f"{_latex(node.args[0], _ATOM)}^{{{_latex(node.args[1])}}}"
+        case "pi":
+            return r"\pi"
+    name = rf"\{node.op}" if node.op in ("tanh", "exp", "log", "sin") else latex_text(node.op)
+    return rf"{name}\left({', '.join(map(_latex, node.args))}\right)"
+
+
+def _decimal(x: mpq) -> str:
+    """A number of the syntax is a decimal, so this many digits make the quotient exact."""
+    top, bottom = int(x.numerator), int(x.denominator)
+    return f"{{{Context(prec=top.bit_length() + bottom.bit_length()).divide(top, bottom):f}}}"
+
+
+def _fraction(factors: tuple[Node, ...]) -> str:
+    if factors[0].op == "neg":
+        return f"-{_fraction((*factors[0].args, *factors[1:]))}"
+
+    def product(nodes: list[Node], alone: int) -> str:
+        pieces = [_latex(node, 2 if nodes[1:] else alone) for node in nodes]
+        dotted = (rf"\cdot {p}" if k and re.match(r"\{?\d", p) else p for k, p in enumerate(pieces))
+        return " ".join(dotted) or "1"
+
+    above = [node for node in factors if node.op != "inv"]
+    below = [node.args[0] for node in factors if node.op == "inv"]
+    return rf"\frac{{{product(above, 0)}}}{{{product(below, 0)}}}" if below else product(above, 2)

@@ -1,0 +1,181 @@
+"""``ands equilibria``, ``cycle``, ``crossing``, ``plot`` and ``figure``.
+
+Each imports its own machinery, so that none waits for SciPy or matplotlib in vain.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+import typer
+
+from ...runtime.errors import BadInput
+from ..common import AsJson, ModelFile, Set, Timeout, finish, load_model, progress_bar, say
+from ..outputs import picture_path
+
+Digits: TypeAlias = Annotated[
+    int, typer.Option(metavar="D", help="Each radius is at most 10^-D max(1, |mid|).")
+]
+Box: TypeAlias = Annotated[
+    str | None,
+    typer.Option("--box", metavar="BOX", help="As in -1:1,-2:2; one interval serves for all."),
+]
+Picture: TypeAlias = Annotated[
+    Path,
+    typer.Option(
+        "--output", "-o", metavar="FILE", callback=picture_path, help="A .png, .svg or .pdf file."
+    ),
+]
+
+
+def equilibria(
+    model: ModelFile,
+    box: Box = None,
+    digits: Digits = 15,
+    values: Set = None,
+    timeout: Timeout = 60,
+    as_json: AsJson = False,
+) -> None:
+    """Find all equilibria, prove that there are no others, and count their unstable directions.
+
+    Without --box the whole space is searched, which needs a leak in every state. A degenerate or
+    non-isolated equilibrium gives unknown, with the region left over.
+
+    Example:
+      ands equilibria examples/beer_chaotic.ands
+    """
+    from ...dynamics.equilibria.question import equilibria as find
+
+    loaded = load_model(model, values)
+    with progress_bar("Searching") as progress:
+        result = find(loaded, box, digits=digits, timeout=timeout, progress=progress)
+    finish(result, as_json)
+
+
+def cycle(
+    model: ModelFile,
+    start: Annotated[
+        str, typer.Option("--from", metavar="POINT", help="A start that leads to the orbit.")
+    ],
+    section: Annotated[
+        str | None,
+        typer.Option(metavar="STATE=VALUE", help="Report the point where the orbit rises here."),
+    ] = None,
+    period: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="A guess: look right at the start, stable or not."),
+    ] = None,
+    digits: Digits = 15,
+    values: Set = None,
+    timeout: Timeout = 60,
+    as_json: AsJson = False,
+) -> None:
+    """Prove that a periodic orbit exists, and enclose its period, a point and its multipliers.
+
+    Finding none is unknown.
+
+    Example:
+      ands cycle examples/beer_oscillator.ands --from 1,1
+    """
+    from ...dynamics.cycle.question import cycle as find
+
+    loaded = load_model(model, values)
+    result = find(loaded, start, digits=digits, section=section, period=period, timeout=timeout)
+    finish(result, as_json)
+
+
+def crossing(
+    pair: ModelFile,
+    starts: Annotated[
+        list[str],
+        typer.Option("--from", metavar="POINT", help="The start; twice for two trajectories."),
+    ],
+    restart: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="Start the second where the first is at this time."),
+    ] = None,
+    time: Annotated[
+        str | None, typer.Option("--to", metavar="TIME", help="Search from -TIME to TIME.")
+    ] = None,
+    digits: Digits = 15,
+    values: Set = None,
+    timeout: Timeout = 60,
+    as_json: AsJson = False,
+) -> None:
+    """Prove that a pair's planar visible trajectory crosses itself, or another one.
+
+    The angle is proved nonzero, so the pair produces no dynamical system. Finding none is unknown.
+
+    Example:
+      ands crossing examples/example1.json --from 1/10,-1/20
+    """
+    from ...dynamics.crossing.question import crossing as find
+
+    if len(starts) > 2:
+        raise BadInput(f"--from is given {len(starts)} times; give one start, or two")
+    loaded = load_model(pair, values)
+    result = find(loaded, *starts, restart=restart, time=time, digits=digits, timeout=timeout)
+    finish(result, as_json)
+
+
+def plot(
+    model: ModelFile,
+    output: Picture,
+    starts: Annotated[
+        list[str] | None,
+        typer.Option("--from", metavar="POINT", help="The start of a trajectory. Repeatable."),
+    ] = None,
+    time: Annotated[
+        str | None,
+        typer.Option("--to", metavar="TIME", help="How long to follow; negative runs backward."),
+    ] = None,
+    box: Box = None,
+    states: Annotated[
+        str | None, typer.Option(metavar="NAMES", help="One to three states to show, as in x1,x3.")
+    ] = None,
+    nullclines: Annotated[
+        bool | None, typer.Option(help="By default they are drawn in the plane, but not in space.")
+    ] = None,
+    equilibria: Annotated[bool, typer.Option(help="Mark the proved equilibria.")] = True,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="A heading.")] = None,
+    values: Set = None,
+    timeout: Timeout = 60,
+) -> None:
+    """Draw a phase portrait, with trajectories, nullclines and equilibria.
+
+    Example:
+      ands plot examples/beer_oscillator.ands -o oscillator.png
+    """
+    from ...teaching import plot as plots
+
+    picture = plots.plot(
+        load_model(model, values),
+        starts or None,
+        box=box,
+        time=time,
+        states=states,
+        nullclines=nullclines,
+        equilibria=equilibria,
+        title=title,
+        timeout=timeout,
+    )
+    plots.save_figure(picture, output)
+    say(f"Wrote {output}.")
+
+
+def figure(
+    number: Annotated[int, typer.Argument(metavar="NUMBER", help="1, 5, 7 or 8.")],
+    output: Picture,
+    title: Annotated[bool, typer.Option(help="Put the heading above the picture.")] = True,
+) -> None:
+    """Draw Figure 1, 5, 7 or 8 of the thesis.
+
+    Example:
+      ands figure 5 -o figure5.pdf
+    """
+    from ...formats.pictures import save_figure
+    from ...teaching import figures
+
+    save_figure(figures.figure(number, title=title), output)
+    say(f"Wrote {output}. {figures.FIGURES[number].caption}")

@@ -1,0 +1,110 @@
+"""What ``ands show`` prints: a model's equations, its matrices, and how it was read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from gmpy2 import mpfr
+
+from ...exact.reading import Matrix
+from ...exact.real import Real, Scalar
+from ...exact.writing import brief, text
+from ...formats.matrices import Model, to_json
+from ...model.fingerprint import fingerprint
+from ...model.pair import Pair
+from ...model.representation import Representation
+from ...model.verdict import Json, shortened
+
+_MOST_WEIGHTS = 400
+_MOST_ROWS, _MOST_COLUMNS = 12, 10
+_MOST_LINE, _MOST_FORMULA, _MOST_NUMBER = 2000, 16, 11
+
+
+@dataclass(frozen=True, repr=False)
+class Description:
+    model: Model
+    full: bool
+    """Whether to print everything, however long."""
+    latex: bool
+
+    @property
+    def _network(self) -> Representation:
+        return self.model.network if isinstance(self.model, Pair) else self.model
+
+    def to_json(self) -> Json:
+        model = self.model
+        return {
+            "n": model.n,
+            "r": model.r,
+            "states": list(model.states),
+            "parameters": list(model.parameters),
+            "assumptions": list(map(str, model.assumptions)),
+            "fingerprint": fingerprint(model),
+            "model": to_json(model),
+        } | ({"latex": self._latex()} if self.latex else {})
+
+    def __repr__(self) -> str:
+        if self.latex:
+            return self._latex()
+        parts = [self._reading(), self._equations(), *self._matrices()]
+        return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+    def _latex(self) -> str:
+        from ...exact.symbolic import latex_matrix
+
+        if not isinstance(self.model, Pair):
+            return self.model.latex()
+        return f"{self._network.latex()}\n\\qquad h(x) = {latex_matrix(zip(self.model.h))}"
+
+    def _reading(self) -> list[str]:
+        model, taus = self.model, self._network.taus
+        assumed = list(map(str, model.assumptions))
+        kind = "A pair (W, h)" if isinstance(model, Pair) else "An A-NDS"
+        if taus is None:
+            leak = "the linear part L below"
+        else:
+            each = ["inf" if tau is None else brief(tau) for tau in taus]
+            leak = f"τ = {each[0]}" if len(set(each)) == 1 else f"τ = ({self._listed(each)})"
+        return [
+            f"{kind} with n = {model.n:,}, r = {model.r:,}, g = {model.activation} and "
+            f"{'no leak' if leak == 'τ = inf' else leak}.",
+            f"States: {self._listed(list(model.states))}",
+            f"Parameters: {self._listed(list(model.parameters)) or 'none'}",
+            *[f"Assuming: {self._listed(assumed)}"] * bool(assumed),
+            f"Fingerprint: {fingerprint(model)}",
+        ]
+
+    def _equations(self) -> list[str]:
+        if self.full or self._network.n * len(self._network.w) <= _MOST_WEIGHTS:
+            lines = str(self.model).split("\n")
+            if self.full or max(map(len, lines)) <= _MOST_LINE:
+                return lines
+        return ["The equations are too long to print; --full prints everything."]
+
+    def _matrices(self) -> list[list[str]]:
+        model, network = self.model, self._network
+        name = "W" if isinstance(model, Pair) else "Wv"
+        tables = [self._table(f"{name} (bias first)", network.rows)]
+        if model.a:
+            tables.append(self._table("A (bias first)", model.a))
+        if network.taus is None:
+            tables.append(self._table("L", network.linear))
+        return tables
+
+    def _table(self, title: str, rows: Matrix) -> list[str]:
+        height, width = len(rows), len(rows[0])
+        if not self.full:
+            rows = tuple(row[:_MOST_COLUMNS] for row in rows[:_MOST_ROWS])
+        cells = [list(map(self._entry, row)) + ["..."] * (len(row) < width) for row in rows]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        lines = ["  " + "  ".join(map(str.rjust, row, widths)) for row in cells]
+        return [f"{title}, {height:,} × {width:,}:", *lines] + ["  ..."] * (len(rows) < height)
+
+    def _entry(self, x: Scalar) -> str:
+        written = text(x)
+        if self.full or len(written) <= (_MOST_FORMULA if isinstance(x, Real) else _MOST_NUMBER):
+            return written
+        return brief(x, 44) if isinstance(x, Real) else f"≈{mpfr(x):.6g}"
+
+    def _listed(self, items: list[str]) -> str:
+        return ", ".join(items if self.full else shortened(items))

@@ -1,0 +1,125 @@
+"""``ands tutor`` and ``ands report``."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import io
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ...logic.status import Status
+from ...runtime.errors import BadInput
+from ..common import AsJson, Timeout, print_json, progress_bar, say, warn
+from ..outputs import output_path, reserve_default
+from ..status import STATUS
+
+if TYPE_CHECKING:
+    from ...teaching.tutor import Tutor
+
+_REPORT = Path("thesis.html")
+
+
+def tutor(
+    statement: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="Such as prop-4.4. Without it, the map.")
+    ] = None,
+    progress: Annotated[
+        Path | None,
+        typer.Option(
+            "--progress", metavar="FILE", help="Keep the progress here, not in your data folder."
+        ),
+    ] = None,
+) -> None:
+    """Work through a proof, step by step.
+
+    Type an answer, or next, back, hint, why, reveal, example, map, help or quit. Your place is
+    saved after every action. Lines may also come from a pipe.
+
+    Example: ands tutor prop-4.4
+    """
+    from ...teaching.tutor import Tutor
+
+    session = Tutor(progress_file=progress)
+    if sys.stdin is None:
+        raise BadInput("the tutor needs its standard input, which is closed")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    _converse(session, statement)
+    if session.progress_file and session.progress_file.exists():
+        say(f"Your progress is saved in {session.progress_file}")
+
+
+def _converse(session: Tutor, statement: str | None) -> None:
+    from ...teaching.tutor.views import Reply
+    from ...teaching.verify import resolve
+    from .tutor_screen import draw, transcript
+
+    live = sys.stdin.isatty() and sys.stdout.isatty()
+    if live:
+        with contextlib.suppress(ImportError):  # Windows has line editing without it
+            importlib.import_module("readline")
+    reply = Reply("moved") if statement is None else session.open(resolve(statement))
+    warned: set[str] = set()
+    line, aside = "", False
+    while reply.kind != "quit":
+        if live:
+            aside = draw(session, reply, line, shutil.get_terminal_size())
+        else:
+            say(transcript(session, reply))
+            for warning in set(session.warnings) - warned:
+                warn(warning)
+            warned.update(session.warnings)
+        try:
+            line = input("> " if live else "").removeprefix("\ufeff")
+        except EOFError:
+            say()
+            return
+        if not live:
+            say(f"> {line}")
+        reply = session.show() if aside and not line.strip() else session.do(line)
+
+
+def report(
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            callback=output_path,
+            help=f"The page. By default {_REPORT}, unless that exists.",
+        ),
+    ] = None,
+    title: Annotated[
+        str | None, typer.Option("--title", metavar="TEXT", help="A heading of your own.")
+    ] = None,
+    figures: Annotated[
+        bool, typer.Option("--figures/--no-figures", help="Redraw the thesis' figures.")
+    ] = True,
+    timeout: Timeout = 300,
+    as_json: AsJson = False,
+) -> None:
+    """Check the whole thesis, and write it as one HTML page that works offline.
+
+    Example: ands report -o thesis.html
+    """
+    from ...teaching import report as writing
+
+    if output is None:
+        output = _REPORT
+        reserve_default(output, f"to replace it, add -o {output}")
+    with progress_bar("Checking and drawing") as progress:
+        page = writing.report(
+            output, title=title, figures=figures, timeout=timeout, progress=progress
+        )
+    if as_json:
+        print_json(page.to_json())
+    else:
+        say(repr(page))
+    verdict = "refuted" if Status.REJECTED in page.verification.counts else "unknown"
+    raise SystemExit(STATUS["proved" if page.verification.holds else verdict])

@@ -1,0 +1,187 @@
+"""The tutor's screens as lines of text, shortened until they fit the terminal."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rich.console import Console
+
+from ...teaching.exercises.wording import units, visible_part
+from ...teaching.tutor import Tutor
+from ...teaching.tutor.views import Entry, Reply, Screen, Task
+from ...teaching.verify import opening
+from ..status import plain
+
+_WIDEST, _PIPED = 100, 80
+_COLOURS = {"right": "green", "partly": "green", "wrong": "yellow", "error": "red"}
+_MARGIN = 7
+_UNBROKEN = "\u00a0"
+
+
+class _Part(NamedTuple):
+    label: str
+    text: str
+    style: str = ""
+
+
+_GAP = _Part("", "")
+
+
+def draw(tutor: Tutor, reply: Reply, typed: str, size: os.terminal_size) -> bool:
+    """Replace what is on the terminal by the fullest screen that fits above the prompt.
+
+    Says whether the reply took the place of the step.
+    """
+    width = max(30, min(size.columns, _WIDEST))
+    warnings = [_Part("", warning, "red") for warning in tutor.warnings]
+    said = [_Part("You", typed[:200], "dim")] * (reply.kind not in ("moved", "note", "page"))
+    answer = [*said, *_reply(reply), *warnings]
+    candidates = [_lines(parts, width) for parts in _screens(tutor, answer)]
+    lines = next((found for found in candidates if len(found) < size.lines), candidates[-1])
+    aside = reply.kind == "page" or (reply.kind != "moved" and len(lines) >= size.lines)
+    if aside:
+        goal = _goal(screen, 0) if (screen := tutor.screen) else []
+        back = _Part("", "Press Enter to return.", "dim")
+        lines = _lines([*goal, _GAP, *answer, back], width)
+        if len(lines) >= size.lines:  # the top scrolls away, and the goal must not
+            lines = _lines([*answer, _GAP, *goal, back], width)
+    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+    console.clear()
+    for label, text, style in lines:
+        console.print(label, style="bold cyan", end="")
+        console.print(text, style=style)
+    return aside
+
+
+def transcript(tutor: Tutor, reply: Reply) -> str:
+    """For a pipe: the reply, and the screen if that has changed."""
+    parts = _reply(reply)
+    if reply.kind in ("moved", "partly"):
+        parts = [*parts, _GAP, *next(_screens(tutor, []))]
+    return "\n".join((label + text).rstrip() for label, text, _ in _lines(parts, _PIPED))
+
+
+def _reply(reply: Reply) -> list[_Part]:
+    return [_Part("", repr(reply), _COLOURS.get(reply.kind, ""))] if reply.text else []
+
+
+def _screens(tutor: Tutor, answer: list[_Part]) -> Iterator[list[_Part]]:
+    """From the fullest to the shortest. Each has the goal, and says what is known."""
+    gap = [_GAP] * bool(answer)
+    if not (screen := tutor.screen):
+        yield from ([*parts, *gap, *answer, _GAP, _start(tutor)] for parts in _maps(tutor.entries))
+        return
+    keys = _Part("", _keys(screen, tutor), "dim")
+    for detail in range(5, -1, -1):
+        parts = [*_goal(screen, detail), _GAP, *_step(screen, detail)]
+        if screen.task:
+            parts += [_GAP, *_task(screen.task, detail)]
+        parts += [*gap, *answer, _GAP, keys]
+        yield parts if detail > 2 else [part for part in parts if part != _GAP]
+
+
+def _goal(screen: Screen, detail: int) -> list[_Part]:
+    statement, entry = screen.checked.statement, screen.entry
+    score = f"  [{entry.score}]" if entry.questions else ""
+    parts = [_Part("", f"{statement.name}: {statement.title}{score}", "bold")]
+    parts.append(_Part("Goal", statement.says))
+    if statement.hypotheses:
+        parts.append(_Part("Given", ";  ".join(h.claim.text() for h in statement.hypotheses)))
+    if screen.known:
+        full = screen.known if detail == 5 else screen.used if detail == 4 else ()
+        names = [
+            f"{screen.number(s)}.{_UNBROKEN}{s.step.name}" for s in screen.known if s not in full
+        ]
+        if detail < 2 and len(names) > 4:
+            names = ["…", *names[-3:]]
+        lines = [f"{screen.number(s)}. {opening(s)}{s.step.claim.text()}" for s in full]
+        rest = [f"{'  '.join(names)}  (see:{_UNBROKEN}known)"] * bool(names)
+        parts.append(_Part("Known", "\n".join(rest + lines), "dim"))
+    return parts
+
+
+def _step(screen: Screen, detail: int) -> list[_Part]:
+    checked, entry = screen.checked, screen.entry
+    if screen.step is not None:
+        step = screen.step.step
+        head = f"{screen.number(screen.step)} of {len(checked.proof)}. {step.why}"
+        claim = _Part(" ", opening(screen.step) + step.claim.text(), "italic")
+        return [_Part("Step", head), *[claim] * (detail > 1 or not screen.task)]
+    claims = "\n".join(step.step.claim.text() for step in checked.conclusions)
+    shown = [_Part("Shown" if screen.ended else "Claim", claims, "italic")] * (detail > 1)
+    if screen.ended:
+        left = entry.questions - entry.solved
+        todo = f" Questions not solved yet: {left}; restart leads to them." if left else ""
+        return [*shown, _Part("End", f"The machine's status for it: {checked.status}.{todo}")]
+    notes = [_Part("Note", note) for note in checked.statement.notes] * (detail > 2)
+    plan = f"Steps: {len(checked.proof)}. Questions: {entry.questions}."
+    plan += " Type terms for the words and letters used here, or press Enter to begin."
+    return [*shown, *notes, _Part("Plan", plan)]
+
+
+def _task(task: Task, detail: int) -> list[_Part]:
+    parts = [_Part(task.label, task.prompt, "bold")]
+    for letter, mu in task.networks.items():
+        terms = "   ".join(term.replace(" ", _UNBROKEN) for term in units(mu))
+        parts.append(_Part(f"   {letter}", "\n".join([*visible_part(mu), *[terms] * bool(terms)])))
+    parts += [_Part(" ", line) for line in task.lines]
+    if not task.closed:
+        parts += [_Part("Hint", hint) for hint in task.hints[:-1]] * (detail > 3)
+        parts += [_Part("How", task.how, "dim")] * (detail > 0)
+    return parts
+
+
+def _keys(screen: Screen, tutor: Tutor) -> str:
+    if screen.ended:
+        return f"Enter: {tutor.suggestion} | back  restart  why  example  map  help  quit"
+    if screen.task and not screen.task.closed:
+        return "Your answer, or: hint  reveal  why  example  terms  next  back  help  quit"
+    again = "again  " if screen.task else ""
+    return f"Enter: next | back  {again}why  example  terms  map  help  quit"
+
+
+def _maps(entries: list[Entry]) -> Iterator[list[_Part]]:
+    solved, asked = sum(e.solved for e in entries), sum(e.questions for e in entries)
+    head = _Part("", f"The thesis, proof by proof  [{solved} of {asked} questions solved]", "bold")
+    sections = [(name, list(found)) for name, found in itertools.groupby(entries, _section)]
+    yield [head] + [
+        _Part(name, "\n".join(f"{e.id:16}{e.title:36}{_score(e)}" for e in found))
+        for name, found in sections
+    ]
+    yield [head] + [_Part(name, "  ".join(e.brief for e in found)) for name, found in sections]
+    chapters = itertools.groupby(entries, lambda entry: entry.section.partition(".")[0])
+    yield [head] + [_Part(f"Ch. {k}", "  ".join(e.brief for e in found)) for k, found in chapters]
+
+
+def _section(entry: Entry) -> str:
+    return entry.section
+
+
+def _score(entry: Entry) -> str:
+    count = f"{entry.solved}/{entry.questions}" if entry.questions else ""
+    return f"{count:5}{'✓ done' if entry.complete else 'started' if entry.started else ''}"
+
+
+def _start(tutor: Tutor) -> _Part:
+    return _Part(
+        "", f"Type an id such as prop-4.4, or Enter for {tutor.suggestion}. help  quit", "dim"
+    )
+
+
+def _lines(parts: list[_Part], width: int) -> list[_Part]:
+    """A labelled part is indented, and its label stands before its first line."""
+    lines = []
+    for label, text, style in parts:
+        margin = _MARGIN if label else 0
+        for paragraph in plain(text).split("\n"):
+            hanging = " " * len(re.findall(r"^(?: *- |\d+\. | +|)", paragraph)[0])
+            wrapper = textwrap.TextWrapper(width - margin, "", hanging, break_on_hyphens=False)
+            for line in wrapper.wrap(paragraph) or [""]:
+                lines.append(_Part(label.ljust(margin), line.replace(_UNBROKEN, " "), style))
+                label = ""
+    return lines

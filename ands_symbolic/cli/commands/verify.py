@@ -1,0 +1,41 @@
+"""``ands verify``."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from ...logic.status import Status
+from ...teaching import verify as checking
+from ..common import AsJson, Timeout, print_json, progress_bar, say
+from ..status import STATUS, lift_time_limit
+
+
+def verify(
+    ids: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="ID", help="Such as prop-4.4, example-3 or erratum-1."),
+    ] = None,
+    facts: Annotated[
+        bool, typer.Option("--facts", help="List what the proofs use without proof.")
+    ] = False,
+    timeout: Timeout = 300,
+    as_json: AsJson = False,
+) -> None:
+    """Check the thesis, statement by statement.
+
+    Without an ID, everything is checked and shown in a table. One ID shows its steps.
+
+    Example: ands verify prop-4.4
+    """
+    with progress_bar("Checking") as progress:
+        result = checking.verify(*ids or (), timeout=timeout, progress=progress)
+    lift_time_limit()
+    used = checking.facts(result if ids else None) if facts else []
+    if as_json:
+        print_json(result.to_json() | ({"facts": [f.to_json() for f in used]} if facts else {}))
+    else:
+        say("\n\n".join([repr(result), *map(checking.listed, used)]))
+    verdict = "refuted" if Status.REJECTED in result.counts else "unknown"
+    raise SystemExit(STATUS["proved" if result.holds else verdict])

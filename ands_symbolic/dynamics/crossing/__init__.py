@@ -1,0 +1,1 @@
+"""``crossing``: visible trajectories that meet."""

@@ -1,0 +1,218 @@
+"""A proof that planar visible trajectories cross, so that a pair is no dynamical system.
+
+Example 1 has a trajectory that crosses itself, and Example 2 two that meet at a nonzero angle.
+"""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_mat
+
+from ...exact import points
+from ...exact.balls import enclose, precision
+from ...exact.enclosure import Enclosure
+from ...exact.functions import require
+from ...exact.reading import Vector
+from ...exact.real import Scalar
+from ...fields.ballfield import BallField
+from ...fields.numeric import to_float, to_numpy
+from ...flows.taylor.orbit import Orbit
+from ...model.enclosures import checked_digits, enclosures, shown, vector_json, vector_text
+from ...model.pair import Pair, as_representation
+from ...model.verdict import Json, Verdict
+from ...numerics.krawczyk import Balls, isolate, places, width
+from ...runtime.budget import Budget
+from ...runtime.errors import BadInput, Undecided
+from .search import Curve, guesses
+
+_MOST_ATTEMPTS = 6
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Crossing(Verdict):
+    """The claim that two passages through ``point`` have velocities that are not parallel."""
+
+    times: tuple[Enclosure, ...] = ()
+    """The two times, each counted from the start of its own trajectory."""
+    point: tuple[Enclosure, ...] = ()
+    velocities: tuple[tuple[Enclosure, ...], ...] = ()
+    cross_product: Enclosure | None = None
+    """Of the first velocity with the second. It excludes 0."""
+    angle: Enclosure | None = None
+    """Between the velocities, in radians from 0 to π."""
+    digits: int = 15
+
+    def details(self) -> Json:
+        digits = shown(self.digits)
+        return {
+            "times": vector_json(self.times, self.digits) or None,
+            "point": vector_json(self.point, self.digits) or None,
+            "velocities": [vector_json(v, self.digits) for v in self.velocities] or None,
+            "cross_product": self.cross_product and self.cross_product.to_json(digits),
+            "angle": self.angle and self.angle.to_json(digits),
+        }
+
+    def lines(self) -> list[str]:
+        if self.angle is None:
+            return []
+        return [
+            "at the times " + " and ".join(t.text(shown(self.digits)) for t in self.times),
+            f"at the point {vector_text(self.point, self.digits)}",
+            f"at the angle {self.angle.text(shown(self.digits))} radians",
+        ]
+
+
+def crossing(
+    pair: Any,
+    start: Any,
+    other: Any = None,
+    *,
+    restart: Any = None,
+    time: Any = None,
+    digits: int = 15,
+    timeout: float | None = 60,
+) -> Crossing:
+    """Prove that the visible trajectory from ``start`` crosses itself; finding none is unknown.
+
+    With ``other``, prove that it crosses the trajectory from there. With ``restart`` = T, the
+    other start is exactly φ^T(start), as in Example 2. The search covers -``time`` to ``time``.
+
+    >>> example = Pair([[0, 0, 0, -1], [0, 1, 0, 0], [0, 1, 0, -2]], h=[1])
+    >>> found = crossing(example, "1/10,-1/20", digits=4)
+    >>> found.status, [round(float(t), 4) for t in found.times]
+    ('proved', [0.1505, 2.856])
+    """
+    model, budget = pair if isinstance(pair, Pair) else as_representation(pair), Budget(timeout)
+    model.require_numbers("crossing")
+    digits = checked_digits(digits)
+    if model.n != 2:
+        raise BadInput(f"crossing needs 2 visible units, and this has {model.n}; try nds instead")
+    if other is not None and restart is not None:
+        raise BadInput("both a second start and a restart are given; keep one of them")
+    starts = [points.point(x, 2, "the start") for x in (start, other) if x is not None]
+    restart = None if restart is None else points.number(restart, "the restart")
+    if time is not None:
+        time = points.number(time, "the time")
+        require(time, ">", "the time to search must be positive, not {}")
+    if not isinstance(model, Pair):
+        reason = "none was sought: this is an A-NDS, and the trajectories of those never cross"
+        return Crossing(status="unknown", reason=reason)
+    try:
+        with budget.enforced():
+            return _search(Meeting(model, starts, restart), time, digits)
+    except Undecided as error:
+        return Crossing(status="unknown", reason=f"no crossing was proved: {error}")
+
+
+class _Strayed(Undecided):
+    """Newton's method left the times at which a crossing was guessed."""
+
+
+class Meeting:
+    """F(s, t) = φ^s(p) - φ^t(q) in the visible units, where q may be p."""
+
+    def __init__(self, pair: Pair, starts: list[Vector], restart: Scalar | None) -> None:
+        self.pair, self.restart = pair, restart
+        self.starts = [(*x, *pair.h_at(x)) for x in starts]
+        self.field = BallField(pair.network)
+        self.is_single = len(starts) == 1 and restart is None
+        self.reach = np.inf
+        """Times farther from 0 than this are not followed."""
+        self._bits, self._orbits = 0, list[Orbit]()
+
+    def orbits(self, bits: int) -> tuple[Orbit, Orbit]:
+        """The orbits of the whole network, kept for as long as they are precise enough."""
+        if bits > self._bits:
+            self._bits = bits = bits + 32
+            with precision(bits + self.field.guard):
+                self._orbits = [self._orbit(list(map(enclose, u)), bits) for u in self.starts]
+                if self.restart is not None:
+                    self._orbits.append(self._orbit(self._restarted(enclose(self.restart)), bits))
+        return self._orbits[0], self._orbits[-1]
+
+    def _orbit(self, start: Balls, bits: int) -> Orbit:
+        return Orbit(self.pair.network, start, bits)
+
+    def _restarted(self, t: arb) -> Balls:
+        x = self._orbits[0].state(t)[:2]
+        values = dict(zip(self.pair.states, x, strict=True))
+        for condition in self.pair.h_domain:
+            value = enclose(condition.value, values)
+            if not (value > 0 or (condition.relation == "!=" and value < 0)):
+                raise Undecided(f"h needs {condition}, which is not shown at the restart")
+        return [*x, *(enclose(f, values) for f in self.pair.h)]
+
+    def states(self, times: Balls, bits: int) -> list[Balls]:
+        if not all(abs(t) < self.reach for t in times):
+            raise _Strayed
+        return [orbit.state(t) for orbit, t in zip(self.orbits(bits), times, strict=True)]
+
+    def velocities(self, times: Balls, bits: int) -> list[Balls]:
+        return [self.field.values(u, bits)[:2] for u in self.states(times, bits)]
+
+    def values(self, times: Balls, bits: int) -> Balls:
+        p, q = self.states(times, bits)
+        return [p[0] - q[0], p[1] - q[1]]
+
+    def jacobian(self, times: Balls, bits: int) -> arb_mat:
+        v, w = self.velocities(times, bits)
+        return arb_mat([[v[0], -w[0]], [v[1], -w[1]]])
+
+
+def _search(system: Meeting, time: Scalar | None, digits: int) -> Crossing:
+    if system.restart is not None:
+        # The two meet at the restart by construction, however small the angle there may be.
+        for guard in (16, 160):
+            with precision(4 * guard):
+                known = [enclose(system.restart), arb(0)]
+            if (found := prove(system, known, digits, guard)) is not None:
+                return found
+    f, span = to_numpy(system.pair.network), None if time is None else to_float(time)
+    orbits = system.orbits(64)[: 1 if system.is_single else 2]
+    starts = (np.array(list(map(float, orbit.state(arb(0))))) for orbit in orbits)
+    curves = [Curve.of(f, u, span) for u in starts]
+    for guess in itertools.islice(guesses(curves[0], curves[-1]), _MOST_ATTEMPTS):
+        if (found := prove(system, list(map(arb, guess)), digits)) is not None:
+            return found
+    low, high = max(c.times[0] for c in curves), min(c.times[-1] for c in curves)
+    raise Undecided(f"none was found between the times {low:.3g} and {high:.3g}")
+
+
+def prove(system: Meeting, guess: Balls, digits: int, guard: int = 16) -> Crossing | None:
+    """The crossing that Newton's method finds from a guess at the two times, if it is proved."""
+    system.reach = 2 * max(abs(float(t)) for t in guess) + 1e-3
+    wanted = places(digits)
+    bits = wanted
+    for _ in range(4):
+        try:
+            times = isolate(system, guess, bits + guard, guard)
+        except _Strayed:
+            return None
+        if times is None:
+            return None
+        point = system.states(times, bits + guard)[0][:2]
+        v, w = system.velocities(times, bits + guard)
+        with precision(system.field.working(point, 2 * bits + guard)):
+            area = v[0] * w[1] - v[1] * w[0]
+            angle = arb.atan2(abs(area), v[0] * w[0] + v[1] * w[1])
+        distinct = not system.is_single or times[0] < times[1]
+        transversal = area > 0 or area < 0
+        if distinct and transversal and width([*point, *v, *w, area, angle]) <= -wanted:
+            subject = "trajectory crosses itself" if system.is_single else "trajectories cross"
+            return Crossing(
+                status="proved",
+                reason=f"the visible {subject} at a nonzero angle, so the pair does not produce "
+                "a dynamical system",
+                times=enclosures(times),
+                point=enclosures(point),
+                velocities=(enclosures(v), enclosures(w)),
+                cross_product=Enclosure.of(area),
+                angle=Enclosure.of(angle),
+                digits=digits,
+            )
+        guess, bits = times, 2 * bits
+    return None

@@ -1,0 +1,327 @@
+"""A proof that a periodic orbit exists, as the thesis cites for Example 12.
+
+On a section x_j = c, a zero of (x, T) -> φ^T(x) - x is a fixed point of a Poincaré map. The
+Krawczyk test encloses one; the rest of this file shows what that zero means.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from flint import acb, arb, arb_mat, fmpz
+
+from ...exact import points
+from ...exact.balls import enclose, precision
+from ...exact.enclosure import Enclosure
+from ...exact.functions import require
+from ...exact.real import Scalar
+from ...exact.writing import brief, text
+from ...fields.ballfield import BallField
+from ...fields.numeric import to_float, to_numpy
+from ...flows.sketch import sketch
+from ...flows.taylor.orbit import Orbit
+from ...flows.taylor.step import TooWide
+from ...model.enclosures import checked_digits, enclosures, shown, vector_json, vector_text
+from ...model.pair import as_representation
+from ...model.representation import Representation
+from ...model.verdict import Json, Verdict, shortened
+from ...numerics.krawczyk import Balls, inside, isolate_cheaply, magnitude, overlap, places, width
+from ...numerics.large import apart_if_large
+from ...numerics.spectrum import Eigenvalue, eigenvalues
+from ...runtime.budget import Budget, spend
+from ...runtime.errors import BadInput, Undecided
+from .search import once_round, plain_section, rising_through, settle, shoot
+
+_MOST_ROUNDS = 100_000
+_NOT_ISOLATED = "one was seen, but not isolated; a second multiplier may be 1, as in a family"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Cycle(Verdict):
+    """The claim that a non-constant periodic orbit passes through ``point``.
+
+    That the given trajectory tends to this orbit is seen in floating point, and is not claimed.
+    """
+
+    period: Enclosure | None = None
+    least: bool | None = None
+    """Whether ``period`` is proved to be the least period, and not just a multiple of it."""
+    point: tuple[Enclosure, ...] = ()
+    section: tuple[str, Scalar] | None = None
+    """The state that has an exact value at ``point``, and that value, through which it rises."""
+    multipliers: tuple[Eigenvalue, ...] = ()
+    """The trivial multiplier 1, then those of the Poincaré map by falling modulus."""
+    stable: bool | None = None
+    """True if the orbit attracts; False if a multiplier is outside the unit circle; else None."""
+    digits: int = 15
+
+    def details(self) -> Json:
+        return {
+            "period": self.period and self.period.to_json(shown(self.digits)),
+            "least": self.least,
+            "point": vector_json(self.point, self.digits) or None,
+            "section": self.section and {"state": self.section[0], "value": text(self.section[1])},
+            "multipliers": [z.to_json(shown(self.digits)) for z in self.multipliers],
+            "stable": self.stable,
+        }
+
+    def lines(self) -> list[str]:
+        if self.period is None or self.section is None:
+            return []
+        doubt = "" if self.least else " (not proved to be the least period)"
+        multipliers = shortened([z.text(shown(self.digits)) for z in self.multipliers])
+        return [
+            f"period {self.period.text(shown(self.digits))}{doubt}",
+            f"through {vector_text(self.point, self.digits)}, "
+            f"on {self.section[0]} = {brief(self.section[1])}",
+            f"multipliers {'; '.join(multipliers)}",
+        ]
+
+
+def cycle(
+    model: Any,
+    start: Any,
+    *,
+    digits: int = 15,
+    section: str | None = None,
+    period: Any = None,
+    timeout: float | None = 60,
+) -> Cycle:
+    """Prove a periodic orbit where the trajectory from ``start`` leads; finding none is unknown.
+
+    ``section``, such as ``"x3=0"``, picks the point reported. With a guess at the ``period`` the
+    orbit is sought right at ``start``, which finds unstable orbits too.
+
+    >>> from ands_symbolic import Representation
+    >>> ring = Representation([[0, 0, 0, -1], [0, 1, 0, 0], [0, 0, 1, 0]], tau=5)
+    >>> found = cycle(ring, "0.1,0.2,0", digits=4)
+    >>> found.status, found.stable, round(float(found.period), 4)
+    ('proved', True, 16.2869)
+    """
+    mu, budget = as_representation(model), Budget(timeout)
+    mu.require_numbers("cycle")
+    digits = checked_digits(digits)
+    first = np.array(list(map(to_float, points.point(start, mu.n, "the start"))))
+    plane = None if section is None else _read_section(section, mu.states)
+    if period is not None:
+        period = points.number(period, "the period")
+        require(period, ">", "the period must be positive, not {}")
+    if mu.n == 1:
+        reason = "with one state every trajectory is monotone, so none is periodic"
+        return Cycle(status="refuted", reason=reason)
+    try:
+        with budget.enforced():
+            return apart_if_large(mu.n, partial(_sought, mu, first, plane, period), digits)
+    except Undecided as error:
+        return Cycle(status="unknown", reason=f"no periodic orbit was proved: {error}")
+
+
+def _sought(
+    mu: Representation,
+    start: Any,
+    plane: tuple[int, Scalar] | None,
+    period: Scalar | None,
+    digits: int,
+) -> Cycle:
+    system, guess, remark = _guess(mu, start, plane, period)
+    return _proof(system, guess, digits, remark)
+
+
+def _read_section(section: str, states: tuple[str, ...]) -> tuple[int, Scalar]:
+    name, equals, value = map(str.strip, str(section).partition("="))
+    if not equals or name not in states:
+        raise BadInput(f"the section must give one state a value, as in {states[-1]}=0")
+    return states.index(name), points.number(value, "the section")
+
+
+class ReturnMap:
+    """F(z) = φ^T(x) - x on the section x_j = level, where z is x with T in place of x_j."""
+
+    def __init__(self, mu: Representation, j: int, level: Scalar, period: float) -> None:
+        self.mu, self.j, self.level, self.period = mu, j, level, period
+        self.field = BallField(mu)
+        self._latest: tuple[Balls, Orbit] | None = None
+
+    def point(self, z: Balls, bits: int) -> Balls:
+        with precision(self.field.working(z, bits)):
+            return [*z[: self.j], enclose(self.level), *z[self.j + 1 :]]
+
+    def _orbit(self, z: Balls, bits: int, jacobian: bool) -> Orbit:
+        if not (z[self.j] > self.period / 2 and z[self.j] < self.period * 2):
+            raise Undecided(_NOT_ISOLATED)
+        start = self.point(z, bits)
+        return Orbit(self.mu, start, bits + 8, jacobian=jacobian)
+
+    def values(self, z: Balls, bits: int) -> Balls:
+        end = self._orbit(z, bits, False).state(z[self.j])
+        return [y - x for x, y in zip(self.point(z, bits), end, strict=True)]
+
+    def jacobian(self, z: Balls, bits: int) -> arb_mat:
+        try:
+            orbit = self._orbit(z, bits, True)
+            matrix = arb_mat(orbit.derivative(z[self.j]))
+            velocity = self.field.values(orbit.state(z[self.j]), bits)
+        except TooWide:
+            return arb_mat(len(z), len(z), [arb.nan()] * len(z) ** 2)
+        self._latest = z, orbit
+        return self._from_monodromy(matrix, velocity)
+
+    def estimate(self, z: Balls) -> arb_mat:
+        """The Jacobian in floating point, which costs far less and proves nothing."""
+        f, x = to_numpy(self.mu), np.array(list(map(float, self.point(z, 64))))
+        path, monodromy = once_round(f, x, float(z[self.j]))
+        with precision(64):
+            return self._from_monodromy(arb_mat(monodromy.tolist()), f(0, path[:, -1]).tolist())
+
+    def _from_monodromy(self, matrix: arb_mat, velocity: Balls) -> arb_mat:
+        for i, v in enumerate(velocity):
+            matrix[i, i] -= 1
+            matrix[i, self.j] = v
+        return matrix
+
+    def orbit_through(self, z: Balls, bits: int) -> Orbit:
+        """An orbit, with its derivative, from a box that holds z: the last one, if that does."""
+        if self._latest is not None and all(map(arb.contains, self._latest[0], z)):
+            return self._latest[1]
+        return self._orbit(z, bits, True)
+
+
+def _guess(
+    mu: Representation,
+    start: Any,
+    plane: tuple[int, Scalar] | None,
+    period: Scalar | None,
+) -> tuple[ReturnMap, Balls, str]:
+    f, remark = to_numpy(mu), ""
+    if period is None:
+        loop, attracted = settle(f, start)
+        remark = "" if attracted else "; the trajectory was not seen to settle on it"
+    elif (shot := shoot(f, start, to_float(period))) is not None:
+        loop = shot
+    else:
+        raise Undecided("none was found near this start and period")
+    path = sketch(f, loop.point, loop.period, steps=10**6, tolerance=1e-12)
+    j, level = plane or plain_section(path)
+    if (x := rising_through(f, path, j, to_float(level))) is None:
+        raise Undecided(f"the orbit seems not to cross {mu.states[j]} = {brief(level)}")
+    x[j] = loop.period
+    return ReturnMap(mu, j, level, loop.period), [arb(float(c)) for c in x], remark
+
+
+def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
+    j, wanted = system.j, places(digits)
+    # The multipliers lose more bits the more of them there are, and a second round costs most.
+    bits = wanted + min(20 + 4 * len(z), 100)
+    z, orbit, multipliers = _enclosed(system, z, bits)
+    x = system.point(z, bits)
+    least, divisor = _least(system.field, orbit, x, z[j], j)
+    if divisor and (shorter := _shorter(system, z, divisor, digits, remark)) is not None:
+        return shorter
+    blur, before = _blur(multipliers), math.inf
+    for _ in range(3):
+        settled = _is_stable(multipliers) is not None and blur <= -wanted
+        if multipliers and (settled or abs(blur - before) < 2):
+            break
+        bits += int(min(blur + wanted + 8, 2 * bits)) if blur > -wanted else bits
+        try:
+            sharper, _, found = _enclosed(system, z, bits)
+        except Undecided:
+            break  # the orbit is proved already
+        # These are the multipliers of the same orbit, as z holds one zero only.
+        if found and inside(sharper, z):
+            multipliers = found
+        before, blur = blur, _blur(multipliers)
+    if not multipliers:
+        raise Undecided("its multipliers could not be enclosed")
+    stable = _is_stable(multipliers)
+    kind = {True: "a stable", False: "an unstable", None: "a"}[stable]
+    remark += "; a multiplier is not shown to be off the unit circle" if stable is None else ""
+    remark += "; its multipliers have fewer digits than asked" if blur > -wanted else ""
+    return Cycle(
+        status="proved",
+        reason=f"{kind} periodic orbit exists{remark}",
+        period=Enclosure.of(z[j]),
+        least=least,
+        point=enclosures(x),
+        section=(system.mu.states[j], system.level),
+        multipliers=tuple(map(Eigenvalue.of, [acb(1), *multipliers])),
+        stable=stable,
+        digits=digits,
+    )
+
+
+def _enclosed(system: ReturnMap, guess: Balls, bits: int) -> tuple[Balls, Orbit, list[acb]]:
+    """A box with exactly one zero, the orbit from there, and its multipliers if they are found."""
+    z = isolate_cheaply(system, guess, system.estimate(guess), bits)
+    if z is None:
+        raise Undecided(_NOT_ISOLATED)
+    j, orbit = system.j, system.orbit_through(z, bits)
+    velocity = system.field.values(system.point(z, bits), bits)
+    # This also shows that the orbit is not constant.
+    if not velocity[j] > 0:
+        raise Undecided("the orbit is not shown to rise through the section")
+    with precision(system.field.working(z, bits)):
+        return z, orbit, _multipliers(orbit.derivative(z[j]), velocity, j, bits)
+
+
+def _blur(multipliers: list[acb]) -> float:
+    return width([part for m in multipliers for part in (m.real, m.imag)])
+
+
+def _shorter(system: ReturnMap, z: Balls, divisor: int, digits: int, remark: str) -> Cycle | None:
+    """The proof for a guess that went round several times, made again for fewer rounds."""
+    j, period = system.j, system.period / divisor
+    with precision(64):
+        guess = [*z[:j], z[j] / divisor, *z[j + 1 :]]
+    try:
+        once = ReturnMap(system.mu, j, system.level, period)
+        return _proof(once, guess, digits, remark)
+    except Undecided:
+        return None
+
+
+def _multipliers(monodromy: arb_mat, velocity: Balls, j: int, bits: int) -> list[acb]:
+    """The eigenvalues of the Poincaré map's derivative: the monodromy, projected along the flow."""
+    rest = [i for i in range(len(velocity)) if i != j]
+    derivative = [
+        [monodromy[i, k] - velocity[i] / velocity[j] * monodromy[j, k] for k in rest] for i in rest
+    ]
+    found = eigenvalues(arb_mat(derivative), bits) or []
+    return sorted(found, key=lambda m: (-float(f"{float(abs(m)):.8e}"), -float(m.imag)))
+
+
+def _is_stable(multipliers: list[acb]) -> bool | None:
+    if any(abs(m) > 1 for m in multipliers):
+        return False
+    return True if multipliers and all(abs(m) < 1 for m in multipliers) else None
+
+
+def _least(
+    field: BallField, orbit: Orbit, x: Balls, period: arb, j: int
+) -> tuple[bool, int | None]:
+    """Whether this is the least period, and a prime p for which period/p may be a period too.
+
+    While the orbit stays in a cube where X_j keeps its sign it cannot close, which bounds the least
+    period from below. That period divides this one, so only finitely many primes are to be tried.
+    """
+    bits = 64 + int(min(max(0, -width(x)), 1024))
+    with precision(field.working(x, bits)):
+        for k in range(int(max(0, magnitude(x))) + 4, 64 - bits, -1):
+            radius = arb((1, k))
+            speeds = field.values([c + arb(0, radius) for c in x], bits)
+            if speeds[j] > 0 or speeds[j] < 0:
+                break
+        else:
+            return False, None
+        most_rounds = period * max(v.abs_upper() for v in speeds) / radius
+        for p in range(2, _MOST_ROUNDS):
+            spend()
+            if p > most_rounds:
+                return True, None
+            if fmpz(p).is_prime() and overlap(orbit.state(period / p), x):
+                return False, p
+    return False, None

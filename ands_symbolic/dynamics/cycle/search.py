@@ -1,0 +1,133 @@
+"""A first guess at a periodic orbit, in floating point: follow, wait for a return, and shoot."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpq
+from scipy.integrate import solve_ivp
+
+from ...fields.numeric import Floats, NumpyField
+from ...flows.sketch import ONE_LSODA, Sketch, sketch, time_scales
+from ...runtime.budget import spend
+from ...runtime.errors import Undecided
+
+_STEPS = (600, 600, 1_200, 2_400, 4_800, 9_600, 19_200)
+"""The lengths of the stretches after which a return is looked for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Loop:
+    point: Floats
+    period: float
+    stable: bool
+
+
+def settle(f: NumpyField, start: Floats) -> tuple[Loop, bool]:
+    """A loop near the trajectory, and whether the trajectory was seen to close in on it."""
+    passed, horizon = None, 1e9 * time_scales(f)[1]
+    for steps in _STEPS:
+        path = sketch(f, start, horizon, steps=steps)
+        start = path.points[-1]
+        extent = np.ptp(path.points[len(path.points) // 2 :], axis=0).max()
+        if path.ending == "settled" or extent < 1e-8 * (1 + abs(start).max()):
+            place = ", ".join(f"{x:.6g}" for x in start.round(8) + 0)
+            raise Undecided(f"the trajectory seems to come to rest, near ({place})")
+        if path.ending != "cut":
+            raise Undecided("the trajectory seems to run off to infinity")
+        guess = _best_return(f, path)
+        if guess and (loop := shoot(f, *guess)):
+            if loop.stable and abs(loop.point - guess[0]).max() < 1e-2 * extent:
+                return loop, True
+            passed = passed or loop
+    if passed is None:
+        raise Undecided("the trajectory was not seen to close up; try another start, or a period")
+    return passed, False
+
+
+def _best_return(f: NumpyField, path: Sketch) -> tuple[Floats, float] | None:
+    """A late point that the trajectory had passed closely before, and the time since then.
+
+    A near miss after one turn must lose to a hit after two, and a hit after two to one after one.
+    """
+    count, best, least = len(path.times), None, math.inf
+    for end in range(count - 1, count // 2, -max(1, count // 128)):
+        offsets = path.points[end::-1] - path.points[end]
+        ahead = offsets @ f(0, path.points[end])
+        for k in np.flatnonzero((ahead[1:-1] > 0) & (ahead[2:] <= 0))[:16] + 1:
+            share, swings = ahead[k] / (ahead[k] - ahead[k + 1]), np.ptp(offsets[: k + 1], axis=0)
+            miss = offsets[k] + share * (offsets[k + 1] - offsets[k])
+            gap = (abs(miss) / (swings + swings.max() / 100)).max()
+            late, early = path.times[end - k], path.times[end - k - 1]
+            period = path.times[end] - late + share * (late - early)
+            if gap < 0.05 and (score := (gap + 3e-4) * period) < 0.9 * least:
+                best, least = (path.points[end], period), score
+    return best
+
+
+def once_round(f: NumpyField, point: Floats, period: float) -> tuple[Floats, Floats]:
+    """The states on the way, one in each column, and the derivative of the last by the first."""
+    n = len(point)
+
+    def linearised(t: float, y: Floats) -> Floats:
+        spend()
+        return np.append(f(t, y[:n]), f.jacobian(t, y[:n]) @ y[n:].reshape(n, n))
+
+    # Where LSODA takes a system for stiff, it factors a matrix of n^4 entries.
+    method: Any = "LSODA" if n <= 10 else "DOP853"
+    with ONE_LSODA.held(), np.errstate(all="ignore"):
+        y = np.append(point, np.eye(n))
+        path = solve_ivp(linearised, (0, period), y, method, rtol=1e-11, atol=1e-13).y
+    return path[:n], path[n:, -1].reshape(n, n)
+
+
+def shoot(f: NumpyField, point: Floats, period: float) -> Loop | None:
+    """Newton's method for a closed orbit, on the plane through ``point`` across the flow."""
+    n, normal, first, last = len(point), f(0, point), period, math.inf
+    for count in range(20):
+        path, monodromy = once_round(f, point, period)
+        end = path[:, -1]
+        matrix = np.block([[monodromy - np.eye(n), f(0, end)[:, None]], [normal, 0]])
+        try:
+            step = np.linalg.solve(matrix, np.append(point - end, 0))
+        except np.linalg.LinAlgError:
+            return None
+        point, period, extent = point + step[:n], period + step[n], np.ptp(path, axis=1).max()
+        if not (first / 2 < period < 2 * first and extent > 1e-9 * (1 + abs(point).max())):
+            return None
+        size = max(abs(step[:n]).max() / extent, abs(step[n]) / period)
+        if size < 1e-5:
+            return Loop(point, period, bool(abs(np.linalg.eigvals(monodromy)).max() < 1 + 1e-3))
+        if count > 3 and size > last:
+            return None
+        last = size
+    return None
+
+
+def plain_section(path: Sketch) -> tuple[int, mpq]:
+    """The last state that swings widely, and the simplest decimal near the middle of its swing."""
+    swings = np.ptp(path.points, axis=0)
+    j = int(np.flatnonzero(swings >= swings.max() / 4)[-1])
+    middle = mpq(float(path.points[:, j].min() + swings[j] / 2))
+    units = (mpq(10) ** -k for k in itertools.count(-math.ceil(math.log10(swings[j])) - 1))
+    levels = (round(middle / unit) * unit for unit in units)
+    return j, next(level for level in levels if abs(level - middle) <= float(swings[j]) / 4)
+
+
+def rising_through(f: NumpyField, path: Sketch, j: int, level: float) -> Floats | None:
+    """Where state j rises through this level most quickly."""
+    heights = path.points[:, j] - level
+    # The loop closes only up to rounding, so its last step is taken to end at its first point.
+    heights[-1] = heights[0]
+    found = []
+    for k in np.flatnonzero((heights[:-1] <= 0) & (heights[1:] > 0)):
+        t = np.interp(0, heights[k : k + 2], path.times[k : k + 2])
+        for _ in range(3):
+            if (speed := f(0, x := path.at(t))[j]) > 0:
+                t -= (x[j] - level) / speed
+        found.append(path.at(t))
+    return max(found, key=lambda x: f(0, x)[j], default=None)

@@ -1,0 +1,1 @@
+"""``equilibria``: the zeros of a field, and their stability."""

@@ -1,0 +1,339 @@
+"""All equilibria of an A-NDS, each proved unique in its box (section 2.3 counts them)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_mat, fmpq_mat
+from gmpy2 import mpq
+
+from ...algebra.operations import eliminate
+from ...exact import points
+from ...exact.balls import enclose, precision, rising, to_fmpq, to_mpq
+from ...exact.decide import sign, vanishes
+from ...exact.enclosure import UNBOUNDED, Enclosure
+from ...exact.functions import tanh
+from ...exact.linear import is_rational, matrix_product
+from ...exact.linear_relations import rational_relations, unrelated
+from ...exact.reading import Vector
+from ...exact.real import ZERO, Scalar, dot, parameter
+from ...exact.writing import brief, text
+from ...fields.ballfield import BallField
+from ...model.enclosures import checked_digits, enclosures, vector_json, vector_text
+from ...model.pair import as_representation
+from ...model.representation import Representation
+from ...model.verdict import Json, Verdict, shortened
+from ...numerics.krawczyk import Balls, inside, isolate, overlap, places, width
+from ...numerics.large import apart_if_large
+from ...numerics.spectrum import FLOAT_BITS, Eigenvalue, eigenvalues, imaginary_count
+from ...runtime.budget import Budget, Progress, current, spend
+from ...runtime.errors import Undecided
+from .search import FIRST_PLACES, Search, Zero, merged
+from .space import Subspace, bounding_box, cover
+
+DEPTH = 256
+"""Equilibria, or signs of eigenvalues, are told apart down to 2^-DEPTH, or the digits asked."""
+
+_DEGENERATE = "a region is left that may hold degenerate or non-isolated equilibria"
+
+
+@dataclass(frozen=True, repr=False)
+class Equilibrium:
+    point: tuple[Enclosure, ...]
+    """A box that holds this equilibrium, and no other that is listed."""
+    exact: Vector | None
+    """The point itself, if it was recognised and the field proved to vanish there."""
+    unstable: int | None
+    """Eigenvalues with a positive real part, with multiplicity; None if that is not proved."""
+    hyperbolic: bool | None
+    """False if an eigenvalue is proved to lie on the imaginary axis."""
+    eigenvalues: tuple[Eigenvalue, ...]
+    """Of the Jacobian, by falling real part, as sharp as deciding their signs made them."""
+    digits: int | None
+    """Digits to print; all of them, where that is needed to tell it from a neighbour."""
+
+    @property
+    def kind(self) -> str:
+        if self.unstable is None:
+            return "stability not decided"
+        count = f"{self.unstable} unstable direction{'s' * (self.unstable != 1)}"
+        if not self.hyperbolic:
+            return f"not hyperbolic (eigenvalues on the imaginary axis), {count}"
+        name = "source" if self.unstable == len(self.point) else "saddle"
+        return f"{name}, {count}" if self.unstable else "stable"
+
+    def to_json(self) -> Json:
+        return {
+            "point": vector_json(self.point, self.digits),
+            "unstable": self.unstable,
+            "hyperbolic": self.hyperbolic,
+            "exact": None if self.exact is None else list(map(text, self.exact)),
+            "eigenvalues": [z.to_json(self.digits) for z in self.eigenvalues],
+        }
+
+    def __repr__(self) -> str:
+        if self.exact is None:
+            return f"{vector_text(self.point, self.digits)}: {self.kind}"
+        return f"({', '.join(map(brief, self.exact))}) exactly: {self.kind}"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Equilibria(Verdict):
+    """The claim that these are all the equilibria. Those listed exist, whatever the status."""
+
+    equilibria: tuple[Equilibrium, ...] = ()
+    remaining: tuple[tuple[Enclosure, ...], ...] = ()
+    """Boxes that hold any equilibria that are not listed; unbounded if no bound was found."""
+
+    def details(self) -> Json:
+        return {
+            "equilibria": [e.to_json() for e in self.equilibria],
+            "remaining": [[x.to_json() for x in box] for box in self.remaining],
+        }
+
+    def lines(self) -> list[str]:
+        left = [f"left over: {vector_text(box, None)}" for box in self.remaining]
+        return [*shortened(list(map(repr, self.equilibria)), 100), *left]
+
+
+def equilibria(
+    model: Any,
+    box: Any = None,
+    *,
+    digits: int = 15,
+    timeout: float | None = 60,
+    progress: Progress | None = None,
+) -> Equilibria:
+    """Every equilibrium, in all of space or in a closed ``box`` such as ``"-1:1,-2:2"``.
+
+    A box is needed if L is singular. A degenerate or non-isolated equilibrium gives unknown.
+
+    >>> from ands_symbolic import Representation
+    >>> equilibria(Representation([[0, 2]]), digits=5)
+    proved: there are exactly 3 equilibria
+    (-1.915008 ± 4.9e-8): stable
+    (0) exactly: source, 1 unstable direction
+    (1.915008 ± 4.9e-8): stable
+    """
+    mu, budget = as_representation(model), Budget(timeout, progress)
+    mu.require_numbers("equilibria")
+    bounds = None if box is None else points.box(box, mu.n)
+    digits = checked_digits(digits)
+    try:
+        with budget.overtime().enforced():
+            everywhere = enclosures(cover(mu, bounds))
+    except Undecided:
+        everywhere = (UNBOUNDED,) * mu.n
+    try:
+        with budget.enforced():
+            return apart_if_large(mu.n, partial(_counted, mu, bounds), digits)
+    except Undecided as error:
+        return Equilibria(status="unknown", reason=str(error), remaining=(everywhere,))
+
+
+def _counted(mu: Representation, bounds: points.Box | None, digits: int) -> Equilibria:
+    spend()
+    # Units that cancel would each bring an error of their own into the search.
+    return _Census(eliminate(mu).model, bounds, digits).take()
+
+
+class _Census:
+    def __init__(self, mu: Representation, bounds: points.Box | None, digits: int) -> None:
+        self.mu, self.bounds, self.digits = mu, bounds, digits
+        self.field = BallField(mu)
+        self.space = Subspace.of(self.field)
+        self.depth = max(DEPTH, places(digits))
+
+    def take(self) -> Equilibria:
+        if self.bounds is None:
+            whole, start = None, bounding_box(self.space.field)
+        else:
+            with precision(self.depth):
+                whole = [enclose(low).union(enclose(high)) for low, high in self.bounds]
+            start = [whole[j] for j in self.space.kept]
+        search = Search(self.space.field, start, self.depth)
+        found, doubts, undescribed = [], [], []
+        # Each zero is described as it is found, so that the time limit loses none of them.
+        for zero in search.run():
+            try:
+                found += self._described(zero)
+            except Undecided as error:
+                doubts.append(str(error))
+                undescribed.append(zero.box)
+        with current().overtime().enforced(), precision(4 * self.depth):
+            left = [self.space.lift(z, self.depth) for z in merged(search.left)]
+            left = [x for x in left if whole is None or overlap(x, whole)]
+            if left:
+                doubts.insert(0, search.obstacle or _DEGENERATE)
+            left += [self.space.lift(z, self.depth) for z in undescribed]
+        # Rounding keeps noise in a shared coordinate from deciding the order.
+        found.sort(key=lambda e: [round(float(x), 12) for x in e.point])
+        return self._verdict(_told_apart(found, self.digits), left, doubts)
+
+    def _verdict(
+        self, found: list[Equilibrium], left: list[Balls], doubts: list[str]
+    ) -> Equilibria:
+        count, where = len(found), "" if self.bounds is None else " in the box"
+        number = "1 equilibrium" if count == 1 else f"{count} equilibria"
+        reason = f"there {'is' if count == 1 else 'are'} exactly {number}{where}"
+        undecided = sum(e.unstable is None for e in found)
+        if left:
+            reason = f"{'; '.join(dict.fromkeys(doubts))}; {number} proved elsewhere{where}"
+        elif undecided:
+            reason += f", but the unstable directions of {undecided} could not be counted"
+            near = "an eigenvalue is not shown to be off the imaginary axis"
+            reason += f", as {near if current().remaining() else 'the time limit passed'}"
+        return Equilibria(
+            status="unknown" if left or undecided else "proved",
+            reason=reason,
+            equilibria=tuple(found),
+            remaining=tuple(map(enclosures, left)),
+        )
+
+    def _described(self, zero: Zero) -> list[Equilibrium]:
+        """This equilibrium, unless it lies outside the user's box."""
+        zero, x = self._sharpened(zero, max(FIRST_PLACES, places(self.digits)))
+        exact = self._recognised(zero, x)
+        if self.bounds is not None and not self._is_within(zero, exact, self.bounds):
+            return []
+        if exact is not None:
+            with precision(self.field.working(x, 4 * self.depth)):
+                x = list(map(enclose, exact))
+        return [Equilibrium(enclosures(x), exact, *self._stability(zero, exact), self.digits)]
+
+    def _sharpened(self, zero: Zero, wanted: int) -> tuple[Zero, Balls]:
+        """The zero, and a box of radius below 2^-wanted around it in all the states."""
+        for extra in (0, *rising(4 * self.depth, 16)):
+            if better := zero.sharpened(self.space.field, wanted + extra):
+                x = self.space.lift(better.box, wanted + extra)
+                if width(x) <= -wanted:
+                    return better, x
+        raise Undecided("an equilibrium could not be refined")
+
+    def _recognised(self, zero: Zero, x: Balls) -> Vector | None:
+        """A simple rational point that is an equilibrium in the zero's region, so is the zero."""
+        guess = tuple(map(_simple_rational, x))
+        with precision(4 * self.depth):
+            balls = list(map(enclose, guess))
+            if not overlap(balls, x) or not inside(
+                [balls[j] for j in self.space.kept], zero.region
+            ):
+                return None
+        return guess if all(map(vanishes, self.mu.field(guess))) else None
+
+    def _is_within(self, zero: Zero, exact: Vector | None, bounds: points.Box) -> bool:
+        if exact is not None:
+            sides = zip(exact, bounds, strict=True)
+            return all(sign(c - low) >= 0 and sign(high - c) >= 0 for c, (low, high) in sides)
+        for bits in rising(4 * self.depth):
+            zero, x = self._sharpened(zero, bits)
+            on_edge = {}
+            with precision(self.field.working(x, 2 * bits)):
+                for j, (c, (low, high)) in enumerate(zip(x, bounds, strict=True)):
+                    if c < enclose(low) or c > enclose(high):
+                        return False
+                    if not c > enclose(low):
+                        on_edge[j] = low
+                    elif not c < enclose(high):
+                        on_edge[j] = high
+            if not on_edge or self._lies_on(zero, x, on_edge):
+                return True
+        raise Undecided("an equilibrium is too close to the edge of the box; move the edge")
+
+    def _lies_on(self, zero: Zero, x: Balls, edge: dict[int, Scalar]) -> bool:
+        """Whether the zero is proved to have these exact coordinates.
+
+        That works where as many equations as there are fixed coordinates vanish identically, or
+        are rational combinations of the others.
+        """
+        states = [edge.get(j, parameter(name)) for j, name in enumerate(self.mu.states)]
+        field = [ZERO if vanishes(f) else f for f in self.mu.field(states)]
+        rows = unrelated(rational_relations([field], len(field)), len(field))
+        face = _Face(self.field, edge, rows)
+        if len(rows) != len(face.free):
+            return False
+        bits = int(min(-width(x), 4 * self.depth)) + 16
+        free = isolate(face, [x[j] for j in face.free], bits) if rows else []
+        if free is None:
+            return False
+        whole = face.filled(free, bits)
+        return inside([whole[j] for j in self.space.kept], zero.region)
+
+    def _stability(
+        self, zero: Zero, exact: Vector | None
+    ) -> tuple[int | None, bool | None, tuple[Eigenvalue, ...]]:
+        spectrum, neutral = None, None
+        for bits in rising(4 * self.depth, FLOAT_BITS):
+            try:
+                spend()
+                zero, x = self._sharpened(zero, bits + self.field.guard)
+            except Undecided:
+                break
+            spectrum = eigenvalues(self.field.jacobian(x, bits), bits) or spectrum
+            if spectrum is None:
+                continue
+            unclear = sum(not (z.real > 0 or z.real < 0) for z in spectrum)
+            if unclear and neutral is None and exact is not None:
+                neutral = self._neutral(exact)
+            if unclear in (0, neutral):
+                return sum(z.real > 0 for z in spectrum), not unclear, _listed(spectrum)
+        return None, False if neutral else None, _listed(spectrum or [])
+
+    def _neutral(self, x: Vector) -> int | None:
+        """How many eigenvalues lie on the imaginary axis, if the Jacobian is rational.
+
+        No eigenvalue is 0, by the Krawczyk test.
+        """
+        L, _, W, B, c = self.field.exact
+        slopes = (1 - tanh(dot(row, x) + bias[0]) ** 2 for row, bias in zip(B, c, strict=True))
+        scaled = [[s * entry for entry in row] for s, row in zip(slopes, B, strict=True)]
+        rows = zip(L, matrix_product(W, scaled), strict=True)
+        jacobian = [[p + q for p, q in zip(*pair, strict=True)] for pair in rows]
+        if not is_rational(jacobian):
+            return None
+        return imaginary_count(fmpq_mat([list(map(to_fmpq, row)) for row in jacobian]))
+
+
+class _Face:
+    """Some rows of a field, with some states fixed."""
+
+    def __init__(self, field: BallField, fixed: dict[int, Scalar], rows: list[int]) -> None:
+        self.field, self.fixed, self.rows = field, fixed, rows
+        self.free = [j for j in range(field.n) if j not in fixed]
+
+    def filled(self, x: Balls, bits: int) -> Balls:
+        rest = iter(x)
+        with precision(self.field.working(x, 2 * bits)):
+            fixed = {j: enclose(value) for j, value in self.fixed.items()}
+        return [fixed[j] if j in fixed else next(rest) for j in range(self.field.n)]
+
+    def values(self, x: Balls, bits: int) -> Balls:
+        field = self.field.values(self.filled(x, bits), bits)
+        return [field[i] for i in self.rows]
+
+    def jacobian(self, x: Balls, bits: int) -> arb_mat:
+        slopes = self.field.jacobian(self.filled(x, bits), bits)
+        return arb_mat([[slopes[i, j] for j in self.free] for i in self.rows])
+
+
+def _told_apart(found: list[Equilibrium], digits: int) -> list[Equilibrium]:
+    spots = np.array([list(map(float, e.point)) for e in found]).clip(-1e300, 1e300)
+    gap = 10.0 ** -min(digits, 14)
+    crowds = (np.isclose(spots, x, rtol=gap, atol=gap).all(axis=1).sum() for x in spots)
+    return [e if k == 1 else replace(e, digits=None) for e, k in zip(found, crowds, strict=True)]
+
+
+def _simple_rational(x: arb) -> mpq:
+    if abs(x.mid()) < 1e-9:
+        return mpq(0)
+    middle = to_mpq(x)
+    return mpq(Fraction(int(middle.numerator), int(middle.denominator)).limit_denominator(10**7))
+
+
+def _listed(spectrum: list[Any]) -> tuple[Eigenvalue, ...]:
+    ordered = sorted(spectrum, key=lambda z: (-float(f"{float(z.real):.8e}"), -float(z.imag)))
+    return tuple(map(Eigenvalue.of, ordered))

@@ -1,0 +1,117 @@
+"""Where the equilibria can be: a box, and for weights of low rank an affine subspace.
+
+If L is invertible, each equilibrium is x = -L⁻¹(b + W tanh u), and |tanh u| < 1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from flint import arb, arb_mat
+
+from ...exact.balls import enclose, precision, rising
+from ...exact.limits import MAX_HOPEFUL_BITS
+from ...exact.linear import Rows, echelon, is_rational, matrix_product, rank, solve
+from ...exact.points import Box
+from ...exact.real import ONE, ZERO, Scalar, dot
+from ...fields.ballfield import BallField
+from ...model.leak import diagonal
+from ...model.representation import Representation
+from ...numerics.krawczyk import Balls, column, finite, width
+from ...runtime.budget import spend
+from ...runtime.errors import BadInput, Undecided
+
+_COVER_BITS = 256
+_MOST_COUPLED = 64
+"""States of a full L that FLINT, which cannot be interrupted, inverts within the overtime."""
+
+
+@dataclass(frozen=True)
+class Subspace:
+    """The equilibria of a model, one to one with those of a ``field`` in some of its states."""
+
+    field: BallField
+    kept: list[int]
+    embedding: Rows | None
+    """x = embedding · (1, kept states), or None if all states are kept."""
+
+    @classmethod
+    def of(cls, field: BallField) -> Subspace:
+        """With G = -L⁻¹W of rank k, k of the states fix the others on x0 + range(G)."""
+        L, b, W, B, c = field.exact
+        n, whole = field.n, cls(field, list(range(field.n)), None)
+        if not is_rational([*L, *W]) or not 0 < rank(W) < n or rank(L) < n:
+            return whole
+        G, x0 = (solve(L, [[-x for x in row] for row in m]) or [] for m in (W, b))
+        basis, kept = echelon(list(zip(*G, strict=True)))
+        start = [x0[j][0] for j in kept]
+        embedding = [
+            [x[0] - dot(row, start), *row]
+            for x, row in zip(x0, zip(*basis, strict=True), strict=True)
+        ]
+        rows = zip(matrix_product(B, embedding), c, strict=True)
+        k = len(kept)
+        smaller = Representation.of(
+            diagonal([-ONE] * k),
+            (tuple(start), *[(ZERO,) * k] * k, *zip(*(G[j] for j in kept), strict=True)),
+            tuple((a[0] + bias[0], *a[1:]) for a, bias in rows),
+        )
+        return cls(BallField(smaller), kept, embedding)
+
+    def lift(self, z: Balls, bits: int) -> Balls:
+        if self.embedding is None:
+            return z
+        bits = int(min(max(bits, -width(z)), 8 * bits))
+        with precision(self.field.working(z, bits)):
+            matrix = arb_mat([[enclose(x) for x in row] for row in self.embedding])
+            x: Balls = (matrix * column([arb(1), *z])).entries()
+            return x
+
+
+def cover(mu: Representation, bounds: Box | None) -> Balls:
+    """A rough box around all equilibria, or those in ``bounds``, in case no search is possible.
+
+    It takes weights of any size. Either activation stays within 1 of 0.
+    """
+    with precision(_COVER_BITS):
+        if bounds is not None:
+            return [enclose(low).union(enclose(high)) for low, high in bounds]
+        drives = [arb(0, _length(row)) for row in zip(*mu.w, strict=True)]
+        if all(_is_diagonal(row, j) for j, row in enumerate(mu.linear)):
+            box = [x / enclose(mu.linear[j][j]) for j, x in enumerate(drives)]
+        elif mu.n <= _MOST_COUPLED:
+            L = arb_mat([list(map(enclose, row)) for row in mu.linear])
+            box = L.solve(column(drives), nonstop=True).entries()
+        else:
+            raise Undecided("the linear part is too large to invert quickly")
+    if not finite(box):
+        raise Undecided("the linear part is not shown to be invertible")
+    return box
+
+
+def _length(row: Sequence[Scalar]) -> arb:
+    spend()
+    return sum((enclose(x).abs_upper() for x in row if x), arb(0)).abs_upper()
+
+
+def _is_diagonal(row: Sequence[Scalar], j: int) -> bool:
+    spend()
+    return not any(row[:j]) and not any(row[j + 1 :])
+
+
+def bounding_box(field: BallField) -> Balls:
+    """A box that holds every equilibrium."""
+    if rank(field.exact[0]) < field.n:
+        raise BadInput(
+            "the linear part L is singular (a state has no leak), so nothing bounds the "
+            "equilibria; give a box to search, as in --box -5:5"
+        )
+    for bits in rising(4 * MAX_HOPEFUL_BITS, 64 + field.guard):
+        weights = field.weights(bits)
+        with precision(bits):
+            G, x0 = (-weights.L.solve(m, nonstop=True) for m in (weights.W, weights.b))
+            box: Balls = (x0 + G * column([arb(0, 1)] * G.ncols())).entries()
+        if finite(box):
+            return box
+    raise BadInput("the linear part L is almost singular; give a box to search, as in --box -5:5")

@@ -1,0 +1,1 @@
+"""``identify``: what trajectories determine (chapter 6)."""

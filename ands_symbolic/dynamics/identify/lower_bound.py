@@ -1,0 +1,143 @@
+"""The lower bound on dim V: a nonzero minor of the Taylor coefficients of the outputs."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from gmpy2 import mpq
+
+from ...exact.balls import precision
+from ...exact.limits import MAX_HOPEFUL_BITS
+from ...exact.pacing import paced
+from ...exact.reading import Vector
+from ...exact.writing import text
+from ...model.representation import Representation
+from ...model.verdict import Json
+from ...runtime.budget import current, spend
+from ..derivatives import MAX_TERMS, Arithmetic, Balls, Jets, Residues, Span, height, unit_inputs
+
+MAX_ORDER = 4000
+"""Taylor orders tried modulo a prime. A plateau in the rank proves nothing, so this is high."""
+
+
+@dataclass(frozen=True)
+class Observation:
+    """The whole trajectory through a point, or only the field's value there."""
+
+    point: Vector
+    moves: bool
+
+    def to_json(self) -> Json:
+        return {"from" if self.moves else "at": list(map(text, self.point))}
+
+
+@dataclass(frozen=True)
+class Minor:
+    """Independent Taylor coefficients, each named (observation, order), and where they are so."""
+
+    arithmetic: Arithmetic
+    rows: tuple[tuple[int, int], ...]
+    columns: tuple[int, ...]
+
+    def to_json(self) -> Json:
+        rows = list(map(list, self.rows))
+        return {**self.arithmetic.to_json(), "rows": rows, "columns": list(self.columns)}
+
+
+FIRST_MINOR = Minor(Balls(64), ((0, 0),), (0,))
+"""Every output vector starts with 1."""
+
+
+def minors(mu: Representation, observations: Sequence[Observation], target: int) -> Iterator[Minor]:
+    """The largest minor of each attempt, up to ``target`` rows, with ever more effort.
+
+    An attempt that the budget cuts short still gives what it found.
+    """
+    moves = any(seen.moves for seen in observations)
+    attempts = _attempts(mu, [seen.point for seen in observations], target)
+    for arithmetic, order in dict.fromkeys((ring, k * moves) for ring, k in attempts):
+        spend()
+        found = FIRST_MINOR
+        budget = current()
+        with budget.overtime().enforced(), _working_in(arithmetic):
+            jets, span = Jets(mu, arithmetic), Span(arithmetic, len(mu.w))
+            series = {
+                i: jets.at(seen.point, order * seen.moves) for i, seen in enumerate(observations)
+            }
+            rows: list[tuple[int, int]] = []
+            for k in range(order + 1):
+                for i in [i for i in series if observations[i].moves or not k]:
+                    if len(rows) == target or (rows and not budget.remaining()):
+                        break
+                    spend()
+                    if span.add(next(series[i])[1]):
+                        rows.append((i, k))
+                if len(rows) == target or not budget.remaining():
+                    break
+            found = Minor(arithmetic, tuple(rows), tuple(span.pivots))
+        yield found
+    spend()
+
+
+def completion(
+    mu: Representation, observations: Sequence[Observation], target: int
+) -> tuple[list[Observation], Minor] | None:
+    """Further observations, and a minor of ``target`` rows from the old and new together.
+
+    They are trajectories, unless only values of the field were observed.
+    """
+    moves = any(seen.moves for seen in observations)
+    simple = islice(_simple_points(mu.n), 3 * target + 20)
+    more = [Observation(x, moves) for x in paced(simple)]
+    everything = [*observations, *more]
+    for arithmetic, order in _attempts(mu, [seen.point for seen in everything], target):
+        with _working_in(arithmetic):
+            jets, span = Jets(mu, arithmetic), Span(arithmetic, len(mu.w))
+            kept, rows = list(observations), []
+            for i, seen in enumerate(everything):
+                place = min(i, len(kept))
+                for k, (_, row) in enumerate(jets.at(seen.point, order * seen.moves)):
+                    spend()
+                    if span.add(row):
+                        rows.append((place, k))
+                        kept[place : place + 1] = [seen]
+                    if len(rows) == target:
+                        minor = Minor(arithmetic, tuple(rows), tuple(span.pivots))
+                        return kept[len(observations) :], minor
+    return None
+
+
+@contextlib.contextmanager
+def _working_in(arithmetic: Arithmetic) -> Iterator[None]:
+    """Sets the precision, and gives up on a prime that divides a denominator."""
+    bits = arithmetic.bits if isinstance(arithmetic, Balls) else 64
+    with precision(bits), contextlib.suppress(ZeroDivisionError):
+        yield
+
+
+def _attempts(
+    mu: Representation, points: Sequence[Vector], target: int
+) -> Iterator[tuple[Arithmetic, int]]:
+    """Arithmetics, each with a highest order, from cheap to dear."""
+    weights = list(chain.from_iterable(paced([*mu.linear, *mu.w, *mu.a, *points], mu.n)))
+    order = target + 10
+    if len(mu.w) + mu.n < MAX_TERMS // 2:
+        inputs = (z / (1 + mu.g.shift) for x in points for z in unit_inputs(mu, x))
+        for ring in Residues.covering(weights, inputs):
+            yield from ((ring, order), (ring, max(order, MAX_ORDER)))
+    bits = 128 + 12 * target + min(2 * height(weights), 4096)
+    for more_bits, more_orders in ((1, 1), (4, 1), (2, 4), (16, 1), (4, 16), (64, 1), (256, 1)):
+        yield Balls(min(bits * more_bits, max(bits, MAX_HOPEFUL_BITS))), order * more_orders
+
+
+def _simple_points(n: int) -> Iterator[Vector]:
+    """Points that are short to type, from an ever finer grid, and the same in every run."""
+    chance, size = random.Random(0), 3
+    while True:
+        scale = 1 if size < 6 else 10 if size < 40 else 100
+        yield tuple(mpq(chance.randint(-3 * scale, 3 * scale), scale) for _ in range(n))
+        size += 1

@@ -1,0 +1,177 @@
+"""A-NDS fields in balls, with Taylor models that cost one matrix product a degree."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..exact.decide import representatives
+from ..exact.functions import tanh as exact_tanh
+from ..exact.pacing import paced
+from ..exact.reading import Vector
+from ..exact.real import ZERO, Real
+from ..model.representation import Representation, transposed
+from ..numerics.arrays import Balls, Floats, square_root
+from ..numerics.elementary import tail, taylor_coefficients
+from ..numerics.jets import TaylorModels, count, monomials
+
+_POLE = 2.467
+"""Just below (π/2)²: tanh has its nearest poles at ±iπ/2."""
+
+
+def difference(first: Representation, second: Representation) -> Representation:
+    """X1 - X2 exactly, with tanh and hidden units only, for models whose states are in one order.
+
+    Constant units join the bias and units that agree up to sign are merged, so what the models
+    share cancels before anything is rounded.
+    """
+    n, models = first.n, (first.with_tanh(), second.with_tanh())
+    entries = {x for mu in models for a in mu.a for x in a if isinstance(x, Real)}
+    if entries:
+        entries |= {x for mu in models for a in mu.arguments for x in a} | {ZERO}
+    plain = representatives([*entries, *(-x for x in entries)], strict=False)
+    bias = [x - y for x, y in zip(models[0].w[0], models[1].w[0], strict=True)]
+    units: dict[Vector, Vector] = {}
+    for mu, side in zip(models, (1, -1), strict=True):
+        for w, written in paced(zip(mu.w[1:], mu.arguments, strict=True), cost=10 * n):
+            a = tuple(plain.get(x, x) for x in written)
+            if not any(a[1:]):
+                bias = [b + side * x * exact_tanh(a[0]) for b, x in zip(bias, w, strict=True)]
+                continue
+            flipped = tuple(plain.get(-x, -x) for x in a)
+            row, sign = (flipped, -side) if flipped in units else (a, side)
+            sums = units.get(row, (ZERO,) * n)
+            units[row] = tuple(s + sign * x for s, x in zip(sums, w, strict=True))
+    units = {a: w for a, w in paced(units.items(), cost=n) if any(w)}
+    linear = tuple(
+        tuple(x - y for x, y in zip(p, q, strict=True))
+        for p, q in paced(zip(first.linear, second.linear, strict=True), cost=n)
+    )
+    w = (tuple(bias), *[(ZERO,) * n] * n, *units.values())
+    return Representation.of(linear, w, tuple(units), states=first.states)
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """The field (1 x)·affine + tanh((1 x)·rows)·outgoing, for x a row."""
+
+    affine: Balls
+    """1 + n by n: the bias, then the transpose of L."""
+    rows: Balls
+    """1 + n by units: the transpose of A."""
+    outgoing: Balls
+    """Units by n."""
+
+    @classmethod
+    def of(cls, model: Representation) -> Network:
+        mu = model.with_tanh()
+        units = [(w, a) for w, a in zip(mu.w[1:], mu.arguments, strict=True) if any(w)]
+        return cls(
+            Balls.of_scalars([mu.w[0], *transposed(mu.linear)]),
+            Balls.of_scalars([a for _, a in units]).reshape(len(units), mu.n + 1).T,
+            Balls.of_scalars([w for w, _ in units]).reshape(len(units), mu.n),
+        )
+
+    def __call__(self, x: Floats) -> Floats:
+        """Floating-point values, a row a point. For searches only."""
+        units = np.tanh(self.rows.mid[0] + x @ self.rows.mid[1:])
+        values: Floats = self.affine.mid[0] + x @ self.affine.mid[1:] + units @ self.outgoing.mid
+        return values
+
+    def taylor(self, centres: Balls, radii: Floats, order: int) -> TaylorModels:
+        """Taylor models on the cells centres + radii·s.
+
+        In tanh(u + b·s) the coefficient of s^α is tanh^(k)(u)/k! · (k choose α) · b^α, for k = |α|.
+        All cells share b, so the sum over the units is a matrix product, and large weights cancel
+        in it.
+        """
+        (cells, n), units = centres.mid.shape, len(self.outgoing)
+        u = centres @ self.rows[1:] + self.rows[0]
+        slopes = self.rows[1:] * radii[:, None]
+        remainders, expanded = _remainders(u, slopes.total(0), order)
+        series = taylor_coefficients("tanh", u, order)
+        blocks = [(series[0] @ self.outgoing + centres @ self.affine[1:] + self.affine[0])[None]]
+        # The powers of a slope that no cell uses might overflow, and spoil every cell.
+        used = slopes.rearranged(lambda x: np.where(expanded.any(0), x, 0.0))
+        products = Balls.exact(np.ones((1, units)))
+        for k in range(1, order + 1):
+            parents, factors, orderings = _degree(n, k)
+            products = products[parents] * used[factors]
+            weights = (products * orderings[:, None]).T[:, :, None]
+            spread = (weights * self.outgoing[:, None, :]).reshape(units, len(parents) * n)
+            block = (series[k].rearranged(lambda x: x * expanded) @ spread).reshape(cells, -1, n)
+            blocks.append(block.rearranged(lambda x: x.swapaxes(0, 1)))
+        blocks[1] += (self.affine[1:] * radii[:, None])[:, None, :]
+        sizes = self.outgoing.magnitude()
+        blame = (remainders * sizes.sum(1)) @ (slopes.magnitude() / slopes.total(0)).T
+        return TaylorModels(
+            Balls.joined(blocks), (Balls.exact(remainders) @ sizes).upper(), order * blame
+        )
+
+    def size_on(self, box: Balls) -> float:
+        """A bound on the field's length that needs no subdivision: |tanh| <= 1."""
+        affine = box[None] @ self.affine[1:] + self.affine[0]
+        return float(Balls.exact(Balls.joined([affine, self.outgoing]).total(0)).norm(0))
+
+    def merged(self, box: Balls, within: float) -> tuple[Network, float]:
+        """Fewer units, and a bound on how far that moves the field on the box.
+
+        A unit joins an earlier one whose argument is, up to sign, ``within`` of its own there.
+        tanh is 1-Lipschitz, so this costs the length of its weights times that distance.
+        """
+        corner = Balls.joined([Balls.exact(np.ones(1)), box])
+        leaders, signs = neighbours(self.rows.mid, box, within)
+        kept, moved = np.unique(leaders), leaders != np.arange(len(leaders))
+        apart = (corner[None] @ (self.rows - self.rows[:, leaders] * signs))[0].magnitude()
+        cost = (Balls.exact(apart[moved]) * self.outgoing[moved].norm(1)).total(0)
+        gather = Balls.exact((kept[:, None] == leaders) * signs)
+        return Network(self.affine, self.rows[:, kept], gather @ self.outgoing), float(cost)
+
+
+def neighbours(rows: Floats, box: Balls, within: float) -> tuple[np.ndarray, Floats]:
+    """For each column of ``rows``, the one that stands for it (perhaps itself), and the sign."""
+    scaled = np.vstack([rows[0] + box.mid @ rows[1:], rows[1:] * box.rad[:, None]]).T
+    leaders, signs = np.arange(len(scaled)), np.ones(len(scaled))
+    nearest, sums = np.full(len(scaled), float(within)), scaled.sum(1)
+    for k, row in enumerate(scaled):
+        for sign in (1.0, -1.0) if leaders[k] == k else ():
+            # Close rows have close sums, which rules most of them out quickly.
+            later = k + 1 + np.flatnonzero(np.abs(sums[k + 1 :] - sign * sums[k]) < within)
+            apart = np.abs(scaled[later] - sign * row).sum(1)
+            closer = apart < nearest[later]
+            leaders[later[closer]], signs[later[closer]] = k, sign
+            nearest[later[closer]] = apart[closer]
+    return leaders, signs
+
+
+def _remainders(u: Balls, reach: Floats, order: int) -> tuple[Floats, Floats]:
+    """What each unit's polynomial misses of tanh(u + v) for |v| <= reach, and 1 or 0: is it used?
+
+    tanh z is the sum of 1/(z - p) over its poles p, and the sum of 1/|p|² is 1. So for real z and
+    k >= 1, |tanh^(k)(z)/k!| <= (z² + π²/4)^((1 - k)/2), which bounds Lagrange's remainder. A steep
+    unit does better as the constant tanh u.
+    """
+    distance = u.widened(reach).clearance()
+    squared = (Balls.exact(distance) * distance + _POLE).inverse() * reach * reach
+    lagrange = Balls.exact(reach)
+    for _ in range(order // 2):
+        lagrange *= squared
+    if order % 2:
+        lagrange *= square_root(squared.upper())
+    expanded = lagrange.upper() <= tail(distance)
+    return np.where(expanded, lagrange.upper(), tail(distance)), expanded.astype(np.float64)
+
+
+@functools.cache
+def _degree(n: int, k: int) -> tuple[list[int], list[int], Floats]:
+    """Each monomial of degree k as one of degree k - 1 times a variable, and its multinomial
+    coefficient, which is an exact float for k <= 18."""
+    lower = {m: i for i, m in enumerate(m for m in monomials(n, k - 1) if len(m) == k - 1)}
+    terms = monomials(n, k)[count(n, k - 1) :]
+    repeats = [math.prod(map(math.factorial, Counter(m).values())) for m in terms]
+    orderings = np.array([float(math.factorial(k) // x) for x in repeats])
+    return [lower[m[:-1]] for m in terms], [m[-1] for m in terms], orderings

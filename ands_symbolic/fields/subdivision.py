@@ -1,0 +1,145 @@
+"""The largest Euclidean length of a field on a box, by Taylor models on ever smaller cells."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..exact.points import Box
+from ..numerics.arrays import TINY, Balls, Floats, arithmetic, square_root
+from ..numerics.jets import count, exponents
+from ..runtime.budget import current
+from ..runtime.errors import OutOfTime
+from ..runtime.workers import Workers
+from .network import Network
+from .smooth import SmoothField
+
+MAX_COORDINATES = 8_000_000
+"""Of the cells that are waiting, all together."""
+
+MAX_COEFFICIENTS = 30_000_000
+"""Of the Taylor polynomials of all units, on one cell."""
+
+_FINEST = 2.0**-48
+"""The centres of cells of this half-width in [-1, 1] are still exact floats."""
+
+_TASK = 1 << 16
+"""Entries of the largest array in one task: enough to outweigh Python, and to stay in cache."""
+
+
+@dataclass(frozen=True, eq=False)
+class Gap:
+    """A network's field, less a target's if there is one."""
+
+    network: Network
+    target: SmoothField | None = None
+
+    def __call__(self, x: Floats) -> Floats:
+        """Its length at each point, in floating point. For searches only."""
+        values = self.network(x) if self.target is None else self.network(x) - self.target(x)
+        lengths: Floats = np.hypot.reduce(np.abs(values), axis=1)
+        return lengths
+
+
+@dataclass(frozen=True, eq=False)
+class Supremum:
+    bound: float
+    """Proved for the whole box; inf if nothing is."""
+    worst: Floats
+    """The centre with the largest value seen, to rounding."""
+    obstacle: str = ""
+    """Why the subdivision stopped short of its goal, if it did."""
+    exhausted: bool = False
+    """Whether that was a limit on time or size, and not the values of the gap."""
+
+
+def hull(box: Box) -> Balls:
+    """Balls that contain the sides of a box."""
+    with arithmetic():
+        ends = Balls.of_scalars(box)
+        return Balls.between(ends[:, 0].lower(), ends[:, 1].upper())
+
+
+def supremum(
+    gap: Gap,
+    box: Balls,
+    goal: float,
+    workers: Workers,
+    *,
+    stretch: float | None = None,
+) -> Supremum:
+    """Halve the cells on which the gap is not proved to be at most ``goal``, until none is left.
+
+    A centre whose value is past the goal ends the search. With ``stretch``, the goal rises to that
+    multiple of the value instead, so the bound is within that factor of the true maximum.
+    """
+    n, units = len(box), len(gap.network.outgoing)
+    order = _order(n)
+    if count(n, order) * units * n > MAX_COEFFICIENTS:
+        return Supremum(np.inf, box.mid, "the models are too large for subdivision", True)
+    width = max(units, count(n, order) * n, count(2 * n, order + 1) // 4 if gap.target else 0)
+    batch = max(16, _TASK // width)
+    cells, half = np.zeros((1, n)), np.ones(n)
+    settled, waiting, largest, worst = 0.0, np.inf, -1.0, box.mid
+    while True:
+        task = functools.partial(_cell_bounds, gap, box, half, order)
+        batches = (cells[k : k + batch] for k in range(0, len(cells), batch))
+        try:
+            table = np.vstack(list(workers.map(task, batches)))
+        except OutOfTime as failure:
+            return Supremum(float(max(settled, waiting)), worst, str(failure), True)
+        bounds, values, blame = table[:, 0], table[:, 1], table[:, 2:]
+        if values.max() > largest:
+            largest, worst = values.max(), box.mid + box.rad * cells[values.argmax()]
+        if stretch is not None:
+            goal = max(goal, stretch * largest)
+        done = (bounds <= goal) & (bounds < np.inf)
+        settled = max(settled, bounds[done].max(initial=0))
+        cells, waiting = cells[~done], min(waiting, bounds[~done].max(initial=0))
+        current().report(1 - len(cells) * float(half.prod()))
+        axis = np.argmax(blame[~done].sum(0))
+        bound = float(max(settled, waiting))
+        if not len(cells):
+            return Supremum(bound, worst)
+        if obstacle := _obstacle(largest, goal, half[axis]):
+            return Supremum(bound, worst, obstacle)
+        if 2 * cells.size > MAX_COORDINATES:
+            return Supremum(bound, worst, "the box needs too many cells", True)
+        half = np.where(np.arange(n) == axis, half / 2, half)
+        shift = np.where(np.arange(n) == axis, half, 0)
+        cells = np.vstack([cells - shift, cells + shift])
+
+
+def _obstacle(largest: float, goal: float, half: float) -> str:
+    if largest == np.inf:
+        return "the field is undefined or overflows at a point"
+    if largest > goal:
+        return "at a point the distance is past the error, or within rounding of it"
+    return "the cells became too small" if half <= _FINEST else ""
+
+
+def _order(n: int) -> int:
+    """A high order lets large weights cancel on large cells, while its monomials are few."""
+    return (12, 10, 8, 6, 6)[n - 1] if n <= 5 else 4 if n <= 8 else 2 if n <= 24 else 1
+
+
+def _cell_bounds(gap: Gap, box: Balls, half: Floats, order: int, cells: Floats) -> Floats:
+    """A row a cell: the bound on it, the bound at its centre, and each side's share in the gap."""
+    with arithmetic():
+        centres, radii = Balls.exact(cells) * box.rad + box.mid, box.rad * half
+        models = gap.network.taylor(centres, radii, order)
+        if gap.target is not None:
+            models = models.less(gap.target.taylor(centres, radii, order))
+        value, rest = models.coefficients[0], models.coefficients[1:]
+        # |c + q|² = |c|² + 2 c·q + |q|². Unlike |c| + |q|, this is sharp at a maximum.
+        length = Balls.exact(value.norm(1))
+        spread = Balls.exact(Balls.exact(rest.total(0)).norm(1))
+        along = Balls.exact((rest * value[None]).sum(2).total(0))
+        polynomial = square_root((length * length + along * 2 + spread * spread).upper())
+        bounds = (Balls.exact(polynomial) + Balls.exact(models.remainders).norm(1)).upper()
+        both = np.column_stack([bounds, length.mid])
+        blame = models.blame + np.abs(rest.mid).sum(2).T @ exponents(len(box), order)[1:]
+        blame = np.where(np.isfinite(blame).all(1)[:, None], blame, radii) + TINY * half
+        return np.hstack([np.where(np.isnan(both), np.inf, both), blame / blame.sum(1)[:, None]])

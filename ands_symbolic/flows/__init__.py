@@ -1,0 +1,1 @@
+"""Trajectories of a field, from a point or from a set."""

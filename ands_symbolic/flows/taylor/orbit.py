@@ -1,0 +1,174 @@
+"""All the solutions from a point or a small box, in Arb balls, at any time."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from flint import arb, arb_mat
+from gmpy2 import mpq, mpz
+
+from ...exact.balls import precision, to_mpq
+from ...model.representation import Representation
+from ...numerics.krawczyk import identity
+from ...runtime.budget import spend
+from ...runtime.errors import Undecided
+from .control import Plan
+from .defect import two_to
+from .spread import Spread
+from .step import Checkpoint, Derivative, Step, advance
+from .weights import Weights
+
+_KEPT_BYTES = 1 << 27
+"""Steps beyond this much memory are forgotten, and taken again if they are needed."""
+
+_STEPS_PER_MARK = 64
+
+
+class Orbit:
+    """The solutions of a model without parameters from every point of the balls ``start``.
+
+    A step errs by about 2^-bits, whatever FLINT's precision is. Steps are taken when a call needs
+    them, in either direction of time, and kept. A call raises ``TooWide`` if the errors or the
+    box have grown too wide to follow. Threads must not share an orbit without a lock.
+
+    >>> orbit = Orbit(Representation([[0, 2]]), [arb(1) / 2], 64, jacobian=True)
+    >>> orbit.state(arb(1))[0].str(12, radius=False)
+    '1.00265664184'
+    >>> orbit.derivative(arb(-1))[0, 0].str(5, radius=False)
+    '0.45448'
+    """
+
+    def __init__(
+        self,
+        mu: Representation | Weights,
+        start: Sequence[arb],
+        bits: int,
+        *,
+        jacobian: bool = False,
+        order: int | None = None,
+    ) -> None:
+        if isinstance(mu, Representation):
+            mu.require_numbers("a flow")
+            mu = Weights(mu)
+        if len(start) != mu.n:
+            raise ValueError(f"the start has {len(start)} coordinates, and the model {mu.n}")
+        if not all(ball.is_finite() for ball in start):
+            raise Undecided("the start is unbounded")
+        self._start = tuple(start)
+        self.on_step: Callable[[mpq], None] | None = None
+        """Called with the time that each new step reaches."""
+        self._plan = Plan.of(mu, bits, order)
+        self._plan.require_memory(jacobian)
+        with precision(self._plan.point + 8):
+            origin = _origin(self._plan, start, jacobian)
+        self._halves = {direction: _Half(self._plan, origin, direction) for direction in (1, -1)}
+
+    def state(self, time: arb) -> list[arb]:
+        """Balls around φ(t, x) for every t in the ball ``time`` and every x in the start."""
+        return self.state_between(*_ends(time))
+
+    def derivative(self, time: arb) -> arb_mat:
+        """Likewise for the derivative of φ(t, x) in x. It needs ``jacobian=True``."""
+        return self.derivative_between(*_ends(time))
+
+    def state_between(self, first: mpq, last: mpq) -> list[arb]:
+        """``state`` for all times in the exact interval from ``first`` up to ``last``."""
+        return list(self._start) if first == last == 0 else self._hull(Step.state, first, last)
+
+    def derivative_between(self, first: mpq, last: mpq) -> arb_mat:
+        n = self._plan.weights.n
+        if first == last == 0:
+            return identity(n)
+        return arb_mat(n, n, self._hull(Step.derivative, first, last))
+
+    def remainder(self, time: mpq) -> tuple[arb, arb]:
+        """About the radius of a box's linear image near this time, and that of all the rest."""
+        half = self._halves[-1 if time < 0 else 1]
+        with precision(self._plan.point + 8):
+            step = next(half.covering(abs(time), abs(time), self))
+            return step.spread(time, time).parts()
+
+    def _hull(
+        self, part: Callable[[Step, mpq, mpq], list[arb]], first: mpq, last: mpq
+    ) -> list[arb]:
+        spans = [(1, max(first, 0), last)] if last > 0 or first >= 0 else []
+        spans += [(-1, max(-last, 0), -first)] if first < 0 else []
+        hull: list[arb] = []
+        with precision(self._plan.point + 8):
+            for direction, near, far in spans:
+                reached = near
+                for step in self._halves[direction].covering(near, far, self):
+                    # Each part starts where the last ended, so a step would refuse a gap.
+                    begin, reached = reached, min(far, abs(step.end))
+                    balls = part(step, direction * begin, direction * reached)
+                    hull = list(map(arb.union, hull, balls)) if hull else balls
+                if reached != far or not hull:
+                    raise ValueError(f"the steps end at {reached}, short of {far}")
+        return hull
+
+
+class _Half:
+    """The steps in one direction of time. Times here are distances from 0."""
+
+    def __init__(self, plan: Plan, origin: Checkpoint, direction: int) -> None:
+        scale, order = plan.opening(direction)
+        self._plan = plan
+        self._next = replace(origin, scale=scale, order=order)
+        self._marks = [self._next]
+        self._steps: list[Step] = []
+        self._bytes = self._unmarked = 0
+
+    def covering(self, near: mpq, far: mpq, orbit: Orbit) -> Iterator[Step]:
+        """Steps that follow each other, from one that holds ``near`` to one that holds ``far``."""
+        mark = self._marks[bisect_right(self._marks, near, key=lambda c: abs(c.time)) - 1]
+        earliest = self._steps[0].start if self._steps else self._next
+        if near < abs(earliest.time) or abs(mark.time) > abs(self._next.time):
+            self._next, self._steps, self._bytes = mark, [], 0
+        for k in range(bisect_left(self._steps, near, key=lambda s: abs(s.end)), len(self._steps)):
+            spend()
+            yield self._steps[k]
+            if abs(self._steps[k].end) >= far:
+                return
+        while True:
+            step = self._extend(orbit)
+            if abs(step.end) >= near:
+                yield step
+            if abs(step.end) >= far:
+                return
+
+    def _extend(self, orbit: Orbit) -> Step:
+        step, self._next = advance(self._plan, self._next)
+        self._steps.append(step)
+        self._bytes += step.weight
+        if self._bytes > _KEPT_BYTES:
+            del self._steps[: len(self._steps) // 2]
+            self._bytes = sum(kept.weight for kept in self._steps)
+        self._unmarked += 1
+        if self._unmarked >= _STEPS_PER_MARK and abs(step.end) > abs(self._marks[-1].time):
+            self._marks.append(self._next)
+            self._unmarked = 0
+        if orbit.on_step is not None:
+            orbit.on_step(step.end)
+        return step
+
+
+def _origin(plan: Plan, start: Sequence[arb], jacobian: bool) -> Checkpoint:
+    n, ulp = len(start), two_to(-plan.point)
+    exact = [to_mpq(ball) * (mpz(1) << plan.point) for ball in start]
+    x = [c.numerator // c.denominator for c in exact]
+    radii = [ball.rad() + ulp for ball in start]
+    if all(r < two_to(-plan.bits) for r in radii):
+        spread = Spread.ball(n, sum(radii, arb(0)))
+    else:
+        spread = Spread.box(radii)
+    derivative = Derivative(identity(n), Spread.ball(n, ulp)) if jacobian else None
+    return Checkpoint(mpq(0), x, spread, derivative, mpq(1), plan.order)
+
+
+def _ends(time: arb) -> tuple[mpq, mpq]:
+    if not time.is_finite():
+        raise Undecided("the time is unbounded")
+    middle, radius = to_mpq(time), to_mpq(time.rad())
+    return middle - radius, middle + radius

@@ -1,0 +1,1 @@
+"""Arithmetic with proved error bounds. Knows no networks."""

@@ -1,0 +1,1 @@
+"""Chapter 2: dynamical systems, and the problem of learning one."""

@@ -1,0 +1,32 @@
+"""Section 2.3: networks that reach the bounds of 3 and 9 equilibria."""
+
+from ands_symbolic.proofs.printed import checked
+
+from ...claims.dynamics import Equilibria
+from ...claims.subjects import Network
+from ...logic.statements import Statement
+
+STATEMENT = Statement(
+    id="equilibria",
+    title="Networks with 3 and 9 equilibria",
+    says="With g = tanh, one unit can have 3 equilibria, and two coupled units can have 9.",
+    section="2.3",
+    order=10,
+    conclusions=(
+        checked(
+            "three",
+            Equilibria(network=Network("0, 2"), count=3, stable=2),
+            "The curve 2 tanh(u) is steeper than the line u at 0, and then flattens. So they "
+            "meet at 0 and once on each side.",
+        ),
+        checked(
+            "nine",
+            Equilibria(network=Network("0, 3, 1/2; 0, -1/2, 3"), count=9, stable=4),
+            "Two such units have 3 times 3 equilibria, and a weak coupling only moves them.",
+        ),
+    ),
+    notes=(
+        "Section 2.3 cites Beer (1995) for these numbers as upper bounds. What is checked "
+        "here is that they are reached. For the bound of 3, see Erratum 7.",
+    ),
+)

@@ -1,0 +1,42 @@
+"""Lemma 2.1: Gronwall's estimate, which the thesis quotes as well known."""
+
+from ands_symbolic.proofs.writing import cite, given
+
+from ...logic.statements import Statement
+
+SOURCE = "Gronwall's inequality"
+
+STATEMENT = Statement(
+    id="lemma-2.1",
+    title="Close fields, close trajectories",
+    says="If two fields differ by at most δ and one is Lipschitz with constant L, their "
+    "trajectories from one point are at most (δ/L)(exp(L|t|) - 1) apart at time t.",
+    section="2.2",
+    order=10,
+    fixed="Y, Y1, xi, xi1, L, delta, t",
+    hypotheses=given(
+        trajectories="solves(xi, Y) and solves(xi1, Y1) and xi1(0) == xi(0)",
+        constants="L > 0 and delta > 0",
+    ),
+    conclusions=(
+        cite(
+            "everywhere",
+            """implies(
+                forall(x, y, norm(Y(x) - Y(y)) <= L * norm(x - y)),
+                forall(x, norm(Y1(x) - Y(x)) <= delta),
+                norm(xi1(t) - xi(t)) <= delta / L * (exp(L * abs(t)) - 1))""",
+            "The distance grows no faster than L times itself, plus δ.",
+            SOURCE,
+        ),
+        cite(
+            "on-a-set",
+            """forall(K, implies(
+                lipschitz(Y, K, L), forall(x in K, norm(Y1(x) - Y(x)) <= delta),
+                forall(s, implies(0 <= s <= t or t <= s <= 0, xi(s) in K and xi1(s) in K)),
+                norm(xi1(t) - xi(t)) <= delta / L * (exp(L * abs(t)) - 1)))""",
+            "Only the points that the two trajectories visit matter.",
+            SOURCE,
+        ),
+    ),
+    notes=("The thesis states the first form, and uses the second for Theorem 3.6.",),
+)

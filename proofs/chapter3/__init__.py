@@ -1,0 +1,1 @@
+"""Chapter 3: networks that produce dynamical systems."""

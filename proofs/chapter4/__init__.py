@@ -1,0 +1,1 @@
+"""Chapter 4: which representations give the same A-NDS."""

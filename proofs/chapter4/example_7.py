@@ -1,0 +1,30 @@
+"""Example 7: the irreducible set for one hidden unit."""
+
+from ands_symbolic.proofs.printed import ONE_HIDDEN, checked
+
+from ...claims.reals import Comparison
+from ...claims.representations import IrreducibleSet
+from ...logic.statements import Statement
+
+STATEMENT = Statement(
+    id="example-7",
+    title="Irreducible set, one hidden unit",
+    says="For n = r = 1, a representation is irreducible exactly when its hidden unit is heard, "
+    "is not constant, and does not copy the visible unit up to sign.",
+    section="4.3",
+    order=20,
+    conclusions=(
+        checked(
+            "set",
+            IrreducibleSet(
+                ONE_HIDDEN,
+                (
+                    Comparison("w12", "!=", "0"),
+                    Comparison("a11", "!=", "0"),
+                    Comparison("a10, a11", "!=±", "0, 1"),
+                ),
+            ),
+            "These are conditions A, B and C in turn. Condition D needs two hidden units.",
+        ),
+    ),
+)

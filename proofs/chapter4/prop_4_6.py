@@ -1,0 +1,82 @@
+"""Proposition 4.6: the irreducible representations, up to symmetry, form a manifold."""
+
+from ands_symbolic.proofs.writing import argue, compute, deduce, given
+
+from ...logic.statements import Statement
+
+STATEMENT = Statement(
+    id="prop-4.6",
+    title="The quotient is a manifold",
+    says="Only the identity of the group fixes an irreducible representation. So the quotient of "
+    "the irreducible set by the group is a manifold, in just one way that makes the projection a "
+    "covering.",
+    section="4.4",
+    order=60,
+    fixed="d",
+    hypotheses=given(count="d >= 0"),
+    steps=(
+        deduce(
+            "unmoved",
+            """forall(mu, sigma, lam, k in units(mu), implies(
+                irreducible(mu), permutation(sigma, r(mu)), flips(lam)(relabel(sigma)(mu)) == mu,
+                sigma(k) == k))""",
+            "If μ is fixed, the rows a_k and a_σ(k) are equal or opposite. By condition D they "
+            "are the same row, so no unit moves.",
+            "irreducibility[mu=mu]; sign-equivalence; relabelling[sigma=sigma, mu=mu]; "
+            "sign-changes[lam=lam, mu=relabel(sigma)(mu)]; permutations",
+        ),
+        compute(
+            "own-opposite",
+            "forall(v, v == (v - -v) / 2 and (v - v) / 2 == 0)",
+            "Only 0 is its own opposite.",
+        ),
+        deduce(
+            "unflipped",
+            """forall(mu, sigma, lam, k in units(mu), implies(
+                irreducible(mu), permutation(sigma, r(mu)), flips(lam)(relabel(sigma)(mu)) == mu,
+                lam(k) != 1))""",
+            "So a flipped unit would have no outgoing weights, which condition A forbids.",
+            "unmoved[mu=mu, sigma=sigma, lam=lam, k=k]; own-opposite[v=w(mu, k)]; "
+            "irreducibility[mu=mu]; relabelling[sigma=sigma, mu=mu]; "
+            "sign-changes[lam=lam, mu=relabel(sigma)(mu)]",
+        ),
+        deduce(
+            "acts-trivially",
+            """forall(mu, sigma, lam, nu, implies(
+                irreducible(mu), permutation(sigma, r(mu)), flips(lam)(relabel(sigma)(mu)) == mu,
+                r(nu) == r(mu), flips(lam)(relabel(sigma)(nu)) == nu))""",
+            "What moves no unit and flips none is the identity.",
+            "unmoved[mu=mu, sigma=sigma, lam=lam]; unflipped[mu=mu, sigma=sigma, lam=lam]; "
+            "moves/trivial[mu=nu, sigma=sigma, lam=lam]",
+        ),
+        argue(
+            "smooth",
+            "smooth_action(d)",
+            "Conditions A to D each exclude a closed set, so the irreducible set is open in a "
+            "Euclidean space, and a manifold. The group is finite, keeps that set, and only "
+            "permutes and negates coordinates. The kernel has no topology to check this with.",
+            "prop-4.1/form; group-action/irreducible",
+        ),
+    ),
+    conclusions=(
+        deduce(
+            "free",
+            """forall(mu, gamma, implies(
+                irreducible(mu), r(mu) == d, symmetry(gamma, d), gamma(mu) == mu,
+                forall(nu, implies(r(nu) == d, gamma(nu) == nu))))""",
+            "Every element has that form, so the group acts freely.",
+            "acts-trivially[mu=mu, nu=nu]; prop-4.1/form[d=d, gamma=gamma]; count",
+        ),
+        deduce(
+            "manifold",
+            "covering(d)",
+            "The theory of covering spaces does the rest.",
+            "free; smooth; covering-spaces[d=d]",
+        ),
+    ),
+    notes=(
+        "The number of hidden units is called d here, since r(μ) is that of a representation.",
+        "That the action is free is proved for all sizes. That it is a smooth action on a "
+        "manifold is argued in prose.",
+    ),
+)

@@ -1,0 +1,1 @@
+"""Chapter 5: one representation for each A-NDS."""

@@ -1,0 +1,65 @@
+"""Example 12: a ring of three units, identified by either of two trajectories."""
+
+from ands_symbolic.proofs.printed import checked
+
+from ...claims.dynamics import LimitCycle
+from ...claims.identification import Identifies
+from ...claims.representations import Field
+from ...claims.subjects import Network
+from ...logic.statements import Statement
+
+RING = Network("0, 0, 0, -1; 0, 1, 0, 0; 0, 0, 1, 0", tau="5")
+
+STATEMENT = Statement(
+    id="example-12",
+    title="A limit cycle, identified",
+    says="A ring of three units with one inhibiting link has a limit cycle. Each of the two "
+    "trajectories in Figure 8 identifies the network.",
+    section="6.1",
+    order=40,
+    steps=(
+        checked(
+            "dynamics",
+            Field(RING, ("-u1/5 - tanh(u3)", "-u2/5 + tanh(u1)", "-u3/5 + tanh(u2)")),
+            "Unit 1 excites unit 2, which excites unit 3, which inhibits unit 1.",
+        ),
+        checked(
+            "invariant-line",
+            Identifies(
+                network=RING, starts=("1, -1, 1",), dimension=2, weights=False, system=False
+            ),
+            "Not every start will do. A trajectory that starts on the line (s, -s, s) never "
+            "leaves it.",
+        ),
+    ),
+    conclusions=(
+        checked(
+            "cycle",
+            LimitCycle(
+                network=RING,
+                section="u3 = 0",
+                point="2.697910, 2.071332, 0.000000",
+                period="16.286852",
+            ),
+            "The thesis cites the theory of cyclic feedback systems for this. Here the orbit is "
+            "enclosed directly.",
+        ),
+        checked(
+            "dimensions",
+            Identifies(
+                network=RING,
+                starts=("-3.5, 0.5, 3.2", "0.1, 0.2, 0"),
+                dimension=4,
+                weights=True,
+                system=True,
+            ),
+            "V is all of R⁴, so Corollary 6.2 applies.",
+        ),
+    ),
+    notes=(
+        "The thesis also cites that the two trajectories converge to the cycle. That is not "
+        "checked here, and nothing above uses it.",
+        "The copy that we read has u2 on the left of the third equation too. W shows that it "
+        "is u3.",
+    ),
+)

@@ -1,0 +1,1 @@
+"""What is wrong in the thesis as printed, and the repairs."""

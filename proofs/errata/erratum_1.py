@@ -1,0 +1,49 @@
+"""Erratum 1: the order of the factors of γ in the proof of Proposition 4.4."""
+
+from ands_symbolic.proofs.printed import EXAMPLE_3, EXAMPLE_3_TILDE, checked
+
+from ...claims.representations import HiddenMap, SameSystem
+from ...claims.subjects import Network
+from ...claims.symmetries import SWAP, Sends
+from ...logic.statements import Statement
+
+WRONG = Network("1, 3, 2, 1", "-1, 3; -1, -2", "tau", "nu")
+
+STATEMENT = Statement(
+    id="erratum-1",
+    title="Flip first, then relabel",
+    says="The proof of Proposition 4.4 ends with a γ that relabels the hidden units and then "
+    "changes signs by their old labels. On Example 3 that γ does not send μ to μ̃. Change "
+    "the signs first, and it does. The proposition itself stands.",
+    section="4.4",
+    repairs="prop-4.4",
+    steps=(
+        checked(
+            "map", HiddenMap(EXAMPLE_3, "2x + 1, 3x - 1"), "Take the two networks of Example 3."
+        ),
+        checked(
+            "map-tilde",
+            HiddenMap(EXAMPLE_3_TILDE, "-3x + 1, 2x + 1"),
+            "Unit 1 of μ is unit 2 of μ̃, and unit 2 of μ is the negative of unit 1 of μ̃. In "
+            "the proof's notation, σ exchanges 1 and 2, ρ_1 = 1 and ρ_2 = -1.",
+        ),
+    ),
+    conclusions=(
+        checked(
+            "as-printed",
+            Sends((2, SWAP), EXAMPLE_3, WRONG),
+            "This is the printed γ. After the exchange, the label 2 belongs to the wrong unit.",
+        ),
+        checked(
+            "counterexample",
+            SameSystem(WRONG, EXAMPLE_3_TILDE),
+            "So γ(μ) is another point of the orbit, and not μ̃.",
+        ),
+        checked(
+            "repair",
+            Sends((SWAP, 2), EXAMPLE_3, EXAMPLE_3_TILDE),
+            "Change the sign of unit 2 while it still has that label, and μ̃ comes out.",
+        ),
+    ),
+    notes=("The repair is proved for all sizes in prop-4.4, at the step flip-then-relabel.",),
+)

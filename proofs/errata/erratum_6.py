@@ -1,0 +1,48 @@
+"""Erratum 6: the quartic of section 2.3 is no dynamical system."""
+
+from ands_symbolic.proofs.printed import QUARTIC, TAMED_QUARTIC, argued, checked
+
+from ...claims.calculus import BlowsUp, Holds
+from ...logic.statements import Statement
+
+STATEMENT = Statement(
+    id="erratum-6",
+    title="The quartic field blows up",
+    says="Section 2.3 offers x' = (x² - 1)(x² - 4) as a dynamical system with four equilibria. It "
+    "is none, since a solution ends in finite time. Divided by 1 + x⁴ it is one, with the "
+    "same equilibria.",
+    section="2.3",
+    repairs="equilibria",
+    steps=(
+        checked(
+            "bounded",
+            Holds(f"-5 < {TAMED_QUARTIC} < 5"),
+            "The quotient is defined and bounded on the whole line.",
+        ),
+        checked(
+            "same-signs", Holds("1 + x^4 > 0"), "So the division changes no sign, and no zero."
+        ),
+    ),
+    conclusions=(
+        checked(
+            "counterexample",
+            BlowsUp(
+                side=QUARTIC,
+                start="3",
+                clock="log(5(x - 2)(x + 1)^2/(4(x + 2)(x - 1)^2))/12",
+                time="log(5/4)/12",
+            ),
+            "Separate the variables. A dynamical system would have a state at every time.",
+        ),
+        argued(
+            "repair",
+            "x' = (x² - 1)(x² - 4)/(1 + x⁴) is a dynamical system, and its equilibria are ±1 and "
+            "±2",
+            "The field is smooth, and a solution moves less than 5 in each unit of time. So none "
+            "can leave for infinity in finite time.",
+            "bounded",
+            "same-signs",
+        ),
+    ),
+    notes=("The statement approximation gives an A-NDS that follows the repaired system.",),
+)

@@ -1,0 +1,54 @@
+"""Erratum 7: the bound of three equilibria needs more than a bounded activation."""
+
+from ands_symbolic.proofs.printed import argued, checked
+
+from ...claims.calculus import Derivative, Holds
+from ...claims.dynamics import SineEquilibria
+from ...logic.statements import Statement
+
+STATEMENT = Statement(
+    id="erratum-7",
+    title="A bounded g allows more equilibria",
+    says="Section 2.3 says that one unit has at most 3 equilibria, while g may be any bounded, "
+    "smooth function that is not constant. With g = sin there can be 11. The bound holds for "
+    "tanh and the logistic function.",
+    section="2.3",
+    repairs="equilibria",
+    steps=(
+        checked(
+            "curvature",
+            Derivative("-k*u + w*tanh(u) + b", "u", 2, "-2w*tanh(u)*(1 - tanh(u)^2)"),
+            "This f is the field of one unit with g = tanh, and k = 1/τ.",
+        ),
+        checked(
+            "one-inflection",
+            Holds("-2w*tanh(u)*(1 - tanh(u)^2) != 0", given="w != 0, u != 0"),
+            "So f'' has one zero, unless w = 0.",
+        ),
+        checked(
+            "logistic",
+            Holds("1/(1 + exp(-u)) = (1 + tanh(u/2))/2"),
+            "So a logistic unit is a tanh unit in the variable u/2.",
+        ),
+    ),
+    conclusions=(
+        checked(
+            "counterexample",
+            SineEquilibria(weight=20, count=11),
+            "sin is bounded, smooth and not constant, so the thesis allows it as g.",
+        ),
+        argued(
+            "repair",
+            "With tanh or the logistic function as g, one unit has at most 3 equilibria",
+            "By Rolle's theorem, four zeros of f would give three of f' and two of f''. If w = "
+            "0, then f is a falling line with one zero.",
+            "curvature",
+            "one-inflection",
+            "logistic",
+        ),
+    ),
+    notes=(
+        "The repair uses the single inflection point of these two sigmoids. It is not enough "
+        "that g rises.",
+    ),
+)

@@ -1,0 +1,45 @@
+"""Erratum 9: the criterion of Corollary 6.4 is about W, not about the A-NDS."""
+
+from ands_symbolic.proofs.printed import checked
+
+from ...claims.identification import Identifies
+from ...claims.representations import HiddenMap, SameSystem
+from ...claims.subjects import Network
+from ...logic.statements import Statement
+
+COPYING = Network("0, 0, 0", "0, 1")
+
+STATEMENT = Statement(
+    id="erratum-9",
+    title="The criterion identifies W",
+    says="The thesis introduces Corollary 6.4 as the criterion for identifying the A-NDS. A "
+    "trajectory can fail the criterion and still determine the A-NDS. The criterion is that "
+    "for identifying W, which is what the corollary itself states.",
+    section="6.2",
+    repairs="cor-6.4",
+    steps=(
+        checked(
+            "copy",
+            HiddenMap(COPYING, "x"),
+            "The hidden unit copies the visible one. So V lies in a plane of R³, whatever is "
+            "observed.",
+        ),
+        checked(
+            "same-system",
+            SameSystem(COPYING, Network("0, 1, -1", "0, 1", name="nu")),
+            "Weight can move from one copy to the other. No trajectory shows that, but it does "
+            "not change the A-NDS either.",
+        ),
+    ),
+    conclusions=(
+        checked(
+            "counterexample",
+            Identifies(network=COPYING, starts=("1",), dimension=2, weights=False, system=True),
+            "The criterion asks for dim V = 3. But the field needs only the bias and the sum of "
+            "the two weights, and the trajectory gives both.",
+        ),
+    ),
+    notes=(
+        "The repair is to read the criterion as one for W. In that form it is proved in cor-6.4.",
+    ),
+)

@@ -1,0 +1,1 @@
+"""Independent methods, and shared inputs, that tests compare the product with."""
