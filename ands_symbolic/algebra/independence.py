@@ -20,7 +20,7 @@ from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter
 from ..exact.spelling import doubts
 from ..exact.syntax import checked_name
 from ..exact.writing import combination, text
-from ..model.activation import ACTIVATIONS, activation_name
+from ..model.activations import ACTIVATIONS, activation_named
 from ..model.display import affine
 from ..model.parameters import open_conditions, parameter_values
 from ..model.verdict import Json, shortened
@@ -117,7 +117,7 @@ def independent(
         raise BadInput(f"{fault}, or rename it")
     if bound := sorted(free & set(names)):
         raise BadInput(f"{bound[0]} is a variable, so no condition or divisor may hold it")
-    name = activation_name(activation)
+    name = activation_named(activation).name
     proved = Independence(
         status="proved",
         reason=f"1 and {ACTIVATIONS[name].function} of the functions are linearly independent.",

@@ -13,7 +13,7 @@ from ..exact.reading import Matrix, Reader
 from ..exact.real import ONE, dot, parameter, parameters, total
 from ..exact.syntax import checked_name
 from ..formats.matrices import written
-from ..model.activation import ACTIVATIONS, Activation, activation_name
+from ..model.activations import Activation, activation_named
 from ..model.display import affine
 from ..model.fingerprint import text_fingerprint
 from ..model.verdict import Json, shortened
@@ -31,7 +31,7 @@ def check(certificate: Json) -> Claim:
     variables = list(map(checked_name, field(certificate, "variables", list)))
     shaped = len(set(variables)) == len(variables) and {*map(len, rows)} <= {len(variables) + 1}
     confirm(shaped, "each function must be a constant and one slope for each variable")
-    g = ACTIVATIONS[activation_name(certificate.get("activation"))]
+    g = activation_named(certificate.get("activation"))
     conditions = [*reader.conditions(field(certificate, "assume", list)), *reader.domain]
     entries = [x for row in rows for x in row] + [c.value for c in conditions]
     names = frozenset().union(*map(parameters, entries))

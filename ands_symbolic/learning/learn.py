@@ -13,7 +13,7 @@ from ..algebra.canonical import canonical
 from ..exact.reading import Reader, split_commas
 from ..exact.real import Scalar, parameters
 from ..formats.trajectories import read_trajectories
-from ..model.activation import activation_name
+from ..model.activations import activation_named
 from ..model.leak import read_linear_part
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, OutOfTime, Undecided
@@ -66,7 +66,9 @@ def learn(
     one_each = isinstance(tau, str) and tau == "each"
     rates = None if tau is None or one_each else _rates(tau, len(trajectories.states))
     with budget.overtime().enforced(), one_blas_thread(), np.errstate(all="ignore"):
-        frame, samples = normalised(trajectories, rates, one_each, activation_name(activation))
+        frame, samples = normalised(
+            trajectories, rates, one_each, activation_named(activation).name
+        )
         _check_size(frame, samples, hidden)
         # The search sees few samples. The more there are, the longer all that follows takes.
         searching = budget.share(0.85 if samples.y.size <= _SEARCH_NUMBERS else 0.6)

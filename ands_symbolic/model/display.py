@@ -9,7 +9,7 @@ from ..exact.reading import Matrix, Vector
 from ..exact.real import UNIT, Real, Scalar, parameter
 from ..exact.writing import combination, text
 from ..runtime.turn import exclusive
-from .activation import Activation
+from .activations import Activation
 
 MOST_ENTRIES = 200
 """A model with more weights than this is summarised, not displayed."""
@@ -36,8 +36,7 @@ def latex_equations(
     from ..exact.symbolic import latex
 
     names = [latex(parameter(name)) for name in states]
-    function = r"\tanh" if g.name == "tanh" else r"\sigma"
-    units = [rf"{function}\left({affine(a, names, latex_combination)}\right)" for a in arguments]
+    units = [rf"{g.latex}\left({affine(a, names, latex_combination)}\right)" for a in arguments]
     sides = _right_sides(linear, rows, names, units, latex_combination)
     lines = (rf"\frac{{d{name}}}{{dt}} &= {side}" for name, side in zip(names, sides, strict=True))
     return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
@@ -97,15 +96,12 @@ def sympy_tau(taus: tuple[Scalar | None, ...] | None, symbols: Mapping[str, Any]
 
 
 @exclusive()
-def sympy_field(L: Any, Wv: Any, A: Any, x: Any, activation: str) -> Any:
+def sympy_field(L: Any, Wv: Any, A: Any, x: Any, g: Activation) -> Any:
     import sympy
-
-    def g(u: Any) -> Any:
-        return sympy.tanh(u) if activation == "tanh" else 1 / (1 + sympy.exp(-u))
 
     def combined(weights: Iterable[Any], terms: Iterable[Any]) -> Any:
         return sympy.Add(*(c * term for c, term in zip(weights, terms, strict=True) if c != 0))
 
-    units = [1, *map(g, x), *(g(combined(a, [1, *x])) for a in A.tolist())]
+    units = [1, *map(g.sympy, x), *(g.sympy(combined(a, [1, *x])) for a in A.tolist())]
     sides = zip(L.tolist(), Wv.tolist(), strict=True)
     return sympy.ImmutableMatrix([combined([*leak, *row], [*x, *units]) for leak, row in sides])

@@ -18,13 +18,13 @@ from ..exact.limits import MAX_ENTRIES, MAX_HOPEFUL_BITS
 from ..exact.linear import matrix_product
 from ..exact.pacing import batches, paced
 from ..exact.reading import Matrix, Reader, Vector
-from ..exact.real import HALF, ONE, ZERO, Real, Scalar, dot, parameter, parameters, total
+from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter, parameters, total
 from ..exact.spelling import doubts, is_word
 from ..exact.syntax import checked_name
 from ..runtime.errors import BadInput
 from ..runtime.lazy import cached_property
 from . import display
-from .activation import ACTIVATIONS, Activation, activation_name
+from .activations import ACTIVATIONS, TANH, Activation, activation_named
 from .leak import rates, read_linear_part, sparse_row, time_constants
 from .parameters import (
     declared_names,
@@ -100,7 +100,7 @@ class Representation:
             linear=read_linear_part(reader, n, tau, L),
             w=transposed(rows),
             a=a,
-            activation=activation_name(activation),
+            activation=activation_named(activation).name,
             assumptions=open_conditions([*reader.conditions(assume), *reader.domain]),
             symbols=reader.symbols,
         )
@@ -219,22 +219,25 @@ class Representation:
         )
 
     def with_tanh(self) -> Representation:
-        """The same A-NDS with g = tanh, by σ(u) = (1 + tanh(u/2))/2.
+        """The same A-NDS with g = tanh, or ``Undecided`` if g has no form in tanh.
 
-        The visible logistic units that have weights become hidden units, after the others.
+        For the logistic function that is σ(u) = (1 + tanh(u/2))/2. The visible units that have
+        weights become hidden units, after the others.
         """
-        if self.activation == "tanh":
+        if self.g is TANH:
             return self
+        offset, height, steepness = self.g.tanh_form("this question")
         n, units = self.n, list(zip(self.w[1:], self.arguments, strict=True))
         units = units[n:] + [unit for unit in paced(units[:n], cost=n) if any(unit[0])]
         bias = tuple(
-            row[0] + total(filter(None, row[1:])) * HALF
+            row[0] + total(filter(None, row[1:])) * offset
             for row in paced(self.rows, 4 * len(self.w))
         )
+        outgoing = (_scaled(w, height) for w, _ in paced(units, cost=4 * n))
         return self.replace(
-            w=(bias, *[(ZERO,) * n] * n, *(_halved(w) for w, _ in paced(units, cost=4 * n))),
-            a=tuple(_halved(a) for _, a in paced(units, cost=4 * n)),
-            activation="tanh",
+            w=(bias, *[(ZERO,) * n] * n, *outgoing),
+            a=tuple(_scaled(a, steepness) for _, a in paced(units, cost=4 * n)),
+            activation=TANH.name,
         )
 
     def reordered(self, states: Sequence[str]) -> Representation:
@@ -313,9 +316,11 @@ class Representation:
         arguments = [*x, *(sum(map(mul, a, affine)) if c else ZERO for a, c in hidden)]
         constant = dot(self.linear[i], x) + weights[0]
         terms = [(c, u) for c, u in zip(weights[1:], arguments, strict=True) if c]
-        if self.activation == "tanh":
+        if self.g is TANH:
             return constant, terms
-        return constant + total(weights[1:]) * HALF, [(c * HALF, u * HALF) for c, u in terms]
+        offset, height, steepness = self.g.tanh_form("a sum of tanh terms")
+        constant += total(weights[1:]) * offset
+        return constant, [(c * height, u * steepness) for c, u in terms]
 
     def field_ball(self, x: Sequence[arb], values: Mapping[str, arb] | None = None) -> list[arb]:
         """Balls around X(x) at the current precision, with ``values`` for the parameters."""
@@ -367,7 +372,7 @@ class Representation:
 
     def vector_field(self) -> Any:
         """X as a SymPy column in the symbols ``x`` (equation 4.1)."""
-        return display.sympy_field(self.L, self.Wv, self.A, self.x, self.activation)
+        return display.sympy_field(self.L, self.Wv, self.A, self.x, self.g)
 
     def equations(self) -> list[str]:
         """One equation a state, in the syntax of equation files."""
@@ -384,7 +389,7 @@ class Representation:
         if self.n * len(self.w) > display.MOST_ENTRIES:
             return f"<{type(self).__name__} with n = {self.n}, r = {self.r}, {self.activation}>"
         leak = display.leak_argument(self.taus, self.linear)
-        g = "" if self.activation == "tanh" else f", activation={self.activation!r}"
+        g = "" if self.g is TANH else f", activation={self.activation!r}"
         Wv, A = display.literal(self.rows), display.literal(self.a)
         return f"Representation({Wv}, {A}, {leak}{g})"
 
@@ -426,8 +431,8 @@ def transposed(rows: Matrix) -> Matrix:
     return tuple(paced(zip(*rows, strict=True), cost=len(rows)))
 
 
-def _halved(row: Vector) -> Vector:
-    return tuple([x * HALF if x else x for x in row])
+def _scaled(row: Vector, factor: Scalar) -> Vector:
+    return tuple([x * factor if x else x for x in row])
 
 
 def numbered(letter: str, count: int) -> tuple[str, ...]:

@@ -24,7 +24,7 @@ _MOST_TERMS = 64
 """A spelling of one unit needs a few terms. Without a limit, each product could double them."""
 
 
-class Logistic(NamedTuple):
+class LogisticUnit(NamedTuple):
     """low + (high - low)·σ(u + log(ratio)), provided that the ratio is positive."""
 
     low: Scalar
@@ -73,7 +73,7 @@ class Quotient:
             need_positive(c)
         return Quotient({u: c * scale for u, c in self.bottom.items()}, bottom)
 
-    def logistic(self) -> Logistic | None:
+    def logistic(self) -> LogisticUnit | None:
         """This function as one logistic unit, or as a constant with low = high; else None.
 
         Its limits low and high are guessed from the outer terms. The identity
@@ -83,14 +83,14 @@ class Quotient:
         low, high = (self.top.get(u, ZERO) / self.bottom[u] for u in (order[0], order[-1]))
         rise, fall = self._minus(low), self._minus(high)
         if not rise:
-            return Logistic(low, low, _FLAT, ONE)
+            return LogisticUnit(low, low, _FLAT, ONE)
         if len(rise) != len(fall) or len(order) == 1:
             return None
         upper, lower = max(rise, key=_height), max(fall, key=_height)
         u = _added(upper, frozenset((j, -slope) for j, slope in lower))
         ratio = -rise[upper] / fall[lower]
         is_identity = not _collected([*rise.items(), *_product({u: ratio}, fall).items()])
-        return Logistic(low, high, u, ratio) if is_identity and u else None
+        return LogisticUnit(low, high, u, ratio) if is_identity and u else None
 
     def _minus(self, level: Scalar) -> Sum:
         """top - level·bottom."""

@@ -20,7 +20,7 @@ from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
 from ..assembly import Combination, Unit, summed
 from ..disk import check_entries
-from .exponentials import Logistic, Quotient, is_positive
+from .exponentials import LogisticUnit, Quotient, is_positive
 from .names import TIME, time_error
 from .plain import plain_terms
 from .source import Side, Source
@@ -207,7 +207,7 @@ class Terms:
             result += Quotient.constant(value[term] - weight)  # tanh(u) = 2σ(2u) - 1
         return result
 
-    def _combination(self, found: Logistic, node: Node) -> Combination:
+    def _combination(self, found: LogisticUnit, node: Node) -> Combination:
         """With tanh if the function is odd about its midpoint's level 0, else with sigmoid."""
         low, high, slopes, ratio = found
         if not slopes:

@@ -15,7 +15,7 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 from ...algebra.group import Symmetry, negated
 from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, ZERO
-from ...model.activation import ACTIVATIONS as _ACTIVATIONS
+from ...model.activations import ACTIVATIONS as _ACTIVATIONS
 from ...model.leak import diagonal
 from ...model.pair import Pair, as_representation
 from ...model.parameters import same_values
@@ -28,7 +28,8 @@ from .options import Choice, Size, choices, size_range
 Unit: TypeAlias = "tuple[Vector, Vector]"
 T = TypeVar("T")
 
-ACTIVATIONS = tuple(_ACTIVATIONS)
+ACTIVATIONS = tuple(name for name, g in _ACTIVATIONS.items() if g.independence)
+"""The activations for which the theorems of chapters 4 and 5 hold."""
 LINEAR_PARTS = ("one", "tau", "taus", "none", "matrix")
 """tau = 1; one drawn tau; one for each unit; no leak; any matrix L."""
 REDUNDANCIES = ("dead", "constant", "visible", "split", "cancelling")

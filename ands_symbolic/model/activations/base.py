@@ -1,0 +1,121 @@
+"""What an activation holds. Each fact that it states is trusted; one that it omits is never used."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+from flint import arb, arb_series
+
+from ...exact.balls import series_length
+from ...exact.real import Scalar
+from ...runtime.errors import Undecided
+
+_NARROW = 2.0**-20
+"""Up to this radius, Arb's own bound on a function is about as tight as its values at the ends."""
+
+
+class TanhForm(NamedTuple):
+    """g(u) = offset + height·tanh(steepness·u), with rational numbers, the last two positive."""
+
+    offset: Scalar
+    height: Scalar
+    steepness: Scalar
+
+
+class Activation(ABC):
+    """A function g that is real analytic on the whole line.
+
+    A subclass writes the abstract methods and states the facts that are proved for it. An engine
+    that needs a missing fact gets ``Undecided``, which verdicts report as unknown.
+    """
+
+    name: str
+    """As in ``activation="logistic"``, and in stored models."""
+    function: str
+    """As in expressions: ``sigmoid(x)``."""
+    latex: str
+
+    range: tuple[Scalar, Scalar] | None = None
+    """Bounds on g from below and above."""
+    is_increasing: bool = False
+    """Whether g' > 0 everywhere."""
+    is_steepest_at_zero: bool = False
+    """Whether g' is even, and falls as |u| grows."""
+    reflection: int | None = None
+    """The constant g(u) + g(-u), if there is one. It is 0 for an odd function."""
+    in_tanh: TanhForm | None = None
+    independence: str | None = None
+    """The theorem by which 1 and g(a_1·x), ..., g(a_k·x) are linearly independent, whenever no
+    affine function a_i is constant and no two are equal or opposite."""
+
+    @abstractmethod
+    def exact(self, u: Scalar) -> Scalar:
+        """g(u)."""
+
+    @abstractmethod
+    def narrow_ball(self, u: arb) -> arb:
+        """A ball around g on u. It need be tight, or finite, only if u is narrow."""
+
+    @abstractmethod
+    def series(self, u: Any) -> Any:
+        """g of an ``arb_series``, inside ``exact.balls.series_length``."""
+
+    @abstractmethod
+    def floats(self, u: Any) -> Any:
+        """g on a NumPy array. It is not certified."""
+
+    @abstractmethod
+    def float_slopes(self, u: Any) -> Any:
+        """g' likewise."""
+
+    @abstractmethod
+    def sympy(self, u: Any) -> Any:
+        """g of a SymPy expression."""
+
+    def narrow_slope(self, u: arb) -> arb:
+        """As ``narrow_ball``, for g'. A subclass may have a quicker formula."""
+        return self.taylor(u, 1)[1]
+
+    def ball(self, u: arb) -> arb:
+        """A ball around g on a ball of any width. It is not finite if u is not."""
+        if not u.is_finite():
+            return arb.nan()
+        if self.is_increasing and u.rad() > _NARROW:
+            return self.narrow_ball(u.lower()).union(self.narrow_ball(u.upper()))
+        return self.narrow_ball(u)
+
+    def slope_ball(self, u: arb) -> arb:
+        """As ``ball``, for g'."""
+        if not u.is_finite():
+            return arb.nan()
+        if self.is_steepest_at_zero and u.rad() > _NARROW:
+            return self.narrow_slope(u.abs_lower()).union(self.narrow_slope(u.abs_upper()))
+        return self.narrow_slope(u)
+
+    def taylor(self, u: arb, order: int) -> list[arb]:
+        """Balls around g^(k)/k! on u, for k = 0, ..., order. On a wide u they may not be finite."""
+        with series_length(order + 1):
+            found = self.series(arb_series([u, 1], prec=order + 1))
+        return [found[k] for k in range(order + 1)]
+
+    @property
+    def shift(self) -> int:
+        """``reflection``, or ``Undecided``. Flipping a unit moves shift·w into the bias."""
+        if self.reflection is None:
+            raise Undecided(f"{self.name} has no rule for g(-u), which flipping a unit needs")
+        return self.reflection
+
+    def tanh_form(self, purpose: str) -> TanhForm:
+        """``in_tanh``, or ``Undecided``."""
+        if self.in_tanh is None:
+            raise Undecided(f"{purpose} needs an activation made of tanh, and {self.name} is not")
+        return self.in_tanh
+
+    def require_independence(self, purpose: str) -> None:
+        """``Undecided``, unless there is a theorem of ``independence``."""
+        if self.independence is None:
+            raise Undecided(
+                f"{purpose} needs a theorem that different units are linearly independent; "
+                f"we have none for {self.name}, as Lemma 4.3 is about tanh"
+            )
