@@ -51,7 +51,7 @@ def check(certificate: Json) -> Claim:
     changes = vectors(certificate, "complement", len(mu.w))
     if "ideals" in certificate:
         upper = _upper_bound_by_ideals(mu, observed, certificate)
-        rests_on.append("the ideal lemma (docs/nds.md)")
+        rests_on.append("the ideal lemma (docs/methods/invariants.md)")
     elif certificate.get("lumpings") is None:
         upper = _upper_bound([origin], classes, certificate)
     else:
@@ -64,7 +64,7 @@ def check(certificate: Json) -> Claim:
         upper = _upper_bound(outputs, moving, certificate)
         if "cofactors" in certificate:
             changes.append(_cofactors(outputs, moving, certificate["cofactors"]))
-        rests_on += ["the lumping lemma (docs/identifiability.md)"] * bool(starts)
+        rests_on += ["the lumping lemma (docs/methods/span.md)"] * bool(starts)
     confirm(field(certificate, "upper", int) >= upper, f"dim V is only shown to be at most {upper}")
 
     if verdict == "proved":

@@ -62,10 +62,10 @@ def check(certificate: Json) -> Claim:
         pair = _solved_for(pair, name)
     if "ideal" in certificate:
         check_ideal(pair, field(certificate, "ideal", dict))
-        rests_on, analytic = ["the ideal lemma (docs/nds.md)"], True
+        rests_on, analytic = ["the ideal lemma (docs/methods/invariants.md)"], True
     else:
         analytic = _check_deviations(pair, vectors(certificate, "deviations", pair.r))
-        rests_on = ["the deviation lemma (docs/nds.md)"]
+        rests_on = ["the deviation lemma (docs/methods/invariants.md)"]
     for c in (conditions := needed_everywhere(pair, analytic=analytic)):
         broken = candidate([*pair.assumptions, c.negated()])
         confirm(broken is None, f"h is not shown to be smooth: it needs {c} for all x")

@@ -1,7 +1,7 @@
 """The upper bound on dim V: the units that stay constant, equal or opposite (a *lumping*).
 
 A lumping gives each unit a label: 0 if its input is constant, and otherwise ±c, where units with
-the same c have equal or opposite inputs. docs/identifiability.md has the proof.
+the same c have equal or opposite inputs. docs/methods/span.md has the proof.
 """
 
 from __future__ import annotations

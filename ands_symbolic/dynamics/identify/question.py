@@ -283,9 +283,9 @@ def _concluded(answer: Identification, obstacle: str, budget: Budget) -> Identif
     if "prime" in answer.minor.to_json():
         rests_on.append("the transcendence of e (Hermite)")
     if answer.lumpings:
-        rests_on.append("the lumping lemma (docs/identifiability.md)")
+        rests_on.append("the lumping lemma (docs/methods/span.md)")
     if answer.ideals:
-        rests_on.append("the ideal lemma (docs/nds.md)")
+        rests_on.append("the ideal lemma (docs/methods/invariants.md)")
     among = f" among those with its {'A and L' if mu.r else 'L'}"
     if answer.lower == answer.needed:
         reason = f"the observations determine the A-NDS{among}"

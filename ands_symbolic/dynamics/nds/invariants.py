@@ -1,7 +1,8 @@
 """Proofs that a pair is an NDS, by a linear space that holds the deviation u_h - h(x).
 
 One argument covers an invariant graph (the space is 0), units that never reach the visible ones,
-units that leave the graph together and cancel, and linear relations among them. See docs/nds.md.
+units that leave the graph together and cancel, and linear relations among them.
+See docs/methods/invariants.md.
 """
 
 from __future__ import annotations

@@ -1,7 +1,7 @@
 """Does this pair produce a dynamical system on its visible units? (Proposition 3.3.)
 
 It does exactly when G(t) = Wvh (g(h(x(t))) - g(u_h(t))) is 0 on every trajectory that starts on
-the graph of h. docs/nds.md proves the arguments used here.
+the graph of h. docs/methods/invariants.md proves the arguments used here.
 """
 
 from __future__ import annotations
@@ -222,7 +222,7 @@ class _Inquiry:
             f"only {names} can leave the graph of h, in a space of dimension {len(basis)} "
             "that has no effect on the visible units",
             "Proposition 3.3",
-            "the deviation lemma (docs/nds.md)",
+            "the deviation lemma (docs/methods/invariants.md)",
             method="deviations",
             deviations=tuple(map(tuple, basis)),
         )
@@ -235,7 +235,7 @@ class _Inquiry:
         return self._proved(
             "G lies in an ideal that is closed under d/dt and vanishes on the graph of h",
             "Proposition 3.3",
-            "the ideal lemma (docs/nds.md)",
+            "the ideal lemma (docs/methods/invariants.md)",
             method="ideal",
             ideal=ideal,
         )

@@ -1,1 +1,1 @@
-"""The certified Taylor integrator behind ``flow``. docs/flows.md gives its argument in full."""
+"""The certified Taylor integrator behind ``flow``. docs/methods/taylor.md gives its argument."""

@@ -1,7 +1,7 @@
 """How far the computed polynomials are from solving the equations, from their sizes alone.
 
 Each bound holds for 0 <= s <= reach, where reach <= 1 is the part of the scale that a step uses.
-The numbers (D1) to (D4) are those of docs/flows.md.
+The numbers (D1) to (D4) are those of docs/methods/taylor.md.
 """
 
 from __future__ import annotations

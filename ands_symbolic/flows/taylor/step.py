@@ -212,7 +212,7 @@ def _bounded(
     jacobian: Jacobian,
     reach: float,
 ) -> Step:
-    """The step with its bounds (T1) to (T4) of docs/flows.md."""
+    """The step with its bounds (T1) to (T4) of docs/methods/taylor.md."""
     weights, length = plan.weights, arb(abs(float(series.scale))) * reach
     residual = defect(weights, series, tails, reach)
     slope_gap = residual.slope * length * weights.total_gain

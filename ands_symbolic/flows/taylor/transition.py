@@ -1,7 +1,7 @@
 """The matrix that carries a small error through one step, in floats, with a bound on its own error.
 
 It solves M' = J M, where J(s) = scale·(L + W diag(z(s)) A). Errors need few digits, so a low order
-and hardware arithmetic do, at any working precision. docs/flows.md has the argument.
+and hardware arithmetic do, at any working precision. docs/methods/taylor.md has the argument.
 """
 
 from __future__ import annotations
