@@ -10,7 +10,8 @@ from typing import NamedTuple, TypeVar
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
 from ..model.representation import Representation
-from ..model.verdict import Json, Verdict, shortened
+from ..model.result import Json, shortened
+from ..model.verdict import Verdict
 from ..runtime.errors import Undecided
 from .parameters.cases import Case
 from .parameters.sets import ALWAYS, ParameterSet, Piece

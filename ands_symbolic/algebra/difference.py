@@ -20,7 +20,7 @@ from ..exact.sums import tanh_sum
 from ..exact.writing import brief, text
 from ..model.display import affine
 from ..model.representation import Representation
-from ..model.verdict import Json
+from ..model.result import Json
 from ..runtime.errors import Undecided
 from .group import negated
 from .operations import candidates, carry_out, eliminate, unit_vector

@@ -15,7 +15,7 @@ from ..formats.matrices import to_json
 from ..model.matching import Matching, matching
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.verdict import Json, shortened
+from ..model.result import Json, shortened
 from ..runtime.budget import Budget
 from ..runtime.errors import Undecided
 from .answers import SUSSMANN, Answer, fixed, holds_on, settle

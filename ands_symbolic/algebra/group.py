@@ -14,7 +14,7 @@ from ..exact.reading import Matrix, Vector
 from ..exact.real import total
 from ..model.pair import Pair
 from ..model.representation import Representation
-from ..model.verdict import Json
+from ..model.result import Json
 from ..runtime.errors import BadInput
 
 T = TypeVar("T")

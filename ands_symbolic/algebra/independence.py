@@ -23,7 +23,7 @@ from ..exact.writing import combination, text
 from ..model.activations import ACTIVATIONS, activation_named
 from ..model.display import affine
 from ..model.parameters import open_conditions, parameter_values
-from ..model.verdict import Json, shortened
+from ..model.result import Json, shortened
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, Undecided
 from .answers import SUSSMANN, Answer, fails_on, settle

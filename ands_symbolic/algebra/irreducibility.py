@@ -13,7 +13,7 @@ from ..exact.real import parameters
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.verdict import Json, shortened
+from ..model.result import Json, shortened
 from ..runtime.budget import Budget
 from ..runtime.errors import Undecided
 from .answers import SUSSMANN, Answer, fails_on, fixed, settle

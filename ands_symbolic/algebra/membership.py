@@ -16,7 +16,7 @@ from ..formats.matrices import to_json
 from ..model.display import MOST_ENTRIES, literal
 from ..model.pair import Defect, Pair, as_representation, read_full_matrix
 from ..model.representation import Representation
-from ..model.verdict import Json, shortened
+from ..model.result import Json, shortened
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, DependsOnParameters, Undecided, quoted
 from .answers import Answer, Split, fixed, holds_on, settle

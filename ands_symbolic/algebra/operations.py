@@ -13,7 +13,7 @@ from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, Scalar, total
 from ..model.representation import Representation
-from ..model.verdict import Json
+from ..model.result import Json
 from ..runtime.errors import BadInput
 from .group import negated
 

@@ -16,7 +16,7 @@ from ..formats.matrices import to_json
 from ..model.display import MOST_ENTRIES, literal
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.verdict import Json, latex_text, parameters_line
+from ..model.result import Json, latex_text, parameters_line
 from ..runtime.budget import Budget
 from ..runtime.errors import DependsOnParameters
 from ..runtime.lazy import cached_property

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.verdict import Json, Verdict, latex_rows, shortened
+from ..model.result import Json, latex_rows, shortened
+from ..model.verdict import Verdict
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, DependsOnParameters, Undecided
 from .answers import Z3, model_lines

@@ -26,7 +26,8 @@ from ..formats.files import read_text
 from ..formats.matrices import to_json, written
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.verdict import Json, Verdict, shortened
+from ..model.result import Json, shortened
+from ..model.verdict import Verdict
 from ..numerics.arrays import arithmetic, float_below
 from ..runtime.budget import Budget, Progress, current
 from ..runtime.errors import BadInput, Undecided

@@ -17,7 +17,7 @@ from ..fields.subdivision import Gap, Supremum, hull, supremum
 from ..formats.matrices import to_json
 from ..model.pair import as_representation
 from ..model.representation import Representation
-from ..model.verdict import Json
+from ..model.result import Json
 from ..numerics.arrays import Balls, arithmetic, float_below
 from ..runtime.budget import Budget, Progress, current, spend
 from ..runtime.errors import Undecided

@@ -24,7 +24,8 @@ from ..formats.matrices import to_json, written
 from ..model.matching import Matching, matching
 from ..model.pair import as_representation
 from ..model.representation import Representation
-from ..model.verdict import Json, Verdict, shortened
+from ..model.result import Json, shortened
+from ..model.verdict import Verdict
 from ..numerics.arrays import Balls, Floats, arithmetic
 from ..runtime.budget import Budget, Progress, current, spend
 from ..runtime.errors import BadInput, Undecided

@@ -21,7 +21,7 @@ from ..fields.subdivision import Gap, Supremum, hull, supremum
 from ..flows.tubes import MAX_STATES, Plan, TooCoarse, end_times, reach
 from ..model.fingerprint import text_fingerprint
 from ..model.representation import Representation
-from ..model.verdict import Json, shortened
+from ..model.result import Json, shortened
 from ..numerics.arrays import float_below
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers

@@ -10,7 +10,8 @@ from typing import Any
 from ..exact.ambiguity import tolerating
 from ..formats.disk import read_text
 from ..formats.jsontext import parse_json
-from ..model.verdict import CERTIFICATE_FORMAT, Json, Verdict
+from ..model.result import Json
+from ..model.verdict import CERTIFICATE_FORMAT, Verdict
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, Undecided, quoted
 from .claim import Rejected

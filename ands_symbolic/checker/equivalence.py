@@ -7,7 +7,7 @@ from ..exact.enclosure import Enclosure
 from ..exact.points import point
 from ..exact.sums import tanh_sum
 from ..model.representation import Representation
-from ..model.verdict import Json
+from ..model.result import Json
 from .claim import Claim, confirm, field
 from .models import at_values, described, matched, representation, scope
 from .replay import confirm_same, replay

@@ -23,7 +23,7 @@ from ..model.leak import rates
 from ..model.pair import Pair, as_representation
 from ..model.parameters import same_values
 from ..model.representation import Representation
-from ..model.verdict import Json, shortened
+from ..model.result import Json, shortened
 from ..runtime.budget import spend
 from .claim import Claim, Rejected, confirm, field
 from .models import described

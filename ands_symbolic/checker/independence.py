@@ -16,7 +16,7 @@ from ..formats.matrices import written
 from ..model.activations import Activation, activation_named
 from ..model.display import affine
 from ..model.fingerprint import text_fingerprint
-from ..model.verdict import Json, shortened
+from ..model.result import Json, shortened
 from .claim import Claim, Rejected, confirm, field
 from .minimality import SUSSMANN, confirm_distinct
 from .models import scope, values_in

@@ -9,7 +9,7 @@ from ..exact.real import ZERO, dot
 from ..formats.matrices import from_json
 from ..model.pair import Pair
 from ..model.representation import Representation
-from ..model.verdict import Json
+from ..model.result import Json
 from .claim import Claim, Rejected, confirm, field
 from .models import at_values, described, equal, representation, scope
 

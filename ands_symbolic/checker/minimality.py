@@ -10,7 +10,7 @@ from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import parameters
 from ..model.representation import Representation
-from ..model.verdict import Json
+from ..model.result import Json
 from .claim import Claim, confirm, field
 from .models import at_values, described, representation, scope
 from .replay import opposite, replay

@@ -15,7 +15,7 @@ from ..model.fingerprint import fingerprint
 from ..model.matching import Matching, matching
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.verdict import Json, shortened
+from ..model.result import Json, shortened
 from .claim import confirm, field
 
 Model = TypeVar("Model", Representation, Pair)

@@ -32,7 +32,7 @@ from ..exact.writing import text
 from ..formats.matrices import from_json
 from ..model.leak import diagonal
 from ..model.pair import Pair
-from ..model.verdict import Json
+from ..model.result import Json
 from .claim import Claim, Rejected, confirm, field
 from .models import described
 from .nds_domain import candidate, needed_everywhere

@@ -8,7 +8,7 @@ from ..exact.decide import sign
 from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import ZERO
-from ..model.verdict import Json
+from ..model.result import Json
 from .claim import Claim, confirm, field
 from .minimality import among, confirm_irreducible
 from .models import described, representation, scope

@@ -14,7 +14,7 @@ from gmpy2 import mpq
 
 from ..exact.reading import split_commas
 from ..exact.syntax import FUNCTIONS, Node, parse
-from ..model.verdict import latex_text
+from ..model.result import latex_text
 
 _GREEK = {"tau": "τ", "delta": "δ", "epsilon": "ε"}
 _RELATIONS = {

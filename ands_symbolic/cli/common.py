@@ -21,7 +21,8 @@ from ..formats.files import load, save, write_atomically
 from ..formats.jsontext import json_text
 from ..formats.matrices import Model
 from ..model.parameters import parameter_values
-from ..model.verdict import Verdict, shortened
+from ..model.result import shortened
+from ..model.verdict import Verdict
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, Undecided
 from .outputs import certificate_path, model_path

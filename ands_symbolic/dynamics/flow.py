@@ -21,7 +21,7 @@ from ..flows.problem import Problem
 from ..flows.solver import MAX_WORKING_BITS, Options, Solver
 from ..model.pair import Pair
 from ..model.representation import Representation
-from ..model.verdict import Json, latex_text, shortened
+from ..model.result import Json, latex_text, shortened
 from ..runtime.budget import Budget, Progress, current
 from ..runtime.errors import BadInput
 

@@ -14,7 +14,7 @@ from ..exact.writing import text
 from ..model.pair import Pair, read_full_matrix
 from ..model.parameters import declared_names, refuse_doubtful_names
 from ..model.representation import Representation, numbered
-from ..model.verdict import Json
+from ..model.result import Json
 from ..runtime.errors import BadInput
 
 Model: TypeAlias = Representation | Pair

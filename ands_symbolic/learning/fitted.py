@@ -13,7 +13,7 @@ from ..formats.matrices import to_json
 from ..formats.trajectories import Array, Trajectories
 from ..model.display import MOST_ENTRIES
 from ..model.representation import Representation
-from ..model.verdict import Json, latex_text
+from ..model.result import Json, latex_text
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ..model.verdict import latex_text
+from ..model.result import latex_text
 from ..runtime.lazy import cached_property
 from . import display
 from .reading import formula

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..model.verdict import Json, NotABoolean, latex_text
+from ..model.result import Json, NotABoolean, latex_text
 from .display import text
 from .reading import variables
 from .statements import Fact, Statement, Step

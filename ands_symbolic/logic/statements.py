@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeAlias
 
-from ..model.verdict import Json
+from ..model.result import Json
 from .claims import Claim, Formula
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ..model.verdict import NotABoolean
+from ..model.result import NotABoolean
 
 
 class Status(StrEnum):

@@ -11,7 +11,7 @@ from ..exact.real import parameters
 from ..exact.spelling import Names
 from ..runtime.errors import BadInput
 from .representation import Representation
-from .verdict import Json, shortened
+from .result import Json, shortened
 
 
 @dataclass(frozen=True)

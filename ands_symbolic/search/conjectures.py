@@ -16,7 +16,8 @@ from ..exact.writing import text
 from ..formats.matrices import to_json
 from ..model.pair import Pair
 from ..model.representation import Representation
-from ..model.verdict import Json, Verdict, shortened
+from ..model.result import Json, shortened
+from ..model.verdict import Verdict
 from ..runtime.budget import Budget, Progress
 from ..runtime.errors import BadInput, OutOfTime
 from ..runtime.workers import Workers

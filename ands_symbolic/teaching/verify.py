@@ -18,7 +18,7 @@ from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Statemen
 from ..logic.status import Status
 from ..logic.terms import symbols
 from ..logic.vocabulary import SIZE
-from ..model.verdict import Json, NotABoolean, latex_text
+from ..model.result import Json, NotABoolean, latex_text
 from ..proofs.registry import thesis
 from ..runtime.budget import Budget, Progress
 from ..runtime.errors import BadInput

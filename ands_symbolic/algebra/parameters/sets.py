@@ -12,7 +12,7 @@ from ...exact.functions import substitute
 from ...exact.points import number
 from ...exact.real import ZERO, Scalar, parameter
 from ...exact.writing import text
-from ...model.verdict import NotABoolean
+from ...model.result import NotABoolean
 from ...runtime.errors import BadInput
 from ...runtime.turn import exclusive
 from .cases import Case

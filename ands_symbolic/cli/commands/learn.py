@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ...model.verdict import shortened
+from ...model.result import shortened
 from ..common import AsJson, Output, finish, progress_bar, save_model, warn
 from ..outputs import picture_path
 

@@ -13,7 +13,7 @@ from ...formats.matrices import Model, to_json
 from ...model.fingerprint import fingerprint
 from ...model.pair import Pair
 from ...model.representation import Representation
-from ...model.verdict import Json, shortened
+from ...model.result import Json, shortened
 
 _MOST_WEIGHTS = 400
 _MOST_ROWS, _MOST_COLUMNS = 12, 10

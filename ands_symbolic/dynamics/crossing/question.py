@@ -23,7 +23,8 @@ from ...fields.numeric import to_float, to_numpy
 from ...flows.taylor.orbit import Orbit
 from ...model.enclosures import checked_digits, enclosures, shown, vector_json, vector_text
 from ...model.pair import Pair, as_representation
-from ...model.verdict import Json, Verdict
+from ...model.result import Json
+from ...model.verdict import Verdict
 from ...numerics.krawczyk import Balls, isolate, places, width
 from ...runtime.budget import Budget
 from ...runtime.errors import BadInput, Undecided

@@ -28,7 +28,8 @@ from ...flows.taylor.step import TooWide
 from ...model.enclosures import checked_digits, enclosures, shown, vector_json, vector_text
 from ...model.pair import as_representation
 from ...model.representation import Representation
-from ...model.verdict import Json, Verdict, shortened
+from ...model.result import Json, shortened
+from ...model.verdict import Verdict
 from ...numerics.krawczyk import Balls, inside, isolate_cheaply, magnitude, overlap, places, width
 from ...numerics.large import apart_if_large
 from ...numerics.spectrum import Eigenvalue, eigenvalues

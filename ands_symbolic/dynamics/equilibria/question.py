@@ -26,7 +26,8 @@ from ...fields.ballfield import BallField
 from ...model.enclosures import checked_digits, enclosures, vector_json, vector_text
 from ...model.pair import as_representation
 from ...model.representation import Representation
-from ...model.verdict import Json, Verdict, shortened
+from ...model.result import Json, shortened
+from ...model.verdict import Verdict
 from ...numerics.krawczyk import Balls, inside, isolate, overlap, places, width
 from ...numerics.large import apart_if_large
 from ...numerics.spectrum import FLOAT_BITS, Eigenvalue, eigenvalues, imaginary_count

@@ -16,7 +16,7 @@ from ...exact.pacing import paced
 from ...exact.reading import Vector
 from ...exact.writing import text
 from ...model.representation import Representation
-from ...model.verdict import Json
+from ...model.result import Json
 from ...runtime.budget import current, spend
 from ..derivatives import MAX_TERMS, Arithmetic, Balls, Jets, Residues, Span, height, unit_inputs
 

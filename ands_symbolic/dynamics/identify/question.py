@@ -20,7 +20,8 @@ from ...formats.matrices import to_json, written
 from ...model.display import affine
 from ...model.pair import as_representation
 from ...model.representation import Representation
-from ...model.verdict import Json, Verdict, shortened
+from ...model.result import Json, shortened
+from ...model.verdict import Verdict
 from ...runtime.budget import Budget, current
 from ...runtime.errors import BadInput, OutOfTime, Undecided
 from ..nds.ideals import Ideal

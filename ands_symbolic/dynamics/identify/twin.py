@@ -19,7 +19,7 @@ from ...exact.real import Scalar, dot, parts
 from ...exact.writing import text
 from ...formats.matrices import written
 from ...model.representation import Representation
-from ...model.verdict import Json
+from ...model.result import Json
 from ...numerics.krawczyk import magnitude
 from .complement import Complement
 

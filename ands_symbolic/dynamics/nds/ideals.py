@@ -17,7 +17,7 @@ from ...exact.functions import derivative, substitute
 from ...exact.real import Atom, Polynomial, Scalar, atoms, parts, total
 from ...exact.writing import text
 from ...model.pair import Pair
-from ...model.verdict import Json
+from ...model.result import Json
 from ...runtime.budget import spend
 from ...runtime.errors import TooLarge
 from .invariants import field_with, unknowns

@@ -26,7 +26,8 @@ from ...formats.matrices import to_json, written
 from ...model.leak import diagonal
 from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
-from ...model.verdict import Json, Verdict
+from ...model.result import Json
+from ...model.verdict import Verdict
 from ...runtime.budget import Budget, current, spend
 from ...runtime.errors import BadInput, Undecided
 from ...runtime.lazy import cached_property

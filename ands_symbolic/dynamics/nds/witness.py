@@ -18,7 +18,7 @@ from ...exact.reading import Vector
 from ...exact.real import Atom, Polynomial, Scalar, parts
 from ...exact.writing import text
 from ...model.pair import Pair
-from ...model.verdict import Json
+from ...model.result import Json
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
 from ..derivatives import Balls, Jets, height

@@ -11,7 +11,8 @@ from ...checker.certificates import check
 from ...formats.matrices import to_json
 from ...model.pair import Pair
 from ...model.representation import Representation
-from ...model.verdict import Json, Verdict, latex_text
+from ...model.result import Json, latex_text
+from ...model.verdict import Verdict
 from ...runtime.budget import Budget, spend
 from ...runtime.errors import BadInput, Undecided
 from ..conjectures import BATCH, falsify

@@ -10,7 +10,7 @@ from ...formats.files import loads
 from ...logic.statements import Question
 from ...model.pair import as_representation
 from ...model.representation import Representation
-from ...model.verdict import NotABoolean
+from ...model.result import NotABoolean
 from ...runtime.errors import BadInput, Undecided
 
 T = TypeVar("T")

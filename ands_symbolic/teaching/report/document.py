@@ -12,7 +12,7 @@ from ...formats.disk import FilePath, check_writable, write_atomically
 from ...logic.results import CheckedStatement
 from ...logic.statements import RESULTS, Fact
 from ...logic.status import Status
-from ...model.verdict import Json, NotABoolean
+from ...model.result import Json, NotABoolean
 from ...proofs.registry import thesis
 from ...runtime.budget import Budget, Progress, current, spend
 from ...runtime.errors import BadInput

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ...logic.results import CheckedStatement, CheckedStep
 from ...model.representation import Representation
-from ...model.verdict import NotABoolean
+from ...model.result import NotABoolean
 
 
 @dataclass(frozen=True, repr=False)
