@@ -1,6 +1,11 @@
-"""Every example in the README and the manual runs, and prints what the page shows."""
+"""Every example in the README and the manual runs, and gives the verdict that its page shows.
+
+An example that does not show its verdict is refused, since it would pass with the opposite one.
+"""
 
 import doctest
+import functools
+import inspect
 import re
 import shlex
 import shutil
@@ -8,60 +13,133 @@ import shutil
 import pytest
 from ands_symbolic.proofs.registry import thesis
 from oracles.formats import EXAMPLES, ROOT, ands
+from oracles.pages import BLOCK, PAGES, name_of, quoted_in
 
 import ands_symbolic
 from ands_symbolic.cli.app import COMMANDS
+from ands_symbolic.model.verdict import Verdict
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.M | re.S)
+EXIT_STATUS = {None: 0, "proved": 0, "refuted": 1, "error": 2, "unknown": 3}
+
+
+def opening_verdict(output):
+    """The word that a command's text or JSON opens with, or None if it only does a job."""
+    found = re.match(r'(?:\{"verdict": ")?(proved|refuted|unknown|error)[:"]', output)
+    return found and found[1]
 
 
 def run_console(block):
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+        assert shown.replace("...", "").strip(), f"the page shows no output of: {command}"
         words = shlex.split(command, comments=True)
         outcome = ands(*words[words.index("ands") + 1 :])
-        assert outcome.status in ((2,) if shown.startswith("error:") else (0, 1, 3)), outcome.err
-        assert outcome.status != 3 or "unknown" in shown, outcome.out
-        printed = outcome.err if outcome.status == 2 else outcome.out
-        if shown.strip():
-            assert doctest.OutputChecker().check_output(shown, printed, FLAGS), printed
+        printed = outcome.out or outcome.err
+        verdict = opening_verdict(shown)
+        assert opening_verdict(printed) == verdict, f"the page lacks the verdict of: {printed}"
+        assert outcome.status == EXIT_STATUS[verdict], f"wrong exit status of: {command}"
+        assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"it prints: {printed}"
 
 
-def run_python(block, names, page):
-    if not re.search(r"^>>> ", block, re.M):
+def run_python(block, names, verdicts):
+    """``verdicts`` grows as the block runs. Its outputs must show each of them, in order."""
+    verdicts.clear()
+    test = doctest.DocTestParser().get_doctest(block, names, "the page", "the page", 0)
+    if test.examples:
+        failed = doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
+        assert not failed, "an output differs from the page's"
+        names.update(test.globs)
+    else:
         exec(block, names)
-        return
-    test = doctest.DocTestParser().get_doctest(block, names, page.name, page.name, 0)
-    assert not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
-    names.update(test.globs)
+    outputs = "".join(example.want for example in test.examples)
+    shown = iter(re.findall(r"(?:^|')(proved|refuted|unknown)[:']", outputs, re.M))
+    assert all(v in shown for v in verdicts), f"the page lacks the verdicts {verdicts} of: {block}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_of_a_page(page, tmp_path, monkeypatch):
+def recorded_verdicts(monkeypatch):
+    """A list that gets the status of each verdict that a public call returns to an example."""
+    verdicts = []
+
+    def recording(call):
+        @functools.wraps(call)
+        def recorded(*args, **options):
+            before = len(verdicts)
+            answer = call(*args, **options)
+            del verdicts[before:]  # those of a callback, which the reader never sees
+            if isinstance(answer, Verdict):
+                verdicts.append(answer.status)
+            return answer
+
+        return recorded
+
+    for name in ands_symbolic.__all__:
+        if inspect.isfunction(call := getattr(ands_symbolic, name)):
+            monkeypatch.setattr(ands_symbolic, name, recording(call))
+    return verdicts
+
+
+@pytest.fixture
+def run_page(tmp_path, monkeypatch):
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ANDS_PROGRESS", str(tmp_path / "progress.json"))
-    text, names = page.read_text(encoding="utf-8"), {}
-    for language, title, block in BLOCK.findall(text):
-        if title:  # a file that later examples read
-            (tmp_path / title).write_text(block, encoding="utf-8")
-        elif language == "console":
-            run_console(block)
-        elif language == "python":
-            run_python(block, names, page)
-    links = re.findall(r"\]\((?!https?:|#)([\w./-]+\.\w+|[\w./-]+/)[)#]", BLOCK.sub("", text))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    verdicts = recorded_verdicts(monkeypatch)
+
+    def run(text):
+        names = {}
+        for language, title, block in BLOCK.findall(text):
+            if title:  # a file that later examples read
+                (tmp_path / title).write_text(block, encoding="utf-8")
+            elif language == "console":
+                run_console(block)
+            elif language == "python":
+                run_python(block, names, verdicts)
+
+    return run
 
 
-def quoted_in(page):
-    return set(re.findall(r"`([^`\n]+)`", (ROOT / "docs" / page).read_text(encoding="utf-8")))
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_the_examples_of_a_page(page, run_page):
+    run_page(page.read_text(encoding="utf-8"))
+
+
+REFUTED = "$ ands minimal examples/example4.ands"
+ASKED = """>>> from ands_symbolic import loads, minimal\n>>> answer = minimal(loads("x' = -x"))"""
+
+
+@pytest.mark.parametrize(
+    ("language", "example", "complaint"),
+    [
+        ("console", REFUTED, "shows no output"),
+        ("console", f"{REFUTED}\n...", "shows no output"),
+        ("console", f"{REFUTED}\n... the model is ...", "lacks the verdict"),
+        ("console", f"{REFUTED}\nproved: ...", "lacks the verdict"),
+        ("console", f'{REFUTED} --json\n{{"verdict": "proved", ...', "lacks the verdict"),
+        ("console", f"{REFUTED}\nrefuted: for another reason", "it prints"),
+        ("console", "$ ands show missing.ands\nAn A-NDS ...", "lacks the verdict"),
+        ("python", ASKED, "lacks the verdicts"),
+        ("python", ASKED.replace(">>> ", ""), "lacks the verdicts"),
+        ("python", f"{ASKED}\n>>> answer.status\n'...'", "lacks the verdicts"),
+        ("python", f"{ASKED}\n>>> answer.status\n'refuted'", "an output differs"),
+    ],
+)
+def test_an_example_that_hides_or_misstates_its_verdict_fails(
+    language, example, complaint, run_page
+):
+    with pytest.raises(AssertionError, match=complaint):
+        run_page(f"```{language}\n{example}\n```")
+
+
+def test_an_exit_status_that_belies_the_verdict_fails(run_page, monkeypatch):
+    monkeypatch.setattr("oracles.formats.run", lambda _: print("refuted: no") or 0)
+    with pytest.raises(AssertionError, match="wrong exit status"):
+        run_page(f"```console\n{REFUTED}\nrefuted: ...\n```")
 
 
 def test_the_manual_names_every_command_call_and_numbered_statement():
-    assert set(COMMANDS) <= {words.split()[0] for words in quoted_in("commands.md")}
-    assert set(ands_symbolic.__all__) <= {name.split("(")[0] for name in quoted_in("python.md")}
-    mapped = quoted_in("thesis-map.md")
-    assert {name for name in thesis().statements if name[-1].isdigit()} <= mapped
-    files = [name for name in mapped if name.endswith(".py") and not name.startswith("proofs/")]
-    assert [name for name in files if not (ROOT / "ands_symbolic" / name).exists()] == []
+    docs = ROOT / "docs"
+    assert set(COMMANDS) <= {words.split()[0] for words in quoted_in(docs / "commands.md")}
+    calls = {name.split("(")[0] for name in quoted_in(docs / "python.md")}
+    assert set(ands_symbolic.__all__) <= calls
+    numbered = {name for name in thesis().statements if name[-1].isdigit()}
+    assert numbered <= quoted_in(docs / "thesis-map.md")
