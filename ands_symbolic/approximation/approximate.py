@@ -19,8 +19,8 @@ from ..exact.writing import brief, text
 from ..fields.distance import RESTS_ON, rounded_up
 from ..fields.network import Network
 from ..fields.smooth import SmoothField
-from ..fields.subdivision import Gap, Supremum, hull, supremum
-from ..flows.tubes import MAX_STATES, Plan, end_times, reach
+from ..fields.subdivision import Gap, Supremum, supremum
+from ..flows.tubes import MAX_STATES, TubePlan, end_times, reach
 from ..formats.disk import naming
 from ..formats.files import read_text
 from ..formats.matrices import to_json, written
@@ -28,7 +28,7 @@ from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.result import Json, shortened
 from ..model.verdict import Verdict
-from ..numerics.arrays import arithmetic, float_below
+from ..numerics.arrays import arithmetic, float_below, hull
 from ..runtime.budget import Budget, Progress, current
 from ..runtime.errors import BadInput, Undecided
 from ..runtime.workers import Workers
@@ -48,7 +48,7 @@ class FlowProof:
     """Bounds the fields' distance on the region."""
     gain: mpq
     """Gronwall's constant."""
-    plan: Plan
+    plan: TubePlan
 
     def to_json(self) -> Json:
         region, delta = written(self.region), text(self.field_error)

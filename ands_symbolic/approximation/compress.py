@@ -13,12 +13,12 @@ from ..exact.decide import by_value, sign
 from ..exact.real import ZERO, Scalar
 from ..fields.distance import MAX_MERGED, RESTS_ON, largest_length, rounded_up
 from ..fields.network import Network, difference, neighbours
-from ..fields.subdivision import Gap, Supremum, hull, supremum
+from ..fields.subdivision import Gap, Supremum, supremum
 from ..formats.matrices import to_json
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.result import Json
-from ..numerics.arrays import Balls, arithmetic, float_below
+from ..numerics.arrays import BallArray, arithmetic, float_below, hull
 from ..runtime.budget import Budget, Progress, current, spend
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
@@ -108,8 +108,8 @@ def _merged(best: Compression, workers: Workers) -> Compression:
     mu, sides = best.model, hull(best.box)
     if mu.r > MAX_MERGED:
         return best
-    rows = Balls.of_scalars(mu.arguments).mid.T / (1 + mu.g.shift)
-    lengths = np.linalg.norm(Balls.of_scalars(mu.w[1:]).mid, axis=1) / (1 + mu.g.shift)
+    rows = BallArray.of_scalars(mu.arguments).mid.T / (1 + mu.g.shift)
+    lengths = np.linalg.norm(BallArray.of_scalars(mu.w[1:]).mid, axis=1) / (1 + mu.g.shift)
     corner, goal = (
         np.vstack([np.append(1, sides.mid), np.diag(np.append(0, sides.rad))[1:]]),
         float_below(best.error),

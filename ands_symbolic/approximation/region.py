@@ -14,9 +14,9 @@ from scipy.integrate import solve_ivp
 
 from ..fields.distance import rounded_up
 from ..fields.smooth import SmoothField
-from ..fields.subdivision import hull
-from ..flows.tubes import Plan, Reach, TooCoarse, reach
-from ..numerics.arrays import Balls, Floats
+from ..flows.tubes import Reach, TooCoarse, TubePlan, reach
+from ..numerics.arrays import BallArray, hull
+from ..numerics.rounding import Floats
 from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, TooLarge, Undecided
 from ..runtime.workers import Workers
@@ -45,11 +45,13 @@ class Survey:
     """For each trajectory, the time between moments."""
 
     @classmethod
-    def of(cls, target: SmoothField, box: Balls, times: Sequence[float]) -> Survey:
+    def of(cls, target: SmoothField, box: BallArray, times: Sequence[float]) -> Survey:
         starts = box.mid + box.rad * spread_points(target.n, 64)
         paths = np.hstack([_paths(target, starts, time) for time in times])
         steps = np.repeat(times, len(starts)) / _MOMENTS
-        slopes = [target.jacobian(Balls.exact(x)).mid * steps[:, None, None] for x in paths[1::2]]
+        slopes = [
+            target.jacobian(BallArray.exact(x)).mid * steps[:, None, None] for x in paths[1::2]
+        ]
         if not np.isfinite(slopes).all():
             raise Undecided("the target is not smooth along some trajectories")
         return cls(paths.min((0, 1)), paths.max((0, 1)), 2 * np.array(slopes), 2 * np.abs(steps))
@@ -99,11 +101,11 @@ def _paths(target: SmoothField, starts: Floats, time: float) -> Floats:
     return paths
 
 
-def _singularity(target: SmoothField, box: Balls) -> str:
+def _singularity(target: SmoothField, box: BallArray) -> str:
     """A point of the box where the target is not smooth, which samples would miss; "" if none."""
     centres, radii = box.mid[None], box.rad.copy()
     for step in range(30 * target.n):
-        slopes = target.jacobian(Balls.exact(centres).widened(radii))
+        slopes = target.jacobian(BallArray.exact(centres).widened(radii))
         centres = centres[~np.isfinite(slopes.rad).all((1, 2))][:64]
         if not len(centres):
             return ""
@@ -130,8 +132,8 @@ def stated(target: SmoothField, reached: Reach) -> tuple[Region, mpq]:
 
 
 def planned(
-    target: SmoothField, box: Balls, times: Sequence[float], error: float, workers: Workers
-) -> tuple[Plan, Reach]:
+    target: SmoothField, box: BallArray, times: Sequence[float], error: float, workers: Workers
+) -> tuple[TubePlan, Reach]:
     """Try ever dearer plans, until the proof is nearly as good as the survey or gets too long."""
     if place := _singularity(target, box):
         raise Undecided(f"the target is undefined, not smooth or too large near ({place})")
@@ -152,8 +154,8 @@ def planned(
         wider = np.maximum((found.high - found.low) / sides, 1)
         return math.log(found.gain / ideal) + 4 * float(np.log(wider).sum())
 
-    plans = _plans(survey, box, Plan(scales, size, 1, margin))
-    best: tuple[Plan, Reach] | None = None
+    plans = _plans(survey, box, TubePlan(scales, size, 1, margin))
+    best: tuple[TubePlan, Reach] | None = None
     obstacle, previous, max_work = "the trajectories spread too fast", math.inf, math.inf
     while plans:
         balls, plan = plans.pop(0)
@@ -181,7 +183,7 @@ def planned(
     return best
 
 
-def _plans(survey: Survey, box: Balls, coarsest: Plan) -> list[tuple[float, Plan]]:
+def _plans(survey: Survey, box: BallArray, coarsest: TubePlan) -> list[tuple[float, TubePlan]]:
     """Plans that may work, each with roughly its number of balls, the fewest first.
 
     In one slice only the box is covered, but with balls so small that they may grow all the way.

@@ -11,8 +11,8 @@ from ..exact.decide import by_value, sign
 from ..exact.points import Box
 from ..exact.real import ZERO, Scalar
 from ..exact.writing import brief
-from ..fields.subdivision import hull
-from ..numerics.arrays import Floats
+from ..numerics.arrays import hull
+from ..numerics.rounding import Floats
 from ..runtime.errors import BadInput
 
 LARGEST = 1e50

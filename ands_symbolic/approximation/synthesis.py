@@ -16,12 +16,13 @@ from ..fields.distance import rounded_up
 from ..fields.network import Network
 from ..fields.subdivision import Supremum
 from ..model.representation import Representation
-from ..numerics.arrays import Balls, Floats
+from ..numerics.arrays import BallArray
+from ..numerics.rounding import Floats
 from ..runtime.budget import current
 from ..runtime.errors import OutOfTime, Undecided
 from ..runtime.workers import Workers
 from .fit.growth import LEAST_RIDGE, Stage, errors, grow, prune
-from .fit.units import Samples
+from .fit.units import LeastSquares
 from .request import spread_points
 
 MAX_WEIGHTS = 1_500
@@ -50,7 +51,7 @@ class Synthesis:
     """The search for a model like ``template`` whose field is within ``goal`` of ``field``."""
 
     field: Callable[[Floats], Floats]
-    box: Balls
+    box: BallArray
     template: Representation
     """Gives L, the activation and the states' names. Its hidden units are tried as starts."""
     visible: bool
@@ -104,7 +105,7 @@ class Synthesis:
 
     def _fitted(
         self,
-        data: Samples,
+        data: LeastSquares,
         start: Floats,
         tolerance: float,
         workers: Workers,
@@ -134,7 +135,7 @@ class Synthesis:
                 best = smaller
         return best, ""
 
-    def _data(self, points: Floats) -> Samples:
+    def _data(self, points: Floats) -> LeastSquares:
         x = self.box.mid + self.box.rad * points
         linear = Network.of(self.template).affine.mid[1:]
         values = np.vstack([self.field(part) for part in np.array_split(x, 32)]) - x @ linear
@@ -143,7 +144,9 @@ class Synthesis:
             raise Undecided(f"the field is undefined or overflows near ({place:.200})")
         visible = np.tanh(x / (1 + self.template.g.shift)) if self.visible else x[:, :0]
         ridge = np.clip(self.goal / (_LARGE * np.abs(values).max() + 1e-100), LEAST_RIDGE, 1e-4)
-        return Samples(points, values, np.column_stack([np.ones(len(x)), visible]), float(ridge))
+        return LeastSquares(
+            points, values, np.column_stack([np.ones(len(x)), visible]), float(ridge)
+        )
 
     def _normalised(self, rows: Floats) -> Floats:
         """Rows of A, for the coordinates in which the box is [-1, 1]^n."""
@@ -151,7 +154,7 @@ class Synthesis:
             [rows[:, 0] + rows[:, 1:] @ self.box.mid, rows[:, 1:] * self.box.rad]
         )
 
-    def _rounded(self, data: Samples, stage: Stage) -> tuple[Representation, float]:
+    def _rounded(self, data: LeastSquares, stage: Stage) -> tuple[Representation, float]:
         """The model with the fewest digits that is about as good, and its largest sampled error."""
         samples, mid, rad = stage.samples(data), self.box.mid, self.box.rad
         allowed = max(1.02 * stage.error, 0.5 * _HEADROOM * self.goal)

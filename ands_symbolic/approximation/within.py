@@ -19,14 +19,15 @@ from ..exact.real import ZERO, Scalar
 from ..exact.writing import brief, text
 from ..fields.distance import RESTS_ON, largest_length, length_beyond, plainly_within, rounded_up
 from ..fields.network import Network, difference
-from ..fields.subdivision import Gap, hull
+from ..fields.subdivision import Gap
 from ..formats.matrices import to_json, written
 from ..model.matching import Matching, matching
 from ..model.pair import as_representation
 from ..model.representation import Representation
 from ..model.result import Json, shortened
 from ..model.verdict import Verdict
-from ..numerics.arrays import Balls, Floats, arithmetic
+from ..numerics.arrays import BallArray, arithmetic, hull
+from ..numerics.rounding import Floats
 from ..runtime.budget import Budget, Progress, current, spend
 from ..runtime.errors import BadInput, Undecided
 from ..runtime.workers import Workers
@@ -161,7 +162,7 @@ def _decided(
     return Distance(status="unknown", reason=reason, bound=best, rests_on=RESTS_ON, **asked)
 
 
-def _peak(network: Network, sides: Balls) -> tuple[Floats, float]:
+def _peak(network: Network, sides: BallArray) -> tuple[Floats, float]:
     """A point where the field is long, and its length: uphill from the best of many samples."""
     length, rows, outgoing = Gap(network), network.rows.mid, network.outgoing.mid
     x = sides.mid + sides.rad * spread_points(len(sides), 2048)

@@ -17,12 +17,12 @@ from ..exact.writing import brief
 from ..fields.distance import RESTS_ON, largest_length, length_beyond, plainly_within
 from ..fields.network import Network, difference
 from ..fields.smooth import SmoothField
-from ..fields.subdivision import Gap, Supremum, hull, supremum
-from ..flows.tubes import MAX_STATES, Plan, TooCoarse, end_times, reach
+from ..fields.subdivision import Gap, Supremum, supremum
+from ..flows.tubes import MAX_STATES, TooCoarse, TubePlan, end_times, reach
 from ..model.fingerprint import text_fingerprint
 from ..model.representation import Representation
 from ..model.result import Json, shortened
-from ..numerics.arrays import float_below
+from ..numerics.arrays import float_below, hull
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from .claim import Claim, Rejected, confirm, field
@@ -113,7 +113,7 @@ def _confines(
     target: SmoothField,
     box: Box,
     interval: tuple[Scalar, Scalar],
-    plan: Plan,
+    plan: TubePlan,
     region: Box,
     gain: Scalar,
     workers: Workers,
@@ -128,7 +128,7 @@ def _confines(
     return _inside(swept, region) and sign(gain - mpq(found.gain)) >= 0
 
 
-def _plan(data: Json, n: int) -> Plan:
+def _plan(data: Json, n: int) -> TubePlan:
     def size(value: Any, key: str) -> float:
         x = points.number(value, f'"{key}"')
         confirm(isinstance(x, mpq) and 1e-100 < x < 1e100, f'"{key}" is out of range')
@@ -139,7 +139,7 @@ def _plan(data: Json, n: int) -> Plan:
     slices = field(data, "slices", int)
     confirm(0 < slices <= 100_000, '"slices" is out of range')
     width, margin = (size(field(data, key, str), key) for key in ("width", "margin"))
-    return Plan(scales, width, slices, margin)
+    return TubePlan(scales, width, slices, margin)
 
 
 def _two_models(certificate: Json) -> tuple[Representation, Representation, Box, str]:

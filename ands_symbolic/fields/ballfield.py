@@ -13,7 +13,7 @@ from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.pacing import paced
 from ..exact.real import ZERO, Scalar
 from ..model.representation import Representation
-from ..numerics.krawczyk import Balls, column, finite, magnitude
+from ..numerics.boxes import BallVector, column, finite, magnitude
 from ..runtime.errors import TooLarge
 
 
@@ -25,15 +25,15 @@ class Weights:
     B: arb_mat
     c: arb_mat
 
-    def arguments(self, x: Balls) -> Balls:
-        u: Balls = (self.B * column(x) + self.c).entries()
+    def arguments(self, x: BallVector) -> BallVector:
+        u: BallVector = (self.B * column(x) + self.c).entries()
         return u
 
-    def combined(self, x: Balls, units: Balls) -> arb_mat:
+    def combined(self, x: BallVector, units: BallVector) -> arb_mat:
         """L x + b + W·units."""
         return self.L * column(x) + self.b + self.W * column(units)
 
-    def linearised(self, slopes: Balls) -> arb_mat:
+    def linearised(self, slopes: BallVector) -> arb_mat:
         """L + W diag(slopes) B."""
         rows = zip(slopes, self.B.tolist(), strict=True)
         return self.L + self.W * arb_mat([[s * x for x in row] for s, row in rows])
@@ -61,7 +61,7 @@ class BallField:
         self.guard = 16 + 2 * _affordable(size)
         """Bits that large weights may cancel."""
 
-    def _entries(self, bits: int) -> Balls:
+    def _entries(self, bits: int) -> BallVector:
         return [x for matrix in vars(self.weights(bits)).values() for x in matrix.entries()]
 
     def weights(self, bits: int) -> Weights:
@@ -74,17 +74,19 @@ class BallField:
                 self._known[bits] = Weights(*balls)
         return self._known[bits]
 
-    def working(self, x: Balls, bits: int) -> int:
+    def working(self, x: BallVector, bits: int) -> int:
         return bits + self.guard + _affordable(magnitude(x))
 
-    def values(self, x: Balls, bits: int) -> Balls:
+    def values(self, x: BallVector, bits: int) -> BallVector:
         with precision(self.working(x, bits)):
             weights = self.weights(ctx.prec)
             ends = (tanh_ends(u) for u in weights.arguments(x))
-            field: Balls = weights.combined(x, [low.union(high) for low, high in ends]).entries()
+            field: BallVector = weights.combined(
+                x, [low.union(high) for low, high in ends]
+            ).entries()
             return field
 
-    def jacobian(self, x: Balls, bits: int) -> arb_mat:
+    def jacobian(self, x: BallVector, bits: int) -> arb_mat:
         with precision(self.working(x, bits)):
             weights = self.weights(ctx.prec)
             return weights.linearised([_slope(u) for u in weights.arguments(x)])

@@ -16,12 +16,12 @@ from ..exact.points import Box
 from ..exact.reading import Vector
 from ..exact.real import Scalar, dot, total
 from ..model.representation import Representation
-from ..numerics.arrays import Balls, arithmetic, float_below
+from ..numerics.arrays import BallArray, arithmetic, float_below, hull
 from ..runtime.budget import spend
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from .network import Network
-from .subdivision import Gap, Supremum, hull, supremum
+from .subdivision import Gap, Supremum, supremum
 
 RESTS_ON = ("IEEE 754 double precision in NumPy, with every rounding error bounded",)
 
@@ -63,7 +63,7 @@ def largest_length(
         for within in (0.3, 3e-2, 3e-3, 3e-4, 1e-5, 1e-8) if gap.r <= MAX_MERGED else ():
             spend()
             merged, moved = network.merged(sides, within)
-            bound = float((Balls.exact(merged.size_on(sides)) + moved).upper())
+            bound = float((BallArray.exact(merged.size_on(sides)) + moved).upper())
             if bound <= goal:
                 return Supremum(bound, sides.mid)
             best = bound if bound < best else best

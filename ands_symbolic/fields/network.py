@@ -15,9 +15,10 @@ from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import ZERO, Real
 from ..model.representation import Representation, transposed
-from ..numerics.arrays import Balls, Floats, square_root
+from ..numerics.arrays import BallArray
 from ..numerics.elementary import tail, taylor_coefficients
 from ..numerics.jets import TaylorModels, count, monomials
+from ..numerics.rounding import Floats, square_root
 
 _POLE = 2.467
 """Just below (π/2)²: tanh has its nearest poles at ±iπ/2."""
@@ -59,11 +60,11 @@ def difference(first: Representation, second: Representation) -> Representation:
 class Network:
     """The field (1 x)·affine + tanh((1 x)·rows)·outgoing, for x a row."""
 
-    affine: Balls
+    affine: BallArray
     """1 + n by n: the bias, then the transpose of L."""
-    rows: Balls
+    rows: BallArray
     """1 + n by units: the transpose of A."""
-    outgoing: Balls
+    outgoing: BallArray
     """Units by n."""
 
     @classmethod
@@ -71,9 +72,9 @@ class Network:
         mu = model.with_tanh()
         units = [(w, a) for w, a in zip(mu.w[1:], mu.arguments, strict=True) if any(w)]
         return cls(
-            Balls.of_scalars([mu.w[0], *transposed(mu.linear)]),
-            Balls.of_scalars([a for _, a in units]).reshape(len(units), mu.n + 1).T,
-            Balls.of_scalars([w for w, _ in units]).reshape(len(units), mu.n),
+            BallArray.of_scalars([mu.w[0], *transposed(mu.linear)]),
+            BallArray.of_scalars([a for _, a in units]).reshape(len(units), mu.n + 1).T,
+            BallArray.of_scalars([w for w, _ in units]).reshape(len(units), mu.n),
         )
 
     def __call__(self, x: Floats) -> Floats:
@@ -82,7 +83,7 @@ class Network:
         values: Floats = self.affine.mid[0] + x @ self.affine.mid[1:] + units @ self.outgoing.mid
         return values
 
-    def taylor(self, centres: Balls, radii: Floats, order: int) -> TaylorModels:
+    def taylor(self, centres: BallArray, radii: Floats, order: int) -> TaylorModels:
         """Taylor models on the cells centres + radii·s.
 
         In tanh(u + b·s) the coefficient of s^α is tanh^(k)(u)/k! · (k choose α) · b^α, for k = |α|.
@@ -97,7 +98,7 @@ class Network:
         blocks = [(series[0] @ self.outgoing + centres @ self.affine[1:] + self.affine[0])[None]]
         # The powers of a slope that no cell uses might overflow, and spoil every cell.
         used = slopes.rearranged(lambda x: np.where(expanded.any(0), x, 0.0))
-        products = Balls.exact(np.ones((1, units)))
+        products = BallArray.exact(np.ones((1, units)))
         for k in range(1, order + 1):
             parents, factors, orderings = _degree(n, k)
             products = products[parents] * used[factors]
@@ -107,32 +108,34 @@ class Network:
             blocks.append(block.rearranged(lambda x: x.swapaxes(0, 1)))
         blocks[1] += (self.affine[1:] * radii[:, None])[:, None, :]
         sizes = self.outgoing.magnitude()
-        blame = (remainders * sizes.sum(1)) @ (slopes.magnitude() / slopes.total(0)).T
+        side_shares = (remainders * sizes.sum(1)) @ (slopes.magnitude() / slopes.total(0)).T
         return TaylorModels(
-            Balls.joined(blocks), (Balls.exact(remainders) @ sizes).upper(), order * blame
+            BallArray.joined(blocks),
+            (BallArray.exact(remainders) @ sizes).upper(),
+            order * side_shares,
         )
 
-    def size_on(self, box: Balls) -> float:
+    def size_on(self, box: BallArray) -> float:
         """A bound on the field's length that needs no subdivision: |tanh| <= 1."""
         affine = box[None] @ self.affine[1:] + self.affine[0]
-        return float(Balls.exact(Balls.joined([affine, self.outgoing]).total(0)).norm(0))
+        return float(BallArray.exact(BallArray.joined([affine, self.outgoing]).total(0)).norm(0))
 
-    def merged(self, box: Balls, within: float) -> tuple[Network, float]:
+    def merged(self, box: BallArray, within: float) -> tuple[Network, float]:
         """Fewer units, and a bound on how far that moves the field on the box.
 
         A unit joins an earlier one whose argument is, up to sign, ``within`` of its own there.
         tanh is 1-Lipschitz, so this costs the length of its weights times that distance.
         """
-        corner = Balls.joined([Balls.exact(np.ones(1)), box])
+        corner = BallArray.joined([BallArray.exact(np.ones(1)), box])
         leaders, signs = neighbours(self.rows.mid, box, within)
         kept, moved = np.unique(leaders), leaders != np.arange(len(leaders))
         apart = (corner[None] @ (self.rows - self.rows[:, leaders] * signs))[0].magnitude()
-        cost = (Balls.exact(apart[moved]) * self.outgoing[moved].norm(1)).total(0)
-        gather = Balls.exact((kept[:, None] == leaders) * signs)
+        cost = (BallArray.exact(apart[moved]) * self.outgoing[moved].norm(1)).total(0)
+        gather = BallArray.exact((kept[:, None] == leaders) * signs)
         return Network(self.affine, self.rows[:, kept], gather @ self.outgoing), float(cost)
 
 
-def neighbours(rows: Floats, box: Balls, within: float) -> tuple[np.ndarray, Floats]:
+def neighbours(rows: Floats, box: BallArray, within: float) -> tuple[np.ndarray, Floats]:
     """For each column of ``rows``, the one that stands for it (perhaps itself), and the sign."""
     scaled = np.vstack([rows[0] + box.mid @ rows[1:], rows[1:] * box.rad[:, None]]).T
     leaders, signs = np.arange(len(scaled)), np.ones(len(scaled))
@@ -148,7 +151,7 @@ def neighbours(rows: Floats, box: Balls, within: float) -> tuple[np.ndarray, Flo
     return leaders, signs
 
 
-def _remainders(u: Balls, reach: Floats, order: int) -> tuple[Floats, Floats]:
+def _remainders(u: BallArray, reach: Floats, order: int) -> tuple[Floats, Floats]:
     """What each unit's polynomial misses of tanh(u + v) for |v| <= reach, and 1 or 0: is it used?
 
     tanh z is the sum of 1/(z - p) over its poles p, and the sum of 1/|p|² is 1. So for real z and
@@ -156,8 +159,8 @@ def _remainders(u: Balls, reach: Floats, order: int) -> tuple[Floats, Floats]:
     unit does better as the constant tanh u.
     """
     distance = u.widened(reach).clearance()
-    squared = (Balls.exact(distance) * distance + _POLE).inverse() * reach * reach
-    lagrange = Balls.exact(reach)
+    squared = (BallArray.exact(distance) * distance + _POLE).inverse() * reach * reach
+    lagrange = BallArray.exact(reach)
     for _ in range(order // 2):
         lagrange *= squared
     if order % 2:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ..exact.balls import enclose, precision, rising
 from ..exact.decide import vanishes
@@ -17,9 +17,8 @@ from ..exact.real import Real, Scalar
 from ..exact.writing import brief
 from ..formats.matrices import Model
 from ..model.pair import as_representation
+from ..numerics.rounding import Floats
 from ..runtime.errors import BadInput
-
-Floats: TypeAlias = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)

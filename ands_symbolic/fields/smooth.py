@@ -19,8 +19,9 @@ from ..exact.real import HALF, ONE, Scalar
 from ..exact.syntax import FUNCTIONS, Node, checked_name
 from ..formats.equations import read_system
 from ..model.parameters import parameter_values, refuse_parameters
-from ..numerics.arrays import Balls, Floats
+from ..numerics.arrays import BallArray
 from ..numerics.jets import Jet, TaylorModels, coordinates, count, exponents, monomials
+from ..numerics.rounding import Floats
 from ..runtime.errors import BadInput
 
 _ON_FLOATS: dict[str, Any] = {
@@ -76,7 +77,9 @@ class SmoothField:
             program.names[name] = program.compile(node)
         outputs = tuple(program.slot(program.compile(side)) for side in system.sides)
         steps = [
-            step._replace(value=Balls.of_scalars([step.value])) if step.op == "constant" else step
+            step._replace(value=BallArray.of_scalars([step.value]))
+            if step.op == "constant"
+            else step
             for step in program.slots
         ]
         return cls(tuple(system.states), tuple(steps), outputs, str(system))
@@ -113,20 +116,20 @@ class SmoothField:
                 slots.append(slots[args[0]].apply(op) if value is None else slots[args[0]] ** value)
         return [slots[k] for k in self.outputs]
 
-    def coefficients(self, x: list[Jet]) -> Balls:
+    def coefficients(self, x: list[Jet]) -> BallArray:
         """``jets`` in one array: (monomial, cell, component)."""
         size = count(x[0].variables, x[0].order)
-        table = Balls.joined([jet.rows(size)[:, :, None] for jet in self.jets(x)], axis=2)
+        table = BallArray.joined([jet.rows(size)[:, :, None] for jet in self.jets(x)], axis=2)
         # log has finite derivatives where it has no value, so the value must spoil them.
-        return Balls(table.mid, table.rad + 0.0 * table.rad[0])
+        return BallArray(table.mid, table.rad + 0.0 * table.rad[0])
 
-    def jacobian(self, boxes: Balls) -> Balls:
+    def jacobian(self, boxes: BallArray) -> BallArray:
         """∂Y_i/∂x_j at all points of each box: (box, i, j).
 
         Each entry is the narrower of its direct enclosure and its mean value form.
         """
         n, cells = self.n, len(boxes)
-        both = Balls.joined([Balls.exact(boxes.mid), boxes])
+        both = BallArray.joined([BallArray.exact(boxes.mid), boxes])
         table = self.coefficients(coordinates(both, np.ones(n), 2))
         row = {m: k for k, m in enumerate(monomials(n, 2))}
         pairs = [[row[min(j, k), max(j, k)] for k in range(n)] for j in range(n)]
@@ -138,16 +141,16 @@ class SmoothField:
             np.where(better, centred.mid, direct.mid),
             np.where(better, centred.rad, direct.rad),
         )
-        return Balls(mid.transpose(1, 2, 0), rad.transpose(1, 2, 0))
+        return BallArray(mid.transpose(1, 2, 0), rad.transpose(1, 2, 0))
 
-    def taylor(self, centres: Balls, radii: Floats, order: int) -> TaylorModels:
+    def taylor(self, centres: BallArray, radii: Floats, order: int) -> TaylorModels:
         """As ``Network.taylor``. Lagrange's remainder is the next degree, over the whole cell."""
         cells, size = len(centres), count(self.n, order)
-        both = Balls.joined([centres, centres.widened(radii)])
+        both = BallArray.joined([centres, centres.widened(radii)])
         table = self.coefficients(coordinates(both, radii, order + 1))
         beyond = table[size:, cells:]
-        blame = beyond.magnitude().sum(2).T @ exponents(self.n, order + 1)[size:]
-        return TaylorModels(table[:size, :cells], beyond.total(0), blame)
+        side_shares = beyond.magnitude().sum(2).T @ exponents(self.n, order + 1)[size:]
+        return TaylorModels(table[:size, :cells], beyond.total(0), side_shares)
 
 
 @dataclass

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..exact.points import Box
-from ..numerics.arrays import TINY, Balls, Floats, arithmetic, square_root
+from ..numerics.arrays import BallArray, arithmetic
 from ..numerics.jets import count, exponents
+from ..numerics.rounding import LEAST_RADIUS, Floats, square_root
 from ..runtime.budget import current
 from ..runtime.errors import OutOfTime
 from ..runtime.workers import Workers
@@ -55,16 +55,9 @@ class Supremum:
     """Whether that was a limit on time or size, and not the values of the gap."""
 
 
-def hull(box: Box) -> Balls:
-    """Balls that contain the sides of a box."""
-    with arithmetic():
-        ends = Balls.of_scalars(box)
-        return Balls.between(ends[:, 0].lower(), ends[:, 1].upper())
-
-
 def supremum(
     gap: Gap,
-    box: Balls,
+    box: BallArray,
     goal: float,
     workers: Workers,
     *,
@@ -90,7 +83,7 @@ def supremum(
             table = np.vstack(list(workers.map(task, batches)))
         except OutOfTime as failure:
             return Supremum(float(max(settled, waiting)), worst, str(failure), True)
-        bounds, values, blame = table[:, 0], table[:, 1], table[:, 2:]
+        bounds, values, side_shares = table[:, 0], table[:, 1], table[:, 2:]
         if values.max() > largest:
             largest, worst = values.max(), box.mid + box.rad * cells[values.argmax()]
         if stretch is not None:
@@ -99,7 +92,7 @@ def supremum(
         settled = max(settled, bounds[done].max(initial=0))
         cells, waiting = cells[~done], min(waiting, bounds[~done].max(initial=0))
         current().report(1 - len(cells) * float(half.prod()))
-        axis = np.argmax(blame[~done].sum(0))
+        axis = np.argmax(side_shares[~done].sum(0))
         bound = float(max(settled, waiting))
         if not len(cells):
             return Supremum(bound, worst)
@@ -125,21 +118,28 @@ def _order(n: int) -> int:
     return (12, 10, 8, 6, 6)[n - 1] if n <= 5 else 4 if n <= 8 else 2 if n <= 24 else 1
 
 
-def _cell_bounds(gap: Gap, box: Balls, half: Floats, order: int, cells: Floats) -> Floats:
+def _cell_bounds(gap: Gap, box: BallArray, half: Floats, order: int, cells: Floats) -> Floats:
     """A row a cell: the bound on it, the bound at its centre, and each side's share in the gap."""
     with arithmetic():
-        centres, radii = Balls.exact(cells) * box.rad + box.mid, box.rad * half
+        centres, radii = BallArray.exact(cells) * box.rad + box.mid, box.rad * half
         models = gap.network.taylor(centres, radii, order)
         if gap.target is not None:
             models = models.less(gap.target.taylor(centres, radii, order))
         value, rest = models.coefficients[0], models.coefficients[1:]
         # |c + q|² = |c|² + 2 c·q + |q|². Unlike |c| + |q|, this is sharp at a maximum.
-        length = Balls.exact(value.norm(1))
-        spread = Balls.exact(Balls.exact(rest.total(0)).norm(1))
-        along = Balls.exact((rest * value[None]).sum(2).total(0))
+        length = BallArray.exact(value.norm(1))
+        spread = BallArray.exact(BallArray.exact(rest.total(0)).norm(1))
+        along = BallArray.exact((rest * value[None]).sum(2).total(0))
         polynomial = square_root((length * length + along * 2 + spread * spread).upper())
-        bounds = (Balls.exact(polynomial) + Balls.exact(models.remainders).norm(1)).upper()
+        bounds = (BallArray.exact(polynomial) + BallArray.exact(models.remainders).norm(1)).upper()
         both = np.column_stack([bounds, length.mid])
-        blame = models.blame + np.abs(rest.mid).sum(2).T @ exponents(len(box), order)[1:]
-        blame = np.where(np.isfinite(blame).all(1)[:, None], blame, radii) + TINY * half
-        return np.hstack([np.where(np.isnan(both), np.inf, both), blame / blame.sum(1)[:, None]])
+        side_shares = (
+            models.side_shares + np.abs(rest.mid).sum(2).T @ exponents(len(box), order)[1:]
+        )
+        side_shares = (
+            np.where(np.isfinite(side_shares).all(1)[:, None], side_shares, radii)
+            + LEAST_RADIUS * half
+        )
+        return np.hstack(
+            [np.where(np.isnan(both), np.inf, both), side_shares / side_shares.sum(1)[:, None]]
+        )

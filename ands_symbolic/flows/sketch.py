@@ -9,7 +9,8 @@ from typing import Any, Literal
 import numpy as np
 from scipy.integrate import LSODA, OdeSolution
 
-from ..fields.numeric import Floats, NumpyField
+from ..fields.numeric import NumpyField
+from ..numerics.rounding import Floats
 from ..runtime.budget import spend
 from ..runtime.turn import Lock
 

@@ -13,14 +13,15 @@ from gmpy2 import mpq
 
 from ..exact.balls import precision, to_mpq
 from ..exact.real import Real, Scalar
+from ..numerics.boxes import halves
 from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, TooLarge, Undecided
 from ..runtime.turn import Lock
 from .problem import Problem
 from .taylor.coarse import coarse_state
-from .taylor.orbit import Orbit
+from .taylor.orbit import TaylorOrbit
 from .taylor.step import TooWide
-from .taylor.weights import Weights, tight_ball
+from .taylor.weights import TanhWeights, tight_ball
 
 MAX_WORKING_BITS = 1 << 17
 
@@ -36,7 +37,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Balls:
+class StateBalls:
     units: list[arb]
     """The visible units, and then the hidden units of a pair."""
     jacobian: list[arb]
@@ -48,7 +49,7 @@ class Balls:
 @dataclass
 class _Piece:
     start: list[arb]
-    orbit: Orbit
+    orbit: TaylorOrbit
 
 
 @dataclass
@@ -59,7 +60,7 @@ class Solver:
     options: Options
     _bits: int = 0
     _pieces: list[_Piece] = field(default_factory=list)
-    _weights: Weights | None = None
+    _weights: TanhWeights | None = None
     _reached: float = 0.0
     _lock: Lock = field(default_factory=Lock)
     """Any question may add steps, forget some, or start again at a higher precision."""
@@ -67,7 +68,7 @@ class Solver:
     def __reduce__(self) -> tuple[Any, ...]:
         return Solver, (self.problem, self.options, self._bits)
 
-    def between(self, first: Scalar, last: Scalar) -> Balls:
+    def between(self, first: Scalar, last: Scalar) -> StateBalls:
         """Balls for all times between these two, which may be equal or in either order."""
         try:
             with self._lock.held():
@@ -78,7 +79,7 @@ class Solver:
                 "allow more time, or ask for a shorter time or fewer digits"
             ) from None
 
-    def _between(self, first: Scalar, last: Scalar) -> Balls:
+    def _between(self, first: Scalar, last: Scalar) -> StateBalls:
         far = max(abs(t) for end in (first, last) for t in _span(end, 8))
         if not self._bits:
             # Errors add up along the orbit, and a little more here often saves a second run.
@@ -110,7 +111,7 @@ class Solver:
         last: Scalar,
         far: mpq,
         on_step: Callable[..., None],
-    ) -> Balls:
+    ) -> StateBalls:
         fixed = not self.promises_digits
         while True:
             spend()
@@ -136,25 +137,27 @@ class Solver:
         first: Scalar,
         last: Scalar,
         on_step: Callable[..., None],
-    ) -> Balls:
+    ) -> StateBalls:
         """Halve the piece with the worst remainder, until all are small or there are too many."""
         pieces, times = self._ready(on_step), self._interval(first, last)
         scores = [self._nonlinearity(piece, times) for piece in pieces]
         while len(pieces) < self.options.pieces and max(scores)[0] > 0:
             k = scores.index(max(scores))
+            box = pieces[k].start
+            widest = max(range(len(box)), key=[side.rad() for side in box].__getitem__)
             with precision(self._precision):
-                halves = [self._piece(start) for start in _halved(pieces[k].start)]
-            for half in halves:
+                parts = [self._piece(start) for start in halves(box, widest)]
+            for half in parts:
                 half.orbit.on_step = on_step
-            scores[k : k + 1] = [self._nonlinearity(half, times) for half in halves]
-            pieces[k : k + 1] = halves
+            scores[k : k + 1] = [self._nonlinearity(half, times) for half in parts]
+            pieces[k : k + 1] = parts
             current().report(len(pieces) / self.options.pieces)
-        parts = [self._piece_balls(piece, first, last) for piece in pieces]
+        found = [self._piece_balls(piece, first, last) for piece in pieces]
         with precision(self._precision):
-            return Balls(
-                _hull([part.units for part in parts]),
-                _hull([part.jacobian for part in parts]),
-                any(part.coarse for part in parts),
+            return StateBalls(
+                _hull([part.units for part in found]),
+                _hull([part.jacobian for part in found]),
+                any(part.coarse for part in found),
             )
 
     def _nonlinearity(self, piece: _Piece, times: tuple[mpq, mpq]) -> tuple[float, float]:
@@ -168,7 +171,7 @@ class Solver:
         large = [float(rest) for linear, rest in parts if 8 * rest > linear and rest > floor]
         return max(large, default=0.0), width
 
-    def _piece_balls(self, piece: _Piece, first: Scalar, last: Scalar) -> Balls:
+    def _piece_balls(self, piece: _Piece, first: Scalar, last: Scalar) -> StateBalls:
         try:
             return self._balls(piece, first, last)
         except TooWide as lost:
@@ -177,16 +180,16 @@ class Solver:
         with precision(self._precision):
             start, times = self.problem.lifted(piece.start), self._interval(first, last)
             state = coarse_state(self.problem.system, start, *times)
-            return Balls(self.problem.all_units(state), [], coarse=True)
+            return StateBalls(self.problem.all_units(state), [], coarse=True)
 
-    def _balls(self, piece: _Piece, first: Scalar, last: Scalar) -> Balls:
+    def _balls(self, piece: _Piece, first: Scalar, last: Scalar) -> StateBalls:
         times = self._interval(first, last)
         with precision(self._precision):
             units = self.problem.all_units(piece.orbit.state_between(*times))
             if not self.options.jacobian:
-                return Balls(units, [])
+                return StateBalls(units, [])
             whole = piece.orbit.derivative_between(*times)
-            return Balls(units, list(self.problem.restricted(whole, piece.start).entries()))
+            return StateBalls(units, list(self.problem.restricted(whole, piece.start).entries()))
 
     def _interval(self, first: Scalar, last: Scalar) -> tuple[mpq, mpq]:
         ends = [*_span(first, self._bits + 16), *_span(last, self._bits + 16)]
@@ -205,11 +208,11 @@ class Solver:
         return self._pieces
 
     def _piece(self, start: list[arb]) -> _Piece:
-        self._weights = self._weights or Weights(self.problem.system)
+        self._weights = self._weights or TanhWeights(self.problem.system)
         lifted, options = self.problem.lifted(start), self.options
         if not all(ball.is_finite() for ball in lifted) and not self.problem.is_box:
             raise TooWide(0.0)  # h is defined here, so more precision will show its value
-        orbit = Orbit(
+        orbit = TaylorOrbit(
             self._weights, lifted, self._bits, jacobian=options.jacobian, order=options.order
         )
         return _Piece(start, orbit)
@@ -230,13 +233,6 @@ def _lacking(ball: arb, wanted: int) -> int:
         excess = ball.rad() * arb((1, wanted)) / abs(ball.mid()).max(arb(1))
         mantissa, exponent = excess.upper().man_exp()
         return 0 if excess <= 1 else max(1, int(exponent) + int(mantissa.bit_length()))
-
-
-def _halved(start: Sequence[arb]) -> list[list[arb]]:
-    k = max(range(len(start)), key=lambda j: start[j].rad())
-    quarter = start[k].rad() / 2
-    halves = (start[k].mid() + side * quarter + arb(0, 1) * quarter for side in (-1, 1))
-    return [[*start[:k], half, *start[k + 1 :]] for half in halves]
 
 
 def _hull(parts: Sequence[Sequence[arb]]) -> list[arb]:

@@ -21,9 +21,10 @@ from ..exact.decide import sign
 from ..exact.pacing import paced
 from ..exact.real import Scalar
 from ..fields.smooth import SmoothField
-from ..numerics.arrays import Balls, Floats, arithmetic
+from ..numerics.arrays import BallArray, arithmetic
 from ..numerics.gronwall import grown, logarithmic_norm
 from ..numerics.jets import Jet
+from ..numerics.rounding import Floats
 from ..runtime.budget import spend
 from ..runtime.errors import TooLarge, Undecided
 from ..runtime.workers import Workers
@@ -52,7 +53,7 @@ class TooCoarse(Undecided):
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class TubePlan:
     """The choices that a search makes. They decide whether the proof succeeds, never its truth."""
 
     scales: Floats
@@ -93,26 +94,26 @@ class _Cover(NamedTuple):
 def end_times(interval: tuple[Scalar, Scalar]) -> list[float]:
     """The times to which to go from 0, backward and forward, to pass through all of J."""
     with arithmetic():
-        ends = Balls.of_scalars(interval)
+        ends = BallArray.of_scalars(interval)
         backward = [float(ends.lower()[0])] if sign(interval[0]) < 0 else []
         return backward + ([float(ends.upper()[1])] if sign(interval[1]) > 0 else [])
 
 
 def reach(
     target: SmoothField,
-    box: Balls,
+    box: BallArray,
     times: Sequence[float],
-    plan: Plan,
+    plan: TubePlan,
     workers: Workers,
     *,
     max_work: float = math.inf,
 ) -> Reach:
     """Follow all of the box from time 0 to each of ``times``, in at most ``max_work`` steps."""
     with arithmetic():
-        start = box * Balls.exact(plan.scales).inverse()
+        start = box * BallArray.exact(plan.scales).inverse()
         found = Reach(start.lower(), start.upper(), 0.0)
         for time in times:
-            share = Balls.exact(float(plan.slices)).inverse() * time
+            share = BallArray.exact(float(plan.slices)).inverse() * time
             span = math.copysign(share.magnitude(), time)
             cover = _tiles(start, plan.width)
             for part in range(1, plan.slices + 1):
@@ -128,16 +129,19 @@ def reach(
                         raise TooLarge("following the trajectories takes too many steps")
                 if not last:
                     cover = _grid_balls(_merged(np.vstack(reached)), plan.width)
-        low, high = Balls.exact(found.low) * plan.scales, Balls.exact(found.high) * plan.scales
-        gain = Balls.exact(found.gain) * plan.scales.max()
+        low, high = (
+            BallArray.exact(found.low) * plan.scales,
+            BallArray.exact(found.high) * plan.scales,
+        )
+        gain = BallArray.exact(found.gain) * plan.scales.max()
         return Reach(low.lower(), high.upper(), float(gain.upper()), found.work)
 
 
-def _tiles(box: Balls, width: float) -> _Cover:
+def _tiles(box: BallArray, width: float) -> _Cover:
     counts = np.maximum(1, np.ceil(2 * box.rad / width - _PAD))
     if not counts.prod() <= MAX_BALLS:
         raise TooLarge("the box needs too many balls")
-    half = Balls.exact(counts).inverse() * box.rad
+    half = BallArray.exact(counts).inverse() * box.rad
     odd = 2 * np.indices(tuple(counts.astype(int)), np.float64).reshape(len(box), -1).T + 1 - counts
     return _around((half * odd + box.mid).widened(half.upper()), np.zeros(len(odd)))
 
@@ -145,11 +149,11 @@ def _tiles(box: Balls, width: float) -> _Cover:
 def _grid_balls(cells: Floats, width: float) -> _Cover:
     if len(cells) > MAX_BALLS:
         raise TooLarge("the trajectories fill too many cells")
-    return _around((Balls.exact(cells[:, :-1]) * width).widened(width / 2), cells[:, -1])
+    return _around((BallArray.exact(cells[:, :-1]) * width).widened(width / 2), cells[:, -1])
 
 
-def _around(boxes: Balls, gains: Floats) -> _Cover:
-    return _Cover(boxes.mid.copy(), Balls.exact(boxes.rad).norm(1), gains.copy())
+def _around(boxes: BallArray, gains: Floats) -> _Cover:
+    return _Cover(boxes.mid.copy(), BallArray.exact(boxes.rad).norm(1), gains.copy())
 
 
 def _cells_met(cover: _Cover, width: float) -> Floats:
@@ -185,7 +189,7 @@ def _merged(cells: Floats) -> Floats:
 
 
 def _slice(
-    target: SmoothField, plan: Plan, span: float, last: bool, cover: _Cover
+    target: SmoothField, plan: TubePlan, span: float, last: bool, cover: _Cover
 ) -> tuple[Reach, Floats]:
     """Carry balls for the time ``span``, each with steps of its own. Returns what they swept, and
     the cells where they end."""
@@ -202,7 +206,7 @@ def _slice(
             if not h.min() > 0 or (not last and radii.max() > _LARGEST * plan.width):
                 break
             before = _Cover(centres[active], radii[active], gains[active])
-            after, tube, valid, factor = _step(target, plan, Balls.exact(h) * span, before)
+            after, tube, valid, factor = _step(target, plan, BallArray.exact(h) * span, before)
             lengths[active] = h * factor
             moved = active[valid]
             centres[moved], radii[moved], gains[moved] = (x[valid] for x in after)
@@ -214,17 +218,17 @@ def _slice(
 
 
 def _step(
-    target: SmoothField, plan: Plan, time: Balls, before: _Cover
-) -> tuple[_Cover, Balls, np.ndarray, Floats]:
+    target: SmoothField, plan: TubePlan, time: BallArray, before: _Cover
+) -> tuple[_Cover, BallArray, np.ndarray, Floats]:
     """One step of each ball: where it ends, a box around its way, whether those are proved, and a
     factor for the length of its next step."""
-    duration = Balls(np.abs(time.mid), time.rad)
+    duration = BallArray(np.abs(time.mid), time.rad)
     end, path, defect = _spline(target, plan.scales, time, before.centres)
     # The radius is assumed to stay below this, which is then confirmed.
     allowed = 1.25 * before.radii + plan.width / 64
     # A distance is no longer in the scaled coordinates than in the original ones.
     tube = path.widened(allowed[:, None]).widened(plan.margin)
-    ratios = Balls.exact(plan.scales).inverse()[:, None] * plan.scales[None]
+    ratios = BallArray.exact(plan.scales).inverse()[:, None] * plan.scales[None]
     jacobian = target.jacobian(tube * plan.scales) * ratios * np.sign(time.mid)[:, None, None]
     exponent = (duration * logarithmic_norm(jacobian)).upper()
     radii = grown(before.radii, exponent, defect)
@@ -241,8 +245,8 @@ def _step(
 
 
 def _spline(
-    target: SmoothField, scales: Floats, time: Balls, start: Floats
-) -> tuple[Floats, Balls, Floats]:
+    target: SmoothField, scales: Floats, time: BallArray, start: Floats
+) -> tuple[Floats, BallArray, Floats]:
     """A cubic p(s), for s from -1 to 1, that leaves ``start`` nearly along the scaled field.
 
     Returns p(1), a box around p, and the step's duration times a bound on its defect.
@@ -258,22 +262,24 @@ def _spline(
     k4 = velocity(end)
     even, odd = (k4 - k1) / 4, (k1 + k4 - end + start) / 4
     # Whatever those floats are, p(-1) = start and p(1) = end exactly.
-    middle, chord = (Balls.exact(end) + start) * 0.5, (Balls.exact(end) - start) * 0.5
-    cubic = [middle - even, chord - odd, Balls.exact(even), Balls.exact(odd)]
+    middle, chord = (BallArray.exact(end) + start) * 0.5, (BallArray.exact(end) - start) * 0.5
+    cubic = [middle - even, chord - odd, BallArray.exact(even), BallArray.exact(odd)]
     # Its Taylor coefficients at s = 0, and then anywhere in [-1, 1], for Lagrange's remainder.
-    sizes = [Balls.exact(c.magnitude()) for c in cubic]
+    sizes = [BallArray.exact(c.magnitude()) for c in cubic]
     anywhere = [
         cubic[0].widened((sizes[1] + sizes[2] + sizes[3]).upper()),
         cubic[1].widened((sizes[2] * 2 + sizes[3] * 3).upper()),
         cubic[2].widened((sizes[3] * 3).upper()),
         cubic[3],
     ]
-    both = Balls.joined([Balls.joined(pair)[None] for pair in zip(cubic, anywhere, strict=True)])
+    both = BallArray.joined(
+        [BallArray.joined(pair)[None] for pair in zip(cubic, anywhere, strict=True)]
+    )
     scaled = both * scales
     field = target.coefficients([Jet(scaled[:, :, j], 1, 3) for j in range(len(scales))])
-    rate = time[:, None] * Balls.exact(scales).inverse()
+    rate = time[:, None] * BallArray.exact(scales).inverse()
     count = len(start)
     # In time t = s·duration/2, duration·(dp/dt - Y(p)) is 2·dp/ds - duration·Y(p).
     terms = both[1:, :count] * np.array([2.0, 4.0, 6.0])[:, None, None] - field[:3, :count] * rate
-    defect = Balls.joined([terms, field[3:, count:] * rate]).total(0)
-    return end, anywhere[0], Balls.exact(defect).norm(1)
+    defect = BallArray.joined([terms, field[3:, count:] * rate]).total(0)
+    return end, anywhere[0], BallArray.exact(defect).norm(1)

@@ -23,7 +23,7 @@ from .estimation.freedom import freedom
 from .estimation.polish import followed, polished
 from .estimation.rationals import rounded
 from .estimation.samples import Samples, rms
-from .estimation.search import Search, carried
+from .estimation.search import FitSearch, carried
 from .estimation.shooting import NEGLIGIBLE, Estimate, Linearisation
 from .fitted import Fitted
 
@@ -73,7 +73,7 @@ def learn(
         # The search sees few samples. The more there are, the longer all that follows takes.
         searching = budget.share(0.85 if samples.y.size <= _SEARCH_NUMBERS else 0.6)
         with Workers(executor) as workers:
-            search = Search(frame.family, workers, searching.share(0.9), searching, int(seed))
+            search = FitSearch(frame.family, workers, searching.share(0.9), searching, int(seed))
             estimate, held_out = _searched(search, samples, hidden)
         weights = len(estimate.net.weights)
         used = samples.at_most(max(_POLISH_ENTRIES // weights, 4 * weights) // len(frame.states))
@@ -144,7 +144,7 @@ def _rates(tau: Any, n: int) -> tuple[Scalar, ...]:
 
 
 def _searched(
-    search: Search, samples: Samples, hidden: int | None
+    search: FitSearch, samples: Samples, hidden: int | None
 ) -> tuple[Estimate, dict[int, float]]:
     """The best minimum, and the held-out errors if the number of units was chosen."""
     numbers = max(_SEARCH_NUMBERS, 8 * search.family.weight_count(hidden or 16))

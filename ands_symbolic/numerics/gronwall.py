@@ -7,26 +7,27 @@ import functools
 import numpy as np
 from gmpy2 import mpq
 
-from .arrays import Balls, Floats
+from .arrays import BallArray
 from .elementary import polynomial
+from .rounding import Floats
 
 
-def logarithmic_norm(matrices: Balls) -> Floats:
+def logarithmic_norm(matrices: BallArray) -> Floats:
     """For each ball of matrices J, a number m with v·Jv <= m·|v|² for all v; NaN if none is found.
 
     Floats guess m and the eigenvectors V of S = (J + Jᵀ)/2. If Gershgorin's discs show that
     Vᵀ(S - m)V is negative definite, then V is invertible and S - m is negative definite too.
 
-    >>> logarithmic_norm(Balls.exact(np.array([[[-1.0, 5.0], [-5.0, -2.0]]]))).round(6)
+    >>> logarithmic_norm(BallArray.exact(np.array([[[-1.0, 5.0], [-5.0, -2.0]]]))).round(6)
     array([-1.])
     """
     identity = np.eye(matrices.mid.shape[-1])
     symmetric = (matrices + matrices.T) * 0.5
     usable = np.where(np.abs(symmetric.mid) < 1e100, symmetric.mid, 0.0)
-    frame = Balls.exact(np.linalg.eigh(usable)[1])
+    frame = BallArray.exact(np.linalg.eigh(usable)[1])
     turned = frame.T @ symmetric @ frame
 
-    def rightmost(square: Balls) -> Floats:
+    def rightmost(square: BallArray) -> Floats:
         diagonal = square.rearranged(lambda x: np.diagonal(x, axis1=1, axis2=2))
         others = square.rearranged(lambda x: x * (1 - identity)).total(2)
         ends: Floats = (diagonal + others).upper().max(1)
@@ -43,16 +44,16 @@ def grown(size: Floats, exponent: Floats, source: Floats) -> Floats:
     That solves u' = m·u + d over a time h, for z = m·h and source = d·h. The solution is monotone,
     so it is largest at an end of the step.
     """
-    z = Balls.exact(np.where(exponent <= 1, np.maximum(exponent, -1), np.nan))
+    z = BallArray.exact(np.where(exponent <= 1, np.maximum(exponent, -1), np.nan))
     quotient = polynomial(_series(), z)
     # Below -1, e^z is taken as e^-1, and the quotient is at most 1/|z|.
-    steep = Balls.exact(np.maximum(-exponent, 1)).inverse().upper()
+    steep = BallArray.exact(np.maximum(-exponent, 1)).inverse().upper()
     share = np.where(exponent < -1, np.minimum(steep, quotient.upper()), quotient.upper())
-    return ((quotient * z + 1) * size + Balls.exact(share) * source).upper()
+    return ((quotient * z + 1) * size + BallArray.exact(share) * source).upper()
 
 
 @functools.cache
-def _series() -> Balls:
+def _series() -> BallArray:
     """(e^z - 1)/z = 1 + z/2 + z²/6 + z³/24 + e^ξ·z⁴/120, with e^ξ in [0, 3] for z <= 1."""
-    known = Balls.of_scalars([mpq(1, k) for k in (1, 2, 6, 24, 80)])
+    known = BallArray.of_scalars([mpq(1, k) for k in (1, 2, 6, 24, 80)])
     return known.widened(np.array([0, 0, 0, 0, 1 / 79]))

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Balls, Floats
+from .arrays import BallArray
 from .elementary import taylor_coefficients
+from .rounding import Floats
 
 
 @functools.cache
@@ -42,17 +43,17 @@ def exponents(variables: int, order: int) -> Floats:
 class TaylorModels(NamedTuple):
     """On each cell, a field is within a remainder of a polynomial in s, where each |s_j| <= 1."""
 
-    coefficients: Balls
+    coefficients: BallArray
     """(monomial, cell, component)"""
     remainders: Floats
     """(cell, component)"""
-    blame: Floats
+    side_shares: Floats
     """(cell, variable): roughly how much of the remainder each side causes. It only steers."""
 
     def less(self, other: TaylorModels) -> TaylorModels:
-        remainders = (Balls.exact(self.remainders) + other.remainders).upper()
+        remainders = (BallArray.exact(self.remainders) + other.remainders).upper()
         return TaylorModels(
-            self.coefficients - other.coefficients, remainders, self.blame + other.blame
+            self.coefficients - other.coefficients, remainders, self.side_shares + other.side_shares
         )
 
 
@@ -63,22 +64,24 @@ class Jet:
     Rows past the last are zero, which keeps polynomials cheap.
     """
 
-    coefficients: Balls
+    coefficients: BallArray
     variables: int
     order: int
 
-    def constant(self, value: Balls) -> Jet:
+    def constant(self, value: BallArray) -> Jet:
         """A constant of the same kind."""
         cells = self.coefficients.mid.shape[1]
         row = value.rearranged(lambda x: np.broadcast_to(x, (1, cells)))
         return replace(self, coefficients=row)
 
-    def rows(self, size: int) -> Balls:
+    def rows(self, size: int) -> BallArray:
         """The coefficients, with zeros to make ``size`` rows."""
         present, cells = self.coefficients.mid.shape
         if present == size:
             return self.coefficients
-        return Balls.joined([self.coefficients, Balls.exact(np.zeros((size - present, cells)))])
+        return BallArray.joined(
+            [self.coefficients, BallArray.exact(np.zeros((size - present, cells)))]
+        )
 
     def __neg__(self) -> Jet:
         return Jet(-self.coefficients, self.variables, self.order)
@@ -110,15 +113,15 @@ class Jet:
         result = self.constant(series[order])
         for k in range(order - 1, -1, -1):
             rest = (result * offset).coefficients[1:]
-            result = replace(self, coefficients=Balls.joined([series[k][None], rest]))
+            result = replace(self, coefficients=BallArray.joined([series[k][None], rest]))
         return result
 
 
-def coordinates(centres: Balls, radii: Floats, order: int) -> list[Jet]:
+def coordinates(centres: BallArray, radii: Floats, order: int) -> list[Jet]:
     """The jets of x_j = centres_j + radii_j·s_j; ``centres`` has a row a cell."""
     cells, n = centres.mid.shape
-    slopes = Balls.exact(np.repeat(np.diag(radii)[:, :, None], cells, 2))
-    return [Jet(Balls.joined([centres[None, :, j], slopes[j]]), n, order) for j in range(n)]
+    slopes = BallArray.exact(np.repeat(np.diag(radii)[:, :, None], cells, 2))
+    return [Jet(BallArray.joined([centres[None, :, j], slopes[j]]), n, order) for j in range(n)]
 
 
 def _without_constant(x: Floats) -> Floats:

@@ -6,68 +6,25 @@ Equilibria, cycles and crossings all rest on ``krawczyk``; Newton's method only 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 from flint import arb, arb_mat
 
 from ..exact.balls import precision
 from ..runtime.budget import spend
-
-Balls: TypeAlias = list[arb]
+from .boxes import BallVector, column, cube, finite, identity, magnitude, width
 
 _MOST_STEPS = 60
 _MOST_LOST = 128
 """A system that loses this many more bits than its caller expects is taken to be singular."""
 
 
-class System(Protocol):
+class SquareMap(Protocol):
     """A C¹ map F from R^k to R^k, enclosed on boxes to about ``bits`` binary places."""
 
-    def values(self, x: Balls, bits: int) -> Balls: ...
+    def values(self, x: BallVector, bits: int) -> BallVector: ...
 
-    def jacobian(self, x: Balls, bits: int) -> arb_mat: ...
-
-
-def column(entries: Sequence[arb]) -> arb_mat:
-    return arb_mat(len(entries), 1, entries)
-
-
-def identity(n: int) -> arb_mat:
-    return arb_mat(n, n, [int(i == j) for i in range(n) for j in range(n)])
-
-
-def finite(balls: Iterable[arb]) -> bool:
-    return all(map(arb.is_finite, balls))
-
-
-def inside(inner: Balls, outer: Balls) -> bool:
-    return all(b.is_finite() and b.contains(a) for a, b in zip(inner, outer, strict=True))
-
-
-def overlap(first: Balls, second: Balls) -> bool:
-    """False proves that the boxes are disjoint."""
-    return all(map(arb.overlaps, first, second))
-
-
-def cube(centre: Balls, radius: arb) -> Balls:
-    return [arb(x.mid(), radius.upper()) for x in centre]
-
-
-def magnitude(balls: Iterable[arb]) -> float:
-    """About log2 of the largest of these finite balls, also far outside the range of floats."""
-    sizes = (x.abs_upper().man_exp() for x in balls)
-    return max((int(e) + m.bit_length() for m, e in sizes if m), default=-math.inf)
-
-
-def width(box: Balls) -> float:
-    """About log2 of the largest radius."""
-    return magnitude(x.rad() for x in box)
-
-
-def places(digits: int) -> int:
-    """Binary places that give this many decimal ones, with room for rounding them in print."""
-    return math.ceil(digits * math.log2(10)) + 8
+    def jacobian(self, x: BallVector, bits: int) -> arb_mat: ...
 
 
 def preconditioner(matrix: arb_mat) -> arb_mat | None:
@@ -78,7 +35,7 @@ def preconditioner(matrix: arb_mat) -> arb_mat | None:
     return inverse.mid() if finite(inverse.entries()) else None
 
 
-def krawczyk(system: System, box: Balls, bits: int) -> Balls | None:
+def krawczyk(system: SquareMap, box: BallVector, bits: int) -> BallVector | None:
     """A smaller box around the one zero of F in ``box``, or None if that is not proved.
 
     With c the centre and any matrix Y, let K = c - Y F(c) + (I - Y F'(box))(box - c). If K lies in
@@ -93,12 +50,14 @@ def krawczyk(system: System, box: Balls, bits: int) -> Balls | None:
             return None
         offsets = column([arb(0, x.rad()) for x in box])
         step = (identity(len(box)) - y * slopes) * offsets - y * column(system.values(centre, bits))
-        image: Balls = (column(centre) + step).entries()
+        image: BallVector = (column(centre) + step).entries()
         proved = all(x.contains_interior(k) for x, k in zip(box, image, strict=True))
         return image if proved and finite(image) else None
 
 
-def isolate(system: System, guess: Balls, places: int, guard: int = 16) -> Balls | None:
+def isolate(
+    system: SquareMap, guess: BallVector, places: int, guard: int = 16
+) -> BallVector | None:
     """A box of radius below 2^-places around a simple zero, by Newton's method from ``guess``.
 
     The zero need not be the nearest one. None means that none was proved. ``guard`` is a first
@@ -134,7 +93,9 @@ def isolate(system: System, guess: Balls, places: int, guard: int = 16) -> Balls
     return None
 
 
-def isolate_cheaply(system: System, guess: Balls, slopes: arb_mat, places: int) -> Balls | None:
+def isolate_cheaply(
+    system: SquareMap, guess: BallVector, slopes: arb_mat, places: int
+) -> BallVector | None:
     """``isolate`` for a dear Jacobian, of which ``slopes`` is an estimate near the zero.
 
     The estimate serves all the steps of the search, so that only the test needs the Jacobian.
@@ -164,5 +125,5 @@ def isolate_cheaply(system: System, guess: Balls, slopes: arb_mat, places: int) 
     return isolate(system, x, places)
 
 
-def _working(x: Balls, bits: int) -> int:
+def _working(x: BallVector, bits: int) -> int:
     return bits + 32 + int(max(0, magnitude(x)))

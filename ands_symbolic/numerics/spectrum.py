@@ -15,7 +15,7 @@ from ..exact.enclosure import Enclosure
 from ..exact.limits import MAX_BITS
 from ..runtime.errors import Undecided
 from ..runtime.workers import interruptible
-from .krawczyk import finite, magnitude, width
+from .boxes import finite, magnitude, width
 
 FLOAT_BITS = 46
 """Up to this accuracy the eigenvectors come from LAPACK, which is far quicker."""

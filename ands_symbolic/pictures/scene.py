@@ -15,11 +15,12 @@ from ..exact.balls import enclose, precision
 from ..exact.linear import rank
 from ..exact.points import Box
 from ..exact.reading import Vector
-from ..fields.numeric import Floats, NumpyField, float_matrix, to_numpy
+from ..fields.numeric import NumpyField, float_matrix, to_numpy
 from ..flows.sketch import Sketch, saturation, sketch, time_scales
 from ..formats.matrices import Model
 from ..model.pair import Pair
 from ..model.representation import Representation
+from ..numerics.rounding import Floats
 from ..runtime.budget import current
 from ..runtime.errors import BadInput, Undecided
 

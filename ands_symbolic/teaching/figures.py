@@ -17,11 +17,12 @@ from matplotlib.patches import Arc, Rectangle
 from ..dynamics.crossing.question import crossing
 from ..dynamics.cycle.question import cycle
 from ..dynamics.identify.question import identify
-from ..fields.numeric import Floats, to_numpy
+from ..fields.numeric import to_numpy
 from ..flows.sketch import sketch
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.verdict import Verdict
+from ..numerics.rounding import Floats
 from ..pictures import style
 from ..runtime.errors import BadInput, Undecided
 from ..runtime.turn import exclusive

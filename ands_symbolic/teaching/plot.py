@@ -14,10 +14,11 @@ from ..dynamics.equilibria.question import Equilibrium
 from ..exact import points
 from ..exact.functions import require
 from ..exact.reading import Vector, listed, split_commas
-from ..fields.numeric import Floats, float_matrix, to_float
+from ..fields.numeric import float_matrix, to_float
 from ..formats.pictures import render as render
 from ..formats.pictures import save_figure as save_figure
 from ..model.pair import Pair, as_representation
+from ..numerics.rounding import Floats
 from ..pictures import style
 from ..pictures.scene import Scene
 from ..runtime.budget import Budget

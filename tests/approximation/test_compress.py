@@ -3,7 +3,7 @@ import pytest
 from oracles.bounds import field_distance, low_rank
 
 from ands_symbolic import Representation, canonical, check, compress, loads
-from ands_symbolic.approximation.fit.units import Samples
+from ands_symbolic.approximation.fit.units import LeastSquares
 
 
 def confirmed(mu, sides, error, count=101):
@@ -64,7 +64,7 @@ def test_time_limit():
 def test_losses_are_what_dropping_a_unit_costs():
     random = np.random.default_rng(0)
     x, rows = random.uniform(-1, 1, (80, 2)), random.normal(size=(5, 3))
-    samples = Samples(x, np.sin(3 * x), np.ones((80, 1)), 1e-3, random.uniform(1, 2, 80))
+    samples = LeastSquares(x, np.sin(3 * x), np.ones((80, 1)), 1e-3, random.uniform(1, 2, 80))
     fit = samples.solve(rows)
     dropped = [samples.solve(np.delete(rows, k, 0)).cost - fit.cost for k in range(5)]
     assert samples.losses(fit) == pytest.approx(dropped)

@@ -9,8 +9,8 @@ from ands_symbolic.exact.points import box
 from ands_symbolic.fields.network import Network, difference
 from ands_symbolic.fields.numeric import to_numpy
 from ands_symbolic.fields.smooth import SmoothField
-from ands_symbolic.fields.subdivision import Gap, hull, supremum
-from ands_symbolic.numerics.arrays import Balls, arithmetic
+from ands_symbolic.fields.subdivision import Gap, supremum
+from ands_symbolic.numerics.arrays import BallArray, arithmetic, hull
 from ands_symbolic.numerics.jets import exponents
 from ands_symbolic.runtime.workers import Workers
 
@@ -38,7 +38,7 @@ def worst_ratio(field, true, n, radius, order):
     """How much of its remainder a Taylor model uses, at most."""
     random = np.random.default_rng(order)
     centres, radii = random.uniform(-1, 1, (60, n)), radius * random.uniform(0.5, 1, n)
-    models = field.taylor(Balls.exact(centres), radii, order)
+    models = field.taylor(BallArray.exact(centres), radii, order)
     assert np.isfinite(models.remainders).all()
     ratios = []
     for s in np.clip(random.uniform(-2, 2, (30, n)), -1, 1):
@@ -76,7 +76,7 @@ def test_floats_and_jacobians_agree_with_the_formula():
     field, random = SmoothField.read(TEXT), np.random.default_rng(0)
     centres = random.uniform(-1, 1, (100, 2))
     assert np.allclose(field(centres), written_out(*centres.T).T)
-    jacobians = field.jacobian(Balls(centres, np.full((100, 2), 0.05)))
+    jacobians = field.jacobian(BallArray(centres, np.full((100, 2), 0.05)))
     for corner in ([1, 1], [1, -1], [-1, 0], [0, 0]):
         x = centres + 0.05 * np.array(corner)
         columns = [written_out(*(x + 1e-30j * e).T).imag.T * 1e30 for e in np.eye(2)]
@@ -88,7 +88,9 @@ def test_floats_and_jacobians_agree_with_the_formula():
 )
 def test_no_bound_where_the_target_is_not_smooth(side):
     field = SmoothField.read(f"x' = {side}")
-    assert not np.isfinite(field.jacobian(Balls(np.array([[0.3]]), np.array([[0.5]]))).rad).any()
+    assert not np.isfinite(
+        field.jacobian(BallArray(np.array([[0.3]]), np.array([[0.5]]))).rad
+    ).any()
     gap = Gap(Network.of(Representation([[0, 0]])), field)
     found = supremum(gap, hull(box("-1:2", 1)), 1e300, Workers())
     assert found.obstacle and found.bound == np.inf

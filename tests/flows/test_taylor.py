@@ -13,12 +13,12 @@ from ands_symbolic import flow, loads
 from ands_symbolic.flows.taylor import orbit as orbits
 from ands_symbolic.flows.taylor.convolutions import Convolution
 from ands_symbolic.flows.taylor.defect import tail
-from ands_symbolic.flows.taylor.floats import exp_up, operator_norms
 from ands_symbolic.flows.taylor.grid import Carrier, Grid
 from ands_symbolic.flows.taylor.limbs import Limbs
-from ands_symbolic.flows.taylor.orbit import Orbit
+from ands_symbolic.flows.taylor.orbit import TaylorOrbit
 from ands_symbolic.flows.taylor.products import PRODUCT_ERROR, Products
 from ands_symbolic.flows.taylor.spread import Spread
+from ands_symbolic.numerics.rounding import exp_up, operator_norms
 
 
 def exact_product(a, b):
@@ -138,18 +138,18 @@ def test_an_exact_step_does_not_widen_a_tiny_spread():
 
 def test_forgotten_steps_are_taken_again(monkeypatch):
     start = [arb(1), arb(2), arb(3)]
-    kept = Orbit(EXAMPLE_12, start, 40)
+    kept = TaylorOrbit(EXAMPLE_12, start, 40)
     times = [arb(20), arb(1), arb(17), arb(9, 10), arb(22)]
     expected = list(map(kept.state, times))
     monkeypatch.setattr(orbits, "_KEPT_BYTES", 50_000)
     monkeypatch.setattr(orbits, "_STEPS_PER_MARK", 5)
-    forgetful = Orbit(EXAMPLE_12, start, 40)
+    forgetful = TaylorOrbit(EXAMPLE_12, start, 40)
     assert str(list(map(forgetful.state, times))) == str(expected)
     assert len(forgetful._halves[1]._steps) < 10
 
 
 def test_the_derivative_over_a_ball_of_times():
-    orbit = Orbit(EXAMPLE_12, [arb(1), arb(2), arb(3)], 50, jacobian=True)
+    orbit = TaylorOrbit(EXAMPLE_12, [arb(1), arb(2), arb(3)], 50, jacobian=True)
     whole = orbit.derivative(arb(0.25, 1))
     assert all(whole.contains(orbit.derivative(arb(k / 8))) for k in range(-6, 11))
 

@@ -12,7 +12,7 @@ from ands_symbolic.fields.numeric import to_numpy
 from ands_symbolic.formats.trajectories import read_trajectories
 from ands_symbolic.learning.estimation import search
 from ands_symbolic.learning.estimation.frame import normalised
-from ands_symbolic.learning.estimation.network import Network
+from ands_symbolic.learning.estimation.network import Candidate
 from ands_symbolic.learning.estimation.stepping import Stepper
 
 SMALL = "x' = -x + 2*tanh(y) + tanh(x + y/2 + 1)\ny' = -y - 2*tanh(x) + {}*tanh(x + y/2 + 1)"
@@ -192,8 +192,8 @@ def test_out_of_time(monkeypatch):
         original(self, *args)
         self.budget = self.budget.share(0)
 
-    original = search.Search._round
-    monkeypatch.setattr(search.Search, "_round", expire_after_one_round)
+    original = search.FitSearch._round
+    monkeypatch.setattr(search.FitSearch, "_round", expire_after_one_round)
     assert "cut the search short" in fit(samples(noise=0.01)).warnings[-1]
 
 
@@ -225,7 +225,7 @@ def test_bad_options(options, message):
 def random_network():
     frame, data = normalised(read_trajectories(samples()), None, True, "tanh")
     rng = np.random.default_rng(1)
-    return Network(frame.family, *(rng.normal(size=s) for s in (2, (2, 6), (3, 3)))), data
+    return Candidate(frame.family, *(rng.normal(size=s) for s in (2, (2, 6), (3, 3)))), data
 
 
 def test_sensitivities_agree_with_differences():

@@ -10,7 +10,7 @@ from gmpy2 import mpq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ands_symbolic.numerics.arrays import Balls, arithmetic, float_below
+from ands_symbolic.numerics.arrays import BallArray, arithmetic, float_below
 from ands_symbolic.numerics.elementary import tail, tanh, taylor_coefficients
 from ands_symbolic.numerics.gronwall import grown, logarithmic_norm
 
@@ -25,7 +25,7 @@ def quiet():
 
 
 def ball(mid, rad=0.0):
-    return Balls(np.array([float(mid)]), np.array([float(rad)]))
+    return BallArray(np.array([float(mid)]), np.array([float(rad)]))
 
 
 def unpacked(member):
@@ -57,30 +57,30 @@ def test_sums_and_products_that_cancel():
     for size in (1, 2, 7, 500):
         a, b = random.normal(size=(2, size)) * 10.0 ** random.integers(-9, 9, (2, size))
         a, b = np.append(a, -a * (1 + 2e-16)), np.append(b, b)
-        product = Balls.exact(a[None]) @ b[:, None]
+        product = BallArray.exact(a[None]) @ b[:, None]
         assert holds(product, sum(Fraction(x) * Fraction(y) for x, y in zip(a, b, strict=True)))
-        assert holds(Balls.exact(a).sum(0), sum(map(Fraction, a)))
+        assert holds(BallArray.exact(a).sum(0), sum(map(Fraction, a)))
         assert product.rad < 1e-11 * np.abs(a * b).sum()
-    wide = Balls(np.ones((1, 2)), np.ones((1, 2)))
+    wide = BallArray(np.ones((1, 2)), np.ones((1, 2)))
     assert (wide @ wide.T).upper() >= 8
 
 
 def test_a_sum_that_overflows_has_no_finite_radius():
-    huge = Balls.exact(np.array([[1e308, 1e308]]))
+    huge = BallArray.exact(np.array([[1e308, 1e308]]))
     assert not np.isfinite((huge @ np.ones((2, 1))).rad)
     assert not np.isfinite(huge.sum(1).rad)
 
 
 def test_exact_numbers_beyond_the_range_of_floats():
     for x in (mpq(1, 3), mpq(10) ** -400, -(mpq(10) ** 400), mpq(10) ** 400):
-        assert holds(Balls.of_scalars([x]), Fraction(int(x.numerator), int(x.denominator)))
+        assert holds(BallArray.of_scalars([x]), Fraction(int(x.numerator), int(x.denominator)))
         assert float_below(x) <= x
 
 
 def test_tanh_is_enclosed_tightly():
     random = np.random.default_rng(2)
     x = np.concatenate([random.normal(0, 3, 1500), np.arange(-40, 40) / 128, [19.99, 25, -1e300]])
-    values = tanh(Balls.exact(x))
+    values = tanh(BallArray.exact(x))
     assert values.rad.max() < 2e-14
     assert all(holds(values[k], mpmath.tanh(x[k]), mpmath.mpf) for k in range(len(x)))
     for d in np.linspace(0, 30, 200):
@@ -110,9 +110,9 @@ def test_logarithmic_norm_bounds_every_member():
         mid, rad = random.normal(0, 3, (200, n, n)), random.random((200, n, n)) / 100
         member = mid + rad * random.choice([-1, 1], mid.shape)
         true = np.linalg.eigvalsh(member + member.mT)[:, -1] / 2
-        slack = logarithmic_norm(Balls(mid, rad)) - true
+        slack = logarithmic_norm(BallArray(mid, rad)) - true
         assert slack.min() >= 0 and slack.max() < 0.3
-    assert np.isnan(logarithmic_norm(Balls.exact(np.full((1, 2, 2), np.nan)))).all()
+    assert np.isnan(logarithmic_norm(BallArray.exact(np.full((1, 2, 2), np.nan)))).all()
 
 
 @pytest.mark.parametrize("z", [-50, -1.2, -1, -0.3, 1e-9, 0.2, 1])

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...numerics.arrays import Floats
+from ...numerics.rounding import Floats
 from ...runtime.workers import Workers
-from .units import Fit, Samples
+from .units import Fit, LeastSquares
 
 STARTS = 2
 """Fits tried for each size, side by side. Fixed, so that results do not depend on the workers."""
@@ -36,12 +36,14 @@ class Stage:
     """For one point."""
     emphasis: Floats | None = None
 
-    def samples(self, data: Samples) -> Samples:
+    def samples(self, data: LeastSquares) -> LeastSquares:
         points, values, fixed = (x[self.chosen] for x in (data.points, data.values, data.fixed))
-        return Samples(points, values, fixed, self.ridge * math.sqrt(len(points)), self.emphasis)
+        return LeastSquares(
+            points, values, fixed, self.ridge * math.sqrt(len(points)), self.emphasis
+        )
 
 
-def errors(data: Samples, rows: Floats, weights: Floats) -> Floats:
+def errors(data: LeastSquares, rows: Floats, weights: Floats) -> Floats:
     """At every point of the data."""
     split = data.fixed.shape[1]
     fitted = data.fixed @ weights[:split] + data.units(rows) @ weights[split:]
@@ -50,7 +52,7 @@ def errors(data: Samples, rows: Floats, weights: Floats) -> Floats:
 
 
 def grow(
-    data: Samples, start: Floats, known: Floats, tolerance: float, most: int, workers: Workers
+    data: LeastSquares, start: Floats, known: Floats, tolerance: float, most: int, workers: Workers
 ) -> Iterator[Stage]:
     """Fits with ever more units than ``start``, up to ``most``, for as long as that helps.
 
@@ -76,7 +78,7 @@ def grow(
         stage = min(workers.map(task, range(STARTS)), key=merit)
 
 
-def prune(data: Samples, stage: Stage, tolerance: float, workers: Workers) -> Iterator[Stage]:
+def prune(data: LeastSquares, stage: Stage, tolerance: float, workers: Workers) -> Iterator[Stage]:
     """Fits with ever fewer units than ``stage``, each within the tolerance."""
     count = max(1, len(stage.rows) // 10)
     while count and len(stage.rows):
@@ -89,7 +91,7 @@ def prune(data: Samples, stage: Stage, tolerance: float, workers: Workers) -> It
 
 
 def _grown(
-    data: Samples, tolerance: float, stage: Stage, known: Floats, count: int, seed: int
+    data: LeastSquares, tolerance: float, stage: Stage, known: Floats, count: int, seed: int
 ) -> Stage:
     stage = replace(stage, emphasis=None, ridge=max(stage.ridge / 10 ** (seed % 2), LEAST_RIDGE))
     samples = stage.samples(data)
@@ -102,14 +104,14 @@ def _grown(
     return _adjusted(data, tolerance, replace(stage, rows=rows))
 
 
-def _flattened(samples: Samples, rows: Floats) -> Floats:
+def _flattened(samples: LeastSquares, rows: Floats) -> Floats:
     """Make all units gentler, if that helps. Nearly polynomial fields want this, and it lies along
     a valley that is too narrow for Levenberg-Marquardt."""
     gentler = [np.column_stack([rows[:, 0], rows[:, 1:] / 2**k]) for k in range(5)]
     return min(gentler, key=lambda trial: samples.solve(trial).cost)
 
 
-def _pruned(data: Samples, tolerance: float, stage: Stage, count: int, rank: int) -> Stage:
+def _pruned(data: LeastSquares, tolerance: float, stage: Stage, count: int, rank: int) -> Stage:
     samples, rows = stage.samples(data), stage.rows
     for _ in range(min(count, len(rows))):
         order = np.argsort(samples.losses(samples.solve(rows)))
@@ -117,7 +119,7 @@ def _pruned(data: Samples, tolerance: float, stage: Stage, count: int, rank: int
     return _adjusted(data, tolerance, replace(stage, rows=rows))
 
 
-def _candidates(samples: Samples, fit: Fit, random: np.random.Generator) -> Floats:
+def _candidates(samples: LeastSquares, fit: Fit, random: np.random.Generator) -> Floats:
     """Random units, gentle to steep, that turn near points where the fit errs."""
     n = samples.points.shape[1]
     chances = np.square(fit.errors / (fit.errors.max() or 1)) + 1e-3
@@ -129,7 +131,7 @@ def _candidates(samples: Samples, fit: Fit, random: np.random.Generator) -> Floa
     return np.column_stack([random.normal(0, 0.5, _CANDIDATES) - (slopes * through).sum(1), slopes])
 
 
-def _adjusted(data: Samples, tolerance: float, stage: Stage) -> Stage:
+def _adjusted(data: LeastSquares, tolerance: float, stage: Stage) -> Stage:
     """Refine a stage's rows, taking in the points where the fit turns out to be worst."""
     n, rows = data.points.shape[1], stage.rows
     enough = min(len(data.points), 200 * min(n, 4) + 6 * rows.size)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
-from ...numerics.arrays import Floats
+from ...numerics.rounding import Floats
 from ...runtime.budget import spend
 
 
@@ -37,11 +37,11 @@ class Fit:
 
 
 @dataclass(frozen=True, eq=False)
-class Samples:
+class LeastSquares:
     """A least-squares problem. All arrays have a row a point.
 
     >>> x = np.linspace(-2, 2, 50)[:, None]
-    >>> samples = Samples(x, 3 * np.tanh(2 * x - 1), fixed=np.ones((50, 1)))
+    >>> samples = LeastSquares(x, 3 * np.tanh(2 * x - 1), fixed=np.ones((50, 1)))
     >>> samples.refine(np.array([[0.0, 1.0]])).rows.round(5)
     array([[-1.,  2.]])
     """

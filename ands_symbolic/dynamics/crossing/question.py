@@ -20,12 +20,13 @@ from ...exact.reading import Vector
 from ...exact.real import Scalar
 from ...fields.ballfield import BallField
 from ...fields.numeric import to_float, to_numpy
-from ...flows.taylor.orbit import Orbit
+from ...flows.taylor.orbit import TaylorOrbit
 from ...model.enclosures import checked_digits, enclosures, shown, vector_json, vector_text
 from ...model.pair import Pair, as_representation
 from ...model.result import Json
 from ...model.verdict import Verdict
-from ...numerics.krawczyk import Balls, isolate, places, width
+from ...numerics.boxes import BallVector, places, width
+from ...numerics.krawczyk import isolate
 from ...runtime.budget import Budget
 from ...runtime.errors import BadInput, Undecided
 from .search import Curve, guesses
@@ -123,9 +124,9 @@ class Meeting:
         self.is_single = len(starts) == 1 and restart is None
         self.reach = np.inf
         """Times farther from 0 than this are not followed."""
-        self._bits, self._orbits = 0, list[Orbit]()
+        self._bits, self._orbits = 0, list[TaylorOrbit]()
 
-    def orbits(self, bits: int) -> tuple[Orbit, Orbit]:
+    def orbits(self, bits: int) -> tuple[TaylorOrbit, TaylorOrbit]:
         """The orbits of the whole network, kept for as long as they are precise enough."""
         if bits > self._bits:
             self._bits = bits = bits + 32
@@ -135,10 +136,10 @@ class Meeting:
                     self._orbits.append(self._orbit(self._restarted(enclose(self.restart)), bits))
         return self._orbits[0], self._orbits[-1]
 
-    def _orbit(self, start: Balls, bits: int) -> Orbit:
-        return Orbit(self.pair.network, start, bits)
+    def _orbit(self, start: BallVector, bits: int) -> TaylorOrbit:
+        return TaylorOrbit(self.pair.network, start, bits)
 
-    def _restarted(self, t: arb) -> Balls:
+    def _restarted(self, t: arb) -> BallVector:
         x = self._orbits[0].state(t)[:2]
         values = dict(zip(self.pair.states, x, strict=True))
         for condition in self.pair.h_domain:
@@ -147,19 +148,19 @@ class Meeting:
                 raise Undecided(f"h needs {condition}, which is not shown at the restart")
         return [*x, *(enclose(f, values) for f in self.pair.h)]
 
-    def states(self, times: Balls, bits: int) -> list[Balls]:
+    def states(self, times: BallVector, bits: int) -> list[BallVector]:
         if not all(abs(t) < self.reach for t in times):
             raise _Strayed
         return [orbit.state(t) for orbit, t in zip(self.orbits(bits), times, strict=True)]
 
-    def velocities(self, times: Balls, bits: int) -> list[Balls]:
+    def velocities(self, times: BallVector, bits: int) -> list[BallVector]:
         return [self.field.values(u, bits)[:2] for u in self.states(times, bits)]
 
-    def values(self, times: Balls, bits: int) -> Balls:
+    def values(self, times: BallVector, bits: int) -> BallVector:
         p, q = self.states(times, bits)
         return [p[0] - q[0], p[1] - q[1]]
 
-    def jacobian(self, times: Balls, bits: int) -> arb_mat:
+    def jacobian(self, times: BallVector, bits: int) -> arb_mat:
         v, w = self.velocities(times, bits)
         return arb_mat([[v[0], -w[0]], [v[1], -w[1]]])
 
@@ -183,7 +184,7 @@ def _search(system: Meeting, time: Scalar | None, digits: int) -> Crossing:
     raise Undecided(f"none was found between the times {low:.3g} and {high:.3g}")
 
 
-def prove(system: Meeting, guess: Balls, digits: int, guard: int = 16) -> Crossing | None:
+def prove(system: Meeting, guess: BallVector, digits: int, guard: int = 16) -> Crossing | None:
     """The crossing that Newton's method finds from a guess at the two times, if it is proved."""
     system.reach = 2 * max(abs(float(t)) for t in guess) + 1e-3
     wanted = places(digits)

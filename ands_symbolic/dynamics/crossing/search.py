@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...fields.numeric import Floats, NumpyField
+from ...fields.numeric import NumpyField
 from ...flows.sketch import Sketch, saturation, sketch, time_scales
+from ...numerics.rounding import Floats
 from ...runtime.budget import spend
 
 _BLOCK = 64

@@ -23,14 +23,15 @@ from ...exact.writing import brief, text
 from ...fields.ballfield import BallField
 from ...fields.numeric import to_float, to_numpy
 from ...flows.sketch import sketch
-from ...flows.taylor.orbit import Orbit
+from ...flows.taylor.orbit import TaylorOrbit
 from ...flows.taylor.step import TooWide
 from ...model.enclosures import checked_digits, enclosures, shown, vector_json, vector_text
 from ...model.pair import as_representation
 from ...model.representation import Representation
 from ...model.result import Json, shortened
 from ...model.verdict import Verdict
-from ...numerics.krawczyk import Balls, inside, isolate_cheaply, magnitude, overlap, places, width
+from ...numerics.boxes import BallVector, inside, magnitude, overlap, places, width
+from ...numerics.krawczyk import isolate_cheaply
 from ...numerics.large import apart_if_large
 from ...numerics.spectrum import Eigenvalue, eigenvalues
 from ...runtime.budget import Budget, spend
@@ -145,23 +146,23 @@ class ReturnMap:
     def __init__(self, mu: Representation, j: int, level: Scalar, period: float) -> None:
         self.mu, self.j, self.level, self.period = mu, j, level, period
         self.field = BallField(mu)
-        self._latest: tuple[Balls, Orbit] | None = None
+        self._latest: tuple[BallVector, TaylorOrbit] | None = None
 
-    def point(self, z: Balls, bits: int) -> Balls:
+    def point(self, z: BallVector, bits: int) -> BallVector:
         with precision(self.field.working(z, bits)):
             return [*z[: self.j], enclose(self.level), *z[self.j + 1 :]]
 
-    def _orbit(self, z: Balls, bits: int, jacobian: bool) -> Orbit:
+    def _orbit(self, z: BallVector, bits: int, jacobian: bool) -> TaylorOrbit:
         if not (z[self.j] > self.period / 2 and z[self.j] < self.period * 2):
             raise Undecided(_NOT_ISOLATED)
         start = self.point(z, bits)
-        return Orbit(self.mu, start, bits + 8, jacobian=jacobian)
+        return TaylorOrbit(self.mu, start, bits + 8, jacobian=jacobian)
 
-    def values(self, z: Balls, bits: int) -> Balls:
+    def values(self, z: BallVector, bits: int) -> BallVector:
         end = self._orbit(z, bits, False).state(z[self.j])
         return [y - x for x, y in zip(self.point(z, bits), end, strict=True)]
 
-    def jacobian(self, z: Balls, bits: int) -> arb_mat:
+    def jacobian(self, z: BallVector, bits: int) -> arb_mat:
         try:
             orbit = self._orbit(z, bits, True)
             matrix = arb_mat(orbit.derivative(z[self.j]))
@@ -171,20 +172,20 @@ class ReturnMap:
         self._latest = z, orbit
         return self._from_monodromy(matrix, velocity)
 
-    def estimate(self, z: Balls) -> arb_mat:
+    def estimate(self, z: BallVector) -> arb_mat:
         """The Jacobian in floating point, which costs far less and proves nothing."""
         f, x = to_numpy(self.mu), np.array(list(map(float, self.point(z, 64))))
         path, monodromy = once_round(f, x, float(z[self.j]))
         with precision(64):
             return self._from_monodromy(arb_mat(monodromy.tolist()), f(0, path[:, -1]).tolist())
 
-    def _from_monodromy(self, matrix: arb_mat, velocity: Balls) -> arb_mat:
+    def _from_monodromy(self, matrix: arb_mat, velocity: BallVector) -> arb_mat:
         for i, v in enumerate(velocity):
             matrix[i, i] -= 1
             matrix[i, self.j] = v
         return matrix
 
-    def orbit_through(self, z: Balls, bits: int) -> Orbit:
+    def orbit_through(self, z: BallVector, bits: int) -> TaylorOrbit:
         """An orbit, with its derivative, from a box that holds z: the last one, if that does."""
         if self._latest is not None and all(map(arb.contains, self._latest[0], z)):
             return self._latest[1]
@@ -196,7 +197,7 @@ def _guess(
     start: Any,
     plane: tuple[int, Scalar] | None,
     period: Scalar | None,
-) -> tuple[ReturnMap, Balls, str]:
+) -> tuple[ReturnMap, BallVector, str]:
     f, remark = to_numpy(mu), ""
     if period is None:
         loop, attracted = settle(f, start)
@@ -213,7 +214,7 @@ def _guess(
     return ReturnMap(mu, j, level, loop.period), [arb(float(c)) for c in x], remark
 
 
-def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
+def _proof(system: ReturnMap, z: BallVector, digits: int, remark: str) -> Cycle:
     j, wanted = system.j, places(digits)
     # The multipliers lose more bits the more of them there are, and a second round costs most.
     bits = wanted + min(20 + 4 * len(z), 100)
@@ -255,7 +256,9 @@ def _proof(system: ReturnMap, z: Balls, digits: int, remark: str) -> Cycle:
     )
 
 
-def _enclosed(system: ReturnMap, guess: Balls, bits: int) -> tuple[Balls, Orbit, list[acb]]:
+def _enclosed(
+    system: ReturnMap, guess: BallVector, bits: int
+) -> tuple[BallVector, TaylorOrbit, list[acb]]:
     """A box with exactly one zero, the orbit from there, and its multipliers if they are found."""
     z = isolate_cheaply(system, guess, system.estimate(guess), bits)
     if z is None:
@@ -273,7 +276,9 @@ def _blur(multipliers: list[acb]) -> float:
     return width([part for m in multipliers for part in (m.real, m.imag)])
 
 
-def _shorter(system: ReturnMap, z: Balls, divisor: int, digits: int, remark: str) -> Cycle | None:
+def _shorter(
+    system: ReturnMap, z: BallVector, divisor: int, digits: int, remark: str
+) -> Cycle | None:
     """The proof for a guess that went round several times, made again for fewer rounds."""
     j, period = system.j, system.period / divisor
     with precision(64):
@@ -285,7 +290,7 @@ def _shorter(system: ReturnMap, z: Balls, divisor: int, digits: int, remark: str
         return None
 
 
-def _multipliers(monodromy: arb_mat, velocity: Balls, j: int, bits: int) -> list[acb]:
+def _multipliers(monodromy: arb_mat, velocity: BallVector, j: int, bits: int) -> list[acb]:
     """The eigenvalues of the Poincaré map's derivative: the monodromy, projected along the flow."""
     rest = [i for i in range(len(velocity)) if i != j]
     derivative = [
@@ -302,7 +307,7 @@ def _is_stable(multipliers: list[acb]) -> bool | None:
 
 
 def _least(
-    field: BallField, orbit: Orbit, x: Balls, period: arb, j: int
+    field: BallField, orbit: TaylorOrbit, x: BallVector, period: arb, j: int
 ) -> tuple[bool, int | None]:
     """Whether this is the least period, and a prime p for which period/p may be a period too.
 

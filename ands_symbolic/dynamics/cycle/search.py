@@ -11,8 +11,9 @@ import numpy as np
 from gmpy2 import mpq
 from scipy.integrate import solve_ivp
 
-from ...fields.numeric import Floats, NumpyField
+from ...fields.numeric import NumpyField
 from ...flows.sketch import ONE_LSODA, Sketch, sketch, time_scales
+from ...numerics.rounding import Floats
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
 

@@ -28,12 +28,13 @@ from ...model.pair import as_representation
 from ...model.representation import Representation
 from ...model.result import Json, shortened
 from ...model.verdict import Verdict
-from ...numerics.krawczyk import Balls, inside, isolate, overlap, places, width
+from ...numerics.boxes import BallVector, inside, merged, overlap, places, width
+from ...numerics.krawczyk import isolate
 from ...numerics.large import apart_if_large
 from ...numerics.spectrum import FLOAT_BITS, Eigenvalue, eigenvalues, imaginary_count
 from ...runtime.budget import Budget, Progress, current, spend
 from ...runtime.errors import Undecided
-from .search import FIRST_PLACES, Search, Zero, merged
+from .search import FIRST_PLACES, Zero, ZeroSearch
 from .space import Subspace, bounding_box, cover
 
 DEPTH = 256
@@ -139,24 +140,24 @@ def equilibria(
 def _counted(mu: Representation, bounds: points.Box | None, digits: int) -> Equilibria:
     spend()
     # Units that cancel would each bring an error of their own into the search.
-    return _Census(eliminate(mu).model, bounds, digits).take()
+    return _EquilibriumFinder(eliminate(mu).model, bounds, digits).find()
 
 
-class _Census:
+class _EquilibriumFinder:
     def __init__(self, mu: Representation, bounds: points.Box | None, digits: int) -> None:
         self.mu, self.bounds, self.digits = mu, bounds, digits
         self.field = BallField(mu)
         self.space = Subspace.of(self.field)
         self.depth = max(DEPTH, places(digits))
 
-    def take(self) -> Equilibria:
+    def find(self) -> Equilibria:
         if self.bounds is None:
             whole, start = None, bounding_box(self.space.field)
         else:
             with precision(self.depth):
                 whole = [enclose(low).union(enclose(high)) for low, high in self.bounds]
             start = [whole[j] for j in self.space.kept]
-        search = Search(self.space.field, start, self.depth)
+        search = ZeroSearch(self.space.field, start, self.depth)
         found, doubts, undescribed = [], [], []
         # Each zero is described as it is found, so that the time limit loses none of them.
         for zero in search.run():
@@ -176,7 +177,7 @@ class _Census:
         return self._verdict(_told_apart(found, self.digits), left, doubts)
 
     def _verdict(
-        self, found: list[Equilibrium], left: list[Balls], doubts: list[str]
+        self, found: list[Equilibrium], left: list[BallVector], doubts: list[str]
     ) -> Equilibria:
         count, where = len(found), "" if self.bounds is None else " in the box"
         number = "1 equilibrium" if count == 1 else f"{count} equilibria"
@@ -206,7 +207,7 @@ class _Census:
                 x = list(map(enclose, exact))
         return [Equilibrium(enclosures(x), exact, *self._stability(zero, exact), self.digits)]
 
-    def _sharpened(self, zero: Zero, wanted: int) -> tuple[Zero, Balls]:
+    def _sharpened(self, zero: Zero, wanted: int) -> tuple[Zero, BallVector]:
         """The zero, and a box of radius below 2^-wanted around it in all the states."""
         for extra in (0, *rising(4 * self.depth, 16)):
             if better := zero.sharpened(self.space.field, wanted + extra):
@@ -215,7 +216,7 @@ class _Census:
                     return better, x
         raise Undecided("an equilibrium could not be refined")
 
-    def _recognised(self, zero: Zero, x: Balls) -> Vector | None:
+    def _recognised(self, zero: Zero, x: BallVector) -> Vector | None:
         """A simple rational point that is an equilibrium in the zero's region, so is the zero."""
         guess = tuple(map(_simple_rational, x))
         with precision(4 * self.depth):
@@ -245,7 +246,7 @@ class _Census:
                 return True
         raise Undecided("an equilibrium is too close to the edge of the box; move the edge")
 
-    def _lies_on(self, zero: Zero, x: Balls, edge: dict[int, Scalar]) -> bool:
+    def _lies_on(self, zero: Zero, x: BallVector, edge: dict[int, Scalar]) -> bool:
         """Whether the zero is proved to have these exact coordinates.
 
         That works where as many equations as there are fixed coordinates vanish identically, or
@@ -254,14 +255,14 @@ class _Census:
         states = [edge.get(j, parameter(name)) for j, name in enumerate(self.mu.states)]
         field = [ZERO if vanishes(f) else f for f in self.mu.field(states)]
         rows = unrelated(rational_relations([field], len(field)), len(field))
-        face = _Face(self.field, edge, rows)
-        if len(rows) != len(face.free):
+        restricted = _RestrictedField(self.field, edge, rows)
+        if len(rows) != len(restricted.free):
             return False
         bits = int(min(-width(x), 4 * self.depth)) + 16
-        free = isolate(face, [x[j] for j in face.free], bits) if rows else []
+        free = isolate(restricted, [x[j] for j in restricted.free], bits) if rows else []
         if free is None:
             return False
-        whole = face.filled(free, bits)
+        whole = restricted.filled(free, bits)
         return inside([whole[j] for j in self.space.kept], zero.region)
 
     def _stability(
@@ -299,24 +300,24 @@ class _Census:
         return imaginary_count(fmpq_mat([list(map(to_fmpq, row)) for row in jacobian]))
 
 
-class _Face:
+class _RestrictedField:
     """Some rows of a field, with some states fixed."""
 
     def __init__(self, field: BallField, fixed: dict[int, Scalar], rows: list[int]) -> None:
         self.field, self.fixed, self.rows = field, fixed, rows
         self.free = [j for j in range(field.n) if j not in fixed]
 
-    def filled(self, x: Balls, bits: int) -> Balls:
+    def filled(self, x: BallVector, bits: int) -> BallVector:
         rest = iter(x)
         with precision(self.field.working(x, 2 * bits)):
             fixed = {j: enclose(value) for j, value in self.fixed.items()}
         return [fixed[j] if j in fixed else next(rest) for j in range(self.field.n)]
 
-    def values(self, x: Balls, bits: int) -> Balls:
+    def values(self, x: BallVector, bits: int) -> BallVector:
         field = self.field.values(self.filled(x, bits), bits)
         return [field[i] for i in self.rows]
 
-    def jacobian(self, x: Balls, bits: int) -> arb_mat:
+    def jacobian(self, x: BallVector, bits: int) -> arb_mat:
         slopes = self.field.jacobian(self.filled(x, bits), bits)
         return arb_mat([[slopes[i, j] for j in self.free] for i in self.rows])
 

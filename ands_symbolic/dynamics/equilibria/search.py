@@ -17,20 +17,18 @@ from flint import arb, arb_mat, ctx
 
 from ...exact.balls import precision
 from ...fields.ballfield import BallField, Weights, tanh_ends
-from ...numerics.krawczyk import (
-    Balls,
-    System,
+from ...numerics.boxes import (
+    BallVector,
     column,
     cube,
+    halves,
     identity,
     inside,
-    isolate,
-    krawczyk,
     magnitude,
     overlap,
-    preconditioner,
     width,
 )
+from ...numerics.krawczyk import SquareMap, isolate, krawczyk, preconditioner
 from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
 
@@ -45,10 +43,10 @@ below 2^_SMALL, or in all those below 2^_TINY together."""
 class Zero:
     """The one zero in ``region``, which lies in ``box``."""
 
-    region: Balls
-    box: Balls
+    region: BallVector
+    box: BallVector
 
-    def sharpened(self, system: System, places: int) -> Zero | None:
+    def sharpened(self, system: SquareMap, places: int) -> Zero | None:
         if width(self.box) < -places:
             return self
         guard = 16 + int(max(0, -width(self.region)))
@@ -62,21 +60,21 @@ class _Relaxation:
 
     M: arb_mat
     weights: Weights
-    units: Balls
+    units: BallVector
 
-    def combined(self, y: arb_mat, box: Balls) -> arb_mat:
+    def combined(self, y: arb_mat, box: BallVector) -> arb_mat:
         """Y X(x) on the box. Y meets the matrices first, so that their rows can cancel."""
         return (y * self.M) * column(box) + self._offset(y)
 
     def _offset(self, y: arb_mat) -> arb_mat:
         return y * self.weights.b + (y * self.weights.W) * column(self.units)
 
-    def narrowed(self, box: Balls, y: arb_mat) -> Balls:
+    def narrowed(self, box: BallVector, y: arb_mat) -> BallVector:
         """The box cut down to x - Y X(x), which is x at each zero for any Y; [] if empty."""
         image = ((identity(len(box)) - y * self.M) * column(box) - self._offset(y)).entries()
         return list(map(_narrower, box, image)) if overlap(box, image) else []
 
-    def least_squares(self, box: Balls) -> tuple[arb_mat, arb_mat]:
+    def least_squares(self, box: BallVector) -> tuple[arb_mat, arb_mat]:
         """The Y that narrows the box most, and the row that best parts X from 0, in mean square."""
         W = self.weights.W
         spread = _weighted_transpose(self.M, box)
@@ -85,22 +83,22 @@ class _Relaxation:
         return (spread * inverse).mid(), (inverse * middle.mid()).transpose().mid()
 
 
-def _weighted_transpose(matrix: arb_mat, balls: Balls) -> arb_mat:
+def _weighted_transpose(matrix: arb_mat, balls: BallVector) -> arb_mat:
     rows = zip((x.rad() * x.rad() for x in balls), matrix.transpose().tolist(), strict=True)
     return arb_mat([[square * x for x in row] for square, row in rows])
 
 
-class Search:
+class ZeroSearch:
     """After ``run``, each zero in the box is one of the distinct ``zeros`` or in a box ``left``.
 
     A zero may lie slightly outside the box. No side is halved below 2^-depth.
     """
 
-    def __init__(self, field: BallField, box: Balls, depth: int) -> None:
+    def __init__(self, field: BallField, box: BallVector, depth: int) -> None:
         self.field, self.box = field, box
         self.depth = depth + field.guard
         self.zeros: list[Zero] = []
-        self.left: list[Balls] = []
+        self.left: list[BallVector] = []
         self.obstacle = ""
         """Why the search was cut short, if it was."""
         self.steps = 0
@@ -119,22 +117,22 @@ class Search:
             while waiting and max(crowd.values(), default=0) <= _CROWDED:
                 level, _, box, share = waiting[0]
                 known = len(self.zeros)
-                halves, size = self._examine(box, -level)
+                parts, size = self._examine(box, -level)
                 heapq.heappop(waiting)
-                for half in halves:
+                for half in parts:
                     heapq.heappush(waiting, (-size, next(order), half, share / 2))
-                if halves and size < _SMALL:
+                if parts and size < _SMALL:
                     crowd[max(size, _TINY)] += 1
-                elif not halves:
+                elif not parts:
                     done += share
                 yield from self.zeros[known:]
-                if not halves:
+                if not parts:
                     current().report(done)
         except Undecided as error:
             self.obstacle = str(error)
         self.left += [box for _, _, box, _ in waiting]
 
-    def _examine(self, box: Balls, size: float) -> tuple[list[Balls], float]:
+    def _examine(self, box: BallVector, size: float) -> tuple[list[BallVector], float]:
         """The halves of what remains of a box, and log2 of their size as the units see it."""
         floor = arb((1, -self.depth))
         while True:
@@ -151,7 +149,7 @@ class Search:
                     return [], size
                 if axis is not None and not hopeless:
                     if not _shrank(box[axis], smaller[axis]):
-                        return _halves(smaller, axis), size
+                        return halves(smaller, axis), size
                 elif not any(
                     _shrank(x, y) for x, y in zip(box, smaller, strict=True) if x.rad() > floor
                 ):
@@ -159,7 +157,7 @@ class Search:
                     return [], size
                 box = smaller
 
-    def _settle(self, box: Balls, extent: float, bits: int) -> bool:
+    def _settle(self, box: BallVector, extent: float, bits: int) -> bool:
         """Whether the box is proved to hold no zero but a listed one, which may be new.
 
         The test runs on a larger cube, since a zero may lie on the very edge of the box.
@@ -175,7 +173,7 @@ class Search:
             return zero is not None
         return any(inside(other.box, region) or inside(image, other.region) for other in near)
 
-    def _contract(self, box: Balls) -> tuple[Balls, int | None] | None:
+    def _contract(self, box: BallVector) -> tuple[BallVector, int | None] | None:
         """A box inside this one with all its zeros, and the side to halve; None if it has none."""
         weights = self.field.weights(ctx.prec)
         arguments = weights.arguments(box)
@@ -200,7 +198,9 @@ class Search:
             return None
         return box, self._axis(box, arguments, errors, inverse * weights.W)
 
-    def _axis(self, box: Balls, arguments: Balls, errors: Balls, effect: arb_mat) -> int | None:
+    def _axis(
+        self, box: BallVector, arguments: BallVector, errors: BallVector, effect: arb_mat
+    ) -> int | None:
         """The side that is most to blame for the units' errors, if they have any."""
         outputs = arb_mat([[abs(x) for x in row] for row in effect.tolist()])
         weights = (arb_mat([[1] * len(box)]) * outputs).entries()
@@ -247,24 +247,3 @@ def _narrower(x: arb, other: arb) -> arb:
 
 def _shrank(before: arb, after: arb) -> bool:
     return bool(after.rad() < before.rad() * 0.7)
-
-
-def _halves(box: Balls, axis: int) -> list[Balls]:
-    x, half = box[axis].mid(), box[axis].rad() / 2
-    return [[*box[:axis], x + side * half + arb(0, half), *box[axis + 1 :]] for side in (-1, 1)]
-
-
-def merged(boxes: list[Balls], most: int = 12) -> list[Balls]:
-    """At most ``most`` boxes that cover these: the hulls of groups that lie close together."""
-    hulls: list[Balls] = []
-    for box in sorted(boxes, key=lambda box: box[0].mid()):
-        while near := [k for k, hull in enumerate(hulls) if overlap(box, _doubled(hull))]:
-            box = list(map(arb.union, box, hulls.pop(near[0])))
-        if len(hulls) == most:
-            box = list(map(arb.union, box, hulls.pop()))
-        hulls.append(box)
-    return hulls
-
-
-def _doubled(box: Balls) -> Balls:
-    return [x + arb(0, x.rad()) for x in box]

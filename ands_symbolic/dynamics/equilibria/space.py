@@ -18,7 +18,7 @@ from ...exact.real import ONE, ZERO, Scalar, dot
 from ...fields.ballfield import BallField
 from ...model.leak import diagonal
 from ...model.representation import Representation
-from ...numerics.krawczyk import Balls, column, finite, width
+from ...numerics.boxes import BallVector, column, finite, width
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
 
@@ -59,17 +59,17 @@ class Subspace:
         )
         return cls(BallField(smaller), kept, embedding)
 
-    def lift(self, z: Balls, bits: int) -> Balls:
+    def lift(self, z: BallVector, bits: int) -> BallVector:
         if self.embedding is None:
             return z
         bits = int(min(max(bits, -width(z)), 8 * bits))
         with precision(self.field.working(z, bits)):
             matrix = arb_mat([[enclose(x) for x in row] for row in self.embedding])
-            x: Balls = (matrix * column([arb(1), *z])).entries()
+            x: BallVector = (matrix * column([arb(1), *z])).entries()
             return x
 
 
-def cover(mu: Representation, bounds: Box | None) -> Balls:
+def cover(mu: Representation, bounds: Box | None) -> BallVector:
     """A rough box around all equilibria, or those in ``bounds``, in case no search is possible.
 
     It takes weights of any size. Either activation stays within 1 of 0.
@@ -100,7 +100,7 @@ def _is_diagonal(row: Sequence[Scalar], j: int) -> bool:
     return not any(row[:j]) and not any(row[j + 1 :])
 
 
-def bounding_box(field: BallField) -> Balls:
+def bounding_box(field: BallField) -> BallVector:
     """A box that holds every equilibrium."""
     if rank(field.exact[0]) < field.n:
         raise BadInput(
@@ -111,7 +111,7 @@ def bounding_box(field: BallField) -> Balls:
         weights = field.weights(bits)
         with precision(bits):
             G, x0 = (-weights.L.solve(m, nonstop=True) for m in (weights.W, weights.b))
-            box: Balls = (x0 + G * column([arb(0, 1)] * G.ncols())).entries()
+            box: BallVector = (x0 + G * column([arb(0, 1)] * G.ncols())).entries()
         if finite(box):
             return box
     raise BadInput("the linear part L is almost singular; give a box to search, as in --box -5:5")

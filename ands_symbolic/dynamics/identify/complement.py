@@ -17,7 +17,7 @@ from ...exact.linear import Rows, null_space
 from ...exact.linear_relations import rational_relations, unrelated
 from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, ZERO, Scalar, dot, parts, total
-from ...numerics.krawczyk import width as log_radius
+from ...numerics.boxes import width as log_radius
 from ...runtime.budget import current, spend
 from ...runtime.errors import TooLarge, Undecided
 from ..derivatives import Balls, Span

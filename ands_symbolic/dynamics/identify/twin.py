@@ -20,7 +20,7 @@ from ...exact.writing import text
 from ...formats.matrices import written
 from ...model.representation import Representation
 from ...model.result import Json
-from ...numerics.krawczyk import magnitude
+from ...numerics.boxes import magnitude
 from .complement import Complement
 
 MAX_ROWS = 60

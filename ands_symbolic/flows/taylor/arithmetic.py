@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Protocol, TypeAlias
 
-from .floats import Exponents, Floats
+from ...numerics.rounding import Exponents, Floats
 from .products import Fixed
 
 Coefficients: TypeAlias = list[list[Fixed]]

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from gmpy2 import mpq
 
+from ...numerics.rounding import Exponents, norm
 from ...runtime.errors import TooLarge
-from .floats import Exponents, norm
-from .weights import MAX_WEIGHT_BITS, Weights
+from .weights import MAX_WEIGHT_BITS, TanhWeights
 
 MOST_TRAVEL = 3.0
 """How far an unsaturated u may move in a step: the rounding of y grows like e^(2·travel)."""
@@ -20,10 +20,10 @@ _MOST_GIGABYTES = 4
 
 
 @dataclass(frozen=True)
-class Plan:
+class StepSettings:
     """What all the steps of one orbit share."""
 
-    weights: Weights
+    weights: TanhWeights
     bits: int
     """A step aims at an error of 2^-bits, times the size of the state if that is above 1."""
     point: int
@@ -32,7 +32,7 @@ class Plan:
     """The highest order used."""
 
     @classmethod
-    def of(cls, weights: Weights, bits: int, order: int | None) -> Plan:
+    def of(cls, weights: TanhWeights, bits: int, order: int | None) -> StepSettings:
         if order is None:
             # Where a product costs little beside the call for it, fewer and longer steps pay.
             many = weights.units >= max(60, 3 * weights.n)

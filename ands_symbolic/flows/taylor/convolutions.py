@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .floats import Floats
+from ...numerics.rounding import Floats
 from .grid import Carrier
 
 

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 from flint import arb
 
+from ...numerics.rounding import UP, Exponents, exp_up, powers_of_two
 from .arithmetic import ScaleTooLong
-from .floats import UP, Exponents, exp_up, powers_of_two
 from .series import Series
-from .weights import MAP_ERROR, Weights
+from .weights import MAP_ERROR, TanhWeights
 
 _NOTHING = -(1 << 40)
 """The size of an empty sum."""
@@ -42,7 +42,7 @@ class Tails:
     """Not a size: a bound on |z|."""
 
     @classmethod
-    def of(cls, weights: Weights, series: Series) -> Tails:
+    def of(cls, weights: TanhWeights, series: Series) -> Tails:
         order = series.order
         travels = (1 / np.arange(1, order + 1)) @ powers_of_two(series.slope_sizes)
         return cls(
@@ -56,14 +56,14 @@ class Tails:
 
 
 @dataclass(frozen=True)
-class Defect:
+class DefectBounds:
     state: arb
     """A bound on ∫|x' - scale·X(x)| ds, in the Euclidean norm."""
     slope: arb
     """A bound on |z - sech² u| for every unit."""
 
 
-def defect(weights: Weights, series: Series, tails: Tails, reach: float) -> Defect:
+def defect(weights: TanhWeights, series: Series, tails: Tails, reach: float) -> DefectBounds:
     order, ulp, shrink = series.order, two_to(-series.point), arb(reach) ** series.order
     rounding = order * ulp * series.rounding
     travel = arb(tails.travel) * reach + rounding
@@ -76,10 +76,10 @@ def defect(weights: Weights, series: Series, tails: Tails, reach: float) -> Defe
         raise ScaleTooLong
     rows = (rounding + two_to(tails.state) * shrink) * arb(weights.n).sqrt()
     state = rows + unit * _length(series) * reach * weights.total_out  # (D4)
-    return Defect(state, square + 3 * unit)
+    return DefectBounds(state, square + 3 * unit)
 
 
-def _variation_tail(weights: Weights, series: Series) -> int:
+def _variation_tail(weights: TanhWeights, series: Series) -> int:
     order, variation = series.order, series.variation
     if variation is None:
         return _NOTHING
@@ -91,7 +91,7 @@ def _variation_tail(weights: Weights, series: Series) -> int:
     return max(units, leak) + 1
 
 
-def variation_defect(weights: Weights, series: Series, tails: Tails, reach: float) -> arb:
+def variation_defect(weights: TanhWeights, series: Series, tails: Tails, reach: float) -> arb:
     """A bound on ∫‖M' - scale·(L + W diag(z) A) M‖ ds."""
     root = arb(weights.n).sqrt()
     units = (1 + arb(tails.z_bound)) * _length(series) * weights.total_out
@@ -139,5 +139,5 @@ def _length(series: Series) -> float:
     return abs(float(series.scale))
 
 
-def _leak_size(weights: Weights, series: Series) -> int:
+def _leak_size(weights: TanhWeights, series: Series) -> int:
     return size(_length(series) * weights.leak / (series.order + 1))

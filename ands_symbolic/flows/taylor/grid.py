@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 from gmpy2 import mpz, unpack
 
-from .floats import Floats
+from ...numerics.rounding import Floats
 from .products import Fixed, halves, pack
 
 GUARD_LIMBS = 2

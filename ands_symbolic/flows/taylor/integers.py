@@ -9,10 +9,10 @@ from operator import call
 import numpy as np
 from gmpy2 import bit_length, mpq
 
+from ...numerics.rounding import UP, Exponents, Floats
 from .arithmetic import ROOM, Coefficients
-from .floats import UP, Exponents, Floats
 from .products import PRODUCT_ERROR, Fixed, products
-from .weights import Weights
+from .weights import TanhWeights
 
 _FLOAT_BITS = 460
 
@@ -22,7 +22,7 @@ class Integers:
     first factor of a product, ``room`` for the second, and ``largest`` for every x."""
 
     def __init__(
-        self, weights: Weights, scale: mpq, order: int, point: int, largest: int, room: int
+        self, weights: TanhWeights, scale: mpq, order: int, point: int, largest: int, room: int
     ) -> None:
         self._units, self._point = weights.units, point
         self._numerator, self._denominator = scale.numerator, scale.denominator

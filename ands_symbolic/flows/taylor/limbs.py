@@ -13,12 +13,12 @@ from dataclasses import dataclass
 import numpy as np
 from gmpy2 import bit_length, mpq, mpz
 
+from ...numerics.rounding import UP, Exponents, Floats
 from .arithmetic import Coefficients, ScaleTooLong
 from .convolutions import Convolution
-from .floats import UP, Exponents, Floats
 from .grid import GUARD_LIMBS, Carrier, Grid
 from .products import Fixed
-from .weights import Weights
+from .weights import TanhWeights
 
 _MOST_BITS = 1400
 _LIFT = 500
@@ -31,7 +31,7 @@ _ROOM = 2.0**16
 class Limbs:
     """An ``Arithmetic``."""
 
-    def __init__(self, weights: Weights, scale: mpq, layout: Layout, grid: Grid) -> None:
+    def __init__(self, weights: TanhWeights, scale: mpq, layout: LimbLayout, grid: Grid) -> None:
         self._weights, self._layout, self._grid = weights, layout, grid
         self._scale, self._counts, most = abs(float(scale)), layout.counts, layout.counts[0]
         self._room = min(_STRETCHED_ROOM if layout.stretch > 1 else _ROOM, 2.0 ** (grid.width - 2))
@@ -45,7 +45,7 @@ class Limbs:
 
     @classmethod
     def suited(
-        cls, weights: Weights, scale: mpq, order: int, point: int, stretch: mpq
+        cls, weights: TanhWeights, scale: mpq, order: int, point: int, stretch: mpq
     ) -> Limbs | None:
         """This arithmetic, unless the sizes rule it out or make it slow."""
         # With fewer units, NumPy's cost for a call outweighs what it saves.
@@ -169,7 +169,7 @@ class Limbs:
 
 
 @dataclass(frozen=True)
-class Layout:
+class LimbLayout:
     point: int
     guard: int
     """A unit of the last limb is, once the stretch is undone, at most 2^-guard ulps."""
@@ -185,11 +185,11 @@ class Layout:
 
 
 @functools.lru_cache(maxsize=32)
-def _layout(grid: Grid, order: int, point: int, guard: int, stretch: mpq) -> Layout:
+def _layout(grid: Grid, order: int, point: int, guard: int, stretch: mpq) -> LimbLayout:
     powers = [stretch**k for k in range(order + 1)]
     gained = [bit_length(power.numerator // power.denominator) - 1 for power in powers]
     shift = point + 32
-    return Layout(
+    return LimbLayout(
         point=point,
         guard=guard,
         stretch=stretch,

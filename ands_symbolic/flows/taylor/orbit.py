@@ -11,14 +11,14 @@ from gmpy2 import mpq, mpz
 
 from ...exact.balls import precision, to_mpq
 from ...model.representation import Representation
-from ...numerics.krawczyk import identity
+from ...numerics.boxes import identity
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
-from .control import Plan
+from .control import StepSettings
 from .defect import two_to
 from .spread import Spread
-from .step import Checkpoint, Derivative, Step, advance
-from .weights import Weights
+from .step import Checkpoint, DerivativeSet, TaylorStep, advance
+from .weights import TanhWeights
 
 _KEPT_BYTES = 1 << 27
 """Steps beyond this much memory are forgotten, and taken again if they are needed."""
@@ -26,14 +26,14 @@ _KEPT_BYTES = 1 << 27
 _STEPS_PER_MARK = 64
 
 
-class Orbit:
+class TaylorOrbit:
     """The solutions of a model without parameters from every point of the balls ``start``.
 
     A step errs by about 2^-bits, whatever FLINT's precision is. Steps are taken when a call needs
     them, in either direction of time, and kept. A call raises ``TooWide`` if the errors or the
     box have grown too wide to follow. Threads must not share an orbit without a lock.
 
-    >>> orbit = Orbit(Representation([[0, 2]]), [arb(1) / 2], 64, jacobian=True)
+    >>> orbit = TaylorOrbit(Representation([[0, 2]]), [arb(1) / 2], 64, jacobian=True)
     >>> orbit.state(arb(1))[0].str(12, radius=False)
     '1.00265664184'
     >>> orbit.derivative(arb(-1))[0, 0].str(5, radius=False)
@@ -42,7 +42,7 @@ class Orbit:
 
     def __init__(
         self,
-        mu: Representation | Weights,
+        mu: Representation | TanhWeights,
         start: Sequence[arb],
         bits: int,
         *,
@@ -51,7 +51,7 @@ class Orbit:
     ) -> None:
         if isinstance(mu, Representation):
             mu.require_numbers("a flow")
-            mu = Weights(mu)
+            mu = TanhWeights(mu)
         if len(start) != mu.n:
             raise ValueError(f"the start has {len(start)} coordinates, and the model {mu.n}")
         if not all(ball.is_finite() for ball in start):
@@ -59,11 +59,13 @@ class Orbit:
         self._start = tuple(start)
         self.on_step: Callable[[mpq], None] | None = None
         """Called with the time that each new step reaches."""
-        self._plan = Plan.of(mu, bits, order)
-        self._plan.require_memory(jacobian)
-        with precision(self._plan.point + 8):
-            origin = _origin(self._plan, start, jacobian)
-        self._halves = {direction: _Half(self._plan, origin, direction) for direction in (1, -1)}
+        self._settings = StepSettings.of(mu, bits, order)
+        self._settings.require_memory(jacobian)
+        with precision(self._settings.point + 8):
+            origin = _origin(self._settings, start, jacobian)
+        self._halves = {
+            direction: _Half(self._settings, origin, direction) for direction in (1, -1)
+        }
 
     def state(self, time: arb) -> list[arb]:
         """Balls around φ(t, x) for every t in the ball ``time`` and every x in the start."""
@@ -75,28 +77,30 @@ class Orbit:
 
     def state_between(self, first: mpq, last: mpq) -> list[arb]:
         """``state`` for all times in the exact interval from ``first`` up to ``last``."""
-        return list(self._start) if first == last == 0 else self._hull(Step.state, first, last)
+        return (
+            list(self._start) if first == last == 0 else self._hull(TaylorStep.state, first, last)
+        )
 
     def derivative_between(self, first: mpq, last: mpq) -> arb_mat:
-        n = self._plan.weights.n
+        n = self._settings.weights.n
         if first == last == 0:
             return identity(n)
-        return arb_mat(n, n, self._hull(Step.derivative, first, last))
+        return arb_mat(n, n, self._hull(TaylorStep.derivative, first, last))
 
     def remainder(self, time: mpq) -> tuple[arb, arb]:
         """About the radius of a box's linear image near this time, and that of all the rest."""
         half = self._halves[-1 if time < 0 else 1]
-        with precision(self._plan.point + 8):
+        with precision(self._settings.point + 8):
             step = next(half.covering(abs(time), abs(time), self))
             return step.spread(time, time).parts()
 
     def _hull(
-        self, part: Callable[[Step, mpq, mpq], list[arb]], first: mpq, last: mpq
+        self, part: Callable[[TaylorStep, mpq, mpq], list[arb]], first: mpq, last: mpq
     ) -> list[arb]:
         spans = [(1, max(first, 0), last)] if last > 0 or first >= 0 else []
         spans += [(-1, max(-last, 0), -first)] if first < 0 else []
         hull: list[arb] = []
-        with precision(self._plan.point + 8):
+        with precision(self._settings.point + 8):
             for direction, near, far in spans:
                 reached = near
                 for step in self._halves[direction].covering(near, far, self):
@@ -112,15 +116,15 @@ class Orbit:
 class _Half:
     """The steps in one direction of time. Times here are distances from 0."""
 
-    def __init__(self, plan: Plan, origin: Checkpoint, direction: int) -> None:
-        scale, order = plan.opening(direction)
-        self._plan = plan
+    def __init__(self, settings: StepSettings, origin: Checkpoint, direction: int) -> None:
+        scale, order = settings.opening(direction)
+        self._settings = settings
         self._next = replace(origin, scale=scale, order=order)
         self._marks = [self._next]
-        self._steps: list[Step] = []
+        self._steps: list[TaylorStep] = []
         self._bytes = self._unmarked = 0
 
-    def covering(self, near: mpq, far: mpq, orbit: Orbit) -> Iterator[Step]:
+    def covering(self, near: mpq, far: mpq, orbit: TaylorOrbit) -> Iterator[TaylorStep]:
         """Steps that follow each other, from one that holds ``near`` to one that holds ``far``."""
         mark = self._marks[bisect_right(self._marks, near, key=lambda c: abs(c.time)) - 1]
         earliest = self._steps[0].start if self._steps else self._next
@@ -138,8 +142,8 @@ class _Half:
             if abs(step.end) >= far:
                 return
 
-    def _extend(self, orbit: Orbit) -> Step:
-        step, self._next = advance(self._plan, self._next)
+    def _extend(self, orbit: TaylorOrbit) -> TaylorStep:
+        step, self._next = advance(self._settings, self._next)
         self._steps.append(step)
         self._bytes += step.weight
         if self._bytes > _KEPT_BYTES:
@@ -154,17 +158,17 @@ class _Half:
         return step
 
 
-def _origin(plan: Plan, start: Sequence[arb], jacobian: bool) -> Checkpoint:
-    n, ulp = len(start), two_to(-plan.point)
-    exact = [to_mpq(ball) * (mpz(1) << plan.point) for ball in start]
+def _origin(settings: StepSettings, start: Sequence[arb], jacobian: bool) -> Checkpoint:
+    n, ulp = len(start), two_to(-settings.point)
+    exact = [to_mpq(ball) * (mpz(1) << settings.point) for ball in start]
     x = [c.numerator // c.denominator for c in exact]
     radii = [ball.rad() + ulp for ball in start]
-    if all(r < two_to(-plan.bits) for r in radii):
+    if all(r < two_to(-settings.bits) for r in radii):
         spread = Spread.ball(n, sum(radii, arb(0)))
     else:
         spread = Spread.box(radii)
-    derivative = Derivative(identity(n), Spread.ball(n, ulp)) if jacobian else None
-    return Checkpoint(mpq(0), x, spread, derivative, mpq(1), plan.order)
+    derivative = DerivativeSet(identity(n), Spread.ball(n, ulp)) if jacobian else None
+    return Checkpoint(mpq(0), x, spread, derivative, mpq(1), settings.order)
 
 
 def _ends(time: arb) -> tuple[mpq, mpq]:

@@ -14,13 +14,13 @@ import gmpy2
 import numpy as np
 from gmpy2 import bit_length, mpq, mpz
 
+from ...numerics.rounding import Exponents, Floats
 from ...runtime.budget import spend
 from .arithmetic import ROOM, Arithmetic, Coefficients, ScaleTooLong, Vector
-from .floats import Exponents, Floats
 from .integers import Integers, sizes
 from .limbs import Limbs
 from .products import Fixed
-from .weights import Weights
+from .weights import TanhWeights
 
 _M_ROOM = 2 * ROOM
 
@@ -65,7 +65,7 @@ class Series:
 class Expansion:
     """The task of finding one ``Series``."""
 
-    weights: Weights
+    weights: TanhWeights
     start: list[Fixed]
     scale: mpq
     order: int

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 from flint import arb
 
+from ...numerics.rounding import EPSILON, TINY, UP, Floats, norm
 from .defect import above, two_to
-from .floats import EPSILON, TINY, UP, Floats, norm
 
 
 @dataclass(frozen=True)

@@ -11,18 +11,18 @@ from flint import arb, arb_mat, arb_poly
 from gmpy2 import mpq
 
 from ...exact.balls import enclose
+from ...numerics.rounding import TINY, UP, Floats, exp_up
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
 from ...runtime.lazy import cached_property
 from .arithmetic import Coefficients, ScaleTooLong
-from .control import MOST_TRAVEL, Plan, most_growth, rescaled
+from .control import MOST_TRAVEL, StepSettings, most_growth, rescaled
 from .defect import Tails, above, defect, two_to, variation_defect
-from .floats import TINY, UP, Floats, exp_up
 from .products import Fixed
 from .series import Expansion, Series, evaluate
 from .spread import Spread
 from .transition import Jacobian, Transition
-from .weights import Weights
+from .weights import TanhWeights
 
 _REACH_BITS = 12
 _LEAST_REACH = 1 / 8
@@ -40,7 +40,7 @@ class TooWide(Undecided):
 
 
 @dataclass(frozen=True)
-class Derivative:
+class DerivativeSet:
     """Each column of the true derivative is that of ``centre`` plus a point of ``spread``."""
 
     centre: arb_mat
@@ -54,7 +54,7 @@ class Checkpoint:
     time: mpq
     x: list[Fixed]
     spread: Spread
-    derivative: Derivative | None
+    derivative: DerivativeSet | None
     scale: mpq
     order: int
     steps: int = 0
@@ -63,7 +63,7 @@ class Checkpoint:
 
 
 @dataclass(frozen=True)
-class Step:
+class TaylorStep:
     """Its bounds hold for the times start.time + s·scale with 0 <= s <= reach."""
 
     start: Checkpoint
@@ -102,7 +102,9 @@ class Step:
         if self.start.derivative is not None:
             product, columns = self._derivative(self.start.derivative, arb(self.reach))
             centre = product.mid()
-            derivative = Derivative(centre, columns.mapped(np.eye(len(x)), _norm(product - centre)))
+            derivative = DerivativeSet(
+                centre, columns.mapped(np.eye(len(x)), _norm(product - centre))
+            )
         return Checkpoint(
             self.end, x, spread, derivative, scale, order, self.start.steps + 1, self.growth
         )
@@ -126,7 +128,7 @@ class Step:
         rows = zip(product.tolist(), spread.sides(), strict=True)
         return [entry + side for row, side in rows for entry in row]
 
-    def _derivative(self, before: Derivative, s: arb) -> tuple[arb_mat, Spread]:
+    def _derivative(self, before: DerivativeSet, s: arb) -> tuple[arb_mat, Spread]:
         n = len(self.start.x)
         m = arb_mat(n, n, _values(self._m_polynomials, s, self.point)).transpose()
         matrix, error = self._transition_over(s)
@@ -156,12 +158,12 @@ class Step:
         return _polynomials(self.m or [])
 
 
-def advance(plan: Plan, start: Checkpoint) -> tuple[Step, Checkpoint]:
-    """The step from ``start``, and where it ends. Call it at about ``plan.point`` bits."""
+def advance(settings: StepSettings, start: Checkpoint) -> tuple[TaylorStep, Checkpoint]:
+    """The step from ``start``, and where it ends. Call it at about ``settings.point`` bits."""
     while True:
         spend()
         try:
-            step, scale, order = _attempt(plan, start)
+            step, scale, order = _attempt(settings, start)
         except ScaleTooLong:
             step, scale, order = None, rescaled(start.scale, 1 / 8), start.order
         if step is not None:
@@ -169,14 +171,14 @@ def advance(plan: Plan, start: Checkpoint) -> tuple[Step, Checkpoint]:
         start = replace(start, scale=scale, order=order)
 
 
-def _attempt(plan: Plan, start: Checkpoint) -> tuple[Step | None, mpq, int]:
+def _attempt(settings: StepSettings, start: Checkpoint) -> tuple[TaylorStep | None, mpq, int]:
     """The step, unless it can use too little of its scale; and the next scale and order."""
-    weights = plan.weights
+    weights = settings.weights
     varied = start.derivative is not None
-    task = Expansion(weights, start.x, start.scale, start.order, plan.point, varied)
-    series = task.series(plan.decay(start.order))
+    task = Expansion(weights, start.x, start.scale, start.order, settings.point, varied)
+    series = task.series(settings.decay(start.order))
     tails = Tails.of(weights, series)
-    jacobian = Jacobian.of(weights, series, plan.accuracy(start.steps, start.growth))
+    jacobian = Jacobian.of(weights, series, settings.accuracy(start.steps, start.growth))
     magnitude = max(0, int(series.x_sizes[0].max()))
     allowed = min(
         MOST_TRAVEL / (tails.travel + TINY),
@@ -189,31 +191,32 @@ def _attempt(plan: Plan, start: Checkpoint) -> tuple[Step | None, mpq, int]:
         tails.state - magnitude,
     )
     profile = np.maximum(
-        series.x_sizes[1:].max(axis=1) - magnitude, series.y_sizes.max(axis=1, initial=-plan.point)
+        series.x_sizes[1:].max(axis=1) - magnitude,
+        series.y_sizes.max(axis=1, initial=-settings.point),
     )
     if series.variation is not None:
         worst = max(worst, tails.variation)
         profile = np.maximum(profile, series.variation.m_sizes[1:])
-    converges = 2.0 ** min(max((-plan.bits - worst) / series.order, -1000), 64)
-    scale, order = plan.following(start.scale, profile, converges, allowed)
+    converges = 2.0 ** min(max((-settings.bits - worst) / series.order, -1000), 64)
+    scale, order = settings.following(start.scale, profile, converges, allowed)
     reach = math.floor(min(1, converges, allowed) * 2**_REACH_BITS) / 2**_REACH_BITS
     if reach >= _LEAST_REACH:
-        return _bounded(plan, start, series, tails, jacobian, reach), scale, order
+        return _bounded(settings, start, series, tails, jacobian, reach), scale, order
     if order <= start.order and abs(scale) > abs(start.scale) / 2:
         scale = rescaled(start.scale, 1 / 2)
     return None, scale, max(order, start.order)
 
 
 def _bounded(
-    plan: Plan,
+    settings: StepSettings,
     start: Checkpoint,
     series: Series,
     tails: Tails,
     jacobian: Jacobian,
     reach: float,
-) -> Step:
+) -> TaylorStep:
     """The step with its bounds (T1) to (T4) of docs/methods/taylor.md."""
-    weights, length = plan.weights, arb(abs(float(series.scale))) * reach
+    weights, length = settings.weights, arb(abs(float(series.scale))) * reach
     residual = defect(weights, series, tails, reach)
     slope_gap = residual.slope * length * weights.total_gain
     gap = slope_gap + arb(jacobian.gap) * reach
@@ -229,17 +232,17 @@ def _bounded(
     factor = arb(exp_up(above(bend)))
     growth, bend = growth * factor, bend * factor / 1.5
 
-    transition = Transition.of(jacobian, reach, plan.accuracy(start.steps, exponent / 2))
+    transition = Transition.of(jacobian, reach, settings.accuracy(start.steps, exponent / 2))
     off = growth * (transition.residual + gap)  # (T3)
     bent = growth * bend
     m, m_error = None, arb(0)
     if series.variation is not None:
         m, own = series.variation.m, variation_defect(weights, series, tails, reach)
         m_error = growth * (own + slope_gap) + bent  # (T4)
-    return Step(
+    return TaylorStep(
         start=start,
         reach=reach,
-        point=plan.point,
+        point=settings.point,
         x=series.x,
         m=m,
         transition=transition,
@@ -252,20 +255,20 @@ def _bounded(
 
 
 def _curvature(
-    weights: Weights, series: Series, jacobian: Jacobian, slope_error: arb, tube: arb
+    weights: TanhWeights, series: Series, jacobian: Jacobian, slope_error: arb, tube: arb
 ) -> float:
     """A Lipschitz constant of the field's derivative, within ``tube`` of the polynomial."""
     # |(sech²)'| is below 0.77, and below 2 sech², which grows by e^(1/2) at most as u moves by 1/4.
     near = weights.into * min(above(tube), 2.0**600) < 0.249
     local = np.where(near, 3.3 * (jacobian.z_bounds + above(slope_error)), 1.0)
-    curved = np.ones(weights.units, bool)
+    unsaturated = np.ones(weights.units, bool)
     for j, (margin, _) in series.saturated.items():
         # If the whole tube is saturated, the slope's error covers it already.
         if tube * float(weights.into[j]) < arb((int(margin), -series.point - 2)):
-            curved[j] = False
-    slopes = weights.into * np.minimum(local, 0.77) * curved
+            unsaturated[j] = False
+    slopes = weights.into * np.minimum(local, 0.77) * unsaturated
     bound = float(min(slopes @ weights.gain, slopes.max(initial=0) * weights.coupling))
-    return bound * UP + TINY if curved.any() else 0.0
+    return bound * UP + TINY if unsaturated.any() else 0.0
 
 
 def _carried(spread: Spread, matrix: Floats, error: arb, extra: arb) -> Spread:

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...exact.pacing import paced
-from .floats import EPSILON, TINY, UP, Floats, norms, operator_norms, powers_of_two
+from ...numerics.rounding import EPSILON, TINY, UP, Floats, norms, operator_norms, powers_of_two
 from .series import Series
-from .weights import Weights
+from .weights import TanhWeights
 
 _MOST_TERMS = 40
 _LARGE_TERMS = 4
@@ -35,7 +35,7 @@ class Jacobian:
     """For each unit, a bound on |z|."""
 
     @classmethod
-    def of(cls, weights: Weights, series: Series, accuracy: float) -> Jacobian:
+    def of(cls, weights: TanhWeights, series: Series, accuracy: float) -> Jacobian:
         scale = float(series.scale)
         bounds = powers_of_two(series.z_sizes)
         by_order = np.minimum(

@@ -16,9 +16,9 @@ from ...exact.limits import MAX_BITS
 from ...exact.pacing import paced
 from ...exact.real import Real, Scalar
 from ...model.representation import Representation, transposed
+from ...numerics.rounding import TINY, UP, Floats, norm, operator_norms
 from ...runtime.errors import TooLarge
 from ...runtime.lazy import cached_property
-from .floats import TINY, UP, Floats, norm, operator_norms
 from .grid import Grid
 from .products import Fixed, halves, packed
 
@@ -35,7 +35,7 @@ _FLOAT_BITS = 560
 """An irrational weight is taken to this many bits before it is rounded to a float."""
 
 
-class Weights:
+class TanhWeights:
     """The units that have outgoing weights, with logistic ones rewritten as tanh."""
 
     def __init__(self, mu: Representation) -> None:

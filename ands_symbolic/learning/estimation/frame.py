@@ -16,7 +16,7 @@ from ...formats.trajectories import Array, Trajectories
 from ...model.leak import diagonal
 from ...model.representation import Representation
 from ...runtime.errors import BadInput
-from .network import Family, Network, random_units
+from .network import Candidate, Family, random_units
 from .samples import Indices, Samples, rms
 
 _SHARPEST = 20
@@ -27,7 +27,7 @@ _SHARPEST = 20
 class Frame:
     """x = centre + scale * z, and time in units of ``period``.
 
-    *Values* are the fitted numbers in the user's terms, in the order of ``Network.weights``.
+    *Values* are the fitted numbers in the user's terms, in the order of ``Candidate.weights``.
     """
 
     states: tuple[str, ...]
@@ -41,7 +41,7 @@ class Frame:
     """The states whose visible units are fitted. The others' get weight 0."""
     family: Family
 
-    def values(self, net: Network) -> Array:
+    def values(self, net: Candidate) -> Array:
         """Affine in ``net.weights``."""
         family, first = self.family, net.first_hidden
         w = net.w * (self.scale / self.period)[:, None]
@@ -54,18 +54,18 @@ class Frame:
             w, a = np.column_stack([w[:, 0] - w[:, 1:].sum(axis=1), 2 * w[:, 1:]]), 2 * a
         return np.concatenate([net.rates / self.period, w.ravel(), a.ravel()])
 
-    def derivative(self, net: Network) -> Array:
+    def derivative(self, net: Candidate) -> Array:
         """The matrix of ``values``."""
         size = len(net.weights)
         origin = self.values(net.with_weights(np.zeros(size)))
         return np.column_stack([self.values(net.with_weights(e)) - origin for e in np.eye(size)])
 
-    def network(self, values: Array, near: Network) -> Network:
+    def network(self, values: Array, near: Candidate) -> Candidate:
         """The inverse of ``values``."""
         step = np.linalg.solve(self.derivative(near), values - self.values(near))
         return near.with_weights(near.weights + step)
 
-    def model(self, values: Sequence[mpq], shape: Network) -> Representation:
+    def model(self, values: Sequence[mpq], shape: Candidate) -> Representation:
         n, entries = len(self.states), iter(values)
         fitted = [next(entries) for _ in shape.rates]
         rows = [[next(entries) for _ in row] for row in shape.w]
@@ -127,6 +127,8 @@ def _jumps(samples: Samples, rows: Array) -> NDArray[np.bool_]:
     """
     points, slopes = samples.at_most(3000).chords()
     smooth = random_units(min(40, len(points) // 4), points, np.random.default_rng(0))
-    field = fitting.Samples(points, slopes, np.column_stack([np.ones(len(points)), points]), 1e-3)
+    field = fitting.LeastSquares(
+        points, slopes, np.column_stack([np.ones(len(points)), points]), 1e-3
+    )
     fit = field.solve(np.vstack([rows, smooth]))
     return field.losses(fit)[: len(rows)] > fit.cost * max(0.2, 30 / len(points))

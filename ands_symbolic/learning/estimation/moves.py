@@ -10,7 +10,7 @@ import numpy as np
 from ...approximation.fit import units as fitting
 from ...formats.trajectories import Array
 from ...runtime.budget import Budget
-from .network import Family, Network, random_units
+from .network import Candidate, Family, random_units
 from .samples import Indices, Samples, rms
 from .shooting import Estimate, Linearisation, refine, settle
 
@@ -63,7 +63,7 @@ def _gain(samples: Samples) -> float:
     return samples.equations / 250
 
 
-def _start(attempt: Attempt, rng: np.random.Generator) -> Network:
+def _start(attempt: Attempt, rng: np.random.Generator) -> Candidate:
     """A network whose field fits the slopes of the chords, from a random point of B^n."""
     family, (points, slopes) = attempt.family, attempt.samples.chords()
     fixed, ridge = family.fixed_features(points), 1e-3 * np.sqrt(len(points))
@@ -73,11 +73,11 @@ def _start(attempt: Attempt, rng: np.random.Generator) -> Network:
     rates, values = np.empty(0), slopes + family.given * points
     if family.ties.size:
         # The rates are read off a fit that may use any linear part.
-        free = fitting.Samples(points, values, np.hstack([points, fixed]), ridge)
+        free = fitting.LeastSquares(points, values, np.hstack([points, fixed]), ridge)
         fit = free.refine(a, 10)
         leak = -fit.weights.diagonal() @ family.ties / family.ties.sum(axis=0)
         a, rates = fit.rows, np.maximum(leak, 0)
-    field = fitting.Samples(points, values + family.ties @ rates * points, fixed, ridge)
+    field = fitting.LeastSquares(points, values + family.ties @ rates * points, fixed, ridge)
     fit = field.refine(a, 20, stall=0.02)
     while len(fit.rows) > wide:
         fit = field.refine(
@@ -85,7 +85,7 @@ def _start(attempt: Attempt, rng: np.random.Generator) -> Network:
             10,
             stall=0.02,
         )
-    return Network(family, rates, fit.weights.T, fit.rows).in_search_set()
+    return Candidate(family, rates, fit.weights.T, fit.rows).in_search_set()
 
 
 def _grown(here: Linearisation, hidden: int, rng: np.random.Generator) -> Linearisation:

@@ -40,7 +40,7 @@ class Family:
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class Candidate:
     """z' = -z/tau + w @ (1, visible units, tanh(a @ (1, z)))."""
 
     family: Family
@@ -73,16 +73,16 @@ class Network:
             [OUTGOING_SIZE, INCOMING_SIZE], [len(self.rates) + self.w.size, self.a.size]
         )
 
-    def with_weights(self, weights: Array) -> Network:
+    def with_weights(self, weights: Array) -> Candidate:
         rates, w, a = np.split(weights, [len(self.rates), len(self.rates) + self.w.size])
-        return Network(self.family, rates, w.reshape(self.w.shape), a.reshape(self.a.shape))
+        return Candidate(self.family, rates, w.reshape(self.w.shape), a.reshape(self.a.shape))
 
-    def with_units(self, a: Array) -> Network:
+    def with_units(self, a: Array) -> Candidate:
         """The same field, with further hidden units that send nothing yet."""
         w = np.column_stack([self.w, np.zeros((len(self.w), len(a)))])
         return replace(self, w=w, a=np.vstack([self.a, a]))
 
-    def without_unit(self, k: int) -> Network:
+    def without_unit(self, k: int) -> Candidate:
         w = np.delete(self.w, self.first_hidden + k, axis=1)
         return replace(self, w=w, a=np.delete(self.a, k, axis=0))
 
@@ -136,7 +136,7 @@ class Network:
         parts = ((by_rates, len(self.rates)), (by_w, self.w.size), (by_a, self.a.size))
         return np.concatenate([part.reshape(count, n, size) for part, size in parts], axis=2)
 
-    def in_search_set(self) -> Network:
+    def in_search_set(self) -> Candidate:
         """The image under the group that lies in B^n: columns above 0, rows in order (5.1)."""
         fixed, outgoing = np.split(self.w, [self.first_hidden], axis=1)
         leading = outgoing[np.argmax(outgoing != 0, axis=0), np.arange(self.r)]

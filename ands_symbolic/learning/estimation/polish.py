@@ -11,7 +11,7 @@ import numpy as np
 from ...runtime.budget import Budget
 from ...runtime.errors import Undecided
 from .moves import SLACK
-from .network import Network
+from .network import Candidate
 from .samples import Samples
 from .shooting import Estimate, Linearisation, refine, settle
 
@@ -44,7 +44,7 @@ def polished(samples: Samples, estimate: Estimate, until: Budget) -> Linearisati
     raise Undecided("the best fit is too stiff to integrate; sample more densely, or give tau")
 
 
-def followed(samples: Samples, net: Network, error: float) -> Linearisation:
+def followed(samples: Samples, net: Candidate, error: float) -> Linearisation:
     """The trajectories of a fixed network that pass closest to the samples."""
     for pieces in _cuts(samples):
         with suppress(FloatingPointError):

@@ -17,7 +17,7 @@ from ...runtime.budget import Budget
 from ...runtime.errors import OutOfTime
 from ...runtime.workers import Workers
 from .moves import SLACK, Attempt, run
-from .network import Family, Network
+from .network import Candidate, Family
 from .samples import Samples
 from .shooting import NEGLIGIBLE, Estimate, settle
 
@@ -50,7 +50,7 @@ class Minima:
         return best.is_exact or best.error < min(1e-5, worst.error / 1000)
 
 
-def same_orbit(one: Network, other: Network) -> bool:
+def same_orbit(one: Candidate, other: Candidate) -> bool:
     """Whether the two have about the same hidden units, up to order and signs (Theorem 4.7).
 
     Units are matched directly, since the order of B^n jumps where two biases are nearly equal.
@@ -60,7 +60,7 @@ def same_orbit(one: Network, other: Network) -> bool:
 
 
 @dataclass
-class Search:
+class FitSearch:
     family: Family
     workers: Workers
     budget: Budget

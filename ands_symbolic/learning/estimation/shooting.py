@@ -23,7 +23,7 @@ from scipy.linalg import lapack
 from ...formats.trajectories import Array
 from ...runtime.budget import Budget
 from ...runtime.lazy import cached_property
-from .network import Network
+from .network import Candidate
 from .samples import Samples, rms
 from .stepping import Stepper
 
@@ -36,7 +36,7 @@ NEGLIGIBLE = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    net: Network
+    net: Candidate
     nodes: Array
     error: float
     """The size of the noise that would explain the residual."""
@@ -64,7 +64,7 @@ class Linearisation:
     def __init__(
         self,
         samples: Samples,
-        net: Network,
+        net: Candidate,
         nodes: Array,
         stepper: Stepper,
         slack: float,
@@ -107,10 +107,10 @@ class Linearisation:
         gaps = y[left + 1] - ends - np.einsum("kij,kj->ki", self._by_start, (y - self.nodes)[left])
         return self._solve(gaps.reshape(-1, 1))[:, 0]
 
-    def with_network(self, net: Network) -> Linearisation:
+    def with_network(self, net: Candidate) -> Linearisation:
         return Linearisation(self.samples, net, self.nodes, self.stepper, self.slack)
 
-    def residual_of(self, net: Network) -> Array:
+    def residual_of(self, net: Candidate) -> Array:
         """The residual of a nearby network, from these nodes."""
         return self._residual(self.stepper.flow(net, self.nodes[self.samples.left]))
 
@@ -153,7 +153,7 @@ class Linearisation:
 
 def settle(
     samples: Samples,
-    net: Network,
+    net: Candidate,
     nodes: Array,
     slack: float,
     error: float,

@@ -10,7 +10,7 @@ from scipy.integrate import DOP853, RK45
 
 from ...exact.pacing import paced
 from ...formats.trajectories import Array
-from .network import Network
+from .network import Candidate
 from .samples import Indices
 
 MOST_STEPS = 128
@@ -29,7 +29,7 @@ class Stepper:
     precise: bool
 
     @classmethod
-    def within(cls, tolerance: float, net: Network, z: Array, h: Array) -> Stepper:
+    def within(cls, tolerance: float, net: Candidate, z: Array, h: Array) -> Stepper:
         """Steps for an error of about ``tolerance`` from the rows of z, found by halving them."""
         precise = tolerance < 1e-6
         stiffness = np.sqrt((net.jacobians(z) ** 2).sum(axis=(1, 2)))
@@ -54,7 +54,7 @@ class Stepper:
             active = slice(None) if k < self.counts.min() else np.flatnonzero(self.counts > k)
             yield active, lengths[active]
 
-    def _step(self, net: Network, z: Array, h: Array) -> tuple[Array, Array]:
+    def _step(self, net: Candidate, z: Array, h: Array) -> tuple[Array, Array]:
         """Where the columns of z arrive, and the velocity with which they leave."""
         method = DOP853 if self.precise else RK45
         stages = np.empty((len(method.B), *z.shape))
@@ -64,14 +64,14 @@ class Stepper:
             stages[s] = net.field(z + h * (method.A[s, :s] @ flat[:s]).reshape(z.shape))
         return z + h * (method.B @ flat).reshape(z.shape), stages[0]
 
-    def flow(self, net: Network, z: Array) -> Array:
+    def flow(self, net: Candidate, z: Array) -> Array:
         """Where each row of z is at the end of its interval."""
         ends = z.T.copy()
         for active, h in self._rounds():
             ends[:, active] = self._step(net, ends[:, active], h)[0]
         return ends.T
 
-    def linearised(self, net: Network, z: Array, weights: bool) -> tuple[Array, Array, Array]:
+    def linearised(self, net: Candidate, z: Array, weights: bool) -> tuple[Array, Array, Array]:
         """The ends, their derivatives by the starts, and those by the weights if asked for.
 
         The derivatives are of fourth order only, which slows no fit and moves no exact one.
