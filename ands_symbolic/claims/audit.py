@@ -17,11 +17,16 @@ from ..exact.enclosure import Enclosure, decimal_ball
 from ..exact.reading import split_commas
 from ..logic.claims import Instance
 from ..logic.shapes import require_shape
-from ..logic.status import Outcome, Status
+from ..logic.status import Ruling, Status
 from ..logic.terms import Malformed
 from ..model.verdict import Verdict
 from ..runtime.errors import Undecided
 from .notation import Shown, counted
+
+GUARD_DIGITS = 4
+"""Asked for beyond those written, so that an enclosure seldom straddles a point of rounding."""
+_BITS_PER_DIGIT = 4  # log2(10), rounded up
+_GUARD_BITS = 64  # keeps the rounding of a few operations far below the last digit
 
 
 @dataclass
@@ -64,18 +69,18 @@ class Kind(Instance):
         rows = [line.latex for line in self.lines()]
         return r"\begin{array}{l} " + r" \\ ".join(rows) + r" \end{array}" if rows[1:] else rows[0]
 
-    def check(self) -> Outcome:
+    def check(self) -> Ruling:
         audit = Audit()
         try:
             require_shape(self, Instance, "the claim")
             found = self.decide(audit)
         except (Rejected, Malformed) as fault:
-            return Outcome(Status.REJECTED, str(fault))
+            return Ruling(Status.REJECTED, str(fault))
         if audit.certificates:
             found += f"; {counted(audit.certificates, 'certificate')} re-checked"
         sources = (SUSSMANN if SUSSMANN.startswith(name) else name for name in audit.rests_on)
         status = Status.LISTED_SIZES if audit.all_weights else Status.INSTANCE
-        return Outcome(status, found, tuple(dict.fromkeys(sources)))
+        return Ruling(status, found, tuple(dict.fromkeys(sources)))
 
 
 def confirm_digits(found: Sequence[Enclosure], decimals: str, what: str) -> None:
@@ -83,7 +88,7 @@ def confirm_digits(found: Sequence[Enclosure], decimals: str, what: str) -> None
     written = split_commas(decimals)
     confirm(len(written) == len(found), f"{what} has {len(found)} entries")
     for enclosure, decimal in zip(found, written, strict=True):
-        with precision(64 + 4 * len(decimal)):
+        with precision(bits_for(len(decimal))):
             gap = abs(enclosure.ball() - decimal_ball(decimal))
             half = arb(10) ** int(Decimal(decimal).as_tuple().exponent) / 2
             if gap > half:
@@ -94,4 +99,8 @@ def confirm_digits(found: Sequence[Enclosure], decimals: str, what: str) -> None
 
 def digits_for(*decimals: str) -> int:
     """Enough digits to ask for, so that ``confirm_digits`` can decide."""
-    return 4 + max(len(x) for entries in decimals for x in split_commas(entries))
+    return GUARD_DIGITS + max(len(x) for entries in decimals for x in split_commas(entries))
+
+
+def bits_for(digits: int) -> int:
+    return _GUARD_BITS + _BITS_PER_DIGIT * digits

@@ -13,13 +13,13 @@ from ..exact.syntax import checked_name
 from ..runtime.errors import BadInput, Undecided
 from .audit import Audit, Kind
 from .notation import EQUALS, Shown, equation, formula, indented, relations, words
-from .reals import Scope, confirm_equal, differentiated
+from .reals import Assuming, confirm_equal, differentiated
 
 
 def _fixed(at: str, audit: Audit) -> dict[str, Scalar]:
     """The numbers in a text such as ``L = 1, T = 2``."""
     pairs = [item.partition("=") for item in split_commas(at) if item]
-    values = {checked_name(name.strip()): Scope(audit).value(value) for name, _, value in pairs}
+    values = {checked_name(name.strip()): Assuming(audit).value(value) for name, _, value in pairs}
     confirm(len(values) == len(pairs), f"{at} gives one letter two values")
     confirm(not any(map(parameters, values.values())), f"{at} does not give numbers")
     return values
@@ -44,7 +44,7 @@ class Holds(Kind):
 
     def decide(self, audit: Audit) -> str:
         values = _fixed(self.at, audit)
-        scope = Scope(audit)
+        scope = Assuming(audit)
         for premise in filter(None, split_commas(self.given)):
             scope.given += scope.conditions(premise, values)
         confirm(not scope.is_empty(), f"no values satisfy {self.given}, so this says nothing")
@@ -56,7 +56,7 @@ class Holds(Kind):
 
 
 @dataclass(frozen=True)
-class Derivative(Kind):
+class HasDerivative(Kind):
     """A derivative of some order, for all values of the letters."""
 
     function: str
@@ -74,7 +74,7 @@ class Derivative(Kind):
         ]
 
     def decide(self, audit: Audit) -> str:
-        scope = Scope(audit)
+        scope = Assuming(audit)
         confirm(self.order >= 0, "the order is negative")
         found = scope.value(self.function)
         for _ in range(self.order):
@@ -105,8 +105,8 @@ class BlowsUp(Kind):
         ]
 
     def decide(self, audit: Audit) -> str:
-        start, time = Scope(audit).value(self.start), Scope(audit).value(self.time)
-        scope = Scope(audit, [Condition(parameter("x") - start, ">=")])
+        start, time = Assuming(audit).value(self.start), Assuming(audit).value(self.time)
+        scope = Assuming(audit, [Condition(parameter("x") - start, ">=")])
         side, clock = scope.value(self.side), scope.value(self.clock)
         confirm(parameters(side) | parameters(clock) <= {"x"}, "the only letter must be x")
         scope.prove([Condition(side, ">")])

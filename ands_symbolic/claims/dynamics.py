@@ -14,16 +14,18 @@ from ..model.verdict import CERTIFICATE_FORMAT
 from ..runtime.errors import Undecided
 from .audit import Audit, Kind, confirm_digits, digits_for
 from .notation import ABOUT, Shown, counted, equation, formula, indented, relations, vector, words
-from .subjects import Network
+from .subjects import WrittenModel
 
-_NARROWEST = 2.0**-16
+_COUNTING_DIGITS = 6  # a count needs none, and close equilibria get more by themselves
+_NARROWEST = 2.0**-16  # halving ends here, as undecided, since it would never isolate a double zero
+_BISECTION_BITS = 128  # far finer than the narrowest interval
 
 
 @dataclass(frozen=True, kw_only=True)
-class Equilibria(Kind):
+class EquilibriumCount(Kind):
     """How many equilibria there are in the whole space, and how many of them attract."""
 
-    network: Network
+    network: WrittenModel
     count: int
     stable: int
 
@@ -37,7 +39,7 @@ class Equilibria(Kind):
     def decide(self, audit: Audit) -> str:
         from ..dynamics.equilibria.question import equilibria
 
-        answer = equilibria(self.network.model(), digits=6, timeout=None)
+        answer = equilibria(self.network.model(), digits=_COUNTING_DIGITS, timeout=None)
         audit.expect(answer)
         confirm(len(answer.equilibria) == self.count, answer.reason)
         if not all(e.hyperbolic for e in answer.equilibria):
@@ -64,7 +66,7 @@ class SineEquilibria(Kind):
 
     def decide(self, audit: Audit) -> str:
         w, count, pieces = self.weight, 0, 0
-        with precision(128):
+        with precision(_BISECTION_BITS):
             # Every zero has |u| <= |w|. The ends are lopsided so that no cut falls on u = 0.
             waiting = [(arb(-abs(w) - 1), arb(abs(w) + 2))]
             while waiting:
@@ -90,7 +92,7 @@ class SineEquilibria(Kind):
 class LimitCycle(Kind):
     """An attracting periodic orbit, with its least period and a point where ``section`` cuts it."""
 
-    network: Network
+    network: WrittenModel
     section: str
     point: str
     period: str
@@ -137,7 +139,7 @@ class Approximates(Kind):
     """The flow of an A-NDS on the line stays near that of x' = ``target``, as in (3.10)."""
 
     target: str
-    network: Network
+    network: WrittenModel
     box: tuple[str, str]
     time: tuple[str, str]
     error: str

@@ -12,8 +12,8 @@ from ..exact.points import number
 from ..exact.real import ZERO, Scalar, parameter, parameters
 from .audit import Audit, Kind
 from .notation import EQUALS, Shown, equation, formula, indented, joined, relations, words
-from .reals import Scope, confirm_equal, differentiated
-from .subjects import Network
+from .reals import Assuming, confirm_equal, differentiated
+from .subjects import WrittenModel
 
 
 def _at_most(x: Scalar, bound: Scalar) -> list[Condition]:
@@ -32,7 +32,7 @@ class Drifts(Kind):
     """A network's field is within δ of a target's, and yet their flows end more than ε apart."""
 
     target: str
-    network: Network
+    network: WrittenModel
     L: str
     delta: str
     curves: tuple[str, str]
@@ -53,7 +53,7 @@ class Drifts(Kind):
         ]  # fmt: skip
 
     def decide(self, audit: Audit) -> str:
-        mu, scope = self.network.model(), Scope(audit)
+        mu, scope = self.network.model(), Assuming(audit)
         confirm(mu.n == 1, "the network must have one visible unit")
         target, (x, u) = scope.value(self.target), map(scope.value, self.curves)
         scope.prove(_at_most(differentiated(target, "x"), number(self.L, "L")))
@@ -69,7 +69,7 @@ class Drifts(Kind):
 class Picard(Kind):
     """The Picard iterates for (3.3), where one unit has only a bias, against both their bounds."""
 
-    network: Network
+    network: WrittenModel
     c: str
     iterates: tuple[str, ...]
 
@@ -96,13 +96,13 @@ class Picard(Kind):
         mu.require_numbers("this claim")
         confirm(len(mu.w) == 2 and not mu.w[1][0] and k > 0, "the unit must have only a bias")
         (bias,), rate = mu.w[0], mu.leak("this claim")
-        scope, t = Scope(audit), parameter("t")
+        scope, t = Assuming(audit), parameter("t")
         scope.prove(_at_most(bias, c))
         z = [ZERO, *map(scope.value, self.iterates)]
         for j in range(1, k + 1):
             _confirm_solves(z[j], -rate * z[j - 1] - (c + bias), f"z{j}")
         gap, printed = z[k] - z[k - 1], 2 * c * (-t) ** k / math.factorial(k)
         confirm_equal([gap], [printed * rate ** (k - 1)], "the last difference")
-        before = Scope(audit, [Condition(-t, ">")])
+        before = Assuming(audit, [Condition(-t, ">")])
         before.prove([Condition(printed, ">"), Condition(gap - printed, ">")])
         return "the derivatives agree exactly, and no negative t breaks either comparison"

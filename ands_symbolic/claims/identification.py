@@ -11,7 +11,9 @@ from ..runtime.errors import Undecided
 from .audit import Audit, Kind
 from .notation import Shown, indented, joined, vector, words
 from .reals import Comparison, Region, derived, described, meet, outside, refuse_any
-from .subjects import Network
+from .subjects import WrittenModel
+
+_PER_LINE = 4  # points that fit on a line of 80 columns
 
 
 def _dimension(value: int) -> Shown:
@@ -22,14 +24,14 @@ def _dimension(value: int) -> Shown:
 class Identifies(Kind):
     """What the trajectory from each one of these points determines, taken alone."""
 
-    network: Network
+    network: WrittenModel
     starts: tuple[str, ...]
     dimension: int
     weights: bool
     system: bool
 
     def lines(self) -> list[Shown]:
-        rows = [self.starts[k : k + 4] for k in range(0, len(self.starts), 4)]
+        rows = [self.starts[k : k + _PER_LINE] for k in range(0, len(self.starts), _PER_LINE)]
         points = [indented(joined(map(vector, row))) for row in rows]
         starts = [words("the trajectory from each one of"), *points]
         what = {
@@ -61,7 +63,7 @@ class Identifies(Kind):
 
 
 @dataclass(frozen=True)
-class Case:
+class DimensionCase:
     """One line of a formula for dim V."""
 
     dimension: int
@@ -82,7 +84,7 @@ class DecayDimension(Kind):
     """
 
     m: int
-    cases: tuple[Case, ...]
+    cases: tuple[DimensionCase, ...]
     otherwise: int
 
     def lines(self) -> list[Shown]:

@@ -25,8 +25,8 @@ _RELATIONS = {
     ">": (">", r"\gt"),
     "=": ("=", "="),
 }
-_BINDING = {"add": 0, "neg": 1, "mul": 2, "inv": 2, "pow": 3}
-_ATOM = 4
+_SUM, _NEGATION, _PRODUCT, _POWER, _ATOM = range(5)  # from the loosest binding to the tightest
+_BINDING = {"add": _SUM, "neg": _NEGATION, "mul": _PRODUCT, "inv": _PRODUCT, "pow": _POWER}
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
-def _latex(node: Node, least: int = 0) -> str:
+def _latex(node: Node, least: int = _SUM) -> str:
     """In brackets, if it binds less tightly than ``least``."""
     if _BINDING.get(node.op, _ATOM) < least:
         return rf"\left({_latex(node)}\right)"
@@ -145,9 +145,9 @@ def _latex(node: Node, least: int = 0) -> str:
             letter = rf"\{stem}" if stem in _GREEK else str(stem)
             return f"{letter}_{{{index}}}" if index else letter
         case "add":
-            return " + ".join(_latex(arg, 1) for arg in node.args).replace("+ -", "- ")
+            return " + ".join(_latex(arg, _NEGATION) for arg in node.args).replace("+ -", "- ")
         case "neg":
-            return f"-{_latex(node.args[0], 2)}"
+            return f"-{_latex(node.args[0], _PRODUCT)}"
         case "mul" | "inv":
             return _fraction(node.args if node.op == "mul" else (node,))
         case "pow":
@@ -169,10 +169,12 @@ def _fraction(factors: tuple[Node, ...]) -> str:
         return f"-{_fraction((*factors[0].args, *factors[1:]))}"
 
     def product(nodes: list[Node], alone: int) -> str:
-        pieces = [_latex(node, 2 if nodes[1:] else alone) for node in nodes]
+        pieces = [_latex(node, _PRODUCT if nodes[1:] else alone) for node in nodes]
         dotted = (rf"\cdot {p}" if k and re.match(r"\{?\d", p) else p for k, p in enumerate(pieces))
         return " ".join(dotted) or "1"
 
     above = [node for node in factors if node.op != "inv"]
     below = [node.args[0] for node in factors if node.op == "inv"]
-    return rf"\frac{{{product(above, 0)}}}{{{product(below, 0)}}}" if below else product(above, 2)
+    if not below:
+        return product(above, _PRODUCT)
+    return rf"\frac{{{product(above, _SUM)}}}{{{product(below, _SUM)}}}"

@@ -16,9 +16,9 @@ from ..exact.linear import rank
 from ..exact.points import point
 from ..exact.real import ONE, ZERO, dot, parameter
 from ..runtime.errors import Undecided
-from .audit import Audit, Kind, confirm_digits, digits_for
+from .audit import Audit, Kind, bits_for, confirm_digits, digits_for
 from .notation import ABOUT, EQUALS, Shown, equation, formula, indented, vector, words
-from .reals import Scope, confirm_equal, differentiated
+from .reals import Assuming, confirm_equal, differentiated
 from .representations import confirm_field
 from .subjects import Started
 
@@ -127,7 +127,7 @@ class Restarts(Kind):
         confirm(pair.n == 2 and not pair.h_domain, "this needs a plane, and h defined on all of it")
         end = flow(pair, self.start, self.time, digits=digits, timeout=None)
         confirm_digits(end.enclosures, self.point, "q")
-        with precision(64 + 4 * digits):
+        with precision(bits_for(digits)):
             q = [x.ball() for x in end.enclosures]
             reset = [enclose(f, dict(zip(pair.states, q, strict=True))) for f in pair.h]
             u = pair.network.field_ball([*q, *(x.ball() for x in end.hidden_enclosures)])
@@ -162,7 +162,7 @@ class FlatActivation(Kind):
         ]  # fmt: skip
 
     def decide(self, audit: Audit) -> str:
-        pair, scope = self.started.pair(), Scope(audit)
+        pair, scope = self.started.pair(), Assuming(audit)
         n, (bias, *columns) = pair.n, pair.network.w
         u = scope.values(self.curve)
         confirm(len(u) == len(columns) and not pair.h_domain, "the curve or h does not fit W")

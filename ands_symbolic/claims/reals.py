@@ -27,8 +27,11 @@ Clause: TypeAlias = tuple[Condition, ...]
 Region: TypeAlias = list[tuple[Clause, ...]]
 """A union of cases, in each of which every clause holds."""
 
+_EMPTINESS_SHARE = 1 / 10
+"""Of the time, to look for a contradiction. The claim may be decided even if that is not."""
 
-class Scope:
+
+class Assuming:
     """Reads formulas where the ``given`` conditions hold, and refuses one not defined there."""
 
     def __init__(self, audit: Audit, given: Iterable[Condition] = ()) -> None:
@@ -64,8 +67,7 @@ class Scope:
         if not self.given:
             return False
         try:
-            # The claim itself may still be decided if this is not.
-            with current().share(1 / 10).enforced():
+            with current().share(_EMPTINESS_SHARE).enforced():
                 refuse_any([tuple((c,) for c in self.given)], Audit(), "")
         except (Rejected, Undecided):
             return False
@@ -110,7 +112,7 @@ class Comparison:
         either = Shown("±", r"\pm") if self.relation == "!=±" else ""
         return vector(self.left) + sign(self.relation.rstrip("±")) + either + vector(self.right)
 
-    def clauses(self, scope: Scope) -> list[Clause]:
+    def clauses(self, scope: Assuming) -> list[Clause]:
         left, right = scope.values(self.left), scope.values(self.right)
         confirm(len(left) == len(right), f"{self.shown().text} compares unequal lengths")
         sides = list(zip(left, right, strict=True))
@@ -130,7 +132,7 @@ class Comparison:
 
 def described(comparisons: Iterable[Comparison], audit: Audit) -> Region:
     """Where all of them hold."""
-    return [tuple(clause for c in comparisons for clause in c.clauses(Scope(audit)))]
+    return [tuple(clause for c in comparisons for clause in c.clauses(Assuming(audit)))]
 
 
 def derived(answer: Answer, audit: Audit) -> Region:

@@ -16,19 +16,29 @@ from ..model.pair import Pair
 from ..model.representation import Representation
 from .audit import Audit, Kind
 from .notation import EQUALS, Shown, block, cells, equation, indented, joined, vector, words
-from .reals import Comparison, Scope, confirm_equal, derived, described, meet, outside, refuse_any
-from .subjects import Network
+from .reals import (
+    Assuming,
+    Comparison,
+    confirm_equal,
+    derived,
+    described,
+    meet,
+    outside,
+    refuse_any,
+)
+from .subjects import WrittenModel
 
 
 @dataclass(frozen=True)
 class FullMatrix(Kind):
     """Equation (3.8) completes the representation to this W.
 
-    >>> FullMatrix(Network("5, 1, -1", "-1, 2", "tau"), "5, 1, -1; 10 - 1/tau, 2, 2").check().detail
+    >>> mu = WrittenModel("5, 1, -1", "-1, 2", "tau")
+    >>> FullMatrix(mu, "5, 1, -1; 10 - 1/tau, 2, 2").check().detail
     'entry 3 of row 2 of W is -2, not 2'
     """
 
-    network: Network
+    network: WrittenModel
     W: str
 
     def lines(self) -> list[Shown]:
@@ -36,7 +46,7 @@ class FullMatrix(Kind):
 
     def decide(self, audit: Audit) -> str:
         mu = self.network.model()
-        scope, rows = Scope(audit, mu.assumptions), mu.lifted_rows()
+        scope, rows = Assuming(audit, mu.assumptions), mu.lifted_rows()
         printed = [scope.values(row) for row in self.W.split(";")]
         confirm(len(printed) == len(rows), f"W has {len(rows)} rows")
         for i, (found, row) in enumerate(zip(rows, printed, strict=True), 1):
@@ -49,7 +59,7 @@ class FullMatrix(Kind):
 class HiddenMap(Kind):
     """The affine map h_A, written out."""
 
-    network: Network
+    network: WrittenModel
     h: str
 
     def lines(self) -> list[Shown]:
@@ -59,15 +69,15 @@ class HiddenMap(Kind):
     def decide(self, audit: Audit) -> str:
         mu = self.network.model()
         x = (ONE, *map(parameter, mu.states))
-        confirm_equal([dot(a, x) for a in mu.a], Scope(audit).values(self.h), "h")
+        confirm_equal([dot(a, x) for a in mu.a], Assuming(audit).values(self.h), "h")
         return "the entries agree for every x"
 
 
 @dataclass(frozen=True)
-class Field(Kind):
+class HasField(Kind):
     """The vector field (4.1), one right side for each state."""
 
-    network: Network
+    network: WrittenModel
     sides: tuple[str, ...]
 
     def lines(self) -> list[Shown]:
@@ -81,7 +91,7 @@ class Field(Kind):
 
 
 def confirm_field(mu: Representation, sides: tuple[str, ...], audit: Audit) -> None:
-    scope = Scope(audit, mu.assumptions)
+    scope = Assuming(audit, mu.assumptions)
     confirm_equal(mu.field(), list(map(scope.value, sides)), "the field")
 
 
@@ -89,8 +99,8 @@ def confirm_field(mu: Representation, sides: tuple[str, ...], audit: Audit) -> N
 class SameSystem(Kind):
     """Two different representations give one A-NDS."""
 
-    first: Network
-    second: Network
+    first: WrittenModel
+    second: WrittenModel
 
     def lines(self) -> list[Shown]:
         leaks = joined(dict.fromkeys([self.first.leak(), self.second.leak()]))
@@ -120,7 +130,7 @@ def always_differ(mu: Representation, nu: Representation) -> bool:
 class Irreducible(Kind):
     """Conditions A-D hold, or they do not."""
 
-    network: Network
+    network: WrittenModel
     holds: bool = True
 
     def lines(self) -> list[Shown]:
@@ -140,7 +150,7 @@ class Irreducible(Kind):
 class IrreducibleSet(Kind):
     """The weights at which a representation is irreducible, derived and then compared."""
 
-    network: Network
+    network: WrittenModel
     conditions: tuple[Comparison, ...]
 
     def lines(self) -> list[Shown]:
@@ -164,8 +174,8 @@ class IrreducibleSet(Kind):
 class MinimalSet(Kind):
     """These are all the minimal representations of a network's A-NDS, each once."""
 
-    network: Network
-    members: tuple[Network, ...]
+    network: WrittenModel
+    members: tuple[WrittenModel, ...]
 
     def lines(self) -> list[Shown]:
         return [

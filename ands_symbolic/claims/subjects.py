@@ -16,10 +16,10 @@ _NAMES = {"mu": MU, "mu~": Shown("μ̃", r"\tilde\mu"), "nu": Shown("ν", r"\nu"
 
 
 @dataclass(frozen=True)
-class Network:
+class WrittenModel:
     """A representation (Wv, A), with g = tanh.
 
-    >>> Network("5, 1, -1", "-1, 2", "tau").introduced().text
+    >>> WrittenModel("5, 1, -1", "-1, 2", "tau").introduced().text
     'μ = ((5 1 -1), (-1 2)) and any τ > 0'
     """
 

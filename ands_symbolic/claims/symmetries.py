@@ -13,7 +13,7 @@ from ..model.representation import Representation
 from .audit import Audit, Kind
 from .notation import EQUALS, Shown, counted, indented, joined, words
 from .reals import confirm_equal
-from .subjects import Network
+from .subjects import WrittenModel
 
 Word: TypeAlias = tuple[int, ...]
 """A composition, whose last factor acts first. k stands for θ_k, and ``SWAP`` for σ̃."""
@@ -43,8 +43,8 @@ class Sends(Kind):
     """A composition of generators sends one representation to another of the same A-NDS."""
 
     word: Word
-    network: Network
-    image: Network
+    network: WrittenModel
+    image: WrittenModel
 
     def lines(self) -> list[Shown]:
         swap = " (" + _SIGMA + ")" if SWAP in self.word else ""

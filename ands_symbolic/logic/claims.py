@@ -10,7 +10,7 @@ from ..model.result import latex_text
 from ..runtime.lazy import cached_property
 from . import display
 from .reading import formula
-from .status import Outcome
+from .status import Ruling
 from .terms import Term
 
 
@@ -73,7 +73,7 @@ class Instance(ABC):
     def latex(self) -> str: ...
 
     @abstractmethod
-    def check(self) -> Outcome:
+    def check(self) -> Ruling:
         """``INSTANCE``, ``LISTED_SIZES``, ``REJECTED`` or ``UNDECIDED``, with what was found."""
 
 

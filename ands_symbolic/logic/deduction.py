@@ -13,7 +13,7 @@ import z3
 from ..exact.solver import hold_to_budget, new_context
 from ..runtime.budget import spend
 from ..runtime.turn import aside
-from .status import Outcome, Status
+from .status import Ruling, Status
 from .terms import (
     BOOL,
     INT,
@@ -44,7 +44,7 @@ _ARITHMETIC = {sign: sign for sign in ("+", "-", "*", "/", "<", "<=", ">", ">=")
 }  # fmt: skip
 
 
-def deduction(goal: Term, premises: Sequence[Term], effort: int = EFFORT) -> Outcome:
+def deduction(goal: Term, premises: Sequence[Term], effort: int = EFFORT) -> Ruling:
     """Whether the goal follows. Its leading variables must be new.
 
     >>> from ands_symbolic.logic.reading import formula
@@ -59,11 +59,14 @@ def deduction(goal: Term, premises: Sequence[Term], effort: int = EFFORT) -> Out
     with aside():
         answer = solver.check()
     if answer == z3.unsat:
-        return Outcome(Status.ALL_SIZES, "z3 shows that it follows", ("z3",))
+        return Ruling(Status.ALL_SIZES, "z3 shows that it follows", ("z3",))
     if answer == z3.sat:
-        return Outcome(Status.REJECTED, "z3 finds a model of the premises in which it is false")
+        return Ruling(
+            Status.REJECTED,
+            "it does not follow from what it uses, as z3 shows",
+        )
     spend()
-    return Outcome(Status.UNDECIDED, "z3 could not show that it follows")
+    return Ruling(Status.UNDECIDED, "z3 could not show that it follows")
 
 
 def problem(goal: Term, premises: Sequence[Term]) -> str:

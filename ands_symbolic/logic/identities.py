@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from .normal import NormalForms
 from .reading import build
-from .status import Outcome, Status
+from .status import Ruling, Status
 from .terms import (
     REAL,
     Apply,
@@ -25,6 +25,7 @@ from .terms import (
 from .vocabulary import BLOCKS
 
 MAX_DEPTH = 40
+"""Of nested rewriting. It rejects circular equations long before Python's stack runs out."""
 _LINEAR = {"+", "-", "neg", "stack", "beside", "transpose", *(name for name, _ in BLOCKS)}
 
 
@@ -35,7 +36,7 @@ class _Rule:
     right: Term
 
 
-def identity(goal: Term, premises: Sequence[Term]) -> Outcome:
+def identity(goal: Term, premises: Sequence[Term]) -> Ruling:
     """Decide a goal made of equations, and equivalences between equations, under conditions.
 
     An equation for all values rewrites its left side wherever that occurs. One about particular
@@ -52,8 +53,8 @@ def identity(goal: Term, premises: Sequence[Term]) -> Outcome:
     rules = [rule for fact in known for rule in _rules(fact)]
     unfolded = [_unfolded(fact, rules) for fact in known]
     if _holds(_unfolded(body, rules), unfolded):
-        return Outcome(Status.ALL_SIZES, "both sides have the same normal form")
-    return Outcome(Status.REJECTED, "the two sides have different normal forms")
+        return Ruling(Status.ALL_SIZES, "multiplied out, the two sides are the same")
+    return Ruling(Status.REJECTED, "multiplied out, the two sides differ")
 
 
 def _rules(fact: Term) -> list[_Rule]:
@@ -105,7 +106,7 @@ def _derivative(term: Term, time: Variable) -> Term:
             return build("*", rate(a), term)
         case Apply("at", (path, a)) if path.sort.name == "Curve" and time not in free(path):
             return build("*", rate(a), build("velocity", path, a))
-    raise Malformed("a curve is built in a way that the kernel cannot differentiate")
+    raise Malformed("no rule says how to differentiate this curve")
 
 
 def _holds(goal: Term, premises: list[Term]) -> bool:

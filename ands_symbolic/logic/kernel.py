@@ -27,7 +27,7 @@ from .statements import (
     Step,
     Supposition,
 )
-from .status import Outcome, Status, weakest
+from .status import Ruling, Status, weakest
 from .terms import Malformed
 
 
@@ -102,9 +102,9 @@ class Kernel:
                 spend()
                 own = self._own(statement, step, scope, used)
         except (Malformed, BadInput) as fault:
-            own = Outcome(Status.REJECTED, str(fault))
+            own = Ruling(Status.REJECTED, str(fault))
         except Undecided as reason:
-            own = Outcome(Status.UNDECIDED, str(reason))
+            own = Ruling(Status.UNDECIDED, str(reason))
         sources = [fact.says.partition(":")[0] for fact in facts if fact.kind == "citation"]
         # A proof that uses a citation is a proof given that citation, which rests_on names.
         gap = weakest(s for s in [own.status, *(c.gap for c in used)] if s != Status.CITED)
@@ -120,7 +120,7 @@ class Kernel:
 
     def _own(
         self, statement: Statement, step: Step, scope: Scope, used: Sequence[CheckedStep]
-    ) -> Outcome:
+    ) -> Ruling:
         match step.by, step.claim:
             case Algebra(), Formula():
                 task = scope.obligation(step)
@@ -129,19 +129,19 @@ class Kernel:
                 task = scope.obligation(step)
                 return deduction(task.goal, task.premises, self._effort)
             case Supposition(), Formula():
-                return Outcome(Status.ALL_SIZES, "supposed until a later step closes it")
+                return Ruling(Status.ALL_SIZES, "supposed until a later step closes it")
             case Computation(), AllOf() if used:
-                return Outcome(weakest(c.status for c in used), "it only gathers those steps")
+                return Ruling(weakest(c.status for c in used), "it restates those steps together")
             case Computation(), Instance() as claim:
                 return _computed(claim)
             case Cited(source), Formula() | Prose():
-                return Outcome(Status.CITED, source, (f"{statement.name} ({source})",))
+                return Ruling(Status.CITED, source, (f"{statement.name} ({source})",))
             case Argued(), Formula() | Prose():
-                return Outcome(Status.ARGUED, "", (f"prose in {statement.id}/{step.name}",))
+                return Ruling(Status.ARGUED, "", (f"prose in {statement.id}/{step.name}",))
         raise Malformed(f"{step.by.label} cannot justify this kind of claim")
 
 
-def _computed(claim: Instance) -> Outcome:
+def _computed(claim: Instance) -> Ruling:
     outcome = claim.check()
     if outcome.status in (Status.ALL_SIZES, Status.CITED, Status.ARGUED):
         raise Malformed(f"a computation at given sizes cannot leave a claim {outcome.status}")

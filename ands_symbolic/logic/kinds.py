@@ -8,15 +8,15 @@ from __future__ import annotations
 import sys
 
 TRUSTED = {
-    "calculus": ("Holds", "Derivative", "BlowsUp"),
-    "dynamics": ("Equilibria", "SineEquilibria", "LimitCycle", "Approximates"),
+    "calculus": ("Holds", "HasDerivative", "BlowsUp"),
+    "dynamics": ("EquilibriumCount", "SineEquilibria", "LimitCycle", "Approximates"),
     "estimates": ("Drifts", "Picard"),
     "identification": ("Identifies", "DecayDimension"),
     "pairs": ("IsSystem", "Produces", "CrossesItself", "Restarts", "FlatActivation"),
     "representations": (
         "FullMatrix",
         "HiddenMap",
-        "Field",
+        "HasField",
         "SameSystem",
         "Irreducible",
         "IrreducibleSet",

@@ -21,7 +21,7 @@ from .vocabulary import BLOCKS
 
 
 @dataclass(frozen=True)
-class Factor:
+class UnknownMatrix:
     """An unknown matrix of one block."""
 
     key: Hashable
@@ -30,11 +30,11 @@ class Factor:
     transposed: bool = False
     signed_permutation: bool = False
 
-    def transpose(self) -> Factor:
+    def transpose(self) -> UnknownMatrix:
         return replace(self, rows=self.columns, columns=self.rows, transposed=not self.transposed)
 
 
-Word: TypeAlias = tuple[Factor, ...]
+Word: TypeAlias = tuple[UnknownMatrix, ...]
 Block: TypeAlias = dict[Word, Scalar]
 """The empty word is the identity, so a number c is ``{(): c}``."""
 Blocks: TypeAlias = list[list[Block]]
@@ -75,7 +75,7 @@ class NormalForms:
         signed = isinstance(term, Apply) and term.head == "matrix"
         return [
             [
-                self._unknown(Factor((key, i, j), rows, columns, signed_permutation=signed))
+                self._unknown(UnknownMatrix((key, i, j), rows, columns, signed_permutation=signed))
                 for j, columns in enumerate(term.sort.columns)
             ]
             for i, rows in enumerate(term.sort.rows)
@@ -130,7 +130,7 @@ class NormalForms:
             for arg in term.args
         )
 
-    def _unknown(self, factor: Factor) -> Block:
+    def _unknown(self, factor: UnknownMatrix) -> Block:
         if factor.key in self._equations:
             # Set aside while its right side is worked out, so that x = x + y cannot loop.
             right, i, j = equation = self._equations.pop(factor.key)
@@ -156,12 +156,12 @@ class NormalForms:
         for k, factor in enumerate(word):
             start = k if factor.rows == "1" else start
             if start is not None and factor.columns == "1":
-                number = self._unknown(Factor(word[start : k + 1], "1", "1")).get((), ZERO)
+                number = self._unknown(UnknownMatrix(word[start : k + 1], "1", "1")).get((), ZERO)
                 return _multiple(number, self._word(word[:start] + word[k + 1 :]))
         return {word: ONE}
 
     def _g(self, block: Block, size: str) -> Block:
-        return self._unknown(Factor(("g", size, _frozen(block)), size, "1"))
+        return self._unknown(UnknownMatrix(("g", size, _frozen(block)), size, "1"))
 
     def _tanh(self, block: Block, size: str) -> Block:
         if size == "1" or not block:
@@ -174,7 +174,7 @@ class NormalForms:
         sign = -ONE if _frozen(_multiple(-ONE, block)) in self._odd_arguments else ONE
         argument = _frozen(_multiple(sign, block))
         self._odd_arguments.add(argument)
-        return _multiple(sign, self._unknown(Factor(("tanh", size, argument), size, "1")))
+        return _multiple(sign, self._unknown(UnknownMatrix(("tanh", size, argument), size, "1")))
 
 
 def _frozen(block: Block) -> Hashable:

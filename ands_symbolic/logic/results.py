@@ -9,13 +9,13 @@ from ..model.result import Json, NotABoolean, latex_text
 from .display import text
 from .reading import variables
 from .statements import Fact, Statement, Step
-from .status import Outcome, Status, weakest
+from .status import Ruling, Status, weakest
 
 
 @dataclass(frozen=True, kw_only=True)
 class CheckedStep(NotABoolean):
     step: Step
-    own: Outcome
+    own: Ruling
     """The step's own check, which takes what it uses for granted."""
     status: Status
     """The weakest of its own status and those of all that it uses, however indirectly."""

@@ -35,7 +35,7 @@ def weakest(statuses: Iterable[Status]) -> Status:
 
 
 @dataclass(frozen=True)
-class Outcome(NotABoolean):
+class Ruling(NotABoolean):
     """What one check found, before anything is inherited."""
 
     instead = "a check may be undecided; test its .status.holds"

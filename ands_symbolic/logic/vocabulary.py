@@ -83,6 +83,8 @@ _LETTERS = {
 }
 LETTERS = {letter: sort for sort, letters in _LETTERS.items() for letter in letters.split()}
 
+# The rows and columns that each symbol takes, counted in blocks. Rows are (visible, hidden); the
+# columns of W are (bias, visible, hidden), and those of A the first two of these.
 BLOCKS: dict[tuple[str, Sort], tuple[slice, slice]] = {
     ("vis", STATE): (slice(0, 1), slice(0, 1)),
     ("hid", STATE): (slice(1, 2), slice(0, 1)),

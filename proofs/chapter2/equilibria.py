@@ -2,8 +2,8 @@
 
 from ands_symbolic.proofs.printed import checked
 
-from ...claims.dynamics import Equilibria
-from ...claims.subjects import Network
+from ...claims.dynamics import EquilibriumCount
+from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -15,13 +15,13 @@ STATEMENT = Statement(
     conclusions=(
         checked(
             "three",
-            Equilibria(network=Network("0, 2"), count=3, stable=2),
+            EquilibriumCount(network=WrittenModel("0, 2"), count=3, stable=2),
             "The curve 2 tanh(u) is steeper than the line u at 0, and then flattens. So they "
             "meet at 0 and once on each side.",
         ),
         checked(
             "nine",
-            Equilibria(network=Network("0, 3, 1/2; 0, -1/2, 3"), count=9, stable=4),
+            EquilibriumCount(network=WrittenModel("0, 3, 1/2; 0, -1/2, 3"), count=9, stable=4),
             "Two such units have 3 times 3 equilibria, and a weak coupling only moves them.",
         ),
     ),

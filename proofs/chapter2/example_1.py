@@ -3,8 +3,8 @@
 from ands_symbolic.proofs.printed import checked
 
 from ...claims.pairs import CrossesItself, IsSystem, Produces
-from ...claims.representations import Field
-from ...claims.subjects import Network, Started
+from ...claims.representations import HasField
+from ...claims.subjects import Started, WrittenModel
 from ...logic.statements import Statement
 
 W = "0, 0, 0, -1; 0, 1, 0, 0; 0, 1, 0, -2"
@@ -21,7 +21,9 @@ STATEMENT = Statement(
     steps=(
         checked(
             "dynamics",
-            Field(Network(W), ("-u1 - tanh(u3)", "-u2 + tanh(u1)", "-u3 + tanh(u1) - 2 tanh(u3)")),
+            HasField(
+                WrittenModel(W), ("-u1 - tanh(u3)", "-u2 + tanh(u1)", "-u3 + tanh(u1) - 2 tanh(u3)")
+            ),
             "Units 1 and 2 are visible, and unit 3 is hidden.",
         ),
     ),

@@ -2,11 +2,11 @@
 
 from ands_symbolic.proofs.printed import TAMED_QUARTIC, checked
 
-from ...claims.dynamics import Approximates, Equilibria, Hints
-from ...claims.subjects import Network
+from ...claims.dynamics import Approximates, EquilibriumCount, Hints
+from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
-FOUND = Network(
+FOUND = WrittenModel(
     "1.026, -0.372, 3.44, 2.978, 2.494, 0.417",
     "-0.936, 0.5258; 1.536, 2.4248; 1.724, -2.632; 4.877, 1.655",
 )
@@ -43,7 +43,7 @@ STATEMENT = Statement(
         ),
         checked(
             "five",
-            Equilibria(network=FOUND, count=5, stable=3),
+            EquilibriumCount(network=FOUND, count=5, stable=3),
             "The target has four. Far to the right the leak must win, which adds one more.",
         ),
     ),

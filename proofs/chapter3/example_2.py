@@ -3,8 +3,8 @@
 from ands_symbolic.proofs.printed import EXAMPLE_2, checked
 
 from ...claims.pairs import IsSystem, Restarts
-from ...claims.representations import Field
-from ...claims.subjects import Network
+from ...claims.representations import HasField
+from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -18,7 +18,7 @@ STATEMENT = Statement(
     steps=(
         checked(
             "dynamics",
-            Field(Network(EXAMPLE_2.W), ("-u1 + tanh(u3)", "-u2", "-u3")),
+            HasField(WrittenModel(EXAMPLE_2.W), ("-u1 + tanh(u3)", "-u2", "-u3")),
             "The hidden unit 3 decays by itself, and drives unit 1.",
         ),
     ),

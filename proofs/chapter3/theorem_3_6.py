@@ -109,7 +109,7 @@ STATEMENT = Statement(
             """forall(S1, implies(
                 tracks(S1, psi, K, T, epsilon), size(S1) == r,
                 approximable(psi, K, T, epsilon)))""",
-            "Then (3) holds. This claim mentions no matrix with r rows, and holds for every r.",
+            "That pair is what (3) asks for, whatever the number r of hidden units.",
             "approximation[S1=S1]; some-size[psi=psi, K=K, T=T, epsilon=epsilon]",
         ),
     ),

@@ -2,19 +2,19 @@
 
 from ands_symbolic.proofs.printed import EXAMPLE_3, EXAMPLE_3_FIELD, checked
 
-from ...claims.representations import Field, Irreducible, MinimalSet
-from ...claims.subjects import Network
+from ...claims.representations import HasField, Irreducible, MinimalSet
+from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
 MINIMAL = (
-    Network("1, 3, -1, 2", "1, 2; -1, 3", "tau"),
-    Network("1, 3, 1, 2", "-1, -2; -1, 3", "tau"),
-    Network("1, 3, -1, -2", "1, 2; 1, -3", "tau"),
-    Network("1, 3, 2, -1", "-1, 3; 1, 2", "tau"),
-    Network("1, 3, 1, -2", "-1, -2; 1, -3", "tau"),
-    Network("1, 3, -2, -1", "1, -3; 1, 2", "tau"),
-    Network("1, 3, 2, 1", "-1, 3; -1, -2", "tau"),
-    Network("1, 3, -2, 1", "1, -3; -1, -2", "tau"),
+    WrittenModel("1, 3, -1, 2", "1, 2; -1, 3", "tau"),
+    WrittenModel("1, 3, 1, 2", "-1, -2; -1, 3", "tau"),
+    WrittenModel("1, 3, -1, -2", "1, 2; 1, -3", "tau"),
+    WrittenModel("1, 3, 2, -1", "-1, 3; 1, 2", "tau"),
+    WrittenModel("1, 3, 1, -2", "-1, -2; 1, -3", "tau"),
+    WrittenModel("1, 3, -2, -1", "1, -3; 1, 2", "tau"),
+    WrittenModel("1, 3, 2, 1", "-1, 3; -1, -2", "tau"),
+    WrittenModel("1, 3, -2, 1", "1, -3; -1, -2", "tau"),
 )
 
 STATEMENT = Statement(
@@ -24,7 +24,7 @@ STATEMENT = Statement(
     section="4.4",
     order=50,
     steps=(
-        checked("field", Field(EXAMPLE_3, EXAMPLE_3_FIELD), "This is the A-NDS of Example 3."),
+        checked("field", HasField(EXAMPLE_3, EXAMPLE_3_FIELD), "This is the A-NDS of Example 3."),
         checked("irreducible", Irreducible(EXAMPLE_3), "It lies in the set of Example 8."),
     ),
     conclusions=(

@@ -2,7 +2,7 @@
 
 from ands_symbolic.proofs.printed import EXAMPLE_3, EXAMPLE_3_FIELD, EXAMPLE_3_TILDE, checked
 
-from ...claims.representations import Field, FullMatrix, HiddenMap, SameSystem
+from ...claims.representations import FullMatrix, HasField, HiddenMap, SameSystem
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -33,10 +33,10 @@ STATEMENT = Statement(
             HiddenMap(EXAMPLE_3_TILDE, "-3x + 1, 2x + 1"),
             "These are the same two functions in the other order, one of them negated.",
         ),
-        checked("field", Field(EXAMPLE_3, EXAMPLE_3_FIELD), "Put Wv and h into (4.1)."),
+        checked("field", HasField(EXAMPLE_3, EXAMPLE_3_FIELD), "Put Wv and h into (4.1)."),
         checked(
             "field-tilde",
-            Field(EXAMPLE_3_TILDE, EXAMPLE_3_FIELD),
+            HasField(EXAMPLE_3_TILDE, EXAMPLE_3_FIELD),
             "tanh is odd, so -2 tanh(-3x + 1) is 2 tanh(3x - 1), and the same field comes out.",
         ),
     ),

@@ -2,7 +2,7 @@
 
 from ands_symbolic.proofs.printed import EXAMPLE_4, EXAMPLE_4_FIELD, EXAMPLE_4_TILDE, checked
 
-from ...claims.representations import Field, FullMatrix, HiddenMap, SameSystem
+from ...claims.representations import FullMatrix, HasField, HiddenMap, SameSystem
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -35,12 +35,12 @@ STATEMENT = Statement(
         ),
         checked(
             "field",
-            Field(EXAMPLE_4, EXAMPLE_4_FIELD),
+            HasField(EXAMPLE_4, EXAMPLE_4_FIELD),
             "tanh is odd, so the two hidden units merge into one of weight 2 - 3 = -1.",
         ),
         checked(
             "field-tilde",
-            Field(EXAMPLE_4_TILDE, EXAMPLE_4_FIELD),
+            HasField(EXAMPLE_4_TILDE, EXAMPLE_4_FIELD),
             "Here (4.1) gives that field at once.",
         ),
     ),

@@ -2,7 +2,7 @@
 
 from ands_symbolic.proofs.printed import ONE_HIDDEN, checked
 
-from ...claims.subjects import Network
+from ...claims.subjects import WrittenModel
 from ...claims.symmetries import GroupIs, Sends
 from ...logic.statements import Statement
 
@@ -20,7 +20,7 @@ STATEMENT = Statement(
         ),
         checked(
             "theta-1",
-            Sends((1,), ONE_HIDDEN, Network("w10, w11, -w12", "-a10, -a11", "tau")),
+            Sends((1,), ONE_HIDDEN, WrittenModel("w10, w11, -w12", "-a10, -a11", "tau")),
             "Negate what goes into the hidden unit and what comes out. tanh is odd, so the two "
             "signs cancel.",
         ),

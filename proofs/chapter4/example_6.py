@@ -2,7 +2,7 @@
 
 from ands_symbolic.proofs.printed import TWO_HIDDEN, checked
 
-from ...claims.subjects import Network
+from ...claims.subjects import WrittenModel
 from ...claims.symmetries import SWAP, GroupIs, Sends
 from ...logic.statements import Statement
 
@@ -21,17 +21,23 @@ STATEMENT = Statement(
         ),
         checked(
             "theta-1",
-            Sends((1,), TWO_HIDDEN, Network("w10, w11, -w12, w13", "-a10, -a11; a20, a21", "tau")),
+            Sends(
+                (1,), TWO_HIDDEN, WrittenModel("w10, w11, -w12, w13", "-a10, -a11; a20, a21", "tau")
+            ),
             "Negate the first hidden unit's outgoing weight, and its row of A.",
         ),
         checked(
             "theta-2",
-            Sends((2,), TWO_HIDDEN, Network("w10, w11, w12, -w13", "a10, a11; -a20, -a21", "tau")),
+            Sends(
+                (2,), TWO_HIDDEN, WrittenModel("w10, w11, w12, -w13", "a10, a11; -a20, -a21", "tau")
+            ),
             "Do the same to the second hidden unit.",
         ),
         checked(
             "sigma",
-            Sends((SWAP,), TWO_HIDDEN, Network("w10, w11, w13, w12", "a20, a21; a10, a11", "tau")),
+            Sends(
+                (SWAP,), TWO_HIDDEN, WrittenModel("w10, w11, w13, w12", "a20, a21; a10, a11", "tau")
+            ),
             "Exchange the two outgoing weights, and the two rows of A.",
         ),
     ),

@@ -2,8 +2,8 @@
 
 from ands_symbolic.proofs.printed import EXAMPLE_4, EXAMPLE_4_FIELD, EXAMPLE_4_TILDE, checked
 
-from ...claims.representations import Field, Irreducible, MinimalSet
-from ...claims.subjects import Network
+from ...claims.representations import HasField, Irreducible, MinimalSet
+from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -13,7 +13,7 @@ STATEMENT = Statement(
     section="4.4",
     order=40,
     steps=(
-        checked("field", Field(EXAMPLE_4, EXAMPLE_4_FIELD), "This is the A-NDS of Example 4."),
+        checked("field", HasField(EXAMPLE_4, EXAMPLE_4_FIELD), "This is the A-NDS of Example 4."),
         checked(
             "reducible",
             Irreducible(EXAMPLE_4, holds=False),
@@ -29,7 +29,8 @@ STATEMENT = Statement(
         checked(
             "set",
             MinimalSet(
-                EXAMPLE_4, (Network("5, 1, -1", "-1, 2", "tau"), Network("5, 1, 1", "1, -2", "tau"))
+                EXAMPLE_4,
+                (WrittenModel("5, 1, -1", "-1, 2", "tau"), WrittenModel("5, 1, 1", "1, -2", "tau")),
             ),
             "By (4.5) they are the images of μ̃ under the two symmetries of Example 5.",
         ),

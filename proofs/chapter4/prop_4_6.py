@@ -54,7 +54,7 @@ STATEMENT = Statement(
             "smooth_action(d)",
             "Conditions A to D each exclude a closed set, so the irreducible set is open in a "
             "Euclidean space, and a manifold. The group is finite, keeps that set, and only "
-            "permutes and negates coordinates. The kernel has no topology to check this with.",
+            "permutes and negates coordinates. So it acts by diffeomorphisms.",
             "prop-4.1/form; group-action/irreducible",
         ),
     ),

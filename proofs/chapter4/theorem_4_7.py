@@ -16,7 +16,7 @@ STATEMENT = Statement(
             "weights",
             """n >= 1 and forall(d, implies(d >= 0, dimension(d) == n * n + 2 * n * d + n + d))""",
             "The irreducible set is open, and not empty, among the n² + 2nd + n + d weights. A "
-            "covering keeps the dimension. The kernel has no topology to check this with.",
+            "covering keeps the dimension.",
             "prop-4.6/manifold",
         ),
     ),

@@ -2,13 +2,13 @@
 
 from ands_symbolic.proofs.printed import checked
 
-from ...claims.identification import Case, DecayDimension, Identifies
+from ...claims.identification import DecayDimension, DimensionCase, Identifies
 from ...claims.reals import Comparison
-from ...claims.representations import Field
-from ...claims.subjects import Network
+from ...claims.representations import HasField
+from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
-ZERO = Network("0, 0, 0; 0, 0, 0", tau="5")
+ZERO = WrittenModel("0, 0, 0; 0, 0, 0", tau="5")
 
 STATEMENT = Statement(
     id="example-11",
@@ -21,7 +21,7 @@ STATEMENT = Statement(
     steps=(
         checked(
             "dynamics",
-            Field(ZERO, ("-u1/5", "-u2/5")),
+            HasField(ZERO, ("-u1/5", "-u2/5")),
             "Only the leak is left, so the trajectory from p is the ray of the points s p with s "
             "> 0.",
         ),
@@ -32,8 +32,10 @@ STATEMENT = Statement(
             DecayDimension(
                 m=2,
                 cases=(
-                    Case(1, (Comparison("p1, p2", "=", "0, 0"),)),
-                    Case(3, (Comparison("p1*p2", "!=", "0"), Comparison("p1", "!=±", "p2"))),
+                    DimensionCase(1, (Comparison("p1, p2", "=", "0, 0"),)),
+                    DimensionCase(
+                        3, (Comparison("p1*p2", "!=", "0"), Comparison("p1", "!=±", "p2"))
+                    ),
                 ),
                 otherwise=2,
             ),

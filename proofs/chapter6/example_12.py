@@ -4,11 +4,11 @@ from ands_symbolic.proofs.printed import checked
 
 from ...claims.dynamics import LimitCycle
 from ...claims.identification import Identifies
-from ...claims.representations import Field
-from ...claims.subjects import Network
+from ...claims.representations import HasField
+from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
-RING = Network("0, 0, 0, -1; 0, 1, 0, 0; 0, 0, 1, 0", tau="5")
+RING = WrittenModel("0, 0, 0, -1; 0, 1, 0, 0; 0, 0, 1, 0", tau="5")
 
 STATEMENT = Statement(
     id="example-12",
@@ -20,7 +20,7 @@ STATEMENT = Statement(
     steps=(
         checked(
             "dynamics",
-            Field(RING, ("-u1/5 - tanh(u3)", "-u2/5 + tanh(u1)", "-u3/5 + tanh(u2)")),
+            HasField(RING, ("-u1/5 - tanh(u3)", "-u2/5 + tanh(u1)", "-u3/5 + tanh(u2)")),
             "Unit 1 excites unit 2, which excites unit 3, which inhibits unit 1.",
         ),
         checked(

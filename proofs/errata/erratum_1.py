@@ -3,11 +3,11 @@
 from ands_symbolic.proofs.printed import EXAMPLE_3, EXAMPLE_3_TILDE, checked
 
 from ...claims.representations import HiddenMap, SameSystem
-from ...claims.subjects import Network
+from ...claims.subjects import WrittenModel
 from ...claims.symmetries import SWAP, Sends
 from ...logic.statements import Statement
 
-WRONG = Network("1, 3, 2, 1", "-1, 3; -1, -2", "tau", "nu")
+WRONG = WrittenModel("1, 3, 2, 1", "-1, 3; -1, -2", "tau", "nu")
 
 STATEMENT = Statement(
     id="erratum-1",

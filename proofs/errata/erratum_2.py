@@ -3,8 +3,8 @@
 from ands_symbolic.proofs.printed import EXAMPLE_2, SCANNED, checked
 
 from ...claims.pairs import IsSystem
-from ...claims.representations import Field
-from ...claims.subjects import Network, Started
+from ...claims.representations import HasField
+from ...claims.subjects import Started, WrittenModel
 from ...logic.statements import Statement
 
 PRINTED = Started("0, 1, 0, 0; 0, 0, 0, 0; 0, 0, 0, 0", h="1")
@@ -20,12 +20,12 @@ STATEMENT = Statement(
     steps=(
         checked(
             "as-printed",
-            Field(Network(PRINTED.W), ("-u1 + tanh(u1)", "-u2", "-u3")),
+            HasField(WrittenModel(PRINTED.W), ("-u1 + tanh(u1)", "-u2", "-u3")),
             "With w_11 = 1, unit 1 hears itself and not the hidden unit.",
         ),
         checked(
             "as-meant",
-            Field(Network(EXAMPLE_2.W), ("-u1 + tanh(u3)", "-u2", "-u3")),
+            HasField(WrittenModel(EXAMPLE_2.W), ("-u1 + tanh(u3)", "-u2", "-u3")),
             "With w_13 = 1, these are the equations that the example goes on to use.",
         ),
     ),

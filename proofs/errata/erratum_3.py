@@ -4,7 +4,7 @@ from ands_symbolic.proofs.printed import SCANNED, checked
 
 from ...claims.calculus import Holds
 from ...claims.estimates import Drifts
-from ...claims.subjects import Network
+from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
 VALUES = "L = 1, T = 1, epsilon = 1, delta = 0.9"
@@ -22,7 +22,7 @@ STATEMENT = Statement(
             "counterexample",
             Drifts(
                 target="-x",
-                network=Network("0.9, 0"),
+                network=WrittenModel("0.9, 0"),
                 L="1",
                 delta="0.9",
                 curves=("0", "0.9 (1 - exp(-t))"),

@@ -3,7 +3,7 @@
 from ands_symbolic.proofs.printed import checked
 
 from ...claims.estimates import Picard
-from ...claims.subjects import Network
+from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -17,7 +17,7 @@ STATEMENT = Statement(
     conclusions=(
         checked(
             "counterexample",
-            Picard(network=Network("1, 0", tau="1/4"), c="1", iterates=("-2t", "4t^2 - 2t")),
+            Picard(network=WrittenModel("1, 0", tau="1/4"), c="1", iterates=("-2t", "4t^2 - 2t")),
             "Here q = 2, so z0 = 0 and z_k' = -z_(k-1)/τ - 2. The second round brings in the "
             "factor 1/τ = 4, which the thesis drops: the difference is 4t², and its bound t².",
         ),

@@ -2,7 +2,7 @@
 
 from ands_symbolic.proofs.printed import argued, checked
 
-from ...claims.calculus import Derivative, Holds
+from ...claims.calculus import HasDerivative, Holds
 from ...claims.dynamics import SineEquilibria
 from ...logic.statements import Statement
 
@@ -17,7 +17,7 @@ STATEMENT = Statement(
     steps=(
         checked(
             "curvature",
-            Derivative("-k*u + w*tanh(u) + b", "u", 2, "-2w*tanh(u)*(1 - tanh(u)^2)"),
+            HasDerivative("-k*u + w*tanh(u) + b", "u", 2, "-2w*tanh(u)*(1 - tanh(u)^2)"),
             "This f is the field of one unit with g = tanh, and k = 1/τ.",
         ),
         checked(

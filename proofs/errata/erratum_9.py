@@ -4,10 +4,10 @@ from ands_symbolic.proofs.printed import checked
 
 from ...claims.identification import Identifies
 from ...claims.representations import HiddenMap, SameSystem
-from ...claims.subjects import Network
+from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
-COPYING = Network("0, 0, 0", "0, 1")
+COPYING = WrittenModel("0, 0, 0", "0, 1")
 
 STATEMENT = Statement(
     id="erratum-9",
@@ -26,7 +26,7 @@ STATEMENT = Statement(
         ),
         checked(
             "same-system",
-            SameSystem(COPYING, Network("0, 1, -1", "0, 1", name="nu")),
+            SameSystem(COPYING, WrittenModel("0, 1, -1", "0, 1", name="nu")),
             "Weight can move from one copy to the other. No trajectory shows that, but it does "
             "not change the A-NDS either.",
         ),

@@ -12,11 +12,11 @@ from ands_symbolic import identify
 from ands_symbolic.checker import certificates
 from ands_symbolic.checker.claim import Rejected
 from ands_symbolic.claims import audit
-from ands_symbolic.claims.calculus import BlowsUp, Derivative, Holds
-from ands_symbolic.claims.dynamics import Equilibria, SineEquilibria
+from ands_symbolic.claims.calculus import BlowsUp, HasDerivative, Holds
+from ands_symbolic.claims.dynamics import EquilibriumCount, SineEquilibria
 from ands_symbolic.claims.reals import Comparison
-from ands_symbolic.claims.representations import Field, Irreducible, SameSystem
-from ands_symbolic.claims.subjects import Network, Started
+from ands_symbolic.claims.representations import HasField, Irreducible, SameSystem
+from ands_symbolic.claims.subjects import Started, WrittenModel
 from ands_symbolic.exact.conditions import Condition
 from ands_symbolic.exact.enclosure import Enclosure, decimal_ball
 from ands_symbolic.logic.status import Status
@@ -36,35 +36,35 @@ FLOWS = claim("approximation/flows")
 SET = claim("example-7/set")
 
 FALSE = {
-    "a-subscripted-variable": Derivative("x₁^2", "x₁", 1, "0"),
-    "a-negative-order": Derivative("x^2", "x", -1, "x^2"),
+    "a-subscripted-variable": HasDerivative("x₁^2", "x₁", 1, "0"),
+    "a-negative-order": HasDerivative("x^2", "x", -1, "x^2"),
     "premises-that-contradict": Holds("x > 1", given="x > 0, x < 0"),
     "a-letter-with-two-values": Holds("a > 0", at="a = -1, a = 1"),
     "defined-only-off-0": Holds("x/x = 1"),
     "log-of-a-negative": Holds("log(x) - log(x) = 0", given="x != 0"),
-    "field-with-a-hole": Field(Network("0, 0"), ("-u^2/u",)),
-    "only-for-tau-1": Field(Network("0, 0", tau="tau"), ("-u",)),
+    "field-with-a-hole": HasField(WrittenModel("0, 0"), ("-u^2/u",)),
+    "only-for-tau-1": HasField(WrittenModel("0, 0", tau="tau"), ("-u",)),
     "premise-dropped": changed("erratum-7/one-inflection", given="u != 0"),
     "not-that-small": changed("erratum-6/bounded", claim="(x^2 - 1)(x^2 - 4)/(1 + x^4) < 4"),
     "printed-tolerance": changed("erratum-3/excluded", claim="delta > L*epsilon/exp(L*T - 1)"),
-    "corner": Derivative("sqrt(x^2)^2 + sqrt(x^2)", "x", 1, "2x + 1"),
+    "corner": HasDerivative("sqrt(x^2)^2 + sqrt(x^2)", "x", 1, "2x + 1"),
     "wrong-function": changed("erratum-7/curvature", function="w*tanh(2u)"),
     "pole-on-the-way": BlowsUp(side="x^2", start="-1", clock="-1/x - 1", time="-1"),
     "equal-to-itself": SameSystem(EXAMPLE_3, EXAMPLE_3),
     "equal-for-one-value": SameSystem(
-        Network("0, 0, a, 0", "0, 2; 0, 2"), Network("0, 0, 0, a", "0, 2; 0, 2")
+        WrittenModel("0, 0, a, 0", "0, 2; 0, 2"), WrittenModel("0, 0, 0, a", "0, 2; 0, 2")
     ),
     "other-system": changed(
-        "example-3/conclusion", first=Network("1, 3, 1, 2", "1, 2; -1, 3", "tau")
+        "example-3/conclusion", first=WrittenModel("1, 3, 1, 2", "1, 2; -1, 3", "tau")
     ),
-    "other-map": changed("example-3/map", network=Network("1, 3, -1, 2", "2, 1; -1, 3")),
-    "reducible-somewhere": Irreducible(Network("0, 0, w", "1, 1")),
-    "reducible-at-1-only": Irreducible(Network("0, 0, w - 1", "1, 1"), holds=False),
+    "other-map": changed("example-3/map", network=WrittenModel("1, 3, -1, 2", "2, 1; -1, 3")),
+    "reducible-somewhere": Irreducible(WrittenModel("0, 0, w", "1, 1")),
+    "reducible-at-1-only": Irreducible(WrittenModel("0, 0, w - 1", "1, 1"), holds=False),
     "set-too-small": replace(SET, conditions=(*SET.conditions, Comparison("a10", "!=", "0"))),
     "set-misses-one-line": replace(
         SET, conditions=(*SET.conditions, Comparison("a10, a11", "!=", "7, 9"))
     ),
-    "one-equilibrium": Equilibria(network=Network("0, 1/2"), count=3, stable=2),
+    "one-equilibrium": EquilibriumCount(network=WrittenModel("0, 1/2"), count=3, stable=2),
     "a-system-for-w-0": changed("example-2/no-system", started=Started("0, 0, w; 0, 0, 0", "1")),
     "commutes-for-two": changed("erratum-5/counterexample", r=2),
     "as-printed-is-a-system": changed(
@@ -81,7 +81,7 @@ FALSE = {
     "close-going-forward": changed("erratum-3/counterexample", time="1"),
     "wrong-curve": changed("erratum-3/counterexample", curves=("0", "1 - exp(-t)")),
     "tau-1-meets-the-bound": changed(
-        "erratum-4/counterexample", network=Network("1, 0"), iterates=("-2t", "t^2 - 2t")
+        "erratum-4/counterexample", network=WrittenModel("1, 0"), iterates=("-2t", "t^2 - 2t")
     ),
     "on-a-diagonal": changed("example-11/points-9-to-12", starts=("2.5, 1.5", "2.5, -2.5")),
     "no-start": changed("example-11/points-9-to-12", starts=()),
@@ -136,7 +136,7 @@ def test_a_certificate_that_the_checker_refuses_fails_the_claim(monkeypatch):
 
 
 def test_weights_that_are_tied_are_not_all_weights():
-    tied = replace(SET, network=Network("w12, w11, w12", "a10, a11", "tau"))
+    tied = replace(SET, network=WrittenModel("w12, w11, w12", "a10, a11", "tau"))
     assert status(tied) == Status.INSTANCE
 
 
@@ -201,4 +201,4 @@ def test_a_claim_cannot_hold_code_or_a_value_of_another_type():
 
     forged = replace(SET, conditions=(Shown("w12", "=", "0"), *SET.conditions[1:]))
     assert "must be of type Comparison" in forged.check().detail
-    assert status(Irreducible(Network("0, 0, 1", "1, 2"), holds="no")) == Status.REJECTED
+    assert status(Irreducible(WrittenModel("0, 0, 1", "1, 2"), holds="no")) == Status.REJECTED

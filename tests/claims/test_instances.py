@@ -35,9 +35,9 @@ STATUSES = {
 ROBUST = {
     "Approximates": {"network", "box", "time", "error", "hints"},
     "Commutative": {"n", "r"},
-    "Derivative": {"function"},
+    "HasDerivative": {"function"},
     "Drifts": {"L", "time", "curves"},
-    "Equilibria": {"network"},
+    "EquilibriumCount": {"network"},
     "FlatActivation": {"started"},
     "GroupIs": {"n"},
     "HiddenMap": {"network"},
@@ -100,10 +100,11 @@ def test_no_statement_with_an_instance_is_left_out():
 
 def test_each_erratum_follows_what_it_repairs():
     statements = list(thesis().statements.values())
-    for k, statement in enumerate(statements):
-        if statement.kind == "Erratum":
-            before = next(s for s in reversed(statements[:k]) if s.kind != "Erratum")
-            assert statement.repairs == before.id
+    errata = [(k, s) for k, s in enumerate(statements) if s.kind == "Erratum"]
+    assert errata
+    for k, erratum in errata:
+        before = next(s for s in reversed(statements[:k]) if s.kind != "Erratum")
+        assert erratum.repairs == before.id
 
 
 @pytest.mark.parametrize("name", [n for n, s in STEPS.items() if type(s.claim).__name__ != "Holds"])

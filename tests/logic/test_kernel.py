@@ -35,7 +35,7 @@ from ands_symbolic.logic.statements import (
     Statement,
     Step,
 )
-from ands_symbolic.logic.status import Outcome, Status
+from ands_symbolic.logic.status import Ruling, Status
 from ands_symbolic.logic.terms import Malformed
 
 FACTS = [
@@ -339,7 +339,7 @@ def computed(monkeypatch):
     """A step whose claim, of a trusted kind, is made to end with a given status."""
 
     def step(status):
-        monkeypatch.setattr(Holds, "check", lambda self: Outcome(status))
+        monkeypatch.setattr(Holds, "check", lambda self: Ruling(status))
         return Step("sample", Holds("1 > 0"), Computation(), "")
 
     return step
@@ -351,7 +351,7 @@ def test_a_claim_cannot_pose_as_a_trusted_kind():
         text = latex = str
 
         def check(self):
-            return Outcome(Status.INSTANCE)
+            return Ruling(Status.INSTANCE)
 
     Forged.__module__, Forged.__name__ = Holds.__module__, Holds.__name__
     result = check(statement(Step("sample", Forged(), Computation(), "")))
@@ -389,7 +389,7 @@ def test_a_proof_cannot_bring_its_own_check():
         text = latex = str
 
         def check(self):
-            return Outcome(Status.INSTANCE)
+            return Ruling(Status.INSTANCE)
 
     assert check(statement(Step("end", Trusting(), Computation(), ""))).status == Status.REJECTED
 
