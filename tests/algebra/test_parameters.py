@@ -149,10 +149,12 @@ def at(mu, values):
 def agrees(verdict, decide):
     """The set is right on a grid of special values, and the verdict fits the set."""
     if verdict.holds_when is None:
-        assert verdict.status == decide(GRID[0]).status
+        assert verdict.status in ("proved", "refuted")
+        assert {decide(values).status for values in GRID} == {verdict.status}
         return
     for values in GRID:
-        assert verdict.holds_when.contains(values) == (decide(values).status == "proved")
+        expected = "proved" if verdict.holds_when.contains(values) else "refuted"
+        assert decide(values).status == expected
     if verdict.status == "refuted":
         assert not verdict.holds_when.contains(GRID[0] | verdict.values)
         assert check(verdict.certificate()).status == "proved"

@@ -124,7 +124,8 @@ def test_every_false_certificate_is_rejected(verdict):
     certificate = json.loads(json.dumps(verdict.certificate()))
     assert check(certificate).status == "proved"
     rng, rejected = random.Random(0), 0
-    for _ in range(15 if len(str(certificate)) > 1000 and "functions" in certificate else 120):
+    tries = 15 if len(str(certificate)) > 1000 and "functions" in certificate else 120
+    for _ in range(tries):
         data = damaged(certificate, rng)
         try:
             accepted = check(data).status == "proved"
@@ -132,7 +133,7 @@ def test_every_false_certificate_is_rejected(verdict):
             accepted = False
         assert not accepted or is_true(data), data
         rejected += not accepted
-    assert rejected
+    assert rejected > tries / 2
 
 
 def test_a_proof_cannot_lean_on_special_values():

@@ -4,8 +4,8 @@ import copy
 import re
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracles.counting import counted
 from oracles.identify import CURVED, EXAMPLE_12, LATE, chain, ladder, scattered, stored
 
 from ands_symbolic.checker import identify as identify_checker
@@ -75,23 +75,31 @@ def damaged(draw, verdicts):
     return certificate
 
 
-@settings(max_examples=400)
-@given(damaged(NDS))
+@pytest.mark.parametrize(
+    ("checker", "verdicts"), [(nds_checker, NDS), (identify_checker, IDENTIFY)]
+)
+def test_the_certificates_are_accepted_before_any_damage(checker, verdicts):
+    assert {verdict.status for verdict in verdicts.values()} == {"proved", "refuted"}
+    for verdict in verdicts.values():
+        checker.check(stored(verdict))
+
+
+@counted(damaged(NDS), examples=400, at_least={"proved": 25, "refuted": 15, "refused": 150})
 def test_an_accepted_nds_certificate_is_true(certificate):
     try:
         nds_checker.check(certificate)
     except REFUSALS:
-        return
+        return "refused"
     assert nds(from_json(certificate["model"])).status == certificate["verdict"]
+    return certificate["verdict"]
 
 
-@settings(max_examples=400)
-@given(damaged(IDENTIFY))
+@counted(damaged(IDENTIFY), examples=400, at_least={"proved": 25, "refuted": 15, "refused": 150})
 def test_an_accepted_identify_certificate_is_true(certificate):
     try:
         claim = identify_checker.check(certificate)
     except REFUSALS:
-        return
+        return "refused"
 
     def answer(observations):
         starts, at = ([x[key] for x in observations if key in x] for key in ("from", "at"))
@@ -104,6 +112,7 @@ def test_an_accepted_identify_certificate_is_true(certificate):
     assert certificate["lower"] <= truth.dimension <= certificate["upper"]
     if more := certificate.get("suggestion"):
         assert answer(certificate["observations"] + more["observations"]).status == "proved"
+    return truth.status
 
 
 def forged(verdict, changes):

@@ -6,6 +6,7 @@ from fractions import Fraction
 import mpmath
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracles.counting import counted
 from oracles.flow import as_box, by_mpmath, inside, overlap, problems, times
 
 from ands_symbolic import Pair, Representation, flow
@@ -72,16 +73,18 @@ def test_the_full_network_stays_on_the_graph_of_h(problem, time):
     assert overlap(entries(full), entries(visible))
 
 
-@settings(max_examples=40)
-@given(problems(), times, st.integers(2, 9), st.integers(8, 30))
+@counted(
+    problems(), times, st.integers(2, 9), st.integers(8, 30), examples=40, at_least={"enclosed": 20}
+)
 def test_a_low_order_or_precision_still_encloses_the_truth(problem, time, order, bits):
     truth = flow(*problem, time, digits=20, jacobian=True)
     try:
         rough = flow(*problem, time, order=order, bits=bits, jacobian=True)
     except TooWide:
         assert min(bits, 4 * order) <= 12
-    else:
-        assert overlap(entries(truth), entries(rough))
+        return "too wide"
+    assert overlap(entries(truth), entries(rough))
+    return "enclosed"
 
 
 def test_the_bound_does_the_work():

@@ -109,7 +109,10 @@ def test_a_refutation_gives_admissible_values(assume):
 def test_special_values_of_parameters_are_not_passed_over():
     # Refuted although a = 0 makes it a member; and never refuted where only a = 0 is allowed.
     assert dict(answer(Pair([[0, 0, 1], ["a", 0, 2]], [[0, 2]]), "refuted").witness.values)["a"]
-    assert nds(Pair([[0, 0, 1], ["a", 0, 2]], [[0, 2]], assume="a^2 <= 0")).status != "refuted"
+    answer(Pair([[0, 0, 1], ["a", 0, 2]], [[0, 2]], assume="a = 0"), "proved")
+    # A proof uses only the equations that are assumed outright.
+    implied = answer(Pair([[0, 0, 1], ["a", 0, 2]], [[0, 2]], assume="a^2 <= 0"), "unknown")
+    assert implied.reason.startswith("no proof was found")
 
 
 @pytest.mark.parametrize(
@@ -189,6 +192,7 @@ def test_verdicts_agree_with_symbolic_lie_derivatives():
         else:
             lower = list(sympy_derivatives(pair, [mpq(3, 7)], 2))
         assert all(abs(G[0]) < 1e-40 for G in lower)
+    assert "unknown" not in seen
     assert seen.count("proved") > 8 and seen.count("refuted") > 8
 
 

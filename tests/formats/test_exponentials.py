@@ -4,8 +4,8 @@ import re
 
 import mpmath
 import pytest
-from hypothesis import given
 from hypothesis import strategies as st
+from oracles.counting import counted
 
 from ands_symbolic import BadInput, equivalent, loads, to_numpy
 
@@ -91,7 +91,7 @@ small = st.integers(-2, 2)
 sums = st.lists(st.tuples(small, small, st.integers(-1, 1)), min_size=1, max_size=2)
 
 
-@given(sums, sums, sums)
+@counted(sums, sums, sums, examples=100, at_least={"read": 15, "refused": 15})
 def test_whatever_is_read_has_the_values_of_its_text(top, bottom, common):
     def written(terms):
         return "(" + " + ".join(f"{c}*exp({a}*x + {b})" for c, a, b in terms) + ")"
@@ -106,7 +106,8 @@ def test_whatever_is_read_has_the_values_of_its_text(top, bottom, common):
         rates = [[a for c, a, _ in terms] for terms in (bottom, common)]
         is_safe = all(c > 0 for c, _, _ in bottom + common)
         assert not (is_safe and all(len(set(some)) == len(some) for some in rates))
-        return
+        return "refused"
     for x in (-1.3, 0.2, 2.1):
         expected = float(value(top, x) / value(bottom, x))
         assert to_numpy(mu)(0, [x])[0] == pytest.approx(expected, abs=1e-12)
+    return "read"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracles.counting import counted
 
 from ands_symbolic import BadInput
 from ands_symbolic.formats.trajectories import csv_file, read_trajectories, reading
@@ -136,11 +136,12 @@ CELLS = st.sampled_from(
 )
 
 
-@settings(max_examples=300)
-@given(
+@counted(
     st.permutations(["run", "t", "x", "note"]),
     st.sampled_from(",; \t"),
     st.lists(st.tuples(st.integers(0, 5), st.integers(0, 3), CELLS), max_size=3),
+    examples=300,
+    at_least={"whole": 40, "rows left out": 3, "refused": 100},
 )
 def test_no_slip_loses_a_row_in_silence(header, delimiter, slips):
     rows = [{"run": "A", "t": f"{k}.5", "x": f"{k * k}.25", "note": "ok"} for k in range(6)]
@@ -150,7 +151,7 @@ def test_no_slip_loses_a_row_in_silence(header, delimiter, slips):
     try:
         data = csv_file.from_csv("\n".join(map(delimiter.join, lines)), "", None, None)
     except BadInput:
-        return
+        return "refused"
     samples = {
         (t, x)
         for ts, xs in zip(data.times, data.values, strict=True)
@@ -158,6 +159,7 @@ def test_no_slip_loses_a_row_in_silence(header, delimiter, slips):
     }
     left_out = {line - 2 for skipped in data.skipped for line in skipped.lines}
     assert samples == {(k + 0.5, k * k + 0.25) for k in range(6) if k not in left_out}
+    return "rows left out" if left_out else "whole"
 
 
 @pytest.mark.parametrize(

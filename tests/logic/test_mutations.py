@@ -157,4 +157,4 @@ def test_the_tolerance_of_theorem_3_6_is_refused_as_printed():
     *others, small = statement.hypotheses
     printed = replace(small, claim=Formula("delta * exp(L * T - 1) < L * epsilon"))
     result = checked(replace(statement, hypotheses=(*others, printed)), *statement.proof)
-    assert result.status in (Status.REJECTED, Status.UNDECIDED)
+    assert result.status == Status.REJECTED

@@ -62,18 +62,20 @@ def test_explicit_definitions_define_each_symbol_once_and_without_circles():
 
 
 def test_background_says_nothing_about_networks():
-    for fact in FACTS.values():
-        if fact.kind == "background":
-            term = fact.claim.term
-            assert ABOUT_NETWORKS.isdisjoint(name for name, _ in symbols(term)), fact.name
-            assert {REP, TRANSFORMATION, SYSTEM}.isdisjoint(sorts(term)), fact.name
+    background = [fact for fact in FACTS.values() if fact.kind == "background"]
+    assert background
+    for fact in background:
+        term = fact.claim.term
+        assert ABOUT_NETWORKS.isdisjoint(name for name, _ in symbols(term)), fact.name
+        assert {REP, TRANSFORMATION, SYSTEM}.isdisjoint(sorts(term)), fact.name
 
 
 def test_no_fact_ties_the_number_r_to_a_symbol_that_is_to_be_the_same_for_every_r():
     """Each fact that mentions the number is about a matrix with r rows or columns."""
-    for fact in FACTS.values():
-        if ("r", ()) in symbols(fact.claim.term):
-            assert any("r" in s.rows + s.columns for s in sorts(fact.claim.term)), fact.name
+    about_r = [fact for fact in FACTS.values() if ("r", ()) in symbols(fact.claim.term)]
+    assert about_r
+    for fact in about_r:
+        assert any("r" in s.rows + s.columns for s in sorts(fact.claim.term)), fact.name
 
 
 def test_no_contradiction_follows_from_all_the_facts_and_statements():
