@@ -140,11 +140,3 @@ def listed(values: Values) -> str:
 def fixed(mu: Representation, values: Values) -> Representation:
     """The model at those of the values that are its own."""
     return mu.subs({name: values[name] for name in mu.parameters})
-
-
-def model_lines(mu: Representation) -> list[str]:
-    """A model's equations, indented, or its size if it is long."""
-    lines = mu.equations() if mu.n * len(mu.w) <= 400 else []
-    if not lines or max(map(len, lines)) > 2000:
-        return [f"  ({mu.n:,} equations with {mu.r:,} hidden units, too long to print)"]
-    return [f"  {line}" for line in lines]

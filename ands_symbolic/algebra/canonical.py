@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..model.pair import Pair
 from ..model.representation import Representation
+from ..runtime.budget import Progress, long_call
 from ..runtime.errors import DependsOnParameters, Undecided
 from .equivalence import equivalent
 from .parameters.space import DEFAULT_TIMEOUT
@@ -30,8 +31,12 @@ class Canonical(Representation):
     __hash__ = Representation.__hash__
 
 
+@long_call
 def canonical(
-    model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEOUT
+    model: Representation | Pair,
+    *,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
 ) -> Canonical:
     """A hashable representation that stands for the A-NDS. ``Undecided`` if there is no single one.
 
@@ -40,7 +45,7 @@ def canonical(
     >>> len({canonical(tanh), canonical(logistic)})
     1
     """
-    reduction = reduce(model, timeout=timeout)
+    reduction = reduce(model, timeout=timeout, progress=progress)
     if reduction.status == "proved" and (reduction.cases[1:] or reduction.symmetry is None):
         raise DependsOnParameters(
             "the canonical form depends on the parameters; fix them with .subs, restrict them "

@@ -16,7 +16,7 @@ from ..model.matching import Matching, matching
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.result import Json, shortened
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import Undecided
 from .answers import SUSSMANN, Answer, fixed, holds_on, settle
 from .difference import Witness, difference, find_witness, vanishing
@@ -75,11 +75,13 @@ class Equivalence(Answer):
         return "equiv", {"models": list(map(to_json, self.models)), **self.details()}
 
 
+@long_call
 def equivalent(
     first: Representation | Pair,
     second: Representation | Pair,
     *,
     timeout: float | None = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
 ) -> Equivalence:
     """Whether both have the same vector field, in the same coordinates and time scale.
 
@@ -92,7 +94,7 @@ def equivalent(
     >>> equivalent(Representation([[0, 0, "w"]], [[0, "a"]]), Representation([[0, 1]])).holds_when
     a = -1 and w = -1; or a = 1 and w = 1
     """
-    budget = Budget(timeout)
+    budget = Budget(timeout, progress)
     models = as_representation(first), as_representation(second)
     try:
         with budget.enforced():

@@ -24,7 +24,7 @@ from ..model.activations import ACTIVATIONS, activation_named
 from ..model.display import affine
 from ..model.parameters import open_conditions, parameter_values
 from ..model.result import Json, shortened
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, Undecided
 from .answers import SUSSMANN, Answer, fails_on, settle
 from .difference import point_where
@@ -81,6 +81,7 @@ class Independence(Answer):
         }
 
 
+@long_call
 def independent(
     functions: Sequence[Any],
     *,
@@ -89,6 +90,7 @@ def independent(
     values: Mapping[Any, Any] | None = None,
     assume: Any = (),
     timeout: float | None = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
 ) -> Independence:
     """Whether 1 and g of these affine functions are linearly independent.
 
@@ -101,7 +103,7 @@ def independent(
       tanh(2*x + 1) + tanh(-2*x - 1) = 0
     Variables: x, y.
     """
-    reader, budget = Reader(), Budget(timeout)
+    reader, budget = Reader(), Budget(timeout, progress)
     rows, names = _read(reader, functions, variables)
     given = parameter_values(reader, values or {}, sorted(names_in(rows)))
     rows = tuple(tuple(substitute(x, given, reader.domain) for x in row) for row in rows)

@@ -14,7 +14,7 @@ from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.result import Json, shortened
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import Undecided
 from .answers import SUSSMANN, Answer, fails_on, fixed, settle
 from .operations import Operation, candidates, sign_class, visible_unit
@@ -75,7 +75,13 @@ class Minimality(Answer):
         return "minimal", {"model": to_json(self.model), **step}
 
 
-def minimal(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEOUT) -> Minimality:
+@long_call
+def minimal(
+    model: Representation | Pair,
+    *,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
+) -> Minimality:
     """Whether no model with the same activation and fewer hidden units gives this A-NDS.
 
     >>> minimal(Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]]))
@@ -84,7 +90,7 @@ def minimal(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIM
     >>> minimal(Representation([[0, 0, "w"]], [["b", 1]])).holds_when
     b != 0 and w != 0
     """
-    mu, budget = as_representation(model), Budget(timeout)
+    mu, budget = as_representation(model), Budget(timeout, progress)
     proved = Minimality(
         status="proved",
         reason=(

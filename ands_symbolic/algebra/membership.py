@@ -17,8 +17,9 @@ from ..model.display import MOST_ENTRIES, literal
 from ..model.pair import Defect, Pair, as_representation, read_full_matrix
 from ..model.representation import Representation
 from ..model.result import Json, shortened
-from ..runtime.budget import Budget
-from ..runtime.errors import BadInput, DependsOnParameters, Undecided, quoted
+from ..runtime.budget import Budget, Progress, long_call
+from ..runtime.errors import BadInput, DependsOnParameters, Undecided
+from ..runtime.options import whole_number
 from .answers import Answer, Split, fixed, holds_on, settle
 from .parameters.cases import Case
 from .parameters.sets import ALWAYS, Piece
@@ -58,7 +59,13 @@ class Membership(Answer):
         return "member", {"model": to_json(self.pair), **entry}
 
 
-def member(model: Pair | Representation, *, timeout: float | None = DEFAULT_TIMEOUT) -> Membership:
+@long_call
+def member(
+    model: Pair | Representation,
+    *,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
+) -> Membership:
     """Whether (W, A) lies in M_r^n. A representation stands for its lift, which always does.
 
     >>> member(Pair([[0, 0, 1], [0, 0, 2]], [[1, 2]]))
@@ -66,7 +73,7 @@ def member(model: Pair | Representation, *, timeout: float | None = DEFAULT_TIME
       w[2,0] is 0, but Ā w0v + a0/τ = w0h needs 1 (off by -1)
     """
     pair = model if isinstance(model, Pair) else as_representation(model)
-    name, budget = f"M_{pair.r}^{pair.n}", Budget(timeout)
+    name, budget = f"M_{pair.r}^{pair.n}", Budget(timeout, progress)
     reason = f"the pair lies in {name}, so it produces an A-NDS."
     proved = Membership(status="proved", reason=reason, pair=pair)
     if not isinstance(pair, Pair):
@@ -180,8 +187,14 @@ class AffineMaps(Answer):
         return not all(c.is_among(self.network.assumptions) for c in needed)
 
 
+@long_call
 def affine_maps(
-    W: Any, visible: int, tau: Any = None, *, timeout: float | None = DEFAULT_TIMEOUT
+    W: Any,
+    visible: int,
+    tau: Any = None,
+    *,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
 ) -> AffineMaps:
     """Whether some A puts (W, A) in M_r^n, and all that do.
 
@@ -191,10 +204,8 @@ def affine_maps(
     proved: exactly one A puts (W, A) in M_1^2.
       A = [[0, 2, 1]]
     """
-    network, budget = _network(W, tau), Budget(timeout)
-    if type(visible) is not int or not 1 <= visible <= network.n:
-        wrong = quoted(visible)
-        raise BadInput(f"visible must be a whole number from 1 to {network.n}, not {wrong}")
+    network, budget = _network(W, tau), Budget(timeout, progress)
+    visible = whole_number(visible, "visible", 1, network.n)
     network.leak("equation (3.8)")
     blank = AffineMaps(status="unknown", reason="", network=network, n=visible)
     try:

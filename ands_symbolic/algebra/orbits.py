@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gmpy2 import fac, mpq
 
@@ -16,8 +16,8 @@ from ..formats.matrices import to_json
 from ..model.display import MOST_ENTRIES, literal
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import Json, latex_text, parameters_line
-from ..runtime.budget import Budget
+from ..model.result import Json, Result
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import DependsOnParameters
 from ..runtime.lazy import cached_property
 from .group import Symmetry, subsets
@@ -26,9 +26,12 @@ from .operations import sign_class
 from .parameters.space import DEFAULT_TIMEOUT
 from .reduction import reduce
 
+_IN_TEXT, _IN_JSON = 8, 100
+"""How many models of an orbit are listed, unless the caller asks for another number."""
+
 
 @dataclass(frozen=True, repr=False)
-class Orbit:
+class Orbit(Result):
     """The distinct models γ(μ). Iterating lists them lazily, μ first.
 
     >>> twins = orbit(Representation([[0, 0, 1, -1]], [[1, 2], [-1, -2]]))
@@ -41,6 +44,9 @@ class Orbit:
     """The hidden units that agree up to sign in every weight, each number times its sign."""
     zero: frozenset[int]
     """The units whose weights are all 0, which a flip leaves as they are."""
+    listed: int | None = field(default=None, compare=False)
+    """How many of the models to print, if not the usual few."""
+    rests_on: tuple[str, ...] = field(default=(), compare=False)
 
     @cached_property
     def stabiliser_order(self) -> int:
@@ -79,14 +85,19 @@ class Orbit:
     def __iter__(self) -> Iterator[Representation]:
         return (gamma(self.model) for gamma in self.symmetries())
 
-    def to_json(self, limit: int = 100) -> Json:
-        return {
-            "size": self.size,
-            "stabiliser": self.stabiliser_order,
-            "models": list(map(to_json, itertools.islice(self, limit))),
-        } | ({"parameters": list(self.model.parameters)} if self.model.parameters else {})
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return self.model.parameters
 
-    def _headline(self) -> str:
+    def to_json(self, limit: int | None = None) -> Json:
+        """With at most ``limit`` of the models."""
+        models = list(
+            map(to_json, itertools.islice(self, self._most(_IN_JSON) if limit is None else limit))
+        )
+        counts = {"size": self.size, "stabiliser": self.stabiliser_order}
+        return counts | {"models": models} | super().to_json()
+
+    def headline(self) -> str:
         digits, r = text(mpq(self.size)), self.model.r
         size = digits if len(digits) <= 30 else f"about {digits[0]}.{digits[1:4]}e{len(digits) - 1}"
         count = f"2^{r}·{r}!" + (
@@ -94,34 +105,41 @@ class Orbit:
         )
         return f"{size} representation{'s' * (self.size > 1)} with r = {r:,} ({count})"
 
-    def text(self, limit: int = 8) -> str:
-        lines, named = [self._headline()], parameters_line(self.model.parameters)
-        if self.model.n * len(self.model.w) > MOST_ENTRIES:
-            return "\n".join([f"{lines[0]}, too long to print", *named])
-        for gamma in itertools.islice(self.symmetries(), limit):
+    def lines(self) -> list[str]:
+        if not self._is_short():
+            return ["  (too long to print)"]
+        lines = []
+        for gamma in itertools.islice(self.symmetries(), self._most(_IN_TEXT)):
             mu = gamma(self.model)
             matrices = f"Wv = {literal(mu.rows)}, A = {literal(mu.a)}".replace("'", "")
             lines.append(f"  {matrices}    by {gamma}")
-        return "\n".join(lines + ["  ..."] * (self.size > limit) + named)
+        return lines + ["  ..."] * (self.size > len(lines))
 
-    def __repr__(self) -> str:
-        return self.text()
-
-    def _repr_latex_(self) -> str:
+    def formulas(self) -> list[str]:
         from ..exact.symbolic import latex_matrix
 
-        small = self.model.n * len(self.model.w) <= MOST_ENTRIES
-        rows = [latex_text(self._headline())] + [
+        return [
             rf"W^v = {latex_matrix(mu.rows)},\quad A = {latex_matrix(mu.a)}"
-            for mu in itertools.islice(self, 8 * small)
+            for mu in itertools.islice(self, self._most(_IN_TEXT) * self._is_short())
         ]
-        return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"
+
+    def _most(self, usual: int) -> int:
+        return usual if self.listed is None else self.listed
+
+    def _is_short(self) -> bool:
+        return self.model.n * len(self.model.w) <= MOST_ENTRIES
 
 
-def orbit(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEOUT) -> Orbit:
+@long_call
+def orbit(
+    model: Representation | Pair,
+    *,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
+) -> Orbit:
     """The orbit of this very model, reducible or not."""
     mu = as_representation(model)
-    with Budget(timeout).enforced():
+    with Budget(timeout, progress).enforced():
         if varying_units(mu) and minimal(mu, timeout=timeout).status != "proved":
             raise DependsOnParameters("the orbit's size may depend on the parameters; fix them")
         rows = codes([a + w for a, w in paced(zip(mu.a, mu.outgoing, strict=True), mu.n)])
@@ -133,8 +151,12 @@ def orbit(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEO
     return Orbit(mu, tuple(map(tuple, classes.values())), zero)
 
 
+@long_call
 def minimal_models(
-    model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEOUT
+    model: Representation | Pair,
+    *,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
 ) -> Orbit:
     """Every minimal representation of the model's A-NDS, the one in B^n first.
 
@@ -143,8 +165,11 @@ def minimal_models(
       Wv = [[5, 1, 1]], A = [[1, -2]]    by id
       Wv = [[5, 1, -1]], A = [[-1, 2]]    by θ_1
     """
-    mu = reduce(model, timeout=timeout).model
-    return Orbit(mu, tuple((k,) for k in range(1, mu.r + 1)), frozenset())
+    reduced = reduce(model, timeout=timeout, progress=progress)
+    mu = reduced.model
+    return Orbit(
+        mu, tuple((k,) for k in range(1, mu.r + 1)), frozenset(), rests_on=reduced.rests_on
+    )
 
 
 def _advance(items: list[int]) -> None:

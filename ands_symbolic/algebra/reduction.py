@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import Json, latex_rows, shortened
+from ..model.result import Json, indented, latex_rows, shortened
 from ..model.verdict import Verdict
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, DependsOnParameters, Undecided
-from .answers import Z3, model_lines
+from .answers import Z3
 from .group import Symmetry
 from .irreducibility import COROLLARY, degeneracies, varying_units
 from .operations import Operation, carry_out, eliminate
@@ -93,10 +93,10 @@ class Reduction(Verdict):
 
     def lines(self) -> list[str]:
         if self._is_single():
-            return model_lines(self.model) + _titled("Steps:", self.cases[0].trace())
+            return indented(self.model.summary()) + _titled("Steps:", self.cases[0].trace())
         lines = []
         for case in self.cases[:20]:
-            lines += [f"If {case.when}, r = {case.model.r:,}:", *model_lines(case.model)]
+            lines += [f"If {case.when}, r = {case.model.r:,}:", *indented(case.model.summary())]
         return lines + [f"... and {len(self.cases) - 20:,} more cases"] * (len(self.cases) > 20)
 
     def footnotes(self) -> list[str]:
@@ -128,13 +128,19 @@ def _titled(title: str, lines: list[str]) -> list[str]:
     return [title, *lines] if lines else []
 
 
-def reduce(model: Representation | Pair, *, timeout: float | None = DEFAULT_TIMEOUT) -> Reduction:
+@long_call
+def reduce(
+    model: Representation | Pair,
+    *,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
+) -> Reduction:
     """Apply operations 1-4 until none applies, then move into B^n.
 
     >>> reduce(Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]])).model
     Representation([[5, 1, 1]], [[1, -2]], tau=1)
     """
-    mu, budget = as_representation(model), Budget(timeout)
+    mu, budget = as_representation(model), Budget(timeout, progress)
     answer = functools.partial(Reduction, original=mu, assumptions=mu.assumptions)
     cases: list[ReducedCase] = []
     rests_on = [COROLLARY]

@@ -26,11 +26,12 @@ from ..formats.files import read_text
 from ..formats.matrices import to_json, written
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import Json, shortened
+from ..model.result import Json
 from ..model.verdict import Verdict
 from ..numerics.arrays import arithmetic, float_below, hull
-from ..runtime.budget import Budget, Progress, current
+from ..runtime.budget import Budget, Progress, current, long_call
 from ..runtime.errors import BadInput, Undecided
+from ..runtime.options import whole_number
 from ..runtime.workers import Workers
 from .region import Region, planned, stated
 from .request import read_box, read_error, read_time
@@ -87,7 +88,7 @@ class Approximation(Verdict):
                 f"Distance of the fields there: at most {decimal(self.proof.field_error)}",
                 f"Gronwall's constant: at most {decimal(self.proof.gain)}",
             ]
-        return lines + (model_lines(self.model) if self.model is not None else [])
+        return lines + (self.model.summary() if self.model is not None else [])
 
     def evidence(self) -> tuple[str, Json]:
         if self.proof is None:
@@ -110,13 +111,7 @@ class Approximation(Verdict):
         }
 
 
-def model_lines(model: Representation) -> list[str]:
-    """A model's equations, if they are short enough to read."""
-    if model.n * max(model.r, 1) <= 24:
-        return shortened(model.equations())
-    return [f"The model has n = {model.n}, r = {model.r}; -o FILE writes it (.model in Python)."]
-
-
+@long_call
 def approximate(
     target: Any,
     *,
@@ -144,8 +139,7 @@ def approximate(
     source, field = _read_target(target, values)
     if field.n > MAX_STATES:
         raise BadInput(f"the target has {field.n} states, and the limit is {MAX_STATES}")
-    if type(max_hidden) is not int or max_hidden < 0:
-        raise BadInput(f"the most hidden units must be a whole number, not {max_hidden!r:.40}")
+    max_hidden = whole_number(max_hidden, "the most hidden units")
     template = Representation([[0] * (field.n + 1)] * field.n, tau=tau, states=field.states)
     if template.parameters or not template.is_rational:
         raise BadInput("tau must be a rational number, or inf for no leak")

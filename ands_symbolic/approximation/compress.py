@@ -15,14 +15,13 @@ from ..fields.distance import MAX_MERGED, RESTS_ON, largest_length, rounded_up
 from ..fields.network import Network, difference, neighbours
 from ..fields.subdivision import Gap, Supremum, supremum
 from ..formats.matrices import to_json
-from ..model.pair import as_representation
+from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.result import Json
 from ..numerics.arrays import BallArray, arithmetic, float_below, hull
-from ..runtime.budget import Budget, Progress, current, spend
+from ..runtime.budget import Budget, Progress, current, long_call, spend
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
-from .approximate import model_lines
 from .request import read_box, read_error
 from .synthesis import FITTING, STRETCH, Synthesis
 from .within import Distance, decimal
@@ -46,11 +45,12 @@ class Compression(Distance):
         return {"model": to_json(self.model), **super().details()}
 
     def lines(self) -> list[str]:
-        return model_lines(self.model)
+        return self.model.summary()
 
 
+@long_call
 def compress(
-    model: Any,
+    model: Representation | Pair,
     *,
     box: Any,
     error: Any,

@@ -22,13 +22,13 @@ from ..fields.network import Network, difference
 from ..fields.subdivision import Gap
 from ..formats.matrices import to_json, written
 from ..model.matching import Matching, matching
-from ..model.pair import as_representation
+from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import Json, shortened
+from ..model.result import BALL_ARITHMETIC, Json, shortened
 from ..model.verdict import Verdict
 from ..numerics.arrays import BallArray, arithmetic, hull
 from ..numerics.rounding import Floats
-from ..runtime.budget import Budget, Progress, current, spend
+from ..runtime.budget import Budget, Progress, current, long_call, spend
 from ..runtime.errors import BadInput, Undecided
 from ..runtime.workers import Workers
 from .request import read_box, read_error, spread_points
@@ -81,9 +81,10 @@ def decimal(bound: Scalar) -> str:
     return brief(bound)
 
 
+@long_call
 def within(
-    first: Any,
-    second: Any,
+    first: Representation | Pair,
+    second: Representation | Pair,
     *,
     box: Any,
     error: Any,
@@ -137,7 +138,12 @@ def _decided(
                 place = ", ".join(shortened(list(map(brief, point))))
                 reason = f"at ({place}) the fields are {distance.text(6)} apart."
                 return Distance(
-                    status="refuted", reason=reason, point=point, distance=distance, **asked
+                    status="refuted",
+                    reason=reason,
+                    point=point,
+                    distance=distance,
+                    rests_on=(BALL_ARITHMETIC,),
+                    **asked,
                 )
         return None
 

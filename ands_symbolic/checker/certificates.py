@@ -12,7 +12,7 @@ from ..formats.disk import read_text
 from ..formats.jsontext import parse_json
 from ..model.result import Json
 from ..model.verdict import CERTIFICATE_FORMAT, Verdict
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, Undecided, quoted
 from .claim import Rejected
 
@@ -42,14 +42,20 @@ class Check(Verdict):
         return [f"Claim: {self.claim}"] if self.claim else []
 
 
-def check(certificate: Json | str | os.PathLike[str], *, timeout: float | None = 600.0) -> Check:
+@long_call
+def check(
+    certificate: Json | str | os.PathLike[str],
+    *,
+    timeout: float | None = 600.0,
+    progress: Progress | None = None,
+) -> Check:
     """Re-check a certificate, or the file that holds one, without searching.
 
     >>> from ands_symbolic import Representation, minimal
     >>> check(minimal(Representation([[0, 0, 1]], [[1, 1]])).certificate()).status
     'proved'
     """
-    budget = Budget(timeout)
+    budget = Budget(timeout, progress)
     data: Any = certificate
     if isinstance(certificate, str | os.PathLike):
         data = parse_json(read_text(certificate))

@@ -21,7 +21,7 @@ from ..formats.files import load, save, write_atomically
 from ..formats.jsontext import json_text
 from ..formats.matrices import Model
 from ..model.parameters import parameter_values
-from ..model.result import shortened
+from ..model.result import Json, Result, shortened
 from ..model.verdict import Verdict
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, Undecided
@@ -151,25 +151,30 @@ def save_model(model: Model | None, output: Path | None) -> None:
 
 
 def finish(
-    result: Any, as_json: bool, certificate: Path | None = None, *, text: str | None = None
+    result: Result,
+    as_json: bool,
+    certificate: Path | None = None,
+    *,
+    text: str | None = None,
+    more: Json | None = None,
 ) -> NoReturn:
-    """Write the certificate, print the result, and exit with its status (0 if it has none).
+    """Write the certificate, print the result, and exit with the status of its outcome.
 
-    The result has ``to_json()``; its text is its ``repr``, unless ``text`` is given.
+    ``text`` is printed in place of the result's own, and ``more`` adds to its JSON.
     """
     lift_time_limit()
-    status = result.status if isinstance(result, Verdict) else "proved"
-    if certificate is not None:
+    outcome = result.outcome
+    if certificate is not None and isinstance(result, Verdict):
         try:
             write_atomically(certificate, json_text(result.certificate()) + "\n")
         except Undecided as error:
             warn(f"{certificate} was not written: {error}")
-            status = "unknown"  # or a script would go on to check a stale file
+            outcome = "unknown"  # or a script would go on to check a stale file
     if as_json:
-        print_json(result.to_json())
+        print_json(result.to_json() | (more or {}))
     else:
         say(repr(result) if text is None else text)
-    raise SystemExit(STATUS[status])
+    raise SystemExit(STATUS[outcome])
 
 
 def print_json(data: dict[str, Any]) -> None:

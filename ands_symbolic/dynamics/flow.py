@@ -7,7 +7,6 @@ import io
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from numbers import Integral
 from typing import Any
 
 from gmpy2 import mpq
@@ -21,9 +20,9 @@ from ..flows.problem import Problem
 from ..flows.solver import MAX_WORKING_BITS, Options, Solver
 from ..model.pair import Pair
 from ..model.representation import Representation
-from ..model.result import Json, latex_text, shortened
-from ..runtime.budget import Budget, Progress, current
-from ..runtime.errors import BadInput
+from ..model.result import BALL_ARITHMETIC, Json, Result, latex_text, shortened
+from ..runtime.budget import Budget, Progress, current, long_call
+from ..runtime.options import whole_number
 
 MAX_FLOW_DIGITS = 20_000
 MAX_SAMPLES = 1_000_000
@@ -36,7 +35,7 @@ _COARSE = "Part of the box was too wide to follow; it is bounded by the activati
 
 
 @dataclass(frozen=True, repr=False)
-class Flow:
+class Flow(Result):
     """The state at one time, and through ``at`` and ``over`` the whole trajectory."""
 
     time: Scalar
@@ -52,6 +51,8 @@ class Flow:
     coarse: bool
     """Whether part of a box was too wide to follow, so that the enclosures may be very loose."""
     _solver: Solver = field(compare=False)
+
+    rests_on = (BALL_ARITHMETIC,)
 
     @property
     def state(self) -> tuple[Any, ...]:
@@ -102,7 +103,7 @@ class Flow:
         """Enough that the radius as printed, which covers the rounding, still meets ``digits``."""
         return self.digits + 2
 
-    def to_json(self) -> Json:
+    def details(self) -> Json:
         def written(row: tuple[Enclosure, ...]) -> list[dict[str, str]]:
             return [x.to_json(self.printed_digits) for x in row]
 
@@ -143,20 +144,24 @@ class Flow:
                 writer.writerow([printed, *(cell[key] for key in keys for cell in cells)])
         return table.getvalue()
 
-    def __repr__(self) -> str:
-        lines = [f"{name} = {x.text(self.printed_digits)}" for name, x in self.labelled()]
-        return "\n".join([f"t = {brief(self.time)}", *lines, *[_COARSE] * self.coarse])
+    def headline(self) -> str:
+        return f"t = {brief(self.time)}"
 
-    def _repr_latex_(self) -> str:
+    def lines(self) -> list[str]:
+        return [f"{name} = {x.text(self.printed_digits)}" for name, x in self.labelled()]
+
+    def formulas(self) -> list[str]:
         rows = [
             f"{latex_text(name)} = {x.latex(self.printed_digits)}" for name, x in self.labelled()
         ]
         kept = shortened(rows, most := 24)
-        rows = [latex_text(f"t = {brief(self.time)}"), *kept[:most], *map(latex_text, kept[most:])]
-        rows += [latex_text(_COARSE)] * self.coarse
-        return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"
+        return [*kept[:most], *map(latex_text, kept[most:])]
+
+    def footnotes(self) -> list[str]:
+        return [_COARSE] * self.coarse
 
 
+@long_call
 def flow(
     model: Representation | Pair,
     start: Any,
@@ -189,12 +194,12 @@ def flow(
     """
     budget = Budget(timeout, progress)
     options = Options(
-        digits=_whole(digits, "digits", 1, MAX_FLOW_DIGITS),
+        digits=whole_number(digits, "digits", 1, MAX_FLOW_DIGITS),
         jacobian=jacobian,
         timeout=timeout,
-        order=None if order is None else _whole(order, "order", 2, MAX_WORKING_BITS // 2),
-        bits=None if bits is None else _whole(bits, "bits", 8, MAX_WORKING_BITS),
-        pieces=_whole(pieces, "pieces", 1, MAX_PIECES),
+        order=None if order is None else whole_number(order, "order", 2, MAX_WORKING_BITS // 2),
+        bits=None if bits is None else whole_number(bits, "bits", 8, MAX_WORKING_BITS),
+        pieces=whole_number(pieces, "pieces", 1, MAX_PIECES),
     )
     with budget.enforced():
         result = _at(Solver(Problem.read(model, start), options), number(time, "the time"))
@@ -204,7 +209,7 @@ def flow(
 
 def sample_count(count: object) -> int:
     """``count``, if ``Flow.samples`` accepts it."""
-    return _whole(count, "the number of samples", 2, MAX_SAMPLES)
+    return whole_number(count, "the number of samples", 2, MAX_SAMPLES)
 
 
 def _at(solver: Solver, time: Scalar) -> Flow:
@@ -227,13 +232,3 @@ def _at(solver: Solver, time: Scalar) -> Flow:
 def _decimal(time: Scalar, digits: int) -> str:
     with precision(4 * digits + 256):
         return Enclosure.of(enclose(time)).to_json(digits)["mid"]
-
-
-def _whole(value: object, name: str, least: int, most: int) -> int:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not least <= int(value) <= most
-    ):
-        raise BadInput(f"{name} must be a whole number from {least} to {most:,}, not {value!r:.40}")
-    return int(value)

@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 from ..formats.disk import FilePath
 from ..formats.matrices import to_json
 from ..formats.trajectories import Array, Trajectories
-from ..model.display import MOST_ENTRIES
 from ..model.representation import Representation
-from ..model.result import Json, latex_text
+from ..model.result import Json, Result
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Fitted:
+class Fitted(Result):
     """An A-NDS fitted to trajectories. Nothing about it is proved."""
 
     model: Representation
@@ -50,7 +49,7 @@ class Fitted:
         """The heading of the time column: "" if it has none, and None if the data were arrays."""
         return ", ".join(self.data.time_columns) if self.data.time_columns else None
 
-    def to_json(self) -> Json:
+    def details(self) -> Json:
         return {
             "status": self.status,
             "model": to_json(self.model),
@@ -72,12 +71,12 @@ class Fitted:
         from ..formats.pictures import save_figure
         from .fitted_plot import figure
 
-        drawn = figure(self.model, self.data, self.paths, self.starts, self._headline())
+        drawn = figure(self.model, self.data, self.paths, self.starts, self.headline())
         if path is not None:
             save_figure(drawn, path)
         return drawn
 
-    def _headline(self) -> str:
+    def headline(self) -> str:
         units = f"{self.model.r} hidden unit{'s' * (self.model.r != 1)}"
         runs = len(self.data.times)
         return (
@@ -86,7 +85,7 @@ class Fitted:
             f"trajector{'y' if runs == 1 else 'ies'}"
         )
 
-    def _notes(self) -> list[str]:
+    def footnotes(self) -> list[str]:
         simple = f"weights as simple rationals, to within {self.within:.1g}"
         if self.simple == self.weights:
             weights = f"The data single out all {self.weights} {simple}."
@@ -104,11 +103,8 @@ class Fitted:
         time = [f"The time is {', or '.join(columns)}."] if self.data.time_columns else []
         return [*time, weights, *(f"Warning: {warning}" for warning in self.warnings)]
 
-    def __repr__(self) -> str:
-        shown = self.model.equations() if self.weights <= MOST_ENTRIES else [repr(self.model)]
-        return "\n".join([self._headline(), *shown, *self._notes()])
+    def lines(self) -> list[str]:
+        return self.model.summary()
 
-    def _repr_latex_(self) -> str:
-        shown = [self.model.latex()] if self.weights <= MOST_ENTRIES else []
-        rows = [latex_text(self._headline()), *shown, *map(latex_text, self._notes())]
-        return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"
+    def formulas(self) -> list[str]:
+        return [self.model.formula()]

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import numbers
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from typing import Any
 
@@ -15,8 +14,9 @@ from ..exact.real import Scalar, parameters
 from ..formats.trajectories import read_trajectories
 from ..model.activations import activation_named
 from ..model.leak import read_linear_part
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, OutOfTime, Undecided
+from ..runtime.options import whole_number
 from ..runtime.workers import Workers, one_blas_thread
 from .estimation.frame import Frame, normalised
 from .estimation.freedom import freedom
@@ -35,6 +35,7 @@ _POLISH_ENTRIES = 5_000_000
 """Samples times states in the search; that times the weights in the last refinement."""
 
 
+@long_call
 def learn(
     data: Any,
     *,
@@ -46,7 +47,7 @@ def learn(
     seed: int = 0,
     executor: Executor | None = None,
     timeout: float | None = 120,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Fitted:
     """An A-NDS fitted to trajectories: CSV files, a pair ``(t, x)`` of arrays, or a list of pairs.
 
@@ -62,7 +63,7 @@ def learn(
     budget = Budget(timeout, progress)
     with budget.enforced():
         trajectories = read_trajectories(data, states=states, time=time)
-    _check_count(seed, "seed")
+    seed = whole_number(seed, "seed")
     one_each = isinstance(tau, str) and tau == "each"
     rates = None if tau is None or one_each else _rates(tau, len(trajectories.states))
     with budget.overtime().enforced(), one_blas_thread(), np.errstate(all="ignore"):
@@ -114,14 +115,9 @@ def learn(
     )
 
 
-def _check_count(value: object, name: str) -> None:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 0:
-        raise BadInput(f"{name} must be a whole number, 0 or more, not {value!r:.40}")
-
-
 def _check_size(frame: Frame, samples: Samples, hidden: int | None) -> None:
     if hidden is not None:
-        _check_count(hidden, "hidden")
+        whole_number(hidden, "hidden")
     weights = frame.family.weight_count(hidden or 0)
     if weights > MAX_WEIGHTS:
         raise BadInput(f"this fit has {weights:,} weights, past the limit of {MAX_WEIGHTS:,}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..model.result import Json, NotABoolean, latex_text
+from ..model.result import Json, NotABoolean, Result, latex_table, latex_text
 from .display import text
 from .reading import variables
 from .statements import Fact, Statement, Step
@@ -45,7 +45,7 @@ class CheckedStep(NotABoolean):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CheckedStatement(NotABoolean):
+class CheckedStatement(Result):
     statement: Statement
     steps: tuple[CheckedStep, ...]
     conclusions: tuple[CheckedStep, ...]
@@ -80,20 +80,19 @@ class CheckedStatement(NotABoolean):
         return self.status.holds
 
     @property
-    def rests_on(self) -> tuple[str, ...]:
+    def rests_on(self) -> tuple[str, ...]:  # type: ignore[override]  # it is never set
         return merged(step.rests_on for step in self.conclusions)
 
     @property
     def facts(self) -> tuple[str, ...]:
         return merged(step.facts for step in self.conclusions)
 
-    def to_json(self) -> Json:
+    def details(self) -> Json:
         hypotheses = self.statement.hypotheses
         return {
             "id": self.id,
             "holds": self.holds,
             "status": self.status.value,
-            "rests_on": list(self.rests_on),
             "link": self.link.value,
             "title": self.statement.title,
             "says": self.statement.says,
@@ -107,16 +106,15 @@ class CheckedStatement(NotABoolean):
             "conclusions": [step.to_json() for step in self.conclusions],
         }
 
-    def __repr__(self) -> str:
+    def headline(self) -> str:
         return f"{self.id}: {self.status}"
 
-    def _repr_latex_(self) -> str:
-        """The claim and its status, without the steps."""
+    def formulas(self) -> list[str]:
+        """The claim, without the steps."""
         statement = self.statement
-        rows = [f"{latex_text(statement.name)} & {latex_text(self.status)}"]
-        rows += [rf"\text{{given}} & {h.claim.latex()}" for h in statement.hypotheses]
+        rows = [rf"\text{{given}} & {h.claim.latex()}" for h in statement.hypotheses]
         rows += [f"{latex_text(c.name)} & {c.claim.latex()}" for c in statement.conclusions]
-        return r"$$\begin{array}{ll}" + r" \\ ".join(rows) + r"\end{array}$$"
+        return [latex_table(rows, 2)]
 
 
 def merged(lists: Iterable[Iterable[str]]) -> tuple[str, ...]:

@@ -14,6 +14,9 @@ from .activations import Activation
 MOST_ENTRIES = 200
 """A model with more weights than this is summarised, not displayed."""
 
+LONGEST_LINE = 2000
+"""So is one with an equation of more characters than this, about a screenful."""
+
 _Writer = Callable[[Iterable[tuple[Scalar, str]]], str]
 
 

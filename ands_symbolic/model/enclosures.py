@@ -3,22 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from numbers import Integral
 
 from flint import arb
 
 from ..exact.enclosure import Enclosure
-from ..runtime.errors import BadInput
-
-MOST_DIGITS = 10_000
-
-
-def checked_digits(digits: object) -> int:
-    if not isinstance(digits, Integral) or not 1 <= int(digits) <= MOST_DIGITS:
-        raise BadInput(
-            f"digits must be a whole number from 1 to {MOST_DIGITS:,}, not {digits!r:.20}"
-        )
-    return int(digits)
 
 
 def enclosures(box: Iterable[arb]) -> tuple[Enclosure, ...]:

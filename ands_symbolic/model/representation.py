@@ -393,10 +393,17 @@ class Representation:
         Wv, A = display.literal(self.rows), display.literal(self.a)
         return f"Representation({Wv}, {A}, {leak}{g})"
 
+    def summary(self) -> list[str]:
+        """``equations``, or for a long model one line with its size."""
+        lines = self.equations() if self.n * len(self.w) <= display.MOST_ENTRIES else []
+        if lines and max(map(len, lines)) <= display.LONGEST_LINE:
+            return lines
+        return [f"({self.n:,} equations with {self.r:,} hidden units, too long to print)"]
+
     def formula(self) -> str:
-        """``latex``, or for a long model its size."""
-        size = f"({self.n:,} equations with {self.r:,} hidden units, too long to print)"
-        return (self._repr_latex_() or rf"\text{{{size}}}").strip("$")
+        """``summary`` in LaTeX."""
+        first = self.summary()[0]
+        return rf"\text{{{first}}}" if first.startswith("(") else self.latex()
 
     def _repr_latex_(self) -> str | None:
         return None if self.n * len(self.w) > display.MOST_ENTRIES else f"$${self.latex()}$$"

@@ -7,13 +7,16 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any, ClassVar, Literal, TypeAlias
 
-from ..exact.real import Scalar
+from gmpy2 import mpq
+
+from ..exact.real import Real
 
 Status: TypeAlias = Literal["proved", "refuted", "unknown"]
 Json: TypeAlias = dict[str, Any]
 
 BALL_ARITHMETIC = "ball arithmetic (Arb)"
-"""What ``rests_on`` names when enclosures decide."""
+KRAWCZYK = "the Krawczyk test"
+"""What ``rests_on`` names when enclosures decide, and when they isolate a zero."""
 
 _ESCAPES = str.maketrans(
     {c: "\\" + c for c in "{}$&#%_"} | {"\\": "/", "~": "-", "`": "'"}
@@ -147,7 +150,7 @@ class InSymPy:
 
 def in_sympy(value: Any) -> Any:
     """The value with each exact number in SymPy, also inside plain tuples, lists and dicts."""
-    if isinstance(value, Scalar):
+    if isinstance(value, mpq | Real):
         from ..exact.symbolic import to_sympy
 
         return to_sympy(value)
@@ -164,6 +167,10 @@ def latex_table(rows: Sequence[str], columns: int) -> str:
 def parameters_line(names: Sequence[str]) -> list[str]:
     """The line of an answer that names its parameters, if it has any."""
     return [f"Parameters: {', '.join(shortened(list(names), _MOST_NAMES))}."] if names else []
+
+
+def indented(lines: Sequence[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
 
 
 def shortened(lines: list[str], most: int = 12, count: int | None = None) -> list[str]:

@@ -7,6 +7,7 @@ long calls ``spend``, whatever layer it is in, and no function needs to be hande
 from __future__ import annotations
 
 import copy
+import functools
 import math
 import os
 import time
@@ -14,13 +15,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from .errors import BadInput, OutOfTime, TooLarge, quoted
 from .turn import aside, exclusive, pass_on, wait_until
 
 Progress: TypeAlias = Callable[[float], None]
 """A caller's function, which is told the fraction of the work that is done."""
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 OVERTIME_SECONDS = 0.25
 """How long after its limit a call may go on, to put what it has found into an answer."""
@@ -124,6 +128,36 @@ def _received(seconds: float, end: float, latest: float) -> Budget:
     budget, offset = Budget(None), time.time() - time.monotonic()
     budget.seconds, budget._end, budget._latest = seconds, end - offset, latest - offset
     return budget
+
+
+def long_call(call: Callable[_P, _R]) -> Callable[_P, _R]:
+    """For a public call with ``timeout`` and ``progress``. Its progress only rises, and ends at 1.
+
+    So the work inside may report as much or as little as it knows, and may start again.
+    """
+
+    @functools.wraps(call)
+    def reporting(*arguments: _P.args, **options: _P.kwargs) -> _R:
+        progress = options.get("progress")
+        if progress is None:
+            return call(*arguments, **options)
+        if not callable(progress):
+            raise BadInput(f"progress must be a function of one number, not {quoted(progress, 40)}")
+        highest = -math.inf
+
+        def rising(done: float) -> None:
+            nonlocal highest
+            if (done := min(float(done), 1.0)) > highest:
+                highest = done
+                progress(done)
+
+        options["progress"] = rising
+        result = call(*arguments, **options)
+        with aside():
+            rising(1)
+        return result
+
+    return reporting
 
 
 def current() -> Budget:

@@ -28,6 +28,7 @@ from threadpoolctl import ThreadpoolController  # noqa: TID251
 
 from .budget import Budget, current, spend
 from .errors import BadInput, Undecided
+from .options import whole_number
 from .turn import aside, exclusive
 
 T = TypeVar("T")
@@ -35,6 +36,9 @@ R = TypeVar("R")
 
 WORTH_SECONDS = 1.0
 """Work done in the calling process before workers, which take as long to start, are worth it."""
+
+_MOST_WORKERS = 1024
+"""More than any one machine has cores, so that a slip starts no flood of processes."""
 
 _AHEAD = 256
 """Items that the caller's executor, whose size we cannot know, is given at a time."""
@@ -53,9 +57,8 @@ _is_worker = False
 def cores() -> int:
     """The number of workers: ``ANDS_WORKERS`` if it is set, or else the cores that we may use."""
     if given := os.environ.get("ANDS_WORKERS", "").strip():
-        if not given.isdecimal() or not 0 < int(given[:5]) <= 1024:
-            raise BadInput(f"ANDS_WORKERS must be a whole number from 1 to 1024, not {given!r:.20}")
-        return int(given)
+        count = int(given) if given.isdecimal() and len(given) < 10 else given
+        return whole_number(count, "ANDS_WORKERS", 1, _MOST_WORKERS)
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 

@@ -18,8 +18,9 @@ from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.result import Json, shortened
 from ..model.verdict import Verdict
-from ..runtime.budget import Budget, Progress
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, OutOfTime
+from ..runtime.options import whole_number
 from ..runtime.workers import Workers
 from .engine import Outcome, Run
 
@@ -58,6 +59,7 @@ class Falsification(Verdict):
         return super().evidence() if self.because is None else self.because.evidence()
 
 
+@long_call
 def falsify(
     predicate: Callable[[T], Any],
     strategy: SearchStrategy[T],
@@ -174,9 +176,8 @@ def _check_arguments(predicate: object, strategy: object, tries: object, shrinks
         )
     if not callable(predicate):
         raise BadInput(f"the first argument must be a function, not {predicate!r:.60}")
-    for name, count, least in (("tries", tries, 1), ("shrinks", shrinks, 0)):
-        if not isinstance(count, int) or count < least:
-            raise BadInput(f"{name} must be a whole number from {least} up, not {count!r:.40}")
+    whole_number(tries, "tries", 1)
+    whole_number(shrinks, "shrinks")
 
 
 def _count(tries: int) -> str:

@@ -11,6 +11,7 @@ from ..exact.real import ZERO
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..runtime.errors import BadInput
+from ..runtime.options import whole_number
 from .padding import Padding
 
 MOST_ADDED_WEIGHTS = 10_000_000
@@ -89,10 +90,7 @@ def _spread(random: Random, units: range, count: int) -> list[int]:
 def _counts(mu: Representation, given: dict[str, int | None]) -> dict[str, int]:
     if all(count is None for count in given.values()):
         return dict.fromkeys(given, 1) | {"split": -(-mu.r // 5)}
-    counts = {kind: 0 if count is None else count for kind, count in given.items()}
-    for kind, count in counts.items():
-        if not isinstance(count, int) or count < 0:
-            raise BadInput(f"{kind} must be a whole number from 0 up, not {count!r:.40}")
+    counts = {kind: 0 if k is None else whole_number(k, kind) for kind, k in given.items()}
     if counts["split"] and not mu.r:
         raise BadInput("this model has no hidden unit to split; ask for another kind of unit")
     if (sum(counts.values()) + counts["cancelling"]) * (2 * mu.n + 1) > MOST_ADDED_WEIGHTS:

@@ -18,18 +18,20 @@ from ..fields.numeric import float_matrix, to_float
 from ..formats.pictures import render as render
 from ..formats.pictures import save_figure as save_figure
 from ..model.pair import Pair, as_representation
+from ..model.representation import Representation
 from ..numerics.rounding import Floats
 from ..pictures import style
 from ..pictures.scene import Scene
-from ..runtime.budget import Budget
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput
 
 MOST_STARTS = 1_000
 _NULLCLINES = (style.VERMILION, style.GREEN, style.PURPLE)
 
 
+@long_call
 def plot(
-    model: Any,
+    model: Representation | Pair,
     starts: Any = None,
     *,
     box: Any = None,
@@ -39,6 +41,7 @@ def plot(
     equilibria: bool = True,
     title: str | None = None,
     timeout: float | None = 60,
+    progress: Progress | None = None,
 ) -> Figure:
     """The phase portrait of a model or a pair, as a matplotlib figure that pyplot does not hold.
 
@@ -51,7 +54,7 @@ def plot(
     >>> figure.axes[0].get_xlabel(), figure.axes[0].get_xlim() == (-3, 3)
     ('x₁', True)
     """
-    budget = Budget(timeout)
+    budget = Budget(timeout, progress)
     model = model if isinstance(model, Pair) else as_representation(model)
     model.require_numbers("a picture")
     shown = _read_states(states, model.states)

@@ -13,14 +13,15 @@ from ..logic.claims import Formula
 from ..logic.display import text
 from ..logic.kernel import Kernel
 from ..logic.reading import expression, reference, variables
-from ..logic.results import CheckedStatement, CheckedStep
+from ..logic.results import CheckedStatement, CheckedStep, merged
 from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Statement, Supposition
 from ..logic.status import Status
 from ..logic.terms import symbols
 from ..logic.vocabulary import SIZE
-from ..model.result import Json, NotABoolean, latex_text
+from ..model.result import Json, Result, latex_table, latex_text
+from ..model.result import Status as Answer
 from ..proofs.registry import thesis
-from ..runtime.budget import Budget, Progress
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput
 
 WIDTH = 80
@@ -54,7 +55,7 @@ def resolve(name: str) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Verification(NotABoolean):
+class Verification(Result):
     """The checked statements. Index it by id."""
 
     statements: tuple[CheckedStatement, ...]
@@ -75,14 +76,24 @@ class Verification(NotABoolean):
     def counts(self) -> dict[Status, int]:
         return _counts(self.statements)
 
-    def to_json(self) -> Json:
+    @property
+    def rests_on(self) -> tuple[str, ...]:  # type: ignore[override]  # it is never set
+        return merged(checked.rests_on for checked in self)
+
+    @property
+    def outcome(self) -> Answer:
+        return (
+            "proved" if self.holds else "refuted" if Status.REJECTED in self.counts else "unknown"
+        )
+
+    def details(self) -> Json:
         return {
             "holds": self.holds,
             "counts": {status.value: count for status, count in self.counts.items()},
             "statements": [checked.to_json() for checked in self.statements],
         }
 
-    def __repr__(self) -> str:
+    def headline(self) -> str:
         """One statement with its steps, or several in a table."""
         return explained(self.statements[0]) if len(self.statements) == 1 else self.table()
 
@@ -125,15 +136,16 @@ class Verification(NotABoolean):
         )
         return "\n".join([*lines, "", *_wrapped(closing)])
 
-    def _repr_latex_(self) -> str:
+    def latex(self) -> str:
         if len(self.statements) == 1:
             rows = _typeset(self.statements[0])
         else:
             cells = ((c.statement.name, c.statement.title, c.status) for c in self)
             rows = [" & ".join(map(latex_text, row)) for row in cells]
-        return r"$$\begin{array}{lll}" + r" \\ ".join(rows) + r"\end{array}$$"
+        return latex_table(rows, 3)
 
 
+@long_call
 def verify(
     *ids: str, timeout: float | None = 300, progress: Progress | None = None
 ) -> Verification:

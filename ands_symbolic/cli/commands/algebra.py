@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -25,12 +26,11 @@ from ..common import (
     finish,
     load_model,
     load_models,
-    print_json,
     progress_bar,
     save_model,
     settings,
 )
-from ..status import say, warn
+from ..status import warn
 from .show import Description
 
 _MOST_LISTED, _MOST_LISTED_ENTRIES = 48, 100_000
@@ -164,11 +164,7 @@ def orbit(
     if limit is None:
         entries = (mu.n + 1) * (mu.n + 2 * found.model.r)
         limit = max(1, _MOST_LISTED_ENTRIES // entries) if as_json else _MOST_LISTED
-    listing = found.to_json(limit) if as_json else found.text(limit)
-    if isinstance(listing, str):
-        say(listing)
-    else:
-        print_json(listing)
+    finish(replace(found, listed=limit), as_json)
 
 
 def member(

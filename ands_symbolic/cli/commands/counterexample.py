@@ -11,6 +11,7 @@ from ...formats.disk import write_atomically
 from ...formats.files import file_content
 from ...formats.matrices import Model, to_json
 from ...model.pair import Pair
+from ...model.result import indented
 from ...runtime.errors import BadInput
 from ..common import (
     AsJson,
@@ -113,7 +114,6 @@ def disguise(
     Example:
       ands disguise examples/example3.ands --seed 7 --split 1 --dead 1
     """
-    from ...algebra.answers import model_lines
     from ...search.disguise import disguise as disguised
 
     mu = disguised(
@@ -132,7 +132,7 @@ def disguise(
     if as_json:
         print_json({"n": mu.n, "r": mu.r, "model": to_json(mu)})
     else:
-        say("\n".join([repr(mu), *model_lines(mu)]))
+        say("\n".join([repr(mu), *indented(mu.summary())]))
 
 
 def _seed(seed: str) -> int | str:

@@ -10,7 +10,7 @@ import typer
 from ...dynamics import flow as flows
 from ...formats.files import write_atomically
 from ...runtime.errors import BadInput
-from ..common import AsJson, ModelFile, Set, Timeout, finish, load_model, print_json, progress_bar
+from ..common import AsJson, ModelFile, Set, Timeout, finish, load_model, progress_bar
 from ..outputs import output_path
 from ..status import lift_time_limit
 
@@ -81,9 +81,8 @@ def flow(
         finish(result, as_json)
     if as_json and output is None:
         with progress_bar("Sampling") as progress:
-            rows = [sample.to_json() for sample in result.samples(samples, progress=progress)]
-        print_json(result.to_json() | {"samples": rows})
-        return
+            rows = [sample.details() for sample in result.samples(samples, progress=progress)]
+        finish(result, as_json, more={"samples": rows})
     with progress_bar("Sampling") as progress:
         table = result.csv(samples, radii=radii, progress=progress)
     lift_time_limit()

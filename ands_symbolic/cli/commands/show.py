@@ -10,28 +10,29 @@ from ...exact.reading import Matrix
 from ...exact.real import Real, Scalar
 from ...exact.writing import brief, text
 from ...formats.matrices import Model, to_json
+from ...model.display import LONGEST_LINE
 from ...model.fingerprint import fingerprint
 from ...model.pair import Pair
 from ...model.representation import Representation
-from ...model.result import Json, shortened
+from ...model.result import Json, Result, shortened
 
 _MOST_WEIGHTS = 400
 _MOST_ROWS, _MOST_COLUMNS = 12, 10
-_MOST_LINE, _MOST_FORMULA, _MOST_NUMBER = 2000, 16, 11
+_MOST_FORMULA, _MOST_NUMBER = 16, 11
 
 
 @dataclass(frozen=True, repr=False)
-class Description:
+class Description(Result):
     model: Model
     full: bool
     """Whether to print everything, however long."""
-    latex: bool
+    in_latex: bool
 
     @property
     def _network(self) -> Representation:
         return self.model.network if isinstance(self.model, Pair) else self.model
 
-    def to_json(self) -> Json:
+    def details(self) -> Json:
         model = self.model
         return {
             "n": model.n,
@@ -41,15 +42,15 @@ class Description:
             "assumptions": list(map(str, model.assumptions)),
             "fingerprint": fingerprint(model),
             "model": to_json(model),
-        } | ({"latex": self._latex()} if self.latex else {})
+        } | ({"latex": self.latex()} if self.in_latex else {})
 
-    def __repr__(self) -> str:
-        if self.latex:
-            return self._latex()
+    def headline(self) -> str:
+        if self.in_latex:
+            return self.latex()
         parts = [self._reading(), self._equations(), *self._matrices()]
         return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
-    def _latex(self) -> str:
+    def latex(self) -> str:
         from ...exact.symbolic import latex_matrix
 
         if not isinstance(self.model, Pair):
@@ -77,7 +78,7 @@ class Description:
     def _equations(self) -> list[str]:
         if self.full or self._network.n * len(self._network.w) <= _MOST_WEIGHTS:
             lines = str(self.model).split("\n")
-            if self.full or max(map(len, lines)) <= _MOST_LINE:
+            if self.full or max(map(len, lines)) <= LONGEST_LINE:
                 return lines
         return ["The equations are too long to print; --full prints everything."]
 

@@ -12,11 +12,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...logic.status import Status
 from ...runtime.errors import BadInput
-from ..common import AsJson, Timeout, print_json, progress_bar, say, warn
+from ..common import AsJson, Timeout, finish, progress_bar, say, warn
 from ..outputs import output_path, reserve_default
-from ..status import STATUS
 
 if TYPE_CHECKING:
     from ...teaching.tutor import Tutor
@@ -117,9 +115,4 @@ def report(
         page = writing.report(
             output, title=title, figures=figures, timeout=timeout, progress=progress
         )
-    if as_json:
-        print_json(page.to_json())
-    else:
-        say(repr(page))
-    verdict = "refuted" if Status.REJECTED in page.verification.counts else "unknown"
-    raise SystemExit(STATUS["proved" if page.verification.holds else verdict])
+    finish(page, as_json)

@@ -6,10 +6,9 @@ from typing import Annotated
 
 import typer
 
-from ...logic.status import Status
 from ...teaching import verify as checking
-from ..common import AsJson, Timeout, print_json, progress_bar, say
-from ..status import STATUS, lift_time_limit
+from ..common import AsJson, Timeout, finish, progress_bar
+from ..status import lift_time_limit
 
 
 def verify(
@@ -33,9 +32,5 @@ def verify(
         result = checking.verify(*ids or (), timeout=timeout, progress=progress)
     lift_time_limit()
     used = checking.facts(result if ids else None) if facts else []
-    if as_json:
-        print_json(result.to_json() | ({"facts": [f.to_json() for f in used]} if facts else {}))
-    else:
-        say("\n\n".join([repr(result), *map(checking.listed, used)]))
-    verdict = "refuted" if Status.REJECTED in result.counts else "unknown"
-    raise SystemExit(STATUS["proved" if result.holds else verdict])
+    text = None if as_json else "\n\n".join([repr(result), *map(checking.listed, used)])
+    finish(result, as_json, text=text, more={"facts": [f.to_json() for f in used]} if facts else {})

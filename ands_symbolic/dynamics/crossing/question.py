@@ -21,14 +21,16 @@ from ...exact.real import Scalar
 from ...fields.ballfield import BallField
 from ...fields.numeric import to_float, to_numpy
 from ...flows.taylor.orbit import TaylorOrbit
-from ...model.enclosures import checked_digits, enclosures, shown, vector_json, vector_text
+from ...model.enclosures import enclosures, shown, vector_json, vector_text
 from ...model.pair import Pair, as_representation
-from ...model.result import Json
+from ...model.representation import Representation
+from ...model.result import BALL_ARITHMETIC, KRAWCZYK, Json
 from ...model.verdict import Verdict
 from ...numerics.boxes import BallVector, places, width
 from ...numerics.krawczyk import isolate
-from ...runtime.budget import Budget
+from ...runtime.budget import Budget, Progress, long_call
 from ...runtime.errors import BadInput, Undecided
+from ...runtime.options import checked_digits
 from .search import Curve, guesses
 
 _MOST_ATTEMPTS = 6
@@ -47,6 +49,7 @@ class Crossing(Verdict):
     angle: Enclosure | None = None
     """Between the velocities, in radians from 0 to π."""
     digits: int = 15
+    rests_on: tuple[str, ...] = (KRAWCZYK, BALL_ARITHMETIC)
 
     def details(self) -> Json:
         digits = shown(self.digits)
@@ -68,8 +71,9 @@ class Crossing(Verdict):
         ]
 
 
+@long_call
 def crossing(
-    pair: Any,
+    pair: Representation | Pair,
     start: Any,
     other: Any = None,
     *,
@@ -77,6 +81,7 @@ def crossing(
     time: Any = None,
     digits: int = 15,
     timeout: float | None = 60,
+    progress: Progress | None = None,
 ) -> Crossing:
     """Prove that the visible trajectory from ``start`` crosses itself; finding none is unknown.
 
@@ -88,7 +93,10 @@ def crossing(
     >>> found.status, [round(float(t), 4) for t in found.times]
     ('proved', [0.1505, 2.856])
     """
-    model, budget = pair if isinstance(pair, Pair) else as_representation(pair), Budget(timeout)
+    model, budget = (
+        pair if isinstance(pair, Pair) else as_representation(pair),
+        Budget(timeout, progress),
+    )
     model.require_numbers("crossing")
     digits = checked_digits(digits)
     if model.n != 2:
@@ -102,12 +110,12 @@ def crossing(
         require(time, ">", "the time to search must be positive, not {}")
     if not isinstance(model, Pair):
         reason = "none was sought: this is an A-NDS, and the trajectories of those never cross"
-        return Crossing(status="unknown", reason=reason)
+        return Crossing(status="unknown", reason=reason, rests_on=())
     try:
         with budget.enforced():
             return _search(Meeting(model, starts, restart), time, digits)
     except Undecided as error:
-        return Crossing(status="unknown", reason=f"no crossing was proved: {error}")
+        return Crossing(status="unknown", reason=f"no crossing was proved: {error}", rests_on=())
 
 
 class _Strayed(Undecided):

@@ -25,17 +25,18 @@ from ...fields.numeric import to_float, to_numpy
 from ...flows.sketch import sketch
 from ...flows.taylor.orbit import TaylorOrbit
 from ...flows.taylor.step import TooWide
-from ...model.enclosures import checked_digits, enclosures, shown, vector_json, vector_text
-from ...model.pair import as_representation
+from ...model.enclosures import enclosures, shown, vector_json, vector_text
+from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
-from ...model.result import Json, shortened
+from ...model.result import BALL_ARITHMETIC, KRAWCZYK, Json, shortened
 from ...model.verdict import Verdict
 from ...numerics.boxes import BallVector, inside, magnitude, overlap, places, width
 from ...numerics.krawczyk import isolate_cheaply
 from ...numerics.large import apart_if_large
 from ...numerics.spectrum import Eigenvalue, eigenvalues
-from ...runtime.budget import Budget, spend
+from ...runtime.budget import Budget, Progress, long_call, spend
 from ...runtime.errors import BadInput, Undecided
+from ...runtime.options import checked_digits
 from .search import once_round, plain_section, rising_through, settle, shoot
 
 _MOST_ROUNDS = 100_000
@@ -60,6 +61,7 @@ class Cycle(Verdict):
     stable: bool | None = None
     """True if the orbit attracts; False if a multiplier is outside the unit circle; else None."""
     digits: int = 15
+    rests_on: tuple[str, ...] = (KRAWCZYK, BALL_ARITHMETIC)
 
     def details(self) -> Json:
         return {
@@ -84,14 +86,16 @@ class Cycle(Verdict):
         ]
 
 
+@long_call
 def cycle(
-    model: Any,
+    model: Representation | Pair,
     start: Any,
     *,
     digits: int = 15,
     section: str | None = None,
     period: Any = None,
     timeout: float | None = 60,
+    progress: Progress | None = None,
 ) -> Cycle:
     """Prove a periodic orbit where the trajectory from ``start`` leads; finding none is unknown.
 
@@ -104,7 +108,7 @@ def cycle(
     >>> found.status, found.stable, round(float(found.period), 4)
     ('proved', True, 16.2869)
     """
-    mu, budget = as_representation(model), Budget(timeout)
+    mu, budget = as_representation(model), Budget(timeout, progress)
     mu.require_numbers("cycle")
     digits = checked_digits(digits)
     first = np.array(list(map(to_float, points.point(start, mu.n, "the start"))))
@@ -114,12 +118,12 @@ def cycle(
         require(period, ">", "the period must be positive, not {}")
     if mu.n == 1:
         reason = "with one state every trajectory is monotone, so none is periodic"
-        return Cycle(status="refuted", reason=reason)
+        return Cycle(status="refuted", reason=reason, rests_on=("uniqueness of solutions",))
     try:
         with budget.enforced():
             return apart_if_large(mu.n, partial(_sought, mu, first, plane, period), digits)
     except Undecided as error:
-        return Cycle(status="unknown", reason=f"no periodic orbit was proved: {error}")
+        return Cycle(status="unknown", reason=f"no periodic orbit was proved: {error}", rests_on=())
 
 
 def _sought(

@@ -23,17 +23,18 @@ from ...exact.reading import Vector
 from ...exact.real import ZERO, Scalar, dot, parameter
 from ...exact.writing import brief, text
 from ...fields.ballfield import BallField
-from ...model.enclosures import checked_digits, enclosures, vector_json, vector_text
-from ...model.pair import as_representation
+from ...model.enclosures import enclosures, vector_json, vector_text
+from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
-from ...model.result import Json, shortened
+from ...model.result import BALL_ARITHMETIC, KRAWCZYK, Json, shortened
 from ...model.verdict import Verdict
 from ...numerics.boxes import BallVector, inside, merged, overlap, places, width
 from ...numerics.krawczyk import isolate
 from ...numerics.large import apart_if_large
 from ...numerics.spectrum import FLOAT_BITS, Eigenvalue, eigenvalues, imaginary_count
-from ...runtime.budget import Budget, Progress, current, spend
+from ...runtime.budget import Budget, Progress, current, long_call, spend
 from ...runtime.errors import Undecided
+from ...runtime.options import checked_digits
 from .search import FIRST_PLACES, Zero, ZeroSearch
 from .space import Subspace, bounding_box, cover
 
@@ -90,6 +91,7 @@ class Equilibria(Verdict):
     equilibria: tuple[Equilibrium, ...] = ()
     remaining: tuple[tuple[Enclosure, ...], ...] = ()
     """Boxes that hold any equilibria that are not listed; unbounded if no bound was found."""
+    rests_on: tuple[str, ...] = (KRAWCZYK, BALL_ARITHMETIC)
 
     def details(self) -> Json:
         return {
@@ -102,8 +104,9 @@ class Equilibria(Verdict):
         return [*shortened(list(map(repr, self.equilibria)), 100), *left]
 
 
+@long_call
 def equilibria(
-    model: Any,
+    model: Representation | Pair,
     box: Any = None,
     *,
     digits: int = 15,
@@ -120,6 +123,7 @@ def equilibria(
     (-1.915008 ± 4.9e-8): stable
     (0) exactly: source, 1 unstable direction
     (1.915008 ± 4.9e-8): stable
+    Rests on: the Krawczyk test; ball arithmetic (Arb).
     """
     mu, budget = as_representation(model), Budget(timeout, progress)
     mu.require_numbers("equilibria")

@@ -18,11 +18,11 @@ from ...exact.real import ZERO
 from ...exact.writing import combination
 from ...formats.matrices import to_json, written
 from ...model.display import affine
-from ...model.pair import as_representation
+from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
 from ...model.result import Json, shortened
 from ...model.verdict import Verdict
-from ...runtime.budget import Budget, current
+from ...runtime.budget import Budget, Progress, current, long_call
 from ...runtime.errors import BadInput, OutOfTime, Undecided
 from ..nds.ideals import Ideal
 from .complement import Complement, complement
@@ -162,13 +162,15 @@ class Identification(Verdict):
         return "identify", body
 
 
+@long_call
 def identify(
-    model: Any,
+    model: Representation | Pair,
     starts: Any = (),
     *,
     at: Any = (),
     suggest: bool = False,
     timeout: float | None = 30,
+    progress: Progress | None = None,
 ) -> Identification:
     """Whether the trajectories from ``starts``, and the field's values ``at`` points, determine
     the A-NDS among those with the model's A and L (Corollaries 6.2 and 6.4). Both are lists.
@@ -182,7 +184,7 @@ def identify(
     >>> print(answer.twin)
     x1' = -x1 + 3*tanh(x1)
     """
-    mu, budget = as_representation(model), Budget(timeout)
+    mu, budget = as_representation(model), Budget(timeout, progress)
     mu.require_numbers("identify")
     observations = (*_read(starts, mu.n, True), *_read(at, mu.n, False))
     if not observations:

@@ -28,7 +28,7 @@ from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
 from ...model.result import Json
 from ...model.verdict import Verdict
-from ...runtime.budget import Budget, current, spend
+from ...runtime.budget import Budget, Progress, current, long_call, spend
 from ...runtime.errors import BadInput, Undecided
 from ...runtime.lazy import cached_property
 from .ideals import Ideal, stable_ideal
@@ -83,7 +83,10 @@ class NdsVerdict(Verdict):
         return "nds", body | {"deviations": written(self.deviations)}
 
 
-def nds(pair: Any, *, timeout: float | None = 30) -> NdsVerdict:
+@long_call
+def nds(
+    pair: Representation | Pair, *, timeout: float | None = 30, progress: Progress | None = None
+) -> NdsVerdict:
     """Decide Proposition 3.3 for any pair. An h that is undefined somewhere is refused.
 
     >>> nds(Pair([[0, 0, 1, -1], [1, 0, 0, 0], [1, 0, 0, 0]], [[0, 2], [0, 2]])).status
@@ -91,7 +94,7 @@ def nds(pair: Any, *, timeout: float | None = 30) -> NdsVerdict:
     >>> nds(Pair([[0, 0, 1, 0], [0, 0, 0, 1], [1, 0, 0, 0]], h=[0, 0])).witness.order
     2
     """
-    budget = Budget(timeout)
+    budget = Budget(timeout, progress)
     if not isinstance(pair, Pair):
         mu = as_representation(pair)
         reason = "a representation stands for a pair in M_r^n."

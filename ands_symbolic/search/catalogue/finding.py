@@ -11,10 +11,11 @@ from ...checker.certificates import check
 from ...formats.matrices import to_json
 from ...model.pair import Pair
 from ...model.representation import Representation
-from ...model.result import Json, latex_text
+from ...model.result import Json, Result, latex_text
 from ...model.verdict import Verdict
-from ...runtime.budget import Budget, spend
+from ...runtime.budget import Budget, Progress, long_call, spend
 from ...runtime.errors import BadInput, Undecided
+from ...runtime.options import whole_number
 from ..conjectures import BATCH, falsify
 from ..strategies import rationals
 from . import group, identifiability, lemma, pairs, reduction
@@ -46,20 +47,18 @@ class Claim:
         return cls(entry.name, entry.claim, entry.truth, entry.source, entry.visible, entry.hidden)
 
 
-class Catalogue(tuple[Claim, ...]):
+class Catalogue(Result, tuple[Claim, ...]):
     """All the claims."""
 
-    def to_json(self) -> Json:
+    def details(self) -> Json:
         return {"claims": [dict(vars(claim)) for claim in self]}
 
-    def __repr__(self) -> str:
-        width = max(len(c.name) for c in self)
-        rows = (f"{c.name:{width}}  {c.claim}" for c in self)
-        return "\n".join([f"Each of these {len(self)} claims is false.", *rows])
+    def headline(self) -> str:
+        return f"Each of these {len(self)} claims is false."
 
-    def _repr_latex_(self) -> str:
-        rows = (f"{latex_text(c.name)} & {latex_text(c.claim)}" for c in self)
-        return r"$$\begin{array}{ll}" + r" \\ ".join(rows) + r"\end{array}$$"
+    def lines(self) -> list[str]:
+        width = max(len(c.name) for c in self)
+        return [f"{c.name:{width}}  {c.claim}" for c in self]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -110,7 +109,9 @@ def counterexample(
     hidden: int | None = None,
     seed: int | str | None = None,
     timeout: float | None = 30,
+    progress: Progress | None = None,
 ) -> Counterexample: ...
+@long_call
 def counterexample(
     claim: str | None = None,
     *,
@@ -118,6 +119,7 @@ def counterexample(
     hidden: int | None = None,
     seed: int | str | None = None,
     timeout: float | None = 30,
+    progress: Progress | None = None,
 ) -> Counterexample | Catalogue:
     """A smallest exact counterexample to the claim of this name; without a name, all the claims.
 
@@ -133,7 +135,7 @@ def counterexample(
         if (visible, hidden, seed) != (None, None, None):
             raise BadInput("sizes and a seed need a claim; name one from the list")
         return Catalogue(map(Claim.of, ENTRIES.values()))
-    budget = Budget(timeout)
+    budget = Budget(timeout, progress)
     entry = _entry(claim)
     if hidden is None:
         hidden = entry.hidden + (0 if seed is None else entry.spare)
@@ -192,12 +194,9 @@ def _entry(claim: object) -> Entry[Any]:
 
 
 def _sizes(entry: Entry[Any], n: int, r: int) -> tuple[int, int]:
-    for name, size, least, most in (("visible", n, 1, MOST_VISIBLE), ("hidden", r, 0, MOST_HIDDEN)):
-        if not isinstance(size, int) or not least <= size <= most:
-            raise BadInput(
-                f"{name} must be a whole number from {least} to {most}, not {size!r:.20}; "
-                "disguise makes larger models"
-            )
+    advice = "disguise makes larger models"
+    n = whole_number(n, "visible", 1, MOST_VISIBLE, advice=advice)
+    r = whole_number(r, "hidden", 0, MOST_HIDDEN, advice=advice)
     if n < entry.visible or r < entry.hidden or (entry.only and r > entry.hidden):
         name, size, least = ("visible", n, entry.visible)
         if n >= least:

@@ -14,6 +14,7 @@ from ...exact.reading import Vector, scalar
 from ...exact.real import ONE, ZERO, Scalar
 from ...model import display
 from ...runtime.errors import BadInput
+from ...runtime.options import whole_number
 from .options import numbered
 
 Weights: TypeAlias = "SearchStrategy[Any] | None"
@@ -34,11 +35,9 @@ def rationals(most: int = 4, denominator: int = 4) -> SearchStrategy[Scalar]:
 
     0, 1 and -1 make up about a third of the draws, since claims tend to fail there.
     """
-    if not all(isinstance(x, int) and 1 <= x <= 100 for x in (most, denominator)):
-        raise BadInput(
-            "most and denominator must be whole numbers from 1 to 100; "
-            "for larger ones, use hypothesis.strategies.fractions"
-        )
+    advice = "for larger ones, use hypothesis.strategies.fractions"
+    most = whole_number(most, "most", 1, 100, advice=advice)
+    denominator = whole_number(denominator, "denominator", 1, 100, advice=advice)
     wholes = sorted(map(mpq, range(-most, most + 1)), key=lambda x: (abs(x), x < 0))
     parts = list(dict.fromkeys(mpq(p, q) for q in range(2, denominator + 1) for p in range(1, q)))
     # Two draws, so that a fraction can shrink to the whole number beside it in one step.

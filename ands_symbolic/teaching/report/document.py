@@ -12,9 +12,10 @@ from ...formats.disk import FilePath, check_writable, write_atomically
 from ...logic.results import CheckedStatement
 from ...logic.statements import RESULTS, Fact
 from ...logic.status import Status
-from ...model.result import Json, NotABoolean
+from ...model.result import Json, Result
+from ...model.result import Status as Answer
 from ...proofs.registry import thesis
-from ...runtime.budget import Budget, Progress, current, spend
+from ...runtime.budget import Budget, Progress, current, long_call, spend
 from ...runtime.errors import BadInput
 from ..verify import Verification, verify
 from .graph import graphs
@@ -46,7 +47,7 @@ _SHARE_OF_CHECKING = 0.7
 
 
 @dataclass(frozen=True, repr=False)
-class Report(NotABoolean):
+class Report(Result):
     html: str
     verification: Verification
     path: str | None
@@ -54,11 +55,19 @@ class Report(NotABoolean):
 
     instead = "a statement may be undecided; test .verification.holds"
 
-    def to_json(self) -> Json:
+    @property
+    def rests_on(self) -> tuple[str, ...]:  # type: ignore[override]  # it is never set
+        return self.verification.rests_on
+
+    @property
+    def outcome(self) -> Answer:
+        return self.verification.outcome
+
+    def details(self) -> Json:
         counts = {status.value: count for status, count in self.verification.counts.items()}
         return {"path": self.path, "holds": self.verification.holds, "counts": counts}
 
-    def __repr__(self) -> str:
+    def headline(self) -> str:
         counts = ", ".join(f"{n} {status}" for status, n in self.verification.counts.items())
         head = f"Wrote {self.path}" if self.path else "A report"
         return f"{head}, with {len(self.verification.statements)} statements: {counts}."
@@ -67,6 +76,7 @@ class Report(NotABoolean):
         return tag("iframe", srcdoc=self.html, sandbox="", width="100%", height=600)
 
 
+@long_call
 def report(
     path: FilePath | None = None,
     *,
