@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
 from ..model.representation import Representation
-from ..model.result import Json, shortened
+from ..model.result import InSymPy, Json, shortened
 from ..model.verdict import Verdict
 from ..runtime.errors import Undecided
 from .parameters.cases import Case
@@ -25,27 +25,29 @@ SUSSMANN = "Lemma 4.3 (Sussmann)"
 class Answer(Verdict):
     """With parameters, *proved* is for all values, and *refuted* is at ``values``."""
 
-    values: dict[str, Scalar] | None = None
+    _values: dict[str, Scalar] | None = None
     """The exact values that the witness speaks of."""
     holds_when: ParameterSet | None = None
     """Exactly where the claim holds. None without parameters, or if time ran out."""
     unfinished: str = ""
     """Why ``holds_when`` is missing from a refutation with parameters."""
 
+    values = InSymPy()
+
     def to_json(self) -> Json:
         data = super().to_json()
-        if self.values is not None:
+        if self._values is not None:
             data["values"] = self._written_values()
-        if self.values is not None or self.holds_when is not None:
+        if self._values is not None or self.holds_when is not None:
             data["holds_when"] = None if self.holds_when is None else self.holds_when.to_json()
         return data | ({"unfinished": self.unfinished} if self.unfinished else {})
 
     def certificate(self) -> Json:
         data = super().certificate()
-        return data if self.values is None else data | {"values": self._written_values()}
+        return data if self._values is None else data | {"values": self._written_values()}
 
     def _written_values(self) -> dict[str, str]:
-        return {name: text(x) for name, x in sorted((self.values or {}).items())}
+        return {name: text(x) for name, x in sorted((self._values or {}).items())}
 
     def footnotes(self) -> list[str]:
         lines = []
@@ -129,7 +131,7 @@ def _refutation(values: Values, decide_at: Callable[[Values], A]) -> A | None:
     if (answer := decide_at(values)).status != "refuted":
         return None
     return dataclasses.replace(
-        answer, values=values, reason=f"at {listed(values)}, {answer.reason}"
+        answer, _values=values, reason=f"at {listed(values)}, {answer.reason}"
     )
 
 

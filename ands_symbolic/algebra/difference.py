@@ -20,7 +20,7 @@ from ..exact.sums import tanh_sum
 from ..exact.writing import brief, text
 from ..model.display import affine
 from ..model.representation import Representation
-from ..model.result import Json
+from ..model.result import InSymPy, Json
 from ..runtime.errors import Undecided
 from .group import negated
 from .operations import candidates, carry_out, eliminate, unit_vector
@@ -37,26 +37,29 @@ class Witness:
     """The number of that equation, from 1."""
     term: str
     """A term whose coefficient differs; ``1`` is the bias."""
-    excess: Scalar
+    _excess: Scalar
     """Its coefficient in the first field minus that in the second."""
-    point: Vector
+    _point: Vector
     gap: Enclosure
+
+    excess = InSymPy()
+    point = InSymPy()
 
     def to_json(self) -> Json:
         return {
             "state": self.state,
             "component": self.component,
             "term": self.term,
-            "excess": text(self.excess),
-            "point": list(map(text, self.point)),
+            "excess": text(self._excess),
+            "point": list(map(text, self._point)),
             "gap": self.gap.to_json(25),
         }
 
     def lines(self) -> list[str]:
         term = "the bias" if self.term == "1" else f"the coefficient of {self.term:.300}"
-        point = ", ".join(map(brief, self.point))
+        point = ", ".join(map(brief, self._point))
         return [
-            f"  In {self.state}', {term} differs by {brief(self.excess)} (first minus second).",
+            f"  In {self.state}', {term} differs by {brief(self._excess)} (first minus second).",
             f"  At the point ({point:.300}), {self.state}' differs by {self.gap.text(12)}.",
         ]
 

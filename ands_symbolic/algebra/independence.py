@@ -23,7 +23,7 @@ from ..exact.writing import combination, text
 from ..model.activations import ACTIVATIONS, activation_named
 from ..model.display import affine
 from ..model.parameters import open_conditions, parameter_values
-from ..model.result import Json, shortened
+from ..model.result import InSymPy, Json, shortened
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, Undecided
 from .answers import SUSSMANN, Answer, fails_on, settle
@@ -39,42 +39,46 @@ _MOST_BITS = 8192
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Independence(Answer):
-    rows: Matrix
+    _rows: Matrix
     """The functions f_1, ..., f_d, each as its constant and then its slopes."""
     variables: tuple[str, ...]
     activation: str
-    relation: Vector | None = None
+    _relation: Vector | None = None
     """(c_0, ..., c_d), not all 0, with c_0 + Σ c_k g(f_k) = 0."""
-    points: Matrix | None = None
+    _points: Matrix | None = None
     """d + 1 points at which the matrix of values is nonsingular."""
+
+    rows = InSymPy()
+    relation = InSymPy()
+    points = InSymPy()
 
     @property
     def parameters(self) -> tuple[str, ...]:
-        return tuple(sorted(names_in([*self.rows, [c.value for c in self.assumptions]])))
+        return tuple(sorted(names_in([*self._rows, [c.value for c in self.assumptions]])))
 
     def details(self) -> Json:
         return {
             "variables": list(self.variables),
-            "relation": self.relation and list(map(text, self.relation)),
-            "points": self.points and [list(map(text, point)) for point in self.points],
+            "relation": self._relation and list(map(text, self._relation)),
+            "points": self._points and [list(map(text, point)) for point in self._points],
         }
 
     def lines(self) -> list[str]:
         lines = []
-        if self.relation:
-            g, (constant, *weights) = ACTIVATIONS[self.activation].function, self.relation
-            terms = zip(weights, self.rows, strict=True)
+        if self._relation:
+            g, (constant, *weights) = ACTIVATIONS[self.activation].function, self._relation
+            terms = zip(weights, self._rows, strict=True)
             units = [(c, f"{g}({affine(row, self.variables)})") for c, row in terms if c]
             lines.append(f"  {combination([*units, (constant, '')])} = 0")
-        if self.points:
-            lines.append(f"  Their values at {len(self.points)} points form a nonsingular matrix.")
+        if self._points:
+            lines.append(f"  Their values at {len(self._points)} points form a nonsingular matrix.")
         return [*lines, f"Variables: {', '.join(shortened(list(self.variables))) or 'none'}."]
 
     def evidence(self) -> tuple[str, Json]:
-        if self.status == "proved" and names_in(self.rows):
+        if self.status == "proved" and names_in(self._rows):
             raise Undecided("a proof by cases on parameters has no certificate")
         return "independent", {
-            "functions": [list(map(text, row)) for row in self.rows],
+            "functions": [list(map(text, row)) for row in self._rows],
             "activation": self.activation,
             "assume": list(map(str, self.assumptions)),
             **self.details(),
@@ -123,7 +127,7 @@ def independent(
     proved = Independence(
         status="proved",
         reason=f"1 and {ACTIVATIONS[name].function} of the functions are linearly independent.",
-        rows=rows,
+        _rows=rows,
         variables=names,
         activation=name,
         rests_on=(SUSSMANN,),
@@ -190,11 +194,11 @@ def _decide(proved: Independence, rows: Matrix) -> Independence:
             proved,
             status="refuted",
             reason="the functions satisfy a linear relation.",
-            relation=tuple(weights.get(j, ZERO) for j in range(len(rows) + 1)),
+            _relation=tuple(weights.get(j, ZERO) for j in range(len(rows) + 1)),
             rests_on=(),
         )
     if points := _separating_points(rows, len(proved.variables), proved.activation):
-        return dataclasses.replace(proved, points=points, rests_on=())
+        return dataclasses.replace(proved, _points=points, rests_on=())
     why = "none is constant and no two agree up to sign, so this follows from the lemma"
     return dataclasses.replace(proved, reason=f"{proved.reason[:-1]}: {why}.")
 

@@ -16,7 +16,7 @@ from ..formats.matrices import to_json
 from ..model.display import MOST_ENTRIES, literal
 from ..model.pair import Defect, Pair, as_representation, read_full_matrix
 from ..model.representation import Representation
-from ..model.result import Json, shortened
+from ..model.result import InSymPy, Json, shortened
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, DependsOnParameters, Undecided
 from ..runtime.options import whole_number
@@ -41,9 +41,9 @@ class Membership(Answer):
                 {
                     "entry": [v.i, v.j],
                     "equation": v.equation,
-                    "actual": text(v.actual),
-                    "required": text(v.required),
-                    "gap": text(v.gap),
+                    "actual": text(v._actual),
+                    "required": text(v._required),
+                    "gap": text(v._gap),
                 }
                 for v in self.violations
             ]
@@ -94,7 +94,7 @@ def member(
 
 
 def _for_all(proved: Membership, pair: Pair, space: Space) -> Membership:
-    gaps = [defect.gap for defect in pair.defects()]
+    gaps = [defect._gap for defect in pair.defects()]
     return settle(
         space,
         lambda case: holds_on(space, case, case.where_zero(gaps)),
@@ -108,7 +108,7 @@ def _certain(defects: list[Defect]) -> list[Defect]:
     certain, doubt = [], None
     for defect in defects:
         try:
-            certain += [] if is_zero(defect.gap) else [defect]
+            certain += [] if is_zero(defect._gap) else [defect]
         except Undecided as error:
             doubt = error
     if doubt and not certain:
@@ -122,11 +122,15 @@ class AffineMaps(Answer):
 
     network: Representation
     n: int
-    a: Matrix | None = None
+    _a: Matrix | None = None
     """One solution. None if there is none, or if its form depends on the parameters."""
-    directions: Matrix = ()
-    obstruction: Vector | None = None
+    _directions: Matrix = ()
+    _obstruction: Vector | None = None
     """A combination of W's columns that (3.8) forces to 0, but is not 0 on some hidden unit."""
+
+    a = InSymPy()
+    directions = InSymPy()
+    obstruction = InSymPy()
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -135,20 +139,20 @@ class AffineMaps(Answer):
     @property
     def free(self) -> int | None:
         """The dimension of the set of all A."""
-        return None if self.a is None else len(self.a) * len(self.directions)
+        return None if self._a is None else len(self._a) * len(self._directions)
 
     @property
     def A(self) -> Any:
         from ..exact.symbolic import to_matrix
 
-        return None if self.a is None else to_matrix(self.a, self.n + 1, self.network.symbols)
+        return None if self._a is None else to_matrix(self._a, self.n + 1, self.network.symbols)
 
     def details(self) -> Json:
         return {
-            "A": None if self.a is None else [list(map(text, row)) for row in self.a],
+            "A": None if self._a is None else [list(map(text, row)) for row in self._a],
             "free": self.free,
-            "directions": [list(map(text, row)) for row in self.directions],
-            "obstruction": self.obstruction and list(map(text, self.obstruction)),
+            "directions": [list(map(text, row)) for row in self._directions],
+            "obstruction": self._obstruction and list(map(text, self._obstruction)),
         }
 
     def lines(self) -> list[str]:
@@ -156,21 +160,21 @@ class AffineMaps(Answer):
             small = sum(map(len, rows)) <= MOST_ENTRIES
             return literal(rows).replace("'", "") if small else "(too long to print)"
 
-        if self.obstruction:
-            v = shown((self.obstruction,))[1:-1]
+        if self._obstruction:
+            v = shown((self._obstruction,))[1:-1]
             return [f"  The visible rows of W̄ send v = {v} to 0, and a hidden row does not."]
-        if self.a is None:
+        if self._a is None:
             return []
-        more = f"  Each row may add any combination of {shown(self.directions)}."
-        return [f"  A = {shown(self.a)}"] + [more] * bool(self.free)
+        more = f"  Each row may add any combination of {shown(self._directions)}."
+        return [f"  A = {shown(self._a)}"] + [more] * bool(self.free)
 
     def formulas(self) -> list[str]:
         from ..exact.symbolic import latex_matrix
 
-        if not self.a or sum(map(len, self.a + self.directions)) > MOST_ENTRIES:
+        if not self._a or sum(map(len, self._a + self._directions)) > MOST_ENTRIES:
             return super().formulas()
-        free = rf" + C {latex_matrix(self.directions)}\text{{ for any matrix }}C" * bool(self.free)
-        return [f"A = {latex_matrix(self.a)}{free}"]
+        free = rf" + C {latex_matrix(self._directions)}\text{{ for any matrix }}C" * bool(self.free)
+        return [f"A = {latex_matrix(self._a)}{free}"]
 
     def evidence(self) -> tuple[str, Json]:
         if self.status == "proved" and self.network.parameters and self._takes_cases():
@@ -183,7 +187,9 @@ class AffineMaps(Answer):
             _solved(self, self.network, is_zero)
         except DependsOnParameters:
             return True
-        needed = (c for row in (self.a or ()) + self.directions for x in row for c in domain_of(x))
+        needed = (
+            c for row in (self._a or ()) + self._directions for x in row for c in domain_of(x)
+        )
         return not all(c.is_among(self.network.assumptions) for c in needed)
 
 
@@ -220,7 +226,7 @@ def affine_maps(
 def _maps_for_all(blank: AffineMaps, space: Space) -> AffineMaps:
     generic, pivots = _generically(blank, Case())
     special = (case.where_zero([x]) for x in pivots for case in space.cases)
-    if generic.a is not None and not any(special):
+    if generic._a is not None and not any(special):
         return dataclasses.replace(generic, holds_when=ALWAYS, assumptions=space.assumptions)
     reason = "for all values of the parameters some A puts (W, A) in M_r^n."
     return settle(
@@ -253,13 +259,13 @@ def _solved(blank: AffineMaps, network: Representation, is_zero: ZeroTest) -> Af
         images = matrix_product(kernel, hidden)
         v = next(v for v, image in zip(kernel, images, strict=True) if not all(map(is_zero, image)))
         reason = f"no A puts (W, A) in {name}."
-        return dataclasses.replace(blank, status="refuted", reason=reason, obstruction=tuple(v))
+        return dataclasses.replace(blank, status="refuted", reason=reason, _obstruction=tuple(v))
     a = tuple(zip(*solution, strict=True))
     directions = tuple(map(tuple, null_space(columns, n + 1, is_zero)))
     free = len(a) * len(directions)
     which = f"the A that put (W, A) in {name} form an affine space of dimension {free}."
     reason = which if free else f"exactly one A puts (W, A) in {name}."
-    return dataclasses.replace(blank, status="proved", reason=reason, a=a, directions=directions)
+    return dataclasses.replace(blank, status="proved", reason=reason, _a=a, _directions=directions)
 
 
 def _generically(blank: AffineMaps, case: Case) -> tuple[AffineMaps, list[Scalar]]:

@@ -26,7 +26,7 @@ from ..formats.files import read_text
 from ..formats.matrices import to_json, written
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import Json
+from ..model.result import InSymPy, Json
 from ..model.verdict import Verdict
 from ..numerics.arrays import arithmetic, float_below, hull
 from ..runtime.budget import Budget, Progress, current, long_call
@@ -43,17 +43,21 @@ from .within import decimal
 class FlowProof:
     """The three parts of the proof: the flows are within gain·field_error of each other."""
 
-    region: Region
+    _region: Region
     """Neither flow leaves it."""
-    field_error: mpq
+    _field_error: mpq
     """Bounds the fields' distance on the region."""
-    gain: mpq
+    _gain: mpq
     """Gronwall's constant."""
-    plan: TubePlan
+    _plan: TubePlan
+
+    region = InSymPy()
+    field_error = InSymPy()
+    gain = InSymPy()
 
     def to_json(self) -> Json:
-        region, delta = written(self.region), text(self.field_error)
-        return {"region": region, "field_error": delta, "gain": text(self.gain)}
+        region, delta = written(self._region), text(self._field_error)
+        return {"region": region, "field_error": delta, "gain": text(self._gain)}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -64,43 +68,49 @@ class Approximation(Verdict):
     """
 
     target: str
-    values: Mapping[str, Scalar]
-    box: Box
-    time: tuple[Scalar, Scalar]
-    error: Scalar
+    _values: Mapping[str, Scalar]
+    _box: Box
+    _time: tuple[Scalar, Scalar]
+    _error: Scalar
     model: Representation | None = None
-    bound: mpq | None = None
+    _bound: mpq | None = None
     proof: FlowProof | None = None
+
+    values = InSymPy()
+    box = InSymPy()
+    time = InSymPy()
+    error = InSymPy()
+    bound = InSymPy()
 
     def details(self) -> Json:
         return {
             "model": None if self.model is None else to_json(self.model),
-            "bound": None if self.bound is None else text(self.bound),
+            "bound": None if self._bound is None else text(self._bound),
             **(self.proof.to_json() if self.proof else {}),
         }
 
     def lines(self) -> list[str]:
         lines = []
         if self.proof is not None:
-            region = " × ".join(f"[{decimal(a)}, {decimal(b)}]" for a, b in self.proof.region)
+            region = " × ".join(f"[{decimal(a)}, {decimal(b)}]" for a, b in self.proof._region)
             lines = [
                 f"Region that the trajectories do not leave: {region}",
-                f"Distance of the fields there: at most {decimal(self.proof.field_error)}",
-                f"Gronwall's constant: at most {decimal(self.proof.gain)}",
+                f"Distance of the fields there: at most {decimal(self.proof._field_error)}",
+                f"Gronwall's constant: at most {decimal(self.proof._gain)}",
             ]
         return lines + (self.model.summary() if self.model is not None else [])
 
     def evidence(self) -> tuple[str, Json]:
         if self.proof is None:
             return super().evidence()
-        plan = self.proof.plan
+        plan = self.proof._plan
         return "bound", {
             "claim": "flows",
             "target": self.target,
-            "values": {name: text(x) for name, x in self.values.items()},
-            "box": written(self.box),
-            "time": list(map(text, self.time)),
-            "error": text(self.error),
+            "values": {name: text(x) for name, x in self._values.items()},
+            "box": written(self._box),
+            "time": list(map(text, self._time)),
+            "error": text(self._error),
             **self.details(),
             "plan": {
                 "scales": list(map(str, plan.scales.tolist())),
@@ -147,10 +157,10 @@ def approximate(
         status="unknown",
         reason="",
         target=source,
-        values={str(name): number(x, str(name)) for name, x in (values or {}).items()},
-        box=read_box(box, field.n),
-        time=read_time(time),
-        error=read_error(error),
+        _values={str(name): number(x, str(name)) for name, x in (values or {}).items()},
+        _box=read_box(box, field.n),
+        _time=read_time(time),
+        _error=read_error(error),
     )
     try:
         with budget.enforced(), Workers(executor) as workers, arithmetic():
@@ -177,8 +187,8 @@ def _search(
     most: int,
     workers: Workers,
 ) -> Approximation:
-    start, times = hull(asked.box), end_times(asked.time)
-    error = min(max(float_below(asked.error), 1e-90), 1e90)
+    start, times = hull(asked._box), end_times(asked._time)
+    error = min(max(float_below(asked._error), 1e-90), 1e90)
     plan, reached = planned(field, start, times, error, workers)
 
     def prove(model: Representation, region: Box, aim: float) -> Supremum:
@@ -209,17 +219,17 @@ def _search(
         return replace(asked, reason=reason, model=model)
     product = gain * field_error
     bound = rounded_up(float(product) * (1 + 1e-15))
-    if bound > plan.margin or sign(asked.error - product) >= 0 > sign(asked.error - bound):
+    if bound > plan.margin or sign(asked._error - product) >= 0 > sign(asked._error - bound):
         bound = product  # rounding up would spoil it
     proof = FlowProof(region, field_error, gain, plan)
-    result = replace(asked, model=model, bound=bound, proof=proof, rests_on=RESTS_ON)
+    result = replace(asked, model=model, _bound=bound, proof=proof, rests_on=RESTS_ON)
     claim = (
         f"with {model.r} hidden unit{'s' * (model.r != 1)} the flows stay within {decimal(bound)}"
     )
-    if sign(asked.error - bound) < 0:
-        reason = f"{brief(asked.error)} was not reached, as {obstacle}; {claim}."
+    if sign(asked._error - bound) < 0:
+        reason = f"{brief(asked._error)} was not reached, as {obstacle}; {claim}."
         return replace(result, reason=reason)
-    interval = ", ".join(map(brief, asked.time))
+    interval = ", ".join(map(brief, asked._time))
     return replace(
         result, status="proved", reason=f"{claim}, from all of the box, for t in [{interval}]."
     )

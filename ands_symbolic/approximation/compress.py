@@ -72,7 +72,7 @@ def compress(
     mu.require_numbers("compression")
     sides, limit = read_box(box, mu.n), read_error(error, zero=True)
     best = Compression(
-        status="unknown", reason="", models=(mu, mu), box=sides, error=limit, bound=ZERO
+        status="unknown", reason="", models=(mu, mu), _box=sides, _error=limit, _bound=ZERO
     )
     obstacle = "the model is minimal"
     try:
@@ -88,31 +88,31 @@ def compress(
 
 
 def _concluded(best: Compression, obstacle: str) -> Compression:
-    before, after, bound = best.models[0].r, best.model.r, best.bound or ZERO
+    before, after, bound = best.models[0].r, best.model.r, best._bound or ZERO
     claim = f"{after} hidden unit{'s' * (after != 1)} in place of {before} keep{'s' * (after == 1)}"
     claim += f" the field within {decimal(bound)} on the box." if bound else " the field exactly."
     if not before:
         return replace(best, status="proved", reason="the model has no hidden units to spare.")
-    if after < before and sign(best.error - bound) >= 0:
+    if after < before and sign(best._error - bound) >= 0:
         return replace(best, status="proved", reason=claim)
-    reason = f"no hidden unit could be spared within {decimal(best.error)}, as {obstacle}"
+    reason = f"no hidden unit could be spared within {decimal(best._error)}, as {obstacle}"
     return replace(best, reason=f"{reason}; {claim}" if after < before else f"{reason}.")
 
 
 def _improved(best: Compression, model: Representation, bound: Scalar) -> Compression:
-    return replace(best, models=(best.models[0], model), bound=bound, rests_on=RESTS_ON)
+    return replace(best, models=(best.models[0], model), _bound=bound, rests_on=RESTS_ON)
 
 
 def _merged(best: Compression, workers: Workers) -> Compression:
     """Give near-duplicates one row, and drop the lightest units. This needs no subdivision."""
-    mu, sides = best.model, hull(best.box)
+    mu, sides = best.model, hull(best._box)
     if mu.r > MAX_MERGED:
         return best
     rows = BallArray.of_scalars(mu.arguments).mid.T / (1 + mu.g.shift)
     lengths = np.linalg.norm(BallArray.of_scalars(mu.w[1:]).mid, axis=1) / (1 + mu.g.shift)
     corner, goal = (
         np.vstack([np.append(1, sides.mid), np.diag(np.append(0, sides.rad))[1:]]),
-        float_below(best.error),
+        float_below(best._error),
     )
     for within in (0.3, 0.1, 3e-2, 1e-2, 3e-3, 1e-3, 1e-4, 1e-5, 1e-7, 0):
         spend()
@@ -130,10 +130,10 @@ def _merged(best: Compression, workers: Workers) -> Compression:
         smaller = canonical(mu.replace(a=tuple(a[mu.n :])), timeout=None)
         if smaller.r == mu.r:
             break
-        found = largest_length(difference(mu, smaller), best.box, best.error, workers)
+        found = largest_length(difference(mu, smaller), best._box, best._error, workers)
         if not found.obstacle:
             return _improved(
-                best, smaller, min(rounded_up(1.002 * found.bound), best.error, key=by_value)
+                best, smaller, min(rounded_up(1.002 * found.bound), best._error, key=by_value)
             )
     return best
 
@@ -145,7 +145,7 @@ def _refitted(
 ) -> tuple[Compression, str]:
     if mu.n > MAX_REFITTED or not best.model.r:
         return best, f"models of more than {MAX_REFITTED} states are only merged, not refitted"
-    sides, goal = hull(best.box), min(float_below(best.error), 1e90)
+    sides, goal = hull(best._box), min(float_below(best._error), 1e90)
 
     def prove(model: Representation, aim: float) -> Supremum:
         gap = Gap(Network.of(difference(mu, model)))

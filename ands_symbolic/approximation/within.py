@@ -24,7 +24,7 @@ from ..formats.matrices import to_json, written
 from ..model.matching import Matching, matching
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import BALL_ARITHMETIC, Json, shortened
+from ..model.result import BALL_ARITHMETIC, InSymPy, Json, shortened
 from ..model.verdict import Verdict
 from ..numerics.arrays import BallArray, arithmetic, hull
 from ..numerics.rounding import Floats
@@ -39,21 +39,26 @@ class Distance(Verdict):
     """Whether |X1(x) - X2(x)| <= error for all x in the box, in the first model's coordinates."""
 
     models: tuple[Representation, Representation]
-    box: Box
-    error: Scalar
-    bound: Scalar | None = None
+    _box: Box
+    _error: Scalar
+    _bound: Scalar | None = None
     """Proved for the whole box. Unless the verdict is *proved*, it exceeds the error."""
-    point: Vector | None = None
+    _point: Vector | None = None
     """Where the fields are further apart than the error."""
     distance: Enclosure | None = None
     """How far apart they are there."""
     matching: Matching | None = None
     """Which state is which, if the caller gave both models."""
 
+    box = InSymPy()
+    error = InSymPy()
+    bound = InSymPy()
+    point = InSymPy()
+
     def details(self) -> Json:
-        details: Json = {"bound": None if self.bound is None else text(self.bound)}
-        if self.point is not None and self.distance is not None:
-            point, distance = list(map(text, self.point)), self.distance.to_json(15)
+        details: Json = {"bound": None if self._bound is None else text(self._bound)}
+        if self._point is not None and self.distance is not None:
+            point, distance = list(map(text, self._point)), self.distance.to_json(15)
             details["witness"] = {"point": point, "distance": distance}
         return details | (self.matching.details() if self.matching else {})
 
@@ -63,8 +68,8 @@ class Distance(Verdict):
     def evidence(self) -> tuple[str, Json]:
         claim = {"claim": "fields", "models": list(map(to_json, self.models))}
         return "bound", claim | {
-            "box": written(self.box),
-            "error": text(self.error),
+            "box": written(self._box),
+            "error": text(self._error),
         } | self.details()
 
 
@@ -110,7 +115,7 @@ def within(
         model.require_numbers("a distance")
     states = matching(first, second)
     sides, limit = read_box(box, first.n), read_error(error, zero=True)
-    asked: dict[str, Any] = {"models": (first, second), "box": sides, "error": limit}
+    asked: dict[str, Any] = {"models": (first, second), "_box": sides, "_error": limit}
     asked["matching"] = states
     try:
         with budget.enforced(), Workers(executor) as workers, arithmetic():
@@ -124,11 +129,11 @@ def _decided(
     asked: dict[str, Any],
     workers: Workers,
 ) -> Distance:
-    box, error = asked["box"], asked["error"]
+    box, error = asked["_box"], asked["_error"]
 
     def proved(bound: Scalar, rests_on: tuple[str, ...] = ()) -> Distance:
         reason = f"the fields are within {decimal(bound)} of each other on the whole box."
-        return Distance(status="proved", reason=reason, bound=bound, rests_on=rests_on, **asked)
+        return Distance(status="proved", reason=reason, _bound=bound, rests_on=rests_on, **asked)
 
     def refuted(guess: Floats) -> Distance | None:
         for point in _exact_points(guess, box):
@@ -140,7 +145,7 @@ def _decided(
                 return Distance(
                     status="refuted",
                     reason=reason,
-                    point=point,
+                    _point=point,
                     distance=distance,
                     rests_on=(BALL_ARITHMETIC,),
                     **asked,
@@ -165,7 +170,7 @@ def _decided(
     value = max(value, float(np.nan_to_num(Gap(network)(found.worst[None])[0])))
     reason = f"{found.obstacle}; the largest distance seen is about {value:.3g}."
     best = rounded_up(found.bound) if found.bound < np.inf else None
-    return Distance(status="unknown", reason=reason, bound=best, rests_on=RESTS_ON, **asked)
+    return Distance(status="unknown", reason=reason, _bound=best, rests_on=RESTS_ON, **asked)
 
 
 def _peak(network: Network, sides: BallArray) -> tuple[Floats, float]:

@@ -20,7 +20,7 @@ from ..flows.problem import Problem
 from ..flows.solver import MAX_WORKING_BITS, Options, Solver
 from ..model.pair import Pair
 from ..model.representation import Representation
-from ..model.result import BALL_ARITHMETIC, Json, Result, latex_text, shortened
+from ..model.result import BALL_ARITHMETIC, InSymPy, Json, Result, latex_text, shortened
 from ..runtime.budget import Budget, Progress, current, long_call
 from ..runtime.options import whole_number
 
@@ -38,7 +38,7 @@ _COARSE = "Part of the box was too wide to follow; it is bounded by the activati
 class Flow(Result):
     """The state at one time, and through ``at`` and ``over`` the whole trajectory."""
 
-    time: Scalar
+    _time: Scalar
     digits: int
     names: tuple[str, ...]
     """Of the visible units, and then of the hidden units of a pair."""
@@ -53,6 +53,8 @@ class Flow(Result):
     _solver: Solver = field(compare=False)
 
     rests_on = (BALL_ARITHMETIC,)
+
+    time = InSymPy()
 
     @property
     def state(self) -> tuple[Any, ...]:
@@ -88,7 +90,7 @@ class Flow(Result):
     def _times(self, count: int) -> Iterator[Scalar]:
         count = sample_count(count)
         for k in range(count):
-            yield self.time * mpq(k, count - 1)
+            yield self._time * mpq(k, count - 1)
             current().report((k + 1) / count)
 
     def _sample(self, time: Scalar) -> Flow:
@@ -107,7 +109,7 @@ class Flow(Result):
         def written(row: tuple[Enclosure, ...]) -> list[dict[str, str]]:
             return [x.to_json(self.printed_digits) for x in row]
 
-        data: Json = {"time": text(self.time), "state": written(self.enclosures)}
+        data: Json = {"time": text(self._time), "state": written(self.enclosures)}
         if self.hidden_enclosures:
             data["hidden"] = written(self.hidden_enclosures)
         if self.jacobian_enclosures is not None:
@@ -145,7 +147,7 @@ class Flow(Result):
         return table.getvalue()
 
     def headline(self) -> str:
-        return f"t = {brief(self.time)}"
+        return f"t = {brief(self._time)}"
 
     def lines(self) -> list[str]:
         return [f"{name} = {x.text(self.printed_digits)}" for name, x in self.labelled()]
@@ -217,7 +219,7 @@ def _at(solver: Solver, time: Scalar) -> Flow:
     units, entries = tuple(map(Enclosure.of, balls.units)), tuple(map(Enclosure.of, balls.jacobian))
     width = math.isqrt(len(entries))
     return Flow(
-        time=time,
+        _time=time,
         digits=solver.options.digits,
         names=solver.problem.names,
         enclosures=units[:n],

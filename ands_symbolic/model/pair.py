@@ -30,6 +30,7 @@ from .parameters import (
     same_values,
 )
 from .representation import Representation, numbered
+from .result import InSymPy
 
 _COORDINATE = re.compile(r"[xyzuvt][0-9]*|\w+x[0-9]+")
 """What an author may write in h for a state, or for a product with one."""
@@ -42,17 +43,21 @@ class Defect:
     i: int
     j: int
     equation: str
-    actual: Scalar
-    required: Scalar
+    _actual: Scalar
+    _required: Scalar
+
+    actual = InSymPy()
+    required = InSymPy()
+    gap = InSymPy()
 
     @property
-    def gap(self) -> Scalar:
-        return self.actual - self.required
+    def _gap(self) -> Scalar:
+        return self._actual - self._required
 
     def __str__(self) -> str:
         return (
-            f"w[{self.i},{self.j}] is {brief(self.actual)}, but {self.equation} "
-            f"needs {brief(self.required)} (off by {brief(self.gap)})"
+            f"w[{self.i},{self.j}] is {brief(self._actual)}, but {self.equation} "
+            f"needs {brief(self._required)} (off by {brief(self._gap)})"
         )
 
 

@@ -16,7 +16,7 @@ from ..exact.writing import text
 from ..formats.matrices import to_json
 from ..model.pair import Pair
 from ..model.representation import Representation
-from ..model.result import Json, shortened
+from ..model.result import InSymPy, Json, shortened
 from ..model.verdict import Verdict
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, OutOfTime
@@ -37,22 +37,24 @@ class Falsification(Verdict):
     tries: int
     undecided: int = 0
     """The tries at which the predicate's answer was unknown."""
-    witness: Any = None
+    _witness: Any = None
     """The value that the strategy drew."""
     because: Verdict | None = None
     """The predicate's own verdict on the witness, if it returns verdicts."""
+
+    witness = InSymPy()
 
     def details(self) -> Json:
         counts = {"tries": self.tries, "undecided": self.undecided}
         if self.status != "refuted":
             return counts
         because = {} if self.because is None else {"because": self.because.to_json()}
-        return {"witness": _as_json(self.witness), **counts, **because}
+        return {"witness": _as_json(self._witness), **counts, **because}
 
     def lines(self) -> list[str]:
         if self.status != "refuted":
             return []
-        lines = shortened(_as_text(self.witness).splitlines(), 40)
+        lines = shortened(_as_text(self._witness).splitlines(), 40)
         return lines if self.because is None else [*lines, *repr(self.because).splitlines()]
 
     def evidence(self) -> tuple[str, Json]:
@@ -163,7 +165,7 @@ def _refuted(outcome: Outcome, tries: int, undecided: int) -> Falsification:
         rests_on=("the predicate's own answer",) if because is None else (),
         tries=tries,
         undecided=undecided,
-        witness=witness,
+        _witness=witness,
         because=because,
     )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...exact.conditions import Condition
 from ...exact.decide import is_zero
@@ -12,19 +12,23 @@ from ...exact.functions import substitute
 from ...exact.points import number
 from ...exact.real import ZERO, Scalar, parameter
 from ...exact.writing import text
-from ...model.result import NotABoolean
+from ...model.result import InSymPy, NotABoolean
 from ...runtime.errors import BadInput
 from ...runtime.turn import exclusive
 from .cases import Case
 from .equations import Alternative
 
 
-class Literal(NamedTuple):
+@dataclass(frozen=True)
+class Literal:
     """``left = right``, or ``left != right``."""
 
-    left: Scalar
-    right: Scalar
+    _left: Scalar
+    _right: Scalar
     equal: bool
+
+    left = InSymPy()
+    right = InSymPy()
 
     @classmethod
     def of(cls, alternative: Alternative, equal: bool) -> Literal:
@@ -37,13 +41,13 @@ class Literal(NamedTuple):
     def holds(self, values: Mapping[str, Scalar]) -> bool:
         """An undefined side equals nothing."""
         try:
-            gap = substitute(self.left, values) - substitute(self.right, values)
+            gap = substitute(self._left, values) - substitute(self._right, values)
         except BadInput:
             return not self.equal
         return is_zero(gap + ZERO) == self.equal
 
     def __str__(self) -> str:
-        return f"{text(self.left)} {'=' if self.equal else '!='} {text(self.right)}"
+        return f"{text(self._left)} {'=' if self.equal else '!='} {text(self._right)}"
 
 
 Clause = tuple[Literal, ...]
@@ -103,7 +107,7 @@ class ParameterSet(NotABoolean):
         from ...exact.symbolic import to_sympy
 
         def relation(literal: Literal) -> Any:
-            sides = (to_sympy(x, symbols) for x in (literal.left, literal.right))
+            sides = (to_sympy(x, symbols) for x in (literal._left, literal._right))
             return (sympy.Eq if literal.equal else sympy.Ne)(*sides, evaluate=False)
 
         return sympy.Or(

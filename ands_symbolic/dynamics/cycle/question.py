@@ -28,7 +28,7 @@ from ...flows.taylor.step import TooWide
 from ...model.enclosures import enclosures, shown, vector_json, vector_text
 from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
-from ...model.result import BALL_ARITHMETIC, KRAWCZYK, Json, shortened
+from ...model.result import BALL_ARITHMETIC, KRAWCZYK, InSymPy, Json, shortened
 from ...model.verdict import Verdict
 from ...numerics.boxes import BallVector, inside, magnitude, overlap, places, width
 from ...numerics.krawczyk import isolate_cheaply
@@ -54,7 +54,7 @@ class Cycle(Verdict):
     least: bool | None = None
     """Whether ``period`` is proved to be the least period, and not just a multiple of it."""
     point: tuple[Enclosure, ...] = ()
-    section: tuple[str, Scalar] | None = None
+    _section: tuple[str, Scalar] | None = None
     """The state that has an exact value at ``point``, and that value, through which it rises."""
     multipliers: tuple[Eigenvalue, ...] = ()
     """The trivial multiplier 1, then those of the Poincaré map by falling modulus."""
@@ -63,25 +63,28 @@ class Cycle(Verdict):
     digits: int = 15
     rests_on: tuple[str, ...] = (KRAWCZYK, BALL_ARITHMETIC)
 
+    section = InSymPy()
+
     def details(self) -> Json:
         return {
             "period": self.period and self.period.to_json(shown(self.digits)),
             "least": self.least,
             "point": vector_json(self.point, self.digits) or None,
-            "section": self.section and {"state": self.section[0], "value": text(self.section[1])},
+            "section": self._section
+            and {"state": self._section[0], "value": text(self._section[1])},
             "multipliers": [z.to_json(shown(self.digits)) for z in self.multipliers],
             "stable": self.stable,
         }
 
     def lines(self) -> list[str]:
-        if self.period is None or self.section is None:
+        if self.period is None or self._section is None:
             return []
         doubt = "" if self.least else " (not proved to be the least period)"
         multipliers = shortened([z.text(shown(self.digits)) for z in self.multipliers])
         return [
             f"period {self.period.text(shown(self.digits))}{doubt}",
             f"through {vector_text(self.point, self.digits)}, "
-            f"on {self.section[0]} = {brief(self.section[1])}",
+            f"on {self._section[0]} = {brief(self._section[1])}",
             f"multipliers {'; '.join(multipliers)}",
         ]
 
@@ -253,7 +256,7 @@ def _proof(system: ReturnMap, z: BallVector, digits: int, remark: str) -> Cycle:
         period=Enclosure.of(z[j]),
         least=least,
         point=enclosures(x),
-        section=(system.mu.states[j], system.level),
+        _section=(system.mu.states[j], system.level),
         multipliers=tuple(map(Eigenvalue.of, [acb(1), *multipliers])),
         stable=stable,
         digits=digits,

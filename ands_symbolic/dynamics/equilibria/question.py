@@ -26,7 +26,7 @@ from ...fields.ballfield import BallField
 from ...model.enclosures import enclosures, vector_json, vector_text
 from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
-from ...model.result import BALL_ARITHMETIC, KRAWCZYK, Json, shortened
+from ...model.result import BALL_ARITHMETIC, KRAWCZYK, InSymPy, Json, shortened
 from ...model.verdict import Verdict
 from ...numerics.boxes import BallVector, inside, merged, overlap, places, width
 from ...numerics.krawczyk import isolate
@@ -48,7 +48,7 @@ _DEGENERATE = "a region is left that may hold degenerate or non-isolated equilib
 class Equilibrium:
     point: tuple[Enclosure, ...]
     """A box that holds this equilibrium, and no other that is listed."""
-    exact: Vector | None
+    _exact: Vector | None
     """The point itself, if it was recognised and the field proved to vanish there."""
     unstable: int | None
     """Eigenvalues with a positive real part, with multiplicity; None if that is not proved."""
@@ -58,6 +58,8 @@ class Equilibrium:
     """Of the Jacobian, by falling real part, as sharp as deciding their signs made them."""
     digits: int | None
     """Digits to print; all of them, where that is needed to tell it from a neighbour."""
+
+    exact = InSymPy()
 
     @property
     def kind(self) -> str:
@@ -74,14 +76,14 @@ class Equilibrium:
             "point": vector_json(self.point, self.digits),
             "unstable": self.unstable,
             "hyperbolic": self.hyperbolic,
-            "exact": None if self.exact is None else list(map(text, self.exact)),
+            "exact": None if self._exact is None else list(map(text, self._exact)),
             "eigenvalues": [z.to_json(self.digits) for z in self.eigenvalues],
         }
 
     def __repr__(self) -> str:
-        if self.exact is None:
+        if self._exact is None:
             return f"{vector_text(self.point, self.digits)}: {self.kind}"
-        return f"({', '.join(map(brief, self.exact))}) exactly: {self.kind}"
+        return f"({', '.join(map(brief, self._exact))}) exactly: {self.kind}"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -41,15 +41,15 @@ def curved_bound(
 
     for _ in range(highest):
         derivatives.append(rate(derivatives[-1]))
-    values = [dict(zip(mu.states, seen.point, strict=True)) for seen in observations]
+    values = [dict(zip(mu.states, seen._point, strict=True)) for seen in observations]
     rows = [tuple(substitute(y, values[i]) for y in derivatives[k]) for i, k in minor.rows]
     vectors = complement(rows, []).vectors
-    starts = outputs(mu, [seen.point for seen in observations])
+    starts = outputs(mu, [seen._point for seen in observations])
     if not all(vanishes(dot(c, row)) for c in vectors for row in starts):
         return None
     ideals = []
     for c in vectors:
-        for start in (seen.point for seen in observations if seen.moves):
+        for start in (seen._point for seen in observations if seen.moves):
             if (ideal := stable_ideal(_listener(mu, c, start))) is None:
                 return None
             ideals.append(ideal)

@@ -16,7 +16,7 @@ from ...exact.pacing import paced
 from ...exact.reading import Vector
 from ...exact.writing import text
 from ...model.representation import Representation
-from ...model.result import Json
+from ...model.result import InSymPy, Json
 from ...runtime.budget import current, spend
 from ..derivatives import MAX_TERMS, Arithmetic, Balls, Jets, Residues, Span, height, unit_inputs
 
@@ -28,11 +28,13 @@ MAX_ORDER = 4000
 class Observation:
     """The whole trajectory through a point, or only the field's value there."""
 
-    point: Vector
+    _point: Vector
     moves: bool
 
+    point = InSymPy()
+
     def to_json(self) -> Json:
-        return {"from" if self.moves else "at": list(map(text, self.point))}
+        return {"from" if self.moves else "at": list(map(text, self._point))}
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def minors(mu: Representation, observations: Sequence[Observation], target: int)
     An attempt that the budget cuts short still gives what it found.
     """
     moves = any(seen.moves for seen in observations)
-    attempts = _attempts(mu, [seen.point for seen in observations], target)
+    attempts = _attempts(mu, [seen._point for seen in observations], target)
     for arithmetic, order in dict.fromkeys((ring, k * moves) for ring, k in attempts):
         spend()
         found = FIRST_MINOR
@@ -66,7 +68,7 @@ def minors(mu: Representation, observations: Sequence[Observation], target: int)
         with budget.overtime().enforced(), _working_in(arithmetic):
             jets, span = Jets(mu, arithmetic), Span(arithmetic, len(mu.w))
             series = {
-                i: jets.at(seen.point, order * seen.moves) for i, seen in enumerate(observations)
+                i: jets.at(seen._point, order * seen.moves) for i, seen in enumerate(observations)
             }
             rows: list[tuple[int, int]] = []
             for k in range(order + 1):
@@ -94,13 +96,13 @@ def completion(
     simple = islice(_simple_points(mu.n), 3 * target + 20)
     more = [Observation(x, moves) for x in paced(simple)]
     everything = [*observations, *more]
-    for arithmetic, order in _attempts(mu, [seen.point for seen in everything], target):
+    for arithmetic, order in _attempts(mu, [seen._point for seen in everything], target):
         with _working_in(arithmetic):
             jets, span = Jets(mu, arithmetic), Span(arithmetic, len(mu.w))
             kept, rows = list(observations), []
             for i, seen in enumerate(everything):
                 place = min(i, len(kept))
-                for k, (_, row) in enumerate(jets.at(seen.point, order * seen.moves)):
+                for k, (_, row) in enumerate(jets.at(seen._point, order * seen.moves)):
                     spend()
                     if span.add(row):
                         rows.append((place, k))

@@ -20,7 +20,7 @@ from ...formats.matrices import to_json, written
 from ...model.display import affine
 from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
-from ...model.result import Json, shortened
+from ...model.result import InSymPy, Json, shortened
 from ...model.verdict import Verdict
 from ...runtime.budget import Budget, Progress, current, long_call
 from ...runtime.errors import BadInput, OutOfTime, Undecided
@@ -42,17 +42,20 @@ class Identification(Verdict):
     observations: tuple[Observation, ...]
     needed: int
     """The dimension of V that determines the A-NDS; W needs ``size``, which may be more."""
-    minor: Minor
-    bound: Complement
-    lumpings: tuple[Lumping, ...] | None = None
+    _minor: Minor
+    _bound: Complement
+    _lumpings: tuple[Lumping, ...] | None = None
     """One for each trajectory; None where ``bound`` is the one that holds on all of R^n."""
-    ideals: tuple[Ideal, ...] | None = None
+    _ideals: tuple[Ideal, ...] | None = None
     """In place of lumpings: for each vector of the complement, one for each trajectory."""
     twin: Representation | None = None
     """A different A-NDS that fits the same observations."""
-    cofactors: Cofactors | None = None
+    _cofactors: Cofactors | None = None
     """For a twin that is written with determinants, what they are made of."""
-    further: tuple[tuple[Observation, ...], Minor] | None = None
+    _further: tuple[tuple[Observation, ...], Minor] | None = None
+
+    complement = InSymPy()
+    suggestion = InSymPy()
 
     @property
     def size(self) -> int:
@@ -61,11 +64,11 @@ class Identification(Verdict):
 
     @property
     def lower(self) -> int:
-        return len(self.minor.rows)
+        return len(self._minor.rows)
 
     @property
     def upper(self) -> int:
-        return self.bound.upper
+        return self._bound.upper
 
     @property
     def dimension(self) -> int | None:
@@ -78,24 +81,24 @@ class Identification(Verdict):
         return True if self.lower == self.size else False if self.upper < self.size else None
 
     @property
-    def complement(self) -> tuple[Vector, ...]:
+    def _complement(self) -> tuple[Vector, ...]:
         """Independent vectors orthogonal to V, bias first: any row of Wv may move along them."""
-        return self.bound.vectors
+        return self._bound.vectors
 
     @property
     def complement_is_basis(self) -> bool:
         """False if the bounds do not meet, or if some vectors are too long to write down."""
-        return self.lower + len(self.complement) == self.size
+        return self.lower + len(self._complement) == self.size
 
     @property
     def complement_enclosures(self) -> tuple[tuple[Enclosure, ...], ...]:
         """Balls around the vectors that complete the basis, where those are too long to write."""
-        return self.bound.enclosed
+        return self._bound.enclosed
 
     @property
-    def suggestion(self) -> tuple[Vector, ...] | None:
+    def _suggestion(self) -> tuple[Vector, ...] | None:
         """With ``suggest``, further points that are proved to complete the identification."""
-        return self.further and tuple(seen.point for seen in self.further[0])
+        return self._further and tuple(seen._point for seen in self._further[0])
 
     def details(self) -> Json:
         return {
@@ -105,13 +108,13 @@ class Identification(Verdict):
             "needed": self.needed,
             "size": self.size,
             "weights_determined": self.weights_determined,
-            "complement": written(self.complement),
+            "complement": written(self._complement),
             "complement_is_basis": self.complement_is_basis,
             "complement_enclosures": [
                 [x.to_json(15) for x in v] for v in self.complement_enclosures
             ],
             "twin": self.twin and to_json(self.twin),
-            "suggestion": None if self.suggestion is None else written(self.suggestion),
+            "suggestion": None if self._suggestion is None else written(self._suggestion),
         }
 
     def lines(self) -> list[str]:
@@ -119,12 +122,12 @@ class Identification(Verdict):
         dimension = self.dimension or f"between {self.lower} and {self.upper}"
         weights = {True: "is", False: "is not", None: "may or may not be"}[self.weights_determined]
         lines = [f"dim V is {dimension}, of {self.size}, so W {weights} determined."]
-        if self.complement:
+        if self._complement:
             units = ["", *(f"{mu.g.function}({affine(a, mu.states)})" for a in mu.arguments)]
-            sums = (combination(zip(c, units, strict=True)) for c in self.complement[:12])
+            sums = (combination(zip(c, units, strict=True)) for c in self._complement[:12])
             lines.append("These are 0 on all that was observed, and may be added to any equation:")
-            lines += _indented(shortened(list(sums), count=len(self.complement)))
-        if missing := self.size - self.upper - len(self.complement):
+            lines += _indented(shortened(list(sums), count=len(self._complement)))
+        if missing := self.size - self.upper - len(self._complement):
             lines.append(f"Free combinations of weights too long to write exactly: {missing}.")
         if self.complement_enclosures:
             rounded = (", ".join(f"{float(x):.4g}" for x in v) for v in self.complement_enclosures)
@@ -133,10 +136,10 @@ class Identification(Verdict):
             pairs = zip(self.twin.equations(), mu.equations(), strict=True)
             lines.append("A twin, which fits the same observations, differs in one equation:")
             lines += _indented([new for new, old in pairs if new != old])
-        if self.further and self.further[0]:
-            flag = "--from" if self.further[0][0].moves else "--at"
+        if self._further and self._further[0]:
+            flag = "--from" if self._further[0][0].moves else "--at"
             lines.append("Observing these too is proved to determine the A-NDS:")
-            lines += [f"  {flag} {','.join(x)}" for x in written(self.suggestion or ())]
+            lines += [f"  {flag} {','.join(x)}" for x in written(self._suggestion or ())]
         return lines
 
     def evidence(self) -> tuple[str, Json]:
@@ -145,18 +148,18 @@ class Identification(Verdict):
             "observations": [seen.to_json() for seen in self.observations],
             "lower": self.lower,
             "upper": self.upper,
-            "minor": self.minor.to_json(),
-            "lumpings": None if self.lumpings is None else list(map(list, self.lumpings)),
-            "complement": written(self.complement),
-            "repeats": written(self.bound.repeats),
+            "minor": self._minor.to_json(),
+            "lumpings": None if self._lumpings is None else list(map(list, self._lumpings)),
+            "complement": written(self._complement),
+            "repeats": written(self._bound.repeats),
             "twin": self.twin and to_json(self.twin),
         }
-        if self.cofactors is not None:
-            body["cofactors"] = self.cofactors.to_json()
-        if self.ideals is not None:
-            body["ideals"] = [ideal.to_json() for ideal in self.ideals]
-        if self.further and self.further[0]:
-            more, minor = self.further
+        if self._cofactors is not None:
+            body["cofactors"] = self._cofactors.to_json()
+        if self._ideals is not None:
+            body["ideals"] = [ideal.to_json() for ideal in self._ideals]
+        if self._further and self._further[0]:
+            more, minor = self._further
             observations = [seen.to_json() for seen in more]
             body["suggestion"] = {"observations": observations, "minor": minor.to_json()}
         return "identify", body
@@ -200,8 +203,8 @@ def identify(
         model=mu,
         observations=observations,
         needed=1 + max(classes),
-        minor=FIRST_MINOR,
-        bound=Complement(len(mu.w), (), ()),
+        _minor=FIRST_MINOR,
+        _bound=Complement(len(mu.w), (), ()),
     )
     # An unknown answer uses all the time that it is given, and needs a suggestion most.
     answer, obstacle = _bounded(answer, classes, budget.share(2 / 3 if suggest else 1))
@@ -218,15 +221,15 @@ def _bounded(
     try:
         if needed < len(mu.w):
             with budget.overtime().enforced():
-                answer = replace(answer, bound=complement(*_everywhere(mu, classes)))
+                answer = replace(answer, _bound=complement(*_everywhere(mu, classes)))
         with budget.enforced():
-            answer = replace(answer, minor=next(minors(mu, observations, needed)))
+            answer = replace(answer, _minor=next(minors(mu, observations, needed)))
             if answer.lower < needed:
                 answer = _with_upper_bound(answer, classes)
             attempts = enumerate(minors(mu, observations, answer.upper))
             while answer.dimension is None and (attempt := next(attempts, None)):
-                larger = max(answer.minor, attempt[1], key=lambda m: len(m.rows))
-                answer = replace(answer, minor=larger)
+                larger = max(answer._minor, attempt[1], key=lambda m: len(m.rows))
+                answer = replace(answer, _minor=larger)
                 # Two attempts that fall short suggest a relation, and not just a plateau.
                 if answer.dimension is None and attempt[0] == 1:
                     answer = _with_curved_bound(answer, classes)
@@ -251,43 +254,43 @@ def _everywhere(mu: Representation, classes: Lumping) -> tuple[list[Vector], lis
 
 def _with_upper_bound(answer: Identification, classes: Lumping) -> Identification:
     mu, observations = answer.model, answer.observations
-    lumpings = [along_trajectory(mu, seen.point) for seen in observations if seen.moves]
+    lumpings = [along_trajectory(mu, seen._point) for seen in observations if seen.moves]
     directions = [v for lumping in set(lumpings) for v in indicators(lumping)]
-    bound = complement(outputs(mu, [seen.point for seen in observations]), directions)
+    bound = complement(outputs(mu, [seen._point for seen in observations]), directions)
     if bound.upper >= answer.needed:
         return answer
-    return _with_twin(replace(answer, bound=bound, lumpings=tuple(lumpings)), classes)
+    return _with_twin(replace(answer, _bound=bound, _lumpings=tuple(lumpings)), classes)
 
 
 def _with_curved_bound(answer: Identification, classes: Lumping) -> Identification:
     try:
         with current().share(1 / 2).enforced():  # a search for ideals may use all it is given
-            found = curved_bound(answer.model, answer.observations, answer.minor)
+            found = curved_bound(answer.model, answer.observations, answer._minor)
     except Undecided:
         return answer
     if found is None or found[0].upper >= answer.upper:
         return answer
-    closer = replace(answer, bound=found[0], ideals=found[1], lumpings=None)
+    closer = replace(answer, _bound=found[0], _ideals=found[1], _lumpings=None)
     return _with_twin(closer, classes)
 
 
 def _with_twin(answer: Identification, classes: Lumping) -> Identification:
     [origin], moving = _everywhere(answer.model, classes)
     try:
-        found, cofactors = twin(answer.model, answer.bound, (*moving, origin))
+        found, cofactors = twin(answer.model, answer._bound, (*moving, origin))
     except Undecided:
         found, cofactors = None, None  # the bound holds all the same
-    return replace(answer, twin=found, cofactors=cofactors)
+    return replace(answer, twin=found, _cofactors=cofactors)
 
 
 def _concluded(answer: Identification, obstacle: str, budget: Budget) -> Identification:
     mu = answer.model
     rests_on = ["Proposition 6.3" if mu.r else "Proposition 6.1"]
-    if "prime" in answer.minor.to_json():
+    if "prime" in answer._minor.to_json():
         rests_on.append("the transcendence of e (Hermite)")
-    if answer.lumpings:
+    if answer._lumpings:
         rests_on.append("the lumping lemma (docs/methods/span.md)")
-    if answer.ideals:
+    if answer._ideals:
         rests_on.append("the ideal lemma (docs/methods/invariants.md)")
     among = f" among those with its {'A and L' if mu.r else 'L'}"
     if answer.lower == answer.needed:
@@ -310,7 +313,7 @@ def _concluded(answer: Identification, obstacle: str, budget: Budget) -> Identif
 
 def _with_suggestion(answer: Identification, budget: Budget) -> Identification:
     if answer.status == "proved":
-        return replace(answer, further=((), answer.minor))
+        return replace(answer, _further=((), answer._minor))
     try:
         with budget.enforced():
             found = completion(answer.model, answer.observations, answer.needed)
@@ -318,7 +321,7 @@ def _with_suggestion(answer: Identification, budget: Budget) -> Identification:
         return replace(answer, reason=f"{answer.reason}; no suggestion, as {error}")
     if found is None:
         return replace(answer, reason=f"{answer.reason}; no further points were found to help")
-    return replace(answer, further=(tuple(found[0]), found[1]))
+    return replace(answer, _further=(tuple(found[0]), found[1]))
 
 
 def _indented(lines: Sequence[str]) -> list[str]:

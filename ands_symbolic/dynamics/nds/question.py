@@ -26,7 +26,7 @@ from ...formats.matrices import to_json, written
 from ...model.leak import diagonal
 from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
-from ...model.result import Json
+from ...model.result import InSymPy, Json
 from ...model.verdict import Verdict
 from ...runtime.budget import Budget, Progress, current, long_call, spend
 from ...runtime.errors import BadInput, Undecided
@@ -45,12 +45,14 @@ class NdsVerdict(Verdict):
 
     pair: Pair | Representation
     method: Literal["unused", "member", "graph", "deviations", "ideal"] | None = None
-    deviations: Matrix = ()
+    _deviations: Matrix = ()
     """A basis of a space that u_h - h(x) never leaves, and on which G is 0."""
-    ideal: Ideal | None = None
+    _ideal: Ideal | None = None
     witness: Failure | None = None
     solved: tuple[str, ...] = ()
     """The parameters that assumed equations were solved for, in turn."""
+
+    deviations = InSymPy()
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -62,13 +64,13 @@ class NdsVerdict(Verdict):
     def lines(self) -> list[str]:
         if not (w := self.witness):
             return []
-        values = ", ".join(f"{name} = {brief(x)}" for name, x in w.values)
+        values = ", ".join(f"{name} = {brief(x)}" for name, x in w._values)
         linear = self.pair.network.linear[: self.pair.n] if isinstance(self.pair, Pair) else ()
         leak = " + Lvh (h(x) - u_h)" * any(any(row[self.pair.n :]) for row in linear)
         start = f"With {values}, from" if values else "From"
         return [
             f"G = Wvh (g(h(x)) - g(u_h)){leak} would be 0 on every trajectory from the graph of h.",
-            f"{start} x = ({', '.join(map(brief, w.point))}), "
+            f"{start} x = ({', '.join(map(brief, w._point))}), "
             f"derivative {w.order} of G_{w.component} at t = 0 is {w.derivative.text(15)}.",
         ]
 
@@ -78,9 +80,9 @@ class NdsVerdict(Verdict):
             witness = self.witness.widened()
             return "nds", body | {"witness": witness.to_json(), "bits": witness.bits}
         body["solved"] = list(self.solved)
-        if self.ideal:
-            return "nds", body | {"ideal": self.ideal.to_json()}
-        return "nds", body | {"deviations": written(self.deviations)}
+        if self._ideal:
+            return "nds", body | {"ideal": self._ideal.to_json()}
+        return "nds", body | {"deviations": written(self._deviations)}
 
 
 @long_call
@@ -254,7 +256,7 @@ class _Inquiry:
                         status="refuted",
                         reason="the visible trajectories are not those of one vector field.",
                         rests_on=("Proposition 3.3",),
-                        witness=replace(failure, values=tuple(sorted(values.items()))),
+                        witness=replace(failure, _values=tuple(sorted(values.items()))),
                     )
             self.highest = max(self.highest, order)
         return None

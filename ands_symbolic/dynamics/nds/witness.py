@@ -18,7 +18,7 @@ from ...exact.reading import Vector
 from ...exact.real import Atom, Polynomial, Scalar, parts
 from ...exact.writing import text
 from ...model.pair import Pair
-from ...model.result import Json
+from ...model.result import InSymPy, Json
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
 from ..derivatives import Balls, Jets, height
@@ -33,11 +33,14 @@ class Failure:
 
     order: int
     component: int
-    point: Vector
+    _point: Vector
     derivative: Enclosure
     bits: int
-    values: tuple[tuple[str, Scalar], ...] = ()
+    _values: tuple[tuple[str, Scalar], ...] = ()
     """The parameters' values."""
+
+    point = InSymPy()
+    values = InSymPy()
 
     def widened(self) -> Failure:
         """With room for a checker's rounding errors, even where the search had none."""
@@ -48,8 +51,8 @@ class Failure:
         return {
             "order": self.order,
             "component": self.component,
-            "point": list(map(text, self.point)),
-            "values": {name: text(x) for name, x in self.values},
+            "point": list(map(text, self._point)),
+            "values": {name: text(x) for name, x in self._values},
             "derivative": self.derivative.to_json(15),
         }
 

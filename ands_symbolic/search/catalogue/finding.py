@@ -162,7 +162,7 @@ def _sought(entry: Entry[Any], n: int, r: int, seed: int | str | None) -> Counte
     if found.status != "refuted":
         # A count, not a time, so that the witness is the same on every machine.
         found = search(tries=BATCH, shrinks=3000 // (n + r) ** 2)
-    witness = entry.refute(found.witness) if found.status == "refuted" else None
+    witness = entry.refute(found._witness) if found.status == "refuted" else None
     spend()
     reason = found.reason if witness is None else _rejection(witness)
     if witness is None or reason:

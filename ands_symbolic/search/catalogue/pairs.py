@@ -25,7 +25,7 @@ _IN_M = "Every pair in M_r^n produces a dynamical system."
 def _failure(found: Failure) -> tuple[str, ...]:
     return (
         "By Proposition 3.3, Wvh (g(h(x)) - g(u_h)) must stay 0 along every trajectory.",
-        f"From x = {written(found.point)}, its derivative of order {found.order} "
+        f"From x = {written(found._point)}, its derivative of order {found.order} "
         f"is {found.derivative.text(10)}, which is not 0.",
     )
 

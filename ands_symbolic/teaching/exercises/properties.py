@@ -48,12 +48,12 @@ def same_field(mu: Representation, other: Representation) -> str | None:
         raise Undecided(verdict.reason.rstrip("."))
     if not (witness := verdict.witness):
         return None
-    mine, given = (m.field(witness.point)[witness.component - 1] for m in (other, mu))
+    mine, given = (m.field(witness._point)[witness.component - 1] for m in (other, mu))
     term = "the bias" if witness.term == "1" else f"the weight of {tidy(witness.term)}"
     leak = " Every field has the leak -x." * (witness.term == "x")
     return (
-        f"At x = {vector(witness.point)}, your field is {value(mine)} and that of μ is "
-        f"{value(given)}: {term} is off by {value(witness.excess)}.{leak}"
+        f"At x = {vector(witness._point)}, your field is {value(mine)} and that of μ is "
+        f"{value(given)}: {term} is off by {value(witness._excess)}.{leak}"
     )
 
 

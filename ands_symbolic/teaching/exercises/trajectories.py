@@ -28,7 +28,7 @@ def unseen(mu: Representation, start: Vector) -> Matrix:
     found = identify(mu, [start], timeout=_SECONDS)
     if not found.complement_is_basis:
         raise Undecided("dim V was not found exactly for this point")
-    return found.complement
+    return found._complement
 
 
 def span(mu: Representation, start: Vector) -> tuple[int, str]:
