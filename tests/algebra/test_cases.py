@@ -2,11 +2,11 @@
 
 import itertools
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pytest
 import sympy
+from oracles.formats import EXAMPLES
 
 from ands_symbolic import (
     BadInput,
@@ -29,8 +29,6 @@ from ands_symbolic import (
 )
 from ands_symbolic.algebra import group
 from ands_symbolic.algebra.independence import MOST_EVALUATED
-
-EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def checked(verdict):

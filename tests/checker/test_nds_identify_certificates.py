@@ -6,7 +6,7 @@ import re
 import pytest
 from hypothesis import strategies as st
 from oracles.counting import counted
-from oracles.identify import CURVED, EXAMPLE_12, LATE, chain, ladder, scattered, stored
+from oracles.identify import CURVED, EXAMPLE_12, LATE, TWINS, chain, ladder, scattered, stored
 
 from ands_symbolic.checker import identify as identify_checker
 from ands_symbolic.checker import nds as nds_checker
@@ -18,7 +18,6 @@ from ands_symbolic.model.pair import Pair
 from ands_symbolic.model.representation import Representation
 from ands_symbolic.runtime.errors import BadInput, Undecided
 
-TWINS = [[0, 0, 1, -1], [1, 0, 0, 0], [1, 0, 0, 0]]
 PLANE = Representation([[0, 0, 0], [0, 0, 0]])
 NDS = {
     "graph": nds(Pair([[0, 0, 1], [0, 1, 0]], [[0, 1]])),

@@ -9,6 +9,7 @@ from ands_symbolic.model.representation import Representation
 
 EXAMPLE_11 = Representation([[0, 0, 0], [0, 0, 0]], tau=5)
 EXAMPLE_12 = Representation([[0, 0, 0, -1], [0, 1, 0, 0], [0, 0, 1, 0]], tau=5)
+TWINS = [[0, 0, 1, -1], [1, 0, 0, 0], [1, 0, 0, 0]]
 HIDDEN_ZERO = "(tanh(2) - 2*tanh(1)/(1 + tanh(1)^2))"
 
 # With no leak, 2 tanh u3 = 1 + tanh u2 is invariant, though no affine relation among the u's is.

@@ -8,14 +8,12 @@ import socket
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 from ands_symbolic.proofs.registry import thesis
 
 from ands_symbolic import verify
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 _QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
 _QUIET += " --disable-component-update --disable-sync"
 

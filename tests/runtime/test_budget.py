@@ -6,9 +6,9 @@ import os
 import pickle
 import time
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 import pytest
+from oracles.formats import EXAMPLES
 
 import ands_symbolic as ands
 from ands_symbolic.exact.reading import scalar
@@ -17,7 +17,6 @@ from ands_symbolic.runtime.errors import BadInput, OutOfTime, TooLarge, Undecide
 from ands_symbolic.runtime.workers import interruptible
 from ands_symbolic.search.strategies import representations
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 MU = ands.Representation([[0, 0, 1, 1]], [[1, 2], ["1.01", 2]])
 FREE = ands.Representation([[0, 0, "w"]], [["b", 1]])
 RING = ands.load(EXAMPLES / "example12.json")

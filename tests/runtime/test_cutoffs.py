@@ -2,15 +2,14 @@
 
 import itertools
 import types
-from pathlib import Path
 
 import pytest
+from oracles.formats import EXAMPLES
 
 import ands_symbolic as ands
 from ands_symbolic.runtime import budget
 from ands_symbolic.runtime.errors import OutOfTime
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 MU = ands.Representation([[0, 0, "sqrt(2)", 1]], [[1, 2], ["1.01", 2]])
 FREE = ands.Representation([[0, 0, "w"]], [["b", "w^2 + b^2 - 3"]])
 RING = ands.load(EXAMPLES / "example12.json")

@@ -10,7 +10,6 @@ import warnings
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import partial
-from pathlib import Path
 
 import gmpy2
 import matplotlib
@@ -21,6 +20,7 @@ import z3
 from ands_symbolic.proofs.registry import thesis
 from flint import ctx
 from hypothesis.internal.conjecture.providers import HypothesisProvider
+from oracles.formats import EXAMPLES
 from threadpoolctl import threadpool_info
 
 import ands_symbolic as ands
@@ -33,7 +33,6 @@ from ands_symbolic.runtime.budget import Budget, spend
 from ands_symbolic.runtime.errors import OutOfTime
 from ands_symbolic.search.strategies import representations
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 MU = ands.Representation([[0, 0, "sqrt(2)", 1]], [[1, 2], ["1.01", 2]])
 FREE = ands.Representation([[0, 0, "w"]], [["b", "w^2 + b^2 - 3"]])
 RING = ands.load(EXAMPLES / "example12.json")

@@ -6,7 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from oracles.teaching import EXAMPLES, chromium, served, tab
+from oracles.formats import EXAMPLES
+from oracles.teaching import chromium, served, tab
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ import pytest
 import sympy
 from flint import ctx
 from gmpy2 import mpq
-from oracles.identify import CURVED, HIDDEN_ZERO, LATE, chain, dense, stored
+from oracles.identify import CURVED, HIDDEN_ZERO, LATE, TWINS, chain, dense, stored
 
 from ands_symbolic.checker.nds import check
 from ands_symbolic.dynamics.nds.ideals import stable_ideal
@@ -14,7 +14,6 @@ from ands_symbolic.exact.symbolic import to_sympy
 from ands_symbolic.model.pair import Pair
 from ands_symbolic.runtime.errors import BadInput
 
-TWINS = [[0, 0, 1, -1], [1, 0, 0, 0], [1, 0, 0, 0]]
 FOLLOWER = [[0, 0, 1], [0, 0, 0]]
 
 

@@ -1,10 +1,10 @@
 import json
 import pickle
-from pathlib import Path
 
 import pytest
 from hypothesis import strategies as st
 from oracles import search as oracle
+from oracles.formats import ROOT
 
 from ands_symbolic import (
     BadInput,
@@ -151,7 +151,7 @@ TRUTHS = {
 
 
 def test_the_manual_lists_each_claim():
-    manual = (Path(__file__).parents[2] / "docs/counterexamples.md").read_text()
+    manual = (ROOT / "docs/counterexamples.md").read_text()
     assert [c.name for c in counterexample() if f"| `{c.name}` | {c.claim} |" not in manual] == []
 
 
