@@ -30,6 +30,7 @@ from .formats.trained import from_torch as from_torch
 from .learning.learn import learn as learn
 from .model.pair import Pair as Pair
 from .model.representation import Representation as Representation
+from .model.result import Result as Result
 from .model.verdict import Verdict as Verdict
 from .runtime.errors import BadInput as BadInput
 from .runtime.errors import Undecided as Undecided

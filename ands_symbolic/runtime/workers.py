@@ -2,8 +2,10 @@
 
 Results come in the order of the items and each is computed with one BLAS thread, so they do not
 depend on the number of workers. Our own workers are fresh interpreters: multiprocessing would
-either fork a process that has threads or run the user's unguarded script again, and loky's workers
-(3.7) go on running when their parent is killed.
+either fork a process that has threads or run the user's unguarded script again. Nor does loky
+serve. With 3.7.0, both of two busy workers were still running, as orphans, five seconds after their
+parent got SIGKILL. It can stop running tasks (``shutdown(kill_workers=True)``), but has no channel
+for their progress.
 """
 
 from __future__ import annotations

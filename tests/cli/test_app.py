@@ -170,7 +170,7 @@ def test_the_time_limit_covers_reading(monkeypatch):
         while True:
             spend()
 
-    monkeypatch.setattr("ands_symbolic.cli.common.load", endless)
+    monkeypatch.setattr("ands_symbolic.cli.models.load", endless)
     for command in ("minimal", "equilibria", "nds"):
         outcome = ands(command, MODEL, "--timeout", "0.01", "--json")
         assert (outcome.status, outcome.json["reason"]) == (3, "the time limit of 0.01 s passed")

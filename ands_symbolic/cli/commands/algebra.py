@@ -15,21 +15,9 @@ from ...formats.matrices import Model
 from ...model.pair import as_representation
 from ...model.representation import Representation
 from ...runtime.errors import BadInput
-from ..common import (
-    AsJson,
-    Assume,
-    Certificate,
-    ModelFile,
-    Output,
-    Set,
-    Timeout,
-    finish,
-    load_model,
-    load_models,
-    progress_bar,
-    save_model,
-    settings,
-)
+from ..models import load_model, load_models, save_model, settings
+from ..options import AsJson, Assume, Certificate, ModelFile, Output, Set, Timeout
+from ..printing import finish, progress_bar
 from ..status import warn
 from .show import Description
 
@@ -147,6 +135,9 @@ def orbit(
             "--limit", metavar="K", min=0, help="List at most K. By default, as many as are short."
         ),
     ] = None,
+    as_given: Annotated[
+        bool, typer.Option("--as-given", help="The orbit of this very model, reducible or not.")
+    ] = False,
     values: Set = None,
     assume: Assume = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
@@ -154,13 +145,15 @@ def orbit(
 ) -> None:
     """Count and list all minimal representations of a model's A-NDS.
 
-    A reducible model is reduced first.
+    A reducible model is reduced first, as by Python's minimal_models. Python's orbit is --as-given.
 
     Example:
       ands orbit examples/example3.ands
     """
     mu = _ands(load_model(model, values, assume), model)
-    found = orbits.minimal_models(mu, timeout=timeout)
+    found = (orbits.orbit if as_given else orbits.minimal_models)(mu, timeout=timeout)
+    if found.model.r < mu.r:
+        warn(f"note: reduced first, from r = {mu.r:,}; --as-given counts the model's own orbit")
     if limit is None:
         entries = (mu.n + 1) * (mu.n + 2 * found.model.r)
         limit = max(1, _MOST_LISTED_ENTRIES // entries) if as_json else _MOST_LISTED

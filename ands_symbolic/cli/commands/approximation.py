@@ -9,20 +9,10 @@ import typer
 
 from ...approximation import approximate as approximation
 from ...approximation import compress as compression
-from ..common import (
-    AsJson,
-    Certificate,
-    ModelFile,
-    Output,
-    Set,
-    Timeout,
-    finish,
-    load_model,
-    progress_bar,
-    save_model,
-    settings,
-    warn,
-)
+from ..models import load_model, save_model, settings
+from ..options import AsJson, Certificate, ModelFile, Output, Set, Timeout
+from ..printing import finish, progress_bar
+from ..status import warn
 
 Box: TypeAlias = Annotated[
     str,

@@ -13,22 +13,11 @@ from ...formats.matrices import Model, to_json
 from ...model.pair import Pair
 from ...model.result import indented
 from ...runtime.errors import BadInput
-from ..common import (
-    AsJson,
-    Assume,
-    ModelFile,
-    Output,
-    Set,
-    Timeout,
-    finish,
-    load_model,
-    print_json,
-    save_model,
-    say,
-    warn,
-)
+from ..models import load_model, save_model
+from ..options import AsJson, Assume, ModelFile, Output, Set, Timeout
 from ..outputs import model_path, reserve_default
-from ..status import lift_time_limit
+from ..printing import finish, print_json
+from ..status import lift_time_limit, say, warn
 
 
 def _count(flag: str, meaning: str) -> Any:

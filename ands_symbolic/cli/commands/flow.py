@@ -10,8 +10,10 @@ import typer
 from ...dynamics import flow as flows
 from ...formats.files import write_atomically
 from ...runtime.errors import BadInput
-from ..common import AsJson, ModelFile, Set, Timeout, finish, load_model, progress_bar
+from ..models import load_model
+from ..options import AsJson, ModelFile, Set, Timeout
 from ..outputs import output_path
+from ..printing import finish, progress_bar
 from ..status import lift_time_limit
 
 

@@ -7,18 +7,9 @@ from typing import Annotated
 import typer
 
 from ...runtime.errors import BadInput
-from ..common import (
-    AsJson,
-    Assume,
-    Certificate,
-    ModelFile,
-    Output,
-    Set,
-    Timeout,
-    finish,
-    load_model,
-    save_model,
-)
+from ..models import load_model, save_model
+from ..options import AsJson, Assume, Certificate, ModelFile, Output, Set, Timeout
+from ..printing import finish
 
 
 def nds(

@@ -8,8 +8,11 @@ from typing import Annotated
 import typer
 
 from ...model.result import shortened
-from ..common import AsJson, Output, finish, progress_bar, save_model, warn
+from ..models import save_model
+from ..options import AsJson, Output
 from ..outputs import picture_path
+from ..printing import finish, progress_bar
+from ..status import warn
 
 
 def learn(

@@ -11,8 +11,11 @@ from typing import Annotated, TypeAlias
 import typer
 
 from ...runtime.errors import BadInput
-from ..common import AsJson, ModelFile, Set, Timeout, finish, load_model, progress_bar, say
+from ..models import load_model
+from ..options import AsJson, ModelFile, Set, Timeout
 from ..outputs import picture_path
+from ..printing import finish, progress_bar
+from ..status import say
 
 Digits: TypeAlias = Annotated[
     int, typer.Option(metavar="D", help="Each radius is at most 10^-D max(1, |mid|).")

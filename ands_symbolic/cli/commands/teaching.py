@@ -13,8 +13,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...runtime.errors import BadInput
-from ..common import AsJson, Timeout, finish, progress_bar, say, warn
+from ..options import AsJson, Timeout
 from ..outputs import output_path, reserve_default
+from ..printing import finish, progress_bar
+from ..status import say, warn
 
 if TYPE_CHECKING:
     from ...teaching.tutor import Tutor

@@ -13,7 +13,7 @@ from rich.console import Console
 
 from ...teaching.exercises.wording import units, visible_part
 from ...teaching.tutor import Tutor
-from ...teaching.tutor.views import Entry, Reply, Screen, Task
+from ...teaching.tutor.views import MapEntry, Reply, Screen, Task
 from ...teaching.verify import opening
 from ..status import plain
 
@@ -145,7 +145,7 @@ def _keys(screen: Screen, tutor: Tutor) -> str:
     return f"Enter: next | back  {again}why  example  terms  map  help  quit"
 
 
-def _maps(entries: list[Entry]) -> Iterator[list[_Part]]:
+def _maps(entries: list[MapEntry]) -> Iterator[list[_Part]]:
     solved, asked = sum(e.solved for e in entries), sum(e.questions for e in entries)
     head = _Part("", f"The thesis, proof by proof  [{solved} of {asked} questions solved]", "bold")
     sections = [(name, list(found)) for name, found in itertools.groupby(entries, _section)]
@@ -158,11 +158,11 @@ def _maps(entries: list[Entry]) -> Iterator[list[_Part]]:
     yield [head] + [_Part(f"Ch. {k}", "  ".join(e.brief for e in found)) for k, found in chapters]
 
 
-def _section(entry: Entry) -> str:
+def _section(entry: MapEntry) -> str:
     return entry.section
 
 
-def _score(entry: Entry) -> str:
+def _score(entry: MapEntry) -> str:
     count = f"{entry.solved}/{entry.questions}" if entry.questions else ""
     return f"{count:5}{'✓ done' if entry.complete else 'started' if entry.started else ''}"
 

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from ...teaching import verify as checking
-from ..common import AsJson, Timeout, finish, progress_bar
+from ..options import AsJson, Timeout
+from ..printing import finish, progress_bar
 from ..status import lift_time_limit
 
 

@@ -88,7 +88,7 @@ def _assigned(point: Mapping[str, Scalar]) -> str:
     return ", ".join(f"{name} = {value(x)}" for name, x in point.items())
 
 
-class Numbers(Exercise[Vector]):
+class FillInNumbers(Exercise[Vector]):
     """Given: ``blanks``, and the comparisons that they must meet, ``wanted``, with ; between.
 
     With ``whole``, only integers will do.

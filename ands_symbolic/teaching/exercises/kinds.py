@@ -7,19 +7,19 @@ from typing import Any
 from ...logic.statements import Question
 from .base import Exercise
 from .counting import Count
-from .formulas import Blanks, Numbers
-from .networks import Conditions, Network
+from .formulas import Blanks, FillInNumbers
+from .networks import Conditions, WriteNetwork
 from .reducing import Reducing
-from .symmetries import Commutator, Element, Flips, Matching, NormalForm
+from .symmetries import Commutator, Element, Flips, MatchUnits, NormalForm
 from .trajectories import Row, Start
 
 KINDS: dict[str, type[Exercise[Any]]] = {
     "blanks": Blanks,
-    "numbers": Numbers,
+    "numbers": FillInNumbers,
     "conditions": Conditions,
-    "network": Network,
+    "network": WriteNetwork,
     "element": Element,
-    "matching": Matching,
+    "matching": MatchUnits,
     "flips": Flips,
     "normal-form": NormalForm,
     "commutator": Commutator,

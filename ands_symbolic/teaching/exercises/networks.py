@@ -74,7 +74,7 @@ class Conditions(Exercise[frozenset[str]]):
         return ", ".join(sorted(properties.failing(self.mu))) or "none"
 
 
-class Network(Exercise[Representation]):
+class WriteNetwork(Exercise[Representation]):
     """A network with one state that has each property in ``needs``, with ; between them."""
 
     syntax = (

@@ -52,13 +52,13 @@ class Element(Exercise[Symmetry]):
         return typed(_between(self))
 
 
-def _between(exercise: Element | Matching | Flips) -> Symmetry:
+def _between(exercise: Element | MatchUnits | Flips) -> Symmetry:
     if not (gamma := equivalent(exercise.mu, exercise.networks["ν"]).symmetry):
         raise LookupError("the two networks of this question are not equivalent")
     return gamma
 
 
-class Matching(Exercise[tuple[int, ...]]):
+class MatchUnits(Exercise[tuple[int, ...]]):
     """The partner in ``nu`` of each hidden unit of ``mu``."""
 
     def how(self) -> str:

@@ -9,7 +9,7 @@ from ...logic.results import CheckedStep
 from ..exercises.wording import units, visible_part
 from ..report.markup import Content, Html, html, separated, tag
 from ..report.statements import claim, stated
-from .views import Entry, Reply, Screen, Task
+from .views import MapEntry, Reply, Screen, Task
 
 _STYLE = Html("""
 .ands { display: grid; grid-template-columns: 4.2em minmax(0, 1fr); gap: .45em .8em; margin: 0 }
@@ -29,7 +29,7 @@ _STYLE = Html("""
 _TINTS = {"right": "#22c55e", "partly": "#22c55e", "wrong": "#f59e0b", "error": "#ef4444"}
 
 
-def card(screen: Screen | None, entries: Sequence[Entry]) -> Html:
+def card(screen: Screen | None, entries: Sequence[MapEntry]) -> Html:
     return html(tag("style", _STYLE), tag("dl.ands", _lesson(screen) if screen else _map(entries)))
 
 
@@ -43,7 +43,7 @@ def _row(label: str, *contents: Content, look: str = "dd") -> Html:
     return html(tag("dt", label), tag(look, contents))
 
 
-def _map(entries: Sequence[Entry]) -> Iterator[Html]:
+def _map(entries: Sequence[MapEntry]) -> Iterator[Html]:
     yield tag("dd.title", "The thesis, proof by proof")
     yield _row("", "Open a statement, or take the next one.", look="dd.quiet")
     for section, found in itertools.groupby(entries, lambda entry: entry.section):

@@ -23,7 +23,7 @@ from ..exercises.kinds import exercise
 from ..verify import Verification, notation, opening, resolve
 from .progress import STATES, Lesson, Store, Work
 from .reasons import about_statement, about_step
-from .views import Entry, Reply, Screen, Task
+from .views import MapEntry, Reply, Screen, Task
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -49,19 +49,19 @@ _TITLE = re.compile(r"(?:lem|prop|cor|theorem|thm|example|erratum)[a-z]*[-. ]*\d
 
 
 @dataclass(frozen=True)
-class _Stop:
+class _LessonStop:
     key: str
     index: int
     """Of its step in the proof: -1 at the start, and the number of steps at the end."""
     question: Question | None = None
 
 
-def _stops(statement: Statement) -> list[_Stop]:
-    stops = [_Stop("", -1)]
+def _stops(statement: Statement) -> list[_LessonStop]:
+    stops = [_LessonStop("", -1)]
     for index, step in enumerate(statement.proof):
         asked = enumerate(step.questions or (None,), 1)
-        stops += [_Stop(f"{step.name}#{k}", index, question) for k, question in asked]
-    return [*stops, _Stop("end", len(statement.proof))]
+        stops += [_LessonStop(f"{step.name}#{k}", index, question) for k, question in asked]
+    return [*stops, _LessonStop("end", len(statement.proof))]
 
 
 def _alone(method: Callable[Concatenate[Tutor, P], R]) -> Callable[Concatenate[Tutor, P], R]:
@@ -138,7 +138,7 @@ class Tutor:
 
     @property
     @_alone
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[MapEntry]:
         """The map: every statement in the order of the thesis, with the student's progress."""
         return list(map(self._entry, thesis().statements.values()))
 
@@ -326,7 +326,7 @@ class Tutor:
         return self._kernel.check(self._id) if checked is None else checked
 
     @property
-    def _stop(self) -> _Stop:
+    def _stop(self) -> _LessonStop:
         self._require_lesson()
         return _stops(thesis().statements[self._id])[self._place]
 
@@ -371,10 +371,10 @@ class Tutor:
             state=work.state,
         )
 
-    def _entry(self, statement: Statement) -> Entry:
+    def _entry(self, statement: Statement) -> MapEntry:
         lesson = self._store.progress.lessons.get(statement.id, Lesson())
         keys = [stop.key for stop in _stops(statement) if stop.question]
-        return Entry(
+        return MapEntry(
             id=statement.id,
             title=statement.title,
             section=statement.section,

@@ -53,7 +53,7 @@ class Task:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class MapEntry:
     """One statement on the map."""
 
     id: str
@@ -85,7 +85,7 @@ class Screen:
     """One place in a lesson. Before the first step and after the last, ``step`` is None."""
 
     checked: CheckedStatement
-    entry: Entry
+    entry: MapEntry
     known: tuple[CheckedStep, ...]
     """The earlier steps, but for those that stood under a supposition that has ended."""
     step: CheckedStep | None
