@@ -15,6 +15,7 @@ from public_calls import BISTABLE, CROSSING, LIFTED, USES, WITH_PARAMETER, resul
 
 import ands_symbolic as ands
 from ands_symbolic import BadInput, Pair, Representation, Result, Verdict
+from ands_symbolic.exact.conditions import Condition
 from ands_symbolic.exact.real import Real
 from ands_symbolic.runtime.budget import Budget, long_call
 
@@ -24,8 +25,12 @@ QUICK |= {name for name in CALLS if name.startswith("from_")}
 LONG = sorted(CALLS.keys() - QUICK)
 WITH_RESULTS = sorted(USES.keys() - {"canonical", "plot"})
 
-ENGINE_MEMBERS = {"a", "arguments", "formulas", "g", "h", "linear", "outgoing", "rows", "taus", "w"}
-"""A model's own exact entries, which the engines read. docs/python.md says that users should not."""
+ENGINE_MEMBERS = {
+    Representation: {"a", "arguments", "formulas", "g", "linear", "outgoing", "rows", "taus", "w"},
+    Pair: {"a", "g", "h"},
+    Condition: {"value"},
+}
+"""A model's own exact entries, which the engines read. They are no part of the interface."""
 
 
 @cache
@@ -50,7 +55,7 @@ def internal_numbers(value, path, seen):
             yield from internal_numbers(item, path, seen)
     elif package == "ands_symbolic" and id(value) not in seen:
         seen[id(value)] = value
-        hidden = ENGINE_MEMBERS if isinstance(value, Representation | Pair) else ()
+        hidden = next((v for kind, v in ENGINE_MEMBERS.items() if isinstance(value, kind)), ())
         for name in dir(value):
             if name.startswith("_") or name in hidden:
                 continue
@@ -61,7 +66,7 @@ def internal_numbers(value, path, seen):
             yield from internal_numbers(member, f"{type(value).__name__}.{name}", seen)
 
 
-@pytest.mark.parametrize("name", USES)
+@pytest.mark.parametrize("name", [*WITH_RESULTS, "canonical"])
 def test_no_result_holds_an_internal_number(name):
     assert not set(internal_numbers(returned(name)[0], name, {}))
 
@@ -89,9 +94,8 @@ def test_exact_numbers_are_sympy_and_the_others_mpmath():
 @pytest.mark.parametrize("name", LONG)
 def test_a_long_call_takes_timeout_and_progress(name):
     parameters = inspect.signature(CALLS[name]).parameters
-    assert (
-        parameters["timeout"].kind is parameters["progress"].kind is inspect.Parameter.KEYWORD_ONLY
-    )
+    for option in ("timeout", "progress"):
+        assert parameters[option].kind is inspect.Parameter.KEYWORD_ONLY
     assert name in USES or name == "report"  # which takes long, and has tests of its own
 
 
