@@ -203,7 +203,7 @@ class _Inquiry:
             "Wvh = 0, so the visible units are a network of their own",
             "Proposition 3.3",
             method="unused",
-            deviations=diagonal([ONE] * self.pair.r),
+            _deviations=diagonal([ONE] * self.pair.r),
         )
 
     def _member(self) -> NdsVerdict | None:
@@ -230,7 +230,7 @@ class _Inquiry:
             "Proposition 3.3",
             "the deviation lemma (docs/methods/invariants.md)",
             method="deviations",
-            deviations=tuple(map(tuple, basis)),
+            _deviations=tuple(map(tuple, basis)),
         )
 
     def _by_ideal(self) -> NdsVerdict | None:
@@ -243,7 +243,7 @@ class _Inquiry:
             "Proposition 3.3",
             "the ideal lemma (docs/methods/invariants.md)",
             method="ideal",
-            ideal=ideal,
+            _ideal=ideal,
         )
 
     def _refutation(self, order: int, points: int = 1, effort: int = 1) -> NdsVerdict | None:
