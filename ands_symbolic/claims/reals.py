@@ -142,7 +142,7 @@ def derived(answer: Answer, audit: Audit) -> Region:
     audit.rests_on += answer.rests_on
     return [
         tuple(
-            tuple(Condition(x.left - x.right, "==" if x.equal else "!=") for x in clause)
+            tuple(Condition(x._left - x._right, "==" if x.equal else "!=") for x in clause)
             for clause in case
         )
         for case in answer.holds_when.cases

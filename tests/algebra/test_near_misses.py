@@ -113,7 +113,7 @@ def test_independent(rows, factor, nudge, activation, data):
         numbers = oracle.rows(to_matrix(rows, 3, {}))
         assert_confirmed(verdict, are_apart(numbers))
         if verdict.status == "refuted":
-            [relation] = oracle.rows(to_matrix([verdict.relation], len(rows) + 1, {}))
+            [relation] = oracle.rows(to_matrix([verdict._relation], len(rows) + 1, {}))
             g = mpmath.tanh if activation == "tanh" else mpmath.sigmoid
             assert not vanishes(relation)
             assert vanishes(

@@ -49,7 +49,7 @@ def test_parameters_scales_and_tau():
     text = "x' = y\ny' = -g*sin(x)"
     found = approximate(text, values={"g": 25}, box="0:0.3", time=(1, 2), error=0.01, tau="inf")
     assert (
-        found.status == "proved" and found.proof.plan.scales[1] > 3 and found.model.taus[0] is None
+        found.status == "proved" and found.proof._plan.scales[1] > 3 and found.model.taus[0] is None
     )
     assert_sampled(found, lambda _, x: [x[1], -25 * np.sin(x[0])])
     assert check(pickle.loads(pickle.dumps(found)).certificate()).status == "proved"
@@ -136,6 +136,6 @@ def test_bad_input(options, message):
 def test_the_printed_region_is_the_proved_one():
     found = approximate("x' = -x^3", box="-1:1", time=1, error="1e-2")
     region = ((1 + mpq(6, 10**15), mpq(2)),)
-    lines = replace(found, proof=replace(found.proof, region=region)).lines()
+    lines = replace(found, proof=replace(found.proof, _region=region)).lines()
     low = lines[0].partition("[")[2].partition(",")[0]
     assert Fraction(low) == region[0][0]

@@ -46,7 +46,7 @@ def test_digits_agree_with_mpmath_and_leave_the_callers_precision():
 def test_beers_oscillator():
     found = equilibria(load(EXAMPLES / "beer_oscillator.ands"))
     [e] = found.equilibria
-    assert (found.status, e.exact, e.unstable) == ("proved", (2.75, 1.75), 2)
+    assert (found.status, str(e.exact), e.unstable) == ("proved", "(11/4, 7/4)", 2)
     for z, imag in zip(e.eigenvalues, ("1/4", "-1/4"), strict=True):
         assert z.real.contains("1/8") and z.imag.contains(imag) and z.real.rad < 1e-12
 

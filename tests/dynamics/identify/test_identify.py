@@ -97,13 +97,13 @@ def test_dimension_from_values_of_the_field(mu, points, dimension):
 
 @pytest.mark.parametrize(("m", "order"), [(2, 3), (4, 12), (6, 39), (8, 120)])
 def test_a_plateau_in_the_rank_is_waited_out(m, order):
-    assert identify(ladder(m), [[0] * m]).minor.rows[-1] == (0, order)
+    assert identify(ladder(m), [[0] * m])._minor.rows[-1] == (0, order)
 
 
 def test_balls_wait_out_a_plateau_too(monkeypatch):
     monkeypatch.setattr(Residues, "covering", lambda *_: [])
     verdict = identify(ladder(6), [[0] * 6])
-    assert verdict.minor.rows[-1] == (0, 39)
+    assert verdict._minor.rows[-1] == (0, 39)
     confirmed(verdict, 7)
 
 
@@ -174,7 +174,7 @@ def test_many_values_of_the_field_are_counted_without_a_basis():
 def test_many_values_of_the_field_have_an_exact_twin(mu, starts, more):
     verdict = identify(mu, starts, at=scattered(7, mu.n) + more)
     twin = from_json(verdict.to_json()["twin"])
-    assert verdict.cofactors and equivalent(mu, twin).status == "refuted"
+    assert verdict._cofactors and equivalent(mu, twin).status == "refuted"
     check(stored(verdict))
     assert twin.w[0] == mu.w[0] or not (starts or len(more) == 1)
     with precision(2000):
@@ -257,5 +257,5 @@ def test_residues_and_balls_agree(monkeypatch):
     monkeypatch.setattr(Residues, "covering", lambda *_: [])
     for (mu, start), first in zip(cases, by_residues, strict=True):
         second = identify(mu, [start])
-        assert second.minor.rows == first.minor.rows
+        assert second._minor.rows == first._minor.rows
         confirmed(second, first.dimension)
