@@ -83,9 +83,17 @@ def fails_on(space: Space, case: Case, parts: Iterable[Case]) -> Split:
 
 
 def settle(
-    space: Space, split: Callable[[Case], Split], decide_at: Callable[[Values], A], proved: A
+    space: Space,
+    split: Callable[[Case], Split],
+    decide_at: Callable[[Values], A],
+    proved: A,
+    lacking: str = "",
 ) -> A:
-    """The verdict for all values. A refutation is what ``decide_at`` finds at exact values."""
+    """The verdict for all values. A refutation is what ``decide_at`` finds at exact values.
+
+    ``proved`` is the answer if no piece fails. ``lacking`` names a missing theorem, without which
+    the pieces only suggest values to try, and do not say exactly where the claim holds.
+    """
     answer, holds_when = None, None
     try:
         # A first guess often refutes, and then stands even if the rest runs out of time.
@@ -101,12 +109,16 @@ def settle(
                 answer, holds_when = proved, ALWAYS
             elif (answer := _refutation(values, decide_at)) is None:
                 space.budget.check()
-                raise Undecided(f"the claim could not be decided at {listed(values)}")
+                raise Undecided(lacking or f"the claim could not be decided at {listed(values)}")
     except Undecided as error:
         if answer is None:
             answer = dataclasses.replace(proved, status="unknown", reason=f"{error}.")
         else:
             answer = dataclasses.replace(answer, unfinished=str(error))
+    if lacking and answer.status != "proved":
+        holds_when = None
+        if answer.status == "refuted":
+            answer = dataclasses.replace(answer, unfinished=lacking)
     rests_on = dict.fromkeys([*answer.rests_on, *proved.rests_on, *[Z3] * space.used_z3])
     return dataclasses.replace(
         answer, holds_when=holds_when, assumptions=space.assumptions, rests_on=tuple(rests_on)

@@ -14,8 +14,8 @@ from .reduction import reduce
 class Canonical(Representation):
     """A point of B^n. Two of them are equal exactly when their A-NDSs are.
 
-    With the same activation and states that is equality of entries. But tanh and the logistic
-    function each have their own B^n, and named states may come in another order.
+    With the same activation and states that is equality of entries. But each activation has its
+    own B^n, and named states may come in another order.
     """
 
     def __eq__(self, other: object) -> bool:
@@ -52,6 +52,7 @@ def canonical(
             "with .assuming, or read reduce(model).cases"
         )
     mu = reduction.model
+    mu.g.require_independence("a canonical form")
     return Canonical.of(
         mu.linear,
         mu.w,

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import chain, compress, islice
 
 from flint import arb
 from gmpy2 import mpq
@@ -15,17 +15,23 @@ from ..exact.decide import vanishes
 from ..exact.enclosure import Enclosure
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Vector
-from ..exact.real import HALF, ONE, ZERO, Scalar, dot
+from ..exact.real import HALF, ONE, ZERO, Scalar, dot, total
 from ..exact.sums import tanh_sum
 from ..exact.writing import brief, text
 from ..model.display import affine
 from ..model.representation import Representation
 from ..model.result import InSymPy, Json
+from ..runtime.budget import spend
 from ..runtime.errors import Undecided
 from .group import negated
 from .operations import candidates, carry_out, eliminate, unit_vector
 from .parameters.cases import Case
 from .parameters.space import Space, names_in
+
+_MOST_TERMS_TRIED = 4
+"""The first term that is left nearly always shows at one of its points; the rest are spares."""
+_SATURATED = 20
+"""Beyond this argument, tanh is within 10^-17 of its limit."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +89,21 @@ def difference(first: Representation, second: Representation) -> Representation:
     )
 
 
+def mixed_difference(first: Representation, second: Representation) -> list[Representation]:
+    """For two activations: a model in each, whose fields add up to the first minus the second."""
+    zeros = (ZERO,) * first.n
+    affine_part = second.replace(w=(second.w[0], *[zeros] * first.n), a=())
+    units = second.replace(linear=(zeros,) * first.n, w=(zeros, *map(negated, second.w[1:])))
+    return [eliminate(gap).model for gap in (difference(first, affine_part), units)]
+
+
+def lacking_theorem(gaps: Sequence[Representation]) -> str:
+    """Why these fields might add up to 0 though no operation shows it; "" if they cannot."""
+    reasons = (gap.g.lacks_independence("telling all such fields apart") for gap in gaps)
+    mixed = "no theorem relates the units of these two activations" if gaps[1:] else ""
+    return next(filter(None, reasons), mixed)
+
+
 def _minus(xs: Vector, ys: Vector) -> Vector:
     """Without new zeros, of which a large network has millions."""
     result = list(xs)
@@ -91,18 +112,25 @@ def _minus(xs: Vector, ys: Vector) -> Vector:
     return tuple(result)
 
 
-def find_witness(gap: Representation) -> Witness:
-    """For a reduced difference without parameters. The ball decides; the term only explains."""
-    doubt = Undecided("found no point where the fields differ, and no proof that they are equal")
-    for (i, term, excess, row), _ in zip(_terms(gap), range(4), strict=False):
-        for point in _points(gap.n, row):
+def find_witness(*gaps: Representation) -> Witness:
+    """For a reduced difference without parameters, which is the sum of these models' fields.
+
+    The ball decides; the term only explains.
+    """
+    failed = "found no point where the fields differ, and no proof that they are equal"
+    doubt = Undecided("; ".join(filter(None, [failed, lacking_theorem(gaps)])))
+    states = gaps[0].states
+    for i, term, excess, row in chain(*(islice(_terms(gap), _MOST_TERMS_TRIED) for gap in gaps)):
+        for point in _points(len(states), row):
+            constants, terms = zip(*(gap.tanh_terms(i, point) for gap in gaps), strict=True)
             try:
-                ball = tanh_sum(*gap.tanh_terms(i, point))
+                ball = tanh_sum(total(constants), chain(*terms))
             except Undecided as error:
-                doubt = error
+                doubt = doubt if lacking_theorem(gaps) else error
+                spend()
                 continue
             if ball_sign(ball):
-                return Witness(gap.states[i], i + 1, term, excess, point, Enclosure.of(ball))
+                return Witness(states[i], i + 1, term, excess, point, Enclosure.of(ball))
     raise doubt
 
 
@@ -125,7 +153,7 @@ def _points(n: int, row: Vector | None) -> Iterator[Vector]:
     ones = (ONE,) * n
     if row is not None:
         with precision(64):
-            saturated = abs(enclose(dot(row, (ONE, *ones)))) > 20
+            saturated = abs(enclose(dot(row, (ONE, *ones)))) > _SATURATED
         if saturated and (near := point_where(row, HALF, ones)):
             yield near
     yield (ZERO,) * n
@@ -155,8 +183,8 @@ def point_where(row: Vector, level: Scalar, start: Vector) -> Vector | None:
 def vanishing(gap: Representation, case: Case, space: Space) -> Iterator[Case]:
     """Parts of the case that together are exactly where the field of ``gap`` is 0.
 
-    Each operation keeps the field, so each part found is right. None is missed: by Lemma 4.3, where
-    the field is 0 every hidden unit can be removed, so it is enough to branch on any one of them.
+    Each operation keeps the field, so each part found is right. Where Lemma 4.3 holds none is
+    missed: if the field is 0 every hidden unit can be removed, so we branch on any one of them.
     """
     waiting = [(part, gap) for part in case.where_zero(x for row in gap.linear for x in row)]
     seen: set[tuple[Case, Matrix, Matrix]] = set()

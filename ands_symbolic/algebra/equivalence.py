@@ -12,16 +12,25 @@ from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import total
 from ..formats.matrices import to_json
+from ..model.activations import TANH
 from ..model.matching import Matching, matching
 from ..model.pair import Pair, as_representation
-from ..model.representation import Representation
+from ..model.representation import Representation, in_one_activation
 from ..model.result import Json, shortened
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import Undecided
-from .answers import SUSSMANN, Answer, fixed, holds_on, settle
-from .difference import Witness, difference, find_witness, vanishing
+from .answers import SUSSMANN, Answer, Split, fixed, holds_on, settle
+from .difference import (
+    Witness,
+    difference,
+    find_witness,
+    lacking_theorem,
+    mixed_difference,
+    vanishing,
+)
 from .group import Symmetry, negated
 from .operations import Elimination, Operation, eliminate, is_dead
+from .parameters.cases import Case
 from .parameters.sets import ALWAYS
 from .parameters.space import DEFAULT_TIMEOUT, Space
 
@@ -56,8 +65,9 @@ class Equivalence(Answer):
     def lines(self) -> list[str]:
         first, second = self.models
         lines = self.matching.lines() if self.matching else []
-        if first.activation != second.activation:
-            lines.append("The logistic model is first written with tanh.")
+        if first.g is not second.g and first.g.in_tanh and second.g.in_tanh:
+            rewritten = (mu.activation for mu in self.models if mu.g is not TANH)
+            lines += [f"The {name} model is first written with tanh." for name in rewritten]
         if self.symmetry:
             for name, steps in zip(("first", "second"), self.steps, strict=True):
                 lines += [f"Reducing the {name} model:"] * bool(steps)
@@ -110,36 +120,49 @@ def _decide(models: tuple[Representation, Representation], budget: Budget) -> Eq
         return Equivalence(status="refuted", reason=reason, models=models)
     states = matching(mu, nu)
     nu, answer = states.aligned(nu), functools.partial(Equivalence, models=models, matching=states)
-    if mu.activation != nu.activation:
-        mu, nu = mu.with_tanh(), nu.with_tanh()
+    mu, nu = in_one_activation(mu, nu)
     proved = answer(status="proved", reason="both models give the same A-NDS.")
-    rows = codes(mu.a + nu.a, strict=False)
-    left, right = eliminate(mu, rows[: mu.r]), eliminate(nu, rows[mu.r :])
-    symmetry, gap = _compare(left, right)
-    if symmetry:
-        proved = dataclasses.replace(proved, symmetry=symmetry, steps=(left.steps, right.steps))
+    if mu.g is nu.g:
+        rows = codes(mu.a + nu.a, strict=False)
+        left, right = eliminate(mu, rows[: mu.r]), eliminate(nu, rows[mu.r :])
+        symmetry, gap = _compare(left, right)
+        gaps = [gap]
+        if symmetry:
+            proved = dataclasses.replace(proved, symmetry=symmetry, steps=(left.steps, right.steps))
+    else:
+        gaps = mixed_difference(mu, nu)
     if names := [name for model in models for name in model.parameters]:
-        return _for_all(proved, gap, Space(names, mu.assumptions + nu.assumptions, budget))
-    if symmetry:
+        return _for_all(proved, gaps, Space(names, mu.assumptions + nu.assumptions, budget))
+    if proved.symmetry:
         return proved
     reason = "the vector fields differ."
-    return answer(status="refuted", reason=reason, witness=find_witness(gap))
+    return answer(status="refuted", reason=reason, witness=find_witness(*gaps))
 
 
-def _for_all(proved: Equivalence, gap: Representation, space: Space) -> Equivalence:
+def _for_all(proved: Equivalence, gaps: list[Representation], space: Space) -> Equivalence:
+    """``gaps`` add up to the difference of the fields."""
     reason = "both models give the same A-NDS, for all values of the parameters."
     if proved.symmetry:
         return dataclasses.replace(
             proved, reason=reason, holds_when=ALWAYS, assumptions=space.assumptions
         )
+    lacking = lacking_theorem(gaps)
+
+    def split(case: Case) -> Split:
+        parts = [case]
+        for gap in gaps:
+            parts = [smaller for part in parts for smaller in vanishing(gap, part, space)]
+        return holds_on(space, case, parts)
+
     return settle(
         space,
-        lambda case: holds_on(space, case, vanishing(gap, case, space)),
+        split,
         lambda values: dataclasses.replace(
             equivalent(*(fixed(mu, values) for mu in proved.models), timeout=None),
             models=proved.models,
         ),
-        dataclasses.replace(proved, reason=reason, rests_on=(SUSSMANN,)),
+        dataclasses.replace(proved, reason=reason, rests_on=() if lacking else (SUSSMANN,)),
+        lacking,
     )
 
 
@@ -159,8 +182,7 @@ def _compare(left: Elimination, right: Elimination) -> tuple[Symmetry | None, Re
         permutation.append(place + 1)
         if flipped:
             flips.append(place + 1)
-            if mu.g.shift:
-                shifts.append(w)
+            shifts += mu.g.bias_of_flip(w)
     bias = tuple(map(total, zip(*shifts, strict=True)))
     spare = (
         sorted(set(range(nu.r)) - {place - 1 for place in permutation})

@@ -101,9 +101,8 @@ class Symmetry:
     def _columns(self, mu: Representation, w: Matrix) -> Matrix:
         start = len(w) - self.r
         hidden, bias = self._signed(w[start:]), w[0]
-        if mu.g.shift and self.flips:
-            lost = zip(*(hidden[k - 1] for k in self.flips), strict=True)
-            bias = tuple(b - total(xs) for b, xs in zip(bias, lost, strict=True))
+        if gained := [x for k in self.flips for x in mu.g.bias_of_flip(hidden[k - 1])]:
+            bias = tuple(b - total(xs) for b, *xs in zip(bias, *gained, strict=True))
         return (bias, *w[1:start], *hidden)
 
     def _placed(self, items: Sequence[T]) -> list[T]:

@@ -20,7 +20,7 @@ from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter
 from ..exact.spelling import doubts
 from ..exact.syntax import checked_name
 from ..exact.writing import combination, text
-from ..model.activations import ACTIVATIONS, activation_named
+from ..model.activations import ACTIVATIONS, Activation, activation_named
 from ..model.display import affine
 from ..model.parameters import open_conditions, parameter_values
 from ..model.result import InSymPy, Json, shortened
@@ -123,13 +123,13 @@ def independent(
         raise BadInput(f"{fault}, or rename it")
     if bound := sorted(free & set(names)):
         raise BadInput(f"{bound[0]} is a variable, so no condition or divisor may hold it")
-    name = activation_named(activation).name
+    g = activation_named(activation)
     proved = Independence(
         status="proved",
-        reason=f"1 and {ACTIVATIONS[name].function} of the functions are linearly independent.",
+        reason=f"1 and {g.function} of the functions are linearly independent.",
         _rows=rows,
         variables=names,
-        activation=name,
+        activation=g.name,
         rests_on=(SUSSMANN,),
     )
     try:
@@ -137,14 +137,20 @@ def independent(
             if not free:
                 return _decide(proved, rows)
             space = Space(free, assumptions, budget)
+            lacking = g.lacks_independence("a proof for all values")
             return settle(
                 space,
                 lambda case: fails_on(space, case, _dependent(rows, case, space)),
                 lambda values: _decide(proved, Case(frozenset(values.items())).matrix(rows)),
-                proved,
+                _unknown(proved, lacking) if lacking else proved,
+                lacking,
             )
     except Undecided as error:
-        return dataclasses.replace(proved, status="unknown", reason=f"{error}.", rests_on=())
+        return _unknown(proved, str(error))
+
+
+def _unknown(answer: Independence, why: str) -> Independence:
+    return dataclasses.replace(answer, status="unknown", reason=f"{why}.", rests_on=())
 
 
 def _read(reader: Reader, functions: Any, variables: Any) -> tuple[Matrix, tuple[str, ...]]:
@@ -185,7 +191,7 @@ def _decide(proved: Independence, rows: Matrix) -> Independence:
         if not any(code[1:]):
             weights = {k: ONE, 0: -g.exact(rows[k - 1][0])}
         elif other * side < 0:
-            weights = {abs(other): ONE, k: ONE, 0: -mpq(g.shift)}
+            weights = {abs(other): ONE, k: ONE, 0: -mpq(g.require_reflection())}
         elif abs(other) != k:
             weights = {abs(other): ONE, k: -ONE}
         else:
@@ -197,13 +203,15 @@ def _decide(proved: Independence, rows: Matrix) -> Independence:
             _relation=tuple(weights.get(j, ZERO) for j in range(len(rows) + 1)),
             rests_on=(),
         )
-    if points := _separating_points(rows, len(proved.variables), proved.activation):
+    if points := _separating_points(rows, len(proved.variables), g):
         return dataclasses.replace(proved, _points=points, rests_on=())
+    if lacking := g.lacks_independence("no points were found that show independence; a proof"):
+        return _unknown(proved, lacking)
     why = "none is constant and no two agree up to sign, so this follows from the lemma"
     return dataclasses.replace(proved, reason=f"{proved.reason[:-1]}: {why}.")
 
 
-def _separating_points(rows: Matrix, n: int, activation: str) -> Matrix | None:
+def _separating_points(rows: Matrix, n: int, g: Activation) -> Matrix | None:
     """One point where each function is far from saturated, and one more."""
     if len(rows) > MOST_EVALUATED:
         return None
@@ -217,10 +225,10 @@ def _separating_points(rows: Matrix, n: int, activation: str) -> Matrix | None:
         scale = max(x.denominator for x in near)
         points.append(tuple(x + mpq(rng.randint(0, 9999), 16384 * scale) for x in near))
     arguments = [[dot(row, (ONE, *point)) for row in rows] for point in points]
-    g = ACTIVATIONS[activation].ball
     for bits in rising(_MOST_BITS, 128):
         with precision(bits):
-            if ball_sign(arb_mat([[1, *(g(enclose(u)) for u in us)] for us in arguments]).det()):
+            values = [[1, *(g.ball(enclose(u)) for u in us)] for us in arguments]
+            if ball_sign(arb_mat(values).det()):
                 return tuple(points)
     return None
 

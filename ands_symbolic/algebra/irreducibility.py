@@ -100,10 +100,13 @@ def minimal(
         model=mu,
         rests_on=(COROLLARY,) if mu.r else (),
     )
+    if lacking := mu.g.lacks_independence("minimality") if mu.r else "":
+        reason = f"conditions A-D hold, but {lacking}."
+        proved = Minimality(status="unknown", reason=reason, model=mu)
     try:
         with budget.enforced():
             if mu.parameters:
-                return _for_all(proved, Space(mu.parameters, mu.assumptions, budget))
+                return _for_all(proved, Space(mu.parameters, mu.assumptions, budget), lacking)
             found = violations(mu)
     except Undecided as error:
         return Minimality(status="unknown", reason=f"{error}.", model=mu)
@@ -113,7 +116,7 @@ def minimal(
     return Minimality(status="refuted", reason=reason, model=mu, violations=tuple(found))
 
 
-def _for_all(proved: Minimality, space: Space) -> Minimality:
+def _for_all(proved: Minimality, space: Space, lacking: str) -> Minimality:
     mu = proved.model
     return settle(
         space,
@@ -122,6 +125,7 @@ def _for_all(proved: Minimality, space: Space) -> Minimality:
         ),
         lambda values: dataclasses.replace(minimal(fixed(mu, values), timeout=None), model=mu),
         proved,
+        lacking,
     )
 
 
@@ -146,6 +150,8 @@ def violations(mu: Representation) -> list[Violation]:
             rho = 1 if units[0] * units[1] > 0 else -1
             operation = Operation(4, abs(units[1]), abs(units[0]), rho)
             found.append(Violation("D", tuple(map(abs, units)), operation))
+    if any(violation.operation.rho < 0 for violation in found):
+        mu.g.require_reflection()
     return sorted(found, key=lambda violation: violation.condition)
 
 

@@ -119,8 +119,8 @@ class _Workbench:
         elif step.number > 2:
             j = step.target + self.n * (step.number == 4)
             self.w[j] = tuple(map(operator.add if step.rho > 0 else operator.sub, self.w[j], w))
-            if step.rho < 0 and self.mu.g.shift:
-                self.biases.append(w)
+            if step.rho < 0:
+                self.biases += self.mu.g.bias_of_flip(w)
 
     def result(self) -> Representation:
         if not self.steps:

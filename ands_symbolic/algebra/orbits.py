@@ -140,6 +140,8 @@ def orbit(
     """The orbit of this very model, reducible or not."""
     mu = as_representation(model)
     with Budget(timeout, progress).enforced():
+        if mu.r:
+            mu.g.require_reflection()
         if varying_units(mu) and minimal(mu, timeout=timeout).status != "proved":
             raise DependsOnParameters("the orbit's size may depend on the parameters; fix them")
         rows = codes([a + w for a, w in paced(zip(mu.a, mu.outgoing, strict=True), mu.n)])

@@ -101,7 +101,8 @@ class Reduction(Verdict):
 
     def footnotes(self) -> list[str]:
         among = [f"Minimal is meant among {self.original.activation} models."]
-        return among * any(case.model.r for case in self.cases) + super().footnotes()
+        has_units = any(case.model.r for case in self.cases)
+        return among * (has_units and self.status == "proved") + super().footnotes()
 
     def formulas(self) -> list[str]:
         if self._is_single():
@@ -159,6 +160,11 @@ def reduce(
                 cases.append(ReducedCase(ALWAYS, gamma(done.model), done.steps, gamma))
     except Undecided as error:
         return answer(status="unknown", reason=f"{error}.", cases=tuple(cases))
+    if lacking := mu.g.lacks_independence("minimality"):
+        rests_on.remove(COROLLARY)
+        if left := max(case.model.r for case in cases):
+            reason = f"operations 1-4 leave r = {left:,} of {mu.r:,}, but {lacking}."
+            return answer(status="unknown", reason=reason, cases=tuple(cases))
     if len(cases) > 1:
         reason = f"the minimal model depends on the parameters, in {len(cases):,} cases."
     else:

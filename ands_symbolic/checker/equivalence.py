@@ -6,7 +6,7 @@ from ..exact.balls import ball_sign
 from ..exact.enclosure import Enclosure
 from ..exact.points import point
 from ..exact.sums import tanh_sum
-from ..model.representation import Representation
+from ..model.representation import Representation, in_one_activation
 from ..model.result import Json
 from .claim import Claim, confirm, field
 from .models import at_values, described, matched, representation, scope
@@ -32,8 +32,7 @@ def check(certificate: Json) -> Claim:
 
 
 def _confirm_equal(mu: Representation, nu: Representation, certificate: Json) -> None:
-    if mu.activation != nu.activation:
-        mu, nu = mu.with_tanh(), nu.with_tanh()
+    mu, nu = in_one_activation(mu, nu)
     steps = field(certificate, "steps", list)
     confirm(list(map(type, steps)) == [list, list], "it must hold a list of steps for each model")
     confirm_same(replay(mu, steps[0], field(certificate, "symmetry", dict)), replay(nu, steps[1]))

@@ -26,6 +26,7 @@ from ..model.representation import Representation
 from ..model.result import Json, shortened
 from ..runtime.budget import spend
 from .claim import Claim, Rejected, confirm, field
+from .minimality import confirm_theorem
 from .models import described
 from .nds import check_ideal
 from .taylor import MAX_ORDER, MAX_PRECISION, Modulus, series, vectors, whole_number
@@ -37,6 +38,7 @@ Observed = list[tuple[Vector, bool]]
 def check(certificate: Json) -> Claim:
     """What the certificate proves, or ``Rejected``."""
     mu = _model(certificate, "model")
+    confirm_theorem(mu.g)
     observed = _observed(certificate, mu.n)
     lower = _lower_bound(mu, observed, field(certificate, "minor", dict))
     confirm(field(certificate, "lower", int) == lower, "the minor is not of the stated size")

@@ -18,7 +18,7 @@ from ..model.display import affine
 from ..model.fingerprint import text_fingerprint
 from ..model.result import Json, shortened
 from .claim import Claim, Rejected, confirm, field
-from .minimality import SUSSMANN, confirm_distinct
+from .minimality import SUSSMANN, confirm_lemma
 from .models import scope, values_in
 
 _MOST_POINTS = 256
@@ -52,7 +52,7 @@ def check(certificate: Json) -> Claim:
         return Claim(f"{subject} are linearly dependent{scope(certificate, names, conditions)}.")
     statement = f"{subject} are linearly independent{scope(certificate, names, conditions)}."
     if certificate.get("points") is None:
-        confirm_distinct(rows)
+        confirm_lemma(g, rows)
         return Claim(statement, (SUSSMANN,))
     _confirm_nonsingular(rows, len(variables), g, certificate)
     return Claim(statement)

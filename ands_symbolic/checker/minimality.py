@@ -9,6 +9,7 @@ from ..exact.decide import is_zero
 from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import parameters
+from ..model.activations import Activation
 from ..model.representation import Representation
 from ..model.result import Json
 from .claim import Claim, confirm, field
@@ -29,7 +30,7 @@ def check(certificate: Json) -> Claim:
 
 
 def among(mu: Representation) -> str:
-    """With the other activation, a model may need fewer hidden units."""
+    """With another activation, a model may need fewer hidden units."""
     return f" among {mu.activation} models" if mu.r else ""
 
 
@@ -42,12 +43,19 @@ def confirm_irreducible(mu: Representation) -> tuple[str, ...]:
         not any(all(map(is_zero, filter(None, w))) for w in columns), "a hidden unit sends nothing"
     )
     if mu.r:
-        confirm_distinct(mu.arguments)
+        confirm_lemma(mu.g, mu.arguments)
     return (f"Corollary 4.5, by {SUSSMANN}",) if mu.r else ()
 
 
-def confirm_distinct(rows: Sequence[Vector]) -> None:
-    """The hypotheses of Lemma 4.3: no function is constant, and no two agree up to sign."""
+def confirm_theorem(g: Activation) -> None:
+    """That Lemma 4.3 speaks of this activation."""
+    lacking = g.lacks_independence("its claim")
+    confirm(not lacking, lacking)
+
+
+def confirm_lemma(g: Activation, rows: Sequence[Vector]) -> None:
+    """That Lemma 4.3 applies: to g, and as no function is constant and no two agree up to sign."""
+    confirm_theorem(g)
     labels = codes(rows)
     if labels is not rows:
         _confirm_numbers(rows)

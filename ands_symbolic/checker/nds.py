@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -12,6 +13,7 @@ from gmpy2 import mpq
 from ..exact.balls import ball_sign, enclose, precision, rising, series_length
 from ..exact.decide import vanishes
 from ..exact.enclosure import Enclosure, decimal_ball
+from ..exact.fold import Fold
 from ..exact.functions import derivative, substitute
 from ..exact.linear import is_rational, null_space
 from ..exact.pacing import paced
@@ -40,6 +42,7 @@ from .taylor import MAX_ORDER, MAX_PRECISION, series, vectors, whole_number
 
 MAX_VARIABLES = 200
 MAX_POWER = 1000
+_NOT_ANALYTIC = "h is not shown to be analytic at the point"
 
 
 def check(certificate: Json) -> Claim:
@@ -199,9 +202,11 @@ def _coefficient(pair: Pair, x: Sequence[Scalar], order: int, i: int) -> arb:
     network, result = pair.network, arb(0)
     [(u, y)] = series(network, [((*x, *pair.h_at(x)), order)], None)
     states = {name: arb_series(list(u[:, j])) for j, name in enumerate(pair.states)}
+    _, height, steepness = map(enclose, network.g.tanh_form("the Taylor series of G"))
+    expanded = Fold(_constant, functools.partial(_expanded_atom, states), divide=_divided)
     for k, f in enumerate(pair.h, pair.n):
-        z = _expanded(f, states)
-        g = _expanded_tanh(z / 2) / 2 if network.g.shift else _expanded_tanh(z)
+        z = expanded(f)
+        g = _expanded_tanh(z * steepness) * height  # its offset has no derivative
         result += enclose(network.linear[i][k]) * (z[order] - u[order, k])
         result += enclose(network.w[k + 1][i]) * (g[order] - y[order, k + 1])
     return result
@@ -211,35 +216,33 @@ def _expanded_tanh(z: Any) -> Any:
     # Away from 0 the constant ±1 is kept out of the quotient, so that saturation costs no digits.
     side = 1 if z[0].mid() > 0 else -1
     small = (-2 * side * z).exp()
-    return side * (1 - 2 * small * _reciprocal(1 + small))
+    return side * (1 - _divided(2 * small, 1 + small))
 
 
-def _reciprocal(z: Any) -> Any:
-    confirm(bool(ball_sign(z[0])), "h is not shown to be analytic at the point")
-    return z.inv()
+def _constant(x: Scalar) -> Any:
+    return arb_series([enclose(x)])
 
 
-def _expanded(f: Scalar, states: dict[str, Any]) -> Any:
-    """The series of f(x(t))."""
-    sides = []
-    for p in parts(f):
-        side: Any = arb_series([0])
-        for monomial, c in p.items():
-            side += math.prod((_expanded_atom(a, states) ** e for a, e in monomial)) * enclose(c)
-        sides.append(side)
-    return sides[0] * _reciprocal(sides[1])
+def _divided(top: Any, bottom: Any) -> Any:
+    confirm(bool(ball_sign(bottom[0])), _NOT_ANALYTIC)
+    return top * bottom.inv()
 
 
-def _expanded_atom(atom: Atom, states: dict[str, Any]) -> Any:
-    if atom.kind == "parameter":
-        return states[atom.data]
+def _expanded_atom(states: dict[str, Any], atom: Atom, expanded: Fold[Any]) -> Any:
+    """The series of an atom along x(t)."""
     if not atom.parameters:
-        return arb_series([enclose(atom.real())])
-    inner = _expanded(atom.arg, states)
+        return _constant(atom.real())
+    inner = expanded(atom.arg)
     match atom.kind:
+        case "parameter":
+            return states[atom.data]
         case "tanh":
             return _expanded_tanh(inner)
         case "exp":
             return inner.exp()
-    confirm(inner[0] > 0, "h is not shown to be analytic at the point")
-    return inner.log() if atom.kind == "log" else (inner.log() / atom.data).exp()
+        case "opaque":
+            return atom.data.series(inner)
+        case "log" | "radical":
+            confirm(inner[0] > 0, _NOT_ANALYTIC)
+            return inner.log() if atom.kind == "log" else (inner.log() / atom.data).exp()
+    raise atom.unexpected("a Taylor series")

@@ -50,8 +50,8 @@ def replay(mu: Representation, steps: list[Any], symmetry: Any = None) -> Repres
             )
             if applies:
                 weights[place] = tuple(map(add if rho == 1 else sub, weights[place], w))
-            if rho == -1 and mu.g.shift:
-                bias.append(w)
+            if rho == -1:
+                bias += _bias_of_flip(mu, w)
         if not applies:
             raise Rejected(f"operation {number} does not apply to hidden unit {unit}")
     units = [(w, rows[place]) for place, w in weights.items() if place > n]
@@ -60,8 +60,7 @@ def replay(mu: Representation, steps: list[Any], symmetry: Any = None) -> Repres
         for place in paced(_places(field(symmetry, "flips", list), len(units)), cost=4 * n):
             w, a = units[place - 1]
             units[place - 1] = opposite(w), opposite(a)
-            if mu.g.shift:
-                bias.append(w)
+            bias += _bias_of_flip(mu, w)
     return mu.replace(
         w=(
             tuple(map(total, zip(*bias, strict=True))),
@@ -70,6 +69,11 @@ def replay(mu: Representation, steps: list[Any], symmetry: Any = None) -> Repres
         ),
         a=tuple(a for _, a in units),
     )
+
+
+def _bias_of_flip(mu: Representation, w: Vector) -> list[Vector]:
+    confirm(mu.g.reflection is not None, f"{mu.activation} has no rule by which to flip a unit")
+    return mu.g.bias_of_flip(w)
 
 
 def confirm_same(mu: Representation, nu: Representation) -> None:

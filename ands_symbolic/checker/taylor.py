@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,11 +12,12 @@ from flint import arb, arb_mat
 from gmpy2 import invert, mpq, powmod
 
 from ..exact.balls import enclose
+from ..exact.fold import Fold
 from ..exact.linear import Rows
 from ..exact.pacing import paced
 from ..exact.points import point
 from ..exact.reading import Vector
-from ..exact.real import ONE, Atom, Real, Scalar, dot, parts
+from ..exact.real import ONE, Atom, Real, Scalar, dot
 from ..model.representation import Representation
 from .claim import Rejected, confirm, field
 
@@ -48,20 +49,19 @@ class Modulus:
 
     def of(self, x: Scalar) -> int:
         if not isinstance(x, Real):
-            return int(x.numerator * invert(x.denominator, self.prime) % self.prime)
-        top, bottom = (
-            sum(self.of(c) * math.prod(self._atom(a, e) for a, e in m) for m, c in p.items())
-            for p in parts(x)
-        )
+            return self._quotient(x.numerator, x.denominator)
+        power = functools.partial(pow, mod=self.prime)
+        return Fold(self.of, self._atom, power, divide=self._quotient)(x) % self.prime
+
+    def _quotient(self, top: int, bottom: int) -> int:
         return int(top * invert(bottom, self.prime) % self.prime)
 
-    def _atom(self, atom: Atom, exponent: int) -> int:
+    def _atom(self, atom: Atom, _: Fold[int]) -> int:
         k = atom.arg * self.N
         if atom.kind not in ("exp", "tanh") or isinstance(k, Real) or k.denominator != 1:
             raise Rejected("a number has no residue")
-        e = powmod(self.residue, k.numerator % (self.prime - 1), self.prime)
-        value = e if atom.kind == "exp" else (e * e - 1) * invert(e * e + 1, self.prime)
-        return int(powmod(value, exponent, self.prime))
+        e = int(powmod(self.residue, k.numerator % (self.prime - 1), self.prime))
+        return e if atom.kind == "exp" else self._quotient(e * e - 1, e * e + 1)
 
 
 def series(
@@ -80,6 +80,9 @@ def series(
     def tidy(values: Any) -> Any:
         return values % modulus.prime if modulus else values
 
+    # g = offset + height·tanh(steepness·z) has g' = rate·(height² - (g - offset)²).
+    offset, height, steepness = mu.g.tanh_form("the Taylor series of a trajectory")
+    rate, twice_offset = number(steepness / height), number(2 * offset)
     results = []
     for start, order in paced(starts):
         x, out, dg, dz = (
@@ -90,17 +93,16 @@ def series(
         x[0], out[0, 0] = list(map(number, start)), number(ONE)
         if modulus:
             y[0] = [number(mu.g.exact(z)) for z in inputs]
-            dg[0] = tidy((y[0] if mu.g.shift else 1) - y[0] * y[0])
+            dg[0] = tidy(rate * tidy(number(height * height) - (y[0] - number(offset)) ** 2))
         else:
-            scale, balls = 1 + mu.g.shift, list(map(enclose, inputs))
-            y[0] = list(map(mu.g.ball, balls))
-            dg[0] = [1 / (scale * (z / scale).cosh()) ** 2 for z in balls]
+            balls = list(map(enclose, inputs))
+            y[0], dg[0] = list(map(mu.g.ball, balls)), list(map(mu.g.slope_ball, balls))
         for k in paced(range(1, order + 1)):
             inverse = number(mpq(1, k))
             velocity = tidy(leak(x[k - 1]) + weights(out[k - 1]))
             x[k], dz[k - 1] = tidy(velocity * inverse), tidy(slopes(velocity))
             y[k] = tidy(tidy((dg[:k] * dz[k - 1 :: -1]).sum(axis=0)) * inverse)
-            dg[k] = tidy(mu.g.shift * y[k] - (y[: k + 1] * y[k::-1]).sum(axis=0))
+            dg[k] = tidy(rate * tidy(twice_offset * y[k] - (y[: k + 1] * y[k::-1]).sum(axis=0)))
         results.append((x, out))
     return results
 

@@ -6,6 +6,7 @@ balls, for any numbers, and residues modulo a prime, for rational functions of e
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,10 +18,12 @@ from gmpy2 import invert, mpq, mpz, powmod
 from numpy.typing import NDArray
 
 from ..exact.balls import enclose
+from ..exact.fold import Fold
 from ..exact.linear import Rows
 from ..exact.pacing import paced
 from ..exact.reading import Vector
-from ..exact.real import ONE, Atom, Polynomial, Real, Scalar, atoms, dot
+from ..exact.real import ONE, Atom, Real, Scalar, atoms, dot
+from ..model.activations import TANH
 from ..model.representation import Representation
 from ..runtime.budget import spend
 
@@ -33,7 +36,7 @@ MAX_TERMS = 1 << 14
 
 
 @dataclass(frozen=True)
-class Balls:
+class BallArithmetic:
     """Arb balls, for use inside ``with precision(bits)``."""
 
     bits: int
@@ -92,7 +95,8 @@ class Residues:
 
     def number(self, x: Scalar) -> int:
         if isinstance(x, Real):
-            return self._quotient(self._polynomial(x.num), self._polynomial(x.den))
+            power = functools.partial(pow, mod=self.prime)
+            return Fold(self.number, self._atom, power, divide=self._quotient)(x) % self.prime
         return self._quotient(x.numerator, x.denominator)
 
     def tanh_and_slope(self, z: Scalar) -> tuple[int, int]:
@@ -125,17 +129,13 @@ class Residues:
     def _exp(self, q: mpq) -> int:
         return int(powmod(self.residue, mpz(q * self.denominator) % (self.prime - 1), self.prime))
 
-    def _atom(self, atom: Atom) -> int:
+    def _atom(self, atom: Atom, _: Fold[int]) -> int:
+        if atom.kind not in ("exp", "tanh"):
+            raise atom.unexpected("arithmetic modulo a prime")
         return self._exp(atom.arg) if atom.kind == "exp" else self.tanh_and_slope(atom.arg)[0]
 
-    def _polynomial(self, p: Polynomial) -> int:
-        return sum(
-            self.number(c) * math.prod(pow(self._atom(a), e, self.prime) for a, e in monomial)
-            for monomial, c in p.items()
-        )
 
-
-Arithmetic: TypeAlias = Balls | Residues
+Arithmetic: TypeAlias = BallArithmetic | Residues
 
 
 def unit_inputs(mu: Representation, x: Sequence[Scalar]) -> Vector:
@@ -155,28 +155,33 @@ class Jets:
 
     def at(self, start: Vector, order: int) -> Iterator[tuple[Array, Array]]:
         """The coefficients of t^0, ..., t^order in ξ(t) and in (1, g(ξ(t)), g(h_A(ξ(t))))."""
-        ring, shift = self.arithmetic, self.mu.g.shift
+        ring, form = self.arithmetic, self.mu.g.tanh_form("the Taylor series of a trajectory")
+        offset, height, steepness = map(ring.number, form)
         zero, one = (np.array([ring.number(mpq(c))], ring.dtype) for c in (0, 1))
         x = np.array([ring.number(c) for c in start], ring.dtype)
         inputs = unit_inputs(self.mu, start)
-        # y = g(z) has y' = slope·z', and slope is 1 - y² for tanh and y - y² for the logistic.
+        # y = tanh(steepness·z) has y' = steepness·slope·z', where slope = 1 - y².
         y, slope, velocity = np.zeros((3, order + 1, len(inputs)), ring.dtype)
-        y[0], slope[0] = zip(*(ring.tanh_and_slope(z / (1 + shift)) for z in inputs), strict=True)
-        if shift:
-            y[0], slope[0] = ring.divided(y[0] + 1, 2), ring.divided(slope[0], 4)
+        y[0], slope[0] = zip(
+            *(ring.tanh_and_slope(z * form.steepness) for z in inputs), strict=True
+        )
+        is_tanh = self.mu.g is TANH
         for k in range(order + 1):
-            outputs = np.concatenate([zero if k else one, y[k]])
+            units = y[k] if is_tanh else ring.reduced(y[k] * height + (0 if k else offset))
+            outputs = np.concatenate([zero if k else one, units])
             yield x, outputs
             if k == order:
                 return
             dx = self._field(np.concatenate([x, outputs]))
             x, velocity[k] = ring.divided(dx, k + 1), np.concatenate([dx, self._hidden(dx)])
+            if not is_tanh:
+                velocity[k] = ring.reduced(velocity[k] * steepness)
             y[k + 1] = ring.divided((slope[: k + 1] * velocity[k::-1]).sum(axis=0), k + 1)
             half = k // 2 + 1
             square = 2 * (y[:half] * y[k + 1 : k + 1 - half : -1]).sum(axis=0)
             if k % 2:
                 square += y[half] * y[half]
-            slope[k + 1] = ring.reduced(shift * y[k + 1] - square)
+            slope[k + 1] = ring.reduced(-square)
 
 
 class Span:

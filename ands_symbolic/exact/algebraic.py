@@ -9,7 +9,7 @@ from flint import arb
 from ..runtime.errors import TooLarge, Undecided
 from .balls import ball_sign, enclose, precision, rising
 from .limits import MAX_BITS, MAX_HOPEFUL_BITS
-from .real import UNIT, Real, Scalar, all_atoms, atoms, parts
+from .real import UNIT, Atom, Real, Scalar, all_atoms, atoms, parts
 from .writing import brief
 
 
@@ -19,9 +19,7 @@ def algebraic_sign(x: Real) -> int:
     Let M·x be an algebraic integer of degree at most D, whose conjugates are at most M·U in size.
     If it is not 0 its norm is at least 1, so |x| >= (M·U)^-D.
     """
-    degree = math.prod(
-        atom.data if atom.kind == "radical" else len(atom.data[1]) - 1 for atom in all_atoms(x)
-    )
+    degree = math.prod(map(_degree, all_atoms(x)))
     separation = degree * sum(_heights(x))
     for bits in rising(MAX_BITS):
         with precision(bits):
@@ -35,6 +33,12 @@ def algebraic_sign(x: Real) -> int:
     raise TooLarge(f"cannot tell whether {brief(x)} is 0: its degree or height is too large")
 
 
+def _degree(atom: Atom) -> int:
+    if atom.kind not in ("radical", "root"):
+        raise atom.unexpected("the separation bound")
+    return int(atom.data) if atom.kind == "radical" else len(atom.data[1]) - 1
+
+
 def _heights(x: Scalar) -> tuple[int, int]:
     """Upper bounds on log2 M and log2 U, with U >= 1, as ``algebraic_sign`` defines them."""
     num, den = parts(x)
@@ -45,7 +49,7 @@ def _heights(x: Scalar) -> tuple[int, int]:
         if atom.kind == "radical":
             multiple, size = _heights(atom.arg)
             of_atom[atom] = (multiple, -(-size // atom.data))
-        else:  # Cauchy's bound on the roots
+        else:  # a root, as ``_degree`` has seen; this is Cauchy's bound
             coefficients = atom.data[1]
             largest = max(map(abs, coefficients))
             of_atom[atom] = (coefficients[-1].bit_length(), largest.bit_length() + 1)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
+from typing import Any, assert_never
 
 from flint import arb, arb_mat, ctx, fmpq, fmpz_poly
 from gmpy2 import mpq
@@ -17,7 +17,8 @@ from gmpy2 import mpq
 from ..runtime.budget import spend
 from ..runtime.errors import DependsOnParameters
 from ..runtime.turn import exclusive
-from .real import UNIT, Atom, Polynomial, Real, Scalar
+from .fold import Fold
+from .real import Atom, Real, Scalar
 
 
 def precision(bits: int) -> AbstractContextManager[None]:
@@ -78,30 +79,17 @@ def enclose(x: Scalar, values: Mapping[str, arb] | None = None) -> arb:
     ...     enclose(mpq(1, 3)) * 3 > 0.999
     True
     """
-    return _enclose(x, values or {}, {})
-
-
-def _enclose(x: Scalar, values: Mapping[str, arb], known: dict[Atom, arb]) -> arb:
     if not isinstance(x, Real):
-        return arb(int(x.numerator)) / int(x.denominator)
-    top = _polynomial(x.num, values, known)
-    return top if x.den == UNIT else top / _polynomial(x.den, values, known)
+        return _rational(x)
+    return Fold(_rational, functools.partial(_atom, values or {}), ball_power)(x)
 
 
-def _polynomial(p: Polynomial, values: Mapping[str, arb], known: dict[Atom, arb]) -> arb:
-    result = arb(0)
-    for monomial, coefficient in p.items():
-        term = _enclose(coefficient, values, known)
-        for atom, exponent in monomial:
-            if atom not in known:
-                known[atom] = _atom(atom, _enclose(atom.arg, values, known), values)
-            term *= ball_power(known[atom], exponent)
-        result += term
-    return result
+def _rational(x: mpq) -> arb:
+    return arb(int(x.numerator)) / int(x.denominator)
 
 
-def _atom(atom: Atom, arg: arb, values: Mapping[str, arb]) -> Any:
-    if not arg.is_finite():
+def _atom(values: Mapping[str, arb], atom: Atom, fold: Fold[arb]) -> Any:
+    if not (arg := fold(atom.arg)).is_finite():
         return arb.nan()  # Arb would bound tanh of an undefined value by 1
     spend()
     match atom.kind:
@@ -123,9 +111,12 @@ def _atom(atom: Atom, arg: arb, values: Mapping[str, arb]) -> Any:
             return arg.log()
         case "tanh":
             return arg.tanh()
-        case _:
+        case "tail":
             decay = (-2 * arg).exp()
             return 2 * decay / (1 + decay)
+        case "opaque":
+            return atom.data.ball(arg)
+    assert_never(atom.kind)
 
 
 @functools.lru_cache(maxsize=256)

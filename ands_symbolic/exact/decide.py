@@ -19,6 +19,7 @@ from ..runtime.budget import spend
 from ..runtime.errors import DependsOnParameters, OutOfTime, TooLarge, Undecided
 from .algebraic import algebraic_sign
 from .balls import ball_sign, enclose, precision, rising
+from .fold import Fold
 from .limits import MAX_BITS, MAX_HOPEFUL_BITS, MAX_PRODUCT
 from .real import (
     ONE,
@@ -234,16 +235,20 @@ def _collected(x: Scalar) -> Scalar:
     for atom in sorted(atoms(x)):
         kinds.setdefault((atom.kind, atom.data), []).append(atom)
     merged: dict[Atom, Scalar] = {}
-    for (kind, _), alike in kinds.items():
+    for alike in kinds.values():
         if len(alike) > 1 and any(isinstance(atom.arg, Real) for atom in alike):
-            mirrored = [-atom.arg for atom in alike if kind == "tanh"]
+            mirrored = [-atom.arg for atom in alike if _is_odd(atom)]
             same = representatives([*(atom.arg for atom in alike), *mirrored], strict=False)
             first: dict[Scalar, Scalar] = {}
             for atom in alike:
                 merged[atom] = first.setdefault(same[atom.arg], atom.real())
-                if kind == "tanh":
+                if _is_odd(atom):
                     first.setdefault(same[-atom.arg], -merged[atom])
     return _without_zero_terms(_without_identities(_replaced(x, merged)))
+
+
+def _is_odd(atom: Atom) -> bool:
+    return atom.kind == "tanh" or (atom.kind == "opaque" and atom.data.reflection == 0)
 
 
 def _without_identities(x: Scalar) -> Scalar:
@@ -289,10 +294,7 @@ def _replaced(x: Scalar, by: Mapping[Atom, Scalar]) -> Scalar:
     """A polynomial with other polynomials for some of its atoms."""
     if all(value == atom.real() for atom, value in by.items()):
         return x
-    return total(
-        math.prod((by.get(atom, atom.real()) ** e for atom, e in monomial), start=c)
-        for monomial, c in parts(x)[0].items()
-    )
+    return Fold(mpq, lambda atom, _: by.get(atom, atom.real()), add=total)(x)
 
 
 def _without_zero_terms(x: Scalar) -> Scalar:

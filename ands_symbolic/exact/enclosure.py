@@ -7,15 +7,17 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from flint import arb, ctx, fmpz
+from flint import arb, fmpz
 from gmpy2 import mpq
 
 from ..runtime.errors import BadInput, TooLarge, Undecided, quoted
 from .balls import enclose, precision
-from .limits import MAX_BITS, MAX_DIGITS, MAX_EXPONENT
+from .limits import MAX_BITS, MAX_DIGITS
 from .points import Interval, number
 
-_DECIMAL = re.compile(r"([-+]?[0-9]+)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
+_DECIMAL = re.compile(r"[-+]?[0-9]+(?:\.[0-9]*)?(?:[eE](?P<exponent>[-+]?[0-9]+))?")
+_MOST_EXPONENT_DIGITS = 10_000
+"""Arb reads a decimal with so long an exponent in about a second."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -148,15 +150,11 @@ UNBOUNDED: Enclosure = _Unbounded((0, 0), (0, 0))
 def decimal_ball(written: Any) -> arb:
     """A ball around a decimal of any magnitude, at the current precision."""
     match = _DECIMAL.fullmatch(written) if isinstance(written, str) else None
-    if match is None or len(written) > MAX_DIGITS:
+    if match is None or len(written) > MAX_DIGITS:  # Arb would also read nan, or a whole interval
         raise BadInput(f"{quoted(written, 40)} is not a decimal number in quotes")
-    whole, fraction, exponent = match.groups("")
-    if len(exponent) > MAX_EXPONENT // 10:
+    if len(match["exponent"] or "") > _MOST_EXPONENT_DIGITS:
         raise TooLarge(f"the exponent of {written:.40} is past the limit")
-    shift = fmpz(exponent.lstrip("+") or 0) - len(fraction)
-    with precision(ctx.prec + shift.bit_length()):
-        scale = arb(10) ** shift
-    return fmpz(whole.lstrip("+") + fraction) * scale
+    return arb(written)
 
 
 def _mpf(mantissa: int, exponent: int) -> Any:

@@ -18,7 +18,9 @@ from ..runtime.errors import BadInput, TooLarge
 from .balls import precision, real_roots, rising, to_fmpq
 from .conditions import Condition, Relation
 from .decide import is_zero, sign, vanishes
+from .fold import Fold
 from .limits import MAX_BITS, MAX_DEGREE, MAX_EXPONENT, MAX_ROOT_SIZE
+from .opaque import Opaque
 from .real import (
     FACTORED_BELOW,
     HALF,
@@ -118,8 +120,23 @@ def tanh(x: Scalar, domain: Domain = None) -> Scalar:
     if _logarithms(2 * x):
         square = exp(2 * x, domain)
         return (square - 1) / (square + 1)
+    return -Atom("tanh", -x).real() if _leads_with_minus(x) else Atom("tanh", x).real()
+
+
+def opaque(g: Opaque, x: Scalar) -> Scalar:
+    """g(x) as an atom. If g has a rule for g(-u), then g(x) and g(-x) share that atom."""
+    if g.reflection is not None:
+        if vanishes(x):
+            return g.reflection * HALF
+        if _leads_with_minus(x):
+            return g.reflection - Atom("opaque", -x, g).real()
+    return Atom("opaque", x, g).real()
+
+
+def _leads_with_minus(x: Scalar) -> bool:
+    """True of exactly one of x and -x, for x other than 0."""
     num = parts(x)[0]
-    return -Atom("tanh", -x).real() if num[max(num)] < 0 else Atom("tanh", x).real()
+    return bool(num[max(num)] < 0)
 
 
 def sigmoid(x: Scalar, domain: Domain = None) -> Scalar:
@@ -190,33 +207,22 @@ FUNCTIONS = {f.__name__: f for f in (sqrt, exp, log, tanh, sigmoid, atanh)}
 
 def substitute(x: Scalar, values: Mapping[str, Scalar], domain: Domain = None) -> Scalar:
     """x with all these parameters replaced at once; ``BadInput`` where x is undefined."""
-    known: dict[Atom, Scalar] = {}
 
-    def of_atom(atom: Atom) -> Scalar:
+    def of_atom(atom: Atom, fold: Fold[Scalar]) -> Scalar:
         if atom.parameters.isdisjoint(values):
             return atom.real()
-        if atom.kind == "parameter":
-            return values[atom.data]
-        if atom not in known:
-            arg = of_scalar(atom.arg)
-            radical = atom.kind == "radical"
-            known[atom] = (
-                _radical(arg, atom.data, domain) if radical else FUNCTIONS[atom.kind](arg, domain)
-            )
-        return known[atom]
+        match atom.kind:
+            case "parameter":
+                return values[atom.data]
+            case "radical":
+                return _radical(fold(atom.arg), atom.data, domain)
+            case "exp" | "log" | "tanh":
+                return FUNCTIONS[atom.kind](fold(atom.arg), domain)
+            case "opaque":
+                return atom.data.exact(fold(atom.arg))
+        raise atom.unexpected("substitution")
 
-    def of_polynomial(p: Polynomial) -> Scalar:
-        return total(
-            math.prod((_whole_power(of_atom(a), e) for a, e in m), start=c) for m, c in p.items()
-        )
-
-    def of_scalar(y: Scalar) -> Scalar:
-        if not isinstance(y, Real):
-            return y
-        top = of_polynomial(y.num)
-        return top if y.den == UNIT else top * inverse(of_polynomial(y.den), domain)
-
-    return of_scalar(x)
+    return Fold(mpq, of_atom, _whole_power, total, lambda a, b: a * inverse(b, domain))(x)
 
 
 def derivative(x: Scalar, name: str) -> Scalar:
@@ -262,8 +268,11 @@ def _atom_derivative(atom: Atom, name: str) -> Scalar:
             return y * inner
         case "log":
             return inner / atom.arg
-        case _:
+        case "radical":
             return y * inner / (atom.arg * atom.data)
+        case "opaque":
+            return atom.data.exact_slope(atom.arg) * inner
+    raise atom.unexpected("differentiation")
 
 
 def _logarithms(x: Scalar) -> list[tuple[Atom, mpq]]:

@@ -20,6 +20,7 @@ from . import functions, relations
 from .ambiguity import refuse
 from .conditions import Condition
 from .limits import MAX_DIGITS, MAX_NESTING, expansion_limit
+from .opaque import OPAQUE
 from .pacing import batches
 from .real import ONE, ZERO, Real, Scalar, parameter, parts
 from .sums import short_sum
@@ -176,6 +177,8 @@ class Reader:
                 return functions.det(*args)
             case _ if op in functions.FUNCTIONS:
                 return functions.FUNCTIONS[op](args[0], self.domain)
+            case _ if op in OPAQUE:
+                return OPAQUE[op].exact(args[0])
         raise BadInput(f"{op} is not among the functions of exact numbers")
 
     def _entries(
@@ -249,7 +252,7 @@ class Reader:
         if kind == "Determinant" and hasattr(value.arg, "tolist"):
             return functions.det(*(self._from_sympy(x, depth + 1) for x in value.arg))
         op = kind.lower()
-        if op not in ("add", "mul", "pow", "exp", "log", "tanh", "atanh") or (
+        if op not in ("add", "mul", "pow", "exp", "log", "tanh", "atanh", *OPAQUE) or (
             op == "log" and len(value.args) > 1
         ):
             raise BadInput(

@@ -13,20 +13,23 @@ from __future__ import annotations
 import itertools
 import threading
 from collections.abc import Iterable
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 from weakref import WeakValueDictionary
 
 from flint import fmpq, fmpq_mpoly_ctx
 from gmpy2 import mpq, mpz
 
 from ..runtime.budget import spend
-from ..runtime.errors import BadInput, TooLarge
+from ..runtime.errors import BadInput, TooLarge, Undecided
 from .limits import MAX_ATOM_LENGTH, MAX_DEGREE, MAX_NESTING, MAX_PRODUCT
 from .pacing import paced
 
 Scalar: TypeAlias = "mpq | Real"
 Monomial: TypeAlias = "tuple[tuple[Atom, int], ...]"
 Polynomial: TypeAlias = "dict[Monomial, mpq]"
+AtomKind: TypeAlias = Literal[
+    "parameter", "pi", "radical", "root", "det", "exp", "log", "tanh", "tail", "opaque"
+]
 
 ZERO, ONE, HALF = mpq(0), mpq(1), mpq(1, 2)
 UNIT: Polynomial = {(): ONE}
@@ -34,6 +37,9 @@ FACTORED_BELOW = 1 << 64
 """An integer below this, under a radical or a logarithm, is a prime."""
 _RATIONALS = (mpq, int, mpz)
 _MOST_FACTORED_DEGREE = 100
+"""Above this, FLINT could take hours to factor, and it cannot be interrupted."""
+_MOST_CONJUGATED = 4
+"""Square roots to clear from one denominator. Each doubles the number of terms."""
 _COST_OF_A_PAIR = 100
 """Multiplying two monomials takes about as long as looking at this many entries."""
 
@@ -55,6 +61,7 @@ class Atom:
     det                       rows of numbers      their determinant, which is never expanded
     exp, log, tanh                                 that function of arg
     tail                                           1 - tanh(arg), kept apart for its accuracy
+    opaque                    an ``Opaque`` g      g(arg)
     ========================  ===================  ==========================================
     """
 
@@ -70,7 +77,7 @@ class Atom:
         "rule",
     )
     _made: ClassVar[WeakValueDictionary[str, Atom]] = WeakValueDictionary()
-    kind: str
+    kind: AtomKind
     arg: Scalar
     data: Any
     key: str
@@ -80,7 +87,7 @@ class Atom:
     rule: tuple[int, Polynomial] | None
     """(d, p) where atom^d = p."""
 
-    def __new__(cls, kind: str, arg: Scalar = ZERO, data: Any = None) -> Atom:
+    def __new__(cls, kind: AtomKind, arg: Scalar = ZERO, data: Any = None) -> Atom:
         key = f"{kind}({data};{_key(arg)})"
         if (known := cls._made.get(key)) is not None:
             return known
@@ -109,6 +116,10 @@ class Atom:
 
     def __lt__(self, other: Atom) -> bool:
         return self.key < other.key
+
+    def unexpected(self, purpose: str) -> Undecided:
+        """What a walk raises at a kind of atom for which it has no rule."""
+        return Undecided(f"{purpose} has no rule for a number of the kind {self.kind}")
 
     def real(self) -> Real:
         return Real({((self, 1),): ONE}, UNIT)
@@ -270,10 +281,7 @@ def quotient(num: Polynomial, den: Polynomial) -> Scalar:
 
 
 def factors(x: Real) -> list[Real]:
-    """The distinct factors of x's numerator, each with leading coefficient 1.
-
-    At a high degree it is left whole, since FLINT could take hours and cannot be interrupted.
-    """
+    """The distinct factors of x's numerator, each monic. At a high degree it is left whole."""
     pieces = [x.num]
     if 1 < max(sum(e for _, e in m) for m in x.num) <= _MOST_FACTORED_DEGREE:
         variables = sorted({atom for m in x.num for atom, _ in m})
@@ -359,7 +367,7 @@ def _clearing_factor(atom: Atom, den: Polynomial) -> Polynomial | None:
         return {((atom, atom.data - max(powers.values())),): ONE}
     # Square roots of distinct primes are independent, so a conjugate is nonzero too.
     others = {other for m in den for other, _ in m}
-    if len(others) <= 4 and all(map(_is_root_of_prime, others)):
+    if len(others) <= _MOST_CONJUGATED and all(map(_is_root_of_prime, others)):
         return {m: -c if powers[m] else c for m, c in den.items()}
     return None
 

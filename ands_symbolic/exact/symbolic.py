@@ -9,16 +9,19 @@ Those guesses change mpmath's precision for a moment, so they are made in this t
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import sympy
+from gmpy2 import mpq
 from sympy.printing.latex import greek_letters_set
 
 from ..runtime.turn import exclusive
 from .balls import enclose, precision
-from .real import UNIT, Atom, Polynomial, Real, Scalar
+from .fold import Fold
+from .real import Atom, Real, Scalar
 from .writing import brief, text
 
 Symbols = Mapping[str, Any] | None
@@ -39,10 +42,8 @@ def to_sympy(x: Scalar, symbols: Symbols = None) -> Any:
     >>> to_sympy(scalar("sqrt(8)*tanh(-1)/a"))
     -2*sqrt(2)*tanh(1)/a
     """
-    if not isinstance(x, Real):
-        return sympy.Rational(int(x.numerator), int(x.denominator))
-    top = _polynomial(x.num, symbols)
-    return top if x.den == UNIT else top / _polynomial(x.den, symbols)
+    atom = functools.partial(_atom, symbols)
+    return Fold(_rational, atom, add=lambda terms: sympy.Add(*terms))(x)
 
 
 @exclusive()
@@ -78,13 +79,8 @@ def latex_matrix(rows: Iterable[Iterable[Scalar]]) -> str:
     return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
 
 
-def _polynomial(p: Polynomial, symbols: Symbols) -> Any:
-    return sympy.Add(
-        *(
-            sympy.Mul(to_sympy(c), *(_atom(atom, symbols) ** e for atom, e in monomial))
-            for monomial, c in p.items()
-        )
-    )
+def _rational(x: mpq) -> Any:
+    return sympy.Rational(int(x.numerator), int(x.denominator))
 
 
 def _is_delicate(atom: Atom) -> bool:
@@ -92,8 +88,8 @@ def _is_delicate(atom: Atom) -> bool:
         return bool(enclose(atom.real()).rel_accuracy_bits() < 16)
 
 
-def _atom(atom: Atom, symbols: Symbols) -> Any:
-    arg = to_sympy(atom.arg, symbols)
+def _atom(symbols: Symbols, atom: Atom, fold: Fold[Any]) -> Any:
+    arg = fold(atom.arg)
     safe = not isinstance(atom.arg, Real)
     if not safe and not atom.parameters and _is_delicate(atom):
         arg = sympy.UnevaluatedExpr(arg)
@@ -110,6 +106,9 @@ def _atom(atom: Atom, symbols: Symbols) -> Any:
             index, coefficients = atom.data
             polynomial = sympy.Poly(list(map(int, reversed(coefficients))), sympy.Dummy("x"))
             return sympy.CRootOf(polynomial, index - 1)
-        case _:
-            function = {"exp": sympy.exp, "log": sympy.log, "tanh": sympy.tanh}[atom.kind]
-            return function(arg, evaluate=safe or bool(atom.parameters))
+        case "exp" | "log" | "tanh":
+            return getattr(sympy, atom.kind)(arg, evaluate=safe or bool(atom.parameters))
+        case "opaque":
+            with sympy.evaluate(safe or bool(atom.parameters)):
+                return atom.data.sympy(arg)
+    raise atom.unexpected("SymPy's form")

@@ -17,6 +17,7 @@ from . import juxtaposition
 from .ambiguity import refuse
 from .juxtaposition import Factor
 from .limits import MAX_DIGITS, MAX_EXPONENT, MAX_NESTING
+from .opaque import OPAQUE
 from .pacing import paced
 
 FUNCTIONS = frozenset({"sqrt", "tanh", "sigmoid", "atanh", "exp", "log", "root", "det"})
@@ -393,12 +394,16 @@ class _Parser:
             if self.token != "(":
                 raise self.error(f"{name} needs its argument in brackets: {name}(...)", start)
             return self.node(name, self.bracketed(depth, several=name in ("root", "det")), start)
+        # A file's own function of that name hides every spelling of it.
+        if self.token == "(" and name in OPAQUE and OPAQUE[name].function not in self.functions:
+            return self.node(OPAQUE[name].function, self.bracketed(depth, several=False), start)
         if name == "pi":
             return self.node("pi", (), start)
         if self.token == "(":
-            close = difflib.get_close_matches(name.lower(), self.functions)
+            functions = {*self.functions, *(g.function for g in OPAQUE.values())}
+            close = difflib.get_close_matches(name.lower(), functions)
             meant = ["sigmoid"] if name == "σ" else close
-            known = ", ".join(sorted(self.functions))
+            known = ", ".join(sorted(functions))
             hint = f"did you mean {meant[0]}?" if meant else f"the functions are {known}."
             raise self.error(
                 f"unknown function {name:.40}; {hint} For a product, write {name:.40}*(...)", start

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
+from typing import assert_never
 
 from gmpy2 import mpq, mpz, remove
 
@@ -107,7 +108,8 @@ def _polynomial(p: Polynomial) -> str:
 
 
 def _monomial(monomial: Monomial) -> str:
-    surds = [a for a, e in monomial if (a.data, e) == (2, 1) and not isinstance(a.arg, Real)]
+    square_roots = (a for a, e in monomial if (a.kind, a.data, e) == ("radical", 2, 1))
+    surds = [a for a in square_roots if not isinstance(a.arg, Real)]
     factors = [f"sqrt({math.prod((a.arg for a in surds), start=ONE)})"] if surds else []
     return "*".join(factors + [_power(a, e) for a, e in monomial if a not in surds])
 
@@ -130,6 +132,10 @@ def _power(atom: Atom, exponent: int) -> str:
             base = f"det({', '.join(text(x) for row in atom.data for x in row)})"
         case "tail":
             base = f"(1 - tanh({arg}))"
-        case _:
+        case "exp" | "log" | "tanh":
             base = f"{atom.kind}({arg})"
+        case "opaque":
+            base = f"{atom.data.function}({arg})"
+        case _:
+            assert_never(atom.kind)
     return base if exponent == 1 else f"{base}^{exponent}"

@@ -10,10 +10,12 @@ from typing import TypeAlias
 
 from ..exact.pacing import paced
 from ..exact.reading import Matrix
-from ..exact.real import HALF, ZERO, Real, Scalar, total
+from ..exact.real import ZERO, Real, Scalar, total
+from ..model.activations import BY_FUNCTION, TANH, Activation
 from ..model.leak import sparse_row
 from ..model.representation import Representation
 from ..runtime.budget import spend
+from ..runtime.errors import BadInput
 
 Combination: TypeAlias = "dict[int, Scalar]"
 """Coefficients by term: 0 is the constant, 1 to n are the states, and the units follow.
@@ -25,7 +27,7 @@ A term that was written stays, even if its coefficient is 0.
 @dataclass(slots=True)
 class Unit:
     function: str
-    """``"tanh"`` or ``"sigmoid"``."""
+    """Its activation's name in expressions."""
     argument: Combination
     """A combination of 1 and the states."""
     visible: bool
@@ -48,7 +50,7 @@ def assembled(
 ) -> Representation:
     """The model with these right sides, and with the units that they use, in the given order.
 
-    It is logistic if every unit is; otherwise σ(u) becomes 1/2 + tanh(u/2)/2. Each row is written
+    Units of different activations are all written with tanh, or refused. Each row is written
     out once, and rows of zeros are one object, so a sparse model costs little beyond its size.
     """
     n = len(sides)
@@ -58,15 +60,16 @@ def assembled(
         for term, c in paced(side.items(), cost=4):
             columns[term][i] = c
     used = {term: unit for term, unit in paced(units.items()) if term in columns}
-    logistic = {unit.function for unit in used.values()} == {"sigmoid"}
+    g = _common_activation({unit.function for unit in used.values()})
     # The parts of the bias, and of the weights of each visible unit.
     parts: list[list[Combination]] = [[columns[0]], *([] for _ in sides)]
     outgoing, arguments = [], []
     for term, unit in paced(used.items(), cost=n):
-        if unit.function == "sigmoid" and not logistic:
-            parts[0].append(_halved(columns[term]))
-            outgoing.append(parts[0][-1])
-            arguments.append(_halved(unit.argument))
+        if unit.function != g.function:
+            offset, height, steepness = BY_FUNCTION[unit.function].tanh_form("a mixed model")
+            parts[0].append(_scaled(columns[term], offset))
+            outgoing.append(_scaled(columns[term], height))
+            arguments.append(_scaled(unit.argument, steepness))
         elif unit.visible:
             [state] = (j for j, slope in unit.argument.items() if slope)
             parts[state].append(columns[term])
@@ -80,13 +83,22 @@ def assembled(
         _written_out(linear, n),
         _written_out(w, n),
         _written_out(arguments, n + 1),
-        activation="logistic" if logistic else "tanh",
+        activation=g.name,
         formulas=frozenset([x for x in entries if type(x) is Real]),
     )
 
 
-def _halved(entries: Combination) -> Combination:
-    return {j: x * HALF for j, x in entries.items()}
+def _common_activation(functions: set[str]) -> Activation:
+    if len(functions) == 1:
+        return BY_FUNCTION[min(functions)]
+    if not all(BY_FUNCTION[function].in_tanh for function in functions):
+        mixed = " and ".join(sorted(functions))
+        raise BadInput(f"an A-NDS has one activation, but this has {mixed}; keep one of them")
+    return TANH
+
+
+def _scaled(entries: Combination, factor: Scalar) -> Combination:
+    return {j: x * factor for j, x in entries.items()}
 
 
 def _written_out(rows: list[Combination], length: int) -> Matrix:

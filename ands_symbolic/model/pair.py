@@ -19,6 +19,7 @@ from ..exact.writing import brief, text
 from ..runtime.errors import BadInput, quoted
 from ..runtime.lazy import cached_property
 from . import display
+from .activations import TANH
 from .leak import diagonal, read_linear_part
 from .parameters import (
     declared_names,
@@ -289,7 +290,7 @@ class Pair:
         if network.n**2 > display.MOST_ENTRIES:
             return f"<Pair with n = {self.n}, r = {self.r}, {self.activation}>"
         leak = display.leak_argument(network.taus, network.linear)
-        g = "" if self.activation == "tanh" else f", activation={self.activation!r}"
+        g = "" if self.network.g is TANH else f", activation={self.activation!r}"
         return f"Pair({display.literal(network.rows)}, h={list(map(text, self.h))}, {leak}{g})"
 
     def _repr_latex_(self) -> str | None:

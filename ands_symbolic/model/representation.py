@@ -309,7 +309,10 @@ class Representation:
         )
 
     def tanh_terms(self, i: int, x: Sequence[Scalar]) -> tuple[Scalar, list[tuple[Scalar, Scalar]]]:
-        """X_i(x), counted from 0, as a constant and the pairs (c, u) of a sum Σ c·tanh(u)."""
+        """X_i(x), counted from 0, as a constant and the pairs (c, u) of a sum Σ c·tanh(u).
+
+        Units that have no form in tanh are part of the constant.
+        """
         affine = (ONE, *x)
         weights = [w[i] for w in self.w]
         hidden = paced(zip(self.a, weights[1 + self.n :], strict=True), cost=4 * self.n)
@@ -318,7 +321,9 @@ class Representation:
         terms = [(c, u) for c, u in zip(weights[1:], arguments, strict=True) if c]
         if self.g is TANH:
             return constant, terms
-        offset, height, steepness = self.g.tanh_form("a sum of tanh terms")
+        if self.g.in_tanh is None:
+            return total([constant, *(c * self.g.exact(u) for c, u in terms)]), []
+        offset, height, steepness = self.g.in_tanh
         constant += total(weights[1:]) * offset
         return constant, [(c * height, u * steepness) for c, u in terms]
 
@@ -432,6 +437,20 @@ class Representation:
                 if (digits := scaled.floor().unique_fmpz()) is not None:
                     return hash(int(digits))
         return 0
+
+
+def in_one_activation(
+    mu: Representation, nu: Representation
+) -> tuple[Representation, Representation]:
+    """The same two A-NDSs with one activation, where that can be done; otherwise as they are."""
+    if mu.g is not nu.g:
+        if mu.g.in_tanh and nu.g.in_tanh:
+            return mu.with_tanh(), nu.with_tanh()
+        if not any(map(any, mu.w[1:])):
+            return mu.replace(activation=nu.activation), nu
+        if not any(map(any, nu.w[1:])):
+            return mu, nu.replace(activation=mu.activation)
+    return mu, nu
 
 
 def transposed(rows: Matrix) -> Matrix:

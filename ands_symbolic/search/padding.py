@@ -25,7 +25,7 @@ class Padding:
     """
 
     def __init__(self, mu: Representation) -> None:
-        self._mu, self._shift = mu, mu.g.shift
+        self._mu = mu
         self._bias = [mu.w[0]]
         self.w, self.a = list(mu.w[1:]), list(mu.arguments)
 
@@ -54,8 +54,7 @@ class Padding:
 
     def flip(self, unit: int) -> None:
         """Change the signs of a hidden unit (θ of section 4.2)."""
-        if self._shift:
-            self._bias.append(self.w[unit])
+        self._bias += self._mu.g.bias_of_flip(self.w[unit])
         self.w[unit], self.a[unit] = negated(self.w[unit]), negated(self.a[unit])
 
     def model(self, order: Iterable[int] | None = None) -> Representation:

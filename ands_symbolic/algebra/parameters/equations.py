@@ -21,6 +21,9 @@ from ...exact.real import (
 )
 from ...runtime.errors import BadInput
 
+_ONE_TO_ONE = ("tanh", "exp", "log", "radical")
+"""The kinds of atom whose equations are solved. Any other equation is kept as it is."""
+
 
 class Alternative(NamedTuple):
     """``name = value``, where the name is not in the value; or, without a name, ``value = 0``."""
@@ -54,7 +57,7 @@ def _irreducible(p: Real) -> tuple[Alternative, ...] | None:
     last = varying[-1]
     if len(varying) == 1 and last.kind == "parameter" and atoms(p) == {last}:
         return tuple(Alternative(last.data, value) for value in _real_roots(p, last))
-    if last.kind != "parameter" and (value := _solved_for(p, last)) is not None:
+    if last.kind in _ONE_TO_ONE and (value := _solved_for(p, last)) is not None:
         if not parameters(value):
             argument = _preimage(last, value)
             return () if argument is None else alternatives(last.arg - argument)
@@ -89,8 +92,9 @@ def _preimage(atom: Atom, value: Scalar) -> Scalar | None:
             return functions.log(value) if sign(value) > 0 else None
         case "log":
             return functions.exp(value)
-        case _:
+        case "radical":
             return value**atom.data if sign(value) >= 0 else None
+    raise atom.unexpected("solving an equation")
 
 
 def _real_roots(p: Real, atom: Atom) -> Iterator[Scalar]:

@@ -20,7 +20,7 @@ from ...exact.real import ONE, ZERO, Scalar, dot, parts, total
 from ...numerics.boxes import width as log_radius
 from ...runtime.budget import current, spend
 from ...runtime.errors import TooLarge, Undecided
-from ..derivatives import Balls, Span
+from ..derivatives import BallArithmetic, Span
 
 MAX_TERMS = 20_000
 """Terms in all the determinants from which the irrational vectors are made."""
@@ -36,7 +36,7 @@ class Complement:
     repeats: tuple[Vector, ...]
     """Independent rational combinations of the points' outputs that the directions span."""
     enclosed: tuple[tuple[Enclosure, ...], ...] = ()
-    """Balls around further vectors, whose exact entries would be too long."""
+    """BallArithmetic around further vectors, whose exact entries would be too long."""
     normals: Matrix = ()
     outputs: Matrix = ()
     """Each enclosed vector combines the rational normals, and is orthogonal to the outputs."""
@@ -84,13 +84,13 @@ def _expanded(c: Sequence[Any], basis: list[dict[int, Any]], width: int, zero: A
 def _null_vectors(rows: Rows, columns: list[int]) -> tuple[Rows, Rows]:
     """Null vectors on these columns: exact ones, and balls around those that are too long.
 
-    Balls choose a minor, Cramer's rule gives the vectors, and exact algebra confirms them.
+    BallArithmetic choose a minor, Cramer's rule gives the vectors, and exact algebra confirms them.
     """
     tried, too_long = 0, False
     vectors: list[list[Scalar]] = []
     for bits in rising(MAX_HOPEFUL_BITS, 256):
         with precision(bits + 8 * min(len(rows), MAX_MINOR)):
-            span = Span(Balls(bits), len(columns))
+            span = Span(BallArithmetic(bits), len(columns))
             chosen: list[Sequence[Scalar]] = []
             others: list[Sequence[Scalar]] = []
             for row in rows:

@@ -18,7 +18,16 @@ from ...exact.writing import text
 from ...model.representation import Representation
 from ...model.result import InSymPy, Json
 from ...runtime.budget import current, spend
-from ..derivatives import MAX_TERMS, Arithmetic, Balls, Jets, Residues, Span, height, unit_inputs
+from ..derivatives import (
+    MAX_TERMS,
+    Arithmetic,
+    BallArithmetic,
+    Jets,
+    Residues,
+    Span,
+    height,
+    unit_inputs,
+)
 
 MAX_ORDER = 4000
 """Taylor orders tried modulo a prime. A plateau in the rank proves nothing, so this is high."""
@@ -50,7 +59,7 @@ class Minor:
         return {**self.arithmetic.to_json(), "rows": rows, "columns": list(self.columns)}
 
 
-FIRST_MINOR = Minor(Balls(64), ((0, 0),), (0,))
+FIRST_MINOR = Minor(BallArithmetic(64), ((0, 0),), (0,))
 """Every output vector starts with 1."""
 
 
@@ -116,7 +125,7 @@ def completion(
 @contextlib.contextmanager
 def _working_in(arithmetic: Arithmetic) -> Iterator[None]:
     """Sets the precision, and gives up on a prime that divides a denominator."""
-    bits = arithmetic.bits if isinstance(arithmetic, Balls) else 64
+    bits = arithmetic.bits if isinstance(arithmetic, BallArithmetic) else 64
     with precision(bits), contextlib.suppress(ZeroDivisionError):
         yield
 
@@ -128,12 +137,16 @@ def _attempts(
     weights = list(chain.from_iterable(paced([*mu.linear, *mu.w, *mu.a, *points], mu.n)))
     order = target + 10
     if len(mu.w) + mu.n < MAX_TERMS // 2:
-        inputs = (z / (1 + mu.g.shift) for x in points for z in unit_inputs(mu, x))
+        steepness = mu.g.tanh_form("arithmetic modulo a prime").steepness
+        inputs = (z * steepness for x in points for z in unit_inputs(mu, x))
         for ring in Residues.covering(weights, inputs):
             yield from ((ring, order), (ring, max(order, MAX_ORDER)))
     bits = 128 + 12 * target + min(2 * height(weights), 4096)
     for more_bits, more_orders in ((1, 1), (4, 1), (2, 4), (16, 1), (4, 16), (64, 1), (256, 1)):
-        yield Balls(min(bits * more_bits, max(bits, MAX_HOPEFUL_BITS))), order * more_orders
+        yield (
+            BallArithmetic(min(bits * more_bits, max(bits, MAX_HOPEFUL_BITS))),
+            order * more_orders,
+        )
 
 
 def _simple_points(n: int) -> Iterator[Vector]:

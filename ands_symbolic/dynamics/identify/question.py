@@ -206,6 +206,8 @@ def identify(
         _minor=FIRST_MINOR,
         _bound=Complement(len(mu.w), (), ()),
     )
+    if lacking := mu.g.lacks_independence("telling whether observations determine a model"):
+        return replace(answer, reason=f"{lacking}.")
     # An unknown answer uses all the time that it is given, and needs a suggestion most.
     answer, obstacle = _bounded(answer, classes, budget.share(2 / 3 if suggest else 1))
     answer = _concluded(answer, obstacle, budget.overtime())

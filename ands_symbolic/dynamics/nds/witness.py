@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -14,14 +14,16 @@ from gmpy2 import mpq
 
 from ...exact.balls import ball_sign, enclose, precision, series_length, to_mpq
 from ...exact.enclosure import Enclosure
+from ...exact.fold import Fold
 from ...exact.reading import Vector
-from ...exact.real import Atom, Polynomial, Scalar, parts
+from ...exact.real import Atom, Scalar
 from ...exact.writing import text
+from ...model.activations import TANH
 from ...model.pair import Pair
 from ...model.result import InSymPy, Json
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
-from ..derivatives import Balls, Jets, height
+from ..derivatives import BallArithmetic, Jets, height
 
 
 @dataclass(frozen=True)
@@ -93,12 +95,12 @@ def failure_at(pair: Pair, x: Vector, order: int, bits: int) -> Failure | None:
         return None
     with precision(bits), series_length(order + 1):
         states, outputs = [], []
-        for u, y in Jets(network, Balls(bits)).at(start, order):
+        for u, y in Jets(network, BallArithmetic(bits)).at(start, order):
             spend()
             states.append(u)
             outputs.append(y)
         known = {name: arb_series([u[i] for u in states]) for i, name in enumerate(pair.states)}
-        evaluate = _Evaluator(known)
+        evaluate = Fold(_constant, functools.partial(_atom, known), divide=_divided)
         gaps = []
         for k, f in enumerate(pair.h, n):
             spend()
@@ -106,7 +108,7 @@ def failure_at(pair: Pair, x: Vector, order: int, bits: int) -> Failure | None:
                 z = evaluate(f)
             except _NotAnalytic:
                 return None
-            y = (_tanh(z / 2) + 1) / 2 if network.g.shift else _tanh(z)
+            y = network.g.series(z)
             gaps.append([z[i] - u[k] for i, u in enumerate(states)])
             gaps.append([y[i] - output[k + 1] for i, output in enumerate(outputs)])
         weights = [
@@ -125,41 +127,32 @@ class _NotAnalytic(Exception):
     """h is not shown to be analytic at the point."""
 
 
-def _tanh(z: Any) -> Any:
-    decay = (z * (-2 if z[0].mid() > 0 else 2)).exp()
-    return (4 * decay / (1 + decay) ** 2 * z.derivative()).integral() + z[0].tanh()
+def _constant(x: Scalar) -> Any:
+    return arb_series([enclose(x)])
 
 
-class _Evaluator:
-    """Scalars as series in t, given those of the states."""
+def _divided(top: Any, bottom: Any) -> Any:
+    if ball_sign(bottom[0]) is None:
+        raise _NotAnalytic
+    return top / bottom
 
-    def __init__(self, states: dict[str, Any]) -> None:
-        self.known = {Atom("parameter", data=name): series for name, series in states.items()}
 
-    def __call__(self, x: Scalar) -> Any:
-        top, bottom = map(self._polynomial, parts(x))
-        if ball_sign(bottom[0]) is None:
-            raise _NotAnalytic
-        return top / bottom
-
-    def _polynomial(self, p: Polynomial) -> Any:
-        terms: Sequence[Any] = [
-            math.prod((self._atom(a) ** e for a, e in monomial), start=enclose(c))
-            for monomial, c in p.items()
-        ]
-        return sum(terms, arb_series([]))
-
-    def _atom(self, atom: Atom) -> Any:
-        if atom not in self.known:
-            self.known[atom] = self._computed(atom)
-        return self.known[atom]
-
-    def _computed(self, atom: Atom) -> Any:
-        if not atom.parameters:
-            return arb_series([enclose(atom.real())])
-        z = self(atom.arg)
-        if atom.kind in ("exp", "tanh"):
-            return z.exp() if atom.kind == "exp" else _tanh(z)
-        if ball_sign(z[0]) != 1:
-            raise _NotAnalytic
-        return z.log() if atom.kind == "log" else (z.log() / arb(atom.data)).exp()
+def _atom(states: dict[str, Any], atom: Atom, series: Fold[Any]) -> Any:
+    """An atom as a series in t, given those of the states."""
+    if not atom.parameters:
+        return _constant(atom.real())
+    z = series(atom.arg)
+    match atom.kind:
+        case "parameter":
+            return states[atom.data]
+        case "exp":
+            return z.exp()
+        case "tanh":
+            return TANH.series(z)
+        case "opaque":
+            return atom.data.series(z)
+        case "log" | "radical":
+            if ball_sign(z[0]) != 1:
+                raise _NotAnalytic
+            return z.log() if atom.kind == "log" else (z.log() / arb(atom.data)).exp()
+    raise atom.unexpected("a Taylor series")

@@ -21,7 +21,7 @@ from .writer import equation_lines
 
 
 def from_equations(text: str) -> Representation:
-    """The A-NDS in some text. Each argument of tanh or sigmoid, as written, is one unit.
+    """The A-NDS in some text. Each argument of the activation, as written, is one unit.
 
     >>> mu = from_equations("2x' = -x + tanh(x) + tanh(2x) - tanh(x + x)")
     >>> mu

@@ -14,7 +14,7 @@ from ...exact.pacing import paced
 _NUMBER = r"[0-9]{1,999}(?:/[1-9][0-9]{0,999}|\.[0-9]{1,999}(?:e-?[0-9]{1,3})?)?"
 # In 10-3 and 5.10-3 the parser suspects a lost exponent, so no term here ends in 10 before a -.
 _TERM = re.compile(
-    rf" ?([-+]) ?(?:(?:({_NUMBER})\*)?(?:(tanh|sigmoid)\(([^()]+)\)|([A-Za-z]\w*))"
+    rf" ?([-+]) ?(?:(?:({_NUMBER})\*)?(?:([a-z]+)\(([^()]+)\)|([A-Za-z]\w*))"
     rf"|(?!(?:[1-9]\.)?10 ?-[0-9])({_NUMBER}))"
     r"|(.+)",
     re.ASCII | re.DOTALL,

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...exact.limits import MAX_NESTING
+from ...exact.opaque import OPAQUE
 from ...exact.pacing import paced
 from ...exact.syntax import FUNCTIONS, NAME, PAD, Node, names_in, parse, plain_name
 from ...runtime.budget import spend
@@ -116,8 +117,13 @@ class Source:
         used = dict.fromkeys(
             name for names in (*self.uses.values(), self.assumed) for name in names
         )
-        taken = {"pi", *self._callable, *self.given}
+        only_called = (name for name in OPAQUE if name in used and not self._stands_bare(name))
+        taken = {"pi", *self._callable, *self.given, *only_called}
         return {name: None for name in used if name not in taken}
+
+    def _stands_bare(self, name: str) -> bool:
+        """Whether the word stands anywhere without a bracket after it, and so as a name."""
+        return any(re.search(rf"{name}\b(?!\s*\()", line.text) for line in self.statements)
 
     @cached_property
     def ordered(self) -> list[str]:

@@ -16,6 +16,7 @@ from ...exact.reading import Reader, at_fault
 from ...exact.real import HALF, ONE, ZERO, Real, Scalar, parameter, parameters
 from ...exact.syntax import Node, parse
 from ...exact.writing import brief
+from ...model.activations import BY_FUNCTION
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
 from ..assembly import Combination, Unit, summed
@@ -25,7 +26,7 @@ from .names import TIME, time_error
 from .plain import plain_terms
 from .source import Side, Source
 
-_FAMILY = "an A-NDS is a sum of constants, states, and tanh or sigmoid of affine functions"
+_FAMILY = "an A-NDS is a sum of constants, states, and an activation of affine functions"
 _MOST_POWER = 8
 """Of a sum of exponentials. A spelling of tanh needs 1 or 2."""
 
@@ -144,8 +145,8 @@ class Terms:
                     term: factor if c == 1 else self.reader.apply("mul", (factor, c))
                     for term, c in varying[0].items()
                 }
-            case "tanh" | "sigmoid" if max(args[0]) <= self.n:
-                return {self._unit(node.op, args[0], node.args[0]): ONE}
+            case function if function in BY_FUNCTION and max(args[0]) <= self.n:
+                return {self._unit(function, args[0], node.args[0]): ONE}
             case "exp" if max(args[0]) <= self.n:
                 return _Unfinished(Quotient.exponential(args[0]), node)
             case "pow" if varying[0] is args[1] and not varying[1:] and max(args[1]) <= self.n:
@@ -200,11 +201,14 @@ class Terms:
             if term <= self.n or len(value) > _MOST_POWER:
                 return None
             unit = self._units[term]
-            rate, weight = (-2, 2 * value[term]) if unit.function == "tanh" else (-1, value[term])
+            if (form := BY_FUNCTION[unit.function].in_tanh) is None:
+                return None
+            # tanh(u) = 2/(1 + exp(-2u)) - 1
+            rate, weight = -2 * form.steepness, 2 * form.height * value[term]
             falling = Quotient.exponential({j: rate * c for j, c in unit.argument.items()})
             divisor = falling + Quotient.constant(ONE)
             result += Quotient(Quotient.constant(weight).top, divisor.top)
-            result += Quotient.constant(value[term] - weight)  # tanh(u) = 2σ(2u) - 1
+            result += Quotient.constant(value[term] * (form.offset - form.height))
         return result
 
     def _combination(self, found: LogisticUnit, node: Node) -> Combination:
@@ -243,6 +247,8 @@ class Terms:
 
     def _plain_unit(self, function: str, text: str) -> int | None:
         if (term := self._plain_units.get((function, text))) is None:
+            if function not in BY_FUNCTION or function in self.source.given:
+                return None
             argument = self._values.get(text) or self._plain(text)
             if not isinstance(argument, dict) or not 0 < max(argument) <= self.n:
                 return None
@@ -294,8 +300,7 @@ def _outside(node: Node) -> BadInput:
         "inv": "a divisor that depends on the states",
         "pow": "a power that depends on the states",
         "exp": "exp of a state, unless it spells tanh or sigmoid,",
-        "tanh": "tanh of another unit",
-        "sigmoid": "sigmoid of another unit",
+        **{function: f"{function} of another unit" for function in BY_FUNCTION},
     }.get(node.op, f"{node.op} of a state")
     return node.error(
         f"{what} is outside the family: {_FAMILY}. Other smooth fields go to: ands approximate"

@@ -8,6 +8,7 @@ from ...exact.pacing import paced
 from ...exact.reading import Vector
 from ...exact.real import parameters
 from ...exact.writing import combination
+from ...model.activations import TANH
 from ...model.display import affine
 from ...model.representation import Representation
 from .biases import glued_or_indexed, other_state_terms
@@ -48,7 +49,7 @@ def equation_lines(mu: Representation) -> list[str]:
         for leak, (bias, *w) in paced(zip(mu.linear, mu.rows, strict=True), cost=10 * len(mu.w))
     ]
     silent = [unit for unit, w in zip(units[mu.n :], mu.outgoing, strict=True) if not any(w)]
-    if mu.activation != "tanh" and not mu.r and not any(map(any, mu.w[1:])):
+    if mu.g is not TANH and not mu.r and not any(map(any, mu.w[1:])):
         silent = units[:1]  # only a term can say which activation this is
     sides[-1] += "".join(f" + 0*{unit}" for unit in silent)
     lines += [f"{name}' = {side}" for name, side in zip(states, sides, strict=True)]

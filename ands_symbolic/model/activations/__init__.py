@@ -12,24 +12,38 @@ from __future__ import annotations
 import importlib
 import pkgutil
 
+from ...exact.opaque import OPAQUE
+from ...exact.syntax import FUNCTIONS
 from ...runtime.errors import BadInput, quoted
 from .base import Activation, TanhForm
 from .tanh import ACTIVATION as TANH
 
-__all__ = ["ACTIVATIONS", "TANH", "Activation", "TanhForm", "activation_named", "register"]
+__all__ = [
+    "ACTIVATIONS",
+    "BY_FUNCTION",
+    "TANH",
+    "Activation",
+    "TanhForm",
+    "activation_named",
+    "register",
+]
 
 ACTIVATIONS: dict[str, Activation] = {}
 """Each activation by its name. The thesis' own, tanh, is the first."""
+BY_FUNCTION: dict[str, Activation] = {}
+"""Each by its name in expressions."""
 
 
 def register(g: Activation) -> None:
-    ACTIVATIONS[g.name] = g
+    ACTIVATIONS[g.name] = BY_FUNCTION[g.function] = g
+    if g.function not in FUNCTIONS:
+        OPAQUE.update(dict.fromkeys((g.function, *g.other_spellings), g))
 
 
 def activation_named(name: object) -> Activation:
     """The activation with this name, or with this name in expressions."""
     for g in ACTIVATIONS.values():
-        if isinstance(name, str) and name in (g.name, g.function):
+        if isinstance(name, str) and name in (g.name, g.function, *g.other_spellings):
             return g
     *first, last = (f'"{known}"' for known in ACTIVATIONS)
     raise BadInput(f"activation must be {', '.join(first)} or {last}, not {quoted(name)}")

@@ -1,4 +1,4 @@
-"""What an activation holds. Each fact that it states is trusted; one that it omits is never used."""
+"""What an activation holds. A fact that it states is trusted; one that it omits is never used."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from flint import arb, arb_series
 
 from ...exact.balls import series_length
+from ...exact.functions import opaque
 from ...exact.real import Scalar
 from ...runtime.errors import Undecided
 
@@ -34,6 +35,7 @@ class Activation(ABC):
     """As in ``activation="logistic"``, and in stored models."""
     function: str
     """As in expressions: ``sigmoid(x)``."""
+    other_spellings: tuple[str, ...] = ()
     latex: str
 
     range: tuple[Scalar, Scalar] | None = None
@@ -48,10 +50,6 @@ class Activation(ABC):
     independence: str | None = None
     """The theorem by which 1 and g(a_1·x), ..., g(a_k·x) are linearly independent, whenever no
     affine function a_i is constant and no two are equal or opposite."""
-
-    @abstractmethod
-    def exact(self, u: Scalar) -> Scalar:
-        """g(u)."""
 
     @abstractmethod
     def narrow_ball(self, u: arb) -> arb:
@@ -72,6 +70,14 @@ class Activation(ABC):
     @abstractmethod
     def sympy(self, u: Any) -> Any:
         """g of a SymPy expression."""
+
+    def exact(self, u: Scalar) -> Scalar:
+        """g(u), as an opaque atom. A subclass that is made of tanh or exp says so here."""
+        return opaque(self, u)
+
+    def exact_slope(self, u: Scalar) -> Scalar:
+        """g'(u), with which formulas that hold the opaque atom are differentiated."""
+        raise Undecided(f"{self.name} has no exact formula for its slope")
 
     def narrow_slope(self, u: arb) -> arb:
         """As ``narrow_ball``, for g'. A subclass may have a quicker formula."""
@@ -99,12 +105,18 @@ class Activation(ABC):
             found = self.series(arb_series([u, 1], prec=order + 1))
         return [found[k] for k in range(order + 1)]
 
-    @property
-    def shift(self) -> int:
-        """``reflection``, or ``Undecided``. Flipping a unit moves shift·w into the bias."""
+    def require_reflection(self) -> int:
+        """``reflection``, or ``Undecided``."""
         if self.reflection is None:
             raise Undecided(f"{self.name} has no rule for g(-u), which flipping a unit needs")
         return self.reflection
+
+    shift = property(require_reflection)
+
+    def bias_of_flip(self, w: tuple[Scalar, ...]) -> list[tuple[Scalar, ...]]:
+        """The terms, none or one, that the bias gains when a unit with weights w is flipped."""
+        shift = self.require_reflection()
+        return [tuple([shift * x if x else x for x in w])] if shift else []
 
     def tanh_form(self, purpose: str) -> TanhForm:
         """``in_tanh``, or ``Undecided``."""
@@ -112,10 +124,26 @@ class Activation(ABC):
             raise Undecided(f"{purpose} needs an activation made of tanh, and {self.name} is not")
         return self.in_tanh
 
+    def lacks_independence(self, purpose: str) -> str:
+        """Why this purpose is out of reach without a theorem of ``independence``, or else ""."""
+        if self.independence and self.reflection is not None:
+            return ""
+        return (
+            f"{purpose} needs a theorem that different units are linearly independent, and we "
+            f"have none for {self.name}: Lemma 4.3 is about tanh"
+        )
+
     def require_independence(self, purpose: str) -> None:
-        """``Undecided``, unless there is a theorem of ``independence``."""
-        if self.independence is None:
-            raise Undecided(
-                f"{purpose} needs a theorem that different units are linearly independent; "
-                f"we have none for {self.name}, as Lemma 4.3 is about tanh"
-            )
+        if reason := self.lacks_independence(purpose):
+            raise Undecided(reason)
+
+    # An atom holds its activation, which must be the same one in another process.
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
