@@ -169,6 +169,7 @@ def minimal_models(
     """
     reduced = reduce(model, timeout=timeout, progress=progress)
     mu = reduced.model
+    mu.g.require_independence("a list of all the minimal models")
     return Orbit(
         mu, tuple((k,) for k in range(1, mu.r + 1)), frozenset(), rests_on=reduced.rests_on
     )

@@ -92,8 +92,9 @@ class Reduction(Verdict):
         return data
 
     def lines(self) -> list[str]:
-        if self._is_single():
-            return indented(self.model.summary()) + _titled("Steps:", self.cases[0].trace())
+        if [case.when for case in self.cases] == [ALWAYS]:
+            [case] = self.cases
+            return indented(case.model.summary()) + _titled("Steps:", case.trace())
         lines = []
         for case in self.cases[:20]:
             lines += [f"If {case.when}, r = {case.model.r:,}:", *indented(case.model.summary())]

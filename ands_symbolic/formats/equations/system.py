@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ...exact.conditions import Condition
 from ...exact.reading import Reader, at_fault
 from ...exact.real import parameters
-from ...exact.syntax import FUNCTIONS, Node
+from ...exact.syntax import FUNCTIONS, Node, names_in
 from ...exact.writing import text as number_text
 from ...model.parameters import open_conditions
 from ...runtime.errors import BadInput, Undecided
@@ -81,6 +81,8 @@ def read_assumptions(source: Source, reader: Reader) -> tuple[Condition, ...]:
     stated: list[Condition] = []
     for side in source.assumptions:
         try:
+            if own := sorted(source.functions.keys() & set(names_in(side.text))):
+                raise BadInput(f"{own[0]} is this file's own function; write it out here")
             conditions = reader.conditions(side.text)
             for name in (name for c in conditions for name in sorted(parameters(c.value))):
                 if name in source.given:
