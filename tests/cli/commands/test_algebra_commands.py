@@ -132,6 +132,14 @@ def test_orbit(tmp_path):
     assert (listing["size"], len(listing["models"])) == (2**r * math.factorial(r), 1)
 
 
+def test_orbit_says_which_model_it_counts(tmp_path):
+    save(Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]]), path := tmp_path / "m.json")
+    reduced, given = ands("orbit", path, "--json"), ands("orbit", path, "--as-given", "--json")
+    assert (reduced.json["size"], given.json["size"]) == (2, 8)
+    assert "--as-given" in reduced.err
+    assert not given.err
+
+
 def test_independent_takes_a_leading_minus():
     assert ands("independent", "-x+1", "x").status == 0
     outcome = ands("independent", "-omega*x", "--json", "-h*x", "--set", "omega=2,h=-2")
