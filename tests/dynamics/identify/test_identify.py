@@ -91,7 +91,7 @@ def test_dimension_from_values_of_the_field(mu, points, dimension):
     confirmed(verdict, dimension)
     for seen in verdict.observations if verdict.twin else ():
         with precision(300):
-            x = list(map(enclose, seen.point))
+            x = list(map(enclose, seen._point))
             assert mu.field_ball(x)[0].overlaps(verdict.twin.field_ball(x)[0])
 
 
@@ -178,7 +178,7 @@ def test_many_values_of_the_field_have_an_exact_twin(mu, starts, more):
     check(stored(verdict))
     assert twin.w[0] == mu.w[0] or not (starts or len(more) == 1)
     with precision(2000):
-        for x in ([*map(enclose, seen.point)] for seen in verdict.observations):
+        for x in ([*map(enclose, seen._point)] for seen in verdict.observations):
             assert abs(mu.field_ball(x)[0] - twin.field_ball(x)[0]) < 1e-280
     for start in starts:
         assert_same_flow(mu, twin, start)

@@ -185,7 +185,7 @@ def test_verdicts_agree_with_symbolic_lie_derivatives():
         check(stored(verdict))
         seen.append(verdict.status)
         if w := verdict.witness:
-            *lower, last = sympy_derivatives(pair, w.point, w.order)
+            *lower, last = sympy_derivatives(pair, w._point, w.order)
             assert abs(last[0] / float(w.derivative) - 1) < 1e-12
             assert stable_ideal(pair) is None
         else:
