@@ -16,10 +16,8 @@ from ..exact.decide import sign
 from ..exact.points import Box, number
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
-from ..fields.distance import RESTS_ON, rounded_up
-from ..fields.network import Network
-from ..fields.smooth import SmoothField
-from ..fields.subdivision import Gap, Supremum, supremum
+from ..fields.distance import RESTS_ON, Gap, rounded_up
+from ..fields.expression import ExpressionField
 from ..flows.tubes import MAX_STATES, TubePlan, end_times, reach
 from ..formats.disk import naming
 from ..formats.files import read_text
@@ -29,6 +27,7 @@ from ..model.representation import Representation
 from ..model.result import InSymPy, Json
 from ..model.verdict import Verdict
 from ..numerics.arrays import arithmetic, float_below, hull
+from ..numerics.subdivision import Supremum, supremum
 from ..runtime.budget import Budget, Progress, current, long_call
 from ..runtime.errors import BadInput, Undecided
 from ..runtime.options import whole_number
@@ -169,7 +168,7 @@ def approximate(
         return replace(asked, reason=f"{obstacle}.")
 
 
-def _read_target(target: Any, values: Mapping[Any, Any] | None) -> tuple[str, SmoothField]:
+def _read_target(target: Any, values: Mapping[Any, Any] | None) -> tuple[str, ExpressionField]:
     if isinstance(target, Representation | Pair):
         target = str(as_representation(target))
     if not isinstance(target, str | os.PathLike):
@@ -177,12 +176,12 @@ def _read_target(target: Any, values: Mapping[Any, Any] | None) -> tuple[str, Sm
     is_text = isinstance(target, str) and "=" in target and not os.path.isfile(target)
     source = str(target) if is_text else read_text(target)
     with nullcontext() if is_text else naming(target):
-        return source, SmoothField.read(source, values)
+        return source, ExpressionField.read(source, values)
 
 
 def _search(
     asked: Approximation,
-    field: SmoothField,
+    field: ExpressionField,
     template: Representation,
     most: int,
     workers: Workers,
@@ -192,14 +191,20 @@ def _search(
     plan, reached = planned(field, start, times, error, workers)
 
     def prove(model: Representation, region: Box, aim: float) -> Supremum:
-        gap = Gap(Network.of(model), field)
+        gap = Gap.of(model, field)
         with current().share(1, progress=(FITTING, 1)).enforced():
             return supremum(gap, hull(region), aim, workers, stretch=STRETCH)
 
     region, gain = stated(field, reached)
     goal = min(error, plan.margin) / float(gain) * (1 - 1e-9)
     search = Synthesis(
-        field, hull(region), template, True, goal, most, lambda mu, aim: prove(mu, region, aim)
+        field.floats,
+        hull(region),
+        template,
+        True,
+        goal,
+        most,
+        lambda mu, aim: prove(mu, region, aim),
     )
     model, field_error, obstacle = search.run(workers)
     try:

@@ -11,14 +11,16 @@ import numpy as np
 from ..algebra.canonical import canonical
 from ..exact.decide import by_value, sign
 from ..exact.real import ZERO, Scalar
-from ..fields.distance import MAX_MERGED, RESTS_ON, largest_length, rounded_up
-from ..fields.network import Network, difference, neighbours
-from ..fields.subdivision import Gap, Supremum, supremum
+from ..fields.distance import MAX_MERGED, RESTS_ON, Gap, difference, largest_length, rounded_up
+from ..fields.network import NetworkField
+from ..fields.network_cells import neighbours
+from ..fields.numeric import to_float
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.result import Json
 from ..numerics.arrays import BallArray, arithmetic, float_below, hull
+from ..numerics.subdivision import Supremum, supremum
 from ..runtime.budget import Budget, Progress, current, long_call, spend
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
@@ -106,10 +108,11 @@ def _improved(best: Compression, model: Representation, bound: Scalar) -> Compre
 def _merged(best: Compression, workers: Workers) -> Compression:
     """Give near-duplicates one row, and drop the lightest units. This needs no subdivision."""
     mu, sides = best.model, hull(best._box)
+    _, height, steepness = map(to_float, mu.g.tanh_form("compression"))
     if mu.r > MAX_MERGED:
         return best
-    rows = BallArray.of_scalars(mu.arguments).mid.T / (1 + mu.g.shift)
-    lengths = np.linalg.norm(BallArray.of_scalars(mu.w[1:]).mid, axis=1) / (1 + mu.g.shift)
+    rows = BallArray.of_scalars(mu.arguments).mid.T * steepness
+    lengths = np.linalg.norm(BallArray.of_scalars(mu.w[1:]).mid, axis=1) * height
     corner, goal = (
         np.vstack([np.append(1, sides.mid), np.diag(np.append(0, sides.rad))[1:]]),
         float_below(best._error),
@@ -148,13 +151,15 @@ def _refitted(
     sides, goal = hull(best._box), min(float_below(best._error), 1e90)
 
     def prove(model: Representation, aim: float) -> Supremum:
-        gap = Gap(Network.of(difference(mu, model)))
+        gap = Gap.of(difference(mu, model))
         with current().share(1, progress=(FITTING, 1)).enforced():
             return supremum(gap, sides, aim, workers, stretch=STRETCH)
 
     # A model without visible units, such as a perceptron, stays one.
     visible = any(map(any, mu.w[1 : 1 + mu.n]))
-    search = Synthesis(Network.of(mu), sides, mu, visible, goal, best.model.r - 1, prove)
+    search = Synthesis(
+        NetworkField(mu).cells.midpoints(), sides, mu, visible, goal, best.model.r - 1, prove
+    )
     model, bound, obstacle = search.run(workers)
     if obstacle and best.model.r < best.models[0].r:
         return best, obstacle

@@ -10,10 +10,10 @@ from typing import TypeAlias
 
 import numpy as np
 from gmpy2 import mpq
-from scipy.integrate import solve_ivp
 
 from ..fields.distance import rounded_up
-from ..fields.smooth import SmoothField
+from ..fields.field import Field
+from ..flows.sketch import BrokeOff, bundle
 from ..flows.tubes import Reach, TooCoarse, TubePlan, reach
 from ..numerics.arrays import BallArray, hull
 from ..numerics.rounding import Floats
@@ -27,8 +27,14 @@ Region: TypeAlias = tuple[tuple[mpq, mpq], ...]
 HOPELESS = 1e12
 """A gain at which the fields would have to agree to about the last digit of a float."""
 
+_NEARLY_IDEAL, _TOLERABLE, _WORTHWHILE = 0.7, 4, 0.4
+"""In the logarithm of how much closer than ideally the fit must be: twice as close costs the fit
+little, and 55 times is bearable if a dearer plan has just gained less than half as much again."""
+
 _MOMENTS = 128
+"""At which the survey looks at each trajectory."""
 _LEVELS = 24
+"""Of ever finer grids."""
 _POLISH = 1_500_000
 """Steps that one attempt may take to improve a region that is already proved."""
 
@@ -45,13 +51,11 @@ class Survey:
     """For each trajectory, the time between moments."""
 
     @classmethod
-    def of(cls, target: SmoothField, box: BallArray, times: Sequence[float]) -> Survey:
+    def of(cls, target: Field, box: BallArray, times: Sequence[float]) -> Survey:
         starts = box.mid + box.rad * spread_points(target.n, 64)
         paths = np.hstack([_paths(target, starts, time) for time in times])
         steps = np.repeat(times, len(starts)) / _MOMENTS
-        slopes = [
-            target.jacobian(BallArray.exact(x)).mid * steps[:, None, None] for x in paths[1::2]
-        ]
+        slopes = [target.floats.jacobian(0, x.T) * steps[:, None, None] for x in paths[1::2]]
         if not np.isfinite(slopes).all():
             raise Undecided("the target is not smooth along some trajectories")
         return cls(paths.min((0, 1)), paths.max((0, 1)), 2 * np.array(slopes), 2 * np.abs(steps))
@@ -83,29 +87,26 @@ class Survey:
         return scales
 
 
-def _paths(target: SmoothField, starts: Floats, time: float) -> Floats:
-    def field(_: float, x: Floats) -> Floats:
-        spend()
-        return target(x.reshape(starts.shape)).ravel()
-
-    if not (defined := np.isfinite(target(starts)).all(1)).all():
+def _paths(target: Field, starts: Floats, time: float) -> Floats:
+    if not (defined := np.isfinite(target.floats.at_rows(starts)).all(1)).all():
         place = ", ".join(f"{x:.4g}" for x in starts[~defined][0])
         raise Undecided(f"the target is undefined or overflows near ({place:.200})")
-    found = solve_ivp(field, (0, time), starts.ravel(), rtol=1e-5, atol=1e-9, dense_output=True)
-    if not found.success:
+    try:
+        return bundle(
+            target.floats, starts, np.full(len(starts), time), _MOMENTS, rtol=1e-5, atol=1e-9
+        )
+    except BrokeOff as failure:
         raise Undecided(
             f"a trajectory seems to blow up, or to leave the target's domain, near t = "
-            f"{found.t[-1]:.3g}; take a shorter time or a smaller box"
-        )
-    paths: Floats = found.sol(np.linspace(0, time, _MOMENTS + 1)).T.reshape(-1, *starts.shape)
-    return paths
+            f"{failure.share * time:.3g}; take a shorter time or a smaller box"
+        ) from None
 
 
-def _singularity(target: SmoothField, box: BallArray) -> str:
+def _singularity(target: Field, box: BallArray) -> str:
     """A point of the box where the target is not smooth, which samples would miss; "" if none."""
     centres, radii = box.mid[None], box.rad.copy()
     for step in range(30 * target.n):
-        slopes = target.jacobian(BallArray.exact(centres).widened(radii))
+        slopes = target.cells.jacobian(BallArray.exact(centres).widened(radii))
         centres = centres[~np.isfinite(slopes.rad).all((1, 2))][:64]
         if not len(centres):
             return ""
@@ -115,7 +116,7 @@ def _singularity(target: SmoothField, box: BallArray) -> str:
     return ", ".join(f"{x:.4g}" for x in np.round(centres[0] / box.rad, 6) * box.rad + 0.0)
 
 
-def stated(target: SmoothField, reached: Reach) -> tuple[Region, mpq]:
+def stated(target: Field, reached: Reach) -> tuple[Region, mpq]:
     """The region and the gain in short decimals, with room for another machine's rounding when it
     checks them. The room is less if it would take in the edge of the target's domain."""
     for parts in (1e2, 1e3, 1e4, 1e6):
@@ -132,7 +133,7 @@ def stated(target: SmoothField, reached: Reach) -> tuple[Region, mpq]:
 
 
 def planned(
-    target: SmoothField, box: BallArray, times: Sequence[float], error: float, workers: Workers
+    target: Field, box: BallArray, times: Sequence[float], error: float, workers: Workers
 ) -> tuple[TubePlan, Reach]:
     """Try ever dearer plans, until the proof is nearly as good as the survey or gets too long."""
     if place := _singularity(target, box):
@@ -172,10 +173,10 @@ def planned(
             break
         if excess(found) < previous:
             best = plan, found
-        if excess(found) < 0.7 or previous - 0.4 < excess(found) < 4:
+        if excess(found) < _NEARLY_IDEAL or previous - _WORTHWHILE < excess(found) < _TOLERABLE:
             break
         previous = min(previous, excess(found))
-        max_work = _POLISH * (1 if previous < 4 else 5)
+        max_work = _POLISH * (1 if previous < _TOLERABLE else 5)
         affordable = balls * max_work / found.work / 1.5
         plans = [p for p in plans if p[1].slices == plan.slices and p[0] <= affordable]
     if best is None:

@@ -13,11 +13,14 @@ from gmpy2 import mpq
 from ..algebra.canonical import canonical
 from ..exact.real import ZERO, total
 from ..fields.distance import rounded_up
-from ..fields.network import Network
-from ..fields.subdivision import Supremum
+from ..fields.field import FloatField
+from ..fields.network import NetworkField
+from ..fields.numeric import to_float
+from ..model.activations import TanhForm
 from ..model.representation import Representation
 from ..numerics.arrays import BallArray
 from ..numerics.rounding import Floats
+from ..numerics.subdivision import Supremum
 from ..runtime.budget import current
 from ..runtime.errors import OutOfTime, Undecided
 from ..runtime.workers import Workers
@@ -50,7 +53,7 @@ _LARGE = 300
 class Synthesis:
     """The search for a model like ``template`` whose field is within ``goal`` of ``field``."""
 
-    field: Callable[[Floats], Floats]
+    field: FloatField
     box: BallArray
     template: Representation
     """Gives L, the activation and the states' names. Its hidden units are tried as starts."""
@@ -61,6 +64,10 @@ class Synthesis:
     """Hidden units."""
     prove: Callable[[Representation, float], Supremum]
     """A bound on a model's distance from the field, given one to aim for."""
+
+    @property
+    def _form(self) -> TanhForm:
+        return self.template.g.tanh_form("fitting")
 
     def run(self, workers: Workers) -> tuple[Representation, mpq, str]:
         """The best model found, in B^n; its proved bound; and why that misses the goal, if it does.
@@ -111,7 +118,7 @@ class Synthesis:
         workers: Workers,
     ) -> tuple[Stage, str]:
         most = min(self.most, MAX_WEIGHTS // start.shape[1])
-        known = self._normalised(Network.of(self.template).rows.mid.T)
+        known = self._normalised(NetworkField(self.template).cells.rows.mid.T)
         stages: list[Stage] = []
         try:
             for stage in grow(data, start, known, tolerance, most, workers):
@@ -137,12 +144,14 @@ class Synthesis:
 
     def _data(self, points: Floats) -> LeastSquares:
         x = self.box.mid + self.box.rad * points
-        linear = Network.of(self.template).affine.mid[1:]
-        values = np.vstack([self.field(part) for part in np.array_split(x, 32)]) - x @ linear
+        linear = NetworkField(self.template).cells.affine.mid[1:]
+        values = (
+            np.vstack([self.field.at_rows(part) for part in np.array_split(x, 32)]) - x @ linear
+        )
         if not (np.abs(values) < 1e100).all():
             place = ", ".join(f"{c:.4g}" for c in x[~(np.abs(values) < 1e100).all(1)][0])
             raise Undecided(f"the field is undefined or overflows near ({place:.200})")
-        visible = np.tanh(x / (1 + self.template.g.shift)) if self.visible else x[:, :0]
+        visible = np.tanh(x * to_float(self._form.steepness)) if self.visible else x[:, :0]
         ridge = np.clip(self.goal / (_LARGE * np.abs(values).max() + 1e-100), LEAST_RIDGE, 1e-4)
         return LeastSquares(
             points, values, np.column_stack([np.ones(len(x)), visible]), float(ridge)
@@ -179,9 +188,10 @@ class Synthesis:
     def _model(self, a: np.ndarray, w: np.ndarray) -> Representation:
         n = len(self.box)
         columns = w if self.visible else np.insert(w, [1] * n, ZERO, axis=0)
-        if self.template.activation == "logistic":  # tanh u = 2σ(2u) - 1
-            bias = columns[:1] - [total(row) for row in columns[1:].T]
-            a, columns = 2 * a, np.vstack([bias, 2 * columns[1:]])
+        offset, height, steepness = self._form  # tanh u = (g(u/steepness) - offset)/height
+        sent = columns[1:] / height
+        bias = columns[:1] - [offset * total(row) for row in sent.T]
+        a, columns = a / steepness, np.vstack([bias, sent])
         model = self.template.replace(w=tuple(map(tuple, columns)), a=tuple(map(tuple, a)))
         return canonical(model, timeout=None)
 

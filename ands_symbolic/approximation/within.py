@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,16 @@ from ..exact.points import Box
 from ..exact.reading import Vector
 from ..exact.real import ZERO, Scalar
 from ..exact.writing import brief, text
-from ..fields.distance import RESTS_ON, largest_length, length_beyond, plainly_within, rounded_up
-from ..fields.network import Network, difference
-from ..fields.subdivision import Gap
+from ..fields.distance import (
+    RESTS_ON,
+    difference,
+    largest_length,
+    length_beyond,
+    plainly_within,
+    rounded_up,
+)
+from ..fields.field import FloatField
+from ..fields.network import NetworkField
 from ..formats.matrices import to_json, written
 from ..model.matching import Matching, matching
 from ..model.pair import Pair, as_representation
@@ -155,8 +163,8 @@ def _decided(
     for bound in (ZERO, error):
         if plainly_within(gap, box, bound):
             return proved(bound)
-    network, sides = Network.of(gap), hull(box)
-    peak, value = _peak(network, sides)
+    field, sides = NetworkField(gap).cells.midpoints(), hull(box)
+    peak, value = _peak(field, sides)
     # A gap too small for floats to see is still there, at almost every point.
     generic = sides.mid + sides.rad * np.cos(np.arange(1.0, gap.n + 1)) / 2
     for guess in (peak, generic):
@@ -167,15 +175,20 @@ def _decided(
         return proved(min(rounded_up(1.001 * found.bound), error, key=by_value), RESTS_ON)
     if current().remaining() and (verdict := refuted(found.worst)) is not None:
         return verdict
-    value = max(value, float(np.nan_to_num(Gap(network)(found.worst[None])[0])))
+    value = max(value, float(np.nan_to_num(_lengths(field, found.worst[None])[0])))
     reason = f"{found.obstacle}; the largest distance seen is about {value:.3g}."
     best = rounded_up(found.bound) if found.bound < np.inf else None
     return Distance(status="unknown", reason=reason, _bound=best, rests_on=RESTS_ON, **asked)
 
 
-def _peak(network: Network, sides: BallArray) -> tuple[Floats, float]:
+def _lengths(field: FloatField, points: Floats) -> Floats:
+    lengths: Floats = np.hypot.reduce(np.abs(field.at_rows(points)), axis=1)
+    return lengths
+
+
+def _peak(field: FloatField, sides: BallArray) -> tuple[Floats, float]:
     """A point where the field is long, and its length: uphill from the best of many samples."""
-    length, rows, outgoing = Gap(network), network.rows.mid, network.outgoing.mid
+    length = partial(_lengths, field)
     x = sides.mid + sides.rad * spread_points(len(sides), 2048)
     sampled = []
     for part in np.array_split(x, 32):
@@ -184,9 +197,7 @@ def _peak(network: Network, sides: BallArray) -> tuple[Floats, float]:
     x = x[np.argsort(np.nan_to_num(np.concatenate(sampled)))[-8:]]
     for step in range(40):
         spend()
-        values = network(x)
-        slopes = (1 - np.square(np.tanh(rows[0] + x @ rows[1:]))) * (values @ outgoing.T)
-        uphill = np.nan_to_num(np.sign(values @ network.affine.mid[1:].T + slopes @ rows[1:].T))
+        uphill = np.nan_to_num(np.sign(field.pulled_back(x, field.at_rows(x))))
         tried = np.clip(x + uphill * sides.rad * 0.8**step, sides.lower(), sides.upper())
         x = np.where((length(tried) > length(x))[:, None], tried, x)
     lengths = np.nan_to_num(length(x))

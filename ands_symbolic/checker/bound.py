@@ -14,15 +14,21 @@ from ..exact.enclosure import Enclosure
 from ..exact.points import Box
 from ..exact.real import Scalar
 from ..exact.writing import brief
-from ..fields.distance import RESTS_ON, largest_length, length_beyond, plainly_within
-from ..fields.network import Network, difference
-from ..fields.smooth import SmoothField
-from ..fields.subdivision import Gap, Supremum, supremum
+from ..fields.distance import (
+    RESTS_ON,
+    Gap,
+    difference,
+    largest_length,
+    length_beyond,
+    plainly_within,
+)
+from ..fields.expression import ExpressionField
 from ..flows.tubes import MAX_STATES, TooCoarse, TubePlan, end_times, reach
 from ..model.fingerprint import text_fingerprint
 from ..model.representation import Representation
 from ..model.result import Json, shortened
 from ..numerics.arrays import float_below, hull
+from ..numerics.subdivision import Supremum, supremum
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from .claim import Claim, Rejected, confirm, field
@@ -73,7 +79,7 @@ def _fields_are_apart(certificate: Json) -> Claim:
 
 def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
     source, values = field(certificate, "target", str), field(certificate, "values", dict)
-    target, model = SmoothField.read(source, values), _model(certificate.get("model"))
+    target, model = ExpressionField.read(source, values), _model(certificate.get("model"))
     confirm(target.n <= MAX_STATES, f"the target has more than {MAX_STATES} states")
     confirm(model.states == target.states, "the model's states are not the target's")
     box, region = (points.box(field(certificate, key, list), target.n) for key in ("box", "region"))
@@ -83,7 +89,7 @@ def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
 
     confirm(sign(bound - gain * field_error) >= 0, "the bound is less than gain times field_error")
     confirm(sign(mpq(plan.margin) - bound) >= 0, "the bound exceeds the region's margin")
-    gap = Gap(Network.of(model), target)
+    gap = Gap.of(model, target)
     _confirm_reached(supremum(gap, hull(region), float_below(field_error), workers))
     # Another machine's rounding may put a ball in other cells. A finer grid then makes up for it.
     confirm(
@@ -110,7 +116,7 @@ def _confirm_reached(found: Supremum) -> None:
 
 
 def _confines(
-    target: SmoothField,
+    target: ExpressionField,
     box: Box,
     interval: tuple[Scalar, Scalar],
     plan: TubePlan,

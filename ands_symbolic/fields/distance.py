@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from flint import arb
 from gmpy2 import mpq
 
 from ..exact.balls import enclose, precision, rising
-from ..exact.decide import by_value, sign
+from ..exact.decide import by_value, representatives, sign
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.pacing import paced
 from ..exact.points import Box
 from ..exact.reading import Vector
-from ..exact.real import Scalar, dot, total
+from ..exact.real import ZERO, Real, Scalar, dot, total
 from ..model.representation import Representation
 from ..numerics.arrays import BallArray, arithmetic, float_below, hull
+from ..numerics.jets import TaylorModels, count
+from ..numerics.rounding import Floats
+from ..numerics.subdivision import Supremum, supremum
 from ..runtime.budget import spend
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
-from .network import Network
-from .subdivision import Gap, Supremum, supremum
+from .field import CellField, Field
+from .matrices import preferring_tanh
+from .network import NetworkField
+from .network_cells import NetworkCells
 
 RESTS_ON = ("IEEE 754 double precision in NumPy, with every rounding error bounded",)
 
@@ -29,20 +34,94 @@ MAX_MERGED = 4_000
 """Units among which near neighbours are sought, which takes quadratic time."""
 
 
+_MERGING_DISTANCES = (0.3, 3e-2, 3e-3, 3e-4, 1e-5, 1e-8)
+"""Between the arguments of units that count as neighbours, tried in turn."""
+
+_MAX_COEFFICIENTS = 30_000_000
+"""Of the Taylor polynomials of all units, on one cell."""
+
+_FEW_UNITS, _MANY_UNITS_BITS = 20, 2048
+"""With more units than this, the length at a point is sought only to this many bits."""
+
+_WITNESS_BITS = 30
+"""Of a length that is shown to the user."""
+
+
+@dataclass(frozen=True, eq=False)
+class Gap:
+    """A network's field, less a target's if there is one."""
+
+    network: NetworkCells
+    target: CellField | None = None
+
+    @classmethod
+    def of(cls, model: Representation, target: Field | None = None) -> Gap:
+        return cls(NetworkField(model).cells, target and target.cells)
+
+    def taylor(self, centres: BallArray, radii: Floats, order: int) -> TaylorModels:
+        models = self.network.taylor(centres, radii, order)
+        return models.less(self.target.taylor(centres, radii, order)) if self.target else models
+
+    def entries_per_cell(self, order: int) -> int:
+        return max(part.entries_per_cell(order) for part in (self.network, self.target) if part)
+
+    def is_affordable(self, order: int) -> bool:
+        n = self.network.n
+        return count(n, order) * self.network.entries_per_cell(order) * n <= _MAX_COEFFICIENTS
+
+
+def difference(first: Representation, second: Representation) -> Representation:
+    """X1 - X2 exactly, with hidden units only, for models whose states are in one order.
+
+    Constant units join the bias and units that agree up to sign are merged, so what the models
+    share cancels before anything is rounded.
+    """
+    n, models = first.n, (preferring_tanh(first), preferring_tanh(second))
+    if (g := models[0].g) is not models[1].g:
+        raise Undecided(f"no bound is known between {first.g.name} and {second.g.name} units")
+    entries = {x for mu in models for a in mu.a for x in a if isinstance(x, Real)}
+    if entries:
+        entries |= {x for mu in models for a in mu.arguments for x in a} | {ZERO}
+    plain = representatives([*entries, *(-x for x in entries)], strict=False)
+    bias = [x - y for x, y in zip(models[0].w[0], models[1].w[0], strict=True)]
+    units: dict[Vector, Vector] = {}
+    for mu, side in zip(models, (1, -1), strict=True):
+        for w, written in paced(zip(mu.w[1:], mu.arguments, strict=True), cost=10 * n):
+            a = tuple(plain.get(x, x) for x in written)
+            if not any(a[1:]):
+                bias = [b + side * x * g.exact(a[0]) for b, x in zip(bias, w, strict=True)]
+                continue
+            flipped = tuple(plain.get(-x, -x) for x in a)
+            row, sign = (flipped, -side) if g.reflection == 0 and flipped in units else (a, side)
+            sums = units.get(row, (ZERO,) * n)
+            units[row] = tuple(s + sign * x for s, x in zip(sums, w, strict=True))
+    units = {a: w for a, w in paced(units.items(), cost=n) if any(w)}
+    linear = tuple(
+        tuple(x - y for x, y in zip(p, q, strict=True))
+        for p, q in paced(zip(first.linear, second.linear, strict=True), cost=n)
+    )
+    w = (tuple(bias), *[(ZERO,) * n] * n, *units.values())
+    return Representation.of(linear, w, tuple(units), states=first.states, activation=g.name)
+
+
 def plainly_within(gap: Representation, box: Box, error: Scalar) -> bool:
-    """Whether |tanh| <= 1 proves the bound on a ``difference``, exactly. False proves nothing.
+    """Whether the range of g proves the bound on a ``difference``, exactly. False proves nothing.
 
     This settles what rounding cannot: equal fields, and a gap that is exactly the error.
     """
+    if gap.g.range is None:
+        return False
     try:
-        sizes = []
+        sizes, largest = [], max(-gap.g.range[0], gap.g.range[1], key=by_value)
         for linear, (bias, *weights) in paced(zip(gap.linear, gap.rows, strict=True)):
             terms = [
                 sorted((c * x for x in side), key=by_value)
                 for c, side in zip(linear, box, strict=True)
             ]
             low, high = (bias + total(ends) for ends in zip(*terms, strict=True))
-            sizes.append(max(-low, high, key=by_value) + total(sign(w) * w for w in weights))
+            sizes.append(
+                max(-low, high, key=by_value) + largest * total(sign(w) * w for w in weights)
+            )
         return sign(error * error - dot(sizes, sizes)) >= 0
     except Undecided:
         return False
@@ -57,27 +136,27 @@ def largest_length(
     """Try to prove that a ``difference`` is at most ``error`` long on the box."""
     sides, goal = hull(box), float_below(error)
     with arithmetic():
-        network, best = Network.of(gap), math.inf
+        whole, best = Gap.of(gap), math.inf
         # Copies of a network that differ by rounding have units in close pairs. Merging those
         # needs no subdivision, and so works in any dimension.
-        for within in (0.3, 3e-2, 3e-3, 3e-4, 1e-5, 1e-8) if gap.r <= MAX_MERGED else ():
+        for within in _MERGING_DISTANCES if gap.r <= MAX_MERGED else ():
             spend()
-            merged, moved = network.merged(sides, within)
+            merged, moved = whole.network.merged(sides, within)
             bound = float((BallArray.exact(merged.size_on(sides)) + moved).upper())
             if bound <= goal:
                 return Supremum(bound, sides.mid)
             best = bound if bound < best else best
-        found = supremum(Gap(network), sides, goal, workers)
+        found = supremum(whole, sides, goal, workers)
         return replace(found, bound=min(found.bound, best))
 
 
 def length_beyond(gap: Representation, x: Vector, error: Scalar) -> arb | None:
     """A ball around the length of the field at x, if that is proved to exceed ``error``."""
-    for bits in rising(MAX_HOPEFUL_BITS if gap.r <= 20 else 2048, 128):
+    for bits in rising(MAX_HOPEFUL_BITS if gap.r <= _FEW_UNITS else _MANY_UNITS_BITS, 128):
         with precision(bits):
             values = gap.field_ball([enclose(c) for c in x])
             square, limit = sum((v * v for v in values), arb(0)), enclose(error)
-            if square > limit * limit and square.rel_accuracy_bits() > 30:
+            if square > limit * limit and square.rel_accuracy_bits() > _WITNESS_BITS:
                 return square.sqrt()
             if square < limit * limit:
                 break

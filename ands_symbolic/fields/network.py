@@ -1,180 +1,179 @@
-"""A-NDS fields in balls, with Taylor models that cost one matrix product a degree."""
+"""The field of a network, X(x) = L x + b + W g(B x + c), in matrices."""
 
 from __future__ import annotations
 
-import functools
 import math
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
+from flint import arb, arb_mat, ctx
 
-from ..exact.decide import representatives
-from ..exact.functions import tanh as exact_tanh
+from ..exact.balls import enclose, precision, rising
+from ..exact.functions import derivative, substitute
+from ..exact.limits import MAX_HOPEFUL_BITS
+from ..exact.linear import matrix_product
 from ..exact.pacing import paced
 from ..exact.reading import Vector
-from ..exact.real import ZERO, Real
+from ..exact.real import ONE, ZERO, Scalar, dot, parameter
+from ..model.activations import TANH, Activation
 from ..model.representation import Representation, transposed
-from ..numerics.arrays import BallArray
-from ..numerics.elementary import tail, taylor_coefficients
-from ..numerics.jets import TaylorModels, count, monomials
-from ..numerics.rounding import Floats, square_root
+from ..numerics.boxes import BallVector, column, finite, magnitude
+from ..numerics.relaxation import Relaxation
+from ..runtime.lazy import cached_property
+from .field import LEAST_GUARD, Field, affordable
+from .matrices import Matrices
+from .network_cells import NetworkCells
+from .numeric import NumpyField, to_numpy
 
-_POLE = 2.467
-"""Just below (π/2)²: tanh has its nearest poles at ±iπ/2."""
+_STEERING_BITS = 53
+"""For numbers on which no proof depends."""
 
 
-def difference(first: Representation, second: Representation) -> Representation:
-    """X1 - X2 exactly, with tanh and hidden units only, for models whose states are in one order.
+@dataclass(frozen=True)
+class BallMatrices:
+    L: arb_mat
+    b: arb_mat
+    W: arb_mat
+    B: arb_mat
+    c: arb_mat
 
-    Constant units join the bias and units that agree up to sign are merged, so what the models
-    share cancels before anything is rounded.
+    def arguments(self, x: BallVector) -> BallVector:
+        u: BallVector = (self.B * column(x) + self.c).entries()
+        return u
+
+    def linearised(self, slopes: BallVector) -> arb_mat:
+        """L + W diag(slopes) B."""
+        rows = zip(slopes, self.B.tolist(), strict=True)
+        return self.L + self.W * arb_mat([[s * x for x in row] for s, row in rows])
+
+
+class NetworkField(Field):
+    """The field of a model without parameters. Each arithmetic is prepared when first used.
+
+    >>> field = NetworkField(Representation([[0, 2]]))
+    >>> field.floats.jacobian(0, [0.0]), field.jacobian([arb(0)], 64)[0, 0] == 1
+    (array([[1.]]), True)
     """
-    n, models = first.n, (first.with_tanh(), second.with_tanh())
-    entries = {x for mu in models for a in mu.a for x in a if isinstance(x, Real)}
-    if entries:
-        entries |= {x for mu in models for a in mu.arguments for x in a} | {ZERO}
-    plain = representatives([*entries, *(-x for x in entries)], strict=False)
-    bias = [x - y for x, y in zip(models[0].w[0], models[1].w[0], strict=True)]
-    units: dict[Vector, Vector] = {}
-    for mu, side in zip(models, (1, -1), strict=True):
-        for w, written in paced(zip(mu.w[1:], mu.arguments, strict=True), cost=10 * n):
-            a = tuple(plain.get(x, x) for x in written)
-            if not any(a[1:]):
-                bias = [b + side * x * exact_tanh(a[0]) for b, x in zip(bias, w, strict=True)]
-                continue
-            flipped = tuple(plain.get(-x, -x) for x in a)
-            row, sign = (flipped, -side) if flipped in units else (a, side)
-            sums = units.get(row, (ZERO,) * n)
-            units[row] = tuple(s + sign * x for s, x in zip(sums, w, strict=True))
-    units = {a: w for a, w in paced(units.items(), cost=n) if any(w)}
-    linear = tuple(
-        tuple(x - y for x, y in zip(p, q, strict=True))
-        for p, q in paced(zip(first.linear, second.linear, strict=True), cost=n)
-    )
-    w = (tuple(bias), *[(ZERO,) * n] * n, *units.values())
-    return Representation.of(linear, w, tuple(units), states=first.states)
+
+    def __init__(self, mu: Representation) -> None:
+        self.model, self.n = mu, mu.n
+        self._known: dict[int, BallMatrices] = {}
+
+    @cached_property
+    def matrices(self) -> Matrices:
+        return Matrices.for_proofs(self.model)
+
+    @cached_property
+    def floats(self) -> NumpyField:
+        return to_numpy(self.model)
+
+    @cached_property
+    def cells(self) -> NetworkCells:
+        return NetworkCells.of(self.matrices)
+
+    def balls(self, bits: int) -> BallMatrices:
+        """The matrices to at least this precision."""
+        bits = 1 << (bits - 1).bit_length()
+        if bits not in self._known:
+            linear, bias, outgoing, arguments, _ = self.matrices
+            if not outgoing:  # a silent unit spares every caller the empty matrices
+                outgoing, arguments = ((ZERO,) * self.n,), ((ZERO,) * (self.n + 1),)
+            slopes, offsets = [a[1:] for a in arguments], [a[:1] for a in arguments]
+            exact = linear, transposed((bias,)), transposed(outgoing), slopes, offsets
+            with precision(bits):
+                balls = (arb_mat([list(map(enclose, row)) for row in paced(m)]) for m in exact)
+                self._known[bits] = BallMatrices(*balls)
+        return self._known[bits]
+
+    @cached_property
+    def guard(self) -> int:
+        for bits in rising(MAX_HOPEFUL_BITS):
+            entries = [x for matrix in vars(self.balls(bits)).values() for x in matrix.entries()]
+            if finite(entries):  # a term has two weights as factors
+                return LEAST_GUARD + 2 * affordable(magnitude(entries))
+        return affordable(math.inf)
+
+    @cached_property
+    def _inputs(self) -> arb_mat:
+        """|B|, roughly."""
+        with precision(_STEERING_BITS):
+            rows = self.balls(_STEERING_BITS + self.guard).B.tolist()
+            return arb_mat([[abs(x).mid() for x in row] for row in rows])
+
+    @cached_property
+    def steepness(self) -> list[float]:
+        return [max(0, magnitude(slopes)) for slopes in self._inputs.transpose().tolist()]
+
+    def values(self, x: BallVector, bits: int) -> BallVector:
+        with precision(self.working(x, bits)):
+            m = self.balls(ctx.prec)
+            units = list(map(self.matrices.g.ball, m.arguments(x)))
+            field: BallVector = (m.L * column(x) + m.b + m.W * column(units)).entries()
+            return field
+
+    def jacobian(self, x: BallVector, bits: int) -> arb_mat:
+        with precision(self.working(x, bits)):
+            m = self.balls(ctx.prec)
+            return m.linearised(list(map(self.matrices.g.slope_ball, m.arguments(x))))
+
+    def exact_jacobian(self, x: Vector) -> list[list[Scalar]]:
+        linear, _, outgoing, arguments, g = self.matrices
+        if not outgoing:
+            return list(map(list, linear))
+        slope = derivative(g.exact(parameter("u")), "u")
+        slopes = (substitute(slope, {"u": dot(a, (ONE, *x))}) for a in arguments)
+        scaled = [[s * entry for entry in a[1:]] for s, a in zip(slopes, arguments, strict=True)]
+        rows = zip(linear, matrix_product(transposed(outgoing), scaled), strict=True)
+        return [[p + q for p, q in zip(*pair, strict=True)] for pair in rows]
+
+    def relaxations(self, box: BallVector) -> Iterator[Relaxation]:
+        """Each unit is first replaced by its range, and then by a line and what that misses."""
+        m, g = self.balls(ctx.prec), self.matrices.g
+        arguments = m.arguments(box)
+        if g is TANH:
+            ends = [(u.lower().tanh(), u.upper().tanh()) for u in arguments]
+            ranges, lines = [low.union(high) for low, high in ends], map(_chord, arguments, ends)
+        else:
+            ranges = list(map(g.ball, arguments))
+            lines = map(_tangent, [g] * len(ranges), arguments, ranges)
+        yield Relaxation(m.L, m.b, m.W, ranges, self._inputs)
+        slopes, missed = map(list, zip(*lines, strict=True))
+        errors = [s * c + e for s, c, e in zip(slopes, m.c.entries(), missed, strict=True)]
+        yield Relaxation(m.linearised(slopes), m.b, m.W, errors, self._inputs)
 
 
-@dataclass(frozen=True, eq=False)
-class Network:
-    """The field (1 x)·affine + tanh((1 x)·rows)·outgoing, for x a row."""
-
-    affine: BallArray
-    """1 + n by n: the bias, then the transpose of L."""
-    rows: BallArray
-    """1 + n by units: the transpose of A."""
-    outgoing: BallArray
-    """Units by n."""
-
-    @classmethod
-    def of(cls, model: Representation) -> Network:
-        mu = model.with_tanh()
-        units = [(w, a) for w, a in zip(mu.w[1:], mu.arguments, strict=True) if any(w)]
-        return cls(
-            BallArray.of_scalars([mu.w[0], *transposed(mu.linear)]),
-            BallArray.of_scalars([a for _, a in units]).reshape(len(units), mu.n + 1).T,
-            BallArray.of_scalars([w for w, _ in units]).reshape(len(units), mu.n),
-        )
-
-    def __call__(self, x: Floats) -> Floats:
-        """Floating-point values, a row a point. For searches only."""
-        units = np.tanh(self.rows.mid[0] + x @ self.rows.mid[1:])
-        values: Floats = self.affine.mid[0] + x @ self.affine.mid[1:] + units @ self.outgoing.mid
-        return values
-
-    def taylor(self, centres: BallArray, radii: Floats, order: int) -> TaylorModels:
-        """Taylor models on the cells centres + radii·s.
-
-        In tanh(u + b·s) the coefficient of s^α is tanh^(k)(u)/k! · (k choose α) · b^α, for k = |α|.
-        All cells share b, so the sum over the units is a matrix product, and large weights cancel
-        in it.
-        """
-        (cells, n), units = centres.mid.shape, len(self.outgoing)
-        u = centres @ self.rows[1:] + self.rows[0]
-        slopes = self.rows[1:] * radii[:, None]
-        remainders, expanded = _remainders(u, slopes.total(0), order)
-        series = taylor_coefficients("tanh", u, order)
-        blocks = [(series[0] @ self.outgoing + centres @ self.affine[1:] + self.affine[0])[None]]
-        # The powers of a slope that no cell uses might overflow, and spoil every cell.
-        used = slopes.rearranged(lambda x: np.where(expanded.any(0), x, 0.0))
-        products = BallArray.exact(np.ones((1, units)))
-        for k in range(1, order + 1):
-            parents, factors, orderings = _degree(n, k)
-            products = products[parents] * used[factors]
-            weights = (products * orderings[:, None]).T[:, :, None]
-            spread = (weights * self.outgoing[:, None, :]).reshape(units, len(parents) * n)
-            block = (series[k].rearranged(lambda x: x * expanded) @ spread).reshape(cells, -1, n)
-            blocks.append(block.rearranged(lambda x: x.swapaxes(0, 1)))
-        blocks[1] += (self.affine[1:] * radii[:, None])[:, None, :]
-        sizes = self.outgoing.magnitude()
-        side_shares = (remainders * sizes.sum(1)) @ (slopes.magnitude() / slopes.total(0)).T
-        return TaylorModels(
-            BallArray.joined(blocks),
-            (BallArray.exact(remainders) @ sizes).upper(),
-            order * side_shares,
-        )
-
-    def size_on(self, box: BallArray) -> float:
-        """A bound on the field's length that needs no subdivision: |tanh| <= 1."""
-        affine = box[None] @ self.affine[1:] + self.affine[0]
-        return float(BallArray.exact(BallArray.joined([affine, self.outgoing]).total(0)).norm(0))
-
-    def merged(self, box: BallArray, within: float) -> tuple[Network, float]:
-        """Fewer units, and a bound on how far that moves the field on the box.
-
-        A unit joins an earlier one whose argument is, up to sign, ``within`` of its own there.
-        tanh is 1-Lipschitz, so this costs the length of its weights times that distance.
-        """
-        corner = BallArray.joined([BallArray.exact(np.ones(1)), box])
-        leaders, signs = neighbours(self.rows.mid, box, within)
-        kept, moved = np.unique(leaders), leaders != np.arange(len(leaders))
-        apart = (corner[None] @ (self.rows - self.rows[:, leaders] * signs))[0].magnitude()
-        cost = (BallArray.exact(apart[moved]) * self.outgoing[moved].norm(1)).total(0)
-        gather = BallArray.exact((kept[:, None] == leaders) * signs)
-        return Network(self.affine, self.rows[:, kept], gather @ self.outgoing), float(cost)
+def activation_range(g: Activation) -> arb:
+    """A ball around all values of g. It is not finite unless g is known to be bounded."""
+    return arb.nan() if g.range is None else enclose(g.range[0]).union(enclose(g.range[1]))
 
 
-def neighbours(rows: Floats, box: BallArray, within: float) -> tuple[np.ndarray, Floats]:
-    """For each column of ``rows``, the one that stands for it (perhaps itself), and the sign."""
-    scaled = np.vstack([rows[0] + box.mid @ rows[1:], rows[1:] * box.rad[:, None]]).T
-    leaders, signs = np.arange(len(scaled)), np.ones(len(scaled))
-    nearest, sums = np.full(len(scaled), float(within)), scaled.sum(1)
-    for k, row in enumerate(scaled):
-        for sign in (1.0, -1.0) if leaders[k] == k else ():
-            # Close rows have close sums, which rules most of them out quickly.
-            later = k + 1 + np.flatnonzero(np.abs(sums[k + 1 :] - sign * sums[k]) < within)
-            apart = np.abs(scaled[later] - sign * row).sum(1)
-            closer = apart < nearest[later]
-            leaders[later[closer]], signs[later[closer]] = k, sign
-            nearest[later[closer]] = apart[closer]
-    return leaders, signs
+def _tangent(g: Activation, u: arb, values: arb) -> tuple[arb, arb]:
+    """An exact s, and a ball that holds g(v) - s·v for all v in u, by the mean value theorem.
 
-
-def _remainders(u: BallArray, reach: Floats, order: int) -> tuple[Floats, Floats]:
-    """What each unit's polynomial misses of tanh(u + v) for |v| <= reach, and 1 or 0: is it used?
-
-    tanh z is the sum of 1/(z - p) over its poles p, and the sum of 1/|p|² is 1. So for real z and
-    k >= 1, |tanh^(k)(z)/k!| <= (z² + π²/4)^((1 - k)/2), which bounds Lagrange's remainder. A steep
-    unit does better as the constant tanh u.
+    On a wide u the line s = 0, which leaves g's own ``values``, is the better one.
     """
-    distance = u.widened(reach).clearance()
-    squared = (BallArray.exact(distance) * distance + _POLE).inverse() * reach * reach
-    lagrange = BallArray.exact(reach)
-    for _ in range(order // 2):
-        lagrange *= squared
-    if order % 2:
-        lagrange *= square_root(squared.upper())
-    expanded = lagrange.upper() <= tail(distance)
-    return np.where(expanded, lagrange.upper(), tail(distance)), expanded.astype(np.float64)
+    slopes, middle = g.slope_ball(u), u.mid()
+    slope = slopes.mid()
+    error = g.ball(middle) - slope * middle + (slopes - slope) * arb(0, u.rad())
+    return (slope, error) if error.is_finite() and error.rad() < values.rad() else (arb(0), values)
 
 
-@functools.cache
-def _degree(n: int, k: int) -> tuple[list[int], list[int], Floats]:
-    """Each monomial of degree k as one of degree k - 1 times a variable, and its multinomial
-    coefficient, which is an exact float for k <= 18."""
-    lower = {m: i for i, m in enumerate(m for m in monomials(n, k - 1) if len(m) == k - 1)}
-    terms = monomials(n, k)[count(n, k - 1) :]
-    repeats = [math.prod(map(math.factorial, Counter(m).values())) for m in terms]
-    orderings = np.array([float(math.factorial(k) // x) for x in repeats])
-    return [lower[m[:-1]] for m in terms], [m[-1] for m in terms], orderings
+def _chord(u: arb, ends: tuple[arb, arb]) -> tuple[arb, arb]:
+    """``_tangent`` for tanh, as tight as can be: an exact s >= 0, and a ball around tanh v - s·v.
+
+    That function is monotone between the ends of u and the points ±v where sech² v = s.
+    """
+    low, high = u.lower(), u.upper()
+    slope = (ends[1] - ends[0]) / (high - low)
+    if not slope.rel_accuracy_bits() > ctx.prec // 2:
+        slope = u.mid().sech() ** 2 if u.rad() < 1 else arb(0)
+    slope = slope.mid() if slope > arb((1, -ctx.prec)) else arb(0)
+    error = (ends[0] - slope * low).union(ends[1] - slope * high)
+    if slope > 0 and slope < 1:
+        rest = (1 - slope).nonnegative_part()
+        turn = (rest / slope).sqrt().asinh()
+        peak = rest.sqrt() - slope * turn
+        for v, value in ((turn, peak), (-turn, -peak)):
+            if v.overlaps(low.union(high)):
+                error = error.union(value)
+    return slope, error

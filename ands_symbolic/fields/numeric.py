@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,14 +15,20 @@ from ..exact.reading import Matrix
 from ..exact.real import Real, Scalar
 from ..exact.writing import brief
 from ..formats.matrices import Model
+from ..model.activations import Activation
 from ..model.pair import as_representation
 from ..numerics.rounding import Floats
 from ..runtime.errors import BadInput
+from .field import FloatField
+from .matrices import Matrices
+
+_FIRST_BITS, _ACCURATE_BITS = 128, 60
+"""The first precision tried, and the accuracy that suffices for the 53 bits of a float."""
 
 
 @dataclass(frozen=True, eq=False)
-class NumpyField:
-    """X(x) = L x + bias + weights @ g(slopes @ x + offsets), over all n + r units, visible first.
+class NumpyField(FloatField):
+    """X(x) = L x + bias + weights @ g(slopes @ x + offsets).
 
     ``x`` is a point, or has one point in each column, as ``solve_ivp(vectorized=True)`` passes it.
     """
@@ -33,27 +38,41 @@ class NumpyField:
     weights: Floats
     slopes: Floats
     offsets: Floats
-    activation: str
+    g: Activation
 
     def __call__(self, t: float, x: ArrayLike) -> Floats:
-        points = np.asarray(x, dtype=float).T
-        field: Floats = points @ self.L.T + self.bias + self._units(points) @ self.weights.T
-        return field.T
+        x = np.asarray(x, dtype=float)
+        velocity: Floats = self.weights.dot(self.g.floats(self._arguments(x)))
+        velocity += self.L.dot(x)
+        velocity += self.bias if x.ndim == 1 else self.bias[:, None]
+        return velocity
 
     def jacobian(self, t: float, x: ArrayLike) -> Floats:
-        """The n × n matrix ∂X_i/∂x_j at one point."""
-        g = self._units(np.asarray(x, dtype=float))
-        steepness = 1 - g * g if self.activation == "tanh" else g * (1 - g)
-        matrix: Floats = self.L + (self.weights * steepness) @ self.slopes
-        return matrix
+        steepness = self.g.float_slopes(self._arguments(np.asarray(x, dtype=float))).T
+        n = len(self.L)
+        if steepness.ndim == 1 or len(steepness) < n:
+            return np.asarray(self.L + (self.weights * steepness[..., None, :]) @ self.slopes)
+        # One product serves all points, once each unit's own n × n matrix is formed.
+        by_unit = (self.weights.T[:, :, None] * self.slopes[:, None, :]).reshape(-1, n * n)
+        return np.asarray(self.L + (steepness @ by_unit).reshape(-1, n, n))
 
-    def _units(self, points: Floats) -> Any:
-        u = points @ self.slopes.T + self.offsets
-        return np.tanh(u) if self.activation == "tanh" else (1 + np.tanh(u / 2)) / 2
+    def pulled_back(self, points: Floats, covectors: Floats) -> Floats:
+        steepness = self.g.float_slopes(self._arguments(points.T)).T
+        return np.asarray(covectors @ self.L + (covectors @ self.weights * steepness) @ self.slopes)
+
+    def rough_rates(self) -> tuple[Floats, Floats]:
+        return abs(np.linalg.eigvals(self.L)), abs(self.weights).sum(axis=1) + abs(self.bias)
+
+    def _arguments(self, x: Floats) -> Floats:
+        u: Floats = self.slopes.dot(x)
+        u += self.offsets if x.ndim == 1 else self.offsets[:, None]
+        return u
 
 
 def to_numpy(model: Model) -> NumpyField:
     """The field as ``f(t, x)``, for ``solve_ivp(f, span, start, jac=f.jacobian)``.
+
+    Its ``weights`` have a column for each of the n + r units, the visible ones first.
 
     >>> from ands_symbolic import loads
     >>> f = to_numpy(loads("x' = -x + 3 tanh(2x) + 1"))
@@ -62,14 +81,10 @@ def to_numpy(model: Model) -> NumpyField:
     """
     mu = as_representation(model)
     mu.require_numbers("a NumPy function")
-    w, a = float_matrix(mu.w), float_matrix(mu.arguments)
+    linear, bias, outgoing, arguments, g = Matrices.as_written(mu)
+    w, a = float_matrix((bias, *outgoing)), float_matrix(arguments)
     return NumpyField(
-        L=float_matrix(mu.linear),
-        bias=w[0],
-        weights=np.ascontiguousarray(w[1:].T),
-        slopes=np.ascontiguousarray(a[:, 1:]),
-        offsets=a[:, 0].copy(),
-        activation=mu.activation,
+        float_matrix(linear), w[0], w[1:].T.copy(), a[:, 1:].copy(), a[:, 0].copy(), g
     )
 
 
@@ -90,11 +105,11 @@ def to_float(x: Scalar) -> float:
 
 
 def _rounded(x: Real) -> float:
-    for bits in rising(MAX_HOPEFUL_BITS, 128):
+    for bits in rising(MAX_HOPEFUL_BITS, _FIRST_BITS):
         with precision(bits):
             ball = enclose(x)
-            if ball.rel_accuracy_bits() >= 60:
+            if ball.rel_accuracy_bits() >= _ACCURATE_BITS:
                 break
-        if bits == 128 and vanishes(x):
+        if bits == _FIRST_BITS and vanishes(x):
             return 0.0
     return float(ball.mid())

@@ -7,17 +7,30 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from scipy.integrate import LSODA, OdeSolution
+from scipy.integrate import LSODA, OdeSolution, solve_ivp
 
-from ..fields.numeric import NumpyField
+from ..fields.field import FloatField
 from ..numerics.rounding import Floats
 from ..runtime.budget import spend
+from ..runtime.errors import Undecided
 from ..runtime.turn import Lock
 
-ONE_LSODA = Lock()
+_ONE_LSODA = Lock()
 """In older releases of SciPy, LSODA keeps the state of one problem for the whole process."""
 
 _FRACTIONS = np.arange(1, 4) / 3
+"""Of a step, at which a point is kept, so that the curve looks smooth."""
+
+_FEW_STATES = 10
+"""Up to here LSODA follows the derivative too. On a stiff system it factors n^4 entries."""
+
+
+class BrokeOff(Undecided):
+    """The steps shrank to nothing, after this ``share`` of the time."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__("a trajectory could not be followed in floating point")
+        self.share = share
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +44,9 @@ class Sketch:
     """At the time asked for; at rest; beyond the reach; or out of steps."""
 
 
-@ONE_LSODA.held()
+@_ONE_LSODA.held()
 def sketch(
-    f: NumpyField,
+    f: FloatField,
     start: Floats,
     until: float,
     *,
@@ -67,19 +80,44 @@ def sketch(
     return Sketch(np.concatenate(times), np.concatenate(points), at, ending)
 
 
-def time_scales(f: NumpyField) -> tuple[float, float]:
+def with_derivative(f: FloatField, point: Floats, time: float) -> tuple[Floats, Floats]:
+    """The states on the way, one in each column, and the derivative of the last by the first."""
+    n = len(point)
+
+    def linearised(t: float, y: Floats) -> Floats:
+        spend()
+        return np.append(f(t, y[:n]), f.jacobian(t, y[:n]) @ y[n:].reshape(n, n))
+
+    method: Any = "LSODA" if n <= _FEW_STATES else "DOP853"
+    with _ONE_LSODA.held(), np.errstate(all="ignore"):
+        y = np.append(point, np.eye(n))
+        path = solve_ivp(linearised, (0, time), y, method, rtol=1e-11, atol=1e-13).y
+    return path[:n], path[n:, -1].reshape(n, n)
+
+
+def bundle(
+    f: FloatField, starts: Floats, times: Floats, parts: int, *, rtol: float, atol: float | Floats
+) -> Floats:
+    """From each row of ``starts`` for its own time, in equal parts: (moment, trajectory, state)."""
+
+    def together(_: float, x: Floats) -> Floats:
+        spend()
+        return (times[:, None] * f.at_rows(x.reshape(starts.shape))).ravel()
+
+    each = np.broadcast_to(atol, starts.shape).ravel()
+    found = solve_ivp(together, (0, 1), starts.ravel(), rtol=rtol, atol=each, dense_output=True)
+    if not found.success or found.sol is None:
+        raise BrokeOff(found.t[-1])
+    return np.asarray(found.sol(np.linspace(0, 1, parts + 1))).T.reshape(-1, *starts.shape)
+
+
+def time_scales(f: FloatField) -> tuple[float, float]:
     """Rough times in which the quickest and the slowest motions happen."""
-    leaks = abs(np.linalg.eigvals(f.L))
-    rates = np.concatenate([leaks, _drives(f)])
+    rates = np.concatenate(f.rough_rates())
     rates = rates[rates > 1e-14 * rates.max()] if rates.any() else np.ones(1)
     return float(1 / rates.max()), float(1 / rates.min())
 
 
-def saturation(f: NumpyField) -> float:
+def saturation(f: FloatField) -> float:
     """About how far the units can drive a leaky state."""
-    return time_scales(f)[1] * float(_drives(f).max())
-
-
-def _drives(f: NumpyField) -> Floats:
-    drives: Floats = abs(f.weights).sum(axis=1) + abs(f.bias)
-    return drives
+    return time_scales(f)[1] * float(f.rough_rates()[1].max())

@@ -13,9 +13,11 @@ from gmpy2 import mpq
 
 from ..exact.balls import precision, to_mpq
 from ..exact.real import Real, Scalar
+from ..fields.network import NetworkField
 from ..numerics.boxes import halves
 from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, TooLarge, Undecided
+from ..runtime.lazy import cached_property
 from ..runtime.turn import Lock
 from .problem import Problem
 from .taylor.coarse import coarse_state
@@ -95,6 +97,10 @@ class Solver:
         if self.problem.is_box:
             return self._box(first, last, on_step)
         return self._point(first, last, far, on_step)
+
+    @cached_property
+    def _field(self) -> NetworkField:
+        return NetworkField(self.problem.system)
 
     @property
     def promises_digits(self) -> bool:
@@ -179,7 +185,7 @@ class Solver:
                 raise Undecided(f"{lost}; give a smaller box, or allow more pieces") from None
         with precision(self._precision):
             start, times = self.problem.lifted(piece.start), self._interval(first, last)
-            state = coarse_state(self.problem.system, start, *times)
+            state = coarse_state(self._field, start, *times)
             return StateBalls(self.problem.all_units(state), [], coarse=True)
 
     def _balls(self, piece: _Piece, first: Scalar, last: Scalar) -> StateBalls:
@@ -208,7 +214,7 @@ class Solver:
         return self._pieces
 
     def _piece(self, start: list[arb]) -> _Piece:
-        self._weights = self._weights or TanhWeights(self.problem.system)
+        self._weights = self._weights or TanhWeights(self._field)
         lifted, options = self.problem.lifted(start), self.options
         if not all(ball.is_finite() for ball in lifted) and not self.problem.is_box:
             raise TooWide(0.0)  # h is defined here, so more precision will show its value

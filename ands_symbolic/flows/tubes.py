@@ -20,7 +20,7 @@ import numpy as np
 from ..exact.decide import sign
 from ..exact.pacing import paced
 from ..exact.real import Scalar
-from ..fields.smooth import SmoothField
+from ..fields.field import Field
 from ..numerics.arrays import BallArray, arithmetic
 from ..numerics.gronwall import grown, logarithmic_norm
 from ..numerics.jets import Jet
@@ -100,7 +100,7 @@ def end_times(interval: tuple[Scalar, Scalar]) -> list[float]:
 
 
 def reach(
-    target: SmoothField,
+    target: Field,
     box: BallArray,
     times: Sequence[float],
     plan: TubePlan,
@@ -189,7 +189,7 @@ def _merged(cells: Floats) -> Floats:
 
 
 def _slice(
-    target: SmoothField, plan: TubePlan, span: float, last: bool, cover: _Cover
+    target: Field, plan: TubePlan, span: float, last: bool, cover: _Cover
 ) -> tuple[Reach, Floats]:
     """Carry balls for the time ``span``, each with steps of its own. Returns what they swept, and
     the cells where they end."""
@@ -218,7 +218,7 @@ def _slice(
 
 
 def _step(
-    target: SmoothField, plan: TubePlan, time: BallArray, before: _Cover
+    target: Field, plan: TubePlan, time: BallArray, before: _Cover
 ) -> tuple[_Cover, BallArray, np.ndarray, Floats]:
     """One step of each ball: where it ends, a box around its way, whether those are proved, and a
     factor for the length of its next step."""
@@ -229,7 +229,7 @@ def _step(
     # A distance is no longer in the scaled coordinates than in the original ones.
     tube = path.widened(allowed[:, None]).widened(plan.margin)
     ratios = BallArray.exact(plan.scales).inverse()[:, None] * plan.scales[None]
-    jacobian = target.jacobian(tube * plan.scales) * ratios * np.sign(time.mid)[:, None, None]
+    jacobian = target.cells.jacobian(tube * plan.scales) * ratios * np.sign(time.mid)[:, None, None]
     exponent = (duration * logarithmic_norm(jacobian)).upper()
     radii = grown(before.radii, exponent, defect)
     gains = grown(before.gains, exponent, duration.upper())
@@ -245,7 +245,7 @@ def _step(
 
 
 def _spline(
-    target: SmoothField, scales: Floats, time: BallArray, start: Floats
+    target: Field, scales: Floats, time: BallArray, start: Floats
 ) -> tuple[Floats, BallArray, Floats]:
     """A cubic p(s), for s from -1 to 1, that leaves ``start`` nearly along the scaled field.
 
@@ -253,7 +253,7 @@ def _spline(
     """
 
     def velocity(z: Floats) -> Floats:
-        return target(z * scales) / scales * (time.mid[:, None] / 2)
+        return target.floats.at_rows(z * scales) / scales * (time.mid[:, None] / 2)
 
     k1 = velocity(start)
     k2 = velocity(start + k1)
@@ -276,7 +276,7 @@ def _spline(
         [BallArray.joined(pair)[None] for pair in zip(cubic, anywhere, strict=True)]
     )
     scaled = both * scales
-    field = target.coefficients([Jet(scaled[:, :, j], 1, 3) for j in range(len(scales))])
+    field = target.cells.series([Jet(scaled[:, :, j], 1, 3) for j in range(len(scales))])
     rate = time[:, None] * BallArray.exact(scales).inverse()
     count = len(start)
     # In time t = s·duration/2, duration·(dp/dt - Y(p)) is 2·dp/ds - duration·Y(p).

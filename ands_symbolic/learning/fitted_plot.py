@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.integrate import solve_ivp
 
 from ..fields.numeric import NumpyField, to_numpy
+from ..flows.sketch import bundle
 from ..formats.pictures import Picture
 from ..formats.trajectories import TIME, Array, Trajectories
 from ..model.representation import Representation
@@ -65,14 +65,7 @@ def _curve(field: NumpyField, t: Array, path: Array, starts: Indices) -> tuple[A
     parts = np.linspace(0, 1, int(count) + 1)
     points = np.stack([path[:-1], path[1:]], axis=1)[:, : len(parts)]
     if count > 1:
-        flow = solve_ivp(
-            lambda _, x: (h[:, None] * field(0, x.reshape(len(h), -1).T).T).ravel(),
-            (0, 1),
-            path[:-1].ravel(),
-            t_eval=parts,
-            rtol=1e-10,
-            atol=np.tile(1e-7 * np.ptp(path, axis=0) + 1e-100, len(h)),
-        )
-        points = flow.y.reshape(len(h), -1, len(parts)).transpose(0, 2, 1)
+        noise = 1e-7 * np.ptp(path, axis=0) + 1e-100
+        points = bundle(field, path[:-1], h, int(count), rtol=1e-10, atol=noise).swapaxes(0, 1)
     points[h == 0] = np.nan
     return (t[:-1, None] + h[:, None] * parts).ravel(), points.reshape(-1, path.shape[1])

@@ -7,15 +7,20 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from flint import arb, fmpq_poly
 from gmpy2 import mpq
 
-from ..exact.balls import precision
-from .arrays import BallArray
+from ..exact.pacing import paced
+from .arrays import HUGE, BallArray, arithmetic
 from .rounding import Floats
+
+Coefficients: TypeAlias = Callable[[BallArray, int], BallArray]
+"""Takes x and an order; gives f^(k)(ξ)/k! for all ξ in x and k = 0..order, along a new first axis.
+Where f is not smooth on the whole of a ball, they are undefined."""
 
 _GRID = 64
 """tanh is tabulated at the multiples of 1/_GRID."""
@@ -23,10 +28,21 @@ _GRID = 64
 _FLAT = 20
 """From here on tanh is within 2^-56 of 1."""
 
+_TRUNCATION = 2.0**-55
+"""Covers that, and the terms that ``tanh`` leaves out of its series."""
+
+_HALVINGS_PER_UNIT = 2.88
+"""Below 2·log2(e), the rate at which e^(-2d) halves."""
+
+_MOST_HALVINGS = 300
+"""Keeps ``tail`` far from underflow."""
+
 
 def tail(distance: Floats) -> Floats:
-    """At least 1 - tanh(d) for d >= 0, which is below 2·e^(-2d) <= 2·2^(-2.88 d)."""
-    halvings = np.minimum(np.nan_to_num(2.88 * distance), 300).astype(np.int32)
+    """At least 1 - tanh(d) for d >= 0, which is below 2·e^(-2d)."""
+    halvings = np.minimum(np.nan_to_num(_HALVINGS_PER_UNIT * distance), _MOST_HALVINGS).astype(
+        np.int32
+    )
     return np.ldexp(2.0, -halvings)
 
 
@@ -44,7 +60,7 @@ def tanh(x: BallArray) -> BallArray:
     # The series alternates with falling terms, and the next is 62/2835·d^9 < 2^-68.
     near = d + d * square * polynomial(_tanh_series(), square)
     known = _tanh_table()[index.astype(np.intp) + _FLAT * _GRID]
-    value = ((known + near) * (known * near + 1).inverse()).widened(2.0**-55)
+    value = ((known + near) * (known * near + 1).inverse()).widened(_TRUNCATION)
     # tanh' = 1 - tanh² <= 2(1 - tanh)
     return value.widened(x.rad * np.minimum(1.0, 2 * tail(x.clearance())))
 
@@ -65,39 +81,53 @@ def powers(x: BallArray, order: int) -> BallArray:
     return BallArray.joined([power[None] for power in found[: order + 1]])
 
 
-def taylor_coefficients(function: str, x: BallArray, order: int) -> BallArray:
-    """f^(k)(ξ)/k! for all ξ in x and k = 0..order, along a new first axis.
-
-    ``function`` is inv, exp, log, sin, cos or tanh. Where it is not smooth on the whole of a ball,
-    the coefficients are undefined.
-    """
-    column = (order + 1, *[1] * x.mid.ndim)
-    match function:
-        case "tanh":
-            values = powers(tanh(x), order + 1).reshape(order + 2, -1)
-            return (_tanh_derivatives(order) @ values).reshape(order + 1, *x.mid.shape)
-        case "inv":
-            return -powers(-x.inverse(), order + 1)[1:]
-        case "log":
-            value = _by_arb(arb.log, x)[None]
-            rest = -powers(-x.inverse(), order) * _reciprocals(order, int).reshape(*column)
-            return BallArray.joined([value, rest[1:]])
-        case "exp":
-            derivatives = _by_arb(arb.exp, x)[None]
-        case _:
-            sin, cos = _by_arb(arb.sin, x)[None], _by_arb(arb.cos, x)[None]
-            cycle = BallArray.joined([sin, cos, -sin, -cos])
-            derivatives = cycle[(np.arange(order + 1) + (function == "cos")) % 4]
-    return derivatives * _reciprocals(order, math.factorial).reshape(*column)
+def tanh_coefficients(x: BallArray, order: int) -> BallArray:
+    values = powers(tanh(x), order + 1).reshape(order + 2, -1)
+    return (_tanh_derivatives(order) @ values).reshape(order + 1, *x.mid.shape)
 
 
-def _by_arb(function: Callable[[arb], arb], x: BallArray) -> BallArray:
-    defined = np.abs(x.mid) + x.rad < 2.0**1000  # Arb would bound the sine of anything by 1
-    pairs = zip(x.mid[defined].tolist(), x.rad[defined].tolist(), strict=True)
-    values = BallArray.of_arb([function(arb(mid, rad)) for mid, rad in pairs])
-    result = BallArray(np.full(x.mid.shape, np.nan), np.full(x.mid.shape, np.nan))
-    result.mid[defined], result.rad[defined] = values.mid, values.rad
+def inverse_coefficients(x: BallArray, order: int) -> BallArray:
+    return -powers(-x.inverse(), order + 1)[1:]
+
+
+def log_coefficients(x: BallArray, order: int) -> BallArray:
+    rest = _divided(-powers(-x.inverse(), order), order, int)
+    return BallArray.joined([_by_arb(lambda u: [u.log()], x, 1), rest[1:]])
+
+
+def exp_coefficients(x: BallArray, order: int) -> BallArray:
+    return _divided(_by_arb(lambda u: [u.exp()], x, 1), order, math.factorial)
+
+
+def sin_coefficients(x: BallArray, order: int, quarter_turns: int = 0) -> BallArray:
+    both = _by_arb(arb.sin_cos, x, 2)
+    derivatives = BallArray.joined([both, -both])[(np.arange(order + 1) + quarter_turns) % 4]
+    return _divided(derivatives, order, math.factorial)
+
+
+def cos_coefficients(x: BallArray, order: int) -> BallArray:
+    return sin_coefficients(x, order, quarter_turns=1)
+
+
+def entry_by_entry(taylor: Callable[[arb, int], Sequence[arb]]) -> Coefficients:
+    """For any function whose coefficients are known on one ball. It is slow."""
+    return lambda x, order: _by_arb(lambda u: taylor(u, order), x, order + 1)
+
+
+def _by_arb(function: Callable[[arb], Sequence[arb]], x: BallArray, count: int) -> BallArray:
+    """The ``count`` values of a function at each entry, along a new first axis."""
+    defined = np.abs(x.mid) + x.rad < HUGE  # Arb would bound the sine of anything by 1
+    pairs = paced(zip(x.mid[defined].tolist(), x.rad[defined].tolist(), strict=True), 10 * count)
+    found = [value for mid, rad in pairs for value in function(arb(mid, rad))]
+    values = BallArray.of_arb(found).reshape(-1, count).T
+    result = BallArray(*np.full((2, count, *x.mid.shape), np.nan))
+    result.mid[:, defined], result.rad[:, defined] = values.mid, values.rad
     return result
+
+
+def _divided(terms: BallArray, order: int, by: Callable[[int], int]) -> BallArray:
+    """Term k over by(k), for k = 0..order."""
+    return terms * _reciprocals(order, by).reshape(order + 1, *[1] * (terms.mid.ndim - 1))
 
 
 @functools.cache
@@ -112,7 +142,7 @@ def _tanh_series() -> BallArray:
 
 @functools.cache
 def _tanh_table() -> BallArray:
-    with precision(128):
+    with arithmetic():
         points = range(-_FLAT * _GRID, _FLAT * _GRID + 1)
         return BallArray.of_arb([arb(k / _GRID).tanh() for k in points])
 

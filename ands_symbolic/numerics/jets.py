@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import BallArray
-from .elementary import taylor_coefficients
+from .elementary import Coefficients
 from .rounding import Floats
 
 
@@ -105,10 +105,10 @@ class Jet:
         half = self ** (exponent // 2)
         return half * half * self if exponent % 2 else half * half
 
-    def apply(self, function: str) -> Jet:
-        """The composition with one of the functions of ``taylor_coefficients``."""
+    def apply(self, function: Coefficients) -> Jet:
+        """The composition with a function, given by its Taylor coefficients."""
         order = self.order if len(self.coefficients) > 1 else 0
-        series = taylor_coefficients(function, self.coefficients[0], order)
+        series = function(self.coefficients[0], order)
         offset = replace(self, coefficients=self.coefficients.rearranged(_without_constant))
         result = self.constant(series[order])
         for k in range(order - 1, -1, -1):
@@ -122,6 +122,12 @@ def coordinates(centres: BallArray, radii: Floats, order: int) -> list[Jet]:
     cells, n = centres.mid.shape
     slopes = BallArray.exact(np.repeat(np.diag(radii)[:, :, None], cells, 2))
     return [Jet(BallArray.joined([centres[None, :, j], slopes[j]]), n, order) for j in range(n)]
+
+
+def stacked(jets: list[Jet]) -> BallArray:
+    """All coefficients in one array: (monomial, cell, jet)."""
+    size = count(jets[0].variables, jets[0].order)
+    return BallArray.joined([jet.rows(size)[:, :, None] for jet in jets], axis=2)
 
 
 def _without_constant(x: Floats) -> Floats:

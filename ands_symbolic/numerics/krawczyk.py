@@ -20,7 +20,10 @@ _MOST_LOST = 128
 
 
 class SquareMap(Protocol):
-    """A C¹ map F from R^k to R^k, enclosed on boxes to about ``bits`` binary places."""
+    """A C¹ map F from R^k to R^k, enclosed on boxes to about ``bits`` binary places.
+
+    Every ``Field`` is one, and so are the equations for a cycle or a crossing.
+    """
 
     def values(self, x: BallVector, bits: int) -> BallVector: ...
 

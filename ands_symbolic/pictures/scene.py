@@ -15,7 +15,9 @@ from ..exact.balls import enclose, precision
 from ..exact.linear import rank
 from ..exact.points import Box
 from ..exact.reading import Vector
-from ..fields.numeric import NumpyField, float_matrix, to_numpy
+from ..fields.field import FloatField
+from ..fields.network import NetworkField
+from ..fields.numeric import NumpyField, float_matrix, to_float
 from ..flows.sketch import Sketch, saturation, sketch, time_scales
 from ..formats.matrices import Model
 from ..model.pair import Pair
@@ -34,7 +36,7 @@ _MOST_STEPS = 200_000
 class Scene:
     model: Model
     """An A-NDS, or a pair outside M_r^n, whose trajectories are those of its whole network."""
-    f: NumpyField
+    f: FloatField
     window: Floats
     """A row (low, high) for each visible state."""
     paths: list[Sketch]
@@ -52,7 +54,7 @@ class Scene:
         """Whatever is None is chosen so that the equilibria and the long-run motion are in view."""
         model = _as_system(model)
         network = model.network if isinstance(model, Pair) else model
-        f, n = to_numpy(network), model.n
+        f, n = NetworkField(network).floats, model.n
         leaky = rank(network.linear) == network.n
         found = _equilibria(network, None) if with_equilibria and leaky else None
         rests = [list(map(float, e.point[:n])) for e in (() if found is None else found.equilibria)]
@@ -78,7 +80,7 @@ class Scene:
 
     def velocities(self, x: Floats) -> Floats:
         """The visible velocity at time 0 from each row of x; NaN where h is undefined."""
-        return self.f(0, _whole_states(self.model, x).T).T[:, : self.model.n]
+        return self.f.at_rows(_whole_states(self.model, x))[:, : self.model.n]
 
 
 def _as_system(model: Model) -> Model:
@@ -94,7 +96,7 @@ def _equilibria(network: Representation, window: Floats | None) -> Equilibria:
         return equilibria(network, window, digits=6, timeout=None)
 
 
-def _follow(f: NumpyField, start: Floats, time: float | None, reach: float) -> Sketch:
+def _follow(f: FloatField, start: Floats, time: float | None, reach: float) -> Sketch:
     span, steps = (time, _MOST_STEPS) if time else (80 * time_scales(f)[1], 2_000)
     path = sketch(f, start, span, steps=steps, reach=reach, tolerance=1e-8)
     if time and path.ending == "cut":
@@ -116,11 +118,12 @@ def _first_window(f: NumpyField, rests: ArrayLike) -> Floats:
     bend = 1 / np.where(steepest > 1e-100, steepest, 1)
     window = _around(rests, 0.2, 2.2 * np.maximum(bend, 1))
     leaks = -f.L.diagonal()
-    if (leaks > 0).all() and np.count_nonzero(f.L) == len(leaks):
+    if f.g.range is not None and (leaks > 0).all() and np.count_nonzero(f.L) == len(leaks):
         # Every trajectory is drawn into the box that the saturated units span.
-        share = 1 if f.activation == "tanh" else 0.5
-        centre = ((f.bias + (1 - share) * f.weights.sum(axis=1)) / leaks)[:n]
-        half = np.maximum(1.3 * share * (abs(f.weights).sum(axis=1) / leaks)[:n], bend)
+        low, high = map(to_float, f.g.range)
+        middle, swing = (low + high) / 2, (high - low) / 2
+        centre = ((f.bias + middle * f.weights.sum(axis=1)) / leaks)[:n]
+        half = np.maximum(1.3 * swing * (abs(f.weights).sum(axis=1) / leaks)[:n], bend)
         inner = window.T.clip(centre - half, centre + half).T
         window = np.where(np.ptp(inner, axis=1, keepdims=True) > 0, inner, window)
     return window

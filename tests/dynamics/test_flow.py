@@ -12,6 +12,7 @@ from gmpy2 import mpq
 from oracles.flow import BISTABLE, EXAMPLE_12, agrees, inside, overlap
 
 from ands_symbolic import BadInput, Pair, Representation, Undecided, flow
+from ands_symbolic.fields.network import NetworkField
 from ands_symbolic.flows.taylor.orbit import TaylorOrbit
 from ands_symbolic.runtime.errors import OutOfTime
 
@@ -326,7 +327,7 @@ def test_enclosures_are_a_box():
 
 @pytest.mark.parametrize("side", [-1, 1])
 def test_a_step_refuses_a_time_outside_it(side):
-    orbit = TaylorOrbit(BISTABLE, [arb(1)], 64)
+    orbit = TaylorOrbit(NetworkField(BISTABLE), [arb(1)], 64)
     orbit.state(arb(5))
     step = orbit._halves[1]._steps[1]
     outside = (step.end if side > 0 else step.start.time) + side * mpq(1, 10**30)

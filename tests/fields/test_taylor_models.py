@@ -6,12 +6,13 @@ from oracles.bounds import field_distance, low_rank
 
 from ands_symbolic import BadInput, Representation, loads
 from ands_symbolic.exact.points import box
-from ands_symbolic.fields.network import Network, difference
+from ands_symbolic.fields.distance import Gap, difference
+from ands_symbolic.fields.expression import ExpressionField
+from ands_symbolic.fields.network import NetworkField
 from ands_symbolic.fields.numeric import to_numpy
-from ands_symbolic.fields.smooth import SmoothField
-from ands_symbolic.fields.subdivision import Gap, supremum
 from ands_symbolic.numerics.arrays import BallArray, arithmetic, hull
 from ands_symbolic.numerics.jets import exponents
+from ands_symbolic.numerics.subdivision import supremum
 from ands_symbolic.runtime.workers import Workers
 
 TEXT = """
@@ -57,26 +58,28 @@ def test_network_models_contain_the_field(order, steepness, activation):
         Wv, A = random.normal(size=(n, 1 + n + r)), steepness * random.normal(size=(r, n + 1))
         mu = Representation(Wv, A, L=random.normal(size=(n, n)), activation=activation)
         true = to_numpy(mu)
-        assert worst_ratio(Network.of(mu), lambda x, f=true: f(0, x), n, 0.4, order) <= 1
+        assert worst_ratio(NetworkField(mu).cells, lambda x, f=true: f(0, x), n, 0.4, order) <= 1
 
 
 def test_the_remainder_of_one_unit_is_nearly_sharp():
     mu = Representation([[0, 1]], tau="inf")
-    assert 0.5 < worst_ratio(Network.of(mu), np.tanh, 1, 0.1, 4) <= 1
+    assert 0.5 < worst_ratio(NetworkField(mu).cells, np.tanh, 1, 0.1, 4) <= 1
 
 
 @pytest.mark.parametrize("order", [1, 3, 6])
 def test_target_models_contain_the_field(order):
     assert (
-        1e-3 < worst_ratio(SmoothField.read(TEXT), lambda x: written_out(*x), 2, 0.05, order) <= 1
+        1e-3
+        < worst_ratio(ExpressionField.read(TEXT).cells, lambda x: written_out(*x), 2, 0.05, order)
+        <= 1
     )
 
 
 def test_floats_and_jacobians_agree_with_the_formula():
-    field, random = SmoothField.read(TEXT), np.random.default_rng(0)
+    field, random = ExpressionField.read(TEXT), np.random.default_rng(0)
     centres = random.uniform(-1, 1, (100, 2))
-    assert np.allclose(field(centres), written_out(*centres.T).T)
-    jacobians = field.jacobian(BallArray(centres, np.full((100, 2), 0.05)))
+    assert np.allclose(field.floats.at_rows(centres), written_out(*centres.T).T)
+    jacobians = field.cells.jacobian(BallArray(centres, np.full((100, 2), 0.05)))
     for corner in ([1, 1], [1, -1], [-1, 0], [0, 0]):
         x = centres + 0.05 * np.array(corner)
         columns = [written_out(*(x + 1e-30j * e).T).imag.T * 1e30 for e in np.eye(2)]
@@ -87,11 +90,11 @@ def test_floats_and_jacobians_agree_with_the_formula():
     "side", ["1/x", "0*sin(1/x)", "tanh(1/x)", "(1/x)^0", "log(x - 5)", "sqrt(x)"]
 )
 def test_no_bound_where_the_target_is_not_smooth(side):
-    field = SmoothField.read(f"x' = {side}")
+    field = ExpressionField.read(f"x' = {side}")
     assert not np.isfinite(
-        field.jacobian(BallArray(np.array([[0.3]]), np.array([[0.5]]))).rad
+        field.cells.jacobian(BallArray(np.array([[0.3]]), np.array([[0.5]]))).rad
     ).any()
-    gap = Gap(Network.of(Representation([[0, 0]])), field)
+    gap = Gap.of(Representation([[0, 0]]), field)
     found = supremum(gap, hull(box("-1:2", 1)), 1e300, Workers())
     assert found.obstacle and found.bound == np.inf
 
@@ -99,14 +102,14 @@ def test_no_bound_where_the_target_is_not_smooth(side):
 @pytest.mark.parametrize("text", ["x' = a*x", "x' = x/0", "x' = root(1, x, 1)", "x' = x^5000"])
 def test_bad_targets(text):
     with pytest.raises(BadInput):
-        SmoothField.read(text)
+        ExpressionField.read(text)
 
 
 @pytest.mark.parametrize("n", [1, 2, 3])
 def test_subdivision_brackets_the_maximum(n):
     first, second, sides = low_rank(n, 12), low_rank(n, 12, seed=1), box("-1:1.5", n)
     sampled = field_distance(first, second, sides, {1: 2001, 2: 151, 3: 41}[n])
-    gap = Gap(Network.of(difference(first, second)))
+    gap = Gap.of(difference(first, second))
     found = supremum(gap, hull(sides), 0, Workers(), stretch=1.01)
     assert not found.obstacle and sampled <= found.bound < 1.02 * sampled
     assert supremum(gap, hull(sides), 0.999 * sampled, Workers()).obstacle
@@ -119,9 +122,9 @@ def test_difference_cancels_what_is_shared():
 
 
 def test_merging_costs_what_it_says():
-    network, sides = Network.of(low_rank(1, 60)), hull(box("-1:2", 1))
+    network, sides = NetworkField(low_rank(1, 60)).cells, hull(box("-1:2", 1))
     merged, cost = network.merged(sides, 1.0)
     x = np.linspace(-1, 2, 500)[:, None]
     assert len(merged.outgoing) < 40
-    assert 0 < np.abs(merged(x) - network(x)).max() <= cost
-    assert np.abs(merged(x)).max() <= merged.size_on(sides)
+    assert 0 < np.abs(merged.midpoints().at_rows(x) - network.midpoints().at_rows(x)).max() <= cost
+    assert np.abs(merged.midpoints().at_rows(x)).max() <= merged.size_on(sides)

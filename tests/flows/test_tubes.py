@@ -8,14 +8,14 @@ from oracles.bounds import grid, paths
 
 from ands_symbolic import Undecided
 from ands_symbolic.exact.points import box
-from ands_symbolic.fields.smooth import SmoothField
+from ands_symbolic.fields.expression import ExpressionField
 from ands_symbolic.flows.tubes import TubePlan, _cells_met, _Cover, _spline, reach
 from ands_symbolic.numerics.arrays import BallArray, arithmetic, hull
 from ands_symbolic.runtime.workers import Workers
 
 
 def reached(text, sides, times, width, slices=1, scales=None, margin=1e-3):
-    field = SmoothField.read(text)
+    field = ExpressionField.read(text)
     plan = TubePlan(np.array(scales or [1.0] * field.n), width, slices, margin)
     return reach(field, hull(box(sides, field.n)), times, plan, Workers())
 
@@ -54,7 +54,7 @@ def test_flows_of_nearby_fields_stay_inside_and_near(slices, scales):
 
 def test_a_long_step_has_a_defect_that_covers_its_error():
     """On x' = -y, y' = x distances are kept, so the defect bounds the error of the end."""
-    field, start = SmoothField.read("x' = -y\ny' = x"), np.array([[1.0, 0.0]])
+    field, start = ExpressionField.read("x' = -y\ny' = x"), np.array([[1.0, 0.0]])
     for h in (0.1, -0.5, 1.5):
         with arithmetic():
             end, path, defect = _spline(field, np.ones(2), BallArray.exact(np.array([h])), start)

@@ -10,12 +10,17 @@ from gmpy2 import mpq
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ands_symbolic.numerics import elementary
 from ands_symbolic.numerics.arrays import BallArray, arithmetic, float_below
-from ands_symbolic.numerics.elementary import tail, tanh, taylor_coefficients
+from ands_symbolic.numerics.elementary import tail, tanh
 from ands_symbolic.numerics.gronwall import grown, logarithmic_norm
 
 floats = st.floats(allow_nan=False, allow_infinity=False) | st.floats(-4, 4)
 members = st.tuples(floats, st.just(0.0) | floats.map(abs), st.sampled_from([-1, 0, 1]))
+
+
+def coefficients(name, x, order):
+    return getattr(elementary, f"{'inverse' if name == 'inv' else name}_coefficients")(x, order)
 
 
 @pytest.fixture(autouse=True)
@@ -91,7 +96,7 @@ def test_tanh_is_enclosed_tightly():
 def test_taylor_coefficients_hold_on_the_whole_ball(name):
     function = getattr(mpmath, name, lambda x: 1 / x)
     for mid, rad in [(0.75, 0), (2.5, 0.25), (6, 1)]:
-        found = taylor_coefficients(name, ball(mid, rad), 7)
+        found = coefficients(name, ball(mid, rad), 7)
         assert np.isfinite(found.rad).all() and (rad or found.rad.max() < 1e-11)
         for x in {mid - rad, mid + rad}:
             expected = mpmath.taylor(function, x, 7)
@@ -101,7 +106,7 @@ def test_taylor_coefficients_hold_on_the_whole_ball(name):
 @pytest.mark.parametrize("name", ["inv", "exp", "log", "sin", "cos", "tanh"])
 def test_an_undefined_argument_stays_undefined(name):
     for x in (ball(0, 1).inverse(), ball(1e308) * 10.0, ball(1, np.inf)):
-        assert not np.isfinite(taylor_coefficients(name, x, 3).rad).any()
+        assert not np.isfinite(coefficients(name, x, 3).rad).any()
 
 
 def test_logarithmic_norm_bounds_every_member():

@@ -5,8 +5,8 @@ from flint import acb, arb, arb_mat, fmpq_mat
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ands_symbolic.dynamics.equilibria.search import _chord
 from ands_symbolic.exact.balls import precision
+from ands_symbolic.fields.network import _chord
 from ands_symbolic.numerics.boxes import width
 from ands_symbolic.numerics.krawczyk import isolate, krawczyk
 from ands_symbolic.numerics.spectrum import eigenvalues, imaginary_count

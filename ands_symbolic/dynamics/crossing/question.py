@@ -18,8 +18,8 @@ from ...exact.enclosure import Enclosure
 from ...exact.functions import require
 from ...exact.reading import Vector
 from ...exact.real import Scalar
-from ...fields.ballfield import BallField
-from ...fields.numeric import to_float, to_numpy
+from ...fields.network import NetworkField
+from ...fields.numeric import to_float
 from ...flows.taylor.orbit import TaylorOrbit
 from ...model.enclosures import enclosures, shown, vector_json, vector_text
 from ...model.pair import Pair, as_representation
@@ -128,7 +128,7 @@ class Meeting:
     def __init__(self, pair: Pair, starts: list[Vector], restart: Scalar | None) -> None:
         self.pair, self.restart = pair, restart
         self.starts = [(*x, *pair.h_at(x)) for x in starts]
-        self.field = BallField(pair.network)
+        self.field = NetworkField(pair.network)
         self.is_single = len(starts) == 1 and restart is None
         self.reach = np.inf
         """Times farther from 0 than this are not followed."""
@@ -145,7 +145,7 @@ class Meeting:
         return self._orbits[0], self._orbits[-1]
 
     def _orbit(self, start: BallVector, bits: int) -> TaylorOrbit:
-        return TaylorOrbit(self.pair.network, start, bits)
+        return TaylorOrbit(self.field, start, bits)
 
     def _restarted(self, t: arb) -> BallVector:
         x = self._orbits[0].state(t)[:2]
@@ -181,7 +181,7 @@ def _search(system: Meeting, time: Scalar | None, digits: int) -> Crossing:
                 known = [enclose(system.restart), arb(0)]
             if (found := prove(system, known, digits, guard)) is not None:
                 return found
-    f, span = to_numpy(system.pair.network), None if time is None else to_float(time)
+    f, span = system.field.floats, None if time is None else to_float(time)
     orbits = system.orbits(64)[: 1 if system.is_single else 2]
     starts = (np.array(list(map(float, orbit.state(arb(0))))) for orbit in orbits)
     curves = [Curve.of(f, u, span) for u in starts]

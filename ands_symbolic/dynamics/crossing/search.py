@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...fields.numeric import NumpyField
+from ...fields.field import FloatField
 from ...flows.sketch import Sketch, saturation, sketch, time_scales
 from ...numerics.rounding import Floats
 from ...runtime.budget import spend
@@ -21,14 +21,14 @@ _LEAST_SINE = 1e-7
 class Curve:
     """The visible part of a trajectory, on both sides of time 0."""
 
-    f: NumpyField
+    f: FloatField
     past: Sketch
     future: Sketch
     times: Floats
     points: Floats
 
     @classmethod
-    def of(cls, f: NumpyField, start: Floats, span: float | None) -> Curve:
+    def of(cls, f: FloatField, start: Floats, span: float | None) -> Curve:
         slow = time_scales(f)[1]
         reach = 1e4 * (1 + abs(start).max() + saturation(f))
         past, future = (

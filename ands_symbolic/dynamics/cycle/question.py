@@ -20,9 +20,10 @@ from ...exact.enclosure import Enclosure
 from ...exact.functions import require
 from ...exact.real import Scalar
 from ...exact.writing import brief, text
-from ...fields.ballfield import BallField
-from ...fields.numeric import to_float, to_numpy
-from ...flows.sketch import sketch
+from ...fields.field import Field
+from ...fields.network import NetworkField
+from ...fields.numeric import to_float
+from ...flows.sketch import sketch, with_derivative
 from ...flows.taylor.orbit import TaylorOrbit
 from ...flows.taylor.step import TooWide
 from ...model.enclosures import enclosures, shown, vector_json, vector_text
@@ -37,7 +38,7 @@ from ...numerics.spectrum import Eigenvalue, eigenvalues
 from ...runtime.budget import Budget, Progress, long_call, spend
 from ...runtime.errors import BadInput, Undecided
 from ...runtime.options import checked_digits
-from .search import once_round, plain_section, rising_through, settle, shoot
+from .search import plain_section, rising_through, settle, shoot
 
 _MOST_ROUNDS = 100_000
 _NOT_ISOLATED = "one was seen, but not isolated; a second multiplier may be 1, as in a family"
@@ -150,9 +151,8 @@ def _read_section(section: str, states: tuple[str, ...]) -> tuple[int, Scalar]:
 class ReturnMap:
     """F(z) = φ^T(x) - x on the section x_j = level, where z is x with T in place of x_j."""
 
-    def __init__(self, mu: Representation, j: int, level: Scalar, period: float) -> None:
-        self.mu, self.j, self.level, self.period = mu, j, level, period
-        self.field = BallField(mu)
+    def __init__(self, field: NetworkField, j: int, level: Scalar, period: float) -> None:
+        self.field, self.j, self.level, self.period = field, j, level, period
         self._latest: tuple[BallVector, TaylorOrbit] | None = None
 
     def point(self, z: BallVector, bits: int) -> BallVector:
@@ -163,7 +163,7 @@ class ReturnMap:
         if not (z[self.j] > self.period / 2 and z[self.j] < self.period * 2):
             raise Undecided(_NOT_ISOLATED)
         start = self.point(z, bits)
-        return TaylorOrbit(self.mu, start, bits + 8, jacobian=jacobian)
+        return TaylorOrbit(self.field, start, bits + 8, jacobian=jacobian)
 
     def values(self, z: BallVector, bits: int) -> BallVector:
         end = self._orbit(z, bits, False).state(z[self.j])
@@ -181,8 +181,8 @@ class ReturnMap:
 
     def estimate(self, z: BallVector) -> arb_mat:
         """The Jacobian in floating point, which costs far less and proves nothing."""
-        f, x = to_numpy(self.mu), np.array(list(map(float, self.point(z, 64))))
-        path, monodromy = once_round(f, x, float(z[self.j]))
+        f, x = self.field.floats, np.array(list(map(float, self.point(z, 64))))
+        path, monodromy = with_derivative(f, x, float(z[self.j]))
         with precision(64):
             return self._from_monodromy(arb_mat(monodromy.tolist()), f(0, path[:, -1]).tolist())
 
@@ -205,7 +205,8 @@ def _guess(
     plane: tuple[int, Scalar] | None,
     period: Scalar | None,
 ) -> tuple[ReturnMap, BallVector, str]:
-    f, remark = to_numpy(mu), ""
+    field, remark = NetworkField(mu), ""
+    f = field.floats
     if period is None:
         loop, attracted = settle(f, start)
         remark = "" if attracted else "; the trajectory was not seen to settle on it"
@@ -218,7 +219,7 @@ def _guess(
     if (x := rising_through(f, path, j, to_float(level))) is None:
         raise Undecided(f"the orbit seems not to cross {mu.states[j]} = {brief(level)}")
     x[j] = loop.period
-    return ReturnMap(mu, j, level, loop.period), [arb(float(c)) for c in x], remark
+    return ReturnMap(field, j, level, loop.period), [arb(float(c)) for c in x], remark
 
 
 def _proof(system: ReturnMap, z: BallVector, digits: int, remark: str) -> Cycle:
@@ -256,7 +257,7 @@ def _proof(system: ReturnMap, z: BallVector, digits: int, remark: str) -> Cycle:
         period=Enclosure.of(z[j]),
         least=least,
         point=enclosures(x),
-        _section=(system.mu.states[j], system.level),
+        _section=(system.field.model.states[j], system.level),
         multipliers=tuple(map(Eigenvalue.of, [acb(1), *multipliers])),
         stable=stable,
         digits=digits,
@@ -291,7 +292,7 @@ def _shorter(
     with precision(64):
         guess = [*z[:j], z[j] / divisor, *z[j + 1 :]]
     try:
-        once = ReturnMap(system.mu, j, system.level, period)
+        once = ReturnMap(system.field, j, system.level, period)
         return _proof(once, guess, digits, remark)
     except Undecided:
         return None
@@ -314,7 +315,7 @@ def _is_stable(multipliers: list[acb]) -> bool | None:
 
 
 def _least(
-    field: BallField, orbit: TaylorOrbit, x: BallVector, period: arb, j: int
+    field: Field, orbit: TaylorOrbit, x: BallVector, period: arb, j: int
 ) -> tuple[bool, int | None]:
     """Whether this is the least period, and a prime p for which period/p may be a period too.
 

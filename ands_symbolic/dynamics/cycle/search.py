@@ -5,16 +5,13 @@ from __future__ import annotations
 import itertools
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from gmpy2 import mpq
-from scipy.integrate import solve_ivp
 
-from ...fields.numeric import NumpyField
-from ...flows.sketch import ONE_LSODA, Sketch, sketch, time_scales
+from ...fields.field import FloatField
+from ...flows.sketch import Sketch, sketch, time_scales, with_derivative
 from ...numerics.rounding import Floats
-from ...runtime.budget import spend
 from ...runtime.errors import Undecided
 
 _STEPS = (600, 600, 1_200, 2_400, 4_800, 9_600, 19_200)
@@ -28,7 +25,7 @@ class Loop:
     stable: bool
 
 
-def settle(f: NumpyField, start: Floats) -> tuple[Loop, bool]:
+def settle(f: FloatField, start: Floats) -> tuple[Loop, bool]:
     """A loop near the trajectory, and whether the trajectory was seen to close in on it."""
     passed, horizon = None, 1e9 * time_scales(f)[1]
     for steps in _STEPS:
@@ -50,7 +47,7 @@ def settle(f: NumpyField, start: Floats) -> tuple[Loop, bool]:
     return passed, False
 
 
-def _best_return(f: NumpyField, path: Sketch) -> tuple[Floats, float] | None:
+def _best_return(f: FloatField, path: Sketch) -> tuple[Floats, float] | None:
     """A late point that the trajectory had passed closely before, and the time since then.
 
     A near miss after one turn must lose to a hit after two, and a hit after two to one after one.
@@ -70,27 +67,11 @@ def _best_return(f: NumpyField, path: Sketch) -> tuple[Floats, float] | None:
     return best
 
 
-def once_round(f: NumpyField, point: Floats, period: float) -> tuple[Floats, Floats]:
-    """The states on the way, one in each column, and the derivative of the last by the first."""
-    n = len(point)
-
-    def linearised(t: float, y: Floats) -> Floats:
-        spend()
-        return np.append(f(t, y[:n]), f.jacobian(t, y[:n]) @ y[n:].reshape(n, n))
-
-    # Where LSODA takes a system for stiff, it factors a matrix of n^4 entries.
-    method: Any = "LSODA" if n <= 10 else "DOP853"
-    with ONE_LSODA.held(), np.errstate(all="ignore"):
-        y = np.append(point, np.eye(n))
-        path = solve_ivp(linearised, (0, period), y, method, rtol=1e-11, atol=1e-13).y
-    return path[:n], path[n:, -1].reshape(n, n)
-
-
-def shoot(f: NumpyField, point: Floats, period: float) -> Loop | None:
+def shoot(f: FloatField, point: Floats, period: float) -> Loop | None:
     """Newton's method for a closed orbit, on the plane through ``point`` across the flow."""
     n, normal, first, last = len(point), f(0, point), period, math.inf
     for count in range(20):
-        path, monodromy = once_round(f, point, period)
+        path, monodromy = with_derivative(f, point, period)
         end = path[:, -1]
         matrix = np.block([[monodromy - np.eye(n), f(0, end)[:, None]], [normal, 0]])
         try:
@@ -119,7 +100,7 @@ def plain_section(path: Sketch) -> tuple[int, mpq]:
     return j, next(level for level in levels if abs(level - middle) <= float(swings[j]) / 4)
 
 
-def rising_through(f: NumpyField, path: Sketch, j: int, level: float) -> Floats | None:
+def rising_through(f: FloatField, path: Sketch, j: int, level: float) -> Floats | None:
     """Where state j rises through this level most quickly."""
     heights = path.points[:, j] - level
     # The loop closes only up to rounding, so its last step is taken to end at its first point.

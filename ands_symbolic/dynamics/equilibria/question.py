@@ -16,13 +16,13 @@ from ...exact import points
 from ...exact.balls import enclose, precision, rising, to_fmpq, to_mpq
 from ...exact.decide import sign, vanishes
 from ...exact.enclosure import UNBOUNDED, Enclosure
-from ...exact.functions import tanh
-from ...exact.linear import is_rational, matrix_product
+from ...exact.linear import is_rational
 from ...exact.linear_relations import rational_relations, unrelated
 from ...exact.reading import Vector
-from ...exact.real import ZERO, Scalar, dot, parameter
+from ...exact.real import ZERO, Scalar, parameter
 from ...exact.writing import brief, text
-from ...fields.ballfield import BallField
+from ...fields.field import Field
+from ...fields.network import NetworkField
 from ...model.enclosures import enclosures, vector_json, vector_text
 from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
@@ -146,13 +146,14 @@ def equilibria(
 def _counted(mu: Representation, bounds: points.Box | None, digits: int) -> Equilibria:
     spend()
     # Units that cancel would each bring an error of their own into the search.
-    return _EquilibriumFinder(eliminate(mu).model, bounds, digits).find()
+    merged_units = mu if mu.g.reflection is None else eliminate(mu).model
+    return _EquilibriumFinder(merged_units, bounds, digits).find()
 
 
 class _EquilibriumFinder:
     def __init__(self, mu: Representation, bounds: points.Box | None, digits: int) -> None:
         self.mu, self.bounds, self.digits = mu, bounds, digits
-        self.field = BallField(mu)
+        self.field = NetworkField(mu)
         self.space = Subspace.of(self.field)
         self.depth = max(DEPTH, places(digits))
 
@@ -294,13 +295,9 @@ class _EquilibriumFinder:
     def _neutral(self, x: Vector) -> int | None:
         """How many eigenvalues lie on the imaginary axis, if the Jacobian is rational.
 
-        No eigenvalue is 0, by the Krawczyk test.
+        The Krawczyk test has shown it to be invertible, so these are pairs ±iω with ω > 0.
         """
-        L, _, W, B, c = self.field.exact
-        slopes = (1 - tanh(dot(row, x) + bias[0]) ** 2 for row, bias in zip(B, c, strict=True))
-        scaled = [[s * entry for entry in row] for s, row in zip(slopes, B, strict=True)]
-        rows = zip(L, matrix_product(W, scaled), strict=True)
-        jacobian = [[p + q for p, q in zip(*pair, strict=True)] for pair in rows]
+        jacobian = self.field.exact_jacobian(x)
         if not is_rational(jacobian):
             return None
         return imaginary_count(fmpq_mat([list(map(to_fmpq, row)) for row in jacobian]))
@@ -309,7 +306,7 @@ class _EquilibriumFinder:
 class _RestrictedField:
     """Some rows of a field, with some states fixed."""
 
-    def __init__(self, field: BallField, fixed: dict[int, Scalar], rows: list[int]) -> None:
+    def __init__(self, field: Field, fixed: dict[int, Scalar], rows: list[int]) -> None:
         self.field, self.fixed, self.rows = field, fixed, rows
         self.free = [j for j in range(field.n) if j not in fixed]
 

@@ -1,7 +1,7 @@
 """Branch and prune: each part of a box is proved free of zeros, or to hold one, or is left over.
 
-On a box, each unit is tanh u = s·u + e, with the chord's slope s and e in a known interval. The
-field is then linear up to the e's, and solving that linear system shrinks or empties the box.
+On a box, the field is linear up to errors that lie in known intervals: a ``Relaxation``. Solving
+that linear system shrinks or empties the box.
 """
 
 from __future__ import annotations
@@ -16,24 +16,29 @@ from dataclasses import dataclass
 from flint import arb, arb_mat, ctx
 
 from ...exact.balls import precision
-from ...fields.ballfield import BallField, Weights, tanh_ends
+from ...fields.field import LEAST_GUARD, Field
 from ...numerics.boxes import (
     BallVector,
     column,
     cube,
+    finite,
     halves,
     identity,
     inside,
-    magnitude,
     overlap,
     width,
 )
 from ...numerics.krawczyk import SquareMap, isolate, krawczyk, preconditioner
+from ...numerics.relaxation import Relaxation
 from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
 
 FIRST_PLACES = 64
 """The binary places to which each zero is known when it is listed."""
+_SEARCH_BITS = FIRST_PLACES + 48
+"""For boxes of ordinary size: room for the inverses to lose some."""
+_PROGRESS = 0.7
+"""A side that shrinks to this share of itself is contracted again, which is cheaper than a cut."""
 _CROWDED, _SMALL, _TINY = 3_000, -7, -32
 """More bisections than this look like a continuum or a degenerate zero: in any one octave of sizes
 below 2^_SMALL, or in all those below 2^_TINY together."""
@@ -49,38 +54,18 @@ class Zero:
     def sharpened(self, system: SquareMap, places: int) -> Zero | None:
         if width(self.box) < -places:
             return self
-        guard = 16 + int(max(0, -width(self.region)))
+        guard = LEAST_GUARD + int(max(0, -width(self.region)))
         box = isolate(system, self.box, places, guard)
         return Zero(self.region, box) if box and inside(box, self.region) else None
 
 
-@dataclass(frozen=True)
-class _Relaxation:
-    """On some box, X(x) = M x + b + W v with v somewhere in ``units``."""
-
-    M: arb_mat
-    weights: Weights
-    units: BallVector
-
-    def combined(self, y: arb_mat, box: BallVector) -> arb_mat:
-        """Y X(x) on the box. Y meets the matrices first, so that their rows can cancel."""
-        return (y * self.M) * column(box) + self._offset(y)
-
-    def _offset(self, y: arb_mat) -> arb_mat:
-        return y * self.weights.b + (y * self.weights.W) * column(self.units)
-
-    def narrowed(self, box: BallVector, y: arb_mat) -> BallVector:
-        """The box cut down to x - Y X(x), which is x at each zero for any Y; [] if empty."""
-        image = ((identity(len(box)) - y * self.M) * column(box) - self._offset(y)).entries()
-        return list(map(_narrower, box, image)) if overlap(box, image) else []
-
-    def least_squares(self, box: BallVector) -> tuple[arb_mat, arb_mat]:
-        """The Y that narrows the box most, and the row that best parts X from 0, in mean square."""
-        W = self.weights.W
-        spread = _weighted_transpose(self.M, box)
-        inverse = _regularised_inverse(self.M * spread + W * _weighted_transpose(W, self.units))
-        middle = self.M * column(box) + self.weights.b + W * column(self.units)
-        return (spread * inverse).mid(), (inverse * middle.mid()).transpose().mid()
+def _least_squares(relaxation: Relaxation, box: BallVector) -> tuple[arb_mat, arb_mat]:
+    """The Y that narrows the box most, and the row that best parts X from 0, in mean square."""
+    M, W = relaxation.M, relaxation.W
+    spread = _weighted_transpose(M, box)
+    inverse = _regularised_inverse(M * spread + W * _weighted_transpose(W, relaxation.errors))
+    middle = relaxation.enclosure(box).mid()
+    return (spread * inverse).mid(), (inverse * middle).transpose().mid()
 
 
 def _weighted_transpose(matrix: arb_mat, balls: BallVector) -> arb_mat:
@@ -94,7 +79,7 @@ class ZeroSearch:
     A zero may lie slightly outside the box. No side is halved below 2^-depth.
     """
 
-    def __init__(self, field: BallField, box: BallVector, depth: int) -> None:
+    def __init__(self, field: Field, box: BallVector, depth: int) -> None:
         self.field, self.box = field, box
         self.depth = depth + field.guard
         self.zeros: list[Zero] = []
@@ -102,12 +87,9 @@ class ZeroSearch:
         self.obstacle = ""
         """Why the search was cut short, if it was."""
         self.steps = 0
-        self._bits = field.working(box, 112)
-        weights = field.weights(self._bits)
+        self._bits = field.working(box, _SEARCH_BITS)
         with precision(self._bits):
-            self._leak_inverse = preconditioner(weights.L)
-        self._inputs = [[abs(x).mid() for x in row] for row in weights.B.tolist()]
-        self._gains = [max(0, magnitude(gains)) for gains in zip(*self._inputs, strict=True)]
+            self._leak_inverse = preconditioner(next(field.relaxations(box)).M)
 
     def run(self) -> Iterator[Zero]:
         """Each zero as it is found. Large boxes go first, so what is left at a limit is small."""
@@ -143,7 +125,11 @@ class ZeroSearch:
                 if (contracted := self._contract(box)) is None:
                     return [], size
                 smaller, axis = contracted
-                size = -math.inf if axis is None else width([smaller[axis]]) + self._gains[axis]
+                size = (
+                    -math.inf
+                    if axis is None
+                    else width([smaller[axis]]) + self.field.steepness[axis]
+                )
                 extent, hopeless = width(smaller), size < -self.depth
                 if (hopeless or extent <= width(box) - 2) and self._settle(smaller, extent, bits):
                     return [], size
@@ -175,61 +161,38 @@ class ZeroSearch:
 
     def _contract(self, box: BallVector) -> tuple[BallVector, int | None] | None:
         """A box inside this one with all its zeros, and the side to halve; None if it has none."""
-        weights = self.field.weights(ctx.prec)
-        arguments = weights.arguments(box)
-        ends = [tanh_ends(u) for u in arguments]
-        ranges = [low.union(high) for low, high in ends]
-        if not all(x.contains(0) for x in weights.combined(box, ranges).entries()):
+        relaxations, whole = self.field.relaxations(box), box
+        coarse = next(relaxations)
+        if any(x > 0 or x < 0 for x in coarse.enclosure(box).entries()):
             return None
-        if self._leak_inverse is not None:
-            coarse = _Relaxation(weights.L, weights, ranges)
-            if not (box := coarse.narrowed(box, self._leak_inverse)):
-                return None
-        slopes, errors = map(list, zip(*map(_chord, arguments, ends), strict=True))
-        rest = [s * c + e for s, c, e in zip(slopes, weights.c.entries(), errors, strict=True)]
-        fine = _Relaxation(weights.linearised(slopes), weights, rest)
+        if self._leak_inverse is not None and not (box := coarse.narrowed(box, self._leak_inverse)):
+            return None
+        fine = next(relaxations)
+        if not finite(fine.errors):  # the field is not shown to be smooth on all of the box
+            return box, max(range(len(box)), key=lambda j: box[j].rad())
         inverse = _regularised_inverse(fine.M)
         if not (box := fine.narrowed(box, inverse)):
             return None
-        gain, direction = fine.least_squares(box)
-        if not fine.combined(direction, box)[0, 0].contains(0):
+        gain, direction = _least_squares(fine, box)
+        if abs(fine.combined(direction, box)[0, 0]) > 0:
             return None
         if not (box := fine.narrowed(box, gain)):
             return None
-        return box, self._axis(box, arguments, errors, inverse * weights.W)
-
-    def _axis(
-        self, box: BallVector, arguments: BallVector, errors: BallVector, effect: arb_mat
-    ) -> int | None:
-        """The side that is most to blame for the units' errors, if they have any."""
-        outputs = arb_mat([[abs(x) for x in row] for row in effect.tolist()])
-        weights = (arb_mat([[1] * len(box)]) * outputs).entries()
-        shares = zip(weights, errors, arguments, strict=True)
-        blame = [w * e.rad() / u.rad() if u.rad() > 0 else arb(0) for w, e, u in shares]
-        sides = zip((arb_mat([blame]) * arb_mat(self._inputs)).entries(), box, strict=True)
-        scores = [(score * x.rad()).mid() for score, x in sides]
-        return max(range(len(box)), key=scores.__getitem__) if max(scores) > 0 else None
+        return box, _costliest_side(fine, whole, box, inverse)
 
 
-def _chord(u: arb, ends: tuple[arb, arb]) -> tuple[arb, arb]:
-    """An exact s >= 0, and a ball that holds tanh v - s·v for all v in u.
-
-    That function is monotone between the ends of u and the points ±v where sech² v = s.
-    """
-    low, high = u.lower(), u.upper()
-    slope = (ends[1] - ends[0]) / (high - low)
-    if not slope.rel_accuracy_bits() > ctx.prec // 2:
-        slope = u.mid().sech() ** 2 if u.rad() < 1 else arb(0)
-    slope = slope.mid() if slope > arb((1, -ctx.prec)) else arb(0)
-    error = (ends[0] - slope * low).union(ends[1] - slope * high)
-    if slope > 0 and slope < 1:
-        rest = (1 - slope).nonnegative_part()
-        turn = (rest / slope).sqrt().asinh()
-        peak = rest.sqrt() - slope * turn
-        for v, value in ((turn, peak), (-turn, -peak)):
-            if v.overlaps(low.union(high)):
-                error = error.union(value)
-    return slope, error
+def _costliest_side(
+    relaxation: Relaxation, before: BallVector, box: BallVector, inverse: arb_mat
+) -> int | None:
+    """The side of ``box`` that causes most of the errors found on ``before``, if there are any."""
+    effects = arb_mat([[abs(x) for x in row] for row in (inverse * relaxation.W).tolist()])
+    weights = (arb_mat([[1] * len(box)]) * effects).entries()
+    spans = (relaxation.inputs * column([x.rad() for x in before])).entries()
+    shares = zip(weights, relaxation.errors, spans, strict=True)
+    costs = [w * e.rad() / span if span > 0 else arb(0) for w, e, span in shares]
+    sides = zip((arb_mat([costs]) * relaxation.inputs).entries(), box, strict=True)
+    scores = [(score * x.rad()).mid() for score, x in sides]
+    return max(range(len(box)), key=scores.__getitem__) if max(scores) > 0 else None
 
 
 def _regularised_inverse(matrix: arb_mat) -> arb_mat:
@@ -241,9 +204,5 @@ def _regularised_inverse(matrix: arb_mat) -> arb_mat:
     return unit
 
 
-def _narrower(x: arb, other: arb) -> arb:
-    return x.intersection(other) if other.is_finite() and not other.contains(x) else x
-
-
 def _shrank(before: arb, after: arb) -> bool:
-    return bool(after.rad() < before.rad() * 0.7)
+    return bool(after.rad() < before.rad() * _PROGRESS)

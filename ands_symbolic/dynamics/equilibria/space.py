@@ -1,6 +1,6 @@
 """Where the equilibria can be: a box, and for weights of low rank an affine subspace.
 
-If L is invertible, each equilibrium is x = -L⁻¹(b + W tanh u), and |tanh u| < 1.
+If L is invertible, each equilibrium is x = -L⁻¹(b + W g(u)), which is bounded if g is.
 """
 
 from __future__ import annotations
@@ -15,9 +15,9 @@ from ...exact.limits import MAX_HOPEFUL_BITS
 from ...exact.linear import Rows, echelon, is_rational, matrix_product, rank, solve
 from ...exact.points import Box
 from ...exact.real import ONE, ZERO, Scalar, dot
-from ...fields.ballfield import BallField
+from ...fields.network import NetworkField, activation_range
 from ...model.leak import diagonal
-from ...model.representation import Representation
+from ...model.representation import Representation, transposed
 from ...numerics.boxes import BallVector, column, finite, width
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
@@ -31,17 +31,18 @@ _MOST_COUPLED = 64
 class Subspace:
     """The equilibria of a model, one to one with those of a ``field`` in some of its states."""
 
-    field: BallField
+    field: NetworkField
     kept: list[int]
     embedding: Rows | None
     """x = embedding · (1, kept states), or None if all states are kept."""
 
     @classmethod
-    def of(cls, field: BallField) -> Subspace:
+    def of(cls, field: NetworkField) -> Subspace:
         """With G = -L⁻¹W of rank k, k of the states fix the others on x0 + range(G)."""
-        L, b, W, B, c = field.exact
+        L, bias, outgoing, arguments, g = field.matrices
+        W, b = transposed(outgoing), transposed((bias,))
         n, whole = field.n, cls(field, list(range(field.n)), None)
-        if not is_rational([*L, *W]) or not 0 < rank(W) < n or rank(L) < n:
+        if not outgoing or not is_rational([*L, *W]) or not 0 < rank(W) < n or rank(L) < n:
             return whole
         G, x0 = (solve(L, [[-x for x in row] for row in m]) or [] for m in (W, b))
         basis, kept = echelon(list(zip(*G, strict=True)))
@@ -50,14 +51,15 @@ class Subspace:
             [x[0] - dot(row, start), *row]
             for x, row in zip(x0, zip(*basis, strict=True), strict=True)
         ]
-        rows = zip(matrix_product(B, embedding), c, strict=True)
+        rows = zip(matrix_product([a[1:] for a in arguments], embedding), arguments, strict=True)
         k = len(kept)
         smaller = Representation.of(
             diagonal([-ONE] * k),
             (tuple(start), *[(ZERO,) * k] * k, *zip(*(G[j] for j in kept), strict=True)),
-            tuple((a[0] + bias[0], *a[1:]) for a, bias in rows),
+            tuple((new[0] + old[0], *new[1:]) for new, old in rows),
+            activation=g.name,
         )
-        return cls(BallField(smaller), kept, embedding)
+        return cls(NetworkField(smaller), kept, embedding)
 
     def lift(self, z: BallVector, bits: int) -> BallVector:
         if self.embedding is None:
@@ -72,12 +74,13 @@ class Subspace:
 def cover(mu: Representation, bounds: Box | None) -> BallVector:
     """A rough box around all equilibria, or those in ``bounds``, in case no search is possible.
 
-    It takes weights of any size. Either activation stays within 1 of 0.
+    It takes weights of any size.
     """
     with precision(_COVER_BITS):
         if bounds is not None:
             return [enclose(low).union(enclose(high)) for low, high in bounds]
-        drives = [arb(0, _length(row)) for row in zip(*mu.w, strict=True)]
+        largest = activation_range(mu.g).abs_upper().max(arb(1))  # the bias multiplies 1
+        drives = [arb(0, 1) * largest * _length(row) for row in zip(*mu.w, strict=True)]
         if all(_is_diagonal(row, j) for j, row in enumerate(mu.linear)):
             box = [x / enclose(mu.linear[j][j]) for j, x in enumerate(drives)]
         elif mu.n <= _MOST_COUPLED:
@@ -86,7 +89,7 @@ def cover(mu: Representation, bounds: Box | None) -> BallVector:
         else:
             raise Undecided("the linear part is too large to invert quickly")
     if not finite(box):
-        raise Undecided("the linear part is not shown to be invertible")
+        raise Undecided("the linear part is not shown to be invertible, or g to be bounded")
     return box
 
 
@@ -100,18 +103,21 @@ def _is_diagonal(row: Sequence[Scalar], j: int) -> bool:
     return not any(row[:j]) and not any(row[j + 1 :])
 
 
-def bounding_box(field: BallField) -> BallVector:
+def bounding_box(field: NetworkField) -> BallVector:
     """A box that holds every equilibrium."""
-    if rank(field.exact[0]) < field.n:
+    g = field.matrices.g
+    if g.range is None:
+        raise BadInput(f"{g.name} has no known bound; give a box to search, as in --box -5:5")
+    if rank(field.matrices.linear) < field.n:
         raise BadInput(
             "the linear part L is singular (a state has no leak), so nothing bounds the "
             "equilibria; give a box to search, as in --box -5:5"
         )
     for bits in rising(4 * MAX_HOPEFUL_BITS, 64 + field.guard):
-        weights = field.weights(bits)
+        weights = field.balls(bits)
         with precision(bits):
             G, x0 = (-weights.L.solve(m, nonstop=True) for m in (weights.W, weights.b))
-            box: BallVector = (x0 + G * column([arb(0, 1)] * G.ncols())).entries()
+            box: BallVector = (x0 + G * column([activation_range(g)] * G.ncols())).entries()
         if finite(box):
             return box
     raise BadInput("the linear part L is almost singular; give a box to search, as in --box -5:5")

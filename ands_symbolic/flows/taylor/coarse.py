@@ -8,26 +8,31 @@ from flint import arb, arb_mat
 from gmpy2 import mpq
 
 from ...exact.balls import enclose
-from ...model.representation import Representation
+from ...fields.network import NetworkField, activation_range
 from ...runtime.budget import spend
 
 _SLICES = 64
+"""Of an interval of time, which keeps the exponential of each part tight."""
 
 
-def coarse_state(mu: Representation, start: Sequence[arb], first: mpq, last: mpq) -> list[arb]:
+def coarse_state(field: NetworkField, start: Sequence[arb], first: mpq, last: mpq) -> list[arb]:
     """Balls around every solution from ``start`` at every time from ``first`` up to ``last``.
 
-    With c' = L c + w0, the distance |x - c| grows no faster than r' = K r + |W| 1, where K is L
-    with the entries off its diagonal replaced by their sizes. Both systems are linear.
+    With c' = L c + w0, the distance |x - c| grows no faster than r' = K r + |W| max|g|, where K is
+    L with the entries off its diagonal replaced by their sizes. Both systems are linear.
 
-    >>> mu, start = Representation([[0, 2]]), [arb(0, 50)]
-    >>> bool(abs(coarse_state(mu, start, mpq(9), mpq(9))[0]) < 2.01)
+    >>> from ands_symbolic import Representation
+    >>> field, start = NetworkField(Representation([[0, 2]])), [arb(0, 50)]
+    >>> bool(abs(coarse_state(field, start, mpq(9), mpq(9))[0]) < 2.01)
     True
     """
-    mu = mu.with_tanh()
-    linear = [[enclose(x) for x in row] for row in mu.linear]
-    bias = [enclose(x) for x in mu.w[0]]
-    push = [sum((abs(enclose(x)) for x in row[1:]), arb(0)) for row in mu.rows]
+    matrices = field.matrices
+    linear = [[enclose(x) for x in row] for row in matrices.linear]
+    bias, largest = list(map(enclose, matrices.bias)), activation_range(matrices.g).abs_upper()
+    push = [
+        sum((abs(enclose(w[i])) for w in matrices.outgoing), arb(0)) * largest
+        for i in range(field.n)
+    ]
     slices = 1 if first == last else _SLICES
     cuts = {first + (last - first) * k / slices for k in range(slices + 1)}
     ordered = sorted(cuts | {mpq(0)} if first < 0 < last else cuts)

@@ -10,7 +10,7 @@ from flint import arb, arb_mat
 from gmpy2 import mpq, mpz
 
 from ...exact.balls import precision, to_mpq
-from ...model.representation import Representation
+from ...fields.network import NetworkField
 from ...numerics.boxes import identity
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
@@ -27,13 +27,14 @@ _STEPS_PER_MARK = 64
 
 
 class TaylorOrbit:
-    """The solutions of a model without parameters from every point of the balls ``start``.
+    """The solutions of a field from every point of the balls ``start``.
 
     A step errs by about 2^-bits, whatever FLINT's precision is. Steps are taken when a call needs
     them, in either direction of time, and kept. A call raises ``TooWide`` if the errors or the
     box have grown too wide to follow. Threads must not share an orbit without a lock.
 
-    >>> orbit = TaylorOrbit(Representation([[0, 2]]), [arb(1) / 2], 64, jacobian=True)
+    >>> from ands_symbolic import Representation
+    >>> orbit = TaylorOrbit(NetworkField(Representation([[0, 2]])), [arb(0.5)], 64, jacobian=True)
     >>> orbit.state(arb(1))[0].str(12, radius=False)
     '1.00265664184'
     >>> orbit.derivative(arb(-1))[0, 0].str(5, radius=False)
@@ -42,24 +43,22 @@ class TaylorOrbit:
 
     def __init__(
         self,
-        mu: Representation | TanhWeights,
+        field: NetworkField | TanhWeights,
         start: Sequence[arb],
         bits: int,
         *,
         jacobian: bool = False,
         order: int | None = None,
     ) -> None:
-        if isinstance(mu, Representation):
-            mu.require_numbers("a flow")
-            mu = TanhWeights(mu)
-        if len(start) != mu.n:
-            raise ValueError(f"the start has {len(start)} coordinates, and the model {mu.n}")
+        weights = TanhWeights(field) if isinstance(field, NetworkField) else field
+        if len(start) != weights.n:
+            raise ValueError(f"the start has {len(start)} coordinates, and the model {weights.n}")
         if not all(ball.is_finite() for ball in start):
             raise Undecided("the start is unbounded")
         self._start = tuple(start)
         self.on_step: Callable[[mpq], None] | None = None
         """Called with the time that each new step reaches."""
-        self._settings = StepSettings.of(mu, bits, order)
+        self._settings = StepSettings.of(weights, bits, order)
         self._settings.require_memory(jacobian)
         with precision(self._settings.point + 8):
             origin = _origin(self._settings, start, jacobian)

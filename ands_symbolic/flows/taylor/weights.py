@@ -15,7 +15,8 @@ from ...exact.balls import enclose, precision, rising, to_mpq
 from ...exact.limits import MAX_BITS
 from ...exact.pacing import paced
 from ...exact.real import Real, Scalar
-from ...model.representation import Representation, transposed
+from ...fields.network import NetworkField
+from ...model.representation import transposed
 from ...numerics.rounding import TINY, UP, Floats, norm, operator_norms
 from ...runtime.errors import TooLarge
 from ...runtime.lazy import cached_property
@@ -36,20 +37,19 @@ _FLOAT_BITS = 560
 
 
 class TanhWeights:
-    """The units that have outgoing weights, with logistic ones rewritten as tanh."""
+    """The matrices of a field in tanh. For an activation with no such form, ``Undecided``."""
 
-    def __init__(self, mu: Representation) -> None:
-        mu = mu.with_tanh()
-        units = [(w, a) for w, a in zip(mu.w[1:], mu.arguments, strict=True) if any(w)]
-        self.n, self.units = mu.n, len(units)
-        linear = transposed(mu.linear)
-        outgoing = [w for w, _ in units]
-        incoming = [tuple(a[j] for _, a in units) for j in paced(range(mu.n + 1), self.units)]
-        self._field = [*linear, *outgoing, mu.w[0]]
+    def __init__(self, field: NetworkField) -> None:
+        field.model.g.tanh_form("the certified integrator")
+        rows, bias, outgoing, arguments, _ = field.matrices
+        self.n, self.units = field.n, len(outgoing)
+        linear = transposed(rows)
+        incoming = [tuple(a[j] for a in arguments) for j in paced(range(self.n + 1), self.units)]
+        self._field = [*linear, *outgoing, bias]
         self._arguments = [*incoming[1:], incoming[0]]
         self._maps: dict[int, tuple[FixedMap, FixedMap]] = {}
         self._limbs: dict[Grid, tuple[int, Floats, Floats]] = {}
-        self.only_visible = tuple(a for _, a in units) == mu.arguments[: mu.n]
+        self.only_visible = arguments == field.model.arguments[: self.n]
         """Whether A x + a is x."""
 
         self.L = _floats(linear, self.n).T

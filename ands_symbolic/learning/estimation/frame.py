@@ -13,6 +13,7 @@ from ...approximation.fit import units as fitting
 from ...exact.real import ZERO, Scalar
 from ...fields.numeric import to_float
 from ...formats.trajectories import Array, Trajectories
+from ...model.activations import activation_named
 from ...model.leak import diagonal
 from ...model.representation import Representation
 from ...runtime.errors import BadInput
@@ -49,9 +50,11 @@ class Frame:
         w[:, 0] += net.leak / self.period * self.centre - w[:, 1:first] @ family.offset
         slopes = net.a[:, 1:] / self.scale
         a = np.column_stack([net.a[:, 0] - slopes @ self.centre, slopes])
-        if self.activation == "logistic":
-            # tanh(u) = 2σ(2u) - 1
-            w, a = np.column_stack([w[:, 0] - w[:, 1:].sum(axis=1), 2 * w[:, 1:]]), 2 * a
+        # tanh(u) = (g(u/steepness) - offset)/height
+        offset, height, steepness = _in_tanh(self.activation)
+        w[:, 1:] /= height
+        w[:, 0] -= offset * w[:, 1:].sum(axis=1)
+        a /= steepness
         return np.concatenate([net.rates / self.period, w.ravel(), a.ravel()])
 
     def derivative(self, net: Candidate) -> Array:
@@ -102,7 +105,7 @@ def normalised(
     speed = rms(Samples(t, z, run, np.ones(n)).chords()[1])
     period = min(1 / speed, 100 * t.max()) if speed else t.max()
 
-    slope = 1 if activation == "tanh" else 1 / 2
+    slope = _in_tanh(activation)[2]
     units = np.tanh(slope * x)
     # A unit that is saturated on all the data is a second bias.
     flat = (units.std(axis=0) < 1e-9 * np.minimum(scale, 1)) & (np.abs(slope * centre) > 3)
@@ -118,6 +121,11 @@ def normalised(
     )
     frame = Frame(data.states, activation, centre, scale, period, rates, visible, family)
     return frame, samples
+
+
+def _in_tanh(activation: str) -> list[float]:
+    """The offset, height and steepness. Only tanh units are fitted, so others are refused."""
+    return list(map(to_float, activation_named(activation).tanh_form("learning")))
 
 
 def _jumps(samples: Samples, rows: Array) -> NDArray[np.bool_]:

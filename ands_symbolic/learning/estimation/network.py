@@ -1,4 +1,7 @@
-"""An A-NDS in floats, in coordinates where states and speeds are about 1."""
+"""An A-NDS in floats, in coordinates where states and speeds are about 1.
+
+Its units are tanh. ``Frame`` turns them into any activation that has a form in tanh.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...fields.numeric import NumpyField
 from ...formats.trajectories import Array
+from ...model.activations import TANH
 from ...runtime.lazy import cached_property
 from .samples import Indices
 
@@ -78,7 +83,7 @@ class Candidate:
         return Candidate(self.family, rates, w.reshape(self.w.shape), a.reshape(self.a.shape))
 
     def with_units(self, a: Array) -> Candidate:
-        """The same field, with further hidden units that send nothing yet."""
+        """The same field, with more hidden units that send nothing yet."""
         w = np.column_stack([self.w, np.zeros((len(self.w), len(a)))])
         return replace(self, w=w, a=np.vstack([self.a, a]))
 
@@ -92,22 +97,13 @@ class Candidate:
         return np.arange(start + self.first_hidden + k, start + self.w.size, self.w.shape[1])
 
     @cached_property
-    def _plain(self) -> tuple[Array, Array, Array, Array, Array]:
-        """The field as bias - leak * z + outgoing @ tanh(incoming @ z + threshold)."""
+    def field(self) -> NumpyField:
+        """It takes a point in each *column*: NumPy is fastest along a long last axis."""
         family, visible = self.family, self.w[:, 1 : self.first_hidden] * self.family.gain
         rows = np.vstack([family.visible, self.a])
         outgoing = np.column_stack([visible, self.w[:, self.first_hidden :]])
         bias = self.w[:, 0] - visible @ family.offset
-        return bias[:, None], self.leak[:, None], outgoing, rows[:, 1:].copy(), rows[:, :1]
-
-    def field(self, z: Array) -> Array:
-        """The velocity at each *column* of z: NumPy is fastest along a long last axis."""
-        bias, leak, outgoing, incoming, threshold = self._plain
-        units = incoming @ z
-        units += threshold
-        velocity = outgoing @ np.tanh(units, out=units)
-        velocity += bias - leak * z
-        return velocity
+        return NumpyField(-np.diag(self.leak), bias, outgoing, rows[:, 1:].copy(), rows[:, 0], TANH)
 
     def features(self, z: Array) -> Array:
         """The vector (1, g(x), g(h(x))) of Proposition 6.3, at each row of z."""
@@ -116,11 +112,7 @@ class Candidate:
 
     def jacobians(self, z: Array) -> Array:
         """The field's derivative by the state, at each row of z."""
-        _, leak, outgoing, incoming, threshold = self._plain
-        slopes = 1 - np.tanh(z @ incoming.T + threshold.T) ** 2
-        n = len(leak)
-        products = (outgoing.T[:, :, None] * incoming[:, None, :]).reshape(-1, n * n)
-        return np.asarray((slopes @ products).reshape(-1, n, n) - np.diag(leak[:, 0]))
+        return self.field.jacobian(0, z.T)
 
     def weighted_derivatives(self, z: Array, factors: Array) -> Array:
         """For each k, Σ_q factors[k, :, :, q] @ (the field's derivative by weights at z[k, q])."""

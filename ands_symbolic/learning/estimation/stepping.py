@@ -59,9 +59,9 @@ class Stepper:
         method = DOP853 if self.precise else RK45
         stages = np.empty((len(method.B), *z.shape))
         flat = stages.reshape(len(stages), -1)
-        stages[0] = net.field(z)
+        stages[0] = net.field(0, z)
         for s in paced(range(1, len(stages))):
-            stages[s] = net.field(z + h * (method.A[s, :s] @ flat[:s]).reshape(z.shape))
+            stages[s] = net.field(0, z + h * (method.A[s, :s] @ flat[:s]).reshape(z.shape))
         return z + h * (method.B @ flat).reshape(z.shape), stages[0]
 
     def flow(self, net: Candidate, z: Array) -> Array:
@@ -82,7 +82,7 @@ class Stepper:
         for k, (active, h) in enumerate(self._rounds()):
             start = ends[:, active]
             end, leaving = self._step(net, start, h)
-            middle = (start + end) / 2 + h / 8 * (leaving - net.field(end))
+            middle = (start + end) / 2 + h / 8 * (leaving - net.field(0, end))
             points = np.stack([start.T, middle.T, end.T])
             ends[:, active] = end
             first, mid, last = (

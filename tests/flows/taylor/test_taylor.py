@@ -10,6 +10,7 @@ from gmpy2 import mpq, mpz
 from oracles.flow import EXAMPLE_12, by_mpmath, overlap, random_problem
 
 from ands_symbolic import flow, loads
+from ands_symbolic.fields.network import NetworkField
 from ands_symbolic.flows.taylor import orbit as orbits
 from ands_symbolic.flows.taylor.convolutions import Convolution
 from ands_symbolic.flows.taylor.defect import tail
@@ -138,18 +139,18 @@ def test_an_exact_step_does_not_widen_a_tiny_spread():
 
 def test_forgotten_steps_are_taken_again(monkeypatch):
     start = [arb(1), arb(2), arb(3)]
-    kept = TaylorOrbit(EXAMPLE_12, start, 40)
+    kept = TaylorOrbit(NetworkField(EXAMPLE_12), start, 40)
     times = [arb(20), arb(1), arb(17), arb(9, 10), arb(22)]
     expected = list(map(kept.state, times))
     monkeypatch.setattr(orbits, "_KEPT_BYTES", 50_000)
     monkeypatch.setattr(orbits, "_STEPS_PER_MARK", 5)
-    forgetful = TaylorOrbit(EXAMPLE_12, start, 40)
+    forgetful = TaylorOrbit(NetworkField(EXAMPLE_12), start, 40)
     assert str(list(map(forgetful.state, times))) == str(expected)
     assert len(forgetful._halves[1]._steps) < 10
 
 
 def test_the_derivative_over_a_ball_of_times():
-    orbit = TaylorOrbit(EXAMPLE_12, [arb(1), arb(2), arb(3)], 50, jacobian=True)
+    orbit = TaylorOrbit(NetworkField(EXAMPLE_12), [arb(1), arb(2), arb(3)], 50, jacobian=True)
     whole = orbit.derivative(arb(0.25, 1))
     assert all(whole.contains(orbit.derivative(arb(k / 8))) for k in range(-6, 11))
 

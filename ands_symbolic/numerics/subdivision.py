@@ -4,23 +4,19 @@ from __future__ import annotations
 
 import functools
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
-from ..numerics.arrays import BallArray, arithmetic
-from ..numerics.jets import count, exponents
-from ..numerics.rounding import LEAST_RADIUS, Floats, square_root
 from ..runtime.budget import current
 from ..runtime.errors import OutOfTime
 from ..runtime.workers import Workers
-from .network import Network
-from .smooth import SmoothField
+from .arrays import BallArray, arithmetic
+from .jets import TaylorModels, count, exponents
+from .rounding import LEAST_RADIUS, Floats, square_root
 
 MAX_COORDINATES = 8_000_000
 """Of the cells that are waiting, all together."""
-
-MAX_COEFFICIENTS = 30_000_000
-"""Of the Taylor polynomials of all units, on one cell."""
 
 _FINEST = 2.0**-48
 """The centres of cells of this half-width in [-1, 1] are still exact floats."""
@@ -29,18 +25,23 @@ _TASK = 1 << 16
 """Entries of the largest array in one task: enough to outweigh Python, and to stay in cache."""
 
 
-@dataclass(frozen=True, eq=False)
-class Gap:
-    """A network's field, less a target's if there is one."""
+_LEAST_BATCH = 16
+"""Cells in one task."""
 
-    network: Network
-    target: SmoothField | None = None
+_ORDERS = {1: 12, 2: 10, 3: 8, 5: 6, 8: 4, 24: 2}
+"""Of the Taylor models, for up to this many variables; beyond, the order is 1. A high order lets
+large terms cancel on large cells, while its monomials are few."""
 
-    def __call__(self, x: Floats) -> Floats:
-        """Its length at each point, in floating point. For searches only."""
-        values = self.network(x) if self.target is None else self.network(x) - self.target(x)
-        lengths: Floats = np.hypot.reduce(np.abs(values), axis=1)
-        return lengths
+
+class Expandable(Protocol):
+    """A map from R^n to R^n that has Taylor models, and can be sent to a worker."""
+
+    def taylor(self, centres: BallArray, radii: Floats, order: int) -> TaylorModels: ...
+
+    def entries_per_cell(self, order: int) -> int:
+        """Roughly, of the largest array that ``taylor`` makes."""
+
+    def is_affordable(self, order: int) -> bool: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Supremum:
 
 
 def supremum(
-    gap: Gap,
+    gap: Expandable,
     box: BallArray,
     goal: float,
     workers: Workers,
@@ -68,12 +69,12 @@ def supremum(
     A centre whose value is past the goal ends the search. With ``stretch``, the goal rises to that
     multiple of the value instead, so the bound is within that factor of the true maximum.
     """
-    n, units = len(box), len(gap.network.outgoing)
-    order = _order(n)
-    if count(n, order) * units * n > MAX_COEFFICIENTS:
+    n = len(box)
+    order = next((order for most, order in _ORDERS.items() if n <= most), 1)
+    if not gap.is_affordable(order):
         return Supremum(np.inf, box.mid, "the models are too large for subdivision", True)
-    width = max(units, count(n, order) * n, count(2 * n, order + 1) // 4 if gap.target else 0)
-    batch = max(16, _TASK // width)
+    width = max(gap.entries_per_cell(order), count(n, order) * n)
+    batch = max(_LEAST_BATCH, _TASK // width)
     cells, half = np.zeros((1, n)), np.ones(n)
     settled, waiting, largest, worst = 0.0, np.inf, -1.0, box.mid
     while True:
@@ -113,18 +114,13 @@ def _obstacle(largest: float, goal: float, half: float) -> str:
     return "the cells became too small" if half <= _FINEST else ""
 
 
-def _order(n: int) -> int:
-    """A high order lets large weights cancel on large cells, while its monomials are few."""
-    return (12, 10, 8, 6, 6)[n - 1] if n <= 5 else 4 if n <= 8 else 2 if n <= 24 else 1
-
-
-def _cell_bounds(gap: Gap, box: BallArray, half: Floats, order: int, cells: Floats) -> Floats:
+def _cell_bounds(
+    gap: Expandable, box: BallArray, half: Floats, order: int, cells: Floats
+) -> Floats:
     """A row a cell: the bound on it, the bound at its centre, and each side's share in the gap."""
     with arithmetic():
         centres, radii = BallArray.exact(cells) * box.rad + box.mid, box.rad * half
-        models = gap.network.taylor(centres, radii, order)
-        if gap.target is not None:
-            models = models.less(gap.target.taylor(centres, radii, order))
+        models = gap.taylor(centres, radii, order)
         value, rest = models.coefficients[0], models.coefficients[1:]
         # |c + q|² = |c|² + 2 c·q + |q|². Unlike |c| + |q|, this is sharp at a maximum.
         length = BallArray.exact(value.norm(1))
