@@ -56,7 +56,7 @@ class Gap:
 
     @classmethod
     def of(cls, model: Representation, target: Field | None = None) -> Gap:
-        return cls(NetworkField(model).cells, target and target.cells)
+        return cls(NetworkField(model).cells, target.cells if target else None)
 
     def taylor(self, centres: BallArray, radii: Floats, order: int) -> TaylorModels:
         models = self.network.taylor(centres, radii, order)

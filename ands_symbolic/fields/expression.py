@@ -57,7 +57,7 @@ class ExpressionField(Field):
     @cached_property
     def cells(self) -> _ExpressionCells:
         program = self._program.with_constants(lambda x: BallArray.of_scalars([x]))
-        return _ExpressionCells(self.n, program)
+        return _ExpressionCells(program)
 
     @cached_property
     def floats(self) -> _ExpressionFloats:
@@ -101,9 +101,12 @@ class ExpressionField(Field):
 
 @dataclass(frozen=True, eq=False)
 class _ExpressionCells(CellField):
-    n: int
     program: Program
     """With its constants as balls."""
+
+    @property
+    def n(self) -> int:
+        return len(self.program.outputs)
 
     def series(self, x: list[Jet]) -> BallArray:
         table = stacked(self.program.run(x, x[0].constant, lambda f, u: u.apply(f.coefficients)))
@@ -137,7 +140,7 @@ class _ExpressionFloats(FloatField):
         slopes, speeds = (
             np.nan_to_num(f(0, origin), posinf=0, neginf=0) for f in (self.jacobian, self)
         )
-        return abs(np.linalg.eigvals(slopes)), abs(speeds)
+        return np.abs(np.linalg.eigvals(slopes)), abs(speeds)
 
 
 @dataclass(frozen=True, eq=False)

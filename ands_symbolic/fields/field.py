@@ -102,7 +102,9 @@ class FloatField(ABC):
 class CellField(ABC):
     """A field on many cells at once, inside ``arrays.arithmetic``. It can be sent to a worker."""
 
-    n: int
+    @property
+    @abstractmethod
+    def n(self) -> int: ...
 
     @abstractmethod
     def series(self, x: list[Jet]) -> BallArray:

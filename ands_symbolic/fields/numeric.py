@@ -61,7 +61,7 @@ class NumpyField(FloatField):
         return np.asarray(covectors @ self.L + (covectors @ self.weights * steepness) @ self.slopes)
 
     def rough_rates(self) -> tuple[Floats, Floats]:
-        return abs(np.linalg.eigvals(self.L)), abs(self.weights).sum(axis=1) + abs(self.bias)
+        return np.abs(np.linalg.eigvals(self.L)), abs(self.weights).sum(axis=1) + abs(self.bias)
 
     def _arguments(self, x: Floats) -> Floats:
         u: Floats = self.slopes.dot(x)

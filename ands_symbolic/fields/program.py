@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from ..exact.limits import MAX_DEGREE
 from ..exact.reading import Reader
 from ..exact.real import HALF, ONE, Scalar
 from ..exact.syntax import Node
-from ..model.activations import TANH, Activation, activation_named
+from ..model.activations import BY_FUNCTION, TANH, Activation
 from ..numerics import elementary
 from ..runtime.errors import BadInput
 from .field import taylor_coefficients
@@ -72,7 +72,7 @@ class Program:
         cls,
         states: Iterable[str],
         values: dict[str, Scalar],
-        definitions: dict[str, Node],
+        definitions: Mapping[str, Node],
         sides: Iterable[Node],
     ) -> Program:
         slots = {name: k for k, name in enumerate(states)}
@@ -113,7 +113,7 @@ class Program:
 def _function(op: str) -> SmoothFunction:
     if op in _ELEMENTARY:
         return _ELEMENTARY[op]
-    g = activation_named(op)
+    g = BY_FUNCTION[op]
     return SmoothFunction(g.floats, g.float_slopes, g.ball, g.slope_ball, taylor_coefficients(g))
 
 
@@ -153,7 +153,7 @@ class _Compiler:
                 raise node.error(f"{node.op} takes numbers only; write the field another way")
         if node.op in (*_FOLDS, "neg", *_ELEMENTARY):
             return self.emit(node.op, *args)
-        return self.unit(activation_named(node.op), args[0])
+        return self.unit(BY_FUNCTION[node.op], args[0])
 
     def unit(self, g: Activation, u: Scalar | int) -> int:
         if g is TANH or g.in_tanh is None:

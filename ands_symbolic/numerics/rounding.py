@@ -97,7 +97,7 @@ def exp_up(x: float) -> float:
     """A bound on e^x for x >= 0, from e^x <= (1 - x/k)^-k: no library's exp is trusted."""
     if not x <= _MOST_EXPONENT:
         return math.inf
-    bound = 1 / (1 - x / 2**_SQUARINGS)
+    bound: float = 1 / (1 - x / 2**_SQUARINGS)
     for _ in range(_SQUARINGS):
         bound *= bound
     return bound * UP

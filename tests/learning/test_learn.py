@@ -245,6 +245,6 @@ def test_minima_are_told_apart_modulo_the_group():
     net, data = random_network()
     image = net.in_search_set()
     assert (image.w[0, 3:] > 0).all() and (np.diff(image.a[:, 0]) > 0).all()
-    assert np.allclose(image.field(data.y.T), net.field(0, data.y.T))
+    assert np.allclose(image.field(0, data.y.T), net.field(0, data.y.T))
     assert not np.allclose(image.a, net.a) and search.same_orbit(image, net)
     assert not search.same_orbit(replace(net, a=net.a + 0.2), net)

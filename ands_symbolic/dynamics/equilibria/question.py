@@ -297,7 +297,10 @@ class _EquilibriumFinder:
 
         The Krawczyk test has shown it to be invertible, so these are pairs ±iω with ω > 0.
         """
-        jacobian = self.field.exact_jacobian(x)
+        try:
+            jacobian = self.field.exact_jacobian(x)
+        except Undecided:  # the activation has no exact slope
+            return None
         if not is_rational(jacobian):
             return None
         return imaginary_count(fmpq_mat([list(map(to_fmpq, row)) for row in jacobian]))

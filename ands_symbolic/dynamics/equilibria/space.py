@@ -107,7 +107,7 @@ def bounding_box(field: NetworkField) -> BallVector:
     """A box that holds every equilibrium."""
     g = field.matrices.g
     if g.range is None:
-        raise BadInput(f"{g.name} has no known bound; give a box to search, as in --box -5:5")
+        raise Undecided(f"{g.name} has no known bound; give a box to search, as in --box -5:5")
     if rank(field.matrices.linear) < field.n:
         raise BadInput(
             "the linear part L is singular (a state has no leak), so nothing bounds the "
