@@ -100,7 +100,10 @@ def settle(
         for guess in space.simple_values():
             if (answer := _refutation(guess, decide_at)) is not None:
                 break
-        splits = list(map(split, space.cases))
+        splits: list[Split] = []
+        for case in space.cases:
+            space.budget.report(len(splits) / len(space.cases))
+            splits.append(split(case))
         holding = (piece for one in splits for piece in one.holding)
         holds_when = ParameterSet.of(p for p in holding if not (p.excluded and space.is_empty(p)))
         if answer is None:

@@ -16,7 +16,7 @@ from ..model.activations import TANH
 from ..model.matching import Matching, matching
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation, in_one_activation
-from ..model.result import Json, shortened
+from ..model.result import Json, itemised
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import Undecided
 from .answers import SUSSMANN, Answer, Split, fixed, holds_on, settle
@@ -71,7 +71,7 @@ class Equivalence(Answer):
         if self.symmetry:
             for name, steps in zip(("first", "second"), self.steps, strict=True):
                 lines += [f"Reducing the {name} model:"] * bool(steps)
-                lines += shortened([f"  {step}" for step in steps[:12]], count=len(steps))
+                lines += itemised(steps)
             after = "reduced " if any(self.steps) else ""
             lines.append(f"The first {after}model goes to the second by γ = {self.symmetry}.")
         return lines + (self.witness.lines() if self.witness else [])

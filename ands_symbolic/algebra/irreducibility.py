@@ -13,7 +13,7 @@ from ..exact.real import parameters
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import Json, shortened
+from ..model.result import Json, itemised, shortened
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import Undecided
 from .answers import SUSSMANN, Answer, fails_on, fixed, settle
@@ -63,7 +63,7 @@ class Minimality(Answer):
         return {"violations": [violation.to_json() for violation in self.violations]}
 
     def lines(self) -> list[str]:
-        return shortened([f"  {v}" for v in self.violations[:12]], count=len(self.violations))
+        return itemised(self.violations)
 
     def formulas(self) -> list[str]:
         return [self.model.formula(), *super().formulas()]

@@ -16,7 +16,7 @@ from ..formats.matrices import to_json
 from ..model.display import MOST_ENTRIES, literal
 from ..model.pair import Defect, Pair, as_representation, read_full_matrix
 from ..model.representation import Representation
-from ..model.result import InSymPy, Json, shortened
+from ..model.result import InSymPy, Json, itemised
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, DependsOnParameters, Undecided
 from ..runtime.options import whole_number
@@ -50,7 +50,7 @@ class Membership(Answer):
         }
 
     def lines(self) -> list[str]:
-        return shortened([f"  {v}" for v in self.violations[:12]], count=len(self.violations))
+        return itemised(self.violations)
 
     def evidence(self) -> tuple[str, Json]:
         if self.status == "proved" and isinstance(self.pair, Pair) and self.pair.defects():

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import Json, indented, latex_rows, shortened
+from ..model.result import Json, indented, itemised, latex_rows
 from ..model.verdict import Verdict
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, DependsOnParameters, Undecided
@@ -42,7 +42,7 @@ class ReducedCase:
         }
 
     def trace(self) -> list[str]:
-        lines = shortened([f"  {step}" for step in self.steps[:12]], count=len(self.steps))
+        lines = itemised(self.steps)
         if self.symmetry and self.symmetry != Symmetry.identity(self.symmetry.r):
             lines.append(f"  then, on the units left, {self.symmetry} leads into B^n")
         return lines
@@ -180,8 +180,9 @@ def _by_cases(mu: Representation, space: Space) -> Iterator[ReducedCase]:
     """Each case gives a model that is minimal except on smaller cases, which are taken next."""
     waiting: list[tuple[Case, tuple[Operation, ...]]] = [(case, ()) for case in space.cases]
     seen: set[tuple[Case, int]] = set()
-    for case, steps in waiting:
+    for taken, (case, steps) in enumerate(waiting):
         space.budget.check()
+        space.budget.report(taken / len(waiting))
         done = eliminate(carry_out(case.model(mu), steps), strict=True)
         if (case, done.model.r) in seen:
             continue

@@ -204,9 +204,7 @@ def flow(
         pieces=whole_number(pieces, "pieces", 1, MAX_PIECES),
     )
     with budget.enforced():
-        result = _at(Solver(Problem.read(model, start), options), number(time, "the time"))
-    budget.report(1.0)
-    return result
+        return _at(Solver(Problem.read(model, start), options), number(time, "the time"))
 
 
 def sample_count(count: object) -> int:

@@ -34,6 +34,12 @@ _SEARCH_NUMBERS = 3000
 _POLISH_ENTRIES = 5_000_000
 """Samples times states in the search; that times the weights in the last refinement."""
 
+_EXACT_ERROR, _AS_GOOD = 1e-5, 1.2
+"""Below this error the data have no noise. A smaller model may then miss by this factor more."""
+
+_POOR, _POOR_NOISE = 0.1, 0.4
+"""A residual above this share of the spread is warned of; later, if it looks like mere noise."""
+
 
 @long_call
 def learn(
@@ -64,6 +70,7 @@ def learn(
     with budget.enforced():
         trajectories = read_trajectories(data, states=states, time=time)
     seed = whole_number(seed, "seed")
+    hidden = None if hidden is None else whole_number(hidden, "hidden")
     one_each = isinstance(tau, str) and tau == "each"
     rates = None if tau is None or one_each else _rates(tau, len(trajectories.states))
     with budget.overtime().enforced(), one_blas_thread(), np.errstate(all="ignore"):
@@ -74,7 +81,7 @@ def learn(
         # The search sees few samples. The more there are, the longer all that follows takes.
         searching = budget.share(0.85 if samples.y.size <= _SEARCH_NUMBERS else 0.6)
         with Workers(executor) as workers:
-            search = FitSearch(frame.family, workers, searching.share(0.9), searching, int(seed))
+            search = FitSearch(frame.family, workers, searching.share(0.9), searching, seed)
             estimate, held_out = _searched(search, samples, hidden)
         weights = len(estimate.net.weights)
         used = samples.at_most(max(_POLISH_ENTRIES // weights, 4 * weights) // len(frame.states))
@@ -99,7 +106,6 @@ def learn(
     ends = np.cumsum(list(map(len, trajectories.times)))[:-1]
     with budget.overtime().enforced():
         model = canonical(frame.model(result.values, here.net), timeout=None)
-    budget.report(1.0)
     return Fitted(
         model=model,
         residual=rms(misses),
@@ -116,8 +122,6 @@ def learn(
 
 
 def _check_size(frame: Frame, samples: Samples, hidden: int | None) -> None:
-    if hidden is not None:
-        whole_number(hidden, "hidden")
     weights = frame.family.weight_count(hidden or 0)
     if weights > MAX_WEIGHTS:
         raise BadInput(f"this fit has {weights:,} weights, past the limit of {MAX_WEIGHTS:,}")
@@ -154,15 +158,15 @@ def _searched(
             found = search.best(some, parent.net.r, parent, effort=0.3) or parent
             best = min(parent, found, key=lambda estimate: estimate.score)
     else:
-        best = search.best(some, int(hidden))
+        best = search.best(some, hidden)
     if best is None and search.timed_out:
         seconds = search.budget.seconds
         raise OutOfTime(f"the time limit of {seconds:g} s is too short for a first fit")
     if best is None:
         raise Undecided("every start overflowed; sample more densely, or try another tau")
-    if best.error < 1e-5:
+    if best.error < _EXACT_ERROR:
         # Where the fit is exact, a unit too many would leave weights free.
-        enough = max(1.2 * best.error, NEGLIGIBLE)
+        enough = max(_AS_GOOD * best.error, NEGLIGIBLE)
         best = search.smallest(some, best, lambda smaller: smaller.error < enough)
     return best, held_out
 
@@ -175,7 +179,7 @@ def _misfits(samples: Samples, fit: Linearisation) -> list[str]:
             f"the residual measured, on pieces of {length} samples."
         )
     estimate = fit.estimate()
-    if (miss := rms(samples.y - estimate.nodes)) > (0.4 if estimate.is_noise else 0.1):
+    if (miss := rms(samples.y - estimate.nodes)) > (_POOR_NOISE if estimate.is_noise else _POOR):
         warnings.append(
             f"The fit is poor: the residual is {miss:.0%} of the states' spread. "
             "Try more hidden units, and check that the columns hold the whole state."

@@ -29,7 +29,8 @@ _MATHEMATICS = re.compile(
 )
 _WIDTH = 100
 """Characters in a row of a notebook."""
-_MOST_NAMES = 100
+_MOST_NAMES, _MOST_LINES = 100, 12
+"""Lists of parameters, and all other lists, are cut here, so that an answer fits a screen."""
 
 
 def latex_text(sentence: str) -> str:
@@ -173,7 +174,12 @@ def indented(lines: Sequence[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
-def shortened(lines: list[str], most: int = 12, count: int | None = None) -> list[str]:
+def itemised(items: Sequence[object]) -> list[str]:
+    """The first of many items, one a line. The others are counted, but never written."""
+    return shortened(indented(list(map(str, items[:_MOST_LINES]))), count=len(items))
+
+
+def shortened(lines: list[str], most: int = _MOST_LINES, count: int | None = None) -> list[str]:
     """The first lines of a long list, and how many more there are (of ``count`` in all)."""
     count = len(lines) if count is None else count
     return lines if count <= most else [*lines[:most], f"... and {count - most:,} more"]

@@ -114,6 +114,11 @@ def test_a_wrong_timeout_or_progress_is_refused(name, option):
         next(results(name, **{option: -1}))
 
 
+@pytest.mark.parametrize("name", ["nds", "reduce", "minimal", "equilibria", "flow"])
+def test_progress_is_reported_on_the_way(name):
+    assert any(len(reports) > 1 for reports in returned(name)[1])
+
+
 def test_work_that_starts_again_does_not_turn_progress_back():
     @long_call
     def work(*, progress=None):

@@ -156,7 +156,8 @@ class _Inquiry:
             (analytic, lambda: self._refutation(4 * r + 30, effort=2)),
             (analytic, lambda: self._refutation(16 * r + 120, effort=2)),
         ]
-        for applies, step in steps:
+        for done, (applies, step) in enumerate(steps):
+            current().report(done / len(steps))
             try:
                 spend()
                 if applies and (found := step()) is not None:

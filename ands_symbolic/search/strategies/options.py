@@ -6,19 +6,17 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from ...runtime.errors import BadInput
+from ...runtime.options import whole_number
 
 Size: TypeAlias = "int | tuple[int, int]"
 Choice: TypeAlias = "str | Iterable[str]"
 
 
 def size_range(size: Size, name: str, lowest: int = 0) -> tuple[int, int]:
-    ends = tuple(size) if isinstance(size, tuple | list) else (size, size)
-    if len(ends) != 2 or set(map(type, ends)) != {int} or not lowest <= ends[0] <= ends[1]:
-        raise BadInput(
-            f"{name} must be a whole number from {lowest} up, or a pair (least, most) of them, "
-            f"not {size!r:.40}"
-        )
-    return ends[0], ends[1]
+    least, most = size if isinstance(size, tuple | list) and len(size) == 2 else (size, size)
+    advice = "or give a pair (least, most)"
+    least = whole_number(least, name, lowest, advice=advice)
+    return least, whole_number(most, name, least, advice=advice)
 
 
 def choices(choice: Choice, known: Sequence[str], name: str) -> list[str]:
