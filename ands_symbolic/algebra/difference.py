@@ -13,6 +13,7 @@ from gmpy2 import mpq
 from ..exact.balls import ball_sign, enclose, precision, to_mpq
 from ..exact.decide import vanishes
 from ..exact.enclosure import Enclosure
+from ..exact.limits import FINE_BITS, QUICK_BITS, SATURATED
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Vector
 from ..exact.real import HALF, ONE, ZERO, Scalar, dot, total
@@ -30,8 +31,13 @@ from .parameters.space import Space, names_in
 
 _MOST_TERMS_TRIED = 4
 """The first term that is left nearly always shows at one of its points; the rest are spares."""
-_SATURATED = 20
-"""Beyond this argument, tanh is within 10^-17 of its limit."""
+
+_GRIDS = (3, 10, 1000)
+"""The denominators of random points: short ones first, and then one that is hardly special."""
+_MOST_EXPONENT = 100_000
+"""A weight beyond 2 to this power, or its inverse, would need a point too long to write."""
+_STEPS_PER_UNIT = 32
+"""A point is rounded so that a unit's argument is within 1/32 of the level wanted."""
 
 
 @dataclass(frozen=True)
@@ -152,31 +158,32 @@ def _points(n: int, row: Vector | None) -> Iterator[Vector]:
     """Simple points first; for a unit that is saturated there, one where it is not."""
     ones = (ONE,) * n
     if row is not None:
-        with precision(64):
-            saturated = abs(enclose(dot(row, (ONE, *ones)))) > _SATURATED
+        with precision(QUICK_BITS):
+            saturated = abs(enclose(dot(row, (ONE, *ones)))) > SATURATED
         if saturated and (near := point_where(row, HALF, ones)):
             yield near
     yield (ZERO,) * n
     yield ones
     rng = random.Random(0)
-    for size in (3, 10, 1000):
+    for size in _GRIDS:
         yield tuple(mpq(rng.randint(1, 2 * size), size) * rng.choice((1, -1)) for _ in range(n))
 
 
 def point_where(row: Vector, level: Scalar, start: Vector) -> Vector | None:
     """A rational point, ``start`` but for one coordinate, where the row is close to ``level``."""
-    with precision(64):
+    with precision(QUICK_BITS):
         sizes = [abs(enclose(x)) for x in row]
         j = max(range(1, len(row)), key=lambda j: sizes[j].mid())
-        if not (sizes[j] > arb(2) ** -100_000 and all(x < arb(2) ** 100_000 for x in sizes)):
+        largest = arb(2) ** _MOST_EXPONENT
+        if not (sizes[j] > 1 / largest and all(x < largest for x in sizes)):
             return None
         bits = max(0, *(int(to_mpq(x)).bit_length() for x in sizes))
     offset = level - dot(row, (ONE, *start))
-    with precision(128 + 2 * bits):
-        shift = enclose(offset) / enclose(row[j]) * (32 << bits)
+    with precision(FINE_BITS + 2 * bits):
+        shift = enclose(offset) / enclose(row[j]) * (_STEPS_PER_UNIT << bits)
         if not shift.is_finite():
             return None
-        moved = start[j - 1] + mpq(to_mpq(shift) // 1, 32 << bits)
+        moved = start[j - 1] + mpq(to_mpq(shift) // 1, _STEPS_PER_UNIT << bits)
     return (*start[: j - 1], moved, *start[j:])
 
 

@@ -9,12 +9,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from flint import arb_mat
+from flint import arb, arb_mat
 from gmpy2 import mpq
 
 from ..exact.balls import ball_sign, enclose, precision, rising
 from ..exact.codes import Code, codes
 from ..exact.functions import derivative, substitute
+from ..exact.limits import FINE_BITS, MAX_DETERMINANT_BITS
 from ..exact.reading import Matrix, Reader, Vector, listed
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter
 from ..exact.spelling import doubts
@@ -34,7 +35,6 @@ from .parameters.space import DEFAULT_TIMEOUT, Space, names_in
 
 MOST_EVALUATED = 64
 """Up to this many functions, independence is proved by evaluation, without the lemma."""
-_MOST_BITS = 8192
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -212,7 +212,10 @@ def _decide(proved: Independence, rows: Matrix) -> Independence:
 
 
 def _separating_points(rows: Matrix, n: int, g: Activation) -> Matrix | None:
-    """One point where each function is far from saturated, and one more."""
+    """One point where each function is far from saturated, and one more.
+
+    The numbers drawn only keep the points short and off special lines; the determinant decides.
+    """
     if len(rows) > MOST_EVALUATED:
         return None
     rng = random.Random(0)
@@ -225,9 +228,9 @@ def _separating_points(rows: Matrix, n: int, g: Activation) -> Matrix | None:
         scale = max(x.denominator for x in near)
         points.append(tuple(x + mpq(rng.randint(0, 9999), 16384 * scale) for x in near))
     arguments = [[dot(row, (ONE, *point)) for row in rows] for point in points]
-    for bits in rising(_MOST_BITS, 128):
+    for bits in rising(MAX_DETERMINANT_BITS, FINE_BITS):
         with precision(bits):
-            values = [[1, *(g.ball(enclose(u)) for u in us)] for us in arguments]
+            values = [[arb(1), *(g.ball(enclose(u)) for u in us)] for us in arguments]
             if ball_sign(arb_mat(values).det()):
                 return tuple(points)
     return None

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..exact.balls import enclose, precision
 from ..exact.decide import sample, sign
+from ..exact.limits import QUICK_BITS
 from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import Scalar
@@ -60,6 +61,6 @@ def _leading_sign(w: Vector, sign: Callable[[Scalar], int]) -> int:
 
 
 def _floats(row: Vector, mu: Representation) -> list[Any]:
-    with precision(64):
+    with precision(QUICK_BITS):
         values = sample(mu.parameters)
         return [float(enclose(x, values).mid()) for x in row]

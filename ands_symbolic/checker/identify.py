@@ -12,6 +12,7 @@ from gmpy2 import is_prime, mpq, mpz
 from ..exact.balls import ball_sign, precision, rising
 from ..exact.decide import is_zero, representatives
 from ..exact.functions import det
+from ..exact.limits import AMPLE_BITS, QUICK_BITS
 from ..exact.linear import Rows, is_rational, matrix_product, null_space
 from ..exact.pacing import paced
 from ..exact.points import number, point
@@ -29,7 +30,16 @@ from .claim import Claim, Rejected, confirm, field
 from .minimality import confirm_theorem
 from .models import described
 from .nds import check_ideal
-from .taylor import MAX_ORDER, MAX_PRECISION, Modulus, series, vectors, whole_number
+from .taylor import (
+    MAX_ORDER,
+    MAX_PRECISION,
+    MAX_PRIME,
+    MAX_WIDTH,
+    Modulus,
+    series,
+    vectors,
+    whole_number,
+)
 
 Observed = list[tuple[Vector, bool]]
 """Points, each with whether its whole trajectory was seen."""
@@ -145,9 +155,8 @@ def _lower_bound(mu: Representation, observed: Observed, minor: Json) -> int:
         return [computed[i][1][k, columns].tolist() for i, k in rows]
 
     if "prime" in minor:
-        # These limits keep sums of products within 64 bits.
-        prime = whole_number(minor, "prime", 3, 1 << 24)
-        confirm(is_prime(prime) and len(mu.w) + mu.n < 1 << 14, "the modulus is unsuitable")
+        prime = whole_number(minor, "prime", 3, MAX_PRIME)
+        confirm(is_prime(prime) and len(mu.w) + mu.n < MAX_WIDTH, "the modulus is unsuitable")
         confirm(bool(re.fullmatch("[1-9][0-9]*", field(minor, "N", str))), '"N" is no number')
         modulus = Modulus(prime, whole_number(minor, "residue", 1, prime - 1), mpz(minor["N"]))
         try:
@@ -158,7 +167,8 @@ def _lower_bound(mu: Representation, observed: Observed, minor: Json) -> int:
             raise Rejected("the prime divides a denominator") from None
         return len(rows)
     stated = whole_number(minor, "bits", 2, MAX_PRECISION)
-    for bits in rising(4 * stated + 256, stated + 64):
+    # Our series round otherwise than those of the search, so they may need more bits.
+    for bits in rising(4 * stated + AMPLE_BITS, stated + QUICK_BITS):
         with precision(bits):
             if ball_sign(arb_mat(entries(None)).det()):
                 return len(rows)

@@ -8,6 +8,7 @@ from ..exact.balls import ball_sign, enclose, precision, rising
 from ..exact.conditions import Condition
 from ..exact.decide import is_zero, vanishes
 from ..exact.functions import substitute
+from ..exact.limits import FINE_BITS, MAX_DETERMINANT_BITS
 from ..exact.points import point
 from ..exact.reading import Matrix, Reader
 from ..exact.real import ONE, dot, parameter, parameters, total
@@ -22,7 +23,9 @@ from .minimality import SUSSMANN, confirm_lemma
 from .models import scope, values_in
 
 _MOST_POINTS = 256
-_MOST_BITS = 8192
+"""Four times what the search writes. It keeps the determinant quick."""
+_MOST_SHOWN = 12
+"""With more functions or variables, the claim names them by a fingerprint."""
 
 
 def check(certificate: Json) -> Claim:
@@ -37,10 +40,10 @@ def check(certificate: Json) -> Claim:
     names = frozenset().union(*map(parameters, entries))
     confirm(names.isdisjoint(variables), "a variable stands among the coefficients")
     units = shortened(
-        [f"{g.function}({affine(row, variables)})" for row in rows[:12]], count=len(rows)
+        [f"{g.function}({affine(row, variables)})" for row in rows[:_MOST_SHOWN]], count=len(rows)
     )
     subject = f"{', '.join(['1', *units])}, as functions of {', '.join(shortened(variables))},"
-    if max(len(rows), len(variables)) > 12:
+    if max(len(rows), len(variables)) > _MOST_SHOWN:
         subject += f" with the fingerprint {text_fingerprint(str([variables, written(rows)]))},"
     values = values_in(certificate)
     if certificate["verdict"] == "refuted":
@@ -70,7 +73,7 @@ def _confirm_nonsingular(rows: Matrix, n: int, g: Activation, certificate: Json)
     points = [point(p, n) for p in field(certificate, "points", list)]
     confirm(len(points) == len(rows) + 1 <= _MOST_POINTS, "it needs one point for each function")
     arguments = [[dot(row, (ONE, *p)) for row in rows] for p in points]
-    for bits in rising(_MOST_BITS, 128):
+    for bits in rising(MAX_DETERMINANT_BITS, FINE_BITS):
         with precision(bits):
             values = [[arb(1), *(g.ball(enclose(u)) for u in us)] for us in arguments]
             if ball_sign(arb_mat(values).det()):

@@ -19,6 +19,8 @@ from ..model.result import Json, shortened
 from .claim import confirm, field
 
 Model = TypeVar("Model", Representation, Pair)
+_MOST_WEIGHTS, _MOST_LETTERS = 60, 600
+"""A claim shows a model's equations only if they fit in a few lines."""
 
 
 def representation(data: Any) -> Representation:
@@ -58,8 +60,8 @@ def scope(certificate: Json, names: Iterable[str], assumptions: Iterable[Conditi
 def described(model: Representation | Pair) -> str:
     """Its equations if they are short, and its fingerprint unless they show all of it."""
     size = model.n if isinstance(model, Representation) else model.n + model.r
-    written = str(model).replace("\n", "; ") if size * (model.n + model.r) <= 60 else ""
-    if not written or len(written) > 600:
+    written = str(model).replace("\n", "; ") if size * (model.n + model.r) <= _MOST_WEIGHTS else ""
+    if not written or len(written) > _MOST_LETTERS:
         written = f"n = {model.n:,}, r = {model.r:,}, {model.activation}"
     elif isinstance(model, Pair) or all(map(any, model.outgoing)):
         return f"[{written}]"

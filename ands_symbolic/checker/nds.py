@@ -41,7 +41,11 @@ from .nds_domain import candidate, needed_everywhere
 from .taylor import MAX_ORDER, MAX_PRECISION, series, vectors, whole_number
 
 MAX_VARIABLES = 200
+"""Of an ideal. The search stops far below it, and differentiating may add atoms without end."""
 MAX_POWER = 1000
+"""Of a variable in a generator, which is multiplied out on the graph of h."""
+_MOST_REFINED = 16
+"""Times the search's precision that our series may need to fall inside its enclosure."""
 _NOT_ANALYTIC = "h is not shown to be analytic at the point"
 
 
@@ -186,7 +190,7 @@ def _check_failure(pair: Pair, certificate: Json) -> str:
     x, stated = point(field(witness, "point", list), pair.n), field(witness, "derivative", dict)
     confirm(bool(ball_sign(Enclosure.from_json(stated).ball())), "the enclosure contains 0")
     least = whole_number(certificate, "bits", 2, MAX_PRECISION)
-    for bits in rising(16 * least, 2 * least):
+    for bits in rising(_MOST_REFINED * least, 2 * least):
         with precision(bits), series_length(order + 1):
             value = _coefficient(pair, x, order, i) * math.factorial(order)
             error, allowed = abs(value - decimal_ball(stated["mid"])), decimal_ball(stated["rad"])

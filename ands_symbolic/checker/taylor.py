@@ -21,8 +21,11 @@ from ..exact.real import ONE, Atom, Real, Scalar, dot
 from ..model.representation import Representation
 from .claim import Rejected, confirm, field
 
-MAX_ORDER = 10_000
+MAX_PRIME, MAX_WIDTH, MAX_ORDER = 1 << 24, 1 << 14, 10_000
+"""Residues are added up in int64. A sum has at most ``MAX_WIDTH`` or ``MAX_ORDER`` + 1 products,
+each below ``MAX_PRIME``², so it stays below 2^62. Soundness rests on this."""
 MAX_PRECISION = 1 << 18
+"""Bits that a certificate may ask for: more than any search uses."""
 
 
 def whole_number(data: Any, key: str, least: int, most: int) -> int:

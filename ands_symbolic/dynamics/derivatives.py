@@ -33,6 +33,8 @@ PRIMES = (16776899, 16775723)
 """Below 2^24, so that ``MAX_TERMS`` products add up within 64 bits. Each is twice a prime plus 1,
 so that the small factors of N do not make different powers of a residue equal."""
 MAX_TERMS = 1 << 14
+_CLEARANCE = 1024
+"""A pivot is this many radii from 0, so that dividing by it leaves narrow balls."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class BallArithmetic:
 
     def pivot(self, row: Array) -> int | None:
         """The place of the largest entry that is clear of 0 by a margin."""
-        clear = {j: abs(x.mid()) for j, x in enumerate(row) if abs(x) > 1024 * x.rad()}
+        clear = {j: abs(x.mid()) for j, x in enumerate(row) if abs(x) > _CLEARANCE * x.rad()}
         return max(clear, key=clear.__getitem__, default=None)
 
     def to_json(self) -> dict[str, Any]:
@@ -91,6 +93,7 @@ class Residues:
         if any(atom.kind not in ("exp", "tanh") for atom in inside) or Real in map(type, exponents):
             return []
         denominator = math.lcm(*{int(q.denominator) for q in exponents})
+        # Any residue is sound. This one is merely far from the small ones, which have relations.
         return [cls(prime, prime * 5 // 13, denominator) for prime in PRIMES]
 
     def number(self, x: Scalar) -> int:

@@ -18,7 +18,11 @@ from ..runtime.budget import spend
 from ..runtime.errors import DependsOnParameters
 from ..runtime.turn import exclusive
 from .fold import Fold
+from .limits import QUICK_BITS
 from .real import Atom, Real, Scalar
+
+BITS_LOST_PER_ROW = 8
+"""About what Gaussian elimination on balls loses."""
 
 
 def precision(bits: int) -> AbstractContextManager[None]:
@@ -40,7 +44,7 @@ def series_length(length: int) -> AbstractContextManager[None]:
     return exclusive(setting)
 
 
-def rising(limit: int, start: int = 64) -> Iterator[int]:
+def rising(limit: int, start: int = QUICK_BITS) -> Iterator[int]:
     """Precisions to try in turn, ending with ``limit``."""
     while start < limit:
         yield start
@@ -121,7 +125,7 @@ def _atom(values: Mapping[str, arb], atom: Atom, fold: Fold[arb]) -> Any:
 
 @functools.lru_cache(maxsize=256)
 def _determinant(atom: Atom, bits: int) -> arb:
-    with precision(bits + 8 * len(atom.data)):
+    with precision(bits + BITS_LOST_PER_ROW * len(atom.data)):
         return arb_mat([[enclose(x) for x in row] for row in atom.data]).det()
 
 

@@ -20,7 +20,16 @@ from ..runtime.errors import DependsOnParameters, OutOfTime, TooLarge, Undecided
 from .algebraic import algebraic_sign
 from .balls import ball_sign, enclose, precision, rising
 from .fold import Fold
-from .limits import MAX_BITS, MAX_HOPEFUL_BITS, MAX_PRODUCT
+from .limits import (
+    AMPLE_BITS,
+    FINE_BITS,
+    MAX_BITS,
+    MAX_HOPEFUL_BITS,
+    MAX_PRODUCT,
+    QUICK_BITS,
+    REPORTED_BITS,
+    SATURATED,
+)
 from .real import (
     ONE,
     UNIT,
@@ -38,6 +47,13 @@ from .real import (
 )
 from .writing import brief
 
+_SIGN_BITS = 8
+"""Correct bits asked of a ball of which only the sign is wanted."""
+_BITS_BEFORE_ALGEBRA = 1024
+"""Up to here a ball is cheaper than writing every tanh with exponentials."""
+_SAMPLE_SCALES = (1, 8, -1, -8, 1000)
+"""Sample values lie below 1; their multiples may lie where log(a - 1) or sqrt(-a) is defined."""
+
 
 def sign(x: Scalar) -> int:
     """-1, 0 or 1, or ``Undecided``. With parameters, only 0 for all values is an answer.
@@ -52,23 +68,23 @@ def sign(x: Scalar) -> int:
         if vanishes(x):
             return 0
         raise DependsOnParameters(f"the sign of {brief(x)} depends on the parameters")
-    ball = accurate(x, 8)
+    ball = accurate(x, _SIGN_BITS)
     if (found := 0 if ball.is_zero() else ball_sign(ball)) is None:
         raise Undecided(f"cannot tell the sign of {brief(x)}")
     return found
 
 
-def accurate(x: Scalar, accuracy: int = 80) -> arb:
+def accurate(x: Scalar, accuracy: int = REPORTED_BITS) -> arb:
     """An exact 0 if x is 0; otherwise a ball with about this many correct bits, however small x is.
 
     >>> from ands_symbolic.exact.reading import scalar
     >>> accurate(scalar("1 - tanh(10^9)")).str(5, radius=False)
     '3.1227e-868588964'
     """
-    if (quick := _refine(lambda: enclose(x), 256 + accuracy, accuracy)) is not None:
+    if (quick := _refine(lambda: enclose(x), AMPLE_BITS + accuracy, accuracy)) is not None:
         return quick
     top, bottom = (_polynomial_ball(p, accuracy + 2) for p in parts(x))
-    with precision(64 + accuracy):
+    with precision(QUICK_BITS + accuracy):
         return top / bottom
 
 
@@ -83,7 +99,7 @@ def vanishes(x: Scalar) -> bool:
     """Whether x is *proved* to be 0 wherever it is defined. False proves nothing."""
     if not isinstance(x, Real):
         return not x
-    with precision(64):
+    with precision(QUICK_BITS):
         if ball_sign(enclose(x, sample(parameters(x)))):
             return False
     try:
@@ -114,7 +130,7 @@ def representatives(values: Iterable[Scalar], *, strict: bool = True) -> dict[Sc
     If ``strict``, distinct representatives without parameters are proved to differ.
     """
     distinct = list(dict.fromkeys(values))
-    with precision(128):
+    with precision(FINE_BITS):
         balls = _sampled(distinct)
         # Balls that are apart hold different values, so only overlapping runs are compared.
         spans = [(b.lower(), b.upper(), x) for x, b in balls.items() if b.is_finite()]
@@ -137,7 +153,7 @@ def representatives(values: Iterable[Scalar], *, strict: bool = True) -> dict[Sc
 def _sampled(values: list[Scalar]) -> dict[Scalar, arb]:
     """Balls around the values at one point, if possible one where all of them are defined."""
     point = sample(frozenset().union(*map(parameters, values)))
-    for scale in (1, 8, -1, -8, 1000) if point else (1,):
+    for scale in _SAMPLE_SCALES if point else (1,):
         scaled = {name: scale * value for name, value in point.items()}
         balls = {x: enclose(x, scaled) for x in values}
         if all(ball.is_finite() for ball in balls.values()):
@@ -169,7 +185,7 @@ def _equal_groups(run: list[Scalar], strict: bool) -> list[list[Scalar]]:
 
 def _refine(ball: Callable[[], arb], limit: int, accuracy: int) -> arb | None:
     """A ball that excludes 0 and has this many correct bits, if some precision gives one."""
-    for bits in rising(limit, 64 + accuracy):
+    for bits in rising(limit, QUICK_BITS + accuracy):
         with precision(bits):
             if ball_sign(found := ball()) and found.rel_accuracy_bits() >= accuracy:
                 return found
@@ -200,7 +216,9 @@ def _transcendental_ball(x: Real, accuracy: int) -> arb | None:
         unsaturated = x
     if _is_linear_form(x):
         return _refine(lambda: enclose(unsaturated), MAX_BITS // 4, accuracy)
-    if (found := _refine(lambda: enclose(unsaturated), 1024 + accuracy, accuracy)) is not None:
+    if (
+        found := _refine(lambda: enclose(unsaturated), _BITS_BEFORE_ALGEBRA + accuracy, accuracy)
+    ) is not None:
         return found
     try:
         terms, multiplier = _exponential_sum(x)
@@ -316,9 +334,9 @@ def _without_zero_terms(x: Scalar) -> Scalar:
 def _with_tails(x: Real) -> Scalar:
     """x with tanh u written ±(1 - tail) for large u, so that the ones cancel exactly."""
     tails = {}
-    with precision(64):
+    with precision(QUICK_BITS):
         for atom in atoms(x):
-            if atom.kind == "tanh" and abs(u := enclose(atom.arg)) > 20:
+            if atom.kind == "tanh" and abs(u := enclose(atom.arg)) > SATURATED:
                 side = ONE if u > 0 else -ONE
                 tails[atom] = side * (ONE - Atom("tail", side * atom.arg).real())
     return _without_zero_terms(_replaced(x, tails))

@@ -12,12 +12,16 @@ from gmpy2 import mpq
 
 from ..runtime.errors import BadInput, TooLarge, Undecided, quoted
 from .balls import enclose, precision
-from .limits import MAX_BITS, MAX_DIGITS
+from .limits import AMPLE_BITS, MAX_BITS, MAX_DIGITS, QUICK_BITS
 from .points import Interval, number
 
 _DECIMAL = re.compile(r"[-+]?[0-9]+(?:\.[0-9]*)?(?:[eE](?P<exponent>[-+]?[0-9]+))?")
 _MOST_EXPONENT_DIGITS = 10_000
 """Arb reads a decimal with so long an exponent in about a second."""
+_BITS_PER_DIGIT = 4
+"""log2(10), rounded up."""
+_GUARD_DIGITS = 20
+"""Arb's own rounding to decimal is made this far below ours."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,13 +49,13 @@ class Enclosure(Interval):
         """A ball that contains everything within ``mid ± rad`` as printed, and little more."""
         if not isinstance(data, dict) or set(data) != {"mid", "rad"}:
             raise BadInput('an enclosure is {"mid": "...", "rad": "..."}')
-        with precision(64 + 4 * min(len(str(data["mid"])), MAX_DIGITS)):
+        with precision(QUICK_BITS + _BITS_PER_DIGIT * min(len(str(data["mid"])), MAX_DIGITS)):
             mid, rad = decimal_ball(data["mid"]), decimal_ball(data["rad"])
             return cls.of(mid + arb(0, 1) * rad)
 
     def ball(self) -> arb:
         """An Arb ball that contains this enclosure, whatever the current precision."""
-        with precision(max(64, self.centre[0].bit_length() + 2)):
+        with precision(max(QUICK_BITS, self.centre[0].bit_length() + 2)):
             return arb(arb(self.centre), arb(self.radius))
 
     @property
@@ -76,7 +80,7 @@ class Enclosure(Interval):
     def contains(self, value: Any) -> bool:
         """Whether an exact number certainly lies inside."""
         x = number(value, "the value")
-        with precision(256 + 2 * self.centre[0].bit_length()):
+        with precision(AMPLE_BITS + 2 * self.centre[0].bit_length()):
             return bool(abs(enclose(x) - arb(self.centre)) <= arb(self.radius))
 
     def overlaps(self, other: Enclosure) -> bool:
@@ -91,7 +95,7 @@ class Enclosure(Interval):
         # A short midpoint may have a tiny radius; an exact one has a decimal digit for each bit.
         bits = 4 * length if ball.is_exact() else min(ball.rel_accuracy_bits(), 4 * MAX_DIGITS)
         available = digits or math.ceil(max(bits, length) * math.log10(2))
-        mid, rad, exponent = ball.mid_rad_10exp(available + 20)
+        mid, rad, exponent = ball.mid_rad_10exp(available + _GUARD_DIGITS)
         mid_digits, rad_digits = len(str(abs(mid))), len(str(rad))
         drop = max(0, rad_digits - 2, mid_digits - digits if digits else 0)
         scale = fmpz(10) ** drop

@@ -19,7 +19,7 @@ from .balls import precision, real_roots, rising, to_fmpq
 from .conditions import Condition, Relation
 from .decide import is_zero, sign, vanishes
 from .fold import Fold
-from .limits import MAX_BITS, MAX_DEGREE, MAX_EXPONENT, MAX_ROOT_SIZE
+from .limits import MAX_BITS, MAX_DEGREE, MAX_EXPONENT, MAX_ROOT_SIZE, QUICK_BITS
 from .opaque import Opaque
 from .real import (
     FACTORED_BELOW,
@@ -42,6 +42,10 @@ from .writing import brief
 
 Domain: TypeAlias = list[Condition] | None
 PI = Atom("pi").real()
+_MOST_COEFFICIENTS = 100
+"""Of the polynomial in ``root``, which FLINT must factor without interruption."""
+_TRIAL_BITS, _MOST_FACTORED_BITS = 15, 2000
+"""Prime factors up to the first length are sought in numbers up to the second, for speed."""
 
 
 def require(x: Scalar, relation: Relation, fault: str, domain: Domain = None) -> None:
@@ -161,8 +165,8 @@ def root(index: mpq, *coefficients: mpq) -> Scalar:
     """
     if any(isinstance(c, Real) for c in (index, *coefficients)) or not any(coefficients):
         raise BadInput("root(k, c_d, ..., c_0) needs a whole k and a rational polynomial")
-    if len(coefficients) > MAX_DEGREE // 10:
-        raise TooLarge(f"root takes at most {MAX_DEGREE // 10} coefficients")
+    if len(coefficients) > _MOST_COEFFICIENTS:
+        raise TooLarge(f"root takes at most {_MOST_COEFFICIENTS} coefficients")
     scale = math.lcm(*(int(c.denominator) for c in coefficients))
     whole = tuple(int(c * scale) for c in reversed(coefficients))
     if (len(whole) - 1) ** 2 * max(c.bit_length() for c in whole) > MAX_ROOT_SIZE:
@@ -171,7 +175,7 @@ def root(index: mpq, *coefficients: mpq) -> Scalar:
     factors = [tuple(mpz(int(c)) for c in f.coeffs()) for f in pieces]
     # FLINT keeps the balls apart only among roots of the same multiplicity.
     whole = tuple(map(int, math.prod(pieces, start=fmpz_poly([1])).coeffs()))
-    count = len(real_roots(whole, 64))
+    count = len(real_roots(whole, QUICK_BITS))
     if index not in range(1, count + 1):
         raise BadInput(f"root({brief(index)}, ...) does not exist: there are {count} real roots")
     for bits in rising(MAX_BITS):
@@ -292,7 +296,8 @@ def _logarithms(x: Scalar) -> list[tuple[Atom, mpq]]:
 def _factors(x: mpq) -> Iterable[tuple[int, int]]:
     """(p, k) with x = Π p^k, for x > 0. Each p is prime, or at least ``FACTORED_BELOW``."""
     for n, side in ((int(x.numerator), 1), (int(x.denominator), -1)):
-        pieces = fmpz(n).factor_smooth(15, proved=0) if n.bit_length() < 2000 else [(fmpz(n), 1)]
+        is_short = n.bit_length() < _MOST_FACTORED_BITS
+        pieces = fmpz(n).factor_smooth(_TRIAL_BITS, proved=0) if is_short else [(fmpz(n), 1)]
         for piece, k in pieces:
             for p, j in piece.factor() if piece < FACTORED_BELOW else [(piece, 1)]:
                 yield int(p), side * int(k * j)

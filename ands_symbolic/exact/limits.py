@@ -37,6 +37,26 @@ MAX_BITS = 1 << 22
 MAX_HOPEFUL_BITS = 1 << 15
 """Precision for a number that might be a zero which we cannot recognise."""
 
+# No precision below bears on soundness: a ball that is too wide decides nothing.
+
+QUICK_BITS = 64
+"""One machine word: for a first look, which settles most signs."""
+
+FINE_BITS = 128
+"""Enough to part numbers that agree in every digit of a double."""
+
+AMPLE_BITS = 256
+"""For a ball that is computed once, where much may cancel."""
+
+REPORTED_BITS = 80
+"""Correct bits in a ball that users see: about 24 digits."""
+
+MAX_DETERMINANT_BITS = 8192
+"""Precision for the values of units at points, whose determinant may well be 0."""
+
+SATURATED = 20
+"""Beyond this argument tanh is within 10^-17 of ±1, so a double cannot tell them apart."""
+
 
 def expansion_limit(extra: int) -> AbstractContextManager[None]:
     """Inside a ``with`` block, allow ``MAX_EXPANSION`` steps and this many more."""

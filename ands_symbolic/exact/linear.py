@@ -9,8 +9,9 @@ from flint import arb_mat, fmpq_mat
 from gmpy2 import mpq
 
 from ..runtime.errors import OutOfTime, Undecided
-from .balls import ball_sign, enclose, precision, to_fmpq
+from .balls import BITS_LOST_PER_ROW, ball_sign, enclose, precision, to_fmpq
 from .decide import is_zero
+from .limits import FINE_BITS
 from .pacing import paced
 from .real import ONE, ZERO, Real, Scalar, dot, parameters
 
@@ -121,7 +122,8 @@ def _has_full_rank(rows: Rows) -> bool:
     """Whether a ball around the Gram determinant excludes 0, which spares exact elimination."""
     if any(parameters(x) for row in rows for x in row):
         return False
-    with precision(128 + 16 * min(len(rows), len(rows[0]))):
+    # The Gram matrix squares the condition number, so it loses twice the bits.
+    with precision(FINE_BITS + 2 * BITS_LOST_PER_ROW * min(len(rows), len(rows[0]))):
         m = arb_mat([[enclose(x) for x in row] for row in paced(rows)])
         gram = m * m.transpose() if m.nrows() < m.ncols() else m.transpose() * m
         return ball_sign(gram.det()) is not None

@@ -37,6 +37,11 @@ _DIGITS = "[0-9]{1,9999}+"
 _PLAIN = re.compile(rf"-?{_DIGITS}(?:/(?!0){_DIGITS}|\.{_DIGITS}(?:e-?[0-9]{{1,3}}+)?+)?+")
 """Text that GMP reads as the parser would, and many times faster."""
 _PLAIN_LIST = re.compile(f"(?:{_PLAIN.pattern},)*+")
+_STEPS_PER_TERM = 100
+"""A long formula may take this many more steps to multiply out for each term that is written."""
+_DOUBLE_BITS, _DOUBLE_EXPONENT = 53, 1021
+"""The significand of a double, and the binary exponent up to which none is lost at either end."""
+_MOST_BITS = math.ceil(MAX_DIGITS * math.log2(10))
 
 
 @dataclass
@@ -150,7 +155,7 @@ class Reader:
         if op in ("add", "mul", "pow"):
             sizes = [len(x.num) + len(x.den) for x in args if isinstance(x, Real)]
             if sizes:
-                with expansion_limit(100 * sum(sizes)):
+                with expansion_limit(_STEPS_PER_TERM * sum(sizes)):
                     return self._apply(op, args)
         return self._apply(op, args)
 
@@ -238,7 +243,8 @@ class Reader:
         if value.is_Rational:
             return mpq(int(value.p), int(value.q))
         if value.is_Float:  # what a bare float or a decimal string became inside SymPy
-            is_double = value._prec == 53 and abs(value._mpf_[2] + value._mpf_[3]) <= 1021
+            _, _, exponent, length = value._mpf_
+            is_double = value._prec == _DOUBLE_BITS and abs(exponent + length) <= _DOUBLE_EXPONENT
             return self._convert(float(value) if is_double else str(value))
         if kind == "UnevaluatedExpr":
             return self._from_sympy(value.args[0], depth + 1)
@@ -337,6 +343,6 @@ def _bounded(x: Scalar) -> Scalar:
     """Definitions can square a number again and again, so each result is measured."""
     coefficients = [c for p in parts(x) for c in p.values()] if isinstance(x, Real) else [x]
     for c in coefficients:
-        if max(c.numerator.bit_length(), c.denominator.bit_length()) > 3.33 * MAX_DIGITS:
+        if max(c.numerator.bit_length(), c.denominator.bit_length()) > _MOST_BITS:
             raise BadInput(f"this value has more than {MAX_DIGITS:,} digits, which is the limit")
     return x

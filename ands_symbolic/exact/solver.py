@@ -22,14 +22,19 @@ from ..runtime.turn import aside
 from .balls import enclose, precision, to_mpq
 from .conditions import Condition
 from .functions import domain_of, root
+from .limits import AMPLE_BITS
 from .real import UNIT, Atom, Polynomial, Scalar, parameter, parts
 
 _MOST_CANDIDATES = 12
+"""Proposals that may fail our own test before we give up."""
 _MOST_COMPARED = 12
+"""Atoms whose order z3 is told, with a fact for each pair."""
 _MOST_DEGREE = 200
 """Far above this, z3 overruns its time limit."""
 _MOST_SECONDS = 4e6
 """z3 counts its time limit in 32 bits of milliseconds."""
+_LARGEST = 1e300
+"""The ends of a ball beyond this, or below its inverse, would be too long as fractions."""
 
 
 def candidates(
@@ -138,10 +143,10 @@ class _Problem:
 
     def _facts_about(self, atom: Atom, t: Any) -> Iterator[Any]:
         if not atom.parameters:
-            with precision(256):
+            with precision(AMPLE_BITS):
                 ball = enclose(atom.real())
                 ends = ball.lower(), ball.upper()
-            if ball.is_finite() and 1e-300 < abs(ball) < 1e300:
+            if ball.is_finite() and 1 / _LARGEST < abs(ball) < _LARGEST:
                 low, high = (self.number(to_mpq(end)) for end in ends)
                 yield z3.And(low <= t, t <= high)
         if atom.kind == "root":

@@ -9,9 +9,11 @@ from flint import arb
 from .balls import enclose, precision
 from .decide import accurate, representatives
 from .functions import tanh
+from .limits import FINE_BITS, QUICK_BITS, REPORTED_BITS
 from .real import HALF, ONE, UNIT, ZERO, Real, Scalar, atoms, from_polynomial, total
 
 _MOST_DENOMINATORS = 3
+"""Up to this many, their product is still short."""
 
 
 def short_sum(terms: Sequence[Scalar]) -> Scalar:
@@ -44,8 +46,8 @@ def tanh_sum(constant: Scalar, terms: Iterable[tuple[Scalar, Scalar]]) -> arb:
             c, u = -c, -u
         collected[u] = collected.get(u, ZERO) + c
     left = [(c, u) for u, c in collected.items() if c and u]
-    with precision(192):
+    with precision(FINE_BITS + QUICK_BITS):
         ball = sum((enclose(c) * enclose(u).tanh() for c, u in left), enclose(constant))
-    if ball.is_finite() and ball.rel_accuracy_bits() >= 80:
+    if ball.is_finite() and ball.rel_accuracy_bits() >= REPORTED_BITS:
         return ball
     return accurate(total([constant, *(c * tanh(u) for c, u in left)]))

@@ -13,6 +13,7 @@ from ...exact.balls import ball_sign, enclose, precision
 from ...exact.conditions import Condition
 from ...exact.decide import is_zero, sample, sign, vanishes
 from ...exact.functions import substitute
+from ...exact.limits import QUICK_BITS
 from ...exact.real import ONE, ZERO, Scalar, parameters
 from ...runtime.budget import Budget
 from ...runtime.errors import BadInput, DependsOnParameters, Undecided
@@ -105,7 +106,7 @@ class Space:
 
     def _inside_one(self, case: Case, others: Iterable[Case]) -> bool:
         known: dict[Scalar, bool] = {}
-        with precision(64):
+        with precision(QUICK_BITS):
             point = sample(name for name in self.names if name not in case.values)
             point |= {name: enclose(x, point) for name, x in case.solved}
 

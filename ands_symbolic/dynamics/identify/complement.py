@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ...exact.balls import enclose, precision, rising
+from ...exact.balls import BITS_LOST_PER_ROW, enclose, precision, rising
 from ...exact.decide import vanishes
 from ...exact.enclosure import Enclosure
-from ...exact.limits import MAX_HOPEFUL_BITS
+from ...exact.limits import AMPLE_BITS, MAX_HOPEFUL_BITS, REPORTED_BITS
 from ...exact.linear import Rows, null_space
 from ...exact.linear_relations import rational_relations, unrelated
 from ...exact.reading import Matrix, Vector
@@ -36,7 +36,7 @@ class Complement:
     repeats: tuple[Vector, ...]
     """Independent rational combinations of the points' outputs that the directions span."""
     enclosed: tuple[tuple[Enclosure, ...], ...] = ()
-    """BallArithmetic around further vectors, whose exact entries would be too long."""
+    """Balls around further vectors, whose exact entries would be too long."""
     normals: Matrix = ()
     outputs: Matrix = ()
     """Each enclosed vector combines the rational normals, and is orthogonal to the outputs."""
@@ -59,7 +59,7 @@ def complement(outputs: Sequence[Vector], directions: Sequence[Vector]) -> Compl
     columns = unrelated(found, len(basis))
     exact, enclosed = _null_vectors(rows, columns)
     vectors = tuple(_expanded(v, basis, width, ZERO) for v in (*found, *exact))
-    with precision(256):
+    with precision(AMPLE_BITS):
         ball_basis = [{j: enclose(c) for j, c in v.items()} for v in basis]
         balls = [_expanded(v, ball_basis, width, arb(0)) for v in enclosed]
     return Complement(
@@ -84,12 +84,12 @@ def _expanded(c: Sequence[Any], basis: list[dict[int, Any]], width: int, zero: A
 def _null_vectors(rows: Rows, columns: list[int]) -> tuple[Rows, Rows]:
     """Null vectors on these columns: exact ones, and balls around those that are too long.
 
-    BallArithmetic choose a minor, Cramer's rule gives the vectors, and exact algebra confirms them.
+    Balls choose a minor, Cramer's rule gives the vectors, and exact algebra confirms them.
     """
     tried, too_long = 0, False
     vectors: list[list[Scalar]] = []
-    for bits in rising(MAX_HOPEFUL_BITS, 256):
-        with precision(bits + 8 * min(len(rows), MAX_MINOR)):
+    for bits in rising(MAX_HOPEFUL_BITS, AMPLE_BITS):
+        with precision(bits + BITS_LOST_PER_ROW * min(len(rows), MAX_MINOR)):
             span = Span(BallArithmetic(bits), len(columns))
             chosen: list[Sequence[Scalar]] = []
             others: list[Sequence[Scalar]] = []
@@ -115,7 +115,8 @@ def _null_vectors(rows: Rows, columns: list[int]) -> tuple[Rows, Rows]:
             except Undecided:
                 too_long = True
         # The balls solve the chosen rows alone, and close points leave them wide at first.
-        if too_long and not others and all(log_radius(list(map(arb, v))) < -80 for v in balls):
+        radii = (log_radius(list(map(arb, v))) for v in balls)
+        if too_long and not others and all(radius < -REPORTED_BITS for radius in radii):
             vectors = vectors if {columns[k] for k in span.pivots} == set(pivots) else []
             sparse = [dict(zip(columns, v, strict=True)) for v in balls[len(vectors) :]]
             return vectors, [[v.get(j, 0) for j in range(len(rows[0]))] for v in sparse]

@@ -26,7 +26,7 @@ MAX_ORDER = 8
 """Exact Taylor coefficients grow too fast to go further."""
 
 
-def curved_bound(
+def bound_by_ideals(
     mu: Representation, observations: Sequence[Observation], minor: Minor
 ) -> tuple[Complement, tuple[Ideal, ...]] | None:
     """The vectors orthogonal to the minor's rows, with an ideal for each on each trajectory."""

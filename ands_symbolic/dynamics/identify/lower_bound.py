@@ -11,7 +11,7 @@ from itertools import chain, islice
 from gmpy2 import mpq
 
 from ...exact.balls import precision
-from ...exact.limits import MAX_HOPEFUL_BITS
+from ...exact.limits import FINE_BITS, MAX_HOPEFUL_BITS, QUICK_BITS
 from ...exact.pacing import paced
 from ...exact.reading import Vector
 from ...exact.writing import text
@@ -31,6 +31,12 @@ from ..derivatives import (
 
 MAX_ORDER = 4000
 """Taylor orders tried modulo a prime. A plateau in the rank proves nothing, so this is high."""
+_SPARE_ORDERS = 10
+"""Orders beyond the rank sought, as some derivatives add nothing."""
+_BITS_PER_ORDER, _MOST_HEIGHT_BITS = 12, 4096
+"""What the first precision allows for each row of a minor, and at most for long numbers."""
+_EFFORTS = ((1, 1), (4, 1), (2, 4), (16, 1), (4, 16), (64, 1), (256, 1))
+"""Factors of the precision and of the order, tried in turn, since either may be what is short."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +65,7 @@ class Minor:
         return {**self.arithmetic.to_json(), "rows": rows, "columns": list(self.columns)}
 
 
-FIRST_MINOR = Minor(BallArithmetic(64), ((0, 0),), (0,))
+FIRST_MINOR = Minor(BallArithmetic(QUICK_BITS), ((0, 0),), (0,))
 """Every output vector starts with 1."""
 
 
@@ -125,7 +131,7 @@ def completion(
 @contextlib.contextmanager
 def _working_in(arithmetic: Arithmetic) -> Iterator[None]:
     """Sets the precision, and gives up on a prime that divides a denominator."""
-    bits = arithmetic.bits if isinstance(arithmetic, BallArithmetic) else 64
+    bits = arithmetic.bits if isinstance(arithmetic, BallArithmetic) else QUICK_BITS
     with precision(bits), contextlib.suppress(ZeroDivisionError):
         yield
 
@@ -135,14 +141,14 @@ def _attempts(
 ) -> Iterator[tuple[Arithmetic, int]]:
     """Arithmetics, each with a highest order, from cheap to dear."""
     weights = list(chain.from_iterable(paced([*mu.linear, *mu.w, *mu.a, *points], mu.n)))
-    order = target + 10
+    order = target + _SPARE_ORDERS
     if len(mu.w) + mu.n < MAX_TERMS // 2:
         steepness = mu.g.tanh_form("arithmetic modulo a prime").steepness
         inputs = (z * steepness for x in points for z in unit_inputs(mu, x))
         for ring in Residues.covering(weights, inputs):
             yield from ((ring, order), (ring, max(order, MAX_ORDER)))
-    bits = 128 + 12 * target + min(2 * height(weights), 4096)
-    for more_bits, more_orders in ((1, 1), (4, 1), (2, 4), (16, 1), (4, 16), (64, 1), (256, 1)):
+    bits = FINE_BITS + _BITS_PER_ORDER * target + min(2 * height(weights), _MOST_HEIGHT_BITS)
+    for more_bits, more_orders in _EFFORTS:
         yield (
             BallArithmetic(min(bits * more_bits, max(bits, MAX_HOPEFUL_BITS))),
             order * more_orders,

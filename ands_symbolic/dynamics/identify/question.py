@@ -26,7 +26,7 @@ from ...runtime.budget import Budget, Progress, current, long_call
 from ...runtime.errors import BadInput, OutOfTime, Undecided
 from ..nds.ideals import Ideal
 from .complement import Complement, complement
-from .ideal_bound import curved_bound
+from .ideal_bound import bound_by_ideals
 from .lower_bound import FIRST_MINOR, Minor, Observation, completion, minors
 from .lumping import Lumping, along_trajectory, indicators, outputs, sign_classes
 from .twin import Cofactors, twin
@@ -52,7 +52,7 @@ class Identification(Verdict):
     """A different A-NDS that fits the same observations."""
     _cofactors: Cofactors | None = None
     """For a twin that is written with determinants, what they are made of."""
-    _further: tuple[tuple[Observation, ...], Minor] | None = None
+    _suggested: tuple[tuple[Observation, ...], Minor] | None = None
 
     complement = InSymPy()
     suggestion = InSymPy()
@@ -98,7 +98,7 @@ class Identification(Verdict):
     @property
     def _suggestion(self) -> tuple[Vector, ...] | None:
         """With ``suggest``, further points that are proved to complete the identification."""
-        return self._further and tuple(seen._point for seen in self._further[0])
+        return self._suggested and tuple(seen._point for seen in self._suggested[0])
 
     def details(self) -> Json:
         return {
@@ -136,8 +136,8 @@ class Identification(Verdict):
             pairs = zip(self.twin.equations(), mu.equations(), strict=True)
             lines.append("A twin, which fits the same observations, differs in one equation:")
             lines += _indented([new for new, old in pairs if new != old])
-        if self._further and self._further[0]:
-            flag = "--from" if self._further[0][0].moves else "--at"
+        if self._suggested and self._suggested[0]:
+            flag = "--from" if self._suggested[0][0].moves else "--at"
             lines.append("Observing these too is proved to determine the A-NDS:")
             lines += [f"  {flag} {','.join(x)}" for x in written(self._suggestion or ())]
         return lines
@@ -158,8 +158,8 @@ class Identification(Verdict):
             body["cofactors"] = self._cofactors.to_json()
         if self._ideals is not None:
             body["ideals"] = [ideal.to_json() for ideal in self._ideals]
-        if self._further and self._further[0]:
-            more, minor = self._further
+        if self._suggested and self._suggested[0]:
+            more, minor = self._suggested
             observations = [seen.to_json() for seen in more]
             body["suggestion"] = {"observations": observations, "minor": minor.to_json()}
         return "identify", body
@@ -234,7 +234,7 @@ def _bounded(
                 answer = replace(answer, _minor=larger)
                 # Two attempts that fall short suggest a relation, and not just a plateau.
                 if answer.dimension is None and attempt[0] == 1:
-                    answer = _with_curved_bound(answer, classes)
+                    answer = _with_ideal_bound(answer, classes)
     except Undecided as error:
         return answer, str(error)
     return answer, "its bounds do not meet"
@@ -264,10 +264,10 @@ def _with_upper_bound(answer: Identification, classes: Lumping) -> Identificatio
     return _with_twin(replace(answer, _bound=bound, _lumpings=tuple(lumpings)), classes)
 
 
-def _with_curved_bound(answer: Identification, classes: Lumping) -> Identification:
+def _with_ideal_bound(answer: Identification, classes: Lumping) -> Identification:
     try:
         with current().share(1 / 2).enforced():  # a search for ideals may use all it is given
-            found = curved_bound(answer.model, answer.observations, answer._minor)
+            found = bound_by_ideals(answer.model, answer.observations, answer._minor)
     except Undecided:
         return answer
     if found is None or found[0].upper >= answer.upper:
@@ -315,7 +315,7 @@ def _concluded(answer: Identification, obstacle: str, budget: Budget) -> Identif
 
 def _with_suggestion(answer: Identification, budget: Budget) -> Identification:
     if answer.status == "proved":
-        return replace(answer, _further=((), answer._minor))
+        return replace(answer, _suggested=((), answer._minor))
     try:
         with budget.enforced():
             found = completion(answer.model, answer.observations, answer.needed)
@@ -323,7 +323,7 @@ def _with_suggestion(answer: Identification, budget: Budget) -> Identification:
         return replace(answer, reason=f"{answer.reason}; no suggestion, as {error}")
     if found is None:
         return replace(answer, reason=f"{answer.reason}; no further points were found to help")
-    return replace(answer, _further=(tuple(found[0]), found[1]))
+    return replace(answer, _suggested=(tuple(found[0]), found[1]))
 
 
 def _indented(lines: Sequence[str]) -> list[str]:

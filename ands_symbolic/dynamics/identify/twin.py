@@ -12,6 +12,7 @@ from gmpy2 import mpq
 from ...exact.balls import ball_sign, enclose, precision
 from ...exact.decide import accurate, is_zero
 from ...exact.functions import det
+from ...exact.limits import AMPLE_BITS
 from ...exact.linear import matrix_product
 from ...exact.linear_relations import rational_relations, unrelated
 from ...exact.reading import Matrix, Vector
@@ -67,7 +68,7 @@ def _supports(bound: Complement, everywhere: Sequence[Vector]) -> list[Matrix]:
     # Each normal has a last entry of 1, where the others have 0.
     places = {max(j for j, x in enumerate(v) if x): v for v in bound.normals}
     clear, whole = [], []
-    with precision(256):
+    with precision(AMPLE_BITS):
         spanning = [[(j, enclose(x)) for j, x in enumerate(v) if x] for v in everywhere]
         for c in ([x.ball() for x in v] for v in bound.enclosed):
             if any(ball_sign(sum((c[j] * x for j, x in v), arb(0))) for v in spanning):

@@ -22,9 +22,8 @@ from ...runtime.budget import spend
 from ...runtime.errors import TooLarge
 from .invariants import field_with, unknowns
 
-MAX_VARIABLES = 60
-MAX_TERMS = 2000
-MAX_GENERATORS = 200
+MAX_VARIABLES, MAX_TERMS, MAX_GENERATORS = 60, 2000, 200
+"""Where the search for an ideal gives up: FLINT cannot be interrupted within one reduction."""
 
 
 @dataclass(frozen=True)

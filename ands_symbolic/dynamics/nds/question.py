@@ -110,13 +110,13 @@ def nds(
         )
     try:
         with budget.enforced():
-            return _Inquiry(pair).verdict()
+            return _Attempts(pair).verdict()
     except Undecided as error:
         reason = f"no proof was found; {error}."
         return NdsVerdict(status="unknown", reason=reason, assumptions=pair.assumptions, pair=pair)
 
 
-class _Inquiry:
+class _Attempts:
     """Proofs and refutations in turn, from cheap to dear."""
 
     def __init__(self, given: Pair) -> None:
@@ -137,6 +137,7 @@ class _Inquiry:
         r = self.pair.r
         defined = self._holds_everywhere(analytic=False)
         analytic = defined and self._holds_everywhere(analytic=True)
+        # The orders and efforts only schedule the work: each step proves what it returns.
         steps: list[tuple[bool, Callable[[], NdsVerdict | None]]] = [
             (defined, self._unused),
             (analytic, self._member),

@@ -15,6 +15,7 @@ from gmpy2 import mpq
 from ...exact.balls import ball_sign, enclose, precision, series_length, to_mpq
 from ...exact.enclosure import Enclosure
 from ...exact.fold import Fold
+from ...exact.limits import FINE_BITS, QUICK_BITS
 from ...exact.reading import Vector
 from ...exact.real import Atom, Scalar
 from ...exact.writing import text
@@ -24,6 +25,15 @@ from ...model.result import InSymPy, Json
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
 from ..derivatives import BallArithmetic, Jets, height
+
+_ROOM = 2.0**-60
+"""The relative error left to a checker: below the 15 digits that a certificate shows."""
+_CLEARANCE = 2**20
+"""A derivative is this many radii from 0, so that its enclosure shows six digits."""
+_MOST_HEIGHT_BITS = 8192
+"""The most that long numbers add to the first precision."""
+_FLAT = 30
+"""Beyond this argument a unit is so saturated that its failure is hard to see."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +56,8 @@ class Failure:
 
     def widened(self) -> Failure:
         """With room for a checker's rounding errors, even where the search had none."""
-        with precision(128):
-            return replace(self, derivative=Enclosure.of(self.derivative.ball() * arb(1, 2.0**-60)))
+        with precision(FINE_BITS):
+            return replace(self, derivative=Enclosure.of(self.derivative.ball() * arb(1, _ROOM)))
 
     def to_json(self) -> Json:
         return {
@@ -61,7 +71,8 @@ class Failure:
 
 def first_precision(pair: Pair) -> int:
     """Bits enough to see a gap in the last digit of any number written in the pair."""
-    return 128 + min(2 * height(chain(*pair.network.linear, *pair.network.w, pair.h)), 8192)
+    longest = height(chain(*pair.network.linear, *pair.network.w, pair.h))
+    return FINE_BITS + min(2 * longest, _MOST_HEIGHT_BITS)
 
 
 def trial_points(pair: Pair, count: int) -> list[Vector]:
@@ -72,11 +83,11 @@ def trial_points(pair: Pair, count: int) -> list[Vector]:
         for i in range(count)
     ]
     for bias, *slopes in (pair.a or ()) if count > 1 else ():
-        with precision(64 + height([bias, *slopes])):
+        with precision(QUICK_BITS + height([bias, *slopes])):
             offset, *rates = (to_mpq(enclose(c)) for c in (bias, *slopes))
         j, x = max(range(pair.n), key=lambda j: abs(rates[j])), list(points[0])
         value = offset + sum(c * y for c, y in zip(rates, x, strict=True))
-        if rates[j] and abs(value) > 30:
+        if rates[j] and abs(value) > _FLAT:
             x[j] -= (value - mpq(1, 2)) / rates[j]
             points.append(tuple(x))
     return points
@@ -118,7 +129,7 @@ def failure_at(pair: Pair, x: Vector, order: int, bits: int) -> Failure | None:
         G: Any = arb_mat(weights) * arb_mat(gaps)
         for k in range(1, order + 1):
             for i in range(n):
-                if abs(G[i, k]) > 2**20 * G[i, k].rad():
+                if abs(G[i, k]) > _CLEARANCE * G[i, k].rad():
                     return Failure(k, i + 1, x, Enclosure.of(G[i, k] * math.factorial(k)), bits)
     return None
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...exact.ambiguity import refuse
 from ...exact.syntax import NAME, PAD, Node, plain_signs
-from .lines import Statement
+from .lines import FileStatement
 
 INITIAL_VALUE = "a model holds no initial values; remove this, and give a start with --from"
 MARK = "Ḋ"
@@ -35,7 +35,7 @@ _ONE_DERIVATIVE = (
 
 
 class LeftSide(NamedTuple):
-    statement: Statement
+    statement: FileStatement
     state: str
     text: str
     """With ``MARK`` for the derivative, and every column where it was."""
@@ -61,7 +61,7 @@ class LeftSide(NamedTuple):
         return right
 
 
-def left_side(statement: Statement, text: str) -> LeftSide | None:
+def left_side(statement: FileStatement, text: str) -> LeftSide | None:
     """What stands before the = of a statement, if it has a derivative."""
     found = _derivatives(text)
     if not found:

@@ -25,7 +25,7 @@ _SEPARATOR = re.compile(r";|,(?=[^,;=()]*=)")
 
 
 @dataclass
-class Statement:
+class FileStatement:
     """One equation, definition or assumption, with its continuation lines joined to it."""
 
     text: str
@@ -71,7 +71,7 @@ class Statement:
         return Node(node.op, args, node.value, *self.place(node.column - 1))
 
 
-def statements(text: str) -> Iterator[Statement]:
+def statements(text: str) -> Iterator[FileStatement]:
     """Split at line ends and semicolons, and drop comments and closing punctuation.
 
     A line without ``=`` continues the one before if an operator or an open bracket joins them.
@@ -118,7 +118,7 @@ def _continues(before: str, words: str, depth: int) -> bool:
     return depth > 0 or words.startswith(_OPERATORS) or before.endswith((*_OPERATORS, "=", "\\"))
 
 
-def _joined(pieces: list[tuple[str, int, int]]) -> Statement:
+def _joined(pieces: list[tuple[str, int, int]]) -> FileStatement:
     starts, offset = [], 0
     for words, line, column in pieces:
         starts.append((offset, line, column))
@@ -128,4 +128,4 @@ def _joined(pieces: list[tuple[str, int, int]]) -> Statement:
     last = pieces[-1][0]
     if last.endswith((",", ".")) and not last.endswith(".."):
         last = last[:-1]
-    return Statement("".join([*before, last]).rstrip(), starts)
+    return FileStatement("".join([*before, last]).rstrip(), starts)

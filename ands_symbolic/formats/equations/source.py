@@ -17,7 +17,7 @@ from ...runtime.errors import BadInput
 from ...runtime.lazy import cached_property
 from ..disk import check_entries
 from .left_side import INITIAL_VALUE, MARK, LeftSide, left_side, refuse_numbering
-from .lines import KEYWORD, Statement, statements
+from .lines import KEYWORD, FileStatement, statements
 
 _CALL = re.compile(rf"({NAME})\s*\(\s*([^()\s]+)\s*\)\s*")
 _WORD = re.compile(rf"[0-9.]+(?:[eE][-+]?[0-9]+)?|({NAME})")
@@ -31,7 +31,7 @@ _HYPERBOLIC = {"sinh": "(exp(u) - exp(-u))/2", "cosh": "(exp(u) + exp(-u))/2"}
 class Side(NamedTuple):
     """A right side as text. It becomes a tree only when that is asked for, which takes time."""
 
-    statement: Statement
+    statement: FileStatement
     offset: int
 
     @property
@@ -67,7 +67,7 @@ class Source:
         self.functions: dict[str, Function] = {}
         self.assumptions: list[Side] = []
         self.declared = set(declared)
-        self.given: dict[str, Statement] = {}
+        self.given: dict[str, FileStatement] = {}
         """The statement that gives each state, definition and function."""
         self._built_in, self._most_nodes = built_in, _MOST_ADDED_NODES + 4 * len(text)
         self._equations: dict[str, tuple[LeftSide, Side]] = {}
@@ -257,7 +257,7 @@ class Source:
         for letter in found:
             del self.free[letter]
 
-    def _add(self, statement: Statement) -> None:
+    def _add(self, statement: FileStatement) -> None:
         if keyword := KEYWORD.match(statement.text):
             side = Side(statement, keyword.end())
             if keyword[1] == "assume":
@@ -298,7 +298,7 @@ class Source:
                 "the left side must be a name, or a derivative such as x', dx/dt or tau*x'"
             )
 
-    def _add_chain(self, statement: Statement) -> None:
+    def _add_chain(self, statement: FileStatement) -> None:
         """Several names for one value, as in w11 = w22 = 4.5."""
         *names, value = statement.text.split("=")
         if not all(re.fullmatch(NAME, name.strip()) for name in names):
@@ -308,9 +308,9 @@ class Source:
         first, *others = (self._new(name.strip(), statement) for name in names)
         self.definitions[first] = Side(statement, len(statement.text) - len(value))
         for name in others:
-            self.definitions[name] = Side(Statement(first, statement.starts[:1]), 0)
+            self.definitions[name] = Side(FileStatement(first, statement.starts[:1]), 0)
 
-    def _new(self, written: str, statement: Statement) -> str:
+    def _new(self, written: str, statement: FileStatement) -> str:
         name = statement.name(written)
         if name in self._built_in:
             raise statement.error(f"{name} is a function; choose another name")

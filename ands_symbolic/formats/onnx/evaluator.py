@@ -10,7 +10,7 @@ import numpy as np
 
 from ...runtime.errors import BadInput, Undecided
 from .entries import Entry
-from .file import Node, check_size, is_float
+from .file import GraphNode, check_size, is_float
 
 _OLDEST_ONNX = (1, 24)
 """Earlier evaluators get some convolutions, scatters and resizings wrong."""
@@ -34,7 +34,7 @@ def misfit(inputs: Sequence[Any]) -> Misfit:
     return Misfit(f"does not fit its inputs, of the shapes {shapes:.200}")
 
 
-def prepared(node: Node, inputs: Sequence[Any]) -> Callable[[Sequence[Any]], list[Any]]:
+def prepared(node: GraphNode, inputs: Sequence[Any]) -> Callable[[Sequence[Any]], list[Any]]:
     """The node as a function of inputs like these: arrays, lists of them, or None.
 
     The shapes of its results are inferred first, which refuses a huge one before it is made, and
@@ -73,7 +73,7 @@ def prepared(node: Node, inputs: Sequence[Any]) -> Callable[[Sequence[Any]], lis
     return run
 
 
-def _check_trusted(node: Node, inputs: Sequence[Any]) -> None:
+def _check_trusted(node: GraphNode, inputs: Sequence[Any]) -> None:
     from onnx import __version__
 
     if tuple(map(int, __version__.split(".")[:2])) < _OLDEST_ONNX:
@@ -88,7 +88,7 @@ def _check_trusted(node: Node, inputs: Sequence[Any]) -> None:
         raise BadInput(f"is read along this axis only from opset {_ONE_AXIS_FROM} on; use that")
 
 
-def _unknown(node: Node) -> BadInput:
+def _unknown(node: GraphNode) -> BadInput:
     return BadInput(
         f"is no operator that the onnx package can run in version {node.version} of its set; "
         "export standard operators with a newer opset, or upgrade onnx"
@@ -99,7 +99,7 @@ def _entries(array: Any) -> list[Entry]:
     return list(array.flat) if getattr(array, "dtype", None) == np.object_ else []
 
 
-def _inferred_shapes(node: Node, inputs: Sequence[Any]) -> dict[str, tuple[int, ...]]:
+def _inferred_shapes(node: GraphNode, inputs: Sequence[Any]) -> dict[str, tuple[int, ...]]:
     """By the name of each result whose shape follows from the inputs."""
     from onnx import checker, defs, helper, numpy_helper, shape_inference
 

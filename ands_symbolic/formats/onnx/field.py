@@ -13,8 +13,8 @@ from ..assembly import Combination, Unit, assembled
 from ..disk import check_entries
 from .entries import CONSTANT, Entry, NotFollowed, entries_of
 from .evaluator import Misfit
-from .file import Graph, Node, Shape, is_float
-from .terms import Applied, Coordinate, Terms
+from .file import Graph, GraphNode, Shape, is_float
+from .terms import Applied, Coordinate, GraphTerms
 from .walker import walk
 
 _ENTRYWISE = frozenset({"Add", "Sub", "Mul", "Div", "Neg", "Tanh", "Sigmoid", "Identity", "Cast"})
@@ -126,7 +126,7 @@ def _keeps_rows_apart(graph: Graph, shape: Shape) -> bool:
     return True
 
 
-def _flattens_rows(node: Node) -> bool:
+def _flattens_rows(node: GraphNode) -> bool:
     return node.operator == "Flatten" and node.attributes.get("axis", 1) == 1
 
 
@@ -147,7 +147,7 @@ def _state_counts(shape: Shape) -> list[int]:
     return sorted(counts)
 
 
-def _state(sides: Sequence[Entry], terms: Terms, shapes: dict[str, Shape]) -> str:
+def _state(sides: Sequence[Entry], terms: GraphTerms, shapes: dict[str, Shape]) -> str:
     """The one input that the output depends on."""
     if len(shapes) == 1:
         return next(iter(shapes))
@@ -160,7 +160,7 @@ def _state(sides: Sequence[Entry], terms: Terms, shapes: dict[str, Shape]) -> st
     return used.pop()
 
 
-def _used(entries: Iterable[Entry], terms: Terms) -> Iterator[Coordinate | Applied]:
+def _used(entries: Iterable[Entry], terms: GraphTerms) -> Iterator[Coordinate | Applied]:
     """The terms on which the entries depend, at any depth."""
     waiting, seen = list(entries), {CONSTANT}
     while waiting:
@@ -173,7 +173,7 @@ def _used(entries: Iterable[Entry], terms: Terms) -> Iterator[Coordinate | Appli
                     waiting.append(term.argument)
 
 
-def _member(sides: Sequence[Entry], terms: Terms, state: str, start: int) -> Representation:
+def _member(sides: Sequence[Entry], terms: GraphTerms, state: str, start: int) -> Representation:
     """The field of the member of a batch whose states are the input's coordinates from start."""
     n = len(sides)
     places = {CONSTANT: 0} | {terms.number(state, start + j): 1 + j for j in range(n)}
@@ -193,7 +193,7 @@ def _member(sides: Sequence[Entry], terms: Terms, state: str, start: int) -> Rep
     return assembled([_renumbered(side, places) for side in sides], units)
 
 
-def _unit(term: Coordinate | Applied, terms: Terms, places: dict[int, int]) -> Unit:
+def _unit(term: Coordinate | Applied, terms: GraphTerms, places: dict[int, int]) -> Unit:
     if isinstance(term, Coordinate):
         raise _Mixed
     if term.function not in ("tanh", "sigmoid"):

@@ -22,7 +22,7 @@ _STANDARD_DOMAINS = ("", "ai.onnx")
 
 
 @dataclass(frozen=True)
-class Node:
+class GraphNode:
     operator: str
     """With its domain in front, unless that is ONNX's own."""
     name: str
@@ -54,7 +54,7 @@ class Input:
 
 @dataclass(frozen=True)
 class Graph:
-    nodes: tuple[Node, ...]
+    nodes: tuple[GraphNode, ...]
     """Only those that an output depends on."""
     constants: dict[str, NDArray[Any]]
     inputs: dict[str, Input]
@@ -166,11 +166,11 @@ class _Reader:
             needed,
         )
 
-    def _node(self, proto: Any) -> Node:
+    def _node(self, proto: Any) -> GraphNode:
         spend()
         proto.domain = domain = _domain(proto)
         outputs = tuple(proto.output)
-        return Node(
+        return GraphNode(
             f"{domain}.{proto.op_type}" if domain else str(proto.op_type),
             proto.name or (outputs[0] if outputs else ""),
             tuple(proto.input),
@@ -243,8 +243,8 @@ def _sparse(tensor: Any) -> BadInput:
 
 
 def _needed(
-    nodes: Sequence[Node], outputs: Sequence[str]
-) -> tuple[tuple[Node, ...], frozenset[str]]:
+    nodes: Sequence[GraphNode], outputs: Sequence[str]
+) -> tuple[tuple[GraphNode, ...], frozenset[str]]:
     """The nodes and the names that the outputs depend on. ONNX lists a node after its inputs."""
     names, kept = set(outputs), []
     for node in reversed(nodes):

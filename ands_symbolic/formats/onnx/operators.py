@@ -18,9 +18,9 @@ import numpy as np
 from ...runtime.errors import BadInput
 from .entries import Entries, Entry, Exact, NotFollowed, Tensor, each, entries_of, entry
 from .evaluator import prepared
-from .file import Node, check_size, element_type, is_float
+from .file import GraphNode, check_size, element_type, is_float
 from .linear import by_basis, matmul
-from .terms import Terms
+from .terms import GraphTerms
 
 Value: TypeAlias = "Tensor | list[Tensor] | None"
 """A tensor, a sequence of them, or an optional input that is left out."""
@@ -60,7 +60,7 @@ class RoundedWeights(UserWarning):
     """A constant in an ONNX graph has no exact form, and was rounded."""
 
 
-def results(node: Node, inputs: Sequence[Value], terms: Terms) -> list[Value]:
+def results(node: GraphNode, inputs: Sequence[Value], terms: GraphTerms) -> list[Value]:
     """The node's outputs. A ``BadInput`` says what the node does, without naming it."""
     operator, tensors = node.operator, _tensors(inputs)
     floats = [x for x in tensors if is_float(x.dtype)]
@@ -87,11 +87,11 @@ def results(node: Node, inputs: Sequence[Value], terms: Terms) -> list[Value]:
     return _rounded(node, inputs)
 
 
-def _evaluated(node: Node, arrays: Sequence[Any]) -> list[Any]:
+def _evaluated(node: GraphNode, arrays: Sequence[Any]) -> list[Any]:
     return prepared(node, arrays)(arrays)
 
 
-def _rounded(node: Node, inputs: Sequence[Value]) -> list[Value]:
+def _rounded(node: GraphNode, inputs: Sequence[Value]) -> list[Value]:
     """Any other function of constants, in the types that the graph gives them."""
     computed = [x for x in _tensors(inputs) if isinstance(x, Exact)]
     if not all(x.is_constant for x in computed):
@@ -134,7 +134,7 @@ def _as_tensor(array: Any, dtype: np.dtype[Any]) -> Tensor:
     return array if array.dtype.kind in "biu" else Exact(each(entry, array), dtype)
 
 
-def _entrywise(node: Node, tensors: Sequence[Tensor], terms: Terms) -> Entries:
+def _entrywise(node: GraphNode, tensors: Sequence[Tensor], terms: GraphTerms) -> Entries:
     if "axis" in node.attributes:
         raise BadInput("broadcasts as before opset 7; export the network with a newer one")
     size = math.prod(np.broadcast_shapes(*(x.shape for x in tensors)))
@@ -144,7 +144,7 @@ def _entrywise(node: Node, tensors: Sequence[Tensor], terms: Terms) -> Entries:
     return each(functools.partial(_ENTRYWISE[node.operator], terms, node), *arrays)
 
 
-def _power(terms: Terms, node: Node, x: Entry, exponent: Entry) -> Entry:
+def _power(terms: GraphTerms, node: GraphNode, x: Entry, exponent: Entry) -> Entry:
     return terms.quotient(entry(1), x, node) if exponent.value() == -1 else x.power(exponent)
 
 
@@ -167,7 +167,7 @@ _ENTRYWISE: dict[str, Callable[..., Entry]] = {
 }
 
 
-def _gemm(node: Node, x: Tensor, y: Tensor, *bias: Tensor) -> Entries:
+def _gemm(node: GraphNode, x: Tensor, y: Tensor, *bias: Tensor) -> Entries:
     get = node.attributes.get
     result = matmul(_transposed(x) if get("transA") else x, _transposed(y) if get("transB") else y)
     if get("alpha", 1) != 1:
@@ -181,7 +181,7 @@ def _transposed(x: Tensor) -> Tensor:
     return Exact(x.entries.T, x.dtype) if isinstance(x, Exact) else x.T
 
 
-def _batch_normalization(node: Node, x: Tensor, *statistics: Tensor) -> Entries:
+def _batch_normalization(node: GraphNode, x: Tensor, *statistics: Tensor) -> Entries:
     """The evaluator would use the batch's own statistics in some older opsets."""
     if node.attributes.get("training_mode") or any(node.outputs[1:]):
         raise _in_training()
@@ -198,12 +198,12 @@ _LAYERS: dict[str, Callable[..., Entries]] = {
 }
 
 
-def _constant(node: Node) -> list[Value]:
+def _constant(node: GraphNode) -> list[Value]:
     [(kind, value)] = node.attributes.items()
     return [np.asarray(value, np.float32 if "float" in kind else None)]
 
 
-def _cast(node: Node, x: Tensor, like: Tensor | None = None) -> list[Value]:
+def _cast(node: GraphNode, x: Tensor, like: Tensor | None = None) -> list[Value]:
     """A stored number is rounded as the graph asks. Arithmetic on floats is real in any type."""
     dtype = element_type(node.attributes["to"]) if like is None else like.dtype
     if dtype is None or dtype.kind in "cOSU":
@@ -216,7 +216,9 @@ def _cast(node: Node, x: Tensor, like: Tensor | None = None) -> list[Value]:
     return _rounded(node, inputs)
 
 
-def _dropout(node: Node, x: Tensor, ratio: Value = None, training: Value = None) -> list[Value]:
+def _dropout(
+    node: GraphNode, x: Tensor, ratio: Value = None, training: Value = None
+) -> list[Value]:
     if training is not None and np.any(_mapped(_as_array, training)):
         raise _in_training()
     return [x, np.ones(x.shape, dtype=bool)]

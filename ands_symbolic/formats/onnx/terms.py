@@ -14,7 +14,7 @@ from ...exact.real import ONE, ZERO, Scalar
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
 from .entries import CONSTANT, Entries, Entry, constant
-from .file import Node
+from .file import GraphNode
 
 MAX_COORDINATES = 1_000_000
 """Entries of one input, with its batch."""
@@ -40,10 +40,10 @@ class Applied:
     argument: Entry
     is_bare: bool
     """Whether the argument is a coordinate that has only been moved."""
-    node: Node
+    node: GraphNode
 
 
-class Terms:
+class GraphTerms:
     """Numbers the terms from 1, in the order in which they arise."""
 
     def __init__(self) -> None:
@@ -72,7 +72,7 @@ class Terms:
             self._coordinates[len(self._terms)] = entries[index]
         return entries.reshape(shape)
 
-    def applied(self, function: str, argument: Entry, node: Node) -> Entry:
+    def applied(self, function: str, argument: Entry, node: GraphNode) -> Entry:
         if argument.is_number:
             spend()
             return constant(FUNCTIONS[function](argument.value()))
@@ -80,7 +80,7 @@ class Terms:
         is_bare = argument is self._coordinates.get(next(iter(argument.terms)))
         return self._new(Applied(function, argument, is_bare, node))
 
-    def quotient(self, top: Entry, bottom: Entry, node: Node) -> Entry:
+    def quotient(self, top: Entry, bottom: Entry, node: GraphNode) -> Entry:
         """top/bottom, which may be a sigmoid or a tanh that is spelled with exponentials.
 
         (c·e^u + d·e^v)/(p·e^u + q·e^v) is d/q + (c/p - d/q)·σ(u - v + log(p/q)), if p/q > 0.

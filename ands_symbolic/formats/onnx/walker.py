@@ -10,14 +10,14 @@ from ...runtime.budget import spend
 from ...runtime.errors import BadInput
 from .entries import Exact
 from .evaluator import Misfit, misfit
-from .file import Graph, Node
+from .file import Graph, GraphNode
 from .operators import Value, results
-from .terms import Terms
+from .terms import GraphTerms
 
 
-def walk(graph: Graph, shapes: Mapping[str, tuple[int, ...]]) -> tuple[list[Value], Terms]:
+def walk(graph: Graph, shapes: Mapping[str, tuple[int, ...]]) -> tuple[list[Value], GraphTerms]:
     """The graph's outputs for inputs of these shapes, and the terms that their entries combine."""
-    terms = Terms()
+    terms = GraphTerms()
     inputs = {
         name: Exact(terms.coordinates(name, shape), np.dtype(graph.inputs[name].dtype))
         for name, shape in shapes.items()
@@ -25,7 +25,7 @@ def walk(graph: Graph, shapes: Mapping[str, tuple[int, ...]]) -> tuple[list[Valu
     return _outputs(graph, inputs, terms), terms
 
 
-def _outputs(graph: Graph, outer: Mapping[str, Value], terms: Terms) -> list[Value]:
+def _outputs(graph: Graph, outer: Mapping[str, Value], terms: GraphTerms) -> list[Value]:
     values: dict[str, Value] = {**outer, **graph.constants}
     last_use = {name: node for node in graph.nodes for name in node.uses}
     for node in graph.nodes:
@@ -48,7 +48,7 @@ def _named(values: Mapping[str, Value], name: str) -> Value:
     return values[name]
 
 
-def _results(node: Node, inputs: list[Value], terms: Terms) -> list[Value]:
+def _results(node: GraphNode, inputs: list[Value], terms: GraphTerms) -> list[Value]:
     try:
         if any(isinstance(x, Graph) for x in node.attributes.values()):
             raise BadInput("is a loop, which is not followed; export the field of a single step")
@@ -61,7 +61,7 @@ def _results(node: Node, inputs: list[Value], terms: Terms) -> list[Value]:
         raise Misfit(f"{node} {misfit(inputs)}") from None
 
 
-def _branch(node: Node, inputs: list[Value]) -> Graph:
+def _branch(node: GraphNode, inputs: list[Value]) -> Graph:
     """A condition is a constant, since comparing anything else has been refused."""
     match inputs:
         case [np.ndarray(size=1) as condition]:

@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Space:
+class SearchSpace:
     """Where an entry searches: n visible units, r hidden ones, and these weights."""
 
     n: int
@@ -53,7 +53,7 @@ class Space:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Witness:
+class Exhibit:
     """Exact objects of which a claim is false, and why."""
 
     models: Mapping[str, Representation | Pair]
@@ -66,7 +66,7 @@ class Witness:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry(Generic[T]):
+class CatalogueEntry(Generic[T]):
     """A false claim, the true statement beside it, and how to look for a witness."""
 
     name: str
@@ -74,8 +74,8 @@ class Entry(Generic[T]):
     truth: str
     source: str
     """Where the thesis has the true statement."""
-    cases: Callable[[Space], SearchStrategy[T]]
-    refute: Callable[[T], Witness | None]
+    cases: Callable[[SearchSpace], SearchStrategy[T]]
+    refute: Callable[[T], Exhibit | None]
     """Decides exactly whether a case meets the claim's hypotheses and breaks its conclusion."""
     visible: int = 1
     hidden: int = 1
@@ -92,10 +92,10 @@ def written(vector: Vector) -> str:
     return text(vector[0]) if len(vector) == 1 else f"({', '.join(map(text, vector))})"
 
 
-def differing(models: dict[str, Representation], *why: str) -> Witness | None:
+def differing(models: dict[str, Representation], *why: str) -> Exhibit | None:
     """The witness that two models, which a claim takes for the same A-NDS, are not."""
     verdict = equivalent(*models.values())
     if verdict.status != "refuted":
         return None
     explanation = (*why, "They are not the same A-NDS.", *verdict.lines())
-    return Witness(models=models, explanation=explanation, verdicts=(verdict,))
+    return Exhibit(models=models, explanation=explanation, verdicts=(verdict,))

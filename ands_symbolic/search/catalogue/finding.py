@@ -19,12 +19,12 @@ from ...runtime.options import whole_number
 from ..conjectures import BATCH, falsify
 from ..strategies import rationals
 from . import group, identifiability, lemma, pairs, reduction
-from .entry import Entry, Space, Witness
+from .entry import CatalogueEntry, Exhibit, SearchSpace
 from .personal import personal_weights
 
 MOST_VISIBLE, MOST_HIDDEN = 10, 20
 
-ENTRIES: dict[str, Entry[Any]] = {
+ENTRIES: dict[str, CatalogueEntry[Any]] = {
     entry.name: entry
     for chapter in (pairs, group, reduction, lemma, identifiability)
     for entry in chapter.ENTRIES
@@ -32,7 +32,7 @@ ENTRIES: dict[str, Entry[Any]] = {
 
 
 @dataclass(frozen=True)
-class Claim:
+class FalseClaim:
     """A false claim, the true statement beside it, and the sizes of its smallest witness."""
 
     name: str
@@ -43,11 +43,11 @@ class Claim:
     hidden: int
 
     @classmethod
-    def of(cls, entry: Entry[Any]) -> Claim:
+    def of(cls, entry: CatalogueEntry[Any]) -> FalseClaim:
         return cls(entry.name, entry.claim, entry.truth, entry.source, entry.visible, entry.hidden)
 
 
-class Catalogue(Result, tuple[Claim, ...]):
+class Catalogue(Result, tuple[FalseClaim, ...]):
     """All the claims."""
 
     def details(self) -> Json:
@@ -65,8 +65,8 @@ class Catalogue(Result, tuple[Claim, ...]):
 class Counterexample(Verdict):
     """The verdict on a false claim: refuted, or unknown if the search ran out of time."""
 
-    claim: Claim
-    witness: Witness | None
+    claim: FalseClaim
+    witness: Exhibit | None
 
     @property
     def models(self) -> dict[str, Representation | Pair]:
@@ -134,7 +134,7 @@ def counterexample(
     if claim is None:
         if (visible, hidden, seed) != (None, None, None):
             raise BadInput("sizes and a seed need a claim; name one from the list")
-        return Catalogue(map(Claim.of, ENTRIES.values()))
+        return Catalogue(map(FalseClaim.of, ENTRIES.values()))
     budget = Budget(timeout, progress)
     entry = _entry(claim)
     if hidden is None:
@@ -145,11 +145,13 @@ def counterexample(
             return _sought(entry, n, r, seed)
     except Undecided as error:
         reason = f"{error}."
-        return Counterexample(status="unknown", reason=reason, claim=Claim.of(entry), witness=None)
+        return Counterexample(
+            status="unknown", reason=reason, claim=FalseClaim.of(entry), witness=None
+        )
 
 
-def _sought(entry: Entry[Any], n: int, r: int, seed: int | str | None) -> Counterexample:
-    space = Space(n, r, rationals(3, 1) if seed is None else personal_weights(seed))
+def _sought(entry: CatalogueEntry[Any], n: int, r: int, seed: int | str | None) -> Counterexample:
+    space = SearchSpace(n, r, rationals(3, 1) if seed is None else personal_weights(seed))
     search = partial(
         falsify,
         lambda case: entry.refute(case) is None,
@@ -166,17 +168,19 @@ def _sought(entry: Entry[Any], n: int, r: int, seed: int | str | None) -> Counte
     spend()
     reason = found.reason if witness is None else _rejection(witness)
     if witness is None or reason:
-        return Counterexample(status="unknown", reason=reason, claim=Claim.of(entry), witness=None)
+        return Counterexample(
+            status="unknown", reason=reason, claim=FalseClaim.of(entry), witness=None
+        )
     return Counterexample(
         status="refuted",
         reason=f'"{entry.claim}"',
         rests_on=tuple(dict.fromkeys(x for v in witness.verdicts for x in v.rests_on)),
-        claim=Claim.of(entry),
+        claim=FalseClaim.of(entry),
         witness=witness,
     )
 
 
-def _rejection(witness: Witness) -> str:
+def _rejection(witness: Exhibit) -> str:
     """Why the independent checker doubts a verdict of this witness; empty if it confirms all."""
     for verdict in witness.verdicts:
         if (checked := check(verdict.certificate(), timeout=None)).status != "proved":
@@ -184,7 +188,7 @@ def _rejection(witness: Witness) -> str:
     return ""
 
 
-def _entry(claim: object) -> Entry[Any]:
+def _entry(claim: object) -> CatalogueEntry[Any]:
     name = "-".join(str(claim).lower().replace("_", " ").split())
     if name not in ENTRIES:
         close = difflib.get_close_matches(name[:100], ENTRIES)
@@ -193,7 +197,7 @@ def _entry(claim: object) -> Entry[Any]:
     return ENTRIES[name]
 
 
-def _sizes(entry: Entry[Any], n: int, r: int) -> tuple[int, int]:
+def _sizes(entry: CatalogueEntry[Any], n: int, r: int) -> tuple[int, int]:
     advice = "disguise makes larger models"
     n = whole_number(n, "visible", 1, MOST_VISIBLE, advice=advice)
     r = whole_number(r, "hidden", 0, MOST_HIDDEN, advice=advice)

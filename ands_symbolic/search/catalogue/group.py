@@ -16,7 +16,7 @@ from ...exact.writing import text
 from ...model.representation import Representation
 from ..padding import Padding
 from ..strategies import symmetries
-from .entry import Entry, Space, Witness, differing, written
+from .entry import CatalogueEntry, Exhibit, SearchSpace, differing, written
 
 _Acted: TypeAlias = "tuple[Representation, Symmetry]"
 
@@ -25,7 +25,7 @@ _ORDER = "G_r^n has 2^r r! elements, and is non-commutative exactly when r ≥ 2
 _FLIP = "θ changes the signs of a unit's outgoing weights and of its whole row of A"
 
 
-def _with_stabiliser(space: Space) -> SearchStrategy[_Acted]:
+def _with_stabiliser(space: SearchSpace) -> SearchStrategy[_Acted]:
     def doubled(core: Representation) -> _Acted:
         padding, r = Padding(core), core.r + 1
         if not core.r:
@@ -37,12 +37,12 @@ def _with_stabiliser(space: Space) -> SearchStrategy[_Acted]:
     return space.cores(1).map(doubled)
 
 
-def _not_free(case: _Acted) -> Witness | None:
+def _not_free(case: _Acted) -> Exhibit | None:
     mu, gamma = case
     if gamma == Symmetry.identity(mu.r) or gamma(mu) != mu:
         return None
     why = "it swaps two equal units" if mu.r > 1 else "all the hidden unit's weights are 0"
-    return Witness(
+    return Exhibit(
         models={"model": mu},
         explanation=(
             f"γ = {gamma} is not the identity, yet it fixes the model, since {why}.",
@@ -58,12 +58,12 @@ def _around(r: int, *, flip: bool = False, swap: bool = False) -> SearchStrategy
     return symmetries(r).map(lambda gamma: gamma * centre)
 
 
-def _not_commuting(case: tuple[Representation, Symmetry, Symmetry]) -> Witness | None:
+def _not_commuting(case: tuple[Representation, Symmetry, Symmetry]) -> Exhibit | None:
     mu, gamma, delta = case
     first, second = gamma(delta(mu)), delta(gamma(mu))
     if first == second:
         return None
-    return Witness(
+    return Exhibit(
         models={"model": mu, "first": first, "second": second},
         explanation=(
             f"Take γ = {gamma} and δ = {delta}.",
@@ -73,11 +73,11 @@ def _not_commuting(case: tuple[Representation, Symmetry, Symmetry]) -> Witness |
     )
 
 
-def _commuting(mu: Representation) -> Witness | None:
+def _commuting(mu: Representation) -> Exhibit | None:
     group = list(elements(mu.r))
     if any(g * h != h * g for g, h in product(group, repeat=2)):
         return None
-    return Witness(
+    return Exhibit(
         models={"model": mu, "flipped": group[1](mu)},
         explanation=(
             "One hidden unit can be flipped, and there is no other to swap it with.",
@@ -86,7 +86,7 @@ def _commuting(mu: Representation) -> Witness | None:
     )
 
 
-def _old_labels(case: _Acted) -> Witness | None:
+def _old_labels(case: _Acted) -> Exhibit | None:
     mu, gamma = case
     printed = Symmetry(
         gamma.permutation,
@@ -94,7 +94,7 @@ def _old_labels(case: _Acted) -> Witness | None:
     )
     if printed(mu) == gamma(mu):
         return None
-    return Witness(
+    return Exhibit(
         models={"model": mu, "target": gamma(mu), "reached": printed(mu)},
         explanation=(
             f"The target is γ(model) for γ = {gamma}.",
@@ -111,7 +111,7 @@ def _last_flipped(mu: Representation, *, keep_bias: bool) -> Representation:
     return mu.replace(w=(*mu.w[:-1], negated(mu.w[-1])), a=(*mu.a[:-1], row))
 
 
-def _logistic_flip(mu: Representation) -> Witness | None:
+def _logistic_flip(mu: Representation) -> Exhibit | None:
     return differing(
         {"model": mu, "flipped": _last_flipped(mu, keep_bias=False)},
         f"Since σ(-u) = 1 - σ(u), flipping the last unit loses its weight {written(mu.w[-1])} "
@@ -119,14 +119,14 @@ def _logistic_flip(mu: Representation) -> Witness | None:
     )
 
 
-def _flip_without_bias(mu: Representation) -> Witness | None:
+def _flip_without_bias(mu: Representation) -> Exhibit | None:
     return differing(
         {"model": mu, "flipped": _last_flipped(mu, keep_bias=True)},
         f"The last unit keeps its bias {text(mu.a[-1][0])}, so its argument is not negated.",
     )
 
 
-def _visible_swap(mu: Representation) -> Witness | None:
+def _visible_swap(mu: Representation) -> Exhibit | None:
     first, second, *rest = mu.states
     return differing(
         {"model": mu, "swapped": mu.replace(states=(second, first, *rest)).reordered(mu.states)},
@@ -134,13 +134,13 @@ def _visible_swap(mu: Representation) -> Witness | None:
     )
 
 
-def _two_paddings(space: Space) -> SearchStrategy[tuple[Representation, Representation]]:
+def _two_paddings(space: SearchSpace) -> SearchStrategy[tuple[Representation, Representation]]:
     return space.cores(1).flatmap(
         lambda mu: st.tuples(space.padding(mu, "visible"), space.padding(mu, "dead"))
     )
 
 
-def _two_orbits(case: tuple[Representation, Representation]) -> Witness | None:
+def _two_orbits(case: tuple[Representation, Representation]) -> Exhibit | None:
     def units(mu: Representation) -> Counter[frozenset[Any]]:
         rows = (w + a for w, a in zip(mu.outgoing, mu.a, strict=True))
         return Counter(frozenset([row, negated(row)]) for row in rows)
@@ -148,7 +148,7 @@ def _two_orbits(case: tuple[Representation, Representation]) -> Witness | None:
     first, second = case
     if units(first) == units(second) or (same := equivalent(first, second)).status != "proved":
         return None
-    return Witness(
+    return Exhibit(
         models={"first": first, "second": second},
         explanation=(
             f"Both have r = {first.r} and are the same A-NDS, but are redundant in two ways.",
@@ -158,8 +158,8 @@ def _two_orbits(case: tuple[Representation, Representation]) -> Witness | None:
     )
 
 
-ENTRIES: list[Entry[Any]] = [
-    Entry(
+ENTRIES: list[CatalogueEntry[Any]] = [
+    CatalogueEntry(
         name="free-action",
         claim="G_r^n acts freely on M_r^n: only the identity fixes a point.",
         truth="It acts freely on the irreducible representations.",
@@ -168,7 +168,7 @@ ENTRIES: list[Entry[Any]] = [
         refute=_not_free,
         why="the group is trivial without hidden units",
     ),
-    Entry(
+    CatalogueEntry(
         name="commutative",
         claim="G_r^n is commutative.",
         truth=_ORDER,
@@ -178,17 +178,17 @@ ENTRIES: list[Entry[Any]] = [
         hidden=2,
         why="the group is commutative for fewer hidden units",
     ),
-    Entry(
+    CatalogueEntry(
         name="erratum-5",
         claim="G_r^n is non-commutative for every r ≥ 1.",
         truth=_ORDER,
         source="Proposition 4.1, repaired",
-        cases=Space.cores,
+        cases=SearchSpace.cores,
         refute=_commuting,
         why="the claim starts at r = 1 and is true from r = 2",
         only=True,
     ),
-    Entry(
+    CatalogueEntry(
         name="erratum-1",
         claim="To match two irreducible representations, relabel the units and then flip "
         "by their old labels.",
@@ -199,7 +199,7 @@ ENTRIES: list[Entry[Any]] = [
         hidden=2,
         why="with fewer hidden units no label changes",
     ),
-    Entry(
+    CatalogueEntry(
         name="logistic-flip",
         claim="Flipping a logistic unit needs no shift of the bias.",
         truth=f"{_FLIP}; for a logistic unit it also adds the old weights to w0.",
@@ -207,27 +207,27 @@ ENTRIES: list[Entry[Any]] = [
         cases=lambda space: space.cores(activation="logistic"),
         refute=_logistic_flip,
     ),
-    Entry(
+    CatalogueEntry(
         name="flip-without-bias",
         claim="Changing the signs of a hidden unit's incoming and outgoing weights, but not of "
         "its bias, keeps the A-NDS.",
         truth=f"{_FLIP}, and keeps the A-NDS.",
         source="section 4.2",
-        cases=Space.cores,
+        cases=SearchSpace.cores,
         refute=_flip_without_bias,
     ),
-    Entry(
+    CatalogueEntry(
         name="visible-swap",
         claim="Relabelling the visible units keeps the A-NDS.",
         truth="Relabelling the hidden units keeps it.",
         source="section 4.2",
-        cases=Space.cores,
+        cases=SearchSpace.cores,
         refute=_visible_swap,
         visible=2,
         hidden=0,
         why="a single unit has only one labelling",
     ),
-    Entry(
+    CatalogueEntry(
         name="one-orbit",
         claim="Representations of one A-NDS with the same r differ by an element of G_r^n.",
         truth=_ONE_ORBIT,

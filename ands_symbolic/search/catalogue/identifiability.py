@@ -15,7 +15,7 @@ from ...exact.decide import is_zero
 from ...exact.reading import Vector
 from ...exact.writing import text
 from ...model.representation import Representation
-from .entry import Entry, Space, Witness, written
+from .entry import CatalogueEntry, Exhibit, SearchSpace, written
 
 _Case: TypeAlias = "tuple[Representation, Vector]"
 
@@ -29,11 +29,11 @@ def _confined(mu: Representation, p: Vector) -> _Case:
     return mu.replace(w=tuple((w[0], w[0], *w[2:]) for w in mu.w)), (p[0], p[0], *p[2:])
 
 
-def _confined_cases(space: Space) -> SearchStrategy[_Case]:
+def _confined_cases(space: SearchSpace) -> SearchStrategy[_Case]:
     return st.builds(_confined, space.cores(), space.points())
 
 
-def _has_twin(case: _Case) -> Witness | None:
+def _has_twin(case: _Case) -> Exhibit | None:
     mu, p = case
     if (irreducible := minimal(mu)).status != "proved":
         return None
@@ -41,7 +41,7 @@ def _has_twin(case: _Case) -> Witness | None:
     if verdict.twin is None or (other := equivalent(mu, verdict.twin)).status != "refuted":
         return None
     stays = "is an equilibrium" if _rests(case) else "keeps x1 = x2"
-    return Witness(
+    return Exhibit(
         models={"model": mu, "twin": verdict.twin},
         explanation=(
             f"The trajectory from {written(p)} {stays}, and dim V is at most {verdict.upper}, "
@@ -58,12 +58,12 @@ def _rests(case: _Case) -> bool:
     return all(map(is_zero, case[0].field(case[1])))
 
 
-def _identified_anyway(case: _Case) -> Witness | None:
+def _identified_anyway(case: _Case) -> Exhibit | None:
     mu, p = case
     verdict = identify(mu, [p], timeout=None)
     if verdict.status != "proved" or verdict.weights_determined is not False:
         return None
-    return Witness(
+    return Exhibit(
         models={"model": mu},
         explanation=(
             f"Along the trajectory from {written(p)}, dim V is {verdict.upper}, "
@@ -76,8 +76,8 @@ def _identified_anyway(case: _Case) -> Witness | None:
     )
 
 
-ENTRIES: list[Entry[Any]] = [
-    Entry(
+ENTRIES: list[CatalogueEntry[Any]] = [
+    CatalogueEntry(
         name="one-trajectory",
         claim="One trajectory identifies an irreducible network among those with its A.",
         truth=_CRITERION,
@@ -86,7 +86,7 @@ ENTRIES: list[Entry[Any]] = [
         refute=_has_twin,
         hidden=0,
     ),
-    Entry(
+    CatalogueEntry(
         name="moving-trajectory",
         claim="One trajectory that is no equilibrium identifies an irreducible network among "
         "those with its A.",
@@ -98,7 +98,7 @@ ENTRIES: list[Entry[Any]] = [
         hidden=0,
         why="on a line such a trajectory covers an interval, which fixes an analytic field",
     ),
-    Entry(
+    CatalogueEntry(
         name="erratum-9",
         claim="Trajectories determine the A-NDS only if dim V = m + 1.",
         truth=_CRITERION,

@@ -26,7 +26,7 @@ from ...model.pair import Pair
 from ...model.representation import Representation
 from ...model.verdict import Verdict
 from ..strategies import affine_rows
-from .entry import Entry, Space, Witness
+from .entry import CatalogueEntry, Exhibit, SearchSpace
 
 _Case: TypeAlias = "tuple[int, Matrix, Scalar]"
 """n, the rows of all functions but the last, and a number from which the last is made."""
@@ -37,7 +37,7 @@ _LEMMA = (
 )
 
 
-def _cases(space: Space) -> SearchStrategy[_Case]:
+def _cases(space: SearchSpace) -> SearchStrategy[_Case]:
     rows = affine_rows(space.n, weights=space.weights, constant=False)
 
     def apart(drawn: Matrix) -> Matrix:
@@ -72,14 +72,14 @@ def _relation(relation: Sequence[Scalar], g: str = "tanh") -> str:
     return f"Then {combination([*terms, (relation[0], '')])} = 0 everywhere."
 
 
-def _dependent(n: int, rows: Matrix, last: Vector, relation: Vector, why: str) -> Witness | None:
+def _dependent(n: int, rows: Matrix, last: Vector, relation: Vector, why: str) -> Exhibit | None:
     functions = _written((*rows, last), n)
     if _sound(functions[:-1]) is None or (verdict := independent(functions)).status != "refuted":
         return None
     mu, silent = _network((*rows, last), n, relation), _network((), n, [ZERO])
     if (same := equivalent(mu, silent)).status != "proved":
         return None
-    return Witness(
+    return Exhibit(
         models={"model": mu, "silent": silent},
         explanation=(
             _listed(functions),
@@ -92,14 +92,14 @@ def _dependent(n: int, rows: Matrix, last: Vector, relation: Vector, why: str) -
     )
 
 
-def _constant(case: _Case) -> Witness | None:
+def _constant(case: _Case) -> Exhibit | None:
     n, rows, c = case
     relation = (-tanh(c), *[ZERO] * len(rows), ONE)
     why = "No two are sign-equivalent, but the last is constant."
     return _dependent(n, rows, (c, *[ZERO] * n), relation, why)
 
 
-def _opposite(case: _Case) -> Witness | None:
+def _opposite(case: _Case) -> Exhibit | None:
     n, rows, _ = case
     why = "They are distinct and not constant, but the last is -f1, and tanh is odd."
     return _dependent(n, rows, negated(rows[0]), _with_first(rows, ONE), why)
@@ -110,7 +110,7 @@ def _with_first(rows: Matrix, c: Scalar) -> Vector:
     return (ZERO, c, *[ZERO] * (len(rows) - 1), ONE)
 
 
-def _curved(case: _Case) -> Witness | None:
+def _curved(case: _Case) -> Exhibit | None:
     n, rows, k = case
     functions, c = _written(rows, n), ONE / (2 + k * k)
     verdicts, relation = _sound(functions), _with_first(rows, -c)
@@ -120,7 +120,7 @@ def _curved(case: _Case) -> Witness | None:
         return None
     m = n + len(functions)
     W = [[relation[0], *[ZERO] * n, *relation[1:]], *[[ZERO] * (m + 1)] * (m - 1)]
-    return Witness(
+    return Exhibit(
         models={"pair": Pair(W, h=functions)},
         explanation=(
             _listed(functions),
@@ -134,7 +134,7 @@ def _curved(case: _Case) -> Witness | None:
     )
 
 
-def _off_centre(case: _Case) -> Witness | None:
+def _off_centre(case: _Case) -> Exhibit | None:
     """The thesis' activations are bounded, so g is tanh moved sideways, which is odd about c."""
     n, rows, c = case
     mirrored = (*rows, (2 * c - rows[0][0], *negated(rows[0][1:])))
@@ -145,7 +145,7 @@ def _off_centre(case: _Case) -> Witness | None:
     silent = _network((), n, [ZERO])
     if (same := equivalent(mu, silent)).status != "proved":
         return None
-    return Witness(
+    return Exhibit(
         models={"model": mu, "silent": silent},
         explanation=(
             _listed(functions),
@@ -159,8 +159,10 @@ def _off_centre(case: _Case) -> Witness | None:
     )
 
 
-def _entry(name: str, claim: str, refute: Callable[[_Case], Witness | None]) -> Entry[_Case]:
-    return Entry(
+def _entry(
+    name: str, claim: str, refute: Callable[[_Case], Exhibit | None]
+) -> CatalogueEntry[_Case]:
+    return CatalogueEntry(
         name=f"lemma-{name}",
         claim=f"Lemma 4.3 holds {claim}.",
         truth=_LEMMA,
@@ -172,7 +174,7 @@ def _entry(name: str, claim: str, refute: Callable[[_Case], Witness | None]) -> 
     )
 
 
-ENTRIES: list[Entry[Any]] = [
+ENTRIES: list[CatalogueEntry[Any]] = [
     replace(
         _entry("constant", "for constant functions too", _constant),
         hidden=1,

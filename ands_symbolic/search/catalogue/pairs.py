@@ -17,7 +17,7 @@ from ...model.pair import Pair
 from ...model.representation import Representation
 from ..padding import Padding
 from ..strategies import BLOCKS, damaged
-from .entry import Entry, Space, Witness, written
+from .entry import CatalogueEntry, Exhibit, SearchSpace, written
 
 _IN_M = "Every pair in M_r^n produces a dynamical system."
 
@@ -30,17 +30,17 @@ def _failure(found: Failure) -> tuple[str, ...]:
     )
 
 
-def _off_one_equation(block: str, space: Space) -> SearchStrategy[Pair]:
+def _off_one_equation(block: str, space: SearchSpace) -> SearchStrategy[Pair]:
     return space.cores().flatmap(lambda mu: damaged(Pair.lift(mu), block, weights=space.weights))
 
 
-def _needs_equation(equation: str, pair: Pair) -> Witness | None:
+def _needs_equation(equation: str, pair: Pair) -> Exhibit | None:
     defects = pair.defects()
     if {d.equation for d in defects} != {equation} or (
         verdict := nds(pair, timeout=None)
     ).witness is None:
         return None
-    return Witness(
+    return Exhibit(
         models={"pair": pair},
         explanation=(
             f"The other two equations hold, while {defects[0]}.",
@@ -50,20 +50,20 @@ def _needs_equation(equation: str, pair: Pair) -> Witness | None:
     )
 
 
-def _constant_maps(space: Space) -> SearchStrategy[Pair]:
+def _constant_maps(space: SearchSpace) -> SearchStrategy[Pair]:
     def frozen(mu: Representation) -> Pair:
         return Pair.lift(mu.replace(a=tuple((a[0], *[ZERO] * mu.n) for a in mu.a)))
 
     return space.cores().flatmap(lambda mu: damaged(frozen(mu), weights=space.weights))
 
 
-def _constant_h(pair: Pair) -> Witness | None:
+def _constant_h(pair: Pair) -> Exhibit | None:
     if pair.a is None or any(any(a[1:]) for a in pair.a):
         return None
     if (verdict := nds(pair, timeout=None)).witness is None:
         return None
     moves = "The hidden units always start at the same place, but they do not stay there."
-    return Witness(
+    return Exhibit(
         models={"pair": pair}, explanation=(moves, *_failure(verdict.witness)), verdicts=(verdict,)
     )
 
@@ -79,14 +79,14 @@ def _rerouted(mu: Representation, w: Vector, moved: Vector) -> Pair:
     return Pair.of(pair.network.replace(w=tuple(map(tuple, columns))), pair.h)
 
 
-def _outside_m(pair: Pair) -> Witness | None:
+def _outside_m(pair: Pair) -> Exhibit | None:
     n, inside = pair.n, member(pair)
     if inside.status != "refuted" or not any(any(w[:n]) for w in pair.network.w[1 + n :]):
         return None
     if (verdict := nds(pair, timeout=None)).status != "proved":
         return None
     last = f"u{n + pair.r}"
-    return Witness(
+    return Exhibit(
         models={"pair": pair},
         explanation=(
             f"The pair is outside M_r^n: {pair.defects()[0]}.",
@@ -98,9 +98,9 @@ def _outside_m(pair: Pair) -> Witness | None:
     )
 
 
-ENTRIES: list[Entry[Any]] = [
+ENTRIES: list[CatalogueEntry[Any]] = [
     *(
-        Entry(
+        CatalogueEntry(
             name=f"equation-{block}",
             claim=f"A pair needs only the other two equations of (3.8), not {equation}, "
             "to produce a dynamical system.",
@@ -113,7 +113,7 @@ ENTRIES: list[Entry[Any]] = [
             BLOCKS, ("Ā w0v + a0/τ = w0h", "Ā Wvv = Whv", "Ā Wvh = Whh"), strict=True
         )
     ),
-    Entry(
+    CatalogueEntry(
         name="constant-h",
         claim="A constant h always gives a flow.",
         truth="If Wvh = 0, then every h gives a flow.",
@@ -121,7 +121,7 @@ ENTRIES: list[Entry[Any]] = [
         cases=_constant_maps,
         refute=_constant_h,
     ),
-    Entry(
+    CatalogueEntry(
         name="nds-in-m",
         claim="Every pair with an affine h and Wvh ≠ 0 that produces a dynamical system "
         "lies in M_r^n.",

@@ -19,7 +19,7 @@ from ...exact.real import ZERO
 from ...exact.writing import text
 from ...model.representation import Representation
 from ..padding import Padding
-from .entry import Entry, Space, Witness, differing
+from .entry import CatalogueEntry, Exhibit, SearchSpace, differing
 
 _Two: TypeAlias = "tuple[Representation, Representation]"
 
@@ -36,13 +36,13 @@ def _broken(mu: Representation) -> set[str]:
     return {violation.condition for violation in minimal(mu).violations}
 
 
-def _needs_condition(letter: str, mu: Representation) -> Witness | None:
+def _needs_condition(letter: str, mu: Representation) -> Exhibit | None:
     if _broken(mu) != {letter}:
         return None
     smaller = reduce(mu).model
     if smaller.r >= mu.r or (same := equivalent(mu, smaller)).status != "proved":
         return None
-    return Witness(
+    return Exhibit(
         models={"model": mu, "smaller": smaller},
         explanation=(
             f"Only condition {letter} fails: a hidden unit {_FAULTS[letter][1]}.",
@@ -52,12 +52,12 @@ def _needs_condition(letter: str, mu: Representation) -> Witness | None:
     )
 
 
-def _merge_once(core: Representation) -> Witness | None:
+def _merge_once(core: Representation) -> Exhibit | None:
     merged = core.replace(w=(*core.w[:-1], (ZERO,) * core.n))
     mu = core.replace(w=(*core.w, negated(core.w[-1])), a=(*core.a, core.a[-1]))
     if (_broken(mu), _broken(merged)) != ({"D"}, {"A"}):
         return None
-    return Witness(
+    return Exhibit(
         models={"model": mu, "merged": merged},
         explanation=(
             "Only condition D fails, for the last two hidden units. Their weights cancel.",
@@ -67,7 +67,7 @@ def _merge_once(core: Representation) -> Witness | None:
     )
 
 
-def _merge_with_bias(case: tuple[Representation, Vector, Vector]) -> Witness | None:
+def _merge_with_bias(case: tuple[Representation, Vector, Vector]) -> Exhibit | None:
     core, w, (bias,) = case
     row = (bias, *core.arguments[0][1:])
     mu = core.replace(w=(*core.w, w), a=(*core.a, row))
@@ -93,21 +93,21 @@ def _arranged(mu: Representation, flips: list[bool]) -> Representation:
     return padding.model(sorted(range(mu.n, len(padding)), key=padding.a.__getitem__))
 
 
-def _flipped(space: Space) -> SearchStrategy[_Two]:
+def _flipped(space: SearchSpace) -> SearchStrategy[_Two]:
     def two(mu: Representation, k: int) -> _Two:
         return mu, _arranged(mu, [j == k for j in range(mu.r)])
 
     return st.builds(two, space.cores().map(lambda mu: reduce(mu).model), space.hidden_units())
 
 
-def _reordered(space: Space) -> SearchStrategy[_Two]:
+def _reordered(space: SearchSpace) -> SearchStrategy[_Two]:
     def two(mu: Representation) -> _Two:
         return mu, Padding(mu).model(reversed(range(mu.n, mu.n + mu.r)))
 
     return space.cores().map(lambda mu: two(reduce(mu).model))
 
 
-def _reducible(space: Space) -> SearchStrategy[_Two]:
+def _reducible(space: SearchSpace) -> SearchStrategy[_Two]:
     def two(mu: Representation) -> _Two:
         return reduce(mu).model, _arranged(mu, [w < (ZERO,) * mu.n for w in mu.outgoing])
 
@@ -121,14 +121,14 @@ _DEMANDS = {
 }
 
 
-def _needs_demand(dropped: str, case: _Two) -> Witness | None:
+def _needs_demand(dropped: str, case: _Two) -> Exhibit | None:
     kept = [demand for name, demand in _DEMANDS.items() if name != dropped]
     first, second = case
     if first == second or not all(holds(mu) for holds, _ in kept for mu in case):
         return None
     if (same := equivalent(first, second)).status != "proved":
         return None
-    return Witness(
+    return Exhibit(
         models={"first": first, "second": second},
         explanation=(
             f"In both, {kept[0][1]} and {kept[1][1]} (the order is lexicographic).",
@@ -138,9 +138,9 @@ def _needs_demand(dropped: str, case: _Two) -> Witness | None:
     )
 
 
-def _condition_entry(letter: str) -> Entry[Representation]:
+def _condition_entry(letter: str) -> CatalogueEntry[Representation]:
     others = [other for other in _FAULTS if other != letter]
-    return Entry(
+    return CatalogueEntry(
         name=f"condition-{letter.lower()}",
         claim=f"A representation that satisfies conditions {others[0]}, {others[1]} and "
         f"{others[2]} is minimal.",
@@ -153,9 +153,9 @@ def _condition_entry(letter: str) -> Entry[Representation]:
     )
 
 
-ENTRIES: list[Entry[Any]] = [
+ENTRIES: list[CatalogueEntry[Any]] = [
     *map(_condition_entry, _FAULTS),
-    Entry(
+    CatalogueEntry(
         name="merge-once",
         claim="If only condition D fails, then operation 4 alone makes a representation "
         "irreducible.",
@@ -166,7 +166,7 @@ ENTRIES: list[Entry[Any]] = [
         hidden=2,
         why="condition D holds for fewer hidden units",
     ),
-    Entry(
+    CatalogueEntry(
         name="merge-with-bias",
         claim="A hidden unit whose weights are those of a visible unit merges with it, "
         "whatever its bias.",
@@ -175,7 +175,7 @@ ENTRIES: list[Entry[Any]] = [
         cases=lambda s: st.tuples(s.cores(1), s.nonzero(s.n), s.nonzero(1)),
         refute=_merge_with_bias,
     ),
-    Entry(
+    CatalogueEntry(
         name="search-set-signs",
         claim="B^n is non-redundant without its demand that every w_(n+k) is positive.",
         truth=_UNIQUE,
@@ -183,7 +183,7 @@ ENTRIES: list[Entry[Any]] = [
         cases=_flipped,
         refute=partial(_needs_demand, "signs"),
     ),
-    Entry(
+    CatalogueEntry(
         name="search-set-order",
         claim="B^n is non-redundant without its demand that the rows of A increase.",
         truth=_UNIQUE,
@@ -193,7 +193,7 @@ ENTRIES: list[Entry[Any]] = [
         hidden=2,
         why="fewer rows are always in order",
     ),
-    Entry(
+    CatalogueEntry(
         name="search-set-irreducible",
         claim="B^n is non-redundant without its demand of irreducibility.",
         truth=_UNIQUE,
