@@ -4,19 +4,15 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from gmpy2 import mpq
 
 from .real import UNIT, Atom, Polynomial, Real, Scalar
 
 T = TypeVar("T")
-
-
-def _sum(terms: Iterable[T]) -> T:
-    return functools.reduce(operator.add, terms)
 
 
 @dataclass(slots=True)
@@ -34,7 +30,8 @@ class Fold(Generic[T]):
     number: Callable[[mpq], T]
     atom: Callable[[Atom, Fold[T]], T]
     power: Callable[[T, int], T] = operator.pow
-    add: Callable[[Iterable[T]], T] = _sum
+    add: Callable[[list[T]], T] | None = None
+    """For arithmetics in which one long sum is quicker than many short ones."""
     divide: Callable[[T, T], T] = operator.truediv
     _known: dict[Atom, T] = field(default_factory=dict)
 
@@ -45,12 +42,12 @@ class Fold(Generic[T]):
         return top if x.den == UNIT else self.divide(top, self._polynomial(x.den))
 
     def _polynomial(self, p: Polynomial) -> T:
-        terms = []
+        terms, known = [], self._known
         for monomial, coefficient in p.items():
-            term = self.number(coefficient)
+            term: Any = self.number(coefficient)
             for atom, exponent in monomial:
-                if atom not in self._known:
-                    self._known[atom] = self.atom(atom, self)
-                term = operator.mul(term, self.power(self._known[atom], exponent))
+                if (value := known.get(atom)) is None:
+                    value = known[atom] = self.atom(atom, self)
+                term = term * (value if exponent == 1 else self.power(value, exponent))
             terms.append(term)
-        return self.add(terms)
+        return self.add(terms) if self.add else functools.reduce(operator.add, terms)

@@ -21,9 +21,10 @@ from ..runtime.errors import TooLarge, Undecided
 from ..runtime.turn import aside
 from .balls import enclose, precision, to_mpq
 from .conditions import Condition
+from .fold import Fold
 from .functions import domain_of, root
 from .limits import AMPLE_BITS
-from .real import UNIT, Atom, Polynomial, Scalar, parameter, parts
+from .real import UNIT, Atom, Polynomial, Scalar, from_polynomial, parameter, parts
 
 _MOST_CANDIDATES = 12
 """Proposals that may fail our own test before we give up."""
@@ -118,11 +119,13 @@ class _Problem:
     def polynomial(self, p: Polynomial) -> Any:
         if any(sum(e for _, e in m) > _MOST_DEGREE for m in p):
             raise TooLarge(f"a condition has a degree above {_MOST_DEGREE}, the limit for z3")
-        terms = [
-            z3.Product(self.number(c), *(self.atom(a) for a, e in m for _ in range(e)))
-            for m, c in p.items()
-        ]
-        return z3.Sum(self.number(mpq(0)), *terms)
+        fold: Fold[Any] = Fold(
+            self.number,
+            atom=lambda atom, _: self.atom(atom),
+            power=lambda t, exponent: z3.Product(*[t] * exponent),
+            add=z3.Sum,
+        )
+        return fold(from_polynomial(p))
 
     def fraction(self, x: Scalar) -> tuple[Any, Any]:
         num, den = parts(x)
@@ -151,7 +154,7 @@ class _Problem:
                 yield z3.And(low <= t, t <= high)
         if atom.kind == "root":
             powers = enumerate(atom.data[1])
-            yield self.polynomial({((atom, e),): mpq(c) for e, c in powers}) == 0
+            yield self.polynomial({((atom, e),) * (e > 0): mpq(c) for e, c in powers if c}) == 0
         elif atom.kind == "radical":
             top, bottom = self.fraction(atom.arg)
             exact = z3.And(t >= 0, z3.Product(bottom, *[t] * atom.data) == top)

@@ -42,6 +42,8 @@ def to_sympy(x: Scalar, symbols: Symbols = None) -> Any:
     >>> to_sympy(scalar("sqrt(8)*tanh(-1)/a"))
     -2*sqrt(2)*tanh(1)/a
     """
+    if not isinstance(x, Real):
+        return _rational(x)
     atom = functools.partial(_atom, symbols)
     return Fold(_rational, atom, add=lambda terms: sympy.Add(*terms))(x)
 

@@ -116,7 +116,7 @@ class Activation(ABC):
     def bias_of_flip(self, w: tuple[Scalar, ...]) -> list[tuple[Scalar, ...]]:
         """The terms, none or one, that the bias gains when a unit with weights w is flipped."""
         shift = self.require_reflection()
-        return [tuple([shift * x if x else x for x in w])] if shift else []
+        return [] if shift == 0 else [w] if shift == 1 else [tuple([shift * x for x in w])]
 
     def tanh_form(self, purpose: str) -> TanhForm:
         """``in_tanh``, or ``Undecided``."""
