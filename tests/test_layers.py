@@ -1,8 +1,10 @@
 """Imports point down the layers, in the package as it is installed, with ``proofs/`` inside."""
 
+import ast
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -40,3 +42,11 @@ def test_an_import_that_points_up_fails(installed, module, above):
     result = lint(installed)
     assert result.returncode == 1
     assert f"is not allowed to import ands_symbolic.{above.partition('.')[0]}" in result.stdout
+
+
+def test_no_class_name_is_defined_twice(installed):
+    modules = (ast.parse(path.read_bytes()) for path in installed.rglob("*.py"))
+    nodes = (node for module in modules for node in ast.walk(module))
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert names["Verdict"] == 1
+    assert [name for name, count in names.items() if count > 1] == []

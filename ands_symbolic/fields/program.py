@@ -52,7 +52,7 @@ _ELEMENTARY = {
 _FOLDS = {"add": operator.add, "mul": operator.mul}
 
 
-class Operation(NamedTuple):
+class Instruction(NamedTuple):
     """On the values in earlier slots. The states fill the first slots, and each result the next."""
 
     op: str
@@ -63,7 +63,7 @@ class Operation(NamedTuple):
 
 @dataclass(frozen=True)
 class Program:
-    operations: tuple[Operation, ...]
+    operations: tuple[Instruction, ...]
     outputs: tuple[int, ...]
     """The slots of the right-hand sides."""
 
@@ -123,10 +123,10 @@ class _Compiler:
 
     n: int
     names: dict[str, Scalar | int]
-    slots: dict[Operation, int] = field(default_factory=dict)
+    slots: dict[Instruction, int] = field(default_factory=dict)
 
     def emit(self, op: str, *args: Scalar | int, value: Any = None) -> int:
-        operation = Operation(op, tuple(map(self.slot, args)), value)
+        operation = Instruction(op, tuple(map(self.slot, args)), value)
         return self.slots.setdefault(operation, self.n + len(self.slots))
 
     def slot(self, x: Scalar | int) -> int:
