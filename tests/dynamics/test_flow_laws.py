@@ -53,7 +53,7 @@ def test_backward_undoes_forward(problem, time):
 def test_a_symmetric_transformation_leaves_the_visible_flow_unchanged(problem, time):
     """All m units are integrated: their first hidden one flipped, and all of those reversed."""
     mu, start = problem
-    n, shift = mu.n, mu.g.shift
+    n, shift = mu.n, mu.g.reflection
     Wv = [[w[0] + shift * w[n + 1], *w[1 : n + 1], *w[: n + 1 : -1], -w[n + 1]] for w in mu.rows]
     other = Representation(Wv, [*mu.a[:0:-1], [-c for c in mu.a[0]]], activation=mu.activation)
     results = [

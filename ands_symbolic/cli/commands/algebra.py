@@ -205,7 +205,7 @@ def independent(
         ),
     ] = None,
     activation: Annotated[
-        str, typer.Option("--activation", metavar="G", help="tanh or logistic.")
+        str, typer.Option("--activation", metavar="G", help="Such as tanh or logistic.")
     ] = "tanh",
     values: Set = None,
     assume: Assume = None,

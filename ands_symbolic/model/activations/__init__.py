@@ -3,7 +3,7 @@
 ``base`` says what an activation holds. Other code asks an activation for what it needs, and never
 looks at its name.
 
->>> activation_named("sigmoid").name, activation_named("sigmoid").shift
+>>> activation_named("sigmoid").name, activation_named("sigmoid").reflection
 ('logistic', 1)
 """
 

@@ -111,8 +111,6 @@ class Activation(ABC):
             raise Undecided(f"{self.name} has no rule for g(-u), which flipping a unit needs")
         return self.reflection
 
-    shift = property(require_reflection)
-
     def bias_of_flip(self, w: tuple[Scalar, ...]) -> list[tuple[Scalar, ...]]:
         """The terms, none or one, that the bias gains when a unit with weights w is flipped."""
         shift = self.require_reflection()
