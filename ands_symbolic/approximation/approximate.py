@@ -34,7 +34,7 @@ from ..runtime.options import whole_number
 from ..runtime.workers import Workers
 from .region import Region, planned, stated
 from .request import read_box, read_error, read_time
-from .synthesis import FITTING, STRETCH, Synthesis
+from .synthesis import FITTING, ROOM_TO_CHECK, STRETCH, Synthesis
 from .within import decimal
 
 
@@ -216,7 +216,7 @@ def _search(
             region, gain = stated(field, reach(field, start, times, plan, workers))
             if not (found := prove(model, region, float(field_error))).bound < np.inf:
                 raise Undecided(found.obstacle)
-            field_error = rounded_up(1.002 * found.bound)
+            field_error = rounded_up(ROOM_TO_CHECK * found.bound)
         if not gain * field_error <= plan.margin:
             raise Undecided("it may leave the region")
     except Undecided:

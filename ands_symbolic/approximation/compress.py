@@ -25,7 +25,7 @@ from ..runtime.budget import Budget, Progress, current, long_call, spend
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from .request import read_box, read_error
-from .synthesis import FITTING, STRETCH, Synthesis
+from .synthesis import FITTING, ROOM_TO_CHECK, STRETCH, Synthesis
 from .within import Distance, decimal
 
 MAX_REFITTED = 8
@@ -136,7 +136,9 @@ def _merged(best: Compression, workers: Workers) -> Compression:
         found = largest_length(difference(mu, smaller), best._box, best._error, workers)
         if not found.obstacle:
             return _improved(
-                best, smaller, min(rounded_up(1.002 * found.bound), best._error, key=by_value)
+                best,
+                smaller,
+                min(rounded_up(ROOM_TO_CHECK * found.bound), best._error, key=by_value),
             )
     return best
 

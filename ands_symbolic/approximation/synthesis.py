@@ -43,6 +43,9 @@ _HEADROOM = 0.92
 _FLOOR = 1e-11
 """Of the size of the field. No closer fit is sought: its proof would drown in rounding."""
 
+ROOM_TO_CHECK = 1.002
+"""A stated bound is this much above the proved one, for another machine's rounding."""
+
 _MISSED = "rounding, or features between the samples, spoil the fit"
 
 _LARGE = 300
@@ -100,7 +103,7 @@ class Synthesis:
             found = self.prove(model, max(aim, self.goal / 100))
             if not found.bound < np.inf:
                 raise Undecided(f"no bound on the fields was proved: {found.obstacle}")
-            bound = rounded_up(1.002 * found.bound)
+            bound = rounded_up(ROOM_TO_CHECK * found.bound)
             obstacle = obstacle or found.obstacle
             yield model, bound, "" if bound <= self.goal else obstacle or _MISSED
             if bound <= self.goal or obstacle:

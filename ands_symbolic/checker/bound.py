@@ -34,6 +34,13 @@ from ..runtime.workers import Workers
 from .claim import Claim, Rejected, confirm, field
 from .models import described, matched, representation
 
+_FINER = 0.7
+"""The cell width of a second attempt, as a share of the certificate's."""
+_MOST_SHOWN = 1000
+"""Characters of a target's equations in a claim."""
+_LARGEST_SIZE, _MOST_SLICES = 1e100, 100_000
+"""In a plan: far beyond what a search chooses, and far from overflow."""
+
 
 def check(certificate: Json) -> Claim:
     claim, verdict = field(certificate, "claim", str), field(certificate, "verdict", str)
@@ -95,12 +102,12 @@ def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
     confirm(
         any(
             _confines(target, box, interval, replace(plan, width=width), region, gain, workers)
-            for width in (plan.width, 0.7 * plan.width)
+            for width in (plan.width, _FINER * plan.width)
         ),
         "the region and the gain were not confirmed",
     )
     equations = target.equations + "".join(f"; {name} = {x}" for name, x in values.items())
-    if len(equations) > 1000:  # a part of them would pass for the whole
+    if len(equations) > _MOST_SHOWN:  # a part of them would pass for the whole
         equations = f"the target with fingerprint {text_fingerprint(equations)} in the certificate"
     return Claim(
         f"from every point of {_written(box)} and for t in {_written((interval,))}, the flow of "
@@ -137,13 +144,15 @@ def _confines(
 def _plan(data: Json, n: int) -> TubePlan:
     def size(value: Any, key: str) -> float:
         x = points.number(value, f'"{key}"')
-        confirm(isinstance(x, mpq) and 1e-100 < x < 1e100, f'"{key}" is out of range')
+        confirm(
+            isinstance(x, mpq) and 1 / _LARGEST_SIZE < x < _LARGEST_SIZE, f'"{key}" is out of range'
+        )
         return float(mpq(x))
 
     scales = np.array([size(x, "scales") for x in field(data, "scales", list)])
     confirm(len(scales) == n and scales.min() >= 1, f'"scales" must be {n} numbers, each 1 or more')
     slices = field(data, "slices", int)
-    confirm(0 < slices <= 100_000, '"slices" is out of range')
+    confirm(0 < slices <= _MOST_SLICES, '"slices" is out of range')
     width, margin = (size(field(data, key, str), key) for key in ("width", "margin"))
     return TubePlan(scales, width, slices, margin)
 

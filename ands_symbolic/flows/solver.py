@@ -45,7 +45,7 @@ class StateBalls:
     jacobian: list[arb]
     """Row by row; empty unless it was asked for."""
     coarse: bool = False
-    """Whether some of a box was too wide to follow, and was bounded by |tanh| <= 1 alone."""
+    """Whether some of a box was too wide to follow, and was bounded by the range of g alone."""
 
 
 @dataclass

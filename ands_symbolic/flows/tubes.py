@@ -39,13 +39,27 @@ _SHORTEST = 2.0**-30
 """Steps are multiples of this fraction of a slice, so that floats add them exactly."""
 
 _MAX_STEPS = 20_000
+"""In one slice."""
 _LARGEST = 20
 """Radius in cell widths past which a ball is not worth covering with cells."""
 
 _BATCH = 1_024
+"""Balls in one task."""
+_MAX_MEETINGS = 20 * MAX_BALLS
+"""Of a ball with a cell, before the cells are merged."""
 _MAX_INDEX = 2.0**20
 """Of a grid cell. Below it, rounding moves a distance in cell widths by far less than _PAD."""
 _PAD = 2.0**-20
+"""Added to a radius in cell widths, for that rounding."""
+
+_WIDENING, _LEAST_WIDENING = 1.25, 1 / 64
+"""A step supposes that a radius stays below this multiple of itself plus this share of a cell."""
+_MAX_GAIN = 1e100
+"""Keeps the gains far from overflow."""
+_AIMED_EXPONENT = 0.18
+"""For the growth in one step: e to this power leaves room for the defect below _WIDENING."""
+_MOST_STRAIN = 1.5
+"""A step that is this many times longer than we aim for is taken again."""
 
 
 class TooCoarse(Undecided):
@@ -125,7 +139,7 @@ def reach(
                 for swept, cells in workers.map(task, batches):
                     found |= swept
                     reached.append(cells)
-                    if found.work > max_work or sum(map(len, reached)) > 20 * MAX_BALLS:
+                    if found.work > max_work or sum(map(len, reached)) > _MAX_MEETINGS:
                         raise TooLarge("following the trajectories takes too many steps")
                 if not last:
                     cover = _grid_balls(_merged(np.vstack(reached)), plan.width)
@@ -168,7 +182,7 @@ def _cells_met(cover: _Cover, width: float) -> Floats:
     owners, left, cells = np.arange(len(radii)), np.square(radii), np.empty((len(radii), 0))
     for centre in paced(centres.T):
         side = math.ceil(radii.max()) + 1
-        if len(owners) * (2 * side + 1) > 20 * MAX_BALLS:
+        if len(owners) * (2 * side + 1) > _MAX_MEETINGS:
             raise TooCoarse("the balls grow too fast")
         indices = np.rint(centre[owners])[:, None] + np.arange(-side, side + 1)
         apart = np.maximum(np.abs(indices - centre[owners, None]) - 0.5, 0)
@@ -225,7 +239,7 @@ def _step(
     duration = BallArray(np.abs(time.mid), time.rad)
     end, path, defect = _spline(target, plan.scales, time, before.centres)
     # The radius is assumed to stay below this, which is then confirmed.
-    allowed = 1.25 * before.radii + plan.width / 64
+    allowed = _WIDENING * before.radii + _LEAST_WIDENING * plan.width
     # A distance is no longer in the scaled coordinates than in the original ones.
     tube = path.widened(allowed[:, None]).widened(plan.margin)
     ratios = BallArray.exact(plan.scales).inverse()[:, None] * plan.scales[None]
@@ -233,13 +247,13 @@ def _step(
     exponent = (duration * logarithmic_norm(jacobian)).upper()
     radii = grown(before.radii, exponent, defect)
     gains = grown(before.gains, exponent, duration.upper())
-    valid = (radii < allowed) & (gains < 1e100)
+    valid = (radii < allowed) & (gains < _MAX_GAIN)
     # The rest only steers: short steps keep the defect small and the Jacobian's range narrow.
     stride = max(plan.width / 2, 2 * plan.margin)
     pace = np.linalg.norm(path.rad, axis=1) / np.maximum(before.radii, stride)
     rough = (defect / (before.radii / 64 + plan.width / 4096)) ** 0.25
-    strain = np.nan_to_num(np.maximum.reduce([exponent / 0.18, pace, rough]), nan=4.0)
-    valid &= strain < 1.5
+    strain = np.nan_to_num(np.maximum.reduce([exponent / _AIMED_EXPONENT, pace, rough]), nan=4.0)
+    valid &= strain < _MOST_STRAIN
     factor = np.clip(0.9 / strain, 0.1, np.where(valid, 2.0, 0.7))
     return _Cover(end, radii, gains), tube, valid, factor
 

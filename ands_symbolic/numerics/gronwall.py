@@ -11,6 +11,11 @@ from .arrays import BallArray
 from .elementary import polynomial
 from .rounding import Floats
 
+_LARGEST_ENTRY = 1e100
+"""Larger entries, and undefined ones, are kept from LAPACK, which only guesses."""
+_RELATIVE_ROOM, _ABSOLUTE_ROOM = 1e-9, 1e-30
+"""Added to the guess, so that rounding does not defeat its proof."""
+
 
 def logarithmic_norm(matrices: BallArray) -> Floats:
     """For each ball of matrices J, a number m with v·Jv <= m·|v|² for all v; NaN if none is found.
@@ -23,7 +28,7 @@ def logarithmic_norm(matrices: BallArray) -> Floats:
     """
     identity = np.eye(matrices.mid.shape[-1])
     symmetric = (matrices + matrices.T) * 0.5
-    usable = np.where(np.abs(symmetric.mid) < 1e100, symmetric.mid, 0.0)
+    usable = np.where(np.abs(symmetric.mid) < _LARGEST_ENTRY, symmetric.mid, 0.0)
     frame = BallArray.exact(np.linalg.eigh(usable)[1])
     turned = frame.T @ symmetric @ frame
 
@@ -33,7 +38,7 @@ def logarithmic_norm(matrices: BallArray) -> Floats:
         ends: Floats = (diagonal + others).upper().max(1)
         return ends
 
-    guess = rightmost(turned) + 1e-9 * turned.magnitude().max((1, 2)) + 1e-30
+    guess = rightmost(turned) + _RELATIVE_ROOM * turned.magnitude().max((1, 2)) + _ABSOLUTE_ROOM
     shifted = turned - (frame.T @ frame) * guess[:, None, None]
     return np.where(rightmost(shifted) < 0, guess, np.nan)
 
@@ -55,5 +60,6 @@ def grown(size: Floats, exponent: Floats, source: Floats) -> Floats:
 @functools.cache
 def _series() -> BallArray:
     """(e^z - 1)/z = 1 + z/2 + z²/6 + z³/24 + e^ξ·z⁴/120, with e^ξ in [0, 3] for z <= 1."""
+    # The last coefficient is in [0, 1/40], so within 1/80 of 1/80; 1/79 covers the rounding.
     known = BallArray.of_scalars([mpq(1, k) for k in (1, 2, 6, 24, 80)])
     return known.widened(np.array([0, 0, 0, 0, 1 / 79]))

@@ -14,7 +14,16 @@ from ..exact.balls import precision
 from ..runtime.budget import spend
 from .boxes import BallVector, column, cube, finite, identity, magnitude, width
 
-_MOST_STEPS = 60
+_MOST_STEPS, _MOST_IDLE = 60, 3
+"""Of Newton's method: in all, and in a row without getting shorter."""
+_FIRST_BITS = 16
+"""The accuracy that a guess is taken to have, and the bits that conditioning is taken to cost."""
+_SPARE_BITS, _ROUNDING_BITS = 8, 32
+"""Asked of the map beyond the places wanted, and added to that for our own matrix products."""
+_STEP_GAIN, _LEAST_GAIN = 30, 8
+"""Bits that a step with an estimated Jacobian gains, as a rule and if it is worth going on."""
+_LOOK_AHEAD = 80
+"""Bits below the last step to which the next is computed: room for two steps' gain."""
 _MOST_LOST = 128
 """A system that loses this many more bits than its caller expects is taken to be singular."""
 
@@ -59,18 +68,18 @@ def krawczyk(system: SquareMap, box: BallVector, bits: int) -> BallVector | None
 
 
 def isolate(
-    system: SquareMap, guess: BallVector, places: int, guard: int = 16
+    system: SquareMap, guess: BallVector, places: int, guard: int = _FIRST_BITS
 ) -> BallVector | None:
     """A box of radius below 2^-places around a simple zero, by Newton's method from ``guess``.
 
     The zero need not be the nearest one. None means that none was proved. ``guard`` is a first
     estimate of the bits that ill-conditioning takes.
     """
-    x, accuracy, best, idle = [c.mid() for c in guess], 16 + guard, math.inf, 0
+    x, accuracy, best, idle = [c.mid() for c in guess], _FIRST_BITS + guard, math.inf, 0
     most_guard = guard + _MOST_LOST
     for _ in range(_MOST_STEPS):
         spend()
-        bits = min(2 * accuracy, places + 8) + guard
+        bits = min(2 * accuracy, places + _SPARE_BITS) + guard
         with precision(_working(x, bits)):
             slopes = system.jacobian(x, bits // 2 + guard)
             if (y := preconditioner(slopes)) is None:
@@ -85,14 +94,14 @@ def isolate(
         if guard > most_guard:
             return None
         if 2 * size + guard < -places:
-            bits = places + 8 + guard
+            bits = places + _SPARE_BITS + guard
             if found := krawczyk(system, cube(x, arb((1, -places - 1))), bits):
                 return found
             places += guard
         best, idle = (size, 0) if size < best else (best, idle + 1)
-        if idle > 3:
+        if idle > _MOST_IDLE:
             return None
-        accuracy = int(max(16 + guard, min(-2 * size, places)))
+        accuracy = int(max(_FIRST_BITS + guard, min(-2 * size, places)))
     return None
 
 
@@ -106,22 +115,24 @@ def isolate_cheaply(
     x, last = [c.mid() for c in guess], None
     with precision(_working(x, places)):
         y = preconditioner(slopes)
-    # A step gains about 30 bits. Past this many, Newton's doubling is worth its Jacobians.
+    # Past this many steps, Newton's doubling is worth its Jacobians.
     steps = 4 + 2 * len(x)
-    if y is None or places > 30 * steps:
+    if y is None or places > _STEP_GAIN * steps:
         return isolate(system, x, places)
-    guard = 8 + sum(int(max(0, magnitude(m.entries()))) for m in (y, slopes))
+    guard = _SPARE_BITS + sum(int(max(0, magnitude(m.entries()))) for m in (y, slopes))
     for _ in range(steps):
         spend()
-        bits = guard + int(min(80 - (last or 0), places + 8))
+        bits = guard + int(min(_LOOK_AHEAD - (last or 0), places + _SPARE_BITS))
         with precision(_working(x, bits)):
             step = (y * column(system.values(x, bits))).entries()
-            if not finite(step) or (size := magnitude(step)) > (last or 0) - 8:
+            if not finite(step) or (size := magnitude(step)) > (last or 0) - _LEAST_GAIN:
                 break
             x = [(c - s).mid() for c, s in zip(x, step, strict=True)]
         # Each step shrinks the error by about the same factor.
-        if last is not None and 2 * size - last < -places - 4:
-            if found := krawczyk(system, cube(x, arb((1, -places - 1))), places + 8 + guard):
+        if last is not None and 2 * size - last < -places - _SPARE_BITS // 2:
+            if found := krawczyk(
+                system, cube(x, arb((1, -places - 1))), places + _SPARE_BITS + guard
+            ):
                 return found
             break
         last = size
@@ -129,4 +140,4 @@ def isolate_cheaply(
 
 
 def _working(x: BallVector, bits: int) -> int:
-    return bits + 32 + int(max(0, magnitude(x)))
+    return bits + _ROUNDING_BITS + int(max(0, magnitude(x)))

@@ -23,6 +23,9 @@ FLOAT_BITS = 46
 _QUICK_ROWS = 16
 """Of a matrix whose eigenvectors FLINT, which cannot be interrupted, finds within a second."""
 
+_LEAST_EXPONENT = -(2**20)
+"""Stands in for the size of a zero matrix."""
+
 
 @dataclass(frozen=True, repr=False)
 class Eigenvalue:
@@ -73,6 +76,7 @@ def _enclosed_apart(bits: int, rows: list[list[Enclosure]]) -> list[Eigenvalue] 
 
 def _enclosed(matrix: arb_mat, bits: int) -> list[acb] | None:
     n = matrix.nrows()
+    # A defective matrix has nearly parallel eigenvectors, and their inverse costs many bits.
     with precision(3 * bits + 64):
         try:
             basis = _near_eigenvectors(matrix, bits)
@@ -98,7 +102,7 @@ def _enclosed(matrix: arb_mat, bits: int) -> list[acb] | None:
 def _near_eigenvectors(matrix: arb_mat, bits: int) -> acb_mat:
     """The eigenvectors of a slightly shaken matrix, which has enough of them."""
     n, entries, shaker = matrix.nrows(), matrix.entries(), random.Random(0)
-    size = max(magnitude(entries), -(2**20))
+    size = max(magnitude(entries), _LEAST_EXPONENT)
     scale, shake = arb((1, -int(size))), arb((1, int(max(-bits, width(entries) - size))))
     shaken = [(x * scale + shake * shaker.uniform(-1, 1)).mid() for x in entries]
     vectors: Any

@@ -34,6 +34,7 @@ from ...runtime.options import checked_digits
 from .search import Curve, guesses
 
 _MOST_ATTEMPTS = 6
+"""Guessed crossings that are handed to the Krawczyk test."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

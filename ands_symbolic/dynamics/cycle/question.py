@@ -41,6 +41,7 @@ from ...runtime.options import checked_digits
 from .search import plain_section, rising_through, settle, shoot
 
 _MOST_ROUNDS = 100_000
+"""Of a shorter orbit within the period, up to which they are ruled out."""
 _NOT_ISOLATED = "one was seen, but not isolated; a second multiplier may be 1, as in a family"
 
 
@@ -231,12 +232,12 @@ def _proof(system: ReturnMap, z: BallVector, digits: int, remark: str) -> Cycle:
     least, divisor = _least(system.field, orbit, x, z[j], j)
     if divisor and (shorter := _shorter(system, z, divisor, digits, remark)) is not None:
         return shorter
-    blur, before = _blur(multipliers), math.inf
+    log_radius, before = _log_radius(multipliers), math.inf
     for _ in range(3):
-        settled = _is_stable(multipliers) is not None and blur <= -wanted
-        if multipliers and (settled or abs(blur - before) < 2):
+        settled = _is_stable(multipliers) is not None and log_radius <= -wanted
+        if multipliers and (settled or abs(log_radius - before) < 2):
             break
-        bits += int(min(blur + wanted + 8, 2 * bits)) if blur > -wanted else bits
+        bits += int(min(log_radius + wanted + 8, 2 * bits)) if log_radius > -wanted else bits
         try:
             sharper, _, found = _enclosed(system, z, bits)
         except Undecided:
@@ -244,13 +245,13 @@ def _proof(system: ReturnMap, z: BallVector, digits: int, remark: str) -> Cycle:
         # These are the multipliers of the same orbit, as z holds one zero only.
         if found and inside(sharper, z):
             multipliers = found
-        before, blur = blur, _blur(multipliers)
+        before, log_radius = log_radius, _log_radius(multipliers)
     if not multipliers:
         raise Undecided("its multipliers could not be enclosed")
     stable = _is_stable(multipliers)
     kind = {True: "a stable", False: "an unstable", None: "a"}[stable]
     remark += "; a multiplier is not shown to be off the unit circle" if stable is None else ""
-    remark += "; its multipliers have fewer digits than asked" if blur > -wanted else ""
+    remark += "; its multipliers have fewer digits than asked" if log_radius > -wanted else ""
     return Cycle(
         status="proved",
         reason=f"{kind} periodic orbit exists{remark}",
@@ -280,7 +281,7 @@ def _enclosed(
         return z, orbit, _multipliers(orbit.derivative(z[j]), velocity, j, bits)
 
 
-def _blur(multipliers: list[acb]) -> float:
+def _log_radius(multipliers: list[acb]) -> float:
     return width([part for m in multipliers for part in (m.real, m.imag)])
 
 

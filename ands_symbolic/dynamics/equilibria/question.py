@@ -41,6 +41,9 @@ from .space import Subspace, bounding_box, cover
 DEPTH = 256
 """Equilibria, or signs of eigenvalues, are told apart down to 2^-DEPTH, or the digits asked."""
 
+_ZERO_BELOW, _MOST_DENOMINATOR = 1e-9, 10**7
+"""For guessing an exact equilibrium, which is then proved or dropped."""
+
 _DEGENERATE = "a region is left that may hold degenerate or non-isolated equilibria"
 
 
@@ -336,10 +339,14 @@ def _told_apart(found: list[Equilibrium], digits: int) -> list[Equilibrium]:
 
 
 def _simple_rational(x: arb) -> mpq:
-    if abs(x.mid()) < 1e-9:
+    if abs(x.mid()) < _ZERO_BELOW:
         return mpq(0)
     middle = to_mpq(x)
-    return mpq(Fraction(int(middle.numerator), int(middle.denominator)).limit_denominator(10**7))
+    return mpq(
+        Fraction(int(middle.numerator), int(middle.denominator)).limit_denominator(
+            _MOST_DENOMINATOR
+        )
+    )
 
 
 def _listed(spectrum: list[Any]) -> tuple[Eigenvalue, ...]:

@@ -23,6 +23,7 @@ from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
 
 _COVER_BITS = 256
+"""For a rough box: enough to invert any L that is not close to singular."""
 _MOST_COUPLED = 64
 """States of a full L that FLINT, which cannot be interrupted, inverts within the overtime."""
 

@@ -17,6 +17,10 @@ Vector: TypeAlias = Any
 ROOM = 8
 """Bits by which a coefficient may exceed its natural size before the scale counts as too long."""
 
+MOST_FLOAT_ORDERS, FLOAT_ERROR, FLOAT_PLACES = 40, 2.0**-40, 460
+"""``Arithmetic.floats`` takes this many orders, and errs by FLOAT_ERROR·2^size + 2^-FLOAT_PLACES.
+It cuts long numbers at that many places, so that they fit a double."""
+
 
 class ScaleTooLong(Exception):
     """The coefficients outgrew the room that was made for them, so they mean nothing."""
@@ -64,4 +68,4 @@ class Arithmetic(Protocol):
         """Likewise. None is below that of an ulp."""
 
     def floats(self, vectors: list[Vector]) -> Floats:
-        """Of at most 40 orders from 0, each within 2^(size - 40) + 2^-460."""
+        """Of the first orders from 0, within the errors stated at ``FLOAT_ERROR``."""

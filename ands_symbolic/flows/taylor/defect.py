@@ -23,6 +23,12 @@ _NOTHING = -(1 << 40)
 _TANH_ERROR = MAP_ERROR + 2
 """Ulps between y(0) and tanh u(0)."""
 
+_MOST_GAP = 1 / 16
+"""(D3) supposes |y - tanh u| to stay below this, so that |y + tanh u| is below 2 plus this."""
+
+_LARGEST_FLOAT, _LEAST_FLOAT = 2.0**900, 2.0**-1000
+"""Between these an Arb number becomes a double without overflow or underflow."""
+
 
 @dataclass(frozen=True)
 class Tails:
@@ -71,8 +77,8 @@ def defect(weights: TanhWeights, series: Series, tails: Tails, reach: float) -> 
     residual = (  # (D2)
         (1 + arb(tails.z_bound)) * rounding + two_to(tails.product) * shrink + square * travel
     )
-    unit = (_TANH_ERROR * ulp + residual) * exp_up(2.0625 * above(travel))  # (D3)
-    if not unit < 0.0625:
+    unit = (_TANH_ERROR * ulp + residual) * exp_up((2 + _MOST_GAP) * above(travel))  # (D3)
+    if not unit < _MOST_GAP:
         raise ScaleTooLong
     rows = (rounding + two_to(tails.state) * shrink) * arb(weights.n).sqrt()
     state = rows + unit * _length(series) * reach * weights.total_out  # (D4)
@@ -132,7 +138,7 @@ def size(x: float) -> int:
 
 def above(x: arb) -> float:
     """A float that is at least |x|; infinity if x is huge."""
-    return float(x.abs_upper()) * UP + 2.0**-1000 if abs(x) < 2.0**900 else math.inf
+    return float(x.abs_upper()) * UP + _LEAST_FLOAT if abs(x) < _LARGEST_FLOAT else math.inf
 
 
 def _length(series: Series) -> float:

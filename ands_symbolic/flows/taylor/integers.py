@@ -10,11 +10,9 @@ import numpy as np
 from gmpy2 import bit_length, mpq
 
 from ...numerics.rounding import UP, Exponents, Floats
-from .arithmetic import ROOM, Coefficients
+from .arithmetic import FLOAT_PLACES, ROOM, Coefficients
 from .products import PRODUCT_ERROR, Fixed, products
 from .weights import TanhWeights
-
-_FLOAT_BITS = 460
 
 
 class Integers:
@@ -70,7 +68,7 @@ class Integers:
         return sizes(vectors, self._point)
 
     def floats(self, vectors: Coefficients) -> Floats:
-        drop = max(0, self._point - _FLOAT_BITS)
+        drop = max(0, self._point - FLOAT_PLACES)
         kept = [float(c >> drop) for c in chain.from_iterable(vectors)]
         values: Floats = np.ldexp(kept, drop - self._point)
         return values.reshape(len(vectors), self._units)

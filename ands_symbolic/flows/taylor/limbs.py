@@ -21,11 +21,16 @@ from .products import Fixed
 from .weights import TanhWeights
 
 _MOST_BITS = 1400
+"""Of the precision, and the order, up to which the last limb, once lifted, is a normal double."""
 _LIFT = 500
 """Magnitudes are summed times 2^this, so that even the last limb counts."""
 
+_LEAST_NORMAL = 2.0**-1020
+"""Covers underflow in a size, and keeps 0 from having the exponent 0."""
+
 _STRETCHED_ROOM = 2.0**10
 _ROOM = 2.0**16
+"""The largest integer part of a number, with and without a stretch of time. It fits one limb."""
 
 
 class Limbs:
@@ -153,7 +158,7 @@ class Limbs:
         # cancellation: the sizes of the terms add up to less than 4 times the value.
         bounds = np.abs(self._lifted(vectors)) * UP
         factors = layout.mantissas[orders] * (abs(float(self._rate)) if rates else 1)
-        exponents = np.frexp(bounds * factors + 2.0**-1020)[1] - _LIFT
+        exponents = np.frexp(bounds * factors + _LEAST_NORMAL)[1] - _LIFT
         sizes: Exponents = np.maximum(exponents + layout.exponents[orders], -layout.point)
         return sizes
 

@@ -23,6 +23,10 @@ from .products import Fixed
 from .weights import TanhWeights
 
 _M_ROOM = 2 * ROOM
+"""The size that no coefficient of M may exceed."""
+
+_SATURATION_PER_BIT = mpq(35, 100)
+"""Above ln(2)/2. Beyond this times the bits, plus 1, 1 - |tanh u| < 2 e^(-2|u|) is below an ulp."""
 
 
 @dataclass(frozen=True)
@@ -76,8 +80,7 @@ class Expansion:
         """``decay`` guesses the ratio of a coefficient to the next; only speed depends on it."""
         weights, point, one = self.weights, self.point, mpz(1) << self.point
         exact = Integers(weights, self.scale, self.order, point, self._largest, self._room)
-        # Beyond the threshold, 1 - |tanh u| < 2 e^(-2|u|) is below an ulp.
-        threshold = (point * 35 // 100 + 2) * one
+        threshold = (int(point * _SATURATION_PER_BIT) + 2) * one
         u = exact.argument([*self.start, one], 0)
         margins = {j: abs(c) - threshold for j, c in enumerate(u) if abs(c) > threshold + 2 * one}
         y = _tanh(u, point)

@@ -16,6 +16,13 @@ from flint import arb
 from ...numerics.rounding import EPSILON, TINY, UP, Floats, norm
 from .defect import above, two_to
 
+_MOST_SHRINKING = 100
+"""Bits by which a matrix is scaled down at once, so that its squares stay far from underflow."""
+_LEAST_GROWTH = 2.0**-40
+"""Keeps g - 1 from rounding to 0 when the added ball is negligible."""
+_MOST_DRIFT = 16
+"""Bits by which the floats may stray from 1 before the exponent takes that over."""
+
 
 @dataclass(frozen=True)
 class Spread:
@@ -43,23 +50,24 @@ class Spread:
         n, size = len(matrix), norm(matrix)
         exponent = self.exponent if extra.is_zero() else max(self.exponent, _exponent(extra))
         # The set is convex and symmetric, so shrinking it too little is safe.
-        shrink = 2.0 ** max(self.exponent - exponent, -100)
+        shrink = 2.0 ** max(self.exponent - exponent, -_MOST_SHRINKING)
         matrix, size = matrix * shrink, size * shrink + TINY
         radius, frame = above(extra * two_to(-exponent)), None
         if self.frame is not None:
             frame = matrix @ self.frame
             radius = (radius + n * n * EPSILON * size * norm(self.frame)) * UP + TINY
         shape = matrix @ self.shape @ matrix.T
+        # Two products of n terms each, and a few single operations below.
         rounding = (2 * n + 8) * EPSILON * size * size * norm(self.shape)
         # (√a + √b)² <= g·a + g/(g - 1)·b for every g > 1. This g makes the trace least.
         trace = abs(float(shape.trace())) + rounding + TINY
-        grow = 1 + max(radius * math.sqrt(n / trace), 2.0**-40)
+        grow = 1 + max(radius * math.sqrt(n / trace), _LEAST_GROWTH)
         shape = (shape + shape.T) * (grow / 2)
         shape.flat[:: n + 1] += (rounding + radius * radius / (grow - 1) + TINY) * grow * UP
 
         extent = math.sqrt(shape.trace()) + (0 if frame is None else norm(frame))
         shift = math.frexp(extent)[1]
-        if abs(shift) < 16:
+        if abs(shift) < _MOST_DRIFT:
             return Spread(shape, frame, exponent)
         # Only the diagonal's margin pays for underflow here, and it is far larger than that.
         scaled = None if frame is None else np.ldexp(frame, -shift)

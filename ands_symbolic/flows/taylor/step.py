@@ -25,7 +25,23 @@ from .transition import Jacobian, Transition
 from .weights import TanhWeights
 
 _REACH_BITS = 12
+"""A step uses a share of its scale that has this many bits, so that it is exact."""
 _LEAST_REACH = 1 / 8
+"""A step that could use less of its scale is tried again with a shorter one."""
+
+_MARGIN_USED = 0.74
+"""Of its distance to the threshold, what a saturated unit may use: under three quarters."""
+_MOST_GROWTH = 12
+"""A step that may amplify errors by more than e to this power is too long to be of use."""
+_TUBE_FACTOR, _MOST_BEND = 1.5, 0.4
+"""The argument for (T1) closes because e^0.4 < 1.5."""
+
+_MOST_CURVATURE = 0.77
+"""Above |(sech²)'| everywhere, whose maximum is 4/√27."""
+_NEAR, _CURVATURE_PER_SLOPE = 0.249, 3.3
+"""|(sech²)'| < 2 sech², which grows by e^(1/2) at most as u moves by under 1/4; 2√e < 3.3."""
+_WIDEST_TUBE = 2.0**600
+"""A wider tube is not near for any unit, since ``weights.into`` is at least TINY."""
 
 
 class TooWide(Undecided):
@@ -184,7 +200,7 @@ def _attempt(settings: StepSettings, start: Checkpoint) -> tuple[TaylorStep | No
         MOST_TRAVEL / (tails.travel + TINY),
         most_growth(start.spread.size - magnitude) / (jacobian.integral(1.0) + jacobian.gap),
         # This limit alone is relied on: within it a saturated unit keeps a quarter of its margin.
-        *(0.74 * float(min(mpq(*unit), 8)) for unit in series.saturated.values()),
+        *(_MARGIN_USED * float(min(mpq(*unit), 8)) for unit in series.saturated.values()),
     )
     worst = max(
         max(tails.square, tails.product) + math.ceil(3 * tails.travel * min(allowed, 1)),
@@ -221,16 +237,16 @@ def _bounded(
     slope_gap = residual.slope * length * weights.total_gain
     gap = slope_gap + arb(jacobian.gap) * reach
     exponent = above(gap + jacobian.integral(reach))
-    if not exponent < 12:
+    if not exponent < _MOST_GROWTH:
         raise ScaleTooLong
     # Suppose that the error stays below the tube. Then Gronwall keeps it strictly below (T1).
     growth = arb(exp_up(exponent))
-    tube = 1.5 * growth * (start.spread.radius() + residual.state)
+    tube = _TUBE_FACTOR * growth * (start.spread.radius() + residual.state)
     bend = tube * length * _curvature(weights, series, jacobian, residual.slope, tube)
-    if not bend < 0.4:
+    if not bend < _MOST_BEND:
         raise TooWide(float(start.time))
     factor = arb(exp_up(above(bend)))
-    growth, bend = growth * factor, bend * factor / 1.5
+    growth, bend = growth * factor, bend * factor / _TUBE_FACTOR
 
     transition = Transition.of(jacobian, reach, settings.accuracy(start.steps, exponent / 2))
     off = growth * (transition.residual + gap)  # (T3)
@@ -258,15 +274,14 @@ def _curvature(
     weights: TanhWeights, series: Series, jacobian: Jacobian, slope_error: arb, tube: arb
 ) -> float:
     """A Lipschitz constant of the field's derivative, within ``tube`` of the polynomial."""
-    # |(sech²)'| is below 0.77, and below 2 sech², which grows by e^(1/2) at most as u moves by 1/4.
-    near = weights.into * min(above(tube), 2.0**600) < 0.249
-    local = np.where(near, 3.3 * (jacobian.z_bounds + above(slope_error)), 1.0)
+    near = weights.into * min(above(tube), _WIDEST_TUBE) < _NEAR
+    local = np.where(near, _CURVATURE_PER_SLOPE * (jacobian.z_bounds + above(slope_error)), 1.0)
     unsaturated = np.ones(weights.units, bool)
     for j, (margin, _) in series.saturated.items():
         # If the whole tube is saturated, the slope's error covers it already.
         if tube * float(weights.into[j]) < arb((int(margin), -series.point - 2)):
             unsaturated[j] = False
-    slopes = weights.into * np.minimum(local, 0.77) * unsaturated
+    slopes = weights.into * np.minimum(local, _MOST_CURVATURE) * unsaturated
     bound = float(min(slopes @ weights.gain, slopes.max(initial=0) * weights.coupling))
     return bound * UP + TINY if unsaturated.any() else 0.0
 

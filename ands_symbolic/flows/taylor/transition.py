@@ -12,10 +12,13 @@ import numpy as np
 
 from ...exact.pacing import paced
 from ...numerics.rounding import EPSILON, TINY, UP, Floats, norms, operator_norms, powers_of_two
+from .arithmetic import FLOAT_ERROR, FLOAT_PLACES, MOST_FLOAT_ORDERS
 from .series import Series
 from .weights import TanhWeights
 
-_MOST_TERMS = 40
+_EXTRA_ROUNDINGS = 8
+"""Beside the sum over the units: those of W, A, L and the scale to floats, and of using them."""
+
 _LARGE_TERMS = 4
 """The later ones are too small to repay a tight bound on their norms."""
 
@@ -43,14 +46,15 @@ class Jacobian:
         )
         left_out = np.cumsum(by_order[::-1])[::-1] * abs(scale)
         z_bounds = bounds.sum(axis=0) * UP
-        count = min(max(1, int(np.count_nonzero(left_out > accuracy))), _MOST_TERMS)
+        count = min(max(1, int(np.count_nonzero(left_out > accuracy))), MOST_FLOAT_ORDERS)
         terms = (weights.W * series.z_floats(count)[:, None]) @ weights.A
         terms[0] += weights.L
         terms *= scale
-        relative = (weights.units + 8) * EPSILON + 2.0**-40
+        relative = (weights.units + _EXTRA_ROUNDINGS) * EPSILON + FLOAT_ERROR
         rounding = relative * (z_bounds @ weights.gain + weights.leak) * abs(scale)
-        shifted = count * 2.0**-459 * abs(scale) * (weights.total_gain + 1)
-        gap = rounding + shifted + (left_out[count] if count < series.order else 0)
+        # The places of z that were cut off, doubled to cover underflow.
+        cut_off = count * 2 * 2.0**-FLOAT_PLACES * abs(scale) * (weights.total_gain + 1)
+        gap = rounding + cut_off + (left_out[count] if count < series.order else 0)
         crude = norms(terms)
         return cls(
             terms,
