@@ -160,10 +160,3 @@ class _Dual:
     def __mul__(self, other: _Dual) -> _Dual:
         gradient = self.gradient * other.value + other.gradient * self.value
         return _Dual(self.value * other.value, gradient)
-
-    def __pow__(self, exponent: int) -> _Dual:
-        """By products, for an exponent of at least 1: Arb's own power of a ball at 0 is NaN."""
-        if exponent == 1:
-            return self
-        half = self ** (exponent // 2)
-        return half * half * self if exponent % 2 else half * half

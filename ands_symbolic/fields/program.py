@@ -94,7 +94,7 @@ class Program:
         constant: Callable[[Any], Any],
         apply: Callable[[SmoothFunction, Any], Any],
     ) -> list[Any]:
-        """The right-hand sides, in any numbers that have +, *, ** and negation."""
+        """The right-hand sides, in any numbers that have +, * and negation."""
         slots = list(states)
         for op, args, value in self.operations:
             if op == "constant":
@@ -104,10 +104,18 @@ class Program:
             elif op == "neg":
                 slots.append(-slots[args[0]])
             elif op == "pow":
-                slots.append(slots[args[0]] ** value)
+                slots.append(_power(slots[args[0]], value))
             else:
                 slots.append(apply(_function(op), slots[args[0]]))
         return [slots[k] for k in self.outputs]
+
+
+def _power(x: Any, exponent: int) -> Any:
+    """By products, for an exponent of at least 1."""
+    if exponent == 1:
+        return x
+    half = _power(x, exponent // 2)
+    return half * half * x if exponent % 2 else half * half
 
 
 def _function(op: str) -> SmoothFunction:

@@ -85,14 +85,17 @@ class Problem:
     def _h(self, x: Sequence[arb]) -> list[arb]:
         if self.pair is None:
             return []
-        values = dict(zip(self.pair.states, x, strict=True))
-        hidden = [enclose(f, values) for f in self.pair.h]
-        if self.is_box:
-            for condition in self.pair.h_domain:
-                value = enclose(condition.value, values)
-                if not (value > 0 or (condition.relation == "!=" and value < 0)):
-                    raise Undecided(f"h needs {condition}, which is not shown on the whole box")
-        return hidden
+        return hidden_balls(self.pair, x, "on the whole box" if self.is_box else None)
+
+
+def hidden_balls(pair: Pair, x: Sequence[arb], where: str | None) -> list[arb]:
+    """h on these balls. ``where`` names them, unless h is already known to be defined there."""
+    values = dict(zip(pair.states, x, strict=True))
+    for condition in pair.h_domain if where else ():
+        value = enclose(condition.value, values)
+        if not (value > 0 or (condition.relation == "!=" and value < 0)):
+            raise Undecided(f"h needs {condition}, which is not shown {where}")
+    return [enclose(f, values) for f in pair.h]
 
 
 def _entries(start: Any) -> list[Any]:

@@ -98,13 +98,6 @@ class Jet:
         total = (a[left] * b[right]).summed(lambda x: np.add.reduceat(x, starts), len(a))
         return Jet(total, self.variables, self.order)
 
-    def __pow__(self, exponent: int) -> Jet:
-        """For an exponent of at least 1."""
-        if exponent == 1:
-            return self
-        half = self ** (exponent // 2)
-        return half * half * self if exponent % 2 else half * half
-
     def apply(self, function: Coefficients) -> Jet:
         """The composition with a function, given by its Taylor coefficients."""
         order = self.order if len(self.coefficients) > 1 else 0

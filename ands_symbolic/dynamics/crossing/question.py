@@ -20,6 +20,7 @@ from ...exact.reading import Vector
 from ...exact.real import Scalar
 from ...fields.network import NetworkField
 from ...fields.numeric import to_float
+from ...flows.problem import hidden_balls
 from ...flows.taylor.orbit import TaylorOrbit
 from ...model.enclosures import enclosures, shown, vector_json, vector_text
 from ...model.pair import Pair, as_representation
@@ -150,12 +151,7 @@ class Meeting:
 
     def _restarted(self, t: arb) -> BallVector:
         x = self._orbits[0].state(t)[:2]
-        values = dict(zip(self.pair.states, x, strict=True))
-        for condition in self.pair.h_domain:
-            value = enclose(condition.value, values)
-            if not (value > 0 or (condition.relation == "!=" and value < 0)):
-                raise Undecided(f"h needs {condition}, which is not shown at the restart")
-        return [*x, *(enclose(f, values) for f in self.pair.h)]
+        return [*x, *hidden_balls(self.pair, x, "at the restart")]
 
     def states(self, times: BallVector, bits: int) -> list[BallVector]:
         if not all(abs(t) < self.reach for t in times):
