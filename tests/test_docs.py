@@ -89,6 +89,7 @@ def run_page(tmp_path, monkeypatch):
         names = {}
         for language, title, block in BLOCK.findall(text):
             if title:  # a file that later examples read
+                (tmp_path / title).parent.mkdir(parents=True, exist_ok=True)
                 (tmp_path / title).write_text(block, encoding="utf-8")
             elif language == "console":
                 run_console(block)
