@@ -36,9 +36,9 @@ from .taylor import (
     MAX_PRIME,
     MAX_WIDTH,
     Modulus,
+    bounded_field,
     series,
     vectors,
-    whole_number,
 )
 
 Observed = list[tuple[Vector, bool]]
@@ -155,10 +155,10 @@ def _lower_bound(mu: Representation, observed: Observed, minor: Json) -> int:
         return [computed[i][1][k, columns].tolist() for i, k in rows]
 
     if "prime" in minor:
-        prime = whole_number(minor, "prime", 3, MAX_PRIME)
+        prime = bounded_field(minor, "prime", 3, MAX_PRIME)
         confirm(is_prime(prime) and len(mu.w) + mu.n < MAX_WIDTH, "the modulus is unsuitable")
         confirm(bool(re.fullmatch("[1-9][0-9]*", field(minor, "N", str))), '"N" is no number')
-        modulus = Modulus(prime, whole_number(minor, "residue", 1, prime - 1), mpz(minor["N"]))
+        modulus = Modulus(prime, bounded_field(minor, "residue", 1, prime - 1), mpz(minor["N"]))
         try:
             confirm(
                 nmod_mat(entries(modulus), prime).rank() == len(rows), "the minor's residue is 0"
@@ -166,7 +166,7 @@ def _lower_bound(mu: Representation, observed: Observed, minor: Json) -> int:
         except ZeroDivisionError:
             raise Rejected("the prime divides a denominator") from None
         return len(rows)
-    stated = whole_number(minor, "bits", 2, MAX_PRECISION)
+    stated = bounded_field(minor, "bits", 2, MAX_PRECISION)
     # Our series round otherwise than those of the search, so they may need more bits.
     for bits in rising(4 * stated + AMPLE_BITS, stated + QUICK_BITS):
         with precision(bits):

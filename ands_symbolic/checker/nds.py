@@ -38,7 +38,7 @@ from ..model.result import Json
 from .claim import Claim, Rejected, confirm, field
 from .models import described
 from .nds_domain import candidate, needed_everywhere
-from .taylor import MAX_ORDER, MAX_PRECISION, series, vectors, whole_number
+from .taylor import MAX_ORDER, MAX_PRECISION, bounded_field, series, vectors
 
 MAX_VARIABLES = 200
 """Of an ideal. The search stops far below it, and differentiating may add atoms without end."""
@@ -185,11 +185,11 @@ def _check_failure(pair: Pair, certificate: Json) -> str:
     values = {name: number(x, "a value") for name, x in field(witness, "values", dict).items()}
     pair = pair.subs(values) if values else pair
     confirm(not pair.parameters, "a parameter has no value")
-    order = whole_number(witness, "order", 1, MAX_ORDER)
-    i = whole_number(witness, "component", 1, pair.n) - 1
+    order = bounded_field(witness, "order", 1, MAX_ORDER)
+    i = bounded_field(witness, "component", 1, pair.n) - 1
     x, stated = point(field(witness, "point", list), pair.n), field(witness, "derivative", dict)
     confirm(bool(ball_sign(Enclosure.from_json(stated).ball())), "the enclosure contains 0")
-    least = whole_number(certificate, "bits", 2, MAX_PRECISION)
+    least = bounded_field(certificate, "bits", 2, MAX_PRECISION)
     for bits in rising(_MOST_REFINED * least, 2 * least):
         with precision(bits), series_length(order + 1):
             value = _coefficient(pair, x, order, i) * math.factorial(order)

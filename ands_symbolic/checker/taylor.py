@@ -28,7 +28,7 @@ MAX_PRECISION = 1 << 18
 """Bits that a certificate may ask for: more than any search uses."""
 
 
-def whole_number(data: Any, key: str, least: int, most: int) -> int:
+def bounded_field(data: Any, key: str, least: int, most: int) -> int:
     value = field(data, key, int)
     confirm(least <= value <= most, f'"{key}" must be between {least} and {most}')
     return value

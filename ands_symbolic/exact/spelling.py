@@ -6,6 +6,8 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
+from .opaque import OPAQUE
+
 _GREEK = {chr(code): unicodedata.name(chr(code)).split()[-1].lower() for code in range(945, 970)}
 _GREEK["λ"] = "lambda"  # Unicode writes "lamda"
 GREEK_NAMES = frozenset(_GREEK.values())
@@ -109,8 +111,9 @@ def doubts(free: Iterable[str], given: Collection[str]) -> dict[str, str]:
     free = [name for name in free if name not in given]
     every = dict.fromkeys([*given, *free] if free else ())
     names, found = Names(every), {}
+    functions = "|".join(["a?tanh|sigmoid|sqrt|exp|log|ln|sin|cos", *OPAQUE])
     for name in free:
-        glued = re.fullmatch(r"(a?tanh|sigmoid|sqrt|exp|log|ln|sin|cos)(.+)", name)
+        glued = re.fullmatch(rf"({functions})(.+)", name)
         if other := names.like(name):
             found[name] = f"{name} differs from {other} only in how it is spelled; spell them alike"
         elif name.lower() == "pi":

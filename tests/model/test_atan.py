@@ -60,7 +60,13 @@ def test_a_files_own_atan_stays_its_own():
 
 @pytest.mark.parametrize(
     "text",
-    ["x' = atan(x) + tanh(x)", "x' = atan(atan(x))", "x' = atan(x)*(1 + exp(-x))", "x' = atan x"],
+    [
+        "x' = atan(x) + tanh(x)",
+        "x' = atan(atan(x))",
+        "x' = atan(x)*(1 + exp(-x))",
+        "x' = atan x",
+        "x' = -x + atanx",
+    ],
 )
 def test_what_is_no_network_is_refused(text):
     with pytest.raises(BadInput):
