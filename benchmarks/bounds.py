@@ -16,7 +16,7 @@ from ands_symbolic import approximate, check, compress, to_numpy
 
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT / "tests"))
-from oracles.bounds import field_distance, grid, low_rank, paths  # noqa: E402
+from oracles.approximation import field_distance, grid, low_rank, paths  # noqa: E402
 
 FIELDS = {
     "van_der_pol": lambda _, x: [x[1], (1 - x[0] ** 2) * x[1] - x[0]],

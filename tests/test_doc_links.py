@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from oracles.formats import ROOT
+from oracles.command import ROOT
 from oracles.pages import PAGES, name_of, prose, quoted_in
 
 PACKAGE = ROOT / "ands_symbolic"

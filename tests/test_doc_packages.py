@@ -3,7 +3,7 @@
 import re
 import tomllib
 
-from oracles.formats import ROOT
+from oracles.command import ROOT
 
 PACKAGE = ROOT / "ands_symbolic"
 PACKAGES = {init.parent.name for init in PACKAGE.glob("*/__init__.py")} | {"proofs"}

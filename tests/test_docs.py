@@ -12,7 +12,7 @@ import shutil
 
 import pytest
 from ands_symbolic.proofs.registry import thesis
-from oracles.formats import EXAMPLES, ROOT, ands
+from oracles.command import EXAMPLES, ROOT, ands
 from oracles.pages import BLOCK, PAGES, name_of, quoted_in
 
 import ands_symbolic
@@ -132,7 +132,7 @@ def test_an_example_that_hides_or_misstates_its_verdict_fails(
 
 
 def test_an_exit_status_that_belies_the_verdict_fails(run_page, monkeypatch):
-    monkeypatch.setattr("oracles.formats.run", lambda _: print("refuted: no") or 0)
+    monkeypatch.setattr("oracles.command.run", lambda _: print("refuted: no") or 0)
     with pytest.raises(AssertionError, match="wrong exit status"):
         run_page(f"```console\n{REFUTED}\nrefuted: ...\n```")
 

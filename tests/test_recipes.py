@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from oracles.formats import ROOT
+from oracles.command import ROOT
 from oracles.pages import BLOCK
 
 ACTIVATION = """

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy
-from oracles.formats import EXAMPLES
+from oracles.command import EXAMPLES
 
 from ands_symbolic import (
     BadInput,

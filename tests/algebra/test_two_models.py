@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from oracles.formats import EXAMPLES, ands
+from oracles.command import EXAMPLES, ands
 
 from ands_symbolic import (
     BadInput,

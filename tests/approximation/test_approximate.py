@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from flint import ctx
 from gmpy2 import mpq
-from oracles.bounds import grid, paths
-from oracles.formats import EXAMPLES
+from oracles.approximation import grid, paths
+from oracles.command import EXAMPLES
 
 from ands_symbolic import BadInput, approximate, canonical, check, loads, to_numpy
 from ands_symbolic.runtime import workers as parallel

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from oracles.bounds import field_distance, low_rank
+from oracles.approximation import field_distance, low_rank
 
 from ands_symbolic import Representation, canonical, check, compress, loads
 from ands_symbolic.approximation.fit.units import LeastSquares

@@ -2,7 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
-from oracles.bounds import field_distance, low_rank
+from oracles.approximation import field_distance, low_rank
 
 from ands_symbolic import BadInput, Representation, check, loads, within
 from ands_symbolic.exact.points import box

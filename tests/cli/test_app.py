@@ -7,7 +7,7 @@ import time
 from unittest import mock
 
 import pytest
-from oracles.formats import EXAMPLES, ands
+from oracles.command import EXAMPLES, ands
 
 from ands_symbolic import Undecided
 from ands_symbolic.cli.app import COMMANDS, command_function, run

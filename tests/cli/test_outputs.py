@@ -7,7 +7,7 @@ import typing
 from pathlib import Path
 
 import pytest
-from oracles.formats import EXAMPLES, ands
+from oracles.command import EXAMPLES, ands
 
 from ands_symbolic import load, save
 from ands_symbolic.cli import outputs

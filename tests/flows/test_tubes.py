@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from oracles.bounds import grid, paths
+from oracles.approximation import grid, paths
 
 from ands_symbolic import Undecided
 from ands_symbolic.exact.points import box

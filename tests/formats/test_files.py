@@ -11,7 +11,7 @@ import pytest
 from gmpy2 import mpq
 from hypothesis import given
 from hypothesis import strategies as st
-from oracles.formats import EXAMPLES
+from oracles.command import EXAMPLES
 
 from ands_symbolic import BadInput, Pair, Representation, load, loads, save
 from ands_symbolic.formats import disk

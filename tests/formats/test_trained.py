@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from oracles.formats import EXAMPLES
+from oracles.command import EXAMPLES
 from scipy.integrate import solve_ivp
 from scipy.sparse import csr_array
 from scipy.special import expit

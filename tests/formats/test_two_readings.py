@@ -6,7 +6,7 @@ import warnings
 
 import pytest
 import sympy
-from oracles.formats import ands
+from oracles.command import ands
 
 from ands_symbolic import BadInput, Pair, Representation, independent, loads, minimal, nds
 from ands_symbolic.formats.equations import read_system

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import sympy
 from gmpy2 import mpq
-from public_calls import BISTABLE, CROSSING, LIFTED, USES, WITH_PARAMETER, results
+from oracles.public_calls import BISTABLE, CROSSING, LIFTED, USES, WITH_PARAMETER, results
 
 import ands_symbolic as ands
 from ands_symbolic import BadInput, Pair, Representation, Result, Verdict

@@ -8,7 +8,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
-from oracles.formats import EXAMPLES
+from oracles.command import EXAMPLES
 
 import ands_symbolic as ands
 from ands_symbolic.exact.reading import scalar

@@ -4,7 +4,7 @@ import itertools
 import types
 
 import pytest
-from oracles.formats import EXAMPLES
+from oracles.command import EXAMPLES
 
 import ands_symbolic as ands
 from ands_symbolic.runtime import budget

@@ -20,7 +20,7 @@ import z3
 from ands_symbolic.proofs.registry import thesis
 from flint import ctx
 from hypothesis.internal.conjecture.providers import HypothesisProvider
-from oracles.formats import EXAMPLES
+from oracles.command import EXAMPLES
 from threadpoolctl import threadpool_info
 
 import ands_symbolic as ands

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from oracles.formats import EXAMPLES
+from oracles.command import EXAMPLES
 from oracles.teaching import chromium, served, tab
 
 

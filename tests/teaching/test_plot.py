@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import matplotlib
 import numpy as np
 import pytest
-from oracles.formats import EXAMPLES
+from oracles.command import EXAMPLES
 from oracles.portraits import network, ring
 
 from ands_symbolic import BadInput, Pair, Representation, load, loads, plot

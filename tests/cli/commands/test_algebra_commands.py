@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from gmpy2 import mpz
-from oracles.formats import EXAMPLES, ands
+from oracles.command import EXAMPLES, ands
 
 from ands_symbolic import Representation, load, save
 

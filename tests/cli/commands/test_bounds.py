@@ -1,4 +1,4 @@
-from oracles.formats import EXAMPLES, ands
+from oracles.command import EXAMPLES, ands
 
 from ands_symbolic import load
 

@@ -3,7 +3,7 @@ import io
 import shutil
 
 import pytest
-from oracles.formats import EXAMPLES, ands
+from oracles.command import EXAMPLES, ands
 
 RUN = ("flow", EXAMPLES / "example12.json", "--from", "-3.5,0.5,3.2")
 

@@ -1,4 +1,4 @@
-from oracles.formats import EXAMPLES, ands
+from oracles.command import EXAMPLES, ands
 
 
 def test_nds_proves_and_refutes_with_certificates(tmp_path):

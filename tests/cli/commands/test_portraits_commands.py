@@ -1,5 +1,5 @@
 import pytest
-from oracles.formats import EXAMPLES, ands
+from oracles.command import EXAMPLES, ands
 from oracles.portraits import has_digits
 
 

@@ -5,7 +5,7 @@ import re
 import sys
 
 import pytest
-from oracles.formats import ands
+from oracles.command import ands
 
 
 def test_piped_input_ends_cleanly_and_is_saved(tmp_path):

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from ands_symbolic.proofs.registry import thesis
 from latex2mathml.converter import convert
-from oracles.formats import ands
+from oracles.command import ands
 from oracles.logic import GENERAL
 
 from ands_symbolic import BadInput, verify

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 from flint import acb, arb
-from oracles.formats import EXAMPLES
+from oracles.command import EXAMPLES
 from oracles.portraits import agrees, has_digits, ring
 from scipy.integrate import solve_ivp
 from scipy.optimize import brentq

@@ -7,7 +7,7 @@ import pytest
 from flint import ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracles.formats import EXAMPLES
+from oracles.command import EXAMPLES
 from oracles.portraits import has_digits, network, ring
 from scipy.optimize import root
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from oracles.formats import ands
+from oracles.command import ands
 
 from ands_symbolic import BadInput, equivalent, from_mlp, load, loads, to_numpy
 from ands_symbolic.formats.onnx.operators import RoundedWeights

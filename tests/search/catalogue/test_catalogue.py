@@ -4,7 +4,7 @@ import pickle
 import pytest
 from hypothesis import strategies as st
 from oracles import search as oracle
-from oracles.formats import ROOT
+from oracles.command import ROOT
 
 from ands_symbolic import (
     BadInput,

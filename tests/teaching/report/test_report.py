@@ -8,7 +8,7 @@ import re
 from html import unescape
 
 import pytest
-from oracles.formats import ands
+from oracles.command import ands
 from oracles.teaching import chromium, tab, verification
 
 from ands_symbolic import BadInput, report
