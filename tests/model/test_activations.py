@@ -279,3 +279,27 @@ def test_a_cycle_is_never_that_of_another_activation(name):
         start, period = list(map(float, found.point)), float(found.period)
         end = solve_ivp(ands.to_numpy(mu), (0, period), start, rtol=1e-10, atol=1e-12).y[:, -1]
         assert end == pytest.approx(start, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_fit_is_of_the_activation_that_it_names(name, tmp_path):
+    mu = ands.loads(f"x' = -x + {name}(x)/2 - 1")
+    field, times = ands.to_numpy(mu), np.linspace(0, 4, 200)
+    [path] = solve_ivp(field, (0, 4), [-2], t_eval=times, rtol=1e-10, atol=1e-12).y
+    data = tmp_path / "data.csv"
+    np.savetxt(data, np.column_stack([times, path]), delimiter=",", header="t,x", comments="")
+    fitted = numerical(ands.learn, data, hidden=0, activation=name)
+    assert (fitted is not None) == (name == "stretched")
+    near = numerical(ands.approximate, mu, box="-1:1", time="1/4", error="1/10")
+    for answer in (fitted, near):
+        if answer is not None:
+            assert ands.to_numpy(answer.model)(0, [-0.7]) == pytest.approx(
+                field(0, [-0.7]), abs=0.3
+            )
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_network_is_never_said_to_cross_itself(name):
+    mu = Representation([[0, 2, -1, 1], [0, 1, 2, 0]], [[1, 1, 1]], activation=name)
+    answer = numerical(ands.crossing, Pair.lift(mu), [1, 0], time=2)
+    assert answer is None or answer.status == "refuted"
