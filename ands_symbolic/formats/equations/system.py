@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ...exact.conditions import Condition
 from ...exact.reading import Reader, at_fault
@@ -13,7 +13,7 @@ from ...exact.writing import text as number_text
 from ...model.parameters import open_conditions
 from ...runtime.errors import BadInput, Undecided
 from .names import TIME, check_names, time_error
-from .source import Sized, Source
+from .source import Source
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,6 @@ class System:
     """Each uses only the states, the parameters and those before it."""
     parameters: tuple[str, ...]
     assumptions: tuple[Condition, ...]
-    source: Source = field(repr=False, compare=False)
-
-    def inlined(self) -> tuple[Node, ...]:
-        """The sides with every definition written out, if that stays within the size limit."""
-        known: dict[str, Sized] = {}
-        for name, node in self.definitions.items():
-            known[name] = self.source.expanded(node, known)
-        return tuple(self.source.expanded(side, known).node for side in self.sides)
 
     def __str__(self) -> str:
         """The system as it was read, in text that has one reading.
@@ -73,7 +65,7 @@ def read_system(
             reader.names[name] = reader.evaluate(node)
     assumptions = read_assumptions(source, reader)
     check_names(source)
-    return System(source.states, sides, definitions, tuple(sorted(free)), assumptions, source)
+    return System(source.states, sides, definitions, tuple(sorted(free)), assumptions)
 
 
 def read_assumptions(source: Source, reader: Reader) -> tuple[Condition, ...]:

@@ -204,12 +204,12 @@ def test_a_system_of_any_smooth_field():
     assert (system.states, system.parameters) == (("v", "x"), ("k",))
     assert list(system.definitions) == ["c", "g", "f"]
     assert list(map(str, system.assumptions)) == ["k > 2"]
-    assert {x.value for x in system.inlined()[0].walk() if x.op == "name"} == {"k", "v", "x"}
+    assert {x.value for x in system.sides[0].walk() if x.op == "name"} == {"k", "v", "f"}
 
 
 def test_a_system_is_solved_for_its_derivatives():
-    [side] = read_system("g(s) = s^2 + 1\nw = 3\n2x' - x = w*g(x + 1)").inlined()
-    assert Reader(names={"x": mpq(5)}).evaluate(side) == mpq(3 * 37 + 5, 2)
+    [side] = read_system("g(s) = s^2 + 1\nw = 3\n2x' - x = w*g(x + 1)").sides
+    assert Reader(names={"x": mpq(5), "w": mpq(3)}).evaluate(side) == mpq(3 * 37 + 5, 2)
 
 
 @pytest.mark.parametrize(
@@ -225,7 +225,5 @@ def test_a_system_prints_as_it_was_read(side):
 
 
 def test_writing_out_has_a_limit():
-    with pytest.raises(BadInput, match="too long or too deep"):
-        read_system("a0 = x\n" + DOUBLINGS + "x' = a60").inlined()
     with pytest.raises(BadInput, match="too long or too deep"):
         loads("g(s) = s + s + s\nx' = " + "g(" * 40 + "x" + ")" * 40)
