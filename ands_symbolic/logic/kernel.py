@@ -11,6 +11,7 @@ from .claims import AllOf, Formula, Instance, Prose
 from .deduction import EFFORT, deduction
 from .identities import identity
 from .obligations import Scope, borrowed
+from .outside import Confirmed, unchecked
 from .results import CheckedStatement, CheckedStep, merged
 from .shapes import require_shape
 from .statements import (
@@ -35,9 +36,15 @@ class Kernel:
     """Checks statements of a library, each once, together with those that they use."""
 
     def __init__(
-        self, library: Library, *, effort: int = EFFORT, budget: Budget | None = None
+        self,
+        library: Library,
+        *,
+        effort: int = EFFORT,
+        budget: Budget | None = None,
+        confirmed: Confirmed | None = None,
     ) -> None:
         self._library, self._effort, self._budget = library, effort, budget
+        self._confirmed = confirmed or Confirmed()
         self._checked: dict[str, CheckedStatement] = {}
         self._begun: list[str] = []
         self._lock = Lock()
@@ -70,14 +77,19 @@ class Kernel:
         own = {*(s.name for s in statement.proof), *(h.name for h in statement.hypotheses)}
         named = (n.partition("/")[0] for s in statement.proof for n in s.names_used if n not in own)
         conclusions = tuple(done[len(statement.steps) :])
-        facts = (self._library.facts[name] for name in merged(c.facts for c in conclusions))
+        facts = [self._library.facts[name] for name in merged(c.facts for c in conclusions)]
+        assumed = [fact for fact in facts if fact.kind != "definition"]
         return CheckedStatement(
             statement=statement,
             steps=tuple(done[: len(statement.steps)]),
             conclusions=conclusions,
             depends_on=tuple(n for n in dict.fromkeys(named) if n in self._library.statements),
-            trusts=tuple(fact for fact in facts if fact.kind != "definition"),
+            trusts=tuple(fact for fact in assumed if not self._is_confirmed(fact)),
+            confirmed=tuple(fact for fact in assumed if self._is_confirmed(fact)),
         )
+
+    def _is_confirmed(self, fact: Fact) -> bool:
+        return self._confirmed.covers(fact.name, fact.claim.term)
 
     def _step(
         self, statement: Statement, step: Step, scope: Scope, done: list[CheckedStep]
@@ -105,7 +117,13 @@ class Kernel:
             own = Ruling(Status.REJECTED, str(fault))
         except Undecided as reason:
             own = Ruling(Status.UNDECIDED, str(reason))
-        sources = [fact.says.partition(":")[0] for fact in facts if fact.kind == "citation"]
+        sources = [
+            fact.says.partition(":")[0]
+            for fact in facts
+            if fact.kind == "citation" and not self._is_confirmed(fact)
+        ]
+        if any(map(self._is_confirmed, facts)):
+            sources.append(self._confirmed.checker)
         # A proof that uses a citation is a proof given that citation, which rests_on names.
         gap = weakest(s for s in [own.status, *(c.gap for c in used)] if s != Status.CITED)
         return CheckedStep(
@@ -121,6 +139,9 @@ class Kernel:
     def _own(
         self, statement: Statement, step: Step, scope: Scope, used: Sequence[CheckedStep]
     ) -> Ruling:
+        if self._confirmed.covers(f"{statement.id}/{step.name}", unchecked(statement, step)):
+            checker = self._confirmed.checker
+            return Ruling(Status.ALL_SIZES, f"{checker} proved it in this run", (checker,))
         match step.by, step.claim:
             case Algebra(), Formula():
                 task = scope.obligation(step)

@@ -53,6 +53,8 @@ class CheckedStatement(Result):
     """The ids of the statements that its steps use directly."""
     trusts: tuple[Fact, ...]
     """The background facts and citations among its ``facts``. The rest are definitions."""
+    confirmed: tuple[Fact, ...] = ()
+    """Those that would be in ``trusts``, had an outside checker not proved them in this run."""
 
     instead = "a statement may be undecided; test its .holds"
 
@@ -100,6 +102,7 @@ class CheckedStatement(Result):
             "depends_on": list(self.depends_on),
             "facts": list(self.facts),
             "trusts": [fact.to_json() for fact in self.trusts],
+            "confirmed": [fact.name for fact in self.confirmed],
             "fixed": [text(variable) for variable in variables(self.statement.fixed)],
             "hypotheses": {h.name: h.claim.text() for h in hypotheses},
             "steps": [step.to_json() for step in self.steps],

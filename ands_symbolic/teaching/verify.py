@@ -12,6 +12,7 @@ from difflib import get_close_matches
 from ..logic.claims import Formula
 from ..logic.display import text
 from ..logic.kernel import Kernel
+from ..logic.outside import Confirmed
 from ..logic.reading import expression, reference, variables
 from ..logic.results import CheckedStatement, CheckedStep, merged
 from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Statement, Supposition
@@ -159,7 +160,12 @@ def verify(
     """
     budget = Budget(timeout, progress)
     wanted = list(dict.fromkeys(map(resolve, ids))) or list(thesis().statements)
-    kernel = Kernel(thesis(), budget=budget)
+    return verified(wanted, budget)
+
+
+def verified(wanted: list[str], budget: Budget, confirmed: Confirmed | None = None) -> Verification:
+    """Check the statements with these ids, given what an outside checker has just proved."""
+    kernel = Kernel(thesis(), budget=budget, confirmed=confirmed)
     checked = []
     for name in wanted:
         checked.append(kernel.check(name))
