@@ -34,12 +34,12 @@ from .model.result import Result as Result
 from .model.verdict import Verdict as Verdict
 from .runtime.errors import BadInput as BadInput
 from .runtime.errors import Undecided as Undecided
-from .search.catalogue import counterexample as counterexample
+from .search.catalogue.finding import counterexample as counterexample
 from .search.conjectures import falsify as falsify
 from .search.disguise import disguise as disguise
 from .teaching.figures import figure as figure
 from .teaching.plot import plot as plot
 from .teaching.plot import save_figure as save_figure
-from .teaching.report import report as report
-from .teaching.tutor import Tutor as Tutor
+from .teaching.report.document import report as report
+from .teaching.tutor.session import Tutor as Tutor
 from .teaching.verify import verify as verify

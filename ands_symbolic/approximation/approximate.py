@@ -19,8 +19,7 @@ from ..exact.writing import brief, text
 from ..fields.distance import RESTS_ON, Gap, rounded_up
 from ..fields.expression import ExpressionField
 from ..flows.tubes import MAX_STATES, TubePlan, end_times, reach
-from ..formats.disk import naming
-from ..formats.files import read_text
+from ..formats.disk import naming, read_text
 from ..formats.matrices import to_json, written
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import typer
 
@@ -14,6 +15,11 @@ from .outputs import certificate_path, model_path
 def _seconds(seconds: float | None) -> float | None:
     Budget(seconds)
     return seconds
+
+
+def output_option(check: Callable[[Path | None], Path | None], meaning: str) -> Any:
+    """``-o FILE``. ``check`` refuses a bad name before the work starts."""
+    return typer.Option("--output", "-o", metavar="FILE", callback=check, help=meaning)
 
 
 ModelFile: TypeAlias = Annotated[
@@ -42,13 +48,13 @@ Certificate: TypeAlias = Annotated[
 ]
 Output: TypeAlias = Annotated[
     Path | None,
-    typer.Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        callback=model_path,
-        help="Write the model; the ending (.json, .ands, .txt, .npz) picks the format.",
+    output_option(
+        model_path,
+        "Write the model; the ending (.json, .ands, .txt, .npz) picks the format.",
     ),
+]
+Digits: TypeAlias = Annotated[
+    int, typer.Option(metavar="D", help="Each radius is at most 10^-D max(1, |mid|).")
 ]
 Timeout: TypeAlias = Annotated[
     float,

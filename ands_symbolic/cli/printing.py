@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..formats.files import write_atomically
+from ..formats.disk import write_atomically
 from ..formats.jsontext import json_text
 from ..model.result import Json, Result
 from ..model.verdict import Verdict

@@ -7,9 +7,15 @@ from pathlib import Path
 
 from ..model.pair import Pair, as_representation
 from ..runtime.errors import BadInput
-from .disk import FilePath, check_size, check_writable, naming, read_bytes
-from .disk import read_text as read_text
-from .disk import write_atomically as write_atomically
+from .disk import (
+    FilePath,
+    check_size,
+    check_writable,
+    naming,
+    read_bytes,
+    read_text,
+    write_atomically,
+)
 from .equations import from_equations, to_equations
 from .jsontext import json_text, parse_json
 from .matrices import Model, from_stored, to_json

@@ -52,7 +52,7 @@ def to_json(model: Model) -> Json:
         each = ["inf" if tau is None else text(tau) for tau in taus]
         data["tau"] = each[0] if len(set(each)) == 1 else each
     data["activation"] = mu.activation
-    if model.states != tuple(f"x{i}" for i in range(1, model.n + 1)):
+    if model.states != numbered("x", model.n):
         data["states"] = list(model.states)
     if declared := sorted({*model.doubts(model.parameters), *{"e"} & set(model.parameters)}):
         data["parameters"] = declared

@@ -116,7 +116,10 @@ def _check_weights(layer: Any, place: str) -> None:
 
 
 def _check_values(layer: Any, place: str, kind: str) -> None:
-    """Run the layer, which shows if a function that its ``forward`` calls has been replaced."""
+    """Run the layer, which shows if a function that its ``forward`` calls has been replaced.
+
+    Looking at the functions would not do: a ``TorchFunctionMode`` leaves them all in place.
+    """
     torch: Any = sys.modules.get("torch")
     if not (hasattr(torch, "tensor") and hasattr(layer, "forward")):
         return

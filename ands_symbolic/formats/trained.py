@@ -9,7 +9,7 @@ from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import ONE, ZERO, Scalar
 from ..exact.tensors import plain_array
 from ..model.leak import diagonal, read_linear_part
-from ..model.representation import Representation
+from ..model.representation import Representation, numbered
 from ..runtime.errors import BadInput
 from .torch_layers import ACTIVATIONS, layers_of
 
@@ -172,7 +172,7 @@ def _model(
     linear: Matrix | None = None,
     letter: str | None = None,
 ) -> Representation:
-    states = [f"{letter}{i}" for i in range(1, len(Wv) + 1)] if letter else None
+    states = numbered(letter, len(Wv)) if letter else None
     mu = Representation(
         Wv,
         A,

@@ -12,7 +12,7 @@ from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..runtime.errors import BadInput
 from ..runtime.options import whole_number
-from .padding import Padding
+from .padding import REDUNDANCIES, Padding
 
 MOST_ADDED_WEIGHTS = 10_000_000
 
@@ -49,13 +49,7 @@ def disguise(
     (7, 'proved')
     """
     mu = as_representation(model)
-    given = {
-        "split": split,
-        "dead": dead,
-        "constant": constant,
-        "visible": visible,
-        "cancelling": cancelling,
-    }
+    given = dict(zip(REDUNDANCIES, (dead, constant, visible, split, cancelling), strict=True))
     counts = _counts(mu, given)
     random, padding, n = Random(str(seed)), Padding(mu), mu.n
 

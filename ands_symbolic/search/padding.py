@@ -10,6 +10,9 @@ from ..exact.reading import Vector
 from ..exact.real import ZERO, Scalar, total
 from ..model.representation import Representation
 
+REDUNDANCIES = ("dead", "constant", "visible", "split", "cancelling")
+"""Units against conditions A, B, C and D; and two units, against D, that cancel."""
+
 
 class Padding:
     """A representation being padded. Each step takes time proportional to n.

@@ -12,7 +12,6 @@ from ..exact import points
 from ..exact.functions import require
 from ..exact.reading import Vector, listed, split_commas
 from ..fields.numeric import float_matrix, to_float
-from ..formats.pictures import render as render
 from ..formats.pictures import save_figure as save_figure
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation

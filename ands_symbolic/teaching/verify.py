@@ -100,8 +100,8 @@ class Verification(Result):
 
     def table(self) -> str:
         """A row for each statement, then the counts by status, in 80 columns."""
-        results = [c for c in self if c.statement.kind in RESULTS.values()]
-        others = [c for c in self if c.statement.kind not in RESULTS.values()]
+        results = [c for c in self if is_result(c)]
+        others = [c for c in self if not is_result(c)]
         indent = {c.id: "  " for c in others if results}
         rows = [("statement", "about", "status")]
         rows += [
@@ -171,6 +171,11 @@ def verified(wanted: list[str], budget: Budget, confirmed: Confirmed | None = No
         checked.append(kernel.check(name))
         budget.report(len(checked) / len(wanted))
     return Verification(tuple(checked))
+
+
+def is_result(checked: CheckedStatement) -> bool:
+    """Whether it is a lemma, a proposition, a corollary or a theorem."""
+    return checked.statement.kind in RESULTS.values()
 
 
 def explained(checked: CheckedStatement) -> str:

@@ -8,8 +8,9 @@ from oracles.command import EXAMPLES
 from oracles.portraits import network, ring
 
 from ands_symbolic import BadInput, Pair, Representation, load, loads, plot
+from ands_symbolic.formats.pictures import render
 from ands_symbolic.teaching.figures import FIGURES, figure
-from ands_symbolic.teaching.plot import render, save_figure
+from ands_symbolic.teaching.plot import save_figure
 
 pytestmark = pytest.mark.filterwarnings("error")
 

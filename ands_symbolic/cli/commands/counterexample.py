@@ -56,15 +56,15 @@ def counterexample(
     Example:
       ands counterexample condition-d --visible 2 --seed 7
     """
-    from ...search import catalogue
+    from ...search.catalogue import finding
 
     if claim is None:
         if (visible, hidden, seed, output) != (None,) * 4:
             raise BadInput("these options need a CLAIM; `ands counterexample` lists them")
-        finish(catalogue.counterexample(), as_json)
+        finish(finding.counterexample(), as_json)
     if output is not None and not _is_folder(output):
         model_path(output)
-    found = catalogue.counterexample(
+    found = finding.counterexample(
         claim,
         visible=visible,
         hidden=hidden,

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from ...dynamics import flow as flows
-from ...formats.files import write_atomically
+from ...formats.disk import write_atomically
 from ...runtime.errors import BadInput
 from ..models import load_model
-from ..options import AsJson, ModelFile, Set, Timeout
+from ..options import AsJson, Digits, ModelFile, Set, Timeout, output_option
 from ..outputs import output_path
 from ..printing import finish, progress_bar
 from ..status import lift_time_limit
@@ -26,9 +26,7 @@ def flow(
         ),
     ],
     time: Annotated[str, typer.Option("--to", metavar="TIME", help="Negative runs backward.")],
-    digits: Annotated[
-        int, typer.Option(metavar="D", help="Each radius is at most 10^-D max(1, |mid|).")
-    ] = 15,
+    digits: Digits = 15,
     jacobian: Annotated[
         bool, typer.Option("--jacobian", help="Add the derivative with respect to the start.")
     ] = False,
@@ -37,12 +35,7 @@ def flow(
         typer.Option(metavar="N", help="Give CSV: the state at N times from 0 to TIME inclusive."),
     ] = None,
     radii: Annotated[bool, typer.Option("--radii", help="Add the radii to the CSV.")] = False,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", callback=output_path, help="Write the CSV here."
-        ),
-    ] = None,
+    output: Annotated[Path | None, output_option(output_path, "Write the CSV here.")] = None,
     pieces: Annotated[int, typer.Option(metavar="K", help="Cut a box into at most K parts.")] = 32,
     order: Annotated[
         int | None, typer.Option(metavar="P", help="Fix the Taylor order; D is not promised.")

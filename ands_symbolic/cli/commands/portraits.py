@@ -12,24 +12,16 @@ import typer
 
 from ...runtime.errors import BadInput
 from ..models import load_model
-from ..options import AsJson, ModelFile, Set, Timeout
+from ..options import AsJson, Digits, ModelFile, Set, Timeout, output_option
 from ..outputs import picture_path
 from ..printing import finish, progress_bar
 from ..status import say
 
-Digits: TypeAlias = Annotated[
-    int, typer.Option(metavar="D", help="Each radius is at most 10^-D max(1, |mid|).")
-]
 Box: TypeAlias = Annotated[
     str | None,
     typer.Option("--box", metavar="BOX", help="As in -1:1,-2:2; one interval serves for all."),
 ]
-Picture: TypeAlias = Annotated[
-    Path,
-    typer.Option(
-        "--output", "-o", metavar="FILE", callback=picture_path, help="A .png, .svg or .pdf file."
-    ),
-]
+Picture: TypeAlias = Annotated[Path, output_option(picture_path, "A .png, .svg or .pdf file.")]
 
 
 def equilibria(

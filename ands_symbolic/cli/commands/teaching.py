@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...runtime.errors import BadInput
-from ..options import AsJson, Timeout
+from ..options import AsJson, Timeout, output_option
 from ..outputs import output_path, reserve_default
 from ..printing import finish, progress_bar
 from ..status import say, warn
 
 if TYPE_CHECKING:
-    from ...teaching.tutor import Tutor
+    from ...teaching.tutor.session import Tutor
 
 _REPORT = Path("thesis.html")
 
@@ -42,7 +42,7 @@ def tutor(
 
     Example: ands tutor prop-4.4
     """
-    from ...teaching.tutor import Tutor
+    from ...teaching.tutor.session import Tutor
 
     session = Tutor(progress_file=progress)
     if sys.stdin is None:
@@ -87,13 +87,7 @@ def _converse(session: Tutor, statement: str | None) -> None:
 def report(
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            callback=output_path,
-            help=f"The page. By default {_REPORT}, unless that exists.",
-        ),
+        output_option(output_path, f"The page. By default {_REPORT}, unless that exists."),
     ] = None,
     title: Annotated[
         str | None, typer.Option("--title", metavar="TEXT", help="A heading of your own.")
@@ -108,13 +102,13 @@ def report(
 
     Example: ands report -o thesis.html
     """
-    from ...teaching import report as writing
+    from ...teaching.report import document
 
     if output is None:
         output = _REPORT
         reserve_default(output, f"to replace it, add -o {output}")
     with progress_bar("Checking and drawing") as progress:
-        page = writing.report(
+        page = document.report(
             output, title=title, figures=figures, timeout=timeout, progress=progress
         )
     finish(page, as_json)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rich.console import Console
 
 from ...teaching.exercises.wording import units, visible_part
-from ...teaching.tutor import Tutor
+from ...teaching.tutor.session import Tutor
 from ...teaching.tutor.views import MapEntry, Reply, Screen, Task
 from ...teaching.verify import opening
 from ..status import plain
@@ -148,7 +148,8 @@ def _keys(screen: Screen, tutor: Tutor) -> str:
 def _maps(entries: list[MapEntry]) -> Iterator[list[_Part]]:
     solved, asked = sum(e.solved for e in entries), sum(e.questions for e in entries)
     head = _Part("", f"The thesis, proof by proof  [{solved} of {asked} questions solved]", "bold")
-    sections = [(name, list(found)) for name, found in itertools.groupby(entries, _section)]
+    grouped = itertools.groupby(entries, lambda entry: entry.section)
+    sections = [(name, list(found)) for name, found in grouped]
     yield [head] + [
         _Part(name, "\n".join(f"{e.id:16}{e.title:36}{_score(e)}" for e in found))
         for name, found in sections
@@ -156,10 +157,6 @@ def _maps(entries: list[MapEntry]) -> Iterator[list[_Part]]:
     yield [head] + [_Part(name, "  ".join(e.brief for e in found)) for name, found in sections]
     chapters = itertools.groupby(entries, lambda entry: entry.section.partition(".")[0])
     yield [head] + [_Part(f"Ch. {k}", "  ".join(e.brief for e in found)) for k, found in chapters]
-
-
-def _section(entry: MapEntry) -> str:
-    return entry.section
 
 
 def _score(entry: MapEntry) -> str:

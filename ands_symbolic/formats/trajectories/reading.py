@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ...model.representation import numbered
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
 from ..disk import naming, read_text
@@ -126,7 +127,7 @@ def _from_arrays(pair: Any, states: Sequence[str] | None) -> Trajectories:
         )
     if len(gaps := np.flatnonzero(~np.isfinite(np.column_stack([t, x])).all(axis=1))):
         raise BadInput(f"index {gaps[0]} has a missing or infinite value; delete that sample")
-    names = state_names(states or [f"x{j}" for j in range(1, x.shape[1] + 1)])
+    names = state_names(states or numbered("x", x.shape[1]))
     if len(names) != x.shape[1]:
         raise BadInput(f"x has {x.shape[1]} columns, but {len(names)} states are named")
     order = forward(t, "index", np.arange(len(t)))

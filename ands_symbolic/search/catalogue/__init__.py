@@ -1,3 +1,1 @@
 """Tempting claims that are false, each with an exact witness that hypothesis finds."""
-
-from .finding import counterexample as counterexample

@@ -144,7 +144,7 @@ def counterexample(
         with budget.enforced():
             return _sought(entry, n, r, seed)
     except Undecided as error:
-        reason = f"{error}."
+        reason = f"{str(error).removesuffix('.')}."
         return Counterexample(
             status="unknown", reason=reason, claim=FalseClaim.of(entry), witness=None
         )
@@ -166,11 +166,11 @@ def _sought(entry: CatalogueEntry[Any], n: int, r: int, seed: int | str | None) 
         found = search(tries=BATCH, shrinks=3000 // (n + r) ** 2)
     witness = entry.refute(found._witness) if found.status == "refuted" else None
     spend()
-    reason = found.reason if witness is None else _rejection(witness)
-    if witness is None or reason:
-        return Counterexample(
-            status="unknown", reason=reason, claim=FalseClaim.of(entry), witness=None
-        )
+    if witness is None:
+        raise Undecided(found.reason)
+    for verdict in witness.verdicts:
+        if (checked := check(verdict.certificate(), timeout=None)).status != "proved":
+            raise Undecided(f"the checker did not confirm the witness: {checked.reason}")
     return Counterexample(
         status="refuted",
         reason=f'"{entry.claim}"',
@@ -178,14 +178,6 @@ def _sought(entry: CatalogueEntry[Any], n: int, r: int, seed: int | str | None) 
         claim=FalseClaim.of(entry),
         witness=witness,
     )
-
-
-def _rejection(witness: Exhibit) -> str:
-    """Why the independent checker doubts a verdict of this witness; empty if it confirms all."""
-    for verdict in witness.verdicts:
-        if (checked := check(verdict.certificate(), timeout=None)).status != "proved":
-            return f"the checker did not confirm the witness: {checked.reason}"
-    return ""
 
 
 def _entry(claim: object) -> CatalogueEntry[Any]:

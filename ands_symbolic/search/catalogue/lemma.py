@@ -23,7 +23,7 @@ from ...exact.writing import combination, text
 from ...model.display import affine
 from ...model.leak import diagonal
 from ...model.pair import Pair
-from ...model.representation import Representation
+from ...model.representation import Representation, numbered
 from ...model.verdict import Verdict
 from ..strategies import affine_rows
 from .entry import CatalogueEntry, Exhibit, SearchSpace
@@ -48,7 +48,7 @@ def _cases(space: SearchSpace) -> SearchStrategy[_Case]:
 
 
 def _written(rows: Matrix, n: int) -> list[str]:
-    return [affine(a, [f"x{j}" for j in range(1, n + 1)]) for a in rows]
+    return [affine(a, numbered("x", n)) for a in rows]
 
 
 def _sound(functions: Sequence[str]) -> tuple[Verdict, ...] | None:

@@ -10,10 +10,10 @@ any one unit, visible or hidden.
 Representation([[0, 0, 1]], [[1, 1]], tau=1)
 """
 
+from ..padding import REDUNDANCIES
 from .models import (
     ACTIVATIONS,
     LINEAR_PARTS,
-    REDUNDANCIES,
     irreducible_representations,
     linear_parts,
     padded,

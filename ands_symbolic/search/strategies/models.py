@@ -21,7 +21,7 @@ from ...model.pair import Pair, as_representation
 from ...model.parameters import same_values
 from ...model.representation import Representation
 from ...runtime.errors import BadInput
-from ..padding import Padding
+from ..padding import REDUNDANCIES, Padding
 from .numbers import Weights, affine_rows, exact_weights, made_nonzero, points
 from .options import Choice, Size, choices, size_range
 
@@ -32,8 +32,6 @@ ACTIVATIONS = tuple(name for name, g in _ACTIVATIONS.items() if g.independence)
 """The activations for which the theorems of chapters 4 and 5 hold."""
 LINEAR_PARTS = ("one", "tau", "taus", "none", "matrix")
 """tau = 1; one drawn tau; one for each unit; no leak; any matrix L."""
-REDUNDANCIES = ("dead", "constant", "visible", "split", "cancelling")
-"""Units against conditions A, B, C and D; and two units, against D, that cancel."""
 
 _KEEP = st.sampled_from([False] + [True] * 15)
 _TAUS = st.sampled_from([ONE, mpq(2), mpq(1, 2), mpq(5), mpq(3), mpq(5, 2), mpq(1, 3)])
@@ -62,7 +60,7 @@ def representations(
     linear: Choice = "tau",
 ) -> SearchStrategy[Representation]:
     """Any (Wv, A), irreducible or not."""
-    return _Models.of(n, r, weights, activation, linear, irreducible=False).strategy()
+    return _models(n, r, weights, activation, linear, irreducible=False)
 
 
 def irreducible_representations(
@@ -77,7 +75,7 @@ def irreducible_representations(
 
     A draw that breaks one is repaired, with a 1 in a zero vector or a bias raised by 1.
     """
-    return _Models.of(n, r, weights, activation, linear, irreducible=True).strategy()
+    return _models(n, r, weights, activation, linear, irreducible=True)
 
 
 def padded(
@@ -159,6 +157,17 @@ def _padded(
     return padding.model(draw(st.permutations(units)))
 
 
+def _models(
+    n: Size, r: Size, weights: Weights, g: Choice, linear: Choice, *, irreducible: bool
+) -> SearchStrategy[Representation]:
+    exact_weights(weights)
+    activations = tuple(choices(g, ACTIVATIONS, "activation"))
+    kinds = tuple(choices(linear, LINEAR_PARTS, "linear"))
+    sizes = size_range(n, "n", 1), size_range(r, "r")
+    models = _Models(*sizes, weights, activations, kinds, irreducible)
+    return st.integers(*models.n).flatmap(partial(_of_size, models))
+
+
 @dataclass(frozen=True)
 class _Models:
     """What both strategies for representations do, once their arguments are checked."""
@@ -169,20 +178,6 @@ class _Models:
     activations: tuple[str, ...]
     linear: tuple[str, ...]
     irreducible: bool
-
-    @classmethod
-    def of(
-        cls, n: Size, r: Size, weights: Weights, g: Choice, linear: Choice, *, irreducible: bool
-    ) -> _Models:
-        exact_weights(weights)
-        activations = tuple(choices(g, ACTIVATIONS, "activation"))
-        kinds = tuple(choices(linear, LINEAR_PARTS, "linear"))
-        return cls(
-            size_range(n, "n", 1), size_range(r, "r"), weights, activations, kinds, irreducible
-        )
-
-    def strategy(self) -> SearchStrategy[Representation]:
-        return st.integers(*self.n).flatmap(partial(_of_size, self))
 
     def assembled(
         self, states: list[int], units: list[Unit], visible: Matrix, linear: Matrix, g: str

@@ -9,11 +9,11 @@ from ...exact.reading import Vector
 from ...exact.real import ONE, dot, parameter
 from ...model.leak import diagonal
 from ...model.pair import Pair
-from ...model.representation import Representation
+from ...model.representation import Representation, numbered
 from ...runtime.errors import BadInput
 from .models import representations
 from .numbers import Weights, points
-from .options import Choice, Size, choices, numbered, size_range
+from .options import Choice, Size, choices, size_range
 
 BLOCKS = ("bias", "visible", "hidden")
 """w0h, Whv and Whh: the blocks of W that the three equations of (3.8) fix."""

@@ -13,9 +13,9 @@ from ...exact.decide import is_zero
 from ...exact.reading import Vector, scalar
 from ...exact.real import ONE, ZERO, Scalar
 from ...model import display
+from ...model.representation import numbered
 from ...runtime.errors import BadInput
 from ...runtime.options import whole_number
-from .options import numbered
 
 Weights: TypeAlias = "SearchStrategy[Any] | None"
 

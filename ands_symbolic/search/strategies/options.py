@@ -24,7 +24,3 @@ def choices(choice: Choice, known: Sequence[str], name: str) -> list[str]:
     if not names or not set(names) <= set(known):
         raise BadInput(f"{name} must be one or more of {', '.join(known)}, not {choice!r:.60}")
     return names
-
-
-def numbered(letter: str, count: int) -> tuple[str, ...]:
-    return tuple(f"{letter}{i}" for i in range(1, count + 1))

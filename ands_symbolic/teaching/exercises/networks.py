@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 from random import Random
+from typing import Any
 
 from ...algebra.irreducibility import violations
 from ...algebra.orbits import orbit
@@ -13,6 +14,7 @@ from ...model.pair import as_representation
 from ...model.representation import Representation
 from ...runtime.errors import BadInput
 from ...search.disguise import disguise
+from ...search.padding import REDUNDANCIES
 from . import properties
 from .base import Exercise, Judgement, right, wrong
 from .products import element, typed
@@ -26,19 +28,8 @@ def padded(mu: Representation, seed: str, kinds: list[str]) -> Representation:
 
     It keeps the bias of ``mu``: a tanh in the bias would look like one more constant unit.
     """
-    split, dead, constant, visible, cancelling = (
-        kinds.count(kind) for kind in ("split", "dead", "constant", "visible", "cancelling")
-    )
-    larger = disguise(
-        mu,
-        seed=seed,
-        split=split,
-        dead=dead,
-        constant=constant,
-        visible=visible,
-        cancelling=cancelling,
-        rational=False,
-    )
+    counts: dict[str, Any] = {kind: kinds.count(kind) for kind in REDUNDANCIES}
+    larger = disguise(mu, seed=seed, rational=False, **counts)
     return larger.replace(w=(mu.w[0], *larger.w[1:]))
 
 

@@ -9,15 +9,14 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from ...formats.disk import FilePath, check_writable, write_atomically
-from ...logic.results import CheckedStatement
-from ...logic.statements import RESULTS, Fact
+from ...logic.statements import Fact
 from ...logic.status import Status
 from ...model.result import Json, Result
 from ...model.result import Status as Answer
 from ...proofs.registry import thesis
 from ...runtime.budget import Budget, Progress, current, long_call, spend
 from ...runtime.errors import BadInput
-from ..verify import Verification, verify
+from ..verify import Verification, is_result, verify
 from .graph import graphs
 from .markup import Content, Html, badge, html, tag
 from .statements import article, claim, link
@@ -150,9 +149,6 @@ def _page(title: str, verification: Verification, figures: list[Html]) -> str:
 
 
 def _summary(verification: Verification) -> Html:
-    def is_result(checked: CheckedStatement) -> bool:
-        return checked.statement.kind in RESULTS.values()
-
     def row(status: Status) -> Html:
         kinds = [is_result(checked) for checked in verification if checked.status == status]
         counts = (tag("td.count", str(kinds.count(kind) or "")) for kind in (True, False))
@@ -196,7 +192,7 @@ def _figures() -> Iterator[Html]:
 
 
 def _facts(verification: Verification) -> Iterator[Html]:
-    named = {use.partition("[")[0] for c in verification for s in c.proof for use in s.step.uses}
+    named = {name for c in verification for s in c.proof for name in s.step.names_used}
     used = [fact for fact in thesis().facts.values() if fact.name in named]
     for kind, heading in _FACTS.items():
         entries = [_fact(fact) for fact in used if fact.kind == kind]

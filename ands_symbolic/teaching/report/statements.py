@@ -111,10 +111,9 @@ def _step(owner: CheckedStatement, checked: CheckedStep) -> Html:
 def _by(owner: CheckedStatement, checked: CheckedStep) -> Iterator[Content]:
     step = checked.step
     yield badge(checked.status), f" By {step.by.label}"
-    uses = dict.fromkeys(use.partition("[")[0] for use in step.uses)
     closes = step.by.closes if isinstance(step.by, Deduction) else ()
     for words, names in (
-        (" from ", uses),
+        (" from ", step.names_used),
         ("; ends ", closes),
         ("; supposing ", checked.supposing),
     ):

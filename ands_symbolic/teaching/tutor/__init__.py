@@ -1,5 +1,1 @@
 """The tutor. It returns data: the terminal and the notebook each show that in their own way."""
-
-from .session import Tutor
-
-__all__ = ["Tutor"]

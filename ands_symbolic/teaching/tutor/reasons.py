@@ -21,8 +21,7 @@ def about_statement(checked: CheckedStatement) -> str:
 def about_step(checked: CheckedStatement, step: CheckedStep) -> str:
     if isinstance(step.step.by, Supposition):
         return "Nothing is claimed here. A later step ends this supposition, and draws its lesson."
-    names = dict.fromkeys(use.partition("[")[0] for use in step.step.uses)
-    lines = dict.fromkeys(f"- {_premise(checked, name)}" for name in names)
+    lines = dict.fromkeys(f"- {_premise(checked, name)}" for name in step.step.names_used)
     found = f" {step.own.detail.rstrip('.')}." if step.own.detail else ""
     head = f"By {step.step.by.label}{', from:' if lines else '.'}"
     return "\n".join([head, *lines, f"Status: {step.status}.{found}"])
