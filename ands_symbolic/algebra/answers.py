@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+from ..exact.decide import first_found
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
 from ..model.representation import Representation
@@ -18,7 +19,6 @@ from .parameters.sets import ALWAYS, ParameterSet, Piece
 from .parameters.space import Space, Values
 
 Z3 = "z3, which found that no real values satisfy a set of conditions"
-SUSSMANN = "Lemma 4.3 (Sussmann)"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -107,7 +107,8 @@ def settle(
         holding = (piece for one in splits for piece in one.holding)
         holds_when = ParameterSet.of(p for p in holding if not (p.excluded and space.is_empty(p)))
         if answer is None:
-            values = _first(space, [piece for one in splits for piece in one.failing])
+            failing = (piece for one in splits for piece in one.failing)
+            values = first_found(failing, lambda piece: space.witness(piece.case, piece.excluded))
             if values is None:
                 answer, holds_when = proved, ALWAYS
             elif (answer := _refutation(values, decide_at)) is None:
@@ -126,20 +127,6 @@ def settle(
     return dataclasses.replace(
         answer, holds_when=holds_when, assumptions=space.assumptions, rests_on=tuple(rests_on)
     )
-
-
-def _first(space: Space, pieces: list[Piece]) -> Values | None:
-    """Values in one of the pieces; None if all are proved empty."""
-    doubt = None
-    for piece in pieces:
-        try:
-            if (values := space.witness(piece.case, piece.excluded)) is not None:
-                return values
-        except Undecided as error:
-            doubt = error
-    if doubt:
-        raise doubt
-    return None
 
 
 def _refutation(values: Values, decide_at: Callable[[Values], A]) -> A | None:

@@ -15,14 +15,17 @@ class Canonical(Representation):
     """A point of B^n. Two of them are equal exactly when their A-NDSs are.
 
     With the same activation and states that is equality of entries. But each activation has its
-    own B^n, and named states may come in another order.
+    own B^n, named states may come in another order, and two formulas in the parameters may be
+    equal by an identity that we cannot see. Where equality cannot be told, ``==`` is ``Undecided``.
     """
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Canonical):
             return super().__eq__(other)
         if self.activation == other.activation and self.states == other.states:
-            return super().__eq__(other)
+            equal = super().__eq__(other)
+            if equal or not (self.parameters or other.parameters):
+                return equal
         verdict = equivalent(self, other)
         if verdict.status == "unknown":
             raise Undecided(verdict.reason)

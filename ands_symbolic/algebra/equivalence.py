@@ -19,7 +19,7 @@ from ..model.representation import Representation, in_one_activation
 from ..model.result import Json, itemised
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import Undecided
-from .answers import SUSSMANN, Answer, Split, fixed, holds_on, settle
+from .answers import Answer, Split, fixed, holds_on, settle
 from .difference import (
     Witness,
     difference,
@@ -147,6 +147,7 @@ def _for_all(proved: Equivalence, gaps: list[Representation], space: Space) -> E
             proved, reason=reason, holds_when=ALWAYS, assumptions=space.assumptions
         )
     lacking = lacking_theorem(gaps)
+    rests_on = () if lacking else (gaps[0].g.independence,)
 
     def split(case: Case) -> Split:
         parts = [case]
@@ -161,7 +162,7 @@ def _for_all(proved: Equivalence, gaps: list[Representation], space: Space) -> E
             equivalent(*(fixed(mu, values) for mu in proved.models), timeout=None),
             models=proved.models,
         ),
-        dataclasses.replace(proved, reason=reason, rests_on=() if lacking else (SUSSMANN,)),
+        dataclasses.replace(proved, reason=reason, rests_on=rests_on),
         lacking,
     )
 

@@ -27,7 +27,7 @@ from ..model.parameters import open_conditions, parameter_values
 from ..model.result import InSymPy, Json, shortened
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, Undecided
-from .answers import SUSSMANN, Answer, fails_on, settle
+from .answers import Answer, fails_on, settle
 from .difference import point_where
 from .operations import sign_class
 from .parameters.cases import Case
@@ -130,7 +130,7 @@ def independent(
         _rows=rows,
         variables=names,
         activation=g.name,
-        rests_on=(SUSSMANN,),
+        rests_on=(g.independence,),
     )
     try:
         with budget.enforced():

@@ -16,12 +16,10 @@ from ..model.representation import Representation
 from ..model.result import Json, itemised, shortened
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import Undecided
-from .answers import SUSSMANN, Answer, fails_on, fixed, settle
+from .answers import Answer, fails_on, fixed, settle
 from .operations import Operation, candidates, sign_class, visible_unit
 from .parameters.cases import Case
 from .parameters.space import DEFAULT_TIMEOUT, Space, names_in
-
-COROLLARY = f"Corollary 4.5, by {SUSSMANN}"
 
 
 @dataclass(frozen=True)
@@ -98,7 +96,7 @@ def minimal(
             f"units than r = {mu.r:,}."
         ),
         model=mu,
-        rests_on=(COROLLARY,) if mu.r else (),
+        rests_on=(mu.g.minimality,) if mu.r else (),
     )
     if lacking := mu.g.lacks_independence("minimality") if mu.r else "":
         reason = f"conditions A-D hold, but {lacking}."

@@ -16,7 +16,7 @@ from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, DependsOnParameters, Undecided
 from .answers import Z3
 from .group import Symmetry
-from .irreducibility import COROLLARY, degeneracies, varying_units
+from .irreducibility import degeneracies, varying_units
 from .operations import Operation, carry_out, eliminate
 from .ordering import ordering
 from .parameters.cases import Case
@@ -145,7 +145,7 @@ def reduce(
     mu, budget = as_representation(model), Budget(timeout, progress)
     answer = functools.partial(Reduction, original=mu, assumptions=mu.assumptions)
     cases: list[ReducedCase] = []
-    rests_on = [COROLLARY]
+    rests_on = [mu.g.minimality]
     try:
         with budget.enforced():
             if mu.parameters:
@@ -162,7 +162,7 @@ def reduce(
     except Undecided as error:
         return answer(status="unknown", reason=f"{error}.", cases=tuple(cases))
     if lacking := mu.g.lacks_independence("minimality"):
-        rests_on.remove(COROLLARY)
+        rests_on.remove(mu.g.minimality)
         if left := max(case.model.r for case in cases):
             reason = f"operations 1-4 leave r = {left:,} of {mu.r:,}, but {lacking}."
             return answer(status="unknown", reason=reason, cases=tuple(cases))

@@ -11,7 +11,7 @@ from ..exact.functions import substitute
 from ..exact.limits import FINE_BITS, MAX_DETERMINANT_BITS
 from ..exact.points import point
 from ..exact.reading import Matrix, Reader
-from ..exact.real import ONE, dot, parameter, parameters, total
+from ..exact.real import ONE, dot, parameter, parameters_in, total
 from ..exact.syntax import checked_name
 from ..formats.matrices import written
 from ..model.activations import Activation, activation_named
@@ -19,7 +19,7 @@ from ..model.display import affine
 from ..model.fingerprint import text_fingerprint
 from ..model.result import Json, shortened
 from .claim import Claim, Rejected, confirm, field
-from .minimality import SUSSMANN, confirm_lemma
+from .minimality import confirm_lemma
 from .models import scope, values_in
 
 _MOST_POINTS = 256
@@ -36,8 +36,7 @@ def check(certificate: Json) -> Claim:
     confirm(shaped, "each function must be a constant and one slope for each variable")
     g = activation_named(certificate.get("activation"))
     conditions = [*reader.conditions(field(certificate, "assume", list)), *reader.domain]
-    entries = [x for row in rows for x in row] + [c.value for c in conditions]
-    names = frozenset().union(*map(parameters, entries))
+    names = parameters_in([x for row in rows for x in row] + [c.value for c in conditions])
     confirm(names.isdisjoint(variables), "a variable stands among the coefficients")
     units = shortened(
         [f"{g.function}({affine(row, variables)})" for row in rows[:_MOST_SHOWN]], count=len(rows)
@@ -56,7 +55,7 @@ def check(certificate: Json) -> Claim:
     statement = f"{subject} are linearly independent{scope(certificate, names, conditions)}."
     if certificate.get("points") is None:
         confirm_lemma(g, rows)
-        return Claim(statement, (SUSSMANN,))
+        return Claim(statement, (g.independence,))
     _confirm_nonsingular(rows, len(variables), g, certificate)
     return Claim(statement)
 

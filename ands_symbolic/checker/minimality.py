@@ -16,8 +16,6 @@ from .claim import Claim, confirm, field
 from .models import at_values, described, representation, scope
 from .replay import opposite, replay
 
-SUSSMANN = "Lemma 4.3 (Sussmann)"
-
 
 def check(certificate: Json) -> Claim:
     model = representation(certificate.get("model"))
@@ -44,7 +42,7 @@ def confirm_irreducible(mu: Representation) -> tuple[str, ...]:
     )
     if mu.r:
         confirm_lemma(mu.g, mu.arguments)
-    return (f"Corollary 4.5, by {SUSSMANN}",) if mu.r else ()
+    return (mu.g.minimality,) if mu.r else ()
 
 
 def confirm_theorem(g: Activation) -> None:

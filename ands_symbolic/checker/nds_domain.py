@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from ..exact.conditions import Condition
 from ..exact.functions import domain_of
-from ..exact.real import Scalar, parameters
+from ..exact.real import Scalar, parameters, parameters_in
 from ..model.pair import Pair
 
 
@@ -33,5 +33,5 @@ def candidate(conditions: Sequence[Condition]) -> dict[str, Scalar] | None:
     """
     from ..exact.solver import candidates
 
-    names = sorted(frozenset().union(*(parameters(c.value) for c in conditions)))
+    names = sorted(parameters_in(c.value for c in conditions))
     return next(candidates(names, conditions, []), None)

@@ -9,7 +9,6 @@ from decimal import Decimal
 
 from flint import arb
 
-from ..algebra.answers import SUSSMANN
 from ..checker.certificates import check
 from ..checker.claim import Rejected, confirm
 from ..exact.balls import precision
@@ -19,6 +18,7 @@ from ..logic.claims import Instance
 from ..logic.shapes import require_shape
 from ..logic.status import Ruling, Status
 from ..logic.terms import Malformed
+from ..model.activations import TANH
 from ..model.verdict import Verdict
 from ..runtime.errors import Undecided
 from .notation import Shown, counted
@@ -78,7 +78,8 @@ class Kind(Instance):
             return Ruling(Status.REJECTED, str(fault))
         if audit.certificates:
             found += f"; {counted(audit.certificates, 'certificate')} re-checked"
-        sources = (SUSSMANN if SUSSMANN.startswith(name) else name for name in audit.rests_on)
+        lemma = TANH.independence
+        sources = (lemma if lemma.startswith(name) else name for name in audit.rests_on)
         status = Status.LISTED_SIZES if audit.all_weights else Status.INSTANCE
         return Ruling(status, found, tuple(dict.fromkeys(sources)))
 

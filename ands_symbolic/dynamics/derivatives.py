@@ -50,8 +50,7 @@ class BallArithmetic:
     def tanh_and_slope(self, z: Scalar) -> tuple[arb, arb]:
         # 1 - tanh² would lose every digit of a saturated unit.
         ball = enclose(z)
-        sech = ball.sech()
-        return ball.tanh(), sech * sech
+        return TANH.narrow_ball(ball), TANH.narrow_slope(ball)
 
     def linear_map(self, rows: Rows) -> Callable[[Array], Array]:
         matrix = arb_mat([[enclose(x) if x else 0 for x in row] for row in paced(rows)])

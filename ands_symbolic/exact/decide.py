@@ -11,6 +11,7 @@ import functools
 import math
 import zlib
 from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
 
 from flint import arb
 from gmpy2 import mpq
@@ -42,10 +43,14 @@ from .real import (
     atoms,
     from_polynomial,
     parameters,
+    parameters_in,
     parts,
     total,
 )
 from .writing import brief
+
+T = TypeVar("T")
+U = TypeVar("U")
 
 _SIGN_BITS = 8
 """Correct bits asked of a ball of which only the sign is wanted."""
@@ -111,6 +116,22 @@ def vanishes(x: Scalar) -> bool:
         return False
 
 
+def first_found(items: Iterable[T], find: Callable[[T], U | None]) -> U | None:
+    """The first result that is not None. An ``Undecided`` item matters only if there is none."""
+    doubt = None
+    for item in items:
+        try:
+            if (found := find(item)) is not None:
+                return found
+        except OutOfTime:
+            raise
+        except Undecided as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return None
+
+
 def _compare(x: Scalar, y: Scalar) -> int:
     return 0 if x == y else sign(x - y)
 
@@ -152,7 +173,7 @@ def representatives(values: Iterable[Scalar], *, strict: bool = True) -> dict[Sc
 
 def _sampled(values: list[Scalar]) -> dict[Scalar, arb]:
     """Balls around the values at one point, if possible one where all of them are defined."""
-    point = sample(frozenset().union(*map(parameters, values)))
+    point = sample(parameters_in(values))
     for scale in _SAMPLE_SCALES if point else (1,):
         scaled = {name: scale * value for name, value in point.items()}
         balls = {x: enclose(x, scaled) for x in values}

@@ -8,9 +8,8 @@ from typing import TypeAlias
 from flint import arb_mat, fmpq_mat
 from gmpy2 import mpq
 
-from ..runtime.errors import OutOfTime, Undecided
 from .balls import BITS_LOST_PER_ROW, ball_sign, enclose, precision, to_fmpq
-from .decide import is_zero
+from .decide import first_found, is_zero
 from .limits import FINE_BITS
 from .pacing import paced
 from .real import ONE, ZERO, Real, Scalar, dot, parameters
@@ -104,18 +103,8 @@ def solve(left: Rows, right: Rows, is_zero: ZeroTest = is_zero) -> list[list[Sca
 
 def _pivot(column: list[Scalar], is_zero: ZeroTest) -> int | None:
     """The place of an entry proved nonzero, a rational if possible; None if all are proved 0."""
-    doubt = None
-    for k in sorted(range(len(column)), key=lambda k: isinstance(column[k], Real)):
-        try:
-            if not is_zero(column[k]):
-                return k
-        except OutOfTime:
-            raise
-        except Undecided as error:
-            doubt = error
-    if doubt:
-        raise doubt
-    return None
+    places = sorted(range(len(column)), key=lambda k: isinstance(column[k], Real))
+    return first_found(places, lambda k: None if is_zero(column[k]) else k)
 
 
 def _has_full_rank(rows: Rows) -> bool:

@@ -263,7 +263,7 @@ class Reader:
         ):
             raise BadInput(
                 f"SymPy's {kind} is not an exact real here; build numbers from rationals, symbols, "
-                "roots, pi, exp, log, tanh and atanh"
+                "roots, pi, exp, log, tanh, atanh and atan"
             )
         return self.apply(op, [self._from_sympy(arg, depth + 1) for arg in value.args])
 

@@ -232,6 +232,10 @@ def parameters(x: Scalar) -> frozenset[str]:
     return frozenset().union(*(atom.parameters for atom in atoms(x)))
 
 
+def parameters_in(values: Iterable[Scalar]) -> frozenset[str]:
+    return frozenset().union(*map(parameters, values))
+
+
 def parameter(name: str) -> Real:
     return Atom("parameter", data=name).real()
 

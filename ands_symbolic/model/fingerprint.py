@@ -28,10 +28,8 @@ def fingerprint(model: Representation | Pair) -> str:
     matrices: dict[str, Matrix] = {"L": mu.linear, "w": mu.w, "A": mu.a}
     if isinstance(model, Pair):
         matrices |= {"h": (model.h,)} if model.a is None else {"start": model.a}
-    places, values = (
-        hashlib.sha256(),
-        hashlib.sha256(),
-    )  # where entries are not 0, and what they are
+    # Where entries are not 0, and what they are.
+    places, values = hashlib.sha256(), hashlib.sha256()
     for rows in batches(chain.from_iterable(matrices.values()), cost=10 * mu.n):
         entries = list(chain.from_iterable(rows))
         places.update(bytes(map(bool, entries)))

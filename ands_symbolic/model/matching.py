@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..exact.ambiguity import refuse
-from ..exact.real import parameters
+from ..exact.real import parameters_in
 from ..exact.spelling import Names
 from ..runtime.errors import BadInput
 from .representation import Representation
@@ -86,7 +86,7 @@ def _refuse_doubtful_parameters(
     if not mu.parameters:
         return
     # An assumption may name the other model's parameters, so only the entries tell whose one is.
-    ours, theirs = (frozenset().union(*map(parameters, m.formulas)) for m in (mu, nu))
+    ours, theirs = (parameters_in(m.formulas) for m in (mu, nu))
     others, states = Names(sorted(theirs - ours)), Names(nu.states)
     for name in sorted(set(mu.parameters) - theirs):
         state = name if name in nu.states else states.like(name)

@@ -13,7 +13,7 @@ from ..exact.functions import derivative, substitute
 from ..exact.linear import matrix_product
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader, Vector, listed
-from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters
+from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters, parameters_in
 from ..exact.spelling import doubts, skeleton
 from ..exact.writing import brief, text
 from ..runtime.errors import BadInput, quoted
@@ -115,9 +115,9 @@ class Pair:
                 )
             _refuse_states([x for row in given for x in row], states, "A")
             given = tuple(dot(a, (ONE, *map(parameter, states))) for a in given)
-        if stray := sorted(_names_in(given) & set(numbered("x", m)[n:])):
+        if stray := sorted(parameters_in(given) & set(numbered("x", m)[n:])):
             raise BadInput(f"h uses {stray[0]}, but only x1 to x{n} are visible")
-        domain = [c for c in reader.domain if _names_in([c.value]).isdisjoint(states)]
+        domain = [c for c in reader.domain if parameters_in([c.value]).isdisjoint(states)]
         in_h = [c for c in reader.domain if c not in domain]
         linear = read_linear_part(reader, m, tau, L)
         conditions = [*reader.conditions(assume), *(c for c in reader.domain if c not in in_h)]
@@ -173,19 +173,18 @@ class Pair:
 
     @property
     def parameters(self) -> tuple[str, ...]:
-        names = frozenset(self.network.parameters).union(*map(parameters, self.h))
-        return tuple(sorted(names - set(self.states)))
+        return tuple(sorted(parameters_in(self.h).union(self.network.parameters) - {*self.states}))
 
     def doubts(self, names: Collection[str]) -> dict[str, str]:
         """Those of these parameters that are more likely mistakes, each with the cause and fix."""
-        in_h = _names_in(self.h)
+        in_h = parameters_in(self.h)
         found = self.network.doubts([name for name in names if name not in in_h])
         found |= doubts(names, {*self.states, *self.parameters}.difference(names))
         return found | self.taken_for_states(names)
 
     def taken_for_states(self, names: Collection[str]) -> dict[str, str]:
         """Those of these parameters that may be meant as states, each with the cause and fix."""
-        only_in_h = _names_in(self.h).difference(*map(parameters, self.network.formulas))
+        only_in_h = parameters_in(self.h) - parameters_in(self.network.formulas)
         visible = "x1" + f" to x{self.n}" * (self.n > 1)
         return {
             name: f"h uses {name}, but its variables are {visible}; write those, with * in products"
@@ -334,10 +333,6 @@ def as_representation(model: object) -> Representation:
     return model
 
 
-def _names_in(values: Sequence[Scalar]) -> frozenset[str]:
-    return frozenset().union(*map(parameters, values))
-
-
 def _refuse_states(values: Sequence[Scalar], states: Sequence[str], place: str) -> None:
-    if both := sorted(_names_in(values) & set(states)):
+    if both := sorted(parameters_in(values) & set(states)):
         raise BadInput(f"{place} has the parameter {both[0]}, which names a state; rename it")

@@ -18,7 +18,7 @@ from ..exact.limits import MAX_ENTRIES, MAX_HOPEFUL_BITS
 from ..exact.linear import matrix_product
 from ..exact.pacing import batches, paced
 from ..exact.reading import Matrix, Reader, Vector
-from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter, parameters, total
+from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter, parameters_in, total
 from ..exact.spelling import doubts, is_word
 from ..exact.syntax import checked_name
 from ..runtime.errors import BadInput
@@ -183,12 +183,12 @@ class Representation:
     @cached_property
     def parameters(self) -> tuple[str, ...]:
         values = [*self.formulas, *(c.value for c in self.assumptions)]
-        return tuple(sorted(frozenset().union(*map(parameters, values))))
+        return tuple(sorted(parameters_in(values)))
 
     def doubts(self, names: Collection[str]) -> dict[str, str]:
         """Those of these parameters that are more likely mistakes, each with the cause and fix."""
         found = doubts(names, {*self.states, *self.parameters}.difference(names))
-        for name in set(filter(is_word, names)).difference(*map(parameters, self.formulas)):
+        for name in set(filter(is_word, names)) - parameters_in(self.formulas):
             found.setdefault(name, f"{name} stands only in an assumption; remove or correct it")
         return found | self.taken_for_states(names)
 

@@ -68,7 +68,7 @@ MADE_UP = [
         range=(mpq(1), mpq(5)),
         reflection=6,
         is_increasing=True,
-        independence="Lemma 4.3",
+        independence="the stretched lemma",
     ),
 ]
 NAMES = [g.name for g in MADE_UP]
@@ -303,3 +303,10 @@ def test_a_network_is_never_said_to_cross_itself(name):
     mu = Representation([[0, 2, -1, 1], [0, 1, 2, 0]], [[1, 1, 1]], activation=name)
     answer = numerical(ands.crossing, Pair.lift(mu), [1, 0], time=2)
     assert answer is None or answer.status == "refuted"
+
+
+def test_an_answer_cites_the_theorem_that_its_activation_names():
+    mu = Representation([[0, 0, 1]], [[1, 2]], activation="stretched")
+    for answer in (ands.minimal(mu), ands.reduce(mu)):
+        cited = ("Corollary 4.5, by the stretched lemma",)
+        assert answer.rests_on == ands.check(answer.certificate()).rests_on == cited

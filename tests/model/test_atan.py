@@ -143,3 +143,31 @@ def test_the_checker_refuses_lemma_4_3_for_atan():
         forged = json.dumps(certificate).replace('"activation": "tanh"', '"activation": "atan"')
         answer = ands.check(json.loads(forged))
         assert answer.status == "refuted" and LACKING in answer.reason
+
+
+HIDDEN_ZERO = "atan(1/2) + atan(1/3) - atan(1)"
+
+
+@pytest.mark.parametrize("question", [ands.minimal, ands.reduce])
+@pytest.mark.parametrize(
+    ("Wv", "A"),
+    [
+        ([[0, 0, HIDDEN_ZERO]], [[0, 2]]),
+        ([[0, 0, 1]], [[0, HIDDEN_ZERO]]),
+        ([[0, 0, 1]], [[HIDDEN_ZERO, 1]]),
+        ([[0, 0, 1, 1]], [[0, "atan(1)"], [0, "pi/4"]]),
+    ],
+)
+def test_a_tanh_model_that_is_reducible_by_an_identity_of_atan_is_unknown(question, Wv, A):
+    answer = question(Representation(Wv, A))
+    assert answer.status == "unknown" and "cannot tell" in answer.reason
+
+
+def test_canonical_forms_are_unequal_only_where_that_is_proved():
+    def form(weight):
+        return ands.canonical(Representation([[0, weight]]))
+
+    assert form("atan(a)") == form("-atan(-a)")
+    assert form("atan(a)") != form("atan(2*a)")
+    with pytest.raises(ands.Undecided):  # equal, by the formula for half an angle
+        _ = form("atan(a)") == form("2*atan(a/(1 + sqrt(1 + a^2)))")

@@ -47,9 +47,10 @@ class Activation(ABC):
     reflection: int | None = None
     """The constant g(u) + g(-u), if there is one. It is 0 for an odd function."""
     in_tanh: TanhForm | None = None
-    independence: str | None = None
+    independence: str = ""
     """The theorem by which 1 and g(a_1·x), ..., g(a_k·x) are linearly independent, whenever no
-    affine function a_i is constant and no two are equal or opposite."""
+    affine function a_i is constant and no two are equal or opposite. Answers that use it cite
+    it by this name."""
 
     @abstractmethod
     def narrow_ball(self, u: arb) -> arb:
@@ -121,6 +122,11 @@ class Activation(ABC):
         if self.in_tanh is None:
             raise Undecided(f"{purpose} needs an activation made of tanh, and {self.name} is not")
         return self.in_tanh
+
+    @property
+    def minimality(self) -> str:
+        """What an answer cites when it takes conditions A-D to give minimality."""
+        return f"Corollary 4.5, by {self.independence}"
 
     def lacks_independence(self, purpose: str) -> str:
         """Why this purpose is out of reach without a theorem of ``independence``, or else ""."""

@@ -19,7 +19,7 @@ class Logistic(Activation):
     is_increasing = is_steepest_at_zero = True
     reflection = 1
     in_tanh = TanhForm(offset=HALF, height=HALF, steepness=HALF)
-    independence = "Lemma 4.3"  # for the halves of the affine functions
+    independence = TANH.independence  # for the halves of the affine functions
 
     def exact(self, u: Scalar) -> Scalar:
         return sigmoid(u)

@@ -18,7 +18,7 @@ class Tanh(Activation):
     is_increasing = is_steepest_at_zero = True
     reflection = 0
     in_tanh = TanhForm(offset=ZERO, height=ONE, steepness=ONE)
-    independence = "Lemma 4.3"
+    independence = "Lemma 4.3 (Sussmann)"
 
     def exact(self, u: Scalar) -> Scalar:
         return tanh(u)
