@@ -40,8 +40,8 @@ def argue(name: str, claim: str, why: str, uses: str = "") -> Step:
     return Step(name, Formula(claim), Argued(), why, _parted(uses))
 
 
-def cite(name: str, claim: str, why: str, source: str) -> Step:
-    return Step(name, Formula(claim), Cited(source), why)
+def cite(name: str, claim: str, why: str, source: str, uses: str = "") -> Step:
+    return Step(name, Formula(claim), Cited(source), why, _parted(uses))
 
 
 def definition(name: str, claim: str, says: str, *, explains: str = "") -> Fact:

@@ -6,7 +6,20 @@ import re
 from collections.abc import Sequence
 
 from .reading import expression, variables
-from .terms import BOOL, Apply, Number, Quantified, Term, Variable, both, conjuncts, implies, match
+from .sizes import depends_on_r, under_some_r
+from .terms import (
+    BOOL,
+    Apply,
+    Number,
+    Quantified,
+    Term,
+    Variable,
+    both,
+    conjuncts,
+    implies,
+    match,
+    substitute,
+)
 from .vocabulary import NOTATIONS, SYMBOLS
 
 _SIGNS = {
@@ -97,6 +110,8 @@ def _shown(term: Term) -> tuple[str, int]:
             return str(value), _ATOM
         case Quantified():
             return _quantified(term), _QUANTIFIER
+    if found := under_some_r(term):
+        return _for_some_r(*found, term.args), _QUANTIFIER
     for names, meaning, template in NOTATIONS.values():
         holes = variables(names)
         if values := match(expression(meaning), term, holes):
@@ -118,6 +133,8 @@ def _shown(term: Term) -> tuple[str, int]:
             Apply("<" | "<=" as head, (x, high)),
         ) if x == middle:
             return latex(low) + _INFIX[head][0] + _within(high, _SUM), _RELATION
+        case "power", (Apply() as base, exponent):
+            return f"({latex(base)})^{{{latex(exponent)}}}", _ATOM
         case "*", (base, same) if base == same:
             return _filled("#1^{2}", [base]), _PRODUCT
         case "*" | "@", (Apply("/") as quotient, factor):
@@ -130,6 +147,15 @@ def _shown(term: Term) -> tuple[str, int]:
             return _filled(_FIXED[head][0], args), _FIXED[head][1]
     symbol = SYMBOLS[term.head, tuple(arg.sort for arg in term.args)]
     return _filled(symbol.latex, term.args), _RELATION if term.sort == BOOL else _ATOM
+
+
+def _for_some_r(names: Sequence[Variable], body: Term, values: Sequence[Term]) -> str:
+    """A value that depends on the r at hand stays outside, where the new r cannot capture it."""
+    given = dict(zip(names, values, strict=True))
+    if any(map(depends_on_r, values)):
+        settings = r",\ ".join(f"{latex(name)} := {latex(value)}" for name, value in given.items())
+        return rf"(\exists r \ge 0:\ {latex(body)})\text{{ at }}({settings})"
+    return rf"\exists r \ge 0:\ {latex(substitute(body, given))}"
 
 
 def _negated(head: str, args: Sequence[Term]) -> str | None:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from .claims import Formula
 from .reading import build, expression, reference, variables
+from .sizes import witnessed
 from .statements import Choice, Deduction, Library, Statement, Step, Supposition
 from .terms import (
     INT,
@@ -28,7 +29,7 @@ from .terms import (
     sorts,
     substitute,
 )
-from .vocabulary import LABELS, SIZE
+from .vocabulary import LABELS, SIZE, is_sized
 
 INDUCTION = "induction"
 
@@ -117,7 +118,7 @@ class Scope:
         goal = _formula(step)
         premises = [premise for use in step.uses for premise in self._premises(use, step)]
         if not isinstance(step.by, Choice):
-            return Obligation(goal, tuple(premises))
+            return Obligation(goal, (*premises, *witnessed(goal)))
         chosen = variables(step.by.names)
         named = variables(",".join(self._named))
         for k, premise in enumerate(premises):
@@ -156,7 +157,7 @@ class Scope:
         if name not in self._steps or self._supposing[name] or self._statement.induction:
             raise Malformed("r takes a value only in an earlier step that supposes nothing")
         general = theorem(self._statement, self._steps[name])
-        if sized := [sort for sort in sorts(general) if SIZE in sort.rows + sort.columns]:
+        if sized := [sort for sort in sorts(general) if is_sized(sort)]:
             raise Malformed(f"r cannot take a value in {name}, which involves the sort {sized[0]}")
         other = Variable("other", INT)
         claim = instance(_replaced(general, build(SIZE), other), values)

@@ -2,7 +2,7 @@
 
 ``forall(mu, k in units(mu), ...)``, ``exists``, ``implies(condition, ..., consequence)`` and
 ``iff`` are written as calls. ``@`` multiplies matrices, ``*`` scales, ``stack`` and ``beside``
-build blocks, ``W[i]`` is row i, and ``origin`` is the state 0.
+build blocks, ``W[i]`` is row i, and ``origin`` is the state 0. ``for_some_r(...)`` binds r.
 """
 
 from __future__ import annotations
@@ -24,11 +24,15 @@ from .terms import (
     Term,
     Variable,
     both,
+    free,
     implies,
     matrix,
     substitute,
 )
-from .vocabulary import LETTERS, NOTATIONS, SIZE, STATE, SYMBOLS
+from .vocabulary import LETTERS, NOTATIONS, SIZE, STATE, SYMBOLS, is_sized
+
+SOME_R = "for some r: "
+"""How the name of the symbol for a ``for_some_r`` begins. See ``sizes``."""
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.MatMult: "@", ast.Eq: "=",
@@ -56,6 +60,14 @@ def variables(names: str) -> tuple[Variable, ...]:
     found = tuple(_variable(name) for name in names.replace(",", " ").split())
     if len(set(found)) < len(found):
         raise Malformed(f"a variable is named twice in {names}")
+    return found
+
+
+def parameters(body: Term) -> tuple[Variable, ...]:
+    """The free variables of a formula under ``for_some_r``. None may depend on r."""
+    found = tuple(sorted(free(body), key=lambda variable: variable.name))
+    if sized := [variable.name for variable in found if is_sized(variable.sort)]:
+        raise Malformed(f"the size of {sized[0]} depends on r, so bind it inside for_some_r")
     return found
 
 
@@ -185,6 +197,8 @@ def _term(node: ast.expr) -> Term:
             return build("@", build("transpose", build("e", _term(row))), _term(value))
         case ast.Call(ast.Name(id="forall" | "exists" as head), [*binders, body], []) if binders:
             return _quantified(head, binders, _of_sort(BOOL, _term(body)))
+        case ast.Call(ast.Name(id="for_some_r"), [body], []):
+            return Apply(SOME_R + ast.unparse(body), parameters(_of_sort(BOOL, _term(body))), BOOL)
         case ast.Call(function, args, []):
             return _call(function, [_term(arg) for arg in args])
     raise Malformed(f"{ast.unparse(node)} is not part of the language")

@@ -29,6 +29,11 @@ LABELS, TRANSFORMATION = Sort("IntegerFunction"), Sort("Transformation")
 FAMILY, SMOOTH = Sort("Family"), Sort("SmoothMap", R)
 
 
+def is_sized(sort: Sort) -> bool:
+    """Whether its objects depend on r."""
+    return SIZE in sort.rows + sort.columns
+
+
 def curve(size: Size) -> Sort:
     """Smooth functions of time, on the whole line."""
     return Sort("Curve", size)
@@ -187,13 +192,6 @@ _SYMBOLS = [
         BOOL,
         r"#1\text{ tracks }#2\text{ from }#3\text{ up to time }#4\text{ within }#5",
     ),
-    Symbol(
-        "approximable",
-        (FAMILY, subset(N), REAL, REAL),
-        BOOL,
-        r"\text{for some }r\text{, the A-NDS of a pair of }\mathcal{M}_{r}^{n}"
-        r"\text{ stays within }#4\text{ of }#1\text{ from }#2\text{ for }|t| \le #3",
-    ),
     # Finite sums of the form c_1 tanh f_1(x) + ... + c_d tanh f_d(x).
     Symbol("size", (SUM,), INT, r"\mathrm{size}(#1)"),
     Symbol("weight", (SUM, INT), POINT, "c_{#2}(#1)"),
@@ -213,8 +211,9 @@ _SYMBOLS = [
     Symbol("before", (AFFINE, AFFINE), BOOL, r"#1 \prec #2"),
     Symbol("at", (LABELS, INT), INT, "#1(#2)"),
     Symbol("permutation", (LABELS, INT), BOOL, r"#1 \in \mathcal{S}_{#2}"),
-    Symbol("inverse", (LABELS, INT), LABELS, "#1^{-1}"),
-    Symbol("pairs", (INT,), INT, r"2^{#1}\,#1!"),
+    Symbol("inverse", (LABELS, INT), LABELS, r"\mathrm{inverse}_{#2}(#1)"),
+    Symbol("power", (INT, INT), INT, "#1^{#2}"),
+    Symbol("factorial", (INT,), INT, "#1!"),
     Symbol("nth_permutation", (INT, INT), LABELS, r"\sigma_{#1,#2}"),
     Symbol("nth_subset", (INT, INT), LABELS, r"\lambda_{#1,#2}"),
     # Chapters 4 and 5.

@@ -19,6 +19,7 @@ STATEMENT = Statement(
             "exists(S, forall(x in K, norm(output(S, x) - Y(x)) < delta))",
             "One hidden layer is enough, if it may be as wide as needed.",
             "Cybenko; Funahashi; Hornik, Stinchcombe and White",
+            "bounded-activation; varying-activation",
         ),
     ),
     notes=(

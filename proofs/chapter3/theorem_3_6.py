@@ -4,6 +4,9 @@ from ands_symbolic.proofs.writing import choose, compute, deduce, given
 
 from ...logic.statements import Statement
 
+CLOSE_PAIR = """exists(W, A, member(W, A) and forall(x in K, t, implies(
+    -T <= t <= T, norm(phi(W, affine(A))(x)(t) - psi(x)(t)) < epsilon)))"""
+
 STATEMENT = Statement(
     id="theorem-3.6",
     title="A-NDSs approximate any system",
@@ -97,20 +100,17 @@ STATEMENT = Statement(
         ),
         deduce(
             "approximation",
-            """forall(S1, implies(tracks(S1, psi, K, T, epsilon), size(S1) == r, exists(W, A,
-                member(W, A) and forall(x in K, t, implies(
-                    -T <= t <= T, norm(phi(W, affine(A))(x)(t) - psi(x)(t)) < epsilon)))))""",
+            f"forall(S1, implies(tracks(S1, psi, K, T, epsilon), size(S1) == r, {CLOSE_PAIR}))",
             "When r is its size, any such layer is a pair of M_r^n whose A-NDS meets (3.10).",
             "tracking[S=S1, psi=psi, K=K, T=T, epsilon=epsilon]; sum-as-product[S=S1]; as-a-pair; "
             "in-m; cor-3.4/field",
         ),
         deduce(
             "at-its-size",
-            """forall(S1, implies(
-                tracks(S1, psi, K, T, epsilon), size(S1) == r,
-                approximable(psi, K, T, epsilon)))""",
+            f"""forall(S1, implies(
+                tracks(S1, psi, K, T, epsilon), size(S1) == r, for_some_r({CLOSE_PAIR})))""",
             "That pair is what (3) asks for, whatever the number r of hidden units.",
-            "approximation[S1=S1]; some-size[psi=psi, K=K, T=T, epsilon=epsilon]",
+            "approximation[S1=S1]",
         ),
     ),
     conclusions=(
@@ -128,7 +128,7 @@ STATEMENT = Statement(
         ),
         deduce(
             "for-some-r",
-            "approximable(psi, K, T, epsilon)",
+            f"for_some_r({CLOSE_PAIR})",
             "(3): so we may take for r the size of our layer.",
             "enough-units; target; region; error; sizes[S=S]; "
             "at-its-size[r=size(S), S1=S, psi=psi, Y=Y, K=K, T=T, epsilon=epsilon]",

@@ -4,6 +4,8 @@ from ands_symbolic.proofs.writing import choose, compute, deduce, given
 
 from ...logic.statements import Statement
 
+ORDER = "power(2, d) * factorial(d)"
+
 
 def _element(number: str, of: str) -> str:
     return f"flips(nth_subset(d, {number}))(relabel(nth_permutation(d, {number}))({of}))"
@@ -163,7 +165,7 @@ STATEMENT = Statement(
         ),
         deduce(
             "numbering",
-            f"""forall(sigma, lam, implies(permutation(sigma, d), exists(j in upto(pairs(d)),
+            f"""forall(sigma, lam, implies(permutation(sigma, d), exists(j in upto({ORDER}),
                 forall(mu, implies(r(mu) == d,
                     flips(lam)(relabel(sigma)(mu)) == {_element("j", "mu")})))))""",
             "Number those pairs from 1 to 2^d d!. Any σ and λ act as one of them.",
@@ -247,20 +249,20 @@ STATEMENT = Statement(
         deduce(
             "at-most",
             f"""forall(gamma, implies(
-                symmetry(gamma, d), exists(j in upto(pairs(d)), {_acts_as("j")})))""",
+                symmetry(gamma, d), exists(j in upto({ORDER}), {_acts_as("j")})))""",
             "So every element is given by one of the numbered pairs.",
             "form[gamma=gamma]; numbering",
         ),
         deduce(
             "all-occur",
-            f"forall(j in upto(pairs(d)), exists(gamma, symmetry(gamma, d) and {_acts_as('j')}))",
+            f"forall(j in upto({ORDER}), exists(gamma, symmetry(gamma, d) and {_acts_as('j')}))",
             "Each of those pairs gives an element.",
             "every-form[sigma=nth_permutation(d, j), lam=nth_subset(d, j)]; count; "
             "pairs-differ[d=d, j=j, j1=j]",
         ),
         deduce(
             "order",
-            f"""forall(j in upto(pairs(d)), j1 in upto(pairs(d)), implies(
+            f"""forall(j in upto({ORDER}), j1 in upto({ORDER}), implies(
                 {_element("j", "numbered(d)")} == {_element("j1", "numbered(d)")}, j == j1))""",
             "No two of them give the same element. So the group has exactly 2^d d! elements.",
             "distinct[sigma=nth_permutation(d, j), lam=nth_subset(d, j), "
@@ -274,6 +276,13 @@ STATEMENT = Statement(
                 and relabel(sigma)(theta(1)(mu)) != theta(1)(relabel(sigma)(mu))))""",
             "With two hidden units or more, there are generators that do not commute.",
             "swap-permutes; orders-differ[alpha=alpha]; numbered-units[d=d]",
+        ),
+        deduce(
+            "first-orders",
+            f"implies(d == 0, {ORDER} == 1) and implies(d == 3, {ORDER} == 48)",
+            "Without hidden units the group is trivial, and with three it has 48 elements.",
+            "powers[d=2, k=0]; powers[d=2, k=1]; powers[d=2, k=2]; powers[d=2, k=3]; "
+            "factorials[d=0]; factorials[d=1]; factorials[d=2]; factorials[d=3]",
         ),
     ),
     notes=(

@@ -99,17 +99,6 @@ FACTS = (
         "Each solution of x' = -x/τ + Σ_g(S; x) from K stays within ε of ψ's, for |t| ≤ T.",
     ),
     definition(
-        "some-size",
-        """forall(W, A, psi, K, T, epsilon, implies(
-            member(W, A),
-            forall(x in K, t, implies(
-                -T <= t <= T, norm(phi(W, affine(A))(x)(t) - psi(x)(t)) < epsilon)),
-            approximable(psi, K, T, epsilon)))""",
-        "'For some r' means that at one r or another a pair of M_r^n meets (3.10). Nothing else "
-        "lets a proof say so.",
-        explains="approximable",
-    ),
-    definition(
         "distance-from-graph",
         """forall(A, u, t,
             gap(A, u)(t) == exp(t / tau) * (hid(u(t)) - affine(A)(vis(u(t)))))""",

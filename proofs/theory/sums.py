@@ -148,9 +148,22 @@ FACTS = (
         "≺ compares any two different rows, by the first entry that differs. It is transitive.",
         explains="before",
     ),
+    definition(
+        "powers",
+        "forall(d, k, power(d, k) == (1 if k <= 0 else d * power(d, k - 1)))",
+        "d^k is the product of k factors d.",
+        explains="power",
+    ),
+    definition(
+        "factorials",
+        "forall(d, factorial(d) == (1 if d <= 0 else d * factorial(d - 1)))",
+        "d! is the product of the numbers from 1 to d.",
+        explains="factorial",
+    ),
     background(
         "pairs-listed",
-        """forall(d, sigma, lam, implies(d >= 0, permutation(sigma, d), exists(j in upto(pairs(d)),
+        """forall(d, sigma, lam, implies(d >= 0, permutation(sigma, d), exists(
+            j in upto(power(2, d) * factorial(d)),
             permutation(nth_permutation(d, j), d) and forall(k in upto(d),
                 nth_permutation(d, j)(k) == sigma(k)
                 and iff(nth_subset(d, j)(k) == 1, lam(k) == 1)))))""",
@@ -160,7 +173,8 @@ FACTS = (
     ),
     background(
         "pairs-differ",
-        """forall(d, j, j1, implies(d >= 0, j in upto(pairs(d)), j1 in upto(pairs(d)),
+        """forall(d, j, j1, implies(d >= 0,
+            j in upto(power(2, d) * factorial(d)), j1 in upto(power(2, d) * factorial(d)),
             permutation(nth_permutation(d, j), d) and implies(
                 forall(k in upto(d), nth_permutation(d, j)(k) == nth_permutation(d, j1)(k)
                     and iff(nth_subset(d, j)(k) == 1, nth_subset(d, j1)(k) == 1)),

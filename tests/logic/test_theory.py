@@ -15,11 +15,11 @@ FACTS = thesis().facts
 # A few samples cannot stand for a continuum, a span or a topology.
 BEYOND_SAMPLES = {
     "continuation", "completeness", "covering-spaces", "first-time", "orthogonal-to-span",
-    "spanning", "sum-as-product", "lists-as-matrices", "some-size",
+    "spanning", "sum-as-product", "lists-as-matrices",
     "lemma-3.5", "theorem-3.6", "prop-6.1", "cor-6.2", "prop-6.3", "cor-6.4",
     "unit-by-unit/onto", "prop-4.6/manifold", "theorem-4.7/manifolds", "theorem-4.7/dimensions",
 }  # fmt: skip
-ABOUT_NETWORKS = {"F", "Phi", "phi", "X", "member", "lift", "state", "tracks", "approximable"}
+ABOUT_NETWORKS = {"F", "Phi", "phi", "X", "member", "lift", "state", "tracks"}
 
 
 def only_a_name(fact):
@@ -53,8 +53,7 @@ def test_the_concrete_world_refutes_falsehoods(claim):
 def test_explicit_definitions_define_each_symbol_once_and_without_circles():
     assert len(DEFINED) == sum(bool(explicit(fact)) for fact in FACTS.values())
     left = {key: symbols(body) for key, (_, body) in DEFINED.items()}
-    # Products of generators are defined by recursion on their length.
-    left = {key: used for key, used in left.items() if key[0] != "generated"}
+    left = {key: used - {key} for key, used in left.items()}
     while left:
         ready = [key for key, used in left.items() if used.isdisjoint(left)]
         assert ready, left.keys()

@@ -74,7 +74,7 @@ def test_every_formula_is_typeset(general):
         ("exists(k in upto(d), w(mu, k - 1) == 0)", "∃k ∈ {1..d}: w_{n+(k - 1)}(μ) = 0"),
         ("0 <= s < t or s <= t and s <= c", "0 ≤ s < t or (s ≤ t and s ≤ c)"),
         ("s / t * c == s / (t * c)", "(s/t) c = s/(t c)"),
-        ("pairs(d + 1) == pairs(d)", "2^{d + 1} (d + 1)! = 2^d d!"),
+        ("power(2, d + 1) * factorial(d + 1) == power(-d, d)", "2^{d + 1} (d + 1)! = (-d)^d"),
         ("a(mu, k) == a(mu, k + l)", "a_k(μ) = a_{k + l}(μ)"),
         ("(k + 1) * (k + 1) == -(k * k)", "(k + 1)^2 = -k^2"),
         ("beside(x, y) @ stack(s1, t) == x", "(x | y) (s₁; t) = x"),
