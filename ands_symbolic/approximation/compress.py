@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..algebra.canonical import canonical
+from ..algebra.operations import eliminate
 from ..exact.decide import by_value, sign
 from ..exact.real import ZERO, Scalar
 from ..fields.distance import MAX_MERGED, RESTS_ON, Gap, difference, largest_length, rounded_up
@@ -31,10 +32,16 @@ from .within import Distance, decimal
 MAX_REFITTED = 8
 """States of a model that is refitted. Past this, subdivision could not prove the fit."""
 
+_MERGING_DISTANCES = (0.3, 0.1, 3e-2, 1e-2, 3e-3, 1e-3, 1e-4, 1e-5, 1e-7, 0)
+"""Between the arguments of units that are given one row. The boldest is tried first."""
+
+_SPENT = 0.95
+"""Of the error, on merging and dropping units. The proof needs the rest."""
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Compression(Distance):
-    """A model in B^n with fewer hidden units, whose field is within ``bound`` of the original's.
+    """A reduced model with fewer hidden units, whose field is within ``bound`` of the original's.
 
     When the verdict is *unknown*, ``model`` and ``bound`` are the best that were reached.
     """
@@ -76,10 +83,10 @@ def compress(
     best = Compression(
         status="unknown", reason="", models=(mu, mu), _box=sides, _error=limit, _bound=ZERO
     )
-    obstacle = "the model is minimal"
+    obstacle = mu.g.lacks_independence("minimality") or "the model is minimal"
     try:
         with budget.enforced(), Workers(executor) as workers, arithmetic():
-            best = replace(best, models=(mu, reduced := canonical(mu, timeout=None)))
+            best = replace(best, models=(mu, reduced := _reduced(mu)))
             if reduced.r and float_below(limit) > 0:
                 with budget.share(1, progress=(0, 0)).enforced():
                     best = _merged(best, workers)
@@ -87,6 +94,11 @@ def compress(
     except Undecided as failure:
         obstacle = str(failure)
     return _concluded(best, obstacle)
+
+
+def _reduced(mu: Representation) -> Representation:
+    """The same field with fewer units: the canonical form, if g has one."""
+    return canonical(mu, timeout=None) if mu.g.independence else eliminate(mu).model
 
 
 def _concluded(best: Compression, obstacle: str) -> Compression:
@@ -108,7 +120,8 @@ def _improved(best: Compression, model: Representation, bound: Scalar) -> Compre
 def _merged(best: Compression, workers: Workers) -> Compression:
     """Give near-duplicates one row, and drop the lightest units. This needs no subdivision."""
     mu, sides = best.model, hull(best._box)
-    _, height, steepness = map(to_float, mu.g.tanh_form("compression"))
+    # These only steer, so any other activation may be taken to be about as steep as tanh.
+    _, height, steepness = map(to_float, mu.g.in_tanh) if mu.g.in_tanh else (0, 1, 1)
     if mu.r > MAX_MERGED:
         return best
     rows = BallArray.of_scalars(mu.arguments).mid.T * steepness
@@ -117,11 +130,11 @@ def _merged(best: Compression, workers: Workers) -> Compression:
         np.vstack([np.append(1, sides.mid), np.diag(np.append(0, sides.rad))[1:]]),
         float_below(best._error),
     )
-    for within in (0.3, 0.1, 3e-2, 1e-2, 3e-3, 1e-3, 1e-4, 1e-5, 1e-7, 0):
+    for within in _MERGING_DISTANCES:
         spend()
         leaders, signs = neighbours(rows, sides, within)
         moved = np.abs(corner @ (rows - rows[:, leaders] * signs)).sum(0)
-        spare = 0.95 * goal - moved[mu.n :] @ lengths[mu.n :]
+        spare = _SPENT * goal - moved[mu.n :] @ lengths[mu.n :]
         if not spare > 0:
             continue
         a = [
@@ -130,7 +143,7 @@ def _merged(best: Compression, workers: Workers) -> Compression:
         light = np.argsort(lengths[mu.n :])
         for k in light[np.cumsum(lengths[mu.n :][light]) < spare / 2]:
             a[mu.n + k] = (ZERO,) * (mu.n + 1)
-        smaller = canonical(mu.replace(a=tuple(a[mu.n :])), timeout=None)
+        smaller = _reduced(mu.replace(a=tuple(a[mu.n :])))
         if smaller.r == mu.r:
             break
         found = largest_length(difference(mu, smaller), best._box, best._error, workers)
@@ -148,6 +161,8 @@ def _refitted(
     mu: Representation,
     workers: Workers,
 ) -> tuple[Compression, str]:
+    if mu.g.in_tanh is None:
+        return best, f"{mu.g.name} units are only merged, not refitted"
     if mu.n > MAX_REFITTED or not best.model.r:
         return best, f"models of more than {MAX_REFITTED} states are only merged, not refitted"
     sides, goal = hull(best._box), min(float_below(best._error), 1e90)

@@ -33,7 +33,6 @@ RESTS_ON = ("IEEE 754 double precision in NumPy, with every rounding error bound
 MAX_MERGED = 4_000
 """Units among which near neighbours are sought, which takes quadratic time."""
 
-
 _MERGING_DISTANCES = (0.3, 3e-2, 3e-3, 3e-4, 1e-5, 1e-8)
 """Between the arguments of units that count as neighbours, tried in turn."""
 
@@ -43,8 +42,8 @@ _MAX_COEFFICIENTS = 30_000_000
 _FEW_UNITS, _MANY_UNITS_BITS = 20, 2048
 """With more units than this, the length at a point is sought only to this many bits."""
 
-_WITNESS_BITS = 30
-"""Of a length that is shown to the user."""
+_WITNESS_BITS, _FIRST_BITS = 30, 128
+"""Of a length that is shown to the user, and the precision that usually gives as many."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +76,7 @@ def difference(first: Representation, second: Representation) -> Representation:
     share cancels before anything is rounded.
     """
     n, models = first.n, (preferring_tanh(first), preferring_tanh(second))
-    if (g := models[0].g) is not models[1].g:
+    if (g := models[0].g) != models[1].g:
         raise Undecided(f"no bound is known between {first.g.name} and {second.g.name} units")
     entries = {x for mu in models for a in mu.a for x in a if isinstance(x, Real)}
     if entries:
@@ -152,9 +151,10 @@ def largest_length(
 
 def length_beyond(gap: Representation, x: Vector, error: Scalar) -> arb | None:
     """A ball around the length of the field at x, if that is proved to exceed ``error``."""
-    for bits in rising(MAX_HOPEFUL_BITS if gap.r <= _FEW_UNITS else _MANY_UNITS_BITS, 128):
+    field, most = NetworkField(gap), MAX_HOPEFUL_BITS if gap.r <= _FEW_UNITS else _MANY_UNITS_BITS
+    for bits in rising(most, _FIRST_BITS):
         with precision(bits):
-            values = gap.field_ball([enclose(c) for c in x])
+            values = field.unguarded_values([enclose(c) for c in x])
             square, limit = sum((v * v for v in values), arb(0)), enclose(error)
             if square > limit * limit and square.rel_accuracy_bits() > _WITNESS_BITS:
                 return square.sqrt()

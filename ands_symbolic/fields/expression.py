@@ -79,7 +79,7 @@ class ExpressionField(Field):
             seen.extend((u.value, value, slope))
             return _Dual(value, u.gradient * slope)
 
-        with precision(self.working(x, bits) if finite(x) else bits):
+        with precision(self.working(x, bits)):
             found = self._program.run(
                 map(_Dual, x, seeds), lambda c: _Dual(enclose(c), flat), apply
             )

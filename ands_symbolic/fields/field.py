@@ -21,7 +21,7 @@ from ..exact.limits import MAX_HOPEFUL_BITS
 from ..model.activations import TANH, Activation
 from ..numerics import elementary
 from ..numerics.arrays import BallArray
-from ..numerics.boxes import BallVector, magnitude
+from ..numerics.boxes import BallVector, finite, magnitude
 from ..numerics.jets import Jet, TaylorModels, coordinates, count, exponents, monomials
 from ..numerics.relaxation import Relaxation
 from ..numerics.rounding import Floats
@@ -73,7 +73,7 @@ class Field(ABC):
 
     def working(self, x: BallVector, bits: int) -> int:
         """The precision at which X(x) comes out to about ``bits`` binary places."""
-        return bits + self.guard + affordable(magnitude(x))
+        return bits + self.guard + (affordable(magnitude(x)) if finite(x) else 0)
 
 
 class FloatField(ABC):
@@ -152,7 +152,7 @@ class CellField(ABC):
 
 def taylor_coefficients(g: Activation) -> elementary.Coefficients:
     """Those of an activation on arrays of balls: from a table for tanh, and else by Arb."""
-    return elementary.tanh_coefficients if g is TANH else elementary.entry_by_entry(g.taylor)
+    return elementary.tanh_coefficients if g == TANH else elementary.entry_by_entry(g.taylor)
 
 
 def affordable(size: float) -> int:

@@ -106,10 +106,14 @@ class NetworkField(Field):
 
     def values(self, x: BallVector, bits: int) -> BallVector:
         with precision(self.working(x, bits)):
-            m = self.balls(ctx.prec)
-            units = list(map(self.matrices.g.ball, m.arguments(x)))
-            field: BallVector = (m.L * column(x) + m.b + m.W * column(units)).entries()
-            return field
+            return self.unguarded_values(x)
+
+    def unguarded_values(self, x: BallVector) -> BallVector:
+        """X at the current precision, for a caller that raises it. It takes weights of any size."""
+        m = self.balls(ctx.prec)
+        units = list(map(self.matrices.g.ball, m.arguments(x)))
+        field: BallVector = (m.L * column(x) + m.b + m.W * column(units)).entries()
+        return field
 
     def jacobian(self, x: BallVector, bits: int) -> arb_mat:
         with precision(self.working(x, bits)):
@@ -130,7 +134,7 @@ class NetworkField(Field):
         """Each unit is first replaced by its range, and then by a line and what that misses."""
         m, g = self.balls(ctx.prec), self.matrices.g
         arguments = m.arguments(box)
-        if g is TANH:
+        if g == TANH:
             ends = [(u.lower().tanh(), u.upper().tanh()) for u in arguments]
             ranges, lines = [low.union(high) for low, high in ends], map(_chord, arguments, ends)
         else:

@@ -65,7 +65,7 @@ class NetworkCells(CellField):
         return affine @ self.affine + units.reshape(size, cells, len(self.outgoing)) @ self.outgoing
 
     def entries_per_cell(self, order: int) -> int:
-        per_unit = 1 if self.g is TANH else super().entries_per_cell(order)
+        per_unit = 1 if self.g == TANH else super().entries_per_cell(order)
         return per_unit * len(self.outgoing)
 
     def taylor(self, centres: BallArray, radii: Floats, order: int) -> TaylorModels:
@@ -75,7 +75,7 @@ class NetworkCells(CellField):
         All cells share b, so the sum over the units is a matrix product, and large weights cancel
         in it.
         """
-        if self.g is not TANH:
+        if self.g != TANH:
             return super().taylor(centres, radii, order)
         (cells, n), units = centres.mid.shape, len(self.outgoing)
         u = centres @ self.rows[1:] + self.rows[0]
@@ -116,7 +116,7 @@ class NetworkCells(CellField):
         A unit joins an earlier one whose argument is, up to sign, ``within`` of its own there.
         tanh is 1-Lipschitz, so this costs the length of its weights times that distance.
         """
-        if self.g is not TANH:
+        if self.g != TANH:
             return self, 0.0
         corner = BallArray.joined([BallArray.exact(np.ones(1)), box])
         leaders, signs = neighbours(self.rows.mid, box, within)

@@ -164,7 +164,7 @@ class _Compiler:
         return self.unit(BY_FUNCTION[node.op], args[0])
 
     def unit(self, g: Activation, u: Scalar | int) -> int:
-        if g is TANH or g.in_tanh is None:
+        if g == TANH or g.in_tanh is None:
             return self.emit(g.function, u)
         offset, height, steepness = g.in_tanh
         tanh = self.unit(TANH, self.emit("mul", steepness, u))

@@ -27,6 +27,17 @@ from .taylor.weights import TanhWeights, tight_ball
 
 MAX_WORKING_BITS = 1 << 17
 
+_SPARE_BITS, _MOST_FOR_TIME = 6, 32
+"""Errors add up along the orbit, and a little more at first often saves a second run."""
+_RETRY_BITS, _MOST_RAISE = 12, 3
+"""A new run gets this many bits beyond those that seem to lack, and few times the old ones."""
+_TIME_GUARD, _START_GUARD, _ANSWER_GUARD = 16, 64, 128
+"""Beyond the bits of a step, so that enclosing the time, start and answer adds next to nothing."""
+_ROUGH_BITS, _RATIO_BITS = 8, 64
+"""For the length of the time, and for a radius over the one wanted: few digits of either matter."""
+_LINEAR = 8
+"""A piece is cut until its linear part is this many times its remainder."""
+
 
 @dataclass(frozen=True)
 class Options:
@@ -82,10 +93,9 @@ class Solver:
             ) from None
 
     def _between(self, first: Scalar, last: Scalar) -> StateBalls:
-        far = max(abs(t) for end in (first, last) for t in _span(end, 8))
+        far = max(abs(t) for end in (first, last) for t in _span(end, _ROUGH_BITS))
         if not self._bits:
-            # Errors add up along the orbit, and a little more here often saves a second run.
-            spare = 6 + min(3 * int(far + 1).bit_length() // 2, 32)
+            spare = _SPARE_BITS + min(3 * int(far + 1).bit_length() // 2, _MOST_FOR_TIME)
             spare += self.problem.system.n.bit_length() * (2 if self.options.jacobian else 1)
             self._bits = self.options.bits or self._wanted + spare
 
@@ -127,13 +137,13 @@ class Solver:
                 lacking = max(_lacking(x, self._wanted) for e in ends for x in e.units + e.jacobian)
                 if fixed or not lacking:
                     return ends[0] if first == last else self._balls(piece, first, last)
-                more = min(lacking + 12, 3 * self._bits)
+                more = min(lacking + _RETRY_BITS, _MOST_RAISE * self._bits)
             except TooWide as lost:
                 if fixed:
                     raise
                 # All the bits were lost in this part of the time; expect the same rate to go on.
-                share = float(min(far / mpq(max(abs(lost.time), 1e-300)), 3))
-                more = int(self._bits * max(share - 0.9, 0)) + self._wanted + 12
+                share = float(min(far / mpq(max(abs(lost.time), 1e-300)), _MOST_RAISE))
+                more = int(self._bits * max(share - 0.9, 0)) + self._wanted + _RETRY_BITS
             if self._bits + more > MAX_WORKING_BITS:
                 raise TooLarge(f"these digits need more than {MAX_WORKING_BITS} bits of precision")
             self._bits, self._pieces = self._bits + more, []
@@ -174,7 +184,7 @@ class Solver:
         except TooWide:
             return math.inf, width
         floor = arb((1, -self._wanted))
-        large = [float(rest) for linear, rest in parts if 8 * rest > linear and rest > floor]
+        large = [float(rest) for linear, rest in parts if rest > linear / _LINEAR and rest > floor]
         return max(large, default=0.0), width
 
     def _piece_balls(self, piece: _Piece, first: Scalar, last: Scalar) -> StateBalls:
@@ -198,17 +208,17 @@ class Solver:
             return StateBalls(units, list(self.problem.restricted(whole, piece.start).entries()))
 
     def _interval(self, first: Scalar, last: Scalar) -> tuple[mpq, mpq]:
-        ends = [*_span(first, self._bits + 16), *_span(last, self._bits + 16)]
+        ends = [*_span(first, self._bits + _TIME_GUARD), *_span(last, self._bits + _TIME_GUARD)]
         return min(ends), max(ends)
 
     @property
     def _precision(self) -> int:
-        return self._bits + 128
+        return self._bits + _ANSWER_GUARD
 
     def _ready(self, on_step: Callable[..., None]) -> list[_Piece]:
         if not self._pieces:
             with precision(self._precision):
-                self._pieces = [self._piece(self.problem.balls(self._bits + 64))]
+                self._pieces = [self._piece(self.problem.balls(self._bits + _START_GUARD))]
         for piece in self._pieces:
             piece.orbit.on_step = on_step
         return self._pieces
@@ -235,7 +245,7 @@ def _lacking(ball: arb, wanted: int) -> int:
     """About the bits that are missing; 0 only if rad <= 2^-wanted·max(1, |mid|)."""
     if not ball.is_finite():
         return MAX_WORKING_BITS
-    with precision(64):
+    with precision(_RATIO_BITS):
         excess = ball.rad() * arb((1, wanted)) / abs(ball.mid()).max(arb(1))
         mantissa, exponent = excess.upper().man_exp()
         return 0 if excess <= 1 else max(1, int(exponent) + int(mantissa.bit_length()))

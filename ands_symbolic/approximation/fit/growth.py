@@ -20,8 +20,28 @@ LEAST_RIDGE = 1e-13
 """Below it, the weights that a fit may take would cancel to mere rounding."""
 
 _CANDIDATES = 300
+"""Random units, and known ones, from which new units are chosen."""
 _PATIENCE = 4
 """Sizes in a row that may fail to help before growing stops."""
+
+_HELPS, _FEW_UNITS = 0.9, 40
+"""A size helps if it leaves this share of the error. One unit in so many is worth another fit."""
+_RIDGE_MERIT = 0.3
+"""About log10(2): weights ten times larger are welcome only if they halve the error."""
+_FAR, _FAST, _SLOW = 4, 3, 6
+"""A fit this many tolerances away grows by a third, and a nearer one by a sixth."""
+_GENTLEST, _STEEPER = 0.03, 4
+"""The slopes of random units: from nearly linear, to this many times the steepest so far."""
+_POINTS_PER_STATE, _POINTS_PER_WEIGHT, _WORST_PER_STATE = 200, 6, 8
+"""Points that a fit sees at first, enough not to overfit; and those added in each round."""
+_ROUNDS, _FIRST_ITERATIONS, _LATER_ITERATIONS = 6, 40, 10
+"""Of refining a fit. Later rounds start close to their goal."""
+_AIM, _STALL = 0.8, 0.02
+"""For ``refine``: below the tolerance, since it sees only some points; and soon given up."""
+_OVERLOOKED, _REWEIGHTING_GAIN = 1.5, 3
+"""Another round pays if unseen points err this much more, or the tolerance is this close."""
+_LEAST_EMPHASIS = 0.05
+"""Keeps a point that happens to fit from being forgotten."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,19 +81,18 @@ def grow(
     """
 
     def merit(found: Stage) -> float:
-        """Larger weights are welcome only if they halve the error."""
-        return found.error / math.pow(found.ridge, 0.3)
+        return found.error / math.pow(found.ridge, _RIDGE_MERIT)
 
     stage = _adjusted(data, tolerance, Stage(start, np.inf, np.arange(0), data.ridge))
     best, idle = np.inf, 0
     while True:
         yield stage
         size = len(stage.rows)
-        best, idle = (stage.error, 0) if stage.error < 0.9 * best else (best, idle + 1)
+        best, idle = (stage.error, 0) if stage.error < _HELPS * best else (best, idle + 1)
         # A few units cannot help much in many dimensions, but more may.
-        if size >= most or (idle >= _PATIENCE and size >= max(40, len(known) // 2)):
+        if size >= most or (idle >= _PATIENCE and size >= max(_FEW_UNITS, len(known) // 2)):
             return
-        count = min(most - size, 1 + size // (3 if stage.error > 4 * tolerance else 6))
+        count = min(most - size, 1 + size // (_FAST if stage.error > _FAR * tolerance else _SLOW))
         task = functools.partial(_grown, data, tolerance, stage, known, count)
         stage = min(workers.map(task, range(STARTS)), key=merit)
 
@@ -87,7 +106,7 @@ def prune(data: LeastSquares, stage: Stage, tolerance: float, workers: Workers) 
         if found.error <= tolerance:
             yield (stage := found)
         else:
-            count = count // 2 if len(stage.rows) < 40 * (count // 2) else 0
+            count = count // 2 if len(stage.rows) < _FEW_UNITS * (count // 2) else 0
 
 
 def _grown(
@@ -125,8 +144,8 @@ def _candidates(samples: LeastSquares, fit: Fit, random: np.random.Generator) ->
     chances = np.square(fit.errors / (fit.errors.max() or 1)) + 1e-3
     through = samples.points[random.choice(len(chances), _CANDIDATES, p=chances / chances.sum())]
     slopes = random.normal(size=(_CANDIDATES, n))
-    steepest = 4 * np.linalg.norm(fit.rows[:, 1:], axis=1).max(initial=2)
-    lengths = np.exp(random.uniform(math.log(0.03), math.log(steepest), _CANDIDATES))
+    steepest = _STEEPER * np.linalg.norm(fit.rows[:, 1:], axis=1).max(initial=2)
+    lengths = np.exp(random.uniform(math.log(_GENTLEST), math.log(steepest), _CANDIDATES))
     slopes *= (lengths / np.linalg.norm(slopes, axis=1))[:, None]
     return np.column_stack([random.normal(0, 0.5, _CANDIDATES) - (slopes * through).sum(1), slopes])
 
@@ -134,22 +153,25 @@ def _candidates(samples: LeastSquares, fit: Fit, random: np.random.Generator) ->
 def _adjusted(data: LeastSquares, tolerance: float, stage: Stage) -> Stage:
     """Refine a stage's rows, taking in the points where the fit turns out to be worst."""
     n, rows = data.points.shape[1], stage.rows
-    enough = min(len(data.points), 200 * min(n, 4) + 6 * rows.size)
+    enough = min(len(data.points), _POINTS_PER_STATE * min(n, 4) + _POINTS_PER_WEIGHT * rows.size)
     stage = Stage(rows, np.inf, np.union1d(stage.chosen, np.arange(enough)), stage.ridge)
-    best, iterations = stage, 40
-    for _ in range(6):
+    best, iterations = stage, _FIRST_ITERATIONS
+    for _ in range(_ROUNDS):
         samples = stage.samples(data)
-        fit = samples.refine(stage.rows, iterations, tolerance=0.8 * tolerance, stall=0.02)
+        fit = samples.refine(stage.rows, iterations, tolerance=_AIM * tolerance, stall=_STALL)
         everywhere = errors(data, fit.rows, fit.weights)
         stage = replace(stage, rows=fit.rows, error=float(everywhere.max()))
         best = min(best, stage, key=lambda found: found.error)
-        overlooked = stage.error > 1.5 * fit.errors.max()
-        if best.error <= tolerance or (best.error > 3 * tolerance and not overlooked):
+        overlooked = stage.error > _OVERLOOKED * fit.errors.max()
+        if best.error <= tolerance or (
+            best.error > _REWEIGHTING_GAIN * tolerance and not overlooked
+        ):
             break
         # Lawson's reweighting moves least squares towards the least maximum.
         weights = np.ones(len(everywhere))
         weights[stage.chosen] = 1.0 if stage.emphasis is None else stage.emphasis
-        chosen = np.union1d(stage.chosen, np.argsort(everywhere)[-8 * n :])
-        emphasis = (weights * np.sqrt(everywhere / stage.error + 0.05))[chosen]
-        stage, iterations = replace(stage, chosen=chosen, emphasis=emphasis / emphasis.mean()), 10
+        chosen = np.union1d(stage.chosen, np.argsort(everywhere)[-_WORST_PER_STATE * n :])
+        emphasis = (weights * np.sqrt(everywhere / stage.error + _LEAST_EMPHASIS))[chosen]
+        stage = replace(stage, chosen=chosen, emphasis=emphasis / emphasis.mean())
+        iterations = _LATER_ITERATIONS
     return best

@@ -14,6 +14,13 @@ from scipy.linalg import qr, solve_triangular
 from ...numerics.rounding import Floats
 from ...runtime.budget import spend
 
+_FIRST_DAMPING, _LEAST_DAMPING = 1e-3, 1e-14
+"""Marquardt's usual start, and a floor near rounding."""
+_EASING, _STIFFENING, _MOST_TRIALS = 4, 5, 16
+"""Of the damping, after a good step and a bad one. After so many bad ones a step is negligible."""
+_STALL_STEPS = 5
+"""Over which progress is judged, since single steps are erratic."""
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:
@@ -78,10 +85,10 @@ class LeastSquares:
     ) -> Fit:
         """Move the units downhill from ``rows``.
 
-        Stops when no error exceeds ``tolerance``, when five steps have gained less than the
+        Stops when no error exceeds ``tolerance``, when a few steps have gained less than the
         fraction ``stall`` of the cost, or after ``iterations`` steps.
         """
-        fit, damping = self.solve(rows), 1e-3
+        fit, damping = self.solve(rows), _FIRST_DAMPING
         costs = [fit.cost]
         while len(rows) and len(costs) <= iterations and fit.errors.max() > tolerance:
             spend()
@@ -90,17 +97,17 @@ class LeastSquares:
                 break
             # Halfway between Levenberg's damping and Marquardt's, which did better than either.
             metric = np.diag(np.sqrt(size * curvature.diagonal()) + 1e-6 * size)
-            for _ in range(16):
+            for _ in range(_MOST_TRIALS):
                 step = np.linalg.solve(curvature + damping * metric, gradient)
                 trial = self.solve(fit.rows + step.reshape(rows.shape))
                 if trial.cost < fit.cost:
-                    fit, damping = trial, max(damping / 4, 1e-14)
+                    fit, damping = trial, max(damping / _EASING, _LEAST_DAMPING)
                     break
-                damping *= 5
+                damping *= _STIFFENING
             else:
                 break
             costs.append(fit.cost)
-            if len(costs) > 5 and costs[-1] > (1 - stall) * costs[-6]:
+            if len(costs) > _STALL_STEPS and costs[-1] > (1 - stall) * costs[-1 - _STALL_STEPS]:
                 break
         return fit
 

@@ -12,9 +12,19 @@ from ...flows.sketch import Sketch, saturation, sketch, time_scales
 from ...numerics.rounding import Floats
 from ...runtime.budget import spend
 
-_BLOCK = 64
+_BLOCK, _MOST_HITS = 64, 4
+"""Segments that share a box, and the crossings that are tried for two such blocks."""
 _LEAST_SINE = 1e-7
 """Below this angle floating point cannot tell a crossing from two curves that draw together."""
+
+_SPAN, _ESCAPED, _TOLERANCE = 100, 1e4, 1e-11
+"""A curve is followed for so many slow time scales, to so many times its size, this closely."""
+_OVERHANG = 1e-3
+"""Of a segment, at each end, so that rounding loses no crossing at a corner."""
+_NEWTON_STEPS, _CONVERGED, _NO_TIME = 8, 1e-9, 1e-12
+"""Polishing ends at a step of this relative or absolute size, near the curves' own error."""
+_SAME = 1e-6
+"""Times that agree to this, well above the polishing's error, are one crossing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +40,9 @@ class Curve:
     @classmethod
     def of(cls, f: FloatField, start: Floats, span: float | None) -> Curve:
         slow = time_scales(f)[1]
-        reach = 1e4 * (1 + abs(start).max() + saturation(f))
+        reach = _ESCAPED * (1 + abs(start).max() + saturation(f))
         past, future = (
-            sketch(f, start, side * (span or 100 * slow), reach=reach, tolerance=1e-11)
+            sketch(f, start, side * (span or _SPAN * slow), reach=reach, tolerance=_TOLERANCE)
             for side in (-1, 1)
         )
         times = np.concatenate([past.times[:0:-1], future.times])
@@ -53,7 +63,7 @@ def guesses(first: Curve, second: Curve) -> Iterator[tuple[float, float]]:
         for s, t in _meetings(first, second, -margin if forward else -np.inf):
             spend()
             found = _polished(first, second, s, t)
-            if found and not any(np.allclose(found, old, rtol=1e-6) for old in seen):
+            if found and not any(np.allclose(found, old, rtol=_SAME) for old in seen):
                 seen.append(found)
                 yield found
 
@@ -76,10 +86,10 @@ def _meetings(first: Curve, second: Curve, earliest: float) -> Iterator[tuple[fl
         gap = q[None, :-1] - p[:-1, None]
         with np.errstate(all="ignore"):
             u, v = (_cross(gap, d) / _cross(along, other) for d in (other, along))
-        hits = (abs(u - 0.5) <= 0.501) & (abs(v - 0.5) <= 0.501)
+        hits = (abs(u - 0.5) <= 0.5 + _OVERHANG) & (abs(v - 0.5) <= 0.5 + _OVERHANG)
         i, k = np.nonzero(np.triu(hits, a.start - b.start + 2) if first is second else hits)
         s, t = _between(first.times[a], i + u[i, k]), _between(second.times[b], k + v[i, k])
-        for early in np.argsort(np.maximum(abs(s), abs(t)), kind="stable")[:4]:
+        for early in np.argsort(np.maximum(abs(s), abs(t)), kind="stable")[:_MOST_HITS]:
             yield float(s[early]), float(t[early])
 
 
@@ -91,7 +101,7 @@ def _blocks(curve: Curve, earliest: float) -> list[slice]:
     """Runs of points, but for those that move by no more than rounding errors do."""
     begin = max(0, int(np.searchsorted(curve.times, earliest)) - 1)
     blocks = (slice(k, k + _BLOCK + 1) for k in range(begin, len(curve.times) - 1, _BLOCK))
-    return [b for b in blocks if np.ptp(curve.points[b], axis=0).max() > 1e-11]
+    return [b for b in blocks if np.ptp(curve.points[b], axis=0).max() > _TOLERANCE]
 
 
 def _between(times: Floats, indices: Floats) -> Floats:
@@ -105,7 +115,7 @@ def _cross(a: Floats, b: Floats) -> Floats:
 def _polished(first: Curve, second: Curve, s: float, t: float) -> tuple[float, float] | None:
     """Newton's method on the curves themselves, since polygons may cross where they do not."""
     apart = abs(t - s)
-    for _ in range(8):
+    for _ in range(_NEWTON_STEPS):
         (p, v), (q, w) = first.motion(s), second.motion(t)
         area = float(_cross(v, w))
         if not abs(area) > _LEAST_SINE * np.hypot(*v) * np.hypot(*w):
@@ -118,6 +128,6 @@ def _polished(first: Curve, second: Curve, s: float, t: float) -> tuple[float, f
             return None
         if first is second and t - s < apart / 4:
             return None
-        if abs(ds) + abs(dt) <= 1e-9 * (abs(s) + abs(t)) + 1e-12:
+        if abs(ds) + abs(dt) <= _CONVERGED * (abs(s) + abs(t)) + _NO_TIME:
             return s, t
     return None

@@ -17,6 +17,21 @@ from ...runtime.errors import Undecided
 _STEPS = (600, 600, 1_200, 2_400, 4_800, 9_600, 19_200)
 """The lengths of the stretches after which a return is looked for."""
 
+_FOREVER = 1e9
+"""In units of the slowest time scale: a stretch then ends by its steps, or at rest."""
+_AT_REST, _COLLAPSED = 1e-8, 1e-9
+"""Relative extents at which a trajectory, and a loop, are within the solver's error of a point."""
+_ENDS, _MOST_TURNS = 64, 16
+"""The late points from which a return is sought, and the earlier passes tried for each."""
+_NEAR_MISS, _CLOSED_IN, _HIT = 0.05, 1e-2, 3e-4
+"""Gaps, relative to the swing: worth shooting from; on the loop; as good as none."""
+_CLEARLY_LESS = 0.9
+"""An earlier return replaces a later one only if its score is below this share."""
+_NEWTON_STEPS, _ERRATIC_STEPS, _CONVERGED = 20, 3, 1e-5
+"""After the first few, steps must shrink; after one this small, the proof can take over."""
+_NEUTRAL = 1 + 1e-3
+"""Above the multiplier 1 that every loop has, as floats find it."""
+
 
 @dataclass(frozen=True, eq=False)
 class Loop:
@@ -27,19 +42,19 @@ class Loop:
 
 def settle(f: FloatField, start: Floats) -> tuple[Loop, bool]:
     """A loop near the trajectory, and whether the trajectory was seen to close in on it."""
-    passed, horizon = None, 1e9 * time_scales(f)[1]
+    passed, horizon = None, _FOREVER * time_scales(f)[1]
     for steps in _STEPS:
         path = sketch(f, start, horizon, steps=steps)
         start = path.points[-1]
         extent = np.ptp(path.points[len(path.points) // 2 :], axis=0).max()
-        if path.ending == "settled" or extent < 1e-8 * (1 + abs(start).max()):
+        if path.ending == "settled" or extent < _AT_REST * (1 + abs(start).max()):
             place = ", ".join(f"{x:.6g}" for x in start.round(8) + 0)
             raise Undecided(f"the trajectory seems to come to rest, near ({place})")
         if path.ending != "cut":
             raise Undecided("the trajectory seems to run off to infinity")
         guess = _best_return(f, path)
         if guess and (loop := shoot(f, *guess)):
-            if loop.stable and abs(loop.point - guess[0]).max() < 1e-2 * extent:
+            if loop.stable and abs(loop.point - guess[0]).max() < _CLOSED_IN * extent:
                 return loop, True
             passed = passed or loop
     if passed is None:
@@ -53,16 +68,16 @@ def _best_return(f: FloatField, path: Sketch) -> tuple[Floats, float] | None:
     A near miss after one turn must lose to a hit after two, and a hit after two to one after one.
     """
     count, best, least = len(path.times), None, math.inf
-    for end in range(count - 1, count // 2, -max(1, count // 128)):
+    for end in range(count - 1, count // 2, -max(1, count // (2 * _ENDS))):
         offsets = path.points[end::-1] - path.points[end]
         ahead = offsets @ f(0, path.points[end])
-        for k in np.flatnonzero((ahead[1:-1] > 0) & (ahead[2:] <= 0))[:16] + 1:
+        for k in np.flatnonzero((ahead[1:-1] > 0) & (ahead[2:] <= 0))[:_MOST_TURNS] + 1:
             share, swings = ahead[k] / (ahead[k] - ahead[k + 1]), np.ptp(offsets[: k + 1], axis=0)
             miss = offsets[k] + share * (offsets[k + 1] - offsets[k])
             gap = (abs(miss) / (swings + swings.max() / 100)).max()
             late, early = path.times[end - k], path.times[end - k - 1]
             period = path.times[end] - late + share * (late - early)
-            if gap < 0.05 and (score := (gap + 3e-4) * period) < 0.9 * least:
+            if gap < _NEAR_MISS and (score := (gap + _HIT) * period) < _CLEARLY_LESS * least:
                 best, least = (path.points[end], period), score
     return best
 
@@ -70,7 +85,7 @@ def _best_return(f: FloatField, path: Sketch) -> tuple[Floats, float] | None:
 def shoot(f: FloatField, point: Floats, period: float) -> Loop | None:
     """Newton's method for a closed orbit, on the plane through ``point`` across the flow."""
     n, normal, first, last = len(point), f(0, point), period, math.inf
-    for count in range(20):
+    for count in range(_NEWTON_STEPS):
         path, monodromy = with_derivative(f, point, period)
         end = path[:, -1]
         matrix = np.block([[monodromy - np.eye(n), f(0, end)[:, None]], [normal, 0]])
@@ -79,12 +94,12 @@ def shoot(f: FloatField, point: Floats, period: float) -> Loop | None:
         except np.linalg.LinAlgError:
             return None
         point, period, extent = point + step[:n], period + step[n], np.ptp(path, axis=1).max()
-        if not (first / 2 < period < 2 * first and extent > 1e-9 * (1 + abs(point).max())):
+        if not (first / 2 < period < 2 * first and extent > _COLLAPSED * (1 + abs(point).max())):
             return None
         size = max(abs(step[:n]).max() / extent, abs(step[n]) / period)
-        if size < 1e-5:
-            return Loop(point, period, bool(abs(np.linalg.eigvals(monodromy)).max() < 1 + 1e-3))
-        if count > 3 and size > last:
+        if size < _CONVERGED:
+            return Loop(point, period, bool(abs(np.linalg.eigvals(monodromy)).max() < _NEUTRAL))
+        if count > _ERRATIC_STEPS and size > last:
             return None
         last = size
     return None

@@ -15,8 +15,30 @@ from .weights import MAX_WEIGHT_BITS, TanhWeights
 MOST_TRAVEL = 3.0
 """How far an unsaturated u may move in a step: the rounding of y grows like e^(2·travel)."""
 
-_LEAST_SCALE = 2.0**-400
-_MOST_GIGABYTES = 4
+_LEAST_SCALE, _SCALE_BITS = 2.0**-400, 8
+"""A scale is far from underflow, and so short in binary that multiplying by it is cheap."""
+_MOST_GIGABYTES, _INTEGER_BYTES = 4, 60
+"""The memory for one step, and what a coefficient takes besides its digits."""
+
+_ORDERS_PER_BIT, _ORDERS_PER_DEAR_BIT, _DEAR_BITS = 0.65, 0.5, 200
+"""Where a product costs little beside the call for it, fewer and longer steps pay."""
+_MANY_UNITS, _MANY_UNITS_SHARE = 60, 0.75
+"""With this many units, and three to a state, products dominate and a lower order pays."""
+_LEAST_ORDER, _OPENING_ORDER, _ORDER_STEP = 8, 12, 4
+"""Later orders are multiples of the last, so that steps share their layouts."""
+_LEAST_BITS, _MOST_BITS_PER_ORDER = 8, 4
+"""A low order cannot reach many bits in any sensible number of steps."""
+_LEAST_POINT, _GUARD_BITS = 40, 6
+"""Bits after the point: rounding stays well below the error that a step aims at."""
+
+_TRANSITION_ERROR, _HEAD_START = 2.0**-7, 16
+"""Step k may err by the first over k plus the second. The sum grows only like log k."""
+_LONGER, _LONGER_THAN_ALLOWED, _MOST_LENGTHENING = 1.15, 1.05, 4.0
+"""A scale that is too long costs little, since a step can use a part of it."""
+_LOW_GUESS = 1.25
+"""Above ``_LONGER``, by which the coefficients fall more slowly than the order suggests."""
+_GROWTH_RANGE, _CURVATURE_BITS = (0.3, 4.0), 14
+"""Of ∫‖J‖ over a step; and how far below the error its curvature's effect should stay."""
 
 
 @dataclass(frozen=True)
@@ -34,21 +56,20 @@ class StepSettings:
     @classmethod
     def of(cls, weights: TanhWeights, bits: int, order: int | None) -> StepSettings:
         if order is None:
-            # Where a product costs little beside the call for it, fewer and longer steps pay.
-            many = weights.units >= max(60, 3 * weights.n)
-            share = (0.65 if bits < 200 else 0.5) * (0.75 if many else 1)
-            order = max(8, round(bits * share))
-        # A low order cannot reach many bits in any sensible number of steps.
-        bits = max(8, min(bits, 4 * order))
+            many = weights.units >= max(_MANY_UNITS, 3 * weights.n)
+            share = _ORDERS_PER_BIT if bits < _DEAR_BITS else _ORDERS_PER_DEAR_BIT
+            share *= _MANY_UNITS_SHARE if many else 1
+            order = max(_LEAST_ORDER, round(bits * share))
+        bits = max(_LEAST_BITS, min(bits, _MOST_BITS_PER_ORDER * order))
         amplified = weights.into.max(initial=1) * weights.out.max(initial=1)
-        point = max(40, bits + order.bit_length() + 6 + int(amplified).bit_length())
-        return cls(weights, bits, point, order)
+        point = bits + order.bit_length() + _GUARD_BITS + int(amplified).bit_length()
+        return cls(weights, bits, max(_LEAST_POINT, point), order)
 
     def require_memory(self, jacobian: bool) -> None:
         """Refuse at once if the coefficients of one step, which shrink, would not fit."""
         n = self.weights.n
         series = n + 4 * self.weights.units + (n * n if jacobian else 0)
-        gigabytes = series * self.order * (60 + self.point // 16) // 10**9
+        gigabytes = series * self.order * (_INTEGER_BYTES + self.point // 16) // 10**9
         if gigabytes >= _MOST_GIGABYTES:
             raise TooLarge(
                 f"a step at {self.bits:,} bits would need about {gigabytes:,} GB of memory; "
@@ -59,18 +80,20 @@ class StepSettings:
         """The scale and order of a cheap first try, from which the right ones follow."""
         weights = self.weights
         rate = weights.leak + norm(weights.W) * norm(weights.A) / weights.n
-        return rescaled(mpq(direction), 1 / max(rate, 2.0**-40)), min(self.order, 12)
+        return rescaled(mpq(direction), 1 / max(rate, 2.0**-40)), min(self.order, _OPENING_ORDER)
 
     def accuracy(self, steps: int, growth: float) -> float:
         """What the float transition matrix aims at, after these steps, for one of this growth.
 
         Its errors compound, so their sum over all steps must stay small.
         """
-        return 2.0**-7 / (steps + 16) / math.sqrt(self.weights.n) / math.exp(growth)
+        return (
+            _TRANSITION_ERROR / (steps + _HEAD_START) / math.sqrt(self.weights.n) / math.exp(growth)
+        )
 
     def decay(self, order: int) -> float:
         """A low guess at the ratio of a coefficient to the next, at a scale from ``following``."""
-        return float(2.0 ** min(self.bits / order, 4) / 1.25)
+        return float(2.0 ** min(self.bits / order, _MOST_BITS_PER_ORDER) / _LOW_GUESS)
 
     def following(
         self, scale: mpq, profile: Exponents, converges: float, allowed: float
@@ -86,13 +109,13 @@ class StepSettings:
         if needed < order - 1:
             # The tails are rounding noise, and say nothing of the radius of convergence.
             decay = max(decay, self.bits / (needed + 1))
-        # A scale that is too long costs little, since a step can use a part of it.
-        best = 1.15 * 2.0 ** min(decay - self.bits / self.order, 8)
-        factor = min(best, 1.05 * allowed, 4.0)
+        best = _LONGER * 2.0 ** min(decay - self.bits / self.order, 8)
+        factor = min(best, _LONGER_THAN_ALLOWED * allowed, _MOST_LENGTHENING)
         if factor == best:
             return rescaled(scale, factor), self.order
         wanted = self.bits / max(decay - math.log2(factor), 0.5)
-        return rescaled(scale, factor), min(self.order, 4 * math.ceil(wanted / 4) + 4)
+        enough = _ORDER_STEP * (math.ceil(wanted / _ORDER_STEP) + 1)
+        return rescaled(scale, factor), min(self.order, enough)
 
 
 def most_growth(radius_size: int) -> float:
@@ -100,13 +123,15 @@ def most_growth(radius_size: int) -> float:
 
     The bound on the curvature's effect grows like the error times e^(2·growth).
     """
-    return min(max((-radius_size - 14) * math.log(2) / 3, 0.3), 4.0)
+    least, most = _GROWTH_RANGE
+    return min(max((-radius_size - _CURVATURE_BITS) * math.log(2) / 3, least), most)
 
 
 def rescaled(scale: mpq, factor: float) -> mpq:
-    """About scale·factor, as 8 bits times a power of two."""
+    """About scale·factor, as ``_SCALE_BITS`` bits times a power of two."""
     length = min(abs(float(scale)) * factor, 2.0**MAX_WEIGHT_BITS)
     if length < _LEAST_SCALE:
         raise TooLarge("the steps would be shorter than 1e-120; rescale the states or the time")
     mantissa, exponent = math.frexp(length)
-    return mpq(math.ldexp(math.floor(mantissa * 256), exponent - 8)) * (1 if scale > 0 else -1)
+    short = math.ldexp(math.floor(mantissa * 2**_SCALE_BITS), exponent - _SCALE_BITS)
+    return mpq(short) * (1 if scale > 0 else -1)

@@ -7,6 +7,9 @@ import numpy as np
 from ...numerics.rounding import Floats
 from .grid import Carrier
 
+_MANY_UNITS, _FEW_LIMBS = 150, 13
+"""Then a matrix product for each unit is too small for BLAS."""
+
 
 class Convolution:
     """The product of two series of at most ``length`` coefficients, each as limbs by units.
@@ -16,8 +19,7 @@ class Convolution:
 
     def __init__(self, length: int, limbs: int, units: int, *, square: bool) -> None:
         self._seen, self._square = 0, square
-        # With many units and few limbs, a matrix product for each unit is too small for BLAS.
-        self._across = units >= 150 and limbs <= 13
+        self._across = units >= _MANY_UNITS and limbs <= _FEW_LIMBS
         # Either way the axes are order, limb and unit; only their order in memory differs.
         self._rising, self._falling = (
             np.empty((2, limbs, length, units)).transpose(0, 2, 1, 3)

@@ -26,6 +26,9 @@ _TANH_ERROR = MAP_ERROR + 2
 _MOST_GAP = 1 / 16
 """(D3) supposes |y - tanh u| to stay below this, so that |y + tanh u| is below 2 plus this."""
 
+_SQUARE_SLOPE = 3
+"""Above |y + tanh u|, by which an error in y is multiplied in y²."""
+
 _LARGEST_FLOAT, _LEAST_FLOAT = 2.0**900, 2.0**-1000
 """Between these an Arb number becomes a double without overflow or underflow."""
 
@@ -82,7 +85,7 @@ def defect(weights: TanhWeights, series: Series, tails: Tails, reach: float) -> 
         raise ScaleTooLong
     rows = (rounding + two_to(tails.state) * shrink) * arb(weights.n).sqrt()
     state = rows + unit * _length(series) * reach * weights.total_out  # (D4)
-    return DefectBounds(state, square + 3 * unit)
+    return DefectBounds(state, square + _SQUARE_SLOPE * unit)
 
 
 def _variation_tail(weights: TanhWeights, series: Series) -> int:

@@ -22,7 +22,11 @@ GUARD_LIMBS = 2
 
 _LIMB_BOUND = 0.54
 """c carries leave a limb at most 2^width/2 + 2^(52 - c·width) + 1: below this times 2^width, with
-two carries from a width of 19, and three for 17 and 18."""
+two carries from a width of ``_TWO_CARRIES``, and three for the narrower ``_WIDTHS``."""
+_WIDTHS, _TWO_CARRIES = range(22, 16, -1), 19
+
+_LARGEST_SUM = 2**52
+"""Half of what a double holds exactly, which leaves room for a carry."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,9 @@ class Grid:
     @classmethod
     def for_sums(cls, terms: int, bits: int) -> Grid | None:
         """The widest that can add ``terms`` products of numbers with ``bits`` after the point."""
-        for width in range(22, 16, -1):
+        for width in _WIDTHS:
             grid = cls(width)
-            if terms * grid.limbs(bits) * (_LIMB_BOUND * 2**width) ** 2 < 2**52:
+            if terms * grid.limbs(bits) * (_LIMB_BOUND * 2**width) ** 2 < _LARGEST_SUM:
                 return grid
         return None
 
@@ -112,5 +116,5 @@ def _matrices(width: int, limbs: int) -> tuple[Floats, ...]:
     rows, base = limbs + GUARD_LIMBS, 2.0**width
     pairs = np.add.outer(np.arange(limbs), np.arange(limbs)).ravel()
     carry = np.hstack((np.eye(rows), np.eye(rows, k=1) / base - np.diag(np.arange(rows) > 0)))
-    early = [carry] * (1 if width >= 19 else 2)
+    early = [carry] * (1 if width >= _TWO_CARRIES else 2)
     return (np.arange(rows)[:, None] == pairs) / base, *early, carry[:limbs] * base

@@ -32,6 +32,18 @@ _STRETCHED_ROOM = 2.0**10
 _ROOM = 2.0**16
 """The largest integer part of a number, with and without a stretch of time. It fits one limb."""
 
+_CUT_ERROR = 4
+"""Units of the last limb that a sum loses with its guard limbs."""
+_CONVERSION_ERROR = 2
+"""Ulps: ``integers`` moves a number by less, and the first x came with as much."""
+_INVERSE_BITS = 32
+"""Beyond the point, in stretch^-k. Times a number below ``_ROOM``, it errs far below an ulp."""
+
+_FEWEST_UNITS, _BREAK_EVEN, _OVERHEAD_BITS = 8, 5500, 150
+"""NumPy's cost for a call outweighs what it saves until units·(bits + overhead) breaks even."""
+_SHORT_VECTOR = 4
+"""With this many rows to a column, spreading the vector costs less than spreading the product."""
+
 
 class Limbs:
     """An ``Arithmetic``."""
@@ -53,13 +65,14 @@ class Limbs:
         cls, weights: TanhWeights, scale: mpq, order: int, point: int, stretch: mpq
     ) -> Limbs | None:
         """This arithmetic, unless the sizes rule it out or make it slow."""
-        # With fewer units, NumPy's cost for a call outweighs what it saves.
-        if weights.units < max(8, 5500 / (point + 150)) or max(point, order) > _MOST_BITS:
+        fewest = max(_FEWEST_UNITS, _BREAK_EVEN / (point + _OVERHEAD_BITS))
+        if weights.units < fewest or max(point, order) > _MOST_BITS:
             return None
         field, arguments = weights.row_sums
         rate, columns = abs(scale) * stretch * weights.field_factor, weights.n + weights.units
         if max((field + 1) * (arguments + 1), rate, 1 / rate) > _ROOM / 2:
             return None
+        # About the terms that ``rounding`` counts. It is sound for any guard, and small for this.
         guard = int((2 * order + weights.n) * max(1, rate) + rate * columns).bit_length() + 2
         if (grid := Grid.for_sums(max(columns, order), point + guard)) is None:
             return None
@@ -107,7 +120,7 @@ class Limbs:
         matrix = matrix[:count]
         used, columns, rows = matrix.shape
         diagonals = self._carrier(count, rows).diagonals[:, : used * count]
-        if 4 * columns > rows:
+        if _SHORT_VECTOR * columns > rows:
             return self._product(diagonals, (vector @ matrix).reshape(-1, rows), count)
         # The vector is short, so it is the one that is spread over the diagonals.
         spread = diagonals.reshape(-1, count).dot(vector).reshape(-1, used * columns)
@@ -130,14 +143,14 @@ class Limbs:
         self._integer_parts = [np.array([largest - 1])]
         weights, (field, arguments) = self._weights, self._weights.row_sums
         # In units of its last limb, a sum of products a·b errs by under Σ|a| + Σ|b| for the limbs
-        # that the factors lack, and 4 for the guard limbs; with one guard, ``limbs`` more a term.
+        # that the factors lack, and ``_CUT_ERROR``; with one guard limb, ``limbs`` more a term.
         rate, order = abs(float(self._rate)), len(self._counts)
-        products = (order * (2 * largest + self._counts[0]) + 4) * max(1, rate)
-        maps = ((weights.n + weights.units) * largest + field + 4) * rate
-        moves = (weights.n * largest + arguments + 4) * max(1, rate)
+        products = (order * (2 * largest + self._counts[0]) + _CUT_ERROR) * max(1, rate)
+        maps = ((weights.n + weights.units) * largest + field + _CUT_ERROR) * rate
+        moves = (weights.n * largest + arguments + _CUT_ERROR) * max(1, rate)
         units = max(products, maps, moves) + 2 * (1 + arguments)
-        # ``integers`` moves x by under 2 ulps, and the first x came with an error of 2.
-        moved = 4 + 2 * (self._scale * weights.leak_row_sum + arguments)
+        # Once at each end of the step, and again through L and A.
+        moved = _CONVERSION_ERROR * (2 + self._scale * weights.leak_row_sum + arguments)
         return (units * 2.0**-self._layout.guard + moved) * UP
 
     def integers(self, vectors: list[Floats], first: int) -> Coefficients:
@@ -193,7 +206,7 @@ class LimbLayout:
 def _layout(grid: Grid, order: int, point: int, guard: int, stretch: mpq) -> LimbLayout:
     powers = [stretch**k for k in range(order + 1)]
     gained = [bit_length(power.numerator // power.denominator) - 1 for power in powers]
-    shift = point + 32
+    shift = point + _INVERSE_BITS
     return LimbLayout(
         point=point,
         guard=guard,

@@ -25,6 +25,9 @@ _KEPT_BYTES = 1 << 27
 
 _STEPS_PER_MARK = 64
 
+_GUARD_BITS = 8
+"""Beyond the point, so that Arb's rounding, which its balls hold, is far below an ulp."""
+
 
 class TaylorOrbit:
     """The solutions of a field from every point of the balls ``start``.
@@ -60,7 +63,7 @@ class TaylorOrbit:
         """Called with the time that each new step reaches."""
         self._settings = StepSettings.of(weights, bits, order)
         self._settings.require_memory(jacobian)
-        with precision(self._settings.point + 8):
+        with precision(self._settings.point + _GUARD_BITS):
             origin = _origin(self._settings, start, jacobian)
         self._halves = {
             direction: _Half(self._settings, origin, direction) for direction in (1, -1)
@@ -89,7 +92,7 @@ class TaylorOrbit:
     def remainder(self, time: mpq) -> tuple[arb, arb]:
         """About the radius of a box's linear image near this time, and that of all the rest."""
         half = self._halves[-1 if time < 0 else 1]
-        with precision(self._settings.point + 8):
+        with precision(self._settings.point + _GUARD_BITS):
             step = next(half.covering(abs(time), abs(time), self))
             return step.spread(time, time).parts()
 
@@ -99,7 +102,7 @@ class TaylorOrbit:
         spans = [(1, max(first, 0), last)] if last > 0 or first >= 0 else []
         spans += [(-1, max(-last, 0), -first)] if first < 0 else []
         hull: list[arb] = []
-        with precision(self._settings.point + 8):
+        with precision(self._settings.point + _GUARD_BITS):
             for direction, near, far in spans:
                 reached = near
                 for step in self._halves[direction].covering(near, far, self):

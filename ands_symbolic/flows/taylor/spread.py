@@ -20,6 +20,8 @@ _MOST_SHRINKING = 100
 """Bits by which a matrix is scaled down at once, so that its squares stay far from underflow."""
 _LEAST_GROWTH = 2.0**-40
 """Keeps g - 1 from rounding to 0 when the added ball is negligible."""
+_SINGLE_OPERATIONS = 8
+"""At least the roundings of an entry of the shape, besides its two products of n terms each."""
 _MOST_DRIFT = 16
 """Bits by which the floats may stray from 1 before the exponent takes that over."""
 
@@ -57,8 +59,7 @@ class Spread:
             frame = matrix @ self.frame
             radius = (radius + n * n * EPSILON * size * norm(self.frame)) * UP + TINY
         shape = matrix @ self.shape @ matrix.T
-        # Two products of n terms each, and a few single operations below.
-        rounding = (2 * n + 8) * EPSILON * size * size * norm(self.shape)
+        rounding = (2 * n + _SINGLE_OPERATIONS) * EPSILON * size * size * norm(self.shape)
         # (√a + √b)² <= g·a + g/(g - 1)·b for every g > 1. This g makes the trace least.
         trace = abs(float(shape.trace())) + rounding + TINY
         grow = 1 + max(radius * math.sqrt(n / trace), _LEAST_GROWTH)

@@ -29,6 +29,15 @@ MAP_ERROR = 2
 MAX_WEIGHT_BITS = 100
 """Weights and steps stay below 2 to this power, which keeps the float bounds in range."""
 
+_GUARD_BITS = 32
+"""In a first try at a ball of a given radius, which is then checked."""
+
+_SHORT_DENOMINATOR = 128
+"""Bits. With a longer common denominator, exact weights are no cheaper than rounded ones."""
+
+_SIZE_STEP, _KEPT_MAPS = 16, 4
+"""Sizes are rounded up to a multiple of the first, so that a few maps serve all the steps."""
+
 _SPLIT_AT_ONCE = 1 << 15
 """Weights that are cut into limbs between two looks at the budget."""
 
@@ -73,7 +82,7 @@ class TanhWeights:
     @cached_property
     def field_factor(self) -> mpq:
         """From 1 to 2. If the weights are short fractions, (L W) over it is short in binary."""
-        denominator = _common_denominator(self._field[:-1], 128)
+        denominator = _common_denominator(self._field[:-1], _SHORT_DENOMINATOR)
         return mpq(mpz(1) << bit_length(denominator - 1), denominator)
 
     def limbs(self, grid: Grid, count: int) -> tuple[Floats, Floats]:
@@ -86,9 +95,9 @@ class TanhWeights:
 
     def maps(self, size: int) -> tuple[FixedMap, FixedMap]:
         """(x, y, 1) ↦ L x + W y + b and (x, 1) ↦ A x + a, for at least this ``size``."""
-        size += -size % 16
+        size += -size % _SIZE_STEP
         if size not in self._maps:
-            if len(self._maps) > 4:
+            if len(self._maps) > _KEPT_MAPS:
                 self._maps.clear()
             self._maps[size] = FixedMap(self._field, size), FixedMap(self._arguments, size)
         return self._maps[size]
@@ -175,7 +184,7 @@ def _rational(x: Scalar, bits: int) -> mpq:
 
 def tight_ball(x: Scalar, bits: int) -> arb:
     """A ball around x with a radius below 2^-bits."""
-    for working in rising(MAX_BITS, bits + 32):
+    for working in rising(MAX_BITS, bits + _GUARD_BITS):
         with precision(working):
             ball = enclose(x)
         if ball.is_finite() and ball.rad() < arb((1, -bits)):
