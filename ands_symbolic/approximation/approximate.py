@@ -36,6 +36,11 @@ from .request import read_box, read_error, read_time
 from .synthesis import FITTING, ROOM_TO_CHECK, STRETCH, Synthesis
 from .within import decimal
 
+_ABOVE_ROUNDING = 1 + 1e-15
+"""Outweighs two roundings to a double, so that the stated bound is at least the exact one."""
+_BELOW_ROUNDING = 1 - 1e-9
+"""A fit that just meets a goal computed in floats must also meet the exact one."""
+
 
 @dataclass(frozen=True, eq=False)
 class FlowProof:
@@ -195,7 +200,7 @@ def _search(
             return supremum(gap, hull(region), aim, workers, stretch=STRETCH)
 
     region, gain = stated(field, reached)
-    goal = min(error, plan.margin) / float(gain) * (1 - 1e-9)
+    goal = min(error, plan.margin) / float(gain) * _BELOW_ROUNDING
     search = Synthesis(
         field.floats,
         hull(region),
@@ -222,7 +227,7 @@ def _search(
         reason = f"{obstacle}, and no bound was proved for the flow of the best fit."
         return replace(asked, reason=reason, model=model)
     product = gain * field_error
-    bound = rounded_up(float(product) * (1 + 1e-15))
+    bound = rounded_up(float(product) * _ABOVE_ROUNDING)
     if bound > plan.margin or sign(asked._error - product) >= 0 > sign(asked._error - bound):
         bound = product  # rounding up would spoil it
     proof = FlowProof(region, field_error, gain, plan)

@@ -20,6 +20,9 @@ from .boxes import finite, magnitude, width
 FLOAT_BITS = 46
 """Up to this accuracy the eigenvectors come from LAPACK, which is far quicker."""
 
+_DEFECTIVE_FACTOR, _GUARD_BITS = 3, 64
+"""A defective matrix has nearly parallel eigenvectors, and their inverse costs many bits."""
+
 _QUICK_ROWS = 16
 """Of a matrix whose eigenvectors FLINT, which cannot be interrupted, finds within a second."""
 
@@ -76,8 +79,7 @@ def _enclosed_apart(bits: int, rows: list[list[Enclosure]]) -> list[Eigenvalue] 
 
 def _enclosed(matrix: arb_mat, bits: int) -> list[acb] | None:
     n = matrix.nrows()
-    # A defective matrix has nearly parallel eigenvectors, and their inverse costs many bits.
-    with precision(3 * bits + 64):
+    with precision(_DEFECTIVE_FACTOR * bits + _GUARD_BITS):
         try:
             basis = _near_eigenvectors(matrix, bits)
             rows = basis.solve(acb_mat(matrix) * basis).tolist()

@@ -37,6 +37,13 @@ from .search import Curve, guesses
 _MOST_ATTEMPTS = 6
 """Guessed crossings that are handed to the Krawczyk test."""
 
+_GUESS_BITS, _SPARE_BITS = 64, 32
+"""For an orbit that only gives floats; and beyond what is asked, so that it serves again."""
+_GUARD, _GRAZING_GUARD, _SHARPENINGS = 16, 160, 4
+"""Bits lost at an ordinary angle and at a tiny one, and the tries at reaching the digits asked."""
+_LEAST_REACH = 1e-3
+"""Gives Newton's method room around a guess at time 0."""
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Crossing(Verdict):
@@ -139,7 +146,7 @@ class Meeting:
     def orbits(self, bits: int) -> tuple[TaylorOrbit, TaylorOrbit]:
         """The orbits of the whole network, kept for as long as they are precise enough."""
         if bits > self._bits:
-            self._bits = bits = bits + 32
+            self._bits = bits = bits + _SPARE_BITS
             with precision(bits + self.field.guard):
                 self._orbits = [self._orbit(list(map(enclose, u)), bits) for u in self.starts]
                 if self.restart is not None:
@@ -173,13 +180,13 @@ class Meeting:
 def _search(system: Meeting, time: Scalar | None, digits: int) -> Crossing:
     if system.restart is not None:
         # The two meet at the restart by construction, however small the angle there may be.
-        for guard in (16, 160):
+        for guard in (_GUARD, _GRAZING_GUARD):
             with precision(4 * guard):
                 known = [enclose(system.restart), arb(0)]
             if (found := prove(system, known, digits, guard)) is not None:
                 return found
     f, span = system.field.floats, None if time is None else to_float(time)
-    orbits = system.orbits(64)[: 1 if system.is_single else 2]
+    orbits = system.orbits(_GUESS_BITS)[: 1 if system.is_single else 2]
     starts = (np.array(list(map(float, orbit.state(arb(0))))) for orbit in orbits)
     curves = [Curve.of(f, u, span) for u in starts]
     for guess in itertools.islice(guesses(curves[0], curves[-1]), _MOST_ATTEMPTS):
@@ -189,12 +196,12 @@ def _search(system: Meeting, time: Scalar | None, digits: int) -> Crossing:
     raise Undecided(f"none was found between the times {low:.3g} and {high:.3g}")
 
 
-def prove(system: Meeting, guess: BallVector, digits: int, guard: int = 16) -> Crossing | None:
+def prove(system: Meeting, guess: BallVector, digits: int, guard: int = _GUARD) -> Crossing | None:
     """The crossing that Newton's method finds from a guess at the two times, if it is proved."""
-    system.reach = 2 * max(abs(float(t)) for t in guess) + 1e-3
+    system.reach = 2 * max(abs(float(t)) for t in guess) + _LEAST_REACH
     wanted = places(digits)
     bits = wanted
-    for _ in range(4):
+    for _ in range(_SHARPENINGS):
         try:
             times = isolate(system, guess, bits + guard, guard)
         except _Strayed:

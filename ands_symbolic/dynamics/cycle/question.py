@@ -40,6 +40,15 @@ from ...runtime.errors import BadInput, Undecided
 from ...runtime.options import checked_digits
 from .search import plain_section, rising_through, settle, shoot
 
+_GUESS_BITS = 64
+"""Holds a float, with room for a few operations."""
+_SPARE_BITS = 8
+"""Beyond those that are needed, since the errors of an orbit's steps add up."""
+_LOST_BITS, _LOST_PER_STATE, _MOST_LOST, _SHARPENINGS = 20, 4, 100, 3
+"""The multipliers lose more bits the more of them there are, and each further round costs most."""
+_SMALLEST_CUBE = 1024
+"""Cubes in which the orbit cannot close are sought down to a radius of 2^-this."""
+
 _MOST_ROUNDS = 100_000
 """Of a shorter orbit within the period, up to which they are ruled out."""
 _NOT_ISOLATED = "one was seen, but not isolated; a second multiplier may be 1, as in a family"
@@ -164,7 +173,7 @@ class ReturnMap:
         if not (z[self.j] > self.period / 2 and z[self.j] < self.period * 2):
             raise Undecided(_NOT_ISOLATED)
         start = self.point(z, bits)
-        return TaylorOrbit(self.field, start, bits + 8, jacobian=jacobian)
+        return TaylorOrbit(self.field, start, bits + _SPARE_BITS, jacobian=jacobian)
 
     def values(self, z: BallVector, bits: int) -> BallVector:
         end = self._orbit(z, bits, False).state(z[self.j])
@@ -182,9 +191,9 @@ class ReturnMap:
 
     def estimate(self, z: BallVector) -> arb_mat:
         """The Jacobian in floating point, which costs far less and proves nothing."""
-        f, x = self.field.floats, np.array(list(map(float, self.point(z, 64))))
+        f, x = self.field.floats, np.array(list(map(float, self.point(z, _GUESS_BITS))))
         path, monodromy = with_derivative(f, x, float(z[self.j]))
-        with precision(64):
+        with precision(_GUESS_BITS):
             return self._from_monodromy(arb_mat(monodromy.tolist()), f(0, path[:, -1]).tolist())
 
     def _from_monodromy(self, matrix: arb_mat, velocity: BallVector) -> arb_mat:
@@ -225,19 +234,20 @@ def _guess(
 
 def _proof(system: ReturnMap, z: BallVector, digits: int, remark: str) -> Cycle:
     j, wanted = system.j, places(digits)
-    # The multipliers lose more bits the more of them there are, and a second round costs most.
-    bits = wanted + min(20 + 4 * len(z), 100)
+    bits = wanted + min(_LOST_BITS + _LOST_PER_STATE * len(z), _MOST_LOST)
     z, orbit, multipliers = _enclosed(system, z, bits)
     x = system.point(z, bits)
     least, divisor = _least(system.field, orbit, x, z[j], j)
     if divisor and (shorter := _shorter(system, z, divisor, digits, remark)) is not None:
         return shorter
     log_radius, before = _log_radius(multipliers), math.inf
-    for _ in range(3):
+    for _ in range(_SHARPENINGS):
         settled = _is_stable(multipliers) is not None and log_radius <= -wanted
         if multipliers and (settled or abs(log_radius - before) < 2):
             break
-        bits += int(min(log_radius + wanted + 8, 2 * bits)) if log_radius > -wanted else bits
+        bits += (
+            int(min(log_radius + wanted + _SPARE_BITS, 2 * bits)) if log_radius > -wanted else bits
+        )
         try:
             sharper, _, found = _enclosed(system, z, bits)
         except Undecided:
@@ -290,7 +300,7 @@ def _shorter(
 ) -> Cycle | None:
     """The proof for a guess that went round several times, made again for fewer rounds."""
     j, period = system.j, system.period / divisor
-    with precision(64):
+    with precision(_GUESS_BITS):
         guess = [*z[:j], z[j] / divisor, *z[j + 1 :]]
     try:
         once = ReturnMap(system.field, j, system.level, period)
@@ -323,9 +333,10 @@ def _least(
     While the orbit stays in a cube where X_j keeps its sign it cannot close, which bounds the least
     period from below. That period divides this one, so only finitely many primes are to be tried.
     """
-    bits = 64 + int(min(max(0, -width(x)), 1024))
+    depth = int(min(max(0, -width(x)), _SMALLEST_CUBE))
+    bits = depth + _GUESS_BITS
     with precision(field.working(x, bits)):
-        for k in range(int(max(0, magnitude(x))) + 4, 64 - bits, -1):
+        for k in range(int(max(0, magnitude(x))) + 4, -depth, -1):
             radius = arb((1, k))
             speeds = field.values([c + arb(0, radius) for c in x], bits)
             if speeds[j] > 0 or speeds[j] < 0:
