@@ -1,181 +1,149 @@
-"""Equations as a straight-line program, which runs in any arithmetic."""
+"""The layered program: the one form in which engines see a smooth map, and its builder.
+
+The *values* start as the n variables. Each layer takes affine maps of the values so far, and
+appends one value for each of their rows: a smooth function of the row, or the product of two rows.
+The outputs are an affine map of all values. Every weight is exact.
+
+The map is defined only where *every* value is, also one that no output reads: 0·log(x) keeps its
+logarithm. Only ``log`` and ``inv`` can be undefined.
+"""
 
 from __future__ import annotations
 
-import functools
-import operator
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
-import numpy as np
-from flint import arb
-from gmpy2 import mpq
+from ..exact.pacing import paced
+from ..exact.reading import Matrix, Vector
+from ..exact.real import ONE, ZERO, Scalar
 
-from ..exact.limits import MAX_DEGREE
-from ..exact.reading import Reader
-from ..exact.real import HALF, ONE, Scalar
-from ..exact.syntax import Node
-from ..model.activations import BY_FUNCTION, TANH, Activation
-from ..numerics import elementary
-from ..runtime.errors import BadInput
-from .field import taylor_coefficients
+PRODUCT = "product"
+PARTIAL = frozenset({"log", "inv"})
+"""The functions that are not smooth on the whole line."""
 
 
-class SmoothFunction(NamedTuple):
-    """A function of one variable and its slope, in each arithmetic."""
+class Affine(NamedTuple):
+    """weights·values[columns] + bias. The matrix is dense over the values that some row reads."""
 
-    floats: Callable[[Any], Any]
-    float_slopes: Callable[[Any], Any]
-    ball: Callable[[arb], arb]
-    slope_ball: Callable[[arb], arb]
-    coefficients: elementary.Coefficients
-
-
-_ELEMENTARY = {
-    "inv": SmoothFunction(
-        np.reciprocal,
-        lambda u: -1 / u**2,
-        lambda u: 1 / u,
-        lambda u: -1 / u / u,
-        elementary.inverse_coefficients,
-    ),
-    "exp": SmoothFunction(np.exp, np.exp, arb.exp, arb.exp, elementary.exp_coefficients),
-    "log": SmoothFunction(
-        np.log, np.reciprocal, arb.log, lambda u: 1 / u, elementary.log_coefficients
-    ),
-    "sin": SmoothFunction(np.sin, np.cos, arb.sin, arb.cos, elementary.sin_coefficients),
-    "cos": SmoothFunction(
-        np.cos, lambda u: -np.sin(u), arb.cos, lambda u: -u.sin(), elementary.cos_coefficients
-    ),
-}
-_FOLDS = {"add": operator.add, "mul": operator.mul}
+    columns: tuple[int, ...]
+    """Rising. There may be none, as in sin(1), which is no exact number."""
+    weights: Matrix
+    bias: Vector
 
 
-class Instruction(NamedTuple):
-    """On the values in earlier slots. The states fill the first slots, and each result the next."""
+class Layer(NamedTuple):
+    function: str
+    """``PRODUCT``, or a name that ``fields.functions.smooth_function`` knows."""
+    arguments: tuple[Affine, ...]
+    """Two for a product, and otherwise one."""
 
-    op: str
-    args: tuple[int, ...]
-    value: Any = None
-    """A constant's value, or a power's whole exponent."""
+    @property
+    def size(self) -> int:
+        return len(self.arguments[0].bias)
 
 
 @dataclass(frozen=True)
 class Program:
-    operations: tuple[Instruction, ...]
-    outputs: tuple[int, ...]
-    """The slots of the right-hand sides."""
-
-    @classmethod
-    def of(
-        cls,
-        states: Iterable[str],
-        values: dict[str, Scalar],
-        definitions: Mapping[str, Node],
-        sides: Iterable[Node],
-    ) -> Program:
-        slots = {name: k for k, name in enumerate(states)}
-        compiler = _Compiler(len(slots), {**values, **slots})
-        for name, node in definitions.items():
-            compiler.names[name] = compiler.compile(node)
-        outputs = tuple(compiler.slot(compiler.compile(side)) for side in sides)
-        return cls(tuple(compiler.slots), outputs)
-
-    def with_constants(self, convert: Callable[[Scalar], Any]) -> Program:
-        operations = tuple(
-            o._replace(value=convert(o.value)) if o.op == "constant" else o for o in self.operations
-        )
-        return replace(self, operations=operations)
-
-    def run(
-        self,
-        states: Iterable[Any],
-        constant: Callable[[Any], Any],
-        apply: Callable[[SmoothFunction, Any], Any],
-    ) -> list[Any]:
-        """The right-hand sides, in any numbers that have +, * and negation."""
-        slots = list(states)
-        for op, args, value in self.operations:
-            if op == "constant":
-                slots.append(constant(value))
-            elif op in _FOLDS:
-                slots.append(functools.reduce(_FOLDS[op], (slots[k] for k in args)))
-            elif op == "neg":
-                slots.append(-slots[args[0]])
-            elif op == "pow":
-                slots.append(_power(slots[args[0]], value))
-            else:
-                slots.append(apply(_function(op), slots[args[0]]))
-        return [slots[k] for k in self.outputs]
-
-
-def _power(x: Any, exponent: int) -> Any:
-    """By products, for an exponent of at least 1."""
-    if exponent == 1:
-        return x
-    half = _power(x, exponent // 2)
-    return half * half * x if exponent % 2 else half * half
-
-
-def _function(op: str) -> SmoothFunction:
-    if op in _ELEMENTARY:
-        return _ELEMENTARY[op]
-    g = BY_FUNCTION[op]
-    return SmoothFunction(g.floats, g.float_slopes, g.ball, g.slope_ball, taylor_coefficients(g))
-
-
-@dataclass
-class _Compiler:
-    """Turns trees into operations. A value is an exact constant, or the number of a slot."""
-
     n: int
-    names: dict[str, Scalar | int]
-    slots: dict[Instruction, int] = field(default_factory=dict)
+    """The number of variables."""
+    layers: tuple[Layer, ...]
+    outputs: Affine
 
-    def emit(self, op: str, *args: Scalar | int, value: Any = None) -> int:
-        operation = Instruction(op, tuple(map(self.slot, args)), value)
-        return self.slots.setdefault(operation, self.n + len(self.slots))
+    @property
+    def size(self) -> int:
+        """The number of values, with the variables."""
+        return self.n + sum(layer.size for layer in self.layers)
 
-    def slot(self, x: Scalar | int) -> int:
-        return x if isinstance(x, int) else self.emit("constant", value=x)
 
-    def compile(self, node: Node) -> Scalar | int:
-        if node.op in ("number", "name"):
-            found: Scalar | int = node.value if node.op == "number" else self.names[node.value]
-            return found
-        args = [self.compile(arg) for arg in node.args]
-        if node.op not in ("sin", "cos") and not any(isinstance(x, int) for x in args):
-            leaves = tuple(node._replace(op="number", args=(), value=x) for x in args)
-            return Reader().evaluate(node._replace(args=leaves))
-        match node.op:
-            case "sqrt":
-                return self.power(args[0], HALF)
-            case "pow":
-                return self.power(*args)
-            case "atanh":
-                up, down = (self.emit("add", ONE, x) for x in (args[0], self.emit("neg", args[0])))
-                logs = self.emit("log", up), self.emit("neg", self.emit("log", down))
-                return self.emit("mul", HALF, self.emit("add", *logs))
-            case "root" | "det":
-                raise node.error(f"{node.op} takes numbers only; write the field another way")
-        if node.op in (*_FOLDS, "neg", *_ELEMENTARY):
-            return self.emit(node.op, *args)
-        return self.unit(BY_FUNCTION[node.op], args[0])
+Combination: TypeAlias = "dict[int, Scalar]"
+"""Values by their numbers, each with a weight that is not written as 0. Never changed once made."""
+CONSTANT = -1
+"""The number of the value 1 in a combination."""
 
-    def unit(self, g: Activation, u: Scalar | int) -> int:
-        if g == TANH or g.in_tanh is None:
-            return self.emit(g.function, u)
-        offset, height, steepness = g.in_tanh
-        tanh = self.unit(TANH, self.emit("mul", steepness, u))
-        return self.emit("add", offset, self.emit("mul", height, tanh))
 
-    def power(self, base: Scalar | int, exponent: Scalar | int) -> int:
-        if not isinstance(exponent, mpq) or exponent.denominator != 1:
-            return self.emit("exp", self.emit("mul", exponent, self.emit("log", base)))
-        if abs(exponent) > MAX_DEGREE:
-            raise BadInput(f"a power of a state is past the limit of {MAX_DEGREE:,}")
-        if not exponent:  # still undefined where its base is
-            return self.emit("add", ONE, self.emit("mul", 0 * ONE, base))
-        power = self.emit("pow", base, value=int(abs(exponent)))
-        return power if exponent > 0 else self.emit("inv", power)
+def constant(x: Scalar) -> Combination:
+    return {CONSTANT: x} if x else {}
+
+
+def as_constant(x: Combination) -> Scalar | None:
+    return x.get(CONSTANT, ZERO) if len(x) == (CONSTANT in x) else None
+
+
+def scaled(x: Combination, factor: Scalar) -> Combination:
+    return {k: weight * factor for k, weight in x.items()} if factor else {}
+
+
+def total(terms: Iterable[Combination]) -> Combination:
+    found: Combination = {}
+    for term in terms:
+        for k, weight in term.items():
+            found[k] = found[k] + weight if k in found else weight
+    return {k: weight for k, weight in found.items() if weight}
+
+
+class _Operation(NamedTuple):
+    function: str
+    arguments: tuple[Combination, ...]
+    depth: int
+
+
+class Builder:
+    """Takes operations one at a time, and gathers those of one function and depth into a layer.
+
+    >>> builder = Builder(2)
+    >>> x, y = builder.variables
+    >>> program = builder.program([builder.apply("sin", x), builder.apply("sin", total([x, y]))])
+    >>> [(layer.function, layer.size) for layer in program.layers]
+    [('sin', 2)]
+    """
+
+    def __init__(self, n: int) -> None:
+        self.n = n
+        self.variables: list[Combination] = [{k: ONE} for k in range(n)]
+        self._operations: dict[int, _Operation] = {}
+        self._numbers: dict[object, int] = {}
+
+    def apply(self, function: str, *arguments: Combination) -> Combination:
+        key = function, frozenset(frozenset(x.items()) for x in arguments)
+        if key not in self._numbers:
+            read = (self._operations[k] for x in arguments for k in x if k >= self.n)
+            depth = 1 + max((operation.depth for operation in read), default=0)
+            self._numbers[key] = number = self.n + len(self._operations)
+            self._operations[number] = _Operation(function, arguments, depth)
+        return {self._numbers[key]: ONE}
+
+    def product(self, left: Combination, right: Combination) -> Combination:
+        for one, other in ((left, right), (right, left)):
+            if (factor := as_constant(one)) is not None:
+                return scaled(other, factor)
+        return self.apply(PRODUCT, left, right)
+
+    def program(self, outputs: Sequence[Combination]) -> Program:
+        groups: dict[tuple[int, str], list[int]] = defaultdict(list)
+        for k in self._needed(outputs):
+            groups[self._operations[k].depth, self._operations[k].function].append(k)
+        places, layers = {k: k for k in range(self.n)}, []
+        for (_, function), members in sorted(groups.items()):
+            sides = zip(*(self._operations[k].arguments for k in members), strict=True)
+            layers.append(Layer(function, tuple(_affine(rows, places) for rows in sides)))
+            places |= {k: place for place, k in enumerate(members, len(places))}
+        return Program(self.n, tuple(layers), _affine(outputs, places))
+
+    def _needed(self, outputs: Sequence[Combination]) -> list[int]:
+        """The operations that an output reads or that may be undefined, with all that they read."""
+        needed = {k for x in outputs for k in x}
+        for k, operation in reversed(self._operations.items()):
+            if k in needed or operation.function in PARTIAL:
+                needed.update([k], *operation.arguments)
+        return [k for k in self._operations if k in needed]
+
+
+def _affine(rows: Sequence[Combination], places: dict[int, int]) -> Affine:
+    read = sorted({k for row in rows for k in row} - {CONSTANT}, key=places.__getitem__)
+    return Affine(
+        tuple(places[k] for k in read),
+        tuple(tuple([row.get(k, ZERO) for k in read]) for row in paced(rows, cost=len(read) + 1)),
+        tuple(row.get(CONSTANT, ZERO) for row in rows),
+    )
