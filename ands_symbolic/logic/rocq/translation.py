@@ -14,7 +14,10 @@ from ..terms import forall as for_all
 from ..vocabulary import BLOCKS, SIZE
 
 _SORTS = {BOOL: "Prop", INT: "Z", REAL: "R", Sort("Curve", ("1",)): "ScalarCurve"}
-_RESERVED = {"Set": "Subset", "in": "element", "if": "when", "true": "True", "false": "False"}
+_RESERVED = {
+    "Set": "Subset", "in": "element", "if": "when", "true": "True", "false": "False",
+    "positive": "is_positive",
+}  # fmt: skip
 _CONNECTIVES = {"and": "/\\", "or": "\\/", "implies": "->", "iff": "<->", "=": "=", "!=": "<>"}
 _ARITHMETIC = {sign: sign for sign in ("+", "-", "*", "/", "<", "<=", ">", ">=")} | {"@": "*"}
 _ON_MATRICES = {"+": "madd", "-": "msub", "neg": "mneg", "*": "mscale", "/": "mdiv"}
