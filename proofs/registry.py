@@ -11,12 +11,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ..logic.statements import Library, Question, Statement, Step
 
 T = TypeVar("T")
 Questions = Mapping[tuple[str, str], tuple[Question, ...]]
+
+ROCQ_FOLDER = Path(__file__).with_name("rocq")
+"""The meanings of the symbols, and the proofs of the facts, for Rocq."""
 
 
 @cache

@@ -12,20 +12,23 @@ from difflib import get_close_matches
 from ..logic.claims import Formula
 from ..logic.display import text
 from ..logic.kernel import Kernel
-from ..logic.outside import Confirmed
+from ..logic.outside import assumptions
 from ..logic.reading import expression, reference, variables
 from ..logic.results import CheckedStatement, CheckedStep, merged
+from ..logic.rocq.running import RocqRun, prove
 from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Statement, Supposition
 from ..logic.status import Status
 from ..logic.terms import symbols
 from ..logic.vocabulary import SIZE
 from ..model.result import Json, Result, latex_table, latex_text
 from ..model.result import Status as Answer
-from ..proofs.registry import thesis
+from ..proofs.registry import ROCQ_FOLDER, thesis
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput
 
 WIDTH = 80
+_ROCQ_SHARE = 0.9
+"""Of the time. The rest is for the kernel, which answers even if Rocq has not finished."""
 _SHORT = {Status.LISTED_SIZES: "proved at the listed sizes"}
 _SPELLINGS = {word.lower(): prefix for prefix, word in KINDS.items()} | {
     "thm": "theorem", "lem": "lemma", "ex": "example", "op": "operation", "e": "erratum",
@@ -60,6 +63,8 @@ class Verification(Result):
     """The checked statements. Index it by id."""
 
     statements: tuple[CheckedStatement, ...]
+    rocq: RocqRun | None = None
+    """What Rocq proved of the facts, if it was asked."""
 
     instead = "a statement may be undecided; test .holds"
 
@@ -71,7 +76,11 @@ class Verification(Result):
 
     @property
     def holds(self) -> bool:
-        return all(checked.holds for checked in self.statements)
+        return all(status.holds for status in self._statuses)
+
+    @property
+    def _statuses(self) -> list[Status]:
+        return [*self.counts, *([self.rocq.status] if self.rocq else [])]
 
     @property
     def counts(self) -> dict[Status, int]:
@@ -84,7 +93,11 @@ class Verification(Result):
     @property
     def outcome(self) -> Answer:
         return (
-            "proved" if self.holds else "refuted" if Status.REJECTED in self.counts else "unknown"
+            "proved"
+            if self.holds
+            else "refuted"
+            if Status.REJECTED in self._statuses
+            else "unknown"
         )
 
     def details(self) -> Json:
@@ -92,11 +105,13 @@ class Verification(Result):
             "holds": self.holds,
             "counts": {status.value: count for status, count in self.counts.items()},
             "statements": [checked.to_json() for checked in self.statements],
+            "rocq": self.rocq.to_json() if self.rocq else None,
         }
 
     def headline(self) -> str:
         """One statement with its steps, or several in a table."""
-        return explained(self.statements[0]) if len(self.statements) == 1 else self.table()
+        shown = explained(self.statements[0]) if len(self.statements) == 1 else self.table()
+        return "\n".join([shown, "", *_wrapped(self.rocq.summary())]) if self.rocq else shown
 
     def table(self) -> str:
         """A row for each statement, then the counts by status, in 80 columns."""
@@ -148,10 +163,11 @@ class Verification(Result):
 
 @long_call
 def verify(
-    *ids: str, timeout: float | None = 300, progress: Progress | None = None
+    *ids: str, rocq: bool = False, timeout: float | None = 300, progress: Progress | None = None
 ) -> Verification:
     """Check these statements, or all, and whatever they use. No verdict is kept between calls.
 
+    With ``rocq``, Rocq first proves the facts that the kernel would otherwise take on trust.
     The steps that are left when the time is up are undecided.
 
     >>> checked = verify("prop-4.4")["prop-4.4"]
@@ -160,17 +176,17 @@ def verify(
     """
     budget = Budget(timeout, progress)
     wanted = list(dict.fromkeys(map(resolve, ids))) or list(thesis().statements)
-    return verified(wanted, budget)
-
-
-def verified(wanted: list[str], budget: Budget, confirmed: Confirmed | None = None) -> Verification:
-    """Check the statements with these ids, given what an outside checker has just proved."""
-    kernel = Kernel(thesis(), budget=budget, confirmed=confirmed)
+    run = None
+    if rocq:
+        with budget.share(_ROCQ_SHARE, progress=(0, _ROCQ_SHARE)).enforced():
+            run = prove(assumptions(thesis()), ROCQ_FOLDER)
+        budget = budget.share(1, progress=(_ROCQ_SHARE, 1))
+    kernel = Kernel(thesis(), budget=budget, confirmed=run.confirmed if run else None)
     checked = []
     for name in wanted:
         checked.append(kernel.check(name))
         budget.report(len(checked) / len(wanted))
-    return Verification(tuple(checked))
+    return Verification(tuple(checked), run)
 
 
 def is_result(checked: CheckedStatement) -> bool:

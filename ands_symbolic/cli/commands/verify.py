@@ -20,6 +20,9 @@ def verify(
     facts: Annotated[
         bool, typer.Option("--facts", help="List what the proofs use without proof.")
     ] = False,
+    rocq: Annotated[
+        bool, typer.Option("--rocq", help="Have Rocq (Coq) prove those facts first.")
+    ] = False,
     timeout: Timeout = 300,
     as_json: AsJson = False,
 ) -> None:
@@ -30,7 +33,7 @@ def verify(
     Example: ands verify prop-4.4
     """
     with progress_bar("Checking") as progress:
-        result = checking.verify(*ids or (), timeout=timeout, progress=progress)
+        result = checking.verify(*ids or (), rocq=rocq, timeout=timeout, progress=progress)
     lift_time_limit()
     used = checking.facts(result if ids else None) if facts else []
     text = None if as_json else "\n\n".join([repr(result), *map(checking.listed, used)])

@@ -87,7 +87,7 @@ def is_installed() -> bool:
 
 
 def prove(formulas: Mapping[str, Term], folder: Path) -> RocqRun:
-    """Have Rocq check the proofs under the folder against these formulas, in the budget in force."""
+    """Have Rocq check the proofs under the folder against these formulas, within the budget."""
     if not is_installed():
         raise BadInput(HOW_TO_INSTALL)
     sources = Sources.read(folder, formulas)
