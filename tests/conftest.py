@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from ands_symbolic.logic.rocq.running import is_installed
 
 settings.register_profile(
     "seeded",
@@ -9,3 +12,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("rocq") and not is_installed():
+        pytest.skip(f"{item.name} needs Rocq: coqc is not on the PATH")
