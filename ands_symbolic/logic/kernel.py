@@ -6,10 +6,13 @@ from collections.abc import Sequence
 
 from ..runtime.budget import Budget, current, spend
 from ..runtime.errors import BadInput, Undecided
+from ..runtime.lazy import cached_property
 from ..runtime.turn import Lock
 from .claims import AllOf, Formula, Instance, Prose
 from .deduction import EFFORT, deduction
+from .definitions import Theory
 from .identities import identity
+from .meanings import standing
 from .obligations import Scope, borrowed
 from .outside import Confirmed, unchecked
 from .results import CheckedStatement, CheckedStep, merged
@@ -30,6 +33,7 @@ from .statements import (
 )
 from .status import Ruling, Status, weakest
 from .terms import Malformed
+from .vacuity import contradiction
 
 
 class Kernel:
@@ -48,6 +52,10 @@ class Kernel:
         self._checked: dict[str, CheckedStatement] = {}
         self._begun: list[str] = []
         self._lock = Lock()
+
+    @cached_property
+    def theory(self) -> Theory:
+        return Theory(self._library.facts)
 
     def check(self, name: str) -> CheckedStatement:
         """
@@ -77,9 +85,12 @@ class Kernel:
         own = {*(s.name for s in statement.proof), *(h.name for h in statement.hypotheses)}
         named = (n.partition("/")[0] for s in statement.proof for n in s.names_used if n not in own)
         conclusions = tuple(done[len(statement.steps) :])
-        facts = [self._library.facts[name] for name in merged(c.facts for c in conclusions)]
+        facts = [self.theory.facts[name] for name in merged(c.facts for c in conclusions)]
         assumed = [fact for fact in facts if fact.kind != "definition"]
+        claims = statement.formulas
+        behind = [fact.claim.term for fact in (*self.theory.behind(claims), *facts)]
         return CheckedStatement(
+            standing=standing([*claims, *behind]) if claims else (),
             statement=statement,
             steps=tuple(done[: len(statement.steps)]),
             conclusions=conclusions,
@@ -97,44 +108,58 @@ class Kernel:
         used: list[CheckedStep] = []
         facts: list[Fact] = []
         earlier = {checked.step.name: checked for checked in done}
+        concludes = len(done) >= len(statement.steps)
         try:
             require_shape(step, Step, "a step")
             require_shape(statement.hypotheses, tuple[Hypothesis, ...], "the hypotheses")
-            scope.admit(step, conclusion=len(done) >= len(statement.steps))
+            scope.admit(step, conclusion=concludes)
             for name in step.names_used:
                 if name in earlier:
                     used.append(earlier[name])
                 elif name in self._library.facts:
                     require_shape(self._library.facts[name], Fact, f"the fact {name}")
-                    facts.append(self._library.facts[name])
+                    facts.append(self.theory.facts[name])
                 elif not scope.is_assumption(name):
                     other, parts = borrowed(self._library, name)
                     used += [c for c in self.check(other.id).conclusions if c.step in parts]
             with (self._budget or current()).enforced():
                 spend()
                 own = self._own(statement, step, scope, used)
+                if concludes and own.status.holds:
+                    self._refuse_vacuous(statement, step, scope, done)
         except (Malformed, BadInput) as fault:
             own = Ruling(Status.REJECTED, str(fault))
         except Undecided as reason:
             own = Ruling(Status.UNDECIDED, str(reason))
-        sources = [
-            fact.says.partition(":")[0]
-            for fact in facts
-            if fact.kind == "citation" and not self._is_confirmed(fact)
-        ]
-        if any(map(self._is_confirmed, facts)):
-            sources.append(self._confirmed.checker)
-        # A proof that uses a citation is a proof given that citation, which rests_on names.
-        gap = weakest(s for s in [own.status, *(c.gap for c in used)] if s != Status.CITED)
+        cited = [f for f in facts if f.kind == "citation" and not self._is_confirmed(f)]
+        sources = [fact.says.partition(":")[0] for fact in cited]
+        quoted = own.status == Status.CITED and isinstance(step.by, Cited)
+        checkers = [self._confirmed.checker for fact in facts if self._is_confirmed(fact)]
+        inherited = [c.status if c is earlier.get(c.step.name) else c.gap for c in used]
+        status = weakest([own.status, *inherited])
         return CheckedStep(
             step=step,
             own=own,
-            status=weakest([own.status, gap]),
-            gap=gap,
-            rests_on=merged([own.rests_on, sources, *(c.rests_on for c in used)]),
+            status=status,
+            gap=weakest(inherited) if quoted else status,
+            citations=merged(
+                [own.rests_on if quoted else (), sources, *(c.citations for c in used)]
+            ),
+            rests_on=merged([own.rests_on, sources, checkers, *(c.rests_on for c in used)]),
             facts=merged([[fact.name for fact in facts], *(c.facts for c in used)]),
             supposing=scope.supposing(step),
         )
+
+    def _refuse_vacuous(
+        self, statement: Statement, step: Step, scope: Scope, done: Sequence[CheckedStep]
+    ) -> None:
+        if not isinstance(step.claim, Formula):
+            return
+        proved = [c.step for c in done if c.status == Status.ALL_SIZES]
+        checked = [s for s in (*proved, step) if isinstance(s.by, Algebra | Deduction | Choice)]
+        hypotheses = [hypothesis.claim.term for hypothesis in statement.hypotheses]
+        if fault := contradiction(self.theory, hypotheses, step.claim.term, scope.known(checked)):
+            raise Malformed(fault)
 
     def _own(
         self, statement: Statement, step: Step, scope: Scope, used: Sequence[CheckedStep]

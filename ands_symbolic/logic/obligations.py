@@ -6,7 +6,7 @@ of it. Free variables are the statement's fixed ones, and those that a ``Choice`
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from .claims import Formula
@@ -130,6 +130,18 @@ class Scope:
                     # This premise offers objects by the same names, and those are the ones chosen.
                     return Obligation(goal, (*premises[:k], body, *premises[k + 1 :]))
         return Obligation(_existence(chosen, goal), tuple(premises))
+
+    def known(self, steps: Iterable[Step]) -> list[Term]:
+        """What these steps claim and use, but for what holds only in a case or by induction."""
+        found: list[Term] = []
+        for step in steps:
+            if isinstance(step.claim, Formula) and not self.supposing(step):
+                found.append(step.claim.term)
+            for use in step.uses:
+                name = use.partition("[")[0]
+                if name not in self._steps and not self.is_assumption(name):
+                    found += self._premises(use, step)
+        return list(dict.fromkeys(found))
 
     def _premises(self, use: str, step: Step) -> Iterator[Term]:
         name, values = reference(use)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ..model.result import Json, NotABoolean, Result, latex_table, latex_text
 from .display import text
+from .meanings import ranges
 from .reading import variables
 from .statements import Fact, Statement, Step
 from .status import Ruling, Status, weakest
@@ -20,7 +21,10 @@ class CheckedStep(NotABoolean):
     status: Status
     """The weakest of its own status and those of all that it uses, however indirectly."""
     gap: Status
-    """The same with citations left out. This is what a step that uses it inherits."""
+    """What another statement inherits from it. A conclusion that is itself a citation has a row
+    of its own, so it is named in ``citations`` there instead."""
+    citations: tuple[str, ...]
+    """The sources of the cited steps and facts that it uses, however indirectly."""
     rests_on: tuple[str, ...]
     """The citations, solvers and steps in prose that it trusts, however indirectly."""
     facts: tuple[str, ...]
@@ -52,9 +56,12 @@ class CheckedStatement(Result):
     depends_on: tuple[str, ...]
     """The ids of the statements that its steps use directly."""
     trusts: tuple[Fact, ...]
-    """The background facts and citations among its ``facts``. The rest are definitions."""
+    """Those of its ``facts`` that are taken without proof: all but the checked definitions."""
     confirmed: tuple[Fact, ...] = ()
     """Those that would be in ``trusts``, had an outside checker not proved them in this run."""
+
+    standing: tuple[str, ...] = ()
+    """The hypotheses of the whole thesis that bear on it, in words."""
 
     instead = "a statement may be undecided; test its .holds"
 
@@ -86,6 +93,16 @@ class CheckedStatement(Result):
         return merged(step.rests_on for step in self.conclusions)
 
     @property
+    def citations(self) -> tuple[str, ...]:
+        """The results from the literature that its formulas are proved from."""
+        return merged(step.citations for step in self.conclusions)
+
+    @property
+    def letters(self) -> dict[str, str]:
+        """What each letter of the formal claim ranges over."""
+        return ranges(variables(self.statement.fixed), self.statement.formulas)
+
+    @property
     def facts(self) -> tuple[str, ...]:
         return merged(step.facts for step in self.conclusions)
 
@@ -102,6 +119,9 @@ class CheckedStatement(Result):
             "depends_on": list(self.depends_on),
             "facts": list(self.facts),
             "trusts": [fact.to_json() for fact in self.trusts],
+            "citations": list(self.citations),
+            "standing": list(self.standing),
+            "letters": self.letters,
             "confirmed": [fact.name for fact in self.confirmed],
             "fixed": [text(variable) for variable in variables(self.statement.fixed)],
             "hypotheses": {h.name: h.claim.text() for h in hypotheses},

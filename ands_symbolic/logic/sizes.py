@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .reading import SOME_R, build, formula, parameters
-from .terms import Apply, Sort, Term, Variable, forall, implies, sorts, subterms, symbols
+from .terms import Apply, Signature, Term, Variable, forall, implies, sorts, subterms, symbols
 from .vocabulary import SIZE, is_sized
 
 
@@ -42,6 +42,6 @@ def spelled_out(term: Term) -> Iterator[Term]:
             yield from spelled_out(found[1])
 
 
-def mentioned(term: Term) -> set[tuple[str, tuple[Sort, ...]]]:
+def mentioned(term: Term) -> set[Signature]:
     """Its symbols, with those under a ``for_some_r``."""
     return set().union(*map(symbols, spelled_out(term)))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeAlias
 
 from ..model.result import Json
 from .claims import Claim, Formula
+from .terms import Malformed, Term
 
 
 @dataclass(frozen=True)
@@ -158,6 +160,15 @@ class Statement:
     def proof(self) -> tuple[Step, ...]:
         return self.steps + self.conclusions
 
+    @property
+    def formulas(self) -> list[Term]:
+        """Those of its hypotheses and conclusions that are well-formed formulas."""
+        found = []
+        for claim in (*(h.claim for h in self.hypotheses), *(c.claim for c in self.conclusions)):
+            with suppress(Malformed):
+                found += [claim.term] if isinstance(claim, Formula) else []
+        return found
+
 
 RESULTS = {"lemma": "Lemma", "prop": "Proposition", "cor": "Corollary", "theorem": "Theorem"}
 KINDS = RESULTS | {"operation": "Operation", "example": "Example", "erratum": "Erratum"}
@@ -168,15 +179,19 @@ class Fact:
     """A formula that proofs may use without proof."""
 
     name: str
-    kind: Literal["definition", "background", "citation"]
+    kind: Literal["definition", "assumption", "background", "citation"]
+    """The kernel checks a definition. One that fails the check becomes an assumption."""
     claim: Formula
     says: str
     """The fact in words. A citation's begins with its source, up to the colon."""
     explains: str = ""
     """A symbol whose meaning a reader can take from ``says``."""
+    objection: str = ""
+    """For an assumption, why it is no definition."""
 
     def to_json(self) -> Json:
-        return {"name": self.name, "kind": self.kind, "claim": self.claim.text(), "says": self.says}
+        shown = {"name": self.name, "kind": self.kind, "claim": self.claim.text()}
+        return shown | {"says": self.says, "objection": self.objection}
 
 
 @dataclass(frozen=True)

@@ -87,10 +87,17 @@ def sorts(term: Term) -> Iterator[Sort]:
             yield from (variable.sort for variable in part.variables)
 
 
-def symbols(term: Term) -> set[tuple[str, tuple[Sort, ...]]]:
-    """What is applied in it, each with the sorts that it takes."""
-    applied = (part for part in subterms(term) if isinstance(part, Apply))
-    return {(part.head, tuple(arg.sort for arg in part.args)) for part in applied}
+Signature: TypeAlias = tuple[str, tuple[Sort, ...]]
+"""A symbol's name with the sorts that it takes. One name may stand for several symbols."""
+
+
+def signature(term: Apply) -> Signature:
+    return term.head, tuple(arg.sort for arg in term.args)
+
+
+def symbols(term: Term) -> set[Signature]:
+    """What is applied in it."""
+    return {signature(part) for part in subterms(term) if isinstance(part, Apply)}
 
 
 def free(term: Term) -> frozenset[Variable]:
