@@ -7,6 +7,7 @@ unknown, sums and products of matrices included, so what it proves holds at all 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import z3
 
@@ -33,6 +34,9 @@ from .terms import free as free_variables
 
 EFFORT = 3_000_000
 """z3's count of its own work. Unlike a time limit, it gives the same answer on a busy machine."""
+
+_REMEMBERED = 4096
+"""Translations that are kept, since premises recur. The thesis has about half as many."""
 
 _SORTS = {BOOL: "Bool", INT: "Int", REAL: "Real"}
 _LOGIC = {
@@ -73,18 +77,26 @@ def problem(goal: Term, premises: Sequence[Term]) -> str:
     """The question in SMT-LIB, for any solver: the goal follows if this is unsatisfiable."""
     _, conditions, body = opened(goal)
     formulas = [*premises, Apply("not", (implies(conditions, body),), BOOL)]
-    abstract = dict.fromkeys(s for formula in formulas for s in sorts(formula) if s not in _SORTS)
-    symbols: dict[str, None] = {}
-    for formula in formulas:
-        constants = free_variables(formula)
-        for term in subterms(formula):
-            if not isinstance(term, Quantified) and (term in constants or _is_unknown(term)):
-                takes = " ".join(_sort(a.sort) for a in getattr(term, "args", ()))
-                symbols[f"(declare-fun {_name(term)} ({takes}) {_sort(term.sort)})"] = None
-    declared = (f"(declare-sort {_sort(sort)} 0)" for sort in abstract)
-    return "\n".join([*declared, *symbols, *(f"(assert {_written(f)})" for f in formulas)])
+    parts = [_translated(formula) for formula in formulas]
+    return "\n".join(dict.fromkeys(line for k in range(3) for part in parts for line in part[k]))
 
 
+@lru_cache(_REMEMBERED)
+def _translated(formula: Term) -> tuple[list[str], list[str], list[str]]:
+    """The lines that declare its sorts, that declare its symbols, and that assert it."""
+    abstract = [sort for sort in dict.fromkeys(sorts(formula)) if sort not in _SORTS]
+    constants, symbols = free_variables(formula), []
+    for term in subterms(formula):
+        if isinstance(term, Quantified):
+            continue
+        if term in constants if isinstance(term, Variable) else _is_unknown(term):
+            takes = " ".join(_sort(a.sort) for a in getattr(term, "args", ()))
+            symbols.append(f"(declare-fun {_name(term)} ({takes}) {_sort(term.sort)})")
+    declared = [f"(declare-sort {_sort(sort)} 0)" for sort in abstract]
+    return declared, symbols, [f"(assert {_written(formula)})"]
+
+
+@lru_cache(_REMEMBERED)
 def _sort(sort: Sort) -> str:
     return _SORTS.get(sort, f"|{sort}|")
 

@@ -124,7 +124,9 @@ def _definition(claim: Term) -> Definition:
     left, body = equation.args
     named, points = _named(left)
     symbol = signature(named)
-    if symbol not in SYMBOLS or is_primitive(named.head):
+    if symbol not in SYMBOLS:
+        raise Malformed("it does not say what one symbol is")
+    if is_primitive(named.head):
         raise Malformed(f"{named.head} has a meaning already")
     letters = (*named.args, *points)
     if free(claim) or Counter(letters) != Counter(bound):

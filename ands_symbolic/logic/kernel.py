@@ -32,7 +32,7 @@ from .statements import (
     Supposition,
 )
 from .status import Ruling, Status, weakest
-from .terms import Malformed
+from .terms import Malformed, Term
 from .vacuity import contradiction
 
 
@@ -100,7 +100,14 @@ class Kernel:
         )
 
     def _is_confirmed(self, fact: Fact) -> bool:
-        return self._confirmed.covers(fact.name, fact.claim.term)
+        return self._is_covered(fact.name, fact.claim.term)
+
+    def _is_covered(self, name: str, formula: Term | None) -> bool:
+        """The checker must also have proved our definitions, or it may mean something else."""
+        if formula is None or not self._confirmed.covers(name, formula):
+            return False
+        behind = self.theory.behind([formula])
+        return all(self._confirmed.covers(fact.name, fact.claim.term) for fact in behind)
 
     def _step(
         self, statement: Statement, step: Step, scope: Scope, done: list[CheckedStep]
@@ -164,7 +171,7 @@ class Kernel:
     def _own(
         self, statement: Statement, step: Step, scope: Scope, used: Sequence[CheckedStep]
     ) -> Ruling:
-        if self._confirmed.covers(f"{statement.id}/{step.name}", unchecked(statement, step)):
+        if self._is_covered(f"{statement.id}/{step.name}", unchecked(statement, step)):
             checker = self._confirmed.checker
             return Ruling(Status.ALL_SIZES, f"{checker} proved it in this run", (checker,))
         match step.by, step.claim:

@@ -67,6 +67,7 @@ class Scope:
         self._hypotheses = {h.name: h.claim for h in statement.hypotheses}
         self._steps: dict[str, Step] = {}
         self._supposing: dict[str, tuple[str, ...]] = {}
+        self._outside: dict[str, list[Term]] = {}
         self._named = list(map(str.strip, statement.fixed.split(",")))
 
     def enter(self, step: Step) -> None:
@@ -140,8 +141,10 @@ class Scope:
             for use in step.uses:
                 name = use.partition("[")[0]
                 if name not in self._steps and not self.is_assumption(name):
-                    found += self._premises(use, step)
-        return list(dict.fromkeys(found))
+                    if use not in self._outside:
+                        self._outside[use] = list(self._premises(use, step))
+                    found += self._outside[use]
+        return found
 
     def _premises(self, use: str, step: Step) -> Iterator[Term]:
         name, values = reference(use)

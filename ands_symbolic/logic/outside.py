@@ -21,8 +21,8 @@ class Confirmed:
     checker: str = ""
     formulas: Mapping[str, Term] = field(default_factory=dict)
 
-    def covers(self, name: str, formula: Term | None) -> bool:
-        return formula is not None and self.formulas.get(name) == formula
+    def covers(self, name: str, formula: Term) -> bool:
+        return self.formulas.get(name) == formula
 
 
 def assumptions(library: Library) -> dict[str, Term]:

@@ -5,31 +5,34 @@ from __future__ import annotations
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
 from ..logic.claims import Formula
+from ..logic.definitions import Theory
 from ..logic.display import text
 from ..logic.kernel import Kernel
 from ..logic.outside import assumptions
 from ..logic.reading import expression, reference, variables
 from ..logic.results import CheckedStatement, CheckedStep, merged
 from ..logic.rocq.running import RocqRun, prove
-from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Statement, Supposition
+from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Supposition
 from ..logic.status import Status
-from ..logic.terms import symbols
 from ..logic.vocabulary import SIZE
 from ..model.result import Json, Result, latex_table, latex_text
 from ..model.result import Status as Answer
 from ..proofs.registry import ROCQ_FOLDER, thesis
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput
+from .setting import glossary, notation, setting
 
 WIDTH = 80
 _ROCQ_SHARE = 0.9
 """Of the time. The rest is for the kernel, which answers even if Rocq has not finished."""
-_SHORT = {Status.LISTED_SIZES: "proved at the listed sizes"}
+_SHORT = {Status.LISTED_SIZES: "proved, listed sizes"}
+_ASSUMES = "facts"
+_KINDS = {"background": "of background", "assumption": "describing a symbol", "citation": "cited"}
 _SPELLINGS = {word.lower(): prefix for prefix, word in KINDS.items()} | {
     "thm": "theorem", "lem": "lemma", "ex": "example", "op": "operation", "e": "erratum",
 }  # fmt: skip
@@ -104,6 +107,7 @@ class Verification(Result):
         return {
             "holds": self.holds,
             "counts": {status.value: count for status, count in self.counts.items()},
+            "on_citations": sum(map(is_proved_from_citations, self)),
             "statements": [checked.to_json() for checked in self.statements],
             "rocq": self.rocq.to_json() if self.rocq else None,
         }
@@ -118,19 +122,23 @@ class Verification(Result):
         results = [c for c in self if is_result(c)]
         others = [c for c in self if not is_result(c)]
         indent = {c.id: "  " for c in others if results}
-        rows = [("statement", "about", "status")]
-        rows += [
-            (indent.get(c.id, "") + c.id, c.statement.title, _SHORT.get(c.status, c.status))
-            for c in self
-        ]
-        first = max(len(name) for name, _, _ in rows)
-        second = WIDTH - first - max(len(status) for _, _, status in rows) - 4
-        second = min(second, max(len(title) for _, title, _ in rows))
-        lines = [
-            f"{name:{first}}  {textwrap.shorten(title, second, placeholder='…'):{second}}  {status}"
-            for name, title, status in rows
-        ]
-        lines.insert(1, "-" * max(map(len, lines)))
+        first = max(len("statement"), *(len(indent.get(c.id, "") + c.id) for c in self))
+        third = max(len(Status.ALL_SIZES), *(len(_SHORT.get(c.status, c.status)) for c in self))
+        second = WIDTH - first - third - len(_ASSUMES) - 3 * len("  ")
+        second = min(second, max(len("about"), *(len(c.statement.title) for c in self)))
+
+        def row(name: str, title: str, status: str, assumes: object) -> str:
+            about = textwrap.shorten(title, second, placeholder="…")
+            cells = f"{name:{first}}  {about:{second}}  {status:{third}}"
+            return f"{cells}  {assumes:>{len(_ASSUMES)}}".rstrip()
+
+        lines = [row("statement", "about", "status", _ASSUMES)]
+        lines.append("-" * len(lines[0]))
+        for c in self:
+            name, status = indent.get(c.id, "") + c.id, _SHORT.get(c.status, c.status)
+            lines.append(row(name, c.statement.title, status, len(c.trusts) or ""))
+            if sources := given(c):
+                lines += _wrapped(f"given {'; '.join(sources)}", first + 4, first + 6)
         for checked in self:
             for step in checked.proof:
                 if not step.own.status.holds:
@@ -143,12 +151,14 @@ class Verification(Result):
         for title, group in groups.items():
             if group:
                 lines += ["", f"{title} ({len(group)}):"]
-                lines += [f"{count:5}  {status}" for status, count in _counts(group).items()]
-        trusted = {fact.name for c in self for fact in c.trusts if fact.kind == "background"}
+                lines += [f"{count:5}  {words}" for words, count in tally(group).items()]
+        kinds = Counter(fact.kind for fact in {f.name: f for c in self for f in c.trusts}.values())
+        assumed = ", ".join(f"{kinds[kind]} {words}" for kind, words in _KINDS.items())
         closing = (
-            "'Proved' means checked by machine, given the definitions, what is cited, and the "
-            f"background facts ({len(trusted)} here) that --facts lists. 'Argued' means that a "
-            "step is in prose. `ands verify ID` shows the steps and all that they rest on."
+            "'Proved' means checked by machine, from the definitions and from what the row gives. "
+            f"'Facts' counts the formulas taken without proof, which --facts lists ({assumed}). "
+            "'Argued' means that a step is in prose. `ands verify ID` shows the steps, the "
+            "standing hypotheses and all that they rest on."
         )
         return "\n".join([*lines, "", *_wrapped(closing)])
 
@@ -194,11 +204,32 @@ def is_result(checked: CheckedStatement) -> bool:
     return checked.statement.kind in RESULTS.values()
 
 
+def is_proved_from_citations(checked: CheckedStatement) -> bool:
+    return checked.status == Status.ALL_SIZES and bool(checked.citations)
+
+
+def tally(statements: Sequence[CheckedStatement]) -> dict[str, int]:
+    """The counts by status, with the proofs that rest on citations apart from those that do not."""
+    found = {status.value: count for status, count in _counts(statements).items()}
+    borrowing = sum(map(is_proved_from_citations, statements))
+    apart = {
+        f"{Status.ALL_SIZES}, with no citation": found.pop(Status.ALL_SIZES, 0) - borrowing,
+        f"{Status.ALL_SIZES}, given citations": borrowing,
+    }
+    return {words: count for words, count in (apart | found).items() if count}
+
+
+def given(checked: CheckedStatement) -> list[str]:
+    """What it rests on, in brief: all but z3 and Rocq, which check, and its own citation."""
+    brief = dict.fromkeys(source.partition(" (")[0] for source in checked.rests_on)
+    return [source for source in brief if source not in ("z3", "Rocq", checked.statement.name)]
+
+
 def explained(checked: CheckedStatement) -> str:
     """A statement, each of its steps with its reason, and what it all rests on."""
     statement = checked.statement
     lines = [f"{statement.name}: {statement.title}", "", *_wrapped(statement.says)]
-    lines += _formally(statement)
+    lines += _formally(checked)
     for title, steps in (("Steps", checked.steps), ("Conclusions", checked.conclusions)):
         if steps:
             lines += ["", title]
@@ -210,9 +241,12 @@ def explained(checked: CheckedStatement) -> str:
         lines += ["", "Taken without proof, here or in what it uses (--facts gives the formulas)"]
     for fact in checked.trusts:
         lines += _wrapped(f"{fact.name} ({fact.kind}): {fact.says}", 2, 6)
-    definitions = set(checked.facts).difference(fact.name for fact in checked.trusts)
+    definitions = set(checked.facts).difference(
+        fact.name for fact in (*checked.trusts, *checked.confirmed)
+    )
     summary = {
         "Definitions used": ", ".join(sorted(definitions)),
+        "Proved by an outside checker": ", ".join(fact.name for fact in checked.confirmed),
         "Statements used": ", ".join(checked.depends_on),
         "Rests on": "; ".join(checked.rests_on),
         "Link from the steps to the conclusions": checked.link if checked.steps else "",
@@ -224,8 +258,9 @@ def explained(checked: CheckedStatement) -> str:
     return "\n".join(lines)
 
 
-def _formally(statement: Statement) -> list[str]:
+def _formally(checked: CheckedStatement) -> list[str]:
     """What was checked, to be compared with the words. Instances are shown with their steps."""
+    statement = checked.statement
     claims = [c for c in statement.conclusions if isinstance(c.claim, Formula)]
     if len(claims) < len(statement.conclusions) and not statement.fixed:
         return []
@@ -236,28 +271,16 @@ def _formally(statement: Statement) -> list[str]:
     for conclusion in claims:
         word = "then " if statement.hypotheses else "claim"
         lines += _wrapped(f"{word}  {conclusion.claim.text()}  ({conclusion.name})", 2, 9)
-    for number, fact in enumerate(notation(statement)):
-        lines += _wrapped(f"{'     ' if number else 'where'}  {fact.says}", 2, 11)
+    for number, sentence in enumerate(setting(checked) + glossary(statement)):
+        lines += _wrapped(f"{'     ' if number else 'where'}  {sentence}", 2, 11)
     if statement.induction:
         lines += ["", f"The proof is by induction on {text(expression(statement.induction))}."]
     return lines
 
 
-def notation(statement: Statement) -> list[Fact]:
-    """The facts that explain the symbols in a statement's hypotheses and conclusions."""
-    claims = [*(h.claim for h in statement.hypotheses), *(c.claim for c in statement.conclusions)]
-    shown = {key for claim in claims if isinstance(claim, Formula) for key in symbols(claim.term)}
-    return [
-        fact
-        for fact in thesis().facts.values()
-        if fact.explains
-        and any(name == fact.explains for name, _ in shown & symbols(fact.claim.term))
-    ]
-
-
 def facts(verification: Verification | None = None) -> list[Fact]:
-    """The background, citations and definitions that these statements use, or all there are."""
-    known = thesis().facts
+    """The facts that these statements use, or all there are, with the kinds that they have."""
+    known = Theory(thesis().facts).facts
     names = set(known) if verification is None else set()
     for checked in () if verification is None else verification:
         names.update(checked.facts, (fact.name for fact in notation(checked.statement)))
@@ -266,6 +289,7 @@ def facts(verification: Verification | None = None) -> list[Fact]:
 
 def listed(fact: Fact) -> str:
     lines = [*_wrapped(fact.claim.text(), 4, 6), *_wrapped(fact.says, 4)]
+    lines += _wrapped(f"It is no definition: {fact.objection}.", 4) if fact.objection else []
     return "\n".join([f"{fact.name} ({fact.kind})", *lines])
 
 

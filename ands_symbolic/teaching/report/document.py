@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from ...formats.disk import FilePath, check_writable, write_atomically
+from ...logic.definitions import Theory
 from ...logic.statements import Fact
 from ...logic.status import Status
 from ...model.result import Json, Result
@@ -16,7 +17,7 @@ from ...model.result import Status as Answer
 from ...proofs.registry import thesis
 from ...runtime.budget import Budget, Progress, current, long_call, spend
 from ...runtime.errors import BadInput
-from ..verify import Verification, is_result, verify
+from ..verify import Verification, is_proved_from_citations, is_result, verify
 from .graph import graphs
 from .markup import Content, Html, badge, html, tag
 from .statements import article, claim, link
@@ -35,12 +36,17 @@ _MEANINGS = {
     Status.ALL_SIZES: "For all numbers of units and weights, given what it assumes.",
     Status.LISTED_SIZES: "For all weights, at the numbers of units that it names.",
     Status.INSTANCE: "For the networks that it names, in exact or ball arithmetic.",
-    Status.CITED: "Taken from the literature.",
+    Status.CITED: "Taken from the literature, as a whole or in one of its own steps.",
     Status.ARGUED: "Some step is supported by prose alone.",
     Status.UNDECIDED: "A check did not finish.",
     Status.REJECTED: "A check failed.",
 }
-_FACTS = {"citation": "Citations", "background": "Background", "definition": "Definitions"}
+_FACTS = {
+    "citation": "Citations",
+    "background": "Background",
+    "assumption": "Assumptions that describe a symbol",
+    "definition": "Definitions",
+}
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _SHARE_OF_CHECKING = 0.7
 
@@ -152,7 +158,13 @@ def _summary(verification: Verification) -> Html:
     def row(status: Status) -> Html:
         kinds = [is_result(checked) for checked in verification if checked.status == status]
         counts = (tag("td.count", str(kinds.count(kind) or "")) for kind in (True, False))
-        return tag("tr", tag("td", badge(status)), counts, tag("td", _MEANINGS[status]))
+        meaning = _MEANINGS[status]
+        if status == Status.ALL_SIZES:
+            borrowing = [is_result(c) for c in verification if is_proved_from_citations(c)]
+            meaning += (
+                f" Of these, {sum(borrowing)} and {borrowing.count(False)} rest on citations."
+            )
+        return tag("tr", tag("td", badge(status)), counts, tag("td", meaning))
 
     heads = ("Status", "Lemmas to theorems", "Other statements", "Meaning")
     rows = map(row, verification.counts)
@@ -193,7 +205,7 @@ def _figures() -> Iterator[Html]:
 
 def _facts(verification: Verification) -> Iterator[Html]:
     named = {name for c in verification for s in c.proof for name in s.step.names_used}
-    used = [fact for fact in thesis().facts.values() if fact.name in named]
+    used = [fact for fact in Theory(thesis().facts).facts.values() if fact.name in named]
     for kind, heading in _FACTS.items():
         entries = [_fact(fact) for fact in used if fact.kind == kind]
         summary = tag("summary", f"{heading} ({len(entries)})")

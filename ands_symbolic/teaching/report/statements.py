@@ -11,7 +11,8 @@ from ...logic.results import CheckedStatement, CheckedStep
 from ...logic.statements import Deduction, Fact, Supposition
 from ...logic.status import Status
 from ...proofs.registry import thesis
-from ..verify import notation, opening
+from ..setting import glossary, setting
+from ..verify import opening
 from .markup import Content, Html, badge, html, separated, status_class, tag
 from .typesetting import prose, typeset
 
@@ -59,8 +60,8 @@ def _formal(checked: CheckedStatement, *, conclusions: bool) -> Iterator[Html]:
     if conclusions:
         shown = (tag("div", claim(c.claim)) for c in statement.conclusions)
         yield _row("Then" if statement.fixed or statement.hypotheses else "Claim", shown)
-    if explained := notation(statement):
-        yield _row("Where", (tag("p.aside", prose(fact.says)) for fact in explained))
+    if explained := setting(checked) + glossary(statement):
+        yield _row("Where", (tag("p.aside", prose(sentence)) for sentence in explained))
 
 
 def _trust(checked: CheckedStatement) -> Iterator[Html]:

@@ -20,7 +20,8 @@ from ...runtime.errors import BadInput
 from ...runtime.turn import Lock
 from ..exercises.base import Exercise
 from ..exercises.kinds import exercise
-from ..verify import Verification, notation, opening, resolve
+from ..setting import glossary
+from ..verify import Verification, opening, resolve
 from .progress import STATES, Lesson, Store, Work
 from .reasons import about_statement, about_step
 from .views import MapEntry, Reply, Screen, Task
@@ -282,7 +283,7 @@ class Tutor:
     def terms(self) -> Reply:
         statement = self._statement.statement
         chapter = statement.section.partition(".")[0]
-        lines = [*TERMS[chapter], *(fact.says for fact in notation(statement))]
+        lines = [*TERMS[chapter], *glossary(statement)]
         return Reply("page", "\n".join(f"- {line}" for line in lines))
 
     @_action

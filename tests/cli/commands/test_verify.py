@@ -14,6 +14,7 @@ from ands_symbolic import BadInput, verify
 from ands_symbolic.logic.claims import Formula
 from ands_symbolic.logic.status import Status
 from ands_symbolic.teaching import verify as checking
+from ands_symbolic.teaching.setting import notation
 
 NUMBERED = """lemma-2.1 prop-3.1 prop-3.2 prop-3.3 cor-3.4 lemma-3.5 theorem-3.6 prop-4.1 prop-4.2
     lemma-4.3 prop-4.4 cor-4.5 prop-4.6 theorem-4.7 lemma-5.2 lemma-5.3 lemma-5.4 theorem-5.1
@@ -140,7 +141,7 @@ def test_a_statement_shows_the_facts_that_it_trusts_through_other_statements(gen
 def test_the_notation_of_a_claim_is_explained_even_if_no_step_uses_it(general):
     assert "A list is separated if" in checking.explained(general["lemma-4.3"])
     assert [f.name for f in checking.facts(verify("lemma-4.3"))] == ["empty-sum", "separation"]
-    overloaded = {f.name for f in checking.notation(GENERAL["prop-6.1"])}
+    overloaded = {f.name for f in notation(GENERAL["prop-6.1"])}
     assert overloaded == {"fitting", "feature-vectors"}
 
 
