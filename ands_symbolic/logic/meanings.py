@@ -5,10 +5,10 @@ No formula says these things, so they are shown beside each claim that depends o
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from .display import text
-from .sizes import mentioned, spelled_out
+from .sizes import depends_on_r, mentioned, spelled_out
 from .terms import Quantified, Size, Sort, Term, Variable, subterms
 from .vocabulary import BLOCKS, SIZE
 
@@ -106,9 +106,11 @@ def ranges(fixed: Iterable[Variable], claims: Iterable[Term]) -> dict[str, str]:
     return {text(variable): range_of(variable.sort) for variable in (*fixed, *bound)}
 
 
-def standing(terms: Iterable[Term]) -> tuple[str, ...]:
-    """The standing hypotheses that bear on these formulas. Those on the sizes always do."""
-    names = {"n", SIZE, *(name for term in terms for name, _ in mentioned(term))}
+def standing(terms: Sequence[Term]) -> tuple[str, ...]:
+    """The standing hypotheses that bear on these formulas. That on n always does."""
+    names = {"n", *(name for term in terms for name, _ in mentioned(term))}
+    if any(depends_on_r(part) for term in terms for part in spelled_out(term)):
+        names.add(SIZE)
     return tuple(words for name, words in STANDING.items() if name in names)
 
 

@@ -44,7 +44,7 @@ FACTS = [
     background("natural", "r >= 0", ""),
     background("no-rows", "implies(r == 0, forall(eta, eta == 0))", ""),
     background("one-map", "implies(r == 0, forall(h, h1, h == h1))", ""),
-    definition("named", "abs(0) == 0", ""),
+    definition("named", "forall(t, abs(t) == (t if t >= 0 else -t))", ""),
     citation("famous", "exp(0) == 1", "Euler: the exponential at 0."),
 ]
 
@@ -321,7 +321,7 @@ def test_a_failure_reaches_what_uses_it():
     assert check(false, statement(deduce("end", "1 > 2", "", "first"))).status == Status.REJECTED
 
 
-def test_citations_are_named_and_do_not_lower_a_proof():
+def test_a_cited_statement_or_fact_is_named_in_what_uses_it():
     quoted = statement(cite("end", "exp(1) > 2", "", "Napier"), name="lemma-1")
     assert check(quoted).status == Status.CITED
     result = check(quoted, statement(deduce("end", "exp(1) > exp(0)", "", "lemma-1; famous")))
@@ -360,8 +360,9 @@ def test_a_claim_cannot_pose_as_a_trusted_kind():
 
 def test_a_citation_does_not_hide_a_gap_behind_it(computed):
     quote = replace(cite("quote", "exp(1) > 2", "", "Anon"), uses=("sample",))
-    steps = computed(Status.INSTANCE), quote, deduce("end", "exp(1) > 1", "", "quote")
-    assert check(statement(*steps)).status == Status.INSTANCE
+    first = statement(computed(Status.INSTANCE), quote, name="first")
+    result = check(first, statement(deduce("end", "exp(1) > 1", "", "first")))
+    assert result.status == Status.INSTANCE
 
 
 @pytest.mark.parametrize("status", [Status.ALL_SIZES, Status.CITED, Status.ARGUED])

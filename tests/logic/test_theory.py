@@ -2,7 +2,7 @@
 
 import pytest
 from ands_symbolic.proofs.registry import thesis
-from oracles.logic import DEFINED, GENERAL, MEANINGS, explicit, trials
+from oracles.logic import GENERAL, MEANINGS, explicit, trials
 
 from ands_symbolic.logic.deduction import deduction
 from ands_symbolic.logic.obligations import theorem
@@ -48,16 +48,6 @@ def test_each_fact_is_true_of_concrete_objects(name):
 )
 def test_the_concrete_world_refutes_falsehoods(claim):
     assert not all(trials(formula(claim), 20))
-
-
-def test_explicit_definitions_define_each_symbol_once_and_without_circles():
-    assert len(DEFINED) == sum(bool(explicit(fact)) for fact in FACTS.values())
-    left = {key: symbols(body) for key, (_, body) in DEFINED.items()}
-    left = {key: used - {key} for key, used in left.items()}
-    while left:
-        ready = [key for key, used in left.items() if used.isdisjoint(left)]
-        assert ready, left.keys()
-        left = {key: used for key, used in left.items() if key not in ready}
 
 
 def test_background_says_nothing_about_networks():

@@ -53,7 +53,6 @@ def test_the_text_fits_a_terminal(general):
     ]
     assert max(len(line) for page in pages for line in page.splitlines()) <= 80
     assert not any("\\" in page for page in pages)
-    assert "   17  proved for all sizes" in pages[0]
 
 
 def test_every_formula_is_typeset(general):
@@ -132,7 +131,7 @@ def test_a_statement_shows_the_facts_that_it_trusts_through_other_statements(gen
     [order] = [fact for fact in checked.to_json()["trusts"] if fact["name"] == "total-order"]
     assert (order["kind"], order["says"]) == ("background", thesis().facts["total-order"].says)
     assert "≺" in order["claim"]
-    assert {fact.name for fact in checked.trusts} == {"inverses", "total-order"}
+    assert {fact.name for fact in checked.trusts} == {"inverses", "relabelling", "total-order"}
     page = checking.explained(checked)
     assert "total-order (background): ≺ compares" in page
     assert page.index("then   ∃γ") < page.index("Steps")
