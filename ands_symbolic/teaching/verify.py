@@ -13,10 +13,9 @@ from ..logic.claims import Formula
 from ..logic.definitions import Theory
 from ..logic.display import text
 from ..logic.kernel import Kernel
-from ..logic.outside import assumptions
 from ..logic.reading import expression, reference, variables
 from ..logic.results import CheckedStatement, CheckedStep, merged
-from ..logic.rocq.running import RocqRun, prove
+from ..logic.rocq.running import RocqRun, confirm
 from ..logic.statements import KINDS, RESULTS, Choice, Deduction, Fact, Supposition
 from ..logic.status import Status
 from ..logic.vocabulary import SIZE
@@ -189,7 +188,7 @@ def verify(
     run = None
     if rocq:
         with budget.share(_ROCQ_SHARE, progress=(0, _ROCQ_SHARE)).enforced():
-            run = prove(assumptions(thesis()), ROCQ_FOLDER)
+            run = confirm(thesis(), ROCQ_FOLDER)
         budget = budget.share(1, progress=(_ROCQ_SHARE, 1))
     kernel = Kernel(thesis(), budget=budget, confirmed=run.confirmed if run else None)
     checked = []

@@ -17,7 +17,9 @@ from ...runtime.budget import current, spend
 from ...runtime.errors import BadInput, OutOfTime
 from ...runtime.turn import aside
 from ...runtime.workers import cores
-from ..outside import Confirmed
+from ..definitions import Theory
+from ..outside import Confirmed, assumptions
+from ..statements import Library
 from ..status import Status
 from ..terms import Term
 from .sources import AUDIT, LIBRARY, Sources
@@ -84,6 +86,21 @@ class RocqRun:
 
 def is_installed() -> bool:
     return shutil.which("coqc") is not None
+
+
+def confirm(library: Library, folder: Path) -> RocqRun:
+    """Have Rocq prove what the kernel assumes of this library, from the proofs under the folder.
+
+    A definition behind a proved formula needs a proof too: without it, the symbol could have one
+    meaning for Rocq and another for the kernel.
+    """
+    formulas = assumptions(library)
+    run = prove(formulas, folder)
+    behind = Theory(library.facts).behind(run.proved.values())
+    if missing := [fact.name for fact in behind if fact.name not in run.proved]:
+        fault = f"its proofs use definitions that it has not proved: {', '.join(missing)}."
+        return RocqRun(tuple(formulas), status=Status.REJECTED, fault=fault)
+    return run
 
 
 def prove(formulas: Mapping[str, Term], folder: Path) -> RocqRun:

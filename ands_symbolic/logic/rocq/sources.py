@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..terms import Malformed, Term
-from .translation import identifier, proposition
+from .translation import identifier, nonempty, proposition
 
 LIBRARY = "Ands"
 STATEMENTS = "Fact"
@@ -41,11 +41,9 @@ class Sources:
         homes = {name: module for module, text in files.items() for name in _OFFER.findall(text)}
         offered = {name: homes[identifier(name)] for name in formulas if identifier(name) in homes}
         meanings = [path.stem for path in paths if path.parent.name == MEANINGS]
-        generated = {
-            STATEMENTS: _statements(meanings, {name: formulas[name] for name in offered}),
-            AUDIT: _audit(files, offered),
-        }
-        return cls(files | generated, offered)
+        files[STATEMENTS] = _statements(meanings, {name: formulas[name] for name in offered})
+        files[AUDIT] = _audit(files, offered)
+        return cls(files, offered)
 
     def required_by(self, module: str) -> set[str]:
         """The other modules of ours that it loads."""
@@ -79,6 +77,10 @@ def _statements(meanings: list[str], formulas: Mapping[str, Term]) -> str:
     lines = [f"From {LIBRARY} Require Import {' '.join(meanings)}."]
     for name, formula in formulas.items():
         lines.append(f"Definition {identifier(name)}_statement : Prop := {proposition(formula)}.")
+    lines += [
+        f"Theorem no_sort_is_empty : {nonempty(formulas.values())}.",
+        "Proof. intros; repeat apply conj; auto with inhabited. Qed.",
+    ]
     # Only now the short names, since a fact may be called like a symbol of a later one.
     lines += [f"Notation {short} := {short}_statement." for short in map(identifier, formulas)]
     return "\n".join([*lines, ""])
@@ -95,6 +97,6 @@ def _audit(files: Mapping[str, str], offered: Mapping[str, str]) -> str:
         for module, text in files.items()
         for name in _THEOREM.findall(text)
     ]
-    lines = [f"From {LIBRARY} Require {' '.join([STATEMENTS, *files])}.", "Definition theorems :="]
+    lines = [f"From {LIBRARY} Require {' '.join(files)}.", "Definition theorems :="]
     lines += [f"  let part{number} := {part} in" for number, part in enumerate(parts)]
     return "\n".join([*lines, "  tt.", "Print Assumptions theorems.", ""])

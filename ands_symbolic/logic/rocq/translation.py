@@ -7,16 +7,30 @@ own. Any other sort or symbol becomes the definition of that name.
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from ..terms import BOOL, INT, REAL, Apply, Number, Quantified, Size, Sort, Term, Variable, free
+from ..terms import (
+    BOOL,
+    INT,
+    REAL,
+    Apply,
+    Number,
+    Quantified,
+    Size,
+    Sort,
+    Term,
+    Variable,
+    free,
+    sorts,
+)
 from ..terms import forall as for_all
 from ..vocabulary import BLOCKS, SIZE
 
+_IN_EVERY_SETTING = f"forall (setting : Setting) ({SIZE} : nat), "
 _SORTS = {BOOL: "Prop", INT: "Z", REAL: "R", Sort("Curve", ("1",)): "ScalarCurve"}
 _RESERVED = {
     "Set": "Subset", "in": "element", "if": "when", "true": "True", "false": "False",
-    "positive": "is_positive",
+    "positive": "is_positive", "clear": "clear_of",
 }  # fmt: skip
 _CONNECTIVES = {"and": "/\\", "or": "\\/", "implies": "->", "iff": "<->", "=": "=", "!=": "<>"}
 _ARITHMETIC = {sign: sign for sign in ("+", "-", "*", "/", "<", "<=", ">", ">=")} | {"@": "*"}
@@ -25,6 +39,7 @@ _ON_MATRICES = {"+": "madd", "-": "msub", "neg": "mneg", "*": "mscale", "/": "md
 _OVERLOADED = {
     ("velocity", "ScalarCurve"): "scalar_velocity",
     ("columns", "Mat", "Mat"): "paired_columns",
+    ("near", "Representation"): "near_representation",
     ("X", "Representation", "Mat"): "unit_field",
     ("features", "Mat", "Mat", "Subset"): "visible_features",
     ("fits", "Mat", "Mat", "Mat", "Subset"): "visible_fits",
@@ -40,7 +55,14 @@ def proposition(formula: Term) -> str:
     (forall (x_ : (Mat n 1)), ((mscale tau x_) = (mneg x_)))
     """
     closed = for_all(sorted(free(formula), key=lambda letter: letter.name), formula)
-    return f"forall (setting : Setting) ({SIZE} : nat), {_term(closed)}"
+    return _IN_EVERY_SETTING + _term(closed)
+
+
+def nonempty(formulas: Iterable[Term]) -> str:
+    """That each sort in these formulas has an object, as the kernel's logic assumes."""
+    used = dict.fromkeys(sort for formula in formulas for sort in sorts(formula) if sort != BOOL)
+    parts = [_applied("inhabited", _sort(sort)) for sort in used]
+    return _IN_EVERY_SETTING + " /\\ ".join([*parts, "True"])
 
 
 def identifier(name: str) -> str:

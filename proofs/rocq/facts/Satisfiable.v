@@ -1,5 +1,5 @@
-(* The standing hypotheses can be met, with g = tanh, and no sort of chapters 4 and 5 is empty. *)
-From Ands Require Import Representations.
+(* The standing hypotheses can be met, with g = tanh. *)
+From Ands Require Import Setting.
 
 (* Each derivative of tanh is a polynomial in tanh. *)
 Inductive Polynomial := Constant (c : R) | Tanh | Plus (p q : Polynomial) | Times (p q : Polynomial).

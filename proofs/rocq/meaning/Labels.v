@@ -44,3 +44,5 @@ Definition nth_subset d j : IntegerFunction := coded_subset (Z.to_nat d) (j - 1)
 
 (* f 1 + ... + f d *)
 Definition sum_upto (d : Z) (f : Z -> R) : R := sum (Z.to_nat d) (fun k => f (Z.of_nat k + 1)).
+
+Global Hint Extern 1 (inhabited IntegerFunction) => exact (inhabits (fun k => k)) : inhabited.

@@ -87,3 +87,5 @@ Ltac items :=
     [ rewrite size_tabulate by bounds
     | rewrite weight_tabulate by bounds
     | rewrite argument_tabulate by bounds ].
+
+Global Hint Extern 1 (inhabited Sum) => exact (inhabits nil) : inhabited.

@@ -80,3 +80,15 @@ Qed.
 
 Lemma column_entry {m} (i : Index m) (x : Mat m 1) : number (mmul (transpose (e i)) x) = x i O.
 Proof. apply row_entry; lia. Qed.
+
+(* The kernel assumes that no sort is empty. Each sort has a hint that shows it. *)
+Lemma matrix_inhabited m k : inhabited (Mat m k).
+Proof. exact (inhabits (mzero m k)). Qed.
+
+Lemma index_inhabited m : (0 < m)%nat -> inhabited (Index m).
+Proof. intros H. exact (inhabits (Build_Index m O H)). Qed.
+
+Global Hint Resolve matrix_inhabited index_inhabited : inhabited.
+Global Hint Extern 1 (0 < _)%nat => pose proof n_positive; lia : inhabited.
+Global Hint Extern 1 (inhabited Z) => exact (inhabits 0%Z) : inhabited.
+Global Hint Extern 1 (inhabited R) => exact (inhabits 0) : inhabited.

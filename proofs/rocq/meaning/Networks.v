@@ -140,3 +140,6 @@ Proof. exact (inhabits (affine (mzero _ _))). Qed.
 
 Lemma family_inhabited {setting : Setting} : inhabited Family.
 Proof. exact (inhabits (phi (r := 0) (mzero _ _) (affine (mzero _ _)))). Qed.
+
+Global Hint Resolve scalar_curve_inhabited curve_inhabited field_inhabited subset_inhabited
+  smooth_map_inhabited family_inhabited : inhabited.

@@ -93,3 +93,7 @@ Definition op3 mu l j rho := {|
 Definition op4 mu l k rho := changed mu (bias mu) (add (drop (hidden mu) l) k (mscale rho (w mu l))).
 
 End Representations.
+
+Global Hint Extern 1 (inhabited Representation) => exact (inhabits (numbered 0)) : inhabited.
+Global Hint Extern 1 (inhabited System) => exact (inhabits (ands (numbered 0))) : inhabited.
+Global Hint Extern 1 (inhabited Transformation) => exact (inhabits identity) : inhabited.

@@ -4,13 +4,15 @@ import os
 import subprocess
 
 import pytest
+from ands_symbolic.proofs.writing import background, definition
 from oracles.command import ands
 from oracles.rocq import copy_modules
 
 from ands_symbolic import verify
 from ands_symbolic.logic.reading import formula
-from ands_symbolic.logic.rocq.running import ALLOWED_AXIOMS, prove
+from ands_symbolic.logic.rocq.running import ALLOWED_AXIOMS, confirm, prove
 from ands_symbolic.logic.rocq.sources import Sources
+from ands_symbolic.logic.statements import Library
 from ands_symbolic.logic.status import Status
 from ands_symbolic.logic.terms import Malformed
 from ands_symbolic.runtime.budget import Budget
@@ -76,6 +78,27 @@ def test_what_is_no_proof_confirms_nothing(tmp_path, text, complaint):
     run = proving(tmp_path, sound + text, right="tau > 0", wrong="tau > 1")
     assert (run.status, dict(run.proved)) == (Status.REJECTED, {})
     assert complaint in run.summary()
+
+
+@pytest.mark.rocq
+def test_a_symbol_cannot_mean_two_things(tmp_path):
+    facts = [
+        definition("negative", "forall(t, abs(t) == -1)", "Not what Rocq means by abs."),
+        background("nonnegative", "forall(t, 0 <= abs(t))", "True of what Rocq means."),
+    ]
+    text = "Theorem nonnegative : Fact.nonnegative.\nProof. intros ? ?; apply Rabs_pos. Qed."
+    (copy_modules(tmp_path, "Matrices") / "Proofs.v").write_text(OPENING + text)
+    run = confirm(Library({fact.name: fact for fact in facts}, {}), tmp_path)
+    assert (run.status, dict(run.proved)) == (Status.REJECTED, {})
+    assert run.fault.endswith("has not proved: negative.")
+
+
+@pytest.mark.rocq
+def test_a_sort_cannot_be_empty(tmp_path):
+    (copy_modules(tmp_path, "Matrices") / "meaning/Empty.v").write_text("Inductive Sum := .")
+    text = "Theorem vacuous : Fact.vacuous.\nProof. intros ? ? []. Qed."
+    run = proving(tmp_path, text, vacuous="forall(S, False)")
+    assert run.fault.startswith("it rejects no_sort_is_empty.")
 
 
 @pytest.mark.rocq
