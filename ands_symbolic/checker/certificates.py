@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..exact.ambiguity import tolerating
-from ..formats.disk import read_text
+from ..formats.disk import FilePath, read_text, write_atomically
 from ..formats.jsontext import parse_json
 from ..model.result import Json
 from ..model.verdict import CERTIFICATE_FORMAT, Verdict
@@ -34,28 +34,40 @@ class Check(Verdict):
     """*Proved* if the certificate proves the answer that it states, be that proved or refuted."""
 
     claim: str | None = None
+    export: str | None = None
+    """The file to which the proof was written."""
 
     def details(self) -> Json:
-        return {"claim": self.claim}
+        return {"claim": self.claim} | ({"export": self.export} if self.export else {})
 
     def lines(self) -> list[str]:
-        return [f"Claim: {self.claim}"] if self.claim else []
+        return [
+            f"{title}: {x}" for title, x in (("Claim", self.claim), ("Export", self.export)) if x
+        ]
 
 
 @long_call
 def check(
     certificate: Json | str | os.PathLike[str],
     *,
+    export: FilePath | None = None,
     timeout: float | None = 600.0,
     progress: Progress | None = None,
 ) -> Check:
     """Re-check a certificate, or the file that holds one, without searching.
+
+    If it is valid, ``export`` gets a proof that stands alone: a SymPy script (``.py``), a Rocq file
+    (``.v``) or a paragraph (``.tex``). What that format cannot express raises ``Undecided``.
 
     >>> from ands_symbolic import Representation, minimal
     >>> check(minimal(Representation([[0, 0, 1]], [[1, 1]])).certificate()).status
     'proved'
     """
     budget = Budget(timeout, progress)
+    if export is not None:
+        from .exports import files  # imports SymPy
+
+        files.check_export_path(export)
     data: Any = certificate
     if isinstance(certificate, str | os.PathLike):
         data = parse_json(read_text(certificate))
@@ -82,9 +94,18 @@ def check(
         if isinstance(error, Undecided) or not budget.remaining():
             return Check(status="unknown", reason=f"the certificate could not be checked: {error}.")
         return Check(status="refuted", reason=f"the certificate is rejected: {error}.")
+    if export is not None:
+        try:
+            with budget.enforced(), tolerating():
+                proof = files.exported(data, _CHECKERS[data["kind"]], claim, export)
+        except Undecided as error:
+            valid = f"the certificate is valid, but {export} was not written"
+            raise Undecided(f"{valid}: {error}.") from None
+        write_atomically(export, proof)
     return Check(
         status="proved",
         reason="the certificate is valid.",
         claim=claim.statement,
+        export=None if export is None else os.fspath(export),
         rests_on=claim.rests_on,
     )

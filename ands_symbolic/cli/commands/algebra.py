@@ -17,6 +17,7 @@ from ...model.representation import Representation
 from ...runtime.errors import BadInput
 from ..models import load_model, load_models, save_model, settings
 from ..options import AsJson, Assume, Certificate, ModelFile, Output, Set, Timeout
+from ..outputs import output_path
 from ..printing import finish, progress_bar
 from ..status import warn
 from .show import Description
@@ -235,6 +236,15 @@ def check(
     file: Annotated[
         Path, typer.Argument(metavar="CERTIFICATE", help="A file that --certificate wrote.")
     ],
+    export: Annotated[
+        Path | None,
+        typer.Option(
+            "--export",
+            metavar="FILE",
+            help="Also write the proof as .py (SymPy alone), .v (Rocq) or .tex.",
+            callback=output_path,
+        ),
+    ] = None,
     timeout: Timeout = 600,
     as_json: AsJson = False,
 ) -> None:
@@ -244,11 +254,13 @@ def check(
 
     Example:
       ands reduce examples/example4.ands --certificate proof.json
-      ands check proof.json
+      ands check proof.json --export proof.py
     """
     from ...checker import certificates
 
-    answer = certificates.check(file, timeout=timeout)
+    answer = certificates.check(file, export=export, timeout=timeout)
+    if export is not None and answer.export is None:
+        warn(f"{export} was not written: only a valid certificate is exported")
     finish(answer, as_json)
 
 
