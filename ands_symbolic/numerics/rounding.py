@@ -101,3 +101,11 @@ def exp_up(x: float) -> float:
     for _ in range(_SQUARINGS):
         bound *= bound
     return bound * UP
+
+
+def exps_up(x: Floats) -> Floats:
+    """``exp_up`` of each entry."""
+    bounds: Floats = 1 / (1 - np.minimum(x, _MOST_EXPONENT) / 2**_SQUARINGS)
+    for _ in range(_SQUARINGS):
+        bounds *= bounds
+    return np.where(x <= _MOST_EXPONENT, bounds * UP, np.inf)

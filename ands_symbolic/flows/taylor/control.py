@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from gmpy2 import mpq
 
-from ...numerics.rounding import Exponents, norm
+from ...numerics.rounding import Exponents
 from ...runtime.errors import TooLarge
-from .weights import MAX_WEIGHT_BITS, TanhWeights
+from .weights import MAX_WEIGHT_BITS, Outline
 
 MOST_TRAVEL = 3.0
 """How far an unsaturated u may move in a step: the rounding of y grows like e^(2·travel)."""
@@ -45,7 +45,7 @@ _GROWTH_RANGE, _CURVATURE_BITS = (0.3, 4.0), 14
 class StepSettings:
     """What all the steps of one orbit share."""
 
-    weights: TanhWeights
+    outline: Outline
     bits: int
     """A step aims at an error of 2^-bits, times the size of the state if that is above 1."""
     point: int
@@ -54,22 +54,19 @@ class StepSettings:
     """The highest order used."""
 
     @classmethod
-    def of(cls, weights: TanhWeights, bits: int, order: int | None) -> StepSettings:
+    def of(cls, outline: Outline, bits: int, order: int | None) -> StepSettings:
         if order is None:
-            many = weights.units >= max(_MANY_UNITS, 3 * weights.n)
+            many = outline.units >= max(_MANY_UNITS, 3 * outline.n)
             share = _ORDERS_PER_BIT if bits < _DEAR_BITS else _ORDERS_PER_DEAR_BIT
             share *= _MANY_UNITS_SHARE if many else 1
             order = max(_LEAST_ORDER, round(bits * share))
         bits = max(_LEAST_BITS, min(bits, _MOST_BITS_PER_ORDER * order))
-        amplified = weights.into.max(initial=1) * weights.out.max(initial=1)
-        point = bits + order.bit_length() + _GUARD_BITS + int(amplified).bit_length()
-        return cls(weights, bits, max(_LEAST_POINT, point), order)
+        point = bits + order.bit_length() + _GUARD_BITS + int(outline.amplification).bit_length()
+        return cls(outline, bits, max(_LEAST_POINT, point), order)
 
-    def require_memory(self, jacobian: bool) -> None:
+    def require_memory(self) -> None:
         """Refuse at once if the coefficients of one step, which shrink, would not fit."""
-        n = self.weights.n
-        series = n + 4 * self.weights.units + (n * n if jacobian else 0)
-        gigabytes = series * self.order * (_INTEGER_BYTES + self.point // 16) // 10**9
+        gigabytes = self.outline.series * self.order * (_INTEGER_BYTES + self.point // 16) // 10**9
         if gigabytes >= _MOST_GIGABYTES:
             raise TooLarge(
                 f"a step at {self.bits:,} bits would need about {gigabytes:,} GB of memory; "
@@ -78,8 +75,7 @@ class StepSettings:
 
     def opening(self, direction: int) -> tuple[mpq, int]:
         """The scale and order of a cheap first try, from which the right ones follow."""
-        weights = self.weights
-        rate = weights.leak + norm(weights.W) * norm(weights.A) / weights.n
+        rate = self.outline.rate
         return rescaled(mpq(direction), 1 / max(rate, 2.0**-40)), min(self.order, _OPENING_ORDER)
 
     def accuracy(self, steps: int, growth: float) -> float:
@@ -88,7 +84,7 @@ class StepSettings:
         Its errors compound, so their sum over all steps must stay small.
         """
         return (
-            _TRANSITION_ERROR / (steps + _HEAD_START) / math.sqrt(self.weights.n) / math.exp(growth)
+            _TRANSITION_ERROR / (steps + _HEAD_START) / math.sqrt(self.outline.n) / math.exp(growth)
         )
 
     def decay(self, order: int) -> float:

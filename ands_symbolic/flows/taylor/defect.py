@@ -60,7 +60,7 @@ class Tails:
             state=int(series.x_sizes[-1].max()) + _leak_size(weights, series),
             variation=_variation_tail(weights, series),
             travel=float(travels.max(initial=0)) * UP,
-            z_bound=float(powers_of_two(series.z_sizes).sum(axis=0).max(initial=0)) * UP,
+            z_bound=float(series.z_bounds.max(initial=0)),
         )
 
 
@@ -117,17 +117,23 @@ def tail(a: Exponents, b: Exponents, first: int) -> int:
     >>> tail(np.array([[0], [-3], [-6]]), np.array([[0], [-3], [-6]]), 3)
     -7
     """
+    return int(column_tails(a, b, first).max(initial=_NOTHING))
+
+
+def column_tails(a: Exponents, b: Exponents, first: int) -> Exponents:
+    """``tail`` for each column."""
     length = len(a)
     count = 2 * length - 1 - first
     if not a.size or count <= 0:
-        return _NOTHING
+        return np.full(a.shape[1], _NOTHING)
     # Σ_(j >= i) |b_j| is below their number times the largest, and below 2·max |b_j| 2^(j - i).
     backwards, steps = b[::-1][:count], np.arange(count)[:, None]
     suffixes = np.minimum(
         np.maximum.accumulate(backwards) + (count - 1).bit_length(),
         np.maximum.accumulate(backwards - steps) + steps + 1,
     )
-    return int((a[length - count :] + suffixes).max()) + (count - 1).bit_length()
+    sizes: Exponents = (a[length - count :] + suffixes).max(axis=0) + (count - 1).bit_length()
+    return sizes
 
 
 def two_to(exponent: int) -> arb:

@@ -17,7 +17,13 @@ from ...runtime.errors import Undecided
 from .control import StepSettings
 from .defect import two_to
 from .spread import Spread
-from .step import Checkpoint, DerivativeSet, TaylorStep, advance
+from .step import Attempt, Checkpoint, DerivativeSet, TaylorStep, advance, tanh_attempt
+from .layered.circuit import Circuit
+from .layered.step import attempt as layered_attempt
+from ...fields.field import Field
+from ...fields.of_model import program_of
+from functools import partial
+from typing import TypeAlias
 from .weights import TanhWeights
 
 _KEPT_BYTES = 1 << 27
@@ -27,6 +33,17 @@ _STEPS_PER_MARK = 64
 
 _GUARD_BITS = 8
 """Beyond the point, so that Arb's rounding, which its balls hold, is far below an ulp."""
+
+
+Prepared: TypeAlias = TanhWeights | Circuit
+"""A field as the steps read it. Orbits of any precision may share one."""
+
+
+def prepared(field: Field, jacobian: bool) -> Prepared:
+    """For orbits with this value of ``jacobian``."""
+    if isinstance(field, NetworkField) and field.model.g.has_tanh_form:
+        return TanhWeights(field)
+    return Circuit(program_of(field), jacobian)
 
 
 class TaylorOrbit:
@@ -46,27 +63,32 @@ class TaylorOrbit:
 
     def __init__(
         self,
-        field: NetworkField | TanhWeights,
+        field: Field | Prepared,
         start: Sequence[arb],
         bits: int,
         *,
         jacobian: bool = False,
         order: int | None = None,
     ) -> None:
-        weights = TanhWeights(field) if isinstance(field, NetworkField) else field
-        if len(start) != weights.n:
-            raise ValueError(f"the start has {len(start)} coordinates, and the model {weights.n}")
+        form = prepared(field, jacobian) if isinstance(field, Field) else field
+        if len(start) != form.n:
+            raise ValueError(f"the start has {len(start)} coordinates, and the model {form.n}")
         if not all(ball.is_finite() for ball in start):
             raise Undecided("the start is unbounded")
         self._start = tuple(start)
         self.on_step: Callable[[mpq], None] | None = None
         """Called with the time that each new step reaches."""
-        self._settings = StepSettings.of(weights, bits, order)
-        self._settings.require_memory(jacobian)
+        if isinstance(form, TanhWeights):
+            self._settings = StepSettings.of(form.outline(jacobian), bits, order)
+            attempt = partial(tanh_attempt, form, self._settings)
+        else:
+            self._settings = StepSettings.of(form.outline, bits, order)
+            attempt = partial(layered_attempt, form, self._settings)
+        self._settings.require_memory()
         with precision(self._settings.point + _GUARD_BITS):
             origin = _origin(self._settings, start, jacobian)
         self._halves = {
-            direction: _Half(self._settings, origin, direction) for direction in (1, -1)
+            direction: _Half(self._settings, attempt, origin, direction) for direction in (1, -1)
         }
 
     def state(self, time: arb) -> list[arb]:
@@ -84,7 +106,7 @@ class TaylorOrbit:
         )
 
     def derivative_between(self, first: mpq, last: mpq) -> arb_mat:
-        n = self._settings.weights.n
+        n = len(self._start)
         if first == last == 0:
             return identity(n)
         return arb_mat(n, n, self._hull(TaylorStep.derivative, first, last))
@@ -118,9 +140,9 @@ class TaylorOrbit:
 class _Half:
     """The steps in one direction of time. Times here are distances from 0."""
 
-    def __init__(self, settings: StepSettings, origin: Checkpoint, direction: int) -> None:
+    def __init__(self, settings: StepSettings, attempt: Callable[[Checkpoint], Attempt], origin: Checkpoint, direction: int) -> None:
         scale, order = settings.opening(direction)
-        self._settings = settings
+        self._attempt = attempt
         self._next = replace(origin, scale=scale, order=order)
         self._marks = [self._next]
         self._steps: list[TaylorStep] = []
@@ -145,7 +167,7 @@ class _Half:
                 return
 
     def _extend(self, orbit: TaylorOrbit) -> TaylorStep:
-        step, self._next = advance(self._settings, self._next)
+        step, self._next = advance(self._attempt, self._next)
         self._steps.append(step)
         self._bytes += step.weight
         if self._bytes > _KEPT_BYTES:

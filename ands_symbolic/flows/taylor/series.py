@@ -14,8 +14,9 @@ import gmpy2
 import numpy as np
 from gmpy2 import bit_length, mpq, mpz
 
-from ...numerics.rounding import Exponents, Floats
+from ...numerics.rounding import UP, Exponents, Floats, powers_of_two
 from ...runtime.budget import spend
+from ...runtime.lazy import cached_property
 from .arithmetic import ROOM, Arithmetic, Coefficients, ScaleTooLong, Vector
 from .integers import Integers, sizes
 from .limbs import Limbs
@@ -63,6 +64,12 @@ class Series:
     @property
     def order(self) -> int:
         return len(self.x) - 1
+
+    @cached_property
+    def z_bounds(self) -> Floats:
+        """For each unit, a bound on |z|."""
+        bounds: Floats = powers_of_two(self.z_sizes).sum(axis=0) * UP
+        return bounds
 
 
 @dataclass(frozen=True)

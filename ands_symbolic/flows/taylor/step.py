@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from flint import arb, arb_mat, arb_poly
 from gmpy2 import mpq
 
 from ...exact.balls import enclose
-from ...numerics.rounding import TINY, UP, Floats, exp_up
+from ...numerics.rounding import TINY, UP, Exponents, Floats, exp_up
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
 from ...runtime.lazy import cached_property
@@ -26,14 +28,14 @@ from .weights import TanhWeights
 
 _REACH_BITS = 12
 """A step uses a share of its scale that has this many bits, so that it is exact."""
-_LEAST_REACH = 1 / 8
+LEAST_REACH = 1 / 8
 """A step that could use less of its scale is tried again with a shorter one."""
 
 _MARGIN_USED = 0.74
 """Of its distance to the threshold, what a saturated unit may use: under three quarters."""
 _MOST_GROWTH = 12
 """A step that may amplify errors by more than e to this power is too long to be of use."""
-_TUBE_FACTOR, _MOST_BEND = 1.5, 0.4
+TUBE_FACTOR, MOST_BEND = 1.5, 0.4
 """The argument for (T1) closes because e^0.4 < 1.5."""
 
 _MOST_CURVATURE = 0.77
@@ -174,12 +176,16 @@ class TaylorStep:
         return _polynomials(self.m or [])
 
 
-def advance(settings: StepSettings, start: Checkpoint) -> tuple[TaylorStep, Checkpoint]:
-    """The step from ``start``, and where it ends. Call it at about ``settings.point`` bits."""
+Attempt: TypeAlias = tuple[TaylorStep | None, mpq, int]
+"""The step, unless it can use too little of its scale; and the next scale and order."""
+
+
+def advance(attempt: Callable[[Checkpoint], Attempt], start: Checkpoint) -> tuple[TaylorStep, Checkpoint]:
+    """The step from ``start``, and where it ends. Call it at about ``StepSettings.point`` bits."""
     while True:
         spend()
         try:
-            step, scale, order = _attempt(settings, start)
+            step, scale, order = attempt(start)
         except ScaleTooLong:
             step, scale, order = None, rescaled(start.scale, 1 / 8), start.order
         if step is not None:
@@ -187,9 +193,7 @@ def advance(settings: StepSettings, start: Checkpoint) -> tuple[TaylorStep, Chec
         start = replace(start, scale=scale, order=order)
 
 
-def _attempt(settings: StepSettings, start: Checkpoint) -> tuple[TaylorStep | None, mpq, int]:
-    """The step, unless it can use too little of its scale; and the next scale and order."""
-    weights = settings.weights
+def tanh_attempt(weights: TanhWeights, settings: StepSettings, start: Checkpoint) -> Attempt:
     varied = start.derivative is not None
     task = Expansion(weights, start.x, start.scale, start.order, settings.point, varied)
     series = task.series(settings.decay(start.order))
@@ -214,16 +218,33 @@ def _attempt(settings: StepSettings, start: Checkpoint) -> tuple[TaylorStep | No
         worst = max(worst, tails.variation)
         profile = np.maximum(profile, series.variation.m_sizes[1:])
     converges = 2.0 ** min(max((-settings.bits - worst) / series.order, -1000), 64)
+    bounded = partial(_bounded, weights, settings, start, series, tails, jacobian)
+    return concluded(settings, start, profile, converges, allowed, bounded)
+
+
+def concluded(
+    settings: StepSettings,
+    start: Checkpoint,
+    profile: Exponents,
+    converges: float,
+    allowed: float,
+    bounded: Callable[[float], TaylorStep] | None,
+) -> Attempt:
+    """``bounded`` makes the step for a reach up to 1, ``converges`` and ``allowed``.
+
+    ``StepSettings.following`` explains the rest.
+    """
     scale, order = settings.following(start.scale, profile, converges, allowed)
     reach = math.floor(min(1, converges, allowed) * 2**_REACH_BITS) / 2**_REACH_BITS
-    if reach >= _LEAST_REACH:
-        return _bounded(settings, start, series, tails, jacobian, reach), scale, order
+    if reach >= LEAST_REACH and bounded is not None:
+        return bounded(reach), scale, order
     if order <= start.order and abs(scale) > abs(start.scale) / 2:
         scale = rescaled(start.scale, 1 / 2)
     return None, scale, max(order, start.order)
 
 
 def _bounded(
+    weights: TanhWeights,
     settings: StepSettings,
     start: Checkpoint,
     series: Series,
@@ -232,7 +253,7 @@ def _bounded(
     reach: float,
 ) -> TaylorStep:
     """The step with its bounds (T1) to (T4) of docs/methods/taylor.md."""
-    weights, length = settings.weights, arb(abs(float(series.scale))) * reach
+    length = arb(abs(float(series.scale))) * reach
     residual = defect(weights, series, tails, reach)
     slope_gap = residual.slope * length * weights.total_gain
     gap = slope_gap + arb(jacobian.gap) * reach
@@ -241,12 +262,12 @@ def _bounded(
         raise ScaleTooLong
     # Suppose that the error stays below the tube. Then Gronwall keeps it strictly below (T1).
     growth = arb(exp_up(exponent))
-    tube = _TUBE_FACTOR * growth * (start.spread.radius() + residual.state)
-    bend = tube * length * _curvature(weights, series, jacobian, residual.slope, tube)
-    if not bend < _MOST_BEND:
+    tube = TUBE_FACTOR * growth * (start.spread.radius() + residual.state)
+    bend = tube * length * _curvature(weights, series, residual.slope, tube)
+    if not bend < MOST_BEND:
         raise TooWide(float(start.time))
     factor = arb(exp_up(above(bend)))
-    growth, bend = growth * factor, bend * factor / _TUBE_FACTOR
+    growth, bend = growth * factor, bend * factor / TUBE_FACTOR
 
     transition = Transition.of(jacobian, reach, settings.accuracy(start.steps, exponent / 2))
     off = growth * (transition.residual + gap)  # (T3)
@@ -271,11 +292,11 @@ def _bounded(
 
 
 def _curvature(
-    weights: TanhWeights, series: Series, jacobian: Jacobian, slope_error: arb, tube: arb
+    weights: TanhWeights, series: Series, slope_error: arb, tube: arb
 ) -> float:
     """A Lipschitz constant of the field's derivative, within ``tube`` of the polynomial."""
     near = weights.into * min(above(tube), _WIDEST_TUBE) < _NEAR
-    local = np.where(near, _CURVATURE_PER_SLOPE * (jacobian.z_bounds + above(slope_error)), 1.0)
+    local = np.where(near, _CURVATURE_PER_SLOPE * (series.z_bounds + above(slope_error)), 1.0)
     unsaturated = np.ones(weights.units, bool)
     for j, (margin, _) in series.saturated.items():
         # If the whole tube is saturated, the slope's error covers it already.

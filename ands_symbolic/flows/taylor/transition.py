@@ -34,8 +34,6 @@ class Jacobian:
     """A bound on the sum of their Frobenius norms."""
     gap: float
     """A bound on its distance from J."""
-    z_bounds: Floats
-    """For each unit, a bound on |z|."""
 
     @classmethod
     def of(cls, weights: TanhWeights, series: Series, accuracy: float) -> Jacobian:
@@ -45,23 +43,25 @@ class Jacobian:
             bounds @ weights.gain, bounds.max(axis=1, initial=0) * weights.coupling
         )
         left_out = np.cumsum(by_order[::-1])[::-1] * abs(scale)
-        z_bounds = bounds.sum(axis=0) * UP
         count = min(max(1, int(np.count_nonzero(left_out > accuracy))), MOST_FLOAT_ORDERS)
         terms = (weights.W * series.z_floats(count)[:, None]) @ weights.A
         terms[0] += weights.L
         terms *= scale
         relative = (weights.units + _EXTRA_ROUNDINGS) * EPSILON + FLOAT_ERROR
-        rounding = relative * (z_bounds @ weights.gain + weights.leak) * abs(scale)
+        rounding = relative * (series.z_bounds @ weights.gain + weights.leak) * abs(scale)
         # The places of z that were cut off, doubled to cover underflow.
         cut_off = count * 2 * 2.0**-FLOAT_PLACES * abs(scale) * (weights.total_gain + 1)
         gap = rounding + cut_off + (left_out[count] if count < series.order else 0)
+        return cls.from_terms(terms, float(gap))
+
+    @classmethod
+    def from_terms(cls, terms: Floats, gap: float) -> Jacobian:
         crude = norms(terms)
         return cls(
             terms,
             norms=np.concatenate((operator_norms(terms[:_LARGE_TERMS]), crude[_LARGE_TERMS:])),
             size=float(crude.sum()) * UP,
-            gap=float(gap) * UP + TINY,
-            z_bounds=z_bounds,
+            gap=gap * UP + TINY,
         )
 
     def integral(self, reach: float) -> float:
@@ -113,6 +113,11 @@ class Transition:
         count, n, _ = self.terms.shape
         value = (_powers(s, count) @ self.terms.reshape(count, n * n)).reshape(n, n)
         return value, 2 * count * EPSILON * self.bound
+
+
+def powers_up(x: float, count: int) -> Floats:
+    """Bounds on 1, x, x², ..., for 0 <= x <= 1."""
+    return _powers(x, count) * UP + TINY
 
 
 def _powers(x: float, count: int) -> Floats:

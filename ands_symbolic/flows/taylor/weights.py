@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from operator import mul
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb
@@ -45,6 +46,19 @@ _FLOAT_BITS = 560
 """An irrational weight is taken to this many bits before it is rounded to a float."""
 
 
+class Outline(NamedTuple):
+    """What the choice of precision, order and step looks at in a field. All of it may be rough."""
+
+    n: int
+    units: int
+    series: int
+    """How many a step computes."""
+    rate: float
+    """The norm of the field's derivative."""
+    amplification: float
+    """Of a rounding error, on its way to the velocity."""
+
+
 class TanhWeights:
     """The matrices of a field in tanh. For an activation with no such form, ``Undecided``."""
 
@@ -61,9 +75,9 @@ class TanhWeights:
         self.only_visible = arguments == field.model.arguments[: self.n]
         """Whether A x + a is x."""
 
-        self.L = _floats(linear, self.n).T
-        self.W = _floats(outgoing, self.n).T
-        self.A = _floats(incoming[1:], self.units).T
+        self.L = float_columns(linear, self.n).T
+        self.W = float_columns(outgoing, self.n).T
+        self.A = float_columns(incoming[1:], self.units).T
         self.leak = norm(self.L)
         """A bound on the norm of L."""
         self.out = np.sqrt((self.W * self.W).sum(axis=0)) * UP + TINY
@@ -78,6 +92,15 @@ class TanhWeights:
         self.leak_row_sum = _row_sum(self.L)
         self.row_sums = self.leak_row_sum + _row_sum(self.W), _row_sum(self.A)
         """Bounds on Σ|entries| in any row of (L W), and of A."""
+
+    def outline(self, jacobian: bool) -> Outline:
+        return Outline(
+            n=self.n,
+            units=self.units,
+            series=self.n + 4 * self.units + (self.n**2 if jacobian else 0),
+            rate=self.leak + norm(self.W) * norm(self.A) / self.n,
+            amplification=float(self.into.max(initial=1) * self.out.max(initial=1)),
+        )
 
     @cached_property
     def field_factor(self) -> mpq:
@@ -117,7 +140,7 @@ class FixedMap:
         rows = len(columns[0])
         size += len(columns).bit_length()
         denominator = _common_denominator(columns, size)
-        entries = [[_scaled(x, denominator) for x in column] for column in paced(columns)]
+        entries = [[nearest_multiple(x, denominator) for x in column] for column in paced(columns)]
         slot = size + max(map(bit_length, chain(*entries)), default=0) + 2
         self.apply = _applier([packed(c, slot) for c in paced(entries)], rows, slot, denominator)
         """Takes a vector, a numerator and a denominator; gives their product with the matrix."""
@@ -145,7 +168,7 @@ def _split(columns: Sequence[Sequence[Scalar]], factor: mpq, grid: Grid, count: 
     if not columns:
         return np.zeros(0)
     top, bottom = factor.numerator << grid.width * count, factor.denominator
-    values = [_scaled(x, top) // bottom if x else 0 for x in _entries(columns)]
+    values = [nearest_multiple(x, top) // bottom if x else 0 for x in _entries(columns)]
     starts = paced(range(0, len(values), _SPLIT_AT_ONCE))
     limbs = np.hstack(
         [grid.split(values[k : k + _SPLIT_AT_ONCE], count + 1)[:count] for k in starts]
@@ -171,7 +194,7 @@ def _common_denominator(columns: Sequence[Sequence[Scalar]], size: int) -> Fixed
     return common
 
 
-def _scaled(x: Scalar, factor: Fixed) -> Fixed:
+def nearest_multiple(x: Scalar, factor: Fixed) -> Fixed:
     """An integer within 2 of x·factor; that number itself if it is whole and x is rational."""
     x = _rational(x, bit_length(factor))
     return x.numerator * factor // x.denominator
@@ -192,7 +215,7 @@ def tight_ball(x: Scalar, bits: int) -> arb:
     raise TooLarge(f"a number could not be evaluated to {bits} bits")
 
 
-def _floats(columns: Sequence[Sequence[Scalar]], rows: int) -> Floats:
+def float_columns(columns: Sequence[Sequence[Scalar]], rows: int) -> Floats:
     values = [_rational(x, _FLOAT_BITS) for x in _entries(columns)]
     if max(map(abs, values), default=0) >= 2**MAX_WEIGHT_BITS:
         raise TooLarge(

@@ -1,0 +1,40 @@
+"""The exact weights of one affine map, in each form that a step needs."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ....fields.program import Affine
+from ....model.representation import transposed
+from ....numerics.rounding import TINY, UP, Floats
+from ..weights import FixedMap, float_columns
+
+_SIZE_STEP, _KEPT_MAPS = 32, 4
+"""Sizes are rounded up to a multiple of the first, so that a few maps serve all the steps."""
+
+
+class StepMatrix:
+    def __init__(self, exact: Affine) -> None:
+        self.rows = len(exact.bias)
+        self.columns = list(transposed(exact.weights)) if exact.columns else []
+        self._bias = exact.bias
+        self._maps: dict[int, FixedMap] = {}
+        self.floats: Floats = float_columns(self.columns, self.rows).T
+        self.bounds: Floats = np.abs(self.floats) * UP + TINY
+        """At least the absolute value of each weight."""
+        nonzero = [[j for j, x in enumerate(row) if x] for row in exact.weights]
+        selects = all(
+            len(found) == 1 and row[found[0]] == 1
+            for found, row in zip(nonzero, exact.weights, strict=True)
+        )
+        self.selected = [found[0] for found in nonzero] if selects else None
+        """If each row only copies one column, those columns."""
+
+    def fixed(self, size: int) -> FixedMap:
+        """For entries below 2^size. One more entry than there are columns weighs the bias."""
+        size += -size % _SIZE_STEP
+        if size not in self._maps:
+            if len(self._maps) > _KEPT_MAPS:
+                self._maps.clear()
+            self._maps[size] = FixedMap([*self.columns, self._bias], size)
+        return self._maps[size]

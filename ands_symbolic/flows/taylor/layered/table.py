@@ -1,0 +1,75 @@
+"""The Taylor recurrence of a circuit, in fixed point, in the time s = (t - t0)/scale."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from gmpy2 import bit_length, mpq, mpz
+
+from ....numerics.rounding import Exponents, Floats
+from ....runtime.budget import spend
+from ..arithmetic import ROOM, Coefficients, ScaleTooLong
+from ..products import Fixed
+from .circuit import Circuit
+from .nodes import LARGEST_SIZE, Unbounded
+from .numbers import IntegerRows, Numbers, Row
+
+_START_ERROR = 4
+"""Ulps: what ``Node.start`` promises."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """The states to degree ``order``, and every other series to one less."""
+
+    numbers: Numbers
+    rows: list[Row]
+    sizes: Exponents
+    """By order, from 0 to ``order``, and series."""
+    rounding: float
+    """The most ulps by which one operation has erred."""
+    margins: Floats
+    """See ``Bounds``."""
+
+    @classmethod
+    def of(cls, circuit: Circuit, x: list[Fixed], scale: mpq, order: int, point: int) -> Table:
+        n, margins = circuit.n, np.zeros(circuit.width)
+        first = [*x, *[mpz(0)] * (circuit.width - n)]
+        for j in range(n, circuit.states, n + 1):
+            first[j] = mpz(1) << point
+        for node in circuit.nodes:
+            node.start(first, point, margins)
+            if max(map(bit_length, first[node.out])) - point > LARGEST_SIZE:
+                raise Unbounded
+        size = max(0, max(map(bit_length, first)) - point)
+        if size > LARGEST_SIZE:
+            raise Unbounded
+        second = [rate.value(first, point, scale) for rate in circuit.rates]
+        largest = size + 2 * ROOM + -size % ROOM  # a multiple, so that steps share their layouts
+        if max(bit_length(c) for part in second for c in part) - point > largest:
+            raise ScaleTooLong
+
+        numbers = IntegerRows(scale, order, point, largest)
+        rows = _filled(circuit, numbers, first, second)
+        sizes, rounding = numbers.finished(rows)
+        return cls(numbers, rows, sizes, max(rounding, _START_ERROR), margins)
+
+    def polynomials(self, part: slice) -> Coefficients:
+        return self.numbers.integers(self.rows, part)
+
+
+def _filled(
+    circuit: Circuit, numbers: Numbers, first: list[Fixed], second: list[list[Fixed]]
+) -> list[Row]:
+    rows = numbers.rows(first, [c for part in second for c in part])
+    recurrences = [node.recurrence(numbers, rows[0]) for node in circuit.nodes]
+    rates = [(rate.out, numbers.integrator(rate.matrix, rate.columns)) for rate in circuit.rates]
+    for k in range(1, len(rows) - 1):
+        spend()
+        before, row, after = rows[k - 1 : k + 2]
+        for fill in recurrences:
+            fill(before, row, k)
+        for out, integrate in rates:
+            after[out] = integrate(row, k + 1)
+    return rows
