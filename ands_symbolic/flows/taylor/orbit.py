@@ -5,25 +5,25 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import TypeAlias, cast
 
 from flint import arb, arb_mat
 from gmpy2 import mpq, mpz
 
 from ...exact.balls import precision, to_mpq
+from ...fields.field import Field
+from ...fields.layered import LayeredField
 from ...fields.network import NetworkField
 from ...numerics.boxes import identity
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
 from .control import StepSettings
 from .defect import two_to
-from .spread import Spread
-from .step import Attempt, Checkpoint, DerivativeSet, TaylorStep, advance, tanh_attempt
 from .layered.circuit import Circuit
 from .layered.step import attempt as layered_attempt
-from ...fields.field import Field
-from ...fields.of_model import program_of
-from functools import partial
-from typing import TypeAlias
+from .spread import Spread
+from .step import Attempt, Checkpoint, DerivativeSet, TaylorStep, advance, tanh_attempt
 from .weights import TanhWeights
 
 _KEPT_BYTES = 1 << 27
@@ -41,9 +41,9 @@ Prepared: TypeAlias = TanhWeights | Circuit
 
 def prepared(field: Field, jacobian: bool) -> Prepared:
     """For orbits with this value of ``jacobian``."""
-    if isinstance(field, NetworkField) and field.model.g.has_tanh_form:
+    if isinstance(field, NetworkField):
         return TanhWeights(field)
-    return Circuit(program_of(field), jacobian)
+    return Circuit(cast(LayeredField, field).program, jacobian)
 
 
 class TaylorOrbit:
@@ -140,7 +140,13 @@ class TaylorOrbit:
 class _Half:
     """The steps in one direction of time. Times here are distances from 0."""
 
-    def __init__(self, settings: StepSettings, attempt: Callable[[Checkpoint], Attempt], origin: Checkpoint, direction: int) -> None:
+    def __init__(
+        self,
+        settings: StepSettings,
+        attempt: Callable[[Checkpoint], Attempt],
+        origin: Checkpoint,
+        direction: int,
+    ) -> None:
         scale, order = settings.opening(direction)
         self._attempt = attempt
         self._next = replace(origin, scale=scale, order=order)

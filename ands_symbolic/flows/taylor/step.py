@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 from flint import arb, arb_mat, arb_poly
@@ -180,7 +180,9 @@ Attempt: TypeAlias = tuple[TaylorStep | None, mpq, int]
 """The step, unless it can use too little of its scale; and the next scale and order."""
 
 
-def advance(attempt: Callable[[Checkpoint], Attempt], start: Checkpoint) -> tuple[TaylorStep, Checkpoint]:
+def advance(
+    attempt: Callable[[Checkpoint], Attempt], start: Checkpoint
+) -> tuple[TaylorStep, Checkpoint]:
     """The step from ``start``, and where it ends. Call it at about ``StepSettings.point`` bits."""
     while True:
         spend()
@@ -291,9 +293,7 @@ def _bounded(
     )
 
 
-def _curvature(
-    weights: TanhWeights, series: Series, slope_error: arb, tube: arb
-) -> float:
+def _curvature(weights: TanhWeights, series: Series, slope_error: arb, tube: arb) -> float:
     """A Lipschitz constant of the field's derivative, within ``tube`` of the polynomial."""
     near = weights.into * min(above(tube), _WIDEST_TUBE) < _NEAR
     local = np.where(near, _CURVATURE_PER_SLOPE * (series.z_bounds + above(slope_error)), 1.0)

@@ -67,6 +67,7 @@ class Circuit:
             gained = sum(link.matrix.bounds @ gains[link.columns] for link in links)
             gains = np.append(gains, np.minimum(gained, _MOST_AMPLIFIED))
         rate = float((self.outputs.matrix.bounds @ gains[self.outputs.columns]).max())
+        rate = max(rate, 1.0)  # steps soon lengthen, and a constant field gives no other hint
         amplification = min(max(rate, float(gains.max())), _MOST_AMPLIFIED)
         self.outline = Outline(n, program.size - n, self.width, rate, amplification)
 
@@ -78,7 +79,9 @@ class Circuit:
         else:
             y, slope = self._function(function, u[0])
             slopes = [slope]
-        self.chain.append([Link(k.matrix, k.columns, z) for k, z in zip(links, slopes, strict=True)])
+        self.chain.append(
+            [Link(k.matrix, k.columns, z) for k, z in zip(links, slopes, strict=True)]
+        )
         return y
 
     def _vary(self, column: slice) -> None:

@@ -206,7 +206,7 @@ class Product(Node):
 
 @dataclass(frozen=True)
 class Riccati(Node):
-    """y = tanh u, exp u or 1/u, whose slope z is 1 - y², y or -y². For exp, ``slope`` is ``out``."""
+    """y = tanh u, exp u or 1/u, with the slope z = 1 - y², y (the same series) or -y²."""
 
     out: slice
     slope: slice

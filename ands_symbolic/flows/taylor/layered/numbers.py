@@ -73,7 +73,11 @@ class IntegerRows:
 
     def rows(self, first: list[Fixed], states: list[Fixed]) -> list[Row]:
         blank = [mpz(0)] * len(first)
-        return [first, states + blank[len(states) :], *(blank.copy() for _ in range(1, self._order))]
+        return [
+            first,
+            states + blank[len(states) :],
+            *(blank.copy() for _ in range(1, self._order)),
+        ]
 
     def mapper(self, matrix: StepMatrix, columns: Sequence[int]) -> Callable[[Row, int], Vector]:
         if matrix.selected is not None:
@@ -139,4 +143,6 @@ class IntegerRows:
 def _gatherer(columns: Sequence[int]) -> Callable[[Row], Sequence[Fixed]]:
     first = columns[0] if columns else 0
     run = range(first, first + len(columns))
-    return itemgetter(slice(first, run.stop)) if list(run) == list(columns) else itemgetter(*columns)
+    return (
+        itemgetter(slice(first, run.stop)) if list(run) == list(columns) else itemgetter(*columns)
+    )

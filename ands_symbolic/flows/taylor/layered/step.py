@@ -14,7 +14,16 @@ from ....runtime.errors import Undecided
 from ..arithmetic import MOST_FLOAT_ORDERS, ScaleTooLong
 from ..control import StepSettings, most_growth
 from ..defect import above, column_tails, two_to
-from ..step import LEAST_REACH, MOST_BEND, TUBE_FACTOR, Attempt, Checkpoint, TaylorStep, TooWide, concluded
+from ..step import (
+    LEAST_REACH,
+    MOST_BEND,
+    TUBE_FACTOR,
+    Attempt,
+    Checkpoint,
+    TaylorStep,
+    TooWide,
+    concluded,
+)
 from ..transition import Jacobian, Transition, powers_up
 from .circuit import Circuit
 from .linear import derivative
