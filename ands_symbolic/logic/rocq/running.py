@@ -96,6 +96,8 @@ def confirm(library: Library, folder: Path) -> RocqRun:
     """
     formulas = assumptions(library)
     run = prove(formulas, folder)
+    if run.fault:
+        return run
     behind = Theory(library.facts).behind(run.proved.values())
     if missing := [fact.name for fact in behind if fact.name not in run.proved]:
         fault = f"its proofs use definitions that it has not proved: {', '.join(missing)}."

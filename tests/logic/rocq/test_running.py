@@ -119,9 +119,10 @@ def test_the_compilers_end_with_the_time(tmp_path, monkeypatch):
 
 @pytest.mark.rocq
 def test_a_run_that_is_out_of_time_is_undecided():
-    outcome = ands("verify", "lemma-4.3", "--rocq", "--timeout", 1)
-    assert outcome.status == 3
-    assert "Status: proved" not in outcome.out and "Rocq confirmed nothing" in outcome.out
+    checked = verify("lemma-4.3", rocq=True, timeout=1)
+    assert (checked.outcome, checked.holds) == ("unknown", False)
+    assert checked["lemma-4.3"].status != Status.ALL_SIZES
+    assert "Rocq confirmed nothing: the time limit of 1 s passed" in repr(checked)
 
 
 def test_without_rocq_the_message_says_how_to_install_it(tmp_path, monkeypatch):
