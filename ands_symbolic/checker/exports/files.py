@@ -13,12 +13,12 @@ from ...runtime.errors import BadInput, Undecided
 from ..claim import Claim
 from .notation import MARK
 from .paragraph import Paragraph
+from .rocq_file import RocqFile
 from .script import Script
-from .theory import Theory
 
-_LANGUAGES: dict[str, tuple[str, Callable[[Claim], Script | Theory | Paragraph]]] = {
+_LANGUAGES: dict[str, tuple[str, Callable[[Claim], Script | RocqFile | Paragraph]]] = {
     ".py": ("python", Script),
-    ".v": ("rocq", Theory),
+    ".v": ("rocq", RocqFile),
     ".tex": ("latex", Paragraph),
 }
 """For each ending, the function that a kind must have, and what that function fills."""

@@ -30,7 +30,7 @@ def check_size(rows: Matrix) -> None:
         raise TooLarge(f"an export holds matrices of at most {_MOST_ENTRIES:,} entries")
 
 
-class Source(ABC):
+class CodeFile(ABC):
     """A file of code that is being written.
 
     A user's name stands in it as a placeholder until ``with_names``, which alone knows what the

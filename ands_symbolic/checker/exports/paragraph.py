@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from ...exact.conditions import Condition
+from ...exact.pacing import paced
 from ...exact.reading import Matrix, Vector
 from ...exact.real import Real, Scalar, parameter
 from ...exact.spelling import as_latin
@@ -17,17 +18,18 @@ from ...model.activations import TANH, Activation
 from ...model.display import affine, latex_combination
 from ...model.representation import Representation
 from ...model.result import Json
-from ...runtime.budget import spend
 from ...runtime.errors import TooLarge
 from ..claim import Claim
 from ..models import values_in
 from .notation import MARK, WIDTH, check_size
 
 _RELATIONS = {"==": "=", "!=": r"\ne", ">": ">", ">=": r"\ge", "<": "<", "<=": r"\le"}
-_LINE = 60
+_LINE = 50
 """About as many characters of plain text as fit on a displayed line."""
 _LONGEST_NUMBER = 1000
 """Past this, ``exact.symbolic.latex`` leaves digits out."""
+_ROOT = re.compile(r"\\operatorname\{CRootOf\} \{\\left\(([^,]*), (\d+)\\right\)\}")
+"""How SymPy writes a root of a polynomial, counted from 0. A paper gives it a letter."""
 LEMMA = "Sussmann's lemma (Lemma~4.3 of Kimura's thesis)"
 
 
@@ -61,20 +63,15 @@ class Paragraph:
         """A model, with each equation broken into lines that fit a page."""
         _check_fit(mu.rows, mu.a)
         names, lines = list(map(symbol, mu.states)), []
-        units = [(unit(mu.g, a, mu.states), len(affine(a, mu.states))) for a in mu.arguments]
-        parts = [*((name, 1) for name in names), *units, ("", 0)]
+        units = [_summands([*zip(a[1:], names, strict=True), (a[0], "")]) for a in mu.arguments]
         for name, leak, row in zip(names, mu.linear, mu.rows, strict=True):
-            pieces, used = [rf"\frac{{d{name}}}{{dt}} &="], 0
-            for c, (factor, width) in zip((*leak, *row[1:], row[0]), parts, strict=True):
-                if c:
-                    spend()
-                    term, width = latex_combination([(c, factor)]), width + len(text(c)) + 7
-                    joint = "+ " * (bool(used) and not term.startswith("-"))
-                    if used and used + width > _LINE:
-                        joint, used = "\\\\\n&\\quad " + joint, 0
-                    pieces.append(joint + term)
-                    used += width
-            lines.append(" ".join(pieces) + " 0" * (not used))
+            terms = [[term] for term in _summands(zip(leak, names, strict=True))]
+            for c, (first, *rest) in zip(row[1:], (u or ["0"] for u in units), strict=True):
+                for opening in _summands([(c, mu.g.latex)]):
+                    terms.append([rf"{opening}\bigl({first.removeprefix('+ ')}", *rest])
+                    terms[-1][-1] += r"\bigr)"
+            terms += [[term] for term in _summands([(row[0], "")])]
+            lines.append(rf"\frac{{d{name}}}{{dt}} &= {_broken(terms).removeprefix('+ ') or 0}")
         self.display(lines)
 
     def matrices(self, **named: Matrix) -> None:
@@ -93,6 +90,12 @@ class Paragraph:
 
     def text(self) -> str:
         body = re.sub(r"[^\x00-\x7f]", lambda found: _letter(found[0]), "\n".join(self._lines))
+        for k, found in enumerate({root[0]: root for root in _ROOT.finditer(body)}.values(), 1):
+            letter = rf"{{\hat\xi_{{{k}}}}}"
+            body = body.replace(found[0], letter) + (
+                f"\nHere ${letter}$ is real root number {int(found[2]) + 1}, counted from the "
+                f"least, of ${found[1]}$."
+            )
         heading = f"% {MARK}\n% It needs the package amsmath.\n"
         return f"{heading}{{\\allowdisplaybreaks\n{body}\\par}}\n"
 
@@ -125,6 +128,32 @@ def identities(*activations: Activation) -> str:
             inner = rf"\tanh({latex_combination([(steepness, 'u')])})"
             facts.append(f"${g.latex}(u) = {latex_combination([(offset, ''), (height, inner)])}$")
     return " and ".join(facts)
+
+
+def _summands(terms: Iterable[tuple[Scalar, str]]) -> list[str]:
+    """Each term that is not 0, with its sign."""
+    written = (latex_combination([term]) for term in paced(terms, cost=1000) if term[0])
+    return [term if term.startswith("-") else f"+ {term}" for term in written]
+
+
+def _broken(terms: list[list[str]]) -> str:
+    """A sum in lines. A term is broken between its pieces only if it has no room on one line."""
+    pieces, used = [], 0
+    for term in terms:
+        for piece in [" ".join(term)] if sum(map(_width, term)) <= _LINE else term:
+            if used and used + _width(piece) > _LINE:
+                pieces.append("\\\\\n&\\quad")
+                used = 0
+            pieces.append(piece)
+            used += _width(piece)
+    return " ".join(pieces)
+
+
+def _width(formula: str) -> int:
+    """Roughly, in digits: a sign takes the room of two, and a command that of one."""
+    shown = re.sub(r"\\(left|right|big.)|\\(?=tanh|arctan)", "", _ROOT.sub("xi", formula))
+    shown = re.sub(r"[{}_^ ]", "", re.sub(r"\\[a-z]+", "c", shown))
+    return len(shown) + shown.count("+") + shown.count("-")
 
 
 def _check_fit(*matrices: Matrix) -> None:

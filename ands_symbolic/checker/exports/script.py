@@ -20,14 +20,14 @@ from ...model.activations import Activation
 from ...model.representation import Representation
 from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, Undecided
-from .notation import WIDTH, Source
+from .notation import WIDTH, CodeFile
 
 _ACTIVATIONS = ("tanh", "sigmoid", "atan")
 _FUNCTIONS = ("tanh", "atan", "exp", "log", "radical", "root")
 """Those for which ``script_tools`` has bounds."""
 
 
-class Script(Source):
+class Script(CodeFile):
     power, separator = "**", ", "
     needs_bounds = False
     """Whether ``sign`` meets irrational numbers. If not, SymPy's own serves."""

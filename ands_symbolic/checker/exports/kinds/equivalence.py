@@ -12,8 +12,8 @@ from ....model.result import Json
 from ...models import at_values, matched, representation
 from ...replay import opposite
 from ..paragraph import Paragraph, identities, number, symbol, vector
+from ..rocq_file import RocqFile
 from ..script import Script
-from ..theory import Theory
 
 
 def _models(certificate: Json) -> tuple[Representation, Representation]:
@@ -56,45 +56,45 @@ def python_same(mu: Representation, nu: Representation, script: Script) -> None:
     script.require("equal(X, Y)", "the fields are not the same polynomials")
 
 
-def rocq(certificate: Json, theory: Theory) -> None:
+def rocq(certificate: Json, file: RocqFile) -> None:
     mu, nu = _models(certificate)
     if certificate["verdict"] == "proved":
-        rocq_same(mu, nu, theory)
+        rocq_same(mu, nu, file)
         return
-    first, second = theory.model("mu", mu), theory.model("nu", nu)
+    first, second = file.model("mu", mu), file.model("nu", nu)
     if mu.n != nu.n:
         statement = f"forall x y, length ({first} x) <> length ({second} y)"
-        theory.theorem("different_fields", statement, "discriminate.")
+        file.theorem("different_fields", statement, "discriminate.")
         return
     x, i = _witness(certificate, mu.n)
-    theory.bits = QUICK_BITS  # A rational gap is a difference of units too.
-    theory.takes_signs([_gap(mu, nu, x, i)])
-    theory.theorem(
+    file.bits = QUICK_BITS  # A rational gap is a difference of units too.
+    file.takes_signs([_gap(mu, nu, x, i)])
+    file.theorem(
         "different_fields",
-        f"{first} {theory.vector(x)} <> {second} {theory.vector(x)}",
+        f"{first} {file.vector(x)} <> {second} {file.vector(x)}",
         f"intros E%(f_equal (fun v => nth {i} v 0)). revert E.",
         "apply Rminus_not_eq. unfold mu, nu. expand. bound.",
     )
 
 
-def rocq_same(mu: Representation, nu: Representation, theory: Theory) -> None:
-    first, second = theory.model("mu", mu), theory.model("nu", nu)
-    x, binder = theory.variables("x", mu.n)
-    at, steps, terms = theory.vector(x), [], []
+def rocq_same(mu: Representation, nu: Representation, file: RocqFile) -> None:
+    first, second = file.model("mu", mu), file.model("nu", nu)
+    x, binder = file.variables("x", mu.n)
+    at, steps, terms = file.vector(x), [], []
     for name, model in (("mu", mu), ("nu", nu)):
-        written, values = theory.units(model.g, model.arguments, x)
+        written, values = file.units(model.g, model.arguments, x)
         terms.append((*x, ONE, *values))
         steps += [
             f"assert (units_{name} : units {model.g.function} (A {name}) {at} =",
-            f"  {theory.listed(['1', *written])}).",
+            f"  {file.listed(['1', *written])}).",
             f"{{ unfold {name}. expand. entrywise; [reflexivity | one_unit ..]. }}",
         ]
     for leak, row, other_leak, other_row in zip(
         mu.linear, mu.rows, nu.linear, nu.rows, strict=True
     ):
         weights = (*leak, *row, *opposite((*other_leak, *other_row)))
-        theory.require_identity(weights, (*terms[0], *terms[1]))
-    theory.theorem(
+        file.require_identity(weights, (*terms[0], *terms[1]))
+    file.theorem(
         "same_field",
         f"forall {binder}, {first} {at} = {second} {at}",
         "intros.",

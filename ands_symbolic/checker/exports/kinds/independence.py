@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from flint import arb, arb_mat
+from gmpy2 import mpq
 
 from ....exact.balls import enclose, precision, rising, to_mpq
 from ....exact.conditions import Condition
@@ -20,12 +21,14 @@ from ....model.result import Json
 from ....runtime.errors import TooLarge
 from ...models import values_in
 from ..paragraph import LEMMA, Paragraph, identities, symbol, unit, vector
+from ..rocq_file import RocqFile
 from ..script import Script
-from ..theory import Theory
 from .minimality import rocq_lemma
 
 _MOST_BY_POINTS = 12
 """Rocq evaluates a number of units that grows as the cube of this."""
+_INVERSE_BITS = 16
+"""After the point. For atan, which is below 2, C·M is then off by less than 13 · 2^-16."""
 
 
 @dataclass(frozen=True)
@@ -97,53 +100,55 @@ def python(certificate: Json, script: Script) -> None:
         script.add("require_distinct(A)")
 
 
-def rocq(certificate: Json, theory: Theory) -> None:
+def rocq(certificate: Json, file: RocqFile) -> None:
     fs = _functions(certificate)
     if not fs.relation:
-        theory.assume(fs.conditions)
-    theory.matrix("functions", fs.rows)
-    statement = f"independent {theory.activation(fs.g)} {len(fs.variables)} functions"
+        file.assume(fs.conditions)
+    file.matrix("functions", fs.rows)
+    statement = f"independent {file.activation(fs.g)} {len(fs.variables)} functions"
     if fs.relation:
-        theory.theorem("are_dependent", f"~ {statement}", *_rocq_relation(fs, theory))
+        file.theorem("are_dependent", f"~ {statement}", *_rocq_relation(fs, file))
     elif fs.g.independence:
-        theory.theorem(
+        file.theorem(
             "are_independent",
             statement,
-            f"apply distinct_independent; [{rocq_lemma(fs.g, fs.rows, theory)}|].",
+            f"apply distinct_independent; [{rocq_lemma(fs.g, fs.rows, file)}|].",
             "unfold functions. conditions. compare.",
         )
     else:
-        theory.theorem("are_independent", statement, *_rocq_points(fs, theory))
+        file.theorem("are_independent", statement, *_rocq_points(fs, file))
 
 
-def _rocq_relation(fs: _Functions, theory: Theory) -> list[str]:
-    x, _ = theory.variables("x", len(fs.variables))
-    written, values = theory.units(fs.g, fs.rows, x)
-    theory.require_identity(fs.relation, (ONE, *values))
+def _rocq_relation(fs: _Functions, file: RocqFile) -> list[str]:
+    x, _ = file.variables("x", len(fs.variables))
+    written, values = file.units(fs.g, fs.rows, x)
+    file.require_identity(fs.relation, (ONE, *values))
     k = next(k for k, c in enumerate(fs.relation) if not is_zero(c))
-    theory.takes_signs([fs.relation[k]])
+    file.takes_signs([fs.relation[k]])
     return [
-        f"pose (c := {theory.vector(fs.relation)}).",
+        f"pose (c := {file.vector(fs.relation)}).",
         f"intro H. absurd (nth {k} c 0 = 0); [unfold c; expand; compare|].",
         "apply H; [|cbn; lia]. clear H. intros x size.",
-        *(f"destruct x as [|{theory.scalar(name)} x]; [discriminate size|]." for name in x),
+        *(f"destruct x as [|{file.scalar(name)} x]; [discriminate size|]." for name in x),
         "destruct x; [|discriminate size].",
-        f"replace (values _ _ _) with {theory.listed(written)}.",
+        f"replace (values _ _ _) with {file.listed(written)}.",
         "- unfold c. expand. algebra.",
         "- symmetry. unfold functions. expand. entrywise; one_unit.",
     ]
 
 
-def _rocq_points(fs: _Functions, theory: Theory) -> list[str]:
+def _rocq_points(fs: _Functions, file: RocqFile) -> list[str]:
     if len(fs.rows) > _MOST_BY_POINTS:
         raise TooLarge(
             f"Lemma 4.3 does not cover {fs.g.name}, and without it a Rocq file takes at most "
             f"{_MOST_BY_POINTS} functions"
         )
-    inverse, theory.bits = fs.inverse()
-    theory.libraries.append("Points")
-    theory.matrix("points", fs.points)
-    theory.matrix("near_inverse", tuple(tuple(map(to_mpq, row)) for row in inverse.tolist()))
+    inverse, file.bits = fs.inverse()
+    file.libraries.append("Points")
+    file.matrix("points", fs.points)
+    grid = 2**_INVERSE_BITS
+    rounded = (tuple(mpq(round(to_mpq(x) * grid), grid) for x in row) for row in inverse.tolist())
+    file.matrix("near_inverse", tuple(rounded))
     return [
         f"apply (by_points _ _ _ points near_inverse (/ {len(fs.points) + 1})).",
         "- cbn. lra.",

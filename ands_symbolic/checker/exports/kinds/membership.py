@@ -21,8 +21,8 @@ from ....model.result import Json
 from ....runtime.errors import Undecided
 from ...models import at_values, representation
 from ..paragraph import Paragraph, number, vector
+from ..rocq_file import RocqFile
 from ..script import Script
-from ..theory import Theory
 
 
 @dataclass(frozen=True)
@@ -130,72 +130,72 @@ def python(certificate: Json, script: Script) -> None:
         script.require(f"len(A) * len(D) == {certificate['free']}", "the dimension is another")
 
 
-def rocq(certificate: Json, theory: Theory) -> None:
+def rocq(certificate: Json, file: RocqFile) -> None:
     e = _equation(certificate)
-    theory.multiplies(*e.factors)
-    theory.matrix("W", e.w)
-    theory.add(f"Definition leak : R := {theory.scalar(e.leak)}.")
+    file.multiplies(*e.factors)
+    file.matrix("W", e.w)
+    file.add(f"Definition leak : R := {file.scalar(e.leak)}.")
     member = f"in_M {e.n} leak W"
     if e.obstruction:
         for row in e.system:
-            theory.require_identity(row, e.obstruction)
+            file.require_identity(row, e.obstruction)
         gaps = [dot(row, e.obstruction) for row in e.w[e.n :]]
         k = next(k for k, gap in enumerate(gaps) if not is_zero(gap))
-        theory.takes_signs([gaps[k]])
-        theory.theorem(
+        file.takes_signs([gaps[k]])
+        file.theorem(
             "no_A",
             f"forall rows, ~ {member} rows",
-            f"intros rows H%(obstruction {theory.vector(e.obstruction)}).",
+            f"intros rows H%(obstruction {file.vector(e.obstruction)}).",
             f"- do {k} apply proj2 in H. apply proj1 in H. revert H. expand.",
             "  match goal with |- ?e = 0 -> False => change (e <> 0) end. compare.",
             "- unfold leak, W. expand. entrywise; algebra.",
         )
         return
-    theory.matrix("hidden", e.a)
+    file.matrix("hidden", e.a)
     if certificate["verdict"] == "refuted":
         i, j = certificate["entry"]
         k = i - 1 - e.n
-        theory.takes_signs([e.w[i - 1][j] - matrix_product(e.a, e.system)[k][j]])
-        theory.bits = theory.bits or QUICK_BITS * (not is_rational([*e.system, e.a[k], e.w[i - 1]]))
-        theory.theorem(
+        file.takes_signs([e.w[i - 1][j] - matrix_product(e.a, e.system)[k][j]])
+        file.bits = file.bits or QUICK_BITS * (not is_rational([*e.system, e.a[k], e.w[i - 1]]))
+        file.theorem(
             "not_member",
             f"~ {member} hidden",
             f"intros E%(f_equal (fun rows => nth {j} (nth {k} rows []) 0)). revert E.",
             "apply Rminus_not_eq. unfold leak, W, hidden. expand. compare.",
         )
         return
-    theory.assume(e.model.assumptions)
-    _require_product(theory, e.a, e.system, e.w[e.n :])
+    file.assume(e.model.assumptions)
+    _require_product(file, e.a, e.system, e.w[e.n :])
     proof = "unfold leak, W, hidden. expand. entrywise; algebra."
-    theory.theorem("is_member", f"{member} hidden", proof)
+    file.theorem("is_member", f"{member} hidden", proof)
     if e.directions is not None:
-        _rocq_basis(e, e.directions, theory)
+        _rocq_basis(e, e.directions, file)
 
 
-def _require_product(theory: Theory, left: Matrix, right: Matrix, product: Matrix) -> None:
+def _require_product(file: RocqFile, left: Matrix, right: Matrix, product: Matrix) -> None:
     columns = transposed(right)
     for row, wanted in zip(left, product, strict=True):
         for column, entry in zip(columns, wanted, strict=True):
-            theory.require_identity((*row, entry), (*column, -ONE))
+            file.require_identity((*row, entry), (*column, -ONE))
 
 
-def _rocq_basis(e: _Equation, d: Matrix, theory: Theory) -> None:
+def _rocq_basis(e: _Equation, d: Matrix, file: RocqFile) -> None:
     t, u = e.basis_proof()
     count, size, width = len(d), e.n + 1, len(e.w) + 1
     beside = tuple(p + q for p, q in zip(t, e.system, strict=True))
-    _require_product(theory, d, e.system, ((ZERO,) * width,) * count)
-    _require_product(theory, d, t, diagonal([ONE] * count))
-    _require_product(theory, beside, d + u, diagonal([ONE] * size))
+    _require_product(file, d, e.system, ((ZERO,) * width,) * count)
+    _require_product(file, d, t, diagonal([ONE] * count))
+    _require_product(file, beside, d + u, diagonal([ONE] * size))
     for name, rows in (("directions", d), ("T", t), ("U", u)):
-        theory.matrix(name, rows)
-    (v, each_v), (c, each_c) = theory.variables("v", size), theory.variables("c", count)
-    row, weights = theory.vector(v), theory.vector(c)
+        file.matrix(name, rows)
+    (v, each_v), (c, each_c) = file.variables("v", size), file.variables("c", count)
+    row, weights = file.vector(v), file.vector(c)
     image = f"times {width} {row} (system {e.n} leak W)"
     spanned = f"times {size} {weights} directions"
     finish = "unfold leak, W, directions, T, U; expand; entrywise; algebra"
     witnesses = ", ".join(f"(nth {k} (times {count} {row} T) 0)" for k in range(count)) or "tt"
-    theory.add("(** What may be added to a row of A is exactly a combination of the directions. *)")
-    theory.theorem(
+    file.add("(** What may be added to a row of A is exactly a combination of the directions. *)")
+    file.theorem(
         "directions_span",
         f"forall {each_v}, {image} = repeat 0 {width} <->\n  exists {each_c}, {row} = {spanned}",
         "intros. split.",
@@ -204,10 +204,10 @@ def _rocq_basis(e: _Equation, d: Matrix, theory: Theory) -> None:
         f"    (times {size} ({image}) U)); [|rewrite H]; clear H; {finish}.",
         f"- intros H. do {count or 1} destruct H as [? H]. rewrite H. clear H. {finish}.",
     )
-    theory.theorem(
+    file.theorem(
         "directions_independent",
         f"forall {each_c}, {spanned} = repeat 0 {size} -> {weights} = repeat 0 {count}",
-        f"intros {' '.join(map(theory.scalar, c)) or '_'} H.",
+        f"intros {' '.join(map(file.scalar, c)) or '_'} H.",
         f"transitivity (times {count} ({spanned}) T); [|rewrite H]; clear H; {finish}.",
     )
 

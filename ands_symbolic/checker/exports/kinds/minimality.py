@@ -16,8 +16,8 @@ from ....model.result import Json
 from ...models import at_values, representation
 from ...replay import replay
 from ..paragraph import LEMMA, Paragraph, identities
+from ..rocq_file import RocqFile
 from ..script import Script
-from ..theory import Theory
 from .equivalence import latex_same, python_same, rocq_same
 
 
@@ -62,14 +62,14 @@ def python_minimal(name: str, mu: Representation, script: Script) -> None:
     )
 
 
-def rocq(certificate: Json, theory: Theory) -> None:
+def rocq(certificate: Json, file: RocqFile) -> None:
     mu = _model(certificate)
     if certificate["verdict"] == "proved":
-        theory.model("mu", mu)
-        rocq_minimal("mu", mu, theory)
+        file.model("mu", mu)
+        rocq_minimal("mu", mu, file)
         return
-    rocq_same(mu, _smaller(certificate), theory)
-    theory.theorem(
+    rocq_same(mu, _smaller(certificate), file)
+    file.theorem(
         "not_minimal",
         f"~ minimal {mu.g.function} {mu.n} mu",
         "intro H. enough (length (A mu) <= length (A nu))%nat by (cbn in *; lia).",
@@ -78,28 +78,28 @@ def rocq(certificate: Json, theory: Theory) -> None:
     )
 
 
-def rocq_minimal(name: str, mu: Representation, theory: Theory) -> None:
+def rocq_minimal(name: str, mu: Representation, file: RocqFile) -> None:
     """For a model that the file already defines."""
     proof = ["intros other _. apply Nat.le_0_l."]
     if mu.r:
-        theory.takes_signs(next(filter(_counts, w)) for w in mu.outgoing)
-        applies = rocq_lemma(mu.g, mu.arguments, theory)
+        file.takes_signs(next(filter(_counts, w)) for w in mu.outgoing)
+        applies = rocq_lemma(mu.g, mu.arguments, file)
         proof = [
             f"apply irreducible_minimal; [{applies} | reflexivity | ..].",
             f"all: unfold {name}; conditions; compare.",
         ]
-    theory.theorem("is_minimal", f"minimal {mu.g.function} {mu.n} {name}", *proof)
+    file.theorem("is_minimal", f"minimal {mu.g.function} {mu.n} {name}", *proof)
 
 
-def rocq_lemma(g: Activation, rows: Matrix, theory: Theory) -> str:
+def rocq_lemma(g: Activation, rows: Matrix, file: RocqFile) -> str:
     """Bring in Lemma 4.3 for these functions, and return the proof that it applies to g."""
-    theory.libraries = ["Sussmann", "Networks", "Minimality"]
+    file.libraries = ["Sussmann", "Networks", "Minimality"]
     gaps = [a[1:] for a in rows]
     if not is_rational(rows):
         for a, b in paced(combinations(rows, 2), cost=10 * len(rows[0])):
             gaps += [tuple(map(combine, a, b)) for combine in (add, sub)]
-    theory.takes_signs(next(filter(_counts, gap)) for gap in gaps)
-    return f"exact {theory.activation(g)}_like_tanh"
+    file.takes_signs(next(filter(_counts, gap)) for gap in gaps)
+    return f"exact {file.activation(g)}_like_tanh"
 
 
 def _counts(x: Scalar) -> bool:

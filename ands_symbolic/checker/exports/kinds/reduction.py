@@ -9,8 +9,8 @@ from ....model.representation import Representation
 from ....model.result import Json
 from ...models import representation
 from ..paragraph import Paragraph
+from ..rocq_file import RocqFile
 from ..script import Script
-from ..theory import Theory
 from .equivalence import latex_same, python_same, rocq_same
 from .minimality import latex_minimal, python_minimal, rocq_minimal
 
@@ -30,13 +30,13 @@ def python(certificate: Json, script: Script) -> None:
         script.require("all(map(is_positive, rises))", "the rows of A may not rise")
 
 
-def rocq(certificate: Json, theory: Theory) -> None:
+def rocq(certificate: Json, file: RocqFile) -> None:
     mu, nu = _models(certificate)
-    rocq_same(mu, nu, theory)
-    rocq_minimal("nu", nu, theory)
+    rocq_same(mu, nu, file)
+    rocq_minimal("nu", nu, file)
     rises = [*nu.outgoing, *(tuple(map(sub, b, a)) for a, b in pairwise(nu.a))]
-    theory.takes_signs(next(filter(None, rise)) for rise in rises)
-    theory.theorem("is_canonical", f"in_B {nu.n} nu", "unfold nu. expand. compare.")
+    file.takes_signs(next(filter(None, rise)) for rise in rises)
+    file.theorem("is_canonical", f"in_B {nu.n} nu", "unfold nu. expand. compare.")
 
 
 def latex(certificate: Json, paragraph: Paragraph) -> None:

@@ -22,7 +22,7 @@ from ...model.activations import TANH, Activation
 from ...model.representation import Representation
 from ...runtime.errors import Undecided
 from ..claim import Claim
-from .notation import WIDTH, Source
+from .notation import WIDTH, CodeFile
 
 _ACTIVATIONS = ("tanh", "sigmoid", "atan")
 _RELATIONS = {"==": "=", "!=": "<>"}
@@ -64,7 +64,7 @@ Ltac compare :=
   end."""
 
 
-class Theory(Source):
+class RocqFile(CodeFile):
     """Its proofs may use the tactics above, and those of the libraries in ``rocq/``."""
 
     power, separator = "^", "; "
