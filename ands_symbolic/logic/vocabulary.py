@@ -159,7 +159,14 @@ _SYMBOLS = [
     Symbol("norm", (POINT,), REAL, r"\Vert #1\Vert "),
     Symbol("matrix", (SIGNED_PERMUTATION,), matrix(R, R), "#1"),
     Symbol("monomial", (INT,), curve(ONE), r"\mathrm{m}_{#1}"),
+    Symbol("tanh_curve", (), curve(ONE), r"\tanh"),
+    Symbol("logistic", (REAL,), REAL, r"\mathrm{logistic}(#1)"),
     # Chapters 2 and 3.
+    Symbol("coordinate", (curve(M), index(M)), curve(ONE), "#1_{#2}"),
+    Symbol("fence", (REAL, REAL, REAL), curve(ONE), r"\mathrm{fence}_{#1,#2,#3}"),
+    Symbol("excess", (curve(N), curve(N), curve(ONE)), curve(ONE), r"\mathrm{excess}[#1, #2, #3]"),
+    Symbol("one_unit", (REAL, REAL), curve(ONE), "f_{#1,#2}"),
+    Symbol("tamed", (REAL,), REAL, r"\mathrm{tamed}(#1)"),
     Symbol("F", (WEIGHTS,), field(M), "F_{#1}"),
     Symbol("complete", (field(M),), BOOL, r"#1\text{ is complete}"),
     Symbol(
@@ -262,6 +269,20 @@ _SYMBOLS = [
     Symbol("op2", (REP, INT), REP, r"\mathrm{op}_{2}(#1, #2)"),
     Symbol("op3", (REP, INT, INT, REAL), REP, r"\mathrm{op}_{3}(#1, #2, #3, #4)"),
     Symbol("op4", (REP, INT, INT, REAL), REP, r"\mathrm{op}_{4}(#1, #2, #3, #4)"),
+    # Nearness, for the open set of Proposition 4.6.
+    *(
+        Symbol("near", (sort, sort, REAL), BOOL, r"#2\text{ is within }#3\text{ of }#1")
+        for sort in (POINT, AFFINE, REP)
+    ),
+    Symbol("clear", (AFFINE, AFFINE, REAL), BOOL, r"#1\text{ is clear of }\pm #2\text{ by }#3"),
+    # Beyond the thesis: any linear part, and logistic units.
+    Symbol("X_tanh", (matrix(N, N), REP, POINT), POINT, r"X_{#1,#2}^{\mathrm{tanh}}(#3)"),
+    Symbol("X_logistic", (matrix(N, N), REP, POINT), POINT, r"X_{#1,#2}^{\mathrm{logistic}}(#3)"),
+    Symbol("logistic_total", (SUM, INT, POINT), POINT, r"\Sigma_{#2}^{\mathrm{logistic}}(#1; #3)"),
+    Symbol("weight_total", (SUM, INT), POINT, r"\Sigma_{#2}^{\mathrm{weights}}(#1)"),
+    Symbol("stretched", (AFFINE, REAL, REAL), AFFINE, r"\mathrm{stretched}(#1, #2, #3)"),
+    Symbol("rescaled", (SUM, SUM, REAL, REAL), BOOL, r"#2\text{ rescales }#1\text{ by }(#3, #4)"),
+    Symbol("twin", (REP, REP), BOOL, r"#2\text{ is the tanh twin of }#1"),
     # Chapter 6.
     Symbol("span", (subset(ONE + M),), subset(ONE + M), r"\mathrm{span}(#1)"),
     Symbol("orthogonal", (ROW, subset(ONE + M)), BOOL, r"#1 \perp #2"),

@@ -1,10 +1,10 @@
 """Lemma 2.1: Gronwall's estimate, which the thesis quotes as well known."""
 
-from ands_symbolic.proofs.writing import cite, given
+from ands_symbolic.proofs.writing import deduce, given
 
 from ...logic.statements import Statement
 
-SOURCE = "Gronwall's inequality"
+GRONWALL = "gronwall[Y=Y, Y1=Y1, xi=xi, xi1=xi1, L=L, delta=delta, t=t]"
 
 STATEMENT = Statement(
     id="lemma-2.1",
@@ -19,23 +19,23 @@ STATEMENT = Statement(
         constants="L > 0 and delta > 0",
     ),
     conclusions=(
-        cite(
+        deduce(
             "everywhere",
             """implies(
                 forall(x, y, norm(Y(x) - Y(y)) <= L * norm(x - y)),
                 forall(x, norm(Y1(x) - Y(x)) <= delta),
                 norm(xi1(t) - xi(t)) <= delta / L * (exp(L * abs(t)) - 1))""",
             "The distance grows no faster than L times itself, plus δ.",
-            SOURCE,
+            f"trajectories; constants; {GRONWALL}",
         ),
-        cite(
+        deduce(
             "on-a-set",
             """forall(K, implies(
                 lipschitz(Y, K, L), forall(x in K, norm(Y1(x) - Y(x)) <= delta),
                 forall(s, implies(0 <= s <= t or t <= s <= 0, xi(s) in K and xi1(s) in K)),
                 norm(xi1(t) - xi(t)) <= delta / L * (exp(L * abs(t)) - 1)))""",
             "Only the points that the two trajectories visit matter.",
-            SOURCE,
+            f"trajectories; constants; lipschitz-condition[Y=Y, K=K, L=L]; {GRONWALL}",
         ),
     ),
     notes=("The thesis states the first form, and uses the second for Theorem 3.6.",),

@@ -49,13 +49,19 @@ STATEMENT = Statement(
             "unmoved[mu=mu, sigma=sigma, lam=lam]; unflipped[mu=mu, sigma=sigma, lam=lam]; "
             "moves/trivial[mu=nu, sigma=sigma, lam=lam]",
         ),
+        deduce(
+            "open",
+            """forall(mu, implies(irreducible(mu), exists(epsilon,
+                epsilon > 0 and forall(nu, implies(near(mu, nu, epsilon), irreducible(nu))))))""",
+            "Conditions A to D survive small changes of the weights: the irreducible set is open.",
+            "open-set[mu=mu]",
+        ),
         argue(
             "smooth",
             "smooth_action(d)",
-            "Conditions A to D each exclude a closed set, so the irreducible set is open in a "
-            "Euclidean space, and a manifold. The group is finite, keeps that set, and only "
-            "permutes and negates coordinates. So it acts by diffeomorphisms.",
-            "prop-4.1/form; group-action/irreducible",
+            "An open subset of a Euclidean space is a manifold. The group is finite, keeps that "
+            "set, and only permutes and negates coordinates. So it acts by diffeomorphisms.",
+            "open; prop-4.1/form; group-action/irreducible",
         ),
     ),
     conclusions=(
@@ -76,7 +82,7 @@ STATEMENT = Statement(
     ),
     notes=(
         "The number of hidden units is called d here, since r(μ) is that of a representation.",
-        "That the action is free is proved for all sizes. That it is a smooth action on a "
-        "manifold is argued in prose.",
+        "That the irreducible set is open and the action free is proved for all sizes. That this "
+        "makes it a smooth action on a manifold is argued in prose.",
     ),
 )

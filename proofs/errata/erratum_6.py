@@ -1,6 +1,8 @@
 """Erratum 6: the quartic of section 2.3 is no dynamical system."""
 
-from ands_symbolic.proofs.printed import QUARTIC, TAMED_QUARTIC, argued, checked
+from ands_symbolic.proofs.chapter2.tamed_quartic import COMPLETE, ZEROS
+from ands_symbolic.proofs.printed import QUARTIC, TAMED_QUARTIC, checked
+from ands_symbolic.proofs.writing import deduce
 
 from ...claims.calculus import BlowsUp, Holds
 from ...logic.statements import Statement
@@ -34,15 +36,16 @@ STATEMENT = Statement(
             ),
             "Separate the variables. A dynamical system would have a state at every time.",
         ),
-        argued(
+        deduce(
             "repair",
-            "x' = (x² - 1)(x² - 4)/(1 + x⁴) is a dynamical system, and its equilibria are ±1 and "
-            "±2",
-            "The field is smooth, and a solution moves less than 5 in each unit of time. So none "
-            "can leave for infinity in finite time.",
-            "bounded",
-            "same-signs",
+            f"{COMPLETE} and {ZEROS}",
+            "A solution moves at most 5 in each unit of time, so none can leave for infinity in "
+            "finite time. The equilibria are still ±1 and ±2.",
+            "tamed-quartic",
         ),
     ),
-    notes=("The statement approximation gives an A-NDS that follows the repaired system.",),
+    notes=(
+        "The statement tamed-quartic proves the repair, and approximation gives an A-NDS that "
+        "follows the repaired system.",
+    ),
 )

@@ -1,6 +1,8 @@
 """Erratum 7: the bound of three equilibria needs more than a bounded activation."""
 
-from ands_symbolic.proofs.printed import argued, checked
+from ands_symbolic.proofs.chapter2.three_equilibria import at_most_three
+from ands_symbolic.proofs.printed import checked
+from ands_symbolic.proofs.writing import deduce
 
 from ...claims.calculus import HasDerivative, Holds
 from ...claims.dynamics import SineEquilibria
@@ -37,14 +39,12 @@ STATEMENT = Statement(
             SineEquilibria(weight=20, count=11),
             "sin is bounded, smooth and not constant, so the thesis allows it as g.",
         ),
-        argued(
+        deduce(
             "repair",
-            "With tanh or the logistic function as g, one unit has at most 3 equilibria",
-            "By Rolle's theorem, four zeros of f would give three of f' and two of f''. If w = "
-            "0, then f is a falling line with one zero.",
-            "curvature",
-            "one-inflection",
-            "logistic",
+            f"{at_most_three('tanh')} and {at_most_three('logistic')}",
+            "By Rolle's theorem, four zeros of f would give three of f'. But f' turns only once, "
+            "so it has at most two. The statement three-equilibria has the details.",
+            "three-equilibria",
         ),
     ),
     notes=(

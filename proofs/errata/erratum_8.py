@@ -1,6 +1,8 @@
 """Erratum 8: the remark after Proposition 3.3 needs a strictly monotone activation."""
 
+from ands_symbolic.proofs.chapter3.hidden_follows import FULL_RANK, ON_THE_GRAPH, STRICTLY_MONOTONE
 from ands_symbolic.proofs.printed import argued, checked
+from ands_symbolic.proofs.writing import deduce
 
 from ...claims.pairs import FlatActivation, IsSystem
 from ...claims.subjects import Started
@@ -44,12 +46,13 @@ STATEMENT = Statement(
             "activation",
             "flat",
         ),
-        argued(
+        deduce(
             "repair",
-            "If Wvh has rank r and g is strictly monotone, the criterion holds only if the "
-            "hidden state is always h of the visible state",
+            f"""forall(W, h, implies(
+                {STRICTLY_MONOTONE}, {FULL_RANK}, dynamical(phi(W, h)), {ON_THE_GRAPH}))""",
             "At rank r, Wvh sends only 0 to 0. So the criterion says that g agrees on the two "
             "states, and a strictly monotone g takes no value twice.",
+            "hidden-follows[W=W, h=h]",
         ),
     ),
 )

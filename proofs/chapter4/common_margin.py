@@ -1,0 +1,62 @@
+"""Finitely many margins have a smallest one."""
+
+from ands_symbolic.proofs.writing import choose, deduce, given, suppose
+
+from ...logic.statements import Statement
+
+STATEMENT = Statement(
+    id="common-margin",
+    title="One margin for a whole list",
+    says="If f is neither equal nor opposite to any of the first d arguments of a list, then one "
+    "margin ε keeps it clear of them all.",
+    section="4.4",
+    order=53,
+    fixed="f, S, d",
+    hypotheses=given(apart="forall(k in upto(d), not alike(f, argument(S, k)))"),
+    induction="d",
+    steps=(
+        deduce(
+            "no-terms",
+            "implies(d <= 0, forall(k in upto(d), clear(f, argument(S, k), 1)))",
+            "With no arguments, any margin serves.",
+        ),
+        suppose("some-terms", "d >= 1", "Now let there be some."),
+        choose(
+            "earlier",
+            "epsilon1",
+            "epsilon1 > 0 and forall(k in upto(d - 1), clear(f, argument(S, k), epsilon1))",
+            "By induction, one margin serves for all but the last.",
+            "some-terms; apart; induction[f=f, S=S, d=d - 1]",
+        ),
+        choose(
+            "last",
+            "epsilon2",
+            "epsilon2 > 0 and clear(f, argument(S, d), epsilon2)",
+            "The last has a margin of its own.",
+            "some-terms; apart; small-changes/unalike[f=f, f1=argument(S, d)]",
+        ),
+        choose(
+            "least",
+            "delta",
+            "delta > 0 and delta <= epsilon1 and delta <= epsilon2",
+            "Take the smaller of the two.",
+            "earlier; last",
+        ),
+        deduce(
+            "serves",
+            "delta > 0 and forall(k in upto(d), clear(f, argument(S, k), delta))",
+            "It serves for all.",
+            "earlier; last; least; small-changes/smaller-margin[delta=delta, f=f]",
+        ),
+    ),
+    conclusions=(
+        deduce(
+            "conclusion",
+            """exists(epsilon,
+                epsilon > 0 and forall(k in upto(d), clear(f, argument(S, k), epsilon)))""",
+            "So there is a margin in both cases.",
+            "no-terms; serves",
+            closes="some-terms",
+        ),
+    ),
+)
