@@ -1,9 +1,9 @@
 """Any bias and any lists of units make a representation."""
 
+from ands_symbolic.proofs.extensions import OURS
 from ands_symbolic.proofs.writing import compute, deduce, given
 
 from ...logic.statements import Statement
-from . import OURS
 
 STATEMENT = Statement(
     id="assembling",

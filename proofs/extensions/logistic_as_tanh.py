@@ -1,9 +1,9 @@
 """A logistic model is a tanh model in the same coordinates, so the two kinds can be compared."""
 
+from ands_symbolic.proofs.extensions import OURS
 from ands_symbolic.proofs.writing import choose, compute, deduce
 
 from ...logic.statements import Statement
-from . import OURS
 
 HALVES = "(weight_total(visible(mu), n) + weight_total(hidden(mu), r(mu))) / 2"
 
@@ -52,7 +52,8 @@ STATEMENT = Statement(
             "same-field",
             "forall(D, x, X_logistic(D, mu, x) == X_tanh(D, nu, x))",
             "Add up the parts of both fields.",
-            "logistic-field; tanh-field; sums; model; square-by-columns[D=D0]; two-sums; no-weights",
+            "logistic-field; tanh-field; sums; model; square-by-columns[D=D0]; two-sums; "
+            "no-weights",
         ),
     ),
     conclusions=(
