@@ -38,6 +38,7 @@ STATEMENT = Statement(
             "norm(xi1(t) - xi(t)) > B * (exp(c * t) - 1)",
             "Suppose that the distance at time t exceeds the bound.",
         ),
+        deduce("positive", "forall(t1, exp(t1) > 0)", "Exponentials are positive.", "exponential"),
         deduce(
             "spare",
             """forall(rho, s1, implies(
@@ -50,7 +51,7 @@ STATEMENT = Statement(
             """epsilon > 0
             and norm(xi1(t) - xi(t)) == B * (exp(c * t) - 1) + epsilon * exp(2 * c * t)""",
             "So write the surplus as ε exp(2ct). The bound with this margin is our fence.",
-            "too-far; exponential; "
+            "too-far; positive[t1=2 * c * t]; "
             "spare[rho=norm(xi1(t) - xi(t)) - B * (exp(c * t) - 1), s1=exp(2 * c * t)]",
         ),
         compute(
@@ -118,22 +119,41 @@ STATEMENT = Statement(
         ),
         deduce(
             "with-v",
-            """forall(b, B1, implies(norm(b) <= B1,
-                -2 * rho * B1 <= transpose(v) @ b + transpose(b) @ v <= 2 * rho * B1))""",
+            """forall(b, B2, implies(norm(b) <= B2,
+                -2 * rho * B2 <= transpose(v) @ b + transpose(b) @ v <= 2 * rho * B2))""",
             "Cauchy and Schwarz bound each product with v.",
             "cauchy-schwarz[x=v, y=b]; cauchy-schwarz[x=b, y=v]; on-the-fence; height; "
             "absolute-value[t=transpose(v) @ b]; absolute-value[t=transpose(b) @ v]",
         ),
+        choose(
+            "push",
+            "B1",
+            """B1 == (transpose(v) @ x + transpose(x) @ v) + (transpose(v) @ y + transpose(y) @ v)
+            and -2 * rho * (L * rho + delta) <= B1 <= 2 * rho * (L * rho + delta)""",
+            "So the squared distance changes at a rate B₁ of size at most 2ρ(Lρ + δ).",
+            "with-v[b=x, B2=L * rho]; with-v[b=y, B2=delta]; errors",
+        ),
+        choose(
+            "lead",
+            "epsilon1",
+            "epsilon1 == epsilon * exp(2 * c * s) and epsilon1 > 0",
+            "Let ε₁ be the margin at the time s.",
+            "margin; positive[t1=2 * c * s]",
+        ),
+        deduce(
+            "rates",
+            f"velocity({EXCESS}, s) == B1 - 2 * c * rho * (rho + B + epsilon1)",
+            "Both curves solve their fields, so this is the rate of the excess.",
+            "derivative; trajectories; visible-solution; apart; errors; height; push; lead",
+        ),
         deduce(
             "slower",
-            f"c * velocity({EXCESS}, s) < 0",
-            "So the distance grows at most at the rate Lρ + δ. The fence grows at that rate plus "
-            "Lε exp(2cs), which is more.",
-            "derivative; with-v[b=x, B1=L * rho]; with-v[b=y, B1=delta]; errors; apart; "
-            "height; margin; exponential; rate; positive-scale; constants; trajectories; "
-            "visible-solution",
+            f"""implies(c > 0, velocity({EXCESS}, s) < 0)
+            and implies(c < 0, velocity({EXCESS}, s) > 0)""",
+            "The squared fence changes at the rate 2ρ(Lρ + δ + Lε₁), which is more.",
+            "rates; push; lead; height; rate; positive-scale; constants",
         ),
-        deduce("absurd", "False", "Then it cannot have caught up.", "slower; onwards"),
+        deduce("absurd", "False", "Then it cannot have caught up.", "slower; onwards; rate; constants"),
     ),
     conclusions=(
         deduce(

@@ -33,7 +33,7 @@ STATEMENT = Statement(
             "epsilon2",
             "epsilon2 > 0 and clear(f, argument(S, d), epsilon2)",
             "The last has a margin of its own.",
-            "some-terms; apart; small-changes/unalike[f=f, f1=argument(S, d)]",
+            "some-terms; apart; small-changes/unalike[f4=f, f5=argument(S, d)]",
         ),
         choose(
             "least",

@@ -1,6 +1,6 @@
 """Small changes of the weights cannot make different things equal."""
 
-from ands_symbolic.proofs.writing import compute, deduce
+from ands_symbolic.proofs.writing import choose, compute, deduce, suppose
 
 from ...logic.statements import Statement
 
@@ -12,6 +12,7 @@ STATEMENT = Statement(
     "margin ε that serves for this may always be made smaller.",
     section="4.4",
     order=52,
+    fixed="f4, f5",
     steps=(
         compute(
             "signs",
@@ -50,6 +51,32 @@ STATEMENT = Statement(
                 x == 0, transpose(x) == 0 and transpose(transpose(slope(f))) == slope(f)))""",
             "And conversely.",
         ),
+        suppose("apart", "not alike(f4, f5)", "Let two functions be neither equal nor opposite."),
+        choose(
+            "margins",
+            "epsilon1, epsilon2",
+            """epsilon1 > 0 and epsilon2 > 0 and forall(f2, f3,
+                implies(near(f4, f2, epsilon1), near(f5, f3, epsilon1), f2 != f3)
+                and implies(near(f4, f2, epsilon2), near(-f5, f3, epsilon2), f2 != f3))""",
+            "One margin keeps them from being equal, and another from being opposite.",
+            "apart; sign-equivalence[f=f4, f1=f5]; rows-differ[f=f4, f1=f5]; "
+            "rows-differ[f=f4, f1=-f5]",
+        ),
+        choose(
+            "least",
+            "delta1",
+            "delta1 > 0 and delta1 <= epsilon1 and delta1 <= epsilon2",
+            "Take the smaller of the two.",
+            "margins",
+        ),
+        deduce(
+            "both-margins",
+            "delta1 > 0 and clear(f4, f5, delta1)",
+            "It keeps them from both.",
+            "margins; least; opposites[f=f5]; wider[epsilon=epsilon1, delta=delta1]; "
+            "wider[epsilon=epsilon2, delta=delta1]; sign-equivalence; "
+            "clearance[f=f4, f1=f5, epsilon=delta1]",
+        ),
     ),
     conclusions=(
         deduce(
@@ -69,11 +96,11 @@ STATEMENT = Statement(
         ),
         deduce(
             "unalike",
-            """forall(f, f1, implies(
-                not alike(f, f1), exists(epsilon, epsilon > 0 and clear(f, f1, epsilon))))""",
-            "Take the smaller of the margins from f₁ and from -f₁. This will keep C and D.",
-            "rows-differ[f=f, f1=f1]; rows-differ[f=f, f1=-f1]; opposites[f=f1]; wider; "
-            "sign-equivalence; clearance[f=f, f1=f1]",
+            "implies(not alike(f4, f5), exists(epsilon, epsilon > 0 and clear(f4, f5, epsilon)))",
+            "So two functions that are not sign-equivalent are clear of each other. This will "
+            "keep conditions C and D.",
+            "both-margins",
+            closes="apart",
         ),
         deduce(
             "smaller-margin",

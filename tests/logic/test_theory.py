@@ -2,7 +2,8 @@
 
 import pytest
 from ands_symbolic.proofs.registry import thesis
-from oracles.logic import GENERAL, MEANINGS, explicit, trials
+from oracles.logic import GENERAL, MEANINGS, explicit, trials, value
+from oracles.special_samples import samples_for
 
 from ands_symbolic.logic.deduction import deduction
 from ands_symbolic.logic.obligations import theorem
@@ -32,7 +33,8 @@ def only_a_name(fact):
     "name", [n for n, f in FACTS.items() if n not in BEYOND_SAMPLES and not only_a_name(f)]
 )
 def test_each_fact_is_true_of_concrete_objects(name):
-    results = list(trials(FACTS[name].claim.term, 20))
+    with samples_for(name):
+        results = list(trials(FACTS[name].claim.term, 20))
     assert results
     assert all(results)
 
@@ -48,6 +50,26 @@ def test_each_fact_is_true_of_concrete_objects(name):
 )
 def test_the_concrete_world_refutes_falsehoods(claim):
     assert not all(trials(formula(claim), 20))
+
+
+@pytest.mark.parametrize(
+    ("name", "claim"),
+    [
+        ("three-equilibria", """forall(c, B, t1, t2, t3, implies(-t1 / tau + c * tanh(t1) + B == 0,
+            -t2 / tau + c * tanh(t2) + B == 0, -t3 / tau + c * tanh(t3) + B == 0,
+            not t1 < t2 < t3))"""),
+        ("open-set", """forall(mu, implies(not irreducible(mu), exists(epsilon,
+            forall(nu, implies(near(mu, nu, epsilon), not irreducible(nu))))))"""),
+        ("tanh-twin", """forall(mu, nu, D, y, implies(
+            twin(mu, nu), X_logistic(D, mu, 2 * y) == X_tanh(D, nu, y)))"""),
+        ("logistic-units", """forall(D, mu, nu, implies(irreducible(mu), irreducible(nu),
+            forall(x, X_logistic(D, mu, x) == X_logistic(D, nu, x)), related(mu, nu)))"""),
+    ],
+    ids=["two-equilibria", "reducible-is-open", "same-linear-part", "flips-keep-the-bias"],
+)  # fmt: skip
+def test_the_special_samples_refute_near_misses(name, claim):
+    with samples_for(name):
+        assert not value(formula(claim), {})
 
 
 def test_background_says_nothing_about_networks():
@@ -83,8 +105,8 @@ def test_a_fact_explains_only_a_symbol_that_it_mentions():
 def test_every_fact_and_symbol_is_used():
     steps = [step for s in thesis().statements.values() for step in s.proof]
     unused = FACTS.keys() - {use.partition("[")[0] for step in steps for use in step.uses}
-    # These two say what words in the citations mean.
-    assert unused == {"completeness", "lipschitz-condition"}
+    # This says what a word in the citations means.
+    assert unused == {"completeness"}
     claims = [
         x.claim.term for x in [*FACTS.values(), *(p for s in GENERAL.values() for p in s.proof)]
     ]
@@ -95,7 +117,9 @@ def test_every_fact_and_symbol_is_used():
 def test_the_hypotheses_can_be_met(name):
     statement = GENERAL[name]
     hypotheses = [h.claim.term for h in statement.hypotheses]
-    assert list(trials(forall(variables(statement.fixed), implies(hypotheses, formula("True"))), 1))
+    met = forall(variables(statement.fixed), implies(hypotheses, formula("True")))
+    with samples_for(name):
+        assert list(trials(met, 1))
 
 
 @pytest.mark.parametrize(
@@ -108,6 +132,7 @@ def test_the_hypotheses_can_be_met(name):
     ],
 )
 def test_each_conclusion_is_true_of_concrete_objects(name, conclusion):
-    results = list(trials(theorem(GENERAL[name], conclusion), 8))
+    with samples_for(name):
+        results = list(trials(theorem(GENERAL[name], conclusion), 8))
     assert results
     assert all(results)

@@ -117,6 +117,18 @@ def rep_field(mu, x):
     return column(*floats(mu.model.field([Representation([[c, 0]]).w[0][0] for c in x])))
 
 
+def field_with(activation):
+    """The package's field for the weights of mu, with this activation and the linear part D."""
+
+    @cache
+    def evaluated(linear, mu, x):
+        D = Representation([[0, 0, 0]] * 2, L=[linear[:2], linear[2:]]).linear
+        model = mu.model.replace(linear=D, activation=activation)
+        return column(*floats(model.field([Representation([[c, 0]]).w[0][0] for c in x])))
+
+    return lambda D, mu, x: evaluated(flat(D), mu, flat(x))
+
+
 def labels(sigma, k):
     return sigma[k - 1] if 1 <= k <= len(sigma) else k
 
@@ -288,6 +300,8 @@ MEANINGS = {
     "hidden": lambda mu: mu.terms[2:],
     "terms": lambda mu: mu.terms,
     ("X", (v.REP, v.POINT)): lambda mu, x: rep_field(mu, flat(x)),
+    "X_tanh": field_with("tanh"),
+    "X_logistic": field_with("logistic"),
     "ands": ands,
     "irreducible": cache(lambda mu: minimal(mu.model).status == "proved"),
     "canonical": cache(lambda mu: in_search_set(mu.model)),
@@ -359,7 +373,8 @@ def assignments(variables, conditions, values, order=list):
         yield values
         return
     first, *rest = variables
-    for x in order(DOMAIN.get(first.name.rstrip("0123456789"), DOMAIN[first.sort])):
+    keys = first.name, first.name.rstrip("0123456789"), first.sort
+    for x in order(next(DOMAIN[key] for key in keys if key in DOMAIN)):
         yield from assignments(rest, waiting, values | {first: x}, order)
 
 
