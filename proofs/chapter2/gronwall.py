@@ -151,7 +151,7 @@ STATEMENT = Statement(
             f"""implies(c > 0, velocity({EXCESS}, s) < 0)
             and implies(c < 0, velocity({EXCESS}, s) > 0)""",
             "The squared fence changes at the rate 2ρ(Lρ + δ + Lε₁), which is more.",
-            "rates; push; lead; height; rate; positive-scale; constants",
+            "rates; push; lead; height; rate; positive-scale",
         ),
         deduce("absurd", "False", "Then it cannot have caught up.", "slower; onwards; rate; constants"),
     ),

@@ -26,8 +26,10 @@ GRANTED = {
     )
     for name, s in GENERAL.items()
 }
-# Here some mutants are still true: the step speaks of an empty list.
+# Here some mutants are still true: the step speaks of an empty list, or the mutant is a wider bound.
 HARMLESS = {
+    ("lemma-2.1", "everywhere", "sign"),
+    ("lemma-2.1", "on-a-set", "sign"),
     ("comparing", "no-terms", "sign"),
     ("comparing", "no-terms", "index"),
 }

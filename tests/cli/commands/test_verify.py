@@ -30,7 +30,6 @@ def test_the_statuses_of_the_numbered_results(general):
     numbered = NUMBERED.split()
     assert [c.id for c in general if c.id in numbered] == numbered
     assert {c.id: c.status for c in general if c.status != Status.ALL_SIZES} == {
-        "lemma-2.1": Status.CITED,
         "lemma-3.5": Status.CITED,
         "lemma-4.3": Status.CITED,
         "prop-4.6": Status.ARGUED,
