@@ -153,7 +153,9 @@ STATEMENT = Statement(
             "The squared fence changes at the rate 2ρ(Lρ + δ + Lε₁), which is more.",
             "rates; push; lead; height; rate; positive-scale",
         ),
-        deduce("absurd", "False", "Then it cannot have caught up.", "slower; onwards; rate; constants"),
+        deduce(
+            "absurd", "False", "Then it cannot have caught up.", "slower; onwards; rate; constants"
+        ),
     ),
     conclusions=(
         deduce(
