@@ -62,7 +62,7 @@ Proof. intros setting r chi s t [L H]. destruct (chord chi s t L) as (c & Hc%H &
 Theorem constant_curve : Fact.constant_curve.
 Proof.
   intros setting r zeta H t. apply column_eq. intros i Hi.
-  destruct (mean_value_amid (fun s => (zeta s)[[i]]) (fun s => (velocity zeta s)[[i]]) 0 t)
+  destruct (mean_value_amid (fun s => (zeta s).[i]) (fun s => (velocity zeta s).[i]) 0 t)
     as (s & _ & E); [auto using curve_derives|].
   revert E. rewrite H. entries. lra.
 Qed.
@@ -90,7 +90,8 @@ Qed.
 
 Theorem smooth_is_lipschitz : Fact.smooth_is_lipschitz.
 Proof.
-  intros setting r Y K (_ & B & HB). destruct (map_lipschitz Y B (field_smooth _ Y)) as (L & ? & HL).
+  intros setting r Y K (_ & B & HB).
+  destruct (map_lipschitz Y B (field_smooth _ Y)) as (L & ? & HL).
   exists L. split; [easy|]. intros x y ? ?. apply HL; apply box_of_norm; auto.
 Qed.
 
@@ -103,11 +104,15 @@ Qed.
 Theorem compact_tube : Fact.compact_tube.
 Proof.
   intros setting r psi K T eps (_ & A & HA).
-  destruct (common_bound n (fun i B => forall x t, K x -> - T <= t <= T -> Rabs (psi x t)[[i]] <= B))
+  destruct (common_bound n (fun i B => forall x t, K x -> - T <= t <= T -> Rabs (psi x t).[i] <= B))
     as (B & ? & HB).
-  { intros i Hi. destruct (jointly_bounded _ (Rabs A + Rabs T) (family_continuous psi i Hi)) as [B HB].
+  { intros i Hi.
+    destruct (continuous_bounded _ (Rabs A + Rabs T) (proj1 (family_smooth psi i Hi O))) as [B HB].
     exists B. intros B' ? x t Hx%HA Ht. apply Rle_trans with B; [|easy].
-    apply HB; [apply box_of_norm|]; by_signs. }
+    specialize (HB (stack (1 + n) (cell t) x)). cbv beta in HB.
+    replace (block 1 0 n 1 _) with x in HB by (apply column_eq; intros; entries; f_equal; lia).
+    revert HB. entries. intros HB. apply HB. clear HB. intros [|j] Hj; entries; [by_signs|].
+    generalize (entry_le_norm x (S j - 1)%nat ltac:(lia)). by_signs. }
   exists (fun y => norm y <= eps + INR n * B). split; [apply ball_compact|].
   intros x t y Hx [Ht Near]. unfold element. eapply Rle_trans; [apply (norm_triangle y (psi x t))|].
   apply Rplus_le_compat; [easy|]. apply norm_in_box; [lra|]. intros i Hi. now apply HB.
@@ -133,12 +138,12 @@ Qed.
 (* The curve u, started at time t. *)
 Program Definition later {m} (u : Curve m) (t : R) : Curve m := {| at_Curve s := u (s + t) |}.
 Next Obligation.
-  intros i Hi. apply (smooth_comp (fun s => (u s)[[i]])); [now apply curve_smooth | smoothness].
+  intros i Hi. apply (smooth_comp (fun s => (u s).[i])); [now apply curve_smooth | smoothness].
 Qed.
 
 Lemma later_velocity {m} (u : Curve m) t s : velocity (later u t) s = velocity u (s + t).
 Proof.
-  apply velocity_is. intros i Hi. now apply (derives_shift (fun s => (u s)[[i]])), curve_derives.
+  apply velocity_is. intros i Hi. now apply (derives_shift (fun s => (u s).[i])), curve_derives.
 Qed.
 
 (* Both sides say that the curve from psi x t is the curve from x, started at time t. *)

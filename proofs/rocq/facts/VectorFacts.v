@@ -31,7 +31,7 @@ Proof. intros setting r. apply same_entries. Qed.
 Theorem equal_points : Fact.equal_points.
 Proof. intros setting r. apply same_entries. Qed.
 
-Lemma times_basis {m k} (A : Mat m k) (j : Index k) i : (i < m)%nat -> (mmul A (e j))[[i]] = A i j.
+Lemma times_basis {m k} (A : Mat m k) (j : Index k) i : (i < m)%nat -> (mmul A (e j)).[i] = A i j.
 Proof.
   intros. pose proof (inside j). unfold e. entries.
   rewrite (sum_single _ _ j); intros; entries; lra || lia.
@@ -82,10 +82,10 @@ Section Spans.
 Context {m : nat} (E : Subset m).
 
 Lemma product_entries (omega : Mat 1 m) z :
-  number (mmul omega z) = sum m (fun i => omega O i * z[[i]]).
+  number (mmul omega z) = sum m (fun i => omega O i * z.[i]).
 Proof. now entries. Qed.
 
-Lemma span_as x y : span E x -> (forall i, (i < m)%nat -> x[[i]] = y[[i]]) -> span E y.
+Lemma span_as x y : span E x -> (forall i, (i < m)%nat -> x.[i] = y.[i]) -> span E y.
 Proof. now intros ? <-%column_eq. Qed.
 
 Lemma span_combination c x y : span E x -> span E y -> span E (madd (mscale c x) y).
@@ -96,7 +96,7 @@ Proof.
 Qed.
 
 Lemma span_sum k (c : nat -> R) (b : nat -> Mat m 1) : (forall i, (i < k)%nat -> span E (b i)) ->
-  span E (column_of m (fun j => sum k (fun i => c i * (b i)[[j]]))).
+  span E (column_of m (fun j => sum k (fun i => c i * (b i).[j]))).
 Proof.
   induction k; intros H; [apply span_zero|].
   eapply span_as; [apply (span_combination (c k) (b k)); [|apply IHk]; auto|].
@@ -109,7 +109,7 @@ Proof.
   - apply H, (span_as _ _ (span_step E 1 z _ Hz (span_zero E))). intros. entries. ring.
   - induction Hz as [|c z y Hz%H _ IH]; rewrite product_entries in *.
     + apply sum_zero. intros. entries. ring.
-    + rewrite (sum_ext _ _ (fun i => c * (omega O i * z[[i]]) + omega O i * y[[i]])).
+    + rewrite (sum_ext _ _ (fun i => c * (omega O i * z.[i]) + omega O i * y.[i])).
       * rewrite sum_plus, sum_scale, Hz, IH. ring.
       * intros. entries. ring.
 Qed.
@@ -118,34 +118,36 @@ Qed.
    pivot were left for the next column, a row would be orthogonal to the span. *)
 Lemma elimination : (forall omega, orthogonal omega (span E) -> omega = mzero 1 m) ->
   forall k, (k <= m)%nat -> exists b : nat -> Mat m 1, forall i, (i < k)%nat ->
-    span E (b i) /\ forall j, (j < k)%nat -> (b i)[[j]] = when (j = i) 1 0.
+    span E (b i) /\ forall j, (j < k)%nat -> (b i).[j] = when (j = i) 1 0.
 Proof.
   intros Only. induction k; intros Hk; [exists (fun _ => mzero m 1); lia|].
   destruct IHk as [b Hb]; [lia|].
-  set (rest (z : Mat m 1) j := z[[j]] - sum k (fun i => z[[i]] * (b i)[[j]])).
+  set (rest (z : Mat m 1) j := z.[j] - sum k (fun i => z.[i] * (b i).[j])).
   assert (exists z, span E z /\ rest z k <> 0) as (z & Hz & Pivot).
   { apply NNPP. intros No.
-    set (omega := mk 1 m (fun _ j => when (j < k)%nat (-1 * (b j)[[k]]) (when (j = k) 1 0))).
+    set (omega := mk 1 m (fun _ j => when (j < k)%nat (-1 * (b j).[k]) (when (j = k) 1 0))).
     enough (H : omega O k = mzero 1 m O k) by (revert H; unfold omega; entries; lra).
     rewrite (Only omega); [easy|]. intros z Hz. transitivity (rest z k); [|apply NNPP; eauto].
     rewrite product_entries. set (f := fun i => _). replace m with (S k + (m - S k))%nat by lia.
     rewrite sum_split, (sum_zero (m - S k)) by (intros; unfold f, omega; entries; ring).
-    cbn [sum]. rewrite (sum_ext k f (fun i => -1 * (z[[i]] * (b i)[[k]]))), sum_scale;
+    cbn [sum]. rewrite (sum_ext k f (fun i => -1 * (z.[i] * (b i).[k]))), sum_scale;
       intros; unfold f, omega, rest; entries; ring. }
   set (v := column_of m (fun j => rest z j / rest z k)).
   assert (Hv : span E v).
-  { eapply span_as; [apply (span_combination (/ rest z k) z), (span_sum k (fun i => - / rest z k * z[[i]]) b)|].
+  { eapply span_as;
+      [apply (span_combination (/ rest z k) z), (span_sum k (fun i => - / rest z k * z.[i]) b)|].
     - easy.
     - intros. now apply Hb.
     - intros j Hj. unfold v, column_of. entries.
-      rewrite (sum_ext k _ (fun i => - / rest z k * (z[[i]] * (b i)[[j]]))), sum_scale by (intros; ring).
-      change (rest z j) with (z[[j]] - sum k (fun i => z[[i]] * (b i)[[j]])). now field. }
-  assert (Begins : forall j, (j < S k)%nat -> v[[j]] = when (j = k) 1 0).
+      rewrite (sum_ext k _ (fun i => - / rest z k * (z.[i] * (b i).[j]))), sum_scale by (intros;
+        ring).
+      change (rest z j) with (z.[j] - sum k (fun i => z.[i] * (b i).[j])). now field. }
+  assert (Begins : forall j, (j < S k)%nat -> v.[j] = when (j = k) 1 0).
   { intros j Hj. unfold v. rewrite column_at by lia. cases; [subst; now field|].
     unfold rest at 1. rewrite (sum_single k _ j); [| lia |].
     - rewrite (proj2 (Hb j ltac:(lia))) by lia. entries. lra.
     - intros i Hi ?. rewrite (proj2 (Hb i Hi)) by lia. entries. lra. }
-  exists (fun i => when (i = k) v (madd (mscale (- (b i)[[k]]) v) (b i))). intros i Hi.
+  exists (fun i => when (i = k) v (madd (mscale (- (b i).[k]) v) (b i))). intros i Hi.
   destruct (Nat.eq_dec i k) as [->|]; [now rewrite when_true | rewrite when_false by easy].
   destruct (Hb i) as [? Old]; [lia|]. split; [now apply span_combination|].
   intros j Hj. entries. rewrite Begins by easy.
@@ -164,7 +166,7 @@ Proof.
     specialize (H _ (All (e (Build_Index m j Hj)))). unfold number in H.
     rewrite times_basis in H by lia. now entries.
   - intros Only z. destruct (elimination E Only m (le_n _)) as [b Hb].
-    eapply span_as; [apply (span_sum E m (fun i => z[[i]]) b); intros; now apply Hb|].
+    eapply span_as; [apply (span_sum E m (fun i => z.[i]) b); intros; now apply Hb|].
     intros j Hj. rewrite column_at, (sum_single m _ j); auto.
     + rewrite (proj2 (Hb j Hj)) by easy. entries. ring.
     + intros i Hi ?. rewrite (proj2 (Hb i Hi)) by easy. entries. ring.

@@ -136,7 +136,9 @@ Proof.
 Qed.
 
 Lemma derives_unbroken f f' : (forall t, derives f t (f' t)) -> unbroken f.
-Proof. intros H. apply unbroken_iff. intros t. apply derivable_continuous_pt. now exists (f' t); apply H. Qed.
+Proof.
+  intros H. apply unbroken_iff. intros t. apply derivable_continuous_pt. now exists (f' t); apply H.
+Qed.
 
 (* What holds at a, and spreads across a neighbourhood of each point, holds at b. *)
 Lemma interval_induction (Q : R -> Prop) a b : a <= b -> Q a ->

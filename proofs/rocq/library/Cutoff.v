@@ -36,7 +36,8 @@ Proof.
     apply Rlt_div_r in Small; [|easy].
     replace (_ - (_ + 0)) with (h * flat (S (S k)) h)
       by (rewrite Rplus_0_l; unfold flat; cases; try lra; simpl; now field).
-    eapply Rle_lt_trans; [|apply Small]. apply abs_mult_le; [lra|]. rewrite Rabs_pos_eq; apply Bound.
+    eapply Rle_lt_trans; [|apply Small]. apply abs_mult_le; [lra|].
+    rewrite Rabs_pos_eq; apply Bound.
   - rewrite !when_true by easy.
     apply (derives_near (fun s => (/ s) ^ k * exp (- / s)) _ _ _ t); [easy| |].
     + intros s Hs. unfold flat. rewrite when_true; by_signs.

@@ -2,14 +2,14 @@
 From Ands Require Export Matrices Calculus.
 
 (* Entry i of a column. *)
-Notation "x '[[' i ']]'" := (entry x i O) (at level 9, format "x [[ i ]]").
+Notation "x .[ i ]" := (entry x i O) (at level 2, left associativity, format "x .[ i ]").
 
 Definition column_of m (f : nat -> R) : Mat m 1 := mk m 1 (fun i _ => f i).
 
-Lemma column_at m f i : (i < m)%nat -> (column_of m f)[[i]] = f i.
+Lemma column_at m f i : (i < m)%nat -> (column_of m f).[i] = f i.
 Proof. intros. unfold column_of. now entries. Qed.
 
-Lemma difference_at {m} (x y : Mat m 1) i : (i < m)%nat -> (msub x y)[[i]] = x[[i]] - y[[i]].
+Lemma difference_at {m} (x y : Mat m 1) i : (i < m)%nat -> (msub x y).[i] = x.[i] - y.[i].
 Proof. intros. now entries. Qed.
 
 Lemma sum_const m c : sum m (fun _ => c) = INR m * c.
@@ -46,12 +46,12 @@ Qed.
 
 (** * The norm *)
 
-Definition squares {m} (x : Mat m 1) : R := sum m (fun i => x[[i]] * x[[i]]).
+Definition squares {m} (x : Mat m 1) : R := sum m (fun i => x.[i] * x.[i]).
 Definition norm {m} (x : Mat m 1) : R := sqrt (squares x).
 Notation distance x y := (norm (msub x y)).
 
 (* No entry exceeds B in size. *)
-Definition in_box {m} (B : R) (x : Mat m 1) : Prop := forall i, (i < m)%nat -> Rabs x[[i]] <= B.
+Definition in_box {m} (B : R) (x : Mat m 1) : Prop := forall i, (i < m)%nat -> Rabs x.[i] <= B.
 
 Lemma norm_nonnegative {m} (x : Mat m 1) : 0 <= norm x.
 Proof. apply sqrt_pos. Qed.
@@ -64,13 +64,13 @@ Proof. rewrite <- norm_squared. generalize (norm_nonnegative x). nra. Qed.
 
 Lemma entry_le_norm {m} (x : Mat m 1) : in_box (norm x) x.
 Proof.
-  intros i Hi. assert (x[[i]] * x[[i]] <= norm x * norm x).
-  { rewrite norm_squared. apply (term_le_sum m (fun i => x[[i]] * x[[i]])); [intros; nra|easy]. }
+  intros i Hi. assert (x.[i] * x.[i] <= norm x * norm x).
+  { rewrite norm_squared. apply (term_le_sum m (fun i => x.[i] * x.[i])); [intros; nra|easy]. }
   generalize (norm_nonnegative x). unfold Rabs. destruct Rcase_abs; nra.
 Qed.
 
 Lemma entry_le_distance {m} (x y : Mat m 1) i :
-  (i < m)%nat -> Rabs (x[[i]] - y[[i]]) <= distance x y.
+  (i < m)%nat -> Rabs (x.[i] - y.[i]) <= distance x y.
 Proof. intros. rewrite <- difference_at by easy. now apply entry_le_norm. Qed.
 
 Lemma norm_in_box {m} (x : Mat m 1) B : 0 <= B -> in_box B x -> norm x <= INR m * B.
@@ -82,12 +82,13 @@ Proof.
 Qed.
 
 Lemma distance_le {m} (x y : Mat m 1) B :
-  0 <= B -> (forall i, (i < m)%nat -> Rabs (x[[i]] - y[[i]]) <= B) -> distance x y <= INR m * B.
+  0 <= B -> (forall i, (i < m)%nat -> Rabs (x.[i] - y.[i]) <= B) -> distance x y <= INR m * B.
 Proof. intros HB H. apply norm_in_box; [easy|]. intros i Hi. rewrite difference_at; auto. Qed.
 
 Lemma distance_self {m} (x : Mat m 1) : distance x x = 0.
 Proof.
-  unfold norm, squares. rewrite sum_zero; [apply sqrt_0|]. intros. rewrite difference_at; [ring|easy].
+  unfold norm, squares. rewrite sum_zero; [apply sqrt_0|]. intros.
+  rewrite difference_at; [ring|easy].
 Qed.
 
 Lemma distance_sym {m} (x y : Mat m 1) : distance x y = distance y x.
@@ -109,9 +110,9 @@ Proof.
 Qed.
 
 Lemma product_le_norms {m} (x y : Mat m 1) :
-  Rabs (sum m (fun i => x[[i]] * y[[i]])) <= norm x * norm y.
+  Rabs (sum m (fun i => x.[i] * y.[i])) <= norm x * norm y.
 Proof.
-  pose proof (cauchy_schwarz_squared m (fun i => x[[i]]) (fun i => y[[i]])) as H. cbv beta in H.
+  pose proof (cauchy_schwarz_squared m (fun i => x.[i]) (fun i => y.[i])) as H. cbv beta in H.
   fold (squares x) (squares y) in H. rewrite <- !norm_squared in H.
   assert (0 <= norm x * norm y) by (apply Rmult_le_pos; apply norm_nonnegative).
   rewrite <- (Rabs_pos_eq (norm x * norm y)) by easy. apply Rsqr_le_abs_0. unfold Rsqr. lra.
@@ -120,7 +121,7 @@ Qed.
 Lemma norm_triangle {m} (x y : Mat m 1) : norm x <= distance x y + norm y.
 Proof.
   apply norm_le; [generalize (norm_nonnegative (msub x y)) (norm_nonnegative y); lra|].
-  assert (squares x = squares (msub x y) + 2 * sum m (fun i => (msub x y)[[i]] * y[[i]]) + squares y)
+  assert (squares x = squares (msub x y) + 2 * sum m (fun i => (msub x y).[i] * y.[i]) + squares y)
     as ->.
   { unfold squares. rewrite <- sum_scale, <- !sum_plus. apply sum_ext. intros.
     rewrite difference_at; [ring|easy]. }
@@ -159,31 +160,11 @@ Proof.
   exists B. intros y Box. apply H; [easy|lia].
 Qed.
 
-(* A function of a column and a time that is continuous in the two together. *)
-Definition jointly_continuous {m} (f : Mat m 1 -> R -> R) : Prop := forall x t eps, 0 < eps ->
-  exists d, 0 < d /\ forall y s, distance y x < d -> Rabs (s - t) < d -> Rabs (f y s - f x t) < eps.
-
 Lemma near_in_entries m d : 0 < d -> exists d', 0 < d' <= d /\ forall x y : Mat m 1,
-  (forall i, (i < m)%nat -> Rabs (x[[i]] - y[[i]]) < d') -> distance x y < d.
+  (forall i, (i < m)%nat -> Rabs (x.[i] - y.[i]) < d') -> distance x y < d.
 Proof.
   intros Hd. pose proof (pos_INR m). set (d' := d / (INR m + 1)).
   assert (d' * (INR m + 1) = d) by (unfold d'; field; lra). assert (0 < d') by nra.
   exists d'. split; [nra|]. intros x y Near.
   apply Rle_lt_trans with (INR m * d'); [|lra]. apply distance_le; auto using Rlt_le.
-Qed.
-
-Lemma jointly_bounded {m} (f : Mat m 1 -> R -> R) A : jointly_continuous f ->
-  exists B, forall x t, in_box A x -> Rabs t <= A -> Rabs (f x t) <= B.
-Proof.
-  intros Hf. destruct (bounded_on_boxes (S m) (fun y => Rabs (f (column_of m y) (y m))) A) as [B HB].
-  - intros x. destruct (Hf (column_of m x) (x m) 1 Rlt_0_1) as (d & Hd & Near).
-    destruct (near_in_entries m d Hd) as (d' & Hd' & Small).
-    exists d', (Rabs (f (column_of m x) (x m)) + 1). split; [easy|]. intros y Hy.
-    enough (Rabs (f (column_of m y) (y m) - f (column_of m x) (x m)) < 1) by by_signs. apply Near.
-    + apply Small. intros. rewrite !column_at; auto.
-    + specialize (Hy m (le_n _)). lra.
-  - exists B. intros x t Hx Ht. specialize (HB (fun i => when (i < m)%nat x[[i]] t)). cbv beta in HB.
-    rewrite when_false in HB by lia. replace (column_of m _) with x in HB.
-    + apply HB. intros. cases; auto.
-    + apply column_eq. intros. now rewrite column_at, when_true.
 Qed.

@@ -5,28 +5,31 @@ From Ands Require Import Picard Cutoff.
 (* A field that is 0 outside a ball is bounded and Lipschitz: its value at a point is that at the
    nearest point of a box. So Picard's iteration applies. *)
 Lemma vanishing_complete {m} (Z : Field m) A : 0 <= A ->
-  (forall x i, A <= norm x -> (i < m)%nat -> (Z x)[[i]] = 0) -> complete Z.
+  (forall x i, A <= norm x -> (i < m)%nat -> (Z x).[i] = 0) -> complete Z.
 Proof.
   intros HA Zero p. set (clamp t := when (A < t) A (when (t < - A) (- A) t)).
   set (nearest x := column_of m (fun i => clamp (x i))).
   assert (Box : forall x, in_box A (nearest x)).
   { intros x i Hi. unfold nearest, clamp. rewrite column_at by easy. cases; by_signs. }
-  assert (Same : forall x i, (i < m)%nat -> (Z (column_of m x))[[i]] = (Z (nearest x))[[i]]).
-  { intros x i Hi. destruct (classic (exists j, (j < m)%nat /\ A < Rabs (x j))) as [(j & Hj & ?)|No].
+  assert (Same : forall x i, (i < m)%nat -> (Z (column_of m x)).[i] = (Z (nearest x)).[i]).
+  { intros x i Hi.
+    destruct (classic (exists j, (j < m)%nat /\ A < Rabs (x j))) as [(j & Hj & ?)|No].
     - rewrite !Zero; auto; (eapply Rle_trans; [|apply (entry_le_norm _ j Hj)]);
         unfold nearest, clamp; rewrite column_at by easy; cases; by_signs.
     - do 2 f_equal. apply column_eq. intros j Hj. unfold nearest, clamp. rewrite !column_at by easy.
       assert (~ A < Rabs (x j)) by eauto. cases; by_signs. }
-  destruct (common_bound m (fun i K => 1 <= K /\ (forall x, in_box A x -> Rabs (Z x)[[i]] <= K) /\
+  destruct (common_bound m (fun i K => 1 <= K /\ (forall x, in_box A x -> Rabs (Z x).[i] <= K) /\
     forall x y c, in_box A x -> in_box A y -> 0 <= c -> distance x y <= INR m * c ->
-      Rabs ((Z x)[[i]] - (Z y)[[i]]) <= K * c)) as (K & ? & HK).
+      Rabs ((Z x).[i] - (Z y).[i]) <= K * c)) as (K & ? & HK).
   { intros i Hi. destruct (map_lipschitz Z A (field_smooth _ Z)) as (L & ? & HL).
-    destruct (continuous_bounded (fun x => (Z x)[[i]]) A) as [B HB]; [apply (field_smooth _ Z i O O)|].
+    destruct (continuous_bounded (fun x => (Z x).[i]) A) as [B HB];
+      [apply (field_smooth _ Z i O O)|].
     exists (1 + Rabs B + L * INR m). intros K HK.
     pose proof (pos_INR m). pose proof (Rabs_pos B). pose proof (Rle_abs B).
     split; [nra|]. split; [intros x Hx%HB; nra|]. intros x y c Hx Hy ? ?.
     generalize (entry_le_distance (Z x) (Z y) i Hi) (HL x y Hx Hy). nra. }
-  destruct (picard_lindelof m (fun x i => (Z (column_of m x))[[i]]) (K + 1) (fun i => p[[i]])) as [w Hw].
+  destruct (picard_lindelof m (fun x i => (Z (column_of m x)).[i]) (K + 1) (fun i => p.[i]))
+    as [w Hw].
   - lra.
   - intros x i Hi. rewrite Same by easy. apply Rle_trans with K; [now apply HK | lra].
   - intros x y c i Hi Near. rewrite !Same by easy.
@@ -35,8 +38,10 @@ Proof.
     intros j Hj. unfold nearest, clamp. rewrite !column_at by easy.
     generalize (Near j Hj). cases; by_signs.
   - destruct (solution_curve Z (fun t => column_of m (w t))) as (u & ? & E).
-    + intros i t Hi. apply (derives_ext (fun s => w s i)); [intros; now rewrite column_at | now apply Hw].
-    + exists u. split; [easy|]. rewrite E. apply column_eq. intros. rewrite column_at; now try apply Hw.
+    + intros i t Hi.
+      apply (derives_ext (fun s => w s i)); [intros; now rewrite column_at | now apply Hw].
+    + exists u. split; [easy|]. rewrite E. apply column_eq. intros.
+      rewrite column_at; now try apply Hw.
 Qed.
 
 (* On any ball, a smooth field agrees with a complete one. *)
@@ -78,11 +83,12 @@ Theorem bounded_complete {m} (Z : Field m) :
     u 0 = p -> Rabs s <= T -> solves_until u Z s -> in_box B (u s)) -> complete Z.
 Proof.
   intros H p.
-  assert (Local : forall T, exists u : Curve m, u 0 = p /\ forall t, Rabs t <= T -> solves_until u Z t).
+  assert (Local : forall T, exists u : Curve m, u 0 = p /\ forall t,
+    Rabs t <= T -> solves_until u Z t).
   { intros T. destruct (H p T) as [B HB]. now apply (solution_until Z p T B). }
   destruct (solution_curve Z (reached Z p)) as (u & ? & E).
   - intros i t Hi. destruct (Local (Rabs t + 1)) as (u & <- & Hu).
-    apply (derives_near (fun s => (u s)[[i]]) _ _ _ 1); [lra| |].
+    apply (derives_near (fun s => (u s).[i]) _ _ _ 1); [lra| |].
     + intros s Hs. rewrite reached_is; [easy|]. apply Hu. by_signs.
     + assert (Ht : solves_until u Z t) by (apply Hu; lra).
       rewrite reached_is, <- Ht by (easy || by_signs). now apply curve_derives.

@@ -9,7 +9,7 @@ Definition continuous_function f : Prop := forall x eps, 0 < eps ->
   exists d, 0 < d /\ forall y, distance y x < d -> Rabs (f y - f x) < eps.
 
 (* x, with t in place of entry i. *)
-Definition replaced x (i : nat) (t : R) := column_of m (fun j => when (j = i) t x[[j]]).
+Definition replaced x (i : nat) (t : R) := column_of m (fun j => when (j = i) t x.[j]).
 
 (* D i is the partial derivative of f by entry i. *)
 Definition partials f (D : nat -> Mat m 1 -> R) : Prop :=
@@ -82,7 +82,8 @@ Proof.
   pose proof (class_lower _ _ Hf). pose proof (class_lower _ _ Hh).
   destruct Hf as (_ & D & ? & ?), Hh as (_ & E & ? & ?).
   exists (fun i x => D i x * h x + f x * E i x). split.
-  - intros i x t ?. apply (derives_mult (fun s => f (replaced x i s)) (fun s => h (replaced x i s))); auto.
+  - intros i x t ?.
+    apply (derives_mult (fun s => f (replaced x i s)) (fun s => h (replaced x i s))); auto.
   - intros. apply class_plus; apply IHk; auto.
 Qed.
 
@@ -113,12 +114,13 @@ Proof. intros ? ? k. now apply class_mult. Qed.
 Lemma function_comp a f : smooth a -> smooth_function f -> smooth_function (fun x => a (f x)).
 Proof. intros ? ? k. now apply class_comp. Qed.
 
-Lemma function_entry j : (j < m)%nat -> smooth_function (fun x => x[[j]]).
+Lemma function_entry j : (j < m)%nat -> smooth_function (fun x => x.[j]).
 Proof.
   intros Hj k. apply class_lower. split.
-  - intros x eps ?. exists eps. split; [easy|]. intros y. generalize (entry_le_distance y x j Hj). lra.
+  - intros x eps ?. exists eps. split; [easy|]. intros y. generalize (entry_le_distance y x j Hj).
+    lra.
   - exists (fun i _ => when (j = i) 1 0). split; [|intros; apply class_const].
-    intros i x t _. apply (derives_ext (fun s => when (j = i) s x[[j]])).
+    intros i x t _. apply (derives_ext (fun s => when (j = i) s x.[j])).
     + intros. unfold replaced. now rewrite column_at.
     + cases; [apply derives_id | apply derives_const].
 Qed.
@@ -132,7 +134,7 @@ Qed.
 (** * Going from x to y, one entry at a time *)
 
 (* The first k entries of y, and the others of x. *)
-Definition mixed k x y := column_of m (fun j => when (j < k)%nat y[[j]] x[[j]]).
+Definition mixed k x y := column_of m (fun j => when (j < k)%nat y.[j] x.[j]).
 
 Lemma telescope f x y : f y - f x = sum m (fun k => f (mixed (S k) x y) - f (mixed k x y)).
 Proof.
@@ -142,12 +144,12 @@ Proof.
 Qed.
 
 Lemma one_entry f D k x y : partials f D -> (k < m)%nat -> exists z,
-  (forall j, (j < m)%nat -> amid x[[j]] y[[j]] z[[j]]) /\
-  f (mixed (S k) x y) - f (mixed k x y) = D k z * (y[[k]] - x[[k]]).
+  (forall j, (j < m)%nat -> amid x.[j] y.[j] z.[j]) /\
+  f (mixed (S k) x y) - f (mixed k x y) = D k z * (y.[k] - x.[k]).
 Proof.
   intros HD Hk. set (w := mixed k x y).
   destruct (mean_value_amid (fun s => f (replaced w k s)) (fun s => D k (replaced w k s))
-    x[[k]] y[[k]]) as (s & Hs & E); [auto|].
+    x.[k] y.[k]) as (s & Hs & E); [auto|].
   exists (replaced w k s). rewrite <- E. unfold replaced, w, mixed. split.
   - intros j Hj. rewrite !column_at by easy. cases; subst; auto; by_signs.
   - do 2 f_equal; apply column_eq; intros; rewrite !column_at by easy; cases; subst; easy || lia.
@@ -156,9 +158,15 @@ Qed.
 Lemma continuous_bounded f A : continuous_function f ->
   exists B, forall x, in_box A x -> Rabs (f x) <= B.
 Proof.
-  intros Hf. destruct (jointly_bounded (fun x _ => f x) (Rabs A)) as [B HB].
-  - intros x t eps He. destruct (Hf x eps He) as (d & ? & ?). eauto.
-  - exists B. intros x Hx. apply (HB x 0); [intros i Hi%Hx|]; by_signs.
+  intros Hf. destruct (bounded_on_boxes m (fun y : nat -> R => Rabs (f (column_of m y))) A)
+    as [B HB].
+  - intros x. destruct (Hf (column_of m x) 1 Rlt_0_1) as (d & Hd & Near).
+    destruct (near_in_entries m d Hd) as (d' & Hd' & Small).
+    exists d', (Rabs (f (column_of m x)) + 1). split; [easy|]. intros y Hy.
+    enough (Rabs (f (column_of m y) - f (column_of m x)) < 1) by by_signs.
+    apply Near, Small. intros. rewrite !column_at; auto.
+  - exists B. intros x Hx. replace x with (column_of m (fun i => x.[i])); [now apply HB|].
+    apply column_eq. intros. now rewrite column_at.
 Qed.
 
 (* The partial derivatives are bounded on a box, so the mean value theorem gives a constant. *)
@@ -197,7 +205,8 @@ Proof.
   set (c := Rmin 1 (eps / (Rabs a + Rabs l + 2))).
   assert (Hc : 0 < c) by (apply Rmin_pos; [|apply Rdiv_lt_0_compat]; lra).
   assert (c <= 1) by apply Rmin_l. assert (c * (Rabs a + Rabs l + 2) <= eps).
-  { apply Rle_trans with (eps / (Rabs a + Rabs l + 2) * (Rabs a + Rabs l + 2)); [|right; field; lra].
+  { apply Rle_trans with (eps / (Rabs a + Rabs l + 2) * (Rabs a + Rabs l + 2)); [|right; field;
+      lra].
     apply Rmult_le_compat_r; [lra | apply Rmin_r]. }
   destruct (Hv c Hc) as [d1 H3]. destruct (Hw c Hc) as (d2 & Hd2 & H4).
   exists (mkposreal _ (Rmin_pos d1 d2 (cond_pos d1) Hd2)). intros s Hs [N1 N2]%Rmin_Rgt_l.
@@ -212,18 +221,18 @@ Qed.
 
 Lemma chain_rule f D (u : R -> Mat m 1) u' t :
   partials f D -> (forall i, (i < m)%nat -> continuous_function (D i)) ->
-  (forall i s, (i < m)%nat -> derives (fun s => (u s)[[i]]) s (u' i s)) ->
+  (forall i s, (i < m)%nat -> derives (fun s => (u s).[i]) s (u' i s)) ->
   derives (fun s => f (u s)) t (sum m (fun i => D i (u t) * u' i t)).
 Proof.
   intros HD Continuous Hu. set (step k s := f (mixed (S k) (u t) (u s)) - f (mixed k (u t) (u s))).
   apply (derives_ext (fun s => f (u t) + sum m (fun k => step k s))).
   { intros s. unfold step. rewrite <- telescope. ring. }
   eapply derives_as; [apply derives_plus; [apply derives_const|] | apply Rplus_0_l].
-  apply derives_sum. intros k Hk. apply (derives_by_factor (fun s => (u s)[[k]])); [auto|].
+  apply derives_sum. intros k Hk. apply (derives_by_factor (fun s => (u s).[k])); [auto|].
   intros eps He. destruct (Continuous k Hk (u t) eps He) as (c & Hc & Near).
   destruct (near_in_entries m c Hc) as (c' & [Hc' _] & Small).
-  destruct (common_radius (fun i s => Rabs ((u s)[[i]] - (u t)[[i]]) < c') t) as (d & ? & Hd).
-  { intros i Hi. apply (derives_unbroken (fun s => (u s)[[i]]) (u' i)); auto. }
+  destruct (common_radius (fun i s => Rabs ((u s).[i] - (u t).[i]) < c') t) as (d & ? & Hd).
+  { intros i Hi. apply (derives_unbroken (fun s => (u s).[i]) (u' i)); auto. }
   exists d. split; [easy|]. intros s Hs. unfold step.
   destruct (one_entry f D k (u t) (u s) HD Hk) as (z & Hz & ->).
   destruct (one_entry f D k (u t) (u t) HD Hk) as (z' & _ & ->).
@@ -232,13 +241,13 @@ Proof.
 Qed.
 
 Lemma derivatives_along k : forall f (u : R -> Mat m 1), of_class k f ->
-  (forall i, (i < m)%nat -> has_derivatives k (fun s => (u s)[[i]])) ->
+  (forall i, (i < m)%nat -> has_derivatives k (fun s => (u s).[i])) ->
   has_derivatives k (fun s => f (u s)).
 Proof.
   induction k; [easy|]. intros f u (_ & D & HD & Class) Hu.
-  set (u' i := derivative (fun s => (u s)[[i]])).
+  set (u' i := derivative (fun s => (u s).[i])).
   assert (Hu' : forall i, (i < m)%nat ->
-    (forall s, derives (fun s => (u s)[[i]]) s (u' i s)) /\ has_derivatives k (u' i)).
+    (forall s, derives (fun s => (u s).[i]) s (u' i s)) /\ has_derivatives k (u' i)).
   { intros i (v & Hv & ?)%Hu. replace (u' i) with v; [easy|].
     extensionality s. symmetry. now apply derivative_is. }
   exists (fun s => sum m (fun i => D i (u s) * u' i s)). split.

@@ -55,7 +55,7 @@ Lemma map_lipschitz {m k} (h : Mat m 1 -> Mat k 1) A : smooth_map h -> exists L,
   forall x y, in_box A x -> in_box A y -> distance (h x) (h y) <= L * distance x y.
 Proof.
   intros Hh. destruct (common_bound k (fun i L => forall x y, in_box A x -> in_box A y ->
-    Rabs ((h x)[[i]] - (h y)[[i]]) <= L * distance x y)) as (L & ? & HL).
+    Rabs ((h x).[i] - (h y).[i]) <= L * distance x y)) as (L & ? & HL).
   { intros i _. destruct (function_lipschitz _ A (Hh i O)) as [L HL]. exists L.
     intros L' ? x y Hx Hy. generalize (HL y x Hy Hx) (norm_nonnegative (msub x y)). nra. }
   pose proof (pos_INR k). exists (INR k * L + 1). split; [nra|]. intros x y Hx Hy.
@@ -84,18 +84,20 @@ Lemma scalar_derives (chi : ScalarCurve) t : derives chi t (scalar_velocity chi 
 Proof. apply smooth_derives, scalar_smooth. Qed.
 
 Lemma curve_derives {m} (u : Curve m) i t :
-  (i < m)%nat -> derives (fun s => (u s)[[i]]) t (velocity u t)[[i]].
-Proof. intros. unfold velocity. rewrite column_at by easy. now apply smooth_derives, curve_smooth. Qed.
+  (i < m)%nat -> derives (fun s => (u s).[i]) t (velocity u t).[i].
+Proof.
+  intros. unfold velocity. rewrite column_at by easy. now apply smooth_derives, curve_smooth.
+Qed.
 
 Lemma velocity_is {m} (u : Curve m) t (v : Mat m 1) :
-  (forall i, (i < m)%nat -> derives (fun s => (u s)[[i]]) t v[[i]]) -> velocity u t = v.
+  (forall i, (i < m)%nat -> derives (fun s => (u s).[i]) t v.[i]) -> velocity u t = v.
 Proof.
   intros H. apply column_eq. intros. unfold velocity. rewrite column_at; auto using derivative_is.
 Qed.
 
 Lemma path_difference {m} (u v : Curve m) : smooth_path (fun t => msub (u t) (v t)).
 Proof.
-  intros i Hi. apply (smooth_ext (fun t => (u t)[[i]] - (v t)[[i]])).
+  intros i Hi. apply (smooth_ext (fun t => (u t).[i] - (v t).[i])).
   - intros. now rewrite difference_at.
   - apply smooth_minus; now apply curve_smooth.
 Qed.
@@ -112,7 +114,8 @@ Qed.
 
 Lemma curve_bounded {m} (u : Curve m) T : exists B, forall t, Rabs t <= T -> norm (u t) <= B.
 Proof.
-  destruct (continuity_ab_maj (fun t => norm (u t)) (- Rabs T) (Rabs T)) as (s & H & _); [by_signs| |].
+  destruct (continuity_ab_maj (fun t => norm (u t)) (- Rabs T) (Rabs T)) as (s & H & _);
+    [by_signs| |].
   - intros t _. apply unbroken_iff, norm_unbroken, curve_smooth.
   - exists (norm (u s)). intros t Ht. apply H. by_signs.
 Qed.

@@ -19,17 +19,18 @@ Proof.
   intros Hu Hv HL. set (d s := msub (v s) (u s)). set (d' s := msub (Z (v s)) (Z (u s))).
   assert (H : squares (d t) <= squares (d 0) * exp (2 * L * Rabs t)).
   { apply (exponential_bound (fun s => squares (d s))
-      (fun s => 2 * sum m (fun i => (d s)[[i]] * (d' s)[[i]]))); intros s Hs.
+      (fun s => 2 * sum m (fun i => (d s).[i] * (d' s).[i]))); intros s Hs.
     - rewrite <- sum_scale. apply derives_sum. intros i Hi.
-      assert (D : derives (fun s => (d s)[[i]]) s (d' s)[[i]]).
-      { apply (derives_ext (fun s => (v s)[[i]] - (u s)[[i]])); unfold d, d';
+      assert (D : derives (fun s => (d s).[i]) s (d' s).[i]).
+      { apply (derives_ext (fun s => (v s).[i] - (u s).[i])); unfold d, d';
           [intros; now rewrite difference_at|].
         rewrite difference_at, <- Hu, <- Hv by easy. apply derives_minus; now apply curve_derives. }
       eapply derives_as; [apply (derives_mult _ _ _ _ _ D D) | cbv beta; ring].
     - rewrite <- norm_squared, Rabs_mult, Rabs_pos_eq by lra.
       generalize (product_le_norms (d s) (d' s)) (HL s Hs) (norm_nonnegative (d s)).
       fold (d s) (d' s). nra. }
-  fold (d t) (d 0). apply norm_le; [apply Rmult_le_pos; [apply norm_nonnegative | left; apply exp_pos]|].
+  fold (d t) (d 0).
+  apply norm_le; [apply Rmult_le_pos; [apply norm_nonnegative | left; apply exp_pos]|].
   replace (2 * L * Rabs t) with (L * Rabs t + L * Rabs t) in H by ring.
   rewrite exp_plus, <- (norm_squared (d 0)) in H. lra.
 Qed.
@@ -48,7 +49,8 @@ Proof.
   { intros s Hs Near. eapply Rle_trans; [apply (drift u v L); eauto using solves_shorter|].
     - intros c Hc. assert (norm (u c) <= B) by (apply HB; by_signs).
       apply HL; [eapply box_wider; [apply box_of_near, Near, Hc|] | apply box_of_norm]; lra.
-    - assert (Rabs s <= T) by by_signs. assert (exp (L * Rabs s) <= exp (L * T)) by (apply exp_le; nra).
+    - assert (Rabs s <= T) by by_signs.
+      assert (exp (L * Rabs s) <= exp (L * T)) by (apply exp_le; nra).
       nra. }
   apply Bound; [by_signs|]. intros c Hc. apply Rnot_lt_le. intros Far.
   destruct (first_time_amid (fun s => distance (v s) (u s)) 1 c) as (s & Hs & One & Before);
@@ -70,7 +72,7 @@ Proof. intros. apply curve_eq. auto using unique_until, solves_always. Qed.
 
 (* Where the solution from p is at time t, if it gets that far. *)
 Definition reached p t : Mat m 1 :=
-  column_of m (fun i => the (fun c => exists u, solves_until u Z t /\ u 0 = p /\ (u t)[[i]] = c)).
+  column_of m (fun i => the (fun c => exists u, solves_until u Z t /\ u 0 = p /\ (u t).[i] = c)).
 
 Lemma reached_is u t : solves_until u Z t -> reached (u 0) t = u t.
 Proof.
@@ -82,7 +84,7 @@ Qed.
 Program Definition flow p : Curve m := {| at_Curve t := when (complete Z) (reached p t) p |}.
 Next Obligation.
   intros i Hi. cases; [|apply smooth_const]. destruct (c p) as (u & Hu & <-).
-  apply (smooth_ext (fun t => (u t)[[i]])); [|now apply curve_smooth].
+  apply (smooth_ext (fun t => (u t).[i])); [|now apply curve_smooth].
   intros. rewrite reached_is; auto using solves_always.
 Qed.
 
@@ -92,34 +94,28 @@ Proof.
   apply curve_eq. intros. simpl. rewrite when_true, reached_is; auto using solves_always.
 Qed.
 
-Lemma flow_continuous i : (i < m)%nat -> jointly_continuous (fun p t => (flow p t)[[i]]).
+Lemma flow_continuous i t :
+  (i < m)%nat -> complete Z -> continuous_function (fun p => (flow p t).[i]).
 Proof.
-  intros Hi p t eps He. destruct (classic (complete Z)) as [Complete|No].
-  2: { exists eps. split; [easy|]. intros q s ? _. simpl. rewrite !when_false by easy.
-       generalize (entry_le_distance q p i Hi). lra. }
-  destruct (stays_near (flow p) (Rabs t + 1)) as (C & HC & Near).
-  destruct (smooth_unbroken _ (curve_smooth _ (flow p) i Hi) t (eps / 2)) as (d & ? & Soon); [lra|].
-  exists (Rmin (Rmin 1 d) (Rmin (1 / C) (eps / 2 / C))).
-  split; [repeat apply Rmin_pos; repeat apply Rdiv_lt_0_compat; lra|].
-  intros q s Hq Ht. apply Rmin_Rgt_l, proj2, Rmin_Rgt_l in Hq as [? ?].
-  apply Rmin_Rgt_l, proj1, Rmin_Rgt_l in Ht as [? Hs%Soon].
+  intros Hi Complete p eps He. destruct (stays_near (flow p) (Rabs t)) as (C & HC & Near).
+  exists (Rmin (1 / C) (eps / C)). split; [apply Rmin_pos; apply Rdiv_lt_0_compat; lra|].
+  intros q [? ?]%Rmin_Rgt_l.
   destruct (flow_solves p Complete) as [Sp Ep], (flow_solves q Complete) as [Sq Eq].
-  specialize (Near (flow q) s). rewrite Ep, Eq in Near.
-  assert (C * (1 / C) = 1 /\ C * (eps / 2 / C) = eps / 2) as [] by (split; field; lra).
-  assert (Close : distance (flow q s) (flow p s) < eps / 2).
-  { eapply Rle_lt_trans; [apply Near|]; auto using solves_always; [by_signs|nra..]. }
-  generalize (entry_le_distance (flow q s) (flow p s) i Hi). clear - Hs Close. by_signs.
+  specialize (Near (flow q) t). rewrite Ep, Eq in Near.
+  assert (C * (1 / C) = 1 /\ C * (eps / C) = eps) as [] by (split; field; lra).
+  eapply Rle_lt_trans; [now apply entry_le_distance|].
+  eapply Rle_lt_trans; [apply Near|]; auto using solves_always; nra.
 Qed.
 
 (* A solution has one derivative more than it has, and so is smooth. *)
 Lemma solution_curve (w : R -> Mat m 1) :
-  (forall i t, (i < m)%nat -> derives (fun s => (w s)[[i]]) t (Z (w t))[[i]]) ->
+  (forall i t, (i < m)%nat -> derives (fun s => (w s).[i]) t (Z (w t)).[i]) ->
   exists u, solves u Z /\ u 0 = w 0.
 Proof.
   intros H. assert (Smooth : smooth_path w).
   { intros i Hi. apply smooth_iff. intros k. revert i Hi. induction k; [easy|]. intros i Hi.
-    exists (fun t => (Z (w t))[[i]]). split; [auto|].
-    apply (derivatives_along k (fun x => (Z x)[[i]])); [apply field_smooth | easy]. }
+    exists (fun t => (Z (w t)).[i]). split; [auto|].
+    apply (derivatives_along k (fun x => (Z x).[i])); [apply field_smooth | easy]. }
   exists {| at_Curve := w; curve_smooth := Smooth |}. split; [|easy].
   intros t. apply velocity_is. simpl. auto.
 Qed.

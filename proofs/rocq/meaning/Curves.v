@@ -7,11 +7,11 @@ Record ScalarCurve := { at_ScalarCurve :> R -> R; scalar_smooth : smooth at_Scal
 Definition scalar_velocity (chi : ScalarCurve) (t : R) : R := derivative chi t.
 
 Definition smooth_path {m} (u : R -> Mat m 1) : Prop :=
-  forall i, (i < m)%nat -> smooth (fun t => (u t)[[i]]).
+  forall i, (i < m)%nat -> smooth (fun t => (u t).[i]).
 Record Curve m := { at_Curve :> R -> Mat m 1; curve_smooth : smooth_path at_Curve }.
 Arguments at_Curve {m}.
 Definition velocity {m} (u : Curve m) (t : R) : Mat m 1 :=
-  column_of m (fun i => derivative (fun s => (u s)[[i]]) t).
+  column_of m (fun i => derivative (fun s => (u s).[i]) t).
 
 Definition smooth_map {m k} (h : Mat m 1 -> Mat k 1) : Prop :=
   forall i j, smooth_function (fun x => h x i j).
@@ -39,11 +39,11 @@ Context {setting : Setting}.
 
 Record SmoothMap r := { at_SmoothMap :> Mat n 1 -> Mat r 1; map_smooth : smooth_map at_SmoothMap }.
 
-(* A smooth curve for each point. It need only depend continuously on the point, so what is proved
-   of all families holds, in particular, of those that are smooth in the point too. *)
+(* A curve for each point, smooth in the column y of the time and the point. *)
 Record Family := {
   at_Family :> Mat n 1 -> Curve n;
-  family_continuous : forall i, (i < n)%nat -> jointly_continuous (fun x t => (at_Family x t)[[i]]);
+  family_smooth : forall i, (i < n)%nat ->
+    smooth_function (fun y : Mat (1 + n) 1 => (at_Family (block 1 0 n 1 y) y.[O]).[i]);
 }.
 
 Definition dynamical (psi : Family) : Prop :=

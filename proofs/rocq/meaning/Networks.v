@@ -1,12 +1,12 @@
 (* Networks, the systems that they produce, and the networks that fit them (chapters 2, 3, 6).
 
    Each definition comes with the proof that what it defines is smooth. *)
-From Ands Require Export Lists Solutions.
+From Ands Require Export Lists Dependence.
 
 Lemma path_block {m} (u : Curve m) top k : (top + k <= m)%nat ->
   smooth_path (fun t => block top 0 k 1 (u t)).
 Proof.
-  intros ? i Hi. apply (smooth_ext (fun t => (u t)[[(top + i)%nat]])); [intros; now entries|].
+  intros ? i Hi. apply (smooth_ext (fun t => (u t).[(top + i)%nat])); [intros; now entries|].
   apply curve_smooth. lia.
 Qed.
 
@@ -43,11 +43,12 @@ Proof. apply path_block. lia. Qed.
 Program Definition phi (W : Weights) (h : SmoothMap r) : Family :=
   {| at_Family x := {| curve_smooth := visible_smooth (state W h x) |} |}.
 Next Obligation.
-  intros x t eps He. set (start y := stack (n + r) y (h y)).
-  destruct (flow_continuous (F W) i ltac:(lia) (start x) t eps He) as (d & Hd & Near).
-  destruct (map_continuous start x d) as (d' & ? & Near'); [unfold start; smooth_entries | easy |].
-  exists (Rmin d d'). split; [now apply Rmin_pos|]. intros y s [_ ?]%Rmin_Rgt_l [? _]%Rmin_Rgt_l.
-  cbn [at_Curve]. entries. apply (Near (start y)); auto.
+  apply (function_ext (fun y : Mat (1 + n) 1 => (state W h (block 1 0 n 1 y) y.[O]).[i])).
+  { intros y. unfold block at 2. now rewrite entry_mk by lia. }
+  apply flow_smooth; [|apply function_any_entry | lia]. intros a b k.
+  apply (class_after (block 1 0 n 1)) with (f := fun x => stack (n + r) x (h x) a b).
+  - unfold block. smooth_entries.
+  - assert (Start : smooth_map (fun x => stack (n + r) x (h x))) by smooth_entries. apply Start.
 Qed.
 
 Program Definition X (W : Weights) (h : SmoothMap r) : Field n := {| at_Field x :=
@@ -80,7 +81,7 @@ Definition tracks (S : Sum) (psi : Family) (K : Subset n) (T eps : R) : Prop :=
 Program Definition coordinate (u : Curve (n + r)) (i : Index (n + r)) : ScalarCurve :=
   {| at_ScalarCurve t := number (mmul (transpose (e i)) (u t)) |}.
 Next Obligation.
-  apply (smooth_ext (fun t => (u t)[[i]])); [|apply curve_smooth, inside].
+  apply (smooth_ext (fun t => (u t).[i])); [|apply curve_smooth, inside].
   intros. now rewrite column_entry.
 Qed.
 
@@ -96,11 +97,11 @@ Program Definition gap (A : Map) (u : Curve (n + r)) : Curve r :=
   {| at_Curve t := mscale (exp (t / tau)) (msub (hid (u t)) (affine A (vis (u t)))) |}.
 Next Obligation.
   intros i Hi.
-  apply (smooth_ext (fun t => exp (t / tau) * ((hid (u t))[[i]] - (affine A (vis (u t)))[[i]]))).
+  apply (smooth_ext (fun t => exp (t / tau) * ((hid (u t)).[i] - (affine A (vis (u t))).[i]))).
   { intros. unfold mscale, msub. now rewrite !entry_mk by lia. }
   apply smooth_mult; [smoothness|]. apply smooth_minus; [now apply path_block|].
   apply smooth_iff. intros k.
-  apply (derivatives_along k (fun x => (affine A x)[[i]])); [apply map_smooth|].
+  apply (derivatives_along k (fun x => (affine A x).[i])); [apply map_smooth|].
   intros j Hj. now apply smooth_iff, visible_smooth.
 Qed.
 
