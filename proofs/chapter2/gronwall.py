@@ -154,7 +154,10 @@ STATEMENT = Statement(
             "rates; push; lead; height; rate; positive-scale",
         ),
         deduce(
-            "absurd", "False", "Then it cannot have caught up.", "slower; onwards; rate; constants"
+            "absurd",
+            "False",
+            "So the distance cannot have caught up.",
+            "slower; onwards; rate; constants",
         ),
     ),
     conclusions=(

@@ -15,18 +15,13 @@ STATEMENT = Statement(
     hypotheses=given(apart="forall(k in upto(d), not alike(f, argument(S, k)))"),
     induction="d",
     steps=(
-        deduce(
-            "no-terms",
-            "implies(d <= 0, forall(k in upto(d), clear(f, argument(S, k), 1)))",
-            "With no arguments, any margin serves.",
-        ),
-        suppose("some-terms", "d >= 1", "Now let there be some."),
+        suppose("some-terms", "d >= 1", "With no arguments, any margin serves. Let there be some."),
         choose(
             "earlier",
             "epsilon1",
             "epsilon1 > 0 and forall(k in upto(d - 1), clear(f, argument(S, k), epsilon1))",
             "By induction, one margin serves for all but the last.",
-            "some-terms; apart; induction[f=f, S=S, d=d - 1]",
+            "apart; induction[f=f, S=S, d=d - 1]",
         ),
         choose(
             "last",
@@ -55,7 +50,7 @@ STATEMENT = Statement(
             """exists(epsilon,
                 epsilon > 0 and forall(k in upto(d), clear(f, argument(S, k), epsilon)))""",
             "So there is a margin in both cases.",
-            "no-terms; serves",
+            "serves",
             closes="some-terms",
         ),
     ),

@@ -28,18 +28,13 @@ STATEMENT = Statement(
     hypotheses=given(reduced="irreducible(mu)", count="d <= r(mu)"),
     induction="d",
     steps=(
-        deduce(
-            "no-units",
-            f"implies(d <= 0, {_survive('d', '1')})",
-            "With no units, any margin serves.",
-        ),
-        suppose("some-units", "d >= 1", "Now let there be some."),
+        suppose("some-units", "d >= 1", "With no units, any margin serves. Let there be some."),
         choose(
             "earlier",
             "epsilon1",
             f"epsilon1 > 0 and {_survive('d - 1', 'epsilon1')}",
             "By induction, one margin serves for all units but the last.",
-            "some-units; reduced; count; induction[mu=mu, d=d - 1]",
+            "reduced; count; induction[mu=mu, d=d - 1]",
         ),
         choose(
             "alive",
@@ -68,7 +63,7 @@ STATEMENT = Statement(
             "epsilon5",
             "epsilon5 > 0 and forall(l in upto(d - 1), clear(a(mu, d), a(mu, l), epsilon5))",
             "And so has condition D, against all earlier hidden units.",
-            "some-units; reduced; count; irreducibility[mu=mu]; "
+            "reduced; count; irreducibility[mu=mu]; "
             "common-margin[f=a(mu, d), S=hidden(mu), d=d - 1]",
         ),
         choose(
@@ -111,7 +106,7 @@ STATEMENT = Statement(
             "conclusion",
             f"exists(epsilon, epsilon > 0 and {_survive('d', 'epsilon')})",
             "So there is a margin in both cases.",
-            "no-units; serves",
+            "serves",
             closes="some-units",
         ),
     ),

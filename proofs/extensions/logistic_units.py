@@ -87,6 +87,23 @@ STATEMENT = Statement(
             "If μ is reducible, so is its twin, and the reduction has removed a unit.",
             "its-twin; reduced-twin; logistic-again; tanh-twin/irreducible; cor-4.5; minimality",
         ),
+        deduce(
+            "twin-partners",
+            f"""forall(D1, nu, kappa, k in units(mu), implies(
+                irreducible(mu), irreducible(nu), twin(nu, kappa), {SAME_FIELD},
+                exists(l in units(nu),
+                    (a(kappa, l) == a(mu1, k) and w(kappa, l) == w(mu1, k))
+                    or (a(kappa, l) == -a(mu1, k) and w(kappa, l) == -w(mu1, k)))))""",
+            "If two irreducible models have one field, the units of their twins pair off.",
+            "its-twin; thesis-case[D1=D1, nu=nu, kappa=mu1, kappa1=kappa]; tanh-twin/irreducible; "
+            "partners-exist/hidden[mu=mu1, nu=kappa, k=k]",
+        ),
+        compute(
+            "doubled-signs",
+            "forall(f, v, stretched(-f, 2, 1) == -stretched(f, 2, 1) and 2 * -v == -(2 * v))",
+            "The way back from a twin keeps opposites.",
+            "stretching",
+        ),
     ),
     conclusions=(
         deduce(
@@ -98,6 +115,17 @@ STATEMENT = Statement(
             "thesis-case[D1=D1, nu=nu, kappa=kappa, kappa1=kappa1]; tanh-twin/irreducible; "
             "theorem-4.7/injective[mu=kappa, nu=kappa1]; "
             "theorem-4.7/well-defined[mu=kappa, nu=kappa1]",
+        ),
+        deduce(
+            "partners",
+            f"""forall(D1, nu, k in units(mu), implies(
+                irreducible(mu), irreducible(nu), {SAME_FIELD}, exists(l in units(nu),
+                    (a(nu, l) == a(mu, k) and w(nu, l) == w(mu, k))
+                    or (a(nu, l) == -a(mu, k) and w(nu, l) == -w(mu, k)))))""",
+            "In the logistic weights themselves: each hidden unit of one model is a hidden unit of "
+            "the other, up to one sign.",
+            "its-twin; twins-exist/has-one[mu=nu]; twin-partners[D1=D1, nu=nu, k=k]; "
+            "tanh-twin/read-back; doubled-signs[f=a(mu1, k), v=w(mu1, k)]",
         ),
         deduce(
             "minimal",

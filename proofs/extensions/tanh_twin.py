@@ -82,8 +82,16 @@ STATEMENT = Statement(
             "unit-for-unit; zero-weight[v=w(mu, k)]; zero-halves[v=0]; halving[f=a(mu, k)]; "
             "alike-alike[f=a(mu, k)]; nothing-to-halve; coordinates-are-linear",
         ),
+        compute("two-halves", "forall(v, 2 * (1 / 2 * v) == v)", "Doubling restores a weight."),
     ),
     conclusions=(
+        deduce(
+            "read-back",
+            """forall(k in units(mu),
+                w(mu, k) == 2 * w(nu, k) and a(mu, k) == stretched(a(nu, k), 2, 1))""",
+            "So the hidden units of μ can be read off those of its twin.",
+            "unit-for-unit; two-halves[v=w(mu, k)]; halving[f=a(mu, k)]",
+        ),
         compute(
             "field",
             "forall(D, y, X_logistic(D, mu, 2 * y) == X_tanh(2 * D, nu, y))",

@@ -1,7 +1,8 @@
 """Questions on the open set of Proposition 4.6, on any linear part, and on logistic units."""
 
-from ands_symbolic.logic.statements import Question
 from ands_symbolic.proofs.questions.asking import ask
+
+from ands_symbolic.logic.statements import Question
 
 
 def _blanks(

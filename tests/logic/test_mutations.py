@@ -26,7 +26,7 @@ GRANTED = {
     )
     for name, s in GENERAL.items()
 }
-# Here some mutants are still true: the step speaks of an empty list, or the mutant is a wider bound.
+# Here some mutants are still true: the step speaks of an empty list, or the bound is wider.
 HARMLESS = {
     ("lemma-2.1", "everywhere", "sign"),
     ("lemma-2.1", "on-a-set", "sign"),
