@@ -36,7 +36,7 @@ from .terms import (
     signature,
     subterms,
 )
-from .vocabulary import BLOCKS, SYMBOLS, is_sized
+from .vocabulary import BLOCKS, FAMILY, SYMBOLS, is_sized
 
 DESCENT_EFFORT = 100_000
 """For z3, to show that a recursion ends. The usual ``k - 1`` takes a few hundred."""
@@ -164,6 +164,8 @@ def _is_smooth(term: Term, points: tuple[Term, ...]) -> bool:
             return free(fixed).isdisjoint(points) and _is_smooth(top, points)
         case Apply("if", (fixed, *cases)):
             return free(fixed).isdisjoint(points) and all(_is_smooth(c, points) for c in cases)
+        case Apply("at", (family, _)) if family.sort == FAMILY:
+            return False  # Nothing is to rest on a family being smooth in its point.
         case Apply(head, args) if head in _SMOOTH_OPERATIONS:
             return all(_is_smooth(arg, points) for arg in args)
     return False

@@ -101,6 +101,7 @@ def test_a_false_definition_proves_nothing_in_silence(claims):
         ("forall(c, k, t, picard(c, k)(t) == (1 if t > 0 else 0))", "smooth"),
         ("forall(c, k, t, picard(c, k)(t) == 1 / t)", "smooth"),
         ("forall(c, k, t, implies(t != 0, picard(c, k)(t) == t))", "smooth"),
+        ("forall(W, h, x, X(W, h)(x) == phi(W, h)(x)(1))", "smooth"),
         ("forall(d, implies(factorial(d) == 0, factorial(d) == 1))", "own conditions"),
         ("forall(d, factorial(d) == factorial(d - 1) + 1)", "not seen to end"),
         ("forall(d, factorial(d) == (1 if d == 0 else factorial(d - 1)))", "not seen to end"),
