@@ -32,9 +32,9 @@ _STRETCHED_ROOM = 2.0**10
 _ROOM = 2.0**16
 """The largest integer part of a number, with and without a stretch of time. It fits one limb."""
 
-_CUT_ERROR = 4
+CUT_ERROR = 4
 """Units of the last limb that a sum loses with its guard limbs."""
-_CONVERSION_ERROR = 2
+CONVERSION_ERROR = 2
 """Ulps: ``integers`` moves a number by less, and the first x came with as much."""
 _INVERSE_BITS = 32
 """Beyond the point, in stretch^-k. Times a number below ``_ROOM``, it errs far below an ulp."""
@@ -45,44 +45,24 @@ _SHORT_VECTOR = 4
 """With this many rows to a column, spreading the vector costs less than spreading the product."""
 
 
-class Limbs:
-    """An ``Arithmetic``."""
+class LimbVectors:
+    """Vectors of coefficients as limbs by units, and the operations that need no model."""
 
-    def __init__(self, weights: TanhWeights, scale: mpq, layout: LimbLayout, grid: Grid) -> None:
-        self._weights, self._layout, self._grid = weights, layout, grid
-        self._scale, self._counts, most = abs(float(scale)), layout.counts, layout.counts[0]
+    def __init__(self, layout: LimbLayout, grid: Grid) -> None:
+        self._layout, self._grid, self._counts = layout, grid, layout.counts
         self._room = min(_STRETCHED_ROOM if layout.stretch > 1 else _ROOM, 2.0 ** (grid.width - 2))
         self._carrier = functools.cache(functools.partial(Carrier, grid.width))
         """By limbs and columns. They hold working arrays, so they are not shared."""
-        self._field, self._arguments = weights.limbs(grid, most)
-        self._rate = scale * layout.stretch * weights.field_factor
-        """Rates are kept without this factor, which ``integrals`` applies with the division."""
-        self._steps = _multipliers(grid, self._rate, len(layout.counts), most)
         self._integer_parts: list[Floats] = []
 
-    @classmethod
-    def suited(
-        cls, weights: TanhWeights, scale: mpq, order: int, point: int, stretch: mpq
-    ) -> Limbs | None:
-        """This arithmetic, unless the sizes rule it out or make it slow."""
+    @staticmethod
+    def pays(units: float, order: int, point: int) -> bool:
+        """Whether limbs are possible, and quicker than integers for vectors of this length."""
         fewest = max(_FEWEST_UNITS, _BREAK_EVEN / (point + _OVERHEAD_BITS))
-        if weights.units < fewest or max(point, order) > _MOST_BITS:
-            return None
-        field, arguments = weights.row_sums
-        rate, columns = abs(scale) * stretch * weights.field_factor, weights.n + weights.units
-        if max((field + 1) * (arguments + 1), rate, 1 / rate) > _ROOM / 2:
-            return None
-        # About the terms that ``rounding`` counts. It is sound for any guard, and small for this.
-        guard = int((2 * order + weights.n) * max(1, rate) + rate * columns).bit_length() + 2
-        if (grid := Grid.for_sums(max(columns, order), point + guard)) is None:
-            return None
-        return cls(weights, scale, _layout(grid, order, point, guard, stretch), grid)
+        return units >= fewest and max(point, order) <= _MOST_BITS
 
     def load(self, values: list[Fixed]) -> Floats:
         return self._loaded(values, mpq(1), self._counts[0])
-
-    def load_rate(self, values: list[Fixed]) -> Floats:
-        return self._loaded(values, self._layout.stretch / self._rate, self._counts[1])
 
     def _loaded(self, values: list[Fixed], factor: mpq, count: int) -> Floats:
         factor /= mpz(1) << self._layout.point
@@ -94,26 +74,12 @@ class Limbs:
         self._integer_parts.append(vector[0])
         return vector
 
-    def multiplier(self, *, square: bool = False) -> Callable[[Floats, Floats, int], Floats]:
-        counts, units = self._counts, self._weights.units
+    def convolver(
+        self, units: int, *, square: bool = False
+    ) -> Callable[[Floats, Floats, int], Floats]:
+        counts = self._counts
         following = Convolution(len(counts), counts[0], units, square=square).following
         return lambda a, b, k: self._noted(following(a, b, self._carrier(counts[k], units)))
-
-    def squarer(self) -> Callable[[Floats, int], Floats]:
-        times = self.multiplier(square=True)
-        return lambda y, k: times(y, -y, k)
-
-    def velocity(self, x: Floats, y: Floats, k: int) -> Floats:
-        return self._mapped(self._field, np.concatenate((x, y), axis=1)[: self._counts[k]], k)
-
-    def argument(self, x: Floats, k: int) -> Floats:
-        return x if self._weights.only_visible else self._mapped(self._arguments, x, k)
-
-    def integrals(self, first: Floats, second: Floats, k: int) -> tuple[Floats, Floats]:
-        count, width = self._counts[k], first.shape[1]
-        step = self._steps[k - 1, : count + GUARD_LIMBS, :count]
-        both = self._product(step, np.concatenate((first, second), axis=1), count)
-        return both[:, :width], both[:, width:]
 
     def _mapped(self, matrix: Floats, vector: Floats, k: int) -> Floats:
         count = self._counts[k]
@@ -135,23 +101,14 @@ class Limbs:
         self._integer_parts.append(vector[0])
         return vector
 
-    def rounding(self) -> float:
+    def _largest(self) -> float:
+        """A bound on every number so far, or ``ScaleTooLong``."""
         # The first inexact sum would have needed a large integer part among the exact results.
         largest = float(np.abs(np.concatenate(self._integer_parts)).max()) + 1
         if not largest < self._room:
             raise ScaleTooLong
         self._integer_parts = [np.array([largest - 1])]
-        weights, (field, arguments) = self._weights, self._weights.row_sums
-        # In units of its last limb, a sum of products a·b errs by under Σ|a| + Σ|b| for the limbs
-        # that the factors lack, and ``_CUT_ERROR``; with one guard limb, ``limbs`` more a term.
-        rate, order = abs(float(self._rate)), len(self._counts)
-        products = (order * (2 * largest + self._counts[0]) + _CUT_ERROR) * max(1, rate)
-        maps = ((weights.n + weights.units) * largest + field + _CUT_ERROR) * rate
-        moves = (weights.n * largest + arguments + _CUT_ERROR) * max(1, rate)
-        units = max(products, maps, moves) + 2 * (1 + arguments)
-        # Once at each end of the step, and again through L and A.
-        moved = _CONVERSION_ERROR * (2 + self._scale * weights.leak_row_sum + arguments)
-        return (units * 2.0**-self._layout.guard + moved) * UP
+        return largest
 
     def integers(self, vectors: list[Floats], first: int) -> Coefficients:
         layout, rows, n = self._layout, self._counts[first], vectors[0].shape[1]
@@ -165,12 +122,12 @@ class Limbs:
             for k, inverse in enumerate(layout.inverses[first : first + len(vectors)])
         ]
 
-    def sizes(self, vectors: list[Floats], first: int, *, rates: bool = False) -> Exponents:
+    def _sizes(self, vectors: list[Floats], first: int, *, factor: float = 1.0) -> Exponents:
         layout, orders = self._layout, slice(first, first + len(vectors))
         # A leading limb is at least 1, the rest add under 0.55, and so ``floats`` loses little to
         # cancellation: the sizes of the terms add up to less than 4 times the value.
         bounds = np.abs(self._lifted(vectors)) * UP
-        factors = layout.mantissas[orders] * (abs(float(self._rate)) if rates else 1)
+        factors = layout.mantissas[orders] * factor
         exponents = np.frexp(bounds * factors + _LEAST_NORMAL)[1] - _LIFT
         sizes: Exponents = np.maximum(exponents + layout.exponents[orders], -layout.point)
         return sizes
@@ -184,6 +141,74 @@ class Limbs:
     def _lifted(self, vectors: list[Floats]) -> Floats:
         places = np.ldexp(1.0, _LIFT - self._grid.width * np.arange(self._counts[0]))
         return np.array([places[: len(vector)].dot(vector) for vector in vectors])
+
+
+class Limbs(LimbVectors):
+    """An ``Arithmetic``."""
+
+    def __init__(self, weights: TanhWeights, scale: mpq, layout: LimbLayout, grid: Grid) -> None:
+        super().__init__(layout, grid)
+        self._weights, self._scale, most = weights, abs(float(scale)), layout.counts[0]
+        self._field, self._arguments = weights.limbs(grid, most)
+        self._rate = scale * layout.stretch * weights.field_factor
+        """Rates are kept without this factor, which ``integrals`` applies with the division."""
+        self._steps = multipliers(grid, self._rate, len(layout.counts), most)
+
+    @classmethod
+    def suited(
+        cls, weights: TanhWeights, scale: mpq, order: int, point: int, stretch: mpq
+    ) -> Limbs | None:
+        """This arithmetic, unless the sizes rule it out or make it slow."""
+        if not cls.pays(weights.units, order, point):
+            return None
+        field, arguments = weights.row_sums
+        rate, columns = abs(scale) * stretch * weights.field_factor, weights.n + weights.units
+        if max((field + 1) * (arguments + 1), rate, 1 / rate) > _ROOM / 2:
+            return None
+        # About the terms that ``rounding`` counts. It is sound for any guard, and small for this.
+        guard = int((2 * order + weights.n) * max(1, rate) + rate * columns).bit_length() + 2
+        if (grid := Grid.for_sums(max(columns, order), point + guard)) is None:
+            return None
+        return cls(weights, scale, limb_layout(grid, order, point, guard, stretch), grid)
+
+    def load_rate(self, values: list[Fixed]) -> Floats:
+        return self._loaded(values, self._layout.stretch / self._rate, self._counts[1])
+
+    def multiplier(self) -> Callable[[Floats, Floats, int], Floats]:
+        return self.convolver(self._weights.units)
+
+    def squarer(self) -> Callable[[Floats, int], Floats]:
+        times = self.convolver(self._weights.units, square=True)
+        return lambda y, k: times(y, -y, k)
+
+    def velocity(self, x: Floats, y: Floats, k: int) -> Floats:
+        return self._mapped(self._field, np.concatenate((x, y), axis=1)[: self._counts[k]], k)
+
+    def argument(self, x: Floats, k: int) -> Floats:
+        return x if self._weights.only_visible else self._mapped(self._arguments, x, k)
+
+    def integrals(self, first: Floats, second: Floats, k: int) -> tuple[Floats, Floats]:
+        count, width = self._counts[k], first.shape[1]
+        step = self._steps[k - 1, : count + GUARD_LIMBS, :count]
+        both = self._product(step, np.concatenate((first, second), axis=1), count)
+        return both[:, :width], both[:, width:]
+
+    def rounding(self) -> float:
+        largest = self._largest()
+        weights, (field, arguments) = self._weights, self._weights.row_sums
+        # In units of its last limb, a sum of products a·b errs by under Σ|a| + Σ|b| for the limbs
+        # that the factors lack, and ``CUT_ERROR``; with one guard limb, ``limbs`` more a term.
+        rate, order = abs(float(self._rate)), len(self._counts)
+        products = (order * (2 * largest + self._counts[0]) + CUT_ERROR) * max(1, rate)
+        maps = ((weights.n + weights.units) * largest + field + CUT_ERROR) * rate
+        moves = (weights.n * largest + arguments + CUT_ERROR) * max(1, rate)
+        units = max(products, maps, moves) + 2 * (1 + arguments)
+        # Once at each end of the step, and again through L and A.
+        moved = CONVERSION_ERROR * (2 + self._scale * weights.leak_row_sum + arguments)
+        return (units * 2.0**-self._layout.guard + moved) * UP
+
+    def sizes(self, vectors: list[Floats], first: int, *, rates: bool = False) -> Exponents:
+        return self._sizes(vectors, first, factor=abs(float(self._rate)) if rates else 1)
 
 
 @dataclass(frozen=True)
@@ -202,8 +227,13 @@ class LimbLayout:
     """stretch^-k is mantissas[k]·2^exponents[k], to a float's precision."""
 
 
+def stretches(decay: float) -> list[mpq]:
+    """To try in turn, if each coefficient is guessed to be ``decay`` times the next."""
+    return list(dict.fromkeys([mpq(int(8 * min(max(decay, 1), 4)), 8), mpq(1)]))
+
+
 @functools.lru_cache(maxsize=32)
-def _layout(grid: Grid, order: int, point: int, guard: int, stretch: mpq) -> LimbLayout:
+def limb_layout(grid: Grid, order: int, point: int, guard: int, stretch: mpq) -> LimbLayout:
     powers = [stretch**k for k in range(order + 1)]
     gained = [bit_length(power.numerator // power.denominator) - 1 for power in powers]
     shift = point + _INVERSE_BITS
@@ -219,7 +249,8 @@ def _layout(grid: Grid, order: int, point: int, guard: int, stretch: mpq) -> Lim
     )
 
 
-def _multipliers(grid: Grid, ratio: mpq, count: int, limbs: int) -> Floats:
+@functools.lru_cache(maxsize=16)
+def multipliers(grid: Grid, ratio: mpq, count: int, limbs: int) -> Floats:
     """For k = 1, ..., count, the matrix that multiplies a column of limbs by ratio/k."""
     rows = limbs + GUARD_LIMBS
     top = mpz(ratio.numerator) << grid.width * (rows - 1)

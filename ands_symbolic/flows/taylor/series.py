@@ -19,7 +19,7 @@ from ...runtime.budget import spend
 from ...runtime.lazy import cached_property
 from .arithmetic import ROOM, Arithmetic, Coefficients, ScaleTooLong, Vector
 from .integers import Integers, sizes
-from .limbs import Limbs
+from .limbs import Limbs, stretches
 from .products import Fixed
 from .weights import TanhWeights
 
@@ -95,9 +95,8 @@ class Expansion:
             y[j] = one if u[j] > 0 else -one
         first = exact.velocity(self.start, [*y, one], 1)
 
-        stretches = dict.fromkeys([mpq(int(8 * min(max(decay, 1), 4)), 8), mpq(1)])
         # Limbs have little room above the point, so large states are left to the integers.
-        for stretch in stretches if self._largest < 3 * ROOM else ():
+        for stretch in stretches(decay) if self._largest < 3 * ROOM else ():
             if (limbs := Limbs.suited(weights, self.scale, self.order, point, stretch)) is None:
                 continue
             try:

@@ -111,9 +111,9 @@ class TanhWeights:
     def limbs(self, grid: Grid, count: int) -> tuple[Floats, Floats]:
         """(L W)/field_factor and A to at least ``count`` limbs, by limb, column and row."""
         if grid not in self._limbs or self._limbs[grid][0] < count:
-            field = _split(self._field[:-1], 1 / self.field_factor, grid, count + 1)
+            field = split_columns(self._field[:-1], 1 / self.field_factor, grid, count + 1)
             arguments = [] if self.only_visible else self._arguments[:-1]
-            self._limbs[grid] = count + 1, field, _split(arguments, mpq(1), grid, count + 1)
+            self._limbs[grid] = count + 1, field, split_columns(arguments, mpq(1), grid, count + 1)
         return self._limbs[grid][1:]
 
     def maps(self, size: int) -> tuple[FixedMap, FixedMap]:
@@ -163,7 +163,9 @@ def _applier(
     return apply
 
 
-def _split(columns: Sequence[Sequence[Scalar]], factor: mpq, grid: Grid, count: int) -> Floats:
+def split_columns(
+    columns: Sequence[Sequence[Scalar]], factor: mpq, grid: Grid, count: int
+) -> Floats:
     """The entries times the factor, within a unit of the last limb; final zero limbs left off."""
     if not columns:
         return np.zeros(0)

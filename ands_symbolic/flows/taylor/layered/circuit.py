@@ -12,6 +12,7 @@ from ....exact.functions import PI, inverse, sqrt
 from ....exact.real import ONE, ZERO, Scalar
 from ....fields.functions import smooth_function
 from ....fields.program import PRODUCT, Affine, Program
+from ....numerics.rounding import UP
 from ....runtime.errors import Undecided
 from ..weights import Outline
 from .matrix import StepMatrix
@@ -61,6 +62,13 @@ class Circuit:
         )
         self.slopes = [j for links in self.chain for link in links for j in _numbers(link.slope)]
         self.riccati = [node for node in self.nodes if isinstance(node, Riccati)]
+
+        matrices = [node.matrix for node in (*self.nodes, *self.rates) if isinstance(node, Map)]
+        self.operations = len(factors) + len(matrices)
+        self.weights = sum(m.floats.size for m in matrices if m.selected is None)
+        self.widest = max(len(m.columns) for m in matrices)
+        self.row_sum = max(float(m.bounds.sum(axis=1).max()) for m in matrices) * UP
+        """A bound on the sum of the absolute values in any row of any matrix."""
 
         gains = np.ones(n)
         for links in self.chain:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import numpy as np
+from gmpy2 import mpq
 
 from ....fields.program import Affine
 from ....model.representation import transposed
 from ....numerics.rounding import TINY, UP, Floats
-from ..weights import FixedMap, float_columns
+from ..grid import Grid
+from ..weights import FixedMap, float_columns, split_columns
 
 _SIZE_STEP, _KEPT_MAPS = 32, 4
 """Sizes are rounded up to a multiple of the first, so that a few maps serve all the steps."""
@@ -19,6 +21,7 @@ class StepMatrix:
         self.columns = list(transposed(exact.weights)) if exact.columns else []
         self._bias = exact.bias
         self._maps: dict[int, FixedMap] = {}
+        self._limbs: dict[Grid, tuple[int, Floats]] = {}
         self.floats: Floats = float_columns(self.columns, self.rows).T
         self.bounds: Floats = np.abs(self.floats) * UP + TINY
         """At least the absolute value of each weight."""
@@ -29,6 +32,12 @@ class StepMatrix:
         )
         self.selected = [found[0] for found in nonzero] if selects else None
         """If each row only copies one column, those columns."""
+
+    def limbs(self, grid: Grid, count: int) -> Floats:
+        """To more than ``count`` limbs, by limb, column and row."""
+        if grid not in self._limbs or self._limbs[grid][0] <= count:
+            self._limbs[grid] = count + 1, split_columns(self.columns, mpq(1), grid, count + 1)
+        return self._limbs[grid][1]
 
     def fixed(self, size: int) -> FixedMap:
         """For entries below 2^size. One more entry than there are columns weighs the bias."""

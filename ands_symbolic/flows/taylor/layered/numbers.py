@@ -57,9 +57,9 @@ class Numbers(Protocol):
         It raises ``ScaleTooLong`` if some number outgrew its room.
         """
 
-    def integers(self, rows: list[Row], part: slice) -> Coefficients: ...
+    def polynomials(self, rows: list[Row], part: slice) -> Coefficients: ...
 
-    def floats(self, rows: list[Row], columns: Sequence[int]) -> Floats:
+    def first_floats(self, rows: list[Row], columns: Sequence[int]) -> Floats:
         """Of the first orders, within the errors stated at ``FLOAT_ERROR``."""
 
 
@@ -130,10 +130,10 @@ class IntegerRows:
             raise ScaleTooLong
         return found, PRODUCT_ERROR + 1
 
-    def integers(self, rows: list[Row], part: slice) -> Coefficients:
+    def polynomials(self, rows: list[Row], part: slice) -> Coefficients:
         return [row[part] for row in rows]
 
-    def floats(self, rows: list[Row], columns: Sequence[int]) -> Floats:
+    def first_floats(self, rows: list[Row], columns: Sequence[int]) -> Floats:
         drop, gather = max(0, self._point - FLOAT_PLACES), _gatherer(columns)
         kept = [float(c >> drop) for row in rows for c in gather(row)]
         values: Floats = np.ldexp(kept, drop - self._point)

@@ -72,14 +72,14 @@ def attempt(circuit: Circuit, settings: StepSettings, start: Checkpoint) -> Atte
     if abs(start.scale) < abs(start.time) * _SHORTEST_STEP:
         raise Singular(float(start.time), "the steps shrank to nothing")
     try:
-        table = Table.of(circuit, start.x, start.scale, start.order, settings.point)
+        with np.errstate(all="ignore"):  # an overflow gives infinity or NaN, which fails a check
+            table = Table.of(circuit, start.x, start.scale, start.order, settings)
+            return _attempt(circuit, settings, start, table)
     except NeedsDigits:
         raise TooWide(float(start.time)) from None
     except Unbounded:
         digits = math.floor(LARGEST_SIZE * math.log10(2))
         raise Singular(float(start.time), f"a value passed 1e{digits}") from None
-    with np.errstate(all="ignore"):  # an overflow makes a bound infinite or NaN, and fails a check
-        return _attempt(circuit, settings, start, table)
 
 
 def _attempt(circuit: Circuit, settings: StepSettings, start: Checkpoint, table: Table) -> Attempt:
@@ -127,13 +127,11 @@ def _attempt(circuit: Circuit, settings: StepSettings, start: Checkpoint, table:
         growth = arb(exp_up(exponent))
         transition = Transition.of(jacobian, reach, settings.accuracy(start.steps, exponent / 2))
         off = growth * (transition.residual + gap)  # (L3)
-        x = table.polynomials(slice(0, n))
-        x[0] = start.x
         return TaylorStep(
             start=start,
             reach=reach,
             point=settings.point,
-            x=x,
+            x=table.polynomials(slice(0, n)),
             m=table.polynomials(slice(n, circuit.states)) if circuit.states > n else None,
             transition=transition,
             drift=growth * drift,
@@ -185,7 +183,7 @@ def _jacobian(
     late = terms[:, circuit.slopes].max(axis=1, initial=0) * _GUESSED_GAIN > accuracy
     most = min(order, MOST_FLOAT_ORDERS)
     for count in (min(int(np.flatnonzero(late).max(initial=0)) + 1, most), most):
-        slopes = table.numbers.floats(table.rows[:count], circuit.slopes)
+        slopes = table.numbers.first_floats(table.rows[:count], circuit.slopes)
         matrices, errors = derivative(circuit, slopes, terms, powers, found.bounds)
         gaps = _lengths(errors * length)
         if gaps[-1] <= accuracy:

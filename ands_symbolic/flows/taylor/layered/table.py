@@ -10,8 +10,11 @@ from gmpy2 import bit_length, mpq, mpz
 from ....numerics.rounding import Exponents, Floats
 from ....runtime.budget import spend
 from ..arithmetic import ROOM, Coefficients, ScaleTooLong
+from ..control import StepSettings
+from ..limbs import stretches
 from ..products import Fixed
 from .circuit import Circuit
+from .limbs import LimbRows
 from .nodes import LARGEST_SIZE, Unbounded
 from .numbers import IntegerRows, Numbers, Row
 
@@ -33,8 +36,10 @@ class Table:
     """See ``Bounds``."""
 
     @classmethod
-    def of(cls, circuit: Circuit, x: list[Fixed], scale: mpq, order: int, point: int) -> Table:
-        n, margins = circuit.n, np.zeros(circuit.width)
+    def of(
+        cls, circuit: Circuit, x: list[Fixed], scale: mpq, order: int, settings: StepSettings
+    ) -> Table:
+        n, point, margins = circuit.n, settings.point, np.zeros(circuit.width)
         first = [*x, *[mpz(0)] * (circuit.width - n)]
         for j in range(n, circuit.states, n + 1):
             first[j] = mpz(1) << point
@@ -50,16 +55,27 @@ class Table:
         if max(bit_length(c) for part in second for c in part) - point > largest:
             raise ScaleTooLong
 
-        numbers = IntegerRows(scale, order, point, largest)
-        rows = _filled(circuit, numbers, first, second)
-        sizes, rounding = numbers.finished(rows)
-        return cls(numbers, rows, sizes, max(rounding, _START_ERROR), margins)
+        def filled(numbers: Numbers) -> Table:
+            rows = _rows(circuit, numbers, first, second)
+            sizes, rounding = numbers.finished(rows)
+            return cls(numbers, rows, sizes, max(rounding, _START_ERROR), margins)
+
+        # Limbs have little room above the point, so large values are left to the integers.
+        for stretch in stretches(settings.decay(order)) if size <= ROOM + 1 else ():
+            if (limbs := LimbRows.suited(circuit, scale, order, point, stretch)) is None:
+                continue
+            try:
+                return filled(limbs)
+            except ScaleTooLong:
+                if stretch == 1:
+                    raise
+        return filled(IntegerRows(scale, order, point, largest))
 
     def polynomials(self, part: slice) -> Coefficients:
-        return self.numbers.integers(self.rows, part)
+        return self.numbers.polynomials(self.rows, part)
 
 
-def _filled(
+def _rows(
     circuit: Circuit, numbers: Numbers, first: list[Fixed], second: list[list[Fixed]]
 ) -> list[Row]:
     rows = numbers.rows(first, [c for part in second for c in part])
