@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeAlias, cast
 
+import numpy as np
 from flint import arb, arb_mat
 from gmpy2 import mpq, mpz
 
@@ -23,7 +24,7 @@ from .defect import two_to
 from .layered.circuit import Circuit
 from .layered.step import attempt as layered_attempt
 from .spread import Spread
-from .step import Attempt, Checkpoint, DerivativeSet, TaylorStep, advance, tanh_attempt
+from .step import Attempt, Checkpoint, DerivativeSet, Handover, TooWide, TaylorStep, advance, tanh_attempt
 from .weights import TanhWeights
 
 _KEPT_BYTES = 1 << 27
@@ -64,18 +65,19 @@ class TaylorOrbit:
     def __init__(
         self,
         field: Field | Prepared,
-        start: Sequence[arb],
+        start: Sequence[arb] | Handover,
         bits: int,
         *,
         jacobian: bool = False,
         order: int | None = None,
     ) -> None:
         form = prepared(field, jacobian) if isinstance(field, Field) else field
-        if len(start) != form.n:
-            raise ValueError(f"the start has {len(start)} coordinates, and the model {form.n}")
-        if not all(ball.is_finite() for ball in start):
+        balls = start.centre if isinstance(start, Handover) else start
+        if len(balls) != form.n:
+            raise ValueError(f"the start has {len(balls)} coordinates, and the model {form.n}")
+        if not all(ball.is_finite() for ball in balls):
             raise Undecided("the start is unbounded")
-        self._start = tuple(start)
+        self._n, self._start = form.n, None if isinstance(start, Handover) else tuple(start)
         self.on_step: Callable[[mpq], None] | None = None
         """Called with the time that each new step reaches."""
         if isinstance(form, TanhWeights):
@@ -101,13 +103,13 @@ class TaylorOrbit:
 
     def state_between(self, first: mpq, last: mpq) -> list[arb]:
         """``state`` for all times in the exact interval from ``first`` up to ``last``."""
-        return (
-            list(self._start) if first == last == 0 else self._hull(TaylorStep.state, first, last)
-        )
+        if first == last == 0 and self._start is not None:
+            return list(self._start)
+        return self._hull(TaylorStep.state, first, last)
 
     def derivative_between(self, first: mpq, last: mpq) -> arb_mat:
-        n = len(self._start)
-        if first == last == 0:
+        n = self._n
+        if first == last == 0 and self._start is not None:
             return identity(n)
         return arb_mat(n, n, self._hull(TaylorStep.derivative, first, last))
 
@@ -117,6 +119,15 @@ class TaylorOrbit:
         with precision(self._settings.point + _GUARD_BITS):
             step = next(half.covering(abs(time), abs(time), self))
             return step.spread(time, time).parts()
+
+    def handover(self, first: mpq, last: mpq) -> Handover:
+        """The start of a further orbit, at a time between these two. They are close together."""
+        near, far = sorted((abs(first), abs(last)))
+        with precision(self._settings.point + _GUARD_BITS):
+            step = next(self._halves[-1 if last < 0 else 1].covering(near, near, self))
+            if first * last < 0 or abs(step.end) < far:
+                raise TooWide(float(last))  # more precision will place the time within one step
+            return step.handover(first, last)
 
     def _hull(
         self, part: Callable[[TaylorStep, mpq, mpq], list[arb]], first: mpq, last: mpq
@@ -188,10 +199,14 @@ class _Half:
         return step
 
 
-def _origin(settings: StepSettings, start: Sequence[arb], jacobian: bool) -> Checkpoint:
-    n, ulp = len(start), two_to(-settings.point)
-    exact = [to_mpq(ball) * (mpz(1) << settings.point) for ball in start]
+def _origin(settings: StepSettings, start: Sequence[arb] | Handover, jacobian: bool) -> Checkpoint:
+    balls = start.centre if isinstance(start, Handover) else start
+    n, ulp = len(balls), two_to(-settings.point)
+    exact = [to_mpq(ball) * (mpz(1) << settings.point) for ball in balls]
     x = [c.numerator // c.denominator for c in exact]
+    if isinstance(start, Handover):
+        spread = start.spread.mapped(np.eye(n), n * ulp)
+        return Checkpoint(mpq(0), x, spread, start.derivative, mpq(1), settings.order, start.steps)
     radii = [ball.rad() + ulp for ball in start]
     if all(r < two_to(-settings.bits) for r in radii):
         spread = Spread.ball(n, sum(radii, arb(0)))

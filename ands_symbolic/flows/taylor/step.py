@@ -81,6 +81,16 @@ class Checkpoint:
 
 
 @dataclass(frozen=True)
+class Handover:
+    """A start for another field. Each true state is ``centre``, exactly, plus ``spread``."""
+
+    centre: list[arb]
+    spread: Spread
+    derivative: DerivativeSet | None
+    steps: int
+
+
+@dataclass(frozen=True)
 class TaylorStep:
     """Its bounds hold for the times start.time + s·scale with 0 <= s <= reach."""
 
@@ -116,16 +126,27 @@ class TaylorStep:
         rounding = two_to(-self.point) * (len(self.x) * len(x))
         matrix, error = self.transition.at(self.reach)
         spread = _carried(self.start.spread, matrix, self.mean_error + error, self.drift + rounding)
-        derivative = None
-        if self.start.derivative is not None:
-            product, columns = self._derivative(self.start.derivative, arb(self.reach))
-            centre = product.mid()
-            derivative = DerivativeSet(
-                centre, columns.mapped(np.eye(len(x)), _norm(product - centre))
-            )
+        derivative = self._derivative_set(arb(self.reach))
         return Checkpoint(
             self.end, x, spread, derivative, scale, order, self.start.steps + 1, self.growth
         )
+
+    def handover(self, first: mpq, last: mpq) -> Handover:
+        """All that is known at a time between these two, which are close together."""
+        s = self._parameter(first, last)
+        centres = _values(self._x_polynomials, s, self.point)
+        radius = sum((c.rad() for c in centres), arb(0))
+        spread = self.spread(first, last).mapped(np.eye(len(centres)), radius)
+        return Handover(
+            [c.mid() for c in centres], spread, self._derivative_set(s), self.start.steps + 1
+        )
+
+    def _derivative_set(self, s: arb) -> DerivativeSet | None:
+        if self.start.derivative is None:
+            return None
+        product, columns = self._derivative(self.start.derivative, s)
+        centre = product.mid()
+        return DerivativeSet(centre, columns.mapped(np.eye(centre.nrows()), _norm(product - centre)))
 
     def state(self, first: mpq, last: mpq) -> list[arb]:
         """Balls around every true state between two times of this step."""

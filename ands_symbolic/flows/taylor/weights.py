@@ -217,6 +217,14 @@ def tight_ball(x: Scalar, bits: int) -> arb:
     raise TooLarge(f"a number could not be evaluated to {bits} bits")
 
 
+def rational_ends(x: Scalar, bits: int) -> tuple[mpq, mpq]:
+    """Of an interval around x: x itself if that is rational, and otherwise 2^-bits to each side."""
+    if not isinstance(x, Real):
+        return x, x
+    middle, radius = to_mpq(tight_ball(x, bits)), mpq(1, 1 << bits)
+    return middle - radius, middle + radius
+
+
 def float_columns(columns: Sequence[Sequence[Scalar]], rows: int) -> Floats:
     values = [_rational(x, _FLOAT_BITS) for x in _entries(columns)]
     if max(map(abs, values), default=0) >= 2**MAX_WEIGHT_BITS:
