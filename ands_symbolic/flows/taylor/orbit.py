@@ -24,7 +24,16 @@ from .defect import two_to
 from .layered.circuit import Circuit
 from .layered.step import attempt as layered_attempt
 from .spread import Spread
-from .step import Attempt, Checkpoint, DerivativeSet, Handover, TooWide, TaylorStep, advance, tanh_attempt
+from .step import (
+    Attempt,
+    Checkpoint,
+    DerivativeSet,
+    Handover,
+    TaylorStep,
+    TooWide,
+    advance,
+    tanh_attempt,
+)
 from .weights import TanhWeights
 
 _KEPT_BYTES = 1 << 27

@@ -146,7 +146,9 @@ class TaylorStep:
             return None
         product, columns = self._derivative(self.start.derivative, s)
         centre = product.mid()
-        return DerivativeSet(centre, columns.mapped(np.eye(centre.nrows()), _norm(product - centre)))
+        return DerivativeSet(
+            centre, columns.mapped(np.eye(centre.nrows()), _norm(product - centre))
+        )
 
     def state(self, first: mpq, last: mpq) -> list[arb]:
         """Balls around every true state between two times of this step."""

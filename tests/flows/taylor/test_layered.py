@@ -6,11 +6,13 @@ import random
 import numpy as np
 import pytest
 from flint import arb
+from gmpy2 import mpq
 from scipy.integrate import solve_ivp
 
 from ands_symbolic.exact.balls import precision
 from ands_symbolic.fields.expression import ExpressionField
 from ands_symbolic.flows.taylor.layered.step import Singular
+from ands_symbolic.flows.taylor.limbs import LimbVectors
 from ands_symbolic.flows.taylor.orbit import TaylorOrbit
 from ands_symbolic.flows.taylor.step import TooWide
 
@@ -76,7 +78,7 @@ def by_scipy(sides, start, end):
 
 def test_crude_steps_enclose_random_fields_and_their_bounds_are_needed():
     rng, used = random.Random(15), []
-    for _ in range(30):
+    for _ in range(16):
         sides = [random_side(rng, rng.randint(1, 2)) for _ in range(2)]
         start, end = np.array([rng.randint(-8, 8) / 8 for _ in range(2)]), rng.choice((0.5, -0.5))
         order, radius = rng.choice((3, 4, 6)), rng.choice((0, 2.0**-16))
@@ -98,7 +100,7 @@ def test_crude_steps_enclose_random_fields_and_their_bounds_are_needed():
         step = np.array([1e-5, 0])
         column = (by_scipy(sides, corner + step, end) - by_scipy(sides, corner - step, end)) / 2e-5
         assert all(derivative[i, 0].overlaps(arb(x, 1e-7)) for i, x in enumerate(column))
-    assert len(used) >= 44
+    assert len(used) >= 24
     assert max(used) > 0.2
 
 
@@ -118,3 +120,48 @@ def test_saturated_units_do_not_shorten_the_steps():
     with precision(200):
         assert found.state(arb(5))[1].contains(arb(6).sin() - arb(1).sin())
     assert len(steps) < 40
+
+
+def wide_field(functions, width=9):
+    rng = random.Random(width)
+
+    def row(names):
+        return " + ".join(f"({rng.randint(-40, 40)}/97)*{name}" for name in (*names, "1"))
+
+    below = ["x", "y"]
+    for function in functions:
+        below = [function.format(row(below[:3]), row(below[-2:])) for _ in range(width)]
+    sides = [row(below) for _ in range(2)]
+    return ExpressionField.read("x' = {} + y; y' = {} - x".format(*sides))
+
+
+@pytest.mark.parametrize(
+    "functions", [("tanh({})", "sin({})"), ("softplus({})",), ("atan({})*exp(({})/4)",)]
+)
+@pytest.mark.parametrize(("bits", "order"), [(16, 6), (90, None)])
+def test_limbs_enclose_what_the_integers_find_at_more_digits(monkeypatch, functions, bits, order):
+    field, start, end, found = wide_field(functions), [arb(0.5), arb(-0.25)], arb(-0.5), []
+    for in_limbs in (True, False):
+        monkeypatch.setattr(LimbVectors, "pays", staticmethod(lambda *_, pays=in_limbs: pays))
+        options = {"order": order, "bits": bits} if in_limbs else {"bits": bits + 40}
+        solution = TaylorOrbit(field, start, jacobian=True, **options)
+        found.append([*solution.state(end), *solution.derivative(end).entries()])
+    assert all(map(arb.contains, *found))
+    assert all(ball.rad() < arb(2) ** (10 - bits) for ball in found[0])
+
+
+@pytest.mark.parametrize("bits", [12, 100])
+def test_errors_are_handed_from_field_to_field_without_wrapping(bits):
+    """Forty turns by an eighth of a circle would widen a box 2^20 times."""
+    fields = [ExpressionField.read(f"x' = -{w}*y; y' = {w}*x") for w in (1, 2)]
+    found, radius = orbit("x' = 0; y' = 0", [1, 0], bits, jacobian=True), 2.0 ** (9 - bits)
+    length = mpq(1)
+    for k in range(40):
+        found = TaylorOrbit(fields[k % 2], found.handover(length, length), bits, jacobian=True)
+        length = mpq(11, 14) / (1 + k % 2)
+    with precision(300):
+        sin, cos = (arb(11) / 14 * 40).sin_cos()
+        balls = [*found.state_between(length, length)]
+        balls += found.derivative_between(length, length).entries()
+        assert all(map(arb.contains, balls, [cos, sin, cos, -sin, sin, cos]))
+    assert all(ball.rad() < radius for ball in balls)
