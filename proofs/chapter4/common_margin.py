@@ -15,7 +15,7 @@ STATEMENT = Statement(
     hypotheses=given(apart="forall(k in upto(d), not alike(f, argument(S, k)))"),
     induction="d",
     steps=(
-        suppose("some-terms", "d >= 1", "With no arguments, any margin serves. Let there be some."),
+        suppose("some-terms", "d >= 1", "First let there be some arguments."),
         choose(
             "earlier",
             "epsilon1",
@@ -43,15 +43,22 @@ STATEMENT = Statement(
             "It serves for all.",
             "earlier; last; least; small-changes/smaller-margin[delta=delta, f=f]",
         ),
+        choose("margin", "delta1", "delta1 == (delta if d >= 1 else 1)", "With none, take 1."),
+        deduce(
+            "either-way",
+            "delta1 > 0 and forall(k in upto(d), clear(f, argument(S, k), delta1))",
+            "That serves in both cases.",
+            "margin; serves",
+            closes="some-terms",
+        ),
     ),
     conclusions=(
         deduce(
             "conclusion",
             """exists(epsilon,
                 epsilon > 0 and forall(k in upto(d), clear(f, argument(S, k), epsilon)))""",
-            "So there is a margin in both cases.",
-            "serves",
-            closes="some-terms",
+            "So there is such a margin.",
+            "either-way",
         ),
     ),
 )

@@ -28,7 +28,7 @@ STATEMENT = Statement(
     hypotheses=given(reduced="irreducible(mu)", count="d <= r(mu)"),
     induction="d",
     steps=(
-        suppose("some-units", "d >= 1", "With no units, any margin serves. Let there be some."),
+        suppose("some-units", "d >= 1", "First let there be some units."),
         choose(
             "earlier",
             "epsilon1",
@@ -100,14 +100,21 @@ STATEMENT = Statement(
             "The earlier units do as well.",
             "least; within-all; earlier; last",
         ),
+        choose("margin", "delta1", "delta1 == (delta if d >= 1 else 1)", "With none, take 1."),
+        deduce(
+            "either-way",
+            f"delta1 > 0 and {_survive('d', 'delta1')}",
+            "That serves in both cases.",
+            "margin; serves",
+            closes="some-units",
+        ),
     ),
     conclusions=(
         deduce(
             "conclusion",
             f"exists(epsilon, epsilon > 0 and {_survive('d', 'epsilon')})",
-            "So there is a margin in both cases.",
-            "serves",
-            closes="some-units",
+            "So there is such a margin.",
+            "either-way",
         ),
     ),
 )

@@ -25,7 +25,7 @@ STATEMENT = Statement(
         choose(
             "others",
             "B1",
-            "forall(x, -B1 <= total(drop(S, 1), x)[alpha] <= B1)",
+            "forall(x, -abs(B1) <= total(drop(S, 1), x)[alpha] <= abs(B1))",
             "By induction, the sum of all but the first has a bound.",
             "some-terms; dropping[S=S, l=1]; induction[S=drop(S, 1), alpha=alpha]",
         ),
@@ -40,7 +40,7 @@ STATEMENT = Statement(
         choose(
             "sum",
             "B2",
-            "B2 == B1 + abs(weight(S, 1)[alpha])",
+            "B2 == abs(B1) + abs(weight(S, 1)[alpha])",
             "So add the size of that weight to the bound.",
         ),
         deduce(
@@ -50,14 +50,21 @@ STATEMENT = Statement(
             "some-terms; taking-out[S=S, l=1, x=x]; entry[x=x]; others[x=x]; sum; "
             "tanh-range[t=value(argument(S, 1), x)]; absolute-value[t=weight(S, 1)[alpha]]",
         ),
+        choose("bound", "B3", "B3 == (B2 if size(S) >= 1 else 1)", "With no terms, take 1."),
+        deduce(
+            "either-way",
+            "forall(x, -abs(B3) <= total(S, x)[alpha] <= abs(B3))",
+            "That serves in both cases.",
+            "bound; no-terms; serves; absolute-value[t=B3]",
+            closes="some-terms",
+        ),
     ),
     conclusions=(
         deduce(
             "conclusion",
-            "exists(B, forall(x, -B <= total(S, x)[alpha] <= B))",
-            "So there is a bound in both cases.",
-            "no-terms; serves",
-            closes="some-terms",
+            "exists(B, forall(x, -abs(B) <= total(S, x)[alpha] <= abs(B)))",
+            "So there is a bound.",
+            "either-way",
         ),
     ),
     notes=(OURS,),

@@ -29,14 +29,14 @@ STATEMENT = Statement(
         choose(
             "first-bound",
             "B",
-            "forall(x, -B <= total(terms(mu), x)[alpha] <= B)",
+            "forall(x, -abs(B) <= total(terms(mu), x)[alpha] <= abs(B))",
             "In that entry, what the units of μ send is bounded.",
             "bounded-sums[S=terms(mu), alpha=alpha]",
         ),
         choose(
             "second-bound",
             "B1",
-            "forall(x, -B1 <= total(terms(nu), x)[alpha] <= B1)",
+            "forall(x, -abs(B1) <= total(terms(nu), x)[alpha] <= abs(B1))",
             "So is what the units of ν send.",
             "bounded-sums[S=terms(nu), alpha=alpha]",
         ),
@@ -50,7 +50,7 @@ STATEMENT = Statement(
         choose(
             "far-out",
             "t",
-            """t == (B + B1 + 1 + bias(nu)[alpha] - bias(mu)[alpha])
+            """t == (abs(B) + abs(B1) + 1 + bias(nu)[alpha] - bias(mu)[alpha])
                 / ((D @ v)[alpha] - (D1 @ v)[alpha])""",
             "Go so far out that the linear parts differ by more than the rest can make up.",
         ),
