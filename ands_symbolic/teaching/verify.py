@@ -286,10 +286,11 @@ def facts(verification: Verification | None = None) -> list[Fact]:
     return sorted((fact for fact in known.values() if fact.name in names), key=lambda f: f.kind)
 
 
-def listed(fact: Fact) -> str:
+def listed(fact: Fact, rocq: RocqRun | None = None) -> str:
     lines = [*_wrapped(fact.claim.text(), 4, 6), *_wrapped(fact.says, 4)]
     lines += _wrapped(f"It is no definition: {fact.objection}.", 4) if fact.objection else []
-    return "\n".join([f"{fact.name} ({fact.kind})", *lines])
+    proved = ", proved by Rocq" if rocq and fact.name in rocq.proved else ""
+    return "\n".join([f"{fact.name} ({fact.kind}{proved})", *lines])
 
 
 def _step(number: int, checked: CheckedStep) -> list[str]:

@@ -36,5 +36,6 @@ def verify(
         result = checking.verify(*ids or (), rocq=rocq, timeout=timeout, progress=progress)
     lift_time_limit()
     used = checking.facts(result if ids else None) if facts else []
-    text = None if as_json else "\n\n".join([repr(result), *map(checking.listed, used)])
+    listed = [checking.listed(fact, result.rocq) for fact in used]
+    text = None if as_json else "\n\n".join([repr(result), *listed])
     finish(result, as_json, text=text, more={"facts": [f.to_json() for f in used]} if facts else {})
