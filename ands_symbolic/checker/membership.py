@@ -6,18 +6,17 @@ from ..exact.decide import is_zero
 from ..exact.linear import matrix_product, rank
 from ..exact.reading import Matrix, Reader
 from ..exact.real import ZERO, dot
-from ..formats.matrices import from_json
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.result import Json
 from .claim import Claim, Rejected, confirm, field
-from .models import at_values, described, equal, representation, scope
+from .models import at_values, described, equal, network_or_pair, representation, scope
 
 
 def check(certificate: Json) -> Claim:
     if "visible" in certificate:
         return _check_bare(certificate)
-    model = from_json(certificate.get("model"))
+    model = network_or_pair(certificate.get("model"))
     if not isinstance(model, Pair):
         confirm(
             certificate["verdict"] == "proved", "a representation's lift always satisfies (3.8)"

@@ -27,6 +27,11 @@ def representation(data: Any) -> Representation:
     return as_representation(from_json(data))
 
 
+def network_or_pair(data: Any) -> Representation | Pair:
+    model = from_json(data)
+    return model if isinstance(model, Pair) else as_representation(model)
+
+
 def values_in(certificate: Json) -> dict[str, Scalar]:
     """The values at which a refutation holds. A proof is for all values, so it has none."""
     if "values" not in certificate:

@@ -31,12 +31,11 @@ from ..exact.real import (
     total,
 )
 from ..exact.writing import text
-from ..formats.matrices import from_json
 from ..model.leak import diagonal
 from ..model.pair import Pair
 from ..model.result import Json
 from .claim import Claim, Rejected, confirm, field
-from .models import described
+from .models import described, network_or_pair
 from .nds_domain import candidate, needed_everywhere
 from .taylor import MAX_ORDER, MAX_PRECISION, bounded_field, series, vectors
 
@@ -51,7 +50,10 @@ _NOT_ANALYTIC = "h is not shown to be analytic at the point"
 
 def check(certificate: Json) -> Claim:
     """What the certificate proves, or ``Rejected``."""
-    pair, verdict = from_json(field(certificate, "model", dict)), field(certificate, "verdict", str)
+    pair, verdict = (
+        network_or_pair(field(certificate, "model", dict)),
+        field(certificate, "verdict", str),
+    )
     confirm(verdict in ("proved", "refuted"), 'the verdict must be "proved" or "refuted"')
     subject = f"the pair {described(pair)}"
     if verdict == "refuted":

@@ -12,9 +12,10 @@ from ..exact.real import Scalar, parameters
 from ..exact.syntax import checked_name
 from ..formats.disk import naming
 from ..formats.files import load, save
-from ..formats.matrices import Model
+from ..formats.matrices import AnyModel, Model
 from ..model.parameters import parameter_values
 from ..model.result import shortened
+from ..model.system import SmoothSystem
 from ..runtime.errors import BadInput
 from .status import lift_time_limit, warn
 
@@ -22,13 +23,33 @@ from .status import lift_time_limit, warn
 def load_model(
     path: Path, values: Sequence[str] | None = None, assume: Sequence[str] | None = None
 ) -> Model:
-    """The model in a file, with ``--assume`` and ``--set`` applied."""
+    """The A-NDS or pair in a file, with ``--assume`` and ``--set`` applied."""
     return load_models([path], values, assume)[0]
 
 
 def load_models(
     paths: Sequence[Path], values: Sequence[str] | None = None, assume: Sequence[str] | None = None
 ) -> list[Model]:
+    """``load_systems``, for a command that refuses what is outside the family."""
+    models = []
+    for path, model in zip(paths, load_systems(paths, values, assume), strict=True):
+        if isinstance(model, SmoothSystem):
+            with naming(path):
+                raise model.refusal()
+        models.append(model)
+    return models
+
+
+def load_system(
+    path: Path, values: Sequence[str] | None = None, assume: Sequence[str] | None = None
+) -> AnyModel:
+    """``load_model``, for a command that takes any smooth system too."""
+    return load_systems([path], values, assume)[0]
+
+
+def load_systems(
+    paths: Sequence[Path], values: Sequence[str] | None = None, assume: Sequence[str] | None = None
+) -> list[AnyModel]:
     """Several models. Each takes every assumption, and the values of its own parameters."""
     models = list(map(_loaded, paths))
     names = sorted({name for model in models for name in model.parameters})
@@ -56,7 +77,7 @@ def _refuse_chains(values: dict[str, Scalar]) -> None:
                 raise BadInput(f"the value of {name} uses {used}, which is set too; put it in")
 
 
-def _loaded(path: Path) -> Model:
+def _loaded(path: Path) -> AnyModel:
     with warnings.catch_warnings(record=True) as remarks:  # noqa: TID251
         warnings.simplefilter("always", DoubtfulName)
         model = load(path)
@@ -82,7 +103,7 @@ def settings(values: Sequence[str] | None) -> dict[str, str]:
     return given
 
 
-def save_model(model: Model | None, output: Path | None) -> None:
+def save_model(model: AnyModel | None, output: Path | None) -> None:
     """Honour ``-o``."""
     lift_time_limit()
     if output is not None and model is None:

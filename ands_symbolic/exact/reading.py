@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 from gmpy2 import mpq, mpz
 
 from ..runtime.budget import spend
-from ..runtime.errors import BadInput, OutOfTime, Undecided, quoted
+from ..runtime.errors import BadInput, OutOfTime, OutsideFamily, Undecided, quoted
 from . import functions, relations
 from .ambiguity import refuse
 from .conditions import Condition
@@ -184,7 +184,7 @@ class Reader:
                 return functions.FUNCTIONS[op](args[0], self.domain)
             case _ if op in OPAQUE:
                 return OPAQUE[op].exact(args[0])
-        raise BadInput(f"{op} is not among the functions of exact numbers")
+        raise OutsideFamily(f"{op} is not among the functions of exact numbers")
 
     def _entries(
         self,
@@ -292,7 +292,8 @@ def at_fault(error: BadInput | Undecided, place: str) -> Exception:
     """What to raise when reading fails at this place. All but a time limit is bad input."""
     if isinstance(error, OutOfTime):
         return error
-    return BadInput(f"{place}: {error}" if place else str(error))
+    kind = OutsideFamily if isinstance(error, OutsideFamily) else BadInput
+    return kind(f"{place}: {error}" if place else str(error))
 
 
 def _plain_entries(flat: list[Any], is_array: bool) -> Iterator[Scalar] | None:

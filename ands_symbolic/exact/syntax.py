@@ -24,6 +24,10 @@ FUNCTIONS = frozenset({"sqrt", "tanh", "sigmoid", "atanh", "exp", "log", "root",
 """The functions of exact numbers. ``root(k, c_d, ..., c_0)`` is a polynomial's k-th real root,
 and ``det(a11, a12, ..., akk)`` a determinant."""
 
+SMOOTH_FUNCTIONS = frozenset({"sin", "cos", "tan", "softplus", "silu", "gelu", "gelu_tanh"})
+"""Those that only the field of a smooth system may call; see ``model.functions``. Such a word is
+a function only before a bracket, so a stored parameter of that name stays one."""
+
 _ARITHMETIC = frozenset({"number", "add", "neg", "mul", "inv", "pow"})
 _SYNONYMS = {"ln": "log", "logistic": "sigmoid", "arctanh": "atanh", "artanh": "atanh", "π": "pi"}
 _NOT_NUMBERS = frozenset({"nan", "inf", "infinity", "oo", "zoo"})
@@ -397,10 +401,12 @@ class _Parser:
         # A file's own function of that name hides every spelling of it.
         if self.token == "(" and name in OPAQUE and OPAQUE[name].function not in self.functions:
             return self.node(OPAQUE[name].function, self.bracketed(depth, several=False), start)
+        if self.token == "(" and name in SMOOTH_FUNCTIONS:
+            return self.node(name, self.bracketed(depth, several=False), start)
         if name == "pi":
             return self.node("pi", (), start)
         if self.token == "(":
-            functions = {*self.functions, *(g.function for g in OPAQUE.values())}
+            functions = {*self.functions, *SMOOTH_FUNCTIONS, *(g.function for g in OPAQUE.values())}
             close = difflib.get_close_matches(name.lower(), functions)
             meant = ["sigmoid"] if name == "σ" else close
             known = ", ".join(sorted(functions))

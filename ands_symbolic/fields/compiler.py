@@ -10,23 +10,22 @@ from gmpy2 import mpq
 from ..exact.limits import MAX_DEGREE
 from ..exact.reading import Reader
 from ..exact.real import HALF, ONE
-from ..exact.syntax import FUNCTIONS, Node, parse
+from ..exact.syntax import SMOOTH_FUNCTIONS, Node
+from ..exact.trees import names_of
 from ..model.activations import BY_FUNCTION
-from ..model.functions import ELEMENTARY, FORMULAS, SMOOTH_FUNCTIONS
+from ..model.functions import ELEMENTARY, FORMULAS, formula
 from ..runtime.budget import spend
 from .program import Builder, Combination, Program, as_constant, constant, scaled, total
-
-_FORMULAS = {**FORMULAS, "atanh": "(log(1 + u) - log(1 - u))/2"}
 
 
 def compiled(
     variables: Sequence[str], definitions: Mapping[str, Node], outputs: Sequence[Node]
 ) -> Program:
     """Each definition uses only the variables and those before it. Unused ones are left out."""
-    needed = {x.value for tree in outputs for x in tree.walk() if x.op == "name"}
+    needed = names_of(*outputs)
     for name, tree in reversed(list(definitions.items())):
         if name in needed:
-            needed.update(x.value for x in tree.walk() if x.op == "name")
+            needed |= names_of(tree)
     compiler = _Compiler(len(variables))
     names = dict(zip(variables, compiler.variables, strict=True))
     for name, tree in definitions.items():
@@ -60,8 +59,8 @@ class _Compiler(Builder):
                 return self._power(args[0], args[1], node)
             case "root" | "det":
                 raise node.error(f"{node.op} takes numbers only; write the field another way")
-            case op if op in _FORMULAS:
-                return self.compile(_formula(op), {"u": args[0]})
+            case op if op in FORMULAS:
+                return self.compile(formula(op), {"u": args[0]})
             case op if op in (*ELEMENTARY, "exp", "log", "inv"):
                 return self.apply(op, args[0])
         if (form := BY_FUNCTION[node.op].in_tanh) is None:
@@ -91,8 +90,3 @@ class _Compiler(Builder):
 
 
 _U = Node("name", (), "u")
-
-
-@functools.cache
-def _formula(function: str) -> Node:
-    return parse(_FORMULAS[function], functions=FUNCTIONS | ELEMENTARY)

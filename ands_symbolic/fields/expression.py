@@ -8,10 +8,10 @@ from typing import Any
 from ..exact.functions import require, substitute
 from ..exact.points import number
 from ..exact.reading import Reader
-from ..exact.syntax import FUNCTIONS, Node, checked_name
+from ..exact.syntax import Node, checked_name
 from ..formats.equations import read_system
-from ..model.functions import SMOOTH_FUNCTIONS
 from ..model.parameters import parameter_values, refuse_parameters
+from ..runtime.errors import BadInput
 from .compiler import compiled
 from .layered import LayeredField
 from .program import Program
@@ -35,7 +35,12 @@ class ExpressionField(LayeredField):
     def read(cls, text: str, values: Mapping[Any, Any] | None = None) -> ExpressionField:
         """From the text of an equation file, with a value for each of its parameters."""
         valued = [checked_name(str(name)) for name in values or ()]
-        system = read_system(text, FUNCTIONS | SMOOTH_FUNCTIONS, declared=valued)
+        system = read_system(text, declared=valued)
+        if system.depends_on_time:
+            raise BadInput(
+                "t is the time, on which this field may not depend; remove it, or if it is a "
+                "constant add: parameter t"
+            )
         given = parameter_values(Reader(), values or {}, system.parameters)
         given = {name: number(x, f"the value of {name}") for name, x in given.items()}
         refuse_parameters([p for p in system.parameters if p not in given], "an approximation")
@@ -44,4 +49,4 @@ class ExpressionField(LayeredField):
             require(substitute(condition.value, given), condition.relation, fault)
         numbers = {name: Node("number", (), x) for name, x in given.items()}
         program = compiled(system.states, {**numbers, **system.definitions}, system.sides)
-        return cls(tuple(system.states), program, str(system))
+        return cls(tuple(system.states), program, "; ".join(system.equations()))

@@ -133,7 +133,7 @@ class LayeredField(Field):
         return Relaxation(
             arb_mat([row[:n] for row in table]),
             column(outputs.bias),
-            arb_mat([row[n:] or [0] for row in table]),
+            arb_mat([row[n:] or [arb(0)] for row in table]),
             errors,
             self._sides_read if sources[n:] else arb_mat(1, n),
         )

@@ -31,11 +31,11 @@ class Problem:
         if not isinstance(model, Pair):
             mu = as_representation(model)
             mu.require_numbers("a flow")
-            return cls(mu, _sides(start, mu.n), None)
+            return cls(mu, read_sides(start, mu.n), None)
         model.require_numbers("a flow")
         if model.r and len(_entries(start)) == model.network.n:
-            return cls(model.network, _sides(start, model.network.n), model)
-        sides = _sides(start, model.n)
+            return cls(model.network, read_sides(start, model.network.n), model)
+        sides = read_sides(start, model.n)
         if model.h_domain:
             for corner in zip(*sides, strict=True):
                 model.h_at(corner)  # refuses a start where h is undefined
@@ -117,7 +117,7 @@ def _is_interval(entry: Any) -> bool:
     )
 
 
-def _sides(start: Any, n: int) -> Box:
+def read_sides(start: Any, n: int) -> Box:
     entries = _entries(start)
     if not any(map(_is_interval, entries)):
         return tuple((x, x) for x in point(entries, n, "the start"))

@@ -15,9 +15,10 @@ import numpy as np
 from ..exact.reading import Matrix
 from ..exact.real import Real
 from ..model.pair import Pair
+from ..model.system import SmoothSystem
 from ..runtime.errors import BadInput
 from .disk import MAX_FILE_BYTES, check_entries, check_size
-from .matrices import Model, from_stored, to_json
+from .matrices import AnyModel, from_stored, to_json
 
 _DAMAGED = (
     ValueError,
@@ -34,7 +35,7 @@ _DAMAGED = (
 )
 
 
-def from_npz(data: bytes) -> Model:
+def from_npz(data: bytes) -> AnyModel:
     """The model in an archive. A float is its exact binary value; text is read as in JSON."""
     arrays: dict[str, Any] = {}
     try:
@@ -62,9 +63,12 @@ def from_npz(data: bytes) -> Model:
     return from_stored(arrays, lambda: arrays)
 
 
-def to_npz(model: Model) -> bytes:
+def to_npz(model: AnyModel) -> bytes:
     """An archive whose matrices are float64 where that is exact, and text otherwise."""
-    if isinstance(model, Pair):
+    matrices: dict[str, Matrix]
+    if isinstance(model, SmoothSystem):
+        matrices = {}
+    elif isinstance(model, Pair):
         matrices = {"W": model.network.rows, "A": model.a or ()}
     else:
         matrices = {"Wv": model.rows, "A": model.a}
@@ -73,11 +77,13 @@ def to_npz(model: Model) -> bytes:
         if key in matrices and _fits_floats(matrices[key]):
             width = model.n + 1 if key == "A" else len(value[0])
             arrays[key] = np.array(matrices[key], dtype=float).reshape(-1, width)
+        elif key == "equations":
+            arrays[key] = _text_array([value])[0]
         else:
             arrays[key] = _text_array(value) if key in (*matrices, "L") else np.array(value)
     buffer = io.BytesIO()
     # Floats hardly shrink, while text is mostly padding.
-    has_text = any(x.ndim == 2 and x.dtype.kind == "U" for x in arrays.values())
+    has_text = not matrices or any(x.ndim == 2 and x.dtype.kind == "U" for x in arrays.values())
     (np.savez_compressed if has_text else np.savez)(buffer, **arrays)
     return buffer.getvalue()
 

@@ -15,7 +15,7 @@ from ..model.activations import BY_FUNCTION, TANH, Activation
 from ..model.leak import sparse_row
 from ..model.representation import Representation
 from ..runtime.budget import spend
-from ..runtime.errors import BadInput
+from ..runtime.errors import OutsideFamily
 
 Combination: TypeAlias = "dict[int, Scalar]"
 """Coefficients by term: 0 is the constant, 1 to n are the states, and the units follow.
@@ -93,7 +93,7 @@ def _common_activation(functions: set[str]) -> Activation:
         return BY_FUNCTION[min(functions)]
     if not all(BY_FUNCTION[function].in_tanh for function in functions):
         mixed = " and ".join(sorted(functions))
-        raise BadInput(f"an A-NDS has one activation, but this has {mixed}; keep one of them")
+        raise OutsideFamily(f"an A-NDS has one activation, but this has {mixed}")
     return TANH
 
 

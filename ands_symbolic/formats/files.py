@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from ..model.pair import Pair, as_representation
+from ..model.system import SmoothSystem
 from ..runtime.errors import BadInput
 from .disk import (
     FilePath,
@@ -18,13 +19,13 @@ from .disk import (
 )
 from .equations import from_equations, to_equations
 from .jsontext import json_text, parse_json
-from .matrices import Model, from_stored, to_json
+from .matrices import AnyModel, from_stored, to_json
 
 _WRITTEN = (".json", ".ands", ".txt", ".npz")
 _PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".ckpt", ".joblib")
 
 
-def load(path: FilePath) -> Model:
+def load(path: FilePath) -> AnyModel:
     """The model in an equation file, a JSON file, an .npz archive or an ONNX file.
 
     >>> load("examples/beer_oscillator.ands").activation
@@ -52,7 +53,7 @@ def load(path: FilePath) -> Model:
         return from_onnx(data, Path(path))
 
 
-def loads(text: str) -> Model:
+def loads(text: str) -> AnyModel:
     """The model in some text: JSON if it starts with a bracket, and otherwise equations.
 
     >>> loads("x' = -x + 3 tanh(2x + 1)")
@@ -65,15 +66,15 @@ def loads(text: str) -> Model:
     return _from_json_text(text) if re.match(r"\s*[{\[]", text) else from_equations(text)
 
 
-def save(model: Model, path: FilePath) -> None:
+def save(model: AnyModel, path: FilePath) -> None:
     """Write a model exactly, as .json, .npz or equations (.ands, .txt); never half a file."""
     check_model_path(path)
     write_atomically(path, file_content(model, path))
 
 
-def file_content(model: Model, path: FilePath) -> bytes:
+def file_content(model: AnyModel, path: FilePath) -> bytes:
     """What ``save`` writes."""
-    model = model if isinstance(model, Pair) else as_representation(model)
+    model = model if isinstance(model, Pair | SmoothSystem) else as_representation(model)
     with naming(path):
         match Path(path).suffix.lower():
             case ".json":
@@ -84,6 +85,8 @@ def file_content(model: Model, path: FilePath) -> bytes:
                 data = to_npz(model)
             case _ if isinstance(model, Pair) and (model.a is None or model.defects()):
                 raise BadInput("a pair outside M_r^n has no equations in x; save it as .json")
+            case _ if isinstance(model, SmoothSystem):
+                data = to_equations(model).encode()
             case _:
                 data = to_equations(as_representation(model)).encode()
         check_size(len(data))
@@ -97,7 +100,7 @@ def check_model_path(path: FilePath) -> None:
     check_writable(path)
 
 
-def _from_json_text(text: str) -> Model:
+def _from_json_text(text: str) -> AnyModel:
     if not text.strip():
         raise BadInput('this is empty; a model looks like {"Wv": [[0, 2]]}')
     return from_stored(parse_json(text, integer=str), lambda: parse_json(text))

@@ -15,11 +15,16 @@ from ..model.pair import Pair, read_full_matrix
 from ..model.parameters import declared_names, refuse_doubtful_names
 from ..model.representation import Representation, numbered
 from ..model.result import Json
+from ..model.system import SmoothSystem
 from ..runtime.errors import BadInput
+from .equations import from_equations, to_equations
 
 Model: TypeAlias = Representation | Pair
+AnyModel: TypeAlias = Representation | Pair | SmoothSystem
 
 FORMAT = 1
+EQUATIONS_FORMAT = 2
+"""That of a smooth system, which has the lines of its equation file in place of matrices."""
 KEYS = (
     "format",
     "source",
@@ -37,12 +42,14 @@ KEYS = (
 _DEFINED_WHERE = {"!=": "0/({})", ">": "0*log({})", ">=": "0*sqrt({})"}
 
 
-def to_json(model: Model) -> Json:
+def to_json(model: AnyModel) -> Json:
     """The model with every entry as exact text. ``from_json`` gives it back.
 
     >>> to_json(Representation([[0, "a", 0.5]], [[1, 2]], assume="a > 0"))["Wv"]
     [['0', 'a', '1/2']]
     """
+    if isinstance(model, SmoothSystem):
+        return {"format": EQUATIONS_FORMAT, "equations": to_equations(model).splitlines()}
     mu = model.network if isinstance(model, Pair) else model
     data: Json = {"format": FORMAT}
     taus = mu.taus
@@ -70,12 +77,14 @@ def written(rows: Matrix) -> list[list[str]]:
     return [list(map(text, row)) for row in paced(rows, cost=10 * len(rows[0]) if rows else 1)]
 
 
-def from_json(data: Any) -> Model:
+def from_json(data: Any) -> AnyModel:
     """The model that a dictionary in the matrix format describes.
 
     >>> print(from_json({"tau": 5, "W": [[0, 2]]}))
     x1' = -1/5*x1 + 2*tanh(x1)
     """
+    if isinstance(data, Mapping) and "equations" in data:
+        return _from_lines(data)
     _check_keys(data)
     common = {
         key: data[key] for key in ("tau", "L", "activation", "assume", "parameters") if key in data
@@ -94,7 +103,7 @@ def from_json(data: Any) -> Model:
     return mu
 
 
-def from_stored(data: Any, original: Callable[[], Any]) -> Model:
+def from_stored(data: Any, original: Callable[[], Any]) -> AnyModel:
     """``from_json`` for a file. One that release 0.1 saved declares no names, and keeps them all.
 
     Such a file has every key that saving writes, and no whole number outside quotes.
@@ -113,15 +122,29 @@ def from_stored(data: Any, original: Callable[[], Any]) -> Model:
     return read_stored(lambda: from_json(data), was_saved)
 
 
+def _from_lines(data: Mapping[str, Any]) -> AnyModel:
+    _check_version(data, EQUATIONS_FORMAT)
+    if others := sorted(set(data) - {"format", "source", "equations"}):
+        raise BadInput(f'the key {others[0]!r:.40} does not go with "equations"; remove it')
+    lines = data["equations"]
+    if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
+        raise BadInput("""\"equations" must be a list of lines, such as ["x' = sin(x)"]""")
+    return from_equations("\n".join(lines))
+
+
+def _check_version(data: Mapping[str, Any], expected: int) -> None:
+    version = data.get("format", expected)
+    if str(version) not in (f"{expected}", f"{expected}.0"):
+        raise BadInput(
+            f'"format" is {version!s:.20}, but this version of ands-symbolic reads format '
+            f'{FORMAT}, and {EQUATIONS_FORMAT} with "equations"; upgrade it, or correct the number'
+        )
+
+
 def _check_keys(data: Any) -> None:
     if not isinstance(data, Mapping):
         raise BadInput('a model is an object with keys, such as {"Wv": [[0, 2]]}')
-    version = data.get("format", FORMAT)
-    if str(version) not in (f"{FORMAT}", f"{FORMAT}.0"):
-        raise BadInput(
-            f'"format" is {version!s:.20}, but this version of ands-symbolic reads format '
-            f"{FORMAT}; upgrade it, or correct the number"
-        )
+    _check_version(data, FORMAT)
     if "kind" in data and "verdict" in data:
         raise BadInput("this is a certificate and not a model; give it to: ands check")
     if isinstance(data.get("model"), Mapping):

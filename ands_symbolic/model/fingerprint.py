@@ -11,12 +11,13 @@ from ..exact.real import Real
 from ..exact.writing import text
 from .pair import Pair
 from .representation import Representation
+from .system import SmoothSystem
 
 _HEX_DIGITS = 32
 """128 bits, so that nobody can make two models with one fingerprint."""
 
 
-def fingerprint(model: Representation | Pair) -> str:
+def fingerprint(model: Representation | Pair | SmoothSystem) -> str:
     """The start of the SHA-256 of the states, the activation and every entry, exactly.
 
     It is the same in every file format. Assumptions are left out, since a claim states them.
@@ -24,6 +25,8 @@ def fingerprint(model: Representation | Pair) -> str:
     >>> fingerprint(Representation([[0, "1/2"]])) == fingerprint(Representation([[0, 0.5]]))
     True
     """
+    if isinstance(model, SmoothSystem):
+        return text_fingerprint(f"{model}\nt is the time: {model.uses_time}")
     mu = model.network if isinstance(model, Pair) else model
     matrices: dict[str, Matrix] = {"L": mu.linear, "w": mu.w, "A": mu.a}
     if isinstance(model, Pair):

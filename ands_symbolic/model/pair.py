@@ -32,6 +32,7 @@ from .parameters import (
 )
 from .representation import Representation, numbered
 from .result import InSymPy
+from .system import SmoothSystem
 
 _COORDINATE = re.compile(r"[xyzuvt][0-9]*|\w+x[0-9]+")
 """What an author may write in h for a state, or for a product with one."""
@@ -326,6 +327,8 @@ def as_representation(model: object) -> Representation:
     """What a call that needs an A-NDS does with its argument."""
     if isinstance(model, Pair):
         return model.representation()
+    if isinstance(model, SmoothSystem):
+        raise model.refusal()
     if not isinstance(model, Representation):
         raise BadInput(
             f"expected a model, not {quoted(model)}; use Representation(Wv, A) or load(file)"

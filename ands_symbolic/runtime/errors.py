@@ -13,6 +13,10 @@ class BadInput(ValueError):
     """The input is wrong. The message names the place and the fix."""
 
 
+class OutsideFamily(BadInput):
+    """The model is a smooth system, but no A-NDS."""
+
+
 class Undecided(Exception):
     """The question is sound but was not settled. Verdicts report it as *unknown*."""
 

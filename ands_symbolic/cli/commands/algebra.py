@@ -14,13 +14,14 @@ from ...formats.disk import naming
 from ...formats.matrices import Model
 from ...model.pair import as_representation
 from ...model.representation import Representation
+from ...model.system import SmoothSystem
 from ...runtime.errors import BadInput
-from ..models import load_model, load_models, save_model, settings
+from ..models import load_model, load_models, load_system, save_model, settings
 from ..options import AsJson, Assume, Certificate, ModelFile, Output, Set, Timeout
 from ..outputs import output_path
 from ..printing import finish, progress_bar
 from ..status import warn
-from .show import Description
+from .show import Description, SystemDescription
 
 _MOST_LISTED, _MOST_LISTED_ENTRIES = 48, 100_000
 
@@ -42,8 +43,10 @@ def show(
     Example:
       ands show examples/beer_oscillator.ands
     """
-    found = load_model(model, values, assume)
+    found = load_system(model, values, assume)
     save_model(found, output)
+    if isinstance(found, SmoothSystem):
+        finish(SystemDescription(found, full, latex), as_json)
     finish(Description(found, full, latex), as_json)
 
 

@@ -9,16 +9,43 @@ from gmpy2 import mpfr
 from ...exact.reading import Matrix
 from ...exact.real import Real, Scalar
 from ...exact.writing import brief, text
-from ...formats.matrices import Model, to_json
+from ...formats.matrices import AnyModel, Model, to_json
 from ...model.display import LONGEST_LINE
 from ...model.fingerprint import fingerprint
 from ...model.pair import Pair
 from ...model.representation import Representation
 from ...model.result import Json, Result, shortened
+from ...model.system import SmoothSystem
 
 _MOST_WEIGHTS = 400
 _MOST_ROWS, _MOST_COLUMNS = 12, 10
 _MOST_FORMULA, _MOST_NUMBER = 16, 11
+
+
+@dataclass(frozen=True, repr=False)
+class SystemDescription(Result):
+    model: SmoothSystem
+    full: bool
+    in_latex: bool
+
+    def details(self) -> Json:
+        own = {"readouts": list(self.model.readouts), "uses_time": self.model.uses_time}
+        return _details(self.model) | own | ({"latex": self.latex()} if self.in_latex else {})
+
+    def latex(self) -> str:
+        return self.model.latex()
+
+    def headline(self) -> str:
+        if self.in_latex:
+            return self.latex()
+        model = self.model
+        timed = ", and t as the time" * model.uses_time
+        reading = [
+            f"A smooth system with n = {model.n:,}{timed}.",
+            f"It is no A-NDS: {model.outside}.",
+            *_names(model, self.full),
+        ]
+        return "\n".join([*reading, "", *(model.equations() if self.full else model.summary())])
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,16 +60,8 @@ class Description(Result):
         return self.model.network if isinstance(self.model, Pair) else self.model
 
     def details(self) -> Json:
-        model = self.model
-        return {
-            "n": model.n,
-            "r": model.r,
-            "states": list(model.states),
-            "parameters": list(model.parameters),
-            "assumptions": list(map(str, model.assumptions)),
-            "fingerprint": fingerprint(model),
-            "model": to_json(model),
-        } | ({"latex": self.latex()} if self.in_latex else {})
+        latex = {"latex": self.latex()} if self.in_latex else {}
+        return {"n": self.model.n, "r": self.model.r} | _details(self.model) | latex
 
     def headline(self) -> str:
         if self.in_latex:
@@ -59,20 +78,16 @@ class Description(Result):
 
     def _reading(self) -> list[str]:
         model, taus = self.model, self._network.taus
-        assumed = list(map(str, model.assumptions))
         kind = "A pair (W, h)" if isinstance(model, Pair) else "An A-NDS"
         if taus is None:
             leak = "the linear part L below"
         else:
             each = ["inf" if tau is None else brief(tau) for tau in taus]
-            leak = f"τ = {each[0]}" if len(set(each)) == 1 else f"τ = ({self._listed(each)})"
+            leak = f"τ = {each[0]}" if len(set(each)) == 1 else f"τ = ({_listed(each, self.full)})"
         return [
             f"{kind} with n = {model.n:,}, r = {model.r:,}, g = {model.activation} and "
             f"{'no leak' if leak == 'τ = inf' else leak}.",
-            f"States: {self._listed(list(model.states))}",
-            f"Parameters: {self._listed(list(model.parameters)) or 'none'}",
-            *[f"Assuming: {self._listed(assumed)}"] * bool(assumed),
-            f"Fingerprint: {fingerprint(model)}",
+            *_names(model, self.full),
         ]
 
     def _equations(self) -> list[str]:
@@ -107,5 +122,27 @@ class Description(Result):
             return written
         return brief(x, 44) if isinstance(x, Real) else f"≈{mpfr(x):.6g}"
 
-    def _listed(self, items: list[str]) -> str:
-        return ", ".join(items if self.full else shortened(items))
+
+def _details(model: AnyModel) -> Json:
+    return {
+        "n": model.n,
+        "states": list(model.states),
+        "parameters": list(model.parameters),
+        "assumptions": list(map(str, model.assumptions)),
+        "fingerprint": fingerprint(model),
+        "model": to_json(model),
+    }
+
+
+def _names(model: AnyModel, full: bool) -> list[str]:
+    assumed = list(map(str, model.assumptions))
+    return [
+        f"States: {_listed(list(model.states), full)}",
+        f"Parameters: {_listed(list(model.parameters), full) or 'none'}",
+        *[f"Assuming: {_listed(assumed, full)}"] * bool(assumed),
+        f"Fingerprint: {fingerprint(model)}",
+    ]
+
+
+def _listed(items: list[str], full: bool) -> str:
+    return ", ".join(items if full else shortened(items))

@@ -14,10 +14,9 @@ from collections.abc import Collection, Iterable
 from ...exact.ambiguity import refuse
 from ...exact.spelling import Names, doubts, is_word, spelled_out
 from ...exact.syntax import NAME, names_in, plain_signs
-from ...runtime.errors import BadInput
+from ...model.system import TIME
+from ...runtime.errors import BadInput, OutsideFamily
 from .source import Source
-
-TIME = "t"
 
 _EXPONENT = re.compile(rf"{NAME}|([0-9]+\.?[0-9]*|\.[0-9]+)(?:([eE][0-9]*+)((?<=\d)|[-+][0-9]+))?")
 _DERIVATIVE = re.compile(r"d_?(\w+?)_?dt|(\w+?)_?(?:dot|prime|dash|[ʹʼ])")
@@ -46,7 +45,8 @@ def undeclared(source: Source, name: str, fault: str) -> BadInput:
 
 
 def time_error(source: Source) -> BadInput:
-    return undeclared(source, TIME, "t is the time, on which a field may not depend; remove it")
+    fault = "t is the time, on which an A-NDS may not depend; remove it"
+    return OutsideFamily(str(undeclared(source, TIME, fault)))
 
 
 def misspelt(
@@ -77,7 +77,7 @@ def doubtful(
         if state in states:
             found[name] = f"{name} may be the derivative of {state}; put its right side here"
         elif name.lower() == "time":
-            found[name] = f"{name} may be the time, on which a field may not depend; remove it"
+            found[name] = f"{name} may be the time, which is called t; rename it"
         elif name not in used and is_word(name):
             found.setdefault(name, f"{name} stands only in an assumption; remove or correct it")
     return found
@@ -170,9 +170,10 @@ def _check_functions(source: Source) -> None:
 
 def _unused(source: Source, free: list[str]) -> list[str]:
     """A definition that nothing uses may be an equation, or the value of a misspelt name."""
-    roots = [*source.assumed, *(name for state in source.states for name in source.uses[state])]
+    shown = (*source.states, *source.readouts)
+    roots = [*shown, *source.assumed, *(name for x in shown for name in source.uses[x])]
     needed = source.needed_for(roots)
-    unused = [name for name in source.given if name not in needed and name not in source.states]
+    unused = [name for name in source.given if name not in needed]
     varying = source.depending_on(source.states) if unused else set()
     for name in unused:
         if state := _differentiated(name):

@@ -1,4 +1,4 @@
-"""The A-NDS that an equation file describes."""
+"""The model that an equation file describes: an A-NDS if it is one."""
 
 from __future__ import annotations
 
@@ -10,18 +10,19 @@ from ...exact.real import all_atoms, parameters
 from ...exact.syntax import names_in
 from ...model.parameters import like_states
 from ...model.representation import Representation
-from ...runtime.errors import Undecided
+from ...model.system import SmoothSystem
+from ...runtime.errors import OutsideFamily, Undecided
 from ..assembly import assembled
 from .biases import glued_or_indexed, only_in_biases, other_state_terms
 from .names import check_names, undeclared, without_exponents
 from .source import Source
-from .system import read_assumptions
+from .system import read_assumptions, system_of
 from .terms import Terms
 from .writer import equation_lines
 
 
-def from_equations(text: str) -> Representation:
-    """The A-NDS in some text. Each argument of the activation, as written, is one unit.
+def from_equations(text: str) -> Representation | SmoothSystem:
+    """The model in some text. In an A-NDS, each argument of g, as written, is one unit.
 
     >>> mu = from_equations("2x' = -x + tanh(x) + tanh(2x) - tanh(x + x)")
     >>> mu
@@ -35,10 +36,20 @@ def from_equations(text: str) -> Representation:
     return mu
 
 
-def _read(text: str) -> tuple[Representation, list[str]]:
+def _read(text: str) -> tuple[Representation | SmoothSystem, list[str]]:
     """The model, and the constants that the file does not use."""
     source = Source(text)
-    terms = Terms(source, len(text))
+    try:
+        return _network(source, len(text))
+    except OutsideFamily as fault:
+        outside = str(fault)
+    return system_of(source, outside)
+
+
+def _network(source: Source, length: int) -> tuple[Representation, list[str]]:
+    for name in source.readouts:
+        raise OutsideFamily(f"line {source.given[name].line}: an A-NDS has no readout")
+    terms = Terms(source, length)
     sides = [terms.of(source.derivative(state)) for state in source.states]
     assumptions = read_assumptions(source, terms.reader)
     terms.confirm_signs(assumptions)
@@ -56,13 +67,15 @@ def _read(text: str) -> tuple[Representation, list[str]]:
     return mu, unused
 
 
-def _was_saved(text: str, mu: Representation, doubtful: set[str]) -> bool:
+def _was_saved(text: str, mu: Representation | SmoothSystem, doubtful: set[str]) -> bool:
     """Whether the text is what release 0.1 saved for this model, to the letter.
 
     A file typed by hand may be that too. So a bias X beside a state x is refused all the same
     where it was a misreading even when it was saved: in tanh(X), or if x itself is never used.
     An assumption on X shows that it is a parameter.
     """
+    if isinstance(mu, SmoothSystem):
+        return False
     *lines, last = text.replace("\r\n", "\n").split("\n")
     statements = [line for line in lines if not line.startswith(("parameter ", "assume "))]
     if last or statements != equation_lines(mu):

@@ -4,14 +4,24 @@ from __future__ import annotations
 
 import graphlib
 import re
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...exact.limits import MAX_NESTING
 from ...exact.opaque import OPAQUE
 from ...exact.pacing import paced
-from ...exact.syntax import FUNCTIONS, NAME, PAD, Node, names_in, parse, plain_name
+from ...exact.syntax import (
+    FUNCTIONS,
+    NAME,
+    PAD,
+    SMOOTH_FUNCTIONS,
+    Node,
+    names_in,
+    parse,
+    plain_name,
+)
+from ...model.system import TIME
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
 from ...runtime.lazy import cached_property
@@ -20,6 +30,8 @@ from .left_side import INITIAL_VALUE, MARK, LeftSide, left_side, refuse_numberin
 from .lines import KEYWORD, FileStatement, statements
 
 _CALL = re.compile(rf"({NAME})\s*\(\s*([^()\s]+)\s*\)\s*")
+_INPUTS = re.compile(r"inputs?\s+([^=]+)")
+_READOUT = re.compile(rf"readout\s+({NAME})\s*")
 _WORD = re.compile(rf"[0-9.]+(?:[eE][-+]?[0-9]+)?|({NAME})")
 _TIMED = re.compile(rf"{_WORD.pattern}(\(t\))?")
 _MOST_ADDED_NODES = 1_000_000
@@ -55,21 +67,21 @@ class Sized(NamedTuple):
 class Source:
     """An equation file, as far as it can be read without arithmetic.
 
-    It may call the ``built_in`` functions. The ``declared`` names count as if a ``parameter`` line
-    listed them.
+    The ``declared`` names count as if a ``parameter`` line listed them.
     """
 
-    def __init__(
-        self, text: str, built_in: Collection[str] = FUNCTIONS, declared: Iterable[str] = ()
-    ) -> None:
+    def __init__(self, text: str, declared: Iterable[str] = ()) -> None:
         self.statements = list(statements(text))
         self.definitions: dict[str, Side] = {}
         self.functions: dict[str, Function] = {}
+        self.readouts: dict[str, Side] = {}
+        self.inputs: set[str] = set()
+        """The declared names that may be written as u(t)."""
         self.assumptions: list[Side] = []
         self.declared = set(declared)
         self.given: dict[str, FileStatement] = {}
         """The statement that gives each state, definition and function."""
-        self._built_in, self._most_nodes = built_in, _MOST_ADDED_NODES + 4 * len(text)
+        self._most_nodes = _MOST_ADDED_NODES + 4 * len(text)
         self._equations: dict[str, tuple[LeftSide, Side]] = {}
         self._bodies: dict[str, tuple[str, Node]] = {}
         self._line_cost = 50 + len(text) // max(1, len(self.statements))
@@ -84,10 +96,10 @@ class Source:
         self._hyperbolic = {
             name
             for name in _HYPERBOLIC
-            if name in text and name not in self.known and name not in built_in
+            if name in text and name not in self.known
             if re.search(rf"{name}\s*\(", text)
         }
-        self._callable = {*built_in, *self.functions, *self._hyperbolic}
+        self._callable = {*FUNCTIONS, *self.functions, *self._hyperbolic}
         self.euler: frozenset[str] = frozenset()
         """The letters that stand for Euler's number, as e does in e^-x."""
         self._find_euler()
@@ -97,7 +109,7 @@ class Source:
     @cached_property
     def uses(self) -> dict[str, list[str]]:
         """The names in the statement of each state, definition and function."""
-        definitions = paced(self.definitions.items(), cost=self._line_cost)
+        definitions = paced((self.definitions | self.readouts).items(), cost=self._line_cost)
         found = {name: names_in(side.text) for name, side in definitions}
         for name, (variable, body) in self.functions.items():
             found[name] = [used for used in names_in(body.text) if used != variable]
@@ -117,13 +129,15 @@ class Source:
         used = dict.fromkeys(
             name for names in (*self.uses.values(), self.assumed) for name in names
         )
-        only_called = (name for name in OPAQUE if name in used and not self._stands_bare(name))
+        called = used.keys() & {*OPAQUE, *SMOOTH_FUNCTIONS}
+        only_called = (name for name in called if not self._stands_bare(name))
         taken = {"pi", *self._callable, *self.given, *only_called}
         return {name: None for name in used if name not in taken}
 
     def _stands_bare(self, name: str) -> bool:
         """Whether the word stands anywhere without a bracket after it, and so as a name."""
-        return any(re.search(rf"{name}\b(?!\s*\()", line.text) for line in self.statements)
+        bare = re.compile(rf"(?<![^\W\d]){name}\b(?!\s*\()")
+        return any(bare.search(line.text) for line in self.statements)
 
     @cached_property
     def ordered(self) -> list[str]:
@@ -156,6 +170,10 @@ class Source:
             if not found.isdisjoint(self.uses[name]):
                 found.add(name)
         return found
+
+    def left_names(self, state: str) -> list[str]:
+        """Those beside the derivative on the left side of a state's equation."""
+        return names_in(self._untimed(self._equations[state][0].text).replace(MARK, " "))
 
     def derivative(self, state: str) -> Node:
         """The state's equation, solved. The leaf with the op ``"side"`` holds a ``Side``."""
@@ -229,7 +247,7 @@ class Source:
 
         def bare(match: re.Match[str]) -> str:
             name = plain_name(match[1]) if match[2] else ""
-            timed = name in self.given and name not in self.functions
+            timed = name in self.inputs or (name in self.given and name not in self.functions)
             return match[1].ljust(len(match[0]), PAD) if timed else match[0]
 
         return _TIMED.sub(bare, text)
@@ -239,9 +257,9 @@ class Source:
         letters = {"e", "E"}.intersection(self.free) - self.declared
         if not letters:
             return
-        varying, found = self.depending_on(self.states), set()
+        varying, found = self.depending_on([*self.states, *{TIME} - self.known]), set()
         sides: list[tuple[Side, str | None]] = [(body, x) for x, body in self.functions.values()]
-        sides += [(side, None) for side in self.definitions.values()]
+        sides += [(side, None) for side in (self.definitions | self.readouts).values()]
         sides += [(right, None) for _, right in self._equations.values()]
         self.known |= letters
         for side, variable in sides:
@@ -267,6 +285,10 @@ class Source:
             else:
                 self.declared.update(map(statement.name, re.split(r"[,\s]+", side.text)))
             return
+        if inputs := _INPUTS.fullmatch(statement.text):
+            self.inputs.update(map(statement.name, re.split(r"[,\s]+", inputs[1])))
+            self.declared |= self.inputs
+            return
         if "\\" in statement.text and (command := re.search(r"\\[A-Za-z]+", statement.text)):
             raise statement.error(
                 f"{command[0]:.20} is LaTeX; write plain text, as in tau*x' = -x + (1/2)*tanh(x)",
@@ -287,6 +309,8 @@ class Source:
         elif found := left_side(statement, left):
             self._equations[self._new(found.state, statement)] = found, side
             check_entries(2 * len(self._equations) ** 2)
+        elif readout := _READOUT.fullmatch(left):
+            self.readouts[self._new(readout[1], statement)] = side
         elif call := _CALL.fullmatch(left):
             if not re.fullmatch(NAME, call[2]):
                 raise statement.error(INITIAL_VALUE)
@@ -312,8 +336,6 @@ class Source:
 
     def _new(self, written: str, statement: FileStatement) -> str:
         name = statement.name(written)
-        if name in self._built_in:
-            raise statement.error(f"{name} is a function; choose another name")
         if name in self.given:
             raise statement.error(
                 f"{name} is already given on line {self.given[name].line}; keep one of the two"

@@ -2,70 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 from ...exact.conditions import Condition
 from ...exact.reading import Reader, at_fault
 from ...exact.real import parameters
-from ...exact.syntax import FUNCTIONS, Node, names_in
-from ...exact.writing import text as number_text
+from ...exact.syntax import Node, names_in
+from ...exact.trees import names_of
 from ...model.parameters import open_conditions
+from ...model.system import TIME, SmoothSystem
 from ...runtime.errors import BadInput, Undecided
-from .names import TIME, check_names, time_error
+from .names import check_names, undeclared
 from .source import Source
 
 
-@dataclass(frozen=True)
-class System:
-    """Differential equations whose right sides may be any expressions."""
+def read_system(text: str, declared: Iterable[str] = ()) -> SmoothSystem:
+    """The equations in some text as they stand, even an A-NDS's. It may have these parameters.
 
-    states: tuple[str, ...]
-    sides: tuple[Node, ...]
-    """Each state's derivative. Its names are states, definitions and parameters."""
-    definitions: Mapping[str, Node]
-    """Each uses only the states, the parameters and those before it."""
-    parameters: tuple[str, ...]
-    assumptions: tuple[Condition, ...]
-
-    def __str__(self) -> str:
-        """The system as it was read, in text that has one reading.
-
-        >>> print(read_system("2x' + x = k tanh(1 - x)^2; k = 0.5"))
-        k = 1/2; x' = (k*tanh(1 - x)^2 - x)/2
-        """
-        left = [*self.definitions, *(f"{state}'" for state in self.states)]
-        right = map(_written, (*self.definitions.values(), *self.sides))
-        return "; ".join(map(" = ".join, zip(left, right, strict=True)))
-
-
-def read_system(
-    text: str, functions: Collection[str] = FUNCTIONS, declared: Iterable[str] = ()
-) -> System:
-    """The equations in some text, which may call these functions and have these parameters.
-
-    >>> system = read_system("g = 9.8; x' = v; v' = -g*sin(x) - k*v", FUNCTIONS | {"sin"})
-    >>> system.states, list(system.definitions), system.parameters
-    (('x', 'v'), ['g'], ('k',))
+    >>> print(read_system("2x' + x = k sin(1 - x)^2; k = 0.5"))
+    k = 1/2
+    x' = (k*sin(1 - x)^2 - x)/2
     """
-    source = Source(text.removeprefix("\ufeff"), functions, declared)
-    definitions = {
-        name: source.tree(source.definitions[name])
-        for name in source.ordered
-        if name in source.definitions
-    }
+    source = Source(text.removeprefix("\ufeff"), declared)
+    return system_of(source, "it was read as any smooth system")[0]
+
+
+def system_of(source: Source, outside: str) -> tuple[SmoothSystem, list[str]]:
+    """The model, and the constants that the file does not use."""
+    definitions = {name: source.tree(side) for name, side in source.definitions.items()}
+    readouts = {name: source.tree(side) for name, side in source.readouts.items()}
     sides = tuple(_with_side(source.derivative(state), source) for state in source.states)
-    nodes = (node for tree in (*definitions.values(), *sides) for node in tree.walk())
-    free = {node.value for node in nodes if node.op == "name"}.difference(source.given)
-    if TIME in free - source.declared:
-        raise time_error(source)
+    used = names_of(*sides, *definitions.values(), *readouts.values())
+    for name in sorted(used & readouts.keys()):
+        raise source.given[name].error(
+            f"{name} is a readout, which nothing else may use; define it under another name too"
+        )
+    for name in sorted(used & source.functions.keys()):
+        raise source.error_at(name, f"{name} is a function; write {name}(...)")
+    uses_time = TIME in used - source.known
+    for state in source.states if uses_time else ():
+        if TIME in source.left_names(state):
+            raise undeclared(source, TIME, "t is the time, and no time constant; rename it")
     reader, needed = Reader(declared=source.known), source.needed_for(source.assumed)
-    for name, node in definitions.items():
-        if name in needed:
-            reader.names[name] = reader.evaluate(node)
+    for name in source.ordered:
+        if name in needed and name in definitions:
+            reader.names[name] = reader.evaluate(definitions[name])
     assumptions = read_assumptions(source, reader)
-    check_names(source)
-    return System(source.states, sides, definitions, tuple(sorted(free)), assumptions)
+    if TIME not in source.known and any(TIME in parameters(c.value) for c in assumptions):
+        raise undeclared(source, TIME, "t is the time; assume only of parameters")
+    unused = check_names(source)
+    system = SmoothSystem.of(
+        source.states,
+        sides,
+        definitions,
+        readouts=readouts,
+        assumptions=assumptions,
+        uses_time=uses_time,
+        outside=outside,
+    )
+    return system, unused
 
 
 def read_assumptions(source: Source, reader: Reader) -> tuple[Condition, ...]:
@@ -92,35 +87,3 @@ def _with_side(node: Node, source: Source) -> Node:
     if node.op == "side":
         return source.tree(node.value)
     return node._replace(args=(_with_side(node.args[0], source), *node.args[1:]))
-
-
-def _written(node: Node, *, as_factor: bool = False) -> str:
-    def factor(x: Node) -> str:
-        return _written(x, as_factor=True)
-
-    match node.op:
-        case "name" | "pi":
-            return str(node.value or node.op)
-        case "number":
-            written = number_text(node.value)
-            if written.replace(".", "").isdigit():
-                return written
-        case "add":
-            terms = (factor(x) if x.op == "add" else _written(x) for x in node.args)
-            written = " + ".join(terms).replace(" + -", " - ")
-        case "neg":
-            [x] = node.args
-            written = "-" + (factor(x) if x.op in ("add", "neg") else _written(x))
-        case "mul" | "inv":
-            written = "".join(
-                f"/{factor(x.args[0])}"
-                if x.op == "inv"
-                else f"*{_written(x) if x.op == 'pow' else factor(x)}"
-                for x in (node.args if node.op == "mul" else [node])
-            )
-            written = written[1:] if written[0] == "*" else f"1{written}"
-        case "pow":
-            written = "^".join(map(factor, node.args))
-        case _:
-            return f"{node.op}({', '.join(map(_written, node.args))})"
-    return f"({written})" if as_factor else written

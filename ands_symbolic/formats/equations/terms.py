@@ -17,12 +17,13 @@ from ...exact.real import HALF, ONE, ZERO, Real, Scalar, parameter, parameters
 from ...exact.syntax import Node, parse
 from ...exact.writing import brief
 from ...model.activations import BY_FUNCTION
+from ...model.system import TIME
 from ...runtime.budget import spend
-from ...runtime.errors import BadInput, Undecided
+from ...runtime.errors import BadInput, OutsideFamily, Undecided
 from ..assembly import Combination, Unit, summed
 from ..disk import check_entries
 from .exponentials import LogisticUnit, Quotient, is_positive
-from .names import TIME, time_error
+from .names import time_error
 from .plain import plain_terms
 from .source import Side, Source
 
@@ -87,8 +88,9 @@ class Terms:
         """1/(1 + k*exp(x)) is a unit only for k > 0, which the file must then assume."""
         for x, node in self._needed_positive.items():
             if not is_positive(x, assumptions):
-                raise node.error(
-                    f"this is a unit only where {brief(x)} is positive; add: assume {brief(x)} > 0"
+                raise OutsideFamily(
+                    f"{node.place}: this is a unit only where {brief(x)} is positive; "
+                    f"add: assume {brief(x)} > 0"
                 )
 
     def _define(self, name: str, value: _Value) -> None:
@@ -187,7 +189,7 @@ class Terms:
     def _need_positive(self, x: Scalar, node: Node) -> None:
         if not is_positive(x):
             if not parameters(x):
-                raise BadInput(
+                raise OutsideFamily(
                     f"a divisor that is 0 at some states is outside the family: {_FAMILY}"
                 )
             self._needed_positive.setdefault(x, node)
@@ -302,9 +304,7 @@ def _outside(node: Node) -> BadInput:
         "exp": "exp of a state, unless it spells tanh or sigmoid,",
         **{function: f"{function} of another unit" for function in BY_FUNCTION},
     }.get(node.op, f"{node.op} of a state")
-    return node.error(
-        f"{what} is outside the family: {_FAMILY}. Other smooth fields go to: ands approximate"
-    )
+    return OutsideFamily(f"{node.place}: {what} is outside the family: {_FAMILY}")
 
 
 def _logistic_argument(node: Node) -> Node | None:

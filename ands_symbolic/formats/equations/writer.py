@@ -11,13 +11,14 @@ from ...exact.writing import combination
 from ...model.activations import TANH
 from ...model.display import affine
 from ...model.representation import Representation
+from ...model.system import TIME, SmoothSystem
 from .biases import glued_or_indexed, other_state_terms
-from .names import TIME, doubtful, misspelt, without_exponents
+from .names import doubtful, misspelt, without_exponents
 
 _MOST_REPEATED_TERMS = 500
 
 
-def to_equations(mu: Representation) -> str:
+def to_equations(mu: Representation | SmoothSystem) -> str:
     """The text of the file. Hidden units get names where reading would otherwise lose them.
 
     >>> print(to_equations(Representation([[0, 0, "w", 1]], [[1, 2], [1, 2]], assume="w > 0")))
@@ -27,9 +28,12 @@ def to_equations(mu: Representation) -> str:
     x1' = -x1 + w*tanh(u1) + tanh(u2)
     <BLANKLINE>
     """
-    lines = equation_lines(mu)
-    defined = [line.partition(" ")[0] for line in lines[: -mu.n]]
-    declared = [f"parameter {name}" for name in _doubtful(mu, defined)]
+    if isinstance(mu, SmoothSystem):
+        lines, doubted = mu.equations(), list(mu.parameters)
+    else:
+        lines = equation_lines(mu)
+        doubted = _doubtful(mu, [line.partition(" ")[0] for line in lines[: -mu.n]])
+    declared = [f"parameter {name}" for name in doubted]
     assumed = (without_exponents(f"assume {c}", mu.states) for c in mu.assumptions)
     return "\n".join([*declared, *dict.fromkeys(assumed), *lines, ""])
 

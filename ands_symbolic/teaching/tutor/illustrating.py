@@ -12,7 +12,7 @@ from ...dynamics.identify.question import identify
 from ...dynamics.nds.question import nds
 from ...formats.files import loads
 from ...logic.statements import Statement
-from ...model.pair import Pair
+from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
 from ...proofs.questions.illustrations import ILLUSTRATIONS
 from ..exercises.base import network
@@ -37,7 +37,8 @@ def _worked(call: str, inputs: list[str]) -> list[str]:
     if call == "independent":
         return [repr(independent(inputs))]
     if call == "nds":
-        pair = loads(inputs[0])
+        read = loads(inputs[0])
+        pair = read if isinstance(read, Pair) else as_representation(read)
         return [equation(pair.network if isinstance(pair, Pair) else pair), repr(nds(pair))]
     mu = network(inputs[0])
     shown = _shown("μ", mu)

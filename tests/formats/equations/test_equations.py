@@ -9,6 +9,7 @@ from ands_symbolic import BadInput, Representation, loads, to_numpy
 from ands_symbolic.exact.reading import Reader
 from ands_symbolic.exact.syntax import FUNCTIONS
 from ands_symbolic.formats.equations import read_system, to_equations
+from ands_symbolic.model.pair import as_representation
 
 SAME = Representation([["1/4", 0, "3/2"]], [[-1, 2]], tau=2)
 
@@ -117,7 +118,7 @@ DOUBLINGS = "".join(f"a{k + 1} = a{k}*a{k}\n" for k in range(60))
     [
         ("x' = -x + x^3", "line 1, column 11: a power"),
         ("\nx' = tanh(tanh(x))", "line 2, column 6: tanh of another unit"),
-        ("x' = sin(t)", "line 1, column 6: unknown function sin"),
+        ("x' = sin(t)", "line 1, column 10: t is the time"),
         ("x' = tanh(t)", "column 11: t is the time"),
         ("x' = y\ny' = 1\n  + x*y", "line 3, column 5: a product"),
         ("x' = 1\n  + thanh(x)", "line 2, column 5: unknown function thanh; did you mean tanh"),
@@ -172,7 +173,7 @@ DOUBLINGS = "".join(f"a{k + 1} = a{k}*a{k}\n" for k in range(60))
 )
 def test_bad_equations(text, message):
     with pytest.raises(BadInput, match=re.escape(message)):
-        loads(text)
+        as_representation(loads(text))
 
 
 def test_usual_names_are_read_without_a_word():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from oracles.counting import counted
 
 from ands_symbolic import BadInput, equivalent, loads, to_numpy
+from ands_symbolic.model.pair import as_representation
 
 TANH = [
     "(exp(2*U) - 1)/(exp(2*U) + 1)",
@@ -84,7 +85,7 @@ def test_e_is_eulers_number_also_where_a_function_is_taken_at_a_constant():
 )
 def test_other_exponentials_are_refused(side, cause):
     with pytest.raises(BadInput, match=re.escape(cause)):
-        loads(f"x' = {side}")
+        as_representation(loads(f"x' = {side}"))
 
 
 small = st.integers(-2, 2)
@@ -101,7 +102,8 @@ def test_whatever_is_read_has_the_values_of_its_text(top, bottom, common):
 
     top = [(c, a, b) for (c, _, b), (_, a, _) in zip(top, bottom, strict=False)]
     try:
-        mu = loads(f"x' = {written(top)}*{written(common)}/({written(bottom)}*{written(common)})")
+        side = f"{written(top)}*{written(common)}/({written(bottom)}*{written(common)})"
+        mu = as_representation(loads(f"x' = {side}"))
     except BadInput:
         rates = [[a for c, a, _ in terms] for terms in (bottom, common)]
         is_safe = all(c > 0 for c, _, _ in bottom + common)
