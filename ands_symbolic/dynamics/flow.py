@@ -6,6 +6,7 @@ import csv
 import io
 import math
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,7 +21,7 @@ from ..flows.problem import Problem
 from ..flows.solver import MAX_WORKING_BITS, Options, Solver
 from ..model.pair import Pair
 from ..model.representation import Representation
-from ..model.result import BALL_ARITHMETIC, InSymPy, Json, Result, latex_text, shortened
+from ..model.result import BALL_ARITHMETIC, InSymPy, Json, Result, Status, latex_text, shortened
 from ..runtime.budget import Budget, Progress, current, long_call
 from ..runtime.options import whole_number
 
@@ -31,7 +32,10 @@ MAX_PIECES = 100_000
 _FLOAT_DIGITS = 17
 """Digits of a time that keep it as exact as a float can hold it."""
 
-_COARSE = "Part of the box was too wide to follow; it is bounded by the activation's range alone."
+_COARSE = (
+    "These enclosures hold, but are not shown to be tight: they may be far too wide. "
+    "Allow more pieces or time, or give a smaller box."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,12 +53,16 @@ class Flow(Result):
     jacobian_enclosures: tuple[tuple[Enclosure, ...], ...] | None
     """Row i, column j: the derivative of unit i in coordinate j of the start. It is square."""
     coarse: bool
-    """Whether part of a box was too wide to follow, so that the enclosures may be very loose."""
+    """Whether the enclosures from a box are over twice as wide as sampled trajectories."""
     _solver: Solver = field(compare=False)
 
     rests_on = (BALL_ARITHMETIC,)
 
     time = InSymPy()
+
+    @property
+    def outcome(self) -> Status:
+        return "unknown" if self.coarse else "proved"
 
     @property
     def state(self) -> tuple[Any, ...]:
@@ -174,6 +182,7 @@ def flow(
     timeout: float | None = 600,
     progress: Progress | None = None,
     pieces: int = 32,
+    executor: Executor | None = None,
     order: int | None = None,
     bits: int | None = None,
 ) -> Flow:
@@ -182,7 +191,8 @@ def flow(
     From a point, each radius is at most 10^-digits·max(1, |mid|): the working precision rises until
     it is. From a box, such as ``"0:1/10,1"``, ``[(0, "1/10"), 1]`` or the ``enclosures`` of another
     flow, the enclosures hold every solution; the box is cut into at most ``pieces`` parts to keep
-    them tight. A pair starts at (x, h(x)), unless ``start`` has all m coordinates. ``jacobian``
+    them tight, on all cores or on ``executor``.
+    A pair starts at (x, h(x)), unless ``start`` has all m coordinates. ``jacobian``
     adds d state / d start.
 
     ``order`` and ``bits`` fix the Taylor order and the precision. The enclosures are then still
@@ -204,7 +214,9 @@ def flow(
         pieces=whole_number(pieces, "pieces", 1, MAX_PIECES),
     )
     with budget.enforced():
-        return _at(Solver(Problem.read(model, start), options), number(time, "the time"))
+        return _at(
+            Solver(Problem.read(model, start), options, executor=executor), number(time, "the time")
+        )
 
 
 def sample_count(count: object) -> int:

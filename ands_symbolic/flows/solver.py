@@ -1,9 +1,11 @@
-"""From one orbit at one precision to the answer: raise the precision, or cut the box."""
+"""From one orbit at one precision to the answer: raise the precision, or follow a set."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
@@ -12,15 +14,16 @@ from flint import arb
 from gmpy2 import mpq
 
 from ..exact.balls import precision, to_mpq
-from ..exact.real import Real, Scalar
+from ..exact.real import ZERO, Real, Scalar
 from ..fields.network import NetworkField
+from ..numerics.arrays import BallArray, hull
 from ..numerics.boxes import halves
 from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, TooLarge, Undecided
 from ..runtime.lazy import cached_property
 from ..runtime.turn import Lock
 from .problem import Problem
-from .taylor.coarse import coarse_state
+from .sets.boxes import BoxFlow, needs_more_digits
 from .taylor.orbit import TaylorOrbit
 from .taylor.step import TooWide
 from .taylor.weights import TanhWeights, tight_ball
@@ -35,8 +38,6 @@ _TIME_GUARD, _START_GUARD, _ANSWER_GUARD = 16, 64, 128
 """Beyond the bits of a step, so that enclosing the time, start and answer adds next to nothing."""
 _ROUGH_BITS, _RATIO_BITS = 8, 64
 """For the length of the time, and for a radius over the one wanted: few digits of either matter."""
-_LINEAR = 8
-"""A piece is cut until its linear part is this many times its remainder."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class StateBalls:
     jacobian: list[arb]
     """Row by row; empty unless it was asked for."""
     coarse: bool = False
-    """Whether some of a box was too wide to follow, and was bounded by the range of g alone."""
+    """Whether the enclosure of a box is not shown to be within twice the true width."""
 
 
 @dataclass
@@ -74,6 +75,9 @@ class Solver:
     _bits: int = 0
     _pieces: list[_Piece] = field(default_factory=list)
     _weights: TanhWeights | None = None
+    _sets: BoxFlow | None = None
+    executor: Executor | None = None
+    """For the pieces of a box."""
     _reached: float = 0.0
     _lock: Lock = field(default_factory=Lock)
     """Any question may add steps, forget some, or start again at a higher precision."""
@@ -154,49 +158,52 @@ class Solver:
         last: Scalar,
         on_step: Callable[..., None],
     ) -> StateBalls:
-        """Halve the piece with the worst remainder, until all are small or there are too many."""
-        pieces, times = self._ready(on_step), self._interval(first, last)
-        scores = [self._nonlinearity(piece, times) for piece in pieces]
-        while len(pieces) < self.options.pieces and max(scores)[0] > 0:
-            k = scores.index(max(scores))
-            box = pieces[k].start
-            widest = max(range(len(box)), key=[side.rad() for side in box].__getitem__)
+        """By the engine for sets, unless that lacks the digits, the range or the derivative."""
+        with precision(self._precision):
+            start = self.problem.lifted(self.problem.balls(self._bits + _START_GUARD))
+        if self.options.jacobian:
+            return self._by_orbits(first, last, on_step, self.options.pieces)
+        if needs_more_digits(start):
+            with suppress(TooWide):
+                return self._by_orbits(first, last, on_step, 1)
+        if self._sets is None:
             with precision(self._precision):
-                parts = [self._piece(start) for start in halves(box, widest)]
-            for half in parts:
-                half.orbit.on_step = on_step
-            scores[k : k + 1] = [self._nonlinearity(half, times) for half in parts]
-            pieces[k : k + 1] = parts
-            current().report(len(pieces) / self.options.pieces)
-        found = [self._piece_balls(piece, first, last) for piece in pieces]
-        with precision(self._precision):
-            return StateBalls(
-                _hull([part.units for part in found]),
-                _hull([part.jacobian for part in found]),
-                any(part.coarse for part in found),
+                sides = self.problem.sides  # Arb's radii have only 30 bits
+                box = BallArray.joined([hull(sides), BallArray.of_arb(start[len(sides) :])])
+            self._sets = BoxFlow(
+                lambda time: [(ZERO, time, self._field, None)],
+                box,
+                most_pieces=self.options.pieces,
+                order=self.options.order,
+                executor=self.executor,
             )
-
-    def _nonlinearity(self, piece: _Piece, times: tuple[mpq, mpq]) -> tuple[float, float]:
-        """0 if the piece needs no cutting; larger the more it does. Its width breaks ties."""
-        width = max(float(ball.rad()) for ball in piece.start)
-        try:
-            parts = [piece.orbit.remainder(t) for t in dict.fromkeys(times)]
-        except TooWide:
-            return math.inf, width
-        floor = arb((1, -self._wanted))
-        large = [float(rest) for linear, rest in parts if rest > linear / _LINEAR and rest > floor]
-        return max(large, default=0.0), width
-
-    def _piece_balls(self, piece: _Piece, first: Scalar, last: Scalar) -> StateBalls:
-        try:
-            return self._balls(piece, first, last)
-        except TooWide as lost:
-            if self.options.jacobian:
-                raise Undecided(f"{lost}; give a smaller box, or allow more pieces") from None
+        states, _, coarse = self._sets.between(first, last)
         with precision(self._precision):
-            start, times = self.problem.lifted(piece.start), self._interval(first, last)
-            state = coarse_state(self._field, start, *times)
-            return StateBalls(self.problem.all_units(state), [], coarse=True)
+            return StateBalls(self.problem.all_units(states), [], coarse)
+
+    def _by_orbits(
+        self, first: Scalar, last: Scalar, on_step: Callable[..., None], most: int
+    ) -> StateBalls:
+        """One orbit from all of the box, or from each half of a part on which that is lost."""
+        pieces = self._ready(on_step)
+        found: list[StateBalls] = []
+        while len(found) < len(pieces):
+            piece = pieces[len(found)]
+            piece.orbit.on_step = on_step
+            try:
+                found.append(self._balls(piece, first, last))
+            except TooWide as lost:
+                if len(pieces) >= most and self.options.jacobian:
+                    raise Undecided(f"{lost}; give a smaller box, or allow more pieces") from None
+                if len(pieces) >= most:
+                    raise
+                widest = max(range(len(piece.start)), key=lambda k: piece.start[k].rad())
+                with precision(self._precision):
+                    parts = list(map(self._piece, halves(piece.start, widest)))
+                pieces[len(found) : len(found) + 1] = parts
+        with precision(self._precision):
+            units, jacobians = [x.units for x in found], [x.jacobian for x in found]
+            return StateBalls(_hull(units), _hull(jacobians))
 
     def _balls(self, piece: _Piece, first: Scalar, last: Scalar) -> StateBalls:
         times = self._interval(first, last)

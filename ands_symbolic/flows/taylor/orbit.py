@@ -122,13 +122,6 @@ class TaylorOrbit:
             return identity(n)
         return arb_mat(n, n, self._hull(TaylorStep.derivative, first, last))
 
-    def remainder(self, time: mpq) -> tuple[arb, arb]:
-        """About the radius of a box's linear image near this time, and that of all the rest."""
-        half = self._halves[-1 if time < 0 else 1]
-        with precision(self._settings.point + _GUARD_BITS):
-            step = next(half.covering(abs(time), abs(time), self))
-            return step.spread(time, time).parts()
-
     def handover(self, first: mpq, last: mpq) -> Handover:
         """The start of a further orbit, at a time between these two. They are close together."""
         near, far = sorted((abs(first), abs(last)))

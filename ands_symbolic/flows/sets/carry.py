@@ -1,0 +1,175 @@
+"""Follow one box along a course, step by step. The choices here never decide what is true."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...numerics.arrays import BallArray, arithmetic
+from ...numerics.rounding import Floats
+from ...runtime.budget import spend
+from ...runtime.errors import Undecided
+from .course import Course, Phase
+from .forms import Deviations
+from .guess import guess
+from .polynomials import Basis, basis
+from .step import Moved, Sweep, step
+from .zonotopes import StateSet
+
+TICKS = 1 << 44
+"""Of a phase. A step is a whole number of them, so floats add the steps exactly."""
+
+_THIN = 1e-9
+"""A side this much narrower than the widest is not worth a variable."""
+_GENERATORS_PER_STATE, _MOST_ENTRIES = 200, 1_800_000
+"""Limits on a zonotope, which has at least four generators for each state."""
+_RESOLUTION = 1e-14
+"""Of a state, as a share of its size: no step aims at a smaller error."""
+_BESIDE_UNITS = 0.01
+"""Nor at a smaller share of the error that the units add anyway."""
+_HASTE = 0.02
+"""Times the cube of the stride: the share by which one step's length may swell the deviation."""
+_MOST_STRAIN, _MOST_GROWTH = 1.3, 2.0
+"""The most that a step may be longer than we aim for, and than the step before it."""
+_DIGITS = 5
+"""Binary ones of a step's ticks, which keeps certificates short."""
+
+
+class Lost(Undecided):
+    """The set grew until nothing more was proved. A smaller one may get further."""
+
+    def __init__(self, time: float) -> None:
+        super().__init__(time)
+        self.time = time
+
+    def __str__(self) -> str:
+        return (
+            f"the set was lost at t = {self.time:.6g}: a solution may blow up or leave the "
+            "field's domain there, or the box is too wide"
+        )
+
+
+@dataclass(frozen=True)
+class Method:
+    """How closely a set is followed."""
+
+    order: int = 0
+    """In the start. With 0 the set is a zonotope, which is quickest and serves any size."""
+    degree: int = 5
+    """In the start and the time together. It must be above the order."""
+    stride: float = 0.4
+    """A step's length, times the rate at which the Jacobian's sizes make a box grow."""
+    tolerance: float = 1e-5
+    """For the error in time of a step, as a share of the set's size."""
+
+    def basis(self, box: BallArray) -> Basis:
+        count = variables(box) if self.order else 0
+        return basis(count, self.order if count else 0, self.degree)
+
+
+FOR_POINTS = Method(0, 9)
+"""It follows a single start about as closely as floats can."""
+
+
+class Step(NamedTuple):
+    """Of phase number ``phase``, from tick ``first`` to tick ``last``."""
+
+    phase: int
+    first: int
+    last: int
+    sweep: Sweep
+    deviations: Deviations
+    end: StateSet
+
+
+def variables(box: BallArray) -> int:
+    """The number of sides that are worth a variable."""
+    least = np.maximum(_THIN * box.rad.max(), _RESOLUTION * np.abs(box.mid))
+    return int((box.rad > np.maximum(least, 1e-100)).sum())
+
+
+def carry(
+    course: Course, box: BallArray, method: Method, lengths: Sequence[int] = ()
+) -> Iterator[Step]:
+    """Steps that enclose every trajectory from the box, and show that it exists; or ``Lost``.
+
+    The steps take the given ``lengths`` in ticks, as far as those can be proved, and then choose.
+
+    >>> from ands_symbolic.fields.expression import ExpressionField
+    >>> from ands_symbolic.exact.real import ONE
+    >>> course = Course.of(ExpressionField.read("x' = -x^2"), ONE)
+    >>> *_, last = carry(course, BallArray(np.array([2.0]), np.array([0.5])), Method(6, 8))
+    >>> end = last.end.hull()
+    >>> end.lower().round(3), end.upper().round(3)  # 3/5 and 5/7
+    (array([0.6]), array([0.714]))
+    """
+    state, n = StateSet.of_box(box, method.basis(box)), len(box)
+    most = max(min(_GENERATORS_PER_STATE * n, _MOST_ENTRIES // n), 4 * n)
+    planned, push, added = list(lengths)[::-1], np.zeros(n), 0.0
+    for number, phase in enumerate(course.phases):
+        now, aim = 0, float(TICKS)
+        while now < TICKS:
+            spend()
+            ticks = min(planned[-1] if planned else _whole(aim), TICKS - now)
+            if ticks < 1:
+                raise Lost(phase.time(now / TICKS))
+            with arithmetic():
+                moved, strain = _attempt(
+                    phase, course.signals, state, ticks, method, push, added, bool(planned)
+                )
+                if moved is None:
+                    aim, planned = ticks / min(max(1.1 * strain, 1.5), 16), []
+                    push = push / 2
+                    continue
+                state, added = moved.end.reduced(most), moved.added
+            growth = 1 / max(1.05 * strain, 1 / _MOST_GROWTH)
+            aim, push = ticks * growth, np.maximum(moved.push, push / 2) * max(growth, 1) ** 2
+            del planned[-1:]
+            yield Step(number, now, now + ticks, moved.sweep, moved.deviations, state)
+            now += ticks
+
+
+def _whole(ticks: float) -> int:
+    spare = max(int(ticks).bit_length() - _DIGITS, 0)
+    return int(ticks) >> spare << spare
+
+
+def _attempt(
+    phase: Phase,
+    signals: Floats,
+    state: StateSet,
+    ticks: int,
+    method: Method,
+    push: Floats,
+    added: float,
+    forced: bool,
+) -> tuple[Moved | None, float]:
+    """The step if it is proved, and how many times longer it is than we aim for."""
+    time = phase.duration * (ticks / TICKS)
+    h, start = float(time.mid), state.polynomial
+    size = (np.abs(start[:, 1:]).sum(1) + np.abs(state.generators).sum(1)).max()
+    floor = _RESOLUTION * (np.abs(start[:, 0]).max() + abs(h)) + 1e-100
+    allowed = max(method.tolerance * size, _BESIDE_UNITS * added, floor)
+    path, error = guess(phase.floats, state.basis, start, h, max(allowed / 64, floor / 8))
+    jacobian = h * phase.floats.jacobian(0.0, path[:, 0])
+    strain = max((error / allowed) ** (1 / (method.degree + 1)), _rate(jacobian) / method.stride)
+    if not math.isfinite(error + strain):
+        return None, math.inf
+    if strain > _MOST_STRAIN and not forced:
+        return None, strain
+    moved = step(phase.program, state, signals, time, path, jacobian, push)
+    if moved is None or not np.isfinite(moved.end.generators[:, -len(start) :]).all():
+        return None, strain
+    strain = max(strain, (moved.haste / _HASTE) ** (1 / 3) / method.stride)
+    return moved if forced or strain <= _MOST_STRAIN else None, strain
+
+
+def _rate(matrix: Floats) -> float:
+    """Roughly the spectral radius of the entries' sizes, which no scaling of the states changes."""
+    sizes = np.abs(matrix)
+    before = sizes @ (sizes @ sizes.sum(1))
+    return math.sqrt((sizes @ (sizes @ before)).sum() / (before.sum() + 1e-300))

@@ -1,0 +1,120 @@
+"""Cover a box with tubes that are nearly as tight as its sampled trajectories."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...numerics.arrays import BallArray, arithmetic
+from ...runtime.budget import current
+from ...runtime.errors import OutOfTime
+from ...runtime.workers import Workers
+from .carry import FOR_POINTS, Lost, Method
+from .course import Course
+from .pieces import Piece, halves, methods, part
+from .survey import Survey
+from .tube import Section, Tube
+
+_TIGHT, _TOLERABLE, _COARSE = 0.08, 0.25, 1.0
+"""Excesses over the sampled half-width. Above them a higher order is tried, a piece is cut, and
+the answer is called coarse."""
+_HOPELESS = 4
+"""A piece is given up when its deviation is this many times the widest that was sampled."""
+_LEAST_INFLUENCE = 1 / 12
+"""Cutting gains nothing unless one side causes this share of the width."""
+_REFINING = 0.8
+"""Of the time. The rest is kept for any enclosure at all, if some piece is still lost."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cover:
+    tubes: list[Tube]
+    """Every trajectory is in one of them, or between the two if they are those of corners."""
+    coarse: bool
+    """Whether the end is not shown to be within twice the width of sampled trajectories."""
+
+
+class _Tried(NamedTuple):
+    piece: Piece
+    tube: Tube | None
+    excess: float
+
+
+def covered(
+    course: Course,
+    box: BallArray,
+    most_pieces: int,
+    workers: Workers,
+    ladder: Sequence[Method] = (),
+) -> Cover:
+    """Raise the order along ``ladder``, and then cut, until the end is tight.
+
+    When pieces or time run out, the best cover so far is returned. If there is none, ``Lost`` or
+    ``OutOfTime`` is raised.
+    """
+    ladder = ladder or methods(course, box)
+    survey, best = None, [_Tried((), None, math.inf)]
+    with suppress(OutOfTime), current().share(_REFINING).enforced():
+        if (survey := Survey.of(course, box)) is not None:
+            for method in ladder:
+                found = _tried(course, box, survey, method, ())
+                best[0] = min(best[0], found, key=lambda tried: tried.excess)
+                if found.excess <= _TIGHT:
+                    break
+            if survey.influence.max() > _LEAST_INFLUENCE * survey.influence.sum():
+                task = functools.partial(_tried, course, box, survey, ladder[-1])
+                _cut(best, task, survey, most_pieces, workers)
+    tubes = [tried.tube for tried in best if tried.tube is not None]
+    if len(tubes) == len(best):
+        return Cover(tubes, max(tried.excess for tried in best) > _COARSE)
+    # Units whose arguments get wide are then bounded by their ranges alone.
+    return Cover([Tube.of(course, box, ladder[0])], coarse=True)
+
+
+def between_corners(course: Course, box: BallArray) -> Cover:
+    """The tubes of the lowest and the highest corner. They bound a flow that keeps order."""
+    with arithmetic():
+        corners = [BallArray.exact(corner) for corner in (box.lower(), box.upper())]
+    return Cover([Tube.of(course, corner, FOR_POINTS) for corner in corners], coarse=False)
+
+
+def _cut(
+    best: list[_Tried],
+    task: functools.partial[_Tried],
+    survey: Survey,
+    most_pieces: int,
+    workers: Workers,
+) -> None:
+    """Replace loose pieces by their halves, the loosest first. ``best`` always covers the box."""
+    settled: set[Piece] = set()
+    while len(best) < most_pieces:
+        loose = [t for t in best if t.excess > _TOLERABLE and t.piece not in settled]
+        loose = sorted(loose, key=lambda tried: -tried.excess)[: most_pieces - len(best)]
+        if not loose:
+            return
+        results = workers.map(task, [p for t in loose for p in halves(t.piece, survey.influence)])
+        for parent in loose:
+            children = next(results), next(results)
+            if parent.tube is not None and not max(c.excess for c in children) < parent.excess:
+                settled.add(parent.piece)
+                continue
+            best[:] = [tried for tried in best if tried is not parent] + list(children)
+            current().report(len(best) / most_pieces)
+
+
+def _tried(course: Course, box: BallArray, survey: Survey, method: Method, piece: Piece) -> _Tried:
+    widest = _HOPELESS * survey.widest + 1e-6 * (1 + np.abs(box.mid).max())
+    try:
+        with arithmetic():
+            start = part(box, piece)
+        tube = Tube.of(course, start, method, widest)
+    except Lost:
+        return _Tried(piece, None, math.inf)
+    with arithmetic():
+        return _Tried(piece, tube, survey.excess(Section.of_set(tube.end, course.signals).states()))
