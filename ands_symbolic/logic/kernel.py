@@ -32,7 +32,7 @@ from .statements import (
     Supposition,
 )
 from .status import Ruling, Status, weakest
-from .terms import Malformed, Term
+from .terms import Malformed, Term, opened
 from .vacuity import contradiction
 
 
@@ -161,6 +161,11 @@ class Kernel:
         self, statement: Statement, step: Step, scope: Scope, done: Sequence[CheckedStep]
     ) -> None:
         if not isinstance(step.claim, Formula):
+            return
+        _, conditions, _ = opened(step.claim.term)
+        last = [c for c in statement.conclusions if isinstance(c.claim, Formula)][-1]
+        # The statement's own hypotheses need one search, at the end, where most is known.
+        if not conditions and not (statement.hypotheses and step is last):
             return
         proved = [c.step for c in done if c.status == Status.ALL_SIZES]
         checked = [s for s in (*proved, step) if isinstance(s.by, Algebra | Deduction | Choice)]

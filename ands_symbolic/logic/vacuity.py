@@ -13,7 +13,7 @@ from .reading import formula
 from .sizes import mentioned
 from .terms import Term, forall, implies, opened
 
-SEARCH_EFFORT = 20_000
+SEARCH_EFFORT = 10_000
 """For z3. Sound hypotheses use all of it, so it is what every statement pays."""
 _FALSE = formula("False")
 _SIZES = formula("n >= 1 and r >= 0")
