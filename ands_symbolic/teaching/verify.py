@@ -151,7 +151,7 @@ class Verification(Result):
             if group:
                 lines += ["", f"{title} ({len(group)}):"]
                 lines += [f"{count:5}  {words}" for words, count in tally(group).items()]
-        kinds = Counter(fact.kind for fact in {f.name: f for c in self for f in c.trusts}.values())
+        kinds = Counter[str](fact.kind for fact in {f for c in self for f in c.trusts})
         assumed = ", ".join(f"{kinds[kind]} {words}" for kind, words in _KINDS.items())
         closing = (
             "'Proved' means checked by machine, from the definitions and from what the row gives. "
