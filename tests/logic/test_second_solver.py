@@ -9,7 +9,7 @@ from ands_symbolic.logic.obligations import Scope
 from ands_symbolic.logic.reading import formula
 from ands_symbolic.logic.statements import Choice, Deduction
 
-EFFORTS = (10_000, 40_000, 200_000)
+EFFORTS = (10_000, 200_000)
 """cvc5's count of its own work. Every strategy has a short try before any has a long one."""
 STRATEGIES = [
     {"enum-inst": "true", "pre-skolem-quant": "on"},
