@@ -113,7 +113,7 @@ def rocq(certificate: Json, file: RocqFile) -> None:
             "are_independent",
             statement,
             f"apply distinct_independent; [{rocq_lemma(fs.g, fs.rows, file)}|].",
-            "unfold functions. conditions. compare.",
+            "unfold functions. conditions. each_pair ltac:(idtac; compare).",
         )
     else:
         file.theorem("are_independent", statement, *_rocq_points(fs, file))

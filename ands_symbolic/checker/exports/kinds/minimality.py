@@ -86,7 +86,7 @@ def rocq_minimal(name: str, mu: Representation, file: RocqFile) -> None:
         applies = rocq_lemma(mu.g, mu.arguments, file)
         proof = [
             f"apply irreducible_minimal; [{applies} | reflexivity | ..].",
-            f"all: unfold {name}; conditions; compare.",
+            f"all: unfold {name}; conditions; each_pair ltac:(idtac; compare).",
         ]
     file.theorem("is_minimal", f"minimal {mu.g.function} {mu.n} {name}", *proof)
 

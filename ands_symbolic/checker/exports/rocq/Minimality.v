@@ -320,4 +320,29 @@ Section Span.
   Qed.
 End Span.
 
+(** Two fractions differ if their cross products do. That is far quicker to check than [lra]. *)
+Lemma fractions_differ s a p b q : (a * Zpos q =? s * b * Zpos p)%Z = false ->
+  forall u v, u = IZR a / IZR (Zpos p) -> v = IZR b / IZR (Zpos q) -> u - IZR s * v <> 0.
+Proof.
+  intros H%Z.eqb_neq u v -> -> E%Rminus_diag_uniq. apply H, eq_IZR. rewrite !mult_IZR.
+  assert (IZR (Zpos p) <> 0 /\ IZR (Zpos q) <> 0) as [] by (split; now apply not_0_IZR).
+  replace (IZR a) with (IZR a / IZR (Zpos p) * IZR (Zpos p)) by now field. rewrite E. now field.
+Qed.
+Lemma whole a : IZR a = IZR a / 1.
+Proof. field. Qed.
+Ltac as_fraction u :=
+  lazymatch u with IZR ?a => constr:(whole a) | IZR _ / IZR _ => constr:(eq_refl u) end.
+Ltac each_pair otherwise :=
+  lazymatch goal with
+  | |- _ /\ _ => split; each_pair otherwise
+  | |- 0 - _ * 0 <> 0 \/ _ => right; each_pair otherwise
+  | |- ?u - IZR ?s * ?v <> 0 \/ _ =>
+      tryif (let U := as_fraction u in let V := as_fraction v in idtac)
+      then (let U := as_fraction u in let V := as_fraction v in
+            tryif (left; refine (fractions_differ s _ _ _ _ _ u v U V); reflexivity) then idtac
+            else (right; each_pair otherwise))
+      else otherwise
+  | |- _ => otherwise
+  end.
+
 Ltac conditions := cbv [distinct apart differ visible hd tl]; expand.
