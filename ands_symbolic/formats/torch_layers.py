@@ -7,16 +7,30 @@ checked. PyTorch is never imported: whoever has a module has imported it.
 
 from __future__ import annotations
 
+import math
 import sys
 from collections.abc import Iterator
 from typing import Any
 
+from ..exact.reading import scalar
+from ..exact.syntax import Node, parse
 from ..exact.tensors import plain_array
+from ..exact.trees import substituted, tree_of
 from ..runtime.errors import BadInput
 
-ACTIVATIONS = {"Tanh": "tanh", "Sigmoid": "logistic"}
+_ACTIVATIONS = {
+    "Tanh": "tanh(u)",
+    "Sigmoid": "sigmoid(u)",
+    "Softplus": "softplus(u)",
+    "SiLU": "silu(u)",
+    "GELU": "gelu(u)",
+    "Mish": "u*tanh(softplus(u))",
+}
 
-_KINDS = ("Sequential", "Linear", "Identity", "Dropout", *ACTIVATIONS)
+_LEAST_THRESHOLD = 20
+"""PyTorch's own. Past it Softplus returns u, lest exp overflow, and is off by less than 3e-9."""
+
+_KINDS = ("Sequential", "Linear", "Identity", "Dropout", *_ACTIVATIONS)
 _TORCH_LAYERS = "torch.nn.modules."
 _PLAIN_TENSORS = ("torch.Tensor", "torch.nn.parameter.Parameter")
 _EXPORT = "export the network to ONNX"
@@ -29,7 +43,7 @@ _PROBE_TOLERANCE = 0.02
 
 
 def layers_of(network: Any) -> Iterator[tuple[str, str, Any]]:
-    """Each ``Linear``, ``Tanh`` and ``Sigmoid`` in order, after its place and that name."""
+    """Each ``Linear`` and activation in order, after its place and its class's name."""
     if _kind(network) != "Sequential":
         raise BadInput(
             f"from_torch takes a torch.nn.Sequential, not {type(network).__name__}, whose forward "
@@ -44,11 +58,32 @@ def layers_of(network: Any) -> Iterator[tuple[str, str, Any]]:
     return _layers(network, "layer ")
 
 
+def formula_of(layer: Any, place: str, kind: str) -> Node:
+    """What an activation computes, as a formula in u."""
+    if kind == "GELU" and layer.approximate != "none":
+        if layer.approximate != "tanh":
+            raise BadInput(f'{place} is a GELU whose approximate is neither "none" nor "tanh"')
+        return parse("gelu_tanh(u)")
+    if kind == "Softplus":
+        if not (layer.threshold >= _LEAST_THRESHOLD and layer.beta > 0):
+            raise BadInput(
+                f"{place} is a Softplus that jumps at its threshold, or whose beta is not "
+                f"positive; give it a threshold of at least {_LEAST_THRESHOLD}"
+            )
+        if layer.beta != 1:
+            beta = tree_of(scalar(layer.beta, f"{place}, beta"))
+            return substituted(parse("softplus(b*u)/b"), {"b": beta})
+    return parse(_ACTIVATIONS[kind])
+
+
 def _layers(sequential: Any, prefix: str) -> Iterator[tuple[str, str, Any]]:
     for k, layer in enumerate(sequential):
         place, kind = f"{prefix}{k}", _kind(layer)
         if kind not in _KINDS:
-            raise BadInput(f"{place} is {kind}; an A-NDS has Linear layers and Tanh or Sigmoid")
+            raise BadInput(
+                f"{place} is {kind}; the layers that are read are Linear, and the smooth "
+                f"activations {', '.join(_ACTIVATIONS)}"
+            )
         _check_call(layer, place, kind)
         if kind == "Sequential":
             yield from _layers(layer, f"{place}.")
@@ -57,7 +92,7 @@ def _layers(sequential: Any, prefix: str) -> Iterator[tuple[str, str, Any]]:
             raise BadInput(f"{place} is Dropout in training mode; call network.eval() first")
         if kind == "Linear":
             _check_weights(layer, place)
-        if kind == "Linear" or kind in ACTIVATIONS:
+        if kind == "Linear" or kind in _ACTIVATIONS:
             yield place, kind, layer
         _check_values(layer, place, kind)  # by now the caller has refused misshapen weights
 
@@ -135,7 +170,16 @@ def _check_values(layer: Any, place: str, kind: str) -> None:
         expected, size = x @ weights.T + bias, abs(x) @ abs(weights.T) + abs(bias)
         given = layer.weight.new_tensor(x)
     else:
-        values = {"Tanh": np.tanh(probes), "Sigmoid": 1 / (1 + np.exp(-probes))}
+        beta = layer.beta if kind == "Softplus" else 1
+        sigmoid, softplus = 1 / (1 + np.exp(-probes)), np.logaddexp(0, beta * probes) / beta
+        values = {
+            "Tanh": np.tanh(probes),
+            "Sigmoid": sigmoid,
+            "Softplus": softplus,
+            "SiLU": probes * sigmoid,
+            "GELU": probes * (1 + np.vectorize(math.erf)(probes / math.sqrt(2))) / 2,
+            "Mish": probes * np.tanh(softplus),
+        }
         expected = values.get(kind, probes)
         size, given = abs(expected), torch.tensor(probes, device="cpu")
     try:

@@ -1,17 +1,25 @@
-"""Networks in other conventions, as A-NDSs. A float in an array is its exact binary value."""
+"""Networks in other conventions, as models. A float in an array is its exact binary value."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any, Literal, TypeAlias
 
 from ..exact.linear import matrix_product
 from ..exact.reading import Matrix, Reader, Vector
-from ..exact.real import ONE, ZERO, Scalar
+from ..exact.real import ONE, ZERO, Scalar, parameter, parameters_in
+from ..exact.syntax import SMOOTH_FUNCTIONS, Node, checked_name
 from ..exact.tensors import plain_array
+from ..exact.trees import named, weighted_sum, written
+from ..model.activations import BY_FUNCTION, activation_named
 from ..model.leak import diagonal, read_linear_part
-from ..model.representation import Representation, numbered
+from ..model.representation import Representation, numbered, transposed
+from ..model.system import TIME, SmoothSystem
 from ..runtime.errors import BadInput
-from .torch_layers import ACTIVATIONS, layers_of
+from .stacks import stacked_system
+from .torch_layers import formula_of, layers_of
 
 Layout: TypeAlias = Literal["out_in", "in_out"]
 
@@ -27,12 +35,15 @@ def from_mlp(
     b1: Any,
     W2: Any,
     b2: Any,
-    *,
+    *more: Any,
     layout: Layout | None = None,
     activation: str = "tanh",
     tau: Any = "inf",
-) -> Representation:
+) -> Representation | SmoothSystem:
     """The field x' = -x/tau + W2 g(W1 x + b1) + b2; by default it has no leak.
+
+    ``more`` are W3, b3, ... of further layers. ``activation`` may also be ``"softplus"``,
+    ``"silu"``, ``"gelu"``, ``"gelu_tanh"`` or ``"sin"``. Either makes a ``SmoothSystem``.
 
     ``layout`` is ``"out_in"`` if each row of a matrix feeds one output (PyTorch), and ``"in_out"``
     if each column does (Keras, Flax, scikit-learn). It may be left out for Keras' own variables,
@@ -43,46 +54,75 @@ def from_mlp(
     """
     reader = Reader()
     layout = _evident_layout(reader, W1, b1) if layout is None else layout
-    first, second = _weights(reader, W1, "W1", layout), _weights(reader, W2, "W2", layout)
-    r, n = len(first), len(first[0])
-    if (len(second), len(second[0])) != (n, r):
-        raise BadInput(
-            f"with layout={layout!r}, W1 takes {n} inputs to {r} units and W2 takes "
-            f"{len(second[0])} units to {len(second)} outputs; a field needs {r} and {n} there"
-        )
-    inner, outer = _each(reader, b1, r, "b1"), _each(reader, b2, n, "b2")
-    Wv = [(b, *[ZERO] * n, *row) for b, row in zip(outer, second, strict=True)]
-    return _model(reader, Wv, _with_bias(inner, first), tau, activation)
+    if len(more) % 2:
+        raise BadInput("each layer needs its weights and then its biases, which may be None")
+    given = W1, b1, W2, b2, *more
+    weights = [_weights(reader, W, f"W{k}", layout) for k, W in enumerate(given[::2], 1)]
+    n = len(weights[0][0])
+    for k, (before, rows) in enumerate(pairwise(weights), 1):
+        outputs = n if k == len(weights) - 1 else len(rows)
+        if (len(rows), len(rows[0])) != (outputs, len(before)):
+            raise BadInput(
+                f"with layout={layout!r}, W{k} takes {len(before[0])} inputs to {len(before)} "
+                f"units and W{k + 1} takes {len(rows[0])} units to {len(rows)} outputs; "
+                f"a field needs {len(before)} and {outputs} there"
+            )
+    maps = [
+        _with_bias(_each(reader, b, len(rows), f"b{k}"), rows)
+        for k, (rows, b) in enumerate(zip(weights, given[1::2], strict=True), 1)
+    ]
+    is_smooth = isinstance(activation, str) and activation in SMOOTH_FUNCTIONS
+    function = activation if is_smooth else activation_named(activation).function
+    return _stack(reader, n, maps, [Node(function, (named("u"),))] * (len(maps) - 1), tau)
 
 
-def from_torch(network: Any, *, tau: Any = "inf") -> Representation:
+def from_torch(network: Any, *, tau: Any = "inf") -> Representation | SmoothSystem:
     """The field x' = -x/tau + network(x) of a ``torch.nn.Sequential``; by default without a leak.
 
-    It has ``Linear`` layers around one ``Tanh`` or ``Sigmoid``. A module that might compute
+    It has ``Linear`` layers, and ``Tanh``, ``Sigmoid``, ``Softplus``, ``SiLU``, ``GELU`` or
+    ``Mish``. With one ``Tanh`` or ``Sigmoid`` alone it is an A-NDS. A module that might compute
     anything but the field of its weights is refused.
     """
-    reader, activation = Reader(), None
-    maps: list[Matrix | None] = [None]  # before and after the activation, bias first
+    reader, functions = Reader(), list[Node]()
+    maps: list[Matrix | None] = [None]  # around the functions, bias first
+    widths: list[int] = []  # of the input, and after each Linear
     for place, kind, layer in layers_of(network):
-        if kind == "Linear":
-            rows = _weights(reader, layer.weight, f"{place}, weight", "out_in")
-            biases = _each(reader, layer.bias, len(rows), f"{place}, bias")
-            maps[-1] = _composed(_with_bias(biases, rows), maps[-1], place)
-        elif activation is None:
-            activation = ACTIVATIONS[kind]
+        if kind != "Linear":
+            functions.append(formula_of(layer, place, kind))
             maps.append(None)
-        else:
-            raise BadInput(f"{place} is a second nonlinear layer ({kind}); an A-NDS has one")
-    if activation is None or not any(maps):
-        raise BadInput("the network needs a Tanh or Sigmoid layer, and a Linear layer")
-    inner, outer = maps
-    n = len(inner[0]) - 1 if inner else len(outer or ())
-    r = len(inner) if inner else n
-    outer = outer or _with_bias((ZERO,) * r, diagonal([ONE] * r) if r == n else ((),) * r)
-    if (len(outer), len(outer[0])) != (n, r + 1):
-        raise BadInput(f"the network takes {n} inputs to {len(outer)} outputs; a field needs {n}")
-    Wv = [(row[0], *[ZERO] * n, *row[1:]) for row in outer] if inner else outer
-    return _model(reader, Wv, inner, tau, activation)
+            continue
+        rows = _weights(reader, layer.weight, f"{place}, weight", "out_in")
+        biases = _each(reader, layer.bias, len(rows), f"{place}, bias")
+        if widths and widths[-1] != len(rows[0]):
+            raise BadInput(f"{place} takes {len(rows[0])} inputs, but gets {widths[-1]}")
+        widths = [*(widths or [len(rows[0])]), len(rows)]
+        maps[-1] = _composed(_with_bias(biases, rows), maps[-1])
+    if not functions or not widths:
+        raise BadInput("the network needs a Tanh or Sigmoid layer or the like, and a Linear layer")
+    if (n := widths[0]) != widths[-1]:
+        raise BadInput(f"the network takes {n} inputs to {widths[-1]} outputs; a field needs {n}")
+    return _stack(reader, n, maps, functions, tau)
+
+
+def _stack(
+    reader: Reader, n: int, maps: Sequence[Matrix | None], functions: Sequence[Node], tau: Any
+) -> Representation | SmoothSystem:
+    """The field of affine maps with functions between them, as ``stacked_system`` takes them."""
+    if len(functions) == 1 and functions[0].op in BY_FUNCTION:
+        inner, outer = maps
+        outer = outer or _with_bias((ZERO,) * n, diagonal([ONE] * n))
+        Wv = [(row[0], *[ZERO] * n, *row[1:]) for row in outer] if inner else outer
+        return _model(reader, Wv, inner, tau, functions[0].op)
+    leak = _model(reader, [[ZERO] * (1 + n)] * n, None, tau, "tanh")
+    free = parameters_in(x for rows in maps for row in rows or () for x in row)
+    if taken := sorted(free.intersection(leak.states)):
+        raise BadInput(f"{taken[0]} is a state, which no weight may hold; rename it")
+    outside = (
+        "the network has a second nonlinear layer, and an A-NDS has one"
+        if functions[1:]
+        else f"{written(functions[0])} is not among the activations of an A-NDS"
+    )
+    return stacked_system(leak, maps, functions, outside)
 
 
 def from_ctrnn(
@@ -121,7 +161,9 @@ def from_ctrnn(
         for rate, c, row in zip(rates, drive, rows, strict=True)
     ]
     arguments = _with_bias(tuple(g * b for g, b in zip(gain, theta, strict=True)), diagonal(gain))
-    return _model(reader, Wv, [arguments[j] for j in hidden], None, activation, linear, "y")
+    return _model(
+        reader, Wv, [arguments[j] for j in hidden], None, activation, linear, numbered("y", n)
+    )
 
 
 def from_low_rank(
@@ -130,17 +172,23 @@ def from_low_rank(
     *,
     scale: Any,
     tau: Any = 1,
-    inputs: Any = 0,
+    inputs: Any = None,
+    readouts: Any = None,
     biases: Any = 0,
     activation: str = "tanh",
-) -> Representation:
-    """The RNN τ x' = -x + scale · m nᵀ g(x + biases) + inputs, on its subspace x = m κ + inputs.
+) -> Representation | SmoothSystem:
+    """The RNN τ x' = -x + scale · m nᵀ g(x + biases) + I u(t), on its subspace x = m κ + I v.
 
     ``m`` and ``n`` have one row for each of the N neurons, and one column for each rank. Papers
     differ on whether ``scale`` is 1 or 1/N, so it has no default. The states are κ1, κ2, ...
 
-    >>> print(from_low_rank([[1], [2]], [[4], [6]], scale="1/2"))
-    κ1' = -κ1 + 2*tanh(κ1) + 3*tanh(2*κ1)
+    ``inputs`` are the columns of I. Each gives a parameter u_k, the strength of its stimulus, and
+    a state with τ v_k' = -v_k + u_k. ``readouts`` are weights on g(x + biases), for the outputs
+    z1, z2, ... Either is one vector, a matrix, or a dictionary of vectors by name.
+
+    >>> print(from_low_rank([[1], [2]], [[4], [6]], scale="1/2", inputs={"cue": [0, 1]}))
+    κ1' = -κ1 + 2*tanh(κ1) + 3*tanh(2*κ1 + v1)
+    v1' = -v1 + cue
     """
     reader = Reader()
     left, right = (
@@ -155,12 +203,49 @@ def from_low_rank(
         )
     if not isinstance(tau, str) and getattr(tau, "ndim", isinstance(tau, list | tuple)):
         raise BadInput("tau must be one number: only then is the subspace invariant")
-    linear, rates = _time_scales(reader, rank, tau)
-    factor = rates[0] * reader.scalar(plain_array(scale, "scale"), "scale")
-    shifts = _each(reader, inputs, size, "inputs"), _each(reader, biases, size, "biases")
-    A = _with_bias(tuple(c + b for c, b in zip(*shifts, strict=True)), left)
-    Wv = [[ZERO] * (1 + rank) + [factor * x for x in row] for row in zip(*right, strict=True)]
-    return _model(reader, Wv, A, None, activation, linear, "κ")
+    directions = _vectors(reader, inputs, size, "inputs", "u")
+    shown = _vectors(reader, readouts, size, "readouts", "z")
+    states = numbered("κ", rank) + numbered("v", len(directions))
+    linear, (rate, *_) = _time_scales(reader, len(states), tau)
+    factor = rate * reader.scalar(plain_array(scale, "scale"), "scale")
+    columns = (*transposed(left), *directions.values())
+    A = _with_bias(_each(reader, biases, size, "biases"), transposed(columns))
+    silent = [ZERO] * len(states)
+    Wv = [[ZERO, *silent, *(factor * x for x in row)] for row in transposed(right)]
+    Wv += [[rate * parameter(name), *silent, *[ZERO] * size] for name in directions]
+    mu = _model(reader, Wv, A, None, activation, linear, states)
+    if not shown:
+        return mu
+    free = parameters_in(x for weights in shown.values() for x in weights)
+    if taken := sorted({*states, *mu.parameters, *free} & shown.keys() | free & set(states)):
+        raise BadInput(f"{taken[0]} is the name of two things; rename one of them")
+    system = SmoothSystem.of_network(mu, "an A-NDS has no readout", {*shown, *free})
+    units = list(map(named, system.definitions))
+    trees = {name: weighted_sum(zip(w, units, strict=True)) for name, w in shown.items()}
+    return replace(system, readouts=trees)
+
+
+def _vectors(reader: Reader, given: Any, size: int, place: str, letter: str) -> dict[str, Vector]:
+    """Vectors with an entry for each neuron, by name. A square matrix has them as its columns."""
+    if given is None:
+        return {}
+    if isinstance(given, Mapping):
+        if TIME in (names := list(map(checked_name, given))) or len(set(names)) < len(names):
+            raise BadInput(f"the {place} need names that differ, and t is the time")
+        return {x: _each(reader, v, size, x) for x, v in zip(names, given.values(), strict=True)}
+    given = plain_array(given, place)
+    if isinstance(given, str) or not hasattr(given, "__len__"):
+        raise BadInput(
+            f"{place} must be vectors with an entry for each neuron; "
+            "add an input that never changes to biases"
+        )
+    if not len(given) or isinstance(given[0], str) or not hasattr(given[0], "__len__"):
+        return {f"{letter}1": _each(reader, given, size, place)}
+    rows = _weights(reader, given, place, "out_in")
+    if size not in (len(rows), len(rows[0])):
+        raise BadInput(f"{place} is {len(rows)} × {len(rows[0])}, but there are {size} neurons")
+    vectors = transposed(rows) if len(rows) == size else rows
+    return dict(zip(numbered(letter, len(vectors)), vectors, strict=True))
 
 
 def _model(
@@ -170,9 +255,8 @@ def _model(
     tau: Any,
     activation: str,
     linear: Matrix | None = None,
-    letter: str | None = None,
+    states: tuple[str, ...] | None = None,
 ) -> Representation:
-    states = numbered(letter, len(Wv)) if letter else None
     mu = Representation(
         Wv,
         A,
@@ -234,11 +318,9 @@ def _with_bias(biases: Vector, rows: Matrix) -> Matrix:
     return tuple((b, *row) for b, row in zip(biases, rows, strict=True))
 
 
-def _composed(outer: Matrix, inner: Matrix | None, place: str) -> Matrix:
+def _composed(outer: Matrix, inner: Matrix | None) -> Matrix:
     """One affine map after another, both bias first."""
     if inner is None:
         return outer
-    if len(outer[0]) != len(inner) + 1:
-        raise BadInput(f"{place} takes {len(outer[0]) - 1} inputs, but gets {len(inner)}")
     constant = (ONE, *[ZERO] * (len(inner[0]) - 1))
     return tuple(map(tuple, matrix_product(outer, (constant, *inner))))

@@ -61,7 +61,8 @@ def test_sequential():
     ("layers", "message"),
     [
         ([linear(W1), layer("ReLU"), linear(W2)], "layer 1 is ReLU"),
-        ([linear(W1), layer("Tanh"), linear(W2), layer("Tanh")], "layer 3 is a second nonlinear"),
+        ([linear(M), layer("Softplus", beta=1, threshold=2)], "jumps at its threshold"),
+        ([linear(M), layer("GELU", approximate="sigmoid")], "approximate"),
         ([linear(W1), layer("Dropout", training=True)], "eval"),
         ([linear(W1), layer("Tanh")], "2 inputs to 4 outputs"),
         ([linear(W1), linear(W1), layer("Tanh")], "layer 1 takes 2 inputs, but gets 4"),
@@ -125,10 +126,13 @@ def test_ctrnn():
 
 
 def test_low_rank_follows_the_whole_network():
-    mu = from_low_rank(W1, W2.T, scale="1/4", tau=3, inputs=b1, biases=0.5)
-    state = W1 @ x + b1
-    whole = (-state + W1 @ W2 @ np.tanh(state + 0.5) / 4 + b1) / 3
-    assert W1 @ to_numpy(mu)(0, x) == pytest.approx(whole)
+    mu = from_low_rank(W1, W2.T, scale="1/4", tau=3, inputs=b1, biases=0.5).subs({"u1": 2})
+    basis, point = np.column_stack([W1, b1]), [*x, 0.7]
+    state = basis @ point
+    whole = (-state + W1 @ W2 @ np.tanh(state + 0.5) / 4 + 2 * b1) / 3
+    assert basis @ to_numpy(mu)(0, point) == pytest.approx(whole)
+    with pytest.raises(BadInput, match="to biases"):
+        from_low_rank(W1, W2.T, scale=1, inputs=0.5)
     assert from_low_rank(b1, b1, scale=1).n == 1
 
 

@@ -37,7 +37,7 @@ class NotFollowed(BadInput):
 
     def __init__(self, what: str = "is applied to a value that depends on the state") -> None:
         super().__init__(
-            f"{what}; only affine operations around one layer of Tanh or Sigmoid are read"
+            f"{what}; only linear maps, and entrywise arithmetic and smooth functions, are read"
         )
 
 

@@ -1,4 +1,4 @@
-"""The A-NDS that a graph computes: which input is the state, and which axes are a batch."""
+"""The field that a graph computes: which input is the state, and which axes are a batch."""
 
 from __future__ import annotations
 
@@ -6,25 +6,33 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from ...model.representation import Representation
+from ...exact.syntax import Node
+from ...exact.trees import named, weighted_sum
+from ...model.activations import BY_FUNCTION
+from ...model.representation import Representation, numbered
+from ...model.system import SmoothSystem
 from ...runtime.budget import spend
-from ...runtime.errors import BadInput
+from ...runtime.errors import BadInput, OutsideFamily
 from ..assembly import Combination, Unit, assembled
 from ..disk import check_entries
-from .entries import CONSTANT, Entry, NotFollowed, entries_of
+from .entries import CONSTANT, Entry, entries_of
 from .evaluator import Misfit
 from .file import Graph, GraphNode, Shape, is_float
 from .terms import Applied, Coordinate, GraphTerms
 from .walker import walk
 
 _ENTRYWISE = frozenset({"Add", "Sub", "Mul", "Div", "Neg", "Tanh", "Sigmoid", "Identity", "Cast"})
+_OUTSIDE = {
+    "mul": "multiplies two terms that depend on the state, or divides them",
+    "inv": "divides by a term that depends on the state",
+}
 
 
 class _Mixed(Exception):
     """The output of one member of a batch depends on another member."""
 
 
-def field_of(graph: Graph) -> Representation:
+def field_of(graph: Graph) -> Representation | SmoothSystem:
     declared = _declared_shapes(graph)
     single, double = _filled(declared, 1), _filled(declared, 2)
     if len(declared) == 1 and _keeps_rows_apart(graph, *double.values()):
@@ -41,7 +49,9 @@ def field_of(graph: Graph) -> Representation:
     return field
 
 
-def _field_at(graph: Graph, shapes: dict[str, Shape], single: dict[str, Shape]) -> Representation:
+def _field_at(
+    graph: Graph, shapes: dict[str, Shape], single: dict[str, Shape]
+) -> Representation | SmoothSystem:
     """For inputs of these shapes. ``single`` has theirs with 1 for each axis that is not fixed."""
     [output], terms = walk(graph, shapes)
     if output is None or isinstance(output, list) or not is_float(output.dtype):
@@ -151,7 +161,8 @@ def _state(sides: Sequence[Entry], terms: GraphTerms, shapes: dict[str, Shape]) 
     """The one input that the output depends on."""
     if len(shapes) == 1:
         return next(iter(shapes))
-    used = {term.input for term in _used(sides, terms) if isinstance(term, Coordinate)}
+    found = (terms[number] for number in _used(sides, terms))
+    used = {term.input for term in found if isinstance(term, Coordinate)}
     if len(used) != 1:
         raise BadInput(
             f"the output depends on {len(used)} of the inputs {', '.join(map(repr, shapes)):.200}; "
@@ -160,7 +171,7 @@ def _state(sides: Sequence[Entry], terms: GraphTerms, shapes: dict[str, Shape]) 
     return used.pop()
 
 
-def _used(entries: Iterable[Entry], terms: GraphTerms) -> Iterator[Coordinate | Applied]:
+def _used(entries: Iterable[Entry], terms: GraphTerms) -> Iterator[int]:
     """The terms on which the entries depend, at any depth."""
     waiting, seen = list(entries), {CONSTANT}
     while waiting:
@@ -168,15 +179,45 @@ def _used(entries: Iterable[Entry], terms: GraphTerms) -> Iterator[Coordinate | 
         for number, c in waiting.pop().terms.items():
             if c and number not in seen:
                 seen.add(number)
-                yield (term := terms[number])
-                if isinstance(term, Applied):
-                    waiting.append(term.argument)
+                yield number
+                if isinstance(term := terms[number], Applied):
+                    waiting += term.arguments
 
 
-def _member(sides: Sequence[Entry], terms: GraphTerms, state: str, start: int) -> Representation:
+def _member(
+    sides: Sequence[Entry], terms: GraphTerms, state: str, start: int
+) -> Representation | SmoothSystem:
     """The field of the member of a batch whose states are the input's coordinates from start."""
     n = len(sides)
     places = {CONSTANT: 0} | {terms.number(state, start + j): 1 + j for j in range(n)}
+    try:
+        return _network(sides, terms, places)
+    except OutsideFamily as fault:
+        return _system(sides, terms, places, str(fault))
+
+
+def _system(
+    sides: Sequence[Entry], terms: GraphTerms, places: dict[int, int], outside: str
+) -> SmoothSystem:
+    """With a definition for each term that the sides depend on."""
+    states = numbered("x", len(sides))
+    trees = {number: named(states[j - 1]) if j else None for number, j in places.items()}
+    definitions: dict[str, Node] = {}
+
+    def tree(x: Entry) -> Node:
+        in_order = sorted(x.terms.items(), key=lambda term: (term[0] == CONSTANT, term[0]))
+        return weighted_sum((c, trees[number]) for number, c in in_order if c)
+
+    for k, number in enumerate(sorted(set(_used(sides, terms)) - places.keys()), 1):
+        if isinstance(term := terms[number], Coordinate):
+            raise _Mixed
+        definitions[f"h{k}"] = Node(term.function, tuple(map(tree, term.arguments)))
+        trees[number] = named(f"h{k}")
+    return SmoothSystem.of(states, map(tree, sides), definitions, outside=outside)
+
+
+def _network(sides: Sequence[Entry], terms: GraphTerms, places: dict[int, int]) -> Representation:
+    n = len(sides)
     units: dict[int, Unit] = {}
     faults: dict[int, Exception] = {}
     for number in sorted(set().union(*(side.terms for side in sides)) - places.keys()):
@@ -189,19 +230,20 @@ def _member(sides: Sequence[Entry], terms: GraphTerms, state: str, start: int) -
     for number, reason in faults.items():
         if any(side.terms.get(number) for side in sides):
             raise reason
-    places |= {number - n - 1: number for number in units}
+    places = places | {number - n - 1: number for number in units}
     return assembled([_renumbered(side, places) for side in sides], units)
 
 
 def _unit(term: Coordinate | Applied, terms: GraphTerms, places: dict[int, int]) -> Unit:
     if isinstance(term, Coordinate):
         raise _Mixed
-    if term.function not in ("tanh", "sigmoid"):
-        raise BadInput(f"{term.node} {NotFollowed()}")
+    if term.function not in BY_FUNCTION:
+        what = _OUTSIDE.get(term.function, "is applied to a value that depends on the state")
+        raise OutsideFamily(f"{term.node} {what}, which is outside the family")
     combination = term.argument.terms
     others = [terms[number] for number in combination.keys() - places.keys() if combination[number]]
     if any(isinstance(other, Applied) for other in others):
-        raise BadInput(f"{term.node} {NotFollowed('is a second nonlinear layer')}")
+        raise OutsideFamily(f"{term.node} is a second nonlinear layer, and an A-NDS has one")
     if others:
         raise _Mixed
     return Unit(term.function, _renumbered(term.argument, places), term.is_bare)

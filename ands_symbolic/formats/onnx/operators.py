@@ -73,6 +73,8 @@ def results(node: GraphNode, inputs: Sequence[Value], terms: GraphTerms) -> list
         return _evaluated(node, [_mapped(_placeholder, x) for x in inputs])
     if not floats or (is_stored and operator in _MOVING | _CHOOSING | _WHOLE):
         return _evaluated(node, inputs)
+    if operator in _OF_STATES and all(x.is_constant for x in floats if isinstance(x, Exact)):
+        return _rounded(node, inputs)
     if operator in _ENTRYWISE and is_float(tensors[0].dtype):
         return [Exact(_entrywise(node, tensors, terms), floats[0].dtype)]
     if operator in _LAYERS:
@@ -144,26 +146,47 @@ def _entrywise(node: GraphNode, tensors: Sequence[Tensor], terms: GraphTerms) ->
     return each(functools.partial(_ENTRYWISE[node.operator], terms, node), *arrays)
 
 
-def _power(terms: GraphTerms, node: GraphNode, x: Entry, exponent: Entry) -> Entry:
-    return terms.quotient(entry(1), x, node) if exponent.value() == -1 else x.power(exponent)
+def _function(name: str) -> Callable[..., Entry]:
+    return lambda terms, node, x: terms.applied(name, x, node)
 
+
+def _gelu(terms: GraphTerms, node: GraphNode, x: Entry) -> Entry:
+    kind = node.attributes.get("approximate", "none")
+    kind = kind.decode() if isinstance(kind, bytes) else kind
+    if kind not in ("none", "tanh"):
+        raise BadInput('has an approximate that is neither "none" nor "tanh"')
+    return terms.applied("gelu" if kind == "none" else "gelu_tanh", x, node)
+
+
+def _swish(terms: GraphTerms, node: GraphNode, x: Entry) -> Entry:
+    gate = terms.applied("sigmoid", x * entry(node.attributes.get("alpha", 1)), node)
+    return terms.product(x, gate, node)
+
+
+def _mish(terms: GraphTerms, node: GraphNode, x: Entry) -> Entry:
+    return terms.product(x, terms.applied("tanh", terms.applied("softplus", x, node), node), node)
+
+
+_OF_STATES: dict[str, Callable[..., Entry]] = {
+    **{name: _function(name.lower()) for name in _names("Sin Cos Tan Atan Atanh Erf")},
+    "Gelu": _gelu,
+    "Swish": _swish,
+    "Mish": _mish,
+}
+"""Entrywise too. A whole tensor of constants is rounded instead, so that weights stay numbers."""
 
 _ENTRYWISE: dict[str, Callable[..., Entry]] = {
     "Add": lambda terms, node, x, y: x + y,
     "Sub": lambda terms, node, x, y: x - y,
-    "Mul": lambda terms, node, x, y: x * y,
+    "Mul": lambda terms, node, x, y: terms.product(x, y, node),
     "Neg": lambda terms, node, x: -x,
     "Sum": lambda terms, node, x, *more: sum(more, x),
     "Mean": lambda terms, node, x, *more: sum(more, x) / (1 + len(more)),
     "Div": lambda terms, node, x, y: terms.quotient(x, y, node),
     "Reciprocal": lambda terms, node, x: terms.quotient(entry(1), x, node),
-    "Pow": _power,
-    "Sqrt": lambda terms, node, x: x.sqrt(),
-    "Log": lambda terms, node, x: x.log(),
-    "Softplus": lambda terms, node, x: (1 + x.exp()).log(),
-    "Exp": lambda terms, node, x: terms.applied("exp", x, node),
-    "Tanh": lambda terms, node, x: terms.applied("tanh", x, node),
-    "Sigmoid": lambda terms, node, x: terms.applied("sigmoid", x, node),
+    "Pow": lambda terms, node, x, y: terms.power(x, y, node),
+    **{name: _function(name.lower()) for name in _names("Sqrt Log Softplus Exp Tanh Sigmoid")},
+    **_OF_STATES,
 }
 
 

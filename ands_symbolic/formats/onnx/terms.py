@@ -23,8 +23,12 @@ FUNCTIONS: dict[str, Callable[[Scalar], Scalar]] = {
     "tanh": functions.tanh,
     "sigmoid": functions.sigmoid,
     "exp": functions.exp,
+    "log": functions.log,
+    "sqrt": functions.sqrt,
+    "inv": functions.inverse,
+    "softplus": lambda x: functions.log(1 + functions.exp(x)),
 }
-"""Those that may be applied to any entry, with their values at constants."""
+"""Those whose value at a constant is an exact number."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +41,16 @@ class Coordinate:
 @dataclass(frozen=True, slots=True)
 class Applied:
     function: str
+    """As in expressions; ``mul`` and ``pow`` have a second argument."""
     argument: Entry
     is_bare: bool
     """Whether the argument is a coordinate that has only been moved."""
     node: GraphNode
+    second: Entry | None = None
+
+    @property
+    def arguments(self) -> tuple[Entry, ...]:
+        return (self.argument,) if self.second is None else (self.argument, self.second)
 
 
 class GraphTerms:
@@ -73,12 +83,27 @@ class GraphTerms:
         return entries.reshape(shape)
 
     def applied(self, function: str, argument: Entry, node: GraphNode) -> Entry:
-        if argument.is_number:
+        # A unit with weights of 0 is still a unit. Any other function of it is a number.
+        is_unit = function in ("tanh", "sigmoid", "exp")
+        if function in FUNCTIONS and (argument.is_number if is_unit else argument.is_constant):
             spend()
             return constant(FUNCTIONS[function](argument.value()))
         # Moving keeps a coordinate's own entry, and arithmetic makes new ones.
         is_bare = argument is self._coordinates.get(next(iter(argument.terms)))
         return self._new(Applied(function, argument, is_bare, node))
+
+    def product(self, x: Entry, y: Entry, node: GraphNode) -> Entry:
+        if x.is_constant or y.is_constant:
+            spend()
+            return x.times(y)
+        return self._new(Applied("mul", x, False, node, y))
+
+    def power(self, x: Entry, exponent: Entry, node: GraphNode) -> Entry:
+        if exponent.is_constant and exponent.value() == -1:
+            return self.quotient(constant(ONE), x, node)
+        if exponent.is_constant and (x.is_constant or exponent.value() in (0, 1)):
+            return x.power(exponent)
+        return self._new(Applied("pow", x, False, node, exponent))
 
     def quotient(self, top: Entry, bottom: Entry, node: GraphNode) -> Entry:
         """top/bottom, which may be a sigmoid or a tanh that is spelled with exponentials.
@@ -92,7 +117,7 @@ class GraphTerms:
             if all(_same(w, u) != _same(w, v) for w, _ in above) and sign(p * q) > 0:
                 unit = self.applied("sigmoid", u - v + constant(functions.log(p / q)), node)
                 return unit.scaled(c / p - d / q).plus(constant(d / q))
-        return top.over(bottom)
+        return self.product(top, self.applied("inv", bottom, node), node)
 
     def _exponentials(self, x: Entry) -> list[tuple[Entry, Scalar]] | None:
         """The pairs (u, c) with x = Σ c·e^u, if it is such a sum."""

@@ -8,6 +8,7 @@ from oracles.command import ands
 
 from ands_symbolic import BadInput, equivalent, from_mlp, load, loads, to_numpy
 from ands_symbolic.formats.onnx.operators import RoundedWeights
+from ands_symbolic.model.pair import as_representation
 from ands_symbolic.runtime.budget import Budget
 from ands_symbolic.runtime.errors import OutOfTime
 
@@ -292,7 +293,7 @@ def test_shuffled_units_are_equivalent_until_a_last_place_moves(tmp_path):
 )
 def test_other_graphs_are_refused(model, message, tmp_path):
     with pytest.raises(BadInput, match=message):
-        load(saved(model, tmp_path / "m.onnx"))
+        as_representation(load(saved(model, tmp_path / "m.onnx")))
 
 
 def test_only_the_companion_file_is_read(tmp_path):
