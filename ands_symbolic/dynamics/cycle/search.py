@@ -31,6 +31,8 @@ _NEWTON_STEPS, _ERRATIC_STEPS, _CONVERGED = 20, 3, 1e-5
 """After the first few, steps must shrink; after one this small, the proof can take over."""
 _NEUTRAL = 1 + 1e-3
 """Above the multiplier 1 that every loop has, as floats find it."""
+_PERIODS_FOLLOWED, _MOST_ROUNDS = (16, 32, 64, 128, 256), 12
+"""Of the forcing: in each stretch before a return is looked for, and at most in one response."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +102,62 @@ def shoot(f: FloatField, point: Floats, period: float) -> Loop | None:
         if size < _CONVERGED:
             return Loop(point, period, bool(abs(np.linalg.eigvals(monodromy)).max() < _NEUTRAL))
         if count > _ERRATIC_STEPS and size > last:
+            return None
+        last = size
+    return None
+
+
+def response(
+    f: FloatField, start: Floats, forcing: float, period: float | None
+) -> tuple[Floats, int, bool]:
+    """A periodic response of a field whose last state is the time, and has the period ``forcing``.
+
+    It gives the other states at t = 0, the periods of the forcing after which they return, and
+    whether the trajectory was seen to close in on it. With a ``period`` it looks right at the start.
+    """
+    x, passed = start[:-1], None
+    if period is not None:
+        rounds = max(1, round(period / forcing))
+        if (found := _fixed_point(f, x, rounds * forcing)) is None:
+            raise Undecided("none was found near this start and period")
+        return found[0], rounds, False
+    for count in _PERIODS_FOLLOWED:
+        path = sketch(f, np.append(x, 0), count * forcing, steps=10**6, tolerance=1e-9)
+        if path.ending in ("escaped", "cut"):
+            raise Undecided("the trajectory seems to run off to infinity, or to leave the domain")
+        x, *earlier = path.at(forcing * (count - np.arange(_MOST_ROUNDS + 1))).T[:, :-1]
+        extent = np.ptp(path.points[len(path.points) // 2 :, :-1], axis=0).max()
+        extent += _AT_REST / _HIT * (1 + abs(x).max())
+        for rounds, before in enumerate(earlier, 1):
+            if abs(before - x).max() < _NEAR_MISS * extent and (
+                found := _fixed_point(f, x, rounds * forcing)
+            ):
+                if found[1] and abs(found[0] - x).max() < _CLOSED_IN * extent:
+                    return found[0], rounds, True
+                passed = passed or (found[0], rounds, False)
+                if found[1]:
+                    break
+    if passed is None and (found := _fixed_point(f, x, forcing)):
+        return found[0], 1, False
+    if passed is None:
+        raise Undecided("the response was not seen to repeat; try another start, or a period")
+    return passed
+
+
+def _fixed_point(f: FloatField, x: Floats, time: float) -> tuple[Floats, bool] | None:
+    """Newton's method for states that return after this time, and whether they seem to attract."""
+    last = math.inf
+    for count in range(_NEWTON_STEPS):
+        path, whole = with_derivative(f, np.append(x, 0), time)
+        monodromy = whole[:-1, :-1]
+        try:
+            step = np.linalg.solve(monodromy - np.eye(len(x)), x - path[:-1, -1])
+        except np.linalg.LinAlgError:
+            return None
+        x, size = x + step, abs(step).max() / (1 + abs(x).max())
+        if size < _CONVERGED:
+            return x, bool(abs(np.linalg.eigvals(monodromy)).max() < _NEUTRAL)
+        if not math.isfinite(size) or (count > _ERRATIC_STEPS and size > last):
             return None
         last = size
     return None
