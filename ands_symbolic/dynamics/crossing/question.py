@@ -1,6 +1,7 @@
 """A proof that planar visible trajectories cross, so that a pair is no dynamical system.
 
-Example 1 has a trajectory that crosses itself, and Example 2 two that meet at a nonzero angle.
+Example 1 has a trajectory that crosses itself, and Example 2 two that meet at a nonzero angle. Of a
+smooth system with more than two states, or with a drive, the first two states are visible.
 """
 
 from __future__ import annotations
@@ -32,6 +33,11 @@ from ...numerics.krawczyk import isolate
 from ...runtime.budget import Budget, Progress, long_call
 from ...runtime.errors import BadInput, Undecided
 from ...runtime.options import checked_digits
+from collections.abc import Mapping
+from ...fields.field import Field
+from ...flows.motion import Motion
+from ...flows.taylor.layered.step import Singular
+from ...model.system import SmoothSystem
 from .search import Curve, guesses
 
 _MOST_ATTEMPTS = 6
@@ -82,12 +88,13 @@ class Crossing(Verdict):
 
 @long_call
 def crossing(
-    pair: Representation | Pair,
+    pair: Representation | Pair | SmoothSystem,
     start: Any,
     other: Any = None,
     *,
     restart: Any = None,
     time: Any = None,
+    inputs: Mapping[Any, Any] | None = None,
     digits: int = 15,
     timeout: float | None = 60,
     progress: Progress | None = None,
@@ -96,35 +103,50 @@ def crossing(
 
     With ``other``, prove that it crosses the trajectory from there. With ``restart`` = T, the
     other start is exactly φ^T(start), as in Example 2. The search covers -``time`` to ``time``.
+    Of a ``SmoothSystem``, or a network with ``inputs``, the first two states are the visible ones.
 
     >>> example = Pair([[0, 0, 0, -1], [0, 1, 0, 0], [0, 1, 0, -2]], h=[1])
     >>> found = crossing(example, "1/10,-1/20", digits=4)
     >>> found.status, [round(float(t), 4) for t in found.times]
     ('proved', [0.1505, 2.856])
     """
-    model, budget = (
-        pair if isinstance(pair, Pair) else as_representation(pair),
-        Budget(timeout, progress),
-    )
-    model.require_numbers("crossing")
-    digits = checked_digits(digits)
-    if model.n != 2:
-        raise BadInput(f"crossing needs 2 visible units, and this has {model.n}; try nds instead")
+    budget, digits = Budget(timeout, progress), checked_digits(digits)
     if other is not None and restart is not None:
         raise BadInput("both a second start and a restart are given; keep one of them")
-    starts = [points.point(x, 2, "the start") for x in (start, other) if x is not None]
     restart = None if restart is None else points.number(restart, "the restart")
     if time is not None:
         time = points.number(time, "the time")
         require(time, ">", "the time to search must be positive, not {}")
-    if not isinstance(model, Pair):
-        reason = "none was sought: this is an A-NDS, and the trajectories of those never cross"
+    system = _meeting(pair, [x for x in (start, other) if x is not None], restart, inputs)
+    if system is None:
+        kind = "a planar autonomous system" if isinstance(pair, SmoothSystem) else "an A-NDS"
+        reason = f"none was sought: this is {kind}, and the trajectories of those never cross"
         return Crossing(status="unknown", reason=reason, rests_on=())
     try:
         with budget.enforced():
-            return _search(Meeting(model, starts, restart), time, digits)
+            return _search(system, time, digits)
     except Undecided as error:
         return Crossing(status="unknown", reason=f"no crossing was proved: {error}", rests_on=())
+
+
+def _meeting(
+    model: object, starts: list[Any], restart: Scalar | None, inputs: Mapping[Any, Any] | None
+) -> Meeting | None:
+    """None if two states are all that the velocity depends on."""
+    if isinstance(model, SmoothSystem) or inputs:
+        if restart is not None:
+            raise BadInput("a restart needs a pair without inputs; give a second start instead")
+        motions = [Motion.read(model, x, inputs, "crossing") for x in starts]
+        if len(motions[0].states) < 2:
+            raise BadInput("crossing needs at least 2 states, and this has 1")
+        field = motions[0].field
+        return None if field.n == 2 else Meeting(field, [motion.start for motion in motions])
+    model = model if isinstance(model, Pair) else as_representation(model)
+    model.require_numbers("crossing")
+    if model.n != 2:
+        raise BadInput(f"crossing needs 2 visible units, and this has {model.n}; try nds instead")
+    visible = [points.point(x, 2, "the start") for x in starts]
+    return Meeting.of_pair(model, visible, restart) if isinstance(model, Pair) else None
 
 
 class _Strayed(Undecided):
@@ -134,14 +156,23 @@ class _Strayed(Undecided):
 class Meeting:
     """F(s, t) = φ^s(p) - φ^t(q) in the visible units, where q may be p."""
 
-    def __init__(self, pair: Pair, starts: list[Vector], restart: Scalar | None) -> None:
-        self.pair, self.restart = pair, restart
-        self.starts = [(*x, *pair.h_at(x)) for x in starts]
-        self.field = NetworkField(pair.network)
+    def __init__(
+        self,
+        field: Field,
+        starts: list[Vector],
+        pair: Pair | None = None,
+        restart: Scalar | None = None,
+    ) -> None:
+        self.field, self.starts, self.pair, self.restart = field, starts, pair, restart
         self.is_single = len(starts) == 1 and restart is None
         self.reach = np.inf
         """Times farther from 0 than this are not followed."""
         self._bits, self._orbits = 0, list[TaylorOrbit]()
+
+    @classmethod
+    def of_pair(cls, pair: Pair, starts: list[Vector], restart: Scalar | None) -> Meeting:
+        """From starts of the visible units."""
+        return cls(NetworkField(pair.network), [(*x, *pair.h_at(x)) for x in starts], pair, restart)
 
     def orbits(self, bits: int) -> tuple[TaylorOrbit, TaylorOrbit]:
         """The orbits of the whole network, kept for as long as they are precise enough."""
@@ -149,16 +180,14 @@ class Meeting:
             self._bits = bits = bits + _SPARE_BITS
             with precision(bits + self.field.guard):
                 self._orbits = [self._orbit(list(map(enclose, u)), bits) for u in self.starts]
-                if self.restart is not None:
-                    self._orbits.append(self._orbit(self._restarted(enclose(self.restart)), bits))
+                if self.pair is not None and self.restart is not None:
+                    x = self._orbits[0].state(enclose(self.restart))[:2]
+                    hidden = hidden_balls(self.pair, x, "at the restart")
+                    self._orbits.append(self._orbit([*x, *hidden], bits))
         return self._orbits[0], self._orbits[-1]
 
     def _orbit(self, start: BallVector, bits: int) -> TaylorOrbit:
         return TaylorOrbit(self.field, start, bits)
-
-    def _restarted(self, t: arb) -> BallVector:
-        x = self._orbits[0].state(t)[:2]
-        return [*x, *hidden_balls(self.pair, x, "at the restart")]
 
     def states(self, times: BallVector, bits: int) -> list[BallVector]:
         if not all(abs(t) < self.reach for t in times):
@@ -204,7 +233,7 @@ def prove(system: Meeting, guess: BallVector, digits: int, guard: int = _GUARD) 
     for _ in range(_SHARPENINGS):
         try:
             times = isolate(system, guess, bits + guard, guard)
-        except _Strayed:
+        except (_Strayed, Singular):
             return None
         if times is None:
             return None
@@ -217,10 +246,10 @@ def prove(system: Meeting, guess: BallVector, digits: int, guard: int = _GUARD) 
         transversal = area > 0 or area < 0
         if distinct and transversal and width([*point, *v, *w, area, angle]) <= -wanted:
             subject = "trajectory crosses itself" if system.is_single else "trajectories cross"
+            so = "so the pair does not produce" if system.pair else "so the first two states are not"
             return Crossing(
                 status="proved",
-                reason=f"the visible {subject} at a nonzero angle, so the pair does not produce "
-                "a dynamical system",
+                reason=f"the visible {subject} at a nonzero angle, {so} a dynamical system",
                 times=enclosures(times),
                 point=enclosures(point),
                 velocities=(enclosures(v), enclosures(w)),

@@ -268,12 +268,18 @@ def _shorter(
     system: PeriodMap, z: BallVector, divisor: int, digits: int, remark: str
 ) -> Cycle | None:
     """The proof for a guess that went round several times, made again for fewer rounds."""
-    j, period = system.j, system.period / divisor
-    with precision(GUESS_BITS):
-        guess = [*z[:j], z[j] / divisor, *z[j + 1 :]]
+    field, states, j = system.field, system.states, system.j
+    once: PeriodMap
+    if isinstance(system, ReturnMap):
+        once = ReturnMap(field, states, j, system.level, system.period / divisor)
+        with precision(GUESS_BITS):
+            z = [*z[:j], z[j] / divisor, *z[j + 1 :]]
+    elif isinstance(system, StroboscopicMap) and system.rounds % divisor == 0:
+        once = StroboscopicMap(field, states, system.forcing, system.rounds // divisor)
+    else:
+        return None
     try:
-        once = ReturnMap(system.field, j, system.level, period)
-        return _proof(once, guess, digits, remark)
+        return _proof(once, z, digits, remark)
     except Undecided:
         return None
 

@@ -70,7 +70,7 @@ def test_finding_none_is_unknown(pair, starts):
 
 
 def test_equal_times_are_no_crossing():
-    system = Meeting(EXAMPLE_1, [point("1/10,-1/20", 2)], None)
+    system = Meeting.of_pair(EXAMPLE_1, [point("1/10,-1/20", 2)], None)
     assert prove(system, [arb(1), arb(1)], 5) is None
     assert prove(system, [arb(1), arb(1.001)], 5) is None
     assert prove(system, [arb(0.15), arb(2.85)], 5).status == "proved"

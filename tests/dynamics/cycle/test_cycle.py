@@ -11,7 +11,8 @@ from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
 
 from ands_symbolic import BadInput, Representation, cycle, load, loads, to_numpy
-from ands_symbolic.dynamics.cycle.question import ReturnMap, _enclosed, _is_stable
+from ands_symbolic.dynamics.cycle.maps import ReturnMap
+from ands_symbolic.dynamics.cycle.question import _enclosed, _is_stable
 from ands_symbolic.runtime.errors import OutOfTime
 
 BEER = load(EXAMPLES / "beer_oscillator.ands")
