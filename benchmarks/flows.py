@@ -1,6 +1,6 @@
 """Certified flows beside heyoka and ``mpmath.odefun``, which prove nothing.
 
-    python benchmarks/flows.py [example12] [networks] [long] [thousand]
+    python benchmarks/flows.py [example12] [networks] [general] [long] [thousand]
 
 ``thousand`` (1,000 digits) takes several minutes, so it runs only when it is named. heyoka is timed
 as build plus propagation, with its compilation caches off, in its compact mode, which is far the
@@ -9,15 +9,17 @@ faster here. A further column has it with LLVM's optimiser off too, which shorte
 
 import math
 import random
+import re
 import sys
 import time
 from fractions import Fraction
+from functools import partial
 
 import heyoka
 import mpmath
 from timing import best, table
 
-from ands_symbolic import Representation, flow, load
+from ands_symbolic import Representation, flow, load, loads
 
 EXAMPLE_12 = Representation([[0, 0, 0, -1], [0, 1, 0, 0], [0, 0, 1, 0]], tau=5)
 START = [Fraction("-3.5"), Fraction("0.5"), Fraction("3.2")]
@@ -34,13 +36,7 @@ def random_network(n, r):
     return Representation(Wv, [row(n + 1, 1) for _ in range(r)]), row(n, 1)
 
 
-def with_heyoka(mu, start, end, digits, compact=True, level=3):
-    heyoka.llvm_state.clear_memcache()
-    bits = math.ceil(digits * math.log2(10))
-
-    def real(x):
-        return heyoka.real(int(x.numerator), prec=bits) / heyoka.real(int(x.denominator), prec=bits)
-
+def network_sides(mu, real):
     def combination(constant, weights, terms):
         parts = [t if w == 1 else real(w) * t for w, t in zip(weights, terms, strict=True) if w]
         return heyoka.sum(parts + [heyoka.expression(real(constant))] * bool(constant))
@@ -51,8 +47,19 @@ def with_heyoka(mu, start, end, digits, compact=True, level=3):
         combination(row[0], (*leak, *row[1:]), (*x, *units))
         for leak, row in zip(mu.linear, mu.rows, strict=True)
     ]
+    return list(zip(x, sides, strict=True))
+
+
+def with_heyoka(equations, start, end, digits, compact=True, level=3):
+    """``equations`` takes the function that makes heyoka's numbers, and gives its system."""
+    heyoka.llvm_state.clear_memcache()
+    bits = math.ceil(digits * math.log2(10))
+
+    def real(x):
+        return heyoka.real(int(x.numerator), prec=bits) / heyoka.real(int(x.denominator), prec=bits)
+
     solver = heyoka.taylor_adaptive(
-        list(zip(x, sides, strict=True)),
+        equations(real),
         list(map(real, start)),
         fp_type=heyoka.real,
         prec=bits,
@@ -89,11 +96,12 @@ def confirm(ours, theirs, digits):
             raise SystemExit(f"the results differ by {mpmath.nstr(gap, 3)}")
 
 
-def beside_heyoka(mu, start, end, digits, *, default_mode=False, both=True):
+def beside_heyoka(mu, start, end, digits, *, default_mode=False, both=True, equations=None):
+    equations = equations or partial(network_sides, mu)
     seconds, ours = timed(lambda: flow(mu, start, end, digits=digits))
 
     def peer(**mode):
-        taken, theirs = timed(lambda: with_heyoka(mu, start, end, digits, **mode))
+        taken, theirs = timed(lambda: with_heyoka(equations, start, end, digits, **mode))
         confirm(ours, theirs, digits)
         return taken
 
@@ -136,6 +144,63 @@ def networks():
     table(("network", "to t =", *COLUMNS), rows)
 
 
+def perceptron(widths, function):
+    """The equations of a neural ODE, with a leak and weights of four decimals."""
+    rng, states = random.Random(1), [f"x{k}" for k in range(widths[0])]
+
+    def row(names):
+        terms = (f"({rng.gauss(0, 1.5 / math.sqrt(len(names))):.4f})*{name}" for name in names)
+        return f"{' + '.join(terms)} + ({rng.gauss(0, 0.1):.4f})"
+
+    lines, below = [], states
+    for depth, width in enumerate(widths[1:]):
+        units = [f"h{depth}_{k}" for k in range(width)]
+        lines += [f"{unit} = {function}({row(below)})" for unit in units]
+        below = units
+    return "\n".join([*lines, *(f"{x}' = {row(below)} + (-0.5)*{x}" for x in states)])
+
+
+GENERAL = {
+    "forced pendulum": ("x' = v\nv' = -sin(x) - 0.1*v + 0.5*cos(t)", "2,0", 10),
+    "Lorenz": ("x' = 10*(y - x)\ny' = x*(28 - z) - y\nz' = x*y - 8*z/3", "1,1,1", 2),
+    "gated unit": (
+        "x' = sigmoid(2*x - y)*(tanh(2*x - 3*y) - x)\ny' = sigmoid(x + y)*(tanh(3*x + 2*y) - y)",
+        "0.5,0",
+        10,
+    ),
+    "3-32-3, atan": (perceptron([3, 32], "atan"), "1,0.5,0", 2),
+    "2-64-64-2, tanh": (perceptron([2, 64, 64], "tanh"), "1,0.5", 2),
+}
+
+
+def general_sides(text, real):
+    """Python evaluates each line on heyoka's expressions. A row of weights becomes one sum."""
+    lines = [line.split(" = ") for line in text.splitlines()]
+    names = {f: getattr(heyoka, f) for f in ("sin", "cos", "tanh", "atan", "sigmoid")}
+    names |= {left[:-1]: heyoka.expression(left[:-1]) for left, _ in lines if left.endswith("'")}
+    names |= {"t": heyoka.time, "total": heyoka.sum}
+    names["number"] = lambda digits: heyoka.expression(real(Fraction(digits)))
+    for left, right in lines:
+        summed = ROW.sub(lambda row: f"total([{row[0].replace(' + ', ', ')}])", right)
+        names[left] = eval(NUMBER.sub(r"number('\g<0>')", summed), names)  # noqa: S307  our own text
+    return [(names[left[:-1]], names[left]) for left, _ in lines if left.endswith("'")]
+
+
+NUMBER = re.compile(r"(?<![\w.])(?:(?<=\()-(?=\d\.))?\d[\d.]*")
+ROW = re.compile(r"(?:\(-?[\d.]+\)(?:\*\w+)?(?: \+ )?){2,}")
+
+
+def general():
+    print("\nFields outside the family")
+
+    def row(name, digits):
+        text, start, end = GENERAL[name]
+        start, equations = list(map(Fraction, start.split(","))), partial(general_sides, text)
+        return name, end, *beside_heyoka(loads(text), start, end, digits, equations=equations)
+
+    table(("field", "to t =", *COLUMNS), (row(name, d) for name in GENERAL for d in (30, 100)))
+
+
 def long():
     print("\nLong runs")
     short, _ = timed(lambda: flow(EXAMPLE_12, START, 100, digits=30))
@@ -157,7 +222,7 @@ def thousand():
 
 
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (example12, networks, long, thousand)}
+    sections = {f.__name__: f for f in (example12, networks, general, long, thousand)}
     heyoka.llvm_state.set_diskcache_enabled(False)
-    for name in sys.argv[1:] or ["example12", "networks", "long"]:
+    for name in sys.argv[1:] or ["example12", "networks", "general", "long"]:
         sections[name]()
