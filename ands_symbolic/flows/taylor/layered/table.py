@@ -18,6 +18,8 @@ from .limbs import LimbRows
 from .nodes import LARGEST_SIZE, Unbounded
 from .numbers import IntegerRows, Numbers, Row
 
+_SIZE_STEP = 4
+"""Sizes are rounded up to a multiple of this, so that steps share their layouts."""
 _START_ERROR = 4
 """Ulps: what ``Node.start`` promises."""
 
@@ -51,7 +53,7 @@ class Table:
         if size > LARGEST_SIZE:
             raise Unbounded
         second = [rate.value(first, point, scale) for rate in circuit.rates]
-        largest = size + 2 * ROOM + -size % ROOM  # a multiple, so that steps share their layouts
+        largest = size + ROOM + -size % _SIZE_STEP
         if max(bit_length(c) for part in second for c in part) - point > largest:
             raise ScaleTooLong
 
