@@ -16,7 +16,7 @@ from ....numerics.rounding import UP
 from ....runtime.errors import Undecided
 from ..weights import Outline
 from .matrix import StepMatrix
-from .nodes import RICCATI_FUNCTIONS, Integral, Map, Node, Product, Riccati, Scaled, Sum, Wave
+from .nodes import RICCATI_FUNCTIONS, Integral, Map, NegatedSquare, Node, Product, Riccati, Scaled, Sum, Wave
 
 _HALF = mpq(1, 2)
 _MOST_AMPLIFIED = 2.0**64
@@ -118,15 +118,18 @@ class Circuit:
         def of(function: str, a: slice) -> slice:
             return self._function(function, a)[0]
 
-        def square(factor: Scalar, offset: Scalar) -> slice:
-            return self._scaled(self._product(u, u), factor, offset)
+        def negated_square() -> slice:
+            return self._add(NegatedSquare(self._like(u), u, u))
+
+        def square_plus_one() -> slice:
+            return self._scaled(negated_square(), -ONE, ONE)
 
         formulas: dict[str, Callable[[], slice]] = {
             "log": lambda: of("inv", u),
-            "atan": lambda: of("inv", square(ONE, ONE)),
-            "erf": lambda: self._scaled(of("exp", square(-ONE, ZERO)), 2 * inverse(sqrt(PI))),
+            "atan": lambda: of("inv", square_plus_one()),
+            "erf": lambda: self._scaled(of("exp", negated_square()), 2 * inverse(sqrt(PI))),
             "softplus": lambda: self._scaled(of("tanh", self._scaled(u, _HALF)), _HALF, _HALF),
-            "isru": lambda: of("exp", self._scaled(of("log", square(ONE, ONE)), -3 * _HALF)),
+            "isru": lambda: of("exp", self._scaled(of("log", square_plus_one()), -3 * _HALF)),
         }
         if name not in formulas:
             raise Undecided(f"the certified integrator does not know the slope of {name}")

@@ -205,6 +205,22 @@ class Product(Node):
 
 
 @dataclass(frozen=True)
+class NegatedSquare(Product):
+    """-a², where ``b`` is ``a``. It takes half the work of a product."""
+
+    def start(self, row: list[Fixed], point: int, margins: Floats) -> None:
+        row[self.out] = [-(a * a >> point) for a in row[self.a]]
+
+    def recurrence(self, numbers: Numbers, first: Row) -> Recurrence:
+        out, a, square = self.out, self.a, numbers.squarer(first[self.a])
+
+        def fill(_: Row, row: Row, k: int) -> None:
+            row[out] = square(row[a], k)
+
+        return fill
+
+
+@dataclass(frozen=True)
 class Riccati(Node):
     """y = tanh u, exp u or 1/u, with the slope z = 1 - y², y (the same series) or -y²."""
 
