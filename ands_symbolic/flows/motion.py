@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -35,10 +35,12 @@ class Motion:
     ) -> Motion:
         model = model if isinstance(model, SmoothSystem) else as_representation(model)
         x = points.point(start, model.n, "the start")
-        if not (inputs or (isinstance(model, SmoothSystem) and model.depends_on_time)):
+        if isinstance(model, SmoothSystem):  # a readout that uses the time is no forcing
+            model = replace(model, readouts={}, uses_time=model.depends_on_time)
+        if not (inputs or (isinstance(model, SmoothSystem) and model.uses_time)):
             return cls(field_of(model, purpose), model.states, x)
         problem = DrivenProblem.read(model, x, inputs)
-        if problem.is_box or problem.has_schedule:
+        if problem.schedules or problem.unknowns:
             raise BadInput(
                 f"{purpose} takes inputs that are numbers or expressions, such as sin(t), and no "
                 "schedules or intervals"

@@ -9,12 +9,13 @@ from functools import partial
 from flint import arb
 from gmpy2 import mpq
 
+from ..exact.decide import sign
 from ..exact.real import Scalar
 from ..fields.field import Field
 from ..numerics.boxes import finite
 from ..runtime.errors import Undecided
 from .driven import DrivenProblem, Piece
-from .taylor.layered.step import Singular
+from .taylor.layered.step import Singular, Undefined
 from .taylor.orbit import Prepared, TaylorOrbit
 from .taylor.step import TooWide
 from .taylor.weights import rational_ends
@@ -22,7 +23,7 @@ from .taylor.weights import rational_ends
 _TIME_GUARD = 16
 """Beyond the bits of a step, so that enclosing a time adds next to nothing."""
 _ENOUGH_TO_TELL = 2048
-"""A readout that is not finite on a state of this many bits is taken to be undefined."""
+"""A field or readout that is not finite at this many bits is taken to be undefined."""
 
 
 class PiecewiseOrbit:
@@ -55,7 +56,7 @@ class PiecewiseOrbit:
             yield self._on(pieces, len(pieces) - 1, *self._ends(last - pieces[-1].start))
             return
         ends = [*self._ends(first), *self._ends(last)]
-        for far in (first, last):
+        for far in (first, last):  # each side of 0 that the times reach
             pieces = self._problem.pieces(far)
             for k, piece in enumerate(pieces):
                 length, begins = self._ends(piece.end - piece.start), self._ends(piece.start)
@@ -64,9 +65,7 @@ class PiecewiseOrbit:
                 if low <= high:
                     yield self._on(pieces, k, mpq(low), mpq(high))
 
-    def _on(
-        self, pieces: list[Piece], k: int, low: mpq, high: mpq
-    ) -> tuple[list[arb], list[arb]]:
+    def _on(self, pieces: list[Piece], k: int, low: mpq, high: mpq) -> tuple[list[arb], list[arb]]:
         n, orbit, readouts = self._problem.n, self._reaching(pieces, k), pieces[k].readouts
         with self._counting_from(pieces[k], orbit):
             state = orbit.state_between(low, high)
@@ -80,7 +79,7 @@ class PiecewiseOrbit:
         return [*state[:n], *read], [entry for row in rows for entry in row[:n]]
 
     def _reaching(self, pieces: list[Piece], k: int) -> TaylorOrbit:
-        orbits = self._orbits[sum(self._ends(pieces[-1].end)) < 0]
+        orbits = self._orbits[sign(pieces[-1].end) < 0]
         if not orbits:
             orbits.append(self._orbit(self._prepare(pieces[0].field), self._start))
         while len(orbits) <= k:
@@ -98,7 +97,9 @@ class PiecewiseOrbit:
         try:
             yield
         except TooWide as lost:
-            raise TooWide(lost.time + float(offset)) from None
+            moved = type(lost)(lost.time + float(offset))
+            is_final = isinstance(lost, Undefined) and self._bits >= _ENOUGH_TO_TELL
+            raise (Undecided(str(moved)) if is_final else moved) from None
         except Singular as stop:
             raise Singular(stop.time + float(offset), stop.sign) from None
 

@@ -11,6 +11,7 @@ from typing import Annotated, TypeAlias
 import typer
 
 from ...runtime.errors import BadInput
+from ..inputs import Inputs, load_driven
 from ..models import load_model
 from ..options import AsJson, Digits, ModelFile, Set, Timeout, output_option
 from ..outputs import picture_path
@@ -63,20 +64,23 @@ def cycle(
     ] = None,
     digits: Digits = 15,
     values: Set = None,
+    inputs: Inputs = None,
     timeout: Timeout = 60,
     as_json: AsJson = False,
 ) -> None:
     """Prove that a periodic orbit exists, and enclose its period, a point and its multipliers.
 
-    Finding none is unknown.
+    Under periodic forcing, prove a periodic response. Finding none is unknown.
 
     Example:
       ands cycle examples/beer_oscillator.ands --from 1,1
     """
     from ...dynamics.cycle.question import cycle as find
 
-    loaded = load_model(model, values)
-    result = find(loaded, start, digits=digits, section=section, period=period, timeout=timeout)
+    loaded, drive, _ = load_driven(model, values, inputs)
+    result = find(
+        loaded, start, digits=digits, section=section, period=period, inputs=drive, timeout=timeout
+    )
     finish(result, as_json)
 
 
@@ -95,6 +99,7 @@ def crossing(
     ] = None,
     digits: Digits = 15,
     values: Set = None,
+    inputs: Inputs = None,
     timeout: Timeout = 60,
     as_json: AsJson = False,
 ) -> None:
@@ -109,8 +114,10 @@ def crossing(
 
     if len(starts) > 2:
         raise BadInput(f"--from is given {len(starts)} times; give one start, or two")
-    loaded = load_model(pair, values)
-    result = find(loaded, *starts, restart=restart, time=time, digits=digits, timeout=timeout)
+    loaded, drive, _ = load_driven(pair, values, inputs)
+    result = find(
+        loaded, *starts, restart=restart, time=time, inputs=drive, digits=digits, timeout=timeout
+    )
     finish(result, as_json)
 
 

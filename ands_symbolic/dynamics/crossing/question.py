@@ -7,6 +7,7 @@ smooth system with more than two states, or with a drive, the first two states a
 from __future__ import annotations
 
 import itertools
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,25 +20,24 @@ from ...exact.enclosure import Enclosure
 from ...exact.functions import require
 from ...exact.reading import Vector
 from ...exact.real import Scalar
+from ...fields.field import Field
 from ...fields.network import NetworkField
 from ...fields.numeric import to_float
+from ...flows.motion import Motion
 from ...flows.problem import hidden_balls
+from ...flows.taylor.layered.step import Singular
 from ...flows.taylor.orbit import TaylorOrbit
 from ...model.enclosures import enclosures, shown, vector_json, vector_text
 from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
 from ...model.result import BALL_ARITHMETIC, KRAWCZYK, Json
+from ...model.system import SmoothSystem
 from ...model.verdict import Verdict
 from ...numerics.boxes import BallVector, places, width
 from ...numerics.krawczyk import isolate
 from ...runtime.budget import Budget, Progress, long_call
 from ...runtime.errors import BadInput, Undecided
 from ...runtime.options import checked_digits
-from collections.abc import Mapping
-from ...fields.field import Field
-from ...flows.motion import Motion
-from ...flows.taylor.layered.step import Singular
-from ...model.system import SmoothSystem
 from .search import Curve, guesses
 
 _MOST_ATTEMPTS = 6
@@ -246,7 +246,9 @@ def prove(system: Meeting, guess: BallVector, digits: int, guard: int = _GUARD) 
         transversal = area > 0 or area < 0
         if distinct and transversal and width([*point, *v, *w, area, angle]) <= -wanted:
             subject = "trajectory crosses itself" if system.is_single else "trajectories cross"
-            so = "so the pair does not produce" if system.pair else "so the first two states are not"
+            so = (
+                "so the pair does not produce" if system.pair else "so the first two states are not"
+            )
             return Crossing(
                 status="proved",
                 reason=f"the visible {subject} at a nonzero angle, {so} a dynamical system",

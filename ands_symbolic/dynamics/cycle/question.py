@@ -8,44 +8,41 @@ a zero, and the rest of this file shows what that means. docs/methods/krawczyk.m
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
-from flint import acb, arb, arb_mat, fmpz
+from flint import acb, arb, fmpz
 
 from ...exact import points
-from ...exact.balls import enclose, precision
+from ...exact.balls import precision
 from ...exact.enclosure import Enclosure
 from ...exact.functions import require
 from ...exact.real import Scalar
 from ...exact.writing import brief, text
 from ...fields.field import Field
-from ...fields.network import NetworkField
 from ...fields.numeric import to_float
-from ...flows.sketch import sketch, with_derivative
+from ...fields.of_model import program_of
+from ...flows.motion import Motion
+from ...flows.sketch import sketch
 from ...flows.taylor.orbit import TaylorOrbit
-from ...flows.taylor.step import TooWide
 from ...model.enclosures import enclosures, shown, vector_json, vector_text
-from ...model.pair import Pair, as_representation
+from ...model.pair import Pair
 from ...model.representation import Representation
 from ...model.result import BALL_ARITHMETIC, KRAWCZYK, InSymPy, Json, shortened
+from ...model.system import TIME, SmoothSystem
 from ...model.verdict import Verdict
 from ...numerics.boxes import BallVector, finite, inside, magnitude, overlap, places, width
 from ...numerics.krawczyk import isolate_cheaply
 from ...numerics.large import apart_if_large
-from ...numerics.spectrum import Eigenvalue, eigenvalues
+from ...numerics.spectrum import Eigenvalue
 from ...runtime.budget import Budget, Progress, long_call, spend
 from ...runtime.errors import BadInput, Undecided
 from ...runtime.options import checked_digits
-from collections.abc import Mapping
-from ...fields.of_model import program_of
-from ...flows.motion import Motion
-from ...model.system import TIME, SmoothSystem
 from .forcing import forcing_period
 from .maps import GUESS_BITS, NOT_ISOLATED, SPARE_BITS, PeriodMap, ReturnMap, StroboscopicMap
-from .search import response, plain_section, rising_through, settle, shoot
+from .search import plain_section, response, rising_through, settle, shoot
 
 _LOST_BITS, _LOST_PER_STATE, _MOST_LOST, _SHARPENINGS = 20, 4, 100, 3
 """The multipliers lose more bits the more of them there are, and each further round costs most."""
@@ -103,7 +100,11 @@ class Cycle(Verdict):
             return []
         doubt = "" if self.least else " (not proved to be the least period)"
         multipliers = shortened([z.text(shown(self.digits)) for z in self.multipliers])
-        forced = f"; the forcing has period {brief(self._forcing_period)}" if self._forcing_period else ""
+        forced = (
+            f"; the forcing has period {brief(self._forcing_period)}"
+            if self._forcing_period
+            else ""
+        )
         return [
             f"period {self.period.text(shown(self.digits))}{doubt}{forced}",
             f"through {vector_text(self.point, self.digits)}, "

@@ -113,7 +113,7 @@ def response(
     """A periodic response of a field whose last state is the time, and has the period ``forcing``.
 
     It gives the other states at t = 0, the periods of the forcing after which they return, and
-    whether the trajectory was seen to close in on it. With a ``period`` it looks right at the start.
+    whether the trajectory was seen to close in on it. With a ``period`` it looks at the start.
     """
     x, passed = start[:-1], None
     if period is not None:

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 import numpy as np
 from flint import arb, arb_mat
@@ -14,8 +14,8 @@ from gmpy2 import mpq, mpz
 
 from ...exact.balls import precision, to_mpq
 from ...fields.field import Field
-from ...fields.layered import LayeredField
 from ...fields.network import NetworkField
+from ...fields.of_model import program_of
 from ...numerics.boxes import identity
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
@@ -51,9 +51,9 @@ Prepared: TypeAlias = TanhWeights | Circuit
 
 def prepared(field: Field, jacobian: bool) -> Prepared:
     """For orbits with this value of ``jacobian``."""
-    if isinstance(field, NetworkField):
+    if isinstance(field, NetworkField) and field.model.g.in_tanh is not None:
         return TanhWeights(field)
-    return Circuit(cast(LayeredField, field).program, jacobian)
+    return Circuit(program_of(field), jacobian)
 
 
 class TaylorOrbit:

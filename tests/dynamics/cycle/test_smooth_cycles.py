@@ -66,8 +66,15 @@ def test_a_response_that_may_be_constant_says_so():
 
 @pytest.mark.parametrize(
     "forcing",
-    ["sin(t) + sin(sqrt(2)*t)", "sin(t) + t/10^9", "sin(t^2)", "sin(t) + exp(-t)", "sin(x*t)",
-     "sin(t) + sin(pi*t)", "sin(t + tanh(t))"],
+    [
+        "sin(t) + sin(sqrt(2)*t)",
+        "sin(t) + t/10^9",
+        "sin(t^2)",
+        "sin(t) + exp(-t)",
+        "sin(x*t)",
+        "sin(t) + sin(pi*t)",
+        "sin(t + tanh(t))",
+    ],
 )
 def test_forcing_without_a_proved_period_gives_unknown(forcing):
     found = cycle(loads(f"x' = -x + {forcing}"), "0")

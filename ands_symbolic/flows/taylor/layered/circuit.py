@@ -16,7 +16,18 @@ from ....numerics.rounding import UP
 from ....runtime.errors import Undecided
 from ..weights import Outline
 from .matrix import StepMatrix
-from .nodes import RICCATI_FUNCTIONS, Integral, Map, NegatedSquare, Node, Product, Riccati, Scaled, Sum, Wave
+from .nodes import (
+    RICCATI_FUNCTIONS,
+    Integral,
+    Map,
+    NegatedSquare,
+    Node,
+    Product,
+    Riccati,
+    Scaled,
+    Sum,
+    Wave,
+)
 
 _HALF = mpq(1, 2)
 _MOST_AMPLIFIED = 2.0**64

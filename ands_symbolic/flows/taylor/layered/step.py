@@ -43,6 +43,16 @@ _GUESSED_GAIN, _MOST_GAP = 64, 0.1
 """A guess at how the layers amplify the slopes' late terms; and the most that those may matter."""
 
 
+class Undefined(TooWide):
+    """The state at ``time`` is outside the field's domain, or too near its edge to tell."""
+
+    def __str__(self) -> str:
+        return (
+            f"the equations are not shown to be defined at t = {self.time:.9g}; look for a "
+            "division by 0, or the logarithm or a root of a number that is not positive"
+        )
+
+
 class Singular(Undecided):
     """The solution was followed up to ``time``, and no precision is likely to take it further."""
 
@@ -76,7 +86,7 @@ def attempt(circuit: Circuit, settings: StepSettings, start: Checkpoint) -> Atte
             table = Table.of(circuit, start.x, start.scale, start.order, settings)
             return _attempt(circuit, settings, start, table)
     except NeedsDigits:
-        raise TooWide(float(start.time)) from None
+        raise Undefined(float(start.time)) from None
     except Unbounded:
         digits = math.floor(LARGEST_SIZE * math.log10(2))
         raise Singular(float(start.time), f"a value passed 1e{digits}") from None
