@@ -14,14 +14,13 @@ from ..exact.real import Scalar
 from ..fields.field import Field
 from ..numerics.boxes import finite
 from ..runtime.errors import Undecided
+from .digits import TIME_GUARD
 from .driven import DrivenProblem, Piece
 from .taylor.layered.step import Singular, Undefined
 from .taylor.orbit import Prepared, TaylorOrbit
 from .taylor.step import TooWide
 from .taylor.weights import rational_ends
 
-_TIME_GUARD = 16
-"""Beyond the bits of a step, so that enclosing a time adds next to nothing."""
 _ENOUGH_TO_TELL = 2048
 """A field or readout that is not finite at this many bits is taken to be undefined."""
 
@@ -104,4 +103,4 @@ class PiecewiseOrbit:
             raise Singular(stop.time + float(offset), stop.sign) from None
 
     def _ends(self, time: Scalar) -> tuple[mpq, mpq]:
-        return rational_ends(time, self._bits + _TIME_GUARD)
+        return rational_ends(time, self._bits + TIME_GUARD)

@@ -2,46 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache, partial
-from typing import Any
 
 from ..exact.balls import precision
 from ..exact.real import Scalar
-from ..fields.field import Field
-from ..runtime.lazy import cached_property
+from .digits import START_GUARD, DigitSolver, OnStep, Options, StateBalls, hull
+from .driven import DrivenProblem
 from .piecewise import PiecewiseOrbit
-from .solver import _START_GUARD, Solver, StateBalls, _hull
-from .taylor.orbit import Prepared, prepared
+from .taylor.orbit import prepared
 from .taylor.weights import tight_ball
 
 
-class PointSolver(Solver):
+class PointSolver(DigitSolver[DrivenProblem]):
     """``StateBalls.units`` are the model's states, and then the readouts."""
 
-    problem: Any
-    _pieces: list[Any]
+    def __init__(self, problem: DrivenProblem, options: Options, bits: int = 0) -> None:
+        if problem.is_box:
+            raise ValueError("a PointSolver takes one start, and no unknown inputs")
+        super().__init__(problem, options, bits)
+        self._prepare = cache(partial(prepared, jacobian=options.jacobian))
+        self._orbit: PiecewiseOrbit | None = None
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return PointSolver, (self.problem, self.options, self._bits)
+    @property
+    def _states(self) -> int:
+        return len(self.problem.names)
 
-    @cached_property
-    def _prepare(self) -> Callable[[Field], Prepared]:
-        return cache(partial(prepared, jacobian=self.options.jacobian))
+    def _forget(self) -> None:
+        self._orbit = None
 
-    def _ready(self, on_step: Callable[..., None]) -> list[Any]:
-        if not self._pieces:
-            start = [tight_ball(x, self._bits + _START_GUARD) for x, _ in self.problem.sides]
-            jacobian, order = self.options.jacobian, self.options.order
-            self._pieces = [
-                PiecewiseOrbit(
-                    self.problem, start, self._prepare, self._bits, jacobian=jacobian, order=order
-                )
-            ]
-        self._pieces[0].on_step = on_step
-        return self._pieces
-
-    def _balls(self, piece: Any, first: Scalar, last: Scalar) -> StateBalls:
+    def _at_precision(self, first: Scalar, last: Scalar, on_step: OnStep) -> StateBalls:
+        problem, bits, options = self.problem, self._bits, self.options
+        if self._orbit is None:
+            start = [tight_ball(x, bits + START_GUARD) for x, _ in problem.sides]
+            self._orbit = PiecewiseOrbit(
+                problem, start, self._prepare, bits, jacobian=options.jacobian, order=options.order
+            )
+        self._orbit.on_step = on_step
         with precision(self._precision):
-            units, jacobians = zip(*piece.between(first, last), strict=True)
-            return StateBalls(_hull(units), _hull(jacobians))
+            units, jacobians = zip(*self._orbit.between(first, last), strict=True)
+            return StateBalls(hull(units), hull(jacobians))
