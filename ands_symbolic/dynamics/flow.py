@@ -17,8 +17,9 @@ from ..exact.enclosure import Enclosure
 from ..exact.points import number
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
+from ..flows.digits import MAX_WORKING_BITS, Options
 from ..flows.problem import Problem
-from ..flows.solver import MAX_WORKING_BITS, Options, Solver
+from ..flows.solver import Solver
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.result import BALL_ARITHMETIC, InSymPy, Json, Result, Status, latex_text, shortened

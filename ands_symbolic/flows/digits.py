@@ -155,5 +155,5 @@ def _lacking(ball: arb, wanted: int) -> int:
         return 0 if excess <= 1 else max(1, int(exponent) + int(mantissa.bit_length()))
 
 
-def hull(parts: Sequence[Sequence[arb]]) -> list[arb]:
+def ball_hull(parts: Sequence[Sequence[arb]]) -> list[arb]:
     return [reduce(arb.union, balls) for balls in zip(*parts, strict=True)]

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from ..exact.balls import precision
 from ..exact.real import Scalar
-from .digits import START_GUARD, DigitSolver, OnStep, Options, StateBalls, hull
+from .digits import START_GUARD, DigitSolver, OnStep, Options, StateBalls, ball_hull
 from .driven import DrivenProblem
 from .piecewise import PiecewiseOrbit
 from .taylor.orbit import prepared
@@ -40,4 +40,4 @@ class PointSolver(DigitSolver[DrivenProblem]):
         self._orbit.on_step = on_step
         with precision(self._precision):
             units, jacobians = zip(*self._orbit.between(first, last), strict=True)
-            return StateBalls(hull(units), hull(jacobians))
+            return StateBalls(ball_hull(units), ball_hull(jacobians))
