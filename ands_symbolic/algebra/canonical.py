@@ -7,6 +7,7 @@ from ..model.representation import Representation
 from ..runtime.budget import Progress, long_call
 from ..runtime.errors import DependsOnParameters, Undecided
 from .equivalence import equivalent
+from .operations import eliminate
 from .parameters.space import DEFAULT_TIMEOUT
 from .reduction import reduce
 
@@ -65,3 +66,11 @@ def canonical(
         assumptions=mu.assumptions,
         symbols=mu.symbols,
     )
+
+
+def tidied(mu: Representation) -> Representation:
+    """The canonical form. Where parameters or the activation rule that out, the units that
+    provably can be are merged or dropped."""
+    if mu.g.independence and not mu.parameters:
+        return canonical(mu, timeout=None)
+    return eliminate(mu).model

@@ -65,7 +65,7 @@ class FlowProof:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Approximation(Verdict):
-    """An A-NDS in B^n, and a proved bound on the distance of its flow from the target's on J×K.
+    """An A-NDS, and a proved bound on the distance of its flow from the target's on J×K.
 
     When the verdict is *unknown*, ``model`` and ``bound`` are the best that were reached, or None.
     """
@@ -133,6 +133,7 @@ def approximate(
     error: Any,
     values: Mapping[Any, Any] | None = None,
     tau: Any = 1,
+    activation: str = "tanh",
     max_hidden: int = 300,
     timeout: float | None = 120,
     executor: Executor | None = None,
@@ -142,7 +143,7 @@ def approximate(
 
     ``target`` is an equation file, its text, or a model; ``values`` fixes its parameters. ``time``
     is J, as ``"-1:1"`` or a pair, or one time T for the interval between 0 and T. The result has
-    rational weights and L = -I/tau, and lies in B^n.
+    rational weights, L = -I/tau and this ``activation``. With tanh or logistic units it is in B^n.
 
     >>> found = approximate("x' = -x^3", box="-1:1", time=1, error="1e-2")
     >>> found.status, found.model.r <= 3, float(found.bound) <= 1e-2
@@ -153,7 +154,9 @@ def approximate(
     if field.n > MAX_STATES:
         raise BadInput(f"the target has {field.n} states, and the limit is {MAX_STATES}")
     max_hidden = whole_number(max_hidden, "the most hidden units")
-    template = Representation([[0] * (field.n + 1)] * field.n, tau=tau, states=field.states)
+    template = Representation(
+        [[0] * (field.n + 1)] * field.n, tau=tau, states=field.states, activation=activation
+    )
     if template.parameters or not template.is_rational:
         raise BadInput("tau must be a rational number, or inf for no leak")
     asked = Approximation(

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..algebra.canonical import canonical
-from ..algebra.operations import eliminate
+from ..algebra.canonical import tidied
 from ..exact.decide import by_value, sign
 from ..exact.real import ZERO, Scalar
 from ..fields.distance import MAX_MERGED, RESTS_ON, Gap, difference, largest_length, rounded_up
@@ -86,7 +85,7 @@ def compress(
     obstacle = mu.g.lacks_independence("minimality") or "the model is minimal"
     try:
         with budget.enforced(), Workers(executor) as workers, arithmetic():
-            best = replace(best, models=(mu, reduced := _reduced(mu)))
+            best = replace(best, models=(mu, reduced := tidied(mu)))
             if reduced.r and float_below(limit) > 0:
                 with budget.share(1, progress=(0, 0)).enforced():
                     best = _merged(best, workers)
@@ -94,11 +93,6 @@ def compress(
     except Undecided as failure:
         obstacle = str(failure)
     return _concluded(best, obstacle)
-
-
-def _reduced(mu: Representation) -> Representation:
-    """The same field with fewer units: the canonical form, if g has one."""
-    return canonical(mu, timeout=None) if mu.g.independence else eliminate(mu).model
 
 
 def _concluded(best: Compression, obstacle: str) -> Compression:
@@ -143,7 +137,7 @@ def _merged(best: Compression, workers: Workers) -> Compression:
         light = np.argsort(lengths[mu.n :])
         for k in light[np.cumsum(lengths[mu.n :][light]) < spare / 2]:
             a[mu.n + k] = (ZERO,) * (mu.n + 1)
-        smaller = _reduced(mu.replace(a=tuple(a[mu.n :])))
+        smaller = tidied(mu.replace(a=tuple(a[mu.n :])))
         if smaller.r == mu.r:
             break
         found = largest_length(difference(mu, smaller), best._box, best._error, workers)

@@ -10,13 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from gmpy2 import mpq
 
-from ..algebra.canonical import canonical
+from ..algebra.canonical import tidied
 from ..exact.real import ZERO, total
 from ..fields.distance import rounded_up
 from ..fields.field import FloatField
 from ..fields.network import NetworkField
 from ..fields.numeric import to_float
-from ..model.activations import TanhForm
 from ..model.representation import Representation
 from ..numerics.arrays import BallArray
 from ..numerics.rounding import Floats
@@ -68,12 +67,8 @@ class Synthesis:
     prove: Callable[[Representation, float], Supremum]
     """A bound on a model's distance from the field, given one to aim for."""
 
-    @property
-    def _form(self) -> TanhForm:
-        return self.template.g.tanh_form("fitting")
-
     def run(self, workers: Workers) -> tuple[Representation, mpq, str]:
-        """The best model found, in B^n; its proved bound; and why that misses the goal, if it does.
+        """The best model found; its proved bound; and why that misses the goal, if it does.
 
         Fitting stops early enough to leave time for the proof.
         """
@@ -154,10 +149,11 @@ class Synthesis:
         if not (np.abs(values) < 1e100).all():
             place = ", ".join(f"{c:.4g}" for c in x[~(np.abs(values) < 1e100).all(1)][0])
             raise Undecided(f"the field is undefined or overflows near ({place:.200})")
-        visible = np.tanh(x * to_float(self._form.steepness)) if self.visible else x[:, :0]
+        g, form = self.template.g.fitted_as()
+        visible = g.floats(x * to_float(form.steepness)) if self.visible else x[:, :0]
         ridge = np.clip(self.goal / (_LARGE * np.abs(values).max() + 1e-100), LEAST_RIDGE, 1e-4)
         return LeastSquares(
-            points, values, np.column_stack([np.ones(len(x)), visible]), float(ridge)
+            points, values, np.column_stack([np.ones(len(x)), visible]), float(ridge), g=g
         )
 
     def _normalised(self, rows: Floats) -> Floats:
@@ -191,12 +187,13 @@ class Synthesis:
     def _model(self, a: np.ndarray, w: np.ndarray) -> Representation:
         n = len(self.box)
         columns = w if self.visible else np.insert(w, [1] * n, ZERO, axis=0)
-        offset, height, steepness = self._form  # tanh u = (g(u/steepness) - offset)/height
+        # A fitted unit is (g(u/steepness) - offset)/height.
+        offset, height, steepness = self.template.g.fitted_as()[1]
         sent = columns[1:] / height
         bias = columns[:1] - [offset * total(row) for row in sent.T]
         a, columns = a / steepness, np.vstack([bias, sent])
         model = self.template.replace(w=tuple(map(tuple, columns)), a=tuple(map(tuple, a)))
-        return canonical(model, timeout=None)
+        return tidied(model)
 
 
 def _decimals(x: Floats, places: int | np.ndarray) -> np.ndarray:

@@ -27,7 +27,6 @@ from ..model.representation import Representation
 from ..model.result import Json, shortened
 from ..runtime.budget import spend
 from .claim import Claim, Rejected, confirm, field
-from .minimality import confirm_theorem
 from .models import described
 from .nds import check_ideal
 from .taylor import (
@@ -48,11 +47,11 @@ Observed = list[tuple[Vector, bool]]
 def check(certificate: Json) -> Claim:
     """What the certificate proves, or ``Rejected``."""
     mu = _model(certificate, "model")
-    confirm_theorem(mu.g)
+    confirm(mu.g.reflection is not None, f"{mu.g.name} has no rule for g(-u)")
     observed = _observed(certificate, mu.n)
     lower = _lower_bound(mu, observed, field(certificate, "minor", dict))
     confirm(field(certificate, "lower", int) == lower, "the minor is not of the stated size")
-    rests_on = ["Proposition 6.3" if mu.r else "Proposition 6.1", "Lemma 4.3"]
+    rests_on = ["Proposition 6.3" if mu.r else "Proposition 6.1"]
     if "prime" in certificate["minor"]:
         rests_on.append("the transcendence of e (Hermite)")
 
@@ -84,6 +83,11 @@ def check(certificate: Json) -> Claim:
     else:
         confirm(verdict == "refuted", 'the verdict must be "proved" or "refuted"')
         confirm(upper < needed, f"dim V is not shown to be below {needed}")
+        # That all of R^n gives this dimension is a theorem, or else the suggestion shows it.
+        if mu.g.independence:
+            rests_on.append("Lemma 4.3")
+        else:
+            confirm("suggestion" in certificate, mu.g.lacks_independence("its claim"))
     if certificate.get("twin") is not None:
         confirm(verdict == "refuted", "an A-NDS that is determined has no twin")
         _check_twin(mu, _model(certificate, "twin"), changes, [*classes, origin])

@@ -208,11 +208,13 @@ def _coefficient(pair: Pair, x: Sequence[Scalar], order: int, i: int) -> arb:
     network, result = pair.network, arb(0)
     [(u, y)] = series(network, [((*x, *pair.h_at(x)), order)], None)
     states = {name: arb_series(list(u[:, j])) for j, name in enumerate(pair.states)}
-    _, height, steepness = map(enclose, network.g.tanh_form("the Taylor series of G"))
     expanded = Fold(_constant, functools.partial(_expanded_atom, states), divide=_divided)
     for k, f in enumerate(pair.h, pair.n):
         z = expanded(f)
-        g = _expanded_tanh(z * steepness) * height  # its offset has no derivative
+        if (form := network.g.in_tanh) is None:
+            g = network.g.series(z)
+        else:  # the offset has no derivative
+            g = _expanded_tanh(z * enclose(form.steepness)) * enclose(form.height)
         result += enclose(network.linear[i][k]) * (z[order] - u[order, k])
         result += enclose(network.w[k + 1][i]) * (g[order] - y[order, k + 1])
     return result

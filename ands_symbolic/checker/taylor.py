@@ -74,6 +74,9 @@ def series(
 
     Each is an array with a row for each order: of residues, or without a modulus of balls.
     """
+    if mu.g.in_tanh is None:
+        confirm(modulus is None, f"values of {mu.g.name} have no residues")
+        return [_composed(mu, start, order) for start, order in paced(starts)]
     number: Callable[[Scalar], Any] = modulus.of if modulus else enclose
     kind = np.int64 if modulus else object
     leak, weights, slopes = (
@@ -84,7 +87,7 @@ def series(
         return values % modulus.prime if modulus else values
 
     # g = offset + height·tanh(steepness·z) has g' = rate·(height² - (g - offset)²).
-    offset, height, steepness = mu.g.tanh_form("the Taylor series of a trajectory")
+    offset, height, steepness = mu.g.in_tanh
     rate, twice_offset = number(steepness / height), number(2 * offset)
     results = []
     for start, order in paced(starts):
@@ -108,6 +111,22 @@ def series(
             dg[k] = tidy(rate * tidy(twice_offset * y[k] - (y[: k + 1] * y[k::-1]).sum(axis=0)))
         results.append((x, out))
     return results
+
+
+def _composed(mu: Representation, start: Vector, order: int) -> tuple[Any, Any]:
+    """For any activation. Coefficient k of g(z) needs only those of z up to k."""
+    leak, weights, slopes = (
+        _times(rows, None) for rows in (mu.linear, mu.rows, [a[1:] for a in mu.arguments])
+    )
+    x, z, out = (np.full((order + 1, width), arb(0)) for width in (mu.n, len(mu.w) - 1, len(mu.w)))
+    x[0], out[0, 0] = list(map(enclose, start)), arb(1)
+    z[0] = [enclose(dot(a, (ONE, *start))) for a in mu.arguments]
+    for k in range(order + 1):
+        if k:
+            x[k] = (leak(x[k - 1]) + weights(out[k - 1])) / k
+            z[k] = slopes(x[k])
+        out[k, 1:] = [mu.g.last_coefficient(u) for u in paced(z[: k + 1].T.tolist(), 1 + k * k)]
+    return x, out
 
 
 def _times(rows: Rows, modulus: Modulus | None) -> Callable[[Any], Any]:

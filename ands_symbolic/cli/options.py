@@ -26,6 +26,9 @@ ModelFile: TypeAlias = Annotated[
     Path,
     typer.Argument(metavar="MODEL", help="Equations (.ands), matrices (.json, .npz) or .onnx."),
 ]
+ActivationName: TypeAlias = Annotated[
+    str, typer.Option("--activation", metavar="G", help="tanh, logistic, atan, erf or isru.")
+]
 AsJson: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Set: TypeAlias = Annotated[
     list[str] | None,

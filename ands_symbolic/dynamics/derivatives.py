@@ -157,6 +157,24 @@ class Jets:
 
     def at(self, start: Vector, order: int) -> Iterator[tuple[Array, Array]]:
         """The coefficients of t^0, ..., t^order in ξ(t) and in (1, g(ξ(t)), g(h_A(ξ(t))))."""
+        if self.mu.g.in_tanh is None and isinstance(self.arithmetic, BallArithmetic):
+            return self._by_composition(start, order)
+        return self._by_riccati(start, order)
+
+    def _by_composition(self, start: Vector, order: int) -> Iterator[tuple[Array, Array]]:
+        """For any activation: coefficient k of g(z) needs only those of z up to k."""
+        g, x = self.mu.g, np.array(list(map(enclose, start)), object)
+        z = [[enclose(c)] for c in unit_inputs(self.mu, start)]
+        for k in range(order + 1):
+            units = [g.last_coefficient(known) for known in paced(z, 1 + k * k)]
+            outputs = np.array([arb(int(k == 0)), *units], object)
+            yield x, outputs
+            x = self.arithmetic.divided(self._field(np.concatenate([x, outputs])), k + 1)
+            for known, c in zip(z, (*x, *self._hidden(x)), strict=True):
+                known.append(c)
+
+    def _by_riccati(self, start: Vector, order: int) -> Iterator[tuple[Array, Array]]:
+        """By the differential equation of tanh, which is quicker and holds for residues too."""
         ring, form = self.arithmetic, self.mu.g.tanh_form("the Taylor series of a trajectory")
         offset, height, steepness = map(ring.number, form)
         zero, one = (np.array([ring.number(mpq(c))], ring.dtype) for c in (0, 1))

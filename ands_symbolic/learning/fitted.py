@@ -14,13 +14,22 @@ from ..formats.trajectories import Array, Trajectories
 from ..model.representation import Representation
 from ..model.result import Json, Result
 
+_BETWEEN = {
+    "constant": "constant in each trajectory",
+    "held": "taken to keep its value until the next sample; if not, give --smooth",
+    "smooth": "taken to vary smoothly between samples; if not, give --hold",
+}
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Fitted(Result):
     """An A-NDS fitted to trajectories. Nothing about it is proved."""
 
     model: Representation
-    """In canonical form, with the data's names for the states."""
+    """With the data's names for the states, and a parameter for each input that acts. Without
+    inputs, a tanh or logistic model is in canonical form."""
+    inputs: dict[str, str]
+    """What each does between samples: "constant" in each trajectory, "held" or "smooth"."""
     residual: float
     """The root mean square of sample minus fitted trajectory, over all samples and states."""
     residuals: dict[str, float]
@@ -57,6 +66,7 @@ class Fitted(Result):
             "residuals": self.residuals,
             "r": self.model.r,
             "time": self.time,
+            "inputs": self.inputs,
             "trajectories": len(self.data.times),
             "samples": self.data.samples,
             "weights": self.weights,
@@ -101,7 +111,8 @@ class Fitted(Result):
             for name in self.data.time_columns
         )
         time = [f"The time is {', or '.join(columns)}."] if self.data.time_columns else []
-        return [*time, weights, *(f"Warning: {warning}" for warning in self.warnings)]
+        inputs = [f"The input {name} is {_BETWEEN[kind]}." for name, kind in self.inputs.items()]
+        return [*time, *inputs, weights, *(f"Warning: {warning}" for warning in self.warnings)]
 
     def lines(self) -> list[str]:
         return self.model.summary()

@@ -28,7 +28,7 @@ def figure(
     starts: Sequence[Indices],
     title: str,
 ) -> Picture:
-    states, field = data.states[:_MOST_STATES], to_numpy(model)
+    states, field = data.states[:_MOST_STATES], None if model.parameters else to_numpy(model)
     drawn = Picture(figsize=(11, 1 + 2.4 * len(states)), layout="constrained")
     axes = drawn.subplots(len(states), 2, sharex=True, squeeze=False, width_ratios=(3, 2))
     runs = list(zip(data.times, data.values, paths, strict=True))[:_MOST_TRAJECTORIES]
@@ -54,17 +54,18 @@ def _label(name: str, unit: str | None) -> str:
     return f"{name} ({unit})" if unit else name
 
 
-def _curve(field: NumpyField, t: Array, path: Array, starts: Indices) -> tuple[Array, Array]:
+def _curve(field: NumpyField | None, t: Array, path: Array, starts: Indices) -> tuple[Array, Array]:
     """The flow from each point of the path to the next, with a gap before each fresh start.
 
-    One integration from the first point would leave a chaotic or unstable path.
+    One integration from the first point would leave a chaotic or unstable path. Without a field,
+    as when inputs drive it, the points are joined by straight lines.
     """
     h = np.diff(t)
     h[starts[1:] - 1] = 0
     count = np.ceil(min(_SEGMENTS * h.max() / np.ptp(t), _MOST_POINTS / len(t)))
-    parts = np.linspace(0, 1, int(count) + 1)
+    parts = np.linspace(0, 1, 2 if field is None else int(count) + 1)
     points = np.stack([path[:-1], path[1:]], axis=1)[:, : len(parts)]
-    if count > 1:
+    if field is not None and count > 1:
         noise = 1e-7 * np.ptp(path, axis=0) + 1e-100
         points = bundle(field, path[:-1], h, int(count), rtol=1e-10, atol=noise).swapaxes(0, 1)
     points[h == 0] = np.nan

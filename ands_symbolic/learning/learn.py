@@ -7,11 +7,12 @@ from concurrent.futures import Executor
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..algebra.canonical import canonical
+from ..algebra.canonical import tidied
 from ..exact.reading import Reader, split_commas
 from ..exact.real import Scalar, parameters
-from ..formats.trajectories import read_trajectories
+from ..formats.trajectories import Array, Trajectories, read_trajectories
 from ..model.activations import activation_named
 from ..model.leak import read_linear_part
 from ..runtime.budget import Budget, Progress, long_call
@@ -20,6 +21,7 @@ from ..runtime.options import whole_number
 from ..runtime.workers import Workers, one_blas_thread
 from .estimation.frame import Frame, normalised
 from .estimation.freedom import freedom
+from .estimation.inputs import are_held
 from .estimation.polish import followed, polished
 from .estimation.rationals import rounded
 from .estimation.samples import Samples, rms
@@ -49,6 +51,8 @@ def learn(
     tau: Any = None,
     activation: str = "tanh",
     states: Sequence[str] | str | None = None,
+    inputs: Sequence[str] | str | None = None,
+    hold: bool | None = None,
     time: str | None = None,
     seed: int = 0,
     executor: Executor | None = None,
@@ -62,20 +66,27 @@ def learn(
     result depends on ``seed`` but not on the number of workers, unless ``timeout`` cuts the search
     short: then the best fit so far comes back with a warning.
 
+    ``inputs`` names columns that drive the states, and become the model's parameters. With ``hold``
+    each keeps its value until the next sample, and without it varies smoothly; by default its
+    samples decide.
+
     >>> t = np.linspace(0, 3, 30)
     >>> print(learn([(t, 3 + c * np.exp(-t / 2)) for c in (-5, 1)], states="v").model)
     v' = -1/2*v + 3/2
     """
     budget = Budget(timeout, progress)
     with budget.enforced():
-        trajectories = read_trajectories(data, states=states, time=time)
+        trajectories = read_trajectories(data, states=states, time=time, inputs=inputs)
     seed = whole_number(seed, "seed")
     hidden = None if hidden is None else whole_number(hidden, "hidden")
     one_each = isinstance(tau, str) and tau == "each"
     rates = None if tau is None or one_each else _rates(tau, len(trajectories.states))
     with budget.overtime().enforced(), one_blas_thread(), np.errstate(all="ignore"):
+        held = np.full(len(trajectories.inputs), bool(hold))
+        if hold is None and trajectories.inputs:
+            held = are_held(trajectories.times, trajectories.input_values)
         frame, samples = normalised(
-            trajectories, rates, one_each, activation_named(activation).name
+            trajectories, rates, one_each, activation_named(activation), held
         )
         _check_size(frame, samples, hidden)
         # The search sees few samples. The more there are, the longer all that follows takes.
@@ -96,16 +107,18 @@ def learn(
         warnings = [*freedom(frame, here), *_misfits(samples, fit)]
     for name, reason in trajectories.ignored.items():
         warnings.append(f"The column {name!r:.40} {reason}, and was left out.")
+    warnings += _undeclared_inputs(trajectories)
     warnings += [f"{lines}." for lines in trajectories.skipped if lines.hold_numbers]
     if hidden is not None and estimate.net.r < hidden:
         warnings.append(f"Only {estimate.net.r} of the {hidden} hidden units were needed.")
     if is_cut_short:
         warnings.append(f"The time limit of {budget.seconds:g} s cut the search short; raise it.")
-    paths = frame.centre + frame.scale * fit.nodes_for(fit.residual)
+    n = len(frame.states)
+    paths = frame.centre[:n] + frame.scale[:n] * fit.nodes_for(fit.residual)
     misses = np.vstack(trajectories.values) - paths
     ends = np.cumsum(list(map(len, trajectories.times)))[:-1]
     with budget.overtime().enforced():
-        model = canonical(frame.model(result.values, here.net), timeout=None)
+        model = tidied(frame.model(result.values, here.net))
     return Fitted(
         model=model,
         residual=rms(misses),
@@ -114,11 +127,33 @@ def learn(
         simple=result.simple,
         within=result.within,
         held_out=held_out,
+        inputs=_between_samples(trajectories, held),
         warnings=tuple(warnings),
         data=trajectories,
         paths=tuple(np.split(paths, ends)),
         starts=tuple(np.flatnonzero(run == 0) for run in np.split(fit.samples.position, ends)),
     )
+
+
+def _varies(runs: Sequence[Array]) -> NDArray[np.bool_]:
+    """For each column, whether it changes within some trajectory."""
+    return np.asarray(np.any([np.ptp(x, axis=0) for x in runs], axis=0))
+
+
+def _between_samples(data: Trajectories, held: NDArray[np.bool_]) -> dict[str, str]:
+    if not data.inputs:
+        return {}
+    kinds = np.where(_varies(data.input_values), np.where(held, "held", "smooth"), "constant")
+    return dict(zip(data.inputs, kinds.tolist(), strict=True))
+
+
+def _undeclared_inputs(data: Trajectories) -> list[str]:
+    differs = np.ptp([x[0] for x in data.values], axis=0) > 0
+    return [
+        f"{name} changes only between trajectories. If it is an input, give --inputs {name}."
+        for name, is_setting in zip(data.states, differs & ~_varies(data.values), strict=True)
+        if is_setting
+    ]
 
 
 def _check_size(frame: Frame, samples: Samples, hidden: int | None) -> None:

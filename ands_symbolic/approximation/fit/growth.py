@@ -59,7 +59,7 @@ class Stage:
     def samples(self, data: LeastSquares) -> LeastSquares:
         points, values, fixed = (x[self.chosen] for x in (data.points, data.values, data.fixed))
         return LeastSquares(
-            points, values, fixed, self.ridge * math.sqrt(len(points)), self.emphasis
+            points, values, fixed, self.ridge * math.sqrt(len(points)), self.emphasis, data.g
         )
 
 

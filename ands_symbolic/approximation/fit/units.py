@@ -1,4 +1,4 @@
-"""Fit tanh units to a field that is known at points. Floating point only: nothing here proves.
+"""Fit units to a field that is known at points. Floating point only: nothing here proves.
 
 With A fixed the field is linear in Wv, so Wv is solved for and only A is searched: variable
 projection, with Kaufman's Jacobian, inside Levenberg-Marquardt.
@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
+from ...model.activations import TANH, Activation
 from ...numerics.rounding import Floats
 from ...runtime.budget import spend
 
@@ -24,7 +25,7 @@ _STALL_STEPS = 5
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """values ≈ fixed·weights[:f] + tanh((1 points)·rowsᵀ)·weights[f:], for f fixed columns."""
+    """values ≈ fixed·weights[:f] + g((1 points)·rowsᵀ)·weights[f:], for f fixed columns."""
 
     rows: Floats
     """A: a row a unit, bias first."""
@@ -61,6 +62,7 @@ class LeastSquares:
     """Positive. A weight w costs as much as one residual of ridge·w."""
     emphasis: Floats | None = None
     """A factor for each point's residual."""
+    g: Activation = TANH
 
     def solve(self, rows: Floats) -> Fit:
         """The best weights for these units."""
@@ -135,8 +137,11 @@ class LeastSquares:
 
     def units(self, rows: Floats) -> Floats:
         """Each unit's value at each point."""
-        values: Floats = np.tanh(rows[:, 0] + self.points @ rows[:, 1:].T)
+        values: Floats = self.g.floats(self._arguments(rows))
         return values
+
+    def _arguments(self, rows: Floats) -> Floats:
+        return np.asarray(rows[:, 0] + self.points @ rows[:, 1:].T)
 
     def _scale(self) -> Floats | float:
         return 1.0 if self.emphasis is None else self.emphasis[:, None]
@@ -154,7 +159,7 @@ class LeastSquares:
     def _normal_equations(self, fit: Fit) -> tuple[Floats, Floats]:
         """JᵀJ and Jᵀ·residual. J is a Kronecker product unit by unit, so it is never formed."""
         count, n = self.points.shape
-        slopes = (1 - np.square(self.units(fit.rows))) * self._scale()
+        slopes = self.g.float_slopes(self._arguments(fit.rows)) * self._scale()
         affine = np.hstack([np.ones((count, 1)), self.points])
         columns = self._projected(fit, (slopes[:, :, None] * affine[:, None]).reshape(count, -1))
         outgoing = np.repeat(fit.weights[self.fixed.shape[1] :], n + 1, axis=0)

@@ -10,7 +10,7 @@ import typer
 from ...approximation import approximate as approximation
 from ...approximation import compress as compression
 from ..models import load_model, save_model, settings
-from ..options import AsJson, Certificate, ModelFile, Output, Set, Timeout
+from ..options import ActivationName, AsJson, Certificate, ModelFile, Output, Set, Timeout
 from ..printing import finish, progress_bar
 from ..status import warn
 
@@ -36,6 +36,7 @@ def approximate(
     tau: Annotated[
         str, typer.Option("--tau", metavar="TAU", help="The A-NDS's time constant; inf: no leak.")
     ] = "1",
+    activation: ActivationName = "tanh",
     max_hidden: Annotated[
         int, typer.Option("--max-hidden", metavar="R", min=0, help="The most hidden units to use.")
     ] = 300,
@@ -61,6 +62,7 @@ def approximate(
             error=error,
             values=settings(values),
             tau=tau,
+            activation=activation,
             max_hidden=max_hidden,
             timeout=timeout,
             progress=progress,

@@ -9,7 +9,7 @@ import typer
 
 from ...model.result import shortened
 from ..models import save_model
-from ..options import AsJson, Output
+from ..options import ActivationName, AsJson, Output
 from ..outputs import picture_path
 from ..printing import finish, progress_bar
 from ..status import warn
@@ -35,12 +35,22 @@ def learn(
             'states; "each" fits one a state.',
         ),
     ] = None,
-    activation: Annotated[
-        str, typer.Option("--activation", metavar="G", help="tanh or logistic.")
-    ] = "tanh",
+    activation: ActivationName = "tanh",
     states: Annotated[
         str | None,
         typer.Option("--states", metavar="X,Y", help="The columns to use. By default, all."),
+    ] = None,
+    inputs: Annotated[
+        str | None,
+        typer.Option("--inputs", metavar="U,V", help="Columns that drive the states."),
+    ] = None,
+    hold: Annotated[
+        bool | None,
+        typer.Option(
+            "--hold/--smooth",
+            help="Whether an input keeps its value until the next sample, or varies smoothly. "
+            "By default its samples decide.",
+        ),
     ] = None,
     time: Annotated[
         str | None,
@@ -80,6 +90,8 @@ def learn(
             tau=tau,
             activation=activation,
             states=states,
+            inputs=inputs,
+            hold=hold,
             time=time,
             seed=seed,
             timeout=timeout,

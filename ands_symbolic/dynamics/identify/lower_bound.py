@@ -142,8 +142,8 @@ def _attempts(
     """Arithmetics, each with a highest order, from cheap to dear."""
     weights = list(chain.from_iterable(paced([*mu.linear, *mu.w, *mu.a, *points], mu.n)))
     order = target + _SPARE_ORDERS
-    if len(mu.w) + mu.n < MAX_TERMS // 2:
-        steepness = mu.g.tanh_form("arithmetic modulo a prime").steepness
+    if mu.g.in_tanh is not None and len(mu.w) + mu.n < MAX_TERMS // 2:
+        steepness = mu.g.in_tanh.steepness
         inputs = (z * steepness for x in points for z in unit_inputs(mu, x))
         for ring in Residues.covering(weights, inputs):
             yield from ((ring, order), (ring, max(order, MAX_ORDER)))

@@ -206,12 +206,17 @@ def identify(
         _minor=FIRST_MINOR,
         _bound=Complement(len(mu.w), (), ()),
     )
-    if lacking := mu.g.lacks_independence("telling whether observations determine a model"):
-        return replace(answer, reason=f"{lacking}.")
+    if mu.g.reflection is None:
+        return replace(answer, reason=f"{mu.g.name} has no rule for g(-u), which the bounds need.")
+    suggest = suggest or not mu.g.independence  # further observations stand in for the theorem
     # An unknown answer uses all the time that it is given, and needs a suggestion most.
     answer, obstacle = _bounded(answer, classes, budget.share(2 / 3 if suggest else 1))
     answer = _concluded(answer, obstacle, budget.overtime())
     answer = _with_suggestion(answer, budget) if suggest else answer
+    if answer.status == "refuted" and not mu.g.independence and answer._suggested is None:
+        lacking = mu.g.lacks_independence("showing that other A-NDSs fit")
+        reason = f"dim V is below {answer.needed}, and no points were found to reach it; {lacking}"
+        answer = replace(answer, status="unknown", reason=reason, twin=None)
     return replace(answer, reason=f"{answer.reason}.")
 
 
@@ -307,7 +312,7 @@ def _concluded(answer: Identification, obstacle: str, budget: Budget) -> Identif
             obstacle = str(error)
         else:
             reason = f"the observations fit other A-NDSs too: dim V is below {answer.needed}"
-            rests_on.append("Lemma 4.3")
+            rests_on += ["Lemma 4.3"] * bool(mu.g.independence)
             return replace(answer, status="refuted", reason=reason, rests_on=tuple(rests_on))
     reason = f"the A-NDS is determined if dim V = {answer.needed}, but {obstacle}"
     return replace(answer, reason=reason, rests_on=tuple(rests_on), twin=None)

@@ -35,22 +35,35 @@ _ROW_NUMBERS = ("Unnamed: 0", "index")
 """What pandas calls an index that became a column. After a selection, its numbers have gaps."""
 
 
-def from_csv(text: str, file: str, states: Sequence[str] | None, time: str | None) -> Trajectories:
+def from_csv(
+    text: str, file: str, states: Sequence[str] | None, time: str | None, inputs: Sequence[str] = ()
+) -> Trajectories:
+    """The ``inputs`` are given as further states, after the others."""
     table = read_table(text, lambda heading: time_rank(heading, time))
     check_samples(len(table.samples))
     if table.header is None:
         _check_is_no_header(table)
     header = list(table.header or _default_header(table))
     picked = [find_column(header, name) for name in states or ()]
-    clock = _time_column(table, header, picked) if time is None else find_column(header, time)
-    if clock in picked:
-        raise BadInput(f"{header[clock]!r:.40} is the time column, and cannot be a state too")
-    labels = [j for j, h in enumerate(header) if is_label(h) and j not in (clock, *picked)]
-    others = [] if picked else [j for j in _filled(table, header) if j not in (clock, *labels)]
+    driving = [find_column(header, name) for name in inputs]
+    if both := set(picked) & set(driving):
+        raise BadInput(f"{header[min(both)]!r:.40} is named as a state and as an input; choose one")
+    named = [*picked, *driving]
+    clock = _time_column(table, header, named) if time is None else find_column(header, time)
+    if clock in named:
+        role = "a state" if clock in picked else "an input"
+        raise BadInput(f"{header[clock]!r:.40} is the time column, and cannot be {role} too")
+    labels = [j for j, h in enumerate(header) if is_label(h) and j not in (clock, *named)]
+    others = (
+        [] if picked else [j for j in _filled(table, header) if j not in (clock, *labels, *driving)]
+    )
     ignored = {j: reason for j in others if (reason := _why_no_state(table, header[j], j))}
     columns = picked or [
         j for j in others if j not in ignored and (header[j] or not _counts_rows(table, j))
     ]
+    if driving and not columns:
+        raise BadInput("every column but the time is an input; give at least one state")
+    columns = [*columns, *driving]
     names = state_names([name_of(header[j]) for j in columns])
 
     lines = list(table.samples)

@@ -65,6 +65,10 @@ class Trajectories:
     ignored: dict[str, str] = field(default_factory=dict)
     """The columns that were left out, each with the reason why it is no state."""
     skipped: tuple[Skipped, ...] = ()
+    inputs: tuple[str, ...] = ()
+    """The columns that drive the states."""
+    input_values: tuple[Array, ...] = ()
+    """Like ``values``, if there are inputs."""
 
     @property
     def samples(self) -> int:

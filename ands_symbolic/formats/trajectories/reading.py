@@ -23,19 +23,26 @@ _LEAST_EVIDENCE = 5
 
 
 def read_trajectories(
-    data: Any, *, states: Sequence[str] | str | None = None, time: str | None = None
+    data: Any,
+    *,
+    states: Sequence[str] | str | None = None,
+    time: str | None = None,
+    inputs: Sequence[str] | str | None = None,
 ) -> Trajectories:
     """Read a path, a pair ``(t, x)`` with one row of x a time, or a list of either.
 
     In a file, ``states`` picks the columns and ``time`` names the time column. For arrays,
-    ``states`` names the columns. Files are matched by column name.
+    ``states`` names the columns. Files are matched by column name. ``inputs`` names the columns
+    that are no states but drive them; in an array they are the last.
 
     >>> read_trajectories(([0, 1, 3], [[1, 0], [0.5, 0.2], [0.1, 0.3]]), states="u,v")
     <1 trajectories of u, v: 3 samples>
     """
     if isinstance(data, Trajectories):
         return data
-    names = re.split(r"\s*,\s*", states.strip()) if isinstance(states, str) else states
+    names, driving = _names(states), _names(inputs)
+    if len(set(driving)) < len(driving):
+        raise BadInput(f"an input is named twice in {listed(driving)}; name each once")
     sources = [data] if _is_path(data) or _is_pair(data) else data
     if not isinstance(sources, list | tuple) or not sources:
         raise BadInput("give the data as a CSV file, a pair (t, x) of arrays, or a list of either")
@@ -47,9 +54,9 @@ def read_trajectories(
         spend()
         with naming(source if k in texts else f"trajectory {k + 1}"):
             if k in texts:
-                part = from_csv(texts.pop(k), os.fspath(source), names, time)
+                part = from_csv(texts.pop(k), os.fspath(source), names, time, driving)
             else:
-                part = _from_arrays(source, names)
+                part = _from_arrays(source, names, driving)
             parts.append(_aligned(part, parts[0].states, units) if parts else part)
         units |= part.units
         check_samples(samples := samples + part.samples)
@@ -62,7 +69,23 @@ def read_trajectories(
         ignored={name: reason for part in parts for name, reason in part.ignored.items()},
         skipped=tuple(lines for part in parts for lines in part.skipped),
     )
+    whole = _with_inputs(whole, len(driving)) if driving else whole
     return _without_idle_columns(whole) if not names and all(map(_is_path, sources)) else whole
+
+
+def _names(given: Sequence[str] | str | None) -> list[str]:
+    return re.split(r"\s*,\s*", given.strip()) if isinstance(given, str) else list(given or ())
+
+
+def _with_inputs(data: Trajectories, count: int) -> Trajectories:
+    """The last columns become the inputs."""
+    return replace(
+        data,
+        states=data.states[:-count],
+        values=tuple(x[:, :-count] for x in data.values),
+        inputs=data.states[-count:],
+        input_values=tuple(x[:, -count:] for x in data.values),
+    )
 
 
 def _texts(sources: Sequence[Any]) -> dict[int, str]:
@@ -109,7 +132,7 @@ def _first(items: Any) -> list[Any]:
     return (items.tolist() if hasattr(items, "tolist") else list(items))[:1]
 
 
-def _from_arrays(pair: Any, states: Sequence[str] | None) -> Trajectories:
+def _from_arrays(pair: Any, states: Sequence[str], inputs: Sequence[str]) -> Trajectories:
     try:
         given = [np.ma.asarray(part) for part in pair]
         if any(part.dtype.kind in "cMm" for part in given):  # complex, dates, durations
@@ -127,9 +150,12 @@ def _from_arrays(pair: Any, states: Sequence[str] | None) -> Trajectories:
         )
     if len(gaps := np.flatnonzero(~np.isfinite(np.column_stack([t, x])).all(axis=1))):
         raise BadInput(f"index {gaps[0]} has a missing or infinite value; delete that sample")
-    names = state_names(states or numbered("x", x.shape[1]))
+    if inputs and x.shape[1] <= len(inputs):
+        raise BadInput("x needs a column for each state, and after those one for each input")
+    names = state_names([*(states or numbered("x", x.shape[1] - len(inputs))), *inputs])
     if len(names) != x.shape[1]:
-        raise BadInput(f"x has {x.shape[1]} columns, but {len(names)} states are named")
+        named = "states and inputs" if inputs else "states"
+        raise BadInput(f"x has {x.shape[1]} columns, but {len(names)} {named} are named")
     order = forward(t, "index", np.arange(len(t)))
     return Trajectories(names, (t[order],), (x[order],))
 

@@ -10,13 +10,14 @@ from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from ...approximation.fit import units as fitting
-from ...exact.real import ZERO, Scalar
+from ...exact.real import ONE, ZERO, Scalar, dot, parameter
 from ...fields.numeric import to_float
 from ...formats.trajectories import Array, Trajectories
-from ...model.activations import activation_named
+from ...model.activations import Activation
 from ...model.leak import diagonal
 from ...model.representation import Representation
 from ...runtime.errors import BadInput
+from .inputs import polynomials
 from .network import Candidate, Family, random_units
 from .samples import Indices, Samples, rms
 
@@ -26,13 +27,14 @@ _SHARPEST = 20
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """x = centre + scale * z, and time in units of ``period``.
+    """x = centre + scale * z for the states and then the inputs, and time in units of ``period``.
 
     *Values* are the fitted numbers in the user's terms, in the order of ``Candidate.weights``.
     """
 
     states: tuple[str, ...]
-    activation: str
+    inputs: tuple[str, ...]
+    g: Activation
     centre: Array
     scale: Array
     period: float
@@ -44,16 +46,20 @@ class Frame:
 
     def values(self, net: Candidate) -> Array:
         """Affine in ``net.weights``."""
-        family, first = self.family, net.first_hidden
-        w = net.w * (self.scale / self.period)[:, None]
-        w[:, 1:first] *= family.gain
-        w[:, 0] += net.leak / self.period * self.centre - w[:, 1:first] @ family.offset
+        family, n = self.family, len(self.states)
+        visible, inputs = slice(1, net.first_input), slice(net.first_input, net.first_hidden)
+        w = net.w * (self.scale[:n] / self.period)[:, None]
+        w[:, visible] *= family.gain
+        w[:, inputs] /= self.scale[n:]
+        w[:, 0] += net.leak / self.period * self.centre[:n] - w[:, visible] @ family.offset
+        w[:, 0] -= w[:, inputs] @ self.centre[n:]
         slopes = net.a[:, 1:] / self.scale
         a = np.column_stack([net.a[:, 0] - slopes @ self.centre, slopes])
-        # tanh(u) = (g(u/steepness) - offset)/height
-        offset, height, steepness = _in_tanh(self.activation)
-        w[:, 1:] /= height
-        w[:, 0] -= offset * w[:, 1:].sum(axis=1)
+        # A fitted unit is (g(u/steepness) - offset)/height.
+        offset, height, steepness = map(to_float, self.g.fitted_as()[1])
+        units = np.r_[visible, net.first_hidden : w.shape[1]]
+        w[:, units] /= height
+        w[:, 0] -= offset * w[:, units].sum(axis=1)
         a /= steepness
         return np.concatenate([net.rates / self.period, w.ravel(), a.ravel()])
 
@@ -69,30 +75,40 @@ class Frame:
         return near.with_weights(near.weights + step)
 
     def model(self, values: Sequence[mpq], shape: Candidate) -> Representation:
+        """The inputs are its parameters, in the biases."""
         n, entries = len(self.states), iter(values)
+        factors = (ONE, *map(parameter, self.inputs))
         fitted = [next(entries) for _ in shape.rates]
         rows = [[next(entries) for _ in row] for row in shape.w]
-        a = tuple(tuple(next(entries) for _ in row) for row in shape.a)
+        units = [[next(entries) for _ in row] for row in shape.a]
+        a = tuple((dot([row[0], *row[1 + n :]], factors), *row[1 : 1 + n]) for row in units)
+        inputs = slice(shape.first_input, shape.first_hidden)
         columns = list(zip(*rows, strict=True))
         visible = dict(zip(self.visible.tolist(), columns[1:], strict=False))
         return Representation.of(
             diagonal([-rate for rate in self.rates or fitted * (n // len(fitted))]),
             (
-                columns[0],
+                tuple(dot([row[0], *row[inputs]], factors) for row in rows),
                 *(visible.get(j, (ZERO,) * n) for j in range(n)),
                 *columns[shape.first_hidden :],
             ),
             a,
-            activation=self.activation,
+            activation=self.g.name,
             states=self.states,
         )
 
 
 def normalised(
-    data: Trajectories, rates: tuple[Scalar, ...] | None, one_each: bool, activation: str
+    data: Trajectories,
+    rates: tuple[Scalar, ...] | None,
+    one_each: bool,
+    g: Activation,
+    held: NDArray[np.bool_],
 ) -> tuple[Frame, Samples]:
-    """The data with states and speeds of size 1. ``one_each`` asks for a fitted tau a state."""
+    """The data with states and speeds of size 1. ``one_each`` asks for a fitted tau a state, and
+    ``held`` says which inputs keep their value until the next sample."""
     x, n = np.vstack(data.values), len(data.states)
+    x = np.hstack([x, np.vstack(data.input_values)]) if data.inputs else x
     t = np.concatenate([times - times[0] for times in data.times])
     for numbers in (x, t):
         if np.abs(numbers).max() > 1e60 or 0 < np.abs(numbers).max() < 1e-60:
@@ -102,33 +118,37 @@ def normalised(
     scale = np.where(moving, spread, np.maximum(np.abs(centre), 1))
     run = np.repeat(np.arange(len(data.times)), list(map(len, data.times)))
     z = (x - centre) / scale
-    speed = rms(Samples(t, z, run, np.ones(n)).chords()[1])
+    speed = rms(Samples(t, z[:, :n], run, np.ones(n), z[:, None, n:]).chords()[1])
     period = min(1 / speed, 100 * t.max()) if speed else t.max()
 
-    slope = _in_tanh(activation)[2]
-    units = np.tanh(slope * x)
+    ends = np.cumsum(list(map(len, data.times)))[:-1]
+    runs = zip(np.split(t / period, ends), np.split(z[:, n:], ends), strict=True)
+    inputs = np.concatenate([polynomials(times, u, held) for times, u in runs])
+    samples = Samples(t / period, z[:, :n], run, np.ones(n), inputs).cut_at_pauses()
+
+    fitted, form = g.fitted_as()
+    slope, middles, sizes = to_float(form.steepness), centre[:n], scale[:n]
+    units = fitted.floats(slope * x[:, :n])
     # A unit that is saturated on all the data is a second bias.
-    flat = (units.std(axis=0) < 1e-9 * np.minimum(scale, 1)) & (np.abs(slope * centre) > 3)
-    rows, sharp = slope * np.column_stack([centre, np.diag(scale)]), slope * scale > _SHARPEST
-    samples = Samples(t / period, z, run, np.ones(n)).cut_at_pauses()
-    visible = np.flatnonzero(~flat & (~sharp | _jumps(samples, rows) if sharp.any() else True))
+    flat = (units.std(axis=0) < 1e-9 * np.minimum(sizes, 1)) & (np.abs(slope * middles) > 3)
+    rows, sharp = slope * np.column_stack([middles, np.diag(scale)[:n]]), slope * sizes > _SHARPEST
+    visible = np.flatnonzero(
+        ~flat & (~sharp | _jumps(samples, rows, fitted) if sharp.any() else True)
+    )
     family = Family(
         given=period * np.array([to_float(rate) for rate in rates or (ZERO,) * n]),
         ties=np.empty((n, 0)) if rates else np.eye(n) if one_each else np.ones((n, 1)),
         visible=rows[visible],
         offset=units.mean(axis=0)[visible],
-        gain=1 / np.minimum(slope * scale, 1)[visible],
+        gain=1 / np.minimum(slope * sizes, 1)[visible],
+        g=fitted,
+        inputs=len(data.inputs),
     )
-    frame = Frame(data.states, activation, centre, scale, period, rates, visible, family)
+    frame = Frame(data.states, data.inputs, g, centre, scale, period, rates, visible, family)
     return frame, samples
 
 
-def _in_tanh(activation: str) -> list[float]:
-    """The offset, height and steepness. Only tanh units are fitted, so others are refused."""
-    return list(map(to_float, activation_named(activation).tanh_form("learning")))
-
-
-def _jumps(samples: Samples, rows: Array) -> NDArray[np.bool_]:
+def _jumps(samples: Samples, rows: Array, g: Activation) -> NDArray[np.bool_]:
     """Which of these units explain a part of the velocities that smooth units cannot.
 
     A jump makes every integration slow, so it is fitted only where the data show one.
@@ -136,7 +156,7 @@ def _jumps(samples: Samples, rows: Array) -> NDArray[np.bool_]:
     points, slopes = samples.at_most(3000).chords()
     smooth = random_units(min(40, len(points) // 4), points, np.random.default_rng(0))
     field = fitting.LeastSquares(
-        points, slopes, np.column_stack([np.ones(len(points)), points]), 1e-3
+        points, slopes, np.column_stack([np.ones(len(points)), points]), 1e-3, g=g
     )
     fit = field.solve(np.vstack([rows, smooth]))
     return field.losses(fit)[: len(rows)] > fit.cost * max(0.2, 30 / len(points))

@@ -23,9 +23,15 @@ def freedom(frame: Frame, here: Linearisation) -> list[str]:
             ", and a weight on a constant is only a second bias (Corollary 6.4). Vary such a state "
             "between trajectories, or leave it out."
         )
+    inputs = zip(frame.inputs, here.samples.inputs[:, 0].T, strict=True)
+    warnings += [
+        f"The input {name} never changes, so its weights cannot be told from the biases."
+        for name, u in inputs
+        if not np.ptp(u)
+    ]
     singular = here.spectrum[0]
     loose = int(np.sum(singular < max(here.error, 1e-11 * singular[0])))
-    features = net.features(here.nodes) / np.sqrt(len(here.nodes))
+    features = net.features(here.samples.with_inputs(here.nodes)) / np.sqrt(len(here.nodes))
     # Along a direction that the features hardly take, a weight of size 1 drowns in the residual.
     # Noise moves the fitted starts, and so lends the features a spread of its own size.
     floor = max(here.error if loose else here.error / 5, 1e-10)

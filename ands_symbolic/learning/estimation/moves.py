@@ -70,14 +70,15 @@ def _start(attempt: Attempt, rng: np.random.Generator) -> Candidate:
     # Bad minima are rarer with units to spare, and here they cost little.
     wide = attempt.hidden + attempt.spare
     a = random_units(wide + 2 if wide else 0, points, rng)
-    rates, values = np.empty(0), slopes + family.given * points
+    z = points[:, : family.n]
+    rates, values = np.empty(0), slopes + family.given * z
     if family.ties.size:
         # The rates are read off a fit that may use any linear part.
-        free = fitting.LeastSquares(points, values, np.hstack([points, fixed]), ridge)
+        free = fitting.LeastSquares(points, values, np.hstack([z, fixed]), ridge, g=family.g)
         fit = free.refine(a, 10)
         leak = -fit.weights.diagonal() @ family.ties / family.ties.sum(axis=0)
         a, rates = fit.rows, np.maximum(leak, 0)
-    field = fitting.LeastSquares(points, values + family.ties @ rates * points, fixed, ridge)
+    field = fitting.LeastSquares(points, values + family.ties @ rates * z, fixed, ridge, g=family.g)
     fit = field.refine(a, 20, stall=0.02)
     while len(fit.rows) > wide:
         fit = field.refine(
@@ -91,7 +92,7 @@ def _start(attempt: Attempt, rng: np.random.Generator) -> Candidate:
 def _grown(here: Linearisation, hidden: int, rng: np.random.Generator) -> Linearisation:
     """More units: those of many random ones that would lower the residual most."""
     net, r = here.net, here.net.r
-    pool = net.with_units(random_units(_CANDIDATES, here.nodes, rng))
+    pool = net.with_units(random_units(_CANDIDATES, here.samples.with_inputs(here.nodes), rng))
     wide = here.with_network(pool)
     matrix, slope = wide.normal_equations
     used = list(range(len(net.rates)))

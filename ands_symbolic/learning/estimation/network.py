@@ -1,6 +1,7 @@
 """An A-NDS in floats, in coordinates where states and speeds are about 1.
 
-Its units are tanh. ``Frame`` turns them into any activation that has a form in tanh.
+A *point* is a state z followed by the inputs u, if there are any. The units are those of
+``Activation.fitted_as``, and ``Frame`` turns them into the user's.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ import numpy as np
 
 from ...fields.numeric import NumpyField
 from ...formats.trajectories import Array
-from ...model.activations import TANH
+from ...model.activations import Activation
 from ...runtime.lazy import cached_property
 from .samples import Indices
 
@@ -25,7 +26,7 @@ class Family:
     """What all candidates of one fit share.
 
     The rates 1/tau are ``given + ties @ rates``. The visible units are
-    ``(tanh(visible @ (1, z)) - offset) * gain``, which are of size 1 on the data.
+    ``(g(visible @ (1, point)) - offset) * gain``, which are of size 1 on the data.
     """
 
     given: Array
@@ -33,20 +34,29 @@ class Family:
     visible: Array
     offset: Array
     gain: Array
+    g: Activation
+    inputs: int
+    """How many there are."""
+
+    @property
+    def n(self) -> int:
+        return len(self.given)
 
     def weight_count(self, hidden: int) -> int:
         n, rates = self.ties.shape
-        return int(rates + n * (1 + len(self.visible)) + hidden * (2 * n + 1))
+        return int(
+            rates + n * (1 + len(self.visible) + self.inputs) + hidden * (2 * n + 1 + self.inputs)
+        )
 
     def fixed_features(self, z: Array) -> Array:
-        """1 and the visible units, at each row of z."""
-        units = np.tanh(z @ self.visible[:, 1:].T + self.visible[:, 0])
-        return np.column_stack([np.ones(len(z)), (units - self.offset) * self.gain])
+        """1, the visible units and the inputs, at each point of z."""
+        units = self.g.floats(z @ self.visible[:, 1:].T + self.visible[:, 0])
+        return np.column_stack([np.ones(len(z)), (units - self.offset) * self.gain, z[:, self.n :]])
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """z' = -z/tau + w @ (1, visible units, tanh(a @ (1, z)))."""
+    """z' = -z/tau + w @ (1, visible units, u, g(a @ (1, z, u)))."""
 
     family: Family
     rates: Array
@@ -60,6 +70,10 @@ class Candidate:
     @property
     def first_hidden(self) -> int:
         """The column of w that belongs to the first hidden unit."""
+        return self.first_input + self.family.inputs
+
+    @property
+    def first_input(self) -> int:
         return 1 + len(self.family.visible)
 
     @property
@@ -98,31 +112,52 @@ class Candidate:
 
     @cached_property
     def field(self) -> NumpyField:
-        """It takes a point in each *column*: NumPy is fastest along a long last axis."""
-        family, visible = self.family, self.w[:, 1 : self.first_hidden] * self.family.gain
-        rows = np.vstack([family.visible, self.a])
-        outgoing = np.column_stack([visible, self.w[:, self.first_hidden :]])
-        bias = self.w[:, 0] - visible @ family.offset
-        return NumpyField(-np.diag(self.leak), bias, outgoing, rows[:, 1:].copy(), rows[:, 0], TANH)
+        """It takes a point in each *column*: NumPy is fastest along a long last axis.
+
+        The inputs have the velocity 0.
+        """
+        family, n = self.family, self.family.n
+        w = np.vstack([self.w, np.zeros((family.inputs, self.w.shape[1]))])
+        visible, rows = (
+            w[:, 1 : self.first_input] * family.gain,
+            np.vstack([family.visible, self.a]),
+        )
+        outgoing = np.column_stack([visible, w[:, self.first_hidden :]])
+        bias, linear = w[:, 0] - visible @ family.offset, np.zeros((len(w), len(w)))
+        linear[:n, :n], linear[:, n:] = (
+            -np.diag(self.leak),
+            w[:, self.first_input : self.first_hidden],
+        )
+        return NumpyField(linear, bias, outgoing, rows[:, 1:].copy(), rows[:, 0], family.g)
+
+    def velocities(self, z: Array) -> Array:
+        """Of the states, at the point in each column."""
+        return self.field(0, z)[: self.family.n]
+
+    def _arguments(self, z: Array) -> Array:
+        return np.asarray(z @ self.a[:, 1:].T + self.a[:, 0])
 
     def features(self, z: Array) -> Array:
-        """The vector (1, g(x), g(h(x))) of Proposition 6.3, at each row of z."""
-        hidden = np.tanh(z @ self.a[:, 1:].T + self.a[:, 0])
+        """The vector (1, g(x), g(h(x))) of Proposition 6.3, and the inputs, at each point."""
+        hidden = self.family.g.floats(self._arguments(z))
         return np.column_stack([self.family.fixed_features(z), hidden])
 
     def jacobians(self, z: Array) -> Array:
-        """The field's derivative by the state, at each row of z."""
-        return self.field.jacobian(0, z.T)
+        """The field's derivative by the state, at each point of z."""
+        return self.field.jacobian(0, z.T)[:, : self.family.n, : self.family.n]
 
     def weighted_derivatives(self, z: Array, factors: Array) -> Array:
         """For each k, Σ_q factors[k, :, :, q] @ (the field's derivative by weights at z[k, q])."""
-        count, points, n = z.shape
-        features = self.features(z.reshape(-1, n)).reshape(count, points, -1)
+        (count, points, width), n = z.shape, self.family.n
+        flat = z.reshape(-1, width)
+        features = self.features(flat).reshape(count, points, -1)
         by_w = factors.reshape(count, n * n, points) @ features
-        by_rates = -np.einsum("kijq,kqj->kij", factors, z).reshape(-1, n) @ self.family.ties
+        by_rates = (
+            -np.einsum("kijq,kqj->kij", factors, z[:, :, :n]).reshape(-1, n) @ self.family.ties
+        )
         sent = factors.transpose(0, 1, 3, 2).reshape(-1, n) @ self.w[:, self.first_hidden :]
         sent = sent.reshape(count, n, points, self.r)
-        sent *= 1 - features[:, None, :, self.first_hidden :] ** 2
+        sent *= self.family.g.float_slopes(self._arguments(flat)).reshape(count, 1, points, self.r)
         affine = np.concatenate([np.ones((count, points, 1)), z], axis=2)
         by_a = sent.transpose(0, 1, 3, 2) @ affine[:, None]
         parts = ((by_rates, len(self.rates)), (by_w, self.w.size), (by_a, self.a.size))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ...formats.trajectories import Array
 from ...runtime.lazy import cached_property
+from .inputs import evaluated
 
 Indices: TypeAlias = NDArray[np.intp]
 
@@ -23,6 +24,17 @@ class Samples:
     run: Indices
     noise: Array
     """For each state, the size of its noise relative to the others'."""
+    inputs: Array
+    """For each row, the inputs until the next one, as ``inputs.polynomials`` gives them."""
+
+    def with_inputs(self, z: Array) -> Array:
+        """A state for each row, followed by the inputs there."""
+        return np.hstack([z, self.inputs[:, 0]])
+
+    @cached_property
+    def inputs_vary(self) -> bool:
+        """Whether any does within a trajectory."""
+        return bool((self.inputs[self.left, 0] != self.inputs[self.left + 1, 0]).any())
 
     @cached_property
     def left(self) -> Indices:
@@ -44,7 +56,9 @@ class Samples:
         return len(self.left) * int(self.y.shape[1])
 
     def rows(self, kept: NDArray[np.bool_]) -> Samples:
-        return replace(self, t=self.t[kept], y=self.y[kept], run=self.run[kept])
+        return replace(
+            self, t=self.t[kept], y=self.y[kept], run=self.run[kept], inputs=self.inputs[kept]
+        )
 
     def cut(self, length: int) -> Samples:
         """The same rows, as trajectories of at most ``length`` samples."""
@@ -59,7 +73,8 @@ class Samples:
     def at_most(self, count: int) -> Samples:
         """About ``count`` rows: dense sampling is thinned, then evenly spread pieces are kept."""
         samples = self
-        while len(samples.t) > count:
+        # Thinning would lose what the inputs do in between.
+        while len(samples.t) > count and not self.inputs_vary:
             moves = np.abs(samples.y[samples.left + 1] - samples.y[samples.left]).max(axis=1)
             thinner = samples.rows(samples.position % 2 == 0)
             if 3 * len(thinner.left) < len(samples.left) or np.quantile(moves, 0.9) > 0.15:
@@ -82,10 +97,13 @@ class Samples:
         """The intervals that start at these rows, joined where they meet."""
         kept = np.union1d(left, left + 1)
         run = np.cumsum(~np.isin(kept - 1, left)) - 1
-        return replace(self, t=self.t[kept], y=self.y[kept], run=run)
+        return replace(self, t=self.t[kept], y=self.y[kept], run=run, inputs=self.inputs[kept])
 
     def chords(self) -> tuple[Array, Array]:
-        """Midpoints and slopes of chords, long enough for the motion to outweigh the noise."""
+        """Midpoints and slopes of chords, long enough for the motion to outweigh the noise.
+
+        Each midpoint is followed by the inputs' means along its chord.
+        """
         span, (points, slopes, _) = 1, self._chords(1)
         while 4 * span <= self.position.max():
             longer_points, longer_slopes, move = self._chords(2 * span)
@@ -99,7 +117,11 @@ class Samples:
         moves, h = self.y[start + span] - self.y[start], self.t[start + span] - self.t[start]
         # With uneven sampling, the shortest chords are mostly noise and the longest cut corners.
         usual = (h > np.median(h) / 4) & (h < np.median(h) * 4)
-        points, slopes = self.y[start] + moves / 2, moves / h[:, None]
+        doses = np.zeros_like(self.inputs[:, 0])
+        doses[self.left + 1] = evaluated(self.inputs[self.left], self.h / 2) * self.h[:, None]
+        doses = doses.cumsum(axis=0)
+        means = (doses[start + span] - doses[start]) / h[:, None]
+        points, slopes = np.hstack([self.y[start] + moves / 2, means]), moves / h[:, None]
         return points[usual], slopes[usual], rms(moves)
 
 

@@ -161,7 +161,8 @@ def settle(
     weights: bool = True,
 ) -> Linearisation:
     """Move the nodes alone to their best places, given a guess of the ``error`` to expect."""
-    stepper = Stepper.within(_tolerance(error), net, nodes[samples.left], samples.h)
+    left = samples.left
+    stepper = Stepper.within(_tolerance(error), net, nodes[left], samples.h, samples.inputs[left])
     for _ in range(rounds):
         here = Linearisation(samples, net, nodes, stepper, slack, weights=False)
         before, nodes = nodes, here.nodes_for(here.residual)

@@ -4,17 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.integrate import DOP853, RK45
 
 from ...exact.pacing import paced
 from ...formats.trajectories import Array
+from .inputs import evaluated
 from .network import Candidate
 from .samples import Indices
 
 MOST_STEPS = 128
 """Runge-Kutta steps between two samples."""
+
+
+class _Steps(NamedTuple):
+    """One step in each of some intervals."""
+
+    h: Array
+    earlier: int
+    """The steps before it."""
+    inputs: Array
+
+    def points(self, z: Array, share: float) -> Array:
+        """The columns of z, above the inputs at this share of the step."""
+        if not self.inputs.size:
+            return z
+        return np.vstack([z, evaluated(self.inputs, (self.earlier + share) * self.h).T])
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,19 +42,22 @@ class Stepper:
     """
 
     h: Array
+    inputs: Array
+    """On each interval, as polynomials."""
     counts: Indices
     precise: bool
 
     @classmethod
-    def within(cls, tolerance: float, net: Candidate, z: Array, h: Array) -> Stepper:
+    def within(cls, tolerance: float, net: Candidate, z: Array, h: Array, inputs: Array) -> Stepper:
         """Steps for an error of about ``tolerance`` from the rows of z, found by halving them."""
         precise = tolerance < 1e-6
-        stiffness = np.sqrt((net.jacobians(z) ** 2).sum(axis=(1, 2)))
+        stiffness = np.sqrt((net.jacobians(np.hstack([z, inputs[:, 0]])) ** 2).sum(axis=(1, 2)))
         counts = np.clip(np.ceil(h * stiffness / 1.5), 1, MOST_STEPS).astype(np.intp)
         rough = np.arange(len(h))
         for _ in range(3):
             coarse, fine = (
-                cls(h[rough], k * counts[rough], precise).flow(net, z[rough]) for k in (1, 2)
+                cls(h[rough], inputs[rough], k * counts[rough], precise).flow(net, z[rough])
+                for k in (1, 2)
             )
             excess = np.nan_to_num(np.abs(fine - coarse).max(axis=1) / tolerance, nan=1e3)
             wanted = counts[rough] * np.clip(excess ** (1 / (8 if precise else 5)), 1, 4)
@@ -45,30 +65,31 @@ class Stepper:
             rough = rough[(excess > 100) & (counts[rough] < MOST_STEPS)]
             if not len(rough):
                 break
-        return cls(h, counts, precise)
+        return cls(h, inputs, counts, precise)
 
-    def _rounds(self) -> Iterator[tuple[Indices | slice, Array]]:
-        """For each step in turn, the intervals that still take it, and its lengths."""
+    def _rounds(self) -> Iterator[tuple[Indices | slice, _Steps]]:
+        """For each step in turn, the intervals that still take it, and their steps."""
         lengths = self.h / self.counts
         for k in paced(range(self.counts.max())):
             active = slice(None) if k < self.counts.min() else np.flatnonzero(self.counts > k)
-            yield active, lengths[active]
+            yield active, _Steps(lengths[active], k, self.inputs[active])
 
-    def _step(self, net: Candidate, z: Array, h: Array) -> tuple[Array, Array]:
+    def _step(self, net: Candidate, z: Array, steps: _Steps) -> tuple[Array, Array]:
         """Where the columns of z arrive, and the velocity with which they leave."""
-        method = DOP853 if self.precise else RK45
+        method, h = DOP853 if self.precise else RK45, steps.h
         stages = np.empty((len(method.B), *z.shape))
         flat = stages.reshape(len(stages), -1)
-        stages[0] = net.field(0, z)
+        stages[0] = net.velocities(steps.points(z, 0))
         for s in paced(range(1, len(stages))):
-            stages[s] = net.field(0, z + h * (method.A[s, :s] @ flat[:s]).reshape(z.shape))
+            there = z + h * (method.A[s, :s] @ flat[:s]).reshape(z.shape)
+            stages[s] = net.velocities(steps.points(there, method.C[s]))
         return z + h * (method.B @ flat).reshape(z.shape), stages[0]
 
     def flow(self, net: Candidate, z: Array) -> Array:
         """Where each row of z is at the end of its interval."""
         ends = z.T.copy()
-        for active, h in self._rounds():
-            ends[:, active] = self._step(net, ends[:, active], h)[0]
+        for active, steps in self._rounds():
+            ends[:, active] = self._step(net, ends[:, active], steps)[0]
         return ends.T
 
     def linearised(self, net: Candidate, z: Array, weights: bool) -> tuple[Array, Array, Array]:
@@ -79,14 +100,16 @@ class Stepper:
         count, n = z.shape
         ends, identity = z.T.copy(), np.eye(n)
         by_start, by_weights = np.empty((count, n, n)), np.empty((count, n, 0))
-        for k, (active, h) in enumerate(self._rounds()):
-            start = ends[:, active]
-            end, leaving = self._step(net, start, h)
-            middle = (start + end) / 2 + h / 8 * (leaving - net.field(0, end))
-            points = np.stack([start.T, middle.T, end.T])
+        for k, (active, steps) in enumerate(self._rounds()):
+            start, h = ends[:, active], steps.h
+            end, leaving = self._step(net, start, steps)
+            arrived = steps.points(end, 1)
+            middle = (start + end) / 2 + h / 8 * (leaving - net.velocities(arrived))
+            points = np.stack([steps.points(start, 0).T, steps.points(middle, 0.5).T, arrived.T])
             ends[:, active] = end
             first, mid, last = (
-                net.jacobians(points.reshape(-1, n)).reshape(3, -1, n, n) * h[:, None, None]
+                net.jacobians(points.reshape(3 * len(h), -1)).reshape(3, -1, n, n)
+                * h[:, None, None]
             )
             # The adjoint, from the end of the step back to its start, by classical Runge-Kutta.
             second = mid + last @ mid / 2

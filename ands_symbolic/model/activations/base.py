@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from flint import arb, arb_series
 
 from ...exact.balls import series_length
 from ...exact.functions import opaque
-from ...exact.real import Scalar
+from ...exact.real import ONE, ZERO, Scalar
 from ...runtime.errors import Undecided
 
 _NARROW = 2.0**-20
@@ -106,6 +107,12 @@ class Activation(ABC):
             found = self.series(arb_series([u, 1], prec=order + 1))
         return [found[k] for k in range(order + 1)]
 
+    def last_coefficient(self, u: Sequence[arb]) -> arb:
+        """Of g(u(t)), given as many Taylor coefficients of u(t)."""
+        with series_length(len(u)):
+            found: arb = self.series(arb_series(list(u), prec=len(u)))[len(u) - 1]
+        return found
+
     def require_reflection(self) -> int:
         """``reflection``, or ``Undecided``."""
         if self.reflection is None:
@@ -122,6 +129,17 @@ class Activation(ABC):
         if self.in_tanh is None:
             raise Undecided(f"{purpose} needs an activation made of tanh, and {self.name} is not")
         return self.in_tanh
+
+    def fitted_as(self) -> tuple[Activation, TanhForm]:
+        """The odd, bounded and increasing f whose units a fit uses, and g in terms of it:
+        g(u) = offset + height·f(steepness·u). Without one, this is ``Undecided``."""
+        from .tanh import ACTIVATION as TANH
+
+        if self.in_tanh is not None:
+            return TANH, self.in_tanh
+        if self.range is None or not self.is_increasing or self.reflection != 0:
+            raise Undecided(f"a fit needs odd, bounded and increasing units, unlike {self.name}")
+        return self, TanhForm(ZERO, ONE, ONE)
 
     @property
     def minimality(self) -> str:
