@@ -20,6 +20,8 @@ from ..exact.real import ZERO, Scalar
 from ..exact.writing import brief, text
 from ..fields.distance import (
     RESTS_ON,
+    Difference,
+    System,
     difference,
     largest_length,
     length_beyond,
@@ -30,7 +32,7 @@ from ..fields.field import FloatField
 from ..fields.network import NetworkField
 from ..formats.matrices import to_json, written
 from ..model.matching import Matching, matching
-from ..model.pair import Pair, as_representation
+from ..model.pair import Pair, as_system
 from ..model.representation import Representation
 from ..model.result import BALL_ARITHMETIC, InSymPy, Json, shortened
 from ..model.verdict import Verdict
@@ -46,7 +48,7 @@ from .request import read_box, read_error, spread_points
 class Distance(Verdict):
     """Whether |X1(x) - X2(x)| <= error for all x in the box, in the first model's coordinates."""
 
-    models: tuple[Representation, Representation]
+    models: tuple[System, System]
     _box: Box
     _error: Scalar
     _bound: Scalar | None = None
@@ -96,8 +98,8 @@ def decimal(bound: Scalar) -> str:
 
 @long_call
 def within(
-    first: Representation | Pair,
-    second: Representation | Pair,
+    first: System | Pair,
+    second: System | Pair,
     *,
     box: Any,
     error: Any,
@@ -116,7 +118,7 @@ def within(
     'refuted'
     """
     budget = Budget(timeout, progress)
-    first, second = as_representation(first), as_representation(second)
+    first, second = as_system(first), as_system(second)
     if first.n != second.n:
         raise BadInput(f"the models have {first.n} and {second.n} states; a distance needs equal n")
     for model in (first, second):
@@ -127,13 +129,13 @@ def within(
     asked["matching"] = states
     try:
         with budget.enforced(), Workers(executor) as workers, arithmetic():
-            return _decided(difference(first, states.aligned(second)), asked, workers)
+            return _decided(difference(first, second.reordered(states.second)), asked, workers)
     except Undecided as obstacle:
         return Distance(status="unknown", reason=f"{obstacle}.", **asked)
 
 
 def _decided(
-    gap: Representation,
+    gap: Difference,
     asked: dict[str, Any],
     workers: Workers,
 ) -> Distance:
@@ -163,7 +165,8 @@ def _decided(
     for bound in (ZERO, error):
         if plainly_within(gap, box, bound):
             return proved(bound)
-    field, sides = NetworkField(gap).cells.midpoints(), hull(box)
+    field = NetworkField(gap).cells.midpoints() if isinstance(gap, Representation) else gap.floats
+    sides = hull(box)
     peak, value = _peak(field, sides)
     # A gap too small for floats to see is still there, at almost every point.
     generic = sides.mid + sides.rad * np.cos(np.arange(1.0, gap.n + 1)) / 2

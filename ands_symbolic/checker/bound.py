@@ -17,6 +17,7 @@ from ..exact.writing import brief
 from ..fields.distance import (
     RESTS_ON,
     Gap,
+    System,
     difference,
     largest_length,
     length_beyond,
@@ -24,7 +25,9 @@ from ..fields.distance import (
 )
 from ..fields.expression import ExpressionField
 from ..flows.tubes import MAX_STATES, TooCoarse, TubePlan, end_times, reach
+from ..formats.matrices import from_json
 from ..model.fingerprint import text_fingerprint
+from ..model.pair import as_system
 from ..model.representation import Representation
 from ..model.result import Json, shortened
 from ..numerics.arrays import float_below, hull
@@ -157,11 +160,12 @@ def _plan(data: Json, n: int) -> TubePlan:
     return TubePlan(scales, width, slices, margin)
 
 
-def _two_models(certificate: Json) -> tuple[Representation, Representation, Box, str]:
+def _two_models(certificate: Json) -> tuple[System, System, Box, str]:
     """Both models in the states of the first, the box, and the words for the models."""
     models = field(certificate, "models", list)
     confirm(len(models) == 2, '"models" must hold two models')
-    first, second = map(_model, models)
+    first, second = (as_system(from_json(data)) for data in models)
+    confirm(not first.parameters and not second.parameters, "a model has parameters")
     confirm(first.n == second.n, "the models have different numbers of states")
     aligned, how = matched(first, second, certificate)
     words = f"{described(first)} and {described(second)}{how}{',' * bool(how)}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ..exact.conditions import Condition
 from ..exact.decide import vanishes
@@ -16,9 +16,11 @@ from ..model.matching import Matching, matching
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.result import Json, shortened
+from ..model.system import SmoothSystem
 from .claim import confirm, field
 
 Model = TypeVar("Model", Representation, Pair)
+System = TypeVar("System", bound=Representation | SmoothSystem)
 _MOST_WEIGHTS, _MOST_LETTERS = 60, 600
 """A claim shows a model's equations only if they fit in a few lines."""
 
@@ -62,8 +64,12 @@ def scope(certificate: Json, names: Iterable[str], assumptions: Iterable[Conditi
     return f" for all real {', '.join(shortened(names))}" + f" with {conditions}" * bool(conditions)
 
 
-def described(model: Representation | Pair) -> str:
+def described(model: Representation | Pair | SmoothSystem) -> str:
     """Its equations if they are short, and its fingerprint unless they show all of it."""
+    if isinstance(model, SmoothSystem):
+        written = "; ".join(model.equations())
+        is_short = len(written) <= _MOST_LETTERS
+        return f"[{written if is_short else f'n = {model.n:,}, fingerprint {fingerprint(model)}'}]"
     size = model.n if isinstance(model, Representation) else model.n + model.r
     written = str(model).replace("\n", "; ") if size * (model.n + model.r) <= _MOST_WEIGHTS else ""
     if not written or len(written) > _MOST_LETTERS:
@@ -74,8 +80,8 @@ def described(model: Representation | Pair) -> str:
 
 
 def matched(
-    first: Representation, second: Representation, certificate: Json
-) -> tuple[Representation, str]:
+    first: Representation | SmoothSystem, second: System, certificate: Json
+) -> tuple[System, str]:
     """The second model in the states of the first, and the clause of a claim that says how.
 
     Release 0.1 recorded no matching, and went by position unless the sets of names were equal.
@@ -89,7 +95,7 @@ def matched(
     else:
         states = Matching("position", first.states, second.states)
     clause = "" if states.first == states.second else f", with the states {states.clause()}"
-    return second.reordered(states.second), clause
+    return cast(System, second.reordered(states.second)), clause
 
 
 def equal(xs: tuple[Scalar, ...], ys: tuple[Scalar, ...]) -> bool:

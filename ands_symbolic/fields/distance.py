@@ -1,9 +1,10 @@
-"""Whether two A-NDS fields are within an error on a box. The search and the checker share this."""
+"""Whether two fields are within an error on a box. The search and the checker share this."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from flint import arb
 from gmpy2 import mpq
@@ -14,19 +15,26 @@ from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.pacing import paced
 from ..exact.points import Box
 from ..exact.reading import Vector
-from ..exact.real import ZERO, Real, Scalar, dot, total
+from ..exact.real import ONE, ZERO, Real, Scalar, dot, total
 from ..model.representation import Representation
+from ..model.system import SmoothSystem
 from ..numerics.arrays import BallArray, arithmetic, float_below, hull
+from ..numerics.boxes import finite
 from ..numerics.jets import TaylorModels, count
 from ..numerics.rounding import Floats
 from ..numerics.subdivision import Supremum, supremum
 from ..runtime.budget import spend
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
+from . import program
 from .field import CellField, Field
+from .layered import LayeredField
 from .matrices import preferring_tanh
 from .network import NetworkField
-from .network_cells import NetworkCells
+from .of_model import field_of, program_of
+
+System: TypeAlias = Representation | SmoothSystem
+Difference: TypeAlias = Representation | LayeredField
 
 RESTS_ON = ("IEEE 754 double precision in NumPy, with every rounding error bounded",)
 
@@ -48,9 +56,9 @@ _WITNESS_BITS, _FIRST_BITS = 30, 128
 
 @dataclass(frozen=True, eq=False)
 class Gap:
-    """A network's field, less a target's if there is one."""
+    """A field, less a target's if there is one."""
 
-    network: NetworkCells
+    network: CellField
     target: CellField | None = None
 
     @classmethod
@@ -69,15 +77,25 @@ class Gap:
         return count(n, order) * self.network.entries_per_cell(order) * n <= _MAX_COEFFICIENTS
 
 
-def difference(first: Representation, second: Representation) -> Representation:
-    """X1 - X2 exactly, with hidden units only, for models whose states are in one order.
+def difference(first: System, second: System) -> Difference:
+    """X1 - X2 exactly, for models whose states are in one order. It is defined where both are.
 
-    Constant units join the bias and units that agree up to sign are merged, so what the models
-    share cancels before anything is rounded.
+    What the models share cancels before anything is rounded.
     """
-    n, models = first.n, (preferring_tanh(first), preferring_tanh(second))
-    if (g := models[0].g) != models[1].g:
-        raise Undecided(f"no bound is known between {first.g.name} and {second.g.name} units")
+    if isinstance(first, Representation) and isinstance(second, Representation):
+        networks = preferring_tanh(first), preferring_tanh(second)
+        if networks[0].g == networks[1].g:
+            return _difference_of_networks(*networks)
+    builder = program.Builder(first.n)
+    sides = (builder.outputs_of(program_of(field_of(m, "a distance"))) for m in (first, second))
+    gaps = [program.total([x, program.scaled(y, -ONE)]) for x, y in zip(*sides, strict=True)]
+    return LayeredField(builder.program(gaps))
+
+
+def _difference_of_networks(first: Representation, second: Representation) -> Representation:
+    """With hidden units only: constant units join the bias, and those that agree up to sign are
+    merged."""
+    n, g, models = first.n, first.g, (first, second)
     entries = {x for mu in models for a in mu.a for x in a if isinstance(x, Real)}
     if entries:
         entries |= {x for mu in models for a in mu.arguments for x in a} | {ZERO}
@@ -103,11 +121,17 @@ def difference(first: Representation, second: Representation) -> Representation:
     return Representation.of(linear, w, tuple(units), states=first.states, activation=g.name)
 
 
-def plainly_within(gap: Representation, box: Box, error: Scalar) -> bool:
+def plainly_within(gap: Difference, box: Box, error: Scalar) -> bool:
     """Whether the range of g proves the bound on a ``difference``, exactly. False proves nothing.
 
     This settles what rounding cannot: equal fields, and a gap that is exactly the error.
     """
+    if isinstance(gap, LayeredField):
+        outputs = gap.program.outputs
+        if outputs.columns or any(outputs.bias):
+            return False
+        with precision(_FIRST_BITS):  # equal fields, if they are defined on the box
+            return finite(gap.all_values([enclose(low).union(enclose(high)) for low, high in box]))
     if gap.g.range is None:
         return False
     try:
@@ -127,7 +151,7 @@ def plainly_within(gap: Representation, box: Box, error: Scalar) -> bool:
 
 
 def largest_length(
-    gap: Representation,
+    gap: Difference,
     box: Box,
     error: Scalar,
     workers: Workers,
@@ -135,26 +159,35 @@ def largest_length(
     """Try to prove that a ``difference`` is at most ``error`` long on the box."""
     sides, goal = hull(box), float_below(error)
     with arithmetic():
-        whole, best = Gap.of(gap), math.inf
+        if isinstance(gap, LayeredField):
+            return supremum(Gap(gap.cells), sides, goal, workers)
+        cells, best = NetworkField(gap).cells, math.inf
         # Copies of a network that differ by rounding have units in close pairs. Merging those
         # needs no subdivision, and so works in any dimension.
         for within in _MERGING_DISTANCES if gap.r <= MAX_MERGED else ():
             spend()
-            merged, moved = whole.network.merged(sides, within)
+            merged, moved = cells.merged(sides, within)
             bound = float((BallArray.exact(merged.size_on(sides)) + moved).upper())
             if bound <= goal:
                 return Supremum(bound, sides.mid)
             best = bound if bound < best else best
-        found = supremum(whole, sides, goal, workers)
+        found = supremum(Gap(cells), sides, goal, workers)
         return replace(found, bound=min(found.bound, best))
 
 
-def length_beyond(gap: Representation, x: Vector, error: Scalar) -> arb | None:
+def length_beyond(gap: Difference, x: Vector, error: Scalar) -> arb | None:
     """A ball around the length of the field at x, if that is proved to exceed ``error``."""
-    field, most = NetworkField(gap), MAX_HOPEFUL_BITS if gap.r <= _FEW_UNITS else _MANY_UNITS_BITS
+    field = gap if isinstance(gap, LayeredField) else NetworkField(gap)
+    units = gap.program.size - gap.n if isinstance(gap, LayeredField) else gap.r
+    most = MAX_HOPEFUL_BITS if units <= _FEW_UNITS else _MANY_UNITS_BITS
     for bits in rising(most, _FIRST_BITS):
         with precision(bits):
-            values = field.unguarded_values([enclose(c) for c in x])
+            point = list(map(enclose, x))
+            values = (
+                field.unguarded_values(point)
+                if isinstance(field, NetworkField)
+                else field.values(point, bits)
+            )
             square, limit = sum((v * v for v in values), arb(0)), enclose(error)
             if square > limit * limit and square.rel_accuracy_bits() > _WITNESS_BITS:
                 return square.sqrt()

@@ -11,13 +11,15 @@ units or layers, so a question that keeps to this file works for both.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from flint import arb_mat
 from numpy.typing import ArrayLike
 
 from ..exact.limits import MAX_HOPEFUL_BITS
+from ..exact.reading import Vector
+from ..exact.real import Scalar
 from ..model.activations import TANH, Activation
 from ..numerics import elementary
 from ..numerics.arrays import BallArray
@@ -60,6 +62,14 @@ class Field(ABC):
     def relaxations(self, box: BallVector) -> Iterator[Relaxation]:
         """Two, at the current precision: a cheap one with the same matrix on every box, and then
         one whose errors shrink like the square of the box."""
+
+    @abstractmethod
+    def exact_values(self, x: Vector) -> Sequence[Scalar]:
+        """X where it is defined. A part with no simple exact form may become a fresh parameter."""
+
+    @abstractmethod
+    def exact_jacobian(self, x: Vector) -> list[list[Scalar]]:
+        """∂X_i/∂x_j likewise."""
 
     @property
     def guard(self) -> int:

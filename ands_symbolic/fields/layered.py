@@ -10,10 +10,13 @@ from flint import arb, arb_mat, ctx
 
 from ..exact.balls import enclose, precision
 from ..exact.pacing import paced
+from ..exact.reading import Vector
+from ..exact.real import Scalar
 from ..numerics.boxes import BallVector, column, finite, identity
 from ..numerics.relaxation import Relaxation
 from ..runtime.budget import spend
 from ..runtime.lazy import cached_property
+from .exact_values import exact_jacobian, exact_outputs
 from .field import Field
 from .functions import SmoothFunction, smooth_function
 from .layered_arrays import LayeredCells, LayeredFloats
@@ -102,6 +105,12 @@ class LayeredField(Field):
             if finite(values):
                 return outputs.times(rows, n)
             return arb_mat([[arb.nan()] * n] * len(outputs.bias))
+
+    def exact_values(self, x: Vector) -> list[Scalar]:
+        return exact_outputs(self.program, x)
+
+    def exact_jacobian(self, x: Vector) -> list[list[Scalar]]:
+        return exact_jacobian(self.program, x)
 
     def relaxations(self, box: BallVector) -> Iterator[Relaxation]:
         """Each unit is first replaced by its range, and then by a line and what that misses."""

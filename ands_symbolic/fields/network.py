@@ -120,6 +120,9 @@ class NetworkField(Field):
             m = self.balls(ctx.prec)
             return m.linearised(list(map(self.matrices.g.slope_ball, m.arguments(x))))
 
+    def exact_values(self, x: Vector) -> Vector:
+        return self.model.field(x)
+
     def exact_jacobian(self, x: Vector) -> list[list[Scalar]]:
         linear, _, outgoing, arguments, g = self.matrices
         if not outgoing:

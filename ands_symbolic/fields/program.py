@@ -120,6 +120,21 @@ class Builder:
                 return scaled(other, factor)
         return self.apply(PRODUCT, left, right)
 
+    def outputs_of(self, program: Program) -> list[Combination]:
+        """Those of another program, on our variables."""
+        values = list(self.variables)
+
+        def rows(m: Affine) -> list[Combination]:
+            read = [values[k] for k in m.columns]
+            return [
+                total([constant(bias), *map(scaled, read, row)])
+                for row, bias in zip(paced(m.weights, len(read) + 1), m.bias, strict=True)
+            ]
+
+        for function, maps in program.layers:
+            values += [self.apply(function, *u) for u in zip(*map(rows, maps), strict=True)]
+        return rows(program.outputs)
+
     def program(self, outputs: Sequence[Combination]) -> Program:
         groups: dict[tuple[int, str], list[int]] = defaultdict(list)
         for k in self._needed(outputs):

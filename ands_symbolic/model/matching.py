@@ -12,6 +12,7 @@ from ..exact.spelling import Names
 from ..runtime.errors import BadInput
 from .representation import Representation
 from .result import Json, shortened
+from .system import SmoothSystem
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,9 @@ class Matching:
         return f"matched by {self.by}" + f" ({', '.join(shortened(pairs))})" * bool(pairs)
 
 
-def matching(first: Representation, second: Representation) -> Matching:
+def matching(
+    first: Representation | SmoothSystem, second: Representation | SmoothSystem
+) -> Matching:
     """By name, where x_1 is x1 and X is x; by position only if no name is shared.
 
     Both models have the same number of states. Names that leave a doubt are refused.
@@ -54,8 +57,9 @@ def matching(first: Representation, second: Representation) -> Matching:
     >>> matching(xy, xy.replace(states=("u", "v"))).clause()
     'matched by position (x is u, y is v)'
     """
-    _refuse_doubtful_parameters(first, second, "first", "second")
-    _refuse_doubtful_parameters(second, first, "second", "first")
+    if isinstance(first, Representation) and isinstance(second, Representation):
+        _refuse_doubtful_parameters(first, second, "first", "second")
+        _refuse_doubtful_parameters(second, first, "second", "first")
     ours, theirs = first.states, second.states
     if set(ours) == set(theirs):
         return Matching("name", ours, ours, is_plain=ours == theirs)

@@ -339,3 +339,8 @@ def as_representation(model: object) -> Representation:
 def _refuse_states(values: Sequence[Scalar], states: Sequence[str], place: str) -> None:
     if both := sorted(parameters_in(values) & set(states)):
         raise BadInput(f"{place} has the parameter {both[0]}, which names a state; rename it")
+
+
+def as_system(model: object) -> Representation | SmoothSystem:
+    """What a call that takes any smooth field does with its argument."""
+    return model if isinstance(model, SmoothSystem) else as_representation(model)

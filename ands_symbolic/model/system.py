@@ -143,6 +143,11 @@ class SmoothSystem:
                 "so give it with --input, or in Python with inputs="
             )
 
+    def reordered(self, states: Sequence[str]) -> SmoothSystem:
+        """The same system, with its states in this order."""
+        sides = dict(zip(self.states, self.sides, strict=True))
+        return replace(self, states=tuple(states), sides=tuple(sides[x] for x in states))
+
     def require_numbers(self, purpose: str) -> None:
         refuse_parameters(self.parameters, purpose)
 

@@ -12,16 +12,16 @@ from numpy.typing import ArrayLike
 
 from ..dynamics.equilibria.question import Equilibria, equilibria
 from ..exact.balls import enclose, precision
-from ..exact.linear import rank
 from ..exact.points import Box
 from ..exact.reading import Vector
 from ..fields.field import FloatField
-from ..fields.network import NetworkField
 from ..fields.numeric import NumpyField, float_matrix, to_float
+from ..fields.of_model import field_of
 from ..flows.sketch import Sketch, saturation, sketch, time_scales
-from ..formats.matrices import Model
+from ..formats.matrices import AnyModel
 from ..model.pair import Pair
 from ..model.representation import Representation
+from ..model.system import SmoothSystem
 from ..numerics.rounding import Floats
 from ..runtime.budget import current
 from ..runtime.errors import BadInput, Undecided
@@ -31,11 +31,14 @@ _MARKING_SECONDS = 10
 
 _MOST_STEPS = 200_000
 
+_MARGIN = 2.2
+"""Around the equilibria: far enough for a unit of slope 1 to saturate."""
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    model: Model
-    """An A-NDS, or a pair outside M_r^n, whose trajectories are those of its whole network."""
+    model: AnyModel
+    """A system, or a pair outside M_r^n, whose trajectories are those of its whole network."""
     f: FloatField
     window: Floats
     """A row (low, high) for each visible state."""
@@ -45,7 +48,7 @@ class Scene:
     @classmethod
     def of(
         cls,
-        model: Model,
+        model: AnyModel,
         starts: Sequence[Vector] | None,
         box: Box | None,
         time: float | None,
@@ -54,9 +57,11 @@ class Scene:
         """Whatever is None is chosen so that the equilibria and the long-run motion are in view."""
         model = _as_system(model)
         network = model.network if isinstance(model, Pair) else model
-        f, n = NetworkField(network).floats, model.n
-        leaky = rank(network.linear) == network.n
-        found = _equilibria(network, None) if with_equilibria and leaky else None
+        f, n = field_of(network, "a picture").floats, model.n
+        found = None
+        if with_equilibria:
+            with contextlib.suppress(BadInput):  # nothing bounds them, so the window will
+                found = _equilibria(network, None)
         rests = [list(map(float, e.point[:n])) for e in (() if found is None else found.equilibria)]
         window = _first_window(f, rests or [[0] * n]) if box is None else float_matrix(box)
         if starts is None:
@@ -74,7 +79,7 @@ class Scene:
                 window = _around(marks, 0.08, np.ptp(marks, axis=0).max() / 100)
             else:
                 window = _around([*marks, *window.T], 0.03, 0)
-        if with_equilibria and not leaky and network.n == n:
+        if with_equilibria and found is None and network.n == n:
             found = _equilibria(network, window)
         return cls(model, f, window, paths, found)
 
@@ -83,14 +88,14 @@ class Scene:
         return self.f.at_rows(_whole_states(self.model, x))[:, : self.model.n]
 
 
-def _as_system(model: Model) -> Model:
+def _as_system(model: AnyModel) -> AnyModel:
     if isinstance(model, Pair):
         with contextlib.suppress(BadInput):
             return model.representation()
     return model
 
 
-def _equilibria(network: Representation, window: Floats | None) -> Equilibria:
+def _equilibria(network: Representation | SmoothSystem, window: Floats | None) -> Equilibria:
     """The picture does without those that are not found soon."""
     with current().share(1 / 3, most=_MARKING_SECONDS).enforced():
         return equilibria(network, window, digits=6, timeout=None)
@@ -99,7 +104,8 @@ def _equilibria(network: Representation, window: Floats | None) -> Equilibria:
 def _follow(f: FloatField, start: Floats, time: float | None, reach: float) -> Sketch:
     span, steps = (time, _MOST_STEPS) if time else (80 * time_scales(f)[1], 2_000)
     path = sketch(f, start, span, steps=steps, reach=reach, tolerance=1e-8)
-    if time and path.ending == "cut":
+    # One that stops short of the limit on steps has blown up, or left the field's domain.
+    if time and path.ending == "cut" and (isinstance(f, NumpyField) or len(path.times) > steps):
         raise Undecided(f"a trajectory was followed only to t = {path.times[-1]:.3g}; ask for less")
     return path
 
@@ -111,12 +117,14 @@ def _is_bounded(path: Sketch) -> bool:
     return path.ending != "escaped" and bool(distances.max() <= 1.5 * early.max())
 
 
-def _first_window(f: NumpyField, rests: ArrayLike) -> Floats:
+def _first_window(f: FloatField, rests: ArrayLike) -> Floats:
     """Around the equilibria, wide enough for the units to bend, and no wider than the motion."""
+    if not isinstance(f, NumpyField):
+        return _around(rests, 0.2, _MARGIN)
     n = np.shape(rests)[1]
     steepest = abs(f.slopes[f.weights.any(axis=0), :n]).max(axis=0, initial=0)
     bend = 1 / np.where(steepest > 1e-100, steepest, 1)
-    window = _around(rests, 0.2, 2.2 * np.maximum(bend, 1))
+    window = _around(rests, 0.2, _MARGIN * np.maximum(bend, 1))
     leaks = -f.L.diagonal()
     if f.g.range is not None and (leaks > 0).all() and np.count_nonzero(f.L) == len(leaks):
         # Every trajectory is drawn into the box that the saturated units span.
@@ -152,7 +160,7 @@ def _spread(window: Floats) -> Floats:
     return spread
 
 
-def _whole_states(model: Model, x: Floats) -> Floats:
+def _whole_states(model: AnyModel, x: Floats) -> Floats:
     """Each row of x, and for a pair the hidden units' values there."""
     if not isinstance(model, Pair):
         return x

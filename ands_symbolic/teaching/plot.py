@@ -13,8 +13,9 @@ from ..exact.functions import require
 from ..exact.reading import Vector, listed, split_commas
 from ..fields.numeric import float_matrix, to_float
 from ..formats.pictures import save_figure as save_figure
-from ..model.pair import Pair, as_representation
+from ..model.pair import Pair, as_system
 from ..model.representation import Representation
+from ..model.system import SmoothSystem
 from ..pictures.portrait import portrait
 from ..pictures.scene import Scene
 from ..runtime.budget import Budget, Progress, long_call
@@ -25,7 +26,7 @@ MOST_STARTS = 1_000
 
 @long_call
 def plot(
-    model: Representation | Pair,
+    model: Representation | Pair | SmoothSystem,
     starts: Any = None,
     *,
     box: Any = None,
@@ -49,7 +50,7 @@ def plot(
     ('x₁', True)
     """
     budget = Budget(timeout, progress)
-    model = model if isinstance(model, Pair) else as_representation(model)
+    model = model if isinstance(model, Pair) else as_system(model)
     model.require_numbers("a picture")
     shown = _read_states(states, model.states)
     if nullclines and len(shown) < model.n:
@@ -61,7 +62,7 @@ def plot(
         time = points.number(time, "the time")
         require(time, "!=", "the time must not be 0")
     span = None if time is None else to_float(time)
-    with budget.enforced():
+    with budget.enforced(), np.errstate(all="ignore"):  # a field may be undefined in places
         scene = Scene.of(model, _read_starts(starts, model.n), bounds, span, equilibria)
         return portrait(scene, shown, nullclines, title)
 

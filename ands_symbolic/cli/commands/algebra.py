@@ -16,7 +16,7 @@ from ...model.pair import as_representation
 from ...model.representation import Representation
 from ...model.system import SmoothSystem
 from ...runtime.errors import BadInput
-from ..models import load_model, load_models, load_system, save_model, settings
+from ..models import load_model, load_models, load_system, load_systems, save_model, settings
 from ..options import AsJson, Assume, Certificate, ModelFile, Output, Set, Timeout
 from ..outputs import output_path
 from ..printing import finish, progress_bar
@@ -76,13 +76,18 @@ def equiv(
     """
     if (box is None) != (error is None):
         raise BadInput("--box and --error go together, as in --box -1:1 --error 1e-3")
-    mu, nu = map(_ands, load_models([first, second], values, assume), (first, second))
+    paths = first, second
     if box is not None:
         from ...approximation.within import within  # imports NumPy
 
+        one, two = (
+            model if isinstance(model, SmoothSystem) else _ands(model, path)
+            for model, path in zip(load_systems(paths, values, assume), paths, strict=True)
+        )
         with progress_bar("Bounding the distance") as progress:
-            bound = within(mu, nu, box=box, error=error, timeout=timeout, progress=progress)
+            bound = within(one, two, box=box, error=error, timeout=timeout, progress=progress)
         finish(bound, as_json, certificate)
+    mu, nu = map(_ands, load_models(paths, values, assume), paths)
     answer = equivalence.equivalent(mu, nu, timeout=timeout)
     finish(answer, as_json, certificate)
 

@@ -12,7 +12,7 @@ import typer
 
 from ...runtime.errors import BadInput
 from ..inputs import Inputs, load_driven
-from ..models import load_model
+from ..models import load_system
 from ..options import AsJson, Digits, ModelFile, Set, Timeout, output_option
 from ..outputs import picture_path
 from ..printing import finish, progress_bar
@@ -35,15 +35,15 @@ def equilibria(
 ) -> None:
     """Find all equilibria, prove that there are no others, and count their unstable directions.
 
-    Without --box the whole space is searched, which needs a leak in every state. A degenerate or
-    non-isolated equilibrium gives unknown, with the region left over.
+    Without --box the whole space is searched, which needs a leak in every state, and all other
+    terms bounded. A degenerate or non-isolated equilibrium gives unknown.
 
     Example:
       ands equilibria examples/beer_chaotic.ands
     """
     from ...dynamics.equilibria.question import equilibria as find
 
-    loaded = load_model(model, values)
+    loaded = load_system(model, values)
     with progress_bar("Searching") as progress:
         result = find(loaded, box, digits=digits, timeout=timeout, progress=progress)
     finish(result, as_json)
@@ -152,7 +152,7 @@ def plot(
     from ...teaching import plot as plots
 
     picture = plots.plot(
-        load_model(model, values),
+        load_system(model, values),
         starts or None,
         box=box,
         time=time,

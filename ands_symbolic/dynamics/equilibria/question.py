@@ -1,4 +1,4 @@
-"""All equilibria of an A-NDS, each proved unique in its box (section 2.3 counts them)."""
+"""All equilibria of a field, each proved unique in its box (section 2.3 counts them)."""
 
 from __future__ import annotations
 
@@ -23,12 +23,14 @@ from ...exact.real import ZERO, Scalar, parameter
 from ...exact.writing import brief, text
 from ...fields.field import Field
 from ...fields.network import NetworkField
+from ...fields.of_model import field_of
 from ...model.enclosures import enclosures, vector_json, vector_text
-from ...model.pair import Pair, as_representation
+from ...model.pair import Pair, as_system
 from ...model.representation import Representation
 from ...model.result import BALL_ARITHMETIC, KRAWCZYK, InSymPy, Json, shortened
+from ...model.system import SmoothSystem
 from ...model.verdict import Verdict
-from ...numerics.boxes import BallVector, inside, merged, overlap, places, width
+from ...numerics.boxes import BallVector, finite, inside, merged, overlap, places, width
 from ...numerics.krawczyk import isolate
 from ...numerics.large import apart_if_large
 from ...numerics.spectrum import FLOAT_BITS, Eigenvalue, eigenvalues, imaginary_count
@@ -45,6 +47,9 @@ _ZERO_BELOW, _MOST_DENOMINATOR = 1e-9, 10**7
 """For guessing an exact equilibrium, which is then proved or dropped."""
 
 _DEGENERATE = "a region is left that may hold degenerate or non-isolated equilibria"
+_UNDEFINED = "the field is not shown to be smooth on all of the box, so choose one in its domain"
+_MOST_PROBED = 16
+"""Of the boxes that are left over, to choose between those two reasons."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,7 +116,7 @@ class Equilibria(Verdict):
 
 @long_call
 def equilibria(
-    model: Representation | Pair,
+    model: Representation | Pair | SmoothSystem,
     box: Any = None,
     *,
     digits: int = 15,
@@ -120,7 +125,8 @@ def equilibria(
 ) -> Equilibria:
     """Every equilibrium, in all of space or in a closed ``box`` such as ``"-1:1,-2:2"``.
 
-    A box is needed if L is singular. A degenerate or non-isolated equilibrium gives unknown.
+    A box is needed unless the field is L x plus bounded terms, with L invertible. A degenerate or
+    non-isolated equilibrium gives unknown. A field that depends on the time is refused.
 
     >>> from ands_symbolic import Representation
     >>> equilibria(Representation([[0, 2]]), digits=5)
@@ -130,7 +136,7 @@ def equilibria(
     (1.915008 ± 4.9e-8): stable
     Rests on: the Krawczyk test; ball arithmetic (Arb).
     """
-    mu, budget = as_representation(model), Budget(timeout, progress)
+    budget, mu = Budget(timeout, progress), as_system(model)
     mu.require_numbers("equilibria")
     bounds = None if box is None else points.box(box, mu.n)
     digits = checked_digits(digits)
@@ -146,17 +152,20 @@ def equilibria(
         return Equilibria(status="unknown", reason=str(error), remaining=(everywhere,))
 
 
-def _counted(mu: Representation, bounds: points.Box | None, digits: int) -> Equilibria:
+def _counted(
+    mu: Representation | SmoothSystem, bounds: points.Box | None, digits: int
+) -> Equilibria:
     spend()
-    # Units that cancel would each bring an error of their own into the search.
-    merged_units = mu if mu.g.reflection is None else eliminate(mu).model
-    return _EquilibriumFinder(merged_units, bounds, digits).find()
+    field = field_of(mu, "equilibria")
+    if isinstance(field, NetworkField) and field.model.g.reflection is not None:
+        # Units that cancel would each bring an error of their own into the search.
+        field = NetworkField(eliminate(field.model).model)
+    return _EquilibriumFinder(field, bounds, digits).find()
 
 
 class _EquilibriumFinder:
-    def __init__(self, mu: Representation, bounds: points.Box | None, digits: int) -> None:
-        self.mu, self.bounds, self.digits = mu, bounds, digits
-        self.field = NetworkField(mu)
+    def __init__(self, field: Field, bounds: points.Box | None, digits: int) -> None:
+        self.field, self.bounds, self.digits = field, bounds, digits
         self.space = Subspace.of(self.field)
         self.depth = max(DEPTH, places(digits))
 
@@ -180,11 +189,17 @@ class _EquilibriumFinder:
             left = [self.space.lift(z, self.depth) for z in merged(search.left)]
             left = [x for x in left if whole is None or overlap(x, whole)]
             if left:
-                doubts.insert(0, search.obstacle or _DEGENERATE)
+                doubts.insert(0, search.obstacle or self._why_left(search.left))
             left += [self.space.lift(z, self.depth) for z in undescribed]
         # Rounding keeps noise in a shared coordinate from deciding the order.
         found.sort(key=lambda e: [round(float(x), 12) for x in e.point])
         return self._verdict(_told_apart(found, self.digits), left, doubts)
+
+    def _why_left(self, boxes: list[BallVector]) -> str:
+        is_defined = isinstance(self.field, NetworkField) or all(
+            finite(self.field.values(box, FIRST_PLACES)) for box in boxes[:_MOST_PROBED]
+        )
+        return _DEGENERATE if is_defined else _UNDEFINED
 
     def _verdict(
         self, found: list[Equilibrium], left: list[BallVector], doubts: list[str]
@@ -235,7 +250,7 @@ class _EquilibriumFinder:
                 [balls[j] for j in self.space.kept], zero.region
             ):
                 return None
-        return guess if all(map(vanishes, self.mu.field(guess))) else None
+        return guess if all(map(vanishes, self.field.exact_values(guess))) else None
 
     def _is_within(self, zero: Zero, exact: Vector | None, bounds: points.Box) -> bool:
         if exact is not None:
@@ -262,8 +277,8 @@ class _EquilibriumFinder:
         That works where as many equations as there are fixed coordinates vanish identically, or
         are rational combinations of the others.
         """
-        states = [edge.get(j, parameter(name)) for j, name in enumerate(self.mu.states)]
-        field = [ZERO if vanishes(f) else f for f in self.mu.field(states)]
+        states = tuple(edge.get(j, parameter(f"x{j}")) for j in range(self.field.n))
+        field = [ZERO if vanishes(f) else f for f in self.field.exact_values(states)]
         rows = unrelated(rational_relations([field], len(field)), len(field))
         restricted = _RestrictedField(self.field, edge, rows)
         if len(rows) != len(restricted.free):

@@ -169,6 +169,8 @@ class ZeroSearch:
             return None
         fine = next(relaxations)
         if not finite(fine.errors):  # the field is not shown to be smooth on all of the box
+            if self._seems_undefined(box):
+                return box, None
             return box, max(range(len(box)), key=lambda j: box[j].rad())
         inverse = _regularised_inverse(fine.M)
         if not (box := fine.narrowed(box, inverse)):
@@ -179,6 +181,17 @@ class ZeroSearch:
         if not (box := fine.narrowed(box, gain)):
             return None
         return box, _costliest_side(fine, whole, box, inverse)
+
+    def _seems_undefined(self, box: BallVector) -> bool:
+        """At the centre and at all ends of the axes through it. Such a box is left over uncut."""
+        centre = [x.mid() for x in box]
+        ends = (
+            [*centre[:j], end, *centre[j + 1 :]]
+            for j, x in enumerate(box)
+            for end in (x.lower(), x.upper())
+        )
+        points = itertools.chain([centre], ends)
+        return not any(finite(self.field.values(x, FIRST_PLACES)) for x in points)
 
 
 def _costliest_side(

@@ -1,23 +1,32 @@
 """Where the equilibria can be: a box, and for weights of low rank an affine subspace.
 
-If L is invertible, each equilibrium is x = -L⁻¹(b + W g(u)), which is bounded if g is.
+If L is invertible, each equilibrium is x = -L⁻¹(b + W g(u)), which is bounded if g is. The same
+holds of any field that is L x plus bounded terms.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from flint import arb, arb_mat
 
 from ...exact.balls import enclose, precision, rising
 from ...exact.limits import MAX_HOPEFUL_BITS
 from ...exact.linear import Rows, echelon, is_rational, matrix_product, rank, solve
+from ...exact.pacing import paced
 from ...exact.points import Box
 from ...exact.real import ONE, ZERO, Scalar, dot
+from ...fields.field import Field
+from ...fields.functions import smooth_function
 from ...fields.network import NetworkField, activation_range
+from ...fields.of_model import program_of
+from ...fields.program import PRODUCT, Affine, Program
+from ...model.activations import BY_FUNCTION
 from ...model.leak import diagonal
 from ...model.representation import Representation, transposed
+from ...model.system import SmoothSystem
 from ...numerics.boxes import BallVector, column, finite, width
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
@@ -32,17 +41,19 @@ _MOST_COUPLED = 64
 class Subspace:
     """The equilibria of a model, one to one with those of a ``field`` in some of its states."""
 
-    field: NetworkField
+    field: Field
     kept: list[int]
     embedding: Rows | None
     """x = embedding · (1, kept states), or None if all states are kept."""
 
     @classmethod
-    def of(cls, field: NetworkField) -> Subspace:
+    def of(cls, field: Field) -> Subspace:
         """With G = -L⁻¹W of rank k, k of the states fix the others on x0 + range(G)."""
+        n, whole = field.n, cls(field, list(range(field.n)), None)
+        if not isinstance(field, NetworkField):
+            return whole
         L, bias, outgoing, arguments, g = field.matrices
         W, b = transposed(outgoing), transposed((bias,))
-        n, whole = field.n, cls(field, list(range(field.n)), None)
         if not outgoing or not is_rational([*L, *W]) or not 0 < rank(W) < n or rank(L) < n:
             return whole
         G, x0 = (solve(L, [[-x for x in row] for row in m]) or [] for m in (W, b))
@@ -72,7 +83,7 @@ class Subspace:
             return x
 
 
-def cover(mu: Representation, bounds: Box | None) -> BallVector:
+def cover(mu: Representation | SmoothSystem, bounds: Box | None) -> BallVector:
     """A rough box around all equilibria, or those in ``bounds``, in case no search is possible.
 
     It takes weights of any size.
@@ -80,6 +91,8 @@ def cover(mu: Representation, bounds: Box | None) -> BallVector:
     with precision(_COVER_BITS):
         if bounds is not None:
             return [enclose(low).union(enclose(high)) for low, high in bounds]
+        if isinstance(mu, SmoothSystem):
+            raise Undecided("a bound needs the compiled field")
         largest = activation_range(mu.g).abs_upper().max(arb(1))  # the bias multiplies 1
         drives = [arb(0, 1) * largest * _length(row) for row in zip(*mu.w, strict=True)]
         if all(_is_diagonal(row, j) for j, row in enumerate(mu.linear)):
@@ -104,8 +117,10 @@ def _is_diagonal(row: Sequence[Scalar], j: int) -> bool:
     return not any(row[:j]) and not any(row[j + 1 :])
 
 
-def bounding_box(field: NetworkField) -> BallVector:
-    """A box that holds every equilibrium."""
+def bounding_box(field: Field) -> BallVector:
+    """A box that holds every equilibrium. If the field shows none, ``BadInput`` asks for one."""
+    if not isinstance(field, NetworkField):
+        return _layered_box(program_of(field))
     g = field.matrices.g
     if g.range is None:
         raise Undecided(f"{g.name} has no known bound; give a box to search, as in --box -5:5")
@@ -122,3 +137,39 @@ def bounding_box(field: NetworkField) -> BallVector:
         if finite(box):
             return box
     raise BadInput("the linear part L is almost singular; give a box to search, as in --box -5:5")
+
+
+def _layered_box(program: Program) -> BallVector:
+    """X = L x + the rest, and ranges are carried through the layers with x anywhere in R^n."""
+    n, outputs = program.n, program.outputs
+    with precision(_COVER_BITS):
+        ranges = [arb.nan()] * n
+        for function, maps in program.layers:
+            u = [_ranges(m, ranges) for m in maps]
+            ranges += map(arb.__mul__ if function == PRODUCT else partial(_range, function), *u)
+        rest = _ranges(outputs, [arb(0)] * n + ranges[n:])
+        rows = (dict(zip(outputs.columns, row, strict=True)) for row in outputs.weights)
+        L = arb_mat([[enclose(row.get(j, ZERO)) for j in range(n)] for row in rows])
+        box: BallVector = (-L.solve(column(rest), nonstop=True)).entries()
+    if not finite(rest) or not finite(box):
+        raise BadInput(
+            "the field is not an invertible linear part plus bounded terms, so no bound on the "
+            "equilibria is known; give a box to search, as in --box -5:5"
+        )
+    return box
+
+
+def _ranges(m: Affine, values: BallVector) -> BallVector:
+    return [
+        sum((enclose(w) * values[k] for k, w in zip(m.columns, row, strict=True) if w), enclose(b))
+        for row, b in zip(paced(m.weights, len(m.columns) + 1), m.bias, strict=True)
+    ]
+
+
+def _range(function: str, u: arb) -> arb:
+    """A ball that is not finite stands for any real number."""
+    if u.is_finite():
+        return smooth_function(function).ball(u)
+    if function in BY_FUNCTION:
+        return activation_range(BY_FUNCTION[function])
+    return arb(0, 1) if function in ("sin", "cos") else arb.nan()
