@@ -11,7 +11,14 @@ import numpy as np
 from ..algebra.canonical import tidied
 from ..exact.decide import by_value, sign
 from ..exact.real import ZERO, Scalar
-from ..fields.distance import MAX_MERGED, RESTS_ON, Gap, difference, largest_length, rounded_up
+from ..fields.distance import (
+    MAX_MERGED,
+    RESTS_ON,
+    Gap,
+    difference_of_networks,
+    largest_length,
+    rounded_up,
+)
 from ..fields.network import NetworkField
 from ..fields.network_cells import neighbours
 from ..fields.numeric import to_float
@@ -44,6 +51,8 @@ class Compression(Distance):
 
     When the verdict is *unknown*, ``model`` and ``bound`` are the best that were reached.
     """
+
+    models: tuple[Representation, Representation]
 
     @property
     def model(self) -> Representation:
@@ -140,7 +149,7 @@ def _merged(best: Compression, workers: Workers) -> Compression:
         smaller = tidied(mu.replace(a=tuple(a[mu.n :])))
         if smaller.r == mu.r:
             break
-        found = largest_length(difference(mu, smaller), best._box, best._error, workers)
+        found = largest_length(difference_of_networks(mu, smaller), best._box, best._error, workers)
         if not found.obstacle:
             return _improved(
                 best,
@@ -162,7 +171,7 @@ def _refitted(
     sides, goal = hull(best._box), min(float_below(best._error), 1e90)
 
     def prove(model: Representation, aim: float) -> Supremum:
-        gap = Gap.of(difference(mu, model))
+        gap = Gap.of(difference_of_networks(mu, model))
         with current().share(1, progress=(FITTING, 1)).enforced():
             return supremum(gap, sides, aim, workers, stretch=STRETCH)
 

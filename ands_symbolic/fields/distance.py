@@ -82,20 +82,27 @@ def difference(first: System, second: System) -> Difference:
 
     What the models share cancels before anything is rounded.
     """
-    if isinstance(first, Representation) and isinstance(second, Representation):
-        networks = preferring_tanh(first), preferring_tanh(second)
-        if networks[0].g == networks[1].g:
-            return _difference_of_networks(*networks)
+    if (
+        isinstance(first, Representation)
+        and isinstance(second, Representation)
+        and (first.g == second.g or (first.g.in_tanh and second.g.in_tanh))
+    ):
+        return difference_of_networks(first, second)
     builder = program.Builder(first.n)
     sides = (builder.outputs_of(program_of(field_of(m, "a distance"))) for m in (first, second))
     gaps = [program.total([x, program.scaled(y, -ONE)]) for x, y in zip(*sides, strict=True)]
     return LayeredField(builder.program(gaps))
 
 
-def _difference_of_networks(first: Representation, second: Representation) -> Representation:
-    """With hidden units only: constant units join the bias, and those that agree up to sign are
-    merged."""
-    n, g, models = first.n, first.g, (first, second)
+def difference_of_networks(first: Representation, second: Representation) -> Representation:
+    """The ``difference`` of two whose units are of one kind, with hidden units only.
+
+    Constant units join the bias, and those that agree up to sign are merged.
+    """
+    models = preferring_tanh(first), preferring_tanh(second)
+    n, g = first.n, models[0].g
+    if g != models[1].g:
+        raise Undecided(f"{first.g.name} and {second.g.name} units are not of one kind")
     entries = {x for mu in models for a in mu.a for x in a if isinstance(x, Real)}
     if entries:
         entries |= {x for mu in models for a in mu.arguments for x in a} | {ZERO}

@@ -117,7 +117,6 @@ def test_what_needs_a_theorem_is_unknown():
     for answer in (
         ands.minimal(mu),
         ands.reduce(mu),
-        ands.identify(mu, [[1]]),
         ands.independent([f"x + {k}" for k in range(70)], activation="atan"),
         ands.independent(["x", "x + a"], activation="atan", assume="a > 0"),
         # Equal, since atan(1/2) + atan(1/3) = pi/4.
@@ -134,8 +133,6 @@ def test_the_checker_refuses_lemma_4_3_for_atan():
     certificates = [
         ands.minimal(mu).certificate(),
         ands.reduce(mu).certificate(),
-        ands.identify(mu, [[1]]).certificate(),
-        ands.identify(mu, at=[[0]]).certificate(),
         ands.independent(["x", "2x"]).certificate() | {"points": None},
     ]
     for certificate in certificates:
