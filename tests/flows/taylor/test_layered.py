@@ -27,6 +27,10 @@ CLOSED_FORMS = {
     "tanh(x)": lambda x, t: (x.sinh() * t.exp()).asinh(),
     "(1 + x^2)*atan(x)/4": lambda x, t: (x.atan() * (t / 4).exp()).tan(),
     "(1 + exp(-x))*softplus(x)": lambda x, t: (x.exp().log1p() * t.exp()).expm1().log(),
+    "exp(x^2)*sqrt(pi)/8*erf(x)": lambda x, t: (x.erf() * (t / 4).exp()).erfinv(),
+    "(1 + x^2)^(3/2)*isru(x)/4": lambda x, t: (
+        (x / (1 + x * x).sqrt() * (t / 4).exp()).asin()
+    ).tan(),
     "sin(1)": lambda x, t: x + t * arb(1).sin(),
 }
 
@@ -52,10 +56,12 @@ def test_closed_forms_and_their_derivatives_are_enclosed(side, bits, order):
 IN_FLOATS = {
     **{name: getattr(math, name) for name in ("sin", "cos", "exp", "tanh", "atan", "log", "sqrt")},
     "softplus": lambda u: math.log1p(math.exp(u)),
+    "erf": math.erf,
+    "isru": lambda u: u / math.sqrt(1 + u * u),
     "sigmoid": lambda u: 1 / (1 + math.exp(-u)),
 }
 SHAPES = (
-    *(f"{f}({{}})" for f in ("sin", "cos", "tanh", "atan", "softplus", "sigmoid")),
+    *(f"{f}({{}})" for f in ("sin", "cos", "tanh", "atan", "softplus", "sigmoid", "erf", "isru")),
     *("exp(-({})**2)", "log(2 + sin({}))", "sqrt(1 + ({})**2)", "({})*({})", "({})/(2 + cos({}))"),
 )
 

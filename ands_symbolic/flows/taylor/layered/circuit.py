@@ -21,10 +21,10 @@ from .nodes import (
     Integral,
     Map,
     NegatedSquare,
-    Node,
     Product,
     Riccati,
     Scaled,
+    SeriesNode,
     Sum,
     Wave,
 )
@@ -40,7 +40,7 @@ class Link:
 
     matrix: StepMatrix
     columns: list[int]
-    """Numbers of the program's values, not of series."""
+    """RowArithmetic of the program's values, not of series."""
     slope: slice
 
 
@@ -50,7 +50,7 @@ class Circuit:
     def __init__(self, program: Program, varied: bool) -> None:
         self.n = n = program.n
         self.states = self.width = n * (n + 1) if varied else n
-        self.nodes: list[Node] = []
+        self.nodes: list[SeriesNode] = []
         self.chain: list[list[Link]] = []
         """For each layer."""
         values = list(range(n))
@@ -158,7 +158,7 @@ class Circuit:
     def _scaled(self, a: slice, factor: Scalar, offset: Scalar = ZERO) -> slice:
         return self._add(Scaled(self._like(a), a, factor, offset))
 
-    def _add(self, node: Node) -> slice:
+    def _add(self, node: SeriesNode) -> slice:
         self.nodes.append(node)
         return node.out
 

@@ -26,7 +26,7 @@ _PRODUCTS_PER_UNIT = 16
 
 
 class LimbRows(LimbVectors):
-    """``Numbers``. A row has a line for each series, and a column for each limb."""
+    """``RowArithmetic``. A row has a line for each series, and a column for each limb."""
 
     def __init__(self, circuit: Circuit, scale: mpq, layout: LimbLayout, grid: Grid) -> None:
         super().__init__(layout, grid)

@@ -23,7 +23,7 @@ from ....numerics.rounding import TINY, UP, Floats, exps_up
 from ..products import Fixed
 from ..weights import nearest_multiple
 from .matrix import StepMatrix
-from .numbers import Numbers, Row
+from .numbers import Row, RowArithmetic
 
 LARGEST_SIZE = 400
 """No value may pass 2 to this power, so that the product of two is a double."""
@@ -66,14 +66,14 @@ class Bounds:
     """For a saturated unit, how far its argument may move; 0 for any other."""
     errors: Floats
     """A row of multiples of some units. It starts as what the series' own operation rounded off and
-    left out, and ``Node.add_errors`` makes it the distance from the true value."""
+    left out, and ``SeriesNode.add_errors`` makes it the distance from the true value."""
 
     def roomy(self, part: slice) -> Floats:
         """On the true values, as a column."""
         return (self.sizes[part] + self.slack[part])[:, None]
 
 
-class Node(ABC):
+class SeriesNode(ABC):
     out: slice
 
     @abstractmethod
@@ -81,7 +81,7 @@ class Node(ABC):
         """Fill in the values at s = 0, each within 4 ulps, and the margins of saturated units."""
 
     @abstractmethod
-    def recurrence(self, numbers: Numbers, first: Row) -> Recurrence: ...
+    def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence: ...
 
     @abstractmethod
     def add_errors(self, bounds: Bounds) -> None: ...
@@ -95,7 +95,7 @@ class Node(ABC):
 
 
 @dataclass(frozen=True)
-class Map(Node):
+class Map(SeriesNode):
     """A matrix times some series, and its bias unless they are derivatives."""
 
     out: slice
@@ -111,7 +111,7 @@ class Map(Node):
     def start(self, row: list[Fixed], point: int, margins: Floats) -> None:
         row[self.out] = self.value(row, point, mpq(1))
 
-    def recurrence(self, numbers: Numbers, first: Row) -> Recurrence:
+    def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         out, apply = self.out, numbers.mapper(self.matrix, self.columns)
 
         def fill(_: Row, row: Row, k: int) -> None:
@@ -127,7 +127,7 @@ class Map(Node):
 
 
 @dataclass(frozen=True)
-class Scaled(Node):
+class Scaled(SeriesNode):
     """factor·a + offset, where |factor| <= ``MOST_FACTOR``."""
 
     MOST_FACTOR = 2
@@ -143,7 +143,7 @@ class Scaled(Node):
         offset = nearest_multiple(self.offset, mpz(1) << point)
         row[self.out] = [(c * factor >> shift) + offset for c in row[self.a]]
 
-    def recurrence(self, numbers: Numbers, first: Row) -> Recurrence:
+    def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         out, a, scale = self.out, self.a, numbers.scaler(self.factor)
 
         def fill(_: Row, row: Row, k: int) -> None:
@@ -156,7 +156,7 @@ class Scaled(Node):
 
 
 @dataclass(frozen=True)
-class Sum(Node):
+class Sum(SeriesNode):
     out: slice
     a: slice
     b: slice
@@ -164,7 +164,7 @@ class Sum(Node):
     def start(self, row: list[Fixed], point: int, margins: Floats) -> None:
         row[self.out] = [a + b for a, b in zip(row[self.a], row[self.b], strict=True)]
 
-    def recurrence(self, numbers: Numbers, first: Row) -> Recurrence:
+    def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         out, a, b, add = self.out, self.a, self.b, numbers.sum
 
         def fill(_: Row, row: Row, k: int) -> None:
@@ -177,7 +177,7 @@ class Sum(Node):
 
 
 @dataclass(frozen=True)
-class Product(Node):
+class Product(SeriesNode):
     """Only the error of ``a`` is supposed to stay within its slack."""
 
     out: slice
@@ -187,7 +187,7 @@ class Product(Node):
     def start(self, row: list[Fixed], point: int, margins: Floats) -> None:
         row[self.out] = [a * b >> point for a, b in zip(row[self.a], row[self.b], strict=True)]
 
-    def recurrence(self, numbers: Numbers, first: Row) -> Recurrence:
+    def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         out, a, b = self.out, self.a, self.b
         times = numbers.multiplier(first[a], first[b])
 
@@ -211,7 +211,7 @@ class NegatedSquare(Product):
     def start(self, row: list[Fixed], point: int, margins: Floats) -> None:
         row[self.out] = [-(a * a >> point) for a in row[self.a]]
 
-    def recurrence(self, numbers: Numbers, first: Row) -> Recurrence:
+    def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         out, a, square = self.out, self.a, numbers.squarer(first[self.a])
 
         def fill(_: Row, row: Row, k: int) -> None:
@@ -221,7 +221,7 @@ class NegatedSquare(Product):
 
 
 @dataclass(frozen=True)
-class Riccati(Node):
+class Riccati(SeriesNode):
     """y = tanh u, exp u or 1/u, with the slope z = 1 - y², y (the same series) or -y²."""
 
     out: slice
@@ -244,7 +244,7 @@ class Riccati(Node):
         if self.function != "exp":
             row[self.slope] = [is_tanh * one - (c * c >> point) for c in y]
 
-    def recurrence(self, numbers: Numbers, first: Row) -> Recurrence:
+    def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         y, z, u = self.out, self.slope, self.u
         chain = numbers.chainer(y.stop - y.start)
         square = None if self.function == "exp" else numbers.squarer(first[y])
@@ -286,7 +286,7 @@ RICCATI_FUNCTIONS = frozenset(_RICCATI)
 
 
 @dataclass(frozen=True)
-class Wave(Node):
+class Wave(SeriesNode):
     """y = sin u or cos u, and its slope z. Either way y' = z u' and z' = -y u'."""
 
     out: slice
@@ -299,7 +299,7 @@ class Wave(Node):
         for part, f in ((self.out, self.function), (self.slope, self.derivative)):
             row[part] = [value(f, c, point) for c in paced(row[self.u], 100)]
 
-    def recurrence(self, numbers: Numbers, first: Row) -> Recurrence:
+    def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         y, z, u = self.out, self.slope, self.u
         forth, back = (numbers.chainer(y.stop - y.start, sign) for sign in (1, -1))
 
@@ -319,7 +319,7 @@ class Wave(Node):
 
 
 @dataclass(frozen=True)
-class Integral(Node):
+class Integral(SeriesNode):
     """y = f(u), where earlier nodes have made f'(u) from the same series u."""
 
     out: slice
@@ -330,7 +330,7 @@ class Integral(Node):
     def start(self, row: list[Fixed], point: int, margins: Floats) -> None:
         row[self.out] = [value(self.function, c, point) for c in paced(row[self.u], 100)]
 
-    def recurrence(self, numbers: Numbers, first: Row) -> Recurrence:
+    def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         y, z, u = self.out, self.slope, self.u
         chain = numbers.chainer(y.stop - y.start)
 

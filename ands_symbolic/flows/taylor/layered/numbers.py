@@ -21,7 +21,7 @@ Row: TypeAlias = Any
 """The coefficients of one order of all series. A slice of it is a ``Vector``."""
 
 
-class Numbers(Protocol):
+class RowArithmetic(Protocol):
     """Makes operations on vectors. Each is called for k = 1, 2, ..., the order of its result.
 
     Those that multiply series are made from the coefficients of order 0.
@@ -64,7 +64,7 @@ class Numbers(Protocol):
 
 
 class IntegerRows:
-    """``Numbers`` for coefficients up to the size ``largest``."""
+    """``RowArithmetic`` for coefficients up to the size ``largest``."""
 
     def __init__(self, scale: mpq, order: int, point: int, largest: int) -> None:
         self._scale, self._order, self._point, self._largest = scale, order, point, largest

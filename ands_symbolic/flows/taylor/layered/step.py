@@ -28,7 +28,7 @@ from ..transition import Jacobian, Transition, powers_up
 from .circuit import Circuit
 from .linear import derivative
 from .nodes import LARGEST_SIZE, MOST_AMPLIFICATION, Bounds, NeedsDigits, Unbounded
-from .table import Table
+from .table import SeriesTable
 
 _ROUNDING, _TAIL, _TUBE = range(3)
 """The columns of errors. Their units are an ulp, 2^tail·reach^order, and the radius of the tube."""
@@ -83,7 +83,7 @@ def attempt(circuit: Circuit, settings: StepSettings, start: Checkpoint) -> Atte
         raise Singular(float(start.time), "the steps shrank to nothing")
     try:
         with np.errstate(all="ignore"):  # an overflow gives infinity or NaN, which fails a check
-            table = Table.of(circuit, start.x, start.scale, start.order, settings)
+            table = SeriesTable.of(circuit, start.x, start.scale, start.order, settings)
             return _attempt(circuit, settings, start, table)
     except NeedsDigits:
         raise Undefined(float(start.time)) from None
@@ -92,7 +92,9 @@ def attempt(circuit: Circuit, settings: StepSettings, start: Checkpoint) -> Atte
         raise Singular(float(start.time), f"a value passed 1e{digits}") from None
 
 
-def _attempt(circuit: Circuit, settings: StepSettings, start: Checkpoint, table: Table) -> Attempt:
+def _attempt(
+    circuit: Circuit, settings: StepSettings, start: Checkpoint, table: SeriesTable
+) -> Attempt:
     n, length = circuit.n, abs(float(start.scale))
     magnitudes = np.maximum(table.sizes[0], 0)
     magnitude = int(magnitudes[:n].max())
@@ -154,16 +156,16 @@ def _attempt(circuit: Circuit, settings: StepSettings, start: Checkpoint, table:
     return concluded(settings, start, profile, converges, allowed, bounded)
 
 
-def _errors(circuit: Circuit, table: Table, slack_share: float) -> _Errors:
+def _errors(circuit: Circuit, table: SeriesTable, slack_share: float) -> _Errors:
     sizes, states = table.sizes[:-1], circuit.states
     order, whole = len(sizes), powers_of_two(sizes)
     slack = slack_share * np.maximum(whole[0], 1)
     tops, travel = whole.sum(axis=0), whole[1:].sum(axis=0) + TINY
     allowed = math.inf
-    for node in circuit.riccati:
-        room = MOST_AMPLIFICATION / node.steepness(tops, slack)
-        room = np.maximum(room, _MARGIN_USED * table.margins[node.out])
-        allowed = min(allowed, float((room / travel[node.u]).min()))
+    for units in circuit.riccati:
+        room = MOST_AMPLIFICATION / units.steepness(tops, slack)
+        room = np.maximum(room, _MARGIN_USED * table.margins[units.out])
+        allowed = min(allowed, float((room / travel[units.u]).min()))
     limit = min(max(allowed, LEAST_REACH), 1.0)
     powers = powers_up(limit, order)
     terms = whole * powers[:, None] + TINY
@@ -184,7 +186,7 @@ def _errors(circuit: Circuit, table: Table, slack_share: float) -> _Errors:
 
 
 def _jacobian(
-    circuit: Circuit, table: Table, found: _Errors, scale: mpq, limit: float, accuracy: float
+    circuit: Circuit, table: SeriesTable, found: _Errors, scale: mpq, limit: float, accuracy: float
 ) -> tuple[Jacobian, Floats]:
     """Its ``gap`` is that of the floats; the array has that of the slopes, by column of errors."""
     order, length = len(table.rows) - 1, abs(float(scale))

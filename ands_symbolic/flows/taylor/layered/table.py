@@ -16,19 +16,19 @@ from ..products import Fixed
 from .circuit import Circuit
 from .limbs import LimbRows
 from .nodes import LARGEST_SIZE, Unbounded
-from .numbers import IntegerRows, Numbers, Row
+from .numbers import IntegerRows, Row, RowArithmetic
 
 _SIZE_STEP = 4
 """Sizes are rounded up to a multiple of this, so that steps share their layouts."""
 _START_ERROR = 4
-"""Ulps: what ``Node.start`` promises."""
+"""Ulps: what ``SeriesNode.start`` promises."""
 
 
 @dataclass(frozen=True)
-class Table:
+class SeriesTable:
     """The states to degree ``order``, and every other series to one less."""
 
-    numbers: Numbers
+    numbers: RowArithmetic
     rows: list[Row]
     sizes: Exponents
     """By order, from 0 to ``order``, and series."""
@@ -40,7 +40,7 @@ class Table:
     @classmethod
     def of(
         cls, circuit: Circuit, x: list[Fixed], scale: mpq, order: int, settings: StepSettings
-    ) -> Table:
+    ) -> SeriesTable:
         n, point, margins = circuit.n, settings.point, np.zeros(circuit.width)
         first = [*x, *[mpz(0)] * (circuit.width - n)]
         for j in range(n, circuit.states, n + 1):
@@ -57,7 +57,7 @@ class Table:
         if max(bit_length(c) for part in second for c in part) - point > largest:
             raise ScaleTooLong
 
-        def filled(numbers: Numbers) -> Table:
+        def filled(numbers: RowArithmetic) -> SeriesTable:
             rows = _rows(circuit, numbers, first, second)
             sizes, rounding = numbers.finished(rows)
             return cls(numbers, rows, sizes, max(rounding, _START_ERROR), margins)
@@ -78,7 +78,7 @@ class Table:
 
 
 def _rows(
-    circuit: Circuit, numbers: Numbers, first: list[Fixed], second: list[list[Fixed]]
+    circuit: Circuit, numbers: RowArithmetic, first: list[Fixed], second: list[list[Fixed]]
 ) -> list[Row]:
     rows = numbers.rows(first, [c for part in second for c in part])
     recurrences = [node.recurrence(numbers, rows[0]) for node in circuit.nodes]
