@@ -16,6 +16,9 @@ from .dynamics.crossing.question import crossing as crossing
 from .dynamics.cycle.question import cycle as cycle
 from .dynamics.equilibria.question import equilibria as equilibria
 from .dynamics.flow import flow as flow
+from .dynamics.reach.question import Reach as Reach
+from .dynamics.reach.question import ReachWitness as ReachWitness
+from .dynamics.reach.question import reach as reach
 from .dynamics.identify.question import identify as identify
 from .dynamics.nds.question import nds as nds
 from .exact.enclosure import Enclosure as Enclosure

@@ -25,6 +25,7 @@ _CHECKERS = {
     "nds": "nds",
     "identify": "identify",
     "bound": "bound",
+    "reach": "reach",
 }
 """The module that checks each kind. It is imported when needed."""
 

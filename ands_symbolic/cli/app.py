@@ -44,6 +44,7 @@ GROUPS = {
     },
     "Dynamics": {
         "flow": ("flow", "Enclose the state at a time, to any number of digits."),
+        "reach": ("reach", "Decide whether all trajectories from a box avoid a condition."),
         "equilibria": ("portraits", "Find all equilibria, with their stability."),
         "cycle": ("portraits", "Prove that a periodic orbit exists."),
         "crossing": ("portraits", "Prove that a visible trajectory crosses itself."),

@@ -54,7 +54,7 @@ class Flow(Result):
     jacobian_enclosures: tuple[tuple[Enclosure, ...], ...] | None
     """Row i, column j: the derivative of unit i in coordinate j of the start. It is square."""
     coarse: bool
-    """Whether the enclosures from a box are over twice as wide as sampled trajectories."""
+    """Whether the enclosures from a box are not shown to be tight."""
     _solver: Solver = field(compare=False)
 
     rests_on = (BALL_ARITHMETIC,)

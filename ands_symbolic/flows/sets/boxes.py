@@ -15,6 +15,7 @@ from flint import arb
 from ...exact.decide import sign
 from ...exact.real import ZERO, Scalar
 from ...fields.field import Field
+from ...fields.of_model import program_of
 from ...numerics.arrays import BallArray, arithmetic
 from ...runtime.budget import current
 from ...runtime.errors import Undecided
@@ -23,7 +24,7 @@ from .carry import Lost
 from .course import Course, Phase, layers
 from .cover import Cover, between_corners, covered
 from .forms import SetProgram
-from .order import keeps_order, program_of
+from .order import keeps_order
 from .pieces import low_order
 from .tube import joined
 
@@ -83,9 +84,9 @@ class BoxFlow:
 
     def _followed(self, time: Scalar) -> _Followed:
         backward = sign(time) < 0
-        if (kept := self._kept.get(backward)) is not None:
-            if sign(kept.course.phases[-1].end - time) != (1 if backward else -1):
-                return kept
+        kept = self._kept.get(backward)
+        if kept and sign(kept.course.phases[-1].end - time) != (1 if backward else -1):
+            return kept
         stretches = self.stretches(time)
         course, box = course_of(stretches, self.box, self.signals)
         readouts = [SetProgram.of(layers(r)) for *_, r in stretches if r is not None]

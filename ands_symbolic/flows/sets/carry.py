@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -93,11 +93,16 @@ def variables(box: BallArray) -> int:
 
 
 def carry(
-    course: Course, box: BallArray, method: Method, lengths: Sequence[int] = ()
+    course: Course,
+    box: BallArray,
+    method: Method,
+    lengths: Sequence[int] = (),
+    too_long: Callable[[Step], bool] | None = None,
 ) -> Iterator[Step]:
     """Steps that enclose every trajectory from the box, and show that it exists; or ``Lost``.
 
     The steps take the given ``lengths`` in ticks, as far as those can be proved, and then choose.
+    A step that the caller finds ``too_long`` is taken again, shorter.
 
     >>> from ands_symbolic.fields.expression import ExpressionField
     >>> from ands_symbolic.exact.real import ONE
@@ -125,11 +130,16 @@ def carry(
                     aim, planned = ticks / min(max(1.1 * strain, 1.5), 16), []
                     push = push / 2
                     continue
-                state, added = moved.end.reduced(most), moved.added
+                end = moved.end.reduced(most)
+            taken = Step(number, now, now + ticks, moved.sweep, moved.deviations, end)
+            if too_long is not None and too_long(taken):
+                aim, planned, push = ticks / 3, [], moved.push / 3
+                continue
+            state, added = end, moved.added
             growth = 1 / max(1.05 * strain, 1 / _MOST_GROWTH)
-            aim, push = ticks * growth, np.maximum(moved.push, push / 2) * max(growth, 1) ** 2
+            aim, push = ticks * growth, np.maximum(moved.push, push / 2) * growth
             del planned[-1:]
-            yield Step(number, now, now + ticks, moved.sweep, moved.deviations, state)
+            yield taken
             now += ticks
 
 

@@ -21,9 +21,11 @@ from .pieces import Piece, halves, methods, part
 from .survey import Survey
 from .tube import Section, Tube
 
-_TIGHT, _TOLERABLE, _COARSE = 0.08, 0.25, 1.0
+_TIGHT, _TOLERABLE, _COARSE = 0.08, 0.25, 0.3
 """Excesses over the sampled half-width. Above them a higher order is tried, a piece is cut, and
 the answer is called coarse."""
+_COARSE_WITH_SIGNALS = 1.0
+"""Samples try few of the ways in which a signal can vary, so they say less."""
 _HOPELESS = 4
 """A piece is given up when its deviation is this many times the widest that was sampled."""
 _LEAST_INFLUENCE = 1 / 12
@@ -37,7 +39,7 @@ class Cover:
     tubes: list[Tube]
     """Every trajectory is in one of them, or between the two if they are those of corners."""
     coarse: bool
-    """Whether the end is not shown to be within twice the width of sampled trajectories."""
+    """Whether the end is not shown to be nearly as narrow as sampled trajectories."""
 
 
 class _Tried(NamedTuple):
@@ -72,7 +74,8 @@ def covered(
                 _cut(best, task, survey, most_pieces, workers)
     tubes = [tried.tube for tried in best if tried.tube is not None]
     if len(tubes) == len(best):
-        return Cover(tubes, max(tried.excess for tried in best) > _COARSE)
+        allowed = _COARSE_WITH_SIGNALS if course.signals.any() else _COARSE
+        return Cover(tubes, max(tried.excess for tried in best) > allowed)
     # Units whose arguments get wide are then bounded by their ranges alone.
     return Cover([Tube.of(course, box, ladder[0])], coarse=True)
 

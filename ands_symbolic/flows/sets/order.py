@@ -6,12 +6,8 @@ import numpy as np
 
 from ...exact.decide import sign
 from ...exact.pacing import paced
-from ...fields.field import Field
-from ...fields.layered import LayeredField
-from ...fields.network import NetworkField
-from ...fields.program import PARTIAL, Affine, Layer, Program
+from ...fields.program import PARTIAL, Affine, Program
 from ...model.activations import BY_FUNCTION
-from ...model.representation import transposed
 
 _INCREASING = {"exp", "softplus"} | {name for name, g in BY_FUNCTION.items() if g.is_increasing}
 
@@ -44,17 +40,3 @@ def _through(affine: Affine, slopes: np.ndarray) -> np.ndarray:
     signs = np.array([list(map(sign, row)) for row in rows]).reshape(len(affine.bias), -1)
     read = slopes[:, list(affine.columns)]
     return np.asarray((signs > 0) @ read + (signs < 0) @ read[::-1])
-
-
-def program_of(field: Field) -> Program:
-    """The layered program of either kind of field."""
-    if isinstance(field, LayeredField):
-        return field.program
-    if not isinstance(field, NetworkField):
-        raise TypeError(f"{type(field).__name__} has no layered program")
-    linear, bias, outgoing, arguments, g = field.matrices
-    n, units = field.n, len(outgoing)
-    inner = Affine(tuple(range(n)), tuple(a[1:] for a in arguments), tuple(a[0] for a in arguments))
-    weights = transposed((*transposed(linear), *outgoing))
-    layers = (Layer(g.function, (inner,)),) if units else ()
-    return Program(n, layers, Affine(tuple(range(n + units)), weights, bias))

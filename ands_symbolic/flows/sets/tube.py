@@ -106,9 +106,8 @@ def _windows(course: Course, first: Scalar, last: Scalar) -> Iterator[tuple[int,
             yield number, 0.0, 0.0
             continue
         shares = [(t - phase.start) / (phase.end - phase.start) for t in (first, last)]
-        # The moment of a switch belongs to the next phase, if only that moment is asked for.
-        over = 0 if number < len(course.phases) - 1 else 1
-        if all(sign(x) < 0 for x in shares) or all(sign(x - 1) >= over for x in shares):
+        # The moment of a switch belongs to the phase that ends there.
+        if (number and all(sign(x) <= 0 for x in shares)) or all(sign(x - 1) > 0 for x in shares):
             continue
         with arithmetic():
             ticks = BallArray.of_scalars(shares) * float(TICKS)

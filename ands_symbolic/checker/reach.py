@@ -1,0 +1,130 @@
+"""Confirm a claim of ``reach`` by taking the steps that its certificate lists, or its witness."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from ..exact import points
+from ..exact.real import ZERO
+from ..flows.driven import DrivenProblem
+from ..flows.sets.carry import TICKS, Method, variables
+from ..flows.sets.claim import RESTS_ON, ReachClaim, Witness
+from ..flows.sets.conditions import StateCondition
+from ..flows.sets.forms import MAX_DEGREE
+from ..flows.sets.pieces import MAX_TERMS, Cut, Piece
+from ..flows.sets.polynomials import size
+from ..flows.sets.requirement import Failure, Proof, attempt
+from ..model.fingerprint import text_fingerprint
+from ..model.representation import Representation
+from ..model.result import Json
+from ..runtime.budget import current
+from ..runtime.workers import Workers
+from .claim import Claim, confirm, field
+from .models import described
+
+_MOST_SHOWN = 600
+"""Characters of equations in a claim."""
+_MOST_STEPS, _MOST_CUTS = 10_000_000, 10_000
+"""Of one piece: far beyond what a search can reach."""
+
+
+def check(certificate: Json) -> Claim:
+    avoid, end_in = (
+        None if certificate.get(key) is None else StateCondition.read(certificate[key])
+        for key in ("avoid", "end_in")
+    )
+    confirm(avoid is not None or end_in is not None, "it has no condition")
+    problem = DrivenProblem.from_json(field(certificate, "problem", dict))
+    time = points.number(field(certificate, "time", str), '"time"')
+    claim, model = ReachClaim(problem, time, avoid, end_in), f" of {_described(problem)}"
+    if certificate["verdict"] == "refuted":
+        witness = _witness(field(certificate, "witness", dict), claim.problem)
+        confirm(claim.allows(witness), "the witness's start, inputs or time are out of range")
+        confirm(claim.broken_by(witness) is not None, "the witness does not break the condition")
+        return Claim(claim.refutation(witness, model), RESTS_ON)
+
+    requirement = claim.requirement(time)
+    sides = len(requirement.box), variables(requirement.box)
+    plans = [_plan(entry, *sides) for entry in field(certificate, "pieces", list)]
+    confirm(_cover([plan.piece for plan in plans]), "its pieces do not cover the box")
+    with Workers() as workers:
+        for k, outcome in enumerate(workers.map(functools.partial(attempt, requirement), plans)):
+            confirm(not isinstance(outcome, Failure), f"piece {k + 1} fails the claim")
+            current().report((k + 1) / len(plans))
+    return Claim(claim.statement(model), RESTS_ON)
+
+
+def _described(problem: DrivenProblem) -> str:
+    """The model, and the inputs that are known."""
+    model, inputs = problem.model, problem.to_json()["inputs"]
+    if isinstance(model, Representation):
+        words = described(model)
+    else:
+        words = f"[{_short(str(model).replace(chr(10), '; '))}]"
+    known = "; ".join(f"{x} = {u}" for x, u in inputs.items() if x not in problem.unknowns)
+    return words + f" with [{_short(known)}]" * bool(known)
+
+
+def _short(text: str) -> str:
+    """A part of a long text would pass for the whole."""
+    return text if len(text) <= _MOST_SHOWN else f"text with fingerprint {text_fingerprint(text)}"
+
+
+def _plan(entry: Any, states: int, wide: int) -> Proof:
+    cuts, steps = field(entry, "cuts", list), field(entry, "steps", list)
+    order, degree = field(entry, "order", int), field(entry, "degree", int)
+    confirm(
+        len(cuts) <= _MOST_CUTS and all(type(c) is int and 0 <= c < 2 * states for c in cuts),
+        '"cuts" must name halves of the sides',
+    )
+    confirm(
+        0 <= order < degree
+        and 2 <= degree <= MAX_DEGREE
+        and size(max(wide, 1), order, degree) <= MAX_TERMS,
+        '"order" or "degree" is out of range',
+    )
+    confirm(
+        all(type(run) is list and len(run) == 2 for run in steps)
+        and all(type(x) is int and 0 < x <= TICKS for run in steps for x in run)
+        and sum(count for _, count in steps) <= _MOST_STEPS,
+        '"steps" must be pairs of a length and a count',
+    )
+    piece = tuple(Cut(c // 2, bool(c % 2)) for c in cuts)
+    return Proof(piece, Method(order, degree), [x for x, count in steps for _ in range(count)])
+
+
+def _cover(pieces: list[Piece]) -> bool:
+    """Whether putting together the two halves of a piece, again and again, gives the whole box."""
+    whole: list[Piece] = []
+    for piece in sorted(pieces):
+        while piece and whole and whole[-1] == (*piece[:-1], Cut(piece[-1].side, upper=False)):
+            if not piece[-1].upper:
+                return False
+            piece = whole.pop()[:-1]
+        whole.append(piece)
+    return whole == [()]
+
+
+def _witness(data: Json, problem: DrivenProblem) -> Witness:
+    start = list(points.point(field(data, "start", list), problem.n))
+    constants, signals = field(data, "constants", dict), field(data, "signals", dict)
+    schedules = []
+    for k in range(problem.n, len(problem.names)):
+        name = problem.names[k]
+        if k in problem.signals:
+            schedules.append([points.point(row, 2) for row in field(signals, name, list)])
+            confirm([t for t, _ in schedules[-1][:1]] == [ZERO], "a signal must start at t = 0")
+            start.append(schedules[-1][0][1])
+        else:
+            clock = k == problem.clock
+            start.append(ZERO if clock else points.number(field(constants, name, str), name))
+    confirm(
+        len({tuple(t for t, _ in rows) for rows in schedules}) <= 1,
+        "the signals must switch at the same times",
+    )
+    switches = [(rows[0][0], tuple(x for _, x in rows)) for rows in zip(*schedules, strict=True)]
+    breaks = field(data, "breaks", str)
+    confirm(breaks in ("avoid", "end_in"), '"breaks" must be "avoid" or "end_in"')
+    time = points.number(field(data, "time", str), "the witness's time")
+    return Witness(tuple(start), tuple(switches[1:]), time, avoiding=breaks == "avoid")
