@@ -101,7 +101,7 @@ class Search:
             return [Proof(piece, ladder[ladder.index(method) + 1])]
         sides = int((influence > _FELT * influence.max()).sum())
         if not sides or signals.any() or len(piece) % (4 * sides) == 2 * sides:
-            stride = max(method.stride / 2, _SHORTEST_STRIDE)
+            stride = max(method.stride / (2 if sides else 4), _SHORTEST_STRIDE)
             method = replace(method, stride=stride, tolerance=method.tolerance / 8)
         if not sides and method.stride < plan.method.stride:
             return [Proof(piece, method)]

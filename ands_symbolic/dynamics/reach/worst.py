@@ -46,10 +46,15 @@ class Worst:
         for _ in range(_CLIMBS):
             inward = np.where(best.choice > 0, -_NUDGE, _NUDGE)
             near = np.vstack([best.choice, best.choice + np.diag(inward)])
-            margins = _margins(requirement, sampler, near)[int(best.avoiding), best.moment]
-            slopes = np.nan_to_num((margins[1:] - margins[0]) / inward, posinf=0, neginf=0)
-            steepest = slopes / (np.abs(slopes).max() or 1)
-            moves = np.vstack([_LENGTHS * np.sign(slopes), _LENGTHS * steepest])
+            margins = _margins(requirement, sampler, near).reshape(-1, len(near))
+            with np.errstate(invalid="ignore"):
+                slopes = (margins[:, 1:] - margins[:, :1]) / inward
+            slopes = np.nan_to_num(slopes, posinf=0, neginf=0)
+            # Uphill at the best moment, and at the one that would be best if all were linear.
+            promised = margins[:, 0] + np.abs(slopes).sum(1) - slopes @ best.choice
+            here, there = slopes[[margins[:, 0].argmax(), promised.argmax()]]
+            directions = np.sign(here), here / (np.abs(here).max() or 1), np.sign(there)
+            moves = np.vstack([_LENGTHS * direction for direction in directions])
             found = _best(requirement, sampler, np.clip(best.choice + moves, -1, 1))
             if not found.margin > best.margin + _NUDGE * abs(best.margin):
                 break

@@ -17,6 +17,8 @@ _TRIES = 4
 """At a margin that the step then confirms."""
 _ROOM, _LEAST_ROOM = 1.4, 1 / 1024
 """The margin allows for this multiple of the expected push, and this share of the deviation."""
+_SPARE, _NOISE = 1.02, 1e-13
+"""It also allows for this multiple of its own feedback, and for the error of solving for it."""
 _MORE_TERMS = 4
 """Of the series Ψ, beyond the degree of the basis."""
 
@@ -82,7 +84,7 @@ def step(
     for _ in range(_TRIES):
         wanted = _ROOM * (push + misfit) + _LEAST_ROOM * first
         try:
-            W = np.linalg.solve(identity - feedback, wanted)
+            W = np.linalg.solve(identity - _SPARE * feedback, wanted + _NOISE * wanted.max())
         except np.linalg.LinAlgError:
             return None
         if not (W.min() > 0 and W.max() + first.max() < LARGEST):
