@@ -16,11 +16,11 @@ from .dynamics.crossing.question import crossing as crossing
 from .dynamics.cycle.question import cycle as cycle
 from .dynamics.equilibria.question import equilibria as equilibria
 from .dynamics.flow import flow as flow
+from .dynamics.identify.question import identify as identify
+from .dynamics.nds.question import nds as nds
 from .dynamics.reach.question import Reach as Reach
 from .dynamics.reach.question import ReachWitness as ReachWitness
 from .dynamics.reach.question import reach as reach
-from .dynamics.identify.question import identify as identify
-from .dynamics.nds.question import nds as nds
 from .exact.enclosure import Enclosure as Enclosure
 from .fields.numeric import to_numpy as to_numpy
 from .formats.files import load as load

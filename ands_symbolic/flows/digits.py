@@ -49,7 +49,7 @@ class StateBalls:
     jacobian: list[arb]
     """Row by row; empty unless it was asked for."""
     coarse: bool = False
-    """Whether the enclosure of a box is not shown to be within twice the true width."""
+    """Whether the enclosure of a box is not shown to be tight."""
 
 
 OnStep: TypeAlias = Callable[[mpq], None]
