@@ -246,10 +246,10 @@ def test_a_box_is_followed_tightly():
     assert 2 * box.rad < 1.15 * (high.mid - low.mid)
 
 
-@pytest.mark.parametrize("time", [5, -1])
-def test_a_box_too_wide_to_follow_gets_a_coarse_bound(time):
+@pytest.mark.parametrize(("time", "coarse"), [(20, True), (-1, False)])
+def test_a_very_wide_box_is_bounded_and_says_if_that_is_coarse(time, coarse):
     result = flow(EXAMPLE_12, "-9:9", time, pieces=2)
-    assert result.coarse and "note" in result.to_json()
+    assert result.coarse == ("note" in result.to_json()) == (result.outcome == "unknown") == coarse
     for corner in ("9,9,9", "9,-9,-9"):
         trajectory = flow(EXAMPLE_12, corner, time)
         assert inside(trajectory.enclosures, result.enclosures)

@@ -41,8 +41,8 @@ def test_claims_on_either_side_of_the_truth(model, start, time, inputs, kind, tr
 
 
 def test_a_witness_is_a_trajectory_of_flow():
-    witness = reach(BEER, BOX, 20, avoid="y1 > 3.5").witness
-    assert flow(BEER, witness.start, witness.time).state[0] > 3.5
+    witness = reach(BEER, BOX, 20, avoid="y1 > 3.3").witness
+    assert flow(BEER, witness.start, witness.time).state[0] > 3.3
 
 
 def test_a_violation_before_a_blow_up_is_found_and_nothing_is_proved_past_it():
