@@ -1,14 +1,14 @@
-"""The flow of a network, to any number of digits, each of them proved."""
+"""The flow of a model, to any number of digits, each of them proved."""
 
 from __future__ import annotations
 
 import csv
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
@@ -18,17 +18,23 @@ from ..exact.points import number
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
 from ..flows.digits import MAX_WORKING_BITS, Options
+from ..flows.driven import DrivenProblem
+from ..flows.driven_box import DrivenBoxSolver
+from ..flows.point import PointSolver
 from ..flows.problem import Problem
 from ..flows.solver import Solver
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.result import BALL_ARITHMETIC, InSymPy, Json, Result, Status, latex_text, shortened
+from ..model.system import SmoothSystem
 from ..runtime.budget import Budget, Progress, current, long_call
 from ..runtime.options import whole_number
 
 MAX_FLOW_DIGITS = 20_000
 MAX_SAMPLES = 1_000_000
 MAX_PIECES = 100_000
+
+_AnySolver: TypeAlias = Solver | PointSolver | DrivenBoxSolver
 
 _FLOAT_DIGITS = 17
 """Digits of a time that keep it as exact as a float can hold it."""
@@ -46,16 +52,17 @@ class Flow(Result):
     _time: Scalar
     digits: int
     names: tuple[str, ...]
-    """Of the visible units, and then of the hidden units of a pair."""
+    """Of the visible units, and then of the hidden units of a pair or the readouts."""
     enclosures: tuple[Enclosure, ...]
     """Of the visible state. From a box, they hold the state for every start in it."""
     hidden_enclosures: tuple[Enclosure, ...]
     """Of the hidden units of a pair."""
+    readout_enclosures: tuple[Enclosure, ...]
     jacobian_enclosures: tuple[tuple[Enclosure, ...], ...] | None
     """Row i, column j: the derivative of unit i in coordinate j of the start. It is square."""
     coarse: bool
     """Whether the enclosures from a box are not shown to be tight."""
-    _solver: Solver = field(compare=False)
+    _solver: _AnySolver = field(compare=False)
 
     rests_on = (BALL_ARITHMETIC,)
 
@@ -73,6 +80,15 @@ class Flow(Result):
     @property
     def hidden(self) -> tuple[Any, ...]:
         return tuple(x.mid for x in self.hidden_enclosures)
+
+    @property
+    def readouts(self) -> dict[str, Any]:
+        """The midpoints of ``readout_enclosures``, by name."""
+        return {name: x.mid for name, x in self._readouts()}
+
+    def _readouts(self) -> list[tuple[str, Enclosure]]:
+        names = self.names[len(self.names) - len(self.readout_enclosures) :]
+        return list(zip(names, self.readout_enclosures, strict=True))
 
     @property
     def jacobian(self) -> tuple[tuple[Any, ...], ...] | None:
@@ -121,13 +137,16 @@ class Flow(Result):
         data: Json = {"time": text(self._time), "state": written(self.enclosures)}
         if self.hidden_enclosures:
             data["hidden"] = written(self.hidden_enclosures)
+        if self.readout_enclosures:
+            data["readouts"] = {z: x.to_json(self.printed_digits) for z, x in self._readouts()}
         if self.jacobian_enclosures is not None:
             data["jacobian"] = list(map(written, self.jacobian_enclosures))
         return data | ({"note": _COARSE} if self.coarse else {})
 
     def labelled(self) -> list[tuple[str, Enclosure]]:
-        """Every enclosure with its name: the units, and then the derivatives row by row."""
-        units = zip(self.names, self.enclosures + self.hidden_enclosures, strict=True)
+        """Every enclosure with its name: units, readouts, and the derivatives row by row."""
+        values = self.enclosures + self.hidden_enclosures + self.readout_enclosures
+        units = zip(self.names, values, strict=True)
         derivatives = [
             (f"d{name}/d{by}(0)", x)
             for name, row in zip(self.names, self.jacobian_enclosures or (), strict=False)
@@ -174,10 +193,12 @@ class Flow(Result):
 
 @long_call
 def flow(
-    model: Representation | Pair,
+    model: Representation | Pair | SmoothSystem,
     start: Any,
     time: Any,
     *,
+    inputs: Mapping[str, Any] | None = None,
+    readouts: Mapping[str, Any] | None = None,
     digits: int = 15,
     jacobian: bool = False,
     timeout: float | None = 600,
@@ -195,6 +216,9 @@ def flow(
     them tight, on all cores or on ``executor``.
     A pair starts at (x, h(x)), unless ``start`` has all m coordinates. ``jacobian``
     adds d state / d start.
+
+    ``inputs`` drives parameters, each by a number, a formula in t, a ``Schedule``, an
+    ``UnknownConstant`` or an ``UnknownSignal``. ``readouts`` adds outputs, as ``{"z": "x + y"}``.
 
     ``order`` and ``bits`` fix the Taylor order and the precision. The enclosures are then still
     right, but may miss ``digits``. After ``timeout`` seconds, ``Undecided`` is raised.
@@ -215,9 +239,14 @@ def flow(
         pieces=whole_number(pieces, "pieces", 1, MAX_PIECES),
     )
     with budget.enforced():
-        return _at(
-            Solver(Problem.read(model, start), options, executor=executor), number(time, "the time")
-        )
+        solver: _AnySolver
+        if not (inputs or readouts or isinstance(model, SmoothSystem)):
+            solver = Solver(Problem.read(model, start), options, executor=executor)
+        elif (problem := DrivenProblem.read(model, start, inputs, readouts)).is_box:
+            solver = DrivenBoxSolver(problem, options, executor)
+        else:
+            solver = PointSolver(problem, options)
+        return _at(solver, number(time, "the time"))
 
 
 def sample_count(count: object) -> int:
@@ -225,16 +254,20 @@ def sample_count(count: object) -> int:
     return whole_number(count, "the number of samples", 2, MAX_SAMPLES)
 
 
-def _at(solver: Solver, time: Scalar) -> Flow:
+def _at(solver: _AnySolver, time: Scalar) -> Flow:
     balls, n = solver.between(time, time), solver.problem.n
     units, entries = tuple(map(Enclosure.of, balls.units)), tuple(map(Enclosure.of, balls.jacobian))
     width = math.isqrt(len(entries))
+    names, first_readout = solver.problem.names, len(units)
+    if isinstance(solver.problem, DrivenProblem):
+        names, first_readout = names[:n] + solver.problem.readout_names, n
     return Flow(
         _time=time,
         digits=solver.options.digits,
-        names=solver.problem.names,
+        names=names,
         enclosures=units[:n],
-        hidden_enclosures=units[n:],
+        hidden_enclosures=units[n:first_readout],
+        readout_enclosures=units[first_readout:],
         jacobian_enclosures=tuple(entries[k * width : (k + 1) * width] for k in range(width))
         or None,
         coarse=balls.coarse,

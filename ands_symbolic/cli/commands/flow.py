@@ -10,8 +10,8 @@ import typer
 from ...dynamics import flow as flows
 from ...formats.disk import write_atomically
 from ...runtime.errors import BadInput
-from ..models import load_model
-from ..options import AsJson, Digits, ModelFile, Set, Timeout, output_option
+from ..inputs import Inputs, Readouts, SetOrRange, load_driven
+from ..options import AsJson, Digits, ModelFile, Timeout, output_option
 from ..outputs import output_path
 from ..printing import finish, progress_bar
 from ..status import lift_time_limit
@@ -43,7 +43,9 @@ def flow(
     bits: Annotated[
         int | None, typer.Option(metavar="B", help="Fix the precision; D is not promised.")
     ] = None,
-    values: Set = None,
+    values: SetOrRange = None,
+    inputs: Inputs = None,
+    readouts: Readouts = None,
     timeout: Timeout = 600,
     as_json: AsJson = False,
 ) -> None:
@@ -58,12 +60,14 @@ def flow(
         flows.sample_count(samples)
     elif output is not None or radii:
         raise BadInput("--output and --radii belong to the CSV; add --samples N")
-    loaded = load_model(model, values)
+    driven = load_driven(model, values, inputs, readouts)
     with progress_bar("Integrating") as progress:
         result = flows.flow(
-            loaded,
+            driven.model,
             start,
             time,
+            inputs=driven.inputs,
+            readouts=driven.readouts,
             digits=digits,
             jacobian=jacobian,
             timeout=timeout,

@@ -393,3 +393,24 @@ def test_a_graph_is_not_read_as_a_field_that_it_does_not_compute(model, message,
 def test_a_softmax_along_the_last_axis_is_the_same_in_every_opset(tmp_path):
     old, new = (exact("s = Softmax(M) y = MatMul(x, s)", opset=k) for k in (11, 13))
     assert load(saved(old, tmp_path / "old.onnx")) == load(saved(new, tmp_path / "new.onnx"))
+
+
+@pytest.mark.parametrize("shape", ["1,2", "b,2", "3,2"])
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        "h = Tanh(x) u = Gemm(h, M) y = Tanh(u)",
+        "u = Gemm(x, M) g = Sigmoid(u) h = Sin(x) y = Mul(g, h)",
+        "s = Softplus(x) r = Sqrt(s) l = Log(s) p = Pow(s, x) q = Div(l, r) y = Add(p, q)",
+        'g = Gelu<approximate="tanh">(x) m = Mish(g) y = Cos(m)',
+    ],
+)
+def test_smooth_graphs_have_the_values_of_the_evaluator(nodes, shape, tmp_path):
+    from onnx.reference import ReferenceEvaluator
+
+    from ands_symbolic.fields.of_model import field_of
+
+    model, x = graph(nodes, shape, opset=20), np.float32([[0.3, -1.2]])
+    [expected] = ReferenceEvaluator(model).run(None, {"x": x})
+    found = field_of(load(saved(model, tmp_path / "m.onnx"))).floats(0, x[0])
+    assert found == pytest.approx(expected[0], abs=1e-5)
