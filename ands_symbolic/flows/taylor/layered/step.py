@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb
 from gmpy2 import mpq
 
-from ....numerics.rounding import TINY, UP, Floats, exp_up, powers_of_two
+from ....numerics.rounding import TINY, UP, Floats, exp_up, norms, powers_of_two
 from ....runtime.errors import Undecided
 from ..arithmetic import MOST_FLOAT_ORDERS, ScaleTooLong
 from ..control import StepSettings, most_growth
@@ -203,7 +203,10 @@ def _jacobian(
     matrices = matrices * float(scale)
     if not (gaps[-1] < _MOST_GAP and np.isfinite(np.vdot(matrices, matrices))):
         raise ScaleTooLong
-    return Jacobian.from_terms(matrices, float(gaps[-1])), gaps[:-1]
+    # Terms that turn out small join the gap, which shortens the transition matrix.
+    left_out = np.append(np.cumsum((norms(matrices) * powers[:count])[::-1])[::-1], 0)
+    kept = max(1, int(np.count_nonzero(left_out > accuracy)))
+    return Jacobian.from_terms(matrices[:kept], float(gaps[-1] + left_out[kept])), gaps[:-1]
 
 
 def _within_slack(circuit: Circuit, bounds: Bounds, units: list[arb]) -> bool:

@@ -18,6 +18,8 @@ from .limbs import LimbRows
 from .nodes import LARGEST_SIZE, Unbounded
 from .numbers import IntegerRows, Row, RowArithmetic
 
+_ORDERS_PER_LOOK = 4
+"""At the budget, which costs as much as one order of a small field."""
 _SIZE_STEP = 4
 """Sizes are rounded up to a multiple of this, so that steps share their layouts."""
 _START_ERROR = 4
@@ -84,7 +86,8 @@ def _rows(
     recurrences = [node.recurrence(numbers, rows[0]) for node in circuit.nodes]
     rates = [(rate.out, numbers.integrator(rate.matrix, rate.columns)) for rate in circuit.rates]
     for k in range(1, len(rows) - 1):
-        spend()
+        if k % _ORDERS_PER_LOOK == 1:
+            spend()
         before, row, after = rows[k - 1 : k + 2]
         for fill in recurrences:
             fill(before, row, k)
