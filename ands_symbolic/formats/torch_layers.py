@@ -27,7 +27,7 @@ _ACTIVATIONS = {
     "Mish": "u*tanh(softplus(u))",
 }
 
-_LEAST_THRESHOLD = 20
+LEAST_THRESHOLD = 20
 """PyTorch's own. Past it Softplus returns u, lest exp overflow, and is off by less than 3e-9."""
 
 _KINDS = ("Sequential", "Linear", "Identity", "Dropout", *_ACTIVATIONS)
@@ -65,10 +65,10 @@ def formula_of(layer: Any, place: str, kind: str) -> Node:
             raise BadInput(f'{place} is a GELU whose approximate is neither "none" nor "tanh"')
         return parse("gelu_tanh(u)")
     if kind == "Softplus":
-        if not (layer.threshold >= _LEAST_THRESHOLD and layer.beta > 0):
+        if not (layer.threshold >= LEAST_THRESHOLD and layer.beta > 0):
             raise BadInput(
                 f"{place} is a Softplus that jumps at its threshold, or whose beta is not "
-                f"positive; give it a threshold of at least {_LEAST_THRESHOLD}"
+                f"positive; give it a threshold of at least {LEAST_THRESHOLD}"
             )
         if layer.beta != 1:
             beta = tree_of(scalar(layer.beta, f"{place}, beta"))

@@ -5,7 +5,7 @@ import pytest
 from oracles.command import EXAMPLES
 from scipy.integrate import solve_ivp
 from scipy.sparse import csr_array
-from scipy.special import expit
+from scipy.special import expit, ndtr
 
 from ands_symbolic import (
     BadInput,
@@ -55,6 +55,25 @@ def test_sequential():
     hopfield = from_torch(layer("Sequential", layer("Sigmoid"), linear(M)), tau=1)
     assert (hopfield.r, field(hopfield)) == (0, -x + M @ expit(x))
     assert field(from_torch(layer("Sequential", linear(M, b2), tanh))) == np.tanh(M @ x + b2)
+
+
+@pytest.mark.parametrize(
+    ("activation", "g"),
+    [
+        (layer("Tanh"), np.tanh),
+        (layer("SiLU"), lambda u: u * expit(u)),
+        (layer("GELU", approximate="none"), lambda u: u * ndtr(u)),
+        (
+            layer("GELU", approximate="tanh"),
+            lambda u: u * expit(np.sqrt(8 / np.pi) * (u + 0.044715 * u**3)),
+        ),
+        (layer("Softplus", beta=2, threshold=20), lambda u: np.logaddexp(0, 2 * u) / 2),
+        (layer("Mish"), lambda u: u * np.tanh(np.logaddexp(0, u))),
+    ],
+)
+def test_deep_sequential(activation, g):
+    network = layer("Sequential", linear(W1, b1), activation, linear(W2, b2), activation)
+    assert field(from_torch(network, tau=2)) == g(W2 @ g(W1 @ x + b1) + b2) - x / 2
 
 
 @pytest.mark.parametrize(

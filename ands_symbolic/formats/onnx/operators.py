@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...runtime.errors import BadInput
+from ..torch_layers import LEAST_THRESHOLD
 from .entries import Entries, Entry, Exact, NotFollowed, Tensor, each, entries_of, entry
 from .evaluator import prepared
 from .file import GraphNode, check_size, element_type, is_float
@@ -67,6 +68,10 @@ def results(node: GraphNode, inputs: Sequence[Value], terms: GraphTerms) -> list
     is_stored = not any(isinstance(x, Exact) for x in floats)
     if operator in _RANDOM:
         raise BadInput("draws random numbers; export the network without its noise")
+    if any(isinstance(x, _PastThreshold) for x in tensors):
+        return [_guarded_softplus(node, tensors, terms)]
+    if operator == "Greater" and _is_threshold(*tensors):
+        return [_PastThreshold(entries_of(tensors[0]), np.dtype(bool))]
     if operator in _SPECIAL:
         return _SPECIAL[operator](node, *inputs)
     if operator in _OF_SHAPES:
@@ -87,6 +92,27 @@ def results(node: GraphNode, inputs: Sequence[Value], terms: GraphTerms) -> list
         run = prepared(node, [_placeholder(x), *rest])
         return [Exact(by_basis(lambda e: run([e, *rest])[0], entries_of(x)), x.dtype)]
     return _rounded(node, inputs)
+
+
+class _PastThreshold(Exact):
+    """Whether each entry s is large. PyTorch writes softplus(s) as s there, lest exp overflow."""
+
+
+def _is_threshold(x: Tensor, threshold: Tensor) -> bool:
+    if not isinstance(x, Exact) or x.is_constant or isinstance(threshold, Exact):
+        return False
+    return threshold.shape == () and bool(threshold >= LEAST_THRESHOLD)
+
+
+def _guarded_softplus(node: GraphNode, tensors: Sequence[Tensor], terms: GraphTerms) -> Tensor:
+    """Where(s > threshold, c·s, c·softplus(s)) is read as its last input. Nothing else is."""
+    kinds = [isinstance(x, _PastThreshold) for x in tensors]
+    is_where = node.operator == "Where" and kinds == [True, False, False]
+    if is_where and len({x.shape for x in tensors}) == 1:
+        triples = zip(*(entries_of(x).flat for x in tensors), strict=True)
+        if all(terms.is_softplus_with_asymptote(*triple) for triple in triples):
+            return tensors[2]
+    raise NotFollowed("uses a comparison of a value that depends on the state")
 
 
 def _evaluated(node: GraphNode, arrays: Sequence[Any]) -> list[Any]:

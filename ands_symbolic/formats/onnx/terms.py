@@ -119,6 +119,16 @@ class GraphTerms:
                 return unit.scaled(c / p - d / q).plus(constant(d / q))
         return self.product(top, self.applied("inv", bottom, node), node)
 
+    def is_softplus_with_asymptote(self, s: Entry, asymptote: Entry, curve: Entry) -> bool:
+        """Whether they are c·s and c·softplus(s), for some number c."""
+        if len(curve.terms) != 1:
+            return False
+        [(term, c)] = curve.terms.items()
+        found = self._terms.get(term)
+        if not isinstance(found, Applied) or found.function != "softplus":
+            return False
+        return _same(found.argument, s) and _same(asymptote, s.scaled(c))
+
     def _exponentials(self, x: Entry) -> list[tuple[Entry, Scalar]] | None:
         """The pairs (u, c) with x = Σ c·e^u, if it is such a sum."""
         pairs = []
