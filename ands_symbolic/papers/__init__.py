@@ -1,0 +1,1 @@
+"""Claim files: Markdown with models, claims and proofs, read, checked and published."""
