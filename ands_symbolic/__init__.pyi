@@ -22,7 +22,7 @@ from .dynamics.reach.question import Reach as Reach
 from .dynamics.reach.question import ReachWitness as ReachWitness
 from .dynamics.reach.question import reach as reach
 from .exact.enclosure import Enclosure as Enclosure
-from .fields.numeric import to_numpy as to_numpy
+from .fields.of_model import to_numpy as to_numpy
 from .formats.files import load as load
 from .formats.files import loads as loads
 from .formats.files import save as save

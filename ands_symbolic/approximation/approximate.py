@@ -20,10 +20,12 @@ from ..fields.distance import RESTS_ON, Gap, rounded_up
 from ..fields.expression import ExpressionField
 from ..flows.tubes import MAX_STATES, TubePlan, end_times, reach
 from ..formats.disk import naming, read_text
+from ..formats.equations import to_equations
 from ..formats.matrices import to_json, written
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.result import InSymPy, Json
+from ..model.system import SmoothSystem
 from ..model.verdict import Verdict
 from ..numerics.arrays import arithmetic, float_below, hull
 from ..numerics.subdivision import Supremum, supremum
@@ -178,6 +180,8 @@ def approximate(
 def _read_target(target: Any, values: Mapping[Any, Any] | None) -> tuple[str, ExpressionField]:
     if isinstance(target, Representation | Pair):
         target = str(as_representation(target))
+    if isinstance(target, SmoothSystem):
+        target = to_equations(target)
     if not isinstance(target, str | os.PathLike):
         raise BadInput(f"the target must be equations, their file or a model, not {target!r:.40}")
     is_text = isinstance(target, str) and "=" in target and not os.path.isfile(target)

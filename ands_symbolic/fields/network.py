@@ -23,7 +23,7 @@ from ..runtime.lazy import cached_property
 from .field import LEAST_GUARD, Field, affordable
 from .matrices import Matrices
 from .network_cells import NetworkCells
-from .numeric import NumpyField, to_numpy
+from .numeric import NumpyField, network_floats
 
 _STEERING_BITS = 53
 """For numbers on which no proof depends."""
@@ -65,7 +65,7 @@ class NetworkField(Field):
 
     @cached_property
     def floats(self) -> NumpyField:
-        return to_numpy(self.model)
+        return network_floats(self.model)
 
     @cached_property
     def cells(self) -> NetworkCells:

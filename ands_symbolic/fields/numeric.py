@@ -69,16 +69,8 @@ class NumpyField(FloatField):
         return u
 
 
-def to_numpy(model: Model) -> NumpyField:
-    """The field as ``f(t, x)``, for ``solve_ivp(f, span, start, jac=f.jacobian)``.
-
-    Its ``weights`` have a column for each of the n + r units, the visible ones first.
-
-    >>> from ands_symbolic import loads
-    >>> f = to_numpy(loads("x' = -x + 3 tanh(2x) + 1"))
-    >>> f(0, [0.0]), f.jacobian(0, [0.0])
-    (array([1.]), array([[5.]]))
-    """
+def network_floats(model: Model) -> NumpyField:
+    """Its ``weights`` have a column for each of the n + r units, the visible ones first."""
     mu = as_representation(model)
     mu.require_numbers("a NumPy function")
     linear, bias, outgoing, arguments, g = Matrices.as_written(mu)

@@ -11,9 +11,10 @@ from ..model.representation import Representation, transposed
 from ..model.system import SmoothSystem
 from ..runtime.errors import BadInput
 from .compiler import compiled
-from .field import Field
+from .field import Field, FloatField
 from .layered import LayeredField
 from .network import NetworkField
+from .numeric import network_floats
 from .program import Affine, Layer, Program
 
 
@@ -30,6 +31,21 @@ def field_of(model: object, purpose: str = "this question") -> Field:
             "a state with the equation t' = 1"
         )
     return fastest_field(compiled(model.states, model.definitions, model.sides), model.states)
+
+
+def to_numpy(model: object) -> FloatField:
+    """The field as ``f(t, x)``, for ``solve_ivp(f, span, start, jac=f.jacobian)``.
+
+    For an A-NDS, its ``weights`` have a column for each of the n + r units, the visible ones first.
+
+    >>> from ands_symbolic import loads
+    >>> f = to_numpy(loads("x' = -x + 3 tanh(2x) + 1"))
+    >>> f(0, [0.0]), f.jacobian(0, [0.0])
+    (array([1.]), array([[5.]]))
+    """
+    if isinstance(model, SmoothSystem):
+        return field_of(model, "a NumPy function").floats
+    return network_floats(as_representation(model))
 
 
 def fastest_field(program: Program, states: tuple[str, ...]) -> Field:

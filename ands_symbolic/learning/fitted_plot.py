@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..fields.numeric import NumpyField, to_numpy
+from ..fields.numeric import NumpyField, network_floats
 from ..flows.sketch import bundle
 from ..formats.pictures import Picture
 from ..formats.trajectories import TIME, Array, Trajectories
@@ -28,7 +28,7 @@ def figure(
     starts: Sequence[Indices],
     title: str,
 ) -> Picture:
-    states, field = data.states[:_MOST_STATES], None if model.parameters else to_numpy(model)
+    states, field = data.states[:_MOST_STATES], None if model.parameters else network_floats(model)
     drawn = Picture(figsize=(11, 1 + 2.4 * len(states)), layout="constrained")
     axes = drawn.subplots(len(states), 2, sharex=True, squeeze=False, width_ratios=(3, 2))
     runs = list(zip(data.times, data.values, paths, strict=True))[:_MOST_TRAJECTORIES]

@@ -13,7 +13,7 @@ from matplotlib.patches import Arc, Rectangle
 from ..dynamics.crossing.question import crossing
 from ..dynamics.cycle.question import cycle
 from ..dynamics.identify.question import identify
-from ..fields.numeric import to_numpy
+from ..fields.numeric import network_floats
 from ..flows.sketch import sketch
 from ..model.pair import Pair
 from ..model.representation import Representation
@@ -34,7 +34,7 @@ def _proved(verdict: _V) -> _V:
 
 
 def _path(network: Representation, start: Sequence[float], time: float) -> Floats:
-    return sketch(to_numpy(network), np.array(start, dtype=float), time).points
+    return sketch(network_floats(network), np.array(start, dtype=float), time).points
 
 
 def _note(axes: Any, words: str, point: Any, offset: tuple[float, float], **look: Any) -> None:
