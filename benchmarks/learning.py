@@ -17,7 +17,7 @@ import numpy as np
 from timing import table
 
 from ands_symbolic import equivalent, learn, load
-from ands_symbolic.fields.numeric import to_numpy
+from ands_symbolic.fields.of_model import to_numpy
 
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))

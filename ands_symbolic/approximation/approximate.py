@@ -21,6 +21,7 @@ from ..fields.expression import ExpressionField
 from ..flows.tubes import MAX_STATES, TubePlan, end_times, reach
 from ..formats.disk import naming, read_text
 from ..formats.equations import to_equations
+from ..formats.files import load
 from ..formats.matrices import to_json, written
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
@@ -42,6 +43,8 @@ _ABOVE_ROUNDING = 1 + 1e-15
 """Outweighs two roundings to a double, so that the stated bound is at least the exact one."""
 _BELOW_ROUNDING = 1 - 1e-9
 """A fit that just meets a goal computed in floats must also meet the exact one."""
+
+_NO_EQUATIONS = (".json", ".npz", ".onnx")
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,6 +181,8 @@ def approximate(
 
 
 def _read_target(target: Any, values: Mapping[Any, Any] | None) -> tuple[str, ExpressionField]:
+    if isinstance(target, str | os.PathLike) and str(target).lower().endswith(_NO_EQUATIONS):
+        target = load(target)
     if isinstance(target, Representation | Pair):
         target = str(as_representation(target))
     if isinstance(target, SmoothSystem):

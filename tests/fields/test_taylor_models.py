@@ -9,7 +9,7 @@ from ands_symbolic.exact.points import box
 from ands_symbolic.fields.distance import Gap, difference
 from ands_symbolic.fields.expression import ExpressionField
 from ands_symbolic.fields.network import NetworkField
-from ands_symbolic.fields.numeric import to_numpy
+from ands_symbolic.fields.of_model import to_numpy
 from ands_symbolic.numerics.arrays import BallArray, arithmetic, hull
 from ands_symbolic.numerics.jets import exponents
 from ands_symbolic.numerics.subdivision import supremum

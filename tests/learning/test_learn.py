@@ -8,7 +8,7 @@ from oracles.learn import quarter_model, sampled, solution
 from scipy.signal import lfilter
 
 from ands_symbolic import BadInput, Undecided, canonical, equivalent, learn, loads
-from ands_symbolic.fields.numeric import to_numpy
+from ands_symbolic.fields.of_model import to_numpy
 from ands_symbolic.formats.trajectories import read_trajectories
 from ands_symbolic.learning.estimation import search
 from ands_symbolic.learning.estimation.frame import normalised

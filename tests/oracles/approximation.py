@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.integrate import solve_ivp
 
-from ands_symbolic.fields.numeric import to_numpy
+from ands_symbolic.fields.of_model import to_numpy
 from ands_symbolic.model.representation import Representation
 
 

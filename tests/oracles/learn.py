@@ -6,7 +6,7 @@ import numpy as np
 from scipy.integrate import solve_ivp
 
 from ands_symbolic import Representation
-from ands_symbolic.fields.numeric import to_numpy
+from ands_symbolic.fields.of_model import to_numpy
 
 
 def quarter_model(rng, n=2, r=3):

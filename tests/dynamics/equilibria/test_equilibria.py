@@ -12,7 +12,7 @@ from oracles.portraits import has_digits, network, ring
 from scipy.optimize import root
 
 from ands_symbolic import BadInput, Enclosure, Pair, Representation, equilibria, load, loads
-from ands_symbolic.fields.numeric import to_numpy
+from ands_symbolic.fields.of_model import to_numpy
 
 NINE = Representation([[0, 2, 0], [0, 0, 2]])
 FOLD = "sqrt(2) - atanh(sqrt(1/2))"
