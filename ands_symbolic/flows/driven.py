@@ -42,7 +42,7 @@ _CONDITION_BITS = 128
 """For an assumption on a whole interval, which is either met with room to spare or refused."""
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     """A stretch of time with one field, on all of ``DrivenProblem.names``."""
 
     start: Scalar
@@ -164,7 +164,7 @@ class DrivenProblem:
     def schedules(self) -> dict[str, Schedule]:
         return {name: u for name, u in self.inputs.items() if isinstance(u, Schedule)}
 
-    def pieces(self, until: Scalar) -> list[Piece]:
+    def pieces(self, until: Scalar) -> list[Segment]:
         """From 0 to ``until``; at least one. At a switch, a readout takes the earlier piece's."""
         for name, schedule in self.schedules.items():
             if sign(until) < 0:
@@ -177,7 +177,7 @@ class DrivenProblem:
         steps = [step for k, step in enumerate(self._steps) if not k or sign(until - step[0]) > 0]
         ends = [*(time for time, _ in steps[1:]), until]
         return [
-            Piece(start, end, *self._fields_for(values))
+            Segment(start, end, *self._fields_for(values))
             for (start, values), end in zip(steps, ends, strict=True)
         ]
 

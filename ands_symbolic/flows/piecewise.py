@@ -15,7 +15,7 @@ from ..fields.field import Field
 from ..numerics.boxes import finite
 from ..runtime.errors import Undecided
 from .digits import TIME_GUARD
-from .driven import DrivenProblem, Piece
+from .driven import DrivenProblem, Segment
 from .taylor.layered.step import Singular, Undefined
 from .taylor.orbit import Prepared, TaylorOrbit
 from .taylor.step import TooWide
@@ -64,7 +64,9 @@ class PiecewiseOrbit:
                 if low <= high:
                     yield self._on(pieces, k, mpq(low), mpq(high))
 
-    def _on(self, pieces: list[Piece], k: int, low: mpq, high: mpq) -> tuple[list[arb], list[arb]]:
+    def _on(
+        self, pieces: list[Segment], k: int, low: mpq, high: mpq
+    ) -> tuple[list[arb], list[arb]]:
         n, orbit, readouts = self._problem.n, self._reaching(pieces, k), pieces[k].readouts
         with self._counting_from(pieces[k], orbit):
             state = orbit.state_between(low, high)
@@ -77,7 +79,7 @@ class PiecewiseOrbit:
             raise Undecided(f"a readout is not shown to be defined near t = {time:.6g}")
         return [*state[:n], *read], [entry for row in rows for entry in row[:n]]
 
-    def _reaching(self, pieces: list[Piece], k: int) -> TaylorOrbit:
+    def _reaching(self, pieces: list[Segment], k: int) -> TaylorOrbit:
         orbits = self._orbits[sign(pieces[-1].end) < 0]
         if not orbits:
             orbits.append(self._orbit(self._prepare(pieces[0].field), self._start))
@@ -89,7 +91,7 @@ class PiecewiseOrbit:
         return orbits[k]
 
     @contextmanager
-    def _counting_from(self, piece: Piece, orbit: TaylorOrbit) -> Iterator[None]:
+    def _counting_from(self, piece: Segment, orbit: TaylorOrbit) -> Iterator[None]:
         """Turns the orbit's own times into those of the problem, for progress and for errors."""
         offset, report = self._ends(piece.start)[0], self.on_step
         orbit.on_step = None if report is None else lambda time: report(offset + time)

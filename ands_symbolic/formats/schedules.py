@@ -10,7 +10,7 @@ from ..exact.syntax import checked_name
 from ..model.inputs import Schedule
 from ..runtime.errors import BadInput
 from .disk import FilePath, naming, read_text
-from .trajectories.cells import Numbers, watched
+from .trajectories.cells import Numbers, are_words, watched
 from .trajectories.headings import SURE, name_of, time_rank
 from .trajectories.table import Table, holds_numbers, read_table
 
@@ -44,10 +44,11 @@ def load_inputs(path: FilePath, names: Sequence[str] | None = None) -> dict[str,
 
 
 def _columns(table: Table, clock: int, names: Sequence[str] | None) -> dict[str, int]:
-    """A column without a heading is left out if it is empty, or only counts the rows."""
+    """Remarks are left out, and so is a column without a heading that at most counts the rows."""
     header, found = table.header or (), dict[str, int]()
     for j, heading in enumerate(header):
         is_filler = not heading and all(not x or (not j and x.isdigit()) for x in table.cells(j))
+        is_filler |= names is None and are_words(table.cells(j))
         is_read = j != clock and not is_filler and (names is None or name_of(heading) in names)
         if is_read and found.setdefault(checked_name(name_of(heading)), j) != j:
             raise BadInput(f"two columns are called {heading:.40}; keep one of them")
@@ -58,5 +59,8 @@ def _columns(table: Table, clock: int, names: Sequence[str] | None) -> dict[str,
 
 def _exact(table: Table, column: int, numbers: Numbers) -> list[Scalar]:
     cells = list(table.cells(column))
-    numbers.column(cells, (table.header or ())[column])  # refuses whatever is no plain number
+    try:
+        numbers.column(cells, (table.header or ())[column])  # refuses whatever is no plain number
+    except BadInput as error:
+        raise BadInput(str(error).replace("--states", "--input NAME=FILE")) from None
     return [number(cell.replace(",", "."), "a cell") for cell in watched(cells)]

@@ -110,7 +110,7 @@ def read_input(value: Any, place: str) -> Input:
     """In text, ``low:high`` is an unknown signal, and ``until`` makes a schedule."""
     if isinstance(value, Input):
         return value
-    if isinstance(value, list | tuple) or getattr(value, "ndim", 0):
+    if isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
         raise BadInput(
             f"{place} is a list; give Schedule([(time, value), ...]), UnknownSignal(low, high) "
             "or UnknownConstant(low, high)"

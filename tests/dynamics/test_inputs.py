@@ -82,7 +82,10 @@ def test_a_trial_of_a_low_rank_network_is_that_of_all_its_neurons():
 
 def test_a_schedule_from_text_and_from_tables(tmp_path):
     expected = (1.5 * (1 - math.exp(-1)) + 2) * math.exp(-1.5) - 2
-    tables = ["t,u\n0,1.5\n1,-2\n2.5,7\n", "Trial 3\r\ntime (s);u\r\n0;1,5\r\n1;-2\r\n2,5;7\r\n"]
+    tables = [
+        "t,u,note\n0,1.5,on\n1,-2,\n2.5,7,\n",
+        "Trial 3\r\ntime (s);u\r\n0;1,5\r\n1;-2\r\n2,5;7\r\n",
+    ]
     given = [{"u": "1.5 until 1, -2 until 2.5"}]
     for table in tables:
         (tmp_path / "u.csv").write_text(table)

@@ -13,13 +13,12 @@ from ....exact.limits import QUICK_BITS
 from ....exact.linear import is_rational, matrix_product, solve
 from ....exact.reading import Matrix, Reader, Vector
 from ....exact.real import ONE, UNIT, ZERO, Real, Scalar, dot
-from ....formats.matrices import from_json
 from ....model.leak import diagonal
 from ....model.pair import Pair
 from ....model.representation import Representation, transposed
 from ....model.result import Json
 from ....runtime.errors import Undecided
-from ...models import at_values, representation
+from ...models import at_values, network_or_pair, representation
 from ..paragraph import Paragraph, number, vector
 from ..rocq_file import RocqFile
 from ..script import Script
@@ -79,7 +78,7 @@ def _equation(certificate: Json) -> _Equation:
             return _Equation(*known, obstruction=reader.vector(certificate["obstruction"], "v"))
         a, directions = (reader.matrix(certificate[key], key) for key in ("A", "directions"))
         return _Equation(*known, a, directions)
-    given = from_json(certificate["model"])
+    given = network_or_pair(certificate["model"])
     if isinstance(given, Representation):
         return _Equation(given, given.n, given.leak(purpose), given.lifted_rows(), given.a)
     pair = at_values(given, certificate)
