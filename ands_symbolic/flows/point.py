@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from ..exact.balls import precision
 from ..exact.real import Scalar
+from ..runtime.workers import one_blas_thread
 from .digits import START_GUARD, DigitSolver, OnStep, Options, StateBalls, ball_hull
 from .driven import DrivenProblem
 from .piecewise import PiecewiseOrbit
@@ -38,6 +39,7 @@ class PointSolver(DigitSolver[DrivenProblem]):
                 problem, start, self._prepare, bits, jacobian=options.jacobian, order=options.order
             )
         self._orbit.on_step = on_step
-        with precision(self._precision):
+        # The products of limbs are so small that BLAS threads only wait for each other.
+        with precision(self._precision), one_blas_thread():
             units, jacobians = zip(*self._orbit.between(first, last), strict=True)
             return StateBalls(ball_hull(units), ball_hull(jacobians))
