@@ -77,7 +77,7 @@ def test_a_failure_is_no_answer(error, code, monkeypatch):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(algebra, "load_model", fail)
+    monkeypatch.setattr(algebra, "load_system", fail)
     outcome = ands("show", MODEL)
     assert (outcome.status, outcome.out, bool(outcome.err)) == (code, "", code == 70)
 

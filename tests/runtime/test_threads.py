@@ -79,7 +79,15 @@ CALLS = {
     "verify": lambda: ands.verify("prop-4.4", "example-7").to_json(),
     "within": lambda: ands.within(MU, ands.Representation([[0, 1]]), **BOUND),
 }
-MADE_OF_THOSE = {"from_low_rank", "from_mlp", "from_torch", "report", "save", "save_figure"}
+MADE_OF_THOSE = {
+    "from_low_rank",
+    "load_inputs",
+    "from_mlp",
+    "from_torch",
+    "report",
+    "save",
+    "save_figure",
+}
 
 
 def settings():
