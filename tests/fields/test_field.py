@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from flint import arb
 
-from ands_symbolic import Undecided, cycle, equilibria, flow, loads, within
+from ands_symbolic import cycle, equilibria, flow, loads, within
 from ands_symbolic.dynamics.equilibria.search import ZeroSearch
 from ands_symbolic.exact.balls import precision
 from ands_symbolic.fields.expression import ExpressionField
@@ -123,9 +123,8 @@ def test_distances_use_the_right_activation(other, error, status):
     assert within(loads(BISTABLE), loads(other), box="-3:3", error=error).status == status
 
 
-def test_the_integrator_refuses_an_activation_with_no_form_in_tanh():
-    for start in ("1", "-100:100"):
-        with pytest.raises(Undecided, match="made of tanh"):
-            flow(loads(BISTABLE), start, 1)
+def test_the_integrator_takes_an_activation_with_no_form_in_tanh():
+    (x,) = flow(loads("x' = -x + 2 atan(x)"), "0.5", 3).state
+    assert abs(x - 1.9023457) < 1e-7
     found = cycle(loads("x' = -x + 2 atan(x) - 3 atan(y)\ny' = -y + 3 atan(x) + 2 atan(y)"), "1,0")
-    assert found.status == "unknown" and "made of tanh" in found.reason
+    assert (found.status, found.stable) == ("proved", True)
