@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,14 @@ from ..exact import points
 from ..exact.functions import require
 from ..exact.reading import Vector, listed, split_commas
 from ..fields.numeric import float_matrix, to_float
+from ..flows.driven import DrivenProblem
 from ..formats.pictures import save_figure as save_figure
 from ..model.pair import Pair, as_system
 from ..model.representation import Representation
 from ..model.system import SmoothSystem
 from ..pictures.portrait import portrait
 from ..pictures.scene import Scene
+from ..pictures.tube import tube_picture
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput
 
@@ -35,6 +37,8 @@ def plot(
     nullclines: bool | None = None,
     equilibria: bool = True,
     title: str | None = None,
+    tube: Any = None,
+    inputs: Mapping[Any, Any] | None = None,
     timeout: float | None = 60,
     progress: Progress | None = None,
 ) -> Figure:
@@ -44,12 +48,24 @@ def plot(
     the one to three states to show, by default the first three. Nullclines need all the states to
     be shown, and are drawn by default in the plane.
 
+    With ``tube``, a box of starts, it draws instead where all their trajectories are proved to be
+    until ``time``, under ``inputs`` as in ``flow``.
+
     >>> from ands_symbolic import Representation
     >>> figure = plot(Representation([[0, 2, 0], [0, 0, 2]]), ["1,1/2"], box="-3:3")
     >>> figure.axes[0].get_xlabel(), figure.axes[0].get_xlim() == (-3, 3)
     ('x₁', True)
     """
     budget = Budget(timeout, progress)
+    if tube is not None:
+        if time is None or not (starts is box is nullclines is None):
+            raise BadInput("a tube needs a time, and takes no other starts, box or nullclines")
+        problem, end = DrivenProblem.read(model, tube, inputs), points.number(time, "the time")
+        require(end, "!=", "the time must not be 0")
+        with budget.enforced():
+            return tube_picture(problem, end, _read_states(states, problem.model.states), title)
+    if inputs:
+        raise BadInput("only a tube is drawn under inputs; give its box of starts")
     model = model if isinstance(model, Pair) else as_system(model)
     model.require_numbers("a picture")
     shown = _read_states(states, model.states)

@@ -3,9 +3,10 @@
 import copy
 import json
 
+import numpy as np
 import pytest
 
-from ands_symbolic import BadInput, check, flow, load, loads, reach
+from ands_symbolic import BadInput, check, flow, load, loads, plot, reach
 
 BEER, BOX = load("examples/beer_oscillator.ands"), "2.9:3.1,1.9:2.1"
 LEAK = loads("x' = -x + u")
@@ -109,3 +110,10 @@ def test_a_damaged_witness_is_rejected(change):
 def test_a_bad_condition_is_refused(text):
     with pytest.raises(BadInput):
         reach(BEER, BOX, 1, avoid=text)
+
+
+def test_the_drawn_tube_holds_the_extreme_trajectory():
+    (axes,) = plot(LEAK, tube="0:1/2", time=2, inputs={"u": "-1:1"}).axes
+    highs, times, _ = axes.patches[0].get_data()
+    largest = 1 - np.exp(-times[1:]) / 2
+    assert (largest <= highs).all() and (highs < largest + 0.1).all()

@@ -11,7 +11,7 @@ from typing import Annotated, TypeAlias
 import typer
 
 from ...runtime.errors import BadInput
-from ..inputs import Inputs, load_driven
+from ..inputs import Inputs, SetOrRange, load_driven
 from ..models import load_system
 from ..options import AsJson, Digits, ModelFile, Set, Timeout, output_option
 from ..outputs import picture_path
@@ -141,7 +141,12 @@ def plot(
     ] = None,
     equilibria: Annotated[bool, typer.Option(help="Mark the proved equilibria.")] = True,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="A heading.")] = None,
-    values: Set = None,
+    tube: Annotated[
+        str | None,
+        typer.Option(metavar="BOX", help="Draw instead the proved tube from these starts to TIME."),
+    ] = None,
+    inputs: Inputs = None,
+    values: SetOrRange = None,
     timeout: Timeout = 60,
 ) -> None:
     """Draw a phase portrait, with trajectories, nullclines and equilibria.
@@ -151,8 +156,9 @@ def plot(
     """
     from ...teaching import plot as plots
 
+    driven = load_driven(model, values, inputs)
     picture = plots.plot(
-        load_system(model, values),
+        driven.model,
         starts or None,
         box=box,
         time=time,
@@ -160,6 +166,8 @@ def plot(
         nullclines=nullclines,
         equilibria=equilibria,
         title=title,
+        tube=tube,
+        inputs=driven.inputs,
         timeout=timeout,
     )
     plots.save_figure(picture, output)

@@ -115,11 +115,13 @@ def carry(
     state, n = StateSet.of_box(box, method.basis(box)), len(box)
     most = max(min(_GENERATORS_PER_STATE * n, _MOST_ENTRIES // n), 4 * n)
     planned, push, added = list(lengths)[::-1], np.zeros(n), 0.0
+    # All that a signal can do in a step counts from the step's start, so a course needs many.
+    longest = TICKS * (method.stride * len(course.phases) / 4 if course.signals.any() else 1.0)
     for number, phase in enumerate(course.phases):
-        now, aim = 0, float(TICKS)
+        now, aim = 0, longest
         while now < TICKS:
             spend()
-            ticks = min(planned[-1] if planned else _whole(aim), TICKS - now)
+            ticks = min(planned[-1] if planned else _whole(min(aim, longest)), TICKS - now)
             if ticks < 1:
                 raise Lost(phase.time(now / TICKS))
             with arithmetic():

@@ -59,7 +59,7 @@ class ReachClaim:
         readouts = model.readouts if isinstance(model, SmoothSystem) else {}
         definitions = model.definitions if isinstance(model, SmoothSystem) else {}
         known = (*model.states, *readouts, *inputs, *definitions, TIME)
-        margins = {}
+        margins: dict[str, Node] = {}
         for sides in (x for c in (self.avoid, self.end_in) if c for x in c.comparisons):
             greater, smaller = (read_formula(side, "the condition", known) for side in sides)
             for name in sorted(names_of(greater, smaller) - set(known)):

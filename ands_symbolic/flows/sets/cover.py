@@ -21,11 +21,14 @@ from .pieces import Piece, halves, methods, part
 from .survey import Survey
 from .tube import Section, Tube
 
-_TIGHT, _TOLERABLE, _COARSE = 0.08, 0.25, 0.3
-"""Excesses over the sampled half-width. Above them a higher order is tried, a piece is cut, and
-the answer is called coarse."""
+_TIGHT = 1.1
+"""A higher order is tried while the widest state is wider than this multiple of the sampled."""
+_TOLERABLE, _COARSE = 0.25, 0.5
+"""Excesses over the sampled half-width. Above them a piece is cut, and the answer is coarse."""
 _COARSE_WITH_SIGNALS = 1.0
 """Samples try few of the ways in which a signal can vary, so they say less."""
+_WORTHWHILE = 0.9
+"""A cut must bring the excess down to this share, or the piece is left as it is."""
 _HOPELESS = 4
 """A piece is given up when its deviation is this many times the widest that was sampled."""
 _LEAST_INFLUENCE = 1 / 12
@@ -46,6 +49,8 @@ class _Tried(NamedTuple):
     piece: Piece
     tube: Tube | None
     excess: float
+    ratio: float = math.inf
+    """Of its largest width to the largest that was sampled from the whole box."""
 
 
 def covered(
@@ -67,10 +72,10 @@ def covered(
             for method in ladder:
                 found = _tried(course, box, survey, method, ())
                 best[0] = min(best[0], found, key=lambda tried: tried.excess)
-                if found.excess <= _TIGHT:
+                if found.excess <= _TOLERABLE and found.ratio <= _TIGHT:
                     break
             if survey.influence.max() > _LEAST_INFLUENCE * survey.influence.sum():
-                task = functools.partial(_tried, course, box, survey, ladder[-1])
+                task = functools.partial(_cheapest, course, box, survey, ladder)
                 _cut(best, task, survey, most_pieces, workers)
     tubes = [tried.tube for tried in best if tried.tube is not None]
     if len(tubes) == len(best):
@@ -104,11 +109,22 @@ def _cut(
         results = workers.map(task, [p for t in loose for p in halves(t.piece, survey.influence)])
         for parent in loose:
             children = next(results), next(results)
-            if parent.tube is not None and not max(c.excess for c in children) < parent.excess:
+            worst = max(child.excess for child in children)
+            if parent.tube is not None and not worst < _WORTHWHILE * parent.excess:
                 settled.add(parent.piece)
                 continue
             best[:] = [tried for tried in best if tried is not parent] + list(children)
             current().report(len(best) / most_pieces)
+
+
+def _cheapest(
+    course: Course, box: BallArray, survey: Survey, ladder: Sequence[Method], piece: Piece
+) -> _Tried:
+    """By the first method if that is enough, and else by the last."""
+    found = _tried(course, box, survey, ladder[0], piece)
+    if found.excess <= _TOLERABLE / 2 or len(ladder) == 1:
+        return found
+    return min(found, _tried(course, box, survey, ladder[-1], piece), key=lambda t: t.excess)
 
 
 def _tried(course: Course, box: BallArray, survey: Survey, method: Method, piece: Piece) -> _Tried:
@@ -120,4 +136,5 @@ def _tried(course: Course, box: BallArray, survey: Survey, method: Method, piece
     except Lost:
         return _Tried(piece, None, math.inf)
     with arithmetic():
-        return _Tried(piece, tube, survey.excess(Section.of_set(tube.end, course.signals).states()))
+        end = Section.of_set(tube.end, course.signals).states()
+        return _Tried(piece, tube, survey.excess(end), survey.ratio(end))

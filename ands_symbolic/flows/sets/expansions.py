@@ -62,7 +62,7 @@ def _tanh(x: Floats) -> Floats:
     square = d * d
     near = d + d * square * (-1 / 3 + square * (2 / 15 - square * (17 / 315)))
     known = _tanh_table()[index.astype(np.intp)]
-    return np.copysign(np.minimum((known + near) / (1 + known * near), 1), x)
+    return np.asarray(np.copysign(np.minimum((known + near) / (1 + known * near), 1), x))
 
 
 @functools.cache
@@ -79,7 +79,7 @@ def _tanh_polynomials(terms: int) -> tuple[Floats, Floats, float]:
     for k in range(1, terms):
         rows.append(rows[-1].derivative() * fmpq_poly([1, 0, -1]) / k)
     rest, bound = rows[-1].derivative() / terms, 0.0
-    while rest != 0:
+    while rest.degree() >= 0:
         chebyshev = fmpq_poly(fmpz_poly.chebyshev_t(rest.degree()))
         weight = rest[rest.degree()] / chebyshev[rest.degree()]
         rest, bound = rest - weight * chebyshev, bound + abs(int(weight.p) / int(weight.q))

@@ -58,7 +58,7 @@ class Forms(NamedTuple):
     def sizes(self, z: Deviations) -> Floats:
         """Bounds on the sum of the sizes of all their terms."""
         linear = (np.abs(self.linear) + np.abs(self.drift)) @ z.box
-        return np.abs(self.polynomial).sum(1) + linear + self.residual
+        return np.asarray(np.abs(self.polynomial).sum(1) + linear + self.residual)
 
 
 class Weights(NamedTuple):
@@ -226,17 +226,17 @@ def _smooth(basis: Basis, function: str, u: _Side) -> _Units:
         polynomial[:, 0] = c[k]
         polynomial, missed = basis.times(polynomial, factor)
         error = safe(error * swing + missed)
-    error += np.vecdot(sizes[basis.degree + 1 :], swings[basis.degree + 1 : -1], axis=0)
-    error += np.vecdot(doubts, reaches, axis=0)
+    error += _dot(sizes[basis.degree + 1 :], swings[basis.degree + 1 : -1])
+    error += _dot(doubts, reaches)
 
     # The terms with Δ. On [-D, D], Δ² is within D²/2 of D²/2, and Δ³ within D³/4 of 3D²Δ/4.
     square = deviations[2]
     polynomial[:, 0] = c[0] + c[2] * square / 2
     slope, turn = c[1] + 0.75 * c[3] * square, 2 * c[2] * y[:, basis.time]
     binomials, rows = _mixed_terms(terms)
-    mixed = np.vecdot(binomials[:, :, None] * sizes[rows], swings[: terms - 1, None], axis=0)
-    error += np.vecdot(mixed, deviations[1:terms], axis=0) + 2 * sizes[2] * u.bent * deviation
-    error += _FEW_OPERATIONS * np.vecdot(sizes[:4], reaches[:4], axis=0)
+    mixed = _dot(binomials[:, :, None] * sizes[rows], swings[: terms - 1, None])
+    error += _dot(mixed, deviations[1:terms]) + 2 * sizes[2] * u.bent * deviation
+    error += _FEW_OPERATIONS * _dot(sizes[:4], reaches[:4])
 
     pace = np.abs(y[:, basis.time])
     haste = (3 * sizes[3] + 4 * sizes[4] * pace) * pace**2
@@ -248,6 +248,11 @@ def _smooth(basis: Basis, function: str, u: _Side) -> _Units:
         polynomial[flat], slope[flat], turn[flat], haste[flat] = 0, 0, 0, 0
         polynomial[flat, 0], error[flat] = values.mid[flat], values.rad[flat]
     return _Units(polynomial, error, [slope], [turn], haste)
+
+
+def _dot(a: Floats, b: Floats) -> Floats:
+    """The sum of products along the first axis."""
+    return np.asarray(np.einsum("k...,k...->...", a, b))
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,10 +16,12 @@ from .polynomials import products, size
 MAX_ORDER = 8
 MAX_TERMS = 1000
 """Of a basis, whose tables grow like the square of that."""
-_MOST_WORK = 1_500_000
+_MOST_WORK = 800_000
 """Multiplications of coefficients in one step: a few milliseconds."""
 _MIDDLE_ORDER = 3
 """It is often enough, and costs little more than a zonotope."""
+_STRIDE_WITH_SIGNALS = 0.1
+"""A signal's effect is overestimated by about a quarter of the stride."""
 
 
 class Cut(NamedTuple):
@@ -60,7 +63,10 @@ def methods(course: Course, box: BallArray) -> list[Method]:
         and products(count, q, q + 2) * units * (q + 2) <= _MOST_WORK
     ]
     orders = [_MIDDLE_ORDER] * (_MIDDLE_ORDER + 2 in cheap) + cheap[-1:]
-    return [Method(), *(Method(q, q + 2 + (q < cheap[-1])) for q in orders)]
+    found = [Method(), *(Method(q, q + 2 + (q < cheap[-1])) for q in orders)]
+    return (
+        [replace(m, stride=_STRIDE_WITH_SIGNALS) for m in found] if course.signals.any() else found
+    )
 
 
 def low_order(course: Course, box: BallArray, order: int) -> Method:

@@ -131,7 +131,7 @@ class Basis:
                 rows = (cuts == variable) & (sides == side)
                 a[rows] = a[rows] @ _usual_restriction(self, variable, side, 0.5)
         restrictions = (_ROUNDS + 1) * (self.variables + 2)
-        return bounds + safe(restrictions * self.rounding * sizes)
+        return np.asarray(bounds + safe(restrictions * self.rounding * sizes))
 
     def _on_faces(self, a: Floats) -> Floats:
         """Polynomials with the same maxima: a variable whose slope keeps its sign is set to ±1."""

@@ -94,8 +94,10 @@ def step(
         equation = _equation(program, basis, path, z, signals, time)
         feedback = np.abs(equation.A0) + np.abs(equation.A1) / 2
         push = _push(equation, B, first)
-        if (safe(misfit + push + feedback @ W) < W).all():
+        if ((needed := safe(misfit + push + feedback @ W)) < W).all():
             end = _end(equation, start, path, z.box, first, misfit)
+            margin = safe(needed + chord_error)
+            z = Deviations(G, chord, margin, safe(np.maximum(first, last) + margin))
             sweep = Sweep(basis, path, safe(first + margin), safe(last + margin))
             added, haste = np.abs(equation.E).sum(1).max(), equation.haste.max() / z.box.max()
             return Moved(end, sweep, z, push, float(added), float(haste))
@@ -143,8 +145,8 @@ def _end(
     for k in range(1, terms):
         series[k + 1] = (series[k] @ at_end + series[k - 1] @ earlier) / (k + 1)
     psi, cut_off = series[:-1], np.abs(series[-1])
-    k = np.arange(terms)
-    mixes = np.array([np.ones(terms), np.ldexp(1.0, -k), 1 / (k + 1)])
+    powers = np.arange(terms)
+    mixes = np.array([np.ones(terms), np.ldexp(1.0, -powers), 1 / (powers + 1)])
     whole, halfway, mean = (mixes @ psi.reshape(terms, -1)).reshape(3, n, n)
 
     total, speed = np.abs(psi).sum(0), (np.abs(A0) + 3 * np.abs(A1)) @ box

@@ -98,12 +98,21 @@ class Survey:
         influence = np.square(slopes[:, : len(box)]).sum((0, 2)) ** 0.5
         return cls(low[-1], high[-1], float((high - low).max() / 2), influence)
 
+    @property
+    def _blur(self) -> float:
+        """Roughly the samples' own error."""
+        return float(10 * _ACCURACY * (np.abs(self.high).max() + self.widest) + 1e-9)
+
+    def ratio(self, enclosure: BallArray) -> float:
+        """Of the largest width of an enclosure of the end to the largest that was seen."""
+        return float(enclosure.rad.max() / ((self.high - self.low).max() / 2 + self._blur))
+
     def excess(self, enclosure: BallArray) -> float:
         """How far an enclosure of the end sticks out, as a share of the half-widths that were seen.
 
-        A state that is far narrower than the others counts as a tenth of the widest.
+        A state counts as at least half as wide as the widest.
         """
         half = (self.high - self.low) / 2
-        blur = 10 * _ACCURACY * (np.abs(enclosure.mid).max() + self.widest) + 1e-9
+        blur = self._blur
         beyond = np.maximum(enclosure.upper() - self.high, self.low - enclosure.lower()) - blur
-        return float((beyond / np.maximum(half, half.max() / 10 + blur)).max())
+        return float((beyond / np.maximum(half, half.max() / 2 + blur)).max())
