@@ -18,7 +18,7 @@ from .dynamics.equilibria.question import equilibria as equilibria
 from .dynamics.flow import flow as flow
 from .dynamics.identify.question import identify as identify
 from .dynamics.nds.question import nds as nds
-from .dynamics.reach.question import Reach as Reach
+from .dynamics.reach.question import Reachability as Reachability
 from .dynamics.reach.question import ReachWitness as ReachWitness
 from .dynamics.reach.question import reach as reach
 from .exact.enclosure import Enclosure as Enclosure

@@ -16,10 +16,9 @@ from gmpy2 import mpq
 from timing import best, table
 
 from ands_symbolic import Representation, flow, load
-from ands_symbolic.fields.numeric import to_numpy
-from ands_symbolic.fields.of_model import field_of
+from ands_symbolic.fields.of_model import field_of, to_numpy
 from ands_symbolic.flows.sets.course import Course
-from ands_symbolic.flows.sets.survey import Survey
+from ands_symbolic.flows.sets.survey import Sampled
 from ands_symbolic.model.pair import as_representation
 from ands_symbolic.numerics.arrays import BallArray
 
@@ -87,7 +86,7 @@ def by_immrax(f, centre, radius, end):
 
 def row(name, model, centre, radius, end):
     model, centre = as_representation(model).with_tanh(), np.array(centre, float)
-    sampled = Survey.of(
+    sampled = Sampled.of(
         Course.of(field_of(model), mpq(end)), BallArray(centre, np.full(len(centre), radius))
     )
     true = float((sampled.high - sampled.low).max() / 2)

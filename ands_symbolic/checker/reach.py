@@ -9,12 +9,12 @@ from ..exact import points
 from ..exact.real import ZERO
 from ..flows.driven import DrivenProblem
 from ..flows.sets.carry import TICKS, Method, variables
-from ..flows.sets.claim import RESTS_ON, ReachClaim, Witness
+from ..flows.sets.claim import RESTS_ON, Offender, ReachClaim
 from ..flows.sets.conditions import StateCondition
 from ..flows.sets.forms import MAX_DEGREE
 from ..flows.sets.pieces import MAX_TERMS, Cut, Piece
 from ..flows.sets.polynomials import size
-from ..flows.sets.requirement import Failure, Proof, attempt
+from ..flows.sets.requirement import Proof, Setback, attempt
 from ..model.fingerprint import text_fingerprint
 from ..model.representation import Representation
 from ..model.result import Json
@@ -50,7 +50,7 @@ def check(certificate: Json) -> Claim:
     confirm(_cover([plan.piece for plan in plans]), "its pieces do not cover the box")
     with Workers() as workers:
         for k, outcome in enumerate(workers.map(functools.partial(attempt, requirement), plans)):
-            confirm(not isinstance(outcome, Failure), f"piece {k + 1} fails the claim")
+            confirm(not isinstance(outcome, Setback), f"piece {k + 1} fails the claim")
             current().report((k + 1) / len(plans))
     return Claim(claim.statement(model), RESTS_ON)
 
@@ -106,7 +106,7 @@ def _cover(pieces: list[Piece]) -> bool:
     return whole == [()]
 
 
-def _witness(data: Json, problem: DrivenProblem) -> Witness:
+def _witness(data: Json, problem: DrivenProblem) -> Offender:
     start = list(points.point(field(data, "start", list), problem.n))
     constants, signals = field(data, "constants", dict), field(data, "signals", dict)
     schedules = []
@@ -127,4 +127,4 @@ def _witness(data: Json, problem: DrivenProblem) -> Witness:
     breaks = field(data, "breaks", str)
     confirm(breaks in ("avoid", "end_in"), '"breaks" must be "avoid" or "end_in"')
     time = points.number(field(data, "time", str), "the witness's time")
-    return Witness(tuple(start), tuple(switches[1:]), time, avoiding=breaks == "avoid")
+    return Offender(tuple(start), tuple(switches[1:]), time, avoiding=breaks == "avoid")

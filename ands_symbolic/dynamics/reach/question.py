@@ -15,7 +15,7 @@ from ...exact.reading import Vector
 from ...exact.real import Scalar
 from ...exact.writing import brief, text
 from ...flows.driven import DrivenProblem
-from ...flows.sets.claim import RESTS_ON, ReachClaim, Witness
+from ...flows.sets.claim import RESTS_ON, Offender, ReachClaim
 from ...flows.sets.conditions import StateCondition
 from ...flows.sets.requirement import Proof
 from ...model.result import InSymPy, Json, shortened
@@ -50,7 +50,7 @@ class ReachWitness:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Reach(Verdict):
+class Reachability(Verdict):
     witness: ReachWitness | None = None
     pieces: int = 0
     """The parts of the box for which the claim is proved."""
@@ -58,7 +58,7 @@ class Reach(Verdict):
     """Their share of its volume."""
     _claim: ReachClaim = field(compare=False)
     _proofs: tuple[Proof, ...] = field(default=(), compare=False)
-    _witness: Witness | None = field(default=None, compare=False)
+    _witness: Offender | None = field(default=None, compare=False)
 
     def details(self) -> Json:
         if self._witness is None or self.witness is None:
@@ -101,7 +101,7 @@ def reach(
     timeout: float | None = 120,
     executor: Executor | None = None,
     progress: Progress | None = None,
-) -> Reach:
+) -> Reachability:
     """Whether no trajectory from the box ``start`` meets the condition ``avoid`` at any time from
     0 to ``time``, and each meets ``end_in`` at that time. Give either condition, or both.
 
@@ -127,14 +127,14 @@ def reach(
     except Broken as broken:
         return _refuted(claim, broken)
     except Undecided as obstacle:
-        return Reach(
+        return Reachability(
             status="unknown",
             reason=f"{obstacle}.{_so_far(search)}",
             pieces=len(search.proofs),
             share=search.share,
             _claim=claim,
         )
-    return Reach(
+    return Reachability(
         status="proved",
         reason=f"{claim.statement()}.",
         rests_on=RESTS_ON,
@@ -145,7 +145,7 @@ def reach(
     )
 
 
-def _refuted(claim: ReachClaim, broken: Broken) -> Reach:
+def _refuted(claim: ReachClaim, broken: Broken) -> Reachability:
     witness, n = broken.witness, claim.problem.n
     with arithmetic():
         balls = map(arb, broken.state.mid[:n].tolist(), broken.state.rad[:n].tolist())
@@ -155,7 +155,7 @@ def _refuted(claim: ReachClaim, broken: Broken) -> Reach:
     for name, rows in written["signals"].items():
         ends = [f" until {time}" for time, _ in rows[1:]]
         inputs[name] = ", ".join(x + end for (_, x), end in zip(rows, [*ends, ""], strict=True))
-    return Reach(
+    return Reachability(
         status="refuted",
         reason=f"{claim.refutation(witness)}.",
         rests_on=RESTS_ON,

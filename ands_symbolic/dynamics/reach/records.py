@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ...exact.writing import text
-from ...flows.sets.claim import ReachClaim, Witness
+from ...flows.sets.claim import Offender, ReachClaim
 from ...flows.sets.requirement import Proof
 from ...model.result import Json
 
@@ -24,7 +24,7 @@ def written_proofs(proofs: Sequence[Proof]) -> list[Json]:
     ]
 
 
-def written_witness(claim: ReachClaim, witness: Witness) -> Json:
+def written_witness(claim: ReachClaim, witness: Offender) -> Json:
     problem = claim.problem
     extra = set(range(problem.n, len(problem.names))) - {problem.clock, *problem.signals}
     return {

@@ -10,10 +10,10 @@ import numpy as np
 from gmpy2 import mpq
 
 from ...flows.sets.carry import Method, variables
-from ...flows.sets.claim import ReachClaim, Witness
+from ...flows.sets.claim import Offender, ReachClaim
 from ...flows.sets.pieces import Piece, halves, methods, part
-from ...flows.sets.requirement import Failure, Proof, Requirement, attempt
-from ...flows.sets.survey import Survey
+from ...flows.sets.requirement import Proof, Requirement, Setback, attempt
+from ...flows.sets.survey import Sampled
 from ...flows.sketch import BrokeOff
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.rounding import Floats
@@ -39,7 +39,7 @@ _FELT = 0.01
 class Broken(Exception):
     """The search ends with a witness, and its state at its time."""
 
-    def __init__(self, witness: Witness, state: BallArray) -> None:
+    def __init__(self, witness: Offender, state: BallArray) -> None:
         self.witness, self.state = witness, state
 
 
@@ -49,7 +49,7 @@ class Search:
 
     claim: ReachClaim
     proofs: list[Proof] = field(default_factory=list)
-    failures: dict[Piece, Failure] = field(default_factory=dict)
+    failures: dict[Piece, Setback] = field(default_factory=dict)
     """The last failure of each piece that is still open, or of the piece that it was cut from."""
     closest: float = -np.inf
     """The largest margin that was sampled."""
@@ -72,7 +72,7 @@ class Search:
                 hunted.add(place)
                 self._hunt(requirement, *place)
             if influence is None:
-                survey = Survey.of(course, box)
+                survey = Sampled.of(course, box)
                 influence = box.rad if survey is None else survey.influence
                 influence = influence * (variables(box) > 0)
             finer = [self._finer(plan, ladder, influence, course.signals) for plan in plans]
@@ -80,10 +80,10 @@ class Search:
             if len(plans) + len(self.proofs) > MAX_PIECES:
                 raise Undecided(f"a proof would need more than {MAX_PIECES:,} pieces")
 
-    def _failing(self, plans: list[Proof], outcomes: Iterable[Proof | Failure]) -> list[Proof]:
+    def _failing(self, plans: list[Proof], outcomes: Iterable[Proof | Setback]) -> list[Proof]:
         failing = []
         for plan, outcome in zip(plans, outcomes, strict=True):
-            if isinstance(outcome, Failure):
+            if isinstance(outcome, Setback):
                 self.failures[plan.piece] = outcome
                 failing.append(plan)
             else:

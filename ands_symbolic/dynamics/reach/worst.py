@@ -10,7 +10,7 @@ from gmpy2 import mpq
 
 from ...exact.decide import sign
 from ...exact.real import Scalar
-from ...flows.sets.claim import ReachClaim, Witness
+from ...flows.sets.claim import Offender, ReachClaim
 from ...flows.sets.requirement import Requirement
 from ...flows.sets.survey import Sampler
 from ...numerics.arrays import BallArray
@@ -61,7 +61,7 @@ class Worst:
             best = found
         return best
 
-    def witnesses(self, claim: ReachClaim) -> Iterator[Witness]:
+    def witnesses(self, claim: ReachClaim) -> Iterator[Offender]:
         """This trajectory in exact numbers, with ever more digits."""
         sampler, sides, signals = self.sampler, claim.problem.sides, list(claim.problem.signals)
         box, n = sampler.box, len(sides)
@@ -80,7 +80,7 @@ class Worst:
                 if (values := tuple(map(exact, signals, levels[slot]))) != before:
                     switches.append((self._time(slot * sampler.looks), before := values))
             point = tuple(map(exact, range(n), start))
-            yield Witness(point, tuple(switches), self._time(self.moment), self.avoiding)
+            yield Offender(point, tuple(switches), self._time(self.moment), self.avoiding)
 
     def _time(self, moment: int) -> Scalar:
         each = self.sampler.slots * self.sampler.looks

@@ -75,7 +75,7 @@ FOR_POINTS = Method(0, 9)
 """It follows a single start about as closely as floats can."""
 
 
-class Step(NamedTuple):
+class SetStep(NamedTuple):
     """Of phase number ``phase``, from tick ``first`` to tick ``last``."""
 
     phase: int
@@ -97,8 +97,8 @@ def carry(
     box: BallArray,
     method: Method,
     lengths: Sequence[int] = (),
-    too_long: Callable[[Step], bool] | None = None,
-) -> Iterator[Step]:
+    too_long: Callable[[SetStep], bool] | None = None,
+) -> Iterator[SetStep]:
     """Steps that enclose every trajectory from the box, and show that it exists; or ``Lost``.
 
     The steps take the given ``lengths`` in ticks, as far as those can be proved, and then choose.
@@ -133,7 +133,7 @@ def carry(
                     push = push / 2
                     continue
                 end = moved.end.reduced(most)
-            taken = Step(number, now, now + ticks, moved.sweep, moved.deviations, end)
+            taken = SetStep(number, now, now + ticks, moved.sweep, moved.deviations, end)
             if too_long is not None and too_long(taken):
                 aim, planned, push = ticks / 3, [], moved.push / 3
                 continue

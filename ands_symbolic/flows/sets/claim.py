@@ -33,7 +33,7 @@ from .tube import Section
 RESTS_ON = (BALL_ARITHMETIC, *distance.RESTS_ON)
 
 
-class Witness(NamedTuple):
+class Offender(NamedTuple):
     """One trajectory, and a time at which it breaks the claim."""
 
     start: Vector
@@ -88,7 +88,7 @@ class ReachClaim:
         margins = [piece.readouts for piece in self.problem.pieces(until) if piece.readouts]
         return Watch.of(condition, slice(last - len(condition.comparisons), last), margins)
 
-    def allows(self, witness: Witness) -> bool:
+    def allows(self, witness: Offender) -> bool:
         """Whether its start, signals and time are among those that the claim speaks of."""
         sides, direction = self.problem.sides, sign(self.time) or 1
         ranges = [sides[k] for k in self.problem.signals]
@@ -105,7 +105,7 @@ class ReachClaim:
             and (witness.avoiding or sign(witness.time - self.time) == 0)
         )
 
-    def broken_by(self, witness: Witness) -> BallArray | None:
+    def broken_by(self, witness: Offender) -> BallArray | None:
         """The witness's state at its time, if that is proved to break the claim."""
         watch = self._watch(witness.time, avoiding=witness.avoiding)
         if watch is None or not self.allows(witness):
@@ -117,7 +117,7 @@ class ReachClaim:
         with arithmetic():
             return end.states() if watch.shows(-1, end, holding=witness.avoiding) else None
 
-    def _end(self, witness: Witness) -> Section:
+    def _end(self, witness: Offender) -> Section:
         """A switch of the signals starts a new course, from a box around the end of the last."""
         stretches, quiet = self.problem.pieces(witness.time), np.zeros(len(witness.start))
         box, jumping = hull(tuple((x, x) for x in witness.start)), list(self.problem.signals)
@@ -157,7 +157,7 @@ class ReachClaim:
             claims.append(f"has {self.end_in.text} at t = {brief(self.time)}")
         return f"every trajectory{scope} {', and '.join(claims)}"
 
-    def schedules(self, witness: Witness) -> Mapping[str, list[tuple[Scalar, Scalar]]]:
+    def schedules(self, witness: Offender) -> Mapping[str, list[tuple[Scalar, Scalar]]]:
         """For each signal of a witness, the times from which it has each of its values."""
         return {
             self.problem.names[k]: [
@@ -167,7 +167,7 @@ class ReachClaim:
             for j, k in enumerate(self.problem.signals)
         }
 
-    def refutation(self, witness: Witness, model: str = "") -> str:
+    def refutation(self, witness: Offender, model: str = "") -> str:
         """In words, likewise."""
         n, names = self.problem.n, self.problem.names
         scope = f"{model} from ({', '.join(shortened(list(map(brief, witness.start[:n]))))})"

@@ -18,7 +18,7 @@ from ...runtime.workers import Workers
 from .carry import FOR_POINTS, Lost, Method
 from .course import Course
 from .pieces import Piece, halves, methods, part
-from .survey import Survey
+from .survey import Sampled
 from .tube import Section, Tube
 
 _TIGHT = 1.1
@@ -68,7 +68,7 @@ def covered(
     ladder = ladder or methods(course, box)
     survey, best = None, [_Tried((), None, math.inf)]
     with suppress(OutOfTime), current().share(_REFINING).enforced():
-        if (survey := Survey.of(course, box)) is not None:
+        if (survey := Sampled.of(course, box)) is not None:
             for method in ladder:
                 found = _tried(course, box, survey, method, ())
                 best[0] = min(best[0], found, key=lambda tried: tried.excess)
@@ -95,7 +95,7 @@ def between_corners(course: Course, box: BallArray) -> Cover:
 def _cut(
     best: list[_Tried],
     task: functools.partial[_Tried],
-    survey: Survey,
+    survey: Sampled,
     most_pieces: int,
     workers: Workers,
 ) -> None:
@@ -118,7 +118,7 @@ def _cut(
 
 
 def _cheapest(
-    course: Course, box: BallArray, survey: Survey, ladder: Sequence[Method], piece: Piece
+    course: Course, box: BallArray, survey: Sampled, ladder: Sequence[Method], piece: Piece
 ) -> _Tried:
     """By the first method if that is enough, and else by the last."""
     found = _tried(course, box, survey, ladder[0], piece)
@@ -127,7 +127,7 @@ def _cheapest(
     return min(found, _tried(course, box, survey, ladder[-1], piece), key=lambda t: t.excess)
 
 
-def _tried(course: Course, box: BallArray, survey: Survey, method: Method, piece: Piece) -> _Tried:
+def _tried(course: Course, box: BallArray, survey: Sampled, method: Method, piece: Piece) -> _Tried:
     widest = _HOPELESS * survey.widest + 1e-6 * (1 + np.abs(box.mid).max())
     try:
         with arithmetic():

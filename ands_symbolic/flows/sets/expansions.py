@@ -18,7 +18,7 @@ _TANH_ERROR = 2.0**-49
 """Of ``_tanh``. The table, the series and four more operations each add at most 2^-52."""
 
 
-class Expansion(NamedTuple):
+class UnitExpansion(NamedTuple):
     """For |x| <= reach, |f(centre + x) - Σ coefficients[k]·x^k| <= Σ doubts[k]·reach^k, and
     f(centre + x) is in ``values``. Each column is a unit. ``values`` is not finite unless f is
     smooth there."""
@@ -29,7 +29,7 @@ class Expansion(NamedTuple):
     values: BallArray
 
 
-def expansion(function: str, centres: Floats, reach: Floats, terms: int) -> Expansion:
+def expansion(function: str, centres: Floats, reach: Floats, terms: int) -> UnitExpansion:
     """Of a function that a layered program names, with this many coefficients."""
     if function == "tanh":
         return _of_tanh(centres, reach, terms)
@@ -37,10 +37,10 @@ def expansion(function: str, centres: Floats, reach: Floats, terms: int) -> Expa
     both = BallArray(np.tile(centres, 2), np.concatenate([np.zeros(count), reach]))
     table = smooth_function(function).coefficients(both, terms)
     near, wide = table[:terms, :count], table[:, count:]
-    return Expansion(near.mid, np.vstack([near.rad, wide[terms].magnitude()]), wide[0])
+    return UnitExpansion(near.mid, np.vstack([near.rad, wide[terms].magnitude()]), wide[0])
 
 
-def _of_tanh(centres: Floats, reach: Floats, terms: int) -> Expansion:
+def _of_tanh(centres: Floats, reach: Floats, terms: int) -> UnitExpansion:
     """Coefficient k is a polynomial in tanh, and at most a constant times 1 - tanh²."""
     outward = reach * UP + 2 * EPSILON * np.abs(centres)
     middle, low, high = _tanh(np.array([centres, centres - outward, centres + outward]))
@@ -51,7 +51,7 @@ def _of_tanh(centres: Floats, reach: Floats, terms: int) -> Expansion:
     doubts = np.empty_like(powers)
     doubts[:-1], doubts[-1] = errors, constant * (1 - nearest * nearest + 4 * _TANH_ERROR)
     values = BallArray((low + high) / 2, (high - low) / 2 + 2 * _TANH_ERROR)
-    return Expansion(polynomials @ np.cumprod(powers, 0), doubts, values)
+    return UnitExpansion(polynomials @ np.cumprod(powers, 0), doubts, values)
 
 
 def _tanh(x: Floats) -> Floats:

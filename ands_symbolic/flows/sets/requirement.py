@@ -11,7 +11,7 @@ import numpy as np
 from ...fields.field import Field, FloatField
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.rounding import Floats
-from .carry import TICKS, Lost, Method, Step, carry
+from .carry import TICKS, Lost, Method, SetStep, carry
 from .conditions import StateCondition
 from .course import Course, layers
 from .forms import SetProgram
@@ -71,12 +71,12 @@ class Proof(NamedTuple):
     """Of its steps, in ticks."""
 
 
-class Failure(NamedTuple):
+class Setback(NamedTuple):
     time: float
     """Until about which the piece was shown to keep to the requirement."""
 
 
-def attempt(requirement: Requirement, plan: Proof) -> Proof | Failure:
+def attempt(requirement: Requirement, plan: Proof) -> Proof | Setback:
     """The plan with the steps that it took, if its piece is proved to meet the requirement."""
     course, avoid, end_in = requirement.course, requirement.avoid, requirement.end_in
     with arithmetic():
@@ -84,7 +84,7 @@ def attempt(requirement: Requirement, plan: Proof) -> Proof | Failure:
     lengths: list[int] = []
     longest, retaken, avoided = 0, 0, True
 
-    def too_long(step: Step) -> bool:
+    def too_long(step: SetStep) -> bool:
         """Whether the step may meet the condition, though its end does not. Sets ``avoided``."""
         nonlocal longest, retaken, avoided
         during = Section(step.sweep.basis, step.sweep.path, step.deviations, course.signals)
@@ -99,11 +99,11 @@ def attempt(requirement: Requirement, plan: Proof) -> Proof | Failure:
     try:
         for step in carry(course, box, plan.method, plan.lengths, too_long):
             if not avoided:
-                return Failure(course.phases[step.phase].time(step.first / TICKS))
+                return Setback(course.phases[step.phase].time(step.first / TICKS))
             lengths.append(step.last - step.first)
     except Lost as lost:
-        return Failure(lost.time)
+        return Setback(lost.time)
     end = Section.of_set(step.end, course.signals)
     if end_in is not None and not end_in.shows(step.phase, end, holding=True):
-        return Failure(course.phases[-1].time(1))
+        return Setback(course.phases[-1].time(1))
     return plan._replace(lengths=lengths)

@@ -46,7 +46,7 @@ class Moved(NamedTuple):
     """Roughly the share by which the deviation grew, for no reason but the step's length."""
 
 
-class _Equation(NamedTuple):
+class _Linearised(NamedTuple):
     """In the step's own time θ = (1 + τ)/2, z' = (A0 + τ·A1)·z + c + E·δ + e, where each
     |δ_j| <= 1 and the integral of |e| is at most ``rest``."""
 
@@ -106,7 +106,7 @@ def step(
 
 def _equation(
     program: SetProgram, basis: Basis, path: Floats, z: Deviations, signals: Floats, time: BallArray
-) -> _Equation:
+) -> _Linearised:
     """z' = time·X(path + z) - 2·∂path/∂τ."""
     forms, effects, errors, rest, haste = program.on(basis, path, z, signals)
     h, speed = float(time.mid), 2 * basis.derivative(path)
@@ -120,10 +120,10 @@ def _equation(
         + np.abs(defect[:, 1:]) @ (1 / (basis.time_power[1:] + 1))
     )
     haste = abs(h) * (np.abs(effects) @ haste)
-    return _Equation(h * forms.linear, h * forms.drift, defect[:, 0], E, safe(rest), haste)
+    return _Linearised(h * forms.linear, h * forms.drift, defect[:, 0], E, safe(rest), haste)
 
 
-def _push(equation: _Equation, B: Floats, first: Floats) -> Floats:
+def _push(equation: _Linearised, B: Floats, first: Floats) -> Floats:
     """How far z gets from the chord (1 + θ·B)·z(0), but for what that distance itself adds."""
     A0, A1, c, E, rest, _ = equation
     A0B, spread = A0 @ B, np.abs(B) @ first
@@ -133,7 +133,7 @@ def _push(equation: _Equation, B: Floats, first: Floats) -> Floats:
 
 
 def _end(
-    equation: _Equation, start: StateSet, path: Floats, box: Floats, first: Floats, misfit: Floats
+    equation: _Linearised, start: StateSet, path: Floats, box: Floats, first: Floats, misfit: Floats
 ) -> StateSet:
     """The set at τ = 1, from the integral of (Ψ·z)' for a polynomial Ψ(1 - θ) with Ψ(0) = 1."""
     A0, A1, c, E, rest, _ = equation

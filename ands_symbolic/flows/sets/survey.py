@@ -73,7 +73,7 @@ class Sampler:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class Sampled:
     low: Floats
     high: Floats
     """The states that were seen at the end."""
@@ -83,7 +83,7 @@ class Survey:
     """For each side of the box, how much of the width it causes."""
 
     @classmethod
-    def of(cls, course: Course, box: BallArray) -> Survey | None:
+    def of(cls, course: Course, box: BallArray) -> Sampled | None:
         """None if a trajectory seems to blow up."""
         sampler = Sampler(course, box, _SLOTS)
         try:
