@@ -14,9 +14,12 @@ from gmpy2 import mpq
 
 from ..exact.reading import split_commas
 from ..exact.syntax import FUNCTIONS, Node, parse
+from ..exact.writing import text
 from ..model.result import latex_text
 
-_GREEK = {"tau": "τ", "delta": "δ", "epsilon": "ε"}
+_LONG = 10**40
+"""Past this, a number is written with an exponent or as a fraction."""
+_GREEK = {"tau": "τ", "delta": "δ", "epsilon": "ε", "mu": "μ", "nu": "ν"}
 _RELATIONS = {
     "<=": ("≤", r"\le"),
     ">=": ("≥", r"\ge"),
@@ -72,6 +75,18 @@ def joined(pieces: Iterable[Shown], between: Shown = COMMA) -> Shown:
     )
 
 
+def letter(name: str) -> Shown:
+    """A name such as ``tau``, ``w12`` or ``mu_tilde``. Any other word stays as it is."""
+    match = re.fullmatch(r"([A-Za-z]+)_?([0-9]*)(_tilde)?", name)
+    if match is None or (match[1][1:] and match[1] not in _GREEK):
+        return words(name)
+    stem, index, tilde = match.groups()
+    latex = rf"\{stem}" if stem in _GREEK else stem
+    latex = (rf"\tilde{{{latex}}}" if tilde else latex) + (f"_{{{index}}}" if index else "")
+    plain = _GREEK.get(stem, stem) + "\u0303" * bool(tilde)
+    return Shown(plain + name[len(stem) :].removesuffix("_tilde"), latex)
+
+
 def formula(source: str) -> Shown:
     r"""
     >>> print(formula("-x1/tau + 2 tanh(x1 - 1)^2").latex)
@@ -80,7 +95,7 @@ def formula(source: str) -> Shown:
     plain = re.sub("[a-z]+", lambda name: _GREEK.get(name[0], name[0]), source.strip())
     if re.fullmatch(r"-?[0-9.]+", plain):
         return Shown(plain, plain)
-    return Shown(plain, _latex(parse(source, functions=FUNCTIONS | {"sin"})))
+    return Shown(plain, latex_of(parse(source, functions=FUNCTIONS | {"sin"})))
 
 
 def relations(source: str) -> Shown:
@@ -132,36 +147,38 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
-def _latex(node: Node, least: int = _SUM) -> str:
+def latex_of(node: Node, least: int = _SUM) -> str:
     """In brackets, if it binds less tightly than ``least``."""
     if _BINDING.get(node.op, _ATOM) < least:
-        return rf"\left({_latex(node)}\right)"
+        return rf"\left({latex_of(node)}\right)"
     match node.op:
         case "number":
-            return str(node.value) if node.value.denominator == 1 else _decimal(node.value)
+            plain = decimal_text(node.value)
+            return plain if plain.isdigit() else f"{{{plain}}}"
         case "name":
-            stem = node.value.rstrip("0123456789")
-            index = node.value.removeprefix(stem)
-            letter = rf"\{stem}" if stem in _GREEK else str(stem)
-            return f"{letter}_{{{index}}}" if index else letter
+            return letter(node.value).latex
+        case "shown":
+            return str(node.value.latex)
         case "add":
-            return " + ".join(_latex(arg, _NEGATION) for arg in node.args).replace("+ -", "- ")
+            return " + ".join(latex_of(arg, _NEGATION) for arg in node.args).replace("+ -", "- ")
         case "neg":
-            return f"-{_latex(node.args[0], _PRODUCT)}"
+            return f"-{latex_of(node.args[0], _PRODUCT)}"
         case "mul" | "inv":
             return _fraction(node.args if node.op == "mul" else (node,))
         case "pow":
-            return f"{_latex(node.args[0], _ATOM)}^{{{_latex(node.args[1])}}}"
+            return f"{latex_of(node.args[0], _ATOM)}^{{{latex_of(node.args[1])}}}"
         case "pi":
             return r"\pi"
     name = rf"\{node.op}" if node.op in ("tanh", "exp", "log", "sin") else latex_text(node.op)
-    return rf"{name}\left({', '.join(map(_latex, node.args))}\right)"
+    return rf"{name}\left({', '.join(map(latex_of, node.args))}\right)"
 
 
-def _decimal(x: mpq) -> str:
+def decimal_text(x: mpq) -> str:
     """A number of the syntax is a decimal, so this many digits make the quotient exact."""
     top, bottom = int(x.numerator), int(x.denominator)
-    return f"{{{Context(prec=top.bit_length() + bottom.bit_length()).divide(top, bottom):f}}}"
+    if max(abs(top), bottom) >= _LONG:
+        return text(x)
+    return f"{Context(prec=top.bit_length() + bottom.bit_length()).divide(top, bottom):f}"
 
 
 def _fraction(factors: tuple[Node, ...]) -> str:
@@ -169,7 +186,7 @@ def _fraction(factors: tuple[Node, ...]) -> str:
         return f"-{_fraction((*factors[0].args, *factors[1:]))}"
 
     def product(nodes: list[Node], alone: int) -> str:
-        pieces = [_latex(node, _PRODUCT if nodes[1:] else alone) for node in nodes]
+        pieces = [latex_of(node, _PRODUCT if nodes[1:] else alone) for node in nodes]
         dotted = (rf"\cdot {p}" if k and re.match(r"\{?\d", p) else p for k, p in enumerate(pieces))
         return " ".join(dotted) or "1"
 

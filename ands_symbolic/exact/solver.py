@@ -25,6 +25,7 @@ from .fold import Fold
 from .functions import domain_of, root
 from .limits import AMPLE_BITS
 from .real import UNIT, Atom, Polynomial, Scalar, from_polynomial, parameter, parts
+from .regions import Joined, Region
 
 _MOST_CANDIDATES = 12
 """Proposals that may fail our own test before we give up."""
@@ -40,7 +41,7 @@ _LARGEST = 1e300
 
 def candidates(
     names: Sequence[str],
-    conditions: Iterable[Condition],
+    conditions: Iterable[Region],
     excluded: Iterable[Sequence[Scalar]],
 ) -> Iterator[dict[str, Scalar]]:
     """Values that may satisfy the conditions while making no list in ``excluded`` all zero.
@@ -131,8 +132,14 @@ class _Problem:
         num, den = parts(x)
         return self.polynomial(num), self.polynomial(den)
 
-    def holds(self, condition: Condition) -> Any:
+    def holds(self, condition: Region) -> Any:
         """False where the denominator is 0: z3 would give a division there some value."""
+        if isinstance(condition, bool):
+            return z3.BoolVal(condition, self.context)
+        if isinstance(condition, Joined):
+            spend()
+            inner = list(map(self.holds, condition.parts))
+            return z3.And(inner) if condition.holding == "all" else z3.Not(z3.Or(inner))
         top, bottom = self.fraction(condition.value)
         signed = top if parts(condition.value)[1] == UNIT else top * bottom
         relations = {"==": top == 0, "!=": top != 0, ">": signed > 0, ">=": signed >= 0}

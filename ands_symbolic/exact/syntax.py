@@ -180,7 +180,7 @@ def parse(
     >>> [node.op for node in parse("2x − tanh(y)").walk()]
     ['add', 'mul', 'number', 'name', 'neg', 'tanh', 'name']
     """
-    parser = _Parser(text, functions, known, line, column)
+    parser = Parser(text, functions, known, line, column)
     tree = parser.sum(0)
     if parser.kind != "end":
         raise parser.unexpected()
@@ -201,7 +201,7 @@ class _Power(NamedTuple):
     has_caret: bool
 
 
-class _Parser:
+class Parser:
     """Recursive descent, one token ahead.
 
     sum     = product {sign product}
@@ -212,6 +212,8 @@ class _Parser:
     Two powers side by side are a product only as far as ``juxtaposition`` allows.
     """
 
+    pattern = _TOKEN
+
     def __init__(
         self,
         text: str,
@@ -221,7 +223,7 @@ class _Parser:
         column: int,
     ) -> None:
         self.pasted, self.text = text, plain_signs(text)
-        self.tokens = _TOKEN.finditer(self.text)
+        self.tokens = self.pattern.finditer(self.text)
         self.functions, self.known, self.line, self.offset = functions, known, line, column
         self.token, self.end = "", 0
         self.advance()
@@ -274,7 +276,7 @@ class _Parser:
                 last, is_first = self.signed_power(depth), True
                 factor = last.node
                 if divide:
-                    factor = Node("inv", (factor,), None, self.line, factor.column)
+                    factor = Node("inv", (factor,), None, factor.line, factor.column)
             elif self.kind == "name" or self.token == "(":
                 if factors[-1].op == "inv":
                     raise self.error("a/b c is ambiguous; write (a/b)*c or a/(b*c)")
@@ -369,7 +371,7 @@ class _Parser:
                 "e is only a name here; for Euler's number write exp(...), or declare e a parameter"
             )
             self.ambiguous(fault, start, "e")
-        node = Node("pow", (base, exponent), None, self.line, base.column)
+        node = Node("pow", (base, exponent), None, base.line, base.column)
         return _Power(node, base, start, end, has_caret)
 
     def primary(self, depth: int) -> Node:

@@ -1,0 +1,164 @@
+"""A claim as a mathematician would say it, in text and LaTeX, from the tree that is decided."""
+
+from __future__ import annotations
+
+import re
+
+from ..exact.syntax import Node
+from ..exact.trees import named, written
+from .notation import (
+    ABOUT,
+    COMMA,
+    EQUALS,
+    Shown,
+    decimal_text,
+    joined,
+    latex_of,
+    letter,
+    sign,
+    words,
+)
+
+_CONNECTIVES = ("and", "or", "implies", "iff", "forall", "exists", "forall in", "exists in", "let")
+_TERMS = ("call", "model", "variable", "name", "tuple", "set", "entry", "text", "digits")
+_SIGNS = {"==": EQUALS, "≈": ABOUT, "in": Shown(" ∈ ", r"\in"), "not in": Shown(" ∉ ", r"\notin")}
+_WIDTH = 76
+"""Characters in a line of the tutor, after its indent."""
+_INDENT = Shown("  ", r"\quad")
+
+
+def shown(node: Node) -> Shown:
+    """On one line.
+
+    >>> from ands_symbolic.claims.reading import read
+    >>> print(shown(read("forall(a > 0, a^2 != 0 or a in {1, 0.5})", {}).tree).text)
+    for all a with a > 0: a^2 ≠ 0 or a ∈ {1, 0.5}
+    """
+    if node.op in _CONNECTIVES:
+        pieces = (opening + _operand(node, part) for opening, part in _clauses(node))
+        return joined(pieces, words(" "))
+    args = node.args
+    match node.op:
+        case "not" if args[0].op == "call" and "|" in args[0].value.words:
+            return _call(args[0], args[0].value.words.partition("|")[2])
+        case "not":
+            return "not " + _between("()", shown(args[0]))
+        case "compare":
+            line = shown(args[0])
+            for relation, side in zip(node.value, args[1:], strict=True):
+                line += (_SIGNS.get(relation) or sign(relation)) + shown(side)
+            return line
+        case "call":
+            return _call(node, node.value.words.partition("|")[0])
+        case "model" | "variable" | "name":
+            return letter(node.value)
+        case "tuple" if all(x.op == "tuple" for x in args):
+            rows = [list(map(shown, row.args)) for row in args]
+            body = r" \\ ".join(" & ".join(x.latex for x in row) for row in rows)
+            plain = "; ".join(joined(row).text for row in rows)
+            return Shown(f"({plain})", rf"\begin{{pmatrix}} {body} \end{{pmatrix}}")
+        case "tuple" | "set":
+            return _between("()" if node.op == "tuple" else "{}", joined(map(shown, args)))
+        case "entry":
+            return shown(args[0]) + _between("[]", shown(args[1]))
+        case "text":
+            return words(node.value)
+        case "digits":
+            return words(node.value) if "e" in node.value.lower() else Shown(node.value, node.value)
+    tree = _with_terms_shown(node)
+    return Shown(written(_as_names(tree)), latex_of(tree))
+
+
+def lines(node: Node) -> list[Shown]:
+    """On as many lines as it needs, with a clause on each."""
+    whole = shown(node)
+    if len(whole.text) <= _WIDTH:
+        return [whole]
+    if node.op == "compare" and len(node.args) == 2:
+        left, right = node.args
+        relation = _SIGNS.get(node.value[0]) or sign(node.value[0])
+        return [shown(left) + relation, _INDENT + shown(right)]
+    if node.op not in _CONNECTIVES:
+        return [whole]
+    found = []
+    for opening, part in _clauses(node):
+        if len((line := opening + _operand(node, part)).text) <= _WIDTH:
+            found.append(line)
+        elif opening.text or _is_bracketed(node, part):
+            found += [opening if opening.text else words("first,")]
+            found += [_INDENT + line for line in lines(part)]
+        else:
+            found += lines(part)
+    return found
+
+
+def _clauses(node: Node) -> list[tuple[Shown, Node]]:
+    """The parts of a compound claim, each with the words that lead to it."""
+    *before, last = node.args
+    word = "for all " if node.op.startswith("forall") else "for some "
+    match node.op:
+        case "and" | "or":
+            return [(words(f"{node.op} " if k else ""), x) for k, x in enumerate(node.args)]
+        case "iff":
+            return [(words(""), before[0]), (words("exactly when "), last)]
+        case "implies":
+            conditions = [(words("and " if k else "if "), x) for k, x in enumerate(before)]
+            return [*conditions, (words("then "), last)]
+        case "let":
+            opening = "with " + letter(node.value) + EQUALS + shown(before[0])
+        case "forall in" | "exists in":
+            opening = word + letter(node.value) + _SIGNS["in"] + shown(before[0])
+        case _:
+            opening = word + joined(map(letter, node.value))
+            if before:
+                opening += " with " + joined(_operand(node._replace(op="and"), x) for x in before)
+    return [(opening + ": ", last)]
+
+
+def _is_bracketed(whole: Node, part: Node) -> bool:
+    is_loose = whole.op in ("iff", "implies") and part.op in ("and", "or")
+    return whole.op in _CONNECTIVES[:4] and part.op in _CONNECTIVES and not is_loose
+
+
+def _operand(whole: Node, part: Node) -> Shown:
+    return _between("()", shown(part)) if _is_bracketed(whole, part) else shown(part)
+
+
+def _between(brackets: str, inner: Shown) -> Shown:
+    left, right = (f"\\{x}" if x in "{}" else x for x in brackets)
+    return Shown(inner.text.join(brackets), rf"\left{left} {inner.latex} \right{right}")
+
+
+def _call(node: Node, template: str) -> Shown:
+    """In the row's words, if those have a place for every argument; otherwise as it is typed."""
+    groups: dict[str, list[Shown]] = {}
+    for argument in node.args:
+        groups.setdefault(argument.value, []).append(shown(argument.args[0]))
+    places = [name for name in node.value.takes if name in groups]
+    pieces = re.split(r"\{(\d)\}", template)
+    if template and places == list(node.value.takes)[: len(set(pieces[1::2]))]:
+        filled = (
+            joined(groups[places[int(x)]], words(node.value.between)) if k % 2 else words(x)
+            for k, x in enumerate(pieces)
+        )
+        return joined(filled, Shown("", ""))
+    arguments = (
+        words(name[:-1]) + EQUALS + x if name.endswith("?") else x
+        for name in places
+        for x in groups[name]
+    )
+    return node.value.name + _between("()", joined(arguments, COMMA))
+
+
+def _with_terms_shown(node: Node) -> Node:
+    if node.op not in _TERMS:
+        return node._replace(args=tuple(map(_with_terms_shown, node.args)))
+    term = shown(node)
+    is_phrase = node.op == "call" and not term.text.endswith(")")
+    return Node("shown", (), _between("()", term) if is_phrase else term)
+
+
+def _as_names(node: Node) -> Node:
+    if node.op in ("shown", "number"):
+        return named(node.value.text if node.op == "shown" else decimal_text(node.value))
+    return node._replace(args=tuple(map(_as_names, node.args)))

@@ -1,0 +1,189 @@
+"""The value of a term: arithmetic, models at the values of their parameters, and questions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gmpy2 import mpq
+
+from ..exact.enclosure import Enclosure
+from ..exact.reading import Reader, at_fault
+from ..exact.real import Real, parameter, parameters, parameters_in
+from ..exact.syntax import Node
+from ..model.result import Result
+from ..runtime.budget import current, spend
+from ..runtime.errors import BadInput, DependsOnParameters, Undecided
+from .display import shown
+from .scope import Run, Scope, Term
+from .values import LETTER, NUMBERS, WHOLE, Between, Function, Members, Question
+
+
+def term(node: Node, scope: Scope) -> Term:
+    """``Undecided`` if it was not found, and ``BadInput``, with its place, if it has no value."""
+    spend()
+    match node.op:
+        case "number" | "text" | "digits":
+            return Term(node.value)
+        case "variable":
+            return Term(parameter(node.value))
+        case "name":
+            return scope.names[node.value]
+        case "call":
+            return _called(node, scope)
+    parts = [term(x, scope) for x in node.args]
+    values, reader = [part.value for part in parts], Reader()
+    try:
+        match node.op:
+            case "model":
+                return _model(node.value, scope)
+            case "tuple":
+                value: Any = tuple(values)
+            case "set":
+                value = Members(tuple(values), distinct=not values[1:])
+            case "entry":
+                value = _entry(values[0], whole(values[1]))
+            case _:
+                value = _arithmetic(node.op, list(map(squeezed, values)), reader)
+    except BadInput as error:
+        raise at_fault(error, node.place) from None
+    return combined(value, [*parts, Term(None, tuple(reader.domain))])
+
+
+def combined(value: Any, parts: Sequence[Term]) -> Term:
+    """A value that is defined where all these are, and rests on what they do."""
+    domain = dict.fromkeys(condition for part in parts for condition in part.domain)
+    answers = {id(answer): answer for part in parts for answer in part.answers}
+    return Term(value, tuple(domain), tuple(answers.values()))
+
+
+def squeezed(value: Any) -> Any:
+    """A tuple of one entry is that entry."""
+    while isinstance(value, tuple) and len(value) == 1:
+        value = value[0]
+    return value
+
+
+def whole(value: Any) -> int:
+    value = squeezed(value)
+    if isinstance(value, Real) and parameters(value):
+        raise DependsOnParameters("a whole number is needed, and not a letter")
+    if not isinstance(value, mpq) or value.denominator != 1:
+        raise BadInput("a whole number is needed")
+    return int(value)
+
+
+def _entry(value: Any, index: int) -> Any:
+    entries = value if isinstance(value, tuple) else (value,)
+    if not 1 <= index <= len(entries):
+        raise BadInput(f"the entries are numbered from 1 to {len(entries)}")
+    return entries[index - 1]
+
+
+def _arithmetic(op: str, values: list[Any], reader: Reader) -> Any:
+    """Tuples are added, negated and scaled entry by entry."""
+    lengths = [len(x) for x in values if isinstance(x, tuple)]
+    if not lengths:
+        return reader.apply(op, values)
+    is_sum = op in ("add", "neg") and lengths == lengths[:1] * len(values)
+    if not is_sum and (op != "mul" or lengths[1:]):
+        raise BadInput("tuples of one length can be added and scaled; take an entry, as in p[1]")
+    return tuple(
+        _arithmetic(op, [squeezed(x[k]) if isinstance(x, tuple) else x for x in values], reader)
+        for k in range(lengths[0])
+    )
+
+
+def _model(name: str, scope: Scope) -> Term:
+    if name not in scope.asked:
+        model = scope.run.models[name]
+        given = {x: scope.names[x] for x in model.parameters}
+        values = {x: squeezed(t.value) for x, t in given.items()}
+        if any(isinstance(x, tuple) for x in values.values()):
+            raise BadInput(f"each parameter of {name} needs one number, and not a tuple")
+        values = {x: value for x, value in values.items() if value != parameter(x)}
+        if clash := parameters_in(values.values()).intersection(model.states):
+            raise Undecided(f"{min(clash)} is a state of {name}, so no weight may depend on it")
+        model = model.subs(values) if values else model
+        scope.asked[name] = combined(model, [*given.values(), Term(None, model.assumptions)])
+    found: Term = scope.asked[name]
+    return found
+
+
+def _called(node: Node, scope: Scope) -> Term:
+    row: Question = node.value
+    shape = _shape(node._replace(value=None))
+    if (row.name, shape) in scope.asked:
+        known: Term = scope.asked[row.name, shape]
+        return known
+    parts = _function(node, scope) if LETTER in row.takes.values() else []
+    parts += [term(x.args[0], scope) for x in node.args[len(parts) :]]
+    ask = scope.estimates.get(row.name, row.ask)
+    try:
+        answer = scope.asked.get((ask, shape))
+        if answer is None:
+            answer = _asked(node, ask, parts, scope.run)
+        value = row.read(answer)
+    except BadInput as error:
+        raise at_fault(error, node.place) from None
+    if isinstance(answer, Result):
+        parts.append(Term(None, answers=(answer,)))
+    if isinstance(value, Term):  # the row has conditions of its own
+        parts.append(value)
+        value = value.value
+    found = combined(_exact(value, scope.run) if row.gives == NUMBERS else value, parts)
+    if current().remaining():  # otherwise a second try, with more time, may find more
+        scope.asked[row.name, shape], scope.asked[ask, shape] = found, answer
+    return found
+
+
+def _asked(node: Node, ask: Any, parts: list[Term], run: Run) -> Any:
+    row: Question = node.value
+    letters = sorted(set().union(*(letters_of(part.value) for part in parts)))
+    if letters and not row.symbolic:
+        needed = "exact numbers" if letters[0] in run.bounds else f"a value for {letters[0]}"
+        raise DependsOnParameters(f"{row.name} needs {needed}")
+    given: dict[str, Any] = {}
+    for argument, part in zip(node.args, parts, strict=True):
+        name = argument.value
+        value = whole(part.value) if row.takes[name] == WHOLE else part.value
+        given[name] = (*given.get(name, ()), value) if name.endswith("*") else value
+    options = {name[:-1]: given.pop(name) for name in list(given) if name.endswith("?")}
+    return ask(*given.values(), **options, **({"digits": run.digits} if row.digits else {}))
+
+
+def _function(node: Node, scope: Scope) -> list[Term]:
+    """The first argument as a function of the letter that is the second, and that letter."""
+    formula, letter = (x.args[0] for x in node.args[:2])
+    name = scope.run.fresh(letter.value)
+    found = term(formula, scope.binding({letter.value: Term(parameter(name))}))
+    if isinstance(value := squeezed(found.value), tuple):
+        raise formula.error(f"{shown(formula).text:.60} is a tuple; take an entry, as in p[1]")
+    return [Term(Function(value, name, found.domain), (), found.answers), term(letter, scope)]
+
+
+def letters_of(value: Any) -> Iterator[str]:
+    if isinstance(value, tuple):
+        for entry in value:
+            yield from letters_of(entry)
+    else:
+        yield from (
+            parameters(value) if isinstance(value, Real) else getattr(value, "parameters", ())
+        )
+
+
+def _exact(value: Any, run: Run) -> Any:
+    """With a letter for each number that is only enclosed."""
+    if isinstance(value, tuple | list):
+        return tuple(_exact(x, run) for x in value)
+    if isinstance(value, Enclosure):
+        value = Between(*value.ends())
+    if isinstance(value, Between):
+        return _exact(value.low, run) if value.low == value.high else run.bounded(value)
+    return value if isinstance(value, Real) else mpq(value)
+
+
+def _shape(node: Node) -> Any:
+    """The same for two terms that are written alike, wherever they stand."""
+    value = node.value.name if isinstance(node.value, Question) else node.value
+    return node.op, value, tuple(map(_shape, node.args))
