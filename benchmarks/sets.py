@@ -25,8 +25,8 @@ from ands_symbolic.numerics.arrays import BallArray
 EXAMPLES = Path(__file__).parent.parent / "examples"
 STEP = 0.02
 """Of both peers."""
-MOST_FOR_CODAC = 20
-"""States. It builds an expression for each weight."""
+MOST_FOR_CODAC = 5
+"""States. On 20 it had not finished after a minute."""
 
 
 def dense(n):

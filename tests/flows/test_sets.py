@@ -12,6 +12,7 @@ from scipy.integrate import solve_ivp
 from ands_symbolic import Representation, Undecided, flow, load, loads
 from ands_symbolic.fields.expression import ExpressionField
 from ands_symbolic.fields.network import NetworkField
+from ands_symbolic.flows.sets import cover
 from ands_symbolic.flows.sets.boxes import course_of
 from ands_symbolic.flows.sets.carry import TICKS, Lost, Method, carry
 from ands_symbolic.flows.sets.course import Course
@@ -20,6 +21,7 @@ from ands_symbolic.flows.sets.polynomials import basis
 from ands_symbolic.flows.sets.tube import Section
 from ands_symbolic.flows.sets.zonotopes import StateSet
 from ands_symbolic.numerics.arrays import BallArray, arithmetic
+from ands_symbolic.runtime.errors import OutOfTime
 
 FIELDS = [
     "x' = y; y' = -sin(x) - y/5",
@@ -174,3 +176,14 @@ def test_a_blow_up_is_never_passed():
     course = Course.of(ExpressionField.read("x' = x^2"), mpq(2))
     with pytest.raises(Undecided, match=r"lost at t = 0\.[6-9]"):
         list(carry(course, BallArray(np.array([1.0]), np.array([0.1])), Method(3, 5)))
+
+
+def test_when_time_runs_out_the_best_cover_so_far_is_returned(monkeypatch):
+    def late(*_):
+        raise OutOfTime("the time limit passed")
+
+    monkeypatch.setattr(cover, "_cheapest", late)
+    beer = load("examples/beer_oscillator.ands")
+    result = flow(beer, "2.5:3.5,1.5:2.5", 20)
+    (y1, _), corner = result.enclosures, flow(beer, "3.5,2.5", 20).state[0]
+    assert result.coarse and abs(corner - y1.mid) < y1.rad

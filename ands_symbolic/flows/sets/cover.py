@@ -122,7 +122,7 @@ def _cheapest(
 ) -> _Tried:
     """By the first method if that is enough, and else by the last."""
     found = _tried(course, box, survey, ladder[0], piece)
-    if found.excess <= _TOLERABLE / 2 or len(ladder) == 1:
+    if found.excess <= _TOLERABLE or len(ladder) == 1:
         return found
     return min(found, _tried(course, box, survey, ladder[-1], piece), key=lambda t: t.excess)
 
