@@ -26,7 +26,7 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 STEP = 0.02
 """Of both peers."""
 MOST_FOR_CODAC = 5
-"""States. On 20 it had not finished after a minute."""
+"""States. On 20 it gave no answer within a minute."""
 
 
 def dense(n):
