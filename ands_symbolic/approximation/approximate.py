@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ from ..exact.real import Scalar
 from ..exact.writing import brief, text
 from ..fields.distance import RESTS_ON, Gap, rounded_up
 from ..fields.expression import ExpressionField
-from ..flows.tubes import MAX_STATES, TubePlan, end_times, reach
+from ..flows.trap import TrapPlan
+from ..flows.tubes import MAX_STATES, TubePlan, end_times
 from ..formats.disk import naming, read_text
 from ..formats.equations import to_equations
 from ..formats.files import load
@@ -34,7 +36,8 @@ from ..runtime.budget import Budget, Progress, current, long_call
 from ..runtime.errors import BadInput, Undecided
 from ..runtime.options import whole_number
 from ..runtime.workers import Workers
-from .region import Region, planned, stated
+from .fit.ridges import ridge_units
+from .region import Region, followed, planned, stated
 from .request import read_box, read_error, read_time
 from .synthesis import FITTING, ROOM_TO_CHECK, STRETCH, Synthesis
 from .within import decimal
@@ -57,7 +60,7 @@ class FlowProof:
     """Bounds the fields' distance on the region."""
     _gain: mpq
     """Gronwall's constant."""
-    _plan: TubePlan
+    _plan: TubePlan | TrapPlan
 
     region = InSymPy()
     field_error = InSymPy()
@@ -122,11 +125,18 @@ class Approximation(Verdict):
             **self.details(),
             "plan": {
                 "scales": list(map(str, plan.scales.tolist())),
-                "width": str(plan.width),
-                "slices": plan.slices,
                 "margin": str(plan.margin),
+                **_choices(plan),
             },
         }
+
+
+def _choices(plan: TubePlan | TrapPlan) -> Json:
+    if isinstance(plan, TubePlan):
+        return {"width": str(plan.width), "slices": plan.slices}
+    arrays = {"middle": plan.middle, "radii": plan.radii, "coefficients": plan.coefficients}
+    trap = {key: list(map(str, x.tolist())) for key, x in arrays.items()}
+    return {"trap": {"rate": str(plan.rate), **trap}}
 
 
 @long_call
@@ -221,6 +231,7 @@ def _search(
         goal,
         most,
         lambda mu, aim: prove(mu, region, aim),
+        partial(ridge_units, field.program),
     )
     model, field_error, obstacle = search.run(workers)
     try:
@@ -229,7 +240,7 @@ def _search(
                 break
             # The model's flow may stray further than the region allowed for.
             plan = replace(plan, margin=2 * float(gain * field_error))
-            region, gain = stated(field, reach(field, start, times, plan, workers))
+            region, gain = stated(field, followed(field, start, times, plan, workers))
             if not (found := prove(model, region, float(field_error))).bound < np.inf:
                 raise Undecided(found.obstacle)
             field_error = rounded_up(ROOM_TO_CHECK * found.bound)

@@ -1,10 +1,12 @@
-"""Choose a plan under which ``flows.tubes`` proves a small region and a small gain."""
+"""Choose a plan under which tubes, or a trap, prove a small region and a small gain."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import TypeAlias
 
@@ -13,14 +15,19 @@ from gmpy2 import mpq
 
 from ..fields.distance import rounded_up
 from ..fields.field import Field
+from ..fields.of_model import program_of
+from ..flows import trap
 from ..flows.sketch import BrokeOff, bundle
+from ..flows.trap import TrapPlan
 from ..flows.tubes import Reach, TooCoarse, TubePlan, reach
 from ..numerics.arrays import BallArray, hull
 from ..numerics.rounding import Floats
 from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, TooLarge, Undecided
 from ..runtime.workers import Workers
+from .fit.ridges import is_polynomial
 from .request import spread_points
+from .trap_search import trap_plans
 
 Region: TypeAlias = tuple[tuple[mpq, mpq], ...]
 
@@ -30,6 +37,13 @@ HOPELESS = 1e12
 _NEARLY_IDEAL, _TOLERABLE, _WORTHWHILE = 0.7, 4, 0.4
 """In the logarithm of how much closer than ideally the fit must be: twice as close costs the fit
 little, and 55 times is bearable if a dearer plan has just gained less than half as much again."""
+
+_MUCH_STRETCHING = 6
+"""The logarithm of the growth of a ball, past which tubes need very many."""
+_BESIDE_A_TRAP, _QUICK_SECONDS = 0.1, 8
+"""The share of the time that tubes get once a trap is proved, and the most."""
+_CLOSEST_FIT = 1e-12
+"""Of the size of a polynomial field."""
 
 _MOMENTS = 128
 """At which the survey looks at each trajectory."""
@@ -134,17 +148,77 @@ def stated(target: Field, reached: Reach) -> tuple[Region, mpq]:
 
 def planned(
     target: Field, box: BallArray, times: Sequence[float], error: float, workers: Workers
-) -> tuple[TubePlan, Reach]:
-    """Try ever dearer plans, until the proof is nearly as good as the survey or gets too long."""
+) -> tuple[TubePlan | TrapPlan, Reach]:
+    """Tubes; but where a polynomial field stretches them much, a trap unless they are quick."""
     if place := _singularity(target, box):
         raise Undecided(f"the target is undefined, not smooth or too large near ({place})")
     survey = Survey.of(target, box, times)
     scales = survey.scales()
-    if not (ideal := survey.gain(scales)) < HOPELESS:
+    if not survey.gain(scales) < HOPELESS:
         raise Undecided(
             f"Gronwall's inequality amplifies the field's error more than {HOPELESS:g} times; "
             "take a shorter time"
         )
+    by_tubes = partial(_by_tubes, target, box, times, error, workers, survey, scales)
+    stretches = np.maximum(survey.exponents(scales), 0).sum(0).max() > _MUCH_STRETCHING
+    suits = target.n <= trap.MAX_STATES and is_polynomial(program_of(target)) and min(times) > 0
+    if not (stretches and suits) or not (
+        found := _by_trap(target, box, times, error, survey, scales)
+    ):
+        return by_tubes()
+    with suppress(Undecided), current().share(_BESIDE_A_TRAP, most=_QUICK_SECONDS).enforced():
+        found = min(found, by_tubes(), key=lambda planned: planned[1].gain)
+    return found
+
+
+def followed(
+    target: Field,
+    box: BallArray,
+    times: Sequence[float],
+    plan: TubePlan | TrapPlan,
+    workers: Workers,
+) -> Reach:
+    if isinstance(plan, TrapPlan):
+        return trap.trapped(target, box, times, plan)
+    return reach(target, box, times, plan, workers)
+
+
+def _by_trap(
+    target: Field,
+    box: BallArray,
+    times: Sequence[float],
+    error: float,
+    survey: Survey,
+    scales: Floats,
+) -> tuple[TubePlan | TrapPlan, Reach] | None:
+    """The first whose gain leaves the fit a goal that doubles can reach."""
+    swept = BallArray.between(survey.low, survey.high)
+    margin = float(rounded_up(min(1.01 * error, swept.rad.max() / 100), 2))
+    points = swept.mid + swept.rad * spread_points(target.n, 64)
+    speed = np.abs(target.floats.at_rows(points)).max()
+    slopes = target.floats.jacobian(0, points.T)
+    # One logarithmic norm serves the whole box, so the scales are chosen for the worst point.
+    worst = replace(survey, jacobians=slopes[None] * times[0], steps=np.full(len(points), times[0]))
+    scales = min(scales, worst.scales(), key=worst.gain)
+    with suppress(OutOfTime), current().share(0.25).enforced():
+        for plan in trap_plans(target, box, swept, times[0], scales, margin):
+            with suppress(TooCoarse):
+                found = trap.trapped(target, box, times, plan)
+                return (plan, found) if margin / found.gain > _CLOSEST_FIT * speed else None
+    return None
+
+
+def _by_tubes(
+    target: Field,
+    box: BallArray,
+    times: Sequence[float],
+    error: float,
+    workers: Workers,
+    survey: Survey,
+    scales: Floats,
+) -> tuple[TubePlan | TrapPlan, Reach]:
+    """Try ever dearer plans, until the proof is nearly as good as the survey or gets too long."""
+    ideal = survey.gain(scales)
     size = max(((survey.high - survey.low) / scales).max(), 1e-6 * np.abs(survey.high).max())
     size = size if size > 1e-100 else error
     margin = float(rounded_up(np.clip(1.01 * error, size / 1000, size / 20), 2))

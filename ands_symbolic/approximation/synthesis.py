@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from gmpy2 import mpq
@@ -20,7 +20,7 @@ from ..model.representation import Representation
 from ..numerics.arrays import BallArray
 from ..numerics.rounding import Floats
 from ..numerics.subdivision import Supremum
-from ..runtime.budget import current
+from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, Undecided
 from ..runtime.workers import Workers
 from .fit.growth import LEAST_RIDGE, Stage, errors, grow, prune
@@ -41,6 +41,9 @@ _HEADROOM = 0.92
 
 _FLOOR = 1e-11
 """Of the size of the field. No closer fit is sought: its proof would drown in rounding."""
+
+_CLOSE, _NO_RIDGE = 1000, 1e-17
+"""Within this factor of the floor a search is slow, and a ridge would outweigh the residual."""
 
 ROOM_TO_CHECK = 1.002
 """A stated bound is this much above the proved one, for another machine's rounding."""
@@ -66,6 +69,8 @@ class Synthesis:
     """Hidden units."""
     prove: Callable[[Representation, float], Supremum]
     """A bound on a model's distance from the field, given one to aim for."""
+    ridges: Callable[[], Iterable[Floats]] = tuple
+    """Ever more units that suit the field's form, for fits that are too close for a search."""
 
     def run(self, workers: Workers) -> tuple[Representation, mpq, str]:
         """The best model found; its proved bound; and why that misses the goal, if it does.
@@ -89,13 +94,18 @@ class Synthesis:
             data, tolerance = self._data(points), self.goal * _HEADROOM * 0.9**attempt
             floor = _FLOOR * float(np.abs(data.values).max())
             with current().share(0.7, progress=(0, FITTING)).enforced():
-                stage, obstacle = self._fitted(data, rows, max(tolerance, floor), workers)
-            if tolerance < floor:
+                along = self._along_ridges(data, tolerance) if tolerance < _CLOSE * floor else None
+                stage, obstacle = (
+                    (along, "")
+                    if along
+                    else self._fitted(data, rows, max(tolerance, floor), workers)
+                )
+            if tolerance < floor and not along:
                 obstacle = obstacle or "floating point cannot fit so closely"
             model, sampled = self._rounded(data, stage)
             # A bound close to the true maximum costs many more cells than one that will do.
             aim = min(1.25 * sampled, 0.98 * self.goal) if sampled < self.goal else 1.5 * sampled
-            found = self.prove(model, max(aim, self.goal / 100))
+            found = self.prove(model, max(aim, self.goal * (_HEADROOM if along else 0.01)))
             if not found.bound < np.inf:
                 raise Undecided(f"no bound on the fields was proved: {found.obstacle}")
             bound = rounded_up(ROOM_TO_CHECK * found.bound)
@@ -107,6 +117,17 @@ class Synthesis:
             worst = (found.worst - self.box.mid) / self.box.rad
             closer = spread_points(n, 96) * 0.85 ** np.arange(96)[:, None]
             points, rows = np.vstack([np.clip(worst + closer, -1, 1), points]), stage.rows
+
+    def _along_ridges(self, data: LeastSquares, tolerance: float) -> Stage | None:
+        for rows in self.ridges():
+            if len(rows) > min(self.most, MAX_WEIGHTS // rows.shape[1]):
+                break
+            spend()
+            stage = Stage(rows, np.inf, np.arange(min(len(data.points), 30 * len(rows))), _NO_RIDGE)
+            error = float(errors(data, rows, stage.samples(data).solve(rows).weights).max())
+            if error <= tolerance / 2:  # rounding in the proof needs the rest
+                return replace(stage, error=error)
+        return None
 
     def _fitted(
         self,

@@ -24,6 +24,8 @@ from ..fields.distance import (
     plainly_within,
 )
 from ..fields.expression import ExpressionField
+from ..flows.trap import DEGREE, TrapPlan, trapped
+from ..flows.trap import MAX_STATES as MAX_TRAPPED
 from ..flows.tubes import MAX_STATES, TooCoarse, TubePlan, end_times, reach
 from ..formats.matrices import from_json
 from ..model.fingerprint import text_fingerprint
@@ -31,6 +33,8 @@ from ..model.pair import as_system
 from ..model.representation import Representation
 from ..model.result import Json, shortened
 from ..numerics.arrays import float_below, hull
+from ..numerics.jets import count
+from ..numerics.rounding import Floats
 from ..numerics.subdivision import Supremum, supremum
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
@@ -102,11 +106,11 @@ def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
     gap = Gap.of(model, target)
     _confirm_reached(supremum(gap, hull(region), float_below(field_error), workers))
     # Another machine's rounding may put a ball in other cells. A finer grid then makes up for it.
+    plans = (
+        [plan, replace(plan, width=_FINER * plan.width)] if isinstance(plan, TubePlan) else [plan]
+    )
     confirm(
-        any(
-            _confines(target, box, interval, replace(plan, width=width), region, gain, workers)
-            for width in (plan.width, _FINER * plan.width)
-        ),
+        any(_confines(target, box, interval, tried, region, gain, workers) for tried in plans),
         "the region and the gain were not confirmed",
     )
     equations = target.equations + "".join(f"; {name} = {x}" for name, x in values.items())
@@ -129,13 +133,16 @@ def _confines(
     target: ExpressionField,
     box: Box,
     interval: tuple[Scalar, Scalar],
-    plan: TubePlan,
+    plan: TubePlan | TrapPlan,
     region: Box,
     gain: Scalar,
     workers: Workers,
 ) -> bool:
     try:
-        found = reach(target, hull(box), end_times(interval), plan, workers)
+        asked = target, hull(box), end_times(interval)
+        found = (
+            trapped(*asked, plan) if isinstance(plan, TrapPlan) else reach(*asked, plan, workers)
+        )
     except TooCoarse:
         return False
     if not np.isfinite([*found.low, *found.high, found.gain]).all():
@@ -144,7 +151,7 @@ def _confines(
     return _inside(swept, region) and sign(gain - mpq(found.gain)) >= 0
 
 
-def _plan(data: Json, n: int) -> TubePlan:
+def _plan(data: Json, n: int) -> TubePlan | TrapPlan:
     def size(value: Any, key: str) -> float:
         x = points.number(value, f'"{key}"')
         confirm(
@@ -154,10 +161,28 @@ def _plan(data: Json, n: int) -> TubePlan:
 
     scales = np.array([size(x, "scales") for x in field(data, "scales", list)])
     confirm(len(scales) == n and scales.min() >= 1, f'"scales" must be {n} numbers, each 1 or more')
+    if "trap" in data:
+        trap, margin = field(data, "trap", dict), size(field(data, "margin", str), "margin")
+        confirm(n <= MAX_TRAPPED, f"a trap has at most {MAX_TRAPPED} states")
+        middle, radii = _floats(trap, "middle", n), _floats(trap, "radii", n)
+        confirm(radii.min() > 1 / _LARGEST_SIZE, '"radii" must be positive')
+        rate, V = (
+            size(field(trap, "rate", str), "rate"),
+            _floats(trap, "coefficients", count(n, DEGREE)),
+        )
+        return TrapPlan(scales, margin, middle, radii, rate, V)
     slices = field(data, "slices", int)
     confirm(0 < slices <= _MOST_SLICES, '"slices" is out of range')
     width, margin = (size(field(data, key, str), key) for key in ("width", "margin"))
     return TubePlan(scales, width, slices, margin)
+
+
+def _floats(data: Json, key: str, length: int) -> Floats:
+    row = points.point(field(data, key, list), length, f'"{key}"')
+    confirm(
+        all(isinstance(x, mpq) and abs(x) < _LARGEST_SIZE for x in row), f'"{key}" is out of range'
+    )
+    return np.array([float(mpq(x)) for x in row])
 
 
 def _two_models(certificate: Json) -> tuple[System, System, Box, str]:

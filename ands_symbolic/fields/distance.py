@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+import numpy as np
 from flint import arb
 from gmpy2 import mpq
 
@@ -47,6 +48,9 @@ _MERGING_DISTANCES = (0.3, 3e-2, 3e-3, 3e-4, 1e-5, 1e-8)
 _MAX_COEFFICIENTS = 30_000_000
 """Of the Taylor polynomials of all units, on one cell."""
 
+_BLURRED = 0.05
+"""A value whose radius is this share of it is computed again, in Arb."""
+
 _FEW_UNITS, _MANY_UNITS_BITS = 20, 2048
 """With more units than this, the length at a point is sought only to this many bits."""
 
@@ -60,14 +64,31 @@ class Gap:
 
     network: CellField
     target: CellField | None = None
+    whole: LayeredField | None = None
+    """The same gap, for Arb."""
 
     @classmethod
     def of(cls, model: Representation, target: Field | None = None) -> Gap:
-        return cls(NetworkField(model).cells, target.cells if target else None)
+        field = NetworkField(model)
+        if target is None:
+            return cls(field.cells)
+        return cls(field.cells, target.cells, _layered_difference(field, target))
 
     def taylor(self, centres: BallArray, radii: Floats, order: int) -> TaylorModels:
         models = self.network.taylor(centres, radii, order)
-        return models.less(self.target.taylor(centres, radii, order)) if self.target else models
+        if self.target:
+            models = models.less(self.target.taylor(centres, radii, order))
+        # Where large weights cancel, rounding at the centre can be the largest error.
+        values = models.coefficients[0]
+        blurred = np.flatnonzero(values.rad.max(1) > _BLURRED * np.abs(values.mid).max(1))
+        if self.whole is None or not len(blurred):
+            return models
+        mid, rad = models.coefficients.mid.copy(), models.coefficients.rad.copy()
+        for k in paced(blurred.tolist(), 1000):
+            x = list(map(arb, centres.mid[k].tolist(), centres.rad[k].tolist()))
+            sharp = BallArray.of_arb(self.whole.values(x, _FIRST_BITS))
+            mid[0, k], rad[0, k] = sharp.mid, sharp.rad
+        return TaylorModels(BallArray(mid, rad), models.remainders, models.side_shares)
 
     def entries_per_cell(self, order: int) -> int:
         return max(part.entries_per_cell(order) for part in (self.network, self.target) if part)
@@ -88,8 +109,12 @@ def difference(first: System, second: System) -> Difference:
         and (first.g == second.g or (first.g.in_tanh and second.g.in_tanh))
     ):
         return difference_of_networks(first, second)
+    return _layered_difference(field_of(first, "a distance"), field_of(second, "a distance"))
+
+
+def _layered_difference(first: Field, second: Field) -> LayeredField:
     builder = program.Builder(first.n)
-    sides = (builder.outputs_of(program_of(field_of(m, "a distance"))) for m in (first, second))
+    sides = (builder.outputs_of(program_of(field)) for field in (first, second))
     gaps = [program.total([x, program.scaled(y, -ONE)]) for x, y in zip(*sides, strict=True)]
     return LayeredField(builder.program(gaps))
 
