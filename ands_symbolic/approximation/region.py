@@ -38,7 +38,7 @@ _NEARLY_IDEAL, _TOLERABLE, _WORTHWHILE = 0.7, 4, 0.4
 """In the logarithm of how much closer than ideally the fit must be: twice as close costs the fit
 little, and 55 times is bearable if a dearer plan has just gained less than half as much again."""
 
-_MUCH_STRETCHING = 6
+_MUCH_STRETCHING = 4.5
 """The logarithm of the growth of a ball, past which tubes need very many."""
 _BESIDE_A_TRAP, _QUICK_SECONDS = 0.1, 8
 """The share of the time that tubes get once a trap is proved, and the most."""
@@ -162,9 +162,8 @@ def planned(
     by_tubes = partial(_by_tubes, target, box, times, error, workers, survey, scales)
     stretches = np.maximum(survey.exponents(scales), 0).sum(0).max() > _MUCH_STRETCHING
     suits = target.n <= trap.MAX_STATES and is_polynomial(program_of(target)) and min(times) > 0
-    if not (stretches and suits) or not (
-        found := _by_trap(target, box, times, error, survey, scales)
-    ):
+    found = _by_trap(target, box, times, error, survey, scales) if stretches and suits else None
+    if found is None:
         return by_tubes()
     with suppress(Undecided), current().share(_BESIDE_A_TRAP, most=_QUICK_SECONDS).enforced():
         found = min(found, by_tubes(), key=lambda planned: planned[1].gain)
