@@ -67,7 +67,10 @@ def _powers(s: Floats, powers: np.ndarray) -> Floats:
 
 def _negative(conditions: Callable[[Floats], Floats], n: int) -> Floats | None:
     """Coefficients that make all rows most negative. Rows join the program as they fail."""
-    random, points = np.random.default_rng(0), np.stack([spread_points(n, _GROUPS * _GROUP_SIZE)] * 3)
+    random, points = (
+        np.random.default_rng(0),
+        np.stack([spread_points(n, _GROUPS * _GROUP_SIZE)] * 3),
+    )
     sampled = conditions(points)
     if not np.isfinite(sampled).all():
         return None
