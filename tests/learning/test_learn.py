@@ -14,6 +14,7 @@ from ands_symbolic.learning.estimation import search
 from ands_symbolic.learning.estimation.frame import normalised
 from ands_symbolic.learning.estimation.network import Candidate
 from ands_symbolic.learning.estimation.stepping import Stepper
+from ands_symbolic.model.activations import TANH
 
 SMALL = "x' = -x + 2*tanh(y) + tanh(x + y/2 + 1)\ny' = -y - 2*tanh(x) + {}*tanh(x + y/2 + 1)"
 TRUTH = loads(SMALL.format("1/4"))
@@ -223,7 +224,7 @@ def test_bad_options(options, message):
 
 
 def random_network():
-    frame, data = normalised(read_trajectories(samples()), None, True, "tanh")
+    frame, data = normalised(read_trajectories(samples()), None, True, TANH, np.empty(0, bool))
     rng = np.random.default_rng(1)
     return Candidate(frame.family, *(rng.normal(size=s) for s in (2, (2, 6), (3, 3)))), data
 
@@ -231,7 +232,7 @@ def random_network():
 def test_sensitivities_agree_with_differences():
     net, data = random_network()
     z = data.y[data.left]
-    stepper = Stepper(data.h, 8 + np.arange(len(z)) % 3, precise=True)
+    stepper = Stepper(data.h, data.inputs[data.left], 8 + np.arange(len(z)) % 3, precise=True)
     _, by_start, by_weights = stepper.linearised(net, z, weights=True)
     for j, step in enumerate(1e-6 * np.eye(len(net.weights))):
         up, down = (stepper.flow(net.with_weights(net.weights + s), z) for s in (step, -step))
