@@ -70,7 +70,7 @@ def test_a_files_own_atan_stays_its_own():
 )
 def test_what_is_no_network_is_refused(text):
     with pytest.raises(BadInput):
-        loads(text)
+        ands.minimal(loads(text))
 
 
 def test_equilibria_are_found_and_drawn():
