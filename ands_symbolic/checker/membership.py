@@ -69,7 +69,9 @@ def _check_bare(certificate: Json) -> Claim:
     images = map(tuple, matrix_product(a + directions, system))
     wanted = hidden + ((ZERO,) * (model.n + 1),) * len(directions)
     confirm(all(map(equal, images, wanted)), "A or a direction does not solve equation (3.8)")
-    spanning = rank(directions) == len(directions) == n + 1 - rank(system)
+    # Of the transposes, where each pivot can be taken from any column that has no parameter.
+    independent, needed = (rank(list(zip(*m, strict=True))) for m in (directions, system))
+    spanning = independent == len(directions) == n + 1 - needed
     confirm(spanning, "the directions are not a basis of all the solutions")
     free = len(a) * len(directions)
     confirm(field(certificate, "free", int) == free, f"the dimension is {free}")

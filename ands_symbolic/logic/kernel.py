@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..runtime.budget import Budget, current, spend
 from ..runtime.errors import BadInput, Undecided
@@ -134,6 +135,8 @@ class Kernel:
                 own = self._own(statement, step, scope, used)
                 if concludes and own.status.holds:
                     self._refuse_vacuous(statement, step, scope, done)
+            if isinstance(step.by, Computation):
+                own = replace(own, rests_on=merged(map(self._beneath, own.rests_on)))
         except (Malformed, BadInput) as fault:
             own = Ruling(Status.REJECTED, str(fault))
         except Undecided as reason:
@@ -156,6 +159,19 @@ class Kernel:
             facts=merged([[fact.name for fact in facts], *(c.facts for c in used)]),
             supposing=scope.supposing(step),
         )
+
+    def _beneath(self, source: str) -> tuple[str, ...]:
+        """A result that the exact engine relies on, or its checkers if they proved it outright.
+
+        The engine names it as in "Corollary 4.5, by Lemma 4.3 (Sussmann)".
+        """
+        ids = {statement.name: key for key, statement in self._library.statements.items()}
+        names = source.partition(" (")[0].split(", by ")
+        if self._confirmed.formulas and all(n in ids and ids[n] not in self._begun for n in names):
+            results = [self.check(ids[name]) for name in names]
+            if all(c.status == Status.ALL_SIZES and not (c.trusts or c.citations) for c in results):
+                return merged(c.rests_on for c in results)
+        return (source,)
 
     def _refuse_vacuous(
         self, statement: Statement, step: Step, scope: Scope, done: Sequence[CheckedStep]

@@ -126,7 +126,7 @@ ANY_G = ["same", "different", "not_minimal", "member", "not_member", "independen
 ALL = [*ANY_G, "minimal", "reduce", "lift", "some_a", "many_a", "no_a"]
 SCRIPTS = [
     *((claim, 2, 3, "algebraic", "tanh") for claim in ALL),
-    *((claim, 2, 2, "symbolic", "logistic") for claim in ALL if claim != "some_a"),
+    *((claim, 2, 2, "symbolic", "logistic") for claim in ALL),
     *((claim, 1, 3, "transcendental", "atan") for claim in ANY_G),
     *((claim, 3, 47, "algebraic", "tanh") for claim in ("same", "different", "minimal")),
     *((claim, 3, 47, "symbolic", "logistic") for claim in ("reduce", "not_member")),
@@ -137,6 +137,9 @@ THEORIES = [
     *((claim, 1, 2, "transcendental", "atan") for claim in ("independent", "dependent")),
     ("same", 3, 47, "symbolic", "logistic"),
     ("different", 3, 47, "algebraic", "tanh"),
+    ("member", 3, 47, "rational", "tanh"),
+    ("independent", 3, 47, "rational", "tanh"),
+    ("some_a", 2, 2, "symbolic", "tanh"),
     ("minimal", 2, 3, "algebraic", "tanh"),
     ("reduce", 2, 3, "symbolic", "tanh"),
 ]
@@ -193,28 +196,72 @@ def test_a_script_passes_and_fails_once_a_weight_is_changed(case, export, quickl
     assert "simplify" not in code
 
 
-def coqc(folder, code):
-    (folder / "proof.v").write_text(code, "utf-8")
-    return subprocess.run(["coqc", "proof.v"], cwd=folder, capture_output=True, text=True)
+def coqc(folder, code, name="proof"):
+    (folder / f"{name}.v").write_text(code, "utf-8")
+    command = ["coqc", "-noglob", f"{name}.v"]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def compiles(tmp_path_factory):
+    """Compile a claim, and then more. The lemmas before it are compiled once for all claims."""
+    folder, known = tmp_path_factory.mktemp("rocq"), {}
+
+    def run(code, more):
+        opening, claim = code[code.index("\nFrom ") :].split("Section Claim.")
+        lemmas = opening.replace("From Interval Require Import Tactic.", "").strip()
+        if lemmas not in known:
+            known[lemmas] = f"Lemmas{len(known)}"
+            compiled = coqc(folder, lemmas, known[lemmas])
+            assert compiled.returncode == 0, compiled.stderr
+        settings = re.findall(r"(?m)^(?:From|Import|Open Scope|Close Scope) .*", opening)
+        lines = [
+            *settings,
+            f"Require Import {known[lemmas]}.",
+            f"Module Exported. Section Claim.{claim}",
+        ]
+        return coqc(
+            folder, "\n".join([*lines, 'End Exported. Goal True. idtac "passed". Abort.', more])
+        )
+
+    return run
 
 
 @pytest.mark.rocq
 @pytest.mark.parametrize("case", THEORIES, ids=named)
-def test_a_rocq_file_compiles_and_fails_once_a_weight_is_changed(case, export, tmp_path):
+def test_a_rocq_file_compiles_and_fails_once_a_weight_is_changed(case, export, compiles):
     verdict, new = generated(*case)
     code = export(verdict, ".v")
-    run = coqc(tmp_path, code)
-    assert run.returncode == 0, run.stderr
-    assert coqc(tmp_path, changed(code, "(** * The claim *)", new)).returncode == 1
+    wrong = changed(code[code.index("Section Claim.") :], "(** * The claim *)", new)
+    run = compiles(code, wrong)
+    assert "passed" in run.stdout, run.stderr
+    assert run.returncode == 1
+    assert re.search("Tactic failure|No applicable tactic|evaluation failed", run.stderr), (
+        run.stderr
+    )
+
+
+EXAMPLES_7_AND_8 = """
+Ltac irreducible :=
+  intros; apply irreducible_minimal; [exact tanh_like_tanh | reflexivity | ..];
+  cbv [distinct apart]; conditions; repeat split; lra.
+Theorem example_7 leak w10 w11 w12 a10 a11 :
+  w12 <> 0 -> a11 <> 0 -> ~ (a10 = 0 /\\ (a11 = 1 \\/ a11 = -1)) ->
+  minimal tanh 1 (Network [[leak]] [[w10; w11; w12]] [[a10; a11]]).
+Proof. irreducible. Qed.
+Theorem example_8 leak w10 w11 w12 w13 a10 a11 a20 a21 :
+  w12 <> 0 -> a11 <> 0 -> ~ (a10 = 0 /\\ (a11 = 1 \\/ a11 = -1)) ->
+  w13 <> 0 -> a21 <> 0 -> ~ (a20 = 0 /\\ (a21 = 1 \\/ a21 = -1)) ->
+  ~ (a10 = a20 /\\ a11 = a21) -> ~ (a10 = - a20 /\\ a11 = - a21) ->
+  minimal tanh 1 (Network [[leak]] [[w10; w11; w12; w13]] [[a10; a11]; [a20; a21]]).
+Proof. irreducible. Qed.
+"""
 
 
 @pytest.mark.rocq
-def test_minimality_rests_only_on_the_classical_reals(export, tmp_path):
-    code = export(minimal(EXAMPLE_3), ".v")
-    run = coqc(tmp_path, code + "Print Assumptions is_minimal.\n")
-    axioms = set(re.findall(r"(?m)^[\w.]*\.(\w+)", run.stdout))
-    assert axioms
-    assert axioms <= {name.rpartition(".")[2] for name in ALLOWED_AXIOMS}
+def test_rocq_confirms_the_whole_irreducible_sets_of_examples_7_and_8(export, compiles):
+    run = compiles(export(minimal(EXAMPLE_3), ".v"), EXAMPLES_7_AND_8)
+    assert run.returncode == 0, run.stderr
 
 
 @pytest.mark.parametrize("claim", ALL)
@@ -279,18 +326,33 @@ def example_6():
     return [equivalent(mu, nu) for nu in others], []
 
 
+def outside_the_set(*others):
+    """Each way in which a last unit can break a condition, for all values of the other weights.
+
+    The model then has the field of one without that unit.
+    """
+
+    def pair(unit, bias="w10", visible="w11", kept=others):
+        return one_state(["w10", "w11"], [*others, unit]), one_state([bias, visible], kept)
+
+    pairs = [pair([0, "a0", "a1"]), pair(["w", "a0", 0], bias="w10 + w*tanh(a0)")]
+    for s in (1, -1):
+        pairs.append(pair(["w", 0, s], visible=f"w11 + ({s})*w"))
+        for c, a0, a1 in others:
+            merged = [f"{c} + ({s})*w", a0, a1]
+            pairs.append(pair(["w", f"{s}*{a0}", f"{s}*{a1}"], kept=[merged]))
+    return [equivalent(mu, smaller) for mu, smaller in pairs]
+
+
 def example_7():
-    """A point of the irreducible set, and one that breaks each of its conditions."""
-    broken = [[0, 1, 2], [3, 1, 0], [3, 0, 1], [3, 0, -1]]
-    first, *rest = (minimal(one_state(["w10", "w11"], [unit])) for unit in [[3, 1, 2], *broken])
-    return [first], rest
+    """All that is outside the irreducible set, and one point in it. Rocq has the whole set."""
+    return [*outside_the_set(), minimal(one_state(["w10", "w11"], [[3, 1, 2]]))], []
 
 
 def example_8():
-    broken = [[0, 2, 3], [1, 2, 0], [1, 0, -1], [1, 1, 2], [1, -1, -2]]
-    models = (one_state(["w10", "w11"], [[3, 1, 2], unit]) for unit in [[1, 2, 3], *broken])
-    first, *rest = map(minimal, models)
-    return [first], rest
+    """By Example 6, the unit that breaks a condition can be taken to be the last."""
+    inside = minimal(one_state(["w10", "w11"], [[3, 1, 2], [1, 2, 3]]))
+    return [*outside_the_set(["w12", "a10", "a11"]), inside], []
 
 
 def all_minimal(mu, models):
@@ -353,11 +415,14 @@ def test_names_stay_names(export):
 
 
 @pytest.mark.rocq
-def test_names_stay_names_in_rocq(export, tmp_path):
+def test_a_whole_rocq_file_keeps_names_and_rests_only_on_the_classical_reals(export, tmp_path):
     code = export(with_awkward_names(), ".v")
     assert len(set(re.findall(r"(?m)^Variable (\w+) : R", code))) == len(NAMES)
-    run = coqc(tmp_path, code)
+    run = coqc(tmp_path, code + "Print Assumptions is_minimal.\n")
     assert run.returncode == 0, run.stderr
+    axioms = set(re.findall(r"(?m)^[\w.]*\.(\w+)", run.stdout))
+    assert axioms
+    assert axioms <= {name.rpartition(".")[2] for name in ALLOWED_AXIOMS}
 
 
 @pytest.mark.parametrize("ending", [".py", ".v"])
@@ -366,6 +431,13 @@ def test_a_claim_that_needs_more_than_polynomials_is_refused(ending, tmp_path):
     with pytest.raises(Undecided, match=r"is valid, but .* only polynomial arithmetic"):
         check(equivalent(mu, nu).certificate(), export=tmp_path / f"proof{ending}")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "w", [[[0, "a", 1], [0, "2*a", 2]], [[0, 1, 2, 0], [0, "a", "2*a", 0], [0, 3, 6, 0]]]
+)
+def test_all_a_are_certified_where_a_pivot_can_avoid_the_parameters(w, export, quickly):
+    assert "require(" in export(affine_maps(w, len(w) - 1), ".py")
 
 
 def test_only_a_valid_certificate_of_a_known_kind_is_exported(tmp_path):

@@ -9,10 +9,11 @@ from ands_symbolic.logic.obligations import Scope
 from ands_symbolic.logic.reading import formula
 from ands_symbolic.logic.statements import Choice, Deduction
 
-EFFORTS = (10_000, 200_000)
+EFFORTS = (10_000, 50_000, 200_000)
 """cvc5's count of its own work. Every strategy has a short try before any has a long one."""
 STRATEGIES = [
     {"enum-inst": "true", "pre-skolem-quant": "on"},
+    {"decision": "internal"},
     {"enum-inst": "true", "nl-cov": "true", "nl-ext": "none"},
     {"enum-inst": "true", "nl-cov": "true", "cegqi": "false"},
     {"enum-inst": "true", "trigger-sel": "all"},
@@ -20,7 +21,7 @@ STRATEGIES = [
     {"enum-inst": "true"},
     {"mbqi": "true"},
 ]
-"""Tried in turn. The first does for nearly all; the next two are for products of unknowns."""
+"""Tried in turn. The first does for nearly all; those with nl-cov are for products of unknowns."""
 
 
 def is_unsatisfiable(text, options, effort):

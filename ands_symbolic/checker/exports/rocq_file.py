@@ -31,7 +31,7 @@ _KEYWORDS = (
     "using where with Axiom CoFixpoint Definition Fixpoint Hypothesis Parameter Prop SProp Set "
     "Theorem Type Variable"
 )
-_MOST_BITS = 4096
+MOST_BITS = 4096
 _SPARE_BITS = 64
 """For the rounding errors of a long sum."""
 
@@ -45,6 +45,7 @@ Ltac algebra :=
   | |- ?u = ?u => reflexivity
   | _ => solve [field{relations}; repeat split; divisor] || fail 1 "the two sides differ"
   end.
+Definition all_relations := {conjunction}.
 Ltac one_unit :=
   try apply sigmoid_is;
   lazymatch goal with
@@ -55,6 +56,7 @@ Ltac one_unit :=
 Ltac compare :=
   lazymatch goal with
   | |- True => exact I
+  | |- _ <= _ <= _ => solve [lra | bound]
   | |- _ /\\ _ => split; compare
   | |- 0 - _ * 0 <> 0 \\/ _ => right; compare
   | |- _ \\/ _ => first [left; compare | right; compare]
@@ -169,9 +171,11 @@ class RocqFile(CodeFile):
         roots, relations = self._roots(bits)
         bound = f"unfold sigmoid, tanh, sinh, cosh, Rpower; interval with (i_prec {bits})"
         needs_intervals = bool(self.bits or any(not a.parameters for a in self.atoms))
-        names = " ".join(f"relation'{k}" for k in range(len(relations)))
+        names = [f"relation'{k}" for k in range(len(relations))]
         first, rest = _TACTICS.format(
-            bound=bound if needs_intervals else "fail", relations=f" [{names}]" * bool(names)
+            bound=bound if needs_intervals else "fail",
+            relations=f" [{' '.join(names)}]" * bool(names),
+            conjunction="".join(f"(conj {name} " for name in names) + "I" + ")" * len(names),
         ).split("Ltac algebra")
         section = [
             "Section Claim.",
@@ -243,12 +247,12 @@ def _as_variable(atom: Atom, _: Fold[Scalar]) -> Scalar:
 
 
 def _bits_for_sign(x: Real) -> int:
-    for bits in rising(_MOST_BITS) if not parameters(x) else ():
+    for bits in rising(MOST_BITS) if not parameters(x) else ():
         with precision(bits):
             # A ball can be tight around a tiny number, but Rocq gets it as a difference.
             if ball_sign(ball := enclose(x)) and abs(ball) * 2**bits > 1:
                 return bits
-    raise Undecided(f"a Rocq file cannot tell {brief(x)} from 0 with {_MOST_BITS:,} bits")
+    raise Undecided(f"a Rocq file cannot tell {brief(x)} from 0 with {MOST_BITS:,} bits")
 
 
 def _library(name: str) -> str:

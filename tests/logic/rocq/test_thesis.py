@@ -10,7 +10,8 @@ from oracles.rocq import copy_modules
 
 from ands_symbolic import verify
 from ands_symbolic.logic.claims import Formula
-from ands_symbolic.logic.outside import assumptions
+from ands_symbolic.logic.kernel import Kernel
+from ands_symbolic.logic.outside import Confirmed, assumptions
 from ands_symbolic.logic.rocq.running import ALLOWED_AXIOMS
 from ands_symbolic.logic.rocq.sources import MEANINGS, Sources
 from ands_symbolic.logic.statements import RESULTS
@@ -44,16 +45,27 @@ def test_a_new_fact_is_noticed():
 
 @pytest.mark.rocq
 def test_all_results_but_the_manifolds_rest_on_the_real_numbers_alone():
-    results = [s.id for s in thesis().statements.values() if s.kind in RESULTS.values()]
-    checked = verify(*(set(results) - ON_MANIFOLDS), rocq=True, timeout=None)
-    assert len(checked.statements) == 20
+    results = {s.id for s in thesis().statements.values() if s.kind in RESULTS.values()}
+    results -= ON_MANIFOLDS
+    checked = verify(rocq=True, timeout=None)
+    assert len(results) == 20
     assert checked.rocq.fault == "" and checked.holds
     assert set(checked.rocq.unproved) == UNPROVED
     assert set(checked.rocq.axioms) == ALLOWED_AXIOMS
-    for statement in checked:
+    for statement in (checked[name] for name in results):
         assert (statement.status, statement.trusts) == (Status.ALL_SIZES, ())
         assert "Rocq" in statement.rests_on and set(statement.rests_on) <= {"Rocq", "z3"}
     assert checked.to_json()["rocq"]["unproved"] == list(checked.rocq.unproved)
+    assert checked["example-9"].rests_on == ("Rocq", "z3")
+    assert "the transcendence of e (Hermite)" in checked["example-11"].rests_on
+    assert not any("Lemma 4.3" in source for source in checked.rests_on)
+
+
+def test_an_example_is_given_lemma_4_3_until_that_is_proved():
+    formulas = assumptions(thesis())
+    del formulas["lemma-4.3/conclusion"]
+    checked = Kernel(thesis(), confirmed=Confirmed("Rocq", formulas)).check("example-7")
+    assert "Corollary 4.5, by Lemma 4.3 (Sussmann)" in checked.rests_on
 
 
 @pytest.mark.rocq

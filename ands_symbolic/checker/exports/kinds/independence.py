@@ -23,7 +23,7 @@ from ...models import values_in
 from ..paragraph import LEMMA, Paragraph, identities, symbol, unit, vector
 from ..rocq_file import RocqFile
 from ..script import Script
-from .minimality import rocq_lemma
+from .minimality import rocq_distinct
 
 _MOST_BY_POINTS = 12
 """Rocq evaluates a number of units that grows as the cube of this."""
@@ -112,8 +112,8 @@ def rocq(certificate: Json, file: RocqFile) -> None:
         file.theorem(
             "are_independent",
             statement,
-            f"apply distinct_independent; [{rocq_lemma(fs.g, fs.rows, file)}|].",
-            "unfold functions. conditions. each_pair ltac:(idtac; compare).",
+            f"apply distinct_independent; [exact {file.activation(fs.g)}_like_tanh|].",
+            rocq_distinct("functions", fs.rows, file),
         )
     else:
         file.theorem("are_independent", statement, *_rocq_points(fs, file))

@@ -12,7 +12,7 @@ from ....exact.decide import is_zero
 from ....exact.limits import QUICK_BITS
 from ....exact.linear import is_rational, matrix_product, solve
 from ....exact.reading import Matrix, Reader, Vector
-from ....exact.real import ONE, UNIT, ZERO, Real, Scalar, dot
+from ....exact.real import ONE, UNIT, ZERO, Real, Scalar, dot, parameters
 from ....model.leak import diagonal
 from ....model.pair import Pair
 from ....model.representation import Representation, transposed
@@ -62,10 +62,14 @@ class _Equation:
 
 
 def _solved(left: Matrix, right: Matrix) -> Matrix:
-    solution = solve(left, right)
+    """The columns with the fewest parameters come first, since a pivot must not be able to be 0."""
+    columns = transposed(left)
+    order = sorted(range(len(columns)), key=lambda j: sum(bool(parameters(x)) for x in columns[j]))
+    solution = solve([[row[j] for j in order] for row in left], right)
     if solution is None:
         raise Undecided("the directions are not shown to be a basis")
-    return tuple(map(tuple, solution))
+    rows = dict(zip(order, map(tuple, solution), strict=True))
+    return tuple(rows[j] for j in range(len(columns)))
 
 
 def _equation(certificate: Json) -> _Equation:
@@ -165,7 +169,8 @@ def rocq(certificate: Json, file: RocqFile) -> None:
         return
     file.assume(e.model.assumptions)
     _require_product(file, e.a, e.system, e.w[e.n :])
-    proof = "unfold leak, W, hidden. expand. entrywise; algebra."
+    file.libraries.append("Products")
+    proof = "unfold leak, W, hidden. multiply all_relations; algebra."
     file.theorem("is_member", f"{member} hidden", proof)
     if e.directions is not None:
         _rocq_basis(e, e.directions, file)

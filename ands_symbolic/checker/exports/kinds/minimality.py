@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
-from itertools import combinations
-from operator import add, sub
+import random
+from itertools import pairwise
 
+from gmpy2 import mpq
+
+from ....exact.balls import enclose, precision, rising, to_mpq
 from ....exact.decide import vanishes
 from ....exact.linear import is_rational
 from ....exact.pacing import paced
-from ....exact.reading import Matrix
-from ....exact.real import Scalar
-from ....model.activations import TANH, Activation
+from ....exact.reading import Matrix, Vector
+from ....exact.real import Real, Scalar, dot
+from ....model.activations import TANH
 from ....model.representation import Representation
 from ....model.result import Json
+from ....runtime.errors import Undecided
 from ...models import at_values, representation
 from ...replay import replay
 from ..paragraph import LEMMA, Paragraph, identities
-from ..rocq_file import RocqFile
+from ..rocq_file import MOST_BITS, RocqFile
 from ..script import Script
 from .equivalence import latex_same, python_same, rocq_same
+
+_FIRST_BITS = 16
+"""Short numbers keep the file readable, and mostly tell some fifty units apart."""
 
 
 def _model(certificate: Json) -> Representation:
@@ -83,23 +90,43 @@ def rocq_minimal(name: str, mu: Representation, file: RocqFile) -> None:
     proof = ["intros other _. apply Nat.le_0_l."]
     if mu.r:
         file.takes_signs(next(filter(_counts, w)) for w in mu.outgoing)
-        applies = rocq_lemma(mu.g, mu.arguments, file)
+        g = file.activation(mu.g)
         proof = [
-            f"apply irreducible_minimal; [{applies} | reflexivity | ..].",
-            f"all: unfold {name}; conditions; each_pair ltac:(idtac; compare).",
+            f"apply irreducible_minimal; [exact {g}_like_tanh | reflexivity | |].",
+            f"- unfold {name}. conditions. compare.",
+            f"- {rocq_distinct(name, mu.arguments, file)}",
         ]
     file.theorem("is_minimal", f"minimal {mu.g.function} {mu.n} {name}", *proof)
 
 
-def rocq_lemma(g: Activation, rows: Matrix, file: RocqFile) -> str:
-    """Bring in Lemma 4.3 for these functions, and return the proof that it applies to g."""
+def rocq_distinct(name: str, rows: Matrix, file: RocqFile) -> str:
+    """Bring in Lemma 4.3, and return the proof that the rows, defined by this name, meet it."""
     file.libraries = ["Sussmann", "Networks", "Minimality"]
-    gaps = [a[1:] for a in rows]
-    if not is_rational(rows):
-        for a, b in paced(combinations(rows, 2), cost=10 * len(rows[0])):
-            gaps += [tuple(map(combine, a, b)) for combine in (add, sub)]
-    file.takes_signs(next(filter(_counts, gap)) for gap in gaps)
-    return f"exact {file.activation(g)}_like_tanh"
+    if not rows:
+        return "exact I."
+    file.takes_signs(next(filter(_counts, a[1:])) for a in rows)
+    column, labels, bits = _labels(rows)
+    file.bits = max(file.bits, 0 if is_rational(rows) else bits)
+    return (
+        f"apply (by_labels _ {file.vector(column)} _\n    {file.listed(map(str, labels))}%Z);\n"
+        f"    [reflexivity | vm_compute; reflexivity |].\n    unfold {name}. conditions. compare."
+    )
+
+
+def _labels(rows: Matrix) -> tuple[Vector, list[int], int]:
+    """A column whose products with the rows are far apart in size, an integer near each product,
+    and the bits that find those. Almost any column will do, if it is long enough."""
+    rng = random.Random(0)
+    for bits in rising(MOST_BITS, _FIRST_BITS):
+        column = tuple(mpq(rng.getrandbits(bits)) for _ in rows[0])
+        products = [dot(a, column) for a in paced(rows, cost=len(column))]
+        with precision(2 * bits):
+            balls = {x: enclose(x) for x in products if isinstance(x, Real)}
+        if all(4 * ball.rad() < 1 for ball in balls.values()):
+            labels = [round(to_mpq(balls[x]) if isinstance(x, Real) else x) for x in products]
+            if all(high - low > 2 for low, high in pairwise(sorted(map(abs, labels)))):
+                return column, labels, bits
+    raise Undecided(f"a Rocq file cannot tell the units apart with {MOST_BITS:,} bits")
 
 
 def _counts(x: Scalar) -> bool:

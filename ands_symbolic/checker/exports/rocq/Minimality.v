@@ -320,29 +320,33 @@ Section Span.
   Qed.
 End Span.
 
-(** Two fractions differ if their cross products do. That is far quicker to check than [lra]. *)
-Lemma fractions_differ s a p b q : (a * Zpos q =? s * b * Zpos p)%Z = false ->
-  forall u v, u = IZR a / IZR (Zpos p) -> v = IZR b / IZR (Zpos q) -> u - IZR s * v <> 0.
-Proof.
-  intros H%Z.eqb_neq u v -> -> E%Rminus_diag_uniq. apply H, eq_IZR. rewrite !mult_IZR.
-  assert (IZR (Zpos p) <> 0 /\ IZR (Zpos q) <> 0) as [] by (split; now apply not_0_IZR).
-  replace (IZR a) with (IZR a / IZR (Zpos p) * IZR (Zpos p)) by now field. rewrite E. now field.
-Qed.
-Lemma whole a : IZR a = IZR a / 1.
-Proof. field. Qed.
-Ltac as_fraction u :=
-  lazymatch u with IZR ?a => constr:(whole a) | IZR _ / IZR _ => constr:(eq_refl u) end.
-Ltac each_pair otherwise :=
-  lazymatch goal with
-  | |- _ /\ _ => split; each_pair otherwise
-  | |- 0 - _ * 0 <> 0 \/ _ => right; each_pair otherwise
-  | |- ?u - IZR ?s * ?v <> 0 \/ _ =>
-      tryif (let U := as_fraction u in let V := as_fraction v in idtac)
-      then (let U := as_fraction u in let V := as_fraction v in
-            tryif (left; refine (fractions_differ s _ _ _ _ _ u v U V); reflexivity) then idtac
-            else (right; each_pair otherwise))
-      else otherwise
-  | |- _ => otherwise
+(** Rows that agree up to sign have products with a column p that agree up to sign. So an integer
+    near each product tells the rows apart, and only the integers are compared in pairs. *)
+Fixpoint labelled (n : nat) (p : list R) (rows : list (list R)) (labels : list Z) : Prop :=
+  match rows, labels with
+  | [], _ => True
+  | a :: rows, k :: labels =>
+      (differ n 1 (tl a) [] /\ -1 <= dot a p - IZR k <= 1) /\ labelled n p rows labels
+  | _, [] => False
+  end.
+Fixpoint spread (labels : list Z) : bool :=
+  match labels with
+  | [] => true
+  | k :: rest => forallb (fun l => 2 <? Z.abs (Z.abs k - Z.abs l))%Z rest && spread rest
   end.
 
-Ltac conditions := cbv [distinct apart differ visible hd tl]; expand.
+Lemma by_labels n p rows : forall labels,
+  length p = S n -> spread labels = true -> labelled n p rows labels -> distinct n rows.
+Proof.
+  induction rows as [|a rows IH]; [easy|]. intros [|k labels] size; [easy|].
+  intros [far ?]%andb_prop [[? K] rest]. repeat split; eauto. clear - size far K rest.
+  revert labels far rest. induction rows as [|b rows IH]; [easy|]. intros [|l labels]; [easy|].
+  intros [far%Z.ltb_lt ?]%andb_prop [[_ ?] ?]. split; [|eauto].
+  apply NNPP. intros (s & Hs & E)%not_apart.
+  assert (dot a p = s * dot b p).
+  { rewrite !dot_total, <- total_scale, size. apply total_ext. intros. rewrite E by easy. ring. }
+  enough (-2 <= k - l <= 2 \/ -2 <= k + l <= 2)%Z by lia.
+  destruct Hs; subst s; [left | right]; split; apply le_IZR; rewrite ?minus_IZR, ?plus_IZR; lra.
+Qed.
+
+Ltac conditions := cbv [labelled differ visible hd tl]; expand.
