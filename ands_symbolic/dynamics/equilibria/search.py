@@ -32,6 +32,7 @@ from ...numerics.krawczyk import SquareMap, isolate, krawczyk, preconditioner
 from ...numerics.relaxation import Relaxation
 from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
+from .sieve import sieved
 
 FIRST_PLACES = 64
 """The binary places to which each zero is known when it is listed."""
@@ -96,6 +97,8 @@ class ZeroSearch:
         order, crowd, done = itertools.count(), Counter[float](), 0.0
         waiting = [(-width(self.box), next(order), self.box, 1.0)]
         try:
+            boxes = sieved(self.field, self.box)
+            waiting = sorted((-width(x), next(order), x, 1 / len(boxes)) for x in boxes)
             while waiting and max(crowd.values(), default=0) <= _CROWDED:
                 level, _, box, share = waiting[0]
                 known = len(self.zeros)

@@ -113,3 +113,12 @@ def test_equal_fields_are_within_zero_only_where_they_are_defined():
     first, second = loads("x' = x*log(x) + sin(x)"), loads("x' = sin(x) + log(x)*x")
     assert ands.within(first, second, box="1:2", error=0).status == "proved"
     assert ands.within(first, second, box="-1:2", error=1, timeout=1).status == "unknown"
+
+
+def test_a_wide_layer_loses_no_equilibrium():
+    units = " + ".join(f"tanh({k}/20*tanh(x))" for k in range(10, 45))
+    answer, points, unstable = found(f"x' = -x + ({units})/10; y' = x - y")
+    outer = brentq(lambda x: np.tanh(np.arange(10, 45) / 20 * np.tanh(x)).sum() / 10 - x, 1, 4)
+    assert answer.status == "proved" and unstable == [0, 1, 0]
+    assert points[:, 0] == pytest.approx([-outer, 0, outer])
+    assert found(f"x' = -x + ({units})/10", "5:6")[0].reason.startswith("there are exactly 0")

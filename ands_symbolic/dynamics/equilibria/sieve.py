@@ -1,0 +1,50 @@
+"""For wide layers, doubles exclude many cells in the time that Arb takes for one."""
+
+from __future__ import annotations
+
+import numpy as np
+from flint import arb
+
+from ...fields.field import Field
+from ...fields.layered import LayeredField
+from ...numerics.arrays import BallArray, arithmetic
+from ...numerics.boxes import BallVector
+from ...runtime.budget import spend
+
+_MANY_VALUES, _FEW_STATES = 30, 4
+"""With fewer values Arb is quick too, and with more states the Taylor models are large."""
+_HALVINGS, _MOST_CELLS, _BATCH = 12, 8_000, 64
+"""Of each side; the cells that may be in doubt; and those in one array."""
+
+
+def sieved(field: Field, box: BallVector) -> list[BallVector]:
+    """Boxes that hold all the zeros in this one."""
+    n = field.n
+    if not isinstance(field, LayeredField) or field.program.size < _MANY_VALUES or n > _FEW_STATES:
+        return [box]
+    with arithmetic():
+        whole, cells, half = BallArray.of_arb(box), np.zeros((1, n)), np.ones(n)
+        if not np.isfinite(whole.magnitude()).all():
+            return [box]
+        for axis in list(range(n)) * _HALVINGS:
+            half[axis] /= 2
+            shift = half * (np.arange(n) == axis)
+            cells = np.vstack([cells - shift, cells + shift])
+            centres, radii = BallArray.exact(cells) * whole.rad + whole.mid, whole.rad * half
+            batches = (centres[k : k + _BATCH] for k in range(0, len(cells), _BATCH))
+            kept = np.concatenate([_may_vanish(field, some, radii) for some in batches])
+            cells, left = cells[kept], centres[kept].widened(radii)
+            if len(cells) > _MOST_CELLS:
+                return [box]
+            if not len(cells):
+                break
+    rows = zip(left.mid.tolist(), left.rad.tolist(), strict=True)
+    return [list(map(arb, mid, rad)) for mid, rad in rows]
+
+
+def _may_vanish(field: Field, centres: BallArray, radii: np.ndarray) -> np.ndarray:
+    spend()
+    models = field.cells.taylor(centres, radii, 1)
+    values = models.coefficients[0].widened(models.coefficients[1:].total(0))
+    values = values.widened(models.remainders)
+    return np.asarray(~((values.lower() > 0) | (values.upper() < 0)).any(axis=1))
