@@ -36,7 +36,7 @@ from .terms import (
     signature,
     subterms,
 )
-from .vocabulary import BLOCKS, FAMILY, SYMBOLS, is_sized
+from .vocabulary import BLOCKS, FAMILY, SYMBOLS, is_sized, own_symbol
 
 DESCENT_EFFORT = 100_000
 """For z3, to show that a recursion ends. The usual ``k - 1`` takes a few hundred."""
@@ -124,7 +124,7 @@ def _definition(claim: Term) -> Definition:
     left, body = equation.args
     named, points = _named(left)
     symbol = signature(named)
-    if symbol not in SYMBOLS:
+    if symbol not in SYMBOLS and not own_symbol(named.head):
         raise Malformed("it does not say what one symbol is")
     if is_primitive(named.head):
         raise Malformed(f"{named.head} has a meaning already")

@@ -20,7 +20,7 @@ from .terms import (
     match,
     substitute,
 )
-from .vocabulary import NOTATIONS, SYMBOLS
+from .vocabulary import NOTATIONS, SYMBOLS, own_symbol
 
 _SIGNS = {
     "alpha": "α", "gamma": "γ", "delta": "δ", "epsilon": "ε", "zeta": "ζ", "eta": "η",
@@ -145,7 +145,7 @@ def _shown(term: Term) -> tuple[str, int]:
             return sign.join([_within(first, level + (level < _SUM)), *later]), level
         case head, args if head in _FIXED:
             return _filled(_FIXED[head][0], args), _FIXED[head][1]
-    symbol = SYMBOLS[term.head, tuple(arg.sort for arg in term.args)]
+    symbol = own_symbol(term.head) or SYMBOLS[term.head, tuple(arg.sort for arg in term.args)]
     return _filled(symbol.latex, term.args), _RELATION if term.sort == BOOL else _ATOM
 
 

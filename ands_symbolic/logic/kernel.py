@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..runtime.budget import Budget, current, spend
@@ -53,6 +53,45 @@ class Kernel:
         self._checked: dict[str, CheckedStatement] = {}
         self._begun: list[str] = []
         self._lock = Lock()
+        self._base: Kernel | None = None
+
+    def extended(self, facts: Sequence[Fact] = (), statements: Sequence[Statement] = ()) -> Kernel:
+        """A kernel that knows these too. What this one knows, it still checks, and only once."""
+        old = self._library
+        names = [*old.facts, *old.statements, *(f.name for f in facts), *(s.id for s in statements)]
+        added = names[len(old.facts) + len(old.statements) :]
+        if taken := [name for name in added if names.count(name) > 1]:
+            raise Malformed(f"the name {taken[0]} is taken")
+        library = Library(
+            {**old.facts, **{fact.name: fact for fact in facts}},
+            {**old.statements, **{statement.id: statement for statement in statements}},
+        )
+        kernel = Kernel(
+            library, effort=self._effort, budget=self._budget, confirmed=self._confirmed
+        )
+        kernel._base = self
+        if not facts:
+            kernel.theory = self.theory
+        return kernel
+
+    @property
+    def library(self) -> Library:
+        return self._library
+
+    def rulings(self, statement: Statement, start: int) -> Iterator[Ruling]:
+        """For a proof in the making: the own check of each step from ``start`` on.
+
+        Each takes what it uses for granted, so only ``check`` says that a statement is proved.
+        """
+        scope = Scope(self._library, statement)
+        for place, step in enumerate(statement.steps):
+            if place >= start:
+                try:
+                    scope.admit(step, conclusion=False)
+                    yield self._own(statement, step, scope, [])
+                except Malformed as fault:
+                    yield Ruling(Status.REJECTED, str(fault))
+            scope.enter(step)
 
     @cached_property
     def theory(self) -> Theory:
@@ -64,6 +103,11 @@ class Kernel:
         >>> Kernel(thesis()).check("cor-3.4")
         cor-3.4: proved for all sizes
         """
+        owner = self
+        while owner._base and name in owner._base._library.statements:
+            owner = owner._base
+        if owner is not self:
+            return owner.check(name)
         with self._lock.held():
             if name in self._begun:
                 raise Malformed(f"the proof is circular: {' uses '.join([*self._begun, name])}")

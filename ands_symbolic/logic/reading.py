@@ -29,7 +29,7 @@ from .terms import (
     matrix,
     substitute,
 )
-from .vocabulary import LETTERS, NOTATIONS, SIZE, STATE, SYMBOLS, is_sized
+from .vocabulary import LETTERS, NOTATIONS, SIZE, STATE, SYMBOLS, is_sized, own_symbol
 
 SOME_R = "for some r: "
 """How the name of the symbol for a ``for_some_r`` begins. See ``sizes``."""
@@ -102,10 +102,11 @@ def build(head: str, *args: Term) -> Term:
         args = tuple(_coerced(arg, REAL) for arg in args)
     if sort := _built_in(head, [arg.sort for arg in args]):
         return Apply(head, args, sort)
-    for (name, takes), symbol in SYMBOLS.items():
-        if name == head and len(takes) == len(args):
-            given = tuple(map(_coerced, args, takes))
-            if tuple(arg.sort for arg in given) == takes:
+    own = own_symbol(head)
+    for symbol in [own] if own else SYMBOLS.values():
+        if symbol.name == head and len(symbol.takes) == len(args):
+            given = tuple(map(_coerced, args, symbol.takes))
+            if tuple(arg.sort for arg in given) == symbol.takes:
                 return Apply(head, given, symbol.gives)
     raise Malformed(f"{head} does not apply to {', '.join(str(arg.sort) for arg in args)}")
 
@@ -215,7 +216,7 @@ def _call(function: ast.expr, args: Sequence[Term]) -> Term:
         if [hole.sort for hole in holes] != [arg.sort for arg in args]:
             raise Malformed(f"write {name}({names})")
         return substitute(expression(meaning), dict(zip(holes, args, strict=True)))
-    if name in _NAMES and (name, ()) not in SYMBOLS:
+    if own_symbol(name) or (name in _NAMES and (name, ()) not in SYMBOLS):
         return build(name, *args)
     return build("at", _term(function), *args)
 

@@ -10,6 +10,7 @@ same for every r, but for the number r itself. Giving r a value in a premise rel
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from .terms import BOOL, INT, REAL, Size, Sort, matrix
@@ -294,6 +295,27 @@ _SYMBOLS = [
     Symbol("fits", (WEIGHTS, WEIGHTS, MAP, subset(N)), BOOL, r"#1 \in \mathcal{W}_{#3}(#2, #4)"),
 ]
 SYMBOLS = {(symbol.name, symbol.takes): symbol for symbol in _SYMBOLS}
+
+_OWN = re.compile(r"own_([A-Za-z]+(?:_[A-Za-z]+)*)__([A-Za-z][A-Za-z0-9_]*)")
+
+
+def own_symbol(name: str) -> Symbol | None:
+    """A symbol that an author adds. It has no meaning until a definition gives it one.
+
+    Its name holds a letter for the sort that it gives (``is`` for a property), then one for each
+    sort that it takes. So one name can never stand for two symbols.
+
+    >>> own_symbol("own_is_mu_k__dead").takes == (REP, INT)
+    True
+    """
+    found, sorts = _OWN.fullmatch(name), LETTERS | {"is": BOOL}
+    if not found or not sorts.keys() >= set(letters := found[1].split("_")):
+        return None
+    gives, *takes = (sorts[letter] for letter in letters)
+    holes = ", ".join(f"#{k + 1}" for k in range(len(takes)))
+    shown = rf"\mathrm{{{found[2].replace('_', '-')}}}" + (f"({holes})" if takes else "")
+    return Symbol(name, tuple(takes), gives, shown)
+
 
 NOTATIONS = {
     "r": ("mu", "size(hidden(mu))", "r(#1)"),

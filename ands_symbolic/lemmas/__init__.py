@@ -1,0 +1,1 @@
+"""Lemmas and proofs as a mathematician writes them. Nothing here is trusted but the reading."""

@@ -1,0 +1,90 @@
+"""An author's definition as a fact of the kernel, which checks that it only names something."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ..logic.reading import build
+from ..logic.statements import Fact
+from ..logic.terms import BOOL, INT, REAL, Sort, Term, Variable, forall
+from ..logic.vocabulary import NOTATIONS, own_symbol
+from .meaning import FUNCTIONS, Interpreter
+from .phrases import Introduced, Phrase, named
+from .shelf import OWN, Shelf
+from .terms import LETTER_OF, claimed, shown
+from .words import Unreadable
+
+_MAX_ARGUMENTS = 9
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
+
+
+def defined(shelf: Shelf, declared: Introduced, left: Phrase, body: Phrase) -> tuple[Shelf, str]:
+    """The shelf with the definition on it, and the definition as the kernel has it."""
+    name, arguments = _parts(left)
+    if not _NAME.fullmatch(name) or len(arguments) > _MAX_ARGUMENTS:
+        problem = f"a name has up to 40 plain letters and digits, and {_MAX_ARGUMENTS} arguments"
+        raise Unreadable(left.at, problem)
+    if name in {*shelf.own, *FUNCTIONS, *NOTATIONS, "units", "upto"}:
+        raise Unreadable(left.at, f"{name} has a meaning already; choose another name")
+    by_name = {letter.text: letter for letter in declared.letters}
+    letters = [by_name.get(part.text, replace(part, head="letter")) for part in arguments]
+    names = {letter.text for letter in letters}
+    letters = [p if names >= {o.text for o in p.parts} else replace(p, parts=()) for p in letters]
+    reader, fault = Interpreter(shelf.own), None
+    recursive = any(part.text == name for part in body.walk()) and name not in names
+    # A recursion is read with the symbol's sorts guessed: integers, unless they are declared.
+    for gives in (INT, REAL, BOOL) if recursive else (None,):
+        try:
+            if gives:
+                letters = [replace(letter, sort=letter.sort or INT) for letter in letters]
+                head = _head(name, gives, [letter.sort or INT for letter in letters], left)
+                if symbol := own_symbol(head):
+                    reader.own[name] = symbol
+            inner, meaning = reader.read(body, {}, letters, gives)
+            return _checked(
+                shelf, name, [inner[p.text].term for p in letters], meaning, reader, left
+            )
+        except Unreadable as problem:
+            fault = fault or problem
+    raise fault or Unreadable(left.at, "this cannot be read as a definition")
+
+
+def _parts(left: Phrase) -> tuple[str, list[Phrase]]:
+    match left.head, left.parts:
+        case "name", _:
+            name, arguments = left.text, []
+        case "call", (Phrase("name") as function, *arguments):
+            name = function.text
+        case "is", parts:
+            name, arguments = left.text, [*reversed(parts)]
+        case "are", parts:
+            name, arguments = left.text, [*parts]
+        case _:
+            raise Unreadable(left.at, "begin with what is defined, as in 'gap(x, y) = ...'")
+    if wrong := [part for part in arguments if part.head != "name"]:
+        raise Unreadable(wrong[0].at, "each argument of what is defined must be a letter")
+    return name, [named(part.text, part.at) for part in arguments]
+
+
+def _head(name: str, gives: Sort, takes: list[Sort], left: Phrase) -> str:
+    letters = LETTER_OF | {BOOL: "is"}
+    if not letters.keys() >= {gives, *takes}:
+        raise Unreadable(left.at, f"{name} would give a kind of object that cannot be named")
+    return f"own_{'_'.join(letters[sort] for sort in (gives, *takes))}__{name}"
+
+
+def _checked(
+    shelf: Shelf, name: str, arguments: list[Term], body: Term, reader: Interpreter, left: Phrase
+) -> tuple[Shelf, str]:
+    head = _head(name, body.sort, [argument.sort for argument in arguments], left)
+    equation = build("iff" if body.sort == BOOL else "=", build(head, *arguments), body)
+    claim = claimed(forall([a for a in arguments if isinstance(a, Variable)], equation))
+    text = shown(claim.term, reader.letters)
+    fact, symbol = Fact(f"{OWN}definition-{name}", "definition", claim, text), own_symbol(head)
+    if symbol is None:
+        raise Unreadable(left.at, f"{name} cannot be the name of a symbol")
+    extended = shelf.with_definition(name, symbol, fact)
+    if objection := extended.kernel.theory.facts[fact.name].objection:
+        raise Unreadable(left.at, f"this is no definition: {objection.replace(head, name)}")
+    return extended, text

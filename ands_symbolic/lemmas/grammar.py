@@ -1,0 +1,356 @@
+"""The grammar of formulas, in signs or in words: "a minimal representation has no dead unit"."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+
+from .arithmetic import TermReader
+from .phrases import NOUNS, UNIT_NOUNS, Introduced, Phrase, all_of, called, named, negated
+from .words import Unreadable, Word
+
+_RELATIONS = ("=", "!=", "<=", ">=", "<", ">")
+_IFF = ("iff", "if and only if", "exactly when")
+_FOR_ALL = ("for all", "for every", "for each", "for any", "forall")
+_THERE_IS = ("there is", "there are", "there exists", "there exist", "exists")
+SUCH_THAT = ("such that", "so that", "with", "for which", "where", "satisfying")
+_IS_NOT = ("is not", "are not", "cannot be", "can not be", "is never")
+_IS = ("is", "are", "must be")
+_HAS_NOT = ("does not have", "do not have", "cannot have", "never has")
+_HAS = ("has", "have", "contains")
+_MAX_ADJECTIVES = 3
+
+
+def _plural(noun: str) -> str:
+    return {"symmetry": "symmetries", "weight matrix": "weight matrices"}.get(noun, noun + "s")
+
+
+_NOUN_FORMS = {form: noun for noun in NOUNS for form in (noun, _plural(noun))}
+_LONGEST_FIRST = sorted(_NOUN_FORMS, key=len, reverse=True)
+
+
+class FormulaReader(TermReader):
+    indefinite: Introduced | None = None
+    """Inside a condition, what "a representation" introduces. It lasts through the consequence."""
+
+    def formula(self) -> Phrase:
+        with self.nested():
+            found = self._implication()
+            at = self.peek()
+            if self._joins(*_IFF):
+                found = Phrase("iff", (found, self._implication()), at)
+            return self._quantified_after(found)
+
+    def condition(self) -> tuple[Introduced, Phrase]:
+        outer, self.indefinite = self.indefinite, Introduced()
+        try:
+            return self.indefinite, self.formula()
+        finally:
+            self.indefinite = outer
+
+    def _joins(self, *choices: str) -> str:
+        return self.goes_on(*choices, *(f", {choice}" for choice in choices))
+
+    def _quantified_after(self, body: Phrase) -> Phrase:
+        """As in "x < y for some y". Of several, the last is the outermost."""
+        while True:
+            start = self.place
+            if not (kind := self.goes_on(*_FOR_ALL[:-1], "for some")):
+                return body
+            new = self.introduction(last=True)
+            if self.words[start].begins_line and self.sees(":", ","):
+                self.place = start
+                return body
+            body = new.some(body) if kind == "for some" else new.every(body)
+
+    def _implication(self) -> Phrase:
+        left, at = self._chain("or"), self.peek()
+        with self.nested():
+            if self.goes_on("implies that", "implies", "only if"):
+                return Phrase("implies", (left, self._implication()), at)
+            if self.goes_on("whenever"):
+                return Phrase("implies", (self._implication(), left), at)
+        if not at.begins_line and not self.sees(*_IFF) and self.takes("if"):
+            test = self._chain("or")
+            if self._joins("else"):
+                return Phrase("if", (test, left, self.formula()), at)
+            return Phrase("implies", (test, left), at)
+        return left
+
+    def _chain(self, joint: str) -> Phrase:
+        parts = []
+        while True:
+            parts.append(self._chain("and") if joint == "or" else self._clause())
+            ends = self.sees(
+                "and so", "and hence", "and therefore", "and thus", "and let", "and by"
+            )
+            if ends or not self.goes_on(*(("or",) if joint == "or" else ("and", "but"))):
+                return parts[0] if len(parts) == 1 else Phrase(joint, tuple(parts), parts[0].at)
+
+    def _clause(self) -> Phrase:
+        at = self.peek()
+        self.takes("either")
+        if at.text in ("forall", "exists", "implies", "iff") and self.sees("(", ahead=1):
+            self.place += 2
+            return self._as_call(at, self.arguments())
+        if self.takes("not"):
+            with self.nested():
+                return negated(self._clause())
+        if self.takes("if"):
+            new, condition = self.condition()
+            self.needs("then", ", then", ",")
+            return new.every(Phrase("implies", (condition, self.formula()), at))
+        if self.takes(*_FOR_ALL):
+            new = self.introduction()
+            self.takes(":", ",")
+            self.takes("we have")
+            return new.every(self.formula())
+        if self.takes(*_THERE_IS, "for some"):
+            none = self.takes("no")
+            new = self.introduction(last=True)
+            found = new.some(self.formula()) if self.takes(":") else new.some()
+            if at.lower == "for" and self.takes(","):
+                found = new.some(self.formula())
+            return negated(found) if none else found
+        return self._about_a_noun() or self._relation()
+
+    def _as_call(self, at: Word, parts: list[Phrase]) -> Phrase:
+        """The kernel's own way: forall(x, k in units(m), ...), implies(a, b), iff(a, b)."""
+        *first, last = parts
+        if not first:
+            raise Unreadable(at, f"{at.text}(...) needs at least two parts")
+        if at.text in ("implies", "iff"):
+            return Phrase(at.text, (all_of(first, at), last), at)
+        new = Introduced()
+        for part in first:
+            letter = part.parts[0] if part.head in ("in", *_RELATIONS) else part
+            if letter.head != "name":
+                raise Unreadable(part.at, "expected a letter, perhaps with its range")
+            new.letters.append(replace(letter, head="letter"))
+            new.conditions += [] if letter is part else [part]
+        return new.every(last) if at.text == "forall" else new.some(last)
+
+    def _relation(self) -> Phrase:
+        sides, signs = [self.term()], []
+        while self.sees(*_RELATIONS):
+            signs.append(self.advance())
+            sides.append(self.term())
+        if signs:
+            links = zip(signs, pairwise(sides), strict=True)
+            return all_of([Phrase(sign.text, pair, sign) for sign, pair in links], signs[0])
+        at = self.peek()
+        if sign := self.takes("in", "not in", "∉", "is in", "is not in", "lies in"):
+            inside = Phrase("in", (sides[0], self.term()), at)
+            return negated(inside) if "not" in sign or sign == "∉" else inside
+        if self.sees("and") and self.is_letter(1) and self.sees("are", "have", ahead=2):
+            self.advance()
+            return self._about_two(sides[0], self.term())
+        return self._predicate(sides[0]) or sides[0]
+
+    def _about_two(self, first: Phrase, second: Phrase) -> Phrase:
+        at = self.peek()
+        if self.takes("have the same number of"):
+            self.needs("hidden units")
+            return Phrase("=", (called("r", at, first), called("r", at, second)), at)
+        self.needs("are")
+        self.takes("both")
+        denied = self.takes("not")
+        found = Phrase("are", (first, second), at, self._adjective())
+        return negated(found) if denied else found
+
+    def _adjective(self) -> str:
+        if not self.is_letter():
+            raise self.expected("a property, such as 'minimal'")
+        word = self.advance().text
+        return word + self.advance().text if word == "non" and self.takes("-") else word
+
+    def _predicate(self, subject: Phrase, owner: Phrase | None = None) -> Phrase | None:
+        """What is said of the subject with "is" or "has"."""
+        if verb := self.takes(*_IS_NOT, *_IS):
+            self.takes("also", "therefore")
+            found = self._description(subject, owner)
+            found = negated(found) if verb in _IS_NOT else found
+        elif verb := self.takes(*_HAS_NOT, *_HAS):
+            none = self.takes("no")
+            self.takes("any", "some")
+            found = self.noun_phrase(owner=subject).some()
+            found = negated(found) if bool(none) != (verb in _HAS_NOT) else found
+        else:
+            return None
+        if self.sees("and") and self.sees(*_IS, *_HAS, ahead=1):
+            self.advance()
+            with self.nested():
+                return all_of([found, self._predicate(subject, owner) or found], found.at)
+        return found
+
+    def _description(self, subject: Phrase, owner: Phrase | None) -> Phrase:
+        at = self.peek()
+        if self.noun_ahead(1 if self.sees("a", "an") else 0) is not None:
+            new = self.noun_phrase(subjects=[subject])
+            return Phrase("a", (new.letters[0], all_of([*new.conditions], at), subject), at)
+        found = []
+        while True:
+            denied, word = self.takes("not"), self._adjective()
+            if self.takes("to"):
+                found.append(Phrase("are", (subject, self.term()), at, word))
+            else:
+                owner = self.term() if self.takes("in") else owner
+                found.append(Phrase("is", (subject, *filter(None, [owner])), at, word))
+            found[-1] = negated(found[-1]) if denied else found[-1]
+            skip = 2 if self.sees("not", ahead=1) else 1
+            more = self.is_letter(skip) and len(self.peek(skip).text) > len("kappa")
+            if not (more and not self.sees("(", *_RELATIONS, ahead=skip + 1) and self.takes("and")):
+                return all_of(found, at)
+
+    def noun_ahead(self, ahead: int = 0) -> int | None:
+        """How many adjectives stand before a noun, if one comes."""
+        for count in range(_MAX_ADJECTIVES + 1):
+            if form := self.sees(*_LONGEST_FIRST, ahead=ahead + count):
+                after = self.peek(ahead + count + len(form.split()))
+                return None if after.text == "(" else count
+            if not self.is_letter(ahead + count) or len(self.peek(ahead + count).text) == 1:
+                break
+        return None
+
+    def _about_a_noun(self) -> Phrase | None:
+        """A clause whose subject is "every unit of m", "a minimal representation" or "unit k"."""
+        article = self.sees(
+            "every", "each", "any", "all", "no", "some", "an", "a", "the", "none of its", "its"
+        )
+        if self.noun_ahead(len(article.split())) is None:
+            return None
+        self.takes(article)
+        outer = Introduced()
+        new = self.noun_phrase(outer=outer)
+        letter = new.letters[0]
+        subject = named(letter.text, letter.at)
+        if article == "the" and is_unnamed(letter.text) and self.peek(-1).lower in NOUNS:
+            subject = Phrase("it", (), letter.at)
+        if not (said := self._predicate(subject, *letter.parts)):
+            raise self.expected("'is' or 'has'")
+        if subject.head == "it":
+            return said
+        if article in ("", "the") and not is_unnamed(letter.text):
+            return outer.every(all_of([*new.conditions, said], said.at))
+        if article in ("a", "an") and self.indefinite is not None:
+            self.indefinite.include(outer)
+            self.indefinite.include(new)
+            return said
+        if article == "some" or (article in ("a", "an") and letter.parts):
+            return outer.every(new.some(said))
+        return outer.every(new.every(negated(said) if article.startswith("no") else said))
+
+    def introduction(self, *, last: bool = False) -> Introduced:
+        """New letters: "x, y > 0", "every representation m and every unit k of m with ..."."""
+        new = Introduced()
+        while True:
+            new.include(self.noun_phrase(outer=new, last=last))
+            if not self.sees(",", "and"):
+                break
+            if self.sees("all", "every", "each", "any", ahead=1) and self.sees("and"):
+                self.place += 2
+            elif self._is_new_letter(new.letters, last) or self._is_named_noun():
+                self.advance()
+            else:
+                break
+        if self.takes(*SUCH_THAT):
+            new.conditions.append(self.formula())
+        return new
+
+    def _is_named_noun(self) -> bool:
+        skip = 2 if self.sees("a", "an", ahead=1) else 1
+        return bool(self.sees("and")) and self.noun_ahead(skip) is not None
+
+    def _is_new_letter(self, earlier: list[Phrase], last: bool) -> bool:
+        """Whether the word after this comma is one more letter, not the start of a formula."""
+        if not self.is_letter(1) or self.peek(1).text in [letter.text for letter in earlier]:
+            return False
+        if self.sees(",", ":", "in", "of", "and", *SUCH_THAT, ahead=2):
+            return True
+        if self.sees(*_RELATIONS[1:], ahead=2):
+            return bool(self.sees(",", ":", *SUCH_THAT, ahead=4))
+        return last and (self.peek(2).begins_line or bool(self.sees(".", ";", ")", ahead=2)))
+
+    def noun_phrase(
+        self,
+        *,
+        subjects: list[Phrase] | None = None,
+        owner: Phrase | None = None,
+        outer: Introduced | None = None,
+        last: bool = False,
+    ) -> Introduced:
+        """ "A dead unit k of m". ``outer`` gains the owner, in "a unit of a representation"."""
+        at = self.peek()
+        if self.sees("a", "an", "some", "the") and self.is_letter(1):
+            self.advance()
+        self.takes("arbitrary", "any", "two")
+        count, noun, adjectives = self.noun_ahead(), "", []
+        if count is not None:
+            adjectives = [self.advance() for _ in range(count)]
+            noun = _NOUN_FORMS[self.takes(*_LONGEST_FIRST)]
+        if subjects is None:
+            subjects = self._letters(last) if noun or self.is_letter() else []
+            if not subjects and not noun:
+                raise self.expected("a letter, or a noun such as 'representation'")
+            subjects = subjects or [named(f"#{at.line}.{at.column}", at)]
+        if noun and self.takes("of", *(("in",) if noun in UNIT_NOUNS else ())):
+            owner = self._owner(outer)
+        if noun in UNIT_NOUNS and owner is None:
+            owner = Phrase("it", (), at)
+        owners = (owner,) if owner and noun in UNIT_NOUNS else ()
+        new = Introduced(
+            [Phrase("letter", owners, s.at, s.text, NOUNS.get(noun)) for s in subjects]
+        )
+        for word in [a for a in adjectives if a.lower == "equivalent" and len(subjects) > 1]:
+            adjectives.remove(word)
+            new.conditions += [Phrase("are", two, word, word.lower) for two in pairwise(subjects)]
+        for subject in subjects:
+            new.conditions += _implied(noun, subject, owner)
+            new.conditions += [Phrase("is", (subject, *owners), a, a.lower) for a in adjectives]
+        if self.sees("in", *_RELATIONS[1:]):
+            sign, bound = self.advance(), self.term()
+            within = {part.text for part in bound.walk()}
+            ranged = [subject for subject in subjects if subject.text not in within]
+            new.conditions += [Phrase(sign.lower, (subject, bound), sign) for subject in ranged]
+        return new
+
+    def _letters(self, last: bool) -> list[Phrase]:
+        found: list[Phrase] = []
+        while self.is_letter() and not self.peek().begins_line and not self.sees(*SUCH_THAT):
+            word = self.advance()
+            found.append(named(word.text, word))
+            if not (self.sees(",", "and") and self._is_new_letter(found, last)):
+                break
+            self.advance()
+        return found
+
+    def _owner(self, outer: Introduced | None) -> Phrase:
+        if self.takes("the representation", "the network", "the model"):
+            return self.term() if self.is_letter() else Phrase("it", (), self.peek(-1))
+        if outer is None or not self.sees("a", "an", "any") or self.noun_ahead(1) is None:
+            return self.term()
+        with self.nested():
+            new = self.noun_phrase()
+        outer.include(new)
+        return named(new.letters[0].text, new.letters[0].at)
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether it stands for something to which the author gave no letter."""
+    return name.startswith("#")
+
+
+def _implied(noun: str, subject: Phrase, owner: Phrase | None) -> list[Phrase]:
+    """What the noun says beyond the sort."""
+    at = subject.at
+    if noun in UNIT_NOUNS and owner:
+        return [Phrase("in", (subject, called("units", at, owner)), at)]
+    if noun == "visible unit":
+        return [Phrase("in", (subject, called("upto", at, Phrase("n", (), at))), at)]
+    if noun in ("permutation", "symmetry"):
+        return [Phrase(noun, (subject, owner or Phrase("it", (), at)), at)]
+    if owner:
+        raise Unreadable(owner.at, f"a {noun or 'letter'} does not belong to something")
+    if noun == "natural number":
+        return [Phrase(">=", (subject, Phrase("number", (), at, "0")), at)]
+    return []

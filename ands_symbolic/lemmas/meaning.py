@@ -1,0 +1,376 @@
+"""From a phrase to a term of the kernel. Each letter gets a sort, declared or inferred.
+
+This reading is the one thing here that the kernel cannot check, so results show it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from fractions import Fraction
+from itertools import islice, product
+
+from ..logic import vocabulary as sorts
+from ..logic.meanings import range_of
+from ..logic.reading import build, expression, variables
+from ..logic.terms import (
+    BOOL,
+    INT,
+    REAL,
+    Apply,
+    Malformed,
+    Number,
+    Quantified,
+    Sort,
+    Term,
+    Variable,
+    both,
+    conjuncts,
+    implies,
+    substitute,
+    subterms,
+)
+from ..logic.vocabulary import LETTERS, NOTATIONS, REP, SYMBOLS, Symbol
+from ..runtime.budget import spend
+from .grammar import is_unnamed
+from .phrases import NOUNS, Phrase
+from .terms import LETTER_OF
+from .words import Unreadable
+
+MAX_POWER = 20
+"""A power of a real number is written out as a product."""
+MAX_SIZE = 2_000
+"""Operations in one formula, with powers and abbreviations written out."""
+_MAX_READINGS = 300
+"""Ways to give sorts to undeclared letters that are tried, before the author is asked to say."""
+_LIKELY = (REAL, sorts.POINT, INT, REP, sorts.AFFINE, sorts.LABELS, sorts.TRANSFORMATION)
+
+NOTIONS = {name: (letters, means) for name, (letters, means, _) in NOTATIONS.items()} | {
+    "dead": ("mu, k", "k in units(mu) and w(mu, k) == 0"),
+    "constant": ("mu, k", "k in units(mu) and slope(a(mu, k)) == 0"),
+    "reducible": ("mu", "not irreducible(mu)"),
+    "equivalent": ("mu, nu", "ands(mu) == ands(nu)"),
+}
+"""Words that stand for a formula or a term. An author's own definition may take one over."""
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonzero": "!=", "zero": "="}
+_CONSTANTS = {"n", "tau", "identity"}
+_BUILT_IN = {"g", "tanh", "stack", "beside", "transpose"}
+FUNCTIONS = {name for name, _ in SYMBOLS} | _BUILT_IN
+
+
+@dataclass(frozen=True)
+class Named:
+    """What one of the author's letters stands for."""
+
+    term: Term
+    owner: Term | None = None
+    """For a hidden unit, its representation."""
+
+
+Names = Mapping[str, Named]
+
+
+def noun_of(sort: Sort) -> str:
+    if sort == BOOL:
+        return "a statement"
+    plain = {INT: "integer", REAL: "real number", sorts.LABELS: "integer function"}
+    noun = plain.get(sort) or next((noun for noun, s in NOUNS.items() if s == sort), "")
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}" if noun else f"one of {range_of(sort)}"
+
+
+class Interpreter:
+    """Gives each letter that it meets a variable of its own, and remembers which."""
+
+    def __init__(self, own: Mapping[str, Symbol]) -> None:
+        self.own = dict(own)
+        self.written: dict[Variable, str] = {}
+        self.named: dict[Variable, Named] = {}
+        self._inferred: dict[str, Sort] = {}
+
+    def variable(self, name: str, sort: Sort) -> Variable:
+        new = Variable(f"{LETTER_OF[sort]}{len(self.written) + 1}", sort)
+        self.written[new], self.named[new] = name, Named(new)
+        return new
+
+    def twin(self, variable: Variable) -> Variable:
+        """Another variable for the same letter."""
+        new = self.variable(self.written.get(variable, "#"), variable.sort)
+        self.named[new] = replace(self.named.get(variable, Named(new)), term=new)
+        return new
+
+    @property
+    def letters(self) -> dict[Variable, str]:
+        """How each variable is shown. One without a letter gets the usual one for its sort."""
+        shown = {name: name for name in self.written.values() if not is_unnamed(name)}
+        for variable, name in self.written.items():
+            if name not in shown:
+                stem = LETTER_OF[variable.sort]
+                spare = (f"{stem}{k or ''}" for k in range(len(shown) + 1))
+                shown[name] = next(letter for letter in spare if letter not in shown.values())
+        return {variable: shown[name] for variable, name in self.written.items()}
+
+    def undeclared(self, phrase: Phrase, names: Names) -> list[Phrase]:
+        """The letters in it that nothing has introduced."""
+        found: dict[str, Phrase] = {}
+
+        def visit(part: Phrase, bound: frozenset[str]) -> None:
+            inside = part.parts
+            if part.head in ("forall", "exists"):
+                bound |= {letter.text for letter in inside[:-1]}
+            elif part.head == "call" and inside[0].head == "name":
+                is_letter = inside[0].text.rstrip("0123456789'") in (
+                    "sigma",
+                    "lam",
+                    "lambda",
+                    "gamma",
+                )
+                inside = inside if is_letter else inside[1:]
+            elif part.head == "in" and inside[1].text in ("B", "C"):
+                inside = inside[:1]
+            elif part.head == "name" and not (part.text in bound or self._is_constant(part.text)):
+                found.setdefault(part.text, replace(part, head="letter"))
+            for inner in inside:
+                visit(inner, bound)
+
+        visit(phrase, frozenset(names))
+        return list(found.values())
+
+    def _is_constant(self, name: str) -> bool:
+        return name in _CONSTANTS or name in self.own or name.lower() in ("true", "false")
+
+    def read(
+        self, phrase: Phrase, names: Names, letters: Sequence[Phrase] = (), sort: Sort | None = BOOL
+    ) -> tuple[dict[str, Named], Term]:
+        """The names with these letters added, and the term. The first reading that fits counts."""
+        parts = [part for whole in (*letters, phrase) for part in whole.walk()]
+        unsorted = dict.fromkeys(p.text for p in parts if p.head == "letter" and not p.sort)
+        choices = [self._candidates(name, parts) for name in unsorted]
+        before, faults = dict(self.written), []
+        for chosen in islice(_readings(choices), _MAX_READINGS):
+            spend()
+            self._inferred, self.written = dict(zip(unsorted, chosen, strict=True)), dict(before)
+            try:
+                inner = self._introduce(letters, names)
+                return inner, self._of_sort(sort, phrase, inner)
+            except Unreadable as fault:
+                faults.append(fault)
+        raise faults[0]
+
+    def _candidates(self, name: str, parts: Sequence[Phrase]) -> list[Sort]:
+        """The sorts that the letter's uses allow. A number is real unless it must be an integer."""
+        wanted: list[Sort] = []
+        for part in parts:
+            places = [k for k, p in enumerate(part.parts) if p.head == "name" and p.text == name]
+            for place in places:
+                if part.head == "call" and place:
+                    taken = self._takes(part.parts[0].text)
+                    wanted += [t[place - 1] for t in taken if len(t) == len(part.parts) - 1]
+                elif part.head == "in" and not place and part.parts[1].head == "call":
+                    wanted += [INT] if part.parts[1].parts[0].text in ("units", "upto") else []
+        if wanted:
+            return sorted(dict.fromkeys(wanted), key=lambda sort: sort == REAL and INT in wanted)
+        usual = LETTERS.get(name.rstrip("0123456789'").replace("lambda", "lam"), REAL)
+        first = [usual] if usual in (REP, sorts.LABELS, sorts.TRANSFORMATION) else []
+        return list(dict.fromkeys([*first, *_LIKELY, usual]))
+
+    def _takes(self, name: str) -> list[tuple[Sort, ...]]:
+        if name in self.own:
+            return [self.own[name].takes]
+        if name in NOTIONS:
+            return [tuple(v.sort for v in variables(NOTIONS[name][0]))]
+        return [(REP,)] if name == "units" else [takes for n, takes in SYMBOLS if n == name]
+
+    def _introduce(self, letters: Sequence[Phrase], names: Names) -> dict[str, Named]:
+        inner, seen = dict(names), set()
+        for letter in letters:
+            if letter.text in seen:
+                raise Unreadable(letter.at, f"{letter.text} is introduced twice")
+            seen.add(letter.text)
+            sort = letter.sort or self._inferred[letter.text]
+            inner.pop(letter.text, None)
+            inner[letter.text] = Named(self.variable(letter.text, sort))
+        for letter in letters:
+            if letter.parts:
+                owner = self._of_sort(REP, letter.parts[0], inner)
+                inner[letter.text] = replace(inner[letter.text], owner=owner)
+        self.named |= {n.term: n for n in inner.values() if isinstance(n.term, Variable)}
+        return inner
+
+    def _of_sort(self, sort: Sort | None, phrase: Phrase, names: Names) -> Term:
+        try:
+            term = self._term(phrase, names)
+        except Malformed as fault:
+            raise Unreadable(phrase.at, str(fault)) from None
+        if sort and term.sort != sort:
+            raise Unreadable(phrase.at, f"expected {noun_of(sort)}, not {noun_of(term.sort)}")
+        if next(islice(subterms(term), MAX_SIZE, None), None):
+            raise Unreadable(phrase.at, f"written out, a formula may have {MAX_SIZE} operations")
+        return term
+
+    def _term(self, phrase: Phrase, names: Names) -> Term:
+        def read(part: Phrase, sort: Sort | None = None) -> Term:
+            return self._of_sort(sort, part, names)
+
+        match phrase.head, phrase.parts:
+            case "name", _:
+                return self._name(phrase.text, names)
+            case "number", _:
+                value = Fraction(phrase.text)
+                top, bottom = Number(value.numerator, INT), Number(value.denominator, INT)
+                return top if value.denominator == 1 else build("/", top, bottom)
+            case "it", _:
+                return _spoken_of(names)
+            case "true" | "n", _:
+                return both([]) if phrase.head == "true" else build("n")
+            case "forall" | "exists", (*letters, body):
+                inner = self._introduce(letters, names)
+                bound = [inner[letter.text].term for letter in letters]
+                new = tuple(v for v in bound if isinstance(v, Variable))
+                return Quantified(phrase.head, new, self._of_sort(BOOL, body, inner))
+            case "implies", (condition, consequence):
+                said = conjuncts(read(condition, BOOL))
+                return implies([c for c in said if c != both([])], read(consequence, BOOL))
+            case "and", parts:
+                each = [c for part in parts for c in conjuncts(read(part, BOOL)) if c != both([])]
+                return both(list(dict.fromkeys(each)))
+            case "or" | "not" | "iff", parts:
+                return build(phrase.head, *(read(part, BOOL) for part in parts))
+            case "call", (function, *arguments):
+                values = [read(argument) for argument in arguments]
+                if function.head == "name" and self._is_function(function.text, values, names):
+                    return self._call(function.text, values)
+                return _built("at", read(function), *values)
+            case "is", (subject, *owner):
+                return self._is(phrase.text, subject, [read(o, REP) for o in owner], names)
+            case "are", pair:
+                if any(len(takes) == 2 for takes in self._takes(phrase.text)):
+                    return self._call(phrase.text, [read(part) for part in pair])
+                return both([self._is(phrase.text, part, [], names) for part in pair])
+            case "a", (letter, said, subject):
+                if read(subject).sort != INT or letter.sort != REAL:
+                    read(subject, letter.sort)
+                return read(said, BOOL)
+            case "in", (element, where):
+                return self._inside(read(element), where, names)
+            case "permutation" | "symmetry", (element, owner):
+                return _built(phrase.head, read(element), self._count(owner, names))
+            case "row", (whole, row):
+                return _built("@", build("transpose", _built("e", read(row))), read(whole))
+            case "^", (base, exponent):
+                return _power(read(base), read(exponent))
+        return _built(phrase.head, *map(read, phrase.parts))
+
+    def _name(self, name: str, names: Names) -> Term:
+        if name in names:
+            return names[name].term
+        if name.lower() in ("true", "false"):
+            return Apply(name.lower(), (), BOOL)
+        if self._is_constant(name):
+            return self._call(name, [])
+        raise Malformed(f"{name} has not been introduced; begin with 'Let {name} be ...'")
+
+    def _is_function(self, name: str, values: Sequence[Term], names: Names) -> bool:
+        """A letter hides a function of its name, unless the letter cannot be applied."""
+        if name not in names:
+            return True
+        sort = names[name].term.sort
+        applies = any(n == "at" and takes[0] == sort for n, takes in SYMBOLS)
+        return not (applies or sort == sorts.AFFINE) and bool(self._takes(name))
+
+    def _call(self, name: str, values: Sequence[Term]) -> Term:
+        if name in self.own:
+            return _built(self.own[name].name, *values, called=name)
+        if name in NOTIONS:
+            holes = variables(NOTIONS[name][0])
+            if [hole.sort for hole in holes] != [value.sort for value in values]:
+                raise Malformed(f"{name} takes {' and '.join(noun_of(h.sort) for h in holes)}")
+            return substitute(expression(NOTIONS[name][1]), dict(zip(holes, values, strict=True)))
+        if name in FUNCTIONS:
+            return _built(name, *values)
+        close = get_close_matches(name[:40], [*self.own, *NOTIONS, *FUNCTIONS])
+        advice = f"did you mean {' or '.join(close)}?" if close else "give it a definition block"
+        raise Malformed(f"{name[:40]} is not defined; {advice}")
+
+    def _is(self, word: str, subject: Phrase, owner: list[Term], names: Names) -> Term:
+        value = self._of_sort(None, subject, names)
+        if word in _SIGNS and word not in self.own and value.sort != REP:
+            return _built(_SIGNS[word], value, Number(0, INT))
+        if value.sort == INT and (REP, INT) in self._takes(word):
+            known = names[subject.text].owner if subject.text in names else None
+            return self._call(word, [owner[0] if owner else known or _spoken_of(names), value])
+        return self._call(word, [value])
+
+    def _count(self, phrase: Phrase, names: Names) -> Term:
+        """The d of {1..d}, of units(m), or the number of hidden units of a representation."""
+        if phrase.head == "call" and phrase.parts[0].text in ("units", "upto"):
+            if len(phrase.parts) != 2:
+                raise Malformed("write units(m) or {1..d}")
+            wanted = REP if phrase.parts[0].text == "units" else INT
+            found = self._of_sort(wanted, phrase.parts[1], names)
+        else:
+            found = self._of_sort(REP, phrase, names)
+        return self._call_r(found) if found.sort == REP else found
+
+    @staticmethod
+    def _call_r(representation: Term) -> Term:
+        return build("size", build("hidden", representation))
+
+    def _inside(self, element: Term, where: Phrase, names: Names) -> Term:
+        if where.head == "call" and where.parts[0].text in ("units", "upto"):
+            if element.sort != INT:
+                raise Malformed(f"a unit is named by an integer, not by {noun_of(element.sort)}")
+            return Apply("upto", (element, self._count(where, names)), BOOL)
+        if where.text in ("B", "C") and where.text not in names:
+            return _built("canonical" if where.text == "B" else "positive", element)
+        return _built("in", element, self._of_sort(None, where, names))
+
+
+def _readings(choices: Sequence[Sequence[Sort]]) -> Iterator[tuple[Sort, ...]]:
+    """First those in which all letters that can have one sort have it, then all the others."""
+    yield tuple(choice[0] for choice in choices)
+    if choices:
+        for sort in _LIKELY:
+            yield tuple(sort if sort in choice else choice[0] for choice in choices)
+        yield from product(*choices)
+
+
+def _spoken_of(names: Names) -> Term:
+    found = {named.term for named in names.values() if named.term.sort == REP}
+    lettered = {n.term for name, n in names.items() if n.term in found and not is_unnamed(name)}
+    if len(meant := lettered or found) != 1:
+        raise Malformed("say which representation is meant, as in 'unit k of m'")
+    return meant.pop()
+
+
+def _built(head: str, *args: Term, called: str = "") -> Term:
+    if head == "at" and len(args) == 2 and args[0].sort == sorts.AFFINE:
+        return _built("@", args[0], build("stack", Number(1, REAL), args[1]))
+    if head == "*" and args[0].sort not in (INT, REAL):
+        head, args = ("*", args[::-1]) if args[1].sort in (INT, REAL) else ("@", args)
+    try:
+        return build(head, *args)
+    except Malformed:
+        given = " and ".join(noun_of(arg.sort) for arg in args) or "nothing"
+        if head == "at":
+            raise Malformed(
+                f"cannot apply the first to the rest of {given}; write * to multiply"
+            ) from None
+        raise Malformed(f"{called or head} does not apply to {given}") from None
+
+
+def _power(base: Term, exponent: Term) -> Term:
+    match exponent:
+        case Apply("neg", (Number() as count,)):
+            return _built("/", Number(1, INT), _power(base, count))
+        case Number(value) if value <= MAX_POWER and base.sort in (INT, REAL):
+            found = base if value else Number(1, INT)
+            for _ in range(value - 1):
+                found = build("*", found, base)
+            return found
+    if base.sort == INT and exponent.sort == INT:
+        # The kernel's power is 1 where the exponent is negative, which no reader would expect.
+        inverse = build("/", Number(1, INT), build("power", base, build("neg", exponent)))
+        natural = build(">=", exponent, Number(0, INT))
+        return build("if", natural, build("power", base, exponent), inverse)
+    raise Malformed(f"a real number can be raised only to a whole number up to {MAX_POWER}")

@@ -1,0 +1,183 @@
+"""Checks the lemmas, definitions and proofs of one file, in their order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ..logic.results import CheckedStatement
+from ..logic.status import Status
+from ..logic.terms import Malformed
+from ..model.result import Json, NotABoolean
+from ..runtime.errors import BadInput, Undecided
+from .defining import defined
+from .draft import CheckedLine, Draft, at_values
+from .sentences import SentenceReader
+from .shelf import OWN, Shelf
+from .words import Unreadable
+
+LEMMAS = frozenset({"lemma", "theorem", "proposition", "corollary"})
+BLOCKS = LEMMAS | {"definition", "proof"}
+_NAME = re.compile(r"[A-Za-z0-9]+([-.][A-Za-z0-9]+)*")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The inside of a fenced block. ``line`` is the number, in its file, of the first line."""
+
+    kind: str
+    name: str
+    text: str
+    line: int = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding(NotABoolean):
+    """What became of a lemma or a definition. A lemma whose proof fails may still be true."""
+
+    kind: str
+    name: str
+    line: int
+    says: str
+    outcome: Literal["proved", "refuted", "unknown"] = "unknown"
+    reason: str = ""
+    reading: str = ""
+    """The formula that the kernel was given, with the sorts of the letters."""
+    lines: tuple[CheckedLine, ...] = ()
+    witness: dict[str, str] = field(default_factory=dict)
+    checked: CheckedStatement | None = None
+    """The kernel's result, with every step that was filled in."""
+
+    instead = "a lemma may be unknown; test its .outcome"
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        return self.checked.rests_on if self.checked is not None else ()
+
+    def text(self) -> str:
+        title = f"{self.kind.title()} {self.name}".strip()
+        rows = [f"{title}: {self.reason}", f"  read as: {self.reading}"]
+        for line in self.lines:
+            how = line.reason or line.outcome + (
+                f", by {', '.join(line.used)}" if line.used else ""
+            )
+            rows += [f"  line {line.line}: {line.text}", f"      {how}"]
+            rows += [f"      this might help: {hint}" for hint in line.hints]
+        rows += [f"  rests on: {'; '.join(self.rests_on)}"] if self.rests_on else []
+        return "\n".join(rows)
+
+    def to_json(self) -> Json:
+        trusts = self.checked.trusts if self.checked is not None else ()
+        return {
+            "kind": self.kind,
+            "name": self.name,
+            "line": self.line,
+            "says": self.says,
+            "reading": self.reading,
+            "outcome": self.outcome,
+            "reason": self.reason,
+            "witness": dict(self.witness),
+            "lines": [line.to_json() for line in self.lines],
+            "rests_on": list(self.rests_on),
+            "trusts": [fact.name for fact in trusts],
+        }
+
+
+def check_passages(
+    passages: Sequence[Passage], *, source: str = "", shelf: Shelf | None = None
+) -> list[Finding]:
+    """One finding for each lemma and each block of definitions. Bad text raises ``BadInput``.
+
+    >>> check_passages([Passage("lemma", "", "x + y == y + x")])[0].outcome
+    'proved'
+    """
+    findings: list[Finding] = []
+    count = 0
+    try:
+        for passage, proof in _paired(passages):
+            shelf = shelf or Shelf()
+            count += passage.kind != "definition"
+            finding = Finding(
+                kind=passage.kind, name=passage.name, line=passage.line, says=passage.text.strip()
+            )
+            try:
+                if passage.kind == "definition":
+                    shelf, finding = _definitions(shelf, passage, finding)
+                else:
+                    finding = replace(finding, name=passage.name or str(count))
+                    shelf, finding = _lemma(shelf, passage, proof, finding)
+            except Malformed as fault:
+                raise BadInput(f"line {passage.line}, column 1: {fault}") from None
+            findings.append(finding)
+    except BadInput as fault:
+        raise BadInput(f"{source}, {fault}" if source else str(fault)) from None
+    return findings
+
+
+def _paired(passages: Sequence[Passage]) -> list[tuple[Passage, Passage | None]]:
+    """Each lemma with its proof. Definitions may stand between the two."""
+    pairs: list[tuple[Passage, Passage | None]] = []
+    for passage in passages:
+        if passage.kind != "proof":
+            pairs.append((passage, None))
+            continue
+        lemmas = [k for k, (earlier, _) in enumerate(pairs) if earlier.kind in LEMMAS]
+        if not lemmas or pairs[lemmas[-1]][1]:
+            raise BadInput(f"line {passage.line}, column 1: a proof follows its lemma block")
+        pairs.append((pairs.pop(lemmas[-1])[0], passage))
+    return pairs
+
+
+def _definitions(shelf: Shelf, passage: Passage, finding: Finding) -> tuple[Shelf, Finding]:
+    readings = []
+    for declared, left, body in SentenceReader(passage.text, passage.line).definitions():
+        shelf, reading = defined(shelf, declared, left, body)
+        readings.append(reading)
+    reason = "the kernel finds that it only names something"
+    return shelf, replace(finding, outcome="proved", reason=reason, reading="; ".join(readings))
+
+
+def _lemma(
+    shelf: Shelf, passage: Passage, proof: Passage | None, finding: Finding
+) -> tuple[Shelf, Finding]:
+    reader, key = SentenceReader(passage.text, passage.line), f"{OWN}lemma-{finding.name}"
+    if not _NAME.fullmatch(finding.name) or key in {*shelf.library.statements, *shelf.unproved}:
+        problem = "a lemma needs a name of its own, made of letters, digits and hyphens"
+        raise Unreadable(reader.peek(), problem)
+    lemma, sentences = reader.lemma(), reader.proof()
+    sentences += SentenceReader(proof.text, proof.line).proof() if proof else []
+    lines: list[CheckedLine] = []
+    try:
+        draft = Draft(lemma, shelf, name=finding.name, says=" ".join(finding.says.split()))
+        finding = replace(finding, reading=draft.reading)
+        for sentence in sentences:
+            lines.append(draft.judge(sentence))
+        lines.append(replace(draft.conclude(), text="The claim."))
+        finding = _judged(draft, replace(finding, lines=tuple(lines)))
+    except Undecided as reason:
+        finding = replace(finding, lines=tuple(lines), reason=f"unknown: {reason}")
+    if finding.outcome == "proved" and finding.checked is not None:
+        return shelf.with_lemma(finding.checked.statement), finding
+    return shelf.with_unproved(key), finding
+
+
+def _judged(draft: Draft, finding: Finding) -> Finding:
+    failed = [line for line in finding.lines if not line.accepted]
+    if not failed:
+        checked = draft.checked()
+        finding = replace(finding, checked=checked)
+        if checked.status == Status.ALL_SIZES:
+            return replace(finding, outcome="proved", reason=str(checked.status))
+        faults = [step.own.detail for step in checked.proof if not step.own.status.holds]
+        why = faults[0] if faults else f"it uses a result that is only {checked.status}"
+        return replace(finding, reason=f"not proved: {why}")
+    if (values := draft.counterexample()) is not None:
+        reason = "the lemma is false" + at_values(values)
+        return replace(finding, outcome="refuted", reason=reason, witness=values)
+    first = failed[0]
+    where = f"line {first.line}, column {first.column}"
+    if first is finding.lines[-1]:
+        where = "its claim"
+    return replace(finding, reason=f"not proved: {where}: {first.reason}")

@@ -1,0 +1,300 @@
+"""The grammar of whole lemmas, definitions and proofs, sentence by sentence."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from .grammar import SUCH_THAT, FormulaReader
+from .phrases import Introduced, Phrase, all_of, named, negated
+from .words import Unreadable, Word
+
+MAX_SENTENCES = 200
+"""In one block. The longest proof of the thesis has fewer than 50 steps."""
+
+_LINKS = (
+    "then", "so", "hence", "thus", "therefore", "now", "but", "and", "also", "moreover", "clearly",
+    "finally", "first", "next", "consequently", "it follows that", "we have", "we get", "note that",
+    "we conclude that", "we know that", "we see that", "in particular", "this means that",
+    "that is", "this means", "which means that", "which means", "this gives", "in either case",
+    "in both cases", "in each case", "i . e .", ",",
+)  # fmt: skip
+_ENDS = ("qed", "q . e . d", "done", "as required", "as claimed", "as desired")
+_ABSURD = (
+    "a contradiction", "contradiction", "this is a contradiction", "which is a contradiction",
+    "this is absurd", "which is absurd", "which is impossible", "this is impossible",
+)  # fmt: skip
+_CONTRADICTS = ("this contradicts", "which contradicts", "contradicting", "contrary to")
+_BY = (
+    "by", "using", "this follows from", "it follows from", "follows from", "the claim follows from",
+    "this is", "apply", "use", "immediate from", "from",
+)  # fmt: skip
+_ASIDES = (
+    "for a contradiction", "for contradiction", "towards a contradiction", "to the contrary",
+    "on the contrary", "by contradiction", "now", "first", "that", ",",
+)  # fmt: skip
+_RESULTS = (
+    "lemma", "proposition", "prop", "corollary", "cor", "theorem", "thm", "operation", "erratum",
+)  # fmt: skip
+_ALWAYS_AT_HAND = (
+    "definitions", "definition", "hypothesis", "hypotheses", "assumptions", "assumption", "algebra",
+    "arithmetic", "above", "induction hypothesis", "conditions", "condition", "choice",
+    "supposition",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A result or a fact, as it was named: ``corollary 4.5``, ``minimality``."""
+
+    name: str
+    at: Word
+
+
+@dataclass(frozen=True)
+class Sentence:
+    kind: str
+    """``claim``, ``suppose``, ``case``, ``otherwise``, ``conversely``, ``deny`` (the goal),
+    ``choose``, ``abbreviate``, ``absurd``, ``goal`` or ``induction``."""
+    at: Word
+    phrase: Phrase | None = None
+    letters: tuple[Phrase, ...] = ()
+    cites: tuple[Reference, ...] = ()
+    text: str = field(default="", compare=False)
+
+
+class SentenceReader(FormulaReader):
+    def lemma(self) -> Phrase:
+        """Hypotheses, then conclusions, as one formula. It stops before the word "Proof"."""
+        self._heading("lemma", "theorem", "proposition", "corollary", "claim")
+        given, claims = Introduced(), []
+        for sentence in self.sentences(until="proof"):
+            if sentence.kind == "claim" and sentence.phrase:
+                claims.append(sentence.phrase)
+            elif sentence.kind in ("suppose", "abbreviate") and sentence.phrase and not claims:
+                given.include(Introduced([*sentence.letters], [sentence.phrase]))
+            else:
+                problem = "a lemma has hypotheses (Let, Suppose), then what it claims (Then)"
+                raise Unreadable(sentence.at, f"{problem}; its proof begins with 'Proof.'")
+        if not claims:
+            raise self.expected("what the lemma claims")
+        return given.every(all_of(claims, claims[0].at))
+
+    def proof(self) -> list[Sentence]:
+        self._heading("proof")
+        return self.sentences()
+
+    def definitions(self) -> list[tuple[Introduced, Phrase, Phrase]]:
+        """For each: the letters that were declared, what is defined, and what that means."""
+        self._heading("definition")
+        found, declared = [], Introduced()
+        while self.peek().kind != "end":
+            if self.sees("let") and self.sees("be", ",", "and", ahead=2):
+                self.advance()
+                declared.include(self._declaration())
+            else:
+                self.takes("we say that", "say that", "define", "let", "then")
+                self.indefinite = new = Introduced([*declared.letters], [*declared.conditions])
+                left = self._defined()
+                self.indefinite = None
+                self.needs("means that", "means", ":=", "=", "iff", "if and only if", "if", "when")
+                found.append((new, left, self.formula()))
+            self._full_stop()
+        if not found:
+            raise self.expected("a definition")
+        return found
+
+    def _defined(self) -> Phrase:
+        if subject := self._about_a_noun():
+            return subject.parts[-1] if subject.head == "and" else subject
+        left = self.term()
+        return self._predicate(left) or left
+
+    def _heading(self, *names: str) -> None:
+        if self.sees(*names) and (self.sees(".", ":", ahead=1) or self.peek(1).begins_line):
+            self.advance()
+            self.takes(".", ":")
+
+    def _full_stop(self) -> None:
+        goes_on = self.sees(",", "and", "so", "hence", "then")
+        if not (self.takes(".", ";", ":") or goes_on or self.peek().begins_line):
+            raise self.expected("the end of the sentence")
+
+    def sentences(self, until: str = "") -> list[Sentence]:
+        found: list[Sentence] = []
+        while True:
+            while self.takes(",", ".", *_ENDS):
+                pass
+            first = self.peek()
+            if first.kind == "end" or (until and self.sees(until)):
+                return found
+            if len(found) >= MAX_SENTENCES:
+                raise Unreadable(first, f"a block may have {MAX_SENTENCES} sentences")
+            parts = self._sentence()
+            found += [replace(part, at=first, text=self.since(first)) for part in parts]
+            if not parts or parts[-1].kind != "conversely":
+                self._full_stop()
+
+    def _sentence(self) -> list[Sentence]:
+        at, cites, reasons = self.peek(), [], []
+        if self.peek().kind == "number" and self.sees(".", ")", ahead=1):
+            self.place += 2
+        while True:
+            if self.takes("by induction on", "induction on", "we use induction on"):
+                return [Sentence("induction", at, self.term())]
+            if self.takes(*_ABSURD):
+                return [*reasons, Sentence("absurd", at, cites=(*cites, *self._cited_after()))]
+            if self.takes(*_CONTRADICTS):
+                return [*reasons, Sentence("absurd", at, cites=(*cites, *self._contradicted()))]
+            if self.takes(*_BY):
+                cites += self._references()
+                if self.sees(".", ";") or self.peek().begins_line:
+                    return [*reasons, Sentence("goal", at, cites=tuple(cites))]
+            elif self.takes("since", "because", "as"):
+                reason = self.formula()
+                reasons.append(Sentence("claim", at, reason, (), (*cites, *self._cited_after())))
+            elif self.takes("the claim follows", "the result follows", "the lemma follows"):
+                return [*reasons, Sentence("goal", at, cites=(*cites, *self._cited_after()))]
+            elif not self.takes(*_LINKS):
+                break
+        main = self._move(at)
+        cites += self._cited_after()
+        if self.goes_on("since", "because", ", since", ", because"):
+            reason = self.formula()
+            cites += self._cited_after()
+            reasons.append(Sentence("claim", at, reason, cites=tuple(cites)))
+        return [*reasons, replace(main, cites=tuple(cites))]
+
+    def _move(self, at: Word) -> Sentence:
+        if self.takes("conversely", "for the converse"):
+            return Sentence("conversely", at)
+        if self.takes("otherwise"):
+            self.takes(",")
+            return Sentence("otherwise", at, None if self.sees(".", ":") else self.formula())
+        if self.takes("case"):
+            if self.peek().kind == "number" and self.sees(":", ".", ahead=1):
+                self.place += 2
+            return Sentence("case", at, self.formula())
+        if self.takes("suppose", "assume"):
+            while self.takes(*_ASIDES):
+                pass
+            if self.takes("not .", "otherwise ."):
+                self.place -= 1
+                return Sentence("deny", at)
+            new, condition = self.condition()
+            phrase = all_of([*new.conditions, condition], at)
+            return Sentence("suppose", at, phrase, tuple(new.letters))
+        if self.sees("let", "put", "set", "write") and self.sees("=", ":=", ahead=2):
+            self.advance()
+            name = self._letter()
+            self.advance()
+            value = Phrase("=", (name, self.term()), at)
+            return Sentence("abbreviate", at, value, (replace(name, head="letter"),))
+        if self.takes("let", "fix", "consider", "given"):
+            new = self._declaration()
+            return Sentence("suppose", at, all_of(new.conditions, at), tuple(new.letters))
+        if self.takes("take any", "take an arbitrary", "choose any", "pick any"):
+            new = self.introduction(last=True)
+            return Sentence("suppose", at, all_of(new.conditions, at), tuple(new.letters))
+        if self.takes("choose", "pick", "take"):
+            return Sentence("choose", at, self.introduction(last=True).some())
+        return Sentence("claim", at, self.formula())
+
+    def _letter(self) -> Phrase:
+        if not self.is_letter():
+            raise self.expected("a letter")
+        word = self.advance()
+        return named(word.text, word)
+
+    def _names_before(self, *verbs: str) -> bool:
+        ahead = 0
+        while self.is_letter(ahead) and self.sees(",", "and", ahead=ahead + 1):
+            ahead += 2
+        return self.is_letter(ahead) and bool(self.sees(*verbs, ahead=ahead + 1))
+
+    def _declaration(self) -> Introduced:
+        """After "Let": "m, v be minimal representations and k a unit of m", or "x > 0"."""
+        if not self._names_before("be"):
+            return self.introduction(last=True)
+        new = Introduced()
+        while True:
+            subjects = [self._letter()]
+            while self.takes(",", "and"):
+                subjects.append(self._letter())
+            self.takes("be")
+            if self.sees("a", "an", "any", "two") or self.noun_ahead() is not None:
+                new.include(self.noun_phrase(subjects=subjects))
+            else:
+                new.letters += [replace(subject, head="letter") for subject in subjects]
+                denied, word = self.takes("not"), self._adjective()
+                said = [Phrase("is", (s,), s.at, word) for s in subjects if word != "arbitrary"]
+                new.conditions += map(negated, said) if denied else said
+            if self.takes(*SUCH_THAT):
+                new.conditions.append(self.formula())
+            elif self.takes("that", "which") and (clause := self._predicate(subjects[0])):
+                new.conditions.append(clause)
+            start = self.place
+            if not (self.takes(", and", ",", "and") and self._names_before("be", "a", "an")):
+                self.place = start
+                return new
+
+    def _cited_after(self) -> list[Reference]:
+        if self.goes_on("( by", "by", ", by", "using"):
+            found = self._references()
+            self.takes(")")
+            return found
+        if self.sees("(") and self.sees(*_RESULTS, ahead=1) and not self.peek().begins_line:
+            self.advance()
+            found = self._references()
+            self.needs(")")
+            return found
+        return []
+
+    def _contradicted(self) -> list[Reference]:
+        """What is contradicted is known already. Only a result that is named can add to that."""
+        found = []
+        while not (self.sees(".", ";", ",") or self.peek().begins_line):
+            found += self._reference() if self.sees(*_RESULTS) else []
+            self.place += not (self.sees(".", ";", ",") or self.peek().begins_line)
+        return found
+
+    def _references(self) -> list[Reference]:
+        found = self._reference()
+        while self.sees("and") or (self.sees(",") and self._lists_another()):
+            self.takes(", and", ",", "and")
+            found += self._reference()
+        return found
+
+    def _lists_another(self) -> bool:
+        numbered = self.sees(*_RESULTS, ahead=1) and self.peek(2).kind == "number"
+        return bool(numbered or self.sees("the definition", "and the", ahead=1))
+
+    def _reference(self) -> list[Reference]:
+        self.takes("the", "our")
+        at = self.peek()
+        if kind := self.takes(*_ALWAYS_AT_HAND):
+            if kind.startswith("condition") and self.takes("a", "b", "c", "d", "( a )"):
+                self.takes("to d", "- d")
+            if self.takes("of"):
+                self.takes("a", "an", "the", "being")
+                self._hyphenated()
+                self.takes("representation", "unit", "units")
+            return []
+        if self.takes("previous lemma"):
+            return [Reference("previous", at)]
+        kind = self.takes(*_RESULTS)
+        if kind and self.peek(1).kind == "number":
+            self.takes(".", "-")
+        name = f"{kind} {self._hyphenated()}".strip()
+        if self.takes("of") and not self.takes("the thesis"):
+            self.term()
+        if self.takes("applied to"):
+            self.term()
+        return [Reference(name, at)]
+
+    def _hyphenated(self) -> str:
+        if self.peek().kind not in ("name", "number"):
+            raise self.expected("the name of a result, such as 'Corollary 4.5'")
+        name = self.advance().text
+        while self.touches() and (self.sees("-", "/") or self.peek().kind in ("name", "number")):
+            name += self.advance().text
+        return name
