@@ -12,6 +12,7 @@ from .approximation.approximate import approximate as approximate
 from .approximation.compress import compress as compress
 from .approximation.within import within as within
 from .checker.certificates import check as check
+from .claims.refuting import counterexample as counterexample
 from .dynamics.crossing.question import crossing as crossing
 from .dynamics.cycle.question import cycle as cycle
 from .dynamics.equilibria.question import equilibria as equilibria
@@ -42,12 +43,11 @@ from .model.system import SmoothSystem as SmoothSystem
 from .model.verdict import Verdict as Verdict
 from .runtime.errors import BadInput as BadInput
 from .runtime.errors import Undecided as Undecided
-from .search.catalogue.finding import counterexample as counterexample
 from .search.conjectures import falsify as falsify
 from .search.disguise import disguise as disguise
+from .teaching.calls import report as report
+from .teaching.calls import verify as verify
 from .teaching.figures import figure as figure
 from .teaching.plot import plot as plot
 from .teaching.plot import save_figure as save_figure
-from .teaching.report.document import report as report
 from .teaching.tutor.session import Tutor as Tutor
-from .teaching.verify import verify as verify

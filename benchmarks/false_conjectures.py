@@ -1,4 +1,4 @@
-"""Twenty false conjectures about all tanh networks of a size, with tau = 1.
+"""Twenty false conjectures about all tanh networks of a size.
 
 They are model-written, and were fixed before the search was. Each has its text in the language
 of claims, and the same as a Python predicate, which is true where an answer is unknown.
@@ -44,7 +44,7 @@ def minimal_or(predicate):
 
 ALL = "count(equilibria(m))"
 STABLE = "count(stable(equilibria(m)))"
-SOURCES = "count(sources(equilibria(m)))"
+SOURCES = "count(source(equilibria(m)))"
 
 CONJECTURES = [
     Conjecture(1, 1, f"{STABLE} <= 2", counted(lambda e, s, u: s <= 2)),

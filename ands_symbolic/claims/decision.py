@@ -9,7 +9,10 @@ from decimal import Decimal
 from typing import Any
 
 from ..exact.syntax import Node
-from ..model.result import InSymPy, Json, Result
+from ..formats.matrices import to_json
+from ..model.pair import Pair
+from ..model.representation import Representation
+from ..model.result import InSymPy, Json, Result, indented, shortened
 from ..model.verdict import Verdict
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, Undecided, quoted
@@ -26,6 +29,8 @@ _MORE_DIGITS = (1, 3, 9)
 """Factors on the digits of each attempt. Another is made only if an enclosure was too wide."""
 _MOST_DIGITS = 10_000
 _LONGEST_REASON = 600
+_MOST_LINES = 30
+"""Of one answer, in an explanation: enough for the 27 equilibria of three bistable units."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -46,6 +51,25 @@ class Decision(Verdict):
     def parameters(self) -> tuple[str, ...]:
         return self._free
 
+    @property
+    def models(self) -> dict[str, Representation | Pair]:
+        """Those in the witness, by their names in the claim."""
+        return {k: x for k, x in self._witness.items() if isinstance(x, Representation | Pair)}
+
+    def explanation(self) -> list[str]:
+        """The witness' models in full, and then what each question answered."""
+        shown = []
+        for name, model in self.models.items():
+            # The equations alone would hide a unit whose weights are 0.
+            shown += [f"{name} = {model!r}", *indented(str(model).splitlines())]
+        for answer in self.answers:
+            found = answer.reason if isinstance(answer, Verdict) else answer.headline()
+            shown += [found, *indented(shortened(answer.lines(), _MOST_LINES))]
+        return shortened(shown, 3 * _MOST_LINES)
+
+    def lines(self) -> list[str]:
+        return self.explanation() if self.models else []
+
     def certificates(self) -> list[Json]:
         """Those of the ``answers`` that have one. ``check`` confirms each, but not the logic."""
         found = []
@@ -60,7 +84,9 @@ class Decision(Verdict):
 
     def details(self) -> Json:
         answers = [answer.to_json() for answer in self.answers if isinstance(answer, Verdict)]
-        return {"claim": self.claim, "witness": dict(self._written) or None, "answers": answers}
+        models = {name: to_json(model) for name, model in self.models.items()}
+        witness = {"witness": dict(self._written) or None, **({"models": models} if models else {})}
+        return {"claim": self.claim, **witness, "answers": answers}
 
 
 @long_call

@@ -101,6 +101,7 @@ QUESTIONS: list[Question] = [
     *_of_equilibria("stable", dynamics.is_stable),
     *_of_equilibria("unstable", dynamics.is_unstable),
     *_of_equilibria("saddle", dynamics.is_saddle),
+    *_of_equilibria("source", dynamics.is_source),
     *_of_equilibria("hyperbolic", attrgetter("hyperbolic")),
     Q("point", {"equilibrium": EQUILIBRIUM}, NUMBERS, dynamics.place),
     Q("unstable_directions", {"equilibrium": EQUILIBRIUM}, NUMBERS, dynamics.unstable_directions),

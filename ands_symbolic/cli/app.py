@@ -57,11 +57,11 @@ GROUPS = {
         "compress": ("approximation", "Use fewer hidden units, with a proved bound."),
     },
     "The thesis, and teaching it": {
-        "verify": ("verify", "Check the thesis, statement by statement."),
+        "verify": ("verify", "Check your own claim file, or the thesis, statement by statement."),
         "counterexample": ("counterexample", "Find a smallest counterexample to a claim."),
         "disguise": ("counterexample", "Make another representation of the same A-NDS."),
         "tutor": ("teaching", "Work through a proof, step by step."),
-        "report": ("teaching", "Write the checked thesis as one HTML page."),
+        "report": ("teaching", "Write a checked claim file, or the thesis, as one HTML page."),
         "plot": ("portraits", "Draw a phase portrait."),
         "figure": ("portraits", "Redraw a figure of the thesis."),
     },

@@ -39,6 +39,13 @@ def certificate_path(path: Path | None) -> Path | None:
     return path
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"{path}: this folder cannot be made: {error.strerror}") from None
+
+
 def reserve_default(path: Path, remedy: str, content: bytes | None = None) -> None:
     """Reserve a name that the user did not type. It replaces no file but one with this content."""
 

@@ -22,7 +22,7 @@ from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, OutOfTime
 from ..runtime.options import whole_number
 from ..runtime.workers import Workers
-from .engine import Outcome, Run
+from .engine import Margin, Outcome, Run
 
 T = TypeVar("T")
 
@@ -66,6 +66,7 @@ def falsify(
     predicate: Callable[[T], Any],
     strategy: SearchStrategy[T],
     *,
+    margin: Margin[T] | None = None,
     tries: int = 1000,
     seed: int | str = 0,
     shrinks: int = 10_000,
@@ -79,6 +80,9 @@ def falsify(
     exception is passed on, with the value in a note. ``shrinks`` limits the attempts
     to shrink. The witness is *a* smallest one: shrinking finds a local minimum.
 
+    ``margin`` estimates quickly how far a value is from being a counterexample. The search goes
+    where it falls, and asks the predicate only where it is at most 0, or None.
+
     >>> from ands_symbolic import minimal
     >>> from ands_symbolic.search.strategies import representations
     >>> falsify(minimal, representations(n=1)).witness
@@ -87,8 +91,10 @@ def falsify(
     unknown: no counterexample in 20 tries, which is not a proof.
     """
     _check_arguments(predicate, strategy, tries, shrinks)
+    if margin is not None and not callable(margin):
+        raise BadInput(f"margin must be a function, not {margin!r:.60}")
     budget = Budget(timeout, progress)
-    sweep = _Sweep(predicate, strategy, tries, seed, budget)
+    sweep = _Sweep(predicate, margin, strategy, tries, seed, budget)
     batches = range(-(-tries // BATCH))
     done = undecided = 0
     note = ""
@@ -119,6 +125,7 @@ class _Sweep(Generic[T]):
     """The task of a worker: one batch of tries, without shrinking."""
 
     predicate: Callable[[T], Any]
+    margin: Margin[T] | None
     strategy: SearchStrategy[T]
     tries: int
     seed: int | str
@@ -127,7 +134,8 @@ class _Sweep(Generic[T]):
     def __call__(self, batch: int, shrinks: int = 0) -> Outcome:
         tries = min(BATCH, self.tries - batch * BATCH)
         with self.budget.enforced():
-            return Run(self.predicate, shrinks).search(self.strategy, tries, f"{self.seed}/{batch}")
+            run = Run(self.predicate, shrinks, self.margin)
+            return run.search(self.strategy, tries, f"{self.seed}/{batch}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         # pickle itself can send neither a lambda nor any strategy.

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import math
 import pickle
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, SupportsFloat, TypeAlias, TypeVar
 from unittest.mock import patch
 
-from hypothesis import HealthCheck, Phase, Verbosity, find, settings
+from hypothesis import HealthCheck, Phase, Verbosity, find, settings, target
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from hypothesis.errors import (
     Flaky,
@@ -30,6 +31,9 @@ from ..runtime.errors import BadInput, Undecided
 from ..runtime.turn import Lock, aside, exclusive
 
 T = TypeVar("T")
+Margin: TypeAlias = Callable[[T], float | None]
+"""A quick estimate of how far a value is from being a counterexample: at most 0 if it looks like
+one, and None if there is no telling."""
 
 _LOCK = Lock()
 """For a whole run, since hypothesis also seeds and restores the global ``random``."""
@@ -67,9 +71,11 @@ def _received(tries: int, undecided: int, failed: bool, complete: bool, found: b
 class Run(Generic[T]):
     """Looks for a value of which ``predicate`` is false; ``found`` gets it, with its verdict."""
 
-    def __init__(self, predicate: Callable[[T], Any], shrinks: int) -> None:
+    def __init__(
+        self, predicate: Callable[[T], Any], shrinks: int, margin: Margin[T] | None = None
+    ) -> None:
         self.found: list[tuple[T, Verdict | None]] = []
-        self._predicate, self._shrinks = predicate, shrinks
+        self._predicate, self._shrinks, self._margin = predicate, shrinks, margin
         self._tries = self._undecided = self._steps = 0
         self._stopped = False
         self._error: Exception | None = None
@@ -79,7 +85,7 @@ class Run(Generic[T]):
         options = settings(
             settings.get_profile("default"),
             max_examples=tries,
-            phases=[Phase.generate, Phase.shrink],
+            phases=[Phase.generate, Phase.target, Phase.shrink],
             database=None,
             derandomize=False,
             deadline=None,
@@ -114,7 +120,7 @@ class Run(Generic[T]):
     def _fails(self, drawn: tuple[None, T]) -> bool:
         value = drawn[1]
         try:
-            holds, verdict = _judge(self._predicate, value)
+            holds, verdict = (True, None) if self._passes(value) else _judge(self._predicate, value)
         except UnsatisfiedAssumption:
             raise
         except Exception as error:  # noqa: BLE001 (search raises it again, outside hypothesis)
@@ -131,6 +137,23 @@ class Run(Generic[T]):
         if holds is False:
             self.found[:] = [(value, verdict)]
         return holds is False
+
+    def _passes(self, value: T) -> bool:
+        """Whether the margin spares the predicate this value. Hypothesis climbs down the margin."""
+        if self._margin is None:
+            return False
+        try:
+            with aside():
+                margin = self._margin(value)
+        except Undecided:
+            return False
+        if margin is None:
+            return False
+        if isinstance(margin, bool) or not isinstance(margin, SupportsFloat):
+            raise BadInput(f"the margin must return a number or None, not {margin!r:.60}")
+        if math.isfinite(margin):
+            target(-float(margin), label="margin")
+        return float(margin) > 0
 
 
 def _judge(predicate: Callable[[T], Any], value: T) -> tuple[bool | None, Verdict | None]:

@@ -64,6 +64,11 @@ def is_saddle(equilibrium: Any) -> bool | None:
     return bool(0 < equilibrium.unstable < len(equilibrium.point))
 
 
+def is_source(equilibrium: Any) -> bool | None:
+    """Whether every eigenvalue has a positive real part."""
+    return None if equilibrium.unstable is None else equilibrium.unstable == len(equilibrium.point)
+
+
 def those(test: Callable[[Any], bool | None]) -> Callable[[Members], Members]:
     """The members of a set that pass a test, which may be undecided for some."""
 

@@ -15,7 +15,7 @@ from ...model.result import indented
 from ...runtime.errors import BadInput
 from ..models import load_model, save_model
 from ..options import AsJson, Assume, ModelFile, Output, Set, Timeout
-from ..outputs import model_path, reserve_default
+from ..outputs import make_folder, model_path, reserve_default
 from ..printing import finish, print_json
 from ..status import lift_time_limit, say, warn
 
@@ -26,7 +26,8 @@ def _count(flag: str, meaning: str) -> Any:
 
 def counterexample(
     claim: Annotated[
-        str | None, typer.Argument(metavar="[CLAIM]", help="A name from the list.")
+        str | None,
+        typer.Argument(metavar="[CLAIM]", help="A name from the list, or your own claim."),
     ] = None,
     visible: Annotated[int | None, _count("--visible", "Visible units in the witness.")] = None,
     hidden: Annotated[int | None, _count("--hidden", "Hidden units in the witness.")] = None,
@@ -55,16 +56,17 @@ def counterexample(
 
     Example:
       ands counterexample condition-d --visible 2 --seed 7
+      ands counterexample "forall(m in networks(n=1, r=1), count(equilibria(m)) <= 3)"
     """
-    from ...search.catalogue import finding
+    from ...claims import refuting
 
     if claim is None:
         if (visible, hidden, seed, output) != (None,) * 4:
             raise BadInput("these options need a CLAIM; `ands counterexample` lists them")
-        finish(finding.counterexample(), as_json)
+        finish(refuting.counterexample(), as_json)
     if output is not None and not _is_folder(output):
         model_path(output)
-    found = finding.counterexample(
+    found = refuting.counterexample(
         claim,
         visible=visible,
         hidden=hidden,
@@ -73,7 +75,7 @@ def counterexample(
     )
     lift_time_limit()
     if output is not None:
-        _save_all(found.models, output)
+        _save_all(getattr(found, "models", {}), output)
     finish(found, as_json)
 
 
@@ -143,10 +145,7 @@ def _save_all(models: dict[str, Model], output: Path) -> None:
     if output.suffix.lower() in (".ands", ".txt") and Pair in map(type, models.values()):
         raise BadInput(f"{output}: this witness is a pair, which equations cannot hold; use .json")
     if _is_folder(output):
-        try:
-            output.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise BadInput(f"{output}: this folder cannot be made: {error.strerror}") from None
+        make_folder(output)
         paths = [output / f"{name}.json" for name in models]
     else:
         paths = [output, *(output.with_stem(f"{output.stem}-{name}") for name in [*models][1:])]

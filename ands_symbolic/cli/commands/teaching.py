@@ -85,9 +85,13 @@ def _converse(session: Tutor, statement: str | None) -> None:
 
 
 def report(
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE.md]", help="A claim file. Without it, the thesis."),
+    ] = None,
     output: Annotated[
         Path | None,
-        output_option(output_path, f"The page. By default {_REPORT}, unless that exists."),
+        output_option(output_path, f"The page. By default FILE.html or {_REPORT}, if it is new."),
     ] = None,
     title: Annotated[
         str | None, typer.Option("--title", metavar="TEXT", help="A heading of your own.")
@@ -98,17 +102,20 @@ def report(
     timeout: Timeout = 300,
     as_json: AsJson = False,
 ) -> None:
-    """Check the whole thesis, and write it as one HTML page that works offline.
+    """Check a claim file or the whole thesis, and write it as one HTML page that works offline.
 
     Example: ands report -o thesis.html
     """
-    from ...teaching.report import document
+    from ...papers import is_claim_file
+    from ...teaching import calls
 
+    if file is not None and not is_claim_file(file):
+        raise BadInput(f"{file}: a claim file's name ends in .md; the page's name goes after -o")
     if output is None:
-        output = _REPORT
+        output = _REPORT if file is None else file.with_suffix(".html")
         reserve_default(output, f"to replace it, add -o {output}")
     with progress_bar("Checking and drawing") as progress:
-        page = document.report(
-            output, title=title, figures=figures, timeout=timeout, progress=progress
+        page = calls.report(
+            file, output, title=title, figures=figures, timeout=timeout, progress=progress
         )
     finish(page, as_json)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, overload
+from typing import Any
 
 from ...checker.certificates import check
 from ...formats.matrices import to_json
@@ -99,18 +99,6 @@ class Counterexample(Verdict):
         return [*explanation, f"What is true ({self.claim.source}): {self.claim.truth}"]
 
 
-@overload
-def counterexample(claim: None = None) -> Catalogue: ...
-@overload
-def counterexample(
-    claim: str,
-    *,
-    visible: int | None = None,
-    hidden: int | None = None,
-    seed: int | str | None = None,
-    timeout: float | None = 30,
-    progress: Progress | None = None,
-) -> Counterexample: ...
 @long_call
 def counterexample(
     claim: str | None = None,

@@ -11,6 +11,7 @@ Representation([[0, 0, 1]], [[1, 1]], tau=1)
 """
 
 from ..padding import REDUNDANCIES
+from .full_networks import BLOCKS, MAPS, damaged, member_pairs, nonmember_pairs, pairs
 from .models import (
     ACTIVATIONS,
     LINEAR_PARTS,
@@ -21,8 +22,8 @@ from .models import (
     representations,
     symmetries,
 )
-from .networks import BLOCKS, MAPS, damaged, member_pairs, nonmember_pairs, pairs
 from .numbers import affine_functions, affine_rows, hidden_zeros, irrationals, points, rationals
+from .shapes import networks
 
 __all__ = [
     "ACTIVATIONS",
@@ -38,6 +39,7 @@ __all__ = [
     "irreducible_representations",
     "linear_parts",
     "member_pairs",
+    "networks",
     "nonmember_pairs",
     "padded",
     "pairs",

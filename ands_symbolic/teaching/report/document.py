@@ -6,9 +6,8 @@ import base64
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.resources import files
 
-from ...formats.disk import FilePath, check_writable, write_atomically
+from ...formats.disk import FilePath, write_atomically
 from ...logic.definitions import Theory
 from ...logic.statements import Fact
 from ...logic.status import Status
@@ -19,7 +18,7 @@ from ...runtime.budget import Budget, Progress, current, long_call, spend
 from ...runtime.errors import BadInput
 from ..verify import Verification, is_proved_from_citations, is_result, verify
 from .graph import graphs
-from .markup import Content, Html, badge, html, tag
+from .markup import Content, Html, badge, check_page_path, html, tag, web_page
 from .statements import article, claim, link
 from .typesetting import prose
 
@@ -47,7 +46,6 @@ _FACTS = {
     "assumption": "Assumptions that describe a symbol",
     "definition": "Definitions",
 }
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _SHARE_OF_CHECKING = 0.7
 
 
@@ -97,13 +95,9 @@ def report(
     a share of ``timeout``; if drawing and typesetting outlast the rest, ``Undecided`` is raised.
     """
     if path is not None:
-        check_writable(path)
-        if not str(path).lower().endswith((".html", ".htm")):
-            raise BadInput(f"{path}: the report is a web page; end its name in .html")
+        check_page_path(path)
     if verification is not None and {c.id for c in verification} != thesis().statements.keys():
         raise BadInput("the report needs a verification of the whole thesis; use verify()")
-    # A command line may hold bytes that are no text.
-    heading = (title or TITLE).encode(errors="replace").decode()
     with Budget(timeout, progress).enforced() as budget:
         if verification is None:
             checking = budget.share(_SHARE_OF_CHECKING, progress=(0, _SHARE_OF_CHECKING))
@@ -111,7 +105,7 @@ def report(
                 verification = verify(timeout=None, progress=checking.report)
         with budget.share(1, progress=(_SHARE_OF_CHECKING, 1)).enforced():
             drawn = list(_figures()) if figures else []
-        page = _page(heading, verification, drawn)
+        page = _page(title or TITLE, verification, drawn)
     if path is not None:
         write_atomically(path, page)
     return Report(page, verification, None if path is None else str(path))
@@ -129,15 +123,6 @@ def _page(title: str, verification: Verification, figures: list[Html]) -> str:
         *[("figures", "Figures", tag("div.figures", figures))] * bool(figures),
         ("facts", "Assumed: what the proofs use without proof", _facts(verification)),
     ]
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("link", rel="icon", href="data:,"),
-        tag("title", title),
-        tag("style", Html(files(__package__).joinpath("style.css").read_text("utf-8"))),
-    )
     menu = (tag("a", name.partition(":")[0], href=f"#{key}") for key, name, _ in sections)
     main = tag(
         "main",
@@ -151,7 +136,7 @@ def _page(title: str, verification: Verification, figures: list[Html]) -> str:
         _summary(verification),
         (tag("section", tag("h2", name), content, id=key) for key, name, content in sections),
     )
-    return f"<!doctype html>\n{tag('html', head, tag('body', tag('nav', menu), main), lang='en')}\n"
+    return web_page(title, tag("nav", menu), main)
 
 
 def _summary(verification: Verification) -> Html:

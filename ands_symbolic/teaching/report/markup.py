@@ -4,9 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from html import escape
+from importlib.resources import files
 from typing import TypeAlias
 
+from ...formats.disk import FilePath, check_writable
 from ...logic.status import Status
+from ...runtime.errors import BadInput
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 class Html(str):
@@ -49,3 +54,25 @@ def status_class(status: Status) -> str:
 
 def badge(status: Status) -> Html:
     return tag(f"span.badge.{status_class(status)}", status.value)
+
+
+def web_page(title: str, *body: Content) -> str:
+    """A whole page, which runs no script and makes no request."""
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("link", rel="icon", href="data:,"),
+        tag("title", title),
+        tag("style", Html(files(__package__).joinpath("style.css").read_text("utf-8"))),
+    )
+    page = f"<!doctype html>\n{tag('html', head, tag('body', *body), lang='en')}\n"
+    # A title from the command line may hold bytes that are no text.
+    return page.encode(errors="replace").decode()
+
+
+def check_page_path(path: FilePath) -> None:
+    check_writable(path)
+    if not str(path).lower().endswith((".html", ".htm")):
+        raise BadInput(f"{path}: the report is a web page; end its name in .html")

@@ -1,0 +1,157 @@
+"""The answer to each statement of a claim file."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..claims.decision import Decision, decide
+from ..formats.disk import naming
+from ..model.result import Json, NotABoolean, Result, Status, indented
+from ..runtime.budget import current
+from ..runtime.lazy import cached_property
+from .reading import CLAIMS, Paper, WrittenClaim
+
+_OUTCOMES: tuple[Status, ...] = ("proved", "refuted", "unknown")
+_WORTH_A_RETRY = 2
+"""A claim that ran out of time is tried again if it can have this many times as long."""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class PaperStatement(NotABoolean):
+    """A claim, lemma or definition of a claim file, with its answer."""
+
+    kind: str
+    name: str
+    """That of its block, which may be empty."""
+    line: int
+    block: int
+    """The line of its block's opening fence."""
+    says: str
+    outcome: Status
+    reason: str
+    evidence: tuple[str, ...]
+    """Lines of text: the witness, the answers that decided it, or the steps of its proof."""
+    rests_on: tuple[str, ...]
+    answer: Decision
+    """The whole answer, with its exact witness."""
+
+    instead = 'a statement may be unknown; compare its .outcome with "proved"'
+
+    @cached_property
+    def certificates(self) -> list[Json]:
+        """Those of the questions that decided a claim."""
+        is_decided = isinstance(self.answer, Decision) and self.outcome != "unknown"
+        return self.answer.certificates() if is_decided else []
+
+    def to_json(self) -> Json:
+        place = {"id": f"line-{self.line}", "kind": self.kind, "name": self.name, "line": self.line}
+        return self.answer.to_json() | place | {"text": self.says, "verdict": self.outcome}
+
+    def __repr__(self) -> str:
+        evidence = () if self.outcome == "proved" else self.evidence
+        head = f"line {self.line}: {self.outcome}: " + self.says.replace("\n", "\n    ")
+        return "\n".join([head, *indented([self.reason, *evidence])])
+
+
+@dataclass(frozen=True, repr=False)
+class CheckedPaper(Result):
+    """A claim file's statements, in order. It is refuted if any is, and else unknown if any is."""
+
+    paper: Paper
+    statements: tuple[PaperStatement, ...]
+
+    instead = "a statement may be unknown; test .holds"
+
+    def __iter__(self) -> Iterator[PaperStatement]:
+        return iter(self.statements)
+
+    def __getitem__(self, index: int) -> PaperStatement:
+        return self.statements[index]
+
+    @property
+    def counts(self) -> dict[Status, int]:
+        found = Counter(statement.outcome for statement in self)
+        return {outcome: found[outcome] for outcome in _OUTCOMES}
+
+    @property
+    def outcome(self) -> Status:
+        counts = self.counts
+        return "refuted" if counts["refuted"] else "unknown" if counts["unknown"] else "proved"
+
+    @property
+    def holds(self) -> bool:
+        return self.outcome == "proved"
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:  # type: ignore[override]  # it is never set
+        return tuple(dict.fromkeys(source for statement in self for source in statement.rests_on))
+
+    def certificates(self) -> dict[str, Json]:
+        """Those of the questions that decided the claims, by names such as ``line-12-1``."""
+        return {
+            f"line-{statement.line}-{k}": certificate
+            for statement in self
+            for k, certificate in enumerate(statement.certificates, 1)
+        }
+
+    def tally(self) -> str:
+        total = len(self.statements)
+        counts = ", ".join(f"{n} {outcome}" for outcome, n in self.counts.items() if n)
+        return f"{total} statement{'s' * (total != 1)}: {counts}"
+
+    def headline(self) -> str:
+        return f"{self.paper.source} has {self.tally()}."
+
+    def lines(self) -> list[str]:
+        return [line for statement in self for line in repr(statement).splitlines()]
+
+    def footnotes(self) -> list[str]:
+        return [f"Rests on: {'; '.join(self.rests_on)}."] if self.rests_on else []
+
+    def details(self) -> Json:
+        return {
+            "verdict": self.outcome,
+            "holds": self.holds,
+            "counts": dict(self.counts),
+            "statements": [statement.to_json() for statement in self],
+        }
+
+
+def check_paper(paper: Paper) -> CheckedPaper:
+    """Within the budget in force. Each claim has its share, so that a slow one starves no other."""
+    total, budget = len(paper.claims), current()
+    found, cut_short = [], {}
+    with naming(paper.source):
+        for k, written in enumerate(paper.claims):
+            share = budget.share(1 / (total - k), progress=(k / total, (k + 1) / total))
+            seconds = share.remaining()
+            with share.enforced():
+                found.append(_decided(written))
+            if found[k].outcome == "unknown" and share.remaining() < seconds / _WORTH_A_RETRY:
+                cut_short[k] = seconds
+        for done, (k, seconds) in enumerate(cut_short.items()):
+            share = budget.share(1 / (len(cut_short) - done), progress=(1, 1))
+            if share.remaining() > _WORTH_A_RETRY * seconds:
+                with share.enforced():
+                    found[k] = _decided(paper.claims[k])
+    return CheckedPaper(paper, tuple(found))
+
+
+def _decided(written: WrittenClaim) -> PaperStatement:
+    answer = decide(written.claim, timeout=None, progress=current().report)
+    notes = [note for note in answer.footnotes() if not note.startswith("Rests on")]
+    return PaperStatement(
+        kind=CLAIMS,
+        name=written.block.name,
+        line=written.line,
+        block=written.block.line,
+        says=textwrap.dedent(written.claim.text).strip(),
+        outcome=answer.status,
+        reason=" ".join([answer.reason, *notes]),
+        evidence=tuple(answer.explanation()),
+        rests_on=answer.rests_on,
+        answer=answer,
+    )
