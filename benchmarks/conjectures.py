@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 import time
+from functools import partial
 
 from false_conjectures import CONJECTURES
 
@@ -23,8 +24,9 @@ class Late(BaseException):
     """The CPU time is used up. Wall time would depend on what else the machine does."""
 
 
-def late(*_):
-    raise Late
+def late(deadline, *_):
+    if time.process_time() > deadline:  # the timer's own count of CPU time is rough
+        raise Late
 
 
 def by_falsify(conjecture, strategy):
@@ -46,7 +48,8 @@ def measure(method):
     refuted = 0
     for k, conjecture in enumerate(CONJECTURES, 1):
         cpu, wall = time.process_time(), time.monotonic()
-        signal.setitimer(signal.ITIMER_PROF, SECONDS, 0.1)
+        signal.signal(signal.SIGPROF, partial(late, cpu + SECONDS))
+        signal.setitimer(signal.ITIMER_PROF, SECONDS / 2, 0.1)
         try:
             witness = METHODS[method](conjecture)
         except Late:
@@ -62,6 +65,5 @@ def measure(method):
 
 if __name__ == "__main__":
     os.environ["ANDS_WORKERS"] = "1"
-    signal.signal(signal.SIGPROF, late)
     for name in sys.argv[1:] or ["text"]:
         measure(name)
