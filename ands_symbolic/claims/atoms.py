@@ -20,7 +20,7 @@ from ..exact.decide import vanishes
 from ..exact.functions import domain_of
 from ..exact.reading import at_fault, scalar
 from ..exact.real import ZERO, Real, parameters
-from ..exact.regions import Region, meet, outside, union
+from ..exact.regions import Region, meet, outside, required, union
 from ..exact.relations import compared
 from ..exact.syntax import Node
 from ..model.pair import Pair, as_representation
@@ -38,6 +38,9 @@ from .terms import combined, letters_of, squeezed, term
 from .truth import Truth, every, some
 from .values import Members
 
+_PLAIN = ("number", "digits", "name", "neg", "tuple", "set")
+"""A side that is made of these alone shows its value, so a reason need not give it."""
+
 
 def atom(node: Node, scope: Scope) -> Truth:
     """Neither true nor false where one of its terms has no value."""
@@ -45,12 +48,12 @@ def atom(node: Node, scope: Scope) -> Truth:
         parts = [term(x, scope) for x in (node.args if node.op == "compare" else [node])]
         found = combined(None, parts)
         if node.op == "call":
-            truth = _answered(node, parts[0].value, _has_letters(node, scope))
+            truth = _answered(node, parts[0].value, scope)
         else:
             truth = _comparison(node, parts, scope.run)
     except (Undecided, BadInput) as error:
         return undecided(error, scope)
-    return only_where_defined(truth, found, scope.run)
+    return only_where_defined(truth, found, scope)
 
 
 def undecided(error: Undecided | BadInput, scope: Scope) -> Truth:
@@ -60,10 +63,10 @@ def undecided(error: Undecided | BadInput, scope: Scope) -> Truth:
     return Truth.of(None, str(error).rstrip("."))
 
 
-def only_where_defined(truth: Truth, used: Term, run: Run) -> Truth:
+def only_where_defined(truth: Truth, used: Term, scope: Scope) -> Truth:
     """A truth that needs this term to have a value, and rests on whatever that does."""
     try:
-        defined = every([_condition(condition, run) for condition in used.domain])
+        defined = every([_condition(x, scope.run) for x in _open(used.domain, scope)])
     except Undecided as error:
         return Truth.of(None, str(error))
     sources = [*truth.rests_on, *defined.rests_on, *(x for a in used.answers for x in a.rests_on)]
@@ -77,16 +80,22 @@ def only_where_defined(truth: Truth, used: Term, run: Run) -> Truth:
     )
 
 
-def _answered(node: Node, answer: Verdict | bool | None, has_letters: bool) -> Truth:
+def _open(conditions: Sequence[Condition], scope: Scope) -> list[Condition]:
+    """Those that are not plainly given."""
+    given = required(scope.given)
+    return [condition for condition in conditions if not condition.is_among(given)]
+
+
+def _answered(node: Node, answer: Verdict | bool | None, scope: Scope) -> Truth:
     if not isinstance(answer, Verdict):
         said = shown(Node("not", (node,)) if answer is False else node).text
         return Truth.of(answer, said if answer is not None else f"it is not known whether {said}")
     reason = answer.reason.rstrip(".")
     known = {"proved": True, "refuted": False, "unknown": None}[answer.status]
-    if not has_letters:
+    if not _has_letters(node, scope):
         return Truth.of(known, reason)
     # With parameters, "refuted" speaks of one value, and only the exact set says more.
-    assumed, where = meet(answer.assumptions), getattr(answer, "holds_when", None)
+    assumed, where = meet(_open(answer.assumptions, scope)), getattr(answer, "holds_when", None)
     if known:
         return Truth(assumed, False, reason, margin=1.0)
     if known is None or where is None:
@@ -121,13 +130,15 @@ def _comparison(node: Node, parts: Sequence[Term], run: Run) -> Truth:
     found = [
         f"{name} is {text}"
         for side, value in zip(node.args, values, strict=True)
-        if any(x.op in ("call", "name", "pow", "tanh", "exp", "log", "sqrt") for x in side.walk())
-        and not isinstance(value, Members)
+        if any(x.op not in _PLAIN for x in side.walk())
+        and isinstance(value, mpq | Real | tuple)
         and (name := shown(side).text) != (text := value_text(value, run.bounds, run.digits))
     ]
     doubts = [a.reason.rstrip(".") for p in parts for a in p.answers if _is_unknown(a)]
     is_closed = not any(isinstance(x, Real) and parameters(x) - run.bounds.keys() for x in values)
-    if truth.status == "unknown":
+    if truth.status == "unknown" and truth.holds is not False:
+        reasons = [f"{said} depends on its letters"]
+    elif truth.status == "unknown":
         reasons = [f"{said} is not decided", *found * is_closed, *doubts]
     elif truth.status == "refuted":
         reasons = found or [f"{said} is false"]

@@ -10,6 +10,7 @@ from .notation import (
     ABOUT,
     COMMA,
     EQUALS,
+    WIDTH,
     Shown,
     decimal_text,
     joined,
@@ -22,8 +23,6 @@ from .notation import (
 _CONNECTIVES = ("and", "or", "implies", "iff", "forall", "exists", "forall in", "exists in", "let")
 _TERMS = ("call", "model", "variable", "name", "tuple", "set", "entry", "text", "digits")
 _SIGNS = {"==": EQUALS, "≈": ABOUT, "in": Shown(" ∈ ", r"\in"), "not in": Shown(" ∉ ", r"\notin")}
-_WIDTH = 76
-"""Characters in a line of the tutor, after its indent."""
 _INDENT = Shown("  ", r"\quad")
 
 
@@ -62,17 +61,18 @@ def shown(node: Node) -> Shown:
         case "entry":
             return shown(args[0]) + _between("[]", shown(args[1]))
         case "text":
-            return words(node.value)
+            return words(f'"{node.value}"')
         case "digits":
             return words(node.value) if "e" in node.value.lower() else Shown(node.value, node.value)
     tree = _with_terms_shown(node)
-    return Shown(written(_as_names(tree)), latex_of(tree))
+    plain = re.sub(r"(?<![\w./^])([0-9.]+)\*(?=[^\W\d])", r"\1 ", written(_as_names(tree)))
+    return Shown(plain, latex_of(tree))
 
 
-def lines(node: Node) -> list[Shown]:
-    """On as many lines as it needs, with a clause on each."""
+def lines(node: Node, *, split: bool = False) -> list[Shown]:
+    """On as many lines as it needs, with a clause on each. Indents stand for brackets."""
     whole = shown(node)
-    if len(whole.text) <= _WIDTH:
+    if len(whole.text) <= WIDTH and not split:
         return [whole]
     if node.op == "compare" and len(node.args) == 2:
         left, right = node.args
@@ -82,13 +82,15 @@ def lines(node: Node) -> list[Shown]:
         return [whole]
     found = []
     for opening, part in _clauses(node):
-        if len((line := opening + _operand(node, part)).text) <= _WIDTH:
+        line = opening + _operand(node, part)
+        if len(line.text) <= WIDTH:
             found.append(line)
-        elif opening.text or _is_bracketed(node, part):
-            found += [opening if opening.text else words("first,")]
-            found += [_INDENT + line for line in lines(part)]
+        elif node.op in ("and", "or") and part.op not in _CONNECTIVES[:4]:
+            first, *rest = lines(part, split=part.op in _CONNECTIVES)
+            found += [opening + first, *rest]
         else:
-            found += lines(part)
+            found += [opening] if opening.text else []
+            found += [_INDENT + line for line in lines(part)]
     return found
 
 
@@ -105,7 +107,11 @@ def _clauses(node: Node) -> list[tuple[Shown, Node]]:
             conditions = [(words("and " if k else "if "), x) for k, x in enumerate(before)]
             return [*conditions, (words("then "), last)]
         case "let":
-            opening = "with " + letter(node.value) + EQUALS + shown(before[0])
+            values, last = [], node
+            while last.op == "let":
+                values.append(letter(last.value) + EQUALS + shown(last.args[0]))
+                last = last.args[1]
+            opening = "with " + joined(values)
         case "forall in" | "exists in":
             opening = word + letter(node.value) + _SIGNS["in"] + shown(before[0])
         case _:
@@ -138,7 +144,7 @@ def _call(node: Node, template: str) -> Shown:
     pieces = re.split(r"\{(\d)\}", template)
     if template and places == list(node.value.takes)[: len(set(pieces[1::2]))]:
         filled = (
-            joined(groups[places[int(x)]], words(node.value.between)) if k % 2 else words(x)
+            joined(groups[places[int(x)]], words(node.value.between)) if k % 2 else _phrase(x)
             for k, x in enumerate(pieces)
         )
         return joined(filled, Shown("", ""))
@@ -150,11 +156,17 @@ def _call(node: Node, template: str) -> Shown:
     return node.value.name + _between("()", joined(arguments, COMMA))
 
 
+def _phrase(text: str) -> Shown:
+    """Words of the table, in which a symbol such as M_r^n is mathematics."""
+    pieces = enumerate(re.split(r"([A-Z]_\w\^\w)", text))
+    return joined((Shown(x, x) if k % 2 else words(x) for k, x in pieces), Shown("", ""))
+
+
 def _with_terms_shown(node: Node) -> Node:
     if node.op not in _TERMS:
         return node._replace(args=tuple(map(_with_terms_shown, node.args)))
     term = shown(node)
-    is_phrase = node.op == "call" and not term.text.endswith(")")
+    is_phrase = node.op == "call" and " " in node.value.words
     return Node("shown", (), _between("()", term) if is_phrase else term)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from dataclasses import replace
 from functools import partial
 
 from ..exact.real import ONE, parameter, parameters
@@ -60,13 +61,14 @@ def _with_name(node: Node, scope: Scope) -> Truth:
         found = term(node.args[0], scope)
     except (Undecided, BadInput) as error:
         return undecided(error, scope)
+    scope = replace(scope, binders=(*scope.binders, node))
     if node.op == "let":
         inner = body(scope.binding({name: Term(found.value)}))
     elif isinstance(found.value, Members):
         inner = over_members(name, found.value, body, scope)
     else:
         inner = found.value.decide(Universal(name, body, scope, node.args[1]))
-    return only_where_defined(inner, found, scope.run)
+    return only_where_defined(inner, found, scope)
 
 
 def _for_all_values(node: Node, scope: Scope) -> Truth:

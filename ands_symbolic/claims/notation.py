@@ -17,6 +17,8 @@ from ..exact.syntax import FUNCTIONS, Node, parse
 from ..exact.writing import text
 from ..model.result import latex_text
 
+WIDTH = 72
+"""Characters in a line of the tutor, after its indent."""
 _LONG = 10**40
 """Past this, a number is written with an exponent or as a fraction."""
 _GREEK = {"tau": "τ", "delta": "δ", "epsilon": "ε", "mu": "μ", "nu": "ν"}

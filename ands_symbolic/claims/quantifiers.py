@@ -18,6 +18,7 @@ from ..exact.syntax import Node
 from ..runtime.budget import current, spend
 from ..runtime.errors import Undecided
 from .findings import value_text
+from .notation import counted
 from .samples import at_values, is_empty, samples
 from .scope import Scope, Term
 from .truth import Truth, every
@@ -118,10 +119,10 @@ def over_letters(
     if general.holds is True:
         return proved
     undecided = meet([assumed, outside(general.holds)])
-    doubt = general.reason
+    doubts = {"letters": general.reason}
     with contextlib.suppress(Undecided), current().share(_SYMBOLIC_SHARE).enforced():
         if general.holds is not False and is_empty(meet([scope.given, undecided]), scope.run):
-            reason = f"every case of {', '.join(names):.200} is decided exactly"
+            reason = f"the exact conditions on {', '.join(names):.200} leave no other case"
             return replace(proved, reason=reason, rests_on=(*general.rests_on, Z3))
     failing: list[Truth] = []
     tried = 0
@@ -132,12 +133,13 @@ def over_letters(
             if found.fails is True:
                 return found
             failing += [found] * (found.fails is not False)
-            if found.holds is False and found.fails is False and not tried:
-                doubt = f"{doubt}; {found.reason}"
+            if found.holds is False and found.fails is False:
+                doubts.setdefault("sample", found.reason)
             tried += 1
     except Undecided as error:
-        doubt = f"{doubt}; {error}"
-    reason = f"{doubt}; {tried} values of {', '.join(names):.200} were tried, and none decides it"
+        doubts["time"] = str(error)
+    searched = f"a search over {', '.join(names):.200} tried {counted(tried, 'value')} in vain"
+    reason = "; ".join([*doubts.values(), *[searched] * bool(most)])
     partly = every(failing)
     return replace(partly, holds=False, reason=reason, witness={}, margin=0.0)
 

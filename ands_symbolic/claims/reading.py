@@ -19,6 +19,7 @@ from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.system import SmoothSystem
 from ..runtime.errors import BadInput, quoted
+from .scope import names_used
 from .syntax import ABOUT, parse
 from .table import QUESTIONS
 from .values import (
@@ -30,6 +31,7 @@ from .values import (
     NUMBERS,
     SYMMETRY,
     TEXT,
+    VARIABLE,
     WHOLE,
     Question,
     member_of,
@@ -79,6 +81,8 @@ mean count?
                 f"{name} is bound here, but stands for all its values elsewhere in this claim; "
                 "put the whole claim inside, or part it in two"
             )
+    if reader.affine is not None:
+        _refuse_variables(reader.affine, reader.free)
     return Claim(text, tree, named, tuple(sorted(reader.free)))
 
 
@@ -89,6 +93,8 @@ class _Reader:
         self.letters = self.parameters.union(*(model.states for model in models.values()))
         self.free: set[str] = set()
         self.binders: dict[str, Node] = {}
+        self.affine: Node | None = None
+        """An argument in which x, y and z are variables."""
 
     def of_sort(self, wanted: str, node: Node, bound: Bound) -> Node:
         checked, sort = self.term(node, bound)
@@ -177,17 +183,22 @@ class _Reader:
             return self.of_sort(CLAIM, first, bound)
         if word == "let" and first.op != "keyword":
             raise first.error("write let(name=value, claim)")
-        if word == "let" or _ranges_over_set(first, bound):
+        is_let = word == "let" or _has_one_value(first, bound, ())
+        if is_let or _ranges_over_set(first, bound):
             value, sort = self.term(first.args[-1], bound)
             place = first if word == "let" else first.args[0]
-            if (inner := sort if word == "let" else member_of(sort)) in (None, CLAIM):
+            if (inner := sort if is_let else member_of(sort)) in (None, CLAIM):
                 raise value.error(f"{place.value} cannot stand for, or range over, {sort}")
             body = self.quantified(node, items[1:], self.binding(place, str(inner), bound))
-            op = "let" if word == "let" else f"{word} in"
+            if is_let and place.value not in names_used(body, self.models):
+                raise place.error(f"{place.value} gets a value, but nothing here has that name")
+            op = "let" if is_let else f"{word} in"
             return node._replace(op=op, args=(value, body), value=place.value)
         names: list[str] = []
         conditions = []
-        while items[1:] and not _ranges_over_set(item := items[0], bound):
+        while items[1:]:
+            if _ranges_over_set(item := items[0], bound) or _has_one_value(item, bound, names):
+                break
             if letter := item if item.op == "name" else _restricted(item, bound, names):
                 bound = self.binding(letter, NUMBERS, bound)
                 names.append(letter.value)
@@ -226,19 +237,24 @@ class _Reader:
         for name, argument in _matched(node, row):
             wanted = row.takes[name]
             if wanted == AFFINE:
-                argument = self.with_variables(argument, bound)
+                _refuse_variables(argument, {*bound, *self.parameters})
+                self.affine = argument = _with_variables(argument)
             value, sort = checked.get(id(argument)) or self.term(argument, bound)
             if not _fits(sort, wanted) or (wanted == LETTER and value.op != "name"):
                 raise argument.error(f"{row.usage} needs {wanted} here, but this is {sort}")
             arguments.append(argument._replace(op="keyword", args=(value,), value=name))
         return node._replace(args=tuple(arguments), value=row), row.gives
 
-    def with_variables(self, node: Node, bound: Bound) -> Node:
-        if node.op != "name" or not re.fullmatch("[xyz][0-9]*", node.value):
-            return node._replace(args=tuple(self.with_variables(x, bound) for x in node.args))
-        if node.value in bound or node.value in self.parameters:
-            raise node.error(f"{node.value} is a variable here, but a number outside; rename that")
+
+def _with_variables(node: Node) -> Node:
+    if node.op == "name" and re.fullmatch(VARIABLE, node.value):
         return node._replace(op="variable")
+    return node._replace(args=tuple(map(_with_variables, node.args)))
+
+
+def _refuse_variables(function: Node, letters: set[str]) -> None:
+    if clash := sorted(x for x in letters if re.fullmatch(VARIABLE, x)):
+        raise function.error(f"{clash[0]} is a variable here, but a number outside; rename that")
 
 
 def _fits(sort: str, wanted: str) -> bool:
@@ -268,6 +284,15 @@ def _matched(call: Node, row: Question) -> list[tuple[str, Node]]:
 def _ranges_over_set(item: Node, bound: Bound) -> bool:
     is_membership = item.op == "compare" and item.value == ("in",)
     return is_membership and item.args[0].op == "name" and item.args[0].value not in bound
+
+
+def _has_one_value(item: Node, bound: Bound, own: Sequence[str]) -> bool:
+    """Whether this is a condition such as ``a == 1``, which is decided by putting that in."""
+    if item.op != "compare" or item.value != ("==",):
+        return False
+    letter, value = item.args
+    is_defined = all(x.value != letter.value for x in value.walk())
+    return is_defined and _restricted(item, bound, own) is letter
 
 
 def _restricted(condition: Node, bound: Bound, own: Sequence[str]) -> Node | None:

@@ -10,6 +10,7 @@ from typing import Any
 from ..exact.conditions import Condition
 from ..exact.real import Scalar, parameter, parameters_in
 from ..exact.regions import Region, conditions_in, meet
+from ..exact.syntax import Node
 from ..model.result import Result
 from .values import Between
 
@@ -49,6 +50,13 @@ class Run:
         return meet([region, *known])
 
 
+def names_used(tree: Node, models: Mapping[str, Any]) -> set[str]:
+    """Those in a part of a claim, and the parameters of the models in it."""
+    nodes = list(tree.walk())
+    parameters = (models[x.value].parameters for x in nodes if x.op == "model")
+    return {x.value for x in nodes if x.op == "name"}.union(*parameters)
+
+
 def letters_in(region: Region) -> frozenset[str]:
     return parameters_in(condition.value for condition in conditions_in(region))
 
@@ -67,6 +75,8 @@ class Scope:
     run: Run
     names: Mapping[str, Term] = field(default_factory=dict)
     """The values of the bound names. A letter that stands for all its values is a parameter."""
+    binders: tuple[Node, ...] = ()
+    """Each ``let`` and each quantifier over a set that encloses this place, the outermost first."""
     given: Region = True
     """The values of the letters that matter here. What is found need be right only for those."""
     is_sample: bool = False

@@ -6,13 +6,25 @@ from dataclasses import dataclass
 
 from ..exact.reading import split_commas
 from ..exact.real import parameter
+from ..formats.files import loads
 from ..model.pair import Pair
 from ..model.representation import Representation
-from .notation import COMMA, EQUALS, Shown, block, cells, formula, matrix, vector, words
+from ..model.system import SmoothSystem
+from .notation import (
+    COMMA,
+    EQUALS,
+    Shown,
+    block,
+    cells,
+    equation,
+    formula,
+    letter,
+    matrix,
+    vector,
+    words,
+)
 
-MU = Shown("μ", r"\mu")
 TAU = formula("tau")
-_NAMES = {"mu": MU, "mu~": Shown("μ̃", r"\tilde\mu"), "nu": Shown("ν", r"\nu")}
 
 
 @dataclass(frozen=True)
@@ -27,12 +39,12 @@ class WrittenModel:
     A: str = ""
     tau: str = "1"
     name: str = "mu"
-    """``mu``, ``mu~`` or ``nu``."""
+    """What claims call it."""
 
     def model(self) -> Representation:
         rows = cells(self.Wv)
-        letter = "x" if self.A else "u"
-        states = [f"{letter}{i}" for i in range(1, len(rows) + 1)] if rows[1:] else [letter]
+        stem = "x" if self.A else "u"
+        states = [f"{stem}{i}" for i in range(1, len(rows) + 1)] if rows[1:] else [stem]
         return Representation(rows, cells(self.A), self.tau, states=states)
 
     def is_generic(self) -> bool:
@@ -43,10 +55,6 @@ class WrittenModel:
         count = sum(map(len, (*mu.w, *mu.a)))
         return self.tau == "tau" and weights == symbols and len(weights) == count
 
-    @property
-    def letter(self) -> Shown:
-        return _NAMES[self.name] if self.A else formula("W")
-
     def weights(self) -> Shown:
         if not self.A:
             return matrix(self.Wv)
@@ -54,7 +62,7 @@ class WrittenModel:
         return Shown(f"({both.text})", rf"\left({both.latex}\right)")
 
     def named(self) -> Shown:
-        return self.letter + EQUALS + self.weights()
+        return letter(self.name) + EQUALS + self.weights()
 
     def leak(self) -> Shown:
         if self.tau == "tau":
@@ -64,6 +72,9 @@ class WrittenModel:
     def introduced(self) -> Shown:
         return self.named() + " and " + self.leak()
 
+    def lines(self) -> list[Shown]:
+        return ["Take " + self.introduced() + "."]
+
 
 @dataclass(frozen=True)
 class Started:
@@ -71,12 +82,34 @@ class Started:
 
     W: str
     h: str
+    name: str = "P"
 
-    def pair(self) -> Pair:
+    def model(self) -> Pair:
         pair = Pair(cells(self.W), h=split_commas(self.h))
         pair.require_numbers("a claim about a pair")
         return pair
 
     def lines(self) -> list[Shown]:
-        start = "Take " + TAU + Shown(" = 1, h(x) = ", r"= 1,\ h(x) =") + vector(self.h)
+        start = (
+            "Take the pair "
+            + letter(self.name)
+            + " with "
+            + TAU
+            + Shown(" = 1, h(x) = ", r"= 1,\ h(x) =")
+            + vector(self.h)
+        )
         return [start + words(" and ") + formula("W") + EQUALS + block(self.W)]
+
+
+@dataclass(frozen=True)
+class WrittenSystem:
+    """One equation, u' = ``side``, which need not be a network's."""
+
+    side: str
+    name: str = "S"
+
+    def model(self) -> Representation | Pair | SmoothSystem:
+        return loads(f"u' = {self.side}")
+
+    def lines(self) -> list[Shown]:
+        return ["Take the system " + letter(self.name) + ": " + equation("u", self.side) + "."]

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from ..algebra.group import Symmetry
+from ..model.pair import as_representation
 from .networks import Networks
 from .questions import algebra, dynamics, numbers
 from .questions.dynamics import public
@@ -32,7 +33,7 @@ ONE_MODEL = {"model": MODEL}
 _EQUILIBRIA = set_of(EQUILIBRIUM)
 _OBSERVED = {"model": MODEL, "starts*": NUMBERS}
 _CYCLE = {"model": MODEL, "start": NUMBERS, "section?": TEXT, "period?": NUMBERS}
-_CROSSING = {"pair": MODEL, "start": NUMBERS, "other?": NUMBERS, "restart?": NUMBERS}
+_CROSSING = {"pair": MODEL, "start": NUMBERS, "other?": NUMBERS}
 _minimal, _identify = public("minimal"), public("identify", "starts")
 _cycle, _flow = public("cycle", "start"), public("flow", "start", "time")
 
@@ -53,13 +54,15 @@ def _of_equilibria(name: str, test: Any) -> list[Question]:
 QUESTIONS: list[Question] = [
     # Exact algebra
     Q("equivalent", {"model": MODEL, "other": MODEL}, CLAIM, public("equivalent"),
-      "{0} and {1} give the same A-NDS|{0} and {1} give different A-NDSs", symbolic=True),
+      "{0} gives the same A-NDS as {1}|{0} gives another A-NDS than {1}", symbolic=True),
     Q("minimal", ONE_MODEL, CLAIM, _minimal, _is("minimal"), symbolic=True),
+    Q("irreducible", ONE_MODEL, CLAIM, _minimal, "{0} is irreducible|{0} is reducible",
+      symbolic=True),
     Q("member", ONE_MODEL, CLAIM, public("member"), _is("in M_r^n"), symbolic=True),
     Q("nds", ONE_MODEL, CLAIM, public("nds"),
       "{0} produces a dynamical system|{0} produces no dynamical system", symbolic=True),
     Q("independent", {"functions*": AFFINE, "activation?": TEXT}, CLAIM, algebra.independent,
-      "1 and tanh of {0} are independent|1 and tanh of {0} are dependent", symbolic=True),
+      "1 and tanh of ({0}) are independent|1 and tanh of ({0}) are dependent", symbolic=True),
     Q("identify", _OBSERVED, CLAIM, _identify,
       "observing {0} from {1} determines its A-NDS|observing {0} from {1} leaves its A-NDS open"),
     Q("identify_weights", _OBSERVED, CLAIM, _identify,
@@ -68,7 +71,7 @@ QUESTIONS: list[Question] = [
     Q("dim_V", _OBSERVED, NUMBERS, _identify, "dim V of {0} from {1}",
       read=lambda found: Between(found.lower, found.upper)),
     Q("affine_maps", ONE_MODEL, set_of(NUMBERS), algebra.affine_maps,
-      "the set of A that put the W of {0} in M_r^n", read=algebra.all_maps),
+      "the maps A that put the W of {0} in M_r^n", read=algebra.all_maps),
     # Models
     Q("network", {"Wv": NUMBERS, "A?": NUMBERS, "tau?": NUMBERS}, MODEL, algebra.network,
       symbolic=True),
@@ -80,13 +83,15 @@ QUESTIONS: list[Question] = [
       "the hidden state of {0} at {1}", symbolic=True),
     Q("full_matrix", ONE_MODEL, NUMBERS, algebra.full_matrix, "the full matrix of {0}",
       symbolic=True),
+    Q("Wv", ONE_MODEL, NUMBERS, lambda model: as_representation(model).rows, symbolic=True),
+    Q("A", ONE_MODEL, NUMBERS, lambda model: as_representation(model).a, symbolic=True),
     Q("visible_units", ONE_MODEL, NUMBERS, attrgetter("n"), "n({0})", symbolic=True),
     Q("hidden_units", ONE_MODEL, NUMBERS, algebra.hidden_units, "r({0})", symbolic=True),
     # Symmetries
     Q("orbit", ONE_MODEL, set_of(MODEL), algebra.orbit, read=algebra.models_of, symbolic=True),
     Q("minimal_models", ONE_MODEL, set_of(MODEL), public("minimal_models"),
-      "the set of minimal representations of {0}", read=algebra.models_of, symbolic=True),
-    Q("group", {"r": WHOLE}, set_of(SYMMETRY), algebra.group, "the group for r = {0}"),
+      "the minimal models of {0}", read=algebra.models_of, symbolic=True),
+    Q("group", {"r": WHOLE}, set_of(SYMMETRY), algebra.group, "G{0}"),
     Q("identity", {}, SYMMETRY, lambda: Symmetry.identity(0), "id"),
     Q("theta", {"unit": WHOLE}, SYMMETRY, algebra.theta, "θ{0}"),
     Q("sigma", {"unit": WHOLE, "other": WHOLE}, SYMMETRY, algebra.sigma, "σ({0} {1})"),
@@ -113,9 +118,15 @@ QUESTIONS: list[Question] = [
     Q("crossing", _CROSSING, CROSSING, public("crossing", "start"),
       "the place where the visible trajectory of {0} from {1} crosses itself",
       read=dynamics.only_if_found, digits=True),
+    Q("restart", {"pair": MODEL, "start": NUMBERS, "time": NUMBERS}, CROSSING,
+      public("crossing", "start", "restart"),
+      "the place where the visible trajectory of {0} from {1} crosses the one that starts afresh "
+      "from its state at time {2}", read=dynamics.only_if_found, digits=True),
     Q("point", {"crossing": CROSSING}, NUMBERS, dynamics.place),
     Q("times", {"crossing": CROSSING}, NUMBERS, attrgetter("times")),
     Q("angle", {"crossing": CROSSING}, NUMBERS, attrgetter("angle")),
+    Q("reach", {"model": MODEL, "box": NUMBERS, "time": NUMBERS, "avoid?": TEXT, "end_in?": TEXT},
+      CLAIM, dynamics.reach),
     Q("within", {"model": MODEL, "other": MODEL, "box": NUMBERS, "error": NUMBERS}, CLAIM,
       public("within", "box", "error"), "on {2}, the fields of {0} and {1} are within {3}"),
     # Numbers
@@ -124,6 +135,8 @@ QUESTIONS: list[Question] = [
     Q("rank", {"matrix": NUMBERS}, NUMBERS, numbers.rank),
     Q("derivative", {"formula": NUMBERS, "letter": LETTER, "order?": WHOLE}, NUMBERS,
       numbers.derivative, "d/d{1} ({0})", symbolic=True),
+    Q("value", {"formula": NUMBERS, "letter": LETTER, "at": NUMBERS}, NUMBERS, numbers.value_at,
+      "({0})[{1} := {2}]", symbolic=True),
     Q("limit", {"formula": NUMBERS, "letter": LETTER}, NUMBERS, numbers.limit,
       "the limit, as {1} tends to infinity, of {0}", symbolic=True),
 ]

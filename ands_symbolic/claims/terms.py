@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from gmpy2 import mpq
@@ -15,7 +16,7 @@ from ..model.result import Result
 from ..runtime.budget import current, spend
 from ..runtime.errors import BadInput, DependsOnParameters, Undecided
 from .display import shown
-from .scope import Run, Scope, Term
+from .scope import Run, Scope, Term, names_used
 from .values import LETTER, NUMBERS, WHOLE, Between, Function, Members, Question
 
 
@@ -156,7 +157,20 @@ def _function(node: Node, scope: Scope) -> list[Term]:
     """The first argument as a function of the letter that is the second, and that letter."""
     formula, letter = (x.args[0] for x in node.args[:2])
     name = scope.run.fresh(letter.value)
-    found = term(formula, scope.binding({letter.value: Term(parameter(name))}))
+    inner, varying = scope.binding({letter.value: Term(parameter(name))}), {letter.value}
+    for k, binder in enumerate(scope.binders):  # what was defined from the letter must vary with it
+        if binder.value not in varying and not varying.isdisjoint(
+            names_used(binder.args[0], scope.run.models)
+        ):
+            if binder.op != "let":
+                raise letter.error(
+                    f"{binder.value} is taken from a set that depends on this letter"
+                )
+            inner = inner.binding(
+                {binder.value: term(binder.args[0], replace(inner, binders=scope.binders[:k]))}
+            )
+            varying.add(binder.value)
+    found = term(formula, inner)
     if isinstance(value := squeezed(found.value), tuple):
         raise formula.error(f"{shown(formula).text:.60} is a tuple; take an entry, as in p[1]")
     return [Term(Function(value, name, found.domain), (), found.answers), term(letter, scope)]

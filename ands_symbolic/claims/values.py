@@ -23,6 +23,7 @@ WHOLE = "a whole number"
 """For an argument only: numbers that reach the question as an ``int``."""
 AFFINE = "a function of x, y, z"
 """For an argument only: numbers in which x, y, z and x1, x2, ... are the function's variables."""
+VARIABLE = "[xyz][0-9]*"
 LETTER = "a letter"
 """For the second argument only: the first reaches the question as a ``Function`` of it."""
 ANY_SET = "a set"
@@ -80,7 +81,8 @@ class Question:
 
     The value of a claim is a ``Verdict``, or True, False or None. That of numbers is a scalar, an
     ``int``, an ``Enclosure``, a ``Between``, or a tuple of those. That of a set is ``Members``, or
-    a ``quantifiers.Family``. A ``Term`` around it adds conditions. Either function may raise ``Undecided``.
+    a ``quantifiers.Family``. A ``Term`` around a value adds the conditions under which it is
+    defined. Either function may raise ``Undecided``.
     """
 
     name: str

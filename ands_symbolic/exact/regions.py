@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from ..runtime.budget import spend
 from .conditions import Condition
 
 
@@ -33,6 +34,9 @@ def outside(*regions: Region) -> Region:
     parts = tuple(dict.fromkeys(x for x in regions if x is not False))
     if True in parts or not parts:
         return not parts
+    match parts:
+        case [Joined("none", [inner])]:
+            return inner
     return Joined("none", parts)
 
 
@@ -45,8 +49,17 @@ def conditions_in(region: Region) -> Iterator[Condition]:
     if isinstance(region, Condition):
         yield region
     elif isinstance(region, Joined):
+        spend()
         for part in region.parts:
             yield from conditions_in(part)
+
+
+def required(region: Region) -> list[Condition]:
+    """Conditions that, by its form, hold throughout the region."""
+    if isinstance(region, Joined) and region.holding == "all":
+        spend()
+        return [condition for part in region.parts for condition in required(part)]
+    return [region] if isinstance(region, Condition) else []
 
 
 def replaced(region: Region, by: Callable[[Condition], Region]) -> Region:
@@ -55,5 +68,6 @@ def replaced(region: Region, by: Callable[[Condition], Region]) -> Region:
         return region
     if isinstance(region, Condition):
         return by(region)
+    spend()
     parts = [replaced(part, by) for part in region.parts]
     return meet(parts) if region.holding == "all" else outside(*parts)

@@ -7,23 +7,7 @@ from __future__ import annotations
 
 import sys
 
-TRUSTED = {
-    "calculus": ("Holds", "HasDerivative", "BlowsUp"),
-    "dynamics": ("EquilibriumCount", "SineEquilibria", "LimitCycle", "Approximates"),
-    "estimates": ("Drifts", "Picard"),
-    "identification": ("Identifies", "DecayDimension"),
-    "pairs": ("IsSystem", "Produces", "CrossesItself", "Restarts", "FlatActivation"),
-    "representations": (
-        "FullMatrix",
-        "HiddenMap",
-        "HasField",
-        "SameSystem",
-        "Irreducible",
-        "IrreducibleSet",
-        "MinimalSet",
-    ),
-    "symmetries": ("Sends", "GroupIs", "Commutative"),
-}
+TRUSTED = {"stated": ("Stated",), "approximation": ("Approximates",)}
 """The classes, under their modules in ``claims/``."""
 
 

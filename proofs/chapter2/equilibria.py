@@ -1,8 +1,7 @@
 """Section 2.3: networks that reach the bounds of 3 and 9 equilibria."""
 
-from ands_symbolic.proofs.printed import checked
+from ands_symbolic.proofs.printed import stated
 
-from ...claims.dynamics import EquilibriumCount
 from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
@@ -13,16 +12,18 @@ STATEMENT = Statement(
     section="2.3",
     order=10,
     conclusions=(
-        checked(
+        stated(
             "three",
-            EquilibriumCount(network=WrittenModel("0, 2"), count=3, stable=2),
+            "count(equilibria(mu)) == 3 and count(stable(equilibria(mu))) == 2",
             "The curve 2 tanh(u) is steeper than the line u at 0, and then flattens. So they "
             "meet at 0 and once on each side.",
+            WrittenModel("0, 2"),
         ),
-        checked(
+        stated(
             "nine",
-            EquilibriumCount(network=WrittenModel("0, 3, 1/2; 0, -1/2, 3"), count=9, stable=4),
+            "count(equilibria(mu)) == 9 and count(stable(equilibria(mu))) == 4",
             "Two such units have 3 times 3 equilibria, and a weak coupling only moves them.",
+            WrittenModel("0, 3, 1/2; 0, -1/2, 3"),
         ),
     ),
     notes=(

@@ -1,8 +1,8 @@
 """An instance of Theorem 3.6, for the system with four equilibria of section 2.3."""
 
-from ands_symbolic.proofs.printed import TAMED_QUARTIC, checked
+from ands_symbolic.proofs.printed import TAMED_QUARTIC, checked, stated
 
-from ...claims.dynamics import Approximates, EquilibriumCount, Hints
+from ...claims.approximation import Approximates, Hints
 from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
@@ -41,10 +41,11 @@ STATEMENT = Statement(
             "The check follows the theorem's proof: confine the trajectories, bound the "
             "difference of the fields there, and apply Lemma 2.1.",
         ),
-        checked(
+        stated(
             "five",
-            EquilibriumCount(network=FOUND, count=5, stable=3),
+            "count(equilibria(mu)) == 5 and count(stable(equilibria(mu))) == 3",
             "The target has four. Far to the right the leak must win, which adds one more.",
+            FOUND,
         ),
     ),
     notes=("The weights were found by `ands approximate`. The check repeats no search.",),

@@ -1,9 +1,7 @@
 """Example 2, with the repair of Erratum 2: two trajectories that meet at an angle."""
 
-from ands_symbolic.proofs.printed import EXAMPLE_2, checked
+from ands_symbolic.proofs.printed import EXAMPLE_2, stated
 
-from ...claims.pairs import IsSystem, Restarts
-from ...claims.representations import HasField
 from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
@@ -16,30 +14,29 @@ STATEMENT = Statement(
     section="3.2",
     order=10,
     steps=(
-        checked(
+        stated(
             "dynamics",
-            HasField(WrittenModel(EXAMPLE_2.W), ("-u1 + tanh(u3)", "-u2", "-u3")),
+            "field(mu, (u1, u2, u3)) == (-u1 + tanh(u3), -u2, -u3)",
             "The hidden unit 3 decays by itself, and drives unit 1.",
+            WrittenModel(EXAMPLE_2.W),
         ),
     ),
     conclusions=(
-        checked(
+        stated(
             "crossing",
-            Restarts(
-                started=EXAMPLE_2,
-                start="0, 1",
-                time="1",
-                point="0.32436246, 0.36787944",
-                angle="0.79597405",
-            ),
+            """let(c=restart(P, (0, 1), 1),
+            flow(P, (0, 1), 1) ≈ (0.32436246, 0.36787944)
+            and point(c) ≈ (0.32436246, 0.36787944) and angle(c) ≈ 0.79597405)""",
             "On arrival the hidden unit has decayed to 1/e, and the restart puts it back to 1. "
             "So u1' jumps by tanh(1) - tanh(1/e), while u2' stays -1/e.",
+            EXAMPLE_2,
         ),
-        checked(
+        stated(
             "no-system",
-            IsSystem(EXAMPLE_2, holds=False),
+            "not nds(P)",
             "A dynamical system has one velocity at each point. Proposition 3.3 gives this "
             "verdict without the crossing.",
+            EXAMPLE_2,
         ),
     ),
     notes=("W has w_13 = 1 here, as the thesis' equations need; see Erratum 2.",),

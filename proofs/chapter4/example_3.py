@@ -1,8 +1,7 @@
 """Example 3: two networks of one size, and one A-NDS."""
 
-from ands_symbolic.proofs.printed import EXAMPLE_3, EXAMPLE_3_FIELD, EXAMPLE_3_TILDE, checked
+from ands_symbolic.proofs.printed import EXAMPLE_3, EXAMPLE_3_FIELD, EXAMPLE_3_TILDE, stated
 
-from ...claims.representations import FullMatrix, HasField, HiddenMap, SameSystem
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -13,38 +12,53 @@ STATEMENT = Statement(
     section="4.1",
     order=10,
     steps=(
-        checked(
+        stated(
             "matrix",
-            FullMatrix(EXAMPLE_3, "1, 3, -1, 2; 2 + 1/tau, 6, -2, 4; 3 - 1/tau, 9, -3, 6"),
+            """full_matrix(mu) ==
+            [[1, 3, -1, 2], [2 + 1/tau, 6, -2, 4], [3 - 1/tau, 9, -3, 6]] and member(mu)""",
             "By (3.8), hidden row k is a_k1 times the visible row, with a_k0/τ added to its bias.",
+            EXAMPLE_3,
         ),
-        checked(
+        stated(
             "matrix-tilde",
-            FullMatrix(EXAMPLE_3_TILDE, "1, 3, -2, -1; -3 + 1/tau, -9, 6, 3; 2 + 1/tau, 6, -4, -2"),
+            """full_matrix(mu_tilde) ==
+            [[1, 3, -2, -1], [-3 + 1/tau, -9, 6, 3], [2 + 1/tau, 6, -4, -2]]
+            and member(mu_tilde)""",
             "The same rule, for the second network.",
+            EXAMPLE_3_TILDE,
         ),
-        checked(
+        stated(
             "map",
-            HiddenMap(EXAMPLE_3, "2x + 1, 3x - 1"),
+            "hidden(mu, x) == (2x + 1, 3x - 1)",
             "Each row of A is a bias and then a slope.",
+            EXAMPLE_3,
         ),
-        checked(
+        stated(
             "map-tilde",
-            HiddenMap(EXAMPLE_3_TILDE, "-3x + 1, 2x + 1"),
+            "hidden(mu_tilde, x) == (-3x + 1, 2x + 1)",
             "These are the same two functions in the other order, one of them negated.",
+            EXAMPLE_3_TILDE,
         ),
-        checked("field", HasField(EXAMPLE_3, EXAMPLE_3_FIELD), "Put Wv and h into (4.1)."),
-        checked(
+        stated(
+            "field",
+            f"field(mu, x) == {EXAMPLE_3_FIELD}",
+            "Put Wv and h into (4.1).",
+            EXAMPLE_3,
+        ),
+        stated(
             "field-tilde",
-            HasField(EXAMPLE_3_TILDE, EXAMPLE_3_FIELD),
+            f"field(mu_tilde, x) == {EXAMPLE_3_FIELD}",
             "tanh is odd, so -2 tanh(-3x + 1) is 2 tanh(3x - 1), and the same field comes out.",
+            EXAMPLE_3_TILDE,
         ),
     ),
     conclusions=(
-        checked(
+        stated(
             "conclusion",
-            SameSystem(EXAMPLE_3, EXAMPLE_3_TILDE),
+            "mu != mu_tilde and equivalent(mu, mu_tilde)",
             "So the dynamics do not determine the weights.",
+            EXAMPLE_3,
+            EXAMPLE_3_TILDE,
         ),
     ),
 )

@@ -1,9 +1,8 @@
 """Example 5: the group for one hidden unit."""
 
-from ands_symbolic.proofs.printed import ONE_HIDDEN, checked
+from ands_symbolic.proofs.printed import ONE_HIDDEN, stated
 
 from ...claims.subjects import WrittenModel
-from ...claims.symmetries import GroupIs, Sends
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -13,16 +12,20 @@ STATEMENT = Statement(
     section="4.2",
     order=30,
     conclusions=(
-        checked(
+        stated(
             "elements",
-            GroupIs(1, 1, ((), (1,))),
+            """group(1) == {identity(), theta(1)}
+            and forall(g in group(1), g != identity(), minimal(mu), apply(g, mu) != mu)""",
             "A single unit cannot be relabelled, and two sign changes cancel.",
+            ONE_HIDDEN,
         ),
-        checked(
+        stated(
             "theta-1",
-            Sends((1,), ONE_HIDDEN, WrittenModel("w10, w11, -w12", "-a10, -a11", "tau")),
+            "apply(theta(1), mu) == nu and equivalent(mu, nu)",
             "Negate what goes into the hidden unit and what comes out. tanh is odd, so the two "
             "signs cancel.",
+            ONE_HIDDEN,
+            WrittenModel("w10, w11, -w12", "-a10, -a11", "tau", "nu"),
         ),
     ),
 )

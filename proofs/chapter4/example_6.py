@@ -1,9 +1,8 @@
 """Example 6: the group for two hidden units."""
 
-from ands_symbolic.proofs.printed import TWO_HIDDEN, checked
+from ands_symbolic.proofs.printed import TWO_HIDDEN, stated
 
 from ...claims.subjects import WrittenModel
-from ...claims.symmetries import SWAP, GroupIs, Sends
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -14,31 +13,37 @@ STATEMENT = Statement(
     section="4.2",
     order=40,
     conclusions=(
-        checked(
+        stated(
             "elements",
-            GroupIs(1, 2, ((), (1,), (2,), (SWAP,), (1, 2), (1, SWAP), (2, SWAP), (1, 2, SWAP))),
-            "Two orders of the units, times four choices of their signs.",
+            """let(s=sigma(1, 2), group(2) == {identity(), theta(1), theta(2), s,
+            compose(theta(1), theta(2)), compose(theta(1), s), compose(theta(2), s),
+            compose(theta(1), theta(2), s)})
+            and count(group(2)) == 8
+            and forall(g in group(2), g != identity(), minimal(mu), apply(g, mu) != mu)""",
+            "Two orders of the units, times four choices of their signs. σ(1 2) exchanges the "
+            "units.",
+            TWO_HIDDEN,
         ),
-        checked(
+        stated(
             "theta-1",
-            Sends(
-                (1,), TWO_HIDDEN, WrittenModel("w10, w11, -w12, w13", "-a10, -a11; a20, a21", "tau")
-            ),
+            "apply(theta(1), mu) == nu and equivalent(mu, nu)",
             "Negate the first hidden unit's outgoing weight, and its row of A.",
+            TWO_HIDDEN,
+            WrittenModel("w10, w11, -w12, w13", "-a10, -a11; a20, a21", "tau", "nu"),
         ),
-        checked(
+        stated(
             "theta-2",
-            Sends(
-                (2,), TWO_HIDDEN, WrittenModel("w10, w11, w12, -w13", "a10, a11; -a20, -a21", "tau")
-            ),
+            "apply(theta(2), mu) == nu and equivalent(mu, nu)",
             "Do the same to the second hidden unit.",
+            TWO_HIDDEN,
+            WrittenModel("w10, w11, w12, -w13", "a10, a11; -a20, -a21", "tau", "nu"),
         ),
-        checked(
+        stated(
             "sigma",
-            Sends(
-                (SWAP,), TWO_HIDDEN, WrittenModel("w10, w11, w13, w12", "a20, a21; a10, a11", "tau")
-            ),
+            "apply(sigma(1, 2), mu) == nu and equivalent(mu, nu)",
             "Exchange the two outgoing weights, and the two rows of A.",
+            TWO_HIDDEN,
+            WrittenModel("w10, w11, w13, w12", "a20, a21; a10, a11", "tau", "nu"),
         ),
     ),
 )

@@ -1,9 +1,7 @@
 """Example 7: the irreducible set for one hidden unit."""
 
-from ands_symbolic.proofs.printed import ONE_HIDDEN, checked
+from ands_symbolic.proofs.printed import ONE_HIDDEN, stated
 
-from ...claims.reals import Comparison
-from ...claims.representations import IrreducibleSet
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -14,17 +12,12 @@ STATEMENT = Statement(
     section="4.3",
     order=20,
     conclusions=(
-        checked(
+        stated(
             "set",
-            IrreducibleSet(
-                ONE_HIDDEN,
-                (
-                    Comparison("w12", "!=", "0"),
-                    Comparison("a11", "!=", "0"),
-                    Comparison("a10, a11", "!=±", "0, 1"),
-                ),
-            ),
+            """iff(irreducible(mu),
+            w12 != 0 and a11 != 0 and (a10, a11) not in {(0, 1), (0, -1)})""",
             "These are conditions A, B and C in turn. Condition D needs two hidden units.",
+            ONE_HIDDEN,
         ),
     ),
 )

@@ -1,9 +1,7 @@
 """Example 8: the irreducible set for two hidden units."""
 
-from ands_symbolic.proofs.printed import TWO_HIDDEN, checked
+from ands_symbolic.proofs.printed import TWO_HIDDEN, stated
 
-from ...claims.reals import Comparison
-from ...claims.representations import IrreducibleSet
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -14,21 +12,14 @@ STATEMENT = Statement(
     section="4.3",
     order=30,
     conclusions=(
-        checked(
+        stated(
             "set",
-            IrreducibleSet(
-                TWO_HIDDEN,
-                (
-                    Comparison("w12", "!=", "0"),
-                    Comparison("w13", "!=", "0"),
-                    Comparison("a11", "!=", "0"),
-                    Comparison("a21", "!=", "0"),
-                    Comparison("a10, a11", "!=±", "0, 1"),
-                    Comparison("a20, a21", "!=±", "0, 1"),
-                    Comparison("a10, a11", "!=±", "a20, a21"),
-                ),
-            ),
-            "The four lines are conditions A, B, C and D in turn.",
+            """iff(irreducible(mu),
+            w12 != 0 and w13 != 0 and a11 != 0 and a21 != 0
+            and (a10, a11) not in {(0, 1), (0, -1)} and (a20, a21) not in {(0, 1), (0, -1)}
+            and (a10, a11) not in {(a20, a21), (-a20, -a21)})""",
+            "These are conditions A, B, C and D in turn.",
+            TWO_HIDDEN,
         ),
     ),
 )

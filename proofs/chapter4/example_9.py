@@ -1,8 +1,7 @@
 """Example 9: every minimal representation of Example 4's A-NDS."""
 
-from ands_symbolic.proofs.printed import EXAMPLE_4, EXAMPLE_4_FIELD, EXAMPLE_4_TILDE, checked
+from ands_symbolic.proofs.printed import EXAMPLE_4, EXAMPLE_4_FIELD, EXAMPLE_4_TILDE, stated
 
-from ...claims.representations import HasField, Irreducible, MinimalSet
 from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
@@ -13,26 +12,34 @@ STATEMENT = Statement(
     section="4.4",
     order=40,
     steps=(
-        checked("field", HasField(EXAMPLE_4, EXAMPLE_4_FIELD), "This is the A-NDS of Example 4."),
-        checked(
-            "reducible",
-            Irreducible(EXAMPLE_4, holds=False),
-            "Its two hidden units are opposite, so μ itself is not minimal.",
+        stated(
+            "field",
+            f"field(mu, x) == {EXAMPLE_4_FIELD}",
+            "This is the A-NDS of Example 4.",
+            EXAMPLE_4,
         ),
-        checked(
+        stated(
+            "reducible",
+            "not irreducible(mu)",
+            "Its two hidden units are opposite, so μ itself is not minimal.",
+            EXAMPLE_4,
+        ),
+        stated(
             "irreducible",
-            Irreducible(EXAMPLE_4_TILDE),
+            "irreducible(mu_tilde)",
             "The smaller network of Example 4 lies in the set of Example 7.",
+            EXAMPLE_4_TILDE,
         ),
     ),
     conclusions=(
-        checked(
+        stated(
             "set",
-            MinimalSet(
-                EXAMPLE_4,
-                (WrittenModel("5, 1, -1", "-1, 2", "tau"), WrittenModel("5, 1, 1", "1, -2", "tau")),
-            ),
+            """minimal_models(mu) == {nu1, nu2} and count(minimal_models(mu)) == 2
+            and forall(m in minimal_models(mu), minimal(m) and equivalent(m, mu))""",
             "By (4.5) they are the images of μ̃ under the two symmetries of Example 5.",
+            EXAMPLE_4,
+            WrittenModel("5, 1, -1", "-1, 2", "tau", "nu1"),
+            WrittenModel("5, 1, 1", "1, -2", "tau", "nu2"),
         ),
     ),
 )

@@ -1,10 +1,7 @@
 """Example 11: which trajectories of the zero network identify it."""
 
-from ands_symbolic.proofs.printed import checked
+from ands_symbolic.proofs.printed import stated
 
-from ...claims.identification import DecayDimension, DimensionCase, Identifies
-from ...claims.reals import Comparison
-from ...claims.representations import HasField
 from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
@@ -19,51 +16,39 @@ STATEMENT = Statement(
     section="6.1",
     order=30,
     steps=(
-        checked(
+        stated(
             "dynamics",
-            HasField(ZERO, ("-u1/5", "-u2/5")),
+            "field(mu, (u1, u2)) == (-u1/5, -u2/5)",
             "Only the leak is left, so the trajectory from p is the ray of the points s p with s "
             "> 0.",
+            ZERO,
         ),
     ),
     conclusions=(
-        checked(
+        stated(
             "formula",
-            DecayDimension(
-                m=2,
-                cases=(
-                    DimensionCase(1, (Comparison("p1, p2", "=", "0, 0"),)),
-                    DimensionCase(
-                        3, (Comparison("p1*p2", "!=", "0"), Comparison("p1", "!=±", "p2"))
-                    ),
-                ),
-                otherwise=2,
-            ),
-            "V is spanned by the vectors (1, tanh(s p1), tanh(s p2)). By Lemma 4.3, the only "
-            "relations among these three functions come from a zero coordinate, or from p1 = "
-            "±p2.",
+            """forall(p1, p2,
+            iff(independent(p1*x, p2*x), p1*p2 != 0 and p1 not in {p2, -p2})
+            and iff(independent(p1*x) or independent(p2*x), (p1, p2) != (0, 0)))""",
+            "V is spanned by the vectors (1, tanh(x p1), tanh(x p2)) with x > 0, and these "
+            "functions are analytic. So dim V is 3 off the axes and diagonals, 1 at the origin, "
+            "and 2 otherwise.",
         ),
-        checked(
+        stated(
             "points-1-to-8",
-            Identifies(
-                network=ZERO,
-                starts=("3, 0", "3, 3", "0, 3", "-3, 3", "-3, 0", "-3, -3", "0, -3", "3, -3"),
-                dimension=2,
-                weights=False,
-                system=False,
-            ),
+            """forall(p in {(3, 0), (3, 3), (0, 3), (-3, 3), (-3, 0), (-3, -3), (0, -3), (3, -3)},
+            dim_V(mu, p) == 2
+            and not identify_weights(mu, p) and not identify(mu, p))""",
             "These lie on an axis or a diagonal, so V is only a plane.",
+            ZERO,
         ),
-        checked(
+        stated(
             "points-9-to-12",
-            Identifies(
-                network=ZERO,
-                starts=("2.5, 1.5", "-1, 2.5", "-2.5, -1.5", "1, -2.5"),
-                dimension=3,
-                weights=True,
-                system=True,
-            ),
+            """forall(p in {(2.5, 1.5), (-1, 2.5), (-2.5, -1.5), (1, -2.5)},
+            dim_V(mu, p) == 3
+            and identify_weights(mu, p) and identify(mu, p))""",
             "These do not, so V is all of R³ and Corollary 6.2 applies.",
+            ZERO,
         ),
     ),
     notes=(

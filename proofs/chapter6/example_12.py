@@ -1,10 +1,7 @@
 """Example 12: a ring of three units, identified by either of two trajectories."""
 
-from ands_symbolic.proofs.printed import checked
+from ands_symbolic.proofs.printed import stated
 
-from ...claims.dynamics import LimitCycle
-from ...claims.identification import Identifies
-from ...claims.representations import HasField
 from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
@@ -18,42 +15,38 @@ STATEMENT = Statement(
     section="6.1",
     order=40,
     steps=(
-        checked(
+        stated(
             "dynamics",
-            HasField(RING, ("-u1/5 - tanh(u3)", "-u2/5 + tanh(u1)", "-u3/5 + tanh(u2)")),
+            """field(mu, (u1, u2, u3)) ==
+            (-u1/5 - tanh(u3), -u2/5 + tanh(u1), -u3/5 + tanh(u2))""",
             "Unit 1 excites unit 2, which excites unit 3, which inhibits unit 1.",
+            RING,
         ),
-        checked(
+        stated(
             "invariant-line",
-            Identifies(
-                network=RING, starts=("1, -1, 1",), dimension=2, weights=False, system=False
-            ),
+            """let(p=(1, -1, 1), dim_V(mu, p) == 2
+            and not identify_weights(mu, p) and not identify(mu, p))""",
             "Not every start will do. A trajectory that starts on the line (s, -s, s) never "
             "leaves it.",
+            RING,
         ),
     ),
     conclusions=(
-        checked(
+        stated(
             "cycle",
-            LimitCycle(
-                network=RING,
-                section="u3 = 0",
-                point="2.697910, 2.071332, 0.000000",
-                period="16.286852",
-            ),
+            """let(c=cycle(mu, (2.69791, 2.071332, 0), section="u3 = 0", period=16.286852),
+            stable(c) and point(c) ≈ (2.697910, 2.071332, 0.000000) and period(c) ≈ 16.286852)""",
             "The thesis cites the theory of cyclic feedback systems for this. Here the orbit is "
             "enclosed directly.",
+            RING,
         ),
-        checked(
+        stated(
             "dimensions",
-            Identifies(
-                network=RING,
-                starts=("-3.5, 0.5, 3.2", "0.1, 0.2, 0"),
-                dimension=4,
-                weights=True,
-                system=True,
-            ),
+            """forall(p in {(-3.5, 0.5, 3.2), (0.1, 0.2, 0)},
+            dim_V(mu, p) == 4
+            and identify_weights(mu, p) and identify(mu, p))""",
             "V is all of R⁴, so Corollary 6.2 applies.",
+            RING,
         ),
     ),
     notes=(

@@ -1,10 +1,8 @@
 """Erratum 1: the order of the factors of γ in the proof of Proposition 4.4."""
 
-from ands_symbolic.proofs.printed import EXAMPLE_3, EXAMPLE_3_TILDE, checked
+from ands_symbolic.proofs.printed import EXAMPLE_3, EXAMPLE_3_TILDE, stated
 
-from ...claims.representations import HiddenMap, SameSystem
 from ...claims.subjects import WrittenModel
-from ...claims.symmetries import SWAP, Sends
 from ...logic.statements import Statement
 
 WRONG = WrittenModel("1, 3, 2, 1", "-1, 3; -1, -2", "tau", "nu")
@@ -18,31 +16,41 @@ STATEMENT = Statement(
     section="4.4",
     repairs="prop-4.4",
     steps=(
-        checked(
-            "map", HiddenMap(EXAMPLE_3, "2x + 1, 3x - 1"), "Take the two networks of Example 3."
+        stated(
+            "map",
+            "hidden(mu, x) == (2x + 1, 3x - 1)",
+            "Take the two networks of Example 3.",
+            EXAMPLE_3,
         ),
-        checked(
+        stated(
             "map-tilde",
-            HiddenMap(EXAMPLE_3_TILDE, "-3x + 1, 2x + 1"),
+            "hidden(mu_tilde, x) == (-3x + 1, 2x + 1)",
             "Unit 1 of μ is unit 2 of μ̃, and unit 2 of μ is the negative of unit 1 of μ̃. In "
             "the proof's notation, σ exchanges 1 and 2, ρ_1 = 1 and ρ_2 = -1.",
+            EXAMPLE_3_TILDE,
         ),
     ),
     conclusions=(
-        checked(
+        stated(
             "as-printed",
-            Sends((2, SWAP), EXAMPLE_3, WRONG),
+            "apply(compose(theta(2), sigma(1, 2)), mu) == nu and equivalent(mu, nu)",
             "This is the printed γ. After the exchange, the label 2 belongs to the wrong unit.",
+            EXAMPLE_3,
+            WRONG,
         ),
-        checked(
+        stated(
             "counterexample",
-            SameSystem(WRONG, EXAMPLE_3_TILDE),
+            "nu != mu_tilde and equivalent(nu, mu_tilde)",
             "So γ(μ) is another point of the orbit, and not μ̃.",
+            WRONG,
+            EXAMPLE_3_TILDE,
         ),
-        checked(
+        stated(
             "repair",
-            Sends((SWAP, 2), EXAMPLE_3, EXAMPLE_3_TILDE),
+            "apply(compose(sigma(1, 2), theta(2)), mu) == mu_tilde and equivalent(mu, mu_tilde)",
             "Change the sign of unit 2 while it still has that label, and μ̃ comes out.",
+            EXAMPLE_3,
+            EXAMPLE_3_TILDE,
         ),
     ),
     notes=("The repair is proved for all sizes in prop-4.4, at the step flip-then-relabel.",),

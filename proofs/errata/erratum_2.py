@@ -1,9 +1,7 @@
 """Erratum 2: the index of the one weight of Example 2."""
 
-from ands_symbolic.proofs.printed import EXAMPLE_2, SCANNED, checked
+from ands_symbolic.proofs.printed import EXAMPLE_2, SCANNED, stated
 
-from ...claims.pairs import IsSystem
-from ...claims.representations import HasField
 from ...claims.subjects import Started, WrittenModel
 from ...logic.statements import Statement
 
@@ -18,25 +16,31 @@ STATEMENT = Statement(
     section="3.2",
     repairs="example-2",
     steps=(
-        checked(
+        stated(
             "as-printed",
-            HasField(WrittenModel(PRINTED.W), ("-u1 + tanh(u1)", "-u2", "-u3")),
+            "field(mu, (u1, u2, u3)) == (-u1 + tanh(u1), -u2, -u3)",
             "With w_11 = 1, unit 1 hears itself and not the hidden unit.",
+            WrittenModel(PRINTED.W),
         ),
-        checked(
+        stated(
             "as-meant",
-            HasField(WrittenModel(EXAMPLE_2.W), ("-u1 + tanh(u3)", "-u2", "-u3")),
+            "field(mu, (u1, u2, u3)) == (-u1 + tanh(u3), -u2, -u3)",
             "With w_13 = 1, these are the equations that the example goes on to use.",
+            WrittenModel(EXAMPLE_2.W),
         ),
     ),
     conclusions=(
-        checked(
+        stated(
             "counterexample",
-            IsSystem(PRINTED, holds=True),
+            "nds(P)",
             "No visible unit hears the hidden one, so its start cannot matter.",
+            PRINTED,
         ),
-        checked(
-            "repair", IsSystem(EXAMPLE_2, holds=False), "This is what Example 2 sets out to show."
+        stated(
+            "repair",
+            "not nds(P)",
+            "This is what Example 2 sets out to show.",
+            EXAMPLE_2,
         ),
     ),
     notes=(SCANNED,),

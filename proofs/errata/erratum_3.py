@@ -1,13 +1,11 @@
 """Erratum 3: the tolerance δ in the proof of Theorem 3.6."""
 
-from ands_symbolic.proofs.printed import SCANNED, checked
+from ands_symbolic.proofs.printed import SCANNED, stated
 
-from ...claims.calculus import Holds
-from ...claims.estimates import Drifts
 from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
-VALUES = "L = 1, T = 1, epsilon = 1, delta = 0.9"
+VALUES = "L=1, T=1, epsilon=1, delta=0.9"
 
 STATEMENT = Statement(
     id="erratum-3",
@@ -18,36 +16,31 @@ STATEMENT = Statement(
     section="3.3",
     repairs="theorem-3.6",
     conclusions=(
-        checked(
+        stated(
             "counterexample",
-            Drifts(
-                target="-x",
-                network=WrittenModel("0.9, 0"),
-                L="1",
-                delta="0.9",
-                curves=("0", "0.9 (1 - exp(-t))"),
-                time="-1",
-                epsilon="1",
-            ),
-            "Backward in time the two flows part. With T = 1, the distance at t = -T is 0.9 (e - "
-            "1), or about 1.55.",
+            f"""let({VALUES},
+            forall(x, abs(derivative(-x, x)) <= L and abs(field(mu, x) - (-x)) <= delta)
+            and forall(t, let(v=0.9*(1 - exp(-t)), derivative(v, t) == field(mu, v)
+            and value(v, t, 0) == 0 and abs(value(v, t, -T)) > epsilon)))""",
+            "The target x' = -x has the Lipschitz constant L, and the network's field is within δ "
+            "of it. From 0 the target stays at 0, and the network follows v. At t = -T they are "
+            "0.9 (e - 1), or about 1.55, apart.",
+            WrittenModel("0.9, 0"),
         ),
-        checked(
+        stated(
             "as-printed",
-            Holds("delta < L*epsilon/exp(L*T - 1)", at=VALUES),
+            f"let({VALUES}, delta < L*epsilon/exp(L*T - 1))",
             "The printed bound is 1 here, so it allows this δ.",
         ),
-        checked(
+        stated(
             "excluded",
-            Holds("delta > L*epsilon/(exp(L*T) - 1)", at=VALUES),
+            f"let({VALUES}, delta > L*epsilon/(exp(L*T) - 1))",
             "The repaired bound is about 0.58, and rules this δ out.",
         ),
-        checked(
+        stated(
             "repair",
-            Holds(
-                "delta*(exp(L*T) - 1)/L < epsilon",
-                given="L > 0, T > 0, delta < L*epsilon/(exp(L*T) - 1)",
-            ),
+            """forall(L > 0, T > 0, epsilon, delta, delta < L*epsilon/(exp(L*T) - 1),
+            delta*(exp(L*T) - 1)/L < epsilon)""",
             "The left side is what Lemma 2.1 gives for the distance of the flows.",
         ),
     ),

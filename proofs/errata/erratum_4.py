@@ -1,8 +1,7 @@
 """Erratum 4: the Picard estimates in the proof of Proposition 3.1."""
 
-from ands_symbolic.proofs.printed import checked
+from ands_symbolic.proofs.printed import stated
 
-from ...claims.estimates import Picard
 from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
@@ -15,11 +14,17 @@ STATEMENT = Statement(
     section="3.1",
     repairs="prop-3.1",
     conclusions=(
-        checked(
+        stated(
             "counterexample",
-            Picard(network=WrittenModel("1, 0", tau="1/4"), c="1", iterates=("-2t", "4t^2 - 2t")),
-            "Here q = 2, so z0 = 0 and z_k' = -z_(k-1)/τ - 2. The second round brings in the "
-            "factor 1/τ = 4, which the thesis drops: the difference is 4t², and its bound t².",
+            """let(c=1, tau=1/4, field(mu, u) == -u/tau + c
+            and forall(t, let(z1=-2t, z2=4t^2 - 2t,
+            value(z1, t, 0) == 0 and derivative(z1, t) == -2c
+            and value(z2, t, 0) == 0 and derivative(z2, t) == -z1/tau - 2c
+            and implies(t < 0, z2 - z1 == c*t^2/tau > c*t^2 > 0))))""",
+            "The bound (3.1) holds with this c, and z0 = 0, z1 and z2 are the Picard iterates for "
+            "(3.3). The second round brings in the factor 1/τ = 4, which the thesis drops: the "
+            "difference is 4t², and its bound t².",
+            WrittenModel("1, 0", tau="1/4"),
         ),
     ),
     notes=(

@@ -1,8 +1,7 @@
 """Erratum 5: the group is commutative for one hidden unit."""
 
-from ands_symbolic.proofs.printed import checked
+from ands_symbolic.proofs.printed import ONE_HIDDEN, TWO_HIDDEN, stated
 
-from ...claims.symmetries import Commutative, GroupIs
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -12,13 +11,29 @@ STATEMENT = Statement(
     "commutative. The claim needs r ≥ 2.",
     section="4.2",
     repairs="prop-4.1",
-    steps=(checked("elements", GroupIs(1, 1, ((), (1,))), "This is the thesis' own Example 5."),),
+    steps=(
+        stated(
+            "elements",
+            """group(1) == {identity(), theta(1)}
+            and forall(g in group(1), g != identity(), minimal(mu), apply(g, mu) != mu)""",
+            "This is the thesis' own Example 5.",
+            ONE_HIDDEN,
+        ),
+    ),
     conclusions=(
-        checked("counterexample", Commutative(1, 1, holds=True), "Every group of two elements is."),
-        checked(
+        stated(
+            "counterexample",
+            """forall(g in group(1), h in group(1),
+            apply(g, apply(h, mu)) == apply(h, apply(g, mu)))""",
+            "Every group of two elements is.",
+            ONE_HIDDEN,
+        ),
+        stated(
             "repair",
-            Commutative(1, 2, holds=False),
+            """let(g=theta(1), h=sigma(1, 2), compose(g, h) != compose(h, g)
+            and implies(w12 != 0, apply(g, apply(h, mu)) != apply(h, apply(g, mu))))""",
             "With two units, it matters whether unit 1 is flipped before or after the exchange.",
+            TWO_HIDDEN,
         ),
     ),
     notes=("The repair is proved for all r ≥ 2 in prop-4.1, at the step not-commutative.",),

@@ -1,10 +1,9 @@
 """Erratum 6: the quartic of section 2.3 is no dynamical system."""
 
 from ands_symbolic.proofs.chapter2.tamed_quartic import COMPLETE, ZEROS
-from ands_symbolic.proofs.printed import QUARTIC, TAMED_QUARTIC, checked
+from ands_symbolic.proofs.printed import QUARTIC, TAMED_QUARTIC, stated
 from ands_symbolic.proofs.writing import deduce
 
-from ...claims.calculus import BlowsUp, Holds
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -16,25 +15,27 @@ STATEMENT = Statement(
     section="2.3",
     repairs="equilibria",
     steps=(
-        checked(
+        stated(
             "bounded",
-            Holds(f"-5 < {TAMED_QUARTIC} < 5"),
+            f"forall(x, -5 < {TAMED_QUARTIC} < 5)",
             "The quotient is defined and bounded on the whole line.",
         ),
-        checked(
-            "same-signs", Holds("1 + x^4 > 0"), "So the division changes no sign, and no zero."
+        stated(
+            "same-signs",
+            "forall(x, 1 + x^4 > 0)",
+            "So the division changes no sign, and no zero.",
         ),
     ),
     conclusions=(
-        checked(
+        stated(
             "counterexample",
-            BlowsUp(
-                side=QUARTIC,
-                start="3",
-                clock="log(5(x - 2)(x + 1)^2/(4(x + 2)(x - 1)^2))/12",
-                time="log(5/4)/12",
-            ),
-            "Separate the variables. A dynamical system would have a state at every time.",
+            f"""forall(x >= 3, let(f={QUARTIC},
+            t=log(5(x - 2)(x + 1)^2/(4(x + 2)(x - 1)^2))/12,
+            f > 0 and derivative(t, x) == 1/f and value(t, x, 3) == 0
+            and limit(t, x) == log(5/4)/12))""",
+            "Separate the variables: the solution of x' = f from 3 reaches each larger x at the "
+            "time t. So it tends to infinity at the limit of t. A dynamical system would have a "
+            "state at every time.",
         ),
         deduce(
             "repair",

@@ -1,11 +1,10 @@
 """Erratum 7: the bound of three equilibria needs more than a bounded activation."""
 
 from ands_symbolic.proofs.chapter2.three_equilibria import at_most_three
-from ands_symbolic.proofs.printed import checked
+from ands_symbolic.proofs.printed import stated
 from ands_symbolic.proofs.writing import deduce
 
-from ...claims.calculus import HasDerivative, Holds
-from ...claims.dynamics import SineEquilibria
+from ...claims.subjects import WrittenSystem
 from ...logic.statements import Statement
 
 STATEMENT = Statement(
@@ -17,27 +16,29 @@ STATEMENT = Statement(
     section="2.3",
     repairs="equilibria",
     steps=(
-        checked(
+        stated(
             "curvature",
-            HasDerivative("-k*u + w*tanh(u) + b", "u", 2, "-2w*tanh(u)*(1 - tanh(u)^2)"),
+            """forall(k, w, b, u, let(f=-k*u + w*tanh(u) + b,
+            derivative(f, u, order=2) == -2w*tanh(u)*(1 - tanh(u)^2)))""",
             "This f is the field of one unit with g = tanh, and k = 1/τ.",
         ),
-        checked(
+        stated(
             "one-inflection",
-            Holds("-2w*tanh(u)*(1 - tanh(u)^2) != 0", given="w != 0, u != 0"),
+            "forall(w != 0, u != 0, -2w*tanh(u)*(1 - tanh(u)^2) != 0)",
             "So f'' has one zero, unless w = 0.",
         ),
-        checked(
+        stated(
             "logistic",
-            Holds("1/(1 + exp(-u)) = (1 + tanh(u/2))/2"),
+            "forall(u, 1/(1 + exp(-u)) == (1 + tanh(u/2))/2)",
             "So a logistic unit is a tanh unit in the variable u/2.",
         ),
     ),
     conclusions=(
-        checked(
+        stated(
             "counterexample",
-            SineEquilibria(weight=20, count=11),
+            "count(equilibria(S)) == 11",
             "sin is bounded, smooth and not constant, so the thesis allows it as g.",
+            WrittenSystem("-u + 20 sin(u)"),
         ),
         deduce(
             "repair",

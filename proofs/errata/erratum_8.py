@@ -1,10 +1,9 @@
 """Erratum 8: the remark after Proposition 3.3 needs a strictly monotone activation."""
 
 from ands_symbolic.proofs.chapter3.hidden_follows import FULL_RANK, ON_THE_GRAPH, STRICTLY_MONOTONE
-from ands_symbolic.proofs.printed import argued, checked
+from ands_symbolic.proofs.printed import argued, stated
 from ands_symbolic.proofs.writing import deduce
 
-from ...claims.pairs import FlatActivation, IsSystem
 from ...claims.subjects import Started
 from ...logic.statements import Statement
 
@@ -26,16 +25,23 @@ STATEMENT = Statement(
             "It rises from 0 towards 1, and each of its derivatives tends to 0 as s falls to 0. "
             "So the thesis allows it.",
         ),
-        checked(
+        stated(
             "flat",
-            FlatActivation(PAIR, curve="x1*exp(-t), -exp(-t)"),
-            "The hidden unit decays from -1 towards 0, and never leaves the flat part of g. The "
-            "visible unit cannot notice that it moves.",
+            """full_matrix(P) == [[0, 0, 1], [0, 0, 0]]
+            and forall(x, t, let(u1=x*exp(-t), u2=-exp(-t),
+            value(u1, t, 0) == x and value(u2, t, 0) == hidden(P, x)
+            and derivative(u1, t) == -u1 and derivative(u2, t) == -u2
+            and u2 <= 0 and hidden(P, u1) <= 0 and value(u2 - hidden(P, u1), t, 1) != 0))""",
+            "Wvh has rank r = 1, and only the hidden unit is heard. If g is 0 at and below 0, the "
+            "state from (x, h(x)) is (u1, u2). The hidden unit leaves the graph of h, but never "
+            "the flat part of g, so the criterion of Proposition 3.3 always holds.",
+            PAIR,
         ),
-        checked(
+        stated(
             "with-tanh",
-            IsSystem(PAIR, holds=False),
+            "not nds(P)",
             "With g = tanh the visible unit does notice, and the criterion fails.",
+            PAIR,
         ),
     ),
     conclusions=(

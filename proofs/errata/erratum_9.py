@@ -1,9 +1,7 @@
 """Erratum 9: the criterion of Corollary 6.4 is about W, not about the A-NDS."""
 
-from ands_symbolic.proofs.printed import checked
+from ands_symbolic.proofs.printed import stated
 
-from ...claims.identification import Identifies
-from ...claims.representations import HiddenMap, SameSystem
 from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
 
@@ -18,25 +16,30 @@ STATEMENT = Statement(
     section="6.2",
     repairs="cor-6.4",
     steps=(
-        checked(
+        stated(
             "copy",
-            HiddenMap(COPYING, "x"),
+            "hidden(mu, x) == x",
             "The hidden unit copies the visible one. So V lies in a plane of R³, whatever is "
             "observed.",
+            COPYING,
         ),
-        checked(
+        stated(
             "same-system",
-            SameSystem(COPYING, WrittenModel("0, 1, -1", "0, 1", name="nu")),
+            "mu != nu and equivalent(mu, nu)",
             "Weight can move from one copy to the other. No trajectory shows that, but it does "
             "not change the A-NDS either.",
+            COPYING,
+            WrittenModel("0, 1, -1", "0, 1", name="nu"),
         ),
     ),
     conclusions=(
-        checked(
+        stated(
             "counterexample",
-            Identifies(network=COPYING, starts=("1",), dimension=2, weights=False, system=True),
+            """let(p=1, dim_V(mu, p) == 2
+            and not identify_weights(mu, p) and identify(mu, p))""",
             "The criterion asks for dim V = 3. But the field needs only the bias and the sum of "
             "the two weights, and the trajectory gives both.",
+            COPYING,
         ),
     ),
     notes=(

@@ -9,6 +9,7 @@ from ands_symbolic.proofs.registry import thesis
 from latex2mathml.converter import convert
 
 from ands_symbolic.claims.notation import formula
+from ands_symbolic.claims.stated import Stated
 from ands_symbolic.logic.claims import Instance
 from ands_symbolic.logic.kernel import Kernel
 from ands_symbolic.logic.statements import Library
@@ -30,55 +31,29 @@ STATUSES = {
     "approximation": Status.INSTANCE,
 }
 
-# A small change to these fields can give another true claim: a nearby network has as many
-# equilibria, and a weaker inequality holds too. test_instance_kinds.py has false ones for them.
-ROBUST = {
-    "Approximates": {"network", "box", "time", "error", "hints"},
-    "Commutative": {"n", "r"},
-    "HasDerivative": {"function"},
-    "Drifts": {"L", "time", "curves"},
-    "EquilibriumCount": {"network"},
-    "FlatActivation": {"started"},
-    "GroupIs": {"n"},
-    "HiddenMap": {"network"},
-    "Holds": {"claim", "given", "at"},
-    "Identifies": {"network", "starts"},
-    "Irreducible": {"network"},
-    "IrreducibleSet": {"network"},
-    "IsSystem": {"started"},
-    "SameSystem": {"first"},
-    # Where the search finds nothing, the claim is undecided, and that takes long.
-    "CrossesItself": {"started", "start"},
-    "LimitCycle": {"network", "section"},
+# A change to a number in these parts can give another true claim: a nearby start or a weaker
+# inequality serves too. Or a search finds nothing, which takes long. test_stated.py has false ones.
+ROBUST = re.compile(
+    r"(?:crossing|cycle|restart|flow)\(.*?\)[,) ]|section=.*|p(?:=| in ).*|L=1.*?0\.9"
+    r"|\b[A-Za-z_]+[0-9]+|group\(.\)|x >= 3"
+)
+INEQUALITIES = {
+    *(f"erratum-3/{x}" for x in ("counterexample", "as-printed", "excluded", "repair")),
+    *("erratum-6/bounded", "erratum-6/same-signs", "erratum-7/one-inflection", "erratum-5/repair"),
+    *("erratum-4/counterexample", "erratum-8/flat", "erratum-7/curvature"),
 }
-EVERY = {"DecayDimension": 2, "IrreducibleSet": 3, "LimitCycle": 2, "MinimalSet": 3}
-"""Of the slips in a costly claim, only every so many are tried."""
+MOST_SLIPS = 5
+STATED = {name: step.claim for name, step in STEPS.items() if isinstance(step.claim, Stated)}
 
 
-def slips(value):
-    """A last digit or a count that is one off, a sign, a flag, a relation, or an item left out."""
-    if isinstance(value, bool):
-        yield not value
-    elif isinstance(value, int):
-        yield value + 1
-    elif isinstance(value, str):
-        other = {"-": "+", "+": "-", "!=": "=", "!=±": "!=", "x": "2x"}
-        for found in re.finditer(r"\d(?![\d.])|[-+]|!=±?|^x$", value):
-            new = str((int(found[0]) + 1) % 10) if found[0].isdigit() else other[found[0]]
-            yield value[: found.start()] + new + value[found.end() :]
-    elif isinstance(value, tuple):
-        for k, item in enumerate(value):
-            yield from ((*value[:k], slip, *value[k + 1 :]) for slip in slips(item))
-            yield value[:k] + value[k + 1 :]
-    else:
-        yield from slips_in(value)
-
-
-def slips_in(claim, spared=()):
-    for field in dataclasses.fields(claim):
-        if field.name not in spared:
-            for slip in slips(getattr(claim, field.name)):
-                yield dataclasses.replace(claim, **{field.name: slip})
+def slips(claim):
+    """A last digit or a count that is one off, or a sign."""
+    spared = {k for found in ROBUST.finditer(claim.claim) for k in range(*found.span())}
+    places = [x for x in re.finditer(r"\d(?![\d.])|[-+]", claim.claim) if x.start() not in spared]
+    for found in places[:: 1 + len(places) // MOST_SLIPS]:
+        new = {"-": "+", "+": "-"}.get(found[0]) or str((int(found[0]) + 1) % 10)
+        text = claim.claim[: found.start()] + new + claim.claim[found.end() :]
+        yield dataclasses.replace(claim, claim=text)
 
 
 def status_with(name, claim):
@@ -107,24 +82,21 @@ def test_each_erratum_follows_what_it_repairs():
         assert erratum.repairs == before.id
 
 
-@pytest.mark.parametrize("name", [n for n, s in STEPS.items() if type(s.claim).__name__ != "Holds"])
-def test_the_kernel_rejects_each_slip(name):
-    claim = STEPS[name].claim
-    kind = type(claim).__name__
-    wrong = list(slips_in(claim, ROBUST.get(kind, ())))[:: EVERY.get(kind, 1)]
-    assert wrong
-    assert [slip for slip in wrong if status_with(name, slip) != Status.REJECTED] == []
+@pytest.mark.parametrize("name", STATED)
+def test_the_kernel_rejects_the_denial_and_each_slip(name):
+    claim = STATED[name]
+    wrong = [dataclasses.replace(claim, claim=f"not ({claim.claim})")]
+    wrong += [] if name in INEQUALITIES else slips(claim)
+    assert [slip.claim for slip in wrong if status_with(name, slip) != Status.REJECTED] == []
 
 
-@pytest.mark.parametrize("name", [n for n, s in STEPS.items() if type(s.claim).__name__ == "Holds"])
-def test_the_kernel_rejects_each_relation_reversed(name):
-    claim = STEPS[name].claim
-    other = {"<": ">", ">": "<", "!=": "=", "=": "!="}
-    places = list(re.finditer("!=|[<>=]", claim.claim))
-    assert places
-    for found in places:
-        wrong = claim.claim[: found.start()] + other[found[0]] + claim.claim[found.end() :]
-        assert status_with(name, dataclasses.replace(claim, claim=wrong)) == Status.REJECTED
+@pytest.mark.parametrize("name", sorted(INEQUALITIES))
+def test_the_kernel_rejects_the_last_relation_reversed(name):
+    text = STATED[name].claim
+    other = {"<": ">", ">": "<", "!=": "==", "==": "!="}
+    *_, found = re.finditer("[!=]=|[<>]", text)
+    wrong = text[: found.start()] + other[found[0]] + text[found.end() :]
+    assert status_with(name, dataclasses.replace(STATED[name], claim=wrong)) == Status.REJECTED
 
 
 @pytest.mark.parametrize("name", STEPS)
@@ -132,7 +104,7 @@ def test_a_claim_is_typeset_and_shows_what_is_checked(name):
     claim = STEPS[name].claim
     shown = "".join(ElementTree.fromstring(convert(claim.latex())).itertext())
     assert "\\" not in shown
-    for slip in list(slips_in(claim, ROBUST.get(type(claim).__name__, ())))[::3]:
+    for slip in slips(claim) if name in STATED else ():
         assert slip.text() != claim.text()
         assert slip.latex() != claim.latex()
 

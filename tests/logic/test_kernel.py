@@ -20,7 +20,7 @@ from ands_symbolic.proofs.writing import (
 )
 from oracles import logic as oracle
 
-from ands_symbolic.claims.calculus import Holds
+from ands_symbolic.claims.stated import Stated
 from ands_symbolic.logic.claims import AllOf, Formula, Instance, Prose
 from ands_symbolic.logic.identities import identity
 from ands_symbolic.logic.kernel import Kernel
@@ -339,8 +339,8 @@ def computed(monkeypatch):
     """A step whose claim, of a trusted kind, is made to end with a given status."""
 
     def step(status):
-        monkeypatch.setattr(Holds, "check", lambda self: Ruling(status))
-        return Step("sample", Holds("1 > 0"), Computation(), "")
+        monkeypatch.setattr(Stated, "check", lambda self: Ruling(status))
+        return Step("sample", Stated("1 > 0"), Computation(), "")
 
     return step
 
@@ -353,7 +353,7 @@ def test_a_claim_cannot_pose_as_a_trusted_kind():
         def check(self):
             return Ruling(Status.INSTANCE)
 
-    Forged.__module__, Forged.__name__ = Holds.__module__, Holds.__name__
+    Forged.__module__, Forged.__name__ = Stated.__module__, Stated.__name__
     result = check(statement(Step("sample", Forged(), Computation(), "")))
     assert result.status == Status.REJECTED
 

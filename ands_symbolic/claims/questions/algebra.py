@@ -24,7 +24,7 @@ from ...model.representation import Representation
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
 from ..scope import Term
-from ..values import Members
+from ..values import VARIABLE, Members
 
 MAX_LISTED = 50_000
 """Members of a group or an orbit that are listed: all, up to six hidden units."""
@@ -75,7 +75,7 @@ def full_matrix(model: Any) -> tuple[Vector, ...]:
 
 def independent(functions: Sequence[Any], activation: str = "tanh") -> Independence:
     values = [entries(f, 1, "a function")[0] for f in functions]
-    variables = sorted(x for x in parameters_in(values) if re.fullmatch("[xyz][0-9]*", x))
+    variables = sorted(x for x in parameters_in(values) if re.fullmatch(VARIABLE, x))
     return independent_functions(
         values, variables=variables or ["x"], activation=activation, timeout=None
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 import ands_symbolic
 
-from ...runtime.errors import Undecided
+from ...runtime.errors import BadInput, Undecided
 from ..values import Between, Members
 from .algebra import entries, rows
 
@@ -39,6 +39,15 @@ def _as_taken(key: str, value: Any) -> Any:
     if key == "starts":
         return [entries(x) for x in value]
     return rows(value) if key == "box" else value
+
+
+def reach(model: Any, box: Any, time: Any, **conditions: str) -> Any:
+    start, end = rows(box), entries(time, 1, "the time")[0]
+    if any(len(side) != 2 for side in start):
+        raise BadInput("a box has two ends for each state, as in ((0, 1), (-1, 1))")
+    return ands_symbolic.reach(
+        model, [tuple(side) for side in start], end, **conditions, timeout=None
+    )
 
 
 def all_equilibria(found: Any) -> Members:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import Any
 
 from gmpy2 import mpq
 
+from ...algebra.group import Symmetry
 from ...exact import functions, linear
 from ...exact.conditions import Condition
-from ...exact.decide import is_zero
+from ...exact.decide import first_found, is_zero
 from ...exact.real import ONE, ZERO, Real, Scalar, all_atoms, dot, parameter, parameters
+from ...model.pair import as_representation
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
 from ..scope import Term
@@ -29,9 +32,26 @@ def count(members: Any) -> Between:
     most = least + len(members.possible) if members.complete else None
     if members.distinct:
         return Between(least, most)
-    if all(isinstance(x, mpq) for x in members.certain):
-        return Between(len(set(members.certain)), len(set(members.certain)))
-    return Between(min(least, 1), most)
+    kept: list[Any] = []
+    for member in members.certain:
+        kept += [] if any(_are_same(member, other) for other in kept) else [member]
+    return Between(len(kept), len(kept))
+
+
+def _are_same(first: Any, second: Any) -> bool:
+    """For all values of their letters, or for none; otherwise ``Undecided``."""
+    spend()
+    if isinstance(first, Symmetry):
+        return first == second
+    if isinstance(first, mpq | Real | tuple):
+        xs, ys = (entries(x, what="a member that is counted") for x in (first, second))
+    else:
+        mu, nu = as_representation(first), as_representation(second)
+        if mu.states != nu.states or mu.activation != nu.activation:
+            raise Undecided("models are counted only if they share their states and activation")
+        xs, ys = (tuple(itertools.chain(*m.linear, *m.w, *m.a)) for m in (mu, nu))
+    gaps = (x - y for x, y in zip(xs, ys, strict=True))
+    return len(xs) == len(ys) and first_found(gaps, lambda gap: not is_zero(gap) or None) is None
 
 
 def norm(value: Any) -> Scalar:
@@ -66,6 +86,14 @@ def derivative(f: Function, at: Any, order: int = 1) -> Term:
         side = functions.substitute(condition.value, place, domain)
         domain.append(Condition(side, relation))
     return Term(functions.substitute(value, place, domain), tuple(domain))
+
+
+def value_at(f: Function, _: Any, at: Any) -> Term:
+    place, domain = {f.letter: entries(at, 1, "the letter")[0]}, list[Condition]()
+    for condition in f.domain:
+        side = functions.substitute(condition.value, place, domain)
+        domain.append(Condition(side, condition.relation))
+    return Term(functions.substitute(f.value, place, domain), tuple(domain))
 
 
 def limit(f: Function, _: Any) -> Scalar:
