@@ -39,6 +39,8 @@ def conjunction(parts: Sequence[Body], scope: Scope) -> Truth:
     for k, part in enumerate(parts):
         with current().share(1 / 2 if k + 1 < len(parts) else 1).enforced() as share:
             found.append(part(scope))
+        if scope.estimates:  # a margin needs every part
+            continue
         if found[k].fails is True:
             return every(found)
         if found[k].status == "unknown" and not share.remaining():

@@ -44,7 +44,9 @@ class Truth:
 
 def every(parts: Sequence[Truth]) -> Truth:
     """The conjunction. One part that fails decides it, whatever is known of the others."""
-    margin = min((part.margin for part in parts), default=1.0)
+    margins = [part.margin for part in parts]
+    # The failing parts add up, so that a search under a denial gains by mending any one of them.
+    margin = sum(x for x in margins if x < 0) or min(margins, default=1.0)
     for part in parts:
         if part.fails is True:
             return replace(part, margin=margin)

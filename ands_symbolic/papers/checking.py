@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..claims.decision import Decision, decide
 from ..formats.disk import naming
+from ..lemmas.passages import Finding, check_passages
 from ..model.result import Json, NotABoolean, Result, Status, indented
 from ..runtime.budget import current
 from ..runtime.lazy import cached_property
 from .reading import CLAIMS, Paper, WrittenClaim
 
 _OUTCOMES: tuple[Status, ...] = ("proved", "refuted", "unknown")
+_SHARE_OF_PROOFS = 1 / 2
+"""Of the time, in a file that has claims too."""
 _WORTH_A_RETRY = 2
 """A claim that ran out of time is tried again if it can have this many times as long."""
 
@@ -35,7 +38,7 @@ class PaperStatement(NotABoolean):
     evidence: tuple[str, ...]
     """Lines of text: the witness, the answers that decided it, or the steps of its proof."""
     rests_on: tuple[str, ...]
-    answer: Decision
+    answer: Decision | Finding
     """The whole answer, with its exact witness."""
 
     instead = 'a statement may be unknown; compare its .outcome with "proved"'
@@ -43,8 +46,9 @@ class PaperStatement(NotABoolean):
     @cached_property
     def certificates(self) -> list[Json]:
         """Those of the questions that decided a claim."""
-        is_decided = isinstance(self.answer, Decision) and self.outcome != "unknown"
-        return self.answer.certificates() if is_decided else []
+        if isinstance(self.answer, Finding) or self.outcome == "unknown":
+            return []
+        return self.answer.certificates()
 
     def to_json(self) -> Json:
         place = {"id": f"line-{self.line}", "kind": self.kind, "name": self.name, "line": self.line}
@@ -52,7 +56,8 @@ class PaperStatement(NotABoolean):
 
     def __repr__(self) -> str:
         evidence = () if self.outcome == "proved" else self.evidence
-        head = f"line {self.line}: {self.outcome}: " + self.says.replace("\n", "\n    ")
+        title = "" if self.kind == CLAIMS else f"{self.kind} {self.name}".strip() + ": "
+        head = f"line {self.line}: {self.outcome}: {title}" + self.says.replace("\n", "\n    ")
         return "\n".join([head, *indented([self.reason, *evidence])])
 
 
@@ -121,23 +126,51 @@ class CheckedPaper(Result):
 
 
 def check_paper(paper: Paper) -> CheckedPaper:
-    """Within the budget in force. Each claim has its share, so that a slow one starves no other."""
-    total, budget = len(paper.claims), current()
-    found, cut_short = [], {}
+    """Within the budget in force. Proofs go first, since checking them may find a fault of text."""
+    part = 0.0 if not paper.passages else _SHARE_OF_PROOFS if paper.claims else 1.0
     with naming(paper.source):
-        for k, written in enumerate(paper.claims):
-            share = budget.share(1 / (total - k), progress=(k / total, (k + 1) / total))
-            seconds = share.remaining()
+        with current().share(part, progress=(0, part)).enforced():
+            found = list(map(_of_finding, check_passages(paper.passages)))
+        with current().share(1, progress=(part, 1)).enforced():
+            found += _all_decided(paper.claims)
+    return CheckedPaper(paper, tuple(sorted(found, key=lambda statement: statement.line)))
+
+
+def _of_finding(finding: Finding) -> PaperStatement:
+    _, *steps = finding.text().splitlines()
+    steps = [line.removeprefix("  ") for line in steps if not line.startswith("  rests on: ")]
+    return PaperStatement(
+        kind=finding.kind,
+        name=finding.name,
+        line=finding.line,
+        block=finding.line - 1,
+        says=finding.says,
+        outcome=finding.outcome,
+        reason=finding.reason.removesuffix(".") + ".",
+        evidence=tuple(steps),
+        rests_on=finding.rests_on,
+        answer=finding,
+    )
+
+
+def _all_decided(claims: Sequence[WrittenClaim]) -> list[PaperStatement]:
+    """Each claim has its share of the time, so that a slow one starves no other."""
+    total, budget = len(claims), current()
+    found, cut_short = [], {}
+    for k, written in enumerate(claims):
+        share = budget.share(1 / (total - k), progress=(k / total, (k + 1) / total))
+        seconds = share.remaining()
+        with share.enforced():
+            found.append(_decided(written))
+        # A question keeps some time for its other methods, so it may give up with time left.
+        if found[k].outcome == "unknown" and share.remaining() < seconds / 2:
+            cut_short[k] = seconds
+    for done, (k, seconds) in enumerate(cut_short.items()):
+        share = budget.share(1 / (len(cut_short) - done), progress=(1, 1))
+        if share.remaining() > _WORTH_A_RETRY * seconds:
             with share.enforced():
-                found.append(_decided(written))
-            if found[k].outcome == "unknown" and share.remaining() < seconds / _WORTH_A_RETRY:
-                cut_short[k] = seconds
-        for done, (k, seconds) in enumerate(cut_short.items()):
-            share = budget.share(1 / (len(cut_short) - done), progress=(1, 1))
-            if share.remaining() > _WORTH_A_RETRY * seconds:
-                with share.enforced():
-                    found[k] = _decided(paper.claims[k])
-    return CheckedPaper(paper, tuple(found))
+                found[k] = _decided(claims[k])
+    return found
 
 
 def _decided(written: WrittenClaim) -> PaperStatement:

@@ -23,6 +23,10 @@ _ALIKE = 0.75
 """difflib's ratio from which a word is taken for a slip: `cliam` has 0.8 with `claim`."""
 _ORDINARY = frozenset({"prolog", "proto", "clean", "cmake", "asm"})
 """Languages whose names are that much like one of ours."""
+_MEANT = {"conjecture": "claim", "thm": "theorem", "lem": "lemma", "prop": "proposition"} | {
+    "cor": "corollary", "def": "definition", "defn": "definition",
+}  # fmt: skip
+"""Words that a mathematician may write for ours."""
 _FENCE = re.compile(
     r"(?:[\s>]|[-*+]\s|\d{1,9}[.)]\s)*+"
     r"(?P<marks>[`~'\"´‘’“”｀]++)(?P<gap>[\s{.]*+)(?P<word>[^\W\d_]++)(?P<rest>.*)"
@@ -118,8 +122,9 @@ def _block(
         column = lines[start].index(token.markup) + 1
         return FencedBlock(word.lower(), name.strip(), start + 1, column, padded)
     words = re.findall(r"[^\W\d_]+", token.info[:100])
-    if meant := next(filter(None, (_resembled(w, kinds) for w in words[:1])), None):
-        raise _fault(lines, start, f"{quoted(word, 40)} is no kind of block; write ```{meant}")
+    if words and (meant := _resembled(words[0], kinds) or _resembled("".join(words[:2]), kinds)):
+        written_kind = quoted(token.info.strip(), 40)
+        raise _fault(lines, start, f"{written_kind} is no kind of block; write ```{meant}")
     if not word and content:
         if 0 < len(content[0].split()) <= 2 and (first := _resembled(content[0].split()[0], kinds)):
             raise _fault(lines, start, f"write the word on the line of the fence: ```{first}")
@@ -133,6 +138,7 @@ def _resembled(word: str, kinds: Collection[str]) -> str | None:
     word = word.lower()[:40]
     if word in _ORDINARY:
         return None
+    word = _MEANT.get(word, word)
     starts = [kind for kind in sorted(kinds) if word.startswith(kind)]
     return next(iter(starts or difflib.get_close_matches(word, kinds, 1, _ALIKE)), None)
 

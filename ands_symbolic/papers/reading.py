@@ -1,4 +1,4 @@
-"""A claim file, read whole before anything is computed. Nothing in it is ever run."""
+"""A claim file, with its models and claims read before anything is computed. No text is run."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from ..exact.syntax import checked_name
 from ..formats.disk import FilePath, naming, read_text
 from ..formats.files import loads
 from ..formats.matrices import AnyModel
+from ..lemmas.passages import BLOCKS, Passage
 from ..runtime.budget import spend
 from ..runtime.errors import BadInput
 from .markdown import FencedBlock, fenced_blocks
@@ -40,6 +41,12 @@ class Paper:
     models: Mapping[str, AnyModel]
     claims: tuple[WrittenClaim, ...]
 
+    @property
+    def passages(self) -> list[Passage]:
+        """Its lemmas, definitions and proofs. Each is read when those before it are checked."""
+        blocks = (block for block in self.blocks if block.kind in BLOCKS)
+        return [Passage(block.kind, block.name, block.text, block.line + 1) for block in blocks]
+
 
 def load_paper(path: FilePath) -> Paper:
     return read_paper(read_text(path), str(path))
@@ -53,7 +60,7 @@ def read_paper(text: str, source: str = "the text") -> Paper:
     ands_symbolic.runtime.errors.BadInput: note.md: line 3, column 4: ...
     """
     with naming(source):
-        blocks = fenced_blocks(text, {MODEL, CLAIMS})
+        blocks = fenced_blocks(text, {MODEL, CLAIMS, *BLOCKS})
         if len(blocks) > MAX_BLOCKS:
             raise blocks[MAX_BLOCKS].error(f"the limit is {MAX_BLOCKS:,} blocks; split the file")
         if all(block.kind == MODEL for block in blocks):

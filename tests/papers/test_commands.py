@@ -133,3 +133,14 @@ def test_the_default_page_replaces_no_file(paper):
     assert path.with_suffix(".html").read_text() == "mine"
     with pytest.raises(BadInput, match="web page"):
         report(path, path)
+
+
+def test_lemmas_and_claims_are_answered_in_the_order_of_the_file(paper):
+    prose = "```lemma swap\nx + y == y + x\n```\n```theorem\nx + y == x\n```\n```claim\n1 < 2\n```"
+    page = report(paper(TRUE, prose=prose))
+    found = [(s["kind"], s["verdict"]) for s in page.to_json()["statements"]]
+    kinds = ["claim", "lemma", "theorem", "claim"]
+    assert found == list(zip(kinds, ["proved", "proved", "refuted", "proved"], strict=True))
+    assert "x + y == xrefuted" in Page(page.html).text
+    with pytest.raises(BadInput, match=r"paper\.md: line 15, column"):
+        verify(paper(TRUE, prose="```lemma\nx + == y\n```"))

@@ -52,6 +52,7 @@ def test_other_code_and_prose_about_claims_are_left_alone():
     "block",
     [
         *(f"```{word}\n7 < 5\n```" for word in ("claims", "cliam", "clam", "{claim}", "claim:")),
+        *(f"```{word}\n7 < 5\n```" for word in ("conjecture", "thm", "lema", "Theorem.")),
         *(f"{marks}claim\n7 < 5\n{marks}" for marks in ("``", "`", "'''", "´´´", "’’’", '"""')),
         "```claim\n7 < 5",
         "```claim\n7 < 5\n``",
