@@ -10,12 +10,23 @@ Definition polynomial := PExpr Q.
 Definition rational (q : Q) : R :=
   match Qden q with xH => IZR (Qnum q) | d => IZR (Qnum q) / IZR (Zpos d) end.
 
+(** A sum over the least common denominator. Without that, a long sum gets very long numbers. *)
+Definition sum_of (p q : Q) : Q :=
+  let '(_, (c, d)) := Pos.ggcd (Qden p) (Qden q) in
+  Qmake (Qnum p * Zpos d + Qnum q * Zpos c) (Qden p * d).
+
+Lemma sum_of_is p q : (sum_of p q == p + q)%Q.
+Proof.
+  unfold sum_of. generalize (Pos.ggcd_correct_divisors (Qden p) (Qden q)).
+  destruct (Pos.ggcd _ _) as (g & c & d), p, q. unfold Qeq. simpl. intros [-> ->]. lia.
+Qed.
+
 Lemma rational_morphism :
-  ring_morph 0 1 Rplus Rmult Rminus Ropp eq 0%Q 1%Q Qplus Qmult Qminus Qopp Qeq_bool rational.
+  ring_morph 0 1 Rplus Rmult Rminus Ropp eq 0%Q 1%Q sum_of Qmult Qminus Qopp Qeq_bool rational.
 Proof.
   assert (E : forall q, rational q = Q2R q).
   { intros [a []]; try reflexivity. unfold rational, Q2R. simpl. field. }
-  split; try reflexivity; intros; rewrite !E;
+  split; try reflexivity; intros; rewrite !E, ?(Qeq_eqR _ _ (sum_of_is _ _));
     auto using Q2R_plus, Q2R_minus, Q2R_mult, Q2R_opp, Qeq_eqR, Qeq_bool_eq.
 Qed.
 
@@ -26,8 +37,8 @@ Section Polynomials.
   Definition all_equal := every (fun p => evaluated (fst p) = evaluated (snd p)).
 
   Let divide := triv_div 0%Q 1%Q Qeq_bool.
-  Let normal := norm_subst 0%Q 1%Q Qplus Qmult Qminus Qopp Qeq_bool divide ring_subst_niter
-    (mk_monpol_list 0%Q 1%Q Qplus Qmult Qminus Qopp Qeq_bool divide rules).
+  Let normal := norm_subst 0%Q 1%Q sum_of Qmult Qminus Qopp Qeq_bool divide ring_subst_niter
+    (mk_monpol_list 0%Q 1%Q sum_of Qmult Qminus Qopp Qeq_bool divide rules).
 
   Lemma same_normal p q :
     all_equal rules -> Peq Qeq_bool (normal p) (normal q) = true -> evaluated p = evaluated q.
