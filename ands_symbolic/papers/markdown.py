@@ -125,12 +125,12 @@ def _block(
     if words and (meant := _resembled(words[0], kinds) or _resembled("".join(words[:2]), kinds)):
         written_kind = quoted(token.info.strip(), 40)
         raise _fault(lines, start, f"{written_kind} is no kind of block; write ```{meant}")
-    if not word and content:
-        if 0 < len(content[0].split()) <= 2 and (first := _resembled(content[0].split()[0], kinds)):
-            raise _fault(lines, start, f"write the word on the line of the fence: ```{first}")
-        if any(map(_CLAIM_LIKE.match, content)):
-            advice = "write ```claim to check them, or ```text to show them only"
-            raise _fault(lines, start, f"this block seems to hold claims; {advice}")
+    first = content[0].split() if content else []
+    if 0 < len(first) <= 2 and (meant := _resembled(word + first[0], kinds)):
+        raise _fault(lines, start, f"write the word on the line of the fence: ```{meant}")
+    if not word and any(map(_CLAIM_LIKE.match, content)):
+        advice = "write ```claim to check them, or ```text to show them only"
+        raise _fault(lines, start, f"this block seems to hold claims; {advice}")
     return None
 
 
