@@ -32,7 +32,7 @@ from ..runtime.budget import spend
 from ..runtime.errors import BadInput, Undecided
 from .display import shown
 from .findings import balls, bits_for, value_text
-from .scope import Run, Scope, Term
+from .scope import ClaimRun, ClaimScope, Term
 from .syntax import ABOUT
 from .terms import combined, letters_of, squeezed, term
 from .truth import Truth, every, some
@@ -42,7 +42,7 @@ _PLAIN = ("number", "digits", "name", "neg", "tuple", "set")
 """A side that is made of these alone shows its value, so a reason need not give it."""
 
 
-def atom(node: Node, scope: Scope) -> Truth:
+def atom(node: Node, scope: ClaimScope) -> Truth:
     """Neither true nor false where one of its terms has no value."""
     try:
         parts = [term(x, scope) for x in (node.args if node.op == "compare" else [node])]
@@ -56,14 +56,14 @@ def atom(node: Node, scope: Scope) -> Truth:
     return only_where_defined(truth, found, scope)
 
 
-def undecided(error: Undecided | BadInput, scope: Scope) -> Truth:
+def undecided(error: Undecided | BadInput, scope: ClaimScope) -> Truth:
     """What a claim is worth if one of its terms raised this."""
     if isinstance(error, BadInput) and not scope.is_sample:
         raise error
     return Truth.of(None, str(error).rstrip("."))
 
 
-def only_where_defined(truth: Truth, used: Term, scope: Scope) -> Truth:
+def only_where_defined(truth: Truth, used: Term, scope: ClaimScope) -> Truth:
     """A truth that needs this term to have a value, and rests on whatever that does."""
     try:
         defined = every([_condition(x, scope.run) for x in _open(used.domain, scope)])
@@ -80,13 +80,13 @@ def only_where_defined(truth: Truth, used: Term, scope: Scope) -> Truth:
     )
 
 
-def _open(conditions: Sequence[Condition], scope: Scope) -> list[Condition]:
+def _open(conditions: Sequence[Condition], scope: ClaimScope) -> list[Condition]:
     """Those that are not plainly given."""
     given = required(scope.given)
     return [condition for condition in conditions if not condition.is_among(given)]
 
 
-def _answered(node: Node, answer: Verdict | bool | None, scope: Scope) -> Truth:
+def _answered(node: Node, answer: Verdict | bool | None, scope: ClaimScope) -> Truth:
     if not isinstance(answer, Verdict):
         said = shown(Node("not", (node,)) if answer is False else node).text
         return Truth.of(answer, said if answer is not None else f"it is not known whether {said}")
@@ -106,7 +106,7 @@ def _answered(node: Node, answer: Verdict | bool | None, scope: Scope) -> Truth:
     return Truth(meet([assumed, holds]), meet([assumed, outside(holds)]), said)
 
 
-def _has_letters(call: Node, scope: Scope) -> bool:
+def _has_letters(call: Node, scope: ClaimScope) -> bool:
     """Told from the arguments, so that no answer about one value is taken for one about all."""
     variables = {x.value for x in call.walk() if x.op == "variable"}
     values = tuple(term(x.args[0], scope).value for x in call.args)
@@ -119,7 +119,7 @@ def _literal(literal: Literal) -> Region:
     return equal if literal.equal else outside(equal)
 
 
-def _comparison(node: Node, parts: Sequence[Term], run: Run) -> Truth:
+def _comparison(node: Node, parts: Sequence[Term], run: ClaimRun) -> Truth:
     values = [part.value for part in parts]
     try:
         links = zip(values, node.value, values[1:], strict=False)
@@ -151,7 +151,7 @@ def _is_unknown(answer: Any) -> bool:
     return isinstance(answer, Verdict) and answer.status == "unknown"
 
 
-def _related(left: Any, relation: str, right: Any, run: Run) -> Truth:
+def _related(left: Any, relation: str, right: Any, run: ClaimRun) -> Truth:
     spend()
     left, right = squeezed(left), squeezed(right)
     if relation in ("!=", "not in"):
@@ -185,7 +185,7 @@ def _listed(value: Any) -> Members:
     return value
 
 
-def _belongs(value: Any, members: Members, run: Run) -> Truth:
+def _belongs(value: Any, members: Members, run: ClaimRun) -> Truth:
     options = []
     for member in members.certain:
         options.append(_related(value, "==", member, run))
@@ -194,12 +194,12 @@ def _belongs(value: Any, members: Members, run: Run) -> Truth:
     return some(options + [Truth.of(None)] * (bool(members.possible) or not members.complete))
 
 
-def _is_subset(part: Members, whole: Members, run: Run) -> Truth:
+def _is_subset(part: Members, whole: Members, run: ClaimRun) -> Truth:
     rest = [Truth.of(None)] * (bool(part.possible) or not part.complete)
     return every([*(_belongs(x, whole, run) for x in part.certain), *rest])
 
 
-def _same_weights(first: Any, second: Any, run: Run) -> Truth:
+def _same_weights(first: Any, second: Any, run: ClaimRun) -> Truth:
     """Two models are equal if they are one representation, and not merely one A-NDS."""
     try:
         mu, nu = as_representation(first), as_representation(second)
@@ -218,7 +218,7 @@ def _same_weights(first: Any, second: Any, run: Run) -> Truth:
     return every([_condition(Condition(gap, "=="), run) for gap in gaps])
 
 
-def _condition(condition: Condition, run: Run) -> Truth:
+def _condition(condition: Condition, run: ClaimRun) -> Truth:
     x, letters = condition.value, parameters(condition.value)
     if letters and vanishes(x):
         condition, letters = replace(condition, value=ZERO), frozenset()
@@ -232,7 +232,7 @@ def _condition(condition: Condition, run: Run) -> Truth:
     return replace(truth, margin=_margin(condition, truth, run))
 
 
-def _enclosed(condition: Condition, run: Run) -> Truth:
+def _enclosed(condition: Condition, run: ClaimRun) -> Truth:
     """For all values within the bounds that are known."""
     letters = sorted(parameters(condition.value))
     with precision(bits_for(run.digits)):
@@ -249,7 +249,7 @@ def _enclosed(condition: Condition, run: Run) -> Truth:
     return Truth.of(None)
 
 
-def _margin(condition: Condition, truth: Truth, run: Run) -> float:
+def _margin(condition: Condition, truth: Truth, run: ClaimRun) -> float:
     """How far the two sides are apart. A tie counts for a half, which suits counts."""
     lows = {name: enclose(ZERO + run.bounds[name].low) for name in parameters(condition.value)}
     gap = float(enclose(condition.value, lows).mid())

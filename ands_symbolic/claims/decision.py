@@ -18,8 +18,8 @@ from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, Undecided, quoted
 from .evaluation import truth
 from .findings import value_text
-from .reading import Claim, read
-from .scope import Run, Scope
+from .reading import ParsedClaim, read
+from .scope import ClaimRun, ClaimScope
 from .truth import Truth
 
 _FIRST_DIGITS = 8
@@ -91,7 +91,7 @@ class Decision(Verdict):
 
 @long_call
 def decide(
-    claim: str | Claim,
+    claim: str | ParsedClaim,
     models: Mapping[str, Any] | None = None,
     *,
     timeout: float | None = 60,
@@ -109,15 +109,15 @@ def decide(
     if not isinstance(models or {}, Mapping):
         raise BadInput(f'give the models by name, as in {{"mu": mu}}, not {quoted(models)}')
     budget = Budget(timeout, progress)
-    claim = claim if isinstance(claim, Claim) else read(claim, models or {})
+    claim = claim if isinstance(claim, ParsedClaim) else read(claim, models or {})
     tree = claim.tree
     if claim.free:
         tree = tree._replace(op="forall", args=(tree,), value=claim.free)
     for factor in _MORE_DIGITS:
-        run = Run(claim.models, _names(claim), min(factor * _digits(tree), _MOST_DIGITS))
+        run = ClaimRun(claim.models, _names(claim), min(factor * _digits(tree), _MOST_DIGITS))
         try:
             with budget.enforced():
-                found = truth(tree, Scope(run))
+                found = truth(tree, ClaimScope(run))
         except Undecided as error:
             found = Truth.of(None, str(error))
         if found.status != "unknown" or not run.wants_digits or not budget.remaining():
@@ -138,7 +138,7 @@ def decide(
     )
 
 
-def _names(claim: Claim) -> set[str]:
+def _names(claim: ParsedClaim) -> set[str]:
     names = {x for model in claim.models.values() for x in (*model.parameters, *model.states)}
     for node in claim.tree.walk():
         names.update(node.value if node.op in ("forall", "exists") else ())

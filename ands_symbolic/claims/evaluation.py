@@ -14,7 +14,7 @@ from ..runtime.errors import BadInput, Undecided
 from .atoms import atom, only_where_defined, undecided
 from .quantifiers import Universal, conjunction, over_letters, over_members
 from .samples import at_values, is_empty
-from .scope import Scope, Term
+from .scope import ClaimScope, Term
 from .terms import squeezed, term
 from .truth import Truth, every, some
 from .values import Members
@@ -25,7 +25,7 @@ _EMPTINESS_SHARE = 1 / 10
 """Of the time, to look for a contradiction. The claim may be decided even if that is not."""
 
 
-def truth(node: Node, scope: Scope) -> Truth:
+def truth(node: Node, scope: ClaimScope) -> Truth:
     """Of a claim that ``reading`` has checked."""
     args = node.args
     match node.op:
@@ -55,7 +55,7 @@ def _denial(node: Node) -> Node:
     return node.args[0] if node.op == "not" else node._replace(op="not", args=(node,), value=None)
 
 
-def _with_name(node: Node, scope: Scope) -> Truth:
+def _with_name(node: Node, scope: ClaimScope) -> Truth:
     name, body = node.value, partial(truth, node.args[1])
     try:
         found = term(node.args[0], scope)
@@ -71,7 +71,7 @@ def _with_name(node: Node, scope: Scope) -> Truth:
     return only_where_defined(inner, found, scope)
 
 
-def _for_all_values(node: Node, scope: Scope) -> Truth:
+def _for_all_values(node: Node, scope: ClaimScope) -> Truth:
     names, conditions = node.value, node.args[:-1]
     inner = scope.binding({name: Term(parameter(name)) for name in names})
     assumed = _assumed(node, inner)
@@ -91,7 +91,7 @@ def _for_all_values(node: Node, scope: Scope) -> Truth:
     return over_letters(names, body, scope, assumed, most)
 
 
-def _assumed(node: Node, scope: Scope) -> Region:
+def _assumed(node: Node, scope: ClaimScope) -> Region:
     """What the models inside a quantifier assume of its letters."""
     found: list[Region] = []
     for name in dict.fromkeys(x.value for x in node.walk() if x.op == "model"):

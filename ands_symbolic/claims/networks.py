@@ -49,8 +49,8 @@ class Networks:
             return general
         if searched.status != "unknown":
             return searched
-        doubt = general.reason.rpartition("; 0 values of")[0] or general.reason
-        return replace(searched, reason=f"{searched.reason}; with symbolic weights, {doubt}")
+        reason = f"{searched.reason}; with symbolic weights, {general.reason}"
+        return replace(searched, reason=reason)
 
     def _with_letters(self, claim: Universal) -> Truth:
         def symbols(stem: str, rows: int, columns: int) -> list[list[Scalar]]:

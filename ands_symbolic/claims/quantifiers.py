@@ -20,11 +20,11 @@ from ..runtime.errors import Undecided
 from .findings import value_text
 from .notation import counted
 from .samples import at_values, is_empty, samples
-from .scope import Scope, Term
+from .scope import ClaimScope, Term
 from .truth import Truth, every
 from .values import Members
 
-Body: TypeAlias = Callable[[Scope], Truth]
+Body: TypeAlias = Callable[[ClaimScope], Truth]
 
 _SYMBOLIC_SHARE = 1 / 2
 """Of the time, for the claim with letters, and then of the rest for z3. A search gets the rest."""
@@ -32,7 +32,7 @@ _MOST_REASONS = 3
 """With more members than this, the reason for each is left out."""
 
 
-def conjunction(parts: Sequence[Body], scope: Scope) -> Truth:
+def conjunction(parts: Sequence[Body], scope: ClaimScope) -> Truth:
     """Each part has a share of the time, so a slow one cannot hide another that decides."""
     found: list[Truth] = []
     slow = {}
@@ -55,11 +55,11 @@ def conjunction(parts: Sequence[Body], scope: Scope) -> Truth:
 
 @dataclass(frozen=True)
 class Universal:
-    """The claim that ``body`` holds for every value of ``name``, as a ``Family`` is handed it."""
+    """The claim that ``body`` holds for every value of ``name``, as a ``UnlistedSet`` is handed it."""
 
     name: str
     body: Body
-    scope: Scope
+    scope: ClaimScope
     tree: Node
     """That of the body, to see what it asks. Under ``exists``, it starts with ``not``."""
 
@@ -73,7 +73,7 @@ class Universal:
         It is proved for all, or refuted at a model with numbers, or unknown.
         """
 
-        def at_weights(scope: Scope) -> Truth:
+        def at_weights(scope: ClaimScope) -> Truth:
             values = {x: scope.names[x].value for x in model.parameters}
             member = model.subs({x: y for x, y in values.items() if y != parameter(x)})
             return _at({self.name: Term(member, member.assumptions)}, self.body, scope)
@@ -90,14 +90,14 @@ class Universal:
         return self.body(scope.binding({self.name: Term(value)}, is_sample=True)).margin
 
 
-class Family(Protocol):
+class UnlistedSet(Protocol):
     """A set that cannot be listed, and so decides for itself what holds for all its members."""
 
     def decide(self, claim: Universal) -> Truth: ...
 
 
-def over_members(name: str, members: Members, body: Body, scope: Scope) -> Truth:
-    def at_member(member: Any, is_certain: bool, inner: Scope) -> Truth:
+def over_members(name: str, members: Members, body: Body, scope: ClaimScope) -> Truth:
+    def at_member(member: Any, is_certain: bool, inner: ClaimScope) -> Truth:
         found = _at({name: Term(member)}, body, inner)
         return found if is_certain else replace(found, fails=False)
 
@@ -110,7 +110,7 @@ def over_members(name: str, members: Members, body: Body, scope: Scope) -> Truth
 
 
 def over_letters(
-    names: Sequence[str], body: Body, scope: Scope, assumed: Region, most: int
+    names: Sequence[str], body: Body, scope: ClaimScope, assumed: Region, most: int
 ) -> Truth:
     """For all real values that satisfy ``assumed``. At ``most`` so many are tried blindly."""
     inner = scope.binding({name: Term(parameter(name)) for name in names})
@@ -146,7 +146,9 @@ def over_letters(
     return replace(partly, holds=False, reason=reason, witness={}, margin=0.0)
 
 
-def _at_sample(values: Mapping[str, Scalar], body: Body, scope: Scope, assumed: Region) -> Truth:
+def _at_sample(
+    values: Mapping[str, Scalar], body: Body, scope: ClaimScope, assumed: Region
+) -> Truth:
     inside = at_values(assumed, values)
     if inside is None or inside is False:
         return Truth.of(True)
@@ -154,7 +156,9 @@ def _at_sample(values: Mapping[str, Scalar], body: Body, scope: Scope, assumed: 
     return replace(found, fails=meet([inside, found.fails]))
 
 
-def _at(names: Mapping[str, Term], body: Body, scope: Scope, *, is_sample: bool = False) -> Truth:
+def _at(
+    names: Mapping[str, Term], body: Body, scope: ClaimScope, *, is_sample: bool = False
+) -> Truth:
     found = body(scope.binding(names, is_sample=is_sample))
     values = {name: x.value for name, x in names.items()}
     place = ", ".join(f"{name} = {value_text(x, scope.run.bounds)}" for name, x in values.items())

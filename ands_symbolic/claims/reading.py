@@ -1,6 +1,6 @@
 """A parsed claim, checked before anything is computed: its names, sorts and arguments.
 
-In the checked tree a ``call`` holds its ``Question`` and has a ``keyword`` for each argument. A
+In the checked tree a ``call`` holds its ``QuestionRow`` and has a ``keyword`` for each argument. A
 name is a ``model``, a ``variable`` of an affine function, or a ``name`` that is bound.
 ``forall`` and ``exists`` hold their letters, and have their conditions before their claim.
 ``forall in``, ``exists in`` and ``let`` hold one name, and have its set or value, then the claim.
@@ -33,7 +33,7 @@ from .values import (
     TEXT,
     VARIABLE,
     WHOLE,
-    Question,
+    QuestionRow,
     member_of,
     set_of,
 )
@@ -47,7 +47,7 @@ _COMPARABLE = (NUMBERS, MODEL, SYMMETRY)
 
 
 @dataclass(frozen=True)
-class Claim:
+class ParsedClaim:
     """A claim that was read. It speaks of all values of its ``free`` letters at once."""
 
     text: str
@@ -57,7 +57,7 @@ class Claim:
     free: tuple[str, ...]
 
 
-def read(text: str, models: Mapping[str, Any], *, line: int = 1, column: int = 1) -> Claim:
+def read(text: str, models: Mapping[str, Any], *, line: int = 1, column: int = 1) -> ParsedClaim:
     """The claim in some text, which starts at this place of its file; or ``BadInput``.
 
     >>> read("cont({1, 2}) == 2", {})
@@ -83,7 +83,7 @@ mean count?
             )
     if reader.affine is not None:
         _refuse_variables(reader.affine, reader.free)
-    return Claim(text, tree, named, tuple(sorted(reader.free)))
+    return ParsedClaim(text, tree, named, tuple(sorted(reader.free)))
 
 
 class _Reader:
@@ -263,7 +263,7 @@ def _fits(sort: str, wanted: str) -> bool:
     return sort == (NUMBERS if wanted in (WHOLE, AFFINE, LETTER) else wanted)
 
 
-def _matched(call: Node, row: Question) -> list[tuple[str, Node]]:
+def _matched(call: Node, row: QuestionRow) -> list[tuple[str, Node]]:
     """Each argument with its name in the row, in the row's order."""
     waiting, found = list(row.takes), []
     for argument in call.args:

@@ -15,7 +15,7 @@ from ..exact.real import ONE, ZERO, Real, Scalar, parameters
 from ..exact.regions import Region, conditions_in, meet, replaced
 from ..runtime.budget import current, spend
 from ..runtime.errors import BadInput, Undecided
-from .scope import Run, letters_in
+from .scope import ClaimRun, letters_in
 
 Values = dict[str, Scalar]
 
@@ -29,7 +29,7 @@ _PROPOSALS = 6
 _SOLVER_SHARE = 1 / 3
 
 
-def is_empty(region: Region, run: Run) -> bool:
+def is_empty(region: Region, run: ClaimRun) -> bool:
     """Whether z3 proves it empty, or ``Undecided``."""
     if isinstance(region, bool):
         return not region
@@ -54,7 +54,7 @@ def at_values(region: Region, values: Mapping[str, Scalar]) -> Region | None:
 
 
 def samples(
-    names: Sequence[str], failing: Region, undecided: Region, run: Run, most: int
+    names: Sequence[str], failing: Region, undecided: Region, run: ClaimRun, most: int
 ) -> Iterator[Values]:
     """First where the claim is known to fail, then at ``most`` so many where it is not decided."""
     seen = set()
@@ -69,7 +69,7 @@ def samples(
                 yield values
 
 
-def _guesses(names: Sequence[str], region: Region, run: Run) -> Iterator[Values]:
+def _guesses(names: Sequence[str], region: Region, run: ClaimRun) -> Iterator[Values]:
     edges = [_edges(name, names, region, run) for name in names]
     if any(isinstance(x, Real) and parameters(x) for x in edges[0]):
         yield from (
@@ -96,7 +96,7 @@ def _drawn(rng: random.Random, size: int, edges: Sequence[Scalar]) -> Scalar:
     return t * low + (1 - t) * high
 
 
-def _edges(name: str, names: Sequence[str], region: Region, run: Run) -> list[Scalar]:
+def _edges(name: str, names: Sequence[str], region: Region, run: ClaimRun) -> list[Scalar]:
     """The values at which a condition that is linear in this letter changes, and some near by."""
     found = []
     for condition in conditions_in(region):
@@ -108,7 +108,7 @@ def _edges(name: str, names: Sequence[str], region: Region, run: Run) -> list[Sc
     return list(dict.fromkeys([*found, *(x + step for x in found for step in (1, -1))]))
 
 
-def _proposed(names: Sequence[str], region: Region, run: Run) -> list[Values]:
+def _proposed(names: Sequence[str], region: Region, run: ClaimRun) -> list[Values]:
     from ..exact.solver import candidates
 
     found: list[Values] = []

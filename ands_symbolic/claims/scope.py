@@ -16,7 +16,7 @@ from .values import Between
 
 
 @dataclass
-class Run:
+class ClaimRun:
     """What all parts of one attempt at a claim share."""
 
     models: Mapping[str, Any]
@@ -71,8 +71,8 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Scope:
-    run: Run
+class ClaimScope:
+    run: ClaimRun
     names: Mapping[str, Term] = field(default_factory=dict)
     """The values of the bound names. A letter that stands for all its values is a parameter."""
     binders: tuple[Node, ...] = ()
@@ -86,6 +86,6 @@ class Scope:
     asked: dict[Any, Any] = field(default_factory=dict)
     """What was computed with these very values, so that no question is asked twice."""
 
-    def binding(self, names: Mapping[str, Term], *, is_sample: bool = False) -> Scope:
+    def binding(self, names: Mapping[str, Term], *, is_sample: bool = False) -> ClaimScope:
         is_sample |= self.is_sample
         return replace(self, names={**self.names, **names}, is_sample=is_sample, asked={})

@@ -10,7 +10,7 @@ from . import display
 from .audit import Audit, Kind
 from .decision import decide
 from .notation import Shown
-from .reading import Claim, read
+from .reading import ParsedClaim, read
 from .subjects import Started, WrittenModel, WrittenSystem
 
 
@@ -30,7 +30,7 @@ class Stated(Kind):
     about: tuple[WrittenModel | Started | WrittenSystem, ...] = ()
 
     @cached_property
-    def _read(self) -> Claim:
+    def _read(self) -> ParsedClaim:
         return read(self.claim, {subject.name: subject.model() for subject in self.about})
 
     def lines(self) -> list[Shown]:

@@ -1,4 +1,4 @@
-"""Every name that a claim may call. A new question is one more row; see ``Question``."""
+"""Every name that a claim may call. A new question is one more row; see ``QuestionRow``."""
 
 from __future__ import annotations
 
@@ -24,11 +24,11 @@ from .values import (
     TEXT,
     WHOLE,
     Between,
-    Question,
+    QuestionRow,
     set_of,
 )
 
-Q = Question
+Q = QuestionRow
 ONE_MODEL = {"model": MODEL}
 _EQUILIBRIA = set_of(EQUILIBRIUM)
 _OBSERVED = {"model": MODEL, "starts*": NUMBERS}
@@ -42,7 +42,7 @@ def _is(adjective: str) -> str:
     return f"{{0}} is {adjective}|{{0}} is not {adjective}"
 
 
-def _of_equilibria(name: str, test: Any) -> list[Question]:
+def _of_equilibria(name: str, test: Any) -> list[QuestionRow]:
     """A property of one equilibrium, and those of a set that have it."""
     return [
         Q(name, {"equilibrium": EQUILIBRIUM}, CLAIM, test),
@@ -51,7 +51,7 @@ def _of_equilibria(name: str, test: Any) -> list[Question]:
 
 
 # fmt: off
-QUESTIONS: list[Question] = [
+QUESTIONS: list[QuestionRow] = [
     # Exact algebra
     Q("equivalent", {"model": MODEL, "other": MODEL}, CLAIM, public("equivalent"),
       "{0} gives the same A-NDS as {1}|{0} gives another A-NDS than {1}", symbolic=True),

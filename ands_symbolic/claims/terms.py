@@ -16,11 +16,11 @@ from ..model.result import Result
 from ..runtime.budget import current, spend
 from ..runtime.errors import BadInput, DependsOnParameters, Undecided
 from .display import shown
-from .scope import Run, Scope, Term, names_used
-from .values import LETTER, NUMBERS, WHOLE, Between, Function, Members, Question
+from .scope import ClaimRun, ClaimScope, Term, names_used
+from .values import LETTER, NUMBERS, WHOLE, Between, FunctionOfLetter, Members, QuestionRow
 
 
-def term(node: Node, scope: Scope) -> Term:
+def term(node: Node, scope: ClaimScope) -> Term:
     """``Undecided`` if it was not found, and ``BadInput``, with its place, if it has no value."""
     spend()
     match node.op:
@@ -95,7 +95,7 @@ def _arithmetic(op: str, values: list[Any], reader: Reader) -> Any:
     )
 
 
-def _model(name: str, scope: Scope) -> Term:
+def _model(name: str, scope: ClaimScope) -> Term:
     if name not in scope.asked:
         model = scope.run.models[name]
         given = {x: scope.names[x] for x in model.parameters}
@@ -111,8 +111,8 @@ def _model(name: str, scope: Scope) -> Term:
     return found
 
 
-def _called(node: Node, scope: Scope) -> Term:
-    row: Question = node.value
+def _called(node: Node, scope: ClaimScope) -> Term:
+    row: QuestionRow = node.value
     shape = _shape(node._replace(value=None))
     if (row.name, shape) in scope.asked:
         known: Term = scope.asked[row.name, shape]
@@ -138,8 +138,8 @@ def _called(node: Node, scope: Scope) -> Term:
     return found
 
 
-def _asked(node: Node, ask: Any, parts: list[Term], run: Run) -> Any:
-    row: Question = node.value
+def _asked(node: Node, ask: Any, parts: list[Term], run: ClaimRun) -> Any:
+    row: QuestionRow = node.value
     letters = sorted(set().union(*(letters_of(part.value) for part in parts)))
     if letters and not row.symbolic:
         needed = "exact numbers" if letters[0] in run.bounds else f"a value for {letters[0]}"
@@ -153,7 +153,7 @@ def _asked(node: Node, ask: Any, parts: list[Term], run: Run) -> Any:
     return ask(*given.values(), **options, **({"digits": run.digits} if row.digits else {}))
 
 
-def _function(node: Node, scope: Scope) -> list[Term]:
+def _function(node: Node, scope: ClaimScope) -> list[Term]:
     """The first argument as a function of the letter that is the second, and that letter."""
     formula, letter = (x.args[0] for x in node.args[:2])
     name = scope.run.fresh(letter.value)
@@ -173,7 +173,10 @@ def _function(node: Node, scope: Scope) -> list[Term]:
     found = term(formula, inner)
     if isinstance(value := squeezed(found.value), tuple):
         raise formula.error(f"{shown(formula).text:.60} is a tuple; take an entry, as in p[1]")
-    return [Term(Function(value, name, found.domain), (), found.answers), term(letter, scope)]
+    return [
+        Term(FunctionOfLetter(value, name, found.domain), (), found.answers),
+        term(letter, scope),
+    ]
 
 
 def letters_of(value: Any) -> Iterator[str]:
@@ -186,7 +189,7 @@ def letters_of(value: Any) -> Iterator[str]:
         )
 
 
-def _exact(value: Any, run: Run) -> Any:
+def _exact(value: Any, run: ClaimRun) -> Any:
     """With a letter for each number that is only enclosed."""
     if isinstance(value, tuple | list):
         return tuple(_exact(x, run) for x in value)
@@ -199,5 +202,5 @@ def _exact(value: Any, run: Run) -> Any:
 
 def _shape(node: Node) -> Any:
     """The same for two terms that are written alike, wherever they stand."""
-    value = node.value.name if isinstance(node.value, Question) else node.value
+    value = node.value.name if isinstance(node.value, QuestionRow) else node.value
     return node.op, value, tuple(map(_shape, node.args))

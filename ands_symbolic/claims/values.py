@@ -25,7 +25,7 @@ AFFINE = "a function of x, y, z"
 """For an argument only: numbers in which x, y, z and x1, x2, ... are the function's variables."""
 VARIABLE = "[xyz][0-9]*"
 LETTER = "a letter"
-"""For the second argument only: the first reaches the question as a ``Function`` of it."""
+"""For the second argument only: the first reaches the question as a ``FunctionOfLetter`` of it."""
 ANY_SET = "a set"
 
 _SET = "a set, each member of which is "
@@ -48,7 +48,7 @@ class Between:
 
 
 @dataclass(frozen=True)
-class Function:
+class FunctionOfLetter:
     """A formula in one letter, and the conditions under which it is defined."""
 
     value: Scalar
@@ -73,7 +73,7 @@ class Members:
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionRow:
     """One row of the table: a name that a claim may call.
 
     ``ask`` gets the arguments, and ``read`` picks the value from what it returns. Rows with the
@@ -81,7 +81,7 @@ class Question:
 
     The value of a claim is a ``Verdict``, or True, False or None. That of numbers is a scalar, an
     ``int``, an ``Enclosure``, a ``Between``, or a tuple of those. That of a set is ``Members``, or
-    a ``quantifiers.Family``. A ``Term`` around a value adds the conditions under which it is
+    a ``quantifiers.UnlistedSet``. A ``Term`` around a value adds the conditions under which it is
     defined. Either function may raise ``Undecided``.
     """
 

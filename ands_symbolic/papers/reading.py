@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ..claims.reading import Claim, read
+from ..claims.reading import ParsedClaim, read
 from ..exact.syntax import checked_name
 from ..formats.disk import FilePath, naming, read_text
 from ..formats.files import loads
@@ -27,7 +27,7 @@ _BLOCK_NAME = re.compile(r"[\w.' -]{0,100}")
 
 @dataclass(frozen=True)
 class WrittenClaim:
-    claim: Claim
+    claim: ParsedClaim
     line: int
     block: FencedBlock
 

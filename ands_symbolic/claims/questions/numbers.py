@@ -16,7 +16,7 @@ from ...model.pair import as_representation
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
 from ..scope import Term
-from ..values import Between, Function, Members
+from ..values import Between, FunctionOfLetter, Members
 from .algebra import entries, rows
 
 MAX_ORDER = 100
@@ -68,7 +68,7 @@ def rank(matrix: Any) -> int:
     return linear.rank(found)
 
 
-def derivative(f: Function, at: Any, order: int = 1) -> Term:
+def derivative(f: FunctionOfLetter, at: Any, order: int = 1) -> Term:
     """It is defined only inside the domain of f, where every root has a positive argument."""
     if not 0 <= order <= MAX_ORDER:
         raise BadInput(f"the order of a derivative is from 0 to {MAX_ORDER}")
@@ -88,7 +88,7 @@ def derivative(f: Function, at: Any, order: int = 1) -> Term:
     return Term(functions.substitute(value, place, domain), tuple(domain))
 
 
-def value_at(f: Function, _: Any, at: Any) -> Term:
+def value_at(f: FunctionOfLetter, _: Any, at: Any) -> Term:
     place, domain = {f.letter: entries(at, 1, "the letter")[0]}, list[Condition]()
     for condition in f.domain:
         side = functions.substitute(condition.value, place, domain)
@@ -96,7 +96,7 @@ def value_at(f: Function, _: Any, at: Any) -> Term:
     return Term(functions.substitute(f.value, place, domain), tuple(domain))
 
 
-def limit(f: Function, _: Any) -> Scalar:
+def limit(f: FunctionOfLetter, _: Any) -> Scalar:
     """As x tends to infinity. A formula in y = 1/x is continuous inside its domain."""
 
     def at_infinity(x: Scalar) -> Scalar:
