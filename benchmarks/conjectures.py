@@ -13,6 +13,7 @@ import time
 from functools import partial
 
 from false_conjectures import CONJECTURES
+from hypothesis.errors import Flaky
 
 from ands_symbolic import counterexample, falsify
 from ands_symbolic.search import strategies
@@ -52,7 +53,7 @@ def measure(method):
         signal.setitimer(signal.ITIMER_PROF, SECONDS / 2, 0.1)
         try:
             witness = METHODS[method](conjecture)
-        except Late:
+        except (Late, Flaky):  # hypothesis takes a draw that was cut short for a flaky one
             witness = None
         signal.setitimer(signal.ITIMER_PROF, 0)
         cpu, wall = time.process_time() - cpu, time.monotonic() - wall

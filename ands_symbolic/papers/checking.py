@@ -184,7 +184,7 @@ def _decided(written: WrittenClaim) -> PaperStatement:
         says=textwrap.dedent(written.claim.text).strip(),
         outcome=answer.status,
         reason=" ".join([answer.reason, *notes]),
-        evidence=tuple(answer.explanation()),
+        evidence=tuple(line for line in answer.explanation() if line != answer.reason),
         rests_on=answer.rests_on,
         answer=answer,
     )

@@ -26,6 +26,8 @@ _NEWTON_STEPS = 10
 """A steep field is nearly linear in pieces, so Newton's method ends soon or never."""
 _CONVERGED, _SAME = 1e-9, 1e-5
 """A velocity that counts as 0, and the distance below which two equilibria count as one."""
+_STEPS_TO_GO = 10
+"""A zero of order k is k Newton steps away, and so two points on their way are at most 2k."""
 _SINGULAR = 1e-12
 _FLOW_TOLERANCE, _FLOW_STEPS = 1e-7, 2000
 
@@ -54,7 +56,7 @@ def rough_equilibria(mu: Representation) -> RoughEquilibria:
     with np.errstate(all="ignore"):
         starts = _starts(mu)
         ends = _newton(field, starts)
-        points = _distinct(ends[_speeds(field, ends) < _CONVERGED])
+        points = _distinct(field, ends[_speeds(field, ends) < _CONVERGED])
         if not len(points):
             raise Undecided("Newton's method found no equilibrium")
         rates = np.linalg.eigvals(field.jacobian(0.0, points.T)).real
@@ -135,9 +137,13 @@ def _speeds(field: NumpyField, points: Floats) -> Floats:
     return np.asarray(np.abs(field.at_rows(points)).max(axis=1))
 
 
-def _distinct(points: Floats) -> Floats:
-    kept = []
+def _distinct(field: NumpyField, points: Floats) -> Floats:
+    """Near a degenerate equilibrium the points are still on their way, and count as one."""
+    steps = np.abs(_solved(field.jacobian(0.0, points.T), field.at_rows(points))).max(axis=1)
+    order = np.argsort(steps)
+    points, radii, kept = points[order], _SAME + _STEPS_TO_GO * steps[order], []
     while len(points):
         kept.append(points[0])
-        points = points[np.abs(points - points[0]).max(axis=1) > _SAME]
+        apart = np.abs(points - points[0]).max(axis=1) > radii
+        points, radii = points[apart], radii[apart]
     return np.array(kept)

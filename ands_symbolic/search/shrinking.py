@@ -24,16 +24,23 @@ def plainest(mu: Representation, fails: Callable[[Representation], bool]) -> Rep
     >>> plainest(Representation([["7/3", "41/4"]]), lambda mu: mu.w[1][0] > 2)
     Representation([[0, 3]], [], tau=1)
     """
+    tried: set[tuple[Matrix, ...]] = set()
+
+    def fails_anew(nu: Representation) -> bool:
+        is_new = (key := (nu.linear, nu.w, nu.a)) not in tried
+        tried.add(key)
+        return is_new and fails(nu)
+
     with suppress(OutOfTime):
         start = None
         while start is not mu:
             start = mu
-            mu = next(filter(fails, _all_at_once(mu)), mu)
+            mu = next(filter(fails_anew, _all_at_once(mu)), mu)
             for block in ("w", "a"):
                 for i, row in enumerate(getattr(mu, block)):
                     for j in range(len(row)):
                         spend()
-                        mu = next(filter(fails, _one_entry(mu, block, i, j)), mu)
+                        mu = next(filter(fails_anew, _one_entry(mu, block, i, j)), mu)
     return mu
 
 

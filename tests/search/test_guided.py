@@ -76,3 +76,7 @@ def test_shrinking_keeps_the_failure_and_ends_at_plain_weights():
     shrunk = plainest(mu, lambda nu: rough_equilibria(nu).count == 5)
     assert len(equilibria(shrunk).equilibria) == 5
     assert all(x.denominator == 1 and abs(x) < 10 for row in shrunk.w + shrunk.a for x in row)
+
+
+def test_a_degenerate_equilibrium_is_estimated_as_one():
+    assert rough_equilibria(Representation([[0, 3, 1]], [[0, -2]])).count == 3

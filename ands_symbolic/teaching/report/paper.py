@@ -52,7 +52,7 @@ def paper_page(checked: CheckedPaper, title: str | None) -> str:
         for s in checked
         if s.outcome != "proved"
     )
-    summary = tag(f"div.tally.{checked.outcome}", f"Checked by machine: {checked.tally()}. ", links)
+    summary = tag(f"div.tally.{checked.outcome}", f"A machine checked {checked.tally()}. ", links)
     main = tag(
         "main.paper", summary, tag("h1", title) if title else "", rendered(paper.text, blocks)
     )
