@@ -9,10 +9,12 @@ from .words import Cursor, Unreadable
 
 KEYWORDS = frozenset(
     """and or not if then else iff implies for all every each some no any there is are be has have
-    such that with of in by since because so hence thus therefore which where means let suppose
+    such that with without than of in by since because so hence thus therefore which where means
+    let suppose had were would satisfies never can contains using
     assume choose case otherwise conversely proof qed exactly only does do cannot must contradicting
     contradicts contradiction whenever as the we it its this but from to forall exists""".split()  # noqa: SIM905
 )
+WEIGHTS = ("outgoing weights", "outgoing weight", "output weights", "output weight")
 _SUPERSCRIPTS = {"²": "2", "³": "3"}
 
 
@@ -70,9 +72,9 @@ class TermReader(Cursor, ABC):
 
     def _applied(self) -> Phrase:
         found = self._atom()
-        while found.head != "number" and not self.peek().begins_line:
+        while not self.peek().begins_line:
             at = self.peek()
-            if self.touches() and self.takes("("):
+            if found.head != "number" and self.touches() and self.takes("("):
                 found = Phrase("call", (found, *self.arguments()), found.at)
             elif self.takes("["):
                 found = Phrase("row", (found, self.formula()), at)
@@ -90,13 +92,46 @@ class TermReader(Cursor, ABC):
         self.needs(")")
         return found
 
+    def _in_words(self) -> Phrase | None:
+        """As in "the outgoing weights of unit k" and "the number of hidden units of m"."""
+        at = self.peek()
+        with self.nested():
+            if self.takes("the units of", "the hidden units of"):
+                return called("units", at, self._applied())
+            if self.takes("the number of hidden units of", "the number of units of"):
+                return called("r", at, self._applied())
+            if self.takes(*(f"the {weights} of" for weights in WEIGHTS)):
+                unit = self.unit()
+                return called("w", at, self.owner_of(unit), unit)
+            if self.takes(*(f"its {weights}" for weights in WEIGHTS)):
+                unit = Phrase("that unit", (), at)
+                return called("w", at, Phrase("owner", (unit,), at), unit)
+        return None
+
+    def unit(self) -> Phrase:
+        at = self.peek()
+        if self.takes("it", "this unit", "that unit", "the dead unit", "a dead unit"):
+            return Phrase("that unit", (), at)
+        self.takes("hidden unit", "unit", "the unit")
+        return self._atom()
+
+    def owner_of(self, unit: Phrase) -> Phrase:
+        if self.takes("of", "in", "from"):
+            return self._applied()
+        return Phrase("owner", (unit,), unit.at)
+
     def _atom(self) -> Phrase:
         at = self.peek()
+        if self.takes("1 .."):
+            with self.nested():
+                return called("upto", at, self.term())
+        if described := self._in_words():
+            return described
         if at.kind == "number":
             return Phrase("number", (), at, self.advance().text)
         if bracket := self.takes("(", "{"):
             inside = self.formula()
-            if bracket == "{" and inside.text == "1" and self.takes(", .. ,", ".."):
+            if bracket == "{" and inside.text == "1" and self.takes(", .. ,"):
                 inside = called("upto", at, self.formula())
             self.needs(")" if bracket == "(" else "}")
             return inside

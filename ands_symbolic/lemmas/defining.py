@@ -8,13 +8,27 @@ from dataclasses import replace
 from ..logic.reading import build
 from ..logic.statements import Fact
 from ..logic.terms import BOOL, INT, REAL, Sort, Term, Variable, forall
-from ..logic.vocabulary import NOTATIONS, own_symbol
-from .meaning import FUNCTIONS, Interpreter
+from ..logic.vocabulary import own_symbol
+from .meaning import Interpreter
 from .phrases import Introduced, Phrase, named
 from .shelf import OWN, Shelf
 from .terms import LETTER_OF, claimed, shown
 from .words import Unreadable
 
+_RESERVED = {
+    "r",
+    "w",
+    "op1",
+    "abs",
+    "factorial",
+    "units",
+    "upto",
+    "tanh",
+    "exp",
+    "minimal",
+    "irreducible",
+}
+"""The notation is built on these. An author may take over any other of the library's names."""
 _MAX_ARGUMENTS = 9
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
 
@@ -25,7 +39,7 @@ def defined(shelf: Shelf, declared: Introduced, left: Phrase, body: Phrase) -> t
     if not _NAME.fullmatch(name) or len(arguments) > _MAX_ARGUMENTS:
         problem = f"a name has up to 40 plain letters and digits, and {_MAX_ARGUMENTS} arguments"
         raise Unreadable(left.at, problem)
-    if name in {*shelf.own, *FUNCTIONS, *NOTATIONS, "units", "upto"}:
+    if name in shelf.own or name in _RESERVED:
         raise Unreadable(left.at, f"{name} has a meaning already; choose another name")
     by_name = {letter.text: letter for letter in declared.letters}
     letters = [by_name.get(part.text, replace(part, head="letter")) for part in arguments]

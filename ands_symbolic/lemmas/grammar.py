@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
-from .arithmetic import TermReader
+from .arithmetic import WEIGHTS, TermReader
 from .phrases import NOUNS, UNIT_NOUNS, Introduced, Phrase, all_of, called, named, negated
 from .words import Unreadable, Word
 
@@ -14,10 +14,26 @@ _IFF = ("iff", "if and only if", "exactly when")
 _FOR_ALL = ("for all", "for every", "for each", "for any", "forall")
 _THERE_IS = ("there is", "there are", "there exists", "there exist", "exists")
 SUCH_THAT = ("such that", "so that", "with", "for which", "where", "satisfying")
-_IS_NOT = ("is not", "are not", "cannot be", "can not be", "is never")
-_IS = ("is", "are", "must be")
-_HAS_NOT = ("does not have", "do not have", "cannot have", "never has")
-_HAS = ("has", "have", "contains")
+_IS_NOT = ("is not", "are not", "cannot be", "can not be", "is never", "were not", "would not be")
+_IS = (
+    "is",
+    "are",
+    "must be",
+    "were",
+    "would be",
+)
+_HAS_NOT = ("does not have", "do not have", "cannot have", "never has", "would not have")
+_HAS = ("has", "have", "contains", "had", "would have")
+_AMOUNTS = {
+    "fewer": "<", "strictly fewer": "<", "more": ">", "as many": "=", "the same number of": "=",
+    "one fewer": "=", "one less": "=",
+}  # fmt: skip
+_AFTER_ADJECTIVE = (".", ",", ";", ":", ")", "and", "or", "but", "then", "to", "by", "if", "iff")
+_OF_A_REPRESENTATION = ("minimal", "irreducible", "reducible", "canonical")
+_ARTICLES = (
+    "none of its", "none of the", "all of its", "all its", "each of its", "all the", "every",
+    "each", "any", "all", "no", "some", "an", "a", "the", "its",
+)  # fmt: skip
 _MAX_ADJECTIVES = 3
 
 
@@ -32,6 +48,9 @@ _LONGEST_FIRST = sorted(_NOUN_FORMS, key=len, reverse=True)
 class FormulaReader(TermReader):
     indefinite: Introduced | None = None
     """Inside a condition, what "a representation" introduces. It lasts through the consequence."""
+
+    _subject: Phrase | None = None
+    """That of the latest "is" or "has", for "m is minimal, hence irreducible"."""
 
     def formula(self) -> Phrase:
         with self.nested():
@@ -107,12 +126,34 @@ class FormulaReader(TermReader):
             return new.every(self.formula())
         if self.takes(*_THERE_IS, "for some"):
             none = self.takes("no")
-            new = self.introduction(last=True)
+            new = self.introduction(last=at.lower != "for")
             found = new.some(self.formula()) if self.takes(":") else new.some()
             if at.lower == "for" and self.takes(","):
                 found = new.some(self.formula())
             return negated(found) if none else found
-        return self._about_a_noun() or self._relation()
+        if self.takes("removing", "deleting", "dropping"):
+            return self._removal(at)
+        return self._about_a_noun() or self._without_subject() or self._relation()
+
+    def _without_subject(self) -> Phrase | None:
+        at = self.peek()
+        subject = self._subject or Phrase("it", (), at)
+        applied = self.sees("(", ahead=1) and self.peek(1).start == at.stop
+        if self.sees(*_OF_A_REPRESENTATION) and not applied:
+            return Phrase("is", (subject,), at, self.advance().lower)
+        return self._predicate(subject) if self._subject else None
+
+    def _removal(self, at: Word) -> Phrase:
+        """As in "removing unit k gives an equivalent representation with fewer units"."""
+        unit = self.unit()
+        owner = self.owner_of(unit)
+        smaller = called("op1", at, owner, unit)
+        if self.takes("does not change the", "leaves the same", "keeps the"):
+            self.needs("a - nds", "system", "vector field", "field", "dynamics")
+            return called("equivalent", at, smaller, owner)
+        self.needs("gives", "yields", "leaves", "produces")
+        new = self.introduction(last=True)
+        return new.some(Phrase("=", (named(new.letters[0].text, at), smaller), at))
 
     def _as_call(self, at: Word, parts: list[Phrase]) -> Phrase:
         """The kernel's own way: forall(x, k in units(m), ...), implies(a, b), iff(a, b)."""
@@ -166,41 +207,93 @@ class FormulaReader(TermReader):
 
     def _predicate(self, subject: Phrase, owner: Phrase | None = None) -> Phrase | None:
         """What is said of the subject with "is" or "has"."""
+        if self.takes("satisfies"):
+            return self.formula()
         if verb := self.takes(*_IS_NOT, *_IS):
             self.takes("also", "therefore")
             found = self._description(subject, owner)
             found = negated(found) if verb in _IS_NOT else found
         elif verb := self.takes(*_HAS_NOT, *_HAS):
-            none = self.takes("no")
-            self.takes("any", "some")
-            found = self.noun_phrase(owner=subject).some()
-            found = negated(found) if bool(none) != (verb in _HAS_NOT) else found
+            found = self._possession(subject, owner)
+            found = negated(found) if verb in _HAS_NOT else found
         else:
             return None
+        self._subject = None if is_unnamed(subject.text) else subject
         if self.sees("and") and self.sees(*_IS, *_HAS, ahead=1):
             self.advance()
             with self.nested():
                 return all_of([found, self._predicate(subject, owner) or found], found.at)
         return found
 
+    def _possession(self, subject: Phrase, owner: Phrase | None = None) -> Phrase:
+        """After "has" or "with": "no dead unit", "fewer units than m", "zero outgoing weights"."""
+        at = self.peek()
+        if amount := self.takes(*_AMOUNTS):
+            self.needs("hidden units", "units", "hidden unit", "unit")
+            other = self.term() if self.takes("than", "as") else Phrase("other", (subject,), at)
+            mine, theirs = called("r", at, subject), called("r", at, other)
+            if amount.startswith("one"):
+                mine = Phrase("+", (mine, Phrase("number", (), at, "1")), at)
+            return Phrase(_AMOUNTS[amount], (mine, theirs), at)
+        if self.sees(*WEIGHTS, ahead=1) or (self.sees("a") and self.sees(*WEIGHTS, ahead=2)):
+            self.takes("a")
+            word = self._adjective()
+            self.takes(*WEIGHTS)
+            weights = called("w", at, owner or Phrase("owner", (subject,), at), subject)
+            return Phrase("is", (weights,), at, word)
+        none = self.takes("no")
+        self.takes("any", "some", "at least one")
+        if self.noun_ahead(1 if self.sees("a", "an") else 0) is None:
+            raise self.expected("something that it has, such as 'a dead unit'")
+        new = self.noun_phrase(owner=subject)
+        if not new.letters[0].parts:
+            raise Unreadable(
+                at, "a representation has hidden units; say anything else by a formula"
+            )
+        if self.takes(*SUCH_THAT):
+            new.conditions.append(self.restriction(new))
+        return negated(new.some()) if none else new.some()
+
+    def restriction(self, new: Introduced) -> Phrase:
+        """After "such that" or "with": a formula, or what the latest letter has."""
+        skip = 1 if self.sees("a", "an", "no") else 0
+        has = self.noun_ahead(skip) is not None or self.sees(*WEIGHTS, ahead=1)
+        if self.peek(-1).lower == "with" and (has or self.sees(*_AMOUNTS)):
+            letter = new.letters[-1]
+            with self.nested():
+                return self._possession(named(letter.text, letter.at), *letter.parts)
+        return self.formula()
+
     def _description(self, subject: Phrase, owner: Phrase | None) -> Phrase:
         at = self.peek()
         if self.noun_ahead(1 if self.sees("a", "an") else 0) is not None:
             new = self.noun_phrase(subjects=[subject])
             return Phrase("a", (new.letters[0], all_of([*new.conditions], at), subject), at)
-        found = []
+        found, joints = [], set()
         while True:
-            denied, word = self.takes("not"), self._adjective()
-            if self.takes("to"):
-                found.append(Phrase("are", (subject, self.term()), at, word))
-            else:
-                owner = self.term() if self.takes("in") else owner
-                found.append(Phrase("is", (subject, *filter(None, [owner])), at, word))
-            found[-1] = negated(found[-1]) if denied else found[-1]
+            found.append(self.quality(subject, owner))
             skip = 2 if self.sees("not", ahead=1) else 1
-            more = self.is_letter(skip) and len(self.peek(skip).text) > len("kappa")
-            if not (more and not self.sees("(", *_RELATIONS, ahead=skip + 1) and self.takes("and")):
-                return all_of(found, at)
+            ends = self.sees(*_AFTER_ADJECTIVE, ahead=skip + 1) or self.peek(skip + 1).begins_line
+            pair = self.sees("and", ahead=skip + 1) and self.sees("are", "have", ahead=skip + 3)
+            if pair or not (self.is_letter(skip) and ends and self.sees("and", "but", "or")):
+                return Phrase("or", tuple(found), at) if "or" in joints else all_of(found, at)
+            joints.add(self.advance().lower)
+            if "or" in joints and len(joints) > 1:
+                raise Unreadable(
+                    at, "with both 'and' and 'or', repeat the subject and use brackets"
+                )
+
+    def quality(self, subject: Phrase, owner: Phrase | None = None) -> Phrase:
+        """As in "not minimal", "equivalent to v", "dead in m" and "in B"."""
+        at, denied = self.peek(), self.takes("not")
+        if self.takes("in"):
+            found = Phrase("in", (subject, self.term()), at)
+        elif (word := self._adjective()) and self.takes("to"):
+            found = Phrase("are", (subject, self.term()), at, word)
+        else:
+            owner = self.term() if self.takes("in") else owner
+            found = Phrase("is", (subject, *filter(None, [owner])), at, word)
+        return negated(found) if denied else found
 
     def noun_ahead(self, ahead: int = 0) -> int | None:
         """How many adjectives stand before a noun, if one comes."""
@@ -214,21 +307,21 @@ class FormulaReader(TermReader):
 
     def _about_a_noun(self) -> Phrase | None:
         """A clause whose subject is "every unit of m", "a minimal representation" or "unit k"."""
-        article = self.sees(
-            "every", "each", "any", "all", "no", "some", "an", "a", "the", "none of its", "its"
-        )
-        if self.noun_ahead(len(article.split())) is None:
+        article = self.sees(*_ARTICLES)
+        if self.sees("the number of") or self.noun_ahead(len(article.split())) is None:
             return None
         self.takes(article)
         outer = Introduced()
         new = self.noun_phrase(outer=outer)
+        if self.takes("with"):
+            new.conditions.append(self.restriction(new))
         letter = new.letters[0]
         subject = named(letter.text, letter.at)
         if article == "the" and is_unnamed(letter.text) and self.peek(-1).lower in NOUNS:
-            subject = Phrase("it", (), letter.at)
+            subject = Phrase("that unit" if letter.parts else "it", (), letter.at)
         if not (said := self._predicate(subject, *letter.parts)):
             raise self.expected("'is' or 'has'")
-        if subject.head == "it":
+        if subject.head != "name":
             return said
         if article in ("", "the") and not is_unnamed(letter.text):
             return outer.every(all_of([*new.conditions, said], said.at))
@@ -254,7 +347,7 @@ class FormulaReader(TermReader):
             else:
                 break
         if self.takes(*SUCH_THAT):
-            new.conditions.append(self.formula())
+            new.conditions.append(self.restriction(new))
         return new
 
     def _is_named_noun(self) -> bool:
@@ -268,7 +361,7 @@ class FormulaReader(TermReader):
         if self.sees(",", ":", "in", "of", "and", *SUCH_THAT, ahead=2):
             return True
         if self.sees(*_RELATIONS[1:], ahead=2):
-            return bool(self.sees(",", ":", *SUCH_THAT, ahead=4))
+            return last or bool(self.sees(",", ":", *SUCH_THAT, ahead=4))
         return last and (self.peek(2).begins_line or bool(self.sees(".", ";", ")", ahead=2)))
 
     def noun_phrase(
@@ -293,7 +386,8 @@ class FormulaReader(TermReader):
             if not subjects and not noun:
                 raise self.expected("a letter, or a noun such as 'representation'")
             subjects = subjects or [named(f"#{at.line}.{at.column}", at)]
-        if noun and self.takes("of", *(("in",) if noun in UNIT_NOUNS else ())):
+        inside = noun in UNIT_NOUNS and not self.sees("units", "upto", "{", "1", ahead=1)
+        if noun and self.takes("of", *(["in"] if inside else [])):
             owner = self._owner(outer)
         if noun in UNIT_NOUNS and owner is None:
             owner = Phrase("it", (), at)
@@ -301,9 +395,12 @@ class FormulaReader(TermReader):
         new = Introduced(
             [Phrase("letter", owners, s.at, s.text, NOUNS.get(noun)) for s in subjects]
         )
-        for word in [a for a in adjectives if a.lower == "equivalent" and len(subjects) > 1]:
+        for word in [a for a in adjectives if a.lower == "equivalent"]:
             adjectives.remove(word)
-            new.conditions += [Phrase("are", two, word, word.lower) for two in pairwise(subjects)]
+            alone = [Phrase("other", (subjects[0],), word)] if len(subjects) == 1 else []
+            new.conditions += [
+                Phrase("are", two, word, word.lower) for two in pairwise([*subjects, *alone])
+            ]
         for subject in subjects:
             new.conditions += _implied(noun, subject, owner)
             new.conditions += [Phrase("is", (subject, *owners), a, a.lower) for a in adjectives]
@@ -312,11 +409,22 @@ class FormulaReader(TermReader):
             within = {part.text for part in bound.walk()}
             ranged = [subject for subject in subjects if subject.text not in within]
             new.conditions += [Phrase(sign.lower, (subject, bound), sign) for subject in ranged]
+        if self.is_letter() and self.sees("to", ahead=1) and not self.peek().begins_line:
+            new.conditions.append(self.quality(subjects[-1]))
+        if self.takes("without"):
+            with self.nested():
+                new.conditions.append(negated(self._possession(subjects[-1])))
+        if self.sees("that", "which") and self.sees(*_IS, *_HAS, *_HAS_NOT, ahead=1):
+            self.advance()
+            with self.nested():
+                new.conditions += filter(None, [self._predicate(subjects[-1], *owners)])
         return new
 
     def _letters(self, last: bool) -> list[Phrase]:
         found: list[Phrase] = []
-        while self.is_letter() and not self.peek().begins_line and not self.sees(*SUCH_THAT):
+        while self.is_letter() and not self.sees(*SUCH_THAT, "equivalent"):
+            if self.peek().begins_line and self.peek().text[0].isupper():
+                break
             word = self.advance()
             found.append(named(word.text, word))
             if not (self.sees(",", "and") and self._is_new_letter(found, last)):

@@ -49,6 +49,7 @@ _LIKELY = (REAL, sorts.POINT, INT, REP, sorts.AFFINE, sorts.LABELS, sorts.TRANSF
 NOTIONS = {name: (letters, means) for name, (letters, means, _) in NOTATIONS.items()} | {
     "dead": ("mu, k", "k in units(mu) and w(mu, k) == 0"),
     "constant": ("mu, k", "k in units(mu) and slope(a(mu, k)) == 0"),
+    "alive": ("mu, k", "k in units(mu) and w(mu, k) != 0"),
     "reducible": ("mu", "not irreducible(mu)"),
     "equivalent": ("mu, nu", "ands(mu) == ands(nu)"),
 }
@@ -221,6 +222,13 @@ class Interpreter:
                 return top if value.denominator == 1 else build("/", top, bottom)
             case "it", _:
                 return _spoken_of(names)
+            case "other", (one,):
+                return _spoken_of(names, besides=read(one, REP))
+            case "that unit", _:
+                return _the_unit(names).term
+            case "owner", (unit,):
+                owners = [n.owner for n in names.values() if n.term == read(unit, INT) and n.owner]
+                return owners[0] if owners else _spoken_of(names)
             case "true" | "n", _:
                 return both([]) if phrase.head == "true" else build("n")
             case "forall" | "exists", (*letters, body):
@@ -293,6 +301,9 @@ class Interpreter:
         raise Malformed(f"{name[:40]} is not defined; {advice}")
 
     def _is(self, word: str, subject: Phrase, owner: list[Term], names: Names) -> Term:
+        if subject.head == "it" and self._takes(word) == [(REP, INT)]:
+            unit = _the_unit(names)
+            return self._call(word, [unit.owner or _spoken_of(names), unit.term])
         value = self._of_sort(None, subject, names)
         if word in _SIGNS and word not in self.own and value.sort != REP:
             return _built(_SIGNS[word], value, Number(0, INT))
@@ -310,11 +321,7 @@ class Interpreter:
             found = self._of_sort(wanted, phrase.parts[1], names)
         else:
             found = self._of_sort(REP, phrase, names)
-        return self._call_r(found) if found.sort == REP else found
-
-    @staticmethod
-    def _call_r(representation: Term) -> Term:
-        return build("size", build("hidden", representation))
+        return build("size", build("hidden", found)) if found.sort == REP else found
 
     def _inside(self, element: Term, where: Phrase, names: Names) -> Term:
         if where.head == "call" and where.parts[0].text in ("units", "upto"):
@@ -335,12 +342,19 @@ def _readings(choices: Sequence[Sequence[Sort]]) -> Iterator[tuple[Sort, ...]]:
         yield from product(*choices)
 
 
-def _spoken_of(names: Names) -> Term:
-    found = {named.term for named in names.values() if named.term.sort == REP}
+def _the_unit(names: Names) -> Named:
+    units = {named for named in names.values() if named.owner}
+    if len(units) != 1:
+        raise Malformed("say which unit is meant, as in 'unit k of m'")
+    return units.pop()
+
+
+def _spoken_of(names: Names, besides: Term | None = None) -> Term:
+    found = {named.term for named in names.values() if named.term.sort == REP} - {besides}
     lettered = {n.term for name, n in names.items() if n.term in found and not is_unnamed(name)}
     if len(meant := lettered or found) != 1:
         raise Malformed("say which representation is meant, as in 'unit k of m'")
-    return meant.pop()
+    return next(term for term in meant if term)
 
 
 def _built(head: str, *args: Term, called: str = "") -> Term:

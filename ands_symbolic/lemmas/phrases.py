@@ -32,7 +32,9 @@ class Phrase:
 
     ``name`` and ``number`` hold their ``text``. ``call`` applies its first part to the others.
     ``is`` says the adjective ``text`` of its first part; a second is the owner of that unit.
-    ``it`` is the representation that is being spoken of. ``forall`` and ``exists`` have a
+    ``it`` and ``that unit`` are the representation and the unit that are being spoken of, ``other``
+    the one representation besides its part, and ``owner`` the one that a unit is of. ``forall``
+    and ``exists`` have a
     ``letter`` for each variable, with its ``sort`` and owner if those are stated, then the body.
     """
 

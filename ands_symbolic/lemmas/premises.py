@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from math import prod
 
 import z3
 
@@ -15,7 +16,7 @@ from ..logic.vocabulary import REP
 from ..runtime.budget import spend
 from ..runtime.turn import aside
 from . import routine
-from .shelf import Entry, Premise, Shelf, topics
+from .shelf import Premise, Shelf, ShelfEntry, topics
 from .terms import source
 
 EFFORT = 150_000
@@ -23,7 +24,9 @@ EFFORT = 150_000
 _FURTHER = 30
 """Facts and results that are tried last, though they bring in symbols of their own."""
 _MAX_INSTANCES = 16
-"""Of one result, at the representations that occur."""
+"""Of one fact or result."""
+_NEARBY = 0.4
+"""The relevance of a fact that is tried although one of its symbols is new."""
 _HINTS = 3
 LAW = ""
 """The name of a premise that is routine algebra, and is still to be made a step."""
@@ -56,11 +59,11 @@ def routes(
         if routine.is_identity(goal, [rule.term for rule in rules]):
             yield Route(True, tuple(_needed_by_algebra(goal, rules)))
     identities = [Premise(LAW, law) for law in routine.identities(goal, terms[1:])]
-    objects = _representations(goal, terms)
+    objects = _objects(goal, terms)
     tried = set()
-    for chosen in _selections(shelf, entries, named, here):
+    for thorough, chosen in _selections(shelf, entries, named, here):
         allowed = [entry for entry in chosen if entry.id not in barred]
-        drawn = [p for entry in allowed for p in _at_each(entry, objects)]
+        drawn = [p for entry in allowed for p in _instances(entry.premise, objects, thorough)]
         laws = [Premise(LAW, law) for law in routine.laws([*terms, *(p.term for p in drawn)])]
         premises = tuple({p.term: p for p in [*drawn, *identities, *laws, *known]}.values())
         if premises not in tried and (core := _core(goal, premises)) is not None:
@@ -70,41 +73,61 @@ def routes(
 
 
 def _selections(
-    shelf: Shelf, entries: Sequence[Entry], named: list[Entry], here: frozenset[Signature]
-) -> Iterator[list[Entry]]:
-    yield named
-    basic = [*named, *shelf.meanings(here.union(*(e.about for e in named)), 1)]
-    yield basic
-    plain = [e for e in entries if e.about and e.about <= here]
-    yield [*basic, *plain]
-    deep = [*named, *shelf.meanings(here.union(*(e.about for e in named)), 3)]
+    shelf: Shelf, entries: Sequence[ShelfEntry], named: list[ShelfEntry], here: frozenset[Signature]
+) -> Iterator[tuple[bool, list[ShelfEntry]]]:
+    """Ever more of the library, and whether to try each premise at every object."""
+    about = here.union(*(entry.about for entry in named))
+    basic, deep = ([*named, *shelf.meanings(about, depth)] for depth in (1, 3))
     reached = here.union(*(entry.about for entry in deep))
+    plain = [e for e in entries if e.about and e.about <= here]
     within = [e for e in entries if e.about and e.about <= reached]
-    yield [*deep, *(e for e in within if e.id in shelf.library.facts)]
-    yield [*deep, *within]
+    facts = [e for e in entries if e.id in shelf.library.facts]
+    nearby = [e for e in facts if len(e.about - here) == 1 and shelf.relevance(e, here) >= _NEARBY]
     ranked = sorted(entries, key=lambda e: -shelf.relevance(e, reached) - shelf.relevance(e, here))
-    further = [e for e in ranked if e not in within and e.about & reached][:_FURTHER]
-    yield [*deep, *within, *further]
+    further = [e for e in ranked if not e.about <= reached and e.about & reached][:_FURTHER]
+    yield False, named
+    yield False, basic
+    yield False, [*basic, *plain]
+    yield False, [*deep, *(e for e in facts if e.about and e.about <= reached)]
+    yield False, [*deep, *within]
+    yield True, named
+    yield True, [*basic, *plain]
+    yield True, [*deep, *nearby]
+    yield False, [*deep, *within, *further]
 
 
-def _representations(goal: Term, terms: Sequence[Term]) -> list[Term]:
+def _objects(goal: Term, terms: Sequence[Term]) -> list[Term]:
+    """The things that are spoken of: letters, representations and numbers of units."""
     at_hand = frozenset(opened(goal)[0]).union(*map(free, terms))
-    parts = (part for term in terms for part in subterms(term))
-    return [p for p in dict.fromkeys(parts) if p.sort == REP and free(p) <= at_hand]
+    parts = dict.fromkeys(part for term in terms for part in subterms(term))
+    things = [
+        part
+        for part in parts
+        if isinstance(part, Variable) or part.sort == REP or getattr(part, "head", "") == "size"
+    ]
+    return [thing for thing in things if free(thing) <= at_hand]
 
 
-def _at_each(entry: Entry, objects: Sequence[Term]) -> list[Premise]:
-    """A result that says "for each μ there is a ν" would feed itself for ever. Its instances at
-    the representations in question do not."""
-    premise = entry.premise
+def _instances(premise: Premise, objects: Sequence[Term], thorough: bool) -> list[Premise]:
+    """z3 takes an instance where it sees a matching term, which can be too often or too seldom.
+
+    "For each μ there is a ν" would feed itself for ever, so it is always given at the
+    representations in question. A thorough search does so with all premises and all objects.
+    """
     variables, _, body = opened(premise.term)
-    holes: list[Variable] = [variable for variable in variables if variable.sort == REP]
-    makes = any(getattr(part, "head", "") == "exists" for part in subterms(body))
-    if not (holes and objects and makes) or len(objects) ** len(holes) > _MAX_INSTANCES:
+    if not thorough and not any(getattr(part, "head", "") == "exists" for part in subterms(body)):
+        return [premise]
+    choices = {
+        variable.name: fitting
+        for variable in variables
+        if thorough or variable.sort == REP
+        if (fitting := [thing for thing in objects if thing.sort == variable.sort])
+    }
+    if not choices or prod(map(len, choices.values())) > _MAX_INSTANCES:
         return [premise]
     found = []
-    for values in product(objects, repeat=len(holes)):
-        given = {hole.name: value for hole, value in zip(holes, values, strict=True)}
+    for values in product(*choices.values()):
+        given = dict(zip(choices, values, strict=True))
         written = ", ".join(f"{name}={source(value)}" for name, value in given.items())
         found.append(Premise(f"{premise.name}[{written}]", instance(premise.term, given)))
     return found
@@ -139,7 +162,7 @@ def _core(goal: Term, premises: Sequence[Premise]) -> tuple[Premise, ...] | None
 
 def helpful(
     shelf: Shelf, goal: Term, known: Sequence[Premise], barred: Collection[str]
-) -> list[Entry]:
+) -> list[ShelfEntry]:
     """Facts and results about what the goal is about, and about little else."""
     wanted, here = topics([goal]), topics([goal, *(premise.term for premise in known)])
     near = [e for e in shelf.entries if e.id not in barred and shelf.relevance(e, wanted)]

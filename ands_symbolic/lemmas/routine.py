@@ -28,8 +28,10 @@ from .terms import LETTER_OF, source
 _MAX_COMPARED = 12
 """Terms of one formula that are compared in pairs."""
 _OPERATIONS = {"+", "-", "neg", "*", "/", "@", "tanh", "exp"}
+_HALVING = ("iff(U == -U, U + U == 0) and (U + U) / 2 == U", "implies(U == 0, U / 2 == 0)")
+"""Together they show that only 0 is its own negative."""
 _VECTOR_LAWS = {
-    "neg": ("-(-U) == U", "iff(-U == 0, U == 0)", "iff(U == -U, U == 0)"),
+    "neg": ("-(-U) == U", "iff(-U == 0, U == 0)", *_HALVING),
     "+": ("U + V == V + U", "U + 0 == U", "iff(U + V == 0, U == -V)"),
     "-": ("iff(U - V == 0, U == V)", "U - 0 == U"),
     "*": ("1 * U == U", "-1 * U == -U", "0 * U == 0", "implies(U == 0, T * U == 0)"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from .grammar import SUCH_THAT, FormulaReader
-from .phrases import Introduced, Phrase, all_of, named, negated
+from .phrases import Introduced, Phrase, all_of, called, named
 from .words import Unreadable, Word
 
 MAX_SENTENCES = 200
@@ -20,8 +20,13 @@ _LINKS = (
 )  # fmt: skip
 _ENDS = ("qed", "q . e . d", "done", "as required", "as claimed", "as desired")
 _ABSURD = (
-    "a contradiction", "contradiction", "this is a contradiction", "which is a contradiction",
+    "contradiction !", "a contradiction !", "a contradiction", "contradiction",
+    "this is a contradiction", "which is a contradiction",
     "this is absurd", "which is absurd", "which is impossible", "this is impossible",
+)  # fmt: skip
+_ANNOUNCEMENTS = (
+    "by contradiction", "we argue by contradiction", "by contraposition", "by cases",
+    "we prove the contrapositive",
 )  # fmt: skip
 _CONTRADICTS = ("this contradicts", "which contradicts", "contradicting", "contrary to")
 _BY = (
@@ -122,7 +127,7 @@ class SentenceReader(FormulaReader):
     def sentences(self, until: str = "") -> list[Sentence]:
         found: list[Sentence] = []
         while True:
-            while self.takes(",", ".", *_ENDS):
+            while self.takes(",", ".", ":", *_ENDS):
                 pass
             first = self.peek()
             if first.kind == "end" or (until and self.sees(until)):
@@ -131,7 +136,7 @@ class SentenceReader(FormulaReader):
                 raise Unreadable(first, f"a block may have {MAX_SENTENCES} sentences")
             parts = self._sentence()
             found += [replace(part, at=first, text=self.since(first)) for part in parts]
-            if not parts or parts[-1].kind != "conversely":
+            if not parts or parts[-1].kind not in ("conversely", "otherwise"):
                 self._full_stop()
 
     def _sentence(self) -> list[Sentence]:
@@ -141,6 +146,8 @@ class SentenceReader(FormulaReader):
         while True:
             if self.takes("by induction on", "induction on", "we use induction on"):
                 return [Sentence("induction", at, self.term())]
+            if self.takes(*_ANNOUNCEMENTS):
+                return []
             if self.takes(*_ABSURD):
                 return [*reasons, Sentence("absurd", at, cites=(*cites, *self._cited_after()))]
             if self.takes(*_CONTRADICTS):
@@ -165,11 +172,17 @@ class SentenceReader(FormulaReader):
         return [*reasons, replace(main, cites=tuple(cites))]
 
     def _move(self, at: Word) -> Sentence:
+        if self.takes("remove", "delete"):
+            unit = self.unit()
+            smaller = called("op1", at, self.owner_of(unit), unit)
+            self.needs("to get", "to obtain", ", giving")
+            new = self.introduction(last=True)
+            is_it = Phrase("=", (named(new.letters[0].text, at), smaller), at)
+            return Sentence("choose", at, new.some(is_it))
         if self.takes("conversely", "for the converse"):
             return Sentence("conversely", at)
         if self.takes("otherwise"):
-            self.takes(",")
-            return Sentence("otherwise", at, None if self.sees(".", ":") else self.formula())
+            return Sentence("otherwise", at)
         if self.takes("case"):
             if self.peek().kind == "number" and self.sees(":", ".", ahead=1):
                 self.place += 2
@@ -181,7 +194,11 @@ class SentenceReader(FormulaReader):
                 self.place -= 1
                 return Sentence("deny", at)
             new, condition = self.condition()
-            phrase = all_of([*new.conditions, condition], at)
+            more = []
+            while not self.sees("let", "suppose", "assume", ahead=2) and self.takes(", and"):
+                self.takes("that")
+                more.append(self.formula())
+            phrase = all_of([*new.conditions, condition, *more], at)
             return Sentence("suppose", at, phrase, tuple(new.letters))
         if self.sees("let", "put", "set", "write") and self.sees("=", ":=", ahead=2):
             self.advance()
@@ -222,20 +239,28 @@ class SentenceReader(FormulaReader):
                 subjects.append(self._letter())
             self.takes("be")
             if self.sees("a", "an", "any", "two") or self.noun_ahead() is not None:
-                new.include(self.noun_phrase(subjects=subjects))
+                new.include(self.noun_phrase(subjects=subjects, outer=new))
             else:
                 new.letters += [replace(subject, head="letter") for subject in subjects]
-                denied, word = self.takes("not"), self._adjective()
-                said = [Phrase("is", (s,), s.at, word) for s in subjects if word != "arbitrary"]
-                new.conditions += map(negated, said) if denied else said
+                new.conditions += self._said_of_each(subjects)
             if self.takes(*SUCH_THAT):
-                new.conditions.append(self.formula())
-            elif self.takes("that", "which") and (clause := self._predicate(subjects[0])):
-                new.conditions.append(clause)
+                new.conditions.append(self.restriction(new))
             start = self.place
             if not (self.takes(", and", ",", "and") and self._names_before("be", "a", "an")):
                 self.place = start
                 return new
+
+    def _said_of_each(self, subjects: list[Phrase]) -> list[Phrase]:
+        at = self.peek()
+        if self.takes("arbitrary"):
+            return []
+        if len(subjects) == 2 and not self.sees("to", ahead=1) and self.takes("equivalent"):
+            return [Phrase("are", tuple(subjects), at, "equivalent")]
+        start, found = self.place, []
+        for subject in subjects:
+            self.place = start
+            found.append(self._description(subject, None))
+        return found
 
     def _cited_after(self) -> list[Reference]:
         if self.goes_on("( by", "by", ", by", "using"):
@@ -259,10 +284,15 @@ class SentenceReader(FormulaReader):
 
     def _references(self) -> list[Reference]:
         found = self._reference()
-        while self.sees("and") or (self.sees(",") and self._lists_another()):
+        while self._adds_a_name() or (self.sees(",") and self._lists_another()):
             self.takes(", and", ",", "and")
             found += self._reference()
         return found
+
+    def _adds_a_name(self) -> bool:
+        """After "by Lemma 1 and" may come another name, or the next claim."""
+        claim = self.sees("is", "has", "(", "=", "<", ">", "<=", ">=", "!=", ahead=2)
+        return bool(self.sees("and")) and not claim and not self.sees(*_LINKS, ahead=1)
 
     def _lists_another(self) -> bool:
         numbered = self.sees(*_RESULTS, ahead=1) and self.peek(2).kind == "number"

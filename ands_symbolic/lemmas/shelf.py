@@ -38,7 +38,7 @@ class Premise:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ShelfEntry:
     """A fact, or one conclusion of a result."""
 
     premise: Premise
@@ -56,7 +56,7 @@ def topics(terms: Iterable[Term]) -> frozenset[Signature]:
     return frozenset(s for s in found if s in SYMBOLS or own_symbol(s[0]) or s[0] == "tanh")
 
 
-def _entries(facts: Iterable[Fact], statements: Iterable[Statement]) -> list[Entry]:
+def _entries(facts: Iterable[Fact], statements: Iterable[Statement]) -> list[ShelfEntry]:
     found = [(Premise(fact.name, fact.claim.term), fact.says) for fact in facts]
     for statement in statements:
         parts = [part for part in statement.conclusions if isinstance(part.claim, Formula)]
@@ -64,7 +64,7 @@ def _entries(facts: Iterable[Fact], statements: Iterable[Statement]) -> list[Ent
             (Premise(f"{statement.id}/{part.name}", theorem(statement, part)), statement.says)
             for part in parts
         ]
-    return [Entry(premise, says, topics([premise.term])) for premise, says in found]
+    return [ShelfEntry(premise, says, topics([premise.term])) for premise, says in found]
 
 
 class Shelf:
@@ -76,7 +76,7 @@ class Shelf:
     def __init__(
         self,
         kernel: Kernel | None = None,
-        entries: Sequence[Entry] = (),
+        entries: Sequence[ShelfEntry] = (),
         own: dict[str, Symbol] | None = None,
         unproved: frozenset[str] = frozenset(),
     ) -> None:
@@ -152,7 +152,7 @@ class Shelf:
         }
 
     @cached_property
-    def _meanings(self) -> dict[Signature, list[Entry]]:
+    def _meanings(self) -> dict[Signature, list[ShelfEntry]]:
         """For each symbol, its definition, or the facts that describe it instead."""
         by_name = {entry.premise.name: entry for entry in self.entries}
         found = {s: [by_name[name]] for s, name in self.kernel.theory.definitions.items()}
@@ -163,9 +163,9 @@ class Shelf:
                     found.setdefault(symbol, []).append(entry)
         return found
 
-    def meanings(self, symbols: Iterable[Signature], depth: int) -> list[Entry]:
+    def meanings(self, symbols: Iterable[Signature], depth: int) -> list[ShelfEntry]:
         """Of these symbols, of the symbols in those meanings, and so on to this depth."""
-        found: dict[str, Entry] = {}
+        found: dict[str, ShelfEntry] = {}
         for _ in range(depth):
             new = [entry for s in symbols for entry in self._meanings.get(s, ())]
             found |= {entry.premise.name: entry for entry in new}
@@ -177,20 +177,20 @@ class Shelf:
         counts = Counter(symbol for entry in self.entries for symbol in entry.about)
         return {symbol: log(1 + len(self.entries) / count) for symbol, count in counts.items()}
 
-    def relevance(self, entry: Entry, symbols: frozenset[Signature]) -> float:
+    def relevance(self, entry: ShelfEntry, symbols: frozenset[Signature]) -> float:
         """The share of its symbols that are among these, with rare ones counting more."""
         about = [s for s in entry.about if s[0] not in _EVERYWHERE] or [*entry.about]
         shared = sum(self._rarity[symbol] for symbol in about if symbol in symbols)
         return round(shared / sum(self._rarity[symbol] for symbol in about), 6) if about else 0.0
 
-    def search(self, words: Sequence[str]) -> list[Entry]:
+    def search(self, words: Sequence[str]) -> list[ShelfEntry]:
         """What has all these words in its name, its description or its symbols.
 
         >>> [entry.id for entry in Shelf().search(["dead"])][:1]
         ['irreducibility']
         """
 
-        def matches(entry: Entry) -> bool:
+        def matches(entry: ShelfEntry) -> bool:
             statement = self.library.statements.get(entry.id)
             names = [entry.premise.name, self.title(entry.id), statement.title if statement else ""]
             text = " ".join([*names, entry.says, *(name for name, _ in entry.about)])

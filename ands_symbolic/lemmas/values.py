@@ -30,6 +30,7 @@ from ..logic.terms import (
     signature,
 )
 from ..model.representation import Representation
+from ..model.result import Result
 from ..runtime.budget import spend
 from ..runtime.errors import Undecided
 
@@ -107,10 +108,10 @@ def _total(units: Units, x: Entries) -> Entries:
     return tuple(_dot(tuple(w[i] for w, _ in units), tuple(outputs)) for i in range(len(x)))
 
 
-def _decided(verdict: Any) -> bool:
-    if not (verdict.proved or verdict.refuted):
+def _decided(verdict: Result) -> bool:
+    if verdict.outcome == "unknown":
         raise Undecided("the exact engine gave up")
-    return bool(verdict.proved)
+    return verdict.outcome == "proved"
 
 
 def _divided(a: Any, b: Any) -> Any:
