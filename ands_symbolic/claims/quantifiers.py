@@ -15,10 +15,12 @@ from ..algebra.answers import Z3
 from ..exact.real import Scalar, parameter
 from ..exact.regions import Region, meet, outside
 from ..exact.syntax import Node
+from ..model.result import BALL_ARITHMETIC
 from ..runtime.budget import current, spend
 from ..runtime.errors import Undecided
 from .findings import value_text
 from .notation import counted
+from .ranges import is_excluded
 from .samples import at_values, is_empty, samples
 from .scope import ClaimScope, Term
 from .truth import Truth, every
@@ -126,6 +128,11 @@ def over_letters(
         if general.holds is not False and is_empty(meet([scope.given, undecided]), scope.run):
             reason = f"the exact conditions on {', '.join(names):.200} leave no other case"
             return replace(proved, reason=reason, rests_on=(*general.rests_on, Z3))
+    with contextlib.suppress(Undecided), current().share(_SYMBOLIC_SHARE).enforced():
+        rest = scope.run.with_bounds(undecided)
+        if general.holds is not False and is_excluded(rest, meet([scope.given, rest])):
+            reason = f"balls decide it on each piece of the range of {', '.join(names):.200}"
+            return replace(proved, reason=reason, rests_on=(*general.rests_on, BALL_ARITHMETIC))
     failing: list[Truth] = []
     tried = 0
     try:
