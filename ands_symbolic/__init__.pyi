@@ -12,6 +12,7 @@ from .approximation.approximate import approximate as approximate
 from .approximation.compress import compress as compress
 from .approximation.within import within as within
 from .checker.certificates import check as check
+from .claims.decision import decide as decide
 from .claims.refuting import counterexample as counterexample
 from .dynamics.crossing.question import crossing as crossing
 from .dynamics.cycle.question import cycle as cycle

@@ -1,1 +1,1 @@
-"""Claims about particular networks and numbers, as plain data that the exact engine decides."""
+"""One language of claims over the public questions. docs/methods/claims.md has the method."""

@@ -134,7 +134,8 @@ def _comparison(node: Node, parts: Sequence[Term], run: ClaimRun) -> Truth:
         and isinstance(value, mpq | Real | tuple)
         and (name := shown(side).text) != (text := value_text(value, run.bounds, run.digits))
     ]
-    doubts = [a.reason.rstrip(".") for p in parts for a in p.answers if _is_unknown(a)]
+    verdicts = [x for x in combined(None, parts).answers if isinstance(x, Verdict)]
+    doubts = [x.reason.rstrip(".") for x in verdicts if x.status == "unknown"]
     is_closed = not any(isinstance(x, Real) and parameters(x) - run.bounds.keys() for x in values)
     if truth.status == "unknown" and truth.holds is not False:
         reasons = [f"{said} depends on its letters"]
@@ -145,10 +146,6 @@ def _comparison(node: Node, parts: Sequence[Term], run: ClaimRun) -> Truth:
     else:
         reasons = found if found and is_closed and node.value != ("==",) else [said]
     return replace(truth, reason="; ".join(reasons))
-
-
-def _is_unknown(answer: Any) -> bool:
-    return isinstance(answer, Verdict) and answer.status == "unknown"
 
 
 def _related(left: Any, relation: str, right: Any, run: ClaimRun) -> Truth:

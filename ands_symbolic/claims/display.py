@@ -153,7 +153,7 @@ def _call(node: Node, template: str) -> Shown:
         for name in places
         for x in groups[name]
     )
-    return node.value.name + _between("()", joined(arguments, COMMA))
+    return words(node.value.name) + _between("()", joined(arguments, COMMA))
 
 
 def _phrase(text: str) -> Shown:

@@ -57,7 +57,7 @@ def conjunction(parts: Sequence[Body], scope: ClaimScope) -> Truth:
 
 @dataclass(frozen=True)
 class Universal:
-    """The claim that ``body`` holds for every value of ``name``, as a ``UnlistedSet`` is handed it."""
+    """That ``body`` holds for every value of ``name``, as an ``UnlistedSet`` is handed it."""
 
     name: str
     body: Body

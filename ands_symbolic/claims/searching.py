@@ -62,7 +62,7 @@ def searched(claim: Universal, n: int, r: int) -> Truth:
     most = _INNER_TRIES if claim.scope.is_sample else TRIES
     strategy, tries, undecided = networks(n, r, linear=("one", "tau")), 0, 0
     for batch in range(0, most, _BATCH):
-        run = engine.ClaimRun(holds, 0, margin)
+        run = engine.Run(holds, 0, margin)
         outcome = run.search(strategy, min(_BATCH, most - batch), str(batch))
         tries, undecided = tries + outcome.tries, undecided + outcome.undecided
         if failures:

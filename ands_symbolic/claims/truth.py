@@ -30,9 +30,9 @@ class Truth:
     """Only for a search: the smaller, the nearer to false, and below 0 if it seems false."""
 
     @classmethod
-    def of(cls, known: bool | None, reason: str = "", **rest: Any) -> Truth:
+    def of(cls, known: bool | None, reason: str = "", rests_on: tuple[str, ...] = ()) -> Truth:
         margin = {True: 1.0, False: -1.0, None: 0.0}[known]
-        return cls(known is True, known is False, reason, **({"margin": margin} | rest))
+        return cls(known is True, known is False, reason, rests_on=rests_on, margin=margin)
 
     @property
     def status(self) -> Status:

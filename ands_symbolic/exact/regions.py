@@ -56,10 +56,14 @@ def conditions_in(region: Region) -> Iterator[Condition]:
 
 def required(region: Region) -> list[Condition]:
     """Conditions that, by its form, hold throughout the region."""
-    if isinstance(region, Joined) and region.holding == "all":
-        spend()
-        return [condition for part in region.parts for condition in required(part)]
-    return [region] if isinstance(region, Condition) else []
+    if not isinstance(region, Joined):
+        return [region] if isinstance(region, Condition) else []
+    spend()
+    parts = region.parts
+    if region.holding == "none":  # only a double denial says what holds
+        denials = (x for x in parts if isinstance(x, Joined) and x.holding == "none")
+        parts = tuple(x.parts[0] for x in denials if len(x.parts) == 1)
+    return [condition for part in parts for condition in required(part)]
 
 
 def replaced(region: Region, by: Callable[[Condition], Region]) -> Region:

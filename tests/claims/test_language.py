@@ -116,6 +116,7 @@ flow(decay, 1, 1) == exp(-1)
 flow(decay, 1, 1) != exp(-1)
 forall(w > 1, count(equilibria(p)) == 3)
 forall(a, a/a == 1)
+9^9^9 > 0
 forall(a != 0, log(a) - log(a) == 0)
 forall(-1 <= a <= 1, a/a > 0)
 forall(a >= 0, derivative(sqrt(a)^2, a) == 1)
@@ -174,7 +175,6 @@ def test_the_status(status, claim):
         ("forall(y, let(a=y, independent(a*x)))", "y is a variable here"),
         ("forall(a, b in {a, 2a}, derivative(b, a) == 0)", "depends on this letter"),
         ("__import__('os').system('true')", "column 1: unexpected"),
-        ("9^9^9 > 0", "limit"),
         ("(" * (MAX_DEPTH + 1) + "1 > 0" + ")" * (MAX_DEPTH + 1), "nested more than"),
         ("not " * 4000 + "1 > 0", "nested more than"),
         ("1 > 0 and " * MAX_LENGTH, "20,000 characters"),

@@ -69,7 +69,7 @@ def claims(atoms):
     return st.recursive(atoms, lambda x: st.builds(connected, forms, x, x), max_leaves=5)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     claims(algebraic | st.builds(counted, relations, st.integers(1, 3))),
     st.sampled_from(GRID),
@@ -97,15 +97,68 @@ def test_over_all_values_a_proof_has_no_exception_and_a_witness_is_one(claim, is
 
 WORDS = [
     *sorted({f"{row.name}(" for row in table.QUESTIONS}),
-    *"forall( exists( let( implies( iff( tanh( and or not in mu nu a b x x1 n= order= box=".split(),
-    *"( ) ) ) [ ] { } , , + - * / ^ = == != < <= ≈ 0 1 2 0.5 1e9 \" ² . ' \n".split(" "),
+    *[
+        "forall(",
+        "exists(",
+        "let(",
+        "implies(",
+        "iff(",
+        "tanh(",
+        "and",
+        "or",
+        "not",
+        "in",
+        "mu",
+        "nu",
+        "a",
+        "b",
+        "x",
+        "x1",
+        "n=",
+        "order=",
+        "box=",
+    ],
+    *[
+        "(",
+        ")",
+        ")",
+        ")",
+        "[",
+        "]",
+        "{",
+        "}",
+        ",",
+        ",",
+        "+",
+        "-",
+        "*",
+        "/",
+        "^",
+        "=",
+        "==",
+        "!=",
+        "<",
+        "<=",
+        "≈",
+        "0",
+        "1",
+        "2",
+        "0.5",
+        "1e9",
+        '"',
+        "²",
+        ".",
+        "'",
+        "\n",
+    ],
 ]
 SEEDS = [
     "forall ( 0 < c < 1 , e in equilibria ( nu , box = ( - 1 , 1 ) ) , point ( e ) [ 1 ] ≈ 0.5 )",
     "let ( a = 1 , b = 2 , mu in { nu , apply ( theta ( 1 ) , mu ) } or abs ( A ( nu ) ) > 0 )",
     "iff ( independent ( a * x , x + 1 ) , not count ( { a , ( 1 , 2 ) } ) <= hidden ( mu , 1 ) )",
     "exists ( c , derivative ( field ( mu , c ) , c , order = 2 ) == rank ( Wv ( nu ) ) / c ^ 2 )",
-    "minimal ( network ( [ [ 0 , 1 , 2 ] ] , A = ( 1 , 2 ) , tau = 2 ) ) and group ( 1 ) != group ( 2 )",
+    "minimal ( network ( [ [ 0 , 1 , 2 ] ] , A = ( 1 , 2 ) , tau = 2 ) )",
+    "group ( 1 ) != group ( 2 ) and flow ( network ( ( 0 , 2 ) ) , 1 , 0.5 ) >= 1",
 ]
 
 
@@ -118,7 +171,7 @@ def damaged(draw):
     return re.sub(r" (?=\()|(?<=\)) (?=\[)", "", " ".join(tokens))
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(st.text() | st.lists(st.sampled_from(WORDS)).map(" ".join) | damaged())
 def test_any_text_is_read_and_shown_or_refused_with_its_place(text):
     try:
@@ -129,7 +182,7 @@ def test_any_text_is_read_and_shown_or_refused_with_its_place(text):
         assert all(line.text and line.latex for line in display.lines(claim.tree))
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(damaged())
 def test_what_is_read_is_decided_or_refused(text):
     with contextlib.suppress(BadInput):

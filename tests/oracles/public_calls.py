@@ -24,6 +24,10 @@ USES = {
     "counterexample": [(next(iter(ands.counterexample())).name,)],
     "crossing": [(CROSSING, "1/10,-1/20", {"digits": 4})],
     "cycle": [(RING, "0.1,0.2,0", {"digits": 4}), (BISTABLE, "1")],
+    "decide": [
+        ("count(equilibria(mu)) == 3", {"models": {"mu": BISTABLE}}),
+        ("minimal(mu)", {"models": {"mu": WITH_PARAMETER}}),
+    ],
     "equilibria": [(BISTABLE,)],
     "equivalent": [(REDUNDANT, REDUNDANT), (ONE_UNIT, BISTABLE), (WITH_PARAMETER, ONE_UNIT)],
     "falsify": [(lambda x: x < 1, strategies.rationals())],

@@ -41,7 +41,7 @@ def _as_taken(key: str, value: Any) -> Any:
     return rows(value) if key == "box" else value
 
 
-def reach(model: Any, box: Any, time: Any, **conditions: str) -> Any:
+def reach(model: Any, box: Any, time: Any, **conditions: Any) -> Any:
     start, end = rows(box), entries(time, 1, "the time")[0]
     if any(len(side) != 2 for side in start):
         raise BadInput("a box has two ends for each state, as in ((0, 1), (-1, 1))")

@@ -42,7 +42,7 @@ def _are_same(first: Any, second: Any) -> bool:
     """For all values of their letters, or for none; otherwise ``Undecided``."""
     spend()
     if isinstance(first, Symmetry):
-        return first == second
+        return bool(first == second)
     if isinstance(first, mpq | Real | tuple):
         xs, ys = (entries(x, what="a member that is counted") for x in (first, second))
     else:
