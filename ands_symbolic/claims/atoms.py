@@ -138,7 +138,7 @@ def _comparison(node: Node, parts: Sequence[Term], run: ClaimRun) -> Truth:
     doubts = [x.reason.rstrip(".") for x in verdicts if x.status == "unknown"]
     is_closed = not any(isinstance(x, Real) and parameters(x) - run.bounds.keys() for x in values)
     if truth.status == "unknown" and truth.holds is not False:
-        reasons = [f"{said} depends on its letters"]
+        reasons = []  # it is known wherever its letters have values
     elif truth.status == "unknown":
         reasons = [f"{said} is not decided", *found * is_closed, *doubts]
     elif truth.status == "refuted":

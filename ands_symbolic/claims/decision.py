@@ -124,10 +124,11 @@ def decide(
             break
     is_known = found.status != "unknown"
     witness = dict(found.witness) if is_known else {}
-    is_long = len(found.reason) > _LONGEST_REASON
+    reason = found.reason or ("its terms decide it" if is_known else "it was not decided")
+    is_long = len(reason) > _LONGEST_REASON
     return Decision(
         status=found.status,
-        reason=found.reason[:_LONGEST_REASON] + (" ..." if is_long else "."),
+        reason=reason[:_LONGEST_REASON] + (" ..." if is_long else "."),
         rests_on=found.rests_on if is_known else (),
         assumptions=tuple(run.assumed),
         claim=claim.text.strip(),

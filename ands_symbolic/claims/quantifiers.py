@@ -17,7 +17,7 @@ from ..exact.regions import Region, meet, outside
 from ..exact.syntax import Node
 from ..model.result import BALL_ARITHMETIC
 from ..runtime.budget import current, spend
-from ..runtime.errors import Undecided
+from ..runtime.errors import OutOfTime, Undecided
 from .findings import value_text
 from .notation import counted
 from .ranges import is_excluded
@@ -123,7 +123,7 @@ def over_letters(
     if general.holds is True:
         return proved
     undecided = meet([assumed, outside(general.holds)])
-    doubts = {"letters": general.reason}
+    doubts = {"": f"no proof was found for all {', '.join(names):.200}", "letters": general.reason}
     with contextlib.suppress(Undecided), current().share(_SYMBOLIC_SHARE).enforced():
         if general.holds is not False and is_empty(meet([scope.given, undecided]), scope.run):
             reason = f"the exact conditions on {', '.join(names):.200} leave no other case"
@@ -146,9 +146,11 @@ def over_letters(
                 doubts.setdefault("sample", found.reason)
             tried += 1
     except Undecided as error:
-        doubts["time"] = str(error)
-    searched = f"a search over {', '.join(names):.200} tried {counted(tried, 'value')} in vain"
-    reason = "; ".join([*doubts.values(), *[searched] * bool(most)])
+        doubts["time"] = (
+            "its share of the time limit passed" if type(error) is OutOfTime else str(error)
+        )
+    searched = f"a search tried {counted(tried, 'value')} in vain" if tried else ""
+    reason = "; ".join(filter(None, [*doubts.values(), searched]))
     partly = every(failing)
     return replace(partly, holds=False, reason=reason, witness={}, margin=0.0)
 
@@ -170,4 +172,4 @@ def _at(
     values = {name: x.value for name, x in names.items()}
     place = ", ".join(f"{name} = {value_text(x, scope.run.bounds)}" for name, x in values.items())
     witness = {**values, **found.witness} if found.fails is True else {}
-    return replace(found, reason=f"at {place}, {found.reason}", witness=witness)
+    return replace(found, reason=f"at {place}, {found.reason}".rstrip(", "), witness=witness)

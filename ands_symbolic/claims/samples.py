@@ -23,6 +23,8 @@ _SIMPLE = tuple(map(mpq, ("1", "0", "-1", "2", "-2", "1/2", "-1/2", "3", "-3", "
 """These come first, since they become the witness that users read."""
 _SIZES = (2, 3, 5, 10, 100, 10_000)
 """Largest numerators and denominators of random values, in turn."""
+_STEPS = tuple(sign * mpq(1, 10**k) for k in (0, 1, 3) for sign in (1, -1))
+"""From an edge, where claims tend to fail."""
 _DRAWS = 200
 _PROPOSALS = 6
 """Points that are asked of z3."""
@@ -77,6 +79,7 @@ def _guesses(names: Sequence[str], region: Region, run: ClaimRun) -> Iterator[Va
         )
     yield from (dict.fromkeys(names, x) for x in _SIMPLE)
     yield {name: mpq(k) for k, name in enumerate(names, 1)}
+    yield from ({names[0]: x} for x in edges[0] if not names[1:])
     proposed = _proposed(names, region, run)
     yield from proposed
     rng = random.Random(0)
@@ -105,7 +108,7 @@ def _edges(name: str, names: Sequence[str], region: Region, run: ClaimRun) -> li
             if isinstance(slope, mpq) and slope:
                 edge = -substitute(condition.value, {name: ZERO}) / slope
                 found += [edge] * parameters(edge).isdisjoint([*names, *run.bounds])
-    return list(dict.fromkeys([*found, *(x + step for x in found for step in (1, -1))]))
+    return list(dict.fromkeys([*found, *(x + step for x in found for step in _STEPS)]))
 
 
 def _proposed(names: Sequence[str], region: Region, run: ClaimRun) -> list[Values]:

@@ -18,7 +18,7 @@ from typing import Any
 from ..exact import juxtaposition
 from ..exact.limits import MAX_NESTING
 from ..exact.opaque import OPAQUE
-from ..exact.syntax import FUNCTIONS, Node, Parser, checked_name, plain_name
+from ..exact.syntax import FUNCTIONS, SMOOTH_FUNCTIONS, Node, Parser, checked_name, plain_name
 from ..runtime.errors import BadInput
 
 MAX_LENGTH = 20_000
@@ -60,6 +60,7 @@ def parse(text: str, known: Collection[str] = (), line: int = 1, column: int = 1
     if len(text) > MAX_LENGTH:
         fault = f"this claim has more than {MAX_LENGTH:,} characters, which is the limit"
         raise Node("", line=line, column=column).error(fault)
+    text = re.sub(r'("[^"\n]*")|#.*', lambda found: found[1] or " " * len(found[0]), text)
     parser = _ClaimParser(text, FUNCTIONS, set(known), line, column)
     tree = parser.claim(0)
     if parser.kind != "end":
@@ -174,6 +175,8 @@ class _ClaimParser(Parser):
         return node
 
     def named(self, name: str, start: int, depth: int) -> Node:
+        if self.token == "(" and name in SMOOTH_FUNCTIONS:
+            raise self.error(f"{name} may stand in a model, but not in a claim's numbers", start)
         if self.token != "(" or name in self.functions or name in OPAQUE or name == "pi":
             return super().named(name, start, depth)
         binds = name in ("forall", "exists", "let")

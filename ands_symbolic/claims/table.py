@@ -76,7 +76,7 @@ QUESTIONS: list[QuestionRow] = [
     Q("network", {"Wv": NUMBERS, "A?": NUMBERS, "tau?": NUMBERS}, MODEL, algebra.network,
       symbolic=True),
     Q("networks", {"n": WHOLE, "r": WHOLE}, set_of(MODEL), Networks),
-    Q("reduce", ONE_MODEL, MODEL, public("reduce"), read=attrgetter("model"), symbolic=True),
+    Q("reduce", ONE_MODEL, MODEL, algebra.reduction, read=attrgetter("model"), symbolic=True),
     Q("field", {"model": MODEL, "x": NUMBERS}, NUMBERS, algebra.field,
       "the field of {0} at {1}", symbolic=True),
     Q("hidden", {"model": MODEL, "x": NUMBERS}, NUMBERS, algebra.hidden,
@@ -89,7 +89,7 @@ QUESTIONS: list[QuestionRow] = [
     Q("hidden_units", ONE_MODEL, NUMBERS, algebra.hidden_units, "r({0})", symbolic=True),
     # Symmetries
     Q("orbit", ONE_MODEL, set_of(MODEL), algebra.orbit, read=algebra.models_of, symbolic=True),
-    Q("minimal_models", ONE_MODEL, set_of(MODEL), public("minimal_models"),
+    Q("minimal_models", ONE_MODEL, set_of(MODEL), algebra.minimal_models,
       "the minimal models of {0}", read=algebra.models_of, symbolic=True),
     Q("group", {"r": WHOLE}, set_of(SYMMETRY), algebra.group, "G{0}"),
     Q("identity", {}, SYMMETRY, lambda: Symmetry.identity(0), "id"),
@@ -131,7 +131,7 @@ QUESTIONS: list[QuestionRow] = [
       public("within", "box", "error"), "on {2}, the fields of {0} and {1} are within {3}"),
     # Numbers
     Q("count", {"set": ANY_SET}, NUMBERS, numbers.count, symbolic=True),
-    Q("abs", {"x": NUMBERS}, NUMBERS, numbers.norm, symbolic=True),
+    Q("abs", {"x": NUMBERS}, NUMBERS, numbers.norm, symbolic=True, on_balls=numbers.ball_norm),
     Q("rank", {"matrix": NUMBERS}, NUMBERS, numbers.rank),
     Q("derivative", {"formula": NUMBERS, "letter": LETTER, "order?": WHOLE}, NUMBERS,
       numbers.derivative, "d/d{1} ({0})", symbolic=True),

@@ -8,6 +8,7 @@ from typing import Any
 
 from gmpy2 import mpq
 
+from ..exact.balls import enclose, precision
 from ..exact.enclosure import Enclosure
 from ..exact.reading import Reader, at_fault
 from ..exact.real import Real, parameter, parameters, parameters_in
@@ -16,6 +17,8 @@ from ..model.result import Result
 from ..runtime.budget import current, spend
 from ..runtime.errors import BadInput, DependsOnParameters, Undecided
 from .display import shown
+from .findings import balls, bits_for
+from .questions.algebra import entries
 from .scope import ClaimRun, ClaimScope, Term, names_used
 from .values import LETTER, NUMBERS, WHOLE, Between, FunctionOfLetter, Members, QuestionRow
 
@@ -144,6 +147,12 @@ def _asked(node: Node, ask: Any, parts: list[Term], run: ClaimRun) -> Any:
     if letters and not row.symbolic:
         needed = "exact numbers" if letters[0] in run.bounds else f"a value for {letters[0]}"
         raise DependsOnParameters(f"{row.name} needs {needed}")
+    if letters and row.on_balls and run.bounds.keys() >= set(letters):
+        with precision(bits_for(run.digits)):
+            around = balls(letters, run.bounds)
+            ball = row.on_balls([enclose(x, around) for x in entries(parts[0].value)])
+            if ball.is_finite():
+                return Enclosure.of(ball)
     given: dict[str, Any] = {}
     for argument, part in zip(node.args, parts, strict=True):
         name = argument.value

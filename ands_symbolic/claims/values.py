@@ -98,6 +98,8 @@ class QuestionRow:
     """Whether its arguments may hold letters. A ``proved`` must then be for all their values."""
     digits: bool = False
     """Whether ``ask`` is told the ``digits`` that the claim needs."""
+    on_balls: Callable[[list[Any]], Any] | None = None
+    """For one argument whose entries are only enclosed: a ball around the value, from theirs."""
     between: str = ", "
     """What its ``words`` put between the arguments that a * takes."""
 

@@ -58,6 +58,8 @@ flow(decay, 1, 1) > exp(-1) - 1e-30
 flow(decay, 1, 30) ≈ 9.36e-14
 abs(flow(nu, 1, 1) - flow(mu, 1, 1)) < 1e-9
 forall(a, flow(decay, 1, 1) < a^2 + 1)
+forall(e in equilibria(nu), abs(field(nu, point(e))) < 1e-12)  # a remark
+abs(flow(centre, (3, 4), 1)) ≈ 5.000
 pi ≈ 3.14 and 0.25 ≈ 0.2 and 0.25 ≈ 0.3 and 2.4e-9 ≈ 2e-9 and 1549 ≈ 1.5e3
 0.1 + 0.2 == 0.3 and tanh(tanh(201) - tanh(200)) > 0
 exists(c in cycles(ring, (1, 0, 0)), stable(c) and period(c) ≈ 16.29)
@@ -91,6 +93,9 @@ forall(a, exists(b, a*b == 1))
 forall(a, a^2 != 2)
 forall(0 <= a <= 1, exp(a) < 2.718)
 forall(a, let(f=a^2, derivative(f, a) == 0))
+forall(0 < t < 1, flow(nu, 1, t) > 1.1)
+count(minimal_models(p)) == 2
+abs(flow(centre, (3, 4), 1)) < 4.999999
 pi ≈ 3.15
 pi ≈ 3.140
 2.6e-9 ≈ 2e-9
@@ -117,6 +122,7 @@ flow(decay, 1, 1) != exp(-1)
 forall(w > 1, count(equilibria(p)) == 3)
 forall(a, a/a == 1)
 9^9^9 > 0
+hidden_units(reduce(p)) <= 1
 forall(a != 0, log(a) - log(a) == 0)
 forall(-1 <= a <= 1, a/a > 0)
 forall(a >= 0, derivative(sqrt(a)^2, a) == 1)
@@ -160,6 +166,7 @@ def test_the_status(status, claim):
         ("1/2 w > 0", "ambiguous"),
         ("pi ≈ 22/7", "column 6: ≈ speaks of printed digits"),
         ("1 != 2 != 1", "write each apart"),
+        ("sin(1) < 1", "sin may stand in a model"),
         ("1/0 > 0", "column 3: division by zero"),
         ("(1, 2) == (1, 2, 3)", "one side has 2 entries"),
         ("(1, 2) < (2, 3)", "tuples have no order"),

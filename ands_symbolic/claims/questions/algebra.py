@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...algebra import group as symmetries
+from ...algebra import orbits
 from ...algebra.group import Symmetry
 from ...algebra.independence import Independence
 from ...algebra.independence import independent as independent_functions
@@ -16,13 +17,13 @@ from ...algebra.irreducibility import varying_units
 from ...algebra.membership import AffineMaps
 from ...algebra.membership import affine_maps as solve_for_maps
 from ...algebra.orbits import Orbit
-from ...algebra.orbits import orbit as orbit_of
+from ...algebra.reduction import Reduction, reduce
 from ...exact.reading import Vector
 from ...exact.real import ONE, dot, parameters_in
 from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
 from ...runtime.budget import spend
-from ...runtime.errors import BadInput, Undecided
+from ...runtime.errors import BadInput, DependsOnParameters, Undecided
 from ..scope import Term
 from ..values import VARIABLE, Members
 
@@ -94,10 +95,25 @@ def all_maps(found: AffineMaps) -> Members:
     return Members((found._a,), complete=not found.free, doubt="there are infinitely many maps")
 
 
+def reduction(model: Any) -> Reduction:
+    found = reduce(model, timeout=None)
+    if found.status != "proved":
+        raise Undecided(found.reason)
+    if found.cases[1:]:
+        raise DependsOnParameters("the minimal model depends on the parameters")
+    return found
+
+
+def minimal_models(model: Any) -> Orbit:
+    if model.parameters:
+        reduction(model)
+    return orbits.minimal_models(model, timeout=None)
+
+
 def orbit(model: Any) -> Orbit | Members:
     mu = as_representation(model)
     if not varying_units(mu):
-        return orbit_of(mu, timeout=None)
+        return orbits.orbit(mu, timeout=None)
     return Members(tuple(apply(gamma, mu) for gamma in group(mu.r).certain), distinct=False)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from typing import Any
 
+from flint import arb
 from gmpy2 import mpq
 
 from ...algebra.group import Symmetry
@@ -59,6 +60,10 @@ def norm(value: Any) -> Scalar:
     if len(x) == 1 and not parameters(x[0]):
         return x[0] if Condition(x[0], ">=").holds() else -x[0]
     return functions.power(dot(x, x), mpq(1, 2))
+
+
+def ball_norm(balls: list[arb]) -> arb:
+    return sum((x * x for x in balls), arb(0)).nonnegative_part().sqrt()
 
 
 def rank(matrix: Any) -> int:
