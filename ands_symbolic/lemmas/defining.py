@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from ..logic.reading import build
 from ..logic.statements import Fact
-from ..logic.terms import BOOL, INT, REAL, Sort, Term, Variable, forall
+from ..logic.terms import BOOL, INT, REAL, Sort, Term, Variable, both, forall
 from ..logic.vocabulary import own_symbol
-from .meaning import Interpreter
-from .phrases import Introduced, Phrase, named
+from .meaning import Interpreter, Named
+from .phrases import Introduced, Phrase, all_of, named
 from .shelf import OWN, Shelf
 from .terms import LETTER_OF, claimed, shown
 from .words import Unreadable
@@ -46,6 +46,10 @@ def defined(shelf: Shelf, declared: Introduced, left: Phrase, body: Phrase) -> t
     names = {letter.text for letter in letters}
     letters = [p if names >= {o.text for o in p.parts} else replace(p, parts=()) for p in letters]
     reader, fault = Interpreter(shelf.own), None
+    if left.head in ("is", "are"):  # "A minimal representation is tiny if ..." asks for both.
+        known = dict.fromkeys(names, Named(both([])))
+        asked = [c for c in declared.conditions if not reader.undeclared(c, known)]
+        body = all_of([*asked, body], body.at)
     recursive = any(part.text == name for part in body.walk()) and name not in names
     # A recursion is read with the symbol's sorts guessed: integers, unless they are declared.
     for gives in (INT, REAL, BOOL) if recursive else (None,):

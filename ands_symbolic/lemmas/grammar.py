@@ -49,6 +49,7 @@ class FormulaReader(TermReader):
     indefinite: Introduced | None = None
     """Inside a condition, what "a representation" introduces. It lasts through the consequence."""
 
+    in_lemma = False
     _subject: Phrase | None = None
     """That of the latest "is" or "has", for "m is minimal, hence irreducible"."""
 
@@ -66,6 +67,20 @@ class FormulaReader(TermReader):
             return self.indefinite, self.formula()
         finally:
             self.indefinite = outer
+
+    def lasting(self, condition: Phrase, new: Introduced) -> Phrase:
+        """In "if m has a dead unit k, then k ...", the letter outlasts the condition."""
+        if condition.head == "and":
+            return all_of([self.lasting(part, new) for part in condition.parts], condition.at)
+        if condition.head != "exists" or not self.in_lemma:
+            return condition
+        *letters, body = condition.parts
+        texts = [word.text for word in self.words if word.start < condition.at.start]
+        earlier = {letter.text for letter in new.letters} | set(texts)
+        if any(is_unnamed(letter.text) or letter.text in earlier for letter in letters):
+            return condition
+        new.letters += letters
+        return body
 
     def _joins(self, *choices: str) -> str:
         return self.goes_on(*choices, *(f", {choice}" for choice in choices))
@@ -118,6 +133,7 @@ class FormulaReader(TermReader):
         if self.takes("if"):
             new, condition = self.condition()
             self.needs("then", ", then", ",")
+            condition = self.lasting(condition, new)
             return new.every(Phrase("implies", (condition, self.formula()), at))
         if self.takes(*_FOR_ALL):
             new = self.introduction()

@@ -34,7 +34,7 @@ from ..logic.terms import (
 from ..logic.vocabulary import LETTERS, NOTATIONS, REP, SYMBOLS, Symbol
 from ..runtime.budget import spend
 from .grammar import is_unnamed
-from .phrases import NOUNS, Phrase
+from .phrases import MAX_HEIGHT, NOUNS, Phrase
 from .terms import LETTER_OF
 from .words import Unreadable
 
@@ -153,7 +153,10 @@ class Interpreter:
             self._inferred, self.written = dict(zip(unsorted, chosen, strict=True)), dict(before)
             try:
                 inner = self._introduce(letters, names)
-                return inner, self._of_sort(sort, phrase, inner)
+                term = self._of_sort(sort, phrase, inner)
+                if _height(term) > MAX_HEIGHT:
+                    raise Unreadable(phrase.at, f"a formula may be {MAX_HEIGHT} operations deep")
+                return inner, term
             except Unreadable as fault:
                 faults.append(fault)
         raise faults[0]
@@ -340,6 +343,11 @@ def _readings(choices: Sequence[Sequence[Sort]]) -> Iterator[tuple[Sort, ...]]:
         for sort in _LIKELY:
             yield tuple(sort if sort in choice else choice[0] for choice in choices)
         yield from product(*choices)
+
+
+def _height(term: Term) -> int:
+    parts = (term.body,) if isinstance(term, Quantified) else getattr(term, "args", ())
+    return 1 + max(map(_height, parts), default=0)
 
 
 def _the_unit(names: Names) -> Named:

@@ -71,12 +71,13 @@ class SentenceReader(FormulaReader):
     def lemma(self) -> Phrase:
         """Hypotheses, then conclusions, as one formula. It stops before the word "Proof"."""
         self._heading("lemma", "theorem", "proposition", "corollary", "claim")
-        given, claims = Introduced(), []
+        given, claims, self.in_lemma = Introduced(), [], True
         for sentence in self.sentences(until="proof"):
             if sentence.kind == "claim" and sentence.phrase:
                 claims.append(sentence.phrase)
             elif sentence.kind in ("suppose", "abbreviate") and sentence.phrase and not claims:
-                given.include(Introduced([*sentence.letters], [sentence.phrase]))
+                given.include(Introduced([*sentence.letters]))
+                given.conditions.append(self.lasting(sentence.phrase, given))
             else:
                 problem = "a lemma has hypotheses (Let, Suppose), then what it claims (Then)"
                 raise Unreadable(sentence.at, f"{problem}; its proof begins with 'Proof.'")
@@ -85,6 +86,7 @@ class SentenceReader(FormulaReader):
         return given.every(all_of(claims, claims[0].at))
 
     def proof(self) -> list[Sentence]:
+        self.in_lemma = False
         self._heading("proof")
         return self.sentences()
 
@@ -110,7 +112,10 @@ class SentenceReader(FormulaReader):
 
     def _defined(self) -> Phrase:
         if subject := self._about_a_noun():
-            return subject.parts[-1] if subject.head == "and" else subject
+            if subject.head != "and" or self.indefinite is None:
+                return subject
+            self.indefinite.conditions += subject.parts[:-1]
+            return subject.parts[-1]
         left = self.term()
         return self._predicate(left) or left
 
@@ -140,7 +145,7 @@ class SentenceReader(FormulaReader):
                 self._full_stop()
 
     def _sentence(self) -> list[Sentence]:
-        at, cites, reasons = self.peek(), [], []
+        at, cites, reasons = self.peek(), list[Reference](), list[Sentence]()
         if self.peek().kind == "number" and self.sees(".", ")", ahead=1):
             self.place += 2
         while True:

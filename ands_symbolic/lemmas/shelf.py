@@ -118,7 +118,7 @@ class Shelf:
         wanted += [] if kind else [f"{prefix}-{rest}" for prefix in KINDS if "." in rest]
         wanted += [f"{OWN}definition-{rest}"]
         if rest == "previous":
-            wanted += [key for key in reversed(self.library.statements) if key.startswith(OWN)]
+            wanted += [key for key in reversed([*self.library.statements]) if key.startswith(OWN)]
         by_lower = {key.lower(): key for key in known}
         return next((by_lower[key.lower()] for key in wanted if key.lower() in by_lower), None)
 

@@ -107,7 +107,11 @@ class Kernel:
         while owner._base and name in owner._base._library.statements:
             owner = owner._base
         if owner is not self:
-            return owner.check(name)
+            checked = owner.check(name)
+            if checked.status == Status.UNDECIDED:  # One proof's lack of time is not the next's.
+                with owner._lock.held():
+                    owner._checked = {k: c for k, c in owner._checked.items() if c.holds}
+            return checked
         with self._lock.held():
             if name in self._begun:
                 raise Malformed(f"the proof is circular: {' uses '.join([*self._begun, name])}")

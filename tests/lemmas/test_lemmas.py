@@ -9,11 +9,13 @@ import pytest
 from sympy import lambdify, symbols, sympify
 
 from ands_symbolic import BadInput
+from ands_symbolic.cli.app import run
 from ands_symbolic.lemmas.draft import Draft
 from ands_symbolic.lemmas.lookup import is_search, search
 from ands_symbolic.lemmas.passages import BLOCKS, Passage, check_passages
 from ands_symbolic.lemmas.sentences import SentenceReader
 from ands_symbolic.lemmas.shelf import Shelf
+from ands_symbolic.runtime.budget import Budget
 
 ROOT = Path(__file__).parents[2]
 SHELF = Shelf()
@@ -131,6 +133,12 @@ def test_a_barred_result_bars_what_rests_on_it_and_lines_can_be_undone():
         ["Let f be an affine function. Then -(-f) = f."],
         ["0.1 + 0.2 = 0.3 and -2^2 = -4 and 2^-1 = 0.5 and (q + 1)² = q^2 + 2q + 1"],
         ["tanh(-t)^2 < 1"],
+        ["If m has a dead unit k, then w(m, k) = 0."],
+        ["Suppose that m has a dead unit k. Then r(op1(m, k)) < r(m)."],
+        [
+            "Definition. A minimal representation m is tiny if r(m) <= 1.",
+            "Every tiny representation is irreducible.",
+        ],
         ["|x| >= x. Proof. Case x >= 0: then |x| = x. Otherwise, |x| = -x > x."],
         ["Let k be a unit of an irreducible representation m. Then theta(k)(m) != m."],
         ["Definition. gap(x, y) = |x - y|", "gap(p, q) = gap(q, p)"],
@@ -284,8 +292,17 @@ def test_the_notes_are_proved(name):
     assert [finding.outcome for finding in findings] == ["proved"] * 3
 
 
-def test_searching_the_library():
+def test_searching_the_library(capsys):
+    assert run(["verify", "--facts", "dead"]) == 0
+    assert "irreducibility (definition)" in capsys.readouterr().out
     assert "irreducibility" in [hit["id"] for hit in search("dead").hits]
     assert not search("zebra").hits
     assert is_search(["dead", "op1"])
     assert not any(is_search([word]) for word in ("prop-4.4", "4.4", "Lemma 9.9", "symmetries"))
+
+
+def test_a_shelf_forgets_that_time_ran_out():
+    kernel = Shelf().kernel
+    with Budget(1e-9).enforced():
+        assert not kernel.extended().check("operation-1").holds
+    assert kernel.extended().check("operation-1").holds

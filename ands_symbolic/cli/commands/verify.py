@@ -26,7 +26,10 @@ def verify(
         ),
     ] = None,
     facts: Annotated[
-        bool, typer.Option("--facts", help="List what the proofs use without proof.")
+        bool,
+        typer.Option(
+            "--facts", help="List what the proofs use without proof; or search by a word."
+        ),
     ] = False,
     rocq: Annotated[
         bool, typer.Option("--rocq", help="Have Rocq (Coq) prove those facts first.")
@@ -52,8 +55,11 @@ def verify(
         _verify_file(ids[0], certificates, as_json)
     if certificates is not None:
         raise BadInput("--certificates is for a claim file, as in: ands verify paper.md")
+    from ...lemmas.lookup import is_search, search
     from ...teaching import verify as checking
 
+    if facts and ids and not rocq and is_search(ids):
+        finish(search(*ids), as_json)
     with progress_bar("Checking") as progress:
         result = checking.verify(*ids or (), rocq=rocq, timeout=timeout, progress=progress)
     lift_time_limit()
