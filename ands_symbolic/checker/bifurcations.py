@@ -1,0 +1,159 @@
+"""Confirm a claim of ``bifurcations``: prove each neighbourhood, and follow each cover's letters."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpq
+
+from ..exact import points
+from ..exact.decide import sign
+from ..exact.enclosure import Enclosure
+from ..fields.families import critical
+from ..fields.families.cover import EMPTY, HYPERBOLIC, INSIDE, SIDES, Cells, Cover
+from ..fields.families.critical import KINDS, CriticalPoint, Neighbourhood
+from ..fields.families.family import Family
+from ..fields.families.frames import Frame
+from ..fields.families.gaps import Cut, gaps, may_be_in_question
+from ..fields.families.slices import Root, Slice
+from ..fields.families.wording import NAMES, census, headline
+from ..formats.matrices import from_json
+from ..model.pair import as_system
+from ..model.result import BALL_ARITHMETIC, KRAWCZYK, Json, shortened
+from ..numerics.arrays import BallArray, arithmetic
+from ..numerics.boxes import overlap
+from ..numerics.rounding import Floats
+from .claim import Claim, Rejected, confirm, field
+from .models import described
+
+_DIGITS, _MOST_SHOWN = 15, 40
+"""Of the values in the claim."""
+
+
+def check(certificate: Json) -> Claim:
+    confirm(certificate["verdict"] == "proved", "a list of bifurcations is never refuted")
+    with arithmetic():
+        family = _family(certificate)
+        found = [_critical(family, x) for x in field(certificate, "neighbourhoods", list)]
+        for one, other in itertools.combinations(found, 2):
+            confirm(not overlap(one.point, other.point), "a point may be listed twice")
+        whole = Cover(family.field, Cells(family.low[None], family.high[None]))
+        _follow(whole, certificate, [x.neighbourhood.box for x in found], HYPERBOLIC)
+        cells, faces = Cells.joined(whole.kept), Slice.faces(family)
+        proofs = field(certificate, "faces", list)
+        confirm(len(proofs) == len(faces), "each face of the box needs a proof")
+        exits = [
+            x[-1]
+            for face, proof in zip(faces, proofs, strict=True)
+            for x in face.exits(_roots(face, cells, proof))
+        ]
+        found = [x for x in found if may_be_in_question(family, x.point)]
+        found.sort(key=lambda x: Cut.around(x.point[-1]))
+        between = gaps(family, [Cut.around(x) for x in (*exits, *(x.point[-1] for x in found))])
+        proofs = field(certificate, "intervals", list)
+        confirm(len(proofs) == len(between), f"{len(between)} intervals need a proof")
+        counts = [_count(family, cells, *x) for x in zip(between, proofs, strict=True)]
+        summary = headline(family, found)
+    values = [
+        f"{NAMES[x.neighbourhood.kind]} at {Enclosure.of(x.point[-1]).text(_DIGITS)}" for x in found
+    ]
+    values += [f"edge of the box at {Enclosure.of(x).text(_DIGITS)}" for x in exits]
+    listed = f": {'; '.join(shortened(values, _MOST_SHOWN))}" * bool(values)
+    return Claim(
+        f"in {described(family.model)}, {summary}{listed}. "
+        f"From left to right, the intervals have {'; '.join(shortened(counts, _MOST_SHOWN))}.",
+        (KRAWCZYK, BALL_ARITHMETIC),
+    )
+
+
+def _family(certificate: Json) -> Family:
+    model = as_system(from_json(certificate.get("model")))
+    (span,) = points.box([field(certificate, "range", list)], 1, '"range"')
+    confirm(sign(span[1] - span[0]) > 0, "the range has no width")
+    box = None if certificate.get("box") is None else points.box(certificate["box"], model.n)
+    return Family.of(model, field(certificate, "parameter", str), span, box)
+
+
+def _critical(family: Family, entry: Any) -> CriticalPoint:
+    kind = next((kind for kind in KINDS if kind == field(entry, "kind", str)), None)
+    if kind is None:
+        raise Rejected(f"the kinds are {', '.join(KINDS)}")
+    frame = _frame(family, field(entry, "frame", dict)) if "frame" in entry else None
+    claim = Neighbourhood(kind, BallArray(*_box(entry, family.n + 1)), frame)
+    found = critical.is_alone(family.field, claim) and critical.located(family.field, claim, 0)
+    if not found:
+        raise Rejected(f"a neighbourhood is not shown to hold exactly one {NAMES[kind]}")
+    return found
+
+
+def _frame(family: Family, entry: Json) -> Frame:
+    rows, n = field(entry, "matrix", list), family.n
+    confirm(len(rows) == n, f"a frame needs {n} rows")
+    across, flipped = (field(entry, key, list) for key in ("across", "flipped"))
+    for states in (across, flipped):
+        are_states = all(type(j) is int and 0 <= j < n for j in states)
+        confirm(are_states and len(set(states)) == len(states), "a frame must list states")
+    matrix = tuple(points.point(row, n + 2, "a row of a frame") for row in rows)
+    return Frame(family.field, matrix, tuple(across), tuple(flipped))
+
+
+def _box(entry: Any, size: int) -> tuple[Floats, Floats]:
+    centre, radii = (_doubles(field(entry, key, list)) for key in ("centre", "radii"))
+    confirm(len(centre) == len(radii) == size and bool((radii > 0).all()), "a box is malformed")
+    return centre, radii
+
+
+def _doubles(entries: list[Any]) -> Floats:
+    """Any double near a number will do, since the proof is then made for that double."""
+    try:
+        doubles = [float(x) for x in entries if not isinstance(x, bool)]
+    except (TypeError, ValueError, OverflowError):
+        doubles = []
+    is_whole = len(doubles) == len(entries) and all(map(math.isfinite, doubles))
+    confirm(is_whole, "a centre, a radius or a sample is not a number")
+    return np.array(doubles)
+
+
+def _follow(cover: Cover, proof: Any, boxes: Sequence[BallArray], *also: str) -> None:
+    """Prove the reason that each cell is given, until none is open."""
+    allowed = {EMPTY, INSIDE, *also, *SIDES[: cover.field.n].tolist()}
+    for word in field(proof, "cover", list):
+        is_word = type(word) is str and len(word) == cover.open.size > 0
+        confirm(is_word and set(word) <= allowed, "a round of a cover needs a letter for each cell")
+        cells, letters = cover.shrunk(), np.array(list(word))
+        confirm(
+            bool((cells.are_empty == (letters == EMPTY)).all()),
+            "a cell is wrongly called empty, or not",
+        )
+        inside = cells.chosen(letters == INSIDE).within(boxes)
+        confirm(bool(inside.all()), "a cell lies in no neighbourhood")
+        hyperbolic = cover.are_hyperbolic(cells.chosen(letters == HYPERBOLIC))
+        confirm(bool(hyperbolic.all()), "a cell is not shown to be hyperbolic")
+        cover.advance(cells, letters)
+    confirm(not cover.open.size, "a cover leaves cells open")
+
+
+def _roots(part: Slice, cells: Cells, proof: Any) -> list[Root]:
+    roots = []
+    for entry in field(proof, "roots", list):
+        if (root := part.root(*_box(entry, part.family.n))) is None:
+            raise Rejected("a box is not shown to hold exactly one equilibrium")
+        roots.append(root)
+    _follow(Cover(part.family.field, part.part_of(cells)), proof, [root.box for root in roots])
+    return roots
+
+
+def _count(family: Family, cells: Cells, gap: tuple[Cut, Cut], proof: Any) -> str:
+    stated = field(proof, "unstable", list)
+    sample = mpq(float(_doubles([proof.get("sample")])[0]))
+    confirm(bool(gap[0].high < sample < gap[1].low), "a sample is not inside its interval")
+    part = Slice(family, family.n, sample)
+    if (found := part.in_box(_roots(part, cells, proof))) is None:
+        raise Rejected("the equilibria at a sample are not shown to be distinct and hyperbolic")
+    unstable = sorted(k for _, k in found)
+    confirm(stated == unstable, "an interval's equilibria are not as it says")
+    return census(unstable)

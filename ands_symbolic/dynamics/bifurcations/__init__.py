@@ -1,0 +1,1 @@
+"""How the equilibria change with one parameter. The proofs are in ``fields/families``."""

@@ -1,0 +1,241 @@
+"""All values of one parameter at which the equilibria change in number or stability."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpq
+
+from ...exact import points
+from ...exact.balls import enclose, precision
+from ...exact.decide import vanishes
+from ...exact.enclosure import Enclosure
+from ...exact.real import Scalar
+from ...exact.writing import text
+from ...fields.families.cover import Cells
+from ...fields.families.critical import LEAST_PLACES, CriticalPoint, Neighbourhood
+from ...fields.families.family import Family, slopes
+from ...fields.families.gaps import Cut, ends_of, gaps, is_in_range, may_be_in_question, merged
+from ...fields.families.slices import Slice
+from ...fields.families.wording import headline, tally
+from ...model.enclosures import enclosures
+from ...model.pair import Pair, as_system
+from ...model.representation import Representation
+from ...model.result import Json
+from ...model.system import SmoothSystem
+from ...numerics.arrays import arithmetic
+from ...numerics.boxes import BallVector, places
+from ...runtime.budget import Budget, Progress, current, long_call
+from ...runtime.errors import BadInput, Undecided
+from ...runtime.options import checked_digits
+from .answer import Bifurcation, Bifurcations, BoxExit, ParameterInterval, Sliver
+from .search import CriticalSearch, SliceSearch
+
+_COVER_SHARE = 0.8
+"""Of the time. The rest counts the equilibria in between."""
+_MOST_SLIVERS, _MOST_PROBED = 8, 64
+"""More slivers are joined across their shortest gaps. So many cells are asked for the cause."""
+_NEAR = 4
+"""Slivers are joined, too, if the gap between them is less than this many times their widths."""
+
+_DEGENERATE = "an equilibrium there is degenerate, or too nearly so"
+_CROWDED = "it takes too many cells; the equilibria may be degenerate all along a curve"
+_UNDEFINED = "the field is not shown to be smooth there; choose a range and a box in its domain"
+_ON_EDGE = "a branch touches or follows the edge of the box; move the edge"
+_TOO_CLOSE = "the equilibria there are too close to tell apart"
+_LATE = "the time limit passed"
+
+
+@long_call
+def bifurcations(
+    model: Representation | Pair | SmoothSystem,
+    vary: Any,
+    box: Any = None,
+    *,
+    digits: int = 15,
+    timeout: float | None = 60,
+    progress: Progress | None = None,
+) -> Bifurcations:
+    """Every bifurcation of the equilibria, and their number and stability in between.
+
+    ``vary`` is the model's one free parameter with its range: ``"u=-1:1"`` or ``{"u": (-1, 1)}``.
+    A ``box`` of states is needed unless the field is L x plus bounded terms, with L invertible.
+
+    >>> from ands_symbolic import loads
+    >>> bifurcations(loads("x' = -x + w*tanh(x)"), "w=0:2", digits=5)
+    proved: there is exactly 1 bifurcation (1 pitchfork) for w from 0 to 2
+      0 < w < 1: 1 equilibrium (1 stable)
+    pitchfork at w = 1 ± 1e-...: (0)
+      1 < w < 2: 3 equilibria (2 stable, 1 with 1 unstable direction)
+    Rests on: the Krawczyk test; ball arithmetic (Arb).
+    """
+    budget, mu, digits = Budget(timeout, progress), as_system(model), checked_digits(digits)
+    name, span = varied(vary)
+    bounds = None if box is None else points.box(box, mu.n)
+    if any(vanishes(high - low) for low, high in bounds or ()):
+        raise BadInput("a side of the box has no width; widen it")
+    try:
+        with budget.enforced(), arithmetic():
+            return _Survey(Family.of(mu, name, span, bounds), digits).answer()
+    except Undecided as error:
+        return Bifurcations(status="unknown", reason=str(error))
+
+
+def varied(vary: Any) -> tuple[str, tuple[Scalar, Scalar]]:
+    """The parameter's name and range."""
+    if isinstance(vary, str) and vary.count("=") == 1:
+        name, span = vary.split("=")
+    elif isinstance(vary, Mapping) and len(vary) == 1:
+        ((name, span),) = vary.items()
+    else:
+        raise BadInput("give one parameter to vary, with its range, as in u=-1:1")
+    name = str(name).strip()
+    ((low, high),) = points.box([span], 1, f"the range of {name:.40}")
+    if vanishes(high - low):
+        raise BadInput(f"the range of {name:.40} is one value; widen it, or ask for equilibria")
+    return name, (low, high)
+
+
+class _Survey:
+    """Finds the critical points and the exits, and then counts the equilibria in each gap."""
+
+    def __init__(self, family: Family, digits: int) -> None:
+        self.family, self.digits, self.name = family, digits, family.parameter
+        self.slivers: list[tuple[Cut, str]] = []
+
+    def answer(self) -> Bifurcations:
+        family, search = self.family, CriticalSearch(self.family, places(self.digits))
+        with current().share(_COVER_SHARE).enforced():
+            search.run()
+        self._give_up(search.left, _LATE if search.is_out_of_time else self._cause(search.left))
+        cells = Cells.joined(search.cover.kept)
+        faces = [SliceSearch(face, cells) for face in Slice.faces(family)]
+        exits = [x for face in faces for x in self._exits(face)]
+        found = [x for x in search.points if may_be_in_question(family, x.point)]
+        cuts = [Cut.around(x[-1]) for x in (*exits, *(x.point for x in found))]
+        between = gaps(family, [*cuts, *(cut for cut, _ in self.slivers)])
+        counted = [x for gap in between if (x := self._counted(*gap, cells))]
+        found.sort(key=lambda x: [float(c) for c in (x.point[-1], *x.point)])
+        kinds = [x.neighbourhood.kind for x in found]
+        reason = headline(family, found)
+        slivers = tuple(_sliver(*x, self.name) for x in sorted(self.slivers))
+        if slivers:
+            reason = f"{slivers[0]!r}" + f" (and {len(slivers) - 1} more)" * (len(slivers) > 1)
+            reason += f"; proved: {tally(kinds)}" * bool(kinds)
+        record = {
+            "parameter": self.name,
+            "range": list(map(text, family.span)),
+            "box": family.box and [list(map(text, side)) for side in family.box],
+            "neighbourhoods": [_claim_json(x.neighbourhood) for x in search.points],
+            "cover": search.cover.rounds,
+            "faces": list(map(_slice_json, faces)),
+            "intervals": [
+                {"sample": x.sample, "unstable": sorted(x.unstable), **_slice_json(proof)}
+                for x, proof in counted
+            ],
+        }
+        return Bifurcations(
+            status="unknown" if slivers else "proved",
+            reason=reason,
+            assumptions=family.model.assumptions,
+            points=tuple(map(self._described, found)),
+            intervals=tuple(interval for interval, _ in counted),
+            exits=tuple(BoxExit(Enclosure.of(x[-1]), enclosures(x[:-1]), self.name) for x in exits),
+            slivers=slivers,
+            family=family,
+            _record=record,
+        )
+
+    def _described(self, found: CriticalPoint) -> Bifurcation:
+        *point, parameter = enclosures(found.point)
+        frequency = None if found.frequency is None else Enclosure.of(found.frequency)
+        kind = found.neighbourhood.kind
+        return Bifurcation(kind, parameter, tuple(point), frequency, self.name, self.digits)
+
+    def _exits(self, face: SliceSearch) -> list[BallVector]:
+        face.run()
+        self._give_up(face.left, _LATE if face.is_out_of_time else _ON_EDGE)
+        return face.slice.exits(face.roots)
+
+    def _counted(
+        self, before: Cut, after: Cut, cells: Cells
+    ) -> tuple[ParameterInterval, SliceSearch] | None:
+        sample, cause = _sample(before.high, after.low), _TOO_CLOSE
+        if before.high < mpq(sample) < after.low:
+            search = SliceSearch(Slice(self.family, self.family.n, mpq(sample)), cells)
+            search.run()
+            roots = None if search.left.size else search.slice.in_box(search.roots)
+            if roots is not None:
+                where = tuple(enclosures(x.point[:-1]) for x, _ in roots)
+                low, high, unstable = _enclosure(before), _enclosure(after), [k for _, k in roots]
+                proved = low, high, sample, where, tuple(unstable)
+                return ParameterInterval(*proved, self.name, self.digits), search
+            cause = _LATE if search.is_out_of_time else cause
+        self.slivers.append((Cut(before.high, after.low), cause))
+        return None
+
+    def _cause(self, left: Cells) -> str:
+        probed = left.chosen(slice(None, None, 1 + left.size // _MOST_PROBED))
+        if left.size and not np.isfinite(slopes(self.family.field, probed.balls).rad).all():
+            return _UNDEFINED
+        is_long = left.size and np.ptp(left.low[:, -1]) > np.ptp(self._range) / _MOST_SLIVERS
+        return _CROWDED if is_long else _DEGENERATE
+
+    @property
+    def _range(self) -> list[float]:
+        return [self.family.low[-1], self.family.high[-1]]
+
+    def _give_up(self, left: Cells, cause: str) -> None:
+        """Name a few slivers that hold these cells' parameters."""
+        if not left.size:
+            return
+        order = left.low[:, -1].argsort()
+        low, high = left.low[order, -1], np.maximum.accumulate(left.high[order, -1])
+        spaces = low[1:] - high[:-1]
+        widest = np.argsort(-spaces)[: _MOST_SLIVERS - 1]
+        widest = np.sort(widest[spaces[widest] > 0])
+        low, high = low[np.r_[0, widest + 1]], high[np.r_[widest, -1]]
+        # A count right beside a degenerate point would fail, so each sliver gets some room.
+        room = _NEAR * (high - low) * (cause == _DEGENERATE)
+        first, last = ends_of(self.family)
+        for cut in merged(map(Cut, map(mpq, low - room), map(mpq, high + room))):
+            if is_in_range(self.family, cut):
+                self.slivers.append((Cut(max(cut.low, first.low), min(cut.high, last.high)), cause))
+
+
+def _sample(low: mpq, high: mpq) -> float:
+    """A double near the middle, with few binary digits."""
+    unit = mpq(2) ** (math.frexp(float(high - low))[1] - 4)
+    return float((low + high) / 2 // unit * unit)
+
+
+def _enclosure(cut: Cut) -> Enclosure:
+    with precision(2 * LEAST_PLACES + cut.low.numerator.bit_length()):
+        return Enclosure.of(enclose(cut.low).union(enclose(cut.high)))
+
+
+def _sliver(cut: Cut, cause: str, name: str) -> Sliver:
+    low, high = float(cut.low), float(cut.high)
+    low = low if mpq(low) <= cut.low else math.nextafter(low, -math.inf)
+    high = high if mpq(high) >= cut.high else math.nextafter(high, math.inf)
+    return Sliver(low, high, cause, name)
+
+
+def _claim_json(claim: Neighbourhood) -> Json:
+    data: Json = {"kind": claim.kind}
+    data |= {"centre": claim.box.mid.tolist(), "radii": claim.box.rad.tolist()}
+    if frame := claim.frame:
+        matrix = [list(map(text, row)) for row in frame.matrix]
+        data["frame"] = {"matrix": matrix, "across": [*frame.across], "flipped": [*frame.flipped]}
+    return data
+
+
+def _slice_json(search: SliceSearch) -> Json:
+    roots = [
+        {"centre": root.box.mid[search.slice.free].tolist(), "radii": radii.tolist()}
+        for root, radii in zip(search.roots, search.radii, strict=True)
+    ]
+    return {"roots": roots, "cover": search.cover.rounds}

@@ -1,0 +1,118 @@
+"""Shrinks many boxes at once around the zeros of a layered program, with any number of outputs.
+
+On a box each unit is a line in its arguments plus a bounded error. So the outputs are c + M s for
+some s with all |s_k| <= 1, where s lists the variables and then the errors, each scaled to its
+range. At a zero y·c + (y M) s = 0 for every row y, which bounds each variable by all the rest.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..numerics import elementary
+from ..numerics.arrays import BallArray
+from ..numerics.rounding import EPSILON, Floats
+from ..numerics.wide_systems import inverses
+from .functions import smooth_function
+from .layered_arrays import ArrayAffine, LayeredCells
+from .program import PRODUCT
+
+
+def contracted(field: LayeredCells, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """Boxes, a row each, with the same zeros. One that has none comes back with low > high."""
+    boxes, sides = BallArray.between(low, high), low.shape[1]
+    centre, spread = _relaxed(field, boxes)
+    rows = BallArray.exact(_rows(centre.mid, spread.mid, sides))
+    offsets, table = rows @ centre[:, :, None], rows @ spread
+    totals, own = table.total(2)[:, :, None], table[:, :, :sides]
+    others = (BallArray.exact(totals) - own.clearance()).upper()
+    bounds = (-offsets).widened(others) * own.inverse() * boxes.rad[:, None] + boxes.mid[:, None]
+    low = np.fmax(low, np.fmax.reduce(bounds.lower(), axis=1))
+    high = np.fmin(high, np.fmin.reduce(bounds.upper(), axis=1))
+    is_empty = (offsets.clearance() > totals).any(axis=1)
+    return np.where(is_empty, np.inf, low), high
+
+
+def _rows(centre: Floats, spread: Floats, sides: int) -> Floats:
+    """Each equation alone, and those combinations that, in least squares, best isolate each
+    variable and best part the outputs from 0. No proof depends on them."""
+    cells, n = centre.shape
+    identity = np.broadcast_to(np.eye(n), (cells, n, n))
+    ridge = EPSILON * np.abs(spread).sum(2)[:, :, None] * identity
+    root = inverses(np.linalg.qr(np.concatenate([spread, ridge], 2).mT, mode="r"))
+    targets = np.concatenate([spread[:, :, :sides], centre[:, :, None]], 2).mT
+    rows = targets @ root @ root.mT
+    return np.concatenate([rows / np.abs(rows).max(2, keepdims=True), identity], 1)
+
+
+def _relaxed(field: LayeredCells, boxes: BallArray) -> tuple[BallArray, BallArray]:
+    """c as (cell, output) and M as (cell, output, value). They are not finite where a unit may be
+    undefined."""
+    ranges, sources, lines = boxes, boxes, []
+    for function, maps in field.layers:
+        u = [ranges[:, m.columns] @ m.weights.T + m.bias for m in maps]
+        values, slopes, missed = _lines(function, u)
+        for m, slope in zip(maps, slopes, strict=True):
+            missed = missed + m.bias * slope
+        lines.append((ranges.mid.shape[1], maps, slopes))
+        ranges = BallArray.joined([ranges, values], 1)
+        sources = BallArray.joined([sources, missed], 1)
+    size, outputs = ranges.mid.shape[1], field.outputs
+    weights = _placed(outputs.weights[None], outputs, size)
+    for first, maps, slopes in reversed(lines):
+        own = weights[:, :, first : first + len(maps[0].bias)]
+        for m, slope in zip(maps, slopes, strict=True):
+            weights = weights + _placed((own * slope[:, None]) @ m.weights, m, size)
+    centre = (weights @ sources.mid[:, :, None])[:, :, 0] + outputs.bias
+    return centre.widened((0.0 * ranges.rad).sum(1)[:, None]), weights * sources.rad[:, None]
+
+
+def _placed(weights: BallArray, m: ArrayAffine, size: int) -> BallArray:
+    """With a column for every value, and not only for those that m reads."""
+
+    def place(x: Floats) -> Floats:
+        full = np.zeros((*x.shape[:-1], size))
+        full[..., m.columns] = x
+        return full
+
+    return weights.rearranged(place)
+
+
+def _lines(function: str, u: list[BallArray]) -> tuple[BallArray, list[Floats], BallArray]:
+    """The range of each unit, exact slopes, and the range of the unit less slopes·arguments."""
+    if function == PRODUCT:  # ab = b0·a + a0·b - a0·b0 + (a - a0)(b - b0)
+        a, b = u
+        missed = (a - a.mid) * (b - b.mid) - BallArray.exact(a.mid) * b.mid
+        return a * b, [b.mid, a.mid], missed
+    if function == "tanh":
+        return _chord_of_tanh(u[0].lower(), u[0].upper())
+    x, coefficients = u[0], smooth_function(function).coefficients
+    table, middle = coefficients(x, 1), BallArray.exact(x.mid)
+    values, slope = table[0], table[1].mid
+    missed = coefficients(middle, 0)[0] - middle * slope + (table[1] - slope) * (x - x.mid)
+    is_better = missed.rad < values.rad
+    return values, [np.where(is_better, slope, 0.0)], _chosen(is_better, missed, values)
+
+
+def _chord_of_tanh(low: Floats, high: Floats) -> tuple[BallArray, list[Floats], BallArray]:
+    """Where u <= 0, tanh(u) - slope·u is convex, so is greatest at an end. Where u >= 0 it lies
+    below each of its tangents. The lower bound is the upper one on the mirrored interval."""
+    lows, highs = np.stack([low, -high]), np.stack([high, -low])
+    ends = elementary.tanh(BallArray.exact(highs))
+    rise = np.clip(ends.mid.sum(0) / (high - low), 0, 1)
+    slope = np.where(high - low > 1e-6, rise, 1 - ends.mid[0] ** 2)  # below that, rise is noise
+    start = np.maximum(lows, 0)
+    at = np.clip(np.arctanh(np.sqrt(np.abs(1 - slope))), start, np.maximum(highs, 0))
+    value, touch = elementary.tanh(BallArray.exact(at)), BallArray.exact(at)
+    tilt, height = 1 - value * value - slope, value - touch * slope
+    tangent = np.maximum(*((height + tilt * (x - touch)).upper() for x in (start, highs)))
+    at_high = ends - BallArray.exact(highs) * slope
+    greatest = np.maximum(at_high.upper(), (-at_high[::-1]).upper())
+    greatest = np.where(highs > 0, np.maximum(greatest, tangent), greatest)
+    values = BallArray.between(-ends.upper()[1], ends.upper()[0])
+    return values, [slope], BallArray.between(-greatest[1], greatest[0])
+
+
+def _chosen(where: NDArray[np.bool_], first: BallArray, second: BallArray) -> BallArray:
+    return BallArray(np.where(where, first.mid, second.mid), np.where(where, first.rad, second.rad))

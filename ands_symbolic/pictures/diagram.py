@@ -1,0 +1,87 @@
+"""Draws a bifurcation diagram: the equilibria against the parameter, a panel for each state."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..dynamics.bifurcations.answer import Bifurcations
+from ..dynamics.bifurcations.curves import Branch
+from ..fields.families.wording import NAMES
+from ..fields.numeric import to_float
+from ..runtime.errors import BadInput, Undecided, quoted
+from . import style
+
+_MOST_PANELS = 6
+_MARKS = {
+    "fold": {"marker": "o", "color": style.INK},
+    "hopf": {"marker": "D", "color": style.GREEN},
+    "pitchfork": {"marker": "s", "color": style.ORANGE},
+    "transcritical": {"marker": "^", "color": style.PURPLE},
+}
+_LINES = (
+    {"label": "stable", "color": style.BLUE, "linewidth": 2.4, "zorder": 3},
+    {"label": "1 unstable direction", "color": style.VERMILION, "dashes": (4, 2)},
+    {"label": "2 or more unstable directions", "color": style.GREY, "dashes": (1, 1.5)},
+)
+"""By the number of unstable directions. They differ also in black and white."""
+
+
+def bifurcation_diagram(
+    result: Bifurcations, states: Any = None, *, title: str | None = None
+) -> Figure:
+    """A matplotlib figure of what ``bifurcations`` found.
+
+    ``states`` names those to show, as in ``"x1,x3"``. By default it is the one in which the
+    equilibria differ most. Unresolved slivers of the parameter are shaded.
+    """
+    if not isinstance(result, Bifurcations):
+        raise BadInput("a bifurcation diagram is drawn from what bifurcations(...) returns")
+    if result.family is None:
+        raise Undecided(f"there is nothing to draw: {result.reason}")
+    names, branches = result.family.model.states, result.branches()
+    shown = [_most_telling(branches)] if states is None else chosen_states(states, names)
+    span = list(map(to_float, result.family.span))
+    figure = style.canvas(8, 2.6 + 2.7 * len(shown), title)
+    panels = figure.subplots(len(shown), sharex=True, squeeze=False)[:, 0]
+    for axes, j in zip(panels, shown, strict=True):
+        for branch in sorted(branches, key=lambda branch: branch.unstable):
+            look = {"linewidth": 1.8, "zorder": 2} | _LINES[min(branch.unstable, len(_LINES) - 1)]
+            axes.plot(branch.parameters, branch.states[:, j], **look)
+        for point in result.points:
+            style.mark(
+                axes, [float(point.parameter), float(point.point[j])], label=NAMES[point.kind],
+                markersize=9, markeredgecolor="white", clip_on=False, **_MARKS[point.kind],
+            )  # fmt: skip
+        for sliver in result.slivers:
+            axes.axvspan(sliver.low, sliver.high, color=style.FAINT, lw=2, label="unresolved")
+        heights = [x for branch in branches for x in branch.states[:, j]]
+        heights += [float(point.point[j]) for point in result.points]
+        low, high = (min(heights), max(heights)) if heights else (-1, 1)
+        room = (high - low) / 16 if high - low > 1e-12 * abs(high) else max(1, abs(high) / 2)
+        parameter = style.pretty(result.family.parameter) * (j == shown[-1])
+        window = np.array([span, [low - room, high + room]])
+        style.dress(axes, [parameter, style.pretty(names[j])], window)
+    style.legend(figure)
+    return figure
+
+
+def chosen_states(states: Any, names: tuple[str, ...]) -> list[int]:
+    """Their indices, from names in a list or parted by commas."""
+    wanted = [str(x).strip() for x in (states.split(",") if isinstance(states, str) else states)]
+    for name in wanted:
+        if name not in names:
+            raise BadInput(f"{quoted(name, 40)} is no state; choose from {', '.join(names)}")
+    if not 0 < len(set(wanted)) <= _MOST_PANELS:
+        raise BadInput(f"a diagram shows 1 to {_MOST_PANELS} states")
+    return [names.index(name) for name in dict.fromkeys(wanted)]
+
+
+def _most_telling(branches: list[Branch]) -> int:
+    """Among states that vary about as much, the first."""
+    if not branches:
+        return 0
+    spreads = np.ptp(np.concatenate([branch.states for branch in branches]), axis=0)
+    return int((spreads >= 0.9 * spreads.max()).argmax())
