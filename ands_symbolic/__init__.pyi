@@ -14,6 +14,8 @@ from .approximation.within import within as within
 from .checker.certificates import check as check
 from .claims.decision import decide as decide
 from .claims.refuting import counterexample as counterexample
+from .dynamics.bifurcations.answer import Bifurcations as Bifurcations
+from .dynamics.bifurcations.question import bifurcations as bifurcations
 from .dynamics.crossing.question import crossing as crossing
 from .dynamics.cycle.question import cycle as cycle
 from .dynamics.equilibria.question import equilibria as equilibria
@@ -42,6 +44,7 @@ from .model.representation import Representation as Representation
 from .model.result import Result as Result
 from .model.system import SmoothSystem as SmoothSystem
 from .model.verdict import Verdict as Verdict
+from .pictures.diagram import bifurcation_diagram as bifurcation_diagram
 from .runtime.errors import BadInput as BadInput
 from .runtime.errors import Undecided as Undecided
 from .search.conjectures import falsify as falsify

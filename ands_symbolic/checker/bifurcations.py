@@ -1,4 +1,4 @@
-"""Confirm a claim of ``bifurcations``: prove each neighbourhood, and follow each cover's letters."""
+"""Confirm a claim of ``bifurcations``: prove each neighbourhood, and follow each cover."""
 
 from __future__ import annotations
 

@@ -24,6 +24,7 @@ _CHECKERS = {
     "independent": "independence",
     "nds": "nds",
     "identify": "identify",
+    "bifurcations": "bifurcations",
     "bound": "bound",
     "reach": "reach",
 }

@@ -46,6 +46,7 @@ GROUPS = {
         "flow": ("flow", "Enclose the state at a time, to any number of digits."),
         "reach": ("reach", "Decide whether all trajectories from a box avoid a condition."),
         "equilibria": ("portraits", "Find all equilibria, with their stability."),
+        "bifurcations": ("bifurcations", "Find where the equilibria change with a parameter."),
         "cycle": ("portraits", "Prove that a periodic orbit exists."),
         "crossing": ("portraits", "Prove that a visible trajectory crosses itself."),
         "nds": ("identify", "Decide whether a pair produces a dynamical system."),
