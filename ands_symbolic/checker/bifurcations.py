@@ -124,7 +124,7 @@ def _follow(cover: Cover, proof: Any, boxes: Sequence[BallArray], *also: str) ->
     for word in field(proof, "cover", list):
         is_word = type(word) is str and len(word) == cover.open.size > 0
         confirm(is_word and set(word) <= allowed, "a round of a cover needs a letter for each cell")
-        cells, letters = cover.shrunk(), np.array(list(word))
+        cells, letters = cover.shrunk()[0], np.array(list(word))
         confirm(
             bool((cells.are_empty == (letters == EMPTY)).all()),
             "a cell is wrongly called empty, or not",

@@ -19,10 +19,13 @@ from .layered_arrays import ArrayAffine, LayeredCells
 from .program import PRODUCT
 
 
-def contracted(field: LayeredCells, low: Floats, high: Floats) -> tuple[Floats, Floats]:
-    """Boxes, a row each, with the same zeros. One that has none comes back with low > high."""
+def contracted(field: LayeredCells, low: Floats, high: Floats) -> tuple[Floats, Floats, Floats]:
+    """Boxes, a row each, with the same zeros. One that has none comes back with low > high.
+
+    The third array says roughly how much of the units' errors each side causes. It only steers.
+    """
     boxes, sides = BallArray.between(low, high), low.shape[1]
-    centre, spread = _relaxed(field, boxes)
+    centre, spread, radii = _relaxed(field, boxes)
     rows = BallArray.exact(_rows(centre.mid, spread.mid, sides))
     offsets, table = rows @ centre[:, :, None], rows @ spread
     totals, own = table.total(2)[:, :, None], table[:, :, :sides]
@@ -31,7 +34,24 @@ def contracted(field: LayeredCells, low: Floats, high: Floats) -> tuple[Floats, 
     low = np.fmax(low, np.fmax.reduce(bounds.lower(), axis=1))
     high = np.fmin(high, np.fmin.reduce(bounds.upper(), axis=1))
     is_empty = (offsets.clearance() > totals).any(axis=1)
-    return np.where(is_empty, np.inf, low), high
+    return np.where(is_empty, np.inf, low), high, _shares(field, spread.mid, radii)
+
+
+def _shares(field: LayeredCells, spread: Floats, radii: Floats) -> Floats:
+    """Each unit hands its error down to the values that make its arguments wide."""
+    sizes = np.abs(spread)
+    shares, last = (sizes / sizes.sum(2, keepdims=True)).sum(1), radii.shape[1]
+    shares[:, : field.n] = 0
+    for _, maps in reversed(field.layers):
+        first = last - len(maps[0].bias)
+        weights = [np.abs(m.weights.mid) for m in maps]
+        widths = [radii[:, m.columns] @ w.T for m, w in zip(maps, weights, strict=True)]
+        for m, w, width in zip(maps, weights, widths, strict=True):
+            shares[:, m.columns] += (
+                (shares[:, first:last] / width / len(maps)) @ w * radii[:, m.columns]
+            )
+        last = first
+    return shares[:, : field.n]
 
 
 def _rows(centre: Floats, spread: Floats, sides: int) -> Floats:
@@ -46,9 +66,11 @@ def _rows(centre: Floats, spread: Floats, sides: int) -> Floats:
     return np.concatenate([rows / np.abs(rows).max(2, keepdims=True), identity], 1)
 
 
-def _relaxed(field: LayeredCells, boxes: BallArray) -> tuple[BallArray, BallArray]:
-    """c as (cell, output) and M as (cell, output, value). They are not finite where a unit may be
-    undefined."""
+def _relaxed(field: LayeredCells, boxes: BallArray) -> tuple[BallArray, BallArray, Floats]:
+    """c as (cell, output), M as (cell, output, value), and the radius of each value's range.
+
+    c is not finite where a unit may be undefined.
+    """
     ranges, sources, lines = boxes, boxes, []
     for function, maps in field.layers:
         u = [ranges[:, m.columns] @ m.weights.T + m.bias for m in maps]
@@ -65,7 +87,8 @@ def _relaxed(field: LayeredCells, boxes: BallArray) -> tuple[BallArray, BallArra
         for m, slope in zip(maps, slopes, strict=True):
             weights = weights + _placed((own * slope[:, None]) @ m.weights, m, size)
     centre = (weights @ sources.mid[:, :, None])[:, :, 0] + outputs.bias
-    return centre.widened((0.0 * ranges.rad).sum(1)[:, None]), weights * sources.rad[:, None]
+    centre = centre.widened((0.0 * ranges.rad).sum(1)[:, None])
+    return centre, weights * sources.rad[:, None], ranges.rad
 
 
 def _placed(weights: BallArray, m: ArrayAffine, size: int) -> BallArray:

@@ -24,7 +24,7 @@ from ...fields.families.family import Family
 from ...fields.families.slices import Root, Slice
 from ...numerics.arrays import BallArray
 from ...numerics.boxes import overlap
-from ...numerics.rounding import Floats
+from ...numerics.rounding import TINY, Floats
 from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, TooLarge
 from . import guesses
@@ -35,6 +35,8 @@ _FINEST = 2.0**-44
 """A cell that is this small a part of its own coordinates is at the end of doubles."""
 _MOST_ROUNDS, _MOST_OPEN, _MOST_TINY = 600, 400_000, 6_000
 """Past these, cells are given up: the last is reached along a curve of critical points."""
+_MOST_ASPECT = 16
+"""A side is cut for the errors that it causes, unless another is this many times longer."""
 _GUESSES, _ROUNDS_PER_GUESS = 24, 3
 _RETRY = 2.0**-6
 """A point that could not be proved is tried again once its cells have shrunk by this factor."""
@@ -84,11 +86,14 @@ class _Search(ABC):
         return np.zeros(cells.size, bool)
 
     def _round(self) -> None:
-        cells = self.cover.shrunk()
+        cells, shares = self.cover.shrunk()
         widths = cells.high - cells.low
         can_cut = widths > _FINEST * np.maximum(np.abs(cells.low), np.abs(cells.high))
         sizes = np.where(can_cut, widths / self.lengths, 0)
-        letters, is_open = SIDES[sizes.argmax(1)], ~cells.are_empty
+        shares = shares * widths / (self.cover.open.high - self.cover.open.low)
+        is_long = sizes > sizes.max(1, keepdims=True) / _MOST_ASPECT
+        score = np.where(is_long, np.nan_to_num(shares) + TINY * sizes, 0)
+        letters, is_open = SIDES[score.argmax(1)], ~cells.are_empty
         letters[~is_open] = EMPTY
 
         def close(which: Flags, letter: str) -> None:

@@ -79,10 +79,11 @@ class Cover:
         self.kept, self.left = [start.chosen(slice(0))], [start.chosen(slice(0))]
         self.rounds: list[str] = []
 
-    def shrunk(self) -> Cells:
-        """The open cells, ready for their letters."""
+    def shrunk(self) -> tuple[Cells, Floats]:
+        """The open cells, ready for their letters, and a hint of how much each side matters."""
         parts = (contracted(self.field.cells, *cells) for cells in self._batches(self.open))
-        return Cells.joined([Cells(*part) for part in parts])
+        low, high, shares = map(np.concatenate, zip(*parts, strict=True))
+        return Cells(low, high), shares
 
     def are_hyperbolic(self, cells: Cells) -> Flags:
         """Whether the Jacobian is proved hyperbolic at every point of each."""
