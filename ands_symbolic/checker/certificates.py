@@ -27,6 +27,7 @@ _CHECKERS = {
     "bifurcations": "bifurcations",
     "bound": "bound",
     "reach": "reach",
+    "equilibria": "equilibria",
 }
 """The module that checks each kind. It is imported when needed."""
 

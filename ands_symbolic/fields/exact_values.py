@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 
-from ..exact.functions import derivative, exp, log, substitute
+from ..exact.functions import derivative, exp, inverse, log, substitute
 from ..exact.pacing import paced
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter
 from ..model.activations import BY_FUNCTION
@@ -18,6 +18,7 @@ from .program import PRODUCT, Affine, Program
 
 _AT_ZERO = {"sin": (ZERO, ONE), "cos": (ONE, ZERO)}
 """The value and the slope."""
+_FORMULAS = {"exp": exp, "log": log, "inv": inverse}
 
 
 def exact_outputs(program: Program, x: Sequence[Scalar]) -> list[Scalar]:
@@ -29,6 +30,22 @@ def exact_jacobian(program: Program, x: Sequence[Scalar]) -> list[list[Scalar]]:
     """The derivative of output i by variable j."""
     at = _Evaluation(program, x)
     return list(map(list, zip(*map(at.derivatives, range(program.n)), strict=True)))
+
+
+def exact_formulas(program: Program, x: Sequence[Scalar]) -> list[Scalar]:
+    """The outputs with nothing replaced, however long they get, or ``Undecided``."""
+    values = list(x)
+    for function, maps in program.layers:
+        u = [_affine(m, values) for m in maps]
+        if function == PRODUCT:
+            values += (a * b for a, b in zip(*u, strict=True))
+        elif function in BY_FUNCTION:
+            values += map(BY_FUNCTION[function].exact, u[0])
+        elif function in _FORMULAS:
+            values += map(_FORMULAS[function], u[0])
+        else:
+            raise Undecided(f"{function} has no exact formula")
+    return _affine(program.outputs, values)
 
 
 class _Evaluation:

@@ -14,10 +14,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from flint import arb_mat
+from flint import arb, arb_mat
 from numpy.typing import ArrayLike
 
 from ..exact.limits import MAX_HOPEFUL_BITS
+from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import Scalar
 from ..model.activations import TANH, Activation
@@ -70,6 +71,12 @@ class Field(ABC):
     @abstractmethod
     def exact_jacobian(self, x: Vector) -> list[list[Scalar]]:
         """∂X_i/∂x_j likewise."""
+
+    def values_at(self, points: Floats, bits: int) -> BallArray:
+        """``values`` at each row, rounded to doubles only after its terms have cancelled."""
+        rows = paced(points.tolist(), 10 * self.n)
+        values = [v for x in rows for v in self.values(list(map(arb, x)), bits)]
+        return BallArray.of_arb(values).reshape(*points.shape)
 
     @property
     def guard(self) -> int:
@@ -126,6 +133,12 @@ class CellField(ABC):
     def entries_per_cell(self, order: int) -> int:
         """Roughly, of the largest array that ``taylor`` makes: the products of two series."""
         return count(2 * self.n, order + 1) // 4
+
+    def slopes(self, boxes: BallArray) -> BallArray:
+        """As ``jacobian``, by direct enclosure alone: far cheaper, and as good on tiny boxes."""
+        table = self.series(coordinates(boxes, np.ones(self.n), 1))
+        # A field that is undefined somewhere on a box has no slopes there.
+        return (table[1:] + table[0] * 0.0).rearranged(lambda x: x.transpose(1, 2, 0))
 
     def jacobian(self, boxes: BallArray) -> BallArray:
         """∂X_i/∂x_j at all points of each box: (box, i, j).

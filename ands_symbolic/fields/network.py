@@ -17,8 +17,10 @@ from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, Scalar, dot, parameter
 from ..model.activations import TANH, Activation
 from ..model.representation import Representation, transposed
+from ..numerics.arrays import BallArray
 from ..numerics.boxes import BallVector, column, finite, magnitude
 from ..numerics.relaxation import Relaxation
+from ..numerics.rounding import Floats
 from ..runtime.lazy import cached_property
 from .field import LEAST_GUARD, Field, affordable
 from .matrices import Matrices
@@ -107,6 +109,17 @@ class NetworkField(Field):
     def values(self, x: BallVector, bits: int) -> BallVector:
         with precision(self.working(x, bits)):
             return self.unguarded_values(x)
+
+    def values_at(self, points: Floats, bits: int) -> BallArray:
+        with precision(bits + LEAST_GUARD):
+            m, x = self.balls(ctx.prec), arb_mat(points.T.tolist())
+            ones = arb_mat([[1] * len(points)])
+            u = m.B * x + m.c * ones
+            units = arb_mat(
+                u.nrows(), u.ncols(), list(map(self.matrices.g.narrow_ball, u.entries()))
+            )
+            values = (m.L * x + m.b * ones + m.W * units).entries()
+            return BallArray.of_arb(values).reshape(self.n, -1).T
 
     def unguarded_values(self, x: BallVector) -> BallVector:
         """X at the current precision, for a caller that raises it. It takes weights of any size."""

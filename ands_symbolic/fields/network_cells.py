@@ -64,6 +64,10 @@ class NetworkCells(CellField):
         units = arguments.apply(taylor_coefficients(self.g)).rows(size)
         return affine @ self.affine + units.reshape(size, cells, len(self.outgoing)) @ self.outgoing
 
+    def slopes(self, boxes: BallArray) -> BallArray:
+        steepness = taylor_coefficients(self.g)(boxes @ self.rows[1:] + self.rows[0], 1)[1]
+        return (self.outgoing.T * steepness[:, None, :]) @ self.rows[1:].T + self.affine[1:].T
+
     def entries_per_cell(self, order: int) -> int:
         per_unit = 1 if self.g == TANH else super().entries_per_cell(order)
         return per_unit * len(self.outgoing)

@@ -16,7 +16,10 @@ _SHORT_DIGITS = 100
 """A product of longer balls costs at least in proportion to their digits."""
 
 
+def is_large(n: int, digits: int) -> bool:
+    return bool(n**3 * max(1, digits / _SHORT_DIGITS) ** 1.5 > _QUICK)
+
+
 def apart_if_large(n: int, task: Callable[[int], R], digits: int) -> R:
     """``task(digits)``, in a process that can be stopped if its n×n matrices need that."""
-    is_large = n**3 * max(1, digits / _SHORT_DIGITS) ** 1.5 > _QUICK
-    return interruptible(task, digits) if is_large else task(digits)
+    return interruptible(task, digits) if is_large(n, digits) else task(digits)

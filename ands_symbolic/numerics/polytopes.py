@@ -9,12 +9,14 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..runtime.budget import spend
 from .arrays import BallArray
 from .rounding import Floats
+from .stacks import inverses
 
-STEPS = 16
+_STEPS = 24
 """Of the solver. More give sharper bounds, but a new relaxation on the smaller box gains more."""
-_PULL, _OVERSHOOT = 2.0, 1.7
+_PULL, _OVERSHOOT = 6.0, 1.7
 """The weight of the goal in a step, and the step's length; the method converges below 2."""
 _THINNEST = 1e-5
 """To the solver, no strip is thinner than this share of what the box allows it."""
@@ -52,14 +54,15 @@ def _multipliers(matrix: Floats, centres: Floats, goals: slice) -> Floats:
     This is Douglas and Rachford's method: project in turn on the cube and on the plane of all w.
     """
     gram = matrix.mT @ matrix + np.finfo(float).eps * np.eye(matrix.shape[2])
-    projection = matrix @ np.linalg.inv(gram) @ matrix.mT
+    projection = matrix @ inverses(gram) @ matrix.mT
     foot = (centres[:, None] @ projection) - centres[:, None]
     aims = np.concatenate([projection[:, goals], -projection[:, goals]], axis=1)
     pull = _PULL / np.sqrt(np.einsum("kij,kij->ki", aims, aims) + _THINNEST**2)[:, :, None]
     state = (pull * aims + foot).astype(np.float32)
     push, stride = _OVERSHOOT * state, (_OVERSHOOT * projection).astype(np.float32)
     inside, mirrored, moved = (np.empty_like(state) for _ in range(3))
-    for _ in range(STEPS):
+    for _ in range(_STEPS):
+        spend()
         state.clip(-1, 1, out=inside)
         np.subtract(inside, state, out=mirrored)
         mirrored += inside

@@ -7,10 +7,10 @@ import pytest
 from flint import arb
 
 from ands_symbolic import cycle, equilibria, flow, loads, within
-from ands_symbolic.dynamics.equilibria.search import ZeroSearch
 from ands_symbolic.exact.balls import precision
 from ands_symbolic.fields.expression import ExpressionField
 from ands_symbolic.fields.network import NetworkField
+from ands_symbolic.fields.zeros.search import ZeroSearch
 from ands_symbolic.model.activations import ACTIVATIONS
 from ands_symbolic.numerics.arrays import BallArray, arithmetic
 from ands_symbolic.numerics.jets import exponents

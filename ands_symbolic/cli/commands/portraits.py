@@ -13,7 +13,7 @@ import typer
 from ...runtime.errors import BadInput
 from ..inputs import Inputs, SetOrRange, load_driven
 from ..models import load_system
-from ..options import AsJson, Digits, ModelFile, Set, Timeout, output_option
+from ..options import AsJson, Certificate, Digits, ModelFile, Set, Timeout, output_option
 from ..outputs import picture_path
 from ..printing import finish, progress_bar
 from ..status import say
@@ -28,15 +28,24 @@ Picture: TypeAlias = Annotated[Path, output_option(picture_path, "A .png, .svg o
 def equilibria(
     model: ModelFile,
     box: Box = None,
+    near: Annotated[
+        list[str] | None,
+        typer.Option(metavar="POINT", help="Look here first. It may be repeated."),
+    ] = None,
+    list_only: Annotated[
+        bool,
+        typer.Option("--list-only", help="Do not exclude others; with --near, look only there."),
+    ] = False,
     digits: Digits = 15,
     values: Set = None,
     timeout: Timeout = 60,
+    certificate: Certificate = None,
     as_json: AsJson = False,
 ) -> None:
     """Find all equilibria, prove that there are no others, and count their unstable directions.
 
-    Without --box the whole space is searched, which needs a leak in every state, and all other
-    terms bounded. A degenerate or non-isolated equilibrium gives unknown.
+    Without --box the whole space is searched, which needs a field that bounds its equilibria, as a
+    leaky network does. Those that are listed are proved, even if the answer is unknown.
 
     Example:
       ands equilibria examples/beer_chaotic.ands
@@ -45,8 +54,16 @@ def equilibria(
 
     loaded = load_system(model, values)
     with progress_bar("Searching") as progress:
-        result = find(loaded, box, digits=digits, timeout=timeout, progress=progress)
-    finish(result, as_json)
+        result = find(
+            loaded,
+            box,
+            near=near or None,
+            complete=not list_only,
+            digits=digits,
+            timeout=timeout,
+            progress=progress,
+        )
+    finish(result, as_json, certificate)
 
 
 def cycle(

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 from flint import arb
 
-from ...fields.field import Field
-from ...fields.layered import LayeredField
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.boxes import BallVector
 from ...runtime.budget import spend
+from ..field import Field
+from ..of_model import program_of
 
 _MANY_VALUES, _FEW_STATES = 30, 4
 """With fewer values Arb is quick too, and with more states the Taylor models are large."""
@@ -20,7 +20,7 @@ _HALVINGS, _MOST_CELLS, _BATCH = 12, 8_000, 64
 def sieved(field: Field, box: BallVector) -> list[BallVector]:
     """Boxes that hold all the zeros in this one."""
     n = field.n
-    if not isinstance(field, LayeredField) or field.program.size < _MANY_VALUES or n > _FEW_STATES:
+    if n > _FEW_STATES or program_of(field).size < _MANY_VALUES:
         return [box]
     with arithmetic():
         whole, cells, half = BallArray.of_arb(box), np.zeros((1, n)), np.ones(n)

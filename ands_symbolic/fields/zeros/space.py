@@ -7,6 +7,7 @@ holds of any field that is L x plus bounded terms.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,11 +19,6 @@ from ...exact.linear import Rows, echelon, is_rational, matrix_product, rank, so
 from ...exact.pacing import paced
 from ...exact.points import Box
 from ...exact.real import ONE, ZERO, Scalar, dot
-from ...fields.field import Field
-from ...fields.functions import smooth_function
-from ...fields.network import NetworkField, activation_range
-from ...fields.of_model import program_of
-from ...fields.program import PRODUCT, Affine, Program
 from ...model.activations import BY_FUNCTION
 from ...model.leak import diagonal
 from ...model.representation import Representation, transposed
@@ -30,6 +26,12 @@ from ...model.system import SmoothSystem
 from ...numerics.boxes import BallVector, column, finite, width
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
+from ..field import Field
+from ..functions import smooth_function
+from ..network import NetworkField, activation_range
+from ..of_model import program_of
+from ..program import PRODUCT, Affine, Program
+from .leakless import Balances
 
 _COVER_BITS = 256
 """For a rough box: enough to invert any L that is not close to singular."""
@@ -83,7 +85,7 @@ class Subspace:
             return x
 
 
-def cover(mu: Representation | SmoothSystem, bounds: Box | None) -> BallVector:
+def rough_box(mu: Representation | SmoothSystem, bounds: Box | None) -> BallVector:
     """A rough box around all equilibria, or those in ``bounds``, in case no search is possible.
 
     It takes weights of any size.
@@ -117,6 +119,19 @@ def _is_diagonal(row: Sequence[Scalar], j: int) -> bool:
     return not any(row[:j]) and not any(row[j + 1 :])
 
 
+def has_no_zero(field: Field) -> bool:
+    """Whether the outputs of a network's units are proved unable to hold its states still."""
+    balances = _balances(field)
+    return balances is not None and balances.are_impossible()
+
+
+def _balances(field: Field) -> Balances | None:
+    if isinstance(field, NetworkField) and (g := field.matrices.g).range and g.is_increasing:
+        with suppress(Undecided):  # a sign of some irrational weight
+            return Balances(field, g.range)
+    return None
+
+
 def bounding_box(field: Field) -> BallVector:
     """A box that holds every equilibrium. If the field shows none, ``BadInput`` asks for one."""
     if not isinstance(field, NetworkField):
@@ -125,9 +140,12 @@ def bounding_box(field: Field) -> BallVector:
     if g.range is None:
         raise Undecided(f"{g.name} has no known bound; give a box to search, as in --box -5:5")
     if rank(field.matrices.linear) < field.n:
+        if (balances := _balances(field)) and (pinned := balances.bounding_box()):
+            return pinned
+        spend()
         raise BadInput(
-            "the linear part L is singular (a state has no leak), so nothing bounds the "
-            "equilibria; give a box to search, as in --box -5:5"
+            "the linear part L is singular (a state has no leak), and no bound on the equilibria "
+            "is known; give a box to search, as in --box -5:5"
         )
     for bits in rising(4 * MAX_HOPEFUL_BITS, 64 + field.guard):
         weights = field.balls(bits)

@@ -1,4 +1,5 @@
-"""Branch and prune: each part of a box is proved free of zeros, or to hold one, or is left over.
+"""Branch and prune in Arb, for any field and at any precision: each part of a box is proved free
+of zeros, or to hold one, or is left over.
 
 On a box, the field is linear up to errors that lie in known intervals: a ``Relaxation``. Solving
 that linear system shrinks or empties the box.
@@ -10,13 +11,13 @@ import heapq
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from flint import arb, arb_mat, ctx
 
-from ...exact.balls import precision
-from ...fields.field import LEAST_GUARD, Field
+from ...exact.balls import enclose, precision
+from ...exact.reading import Vector
 from ...numerics.boxes import (
     BallVector,
     column,
@@ -25,6 +26,7 @@ from ...numerics.boxes import (
     halves,
     identity,
     inside,
+    magnitude,
     overlap,
     width,
 )
@@ -32,6 +34,9 @@ from ...numerics.krawczyk import SquareMap, isolate, krawczyk, preconditioner
 from ...numerics.relaxation import Relaxation
 from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
+from ..field import LEAST_GUARD, Field
+from ..network import NetworkField
+from .leakless import tails_exclude
 from .sieve import sieved
 
 FIRST_PLACES = 64
@@ -51,10 +56,15 @@ class Zero:
 
     region: BallVector
     box: BallVector
+    exact: Vector | None = None
+    """The point, if the zero is degenerate. Its region is not finite unless it is isolated."""
 
     def sharpened(self, system: SquareMap, places: int) -> Zero | None:
         if width(self.box) < -places:
             return self
+        if self.exact is not None:
+            with precision(places + LEAST_GUARD + int(max(0, magnitude(self.box)))):
+                return Zero(self.region, list(map(enclose, self.exact)), self.exact)
         guard = LEAST_GUARD + int(max(0, -width(self.region)))
         box = isolate(system, self.box, places, guard)
         return Zero(self.region, box) if box and inside(box, self.region) else None
@@ -77,13 +87,23 @@ def _weighted_transpose(matrix: arb_mat, balls: BallVector) -> arb_mat:
 class ZeroSearch:
     """After ``run``, each zero in the box is one of the distinct ``zeros`` or in a box ``left``.
 
-    A zero may lie slightly outside the box. No side is halved below 2^-depth.
+    A zero may lie slightly outside the box. No side is halved below 2^-depth. The ``known`` zeros
+    are not found again. If halvings are ``given``, no others are made.
     """
 
-    def __init__(self, field: Field, box: BallVector, depth: int) -> None:
+    def __init__(
+        self,
+        field: Field,
+        box: BallVector,
+        depth: int,
+        known: Sequence[Zero] = (),
+        given: Mapping[str, int] | None = None,
+    ) -> None:
         self.field, self.box = field, box
         self.depth = depth + field.guard
-        self.zeros: list[Zero] = []
+        self.zeros, self._given = list(known), given
+        self.halvings: dict[str, int] = {}
+        """The side that was halved, by the box's path: its first box, then a 0 or 1 each time."""
         self.left: list[BallVector] = []
         self.obstacle = ""
         """Why the search was cut short, if it was."""
@@ -95,17 +115,19 @@ class ZeroSearch:
     def run(self) -> Iterator[Zero]:
         """Each zero as it is found. Large boxes go first, so what is left at a limit is small."""
         order, crowd, done = itertools.count(), Counter[float](), 0.0
-        waiting = [(-width(self.box), next(order), self.box, 1.0)]
+        waiting = [(-width(self.box), next(order), self.box, 1.0, "")]
         try:
             boxes = sieved(self.field, self.box)
-            waiting = sorted((-width(x), next(order), x, 1 / len(boxes)) for x in boxes)
+            waiting = sorted(
+                (-width(x), next(order), x, 1 / len(boxes), f"{k}:") for k, x in enumerate(boxes)
+            )
             while waiting and max(crowd.values(), default=0) <= _CROWDED:
-                level, _, box, share = waiting[0]
+                level, _, box, share, path = waiting[0]
                 known = len(self.zeros)
-                parts, size = self._examine(box, -level)
+                parts, size = self._examine(box, -level, path)
                 heapq.heappop(waiting)
-                for half in parts:
-                    heapq.heappush(waiting, (-size, next(order), half, share / 2))
+                for k, half in enumerate(parts):
+                    heapq.heappush(waiting, (-size, next(order), half, share / 2, f"{path}{k}"))
                 if parts and size < _SMALL:
                     crowd[max(size, _TINY)] += 1
                 elif not parts:
@@ -115,9 +137,9 @@ class ZeroSearch:
                     current().report(done)
         except Undecided as error:
             self.obstacle = str(error)
-        self.left += [box for _, _, box, _ in waiting]
+        self.left += [box for _, _, box, _, _ in waiting]
 
-    def _examine(self, box: BallVector, size: float) -> tuple[list[BallVector], float]:
+    def _examine(self, box: BallVector, size: float, path: str) -> tuple[list[BallVector], float]:
         """The halves of what remains of a box, and log2 of their size as the units see it."""
         floor = arb((1, -self.depth))
         while True:
@@ -125,7 +147,8 @@ class ZeroSearch:
             self.steps += 1
             bits = self._bits + 3 * int(min(max(0, -size), self.depth))
             with precision(bits):
-                if (contracted := self._contract(box)) is None:
+                is_known = any(inside(box, zero.region) for zero in self.zeros)
+                if is_known or (contracted := self._contract(box)) is None:
                     return [], size
                 smaller, axis = contracted
                 size = (
@@ -138,13 +161,20 @@ class ZeroSearch:
                     return [], size
                 if axis is not None and not hopeless:
                     if not _shrank(box[axis], smaller[axis]):
-                        return halves(smaller, axis), size
+                        return self._halves(smaller, axis, path), size
                 elif not any(
                     _shrank(x, y) for x, y in zip(box, smaller, strict=True) if x.rad() > floor
                 ):
                     self.left.append(smaller)
                     return [], size
                 box = smaller
+
+    def _halves(self, box: BallVector, axis: int, path: str) -> list[BallVector]:
+        if self._given is not None and path not in self._given:
+            self.left.append(box)
+            return []
+        self.halvings[path] = axis if self._given is None else self._given[path]
+        return halves(box, self.halvings[path])
 
     def _settle(self, box: BallVector, extent: float, bits: int) -> bool:
         """Whether the box is proved to hold no zero but a listed one, which may be new.
@@ -167,6 +197,8 @@ class ZeroSearch:
         relaxations, whole = self.field.relaxations(box), box
         coarse = next(relaxations)
         if any(x > 0 or x < 0 for x in coarse.enclosure(box).entries()):
+            return None
+        if isinstance(self.field, NetworkField) and tails_exclude(self.field, box):
             return None
         if self._leak_inverse is not None and not (box := coarse.narrowed(box, self._leak_inverse)):
             return None

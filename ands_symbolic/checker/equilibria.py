@@ -1,0 +1,168 @@
+"""Confirm a list of all equilibria, from the points and the cuts that its certificate gives."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..exact import points
+from ..exact.enclosure import Enclosure
+from ..exact.writing import brief, text
+from ..fields.network import NetworkField
+from ..fields.of_model import field_of
+from ..fields.zeros.cover import MOST_ROUNDS, Cut, NotCovered
+from ..fields.zeros.equilibrium import Equilibrium
+from ..fields.zeros.inventory import Inventory, Plan
+from ..formats.matrices import from_json, to_json
+from ..model.enclosures import vector_json
+from ..model.pair import as_system
+from ..model.representation import Representation
+from ..model.result import BALL_ARITHMETIC, KRAWCZYK, Json, shortened
+from ..model.system import SmoothSystem
+from ..runtime.budget import spend
+from ..runtime.options import checked_digits
+from ..runtime.workers import one_blas_thread
+from .claim import Claim, Rejected, confirm, field
+from .models import described
+from .replay import replay
+
+
+def certificate_body(
+    model: Representation | SmoothSystem,
+    bounds: points.Box | None,
+    digits: int,
+    steps: list[Json],
+    plan: Plan,
+    found: Sequence[Equilibrium],
+) -> Json:
+    """What ``check`` reads."""
+    return {
+        "model": to_json(model),
+        "box": bounds and [list(map(text, side)) for side in bounds],
+        "equilibria": [
+            {
+                "point": vector_json(e.point, e.digits),
+                "unstable": e.unstable,
+                "hyperbolic": e.hyperbolic,
+            }
+            for e in found
+        ],
+        "digits": digits,
+        "steps": steps,
+        "regular": plan.regular,
+        "degenerate": [list(map(text, point)) for point in plan.degenerate],
+        "cuts": plan.cuts and {path: list(cut) for path, cut in plan.cuts.items()},
+        "directions": plan.directions,
+        "boxes": [list(map(list, box)) for box in plan.boxes],
+        "halvings": plan.halvings,
+    }
+
+
+def check(certificate: Json) -> Claim:
+    confirm(certificate["verdict"] == "proved", "a list of equilibria is never refuted")
+    model = as_system(from_json(certificate.get("model")))
+    bounds = None if certificate.get("box") is None else points.box(certificate["box"], model.n)
+    vector_field = field_of(model, "a list of equilibria")
+    if steps := field(certificate, "steps", list):
+        if not isinstance(vector_field, NetworkField):
+            raise Rejected("only a network can be reduced")
+        vector_field = NetworkField(replay(vector_field.model, steps))
+    with one_blas_thread():
+        inventory = Inventory(
+            vector_field, bounds, checked_digits(field(certificate, "digits", int))
+        )
+        plan = _plan(certificate, inventory.field.n)
+        inventory.add_regular(np.array(plan.regular))
+        for point in plan.degenerate:
+            inventory.add_degenerate(point)
+        try:
+            inventory.exclude(plan)
+        except NotCovered as error:
+            raise Rejected(str(error)) from None
+    spend()
+    confirm(not inventory.remaining(), "its cuts do not exclude other equilibria")
+    _confirm_list(field(certificate, "equilibria", list), inventory.found)
+    count, stable = len(inventory.found), sum(e.kind == "stable" for e in inventory.found)
+    sides = shortened([f"[{brief(low)}, {brief(high)}]" for low, high in bounds or ()])
+    return Claim(
+        f"{described(model)} has exactly {count} equilibri{'um' if count == 1 else 'a'}"
+        + f" in {' x '.join(sides)}" * bool(sides)
+        + f", as listed, {stable} of them hyperbolic and stable" * bool(count)
+        + ".",
+        (KRAWCZYK, BALL_ARITHMETIC),
+    )
+
+
+def _confirm_list(stated: list[Any], found: list[Equilibrium]) -> None:
+    """Each stated box must hold an equilibrium of its own, with the stated stability."""
+    confirm(len(stated) == len(found), f"it lists {len(stated)} equilibria of {len(found)}")
+    spots = np.array([list(map(float, e.point)) for e in found])
+    unmatched = np.ones(len(found), dtype=bool)
+    for number, entry in enumerate(stated, 1):
+        spend()
+        box = list(map(Enclosure.from_json, field(entry, "point", list)))
+        confirm(len(box) == spots.shape[1], f"equilibrium {number} has the wrong number of states")
+        with np.errstate(all="ignore"):
+            order = np.argsort(np.abs(spots - list(map(float, box))).max(1))
+        k = next((k for k in order if unmatched[k] and _holds(box, found[k])), None)
+        if k is None:
+            raise Rejected(f"equilibrium {number} is not where it says")
+        unmatched[k] = False
+        stability = field(entry, "unstable", int), field(entry, "hyperbolic", bool)
+        is_right = stability == (found[k].unstable, found[k].hyperbolic)
+        confirm(is_right, f"equilibrium {number} does not have the stability that it says")
+
+
+def _holds(box: list[Enclosure], equilibrium: Equilibrium) -> bool:
+    return all(x.ball().contains(y.ball()) for x, y in zip(box, equilibrium.point, strict=True))
+
+
+def _plan(certificate: Json, n: int) -> Plan:
+    plan = Plan(
+        regular=[_numbers(x, n) for x in field(certificate, "regular", list)],
+        degenerate=[points.point(x, n) for x in field(certificate, "degenerate", list)],
+        halvings=field(certificate, "halvings", list),
+    )
+    if certificate.get("cuts") is not None:
+        plan.cuts = {path: _cut(cut) for path, cut in field(certificate, "cuts", dict).items()}
+    if certificate.get("directions") is not None:
+        plan.directions = [_numbers(row) for row in field(certificate, "directions", list)]
+    for box in field(certificate, "boxes", list):
+        confirm(type(box) is list and len(box) == n, "a box has the wrong number of sides")
+        plan.boxes.append([(mid, abs(rad)) for mid, rad in (_numbers(side, 2) for side in box)])
+    confirm(
+        all(type(cuts) is dict for cuts in plan.halvings)
+        and all(type(j) is int and 0 <= j < n for cuts in plan.halvings for j in cuts.values()),
+        '"halvings" must name states',
+    )
+    return plan
+
+
+def _numbers(row: Any, length: int | None = None) -> list[float]:
+    confirm(
+        type(row) is list and length in (None, len(row)) and all(map(_is_float, row)),
+        "a point, side or direction is not a list of finite numbers of the right length",
+    )
+    return list(map(float, row))
+
+
+def _is_float(x: Any) -> bool:
+    try:
+        return not isinstance(x, bool | list | dict) and math.isfinite(float(x))
+    except (TypeError, ValueError, OverflowError):
+        return False
+
+
+def _cut(entry: Any) -> Cut:
+    confirm(
+        type(entry) is list
+        and len(entry) == len(Cut._fields)
+        and all(type(x) is int and x >= 0 for x in entry[:2])
+        and entry[0] <= MOST_ROUNDS
+        and _is_float(entry[2]),
+        "a cut must be a number of rounds, a side and a place",
+    )
+    return Cut(entry[0], entry[1], float(entry[2]))

@@ -1,0 +1,172 @@
+"""Tighten and cut boxes in doubles, on all cores, until only tiny ones can hold a zero.
+
+A box is named by its *path*: a 0 or a 1 for each cut that led to it. The search chooses the cuts
+and records them. The checker is given them, and makes no other.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from ...numerics.arrays import BallArray, arithmetic
+from ...numerics.rounding import Floats
+from ...runtime.budget import current, spend
+from ...runtime.errors import Undecided
+from ...runtime.workers import Workers
+from .low_rank import LowRank
+from .units import UnitEquation
+
+Method: TypeAlias = UnitEquation | LowRank
+
+_PROGRESS = 0.93
+"""A box whose sides shrink to this share, on average, is tightened again and not cut."""
+_SMALL, _TINY = 2.0**-18, 2.0**-32
+"""Radii of tanh u at which a box is handed on: if it has stopped halving, and in any case."""
+_LOPSIDED = 0.4871
+"""Where a side is cut: off the middle, at which symmetric networks have a zero."""
+MOST_ROUNDS = 1000
+"""Of tightening between two cuts."""
+_BATCH_ENTRIES, _MOST_BATCH = 2**18, 512
+"""Boxes are tightened together as long as their arrays stay in the cache."""
+_BATCHES, _TASKS = 24, 32
+"""In a task, which then takes a few tenths of a second; and tasks between two reports."""
+
+
+class Cut(NamedTuple):
+    rounds: int
+    """How often the box is tightened first."""
+    side: int
+    place: float
+
+
+class Part(NamedTuple):
+    path: str
+    rounds: int
+    low: Floats
+    high: Floats
+
+
+class Cover:
+    """At any time, each zero lies in a ``tiny`` box, or in one that is ``waiting``."""
+
+    def __init__(self, method: Method, given: Mapping[str, Cut] | None = None) -> None:
+        self._task = _Task(method, given)
+        self.cuts: dict[str, Cut] = {}
+        self.tiny: list[BallArray] = []
+        """Boxes of states."""
+        low, high = method.root()
+        if any(cut.side >= low.shape[1] for cut in (given or {}).values()):
+            raise NotCovered("a cut names a side that is not there")
+        self._waiting = [Part("", 0, low[0], high[0])]
+
+    def run(self) -> Iterator[BallArray]:
+        """The tiny boxes as they come."""
+        with Workers() as workers:
+            while self._waiting:
+                # The deepest go first, which keeps the list short.
+                taken = self._waiting[-_TASKS * self._task.batch :]
+                count = min(_TASKS, -(-2 * len(taken) // self._task.batch))
+                shares = [taken[k::count] for k in range(min(count, len(taken)))]
+                rest, tiny = self._waiting[: -len(taken)], []
+                for parts, survivors, cuts in workers.map(self._task, shares):
+                    rest += parts
+                    tiny += survivors
+                    self.cuts |= cuts
+                if tiny:
+                    self.tiny.append(self._task.states(*_ends(tiny)))
+                self._waiting = sorted(rest, key=lambda part: len(part.path))
+                if tiny:
+                    yield self.tiny[-1]
+                current().report(1 - sum(0.5 ** len(part.path) for part in rest))
+
+    def waiting(self) -> BallArray | None:
+        """One box of states around all that was not yet examined."""
+        if not self._waiting:
+            return None
+        low, high = _ends(self._waiting)
+        return self._task.states(low.min(0)[None], high.max(0)[None])[0]
+
+
+@dataclass(frozen=True, eq=False)
+class _Task:
+    method: Method
+    given: Mapping[str, Cut] | None
+
+    @property
+    def batch(self) -> int:
+        return min(_MOST_BATCH, 1 + _BATCH_ENTRIES // self.method.entries)
+
+    @property
+    def equation(self) -> UnitEquation:
+        return self.method.equation if isinstance(self.method, LowRank) else self.method
+
+    def states(self, low: Floats, high: Floats) -> BallArray:
+        m = self.equation.m
+        with arithmetic():
+            return self.equation.states(self.equation.outputs(low[:, :m], high[:, :m]))
+
+    def __call__(self, parts: list[Part]) -> tuple[list[Part], list[Part], dict[str, Cut]]:
+        """After some work: the parts that wait, those that are tiny, and the cuts made."""
+        parts, tiny, cuts = list(parts), list[Part](), dict[str, Cut]()
+        for _ in range(_BATCHES):
+            if parts:
+                spend()
+                parts, batch = parts[: -self.batch], parts[-self.batch :]
+                with arithmetic():
+                    parts += self._advanced(batch, tiny, cuts)
+        return parts, tiny, cuts
+
+    def _advanced(
+        self, batch: list[Part], tiny: list[Part], cuts: dict[str, Cut]
+    ) -> Iterator[Part]:
+        old_low, old_high = _ends(batch)
+        low, high, scores = self.method.tightened(old_low, old_high)
+        m = self.equation.m
+        before, after = (
+            (np.tanh(b[:, :m]) - np.tanh(a[:, :m])).max(1) / 2
+            for a, b in ((old_low, old_high), (low, high))
+        )
+        is_tiny = (after < _TINY) | ((after < _SMALL) & (2 * after > before))
+        kept = np.nan_to_num((high - low) / (old_high - old_low), nan=1)
+        shrank = (kept[:, m:] if kept.shape[1] > m else kept).mean(1) < _PROGRESS
+        sides = scores.argmax(1).tolist()
+        for k in np.flatnonzero(~(low > high).any(1)).tolist():
+            part, side = Part(batch[k].path, batch[k].rounds + 1, low[k], high[k]), sides[k]
+            if is_tiny[k]:
+                tiny.append(part)
+                continue
+            if self.given is not None:
+                cut = self.given.get(part.path)
+                if part.rounds > MOST_ROUNDS:
+                    raise NotCovered(
+                        f"the part {part.path!r:.40} is not shown to hold no other zero"
+                    )
+            elif shrank[k] and part.rounds < MOST_ROUNDS // 2:
+                cut = None
+            else:
+                place = low[k, side] + _LOPSIDED * (high[k, side] - low[k, side])
+                cut = Cut(part.rounds, side, float(place))
+            if cut is None or part.rounds < cut.rounds:
+                yield part
+            else:
+                cuts[part.path] = cut
+                yield from _halves(part, cut)
+
+
+class NotCovered(Undecided):
+    """The cuts that were given do not suffice."""
+
+
+def _halves(part: Part, cut: Cut) -> Iterator[Part]:
+    low, high = part.low.copy(), part.high.copy()
+    low[cut.side] = high[cut.side] = min(max(cut.place, low[cut.side]), high[cut.side])
+    yield Part(part.path + "0", 0, part.low, high)
+    yield Part(part.path + "1", 0, low, part.high)
+
+
+def _ends(parts: Sequence[Part]) -> tuple[Floats, Floats]:
+    return np.array([part.low for part in parts]), np.array([part.high for part in parts])
