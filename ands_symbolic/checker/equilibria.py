@@ -13,9 +13,9 @@ from ..exact.enclosure import Enclosure
 from ..exact.writing import brief, text
 from ..fields.network import NetworkField
 from ..fields.of_model import field_of
-from ..fields.zeros.cover import MOST_ROUNDS, Cut, NotCovered
+from ..fields.zeros.cover import MOST_ROUNDS, NotCovered, SideCut
 from ..fields.zeros.equilibrium import Equilibrium
-from ..fields.zeros.inventory import Inventory, Plan
+from ..fields.zeros.inventory import Inventory, ZeroPlan
 from ..formats.matrices import from_json, to_json
 from ..model.enclosures import vector_json
 from ..model.pair import as_system
@@ -35,7 +35,7 @@ def certificate_body(
     bounds: points.Box | None,
     digits: int,
     steps: list[Json],
-    plan: Plan,
+    plan: ZeroPlan,
     found: Sequence[Equilibrium],
 ) -> Json:
     """What ``check`` reads."""
@@ -44,7 +44,7 @@ def certificate_body(
         "box": bounds and [list(map(text, side)) for side in bounds],
         "equilibria": [
             {
-                "point": vector_json(e.point, e.digits),
+                "point": vector_json(map(_with_margin, e.point), e.digits),
                 "unstable": e.unstable,
                 "hyperbolic": e.hyperbolic,
             }
@@ -59,6 +59,11 @@ def certificate_body(
         "boxes": [list(map(list, box)) for box in plan.boxes],
         "halvings": plan.halvings,
     }
+
+
+def _with_margin(x: Enclosure) -> Enclosure:
+    """Sixteen times wider, so that it holds the enclosure that another machine's rounding gives."""
+    return Enclosure(x.centre, (16 * x.radius[0], x.radius[1]))
 
 
 def check(certificate: Json) -> Claim:
@@ -120,8 +125,8 @@ def _holds(box: list[Enclosure], equilibrium: Equilibrium) -> bool:
     return all(x.ball().contains(y.ball()) for x, y in zip(box, equilibrium.point, strict=True))
 
 
-def _plan(certificate: Json, n: int) -> Plan:
-    plan = Plan(
+def _plan(certificate: Json, n: int) -> ZeroPlan:
+    plan = ZeroPlan(
         regular=[_numbers(x, n) for x in field(certificate, "regular", list)],
         degenerate=[points.point(x, n) for x in field(certificate, "degenerate", list)],
         halvings=field(certificate, "halvings", list),
@@ -156,13 +161,13 @@ def _is_float(x: Any) -> bool:
         return False
 
 
-def _cut(entry: Any) -> Cut:
+def _cut(entry: Any) -> SideCut:
     confirm(
         type(entry) is list
-        and len(entry) == len(Cut._fields)
+        and len(entry) == len(SideCut._fields)
         and all(type(x) is int and x >= 0 for x in entry[:2])
         and entry[0] <= MOST_ROUNDS
         and _is_float(entry[2]),
         "a cut must be a number of rounds, a side and a place",
     )
-    return Cut(entry[0], entry[1], float(entry[2]))
+    return SideCut(entry[0], entry[1], float(entry[2]))

@@ -20,6 +20,8 @@ _MOST_EXPONENT_DIGITS = 10_000
 """Arb reads a decimal with so long an exponent in about a second."""
 _BITS_PER_DIGIT = 4
 """log2(10), rounded up."""
+_FLOAT_EXPONENT = 500
+"""A product of two powers of 2 below this one is an ordinary float."""
 _GUARD_DIGITS = 20
 """Arb's own rounding to decimal is made this far below ours."""
 
@@ -75,6 +77,9 @@ class Enclosure(Interval):
         return mid - rad, mid + rad
 
     def __float__(self) -> float:
+        mantissa, exponent = self.centre
+        if max(mantissa.bit_length(), abs(exponent)) < _FLOAT_EXPONENT:  # ten times quicker
+            return math.ldexp(mantissa, exponent)
         return float(self.ball().mid())
 
     def contains(self, value: Any) -> bool:

@@ -24,7 +24,7 @@ from oracles.command import EXAMPLES
 from threadpoolctl import threadpool_info
 
 import ands_symbolic as ands
-from ands_symbolic.dynamics.equilibria.question import _Task
+from ands_symbolic.dynamics.equilibria.question import _EquilibriaTask
 from ands_symbolic.exact.balls import precision
 from ands_symbolic.exact.real import parameter
 from ands_symbolic.logic.kernel import Kernel
@@ -249,7 +249,10 @@ def test_stopping_workers_lets_a_callback_finish_its_own_call(monkeypatch):
 
     with Budget(None, progress).enforced(), workers.Workers() as pool:
         # The first task reports nothing, and the second reports to the callback.
-        tasks = [int, partial(_Task(MU, None, np.empty((0, MU.n)), lists=True, excludes=True), 5)]
+        tasks = [
+            int,
+            partial(_EquilibriaTask(MU, None, np.empty((0, MU.n)), lists=True, excludes=True), 5),
+        ]
         next(results := pool.map(operator.call, tasks))
         assert called.wait(PATIENCE)
         leaving.set()

@@ -19,7 +19,7 @@ from ...fields.network import NetworkField
 from ...fields.numeric import float_matrix
 from ...fields.of_model import field_of
 from ...fields.zeros.equilibrium import Equilibrium
-from ...fields.zeros.inventory import Inventory, Plan
+from ...fields.zeros.inventory import Inventory, ZeroPlan
 from ...fields.zeros.regular import oblique
 from ...fields.zeros.space import rough_box
 from ...model.enclosures import enclosures, vector_text
@@ -53,7 +53,7 @@ class Equilibria(Verdict):
     nearest: tuple[int, ...] = ()
     """For each point of ``near``, the index of the closest equilibrium, if any is listed."""
     rests_on: tuple[str, ...] = (KRAWCZYK, BALL_ARITHMETIC)
-    _proof: _Proof | None = dataclasses.field(default=None, compare=False)
+    _proof: _EquilibriaProof | None = dataclasses.field(default=None, compare=False)
 
     def details(self) -> Json:
         return {
@@ -105,7 +105,7 @@ def equilibria(
     digits = checked_digits(digits)
     if not isinstance(complete, bool | np.bool_):
         raise BadInput(f"complete must be True or False, not {complete!r:.40}")
-    task = _Task(
+    task = _EquilibriaTask(
         mu, bounds, _near_points(near, mu.n), lists=complete or near is None, excludes=complete
     )
     try:
@@ -140,17 +140,17 @@ def _near_points(near: Any, n: int) -> Floats:
     return float_matrix(tuple(points.point(x, n, "near") for x in (near if several else [near])))
 
 
-class _Proof(NamedTuple):
+class _EquilibriaProof(NamedTuple):
     model: Representation | SmoothSystem
     bounds: points.Box | None
     digits: int
     steps: list[Json]
     """The reduction of the network."""
-    plan: Plan
+    plan: ZeroPlan
 
 
 @dataclass(frozen=True, eq=False)
-class _Task:
+class _EquilibriaTask:
     """A question that can be sent to another process."""
 
     model: Representation | SmoothSystem
@@ -159,7 +159,7 @@ class _Task:
     lists: bool
     """Whether to try starts other than ``near``."""
     excludes: bool
-    known: Plan | None = None
+    known: ZeroPlan | None = None
     """With the zeros that an earlier task listed."""
 
     def __call__(self, digits: int) -> Equilibria:
@@ -181,7 +181,9 @@ class _Task:
             except Undecided as error:
                 inventory.doubts.insert(0, str(error))
         return self._verdict(
-            inventory, digits, _Proof(self.model, self.bounds, digits, steps, inventory.plan)
+            inventory,
+            digits,
+            _EquilibriaProof(self.model, self.bounds, digits, steps, inventory.plan),
         )
 
     def _list(self, inventory: Inventory) -> None:
@@ -196,7 +198,7 @@ class _Task:
                 with suppress(Undecided):
                     starts.try_many(current().share(_LISTING_SHARE))
 
-    def _verdict(self, inventory: Inventory, digits: int, proof: _Proof) -> Equilibria:
+    def _verdict(self, inventory: Inventory, digits: int, proof: _EquilibriaProof) -> Equilibria:
         found, left = inventory.found, inventory.remaining()
         spots = np.array([list(map(float, e.point)) for e in found]).reshape(-1, self.model.n)
         spots = spots.clip(-1e150, 1e150)

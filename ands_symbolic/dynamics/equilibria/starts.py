@@ -12,6 +12,7 @@ from gmpy2 import mpq
 
 from ...fields.field import FloatField
 from ...fields.network import NetworkField
+from ...fields.numeric import NumpyField
 from ...fields.zeros.inventory import Inventory
 from ...fields.zeros.regular import oblique
 from ...numerics.arrays import BallArray, arithmetic
@@ -20,7 +21,7 @@ from ...numerics.stacks import inverses
 from ...runtime.budget import Budget, spend
 from ...runtime.errors import BadInput
 
-_STEPS, _RELAXING_STEPS = 25, 60
+_STEPS, _RELAXING_STEPS = 25, 20
 """Of Newton's method, and of the damped iteration that first takes some starts to attractors."""
 _SETTLED, _SAME, _CRAWLING = 1e-9, 1e-6, 1e-3
 """Relative sizes: of a last step; of the gap between two points that stand for one zero; and of
@@ -29,6 +30,10 @@ _WORK, _FEWEST, _MOST = 4e8, 12, 320
 """A round has about this many operations in each step, but between these numbers of starts."""
 _MOST_ROUNDS, _PATIENCE = 200, 4
 """In all; and without news, while the indices of the equilibria show that one is missing."""
+_ENTRIES = 2**21
+"""Of the Jacobians in one step. What each batch finds is proved before the next begins."""
+_STRAGGLERS = 0.02
+"""The share of a batch that is not waited for."""
 _WIDEST = 1e3
 """A vast box is sampled as if it had this radius."""
 _MOST_GUESSES, _MOST_DENOMINATOR = 16, 100
@@ -74,11 +79,12 @@ class Starts:
         idle = 0
         for done in range(_MOST_ROUNDS):
             with np.errstate(all="ignore"):
-                kinds = (self._between_known if done else self._relaxed, self._random)
-                news = 0
-                for kind in kinds:
+                with budget.enforced():
+                    aimed = self._between_known() if done else self._relaxed()
+                starts, news = np.vstack([aimed, self._random()]), 0
+                for some in np.array_split(starts, 1 + len(starts) * self.n**2 // _ENTRIES):
                     with budget.enforced():
-                        ends = self._newton(kind())
+                        ends = self._newton(some, stragglers=_STRAGGLERS)
                     news += self._offer(*ends)
             idle = 0 if news else idle + 1
             if idle >= (1 if self._indices_add_up() else _PATIENCE):
@@ -106,27 +112,30 @@ class Starts:
 
     def _relaxed(self) -> Floats:
         """Near stable equilibria, which Newton's method seldom finds among many states."""
-        points, equation = self._random()[: self.count // 2], self.inventory.equation
-        if equation is None:
+        points = self._random()[: self.count // 2]
+        if not isinstance(self.f, NumpyField) or self.inventory.equation is None:
             return points
-        y = np.tanh(self._draw.normal(size=(len(points), equation.m)))
+        back = inverses(self.f.L).T / 4  # a quarter of the way to where the units hold the states
         for _ in range(max(_RELAXING_STEPS, self.n)):
             spend()
-            y += (np.tanh(y @ equation.M.mid.T + equation.c.mid) - y) / 4
-        return np.asarray(y @ equation.G.mid.T + equation.x0.mid)
+            points = points - self.f.at_rows(points) @ back
+        return points
 
     def _between_known(self) -> Floats:
         """Saddles lie between attractors, and nearly independent parts combine their states."""
         known = self.inventory.regular.points
         if not len(known):
             return self._relaxed()
-        count = min(self.count + 2 * len(known), 4 * len(known) ** 2)
+        count = min(self.count + 3 * len(known), 4 * len(known) ** 2)
         first, second = known[self._draw.integers(len(known), size=(2, count))]
         shares = np.repeat(self._draw.uniform(0.2, 0.8, (count, 1)), self.n, axis=1)
-        shares[::2] = self._draw.integers(2, size=shares[::2].shape)
+        mixed = shares[min(count, self.count) // 2 :]
+        mixed[:] = self._draw.integers(2, size=mixed.shape)
         return np.vstack([first + shares * (second - first), 2 * self.centre - known])
 
-    def _newton(self, starts: Floats, stride: float = 1) -> tuple[Floats, Floats]:
+    def _newton(
+        self, starts: Floats, stride: float = 1, stragglers: float = 0
+    ) -> tuple[Floats, Floats]:
         """Where each start ends, and the relative size of its last step."""
         points, sizes = starts.copy(), np.full(len(starts), np.inf)
         moving, margin = np.arange(len(starts)), self.radii / 8
@@ -140,7 +149,8 @@ class Starts:
                 min=1
             )
             points[moving] = (x - np.nan_to_num(steps)).clip(self.low - margin, self.high + margin)
-            if not len(moving := moving[sizes[moving] > _SETTLED]):
+            moving = moving[sizes[moving] > _SETTLED]
+            if len(moving) <= stragglers * len(starts):
                 break
         return points, sizes
 
@@ -177,4 +187,4 @@ def _distinct(points: Floats, known: Floats) -> Floats:
         1, initial=1
     )
     firsts = np.minimum.reduceat(order, np.flatnonzero(np.append(True, gaps)))
-    return both[np.sort(firsts[firsts >= len(known)])]
+    return np.asarray(both[np.sort(firsts[firsts >= len(known)])])

@@ -20,7 +20,7 @@ from ...runtime.workers import Workers
 from .low_rank import LowRank
 from .units import UnitEquation
 
-Method: TypeAlias = UnitEquation | LowRank
+Tightening: TypeAlias = UnitEquation | LowRank
 
 _PROGRESS = 0.93
 """A box whose sides shrink to this share, on average, is tightened again and not cut."""
@@ -36,32 +36,32 @@ _BATCHES, _TASKS = 24, 32
 """In a task, which then takes a few tenths of a second; and tasks between two reports."""
 
 
-class Cut(NamedTuple):
+class SideCut(NamedTuple):
     rounds: int
     """How often the box is tightened first."""
     side: int
     place: float
 
 
-class Part(NamedTuple):
+class CoverPart(NamedTuple):
     path: str
     rounds: int
     low: Floats
     high: Floats
 
 
-class Cover:
+class ZeroCover:
     """At any time, each zero lies in a ``tiny`` box, or in one that is ``waiting``."""
 
-    def __init__(self, method: Method, given: Mapping[str, Cut] | None = None) -> None:
-        self._task = _Task(method, given)
-        self.cuts: dict[str, Cut] = {}
+    def __init__(self, method: Tightening, given: Mapping[str, SideCut] | None = None) -> None:
+        self._task = _CoverTask(method, given)
+        self.cuts: dict[str, SideCut] = {}
         self.tiny: list[BallArray] = []
         """Boxes of states."""
         low, high = method.root()
         if any(cut.side >= low.shape[1] for cut in (given or {}).values()):
             raise NotCovered("a cut names a side that is not there")
-        self._waiting = [Part("", 0, low[0], high[0])]
+        self._waiting = [CoverPart("", 0, low[0], high[0])]
 
     def run(self) -> Iterator[BallArray]:
         """The tiny boxes as they come."""
@@ -92,9 +92,9 @@ class Cover:
 
 
 @dataclass(frozen=True, eq=False)
-class _Task:
-    method: Method
-    given: Mapping[str, Cut] | None
+class _CoverTask:
+    method: Tightening
+    given: Mapping[str, SideCut] | None
 
     @property
     def batch(self) -> int:
@@ -109,9 +109,11 @@ class _Task:
         with arithmetic():
             return self.equation.states(self.equation.outputs(low[:, :m], high[:, :m]))
 
-    def __call__(self, parts: list[Part]) -> tuple[list[Part], list[Part], dict[str, Cut]]:
+    def __call__(
+        self, parts: list[CoverPart]
+    ) -> tuple[list[CoverPart], list[CoverPart], dict[str, SideCut]]:
         """After some work: the parts that wait, those that are tiny, and the cuts made."""
-        parts, tiny, cuts = list(parts), list[Part](), dict[str, Cut]()
+        parts, tiny, cuts = list(parts), list[CoverPart](), dict[str, SideCut]()
         for _ in range(_BATCHES):
             if parts:
                 spend()
@@ -121,8 +123,8 @@ class _Task:
         return parts, tiny, cuts
 
     def _advanced(
-        self, batch: list[Part], tiny: list[Part], cuts: dict[str, Cut]
-    ) -> Iterator[Part]:
+        self, batch: list[CoverPart], tiny: list[CoverPart], cuts: dict[str, SideCut]
+    ) -> Iterator[CoverPart]:
         old_low, old_high = _ends(batch)
         low, high, scores = self.method.tightened(old_low, old_high)
         m = self.equation.m
@@ -135,7 +137,7 @@ class _Task:
         shrank = (kept[:, m:] if kept.shape[1] > m else kept).mean(1) < _PROGRESS
         sides = scores.argmax(1).tolist()
         for k in np.flatnonzero(~(low > high).any(1)).tolist():
-            part, side = Part(batch[k].path, batch[k].rounds + 1, low[k], high[k]), sides[k]
+            part, side = CoverPart(batch[k].path, batch[k].rounds + 1, low[k], high[k]), sides[k]
             if is_tiny[k]:
                 tiny.append(part)
                 continue
@@ -149,7 +151,7 @@ class _Task:
                 cut = None
             else:
                 place = low[k, side] + _LOPSIDED * (high[k, side] - low[k, side])
-                cut = Cut(part.rounds, side, float(place))
+                cut = SideCut(part.rounds, side, float(place))
             if cut is None or part.rounds < cut.rounds:
                 yield part
             else:
@@ -161,12 +163,12 @@ class NotCovered(Undecided):
     """The cuts that were given do not suffice."""
 
 
-def _halves(part: Part, cut: Cut) -> Iterator[Part]:
+def _halves(part: CoverPart, cut: SideCut) -> Iterator[CoverPart]:
     low, high = part.low.copy(), part.high.copy()
     low[cut.side] = high[cut.side] = min(max(cut.place, low[cut.side]), high[cut.side])
-    yield Part(part.path + "0", 0, part.low, high)
-    yield Part(part.path + "1", 0, low, part.high)
+    yield CoverPart(part.path + "0", 0, part.low, high)
+    yield CoverPart(part.path + "1", 0, low, part.high)
 
 
-def _ends(parts: Sequence[Part]) -> tuple[Floats, Floats]:
+def _ends(parts: Sequence[CoverPart]) -> tuple[Floats, Floats]:
     return np.array([part.low for part in parts]), np.array([part.high for part in parts])

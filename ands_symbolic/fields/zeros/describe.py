@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -23,6 +22,7 @@ from ...model.enclosures import enclosures
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.boxes import BallVector, inside, overlap, places, width
 from ...numerics.krawczyk import isolate
+from ...numerics.rounding import Floats
 from ...numerics.spectrum import FLOAT_BITS, Eigenvalue, eigenvalues, imaginary_count
 from ...numerics.stacks import eigenvalue_discs
 from ...runtime.budget import current, spend
@@ -59,7 +59,9 @@ class Describer:
         """For each zero: the equilibrium, or why there is none yet, or None outside the box."""
         batch = 1 + _ENTRIES // self.field.n**2
         for start in range(0, len(zeros), batch):
-            located = list(map(self._located, zeros[start : start + batch]))
+            some = zeros[start : start + batch]
+            spots = np.array([list(map(float, zero.box)) for zero in some])
+            located = list(map(self._located, some, map(all, _look_rational(spots).tolist())))
             quick = iter(self._in_doubles([x[1] for x in located if isinstance(x, tuple)]))
             for entry in located:
                 if isinstance(entry, tuple):
@@ -69,10 +71,12 @@ class Describer:
                 else:
                     yield entry
 
-    def _located(self, zero: Zero) -> tuple[Zero, BallVector, Vector | None] | Undecided | None:
+    def _located(
+        self, zero: Zero, may_be_exact: bool
+    ) -> tuple[Zero, BallVector, Vector | None] | Undecided | None:
         try:
             zero, x = self._sharpened(zero, places(max(self.digits, _LEAST_DIGITS)))
-            exact = self._recognised(zero, x)
+            exact = self._recognised(zero, x) if may_be_exact else None
             if self.bounds is not None and not self._is_within(zero, exact, self.bounds):
                 return None
             if exact is not None:
@@ -85,13 +89,14 @@ class Describer:
     def _in_doubles(self, boxes: list[BallVector]) -> list[_Stability | None]:
         """The stability at each of these points, where doubles decide it."""
         found: list[_Stability | None] = [None] * len(boxes)
+        if not boxes:
+            return found
         try:
             with current().overtime().enforced(), arithmetic():
                 spend()
                 x = BallArray.of_arb([side for box in boxes for side in box])
-                jacobians = self.field.cells.slopes(x.reshape(-1, self.field.n)) if boxes else x
-                usable = np.flatnonzero(np.isfinite(jacobians.rad).all((-1, -2))) if boxes else []
-                if not len(usable):
+                jacobians = self.field.cells.slopes(x.reshape(-1, self.field.n))
+                if not len(usable := np.flatnonzero(np.isfinite(jacobians.rad).all((1, 2)))):
                     return found
                 centres, radii, is_real = eigenvalue_discs(jacobians[usable])
         except (Undecided, np.linalg.LinAlgError):
@@ -110,6 +115,8 @@ class Describer:
 
     def _sharpened(self, zero: Zero, wanted: int) -> tuple[Zero, BallVector]:
         """The zero, and a box of radius below 2^-wanted around it in all the states."""
+        if self.space.embedding is None and width(zero.box) <= -wanted:
+            return zero, zero.box
         for extra in (0, *rising(4 * self.depth, 16)):
             if better := zero.sharpened(self.space.field, wanted + extra):
                 x = self.space.lift(better.box, wanted + extra)
@@ -119,13 +126,7 @@ class Describer:
 
     def _recognised(self, zero: Zero, x: BallVector) -> Vector | None:
         """A simple rational point that is an equilibrium in the zero's region, so is the zero."""
-        guess: Vector = ()
-        for side in x:
-            guess += (simple_rational(side),)
-            if not math.isclose(
-                float(side), float(enclose(guess[-1])), rel_tol=_CLOSE, abs_tol=_CLOSE
-            ):
-                return None
+        guess = tuple(map(simple_rational, x))
         with precision(4 * self.depth):
             balls = list(map(enclose, guess))
             kept = tuple(guess[j] for j in self.space.kept)
@@ -229,6 +230,19 @@ class _RestrictedField:
 def _enclosure(mid: float, rad: float) -> Enclosure:
     (m, d), (k, e) = mid.as_integer_ratio(), rad.as_integer_ratio()
     return Enclosure((m, 1 - d.bit_length()), (k, 1 - e.bit_length()))
+
+
+def _look_rational(x: Floats) -> np.ndarray:
+    """Whether a short continued fraction gives each float, which rules out most at little cost."""
+    with np.errstate(all="ignore"):
+        rest, before, denominators = x % 1, np.zeros_like(x), np.ones_like(x)
+        found = ~np.isfinite(x)
+        while (waiting := ~found & (denominators <= _MOST_DENOMINATOR)).any():
+            missed = np.abs(x - np.rint(x * denominators) / denominators)
+            found |= waiting & (missed <= _CLOSE * (1 + np.abs(x)))
+            whole, rest = np.divmod(1 / rest, 1)
+            before, denominators = denominators, whole * denominators + before
+    return np.asarray(found)
 
 
 def simple_rational(x: arb) -> mpq:

@@ -21,7 +21,7 @@ from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
 from ..field import Field
 from ..network import NetworkField
-from .cover import Cover, Cut, Method, NotCovered
+from .cover import NotCovered, SideCut, Tightening, ZeroCover
 from .degenerate import degenerate_zero
 from .describe import Describer, simple_rational
 from .equilibrium import Equilibrium
@@ -51,13 +51,13 @@ _UNDEFINED = "the field is not shown to be smooth on all of the box, so choose o
 
 
 @dataclass
-class Plan:
+class ZeroPlan:
     """All that a search chose. With it, the proof can be made again without any choice."""
 
     regular: list[list[float]] = dataclasses.field(default_factory=list)
     """Points next to zeros that doubles prove."""
     degenerate: list[Vector] = dataclasses.field(default_factory=list)
-    cuts: dict[str, Cut] | None = None
+    cuts: dict[str, SideCut] | None = None
     """Those of the cover in doubles, if there is one."""
     directions: list[list[float]] | None = None
     """The rows of V, if that cover is of low rank."""
@@ -75,7 +75,7 @@ class Inventory:
 
     def __init__(self, field: Field, bounds: Box | None, digits: int) -> None:
         self.depth = max(DEPTH, places(digits))
-        self.space, self.plan = Subspace.of(field), Plan()
+        self.space, self.plan = Subspace.of(field), ZeroPlan()
         self.field = self.space.field
         self._describer = Describer(field, self.space, bounds, digits, self.depth)
         self._whole, box = None, None
@@ -84,7 +84,7 @@ class Inventory:
                 self._whole = [enclose(low).union(enclose(high)) for low, high in bounds]
             box = [self._whole[j] for j in self.space.kept]
         with arithmetic():
-            self.equation = UnitEquation.of(self.field, box and BallArray.of_arb(box))
+            self.equation = UnitEquation.of(self.field, BallArray.of_arb(box) if box else None)
             if self.equation is not None:
                 box = box or _in_arb(self.equation.all_states())
         self.box = None
@@ -158,7 +158,7 @@ class Inventory:
             "of low rank plus a contraction"
         )
 
-    def exclude(self, given: Plan | None = None) -> None:
+    def exclude(self, given: ZeroPlan | None = None) -> None:
         """Prove that there are no other zeros, and list those that turn up. Call it last, once."""
         if self.box is None or self._is_known(self.box):
             self._left = []
@@ -178,7 +178,7 @@ class Inventory:
     def _is_known(self, box: BallVector) -> bool:
         return any(inside(box, zero.region) for zero in self._zeros)
 
-    def _method(self) -> Method | None:
+    def _method(self) -> Tightening | None:
         equation, n = self.equation, self.field.n
         if equation is None or (n <= _FEW_STATES and equation.m > _MANY_UNITS):
             return None
@@ -187,10 +187,10 @@ class Inventory:
             return low_rank
         return None if equation.m > _MOST_UNITS and n <= 3 * _FEW_STATES else equation
 
-    def _given_method(self, given: Plan) -> Method | None:
+    def _given_method(self, given: ZeroPlan) -> Tightening | None:
         if given.cuts is None:
             return None
-        method: Method | None = self.equation
+        method: Tightening | None = self.equation
         if self.equation is not None and given.directions is not None:
             if any(len(row) != self.equation.m for row in given.directions):
                 raise NotCovered("a direction does not have a number for each unit")
@@ -209,17 +209,17 @@ class Inventory:
                 return None
             return LowRank.of(equation, np.linalg.svd(equation.M.mid).Vh[:rank])
 
-    def _cover(self, method: Method, given: Plan | None) -> None:
+    def _cover(self, method: Tightening, given: ZeroPlan | None) -> None:
         """Leave only what doubles cannot settle."""
         with arithmetic():
-            cover = Cover(method, None if given is None else given.cuts)
+            cover = ZeroCover(method, None if given is None else given.cuts)
         try:
             for boxes in cover.run():
                 if given is None and len(unknown := self._unknown(boxes)):
                     self.add_regular(_polished(self.field, unknown.mid))
         finally:
-            waiting, unknown = cover.waiting(), map(self._unknown, cover.tiny)
-            tiny = [_in_arb(boxes[k]) for boxes in unknown for k in range(len(boxes))]
+            waiting, rest = cover.waiting(), map(self._unknown, cover.tiny)
+            tiny = [_in_arb(boxes[k]) for boxes in rest for k in range(len(boxes))]
             self._left = tiny if waiting is None else [_in_arb(waiting), *tiny]
         self.plan.cuts = cover.cuts
         tiny = [box for box in tiny if not self._is_known(box)]

@@ -82,8 +82,8 @@ class LowRank:
         for _ in range(_STEPS):
             spend()
             u0 = np.clip(drive.mid + np.tanh(u0) @ self.R.mid.T, low, high)
-        y0, flattest = tanh(BallArray.exact(np.stack([u0, np.clip(0, low, high)])))
-        steepest = BallArray.exact(np.minimum((1 - flattest * flattest).upper(), 1))
+        y0, central = (tanh(BallArray.exact(u)) for u in (u0, np.clip(0, low, high)))
+        steepest = BallArray.exact(np.minimum((1 - central * central).upper(), 1))
         centre = drive + y0 @ self.R.T
         felt, radii = steepest[:, :, None] * self.U, BallArray.exact(kappa.rad)
         gram = BallArray.exact((felt.T @ felt).magnitude())

@@ -43,7 +43,7 @@ class RegularZeros(NamedTuple):
         steps = -(BallArray.exact(near) @ field.values_at(points, _BITS)[:, :, None])[:, :, 0]
         radii = 2 * steps.magnitude().max(1) + _LEAST_RADIUS
 
-        def contraction(chosen: Floats, radius: Floats) -> Floats:
+        def contraction(chosen: np.ndarray, radius: Floats) -> Floats:
             cubes = BallArray.exact(points[chosen]).widened(radius[:, None])
             return defects(near[chosen], field.cells.slopes(cubes))
 
@@ -109,4 +109,4 @@ class RegularZeros(NamedTuple):
 
 def oblique(n: int) -> Floats:
     """A direction along which the points of a grid, or of any other pattern, fall apart."""
-    return np.asarray(2 + np.sin(np.arange(1.0, n + 1) ** 2)) / (2 * n)
+    return np.asarray((2 + np.sin(np.arange(1.0, n + 1) ** 2)) / (2 * n))

@@ -15,6 +15,8 @@ _MANY_VALUES, _FEW_STATES = 30, 4
 """With fewer values Arb is quick too, and with more states the Taylor models are large."""
 _HALVINGS, _MOST_CELLS, _BATCH = 12, 8_000, 64
 """Of each side; the cells that may be in doubt; and those in one array."""
+_THIN = 2.0**-30
+"""A side that is this small beside the others, or beside its place, is not halved."""
 
 
 def sieved(field: Field, box: BallVector) -> list[BallVector]:
@@ -24,9 +26,12 @@ def sieved(field: Field, box: BallVector) -> list[BallVector]:
         return [box]
     with arithmetic():
         whole, cells, half = BallArray.of_arb(box), np.zeros((1, n)), np.ones(n)
+        left = whole[None]
         if not np.isfinite(whole.magnitude()).all():
             return [box]
-        for axis in list(range(n)) * _HALVINGS:
+        for axis in (
+            np.flatnonzero(whole.rad > _THIN * whole.magnitude().max()).tolist() * _HALVINGS
+        ):
             half[axis] /= 2
             shift = half * (np.arange(n) == axis)
             cells = np.vstack([cells - shift, cells + shift])

@@ -121,14 +121,14 @@ def _is_diagonal(row: Sequence[Scalar], j: int) -> bool:
 
 def has_no_zero(field: Field) -> bool:
     """Whether the outputs of a network's units are proved unable to hold its states still."""
-    balances = _balances(field)
-    return balances is not None and balances.are_impossible()
+    with suppress(Undecided):  # the sign of some irrational weight
+        return (balances := _balances(field)) is not None and balances.are_impossible()
+    return False
 
 
 def _balances(field: Field) -> Balances | None:
     if isinstance(field, NetworkField) and (g := field.matrices.g).range and g.is_increasing:
-        with suppress(Undecided):  # a sign of some irrational weight
-            return Balances(field, g.range)
+        return Balances(field, g.range)
     return None
 
 
@@ -142,7 +142,6 @@ def bounding_box(field: Field) -> BallVector:
     if rank(field.matrices.linear) < field.n:
         if (balances := _balances(field)) and (pinned := balances.bounding_box()):
             return pinned
-        spend()
         raise BadInput(
             "the linear part L is singular (a state has no leak), and no bound on the equilibria "
             "is known; give a box to search, as in --box -5:5"

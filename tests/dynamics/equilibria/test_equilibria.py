@@ -152,11 +152,11 @@ def test_a_line_of_equilibria_is_left_over():
     assert counts(loads("x' = y - x + 1e-20\ny' = x - y"), "-1:1") == []
 
 
-def test_without_a_leak_a_box_is_needed():
-    model = loads("x' = tanh(y) - 1/2\ny' = tanh(x)")
+@pytest.mark.parametrize("box", [None, "-5:5"])
+def test_without_a_leak_a_box_is_needed_unless_the_outputs_are_fixed(box):
     with pytest.raises(BadInput, match="--box"):
-        equilibria(model)
-    [e] = equilibria(model, "-5:5").equilibria
+        equilibria(loads("x' = tanh(x) - tanh(2x - 1)"))
+    [e] = equilibria(loads("x' = tanh(y) - 1/2\ny' = tanh(x)"), box).equilibria
     assert e.unstable == 1 and e.point[1].contains("atanh(1/2)")
 
 
