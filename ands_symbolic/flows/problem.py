@@ -12,6 +12,9 @@ from ..exact.balls import enclose
 from ..exact.functions import derivative
 from ..exact.points import Box, Interval, box, point
 from ..exact.reading import listed, split_commas
+from ..exact.trees import named, tree_of
+from ..fields.compiler import compiled
+from ..fields.layered import LayeredField
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..runtime.errors import BadInput, Undecided
@@ -67,6 +70,13 @@ class Problem:
     def lifted(self, start: Sequence[arb]) -> list[arb]:
         """The start of ``system``: with h(x) added, if it needs the hidden units and lacks them."""
         return [*start, *self._h(start)] if len(start) < self.system.n else list(start)
+
+    def lift(self) -> LayeredField | None:
+        """``lifted`` as a map, if it adds anything."""
+        if self.pair is None or len(self.sides) == self.system.n:
+            return None
+        states = self.pair.states
+        return LayeredField(compiled(states, {}, [*map(named, states), *map(tree_of, self.pair.h)]))
 
     def all_units(self, state: Sequence[arb]) -> list[arb]:
         """A state of ``system``, with the hidden units of a pair that stays on the graph of h."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flint import arb
 from gmpy2 import mpq
@@ -19,9 +20,13 @@ from ..runtime.lazy import cached_property
 from .digits import START_GUARD, TIME_GUARD, DigitSolver, OnStep, Options, StateBalls, ball_hull
 from .problem import Problem
 from .sets.boxes import BoxFlow, needs_more_digits
+from .sets.carry import Lost
 from .taylor.orbit import Prepared, TaylorOrbit, prepared
 from .taylor.step import TooWide
 from .taylor.weights import rational_ends
+
+_NEARLY_LINEAR = 1 / 8
+"""A piece is not cut for its derivative once its remainder is this share of its linear image."""
 
 
 @dataclass
@@ -76,50 +81,75 @@ class Solver(DigitSolver[Problem]):
         last: Scalar,
         on_step: OnStep,
     ) -> StateBalls:
-        """By the engine for sets, unless that lacks the digits, the range or the derivative."""
+        """By the engine for sets, but by orbits where that lacks the digits or the derivative."""
         with precision(self._precision):
             start = self.problem.lifted(self.problem.balls(self._bits + START_GUARD))
         if self.options.jacobian:
-            return self._by_orbits(first, last, on_step, self.options.pieces)
+            found = self._with_derivative(first, last, on_step)
+            if needs_more_digits(start):
+                return found
+            try:
+                tight = self._by_sets(start, first, last)
+            except Undecided:
+                return StateBalls(found.units, found.jacobian, coarse=True)
+            both = zip(tight.units, found.units, strict=True)
+            units = [x if x.rad() < y.rad() else y for x, y in both]
+            return StateBalls(units, found.jacobian, tight.coarse)
         if needs_more_digits(start):
             with suppress(TooWide):
-                return self._by_orbits(first, last, on_step, 1)
+                return self._at_precision(first, last, on_step)
+        return self._by_sets(start, first, last)
+
+    def _by_sets(self, start: list[arb], first: Scalar, last: Scalar) -> StateBalls:
         if self._sets is None:
-            with precision(self._precision):
-                sides = self.problem.sides  # Arb's radii have only 30 bits
-                box = BallArray.joined([hull(sides), BallArray.of_arb(start[len(sides) :])])
             self._sets = BoxFlow(
                 lambda time: [(ZERO, time, self._field, None)],
-                box,
+                hull(self.problem.sides),
                 most_pieces=self.options.pieces,
                 order=self.options.order,
                 executor=self.executor,
+                lift=self.problem.lift(),
             )
-        states, _, coarse = self._sets.between(first, last)
+        try:
+            states, _, coarse = self._sets.between(first, last)
+        except Lost:
+            if self._sets.lift is None:
+                raise
+            # No set showed h to be smooth, but Arb has bounded it: start anywhere in that range.
+            unlinked = replace(self._sets, box=BallArray.of_arb(start), lift=None, most_pieces=1)
+            states, coarse = unlinked.between(first, last).states, True
         with precision(self._precision):
             return StateBalls(self.problem.all_units(states), [], coarse)
 
-    def _by_orbits(self, first: Scalar, last: Scalar, on_step: OnStep, most: int) -> StateBalls:
-        """One orbit from all of the box, or from each half of a part on which that is lost."""
-        pieces = self._ready(on_step)
-        found: list[StateBalls] = []
-        while len(found) < len(pieces):
-            piece = pieces[len(found)]
-            piece.orbit.on_step = on_step
-            try:
-                found.append(self._balls(piece, first, last))
-            except TooWide as lost:
-                if len(pieces) >= most and self.options.jacobian:
-                    raise Undecided(f"{lost}; give a smaller box, or allow more pieces") from None
-                if len(pieces) >= most:
-                    raise
-                widest = max(range(len(piece.start)), key=lambda k: piece.start[k].rad())
-                with precision(self._precision):
-                    parts = list(map(self._piece, halves(piece.start, widest)))
-                pieces[len(found) : len(found) + 1] = parts
+    def _with_derivative(self, first: Scalar, last: Scalar, on_step: OnStep) -> StateBalls:
+        """Halve the piece with the worst remainder, until all are small or there are too many."""
+        pieces, times = self._ready(on_step), self._interval(first, last)
+        scores = [self._nonlinearity(piece, times) for piece in pieces]
+        while len(pieces) < self.options.pieces and max(scores)[0] > 0:
+            k = scores.index(max(scores))
+            start = pieces[k].start
+            with precision(self._precision):
+                widest = max(range(len(start)), key=lambda j: start[j].rad())
+                parts = list(map(self._piece, halves(start, widest)))
+            scores[k : k + 1] = [self._nonlinearity(part, times) for part in parts]
+            pieces[k : k + 1] = parts
+        try:
+            found = [self._balls(piece, first, last) for piece in pieces]
+        except TooWide as lost:
+            raise Undecided(f"{lost}; give a smaller box, or allow more pieces") from None
         with precision(self._precision):
             units, jacobians = [x.units for x in found], [x.jacobian for x in found]
             return StateBalls(ball_hull(units), ball_hull(jacobians))
+
+    def _nonlinearity(self, piece: _Piece, times: tuple[mpq, mpq]) -> tuple[float, float]:
+        """0 if the piece needs no cutting; larger the more it does. Its width breaks ties."""
+        width, floor = max(float(ball.rad()) for ball in piece.start), arb((1, -self._wanted))
+        try:
+            parts = [piece.orbit.spread(time).parts() for time in dict.fromkeys(times)]
+        except TooWide:
+            return math.inf, width
+        large = [float(rest) for linear, rest in parts if rest > floor.max(linear * _NEARLY_LINEAR)]
+        return max(large, default=0.0), width
 
     def _balls(self, piece: _Piece, first: Scalar, last: Scalar) -> StateBalls:
         times = self._interval(first, last)

@@ -187,3 +187,47 @@ def test_when_time_runs_out_the_best_cover_so_far_is_returned(monkeypatch):
     result = flow(beer, "2.5:3.5,1.5:2.5", 20)
     (y1, _), corner = result.enclosures, flow(beer, "3.5,2.5", 20).state[0]
     assert result.coarse and abs(corner - y1.mid) < y1.rad
+
+
+def test_a_corner_on_the_edge_of_a_basin_is_called_coarse():
+    """The true set is [0, 2.98], but doubles cannot keep the start 0 from either attractor."""
+    result = flow(loads("x' = -x + 3 tanh(x)"), "0:2", 25)
+    assert result.coarse or result.enclosures[0].rad < 1.9
+    assert not flow(loads("x' = -x + 3 tanh(x)"), "0.1:2", 25).coarse
+
+
+def test_readouts_are_made_tight_too():
+    asked = {"model": loads("x' = -x"), "start": "-1:1", "time": 1}
+    result = flow(**asked, readouts={"z": "x*exp(-20 x^2)"})
+    highest = np.exp(-0.5) / 40**0.5
+    assert highest <= result.readout_enclosures[0].rad < 1.3 * highest and not result.coarse
+    assert flow(**asked, readouts={"z": "x*exp(-200 x^2)"}, pieces=1, order=3).coarse
+
+
+def curved_pair(h):
+    return loads(f'{{"W": [[0, 1, -2], [0, 2, 1]], "h": ["{h}"]}}')
+
+
+@pytest.mark.parametrize("order", [None, 2])
+def test_the_hidden_units_of_a_pair_start_on_the_graph_of_h(order):
+    pair, x = curved_pair("x1^2/2 + x1"), np.linspace(0.2, 0.6, 9)
+    result = flow(pair, "0.2:0.6", 2, order=order)
+    ends = solved(NetworkField(pair.network), np.column_stack([x, x**2 / 2 + x]), 2)(2)
+    both = result.enclosures + result.hidden_enclosures
+    box = BallArray(*np.array([(x.mid, x.rad) for x in both], float).T)
+    assert holds(box, ends) and (box.rad < 1.3 * np.ptp(ends, axis=0) / 2).all()
+
+
+def test_a_pair_is_bounded_although_no_set_shows_h_to_be_smooth():
+    pair = curved_pair("sqrt(x1)")
+    result = flow(pair, "0.001:3", 1, pieces=1)
+    (x,), corner = result.enclosures, flow(pair, "3", 1).state[0]
+    assert result.coarse and abs(corner - x.mid) < x.rad
+
+
+def test_a_box_is_cut_for_its_derivative():
+    mu = loads("x' = -x + 2 tanh(y); y' = -y - 1.5 tanh(x) + tanh(y)/2")
+    result = flow(mu, "0.9:1.1,0.4:0.6", 2, jacobian=True, pieces=8, digits=6)
+    corner = flow(mu, "0.9,0.6", 2, jacobian=True, digits=6)
+    for (_, wide), (_, point) in zip(result.labelled(), corner.labelled(), strict=True):
+        assert abs(point.mid - wide.mid) < wide.rad < 0.25  # one piece gives 0.9

@@ -12,7 +12,7 @@ from functools import reduce
 
 from gmpy2 import gcd, lcm, mpq
 
-from ...exact.balls import enclose
+from ...exact.decide import sign
 from ...exact.functions import PI, inverse
 from ...exact.real import ZERO, Scalar
 from ...exact.writing import brief
@@ -58,4 +58,4 @@ def forcing_period(program: Program, clock: int) -> Scalar:
         reduce(gcd, (r.numerator for r in ratios)), reduce(lcm, (r.denominator for r in ratios))
     )
     period = 2 * PI * inverse(first * common)
-    return -period if enclose(period) < 0 else period
+    return -period if sign(period) < 0 else period

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import NamedTuple, TypeAlias
 
@@ -21,9 +21,8 @@ from ...runtime.budget import current
 from ...runtime.errors import Undecided
 from ...runtime.workers import Workers, one_blas_thread
 from .carry import Lost
-from .course import Course, Phase, layers
+from .course import Course, Phase, SetMap
 from .cover import Cover, between_corners, covered
-from .forms import SetProgram
 from .order import keeps_order
 from .pieces import low_order
 from .tube import joined
@@ -44,7 +43,6 @@ class SetBalls(NamedTuple):
 
 class _Followed(NamedTuple):
     course: Course
-    readouts: list[SetProgram]
     cover: Cover
 
 
@@ -62,7 +60,9 @@ class BoxFlow:
     order: int | None = None
     """The highest order, if it is not to be chosen."""
     executor: Executor | None = None
-    _kept: dict[bool, _Followed] = field(default_factory=dict)
+    lift: Field | None = None
+    """From a point of the box to its start, if that has more states."""
+    _kept: dict[bool, _Followed] = field(default_factory=dict, init=False)
 
     def between(self, first: Scalar, last: Scalar) -> SetBalls:
         """Balls for all times between these two, which may be equal or in either order."""
@@ -73,13 +73,14 @@ class BoxFlow:
             spans = [(first, last) if near_first else (last, first)]
         states, readouts, coarse = [], [], False
         for near, far in spans:
-            course, programs, cover = self._followed(far)
+            course, cover = self._followed(far)
             coarse |= cover.coarse
             with current().overtime().enforced(), arithmetic():
                 for tube in cover.tubes:
                     for phase, section in tube.sections(course, near, far):
                         states.append(section.states())
-                        readouts += [section.values(p) for p in programs[phase : phase + 1]]
+                        if course.readouts:
+                            readouts.append(section.values(course.readouts[phase].program))
         return SetBalls(_balls(states), _balls(readouts) if readouts else [], coarse)
 
     def _followed(self, time: Scalar) -> _Followed:
@@ -89,16 +90,19 @@ class BoxFlow:
             return kept
         stretches = self.stretches(time)
         course, box = course_of(stretches, self.box, self.signals)
-        readouts = [SetProgram.of(layers(r)) for *_, r in stretches if r is not None]
+        readouts = tuple(SetMap.of(r) for *_, r in stretches if r is not None)
+        course = replace(course, readouts=readouts)
+        if self.lift is not None:
+            course = replace(course, signals=np.zeros(stretches[0][2].n), lift=SetMap.of(self.lift))
         cover = None
         with one_blas_thread(), Workers(self.executor) as workers:
             ordered = (keeps_order(program_of(f), backward=backward) for _, _, f, _ in stretches)
-            if not (readouts or self.signals) and all(ordered):
+            if not (readouts or self.signals or self.lift) and all(ordered):
                 with suppress(Lost):
                     cover = between_corners(course, box)
             ladder = [] if self.order is None else [low_order(course, box, self.order)]
             cover = cover or covered(course, box, self.most_pieces, workers, ladder)
-        found = _Followed(course, readouts, cover)
+        found = _Followed(course, cover)
         self._kept.setdefault(backward, found)
         return found
 

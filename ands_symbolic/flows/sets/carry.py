@@ -112,7 +112,10 @@ def carry(
     >>> end.lower().round(3), end.upper().round(3)  # 3/5 and 5/7
     (array([0.6]), array([0.714]))
     """
-    state, n = StateSet.of_box(box, method.basis(box)), len(box)
+    state, n = StateSet.of_box(box, method.basis(box)), len(course.signals)
+    if course.lift is not None:
+        with arithmetic():
+            state = state.mapped(course.lift.program)
     most = max(min(_GENERATORS_PER_STATE * n, _MOST_ENTRIES // n), 4 * n)
     planned, push, added = list(lengths)[::-1], np.zeros(n), 0.0
     # All that a signal can do in a step counts from the step's start, so a course needs many.

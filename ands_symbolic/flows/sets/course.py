@@ -16,6 +16,19 @@ from .forms import SetProgram
 
 
 @dataclass(frozen=True, eq=False)
+class SetMap:
+    """A smooth map of the states, for sets and for samples. It can be sent to a worker."""
+
+    program: SetProgram
+    floats: FloatField
+
+    @classmethod
+    def of(cls, field: Field) -> SetMap:
+        with arithmetic():
+            return cls(SetProgram.of(layers(field)), field.floats)
+
+
+@dataclass(frozen=True, eq=False)
 class Phase:
     """One field, from one time to another in either direction. It can be sent to a worker."""
 
@@ -42,6 +55,10 @@ class Course:
     phases: tuple[Phase, ...]
     signals: Floats
     """For each state, how far it may jump from its value, at any time. Only signals do."""
+    lift: SetMap | None = None
+    """From a point of the box to all the states, if those are more: a pair starts at (x, h(x))."""
+    readouts: tuple[SetMap, ...] = ()
+    """One for each phase, if there are any."""
 
     @classmethod
     def of(cls, field: Field, time: Scalar) -> Course:

@@ -12,14 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...numerics.arrays import BallArray, arithmetic
+from ...numerics.rounding import slack
 from ...runtime.budget import current
 from ...runtime.errors import OutOfTime
 from ...runtime.workers import Workers
 from .carry import FOR_POINTS, Lost, Method
 from .course import Course
 from .pieces import Piece, halves, methods, part
-from .survey import Sampled
-from .tube import Section, Tube
+from .survey import Sampled, blur
+from .tube import Section, Tube, joined
 
 _TIGHT = 1.1
 """A higher order is tried while the widest state is wider than this multiple of the sampled."""
@@ -88,8 +89,15 @@ def covered(
 def between_corners(course: Course, box: BallArray) -> Cover:
     """The tubes of the lowest and the highest corner. They bound a flow that keeps order."""
     with arithmetic():
-        corners = [BallArray.exact(corner) for corner in (box.lower(), box.upper())]
-    return Cover([Tube.of(course, corner, FOR_POINTS) for corner in corners], coarse=False)
+        # The box was rounded outward. These balls also hold the corners that were asked for.
+        rounding = slack(16) * box.magnitude()
+        corners = [BallArray(corner, rounding) for corner in (box.lower(), box.upper())]
+        tubes = [Tube.of(course, corner, FOR_POINTS) for corner in corners]
+        ends = [tube.end.hull() for tube in tubes]
+        whole = joined(ends)
+    # A corner on the edge of a basin leaves its own place in doubt.
+    allowed = _COARSE / 4 * whole.rad.max() + blur(whole.mid, box.rad.max())
+    return Cover(tubes, coarse=not all(end.rad.max() <= allowed for end in ends))
 
 
 def _cut(
@@ -136,5 +144,7 @@ def _tried(course: Course, box: BallArray, survey: Sampled, method: Method, piec
     except Lost:
         return _Tried(piece, None, math.inf)
     with arithmetic():
-        end = Section.of_set(tube.end, course.signals).states()
+        last = Section.of_set(tube.end, course.signals)
+        readouts = [last.values(r.program) for r in course.readouts[-1:]]
+        end = BallArray.joined([last.states(), *readouts])
         return _Tried(piece, tube, survey.excess(end), survey.ratio(end))

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...fields.field import Field, FloatField
+from ...fields.field import Field
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.rounding import Floats
 from .carry import TICKS, Lost, Method, SetStep, carry
 from .conditions import StateCondition
-from .course import Course, layers
-from .forms import SetProgram
+from .course import Course, SetMap
 from .pieces import Piece, part
 from .tube import Section
 
@@ -28,20 +27,17 @@ class Watch:
 
     condition: StateCondition
     rows: slice
-    programs: tuple[SetProgram, ...]
-    floats: tuple[FloatField, ...]
+    margins: tuple[SetMap, ...]
 
     @classmethod
     def of(cls, condition: StateCondition, rows: slice, margins: Sequence[Field]) -> Watch:
-        with arithmetic():
-            programs = tuple(SetProgram.of(layers(m)) for m in margins)
-        return cls(condition, rows, programs, tuple(m.floats for m in margins))
+        return cls(condition, rows, tuple(map(SetMap.of, margins)))
 
     def shows(self, phase: int, section: Section, *, holding: bool) -> bool:
         """Whether the condition is proved to hold, or to fail, on all of a set."""
         with arithmetic():
             for sharp in (False, True):
-                margins = section.values(self.programs[phase], sharp=sharp)[self.rows]
+                margins = section.values(self.margins[phase].program, sharp=sharp)[self.rows]
                 margin = self.condition.margin(margins.lower() if holding else margins.upper())
                 if margin > 0 if holding else margin < 0:
                     return True
@@ -49,7 +45,8 @@ class Watch:
 
     def margin(self, phase: int, states: Floats) -> Floats:
         """Roughly, at each row."""
-        return self.condition.margin(np.asarray(self.floats[phase](0.0, states.T))[self.rows])
+        margins = np.asarray(self.margins[phase].floats(0.0, states.T))
+        return self.condition.margin(margins[self.rows])
 
 
 @dataclass(frozen=True, eq=False)

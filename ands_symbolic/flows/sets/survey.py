@@ -19,7 +19,8 @@ _SLOTS = 32
 """Of a course with signals, which are constant in each."""
 _RANDOM = 48
 """Choices at random corners, and as many inside the box."""
-_ACCURACY = 1e-7
+_ACCURACY, _BLUR = 1e-7, 1e-6
+"""Of one step of a sample, and of its end."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,9 @@ class Sampler:
         """(moment, choice, state), the start first. It raises ``BrokeOff`` if one blows up."""
         n, jumping = len(self.box), np.flatnonzero(self.course.signals)
         x = self.box.mid + self.box.rad * choices[:, :n]
+        if self.course.lift is not None:
+            with np.errstate(all="ignore"):
+                x = self.course.lift.floats.at_rows(x)
         phases = [phase for phase in self.course.phases for _ in range(self.slots)]
         levels = choices[:, n:].reshape(len(x), len(phases), len(jumping))
         found: list[Floats] = []
@@ -76,7 +80,9 @@ class Sampler:
 class Sampled:
     low: Floats
     high: Floats
-    """The states that were seen at the end."""
+    """The states that were seen at the end, and then the readouts."""
+    states: int
+    """How many of those are states."""
     widest: float
     """The largest half-width of a state at any moment."""
     influence: Floats
@@ -96,23 +102,30 @@ class Sampled:
         low = np.minimum(along.min(1), paths.min(1))
         high = np.maximum(along.max(1), paths.max(1))
         influence = np.square(slopes[:, : len(box)]).sum((0, 2)) ** 0.5
-        return cls(low[-1], high[-1], float((high - low).max() / 2), influence)
-
-    @property
-    def _blur(self) -> float:
-        """Roughly the samples' own error."""
-        return float(10 * _ACCURACY * (np.abs(self.high).max() + self.widest) + 1e-9)
+        ends = np.vstack([along[-1], paths[-1]])
+        with np.errstate(all="ignore"):
+            seen = np.hstack([ends, *(r.floats.at_rows(ends) for r in course.readouts[-1:])])
+        widest = float((high - low).max() / 2)
+        return cls(seen.min(0), seen.max(0), ends.shape[1], widest, influence)
 
     def ratio(self, enclosure: BallArray) -> float:
-        """Of the largest width of an enclosure of the end to the largest that was seen."""
-        return float(enclosure.rad.max() / ((self.high - self.low).max() / 2 + self._blur))
+        """Of the largest width of a state in an enclosure of the end to the largest seen."""
+        n = self.states
+        seen = (self.high - self.low)[:n].max() / 2 + blur(self.high[:n], self.widest)
+        return float(enclosure.rad[:n].max() / seen)
 
     def excess(self, enclosure: BallArray) -> float:
         """How far an enclosure of the end sticks out, as a share of the half-widths that were seen.
 
-        A state counts as at least half as wide as the widest.
+        Each value counts as at least half as wide as the widest state.
         """
-        half = (self.high - self.low) / 2
-        blur = self._blur
-        beyond = np.maximum(enclosure.upper() - self.high, self.low - enclosure.lower()) - blur
-        return float((beyond / np.maximum(half, half.max() / 2 + blur)).max())
+        half, n = (self.high - self.low) / 2, self.states
+        error = np.maximum(blur(self.high[:n], self.widest), _BLUR * np.abs(self.high))
+        beyond = np.maximum(enclosure.upper() - self.high, self.low - enclosure.lower()) - error
+        shares = beyond / np.maximum(half, half[:n].max() / 2 + error)
+        return float(np.where(np.isnan(shares), np.inf, shares).max())
+
+
+def blur(states: Floats, widest: float) -> float:
+    """Roughly the error of samples of this size, from a set that was this wide."""
+    return float(_BLUR * (np.abs(states).max() + widest) + 1e-9)

@@ -33,8 +33,7 @@ class Section(NamedTuple):
 
     @classmethod
     def of_set(cls, state: StateSet, signals: Floats) -> Section:
-        z = Deviations(state.generators, state.generators, state.rest, state.deviation())
-        return cls(state.basis, state.basis.moving(state.polynomial), z, signals)
+        return cls(state.basis, state.basis.moving(state.polynomial), state.deviations(), signals)
 
     @classmethod
     def of_sweep(cls, sweep: Sweep, first: float, last: float, signals: Floats) -> Section:

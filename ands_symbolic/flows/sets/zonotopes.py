@@ -8,6 +8,7 @@ import numpy as np
 
 from ...numerics.arrays import BallArray
 from ...numerics.rounding import Floats, slack
+from .forms import Deviations, SetProgram
 from .polynomials import Basis, safe
 
 _KEPT = 3 / 4
@@ -38,6 +39,18 @@ class StateSet:
     def deviation(self) -> Floats:
         """How far each state can be from the polynomial."""
         return safe(np.abs(self.generators).sum(1) + self.rest)
+
+    def deviations(self) -> Deviations:
+        return Deviations(self.generators, self.generators, self.rest, self.deviation())
+
+    def mapped(self, program: SetProgram) -> StateSet:
+        """A set around the image. It is not finite unless the program is smooth on this one."""
+        basis, z, n = self.basis, self.deviations(), len(self.rest)
+        forms = program.on(basis, basis.moving(self.polynomial), z, np.zeros(n)).forms
+        # The bound holds for every τ. At τ = 0 the drift and the terms in τ are gone.
+        rest = forms.residual + np.abs(forms.linear) @ (self.rest + slack(n) * z.box)
+        generators = np.hstack([forms.linear @ self.generators, np.diag(safe(rest))])
+        return StateSet(basis, forms.polynomial[:, : basis.time], generators, np.zeros(len(rest)))
 
     def hull(self) -> BallArray:
         """A box around the set."""

@@ -122,6 +122,12 @@ class TaylorOrbit:
             return identity(n)
         return arb_mat(n, n, self._hull(TaylorStep.derivative, first, last))
 
+    def spread(self, time: mpq) -> Spread:
+        """Of the states around the centre's, at this time."""
+        with precision(self._settings.point + _GUARD_BITS):
+            step = next(self._halves[-1 if time < 0 else 1].covering(abs(time), abs(time), self))
+            return step.spread(time, time)
+
     def handover(self, first: mpq, last: mpq) -> Handover:
         """The start of a further orbit, at a time between these two. They are close together."""
         near, far = sorted((abs(first), abs(last)))

@@ -6,8 +6,9 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from ...exact.real import ZERO
 from ...exact.syntax import Node
-from ...exact.trees import named, weighted_sum
+from ...exact.trees import named, tree_of, weighted_sum
 from ...model.activations import BY_FUNCTION
 from ...model.representation import Representation, numbered
 from ...model.system import SmoothSystem
@@ -176,8 +177,8 @@ def _used(entries: Iterable[Entry], terms: GraphTerms) -> Iterator[int]:
     waiting, seen = list(entries), {CONSTANT}
     while waiting:
         spend()
-        for number, c in waiting.pop().terms.items():
-            if c and number not in seen:
+        for number in terms.read_by(waiting.pop()):
+            if number not in seen:
                 seen.add(number)
                 yield number
                 if isinstance(term := terms[number], Applied):
@@ -205,8 +206,12 @@ def _system(
     definitions: dict[str, Node] = {}
 
     def tree(x: Entry) -> Node:
-        in_order = sorted(x.terms.items(), key=lambda term: (term[0] == CONSTANT, term[0]))
-        return weighted_sum((c, trees[number]) for number, c in in_order if c)
+        read = sorted(terms.read_by(x), key=lambda number: (number == CONSTANT, number))
+        value = weighted_sum((x.terms[number], trees[number]) for number in read)
+        silent = [
+            Node("mul", (tree_of(ZERO), t)) for k in read if not x.terms[k] and (t := trees[k])
+        ]
+        return Node("add", (value, *silent)) if silent else value
 
     for k, number in enumerate(sorted(set(_used(sides, terms)) - places.keys()), 1):
         if isinstance(term := terms[number], Coordinate):
@@ -226,9 +231,9 @@ def _network(sides: Sequence[Entry], terms: GraphTerms, places: dict[int, int]) 
             units[n + 1 + number] = _unit(terms[number], terms, places)
         except (BadInput, _Mixed) as fault:
             faults[number] = fault
-    # A term with the coefficient 0 stays if it can be a unit, and does no harm if it cannot.
+    # A term with the coefficient 0 stays if it can be a unit, and may go if it is always defined.
     for number, reason in faults.items():
-        if any(side.terms.get(number) for side in sides):
+        if number in terms.partial or any(side.terms.get(number) for side in sides):
             raise reason
     places = places | {number - n - 1: number for number in units}
     return assembled([_renumbered(side, places) for side in sides], units)
@@ -240,8 +245,7 @@ def _unit(term: Coordinate | Applied, terms: GraphTerms, places: dict[int, int])
     if term.function not in BY_FUNCTION:
         what = _OUTSIDE.get(term.function, "is applied to a value that depends on the state")
         raise OutsideFamily(f"{term.node} {what}, which is outside the family")
-    combination = term.argument.terms
-    others = [terms[number] for number in combination.keys() - places.keys() if combination[number]]
+    others = [terms[number] for number in terms.read_by(term.argument) if number not in places]
     if any(isinstance(other, Applied) for other in others):
         raise OutsideFamily(f"{term.node} is a second nonlinear layer, and an A-NDS has one")
     if others:

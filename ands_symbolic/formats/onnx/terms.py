@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from gmpy2 import mpq
 
 from ...exact import functions
 from ...exact.decide import sign
@@ -29,6 +30,9 @@ FUNCTIONS: dict[str, Callable[[Scalar], Scalar]] = {
     "softplus": lambda x: functions.log(1 + functions.exp(x)),
 }
 """Those whose value at a constant is an exact number."""
+
+_PARTIAL = frozenset({"log", "sqrt", "inv", "pow", "tan", "atanh"})
+"""Those that are not smooth everywhere; ``pow`` is, if its exponent is a natural number."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +64,15 @@ class GraphTerms:
         self._terms: dict[int, Coordinate | Applied] = {}
         self._coordinates: dict[int, Entry] = {}
         self._first: dict[str, int] = {}
+        self.partial: set[int] = set()
+        """The terms that may be undefined. They bound the domain even with the coefficient 0."""
 
     def __getitem__(self, term: int) -> Coordinate | Applied:
         return self._terms[term]
+
+    def read_by(self, x: Entry) -> list[int]:
+        """The terms on which its value or its domain depends."""
+        return [term for term, c in x.terms.items() if c or term in self.partial]
 
     def number(self, name: str, index: int) -> int:
         """That of a coordinate of an input."""
@@ -87,7 +97,7 @@ class GraphTerms:
         is_unit = function in ("tanh", "sigmoid", "exp")
         if function in FUNCTIONS and (argument.is_number if is_unit else argument.is_constant):
             spend()
-            return constant(FUNCTIONS[function](argument.value()))
+            return self._defined_with(constant(FUNCTIONS[function](argument.value())), argument)
         # Moving keeps a coordinate's own entry, and arithmetic makes new ones.
         is_bare = argument is self._coordinates.get(next(iter(argument.terms)))
         return self._new(Applied(function, argument, is_bare, node))
@@ -95,14 +105,14 @@ class GraphTerms:
     def product(self, x: Entry, y: Entry, node: GraphNode) -> Entry:
         if x.is_constant or y.is_constant:
             spend()
-            return x.times(y)
+            return self._defined_with(x.times(y), x, y)
         return self._new(Applied("mul", x, False, node, y))
 
     def power(self, x: Entry, exponent: Entry, node: GraphNode) -> Entry:
         if exponent.is_constant and exponent.value() == -1:
-            return self.quotient(constant(ONE), x, node)
+            return self._defined_with(self.quotient(constant(ONE), x, node), exponent)
         if exponent.is_constant and (x.is_constant or exponent.value() in (0, 1)):
-            return x.power(exponent)
+            return self._defined_with(x.power(exponent), x, exponent)
         return self._new(Applied("pow", x, False, node, exponent))
 
     def quotient(self, top: Entry, bottom: Entry, node: GraphNode) -> Entry:
@@ -116,7 +126,8 @@ class GraphTerms:
             c, d = (sum((k for w, k in above if _same(w, x)), ZERO) for x in (u, v))
             if all(_same(w, u) != _same(w, v) for w, _ in above) and sign(p * q) > 0:
                 unit = self.applied("sigmoid", u - v + constant(functions.log(p / q)), node)
-                return unit.scaled(c / p - d / q).plus(constant(d / q))
+                value = unit.scaled(c / p - d / q).plus(constant(d / q))
+                return self._defined_with(value, top, bottom)
         return self.product(top, self.applied("inv", bottom, node), node)
 
     def is_softplus_with_asymptote(self, s: Entry, asymptote: Entry, curve: Entry) -> bool:
@@ -144,8 +155,24 @@ class GraphTerms:
 
     def _new(self, term: Coordinate | Applied) -> Entry:
         spend()
-        self._terms[len(self._terms) + 1] = term
-        return Entry({len(self._terms): ONE})
+        self._terms[number := len(self._terms) + 1] = term
+        if isinstance(term, Applied) and (
+            _may_be_undefined(term) or any(self.partial & x.terms.keys() for x in term.arguments)
+        ):
+            self.partial.add(number)
+        return Entry({number: ONE})
+
+    def _defined_with(self, value: Entry, *operands: Entry) -> Entry:
+        """The value of an operation, which is defined only where its operands are."""
+        lost = {term: ZERO for x in operands for term in x.terms if term in self.partial}
+        return Entry(lost | value.terms) if lost else value
+
+
+def _may_be_undefined(term: Applied) -> bool:
+    if term.function == "pow" and term.second is not None and term.second.is_constant:
+        exponent = term.second.value()
+        return not (isinstance(exponent, mpq) and exponent.denominator == 1 and exponent >= 0)
+    return term.function in _PARTIAL
 
 
 def _same(x: Entry, y: Entry) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from oracles.command import ands
 
-from ands_symbolic import BadInput, equivalent, from_mlp, load, loads, to_numpy
+from ands_symbolic import BadInput, Undecided, equivalent, flow, from_mlp, load, loads, to_numpy
 from ands_symbolic.formats.onnx.operators import RoundedWeights
 from ands_symbolic.model.pair import as_representation
 from ands_symbolic.runtime.budget import Budget
@@ -419,3 +419,28 @@ def test_smooth_graphs_have_the_values_of_the_evaluator(nodes, shape, tmp_path):
     [expected] = ReferenceEvaluator(model).run(None, {"x": x})
     found = field_of(load(saved(model, tmp_path / "m.onnx"))).floats(0, x[0])
     assert found == pytest.approx(expected[0], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "w = Log(x) p = Mul(w, o)",
+        "w = Sqrt(x) p = Sub(w, w)",
+        "w = Log(x) h = Sin(w) p = MatMul(h, Z)",
+        "w = Log(x) q = Mul(w, o) p = Tanh(q)",
+        "w = Log(x) q = Mul(w, o) p = Mul(q, x)",
+        "w = Log(x) q = Mul(w, o) p = Softplus(q)",
+        "w = Reciprocal(x) p = Pow(w, o)",
+    ],
+)
+def test_a_term_with_the_weight_0_keeps_its_domain(body, tmp_path):
+    zeros = {"o": np.float32(0), "Z": np.zeros((2, 2), np.float32)}
+    model = load(saved(exact(f"{body} y = Sub(p, c)", **zeros), tmp_path / "m.onnx"))
+    assert flow(model, "4,4", 1, digits=3).state[0] > 0
+    with pytest.raises(Undecided, match="defined"):
+        flow(model, "0,4", 1, digits=3)
+
+
+def test_a_term_with_the_weight_0_that_is_always_defined_may_go(tmp_path):
+    model = exact("w = Pow(x, c) p = Mul(w, o) y = Sub(p, x)", o=np.float32(0))
+    assert as_representation(load(saved(model, tmp_path / "m.onnx"))).r == 0
