@@ -12,6 +12,7 @@ from ..exact.syntax import Node
 from ..model.representation import Representation
 from ..runtime.budget import current
 from ..runtime.errors import BadInput
+from .findings import value_text
 from .quantifiers import Universal
 from .terms import letters_of
 from .truth import Truth
@@ -36,7 +37,11 @@ class Networks:
         if _is_algebraic(claim.tree):
             with current().share(_SYMBOLIC_SHARE).enforced():
                 general = self._with_letters(claim)
-            if general.status != "unknown":
+            if general.status == "refuted":
+                from .searching import shrunk
+
+                return shrunk(claim, general)
+            if general.status == "proved":
                 return general
             searched = self._searched(claim)
         else:
@@ -58,7 +63,11 @@ class Networks:
             return [[parameter(claim.scope.run.fresh(x)) for x in row] for row in names]
 
         Wv, A = symbols("w", self.n, 1 + self.n + self.r), symbols("a", self.r, 1 + self.n)
-        return claim.for_all(Representation(Wv, A, parameter(claim.scope.run.fresh("tau"))))
+        model = Representation(Wv, A, parameter(claim.scope.run.fresh("tau")))
+        found = claim.for_all(model)
+        # Its equations say no more than its sizes do.
+        reason = found.reason.replace(f"at {claim.name} = {value_text(model, {})}, ", "")
+        return replace(found, reason=reason)
 
     def _searched(self, claim: Universal) -> Truth:
         from .searching import searched  # it imports hypothesis and SciPy

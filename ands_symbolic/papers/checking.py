@@ -108,7 +108,7 @@ class CheckedPaper(Result):
         return f"{total} statement{'s' * (total != 1)}: {counts}"
 
     def headline(self) -> str:
-        return f"{self.paper.source} has {self.tally()}."
+        return f"{self.outcome}: {self.paper.source} has {self.tally()}."
 
     def lines(self) -> list[str]:
         return [line for statement in self for line in repr(statement).splitlines()]

@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 from scipy.integrate import ODEintWarning, odeint
 
 from ..fields.network import NetworkField
-from ..fields.numeric import Floats, NumpyField, float_matrix
+from ..fields.numeric import NumpyField, float_matrix
 from ..model.representation import Representation
+from ..numerics.rounding import Floats
 from ..runtime.errors import Undecided
 from ..runtime.turn import exclusive
 

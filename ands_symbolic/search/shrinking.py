@@ -8,7 +8,6 @@ from contextlib import suppress
 from gmpy2 import mpq
 
 from ..exact.reading import Matrix
-from ..exact.real import Scalar
 from ..model.leak import diagonal
 from ..model.representation import Representation
 from ..runtime.budget import spend
@@ -47,8 +46,8 @@ def plainest(mu: Representation, fails: Callable[[Representation], bool]) -> Rep
 def _all_at_once(mu: Representation) -> Iterator[Representation]:
     """The network with tau = 1; or with all weights rounded or halved, so that copies stay so."""
 
-    def changed(rows: Matrix, factor: Scalar) -> Matrix:
-        return tuple(tuple(mpq(round(x * factor)) for x in row) for row in rows)
+    def changed(rows: Matrix, factor: mpq) -> Matrix:
+        return tuple(tuple(mpq(round(mpq(x) * factor)) for x in row) for row in rows)
 
     half, one = mpq(1, 2), mpq(1)
     if mu.linear != (plain := diagonal([-one] * mu.n)):

@@ -75,3 +75,17 @@ def test_a_witness_fails_by_the_direct_call(n, r, most):
 def test_sizes_belong_in_the_text_of_a_claim():
     with pytest.raises(BadInput, match="in its text"):
         counterexample(for_all("minimal(m)"), visible=2)
+
+
+def test_a_claim_about_the_reduced_model_is_searched():
+    found = decide(for_all("hidden_units(reduce(m)) == 1"))
+    assert minimal(found.models["m"]).status == "refuted"
+
+
+def test_a_witness_from_algebra_is_shrunk_too():
+    witness = decide(for_all("minimal(m)", n=2, r=2)).models["m"]
+    assert not any(map(any, witness.w + witness.a))
+
+
+def test_a_term_without_a_value_is_named(few_tries):
+    assert "numbered from 1 to 1" in decide(for_all("flow(m, 0, 1)[2] > 0")).reason

@@ -82,7 +82,7 @@ def _visible(draw: DrawFn, n: int) -> list[Vector]:
 
     def weight(i: int, j: int) -> Scalar:
         if i == j:
-            return abs(drawn[j][i]) if signs == "exciting" else drawn[j][i]
+            return abs(mpq(drawn[j][i])) if signs == "exciting" else drawn[j][i]
         if i > j and coupling.endswith("symmetric"):
             return drawn[i][j] if coupling == "symmetric" else -drawn[i][j]
         return drawn[j][i] * {"weak": _WEAK, "none": ZERO}.get(coupling, ONE)
@@ -98,7 +98,7 @@ def _unit(draw: DrawFn, n: int, earlier: Sequence[Unit], biases: str) -> Unit:
     if kind == "one state":
         w, slopes = _scaled(axis, dot(w, axis)), _scaled(axis, dot(slopes, axis))
     # The bias grows with the slopes, so that a steep unit still switches among the states.
-    bias = centre * max(map(abs, slopes)) * (ZERO if biases == "centred" else ONE)
+    bias = centre * max(abs(mpq(x)) for x in slopes) * (ZERO if biases == "centred" else ONE)
     a = _scaled((bias, *slopes), steepness)
     match kind:
         case "dead":
