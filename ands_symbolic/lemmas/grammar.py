@@ -34,6 +34,8 @@ _ARTICLES = (
     "none of its", "none of the", "all of its", "all its", "each of its", "all the", "every",
     "each", "any", "all", "no", "some", "an", "a", "the", "its",
 )  # fmt: skip
+_ONE = ("one", "ones")
+"""As in "an irreducible one"."""
 _MAX_ADJECTIVES = 3
 
 
@@ -314,6 +316,12 @@ class FormulaReader(TermReader):
     def noun_ahead(self, ahead: int = 0) -> int | None:
         """How many adjectives stand before a noun, if one comes."""
         for count in range(_MAX_ADJECTIVES + 1):
+            if (
+                count
+                and self.peek(ahead + count - 1).lower in _OF_A_REPRESENTATION
+                and self.sees(*_ONE, ahead=ahead + count)
+            ):
+                return count
             if form := self.sees(*_LONGEST_FIRST, ahead=ahead + count):
                 after = self.peek(ahead + count + len(form.split()))
                 return None if after.text == "(" else count
@@ -396,7 +404,9 @@ class FormulaReader(TermReader):
         count, noun, adjectives = self.noun_ahead(), "", []
         if count is not None:
             adjectives = [self.advance() for _ in range(count)]
-            noun = _NOUN_FORMS[self.takes(*_LONGEST_FIRST)]
+            noun = (
+                "representation" if self.takes(*_ONE) else _NOUN_FORMS[self.takes(*_LONGEST_FIRST)]
+            )
         if subjects is None:
             subjects = self._letters(last) if noun or self.is_letter() else []
             if not subjects and not noun:

@@ -58,7 +58,8 @@ class Finding(NotABoolean):
 
     def text(self) -> str:
         title = f"{self.kind.title()} {self.name}".strip()
-        rows = [f"{title}: {self.reason}", f"  read as: {self.reading}"]
+        rows = [f"{title}: {self.reason}"]
+        rows += [f"  read as: {self.reading}"] if self.reading else []
         for line in self.lines:
             how = line.reason or line.outcome + (
                 f", by {', '.join(line.used)}" if line.used else ""
@@ -94,7 +95,7 @@ def check_passages(
     'proved'
     """
     findings: list[Finding] = []
-    count = 0
+    count, stopped = 0, None
     try:
         for passage, proof in _paired(passages):
             shelf = shelf or Shelf()
@@ -103,11 +104,15 @@ def check_passages(
                 kind=passage.kind, name=passage.name, line=passage.line, says=passage.text.strip()
             )
             try:
+                if stopped:  # It may use the definition that could not be checked.
+                    raise stopped
                 if passage.kind == "definition":
                     shelf, finding = _definitions(shelf, passage, finding)
                 else:
                     finding = replace(finding, name=passage.name or str(count))
                     shelf, finding = _lemma(shelf, passage, proof, finding)
+            except Undecided as reason:
+                stopped, finding = reason, replace(finding, reason=f"unknown: {reason}")
             except Malformed as fault:
                 raise BadInput(f"line {passage.line}, column 1: {fault}") from None
             findings.append(finding)

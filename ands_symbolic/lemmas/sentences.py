@@ -28,6 +28,10 @@ _ANNOUNCEMENTS = (
     "by contradiction", "we argue by contradiction", "by contraposition", "by cases",
     "we prove the contrapositive",
 )  # fmt: skip
+_CONCLUDES = (
+    "the claim follows", "the result follows", "the lemma follows", "this proves the claim",
+    "this proves the lemma", "this completes the proof", "obvious", "trivial",
+)  # fmt: skip
 _CONTRADICTS = ("this contradicts", "which contradicts", "contradicting", "contrary to")
 _BY = (
     "by", "using", "this follows from", "it follows from", "follows from", "the claim follows from",
@@ -164,7 +168,7 @@ class SentenceReader(FormulaReader):
             elif self.takes("since", "because", "as"):
                 reason = self.formula()
                 reasons.append(Sentence("claim", at, reason, (), (*cites, *self._cited_after())))
-            elif self.takes("the claim follows", "the result follows", "the lemma follows"):
+            elif self.takes(*_CONCLUDES):
                 return [*reasons, Sentence("goal", at, cites=(*cites, *self._cited_after()))]
             elif not self.takes(*_LINKS):
                 break
@@ -177,7 +181,7 @@ class SentenceReader(FormulaReader):
         return [*reasons, replace(main, cites=tuple(cites))]
 
     def _move(self, at: Word) -> Sentence:
-        if self.takes("remove", "delete"):
+        if self.takes("remove", "delete", "we can remove", "we may remove", "we remove"):
             unit = self.unit()
             smaller = called("op1", at, self.owner_of(unit), unit)
             self.needs("to get", "to obtain", ", giving")
@@ -205,7 +209,7 @@ class SentenceReader(FormulaReader):
                 more.append(self.formula())
             phrase = all_of([*new.conditions, condition, *more], at)
             return Sentence("suppose", at, phrase, tuple(new.letters))
-        if self.sees("let", "put", "set", "write") and self.sees("=", ":=", ahead=2):
+        if self.sees("let", "put", "set", "write") and self._gives_a_value():
             self.advance()
             name = self._letter()
             self.advance()
@@ -220,6 +224,11 @@ class SentenceReader(FormulaReader):
         if self.takes("choose", "pick", "take"):
             return Sentence("choose", at, self.introduction(last=True).some())
         return Sentence("claim", at, self.formula())
+
+    def _gives_a_value(self) -> bool:
+        """As in "Let v = ..." and "Let v be op1(m, k)"."""
+        applied = self.sees("be", ahead=2) and self.is_letter(3) and self.sees("(", ahead=4)
+        return bool(applied or self.sees("=", ":=", ahead=2))
 
     def _letter(self) -> Phrase:
         if not self.is_letter():
@@ -272,7 +281,7 @@ class SentenceReader(FormulaReader):
             found = self._references()
             self.takes(")")
             return found
-        if self.sees("(") and self.sees(*_RESULTS, ahead=1) and not self.peek().begins_line:
+        if self.sees("(") and self.sees(*_RESULTS, ahead=1):
             self.advance()
             found = self._references()
             self.needs(")")

@@ -55,7 +55,8 @@ class PaperStatement(NotABoolean):
         return self.answer.to_json() | place | {"text": self.says, "verdict": self.outcome}
 
     def __repr__(self) -> str:
-        evidence = () if self.outcome == "proved" else self.evidence
+        # A lemma always shows how it was read, and what its steps used.
+        evidence = () if self.outcome == "proved" and self.kind == CLAIMS else self.evidence
         title = "" if self.kind == CLAIMS else f"{self.kind} {self.name}".strip() + ": "
         head = f"line {self.line}: {self.outcome}: {title}" + self.says.replace("\n", "\n    ")
         return "\n".join([head, *indented([self.reason, *evidence])])

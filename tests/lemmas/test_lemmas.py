@@ -28,6 +28,12 @@ def check(*texts):
 
 
 NO_DEAD_UNIT = [
+    """Let m be a minimal representation and let k be a unit of m. Then k is not dead. Proof.
+    Suppose k is dead. Let v be op1(m, k). Then r(v) < r(m). This proves the claim.""",
+    """Let m be minimal. Then m has no dead unit. Proof. Suppose k is a dead unit of m. Then we can
+    remove k to get an equivalent representation with fewer units. Contradiction.""",
+    """Minimal networks have no dead units. Proof. A minimal representation is irreducible
+    (Corollary 4.5), and an irreducible one has no dead unit.""",
     "A minimal representation has no dead unit.",
     "No hidden unit of a minimal network is dead. Proof. By Corollary 4.5 and the definition.",
     """If a representation is minimal, then it has no dead units.
@@ -303,6 +309,14 @@ def test_searching_the_library(capsys):
 
 def test_a_shelf_forgets_that_time_ran_out():
     kernel = Shelf().kernel
+    assert kernel.theory.definitions
     with Budget(1e-9).enforced():
         assert not kernel.extended().check("operation-1").holds
     assert kernel.extended().check("operation-1").holds
+
+
+def test_without_time_all_is_unknown():
+    texts = [("definition", "twice(x) = 2x"), ("lemma", "twice(x) = x + x")]
+    with Budget(1e-9).enforced():
+        findings = check_passages([Passage(kind, "", text) for kind, text in texts])
+    assert [finding.outcome for finding in findings] == ["unknown", "unknown"]
