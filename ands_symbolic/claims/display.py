@@ -83,7 +83,7 @@ def lines(node: Node, *, split: bool = False) -> list[Shown]:
     found = []
     for opening, part in _clauses(node):
         line = opening + _operand(node, part)
-        if len(line.text) <= WIDTH:
+        if len(line.text) <= WIDTH and not split:
             found.append(line)
         elif node.op in ("and", "or") and part.op not in _CONNECTIVES[:4]:
             first, *rest = lines(part, split=part.op in _CONNECTIVES)

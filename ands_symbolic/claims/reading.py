@@ -73,7 +73,7 @@ mean count?
     letters = {x for model in models.values() for x in (*model.parameters, *model.states)}
     tree = parse(text, {*models, *letters}, line, column)
     named = {x.value: models[x.value] for x in tree.walk() if x.op == "name" and x.value in models}
-    reader = _Reader(named, list(models))
+    reader = _ClaimReader(named, list(models))
     tree = reader.of_sort(CLAIM, tree, {})
     for name, place in reader.binders.items():
         if name in reader.free:
@@ -86,7 +86,7 @@ mean count?
     return ParsedClaim(text, tree, named, tuple(sorted(reader.free)))
 
 
-class _Reader:
+class _ClaimReader:
     def __init__(self, models: Mapping[str, Any], defined: Sequence[str]) -> None:
         self.models, self.defined = models, defined
         self.parameters = {x for model in models.values() for x in model.parameters}
