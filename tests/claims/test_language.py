@@ -21,7 +21,7 @@ MODELS = {
     "positive": loads("x' = -x + w*tanh(2x)").assuming("w > 0"),
     "negative": loads("x' = -x + w*tanh(2x)").assuming("w < 0"),
     "decay": loads("x' = -x"),
-    "flat": loads("x' = -x + tanh(x)"),  # its one equilibrium is degenerate
+    "line": loads("x' = y - x\ny' = x - y"),  # no list of its equilibria is complete
     "centre": loads("x' = y\ny' = -x"),
     "ring": Representation([[0, 0, 0, -1], [0, 1, 0, 0], [0, 0, 1, 0]], tau=5),
     "pair": Pair([[0, 0, "w"], [0, 0, 0]], h=[1]),
@@ -33,9 +33,9 @@ count(equilibria(nu)) = 3 ∧ count(stable(equilibria(nu))) ≥ 2 ∧ ¬(1 ≠ 1
 count(equilibria(nu, box=(1, 3))) == count(source(equilibria(nu))) == 1
 exists(e in equilibria(nu), stable(e), point(e) ≈ -1.9987)
 forall(e in equilibria(nu), hyperbolic(e) and unstable_directions(e) <= 1)
-count(equilibria(flat)) >= 0
-count(equilibria(flat)) == 1 or 1 < 2
-implies(1 > 2, count(equilibria(flat)) == 7)
+count(equilibria(line, box=(-1, 1))) >= 0
+count(equilibria(line, box=(-1, 1))) == 1 or 1 < 2
+implies(1 > 2, count(equilibria(line, box=(-1, 1))) == 7)
 iff(minimal(p), w != 0)
 iff(equivalent(p, q), w == 1)
 minimal(p) or minimal(q)
@@ -86,7 +86,7 @@ exists(w > 0, not minimal(p))
 exists(w, not minimal(positive))
 iff(minimal(p), w > 0)
 forall(w > 0, count(equilibria(p)) == 3)
-count(equilibria(flat)) == 1 and 2 < 1
+count(equilibria(line, box=(-1, 1))) == 1 and 2 < 1
 forall(e in equilibria(nu), stable(e))
 exists(e in equilibria(nu), saddle(e))
 forall(a, exists(b, a*b == 1))
@@ -107,10 +107,10 @@ count(cycles(ring, (1, 0, 0))) == 0
 """
 
 UNKNOWN = """
-count(equilibria(flat)) <= 3
-count(equilibria(flat)) == 0
-not count(equilibria(flat)) == 1
-forall(e in equilibria(flat), stable(e))
+count(equilibria(line, box=(-1, 1))) <= 5000
+count(equilibria(line, box=(-1, 1))) == 5000
+not count(equilibria(line, box=(-1, 1))) == 5000
+forall(e in equilibria(line, box=(-1, 1)), stable(e))
 count(stable(equilibria(centre))) == 0
 count(stable(equilibria(centre))) == 1
 count(cycles(nu, 1)) == 0
@@ -141,7 +141,7 @@ forall(a, minimal(network((0, 0, 1), A=(0, 2), tau=a)))
     ],
 )
 def test_the_status(status, claim):
-    answer = decide(claim, MODELS)
+    answer = decide(claim, MODELS, timeout=0.5 if "line" in claim else 60)
     assert answer.status == status, answer.reason
     assert answer.to_json()["verdict"] == status and answer.latex()
 
