@@ -1,6 +1,6 @@
 """Equilibria, cycles and crossings, beside the unproved floating-point way to each answer.
 
-python benchmarks/dynamics.py [equilibria] [cycles] [crossings]
+python benchmarks/dynamics.py [equilibria] [completeness] [cycles] [crossings]
 """
 
 import random
@@ -57,9 +57,27 @@ def equilibria_rows():
         "n = 2, r = 500": network(2, 500, 0.3),
     }
     for name, model in models.items():
-        found, ours = timed(lambda model=model: equilibria(model), 1)
-        met, theirs = timed(lambda model=model: many_starts(model), 1)
-        yield name, found.status, len(found.equilibria), ours, met, theirs, theirs / ours
+        listed, ours = timed(lambda model=model: equilibria(model, complete=False), 3)
+        met, theirs = timed(lambda model=model: many_starts(model), 3)
+        found, whole = timed(lambda model=model: equilibria(model), 1)
+        count = len(found.equilibria) if found.status == "proved" else found.status
+        yield name, len(listed.equilibria), ours, met, theirs, theirs / ours, count, whole
+
+
+def gaussian(n, gain, seed, patterns=0):
+    """Weights of variance gain²/n, on top of those that store some patterns of signs."""
+    draw = np.random.default_rng(seed)
+    stored = draw.choice([-1, 1], (n, patterns))
+    weights = draw.normal(size=(n, n)) * gain / n**0.5 + 2.5 * stored @ stored.T / n
+    return Representation(np.column_stack([draw.normal(size=n) / 10, weights]).round(4).tolist())
+
+
+def completeness_rows():
+    for n, gain, patterns in ((30, 1.5, 0), (40, 1.5, 0), (20, 3, 0), (60, 0.15, 3), (200, 0.2, 2)):
+        for seed in range(3):
+            model = gaussian(n, gain, seed, patterns)
+            found, seconds = timed(lambda model=model: equilibria(model), 1)
+            yield n, gain, patterns, seed, found.status, len(found.equilibria), seconds
 
 
 def cycle_rows():
@@ -99,14 +117,19 @@ SECTIONS = {
     "equilibria": (
         [
             "model",
-            "verdict",
-            "equilibria",
+            "ands lists",
             "ands (s)",
             f"SciPy meets, from {STARTS:,} starts",
             "SciPy (s)",
             "SciPy / ands",
+            "proved to be all",
+            "with that proof (s)",
         ],
         equilibria_rows,
+    ),
+    "completeness": (
+        ["states", "gain", "patterns", "seed", "verdict", "equilibria", "ands (s)"],
+        completeness_rows,
     ),
     "cycles": (["cycle", "digits", "verdict", "ands (s)"], cycle_rows),
     "crossings": (

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..exact import points
 from ..exact.enclosure import Enclosure
+from ..exact.linear import is_rational
 from ..exact.writing import brief, text
 from ..fields.network import NetworkField
 from ..fields.of_model import field_of
@@ -131,6 +132,8 @@ def _plan(certificate: Json, n: int) -> ZeroPlan:
         degenerate=[points.point(x, n) for x in field(certificate, "degenerate", list)],
         halvings=field(certificate, "halvings", list),
     )
+    # Two ways to write one irrational point would be counted as two equilibria.
+    confirm(is_rational(plan.degenerate), "a degenerate point must be rational")
     if certificate.get("cuts") is not None:
         plan.cuts = {path: _cut(cut) for path, cut in field(certificate, "cuts", dict).items()}
     if certificate.get("directions") is not None:

@@ -4,6 +4,8 @@ import random
 from decimal import Decimal
 from fractions import Fraction
 
+import numpy as np
+
 from ands_symbolic import Representation
 
 
@@ -33,3 +35,11 @@ def agrees(enclosure, printed):
 def has_digits(data, digits):
     """The promise of --digits, on an enclosure as JSON prints it."""
     return Fraction(data["rad"]) * 10**digits <= max(1, abs(Fraction(data["mid"])))
+
+
+def gaussian(n, gain, patterns=0):
+    """Weights of variance gain²/n, on top of those that store some patterns of signs."""
+    draw = np.random.default_rng(0)
+    stored = draw.choice([-1, 1], (n, patterns))
+    weights = draw.normal(size=(n, n)) * gain / n**0.5 + 2.5 * stored @ stored.T / n
+    return Representation(np.column_stack([draw.normal(size=n) / 10, weights]).round(4).tolist())

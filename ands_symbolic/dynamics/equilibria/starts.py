@@ -32,6 +32,8 @@ _MOST_ROUNDS, _PATIENCE = 200, 4
 """In all; and without news, while the indices of the equilibria show that one is missing."""
 _ENTRIES = 2**21
 """Of the Jacobians in one step. What each batch finds is proved before the next begins."""
+_CLOSE = 0.02
+"""After a step of this relative size, the next is about its square."""
 _STRAGGLERS = 0.02
 """The share of a batch that is not waited for."""
 _WIDEST = 1e3
@@ -84,7 +86,7 @@ class Starts:
                 starts, news = np.vstack([aimed, self._random()]), 0
                 for some in np.array_split(starts, 1 + len(starts) * self.n**2 // _ENTRIES):
                     with budget.enforced():
-                        ends = self._newton(some, stragglers=_STRAGGLERS)
+                        ends = self._newton(some, thinned=True)
                     news += self._offer(*ends)
             idle = 0 if news else idle + 1
             if idle >= (1 if self._indices_add_up() else _PATIENCE):
@@ -126,15 +128,16 @@ class Starts:
         known = self.inventory.regular.points
         if not len(known):
             return self._relaxed()
-        count = min(self.count + 3 * len(known), 4 * len(known) ** 2)
+        count = min(self.count + 4 * len(known), 4 * len(known) ** 2)
         first, second = known[self._draw.integers(len(known), size=(2, count))]
         shares = np.repeat(self._draw.uniform(0.2, 0.8, (count, 1)), self.n, axis=1)
         mixed = shares[min(count, self.count) // 2 :]
         mixed[:] = self._draw.integers(2, size=mixed.shape)
-        return np.vstack([first + shares * (second - first), 2 * self.centre - known])
+        mirrored = 2 * self.centre - known[: self.count]
+        return np.vstack([first + shares * (second - first), mirrored])
 
     def _newton(
-        self, starts: Floats, stride: float = 1, stragglers: float = 0
+        self, starts: Floats, stride: float = 1, thinned: bool = False
     ) -> tuple[Floats, Floats]:
         """Where each start ends, and the relative size of its last step."""
         points, sizes = starts.copy(), np.full(len(starts), np.inf)
@@ -143,24 +146,29 @@ class Starts:
             spend()
             x = points[moving]
             steps = _solutions(self.f.jacobian(0, x.T), self.f.at_rows(x))
-            sizes[moving] = np.abs(steps).max(1) / np.abs(x).max(1, initial=1)
+            # At a singular Jacobian there is no step, and the point is offered as it is.
+            steps = np.nan_to_num(steps, posinf=0, neginf=0)
+            lengths = _largest(steps)
+            sizes[moving] = lengths / _largest(x).clip(min=1)
             # No step crosses much of the box.
-            steps *= stride / (3 * np.abs(steps / self.radii.max()).max(1, keepdims=True)).clip(
-                min=1
-            )
-            points[moving] = (x - np.nan_to_num(steps)).clip(self.low - margin, self.high + margin)
+            steps *= stride / (3 * lengths[:, None] / self.radii.max()).clip(min=1)
+            points[moving] = (x - steps).clip(self.low - margin, self.high + margin)
             moving = moving[sizes[moving] > _SETTLED]
-            if len(moving) <= stragglers * len(starts):
+            if thinned and len(close := moving[sizes[moving] < _CLOSE]):
+                # Of the starts that head for one place, one goes on, unless a zero is known there.
+                new = close[_new(points[close], self.inventory.regular.points, _CLOSE**2)]
+                sizes[np.setdiff1d(close, new, assume_unique=True)] = np.nan
+                moving = moving[sizes[moving] > _SETTLED]
+            if len(moving) <= thinned * _STRAGGLERS * len(starts):
                 break
         return points, sizes
 
     def _offer(self, points: Floats, sizes: Floats) -> int:
         """Have the new zeros among these proved; how many there were."""
         inventory = self.inventory
-        settled = _distinct(points[sizes <= _SETTLED], inventory.regular.points)
-        news = inventory.add_regular(settled)
-        slow = points[~(sizes > _CRAWLING) & ~(sizes <= _SETTLED)]
-        doubtful = _distinct(np.vstack([settled, slow]), inventory.regular.points)
+        settled, doubtful = points[sizes <= _SETTLED], points[sizes <= _CRAWLING]
+        news = inventory.add_regular(settled[_new(settled, inventory.regular.points)])
+        doubtful = doubtful[_new(doubtful, inventory.regular.points)]
         doubtful = doubtful[np.abs(self.f.at_rows(doubtful)).max(1) < _SAME]
         for point in doubtful[:_MOST_GUESSES].tolist():
             guess = tuple(mpq(Fraction(x).limit_denominator(_MOST_DENOMINATOR)) for x in point)
@@ -170,6 +178,11 @@ class Starts:
         return news
 
 
+def _largest(rows: Floats) -> Floats:
+    """Of each row, in size. NumPy is several times quicker down columns than along short rows."""
+    return np.asarray(np.abs(rows.T, order="C").max(0))
+
+
 def _solutions(matrices: Floats, vectors: Floats) -> Floats:
     try:
         return np.asarray(np.linalg.solve(matrices, vectors[:, :, None])[:, :, 0])
@@ -177,14 +190,13 @@ def _solutions(matrices: Floats, vectors: Floats) -> Floats:
         return np.asarray((inverses(matrices) @ vectors[:, :, None])[:, :, 0])
 
 
-def _distinct(points: Floats, known: Floats) -> Floats:
-    """One point for each zero, and none for those that are known."""
-    both = np.vstack([known, points[np.isfinite(points).all(1)]])
-    if not len(both):
-        return both
+def _new(points: Floats, known: Floats, gap: float = _SAME) -> np.ndarray:
+    """The places of one point for each zero, and of none for those that are known."""
+    both = np.vstack([known, points])
+    if not len(points):
+        return np.empty(0, dtype=int)
     order = np.argsort(both @ oblique(both.shape[1]))
-    gaps = np.abs(np.diff(both[order], axis=0)).max(1) > _SAME * np.abs(both[order[1:]]).max(
-        1, initial=1
-    )
-    firsts = np.minimum.reduceat(order, np.flatnonzero(np.append(True, gaps)))
-    return np.asarray(both[np.sort(firsts[firsts >= len(known)])])
+    line = both[order]
+    gaps = _largest(np.diff(line, axis=0)) > gap * _largest(line[1:]).clip(min=1)
+    firsts = np.minimum.reduceat(order, np.flatnonzero(np.append(True, gaps))) - len(known)
+    return np.sort(firsts[firsts >= 0])

@@ -13,7 +13,6 @@ from gmpy2 import mpq
 from ...exact import points
 from ...exact.balls import enclose, precision, rising, to_fmpq, to_mpq
 from ...exact.decide import sign, vanishes
-from ...exact.enclosure import Enclosure
 from ...exact.linear import is_rational
 from ...exact.linear_relations import rational_relations, unrelated
 from ...exact.reading import Vector
@@ -28,11 +27,11 @@ from ...numerics.stacks import eigenvalue_discs
 from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
 from ..field import Field
-from .equilibrium import Equilibrium
+from .equilibrium import Disc, Equilibrium
 from .search import Zero
 from .space import Subspace
 
-_Stability: TypeAlias = tuple[int | None, bool | None, tuple[Eigenvalue, ...]]
+_Stability: TypeAlias = tuple[int | None, bool | None, tuple[Eigenvalue | Disc, ...]]
 """The last fields of an ``Equilibrium``."""
 
 _ZERO_BELOW, _MOST_DENOMINATOR, _CLOSE = 1e-9, 10**7, 1e-15
@@ -43,7 +42,6 @@ _ENTRIES = 2**18
 """Of the Jacobians whose eigenvalues are found together."""
 _FEW_STATES, _SHARP = 24, 1e-10
 """With so few states, Arb takes over if doubles give an eigenvalue less sharply than this."""
-_REAL = Enclosure((0, 0), (0, 0))
 
 
 class Describer:
@@ -75,8 +73,10 @@ class Describer:
         self, zero: Zero, may_be_exact: bool
     ) -> tuple[Zero, BallVector, Vector | None] | Undecided | None:
         try:
+            rough = zero
             zero, x = self._sharpened(zero, places(max(self.digits, _LEAST_DIGITS)))
-            exact = self._recognised(zero, x) if may_be_exact else None
+            # The look at a zero that was not yet sharp tells nothing.
+            exact = self._recognised(zero, x) if may_be_exact or zero is not rough else None
             if self.bounds is not None and not self._is_within(zero, exact, self.bounds):
                 return None
             if exact is not None:
@@ -104,13 +104,11 @@ class Describer:
         decided = (np.abs(centres.real) > radii).all(1)
         if self.field.n <= _FEW_STATES:
             decided &= (radii < _SHARP * np.abs(centres)).all(1)
-        for k in np.flatnonzero(decided):
-            discs = zip(centres[k].tolist(), radii[k].tolist(), is_real[k].tolist(), strict=True)
-            spectrum = tuple(
-                Eigenvalue(_enclosure(z.real, r), _REAL if real else _enclosure(z.imag, r))
-                for z, r, real in sorted(discs, key=lambda disc: (-disc[0].real, -disc[0].imag))
-            )
-            found[usable[k]] = int((centres[k].real > 0).sum()), True, spectrum
+        order = np.lexsort([-centres.imag, -centres.real])
+        discs = [np.take_along_axis(x, order, 1).tolist() for x in (centres, radii, is_real)]
+        unstable = (centres.real > 0).sum(1).tolist()
+        for k in np.flatnonzero(decided).tolist():
+            found[usable[k]] = unstable[k], True, tuple(zip(*(x[k] for x in discs), strict=True))
         return found
 
     def _sharpened(self, zero: Zero, wanted: int) -> tuple[Zero, BallVector]:
@@ -225,11 +223,6 @@ class _RestrictedField:
     def jacobian(self, x: BallVector, bits: int) -> arb_mat:
         slopes = self.field.jacobian(self.filled(x, bits), bits)
         return arb_mat([[slopes[i, j] for j in self.free] for i in self.rows])
-
-
-def _enclosure(mid: float, rad: float) -> Enclosure:
-    (m, d), (k, e) = mid.as_integer_ratio(), rad.as_integer_ratio()
-    return Enclosure((m, 1 - d.bit_length()), (k, 1 - e.bit_length()))
 
 
 def _look_rational(x: Floats) -> np.ndarray:

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TypeAlias
+
+from flint import acb, arb
 
 from ...exact.enclosure import Enclosure
 from ...exact.reading import Vector
@@ -10,6 +13,9 @@ from ...exact.writing import brief, text
 from ...model.enclosures import vector_json, vector_text
 from ...model.result import InSymPy, Json
 from ...numerics.spectrum import Eigenvalue
+
+Disc: TypeAlias = tuple[complex, float, bool]
+"""Around an eigenvalue: a centre, a radius, and whether it is proved to be real."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,12 +28,16 @@ class Equilibrium:
     """Eigenvalues with a positive real part, with multiplicity; None if that is not proved."""
     hyperbolic: bool | None
     """False if an eigenvalue is proved to lie on the imaginary axis."""
-    eigenvalues: tuple[Eigenvalue, ...]
-    """Of the Jacobian, by falling real part, as sharp as deciding their signs made them."""
+    _spectrum: tuple[Eigenvalue | Disc, ...]
     digits: int | None
     """Digits to print; all of them, where that is needed to tell it from a neighbour."""
 
     exact = InSymPy()
+
+    @property
+    def eigenvalues(self) -> tuple[Eigenvalue, ...]:
+        """Of the Jacobian, by falling real part, as sharp as deciding their signs made them."""
+        return tuple(z if isinstance(z, Eigenvalue) else _around(*z) for z in self._spectrum)
 
     @property
     def kind(self) -> str:
@@ -52,3 +62,7 @@ class Equilibrium:
         if self._exact is None:
             return f"{vector_text(self.point, self.digits)}: {self.kind}"
         return f"({', '.join(map(brief, self._exact))}) exactly: {self.kind}"
+
+
+def _around(centre: complex, radius: float, is_real: bool) -> Eigenvalue:
+    return Eigenvalue.of(acb(arb(centre.real, radius), 0 if is_real else arb(centre.imag, radius)))

@@ -28,7 +28,7 @@ from .equilibrium import Equilibrium
 from .low_rank import LowRank, likely_rank
 from .regular import RegularZeros
 from .search import FIRST_PLACES, Zero, ZeroSearch
-from .space import Subspace, bounding_box, has_no_zero
+from .space import Subspace, bounding_box, has_no_zero, narrowed
 from .units import UnitEquation
 
 DEPTH = 256
@@ -87,10 +87,12 @@ class Inventory:
             self.equation = UnitEquation.of(self.field, BallArray.of_arb(box) if box else None)
             if self.equation is not None:
                 box = box or _in_arb(self.equation.all_states())
-        self.box = None
+        if self.equation is None and has_no_zero(self.field):
+            box = None
+        elif self.equation is None:
+            box = narrowed(self.field, box) if box else bounding_box(self.field)
+        self.box = box
         """Where to look, or None if there is proved to be nothing to find."""
-        if self.equation is not None or not has_no_zero(self.field):
-            self.box = box or bounding_box(self.field)
         self.found: list[Equilibrium] = []
         self.doubts: list[str] = []
         """Why boxes remain."""

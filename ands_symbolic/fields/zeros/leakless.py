@@ -6,7 +6,7 @@ is a *balance*. It may be impossible, or keep some outputs away from the ends of
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -28,6 +28,8 @@ from ..network import NetworkField, activation_range
 
 _MOST_DENOMINATOR = 10**6
 """Of the weights with which floats propose to add up balances."""
+_BISECTIONS = 20
+"""They leave a box that is small, but wide enough for Newton's method in floats."""
 _SATURATED = 8
 """From this argument on, tanh is taken as ±1 less a tail."""
 
@@ -87,16 +89,20 @@ class Balances:
     def bounding_box(self) -> BallVector | None:
         """From the rows of L, and the arguments that balances bound, if these fix x."""
         linear, _, _, arguments, g = self.field.matrices
-        reach = dict(self._bounded_arguments())
-        rows = [*linear, *(arguments[j][1:] for j in reach)]
+        reach = dict(self._bounded_arguments())  # the reduced rows come last, and are the sharpest
+        rows = [*(arguments[j][1:] for j in reach), *linear]
         chosen = echelon(transposed(tuple(rows)))[1]
         for bits in (
             rising(MAX_HOPEFUL_BITS, 64 + self.field.guard) if len(chosen) == self.field.n else ()
         ):
             m = self.field.balls(bits)
             with precision(bits):
-                sides = (-m.b - m.W * column([activation_range(g)] * m.W.ncols())).entries()
-                sides += [u - m.c[j, 0] for j, u in reach.items()]
+                outputs = [
+                    g.ball(reach[j]) if j in reach else activation_range(g)
+                    for j in range(m.W.ncols())
+                ]
+                sides = [u - m.c[j, 0] for j, u in reach.items()]
+                sides += (-m.b - m.W * column(outputs)).entries()
                 matrix = arb_mat([list(map(enclose, rows[i])) for i in chosen])
                 box: BallVector = matrix.solve(
                     column([sides[i] for i in chosen]), nonstop=True
@@ -123,8 +129,17 @@ def _arguments_between(g: Activation, low: Scalar, high: Scalar) -> arb:
         with precision(bits):
             for size in (arb((1, k)) for k in paced(range(bits))):
                 if g.ball(-size) < enclose(low) and g.ball(size) > enclose(high):
-                    return arb(0, size)
+                    first = _last(lambda u: g.ball(u) < enclose(low), -size, size)
+                    return first.union(_last(lambda u: g.ball(u) > enclose(high), size, -size))
     raise Undecided("a unit's output is too close to the end of its range")
+
+
+def _last(holds: Callable[[arb], bool], start: arb, end: arb) -> arb:
+    """An exact number at which this holds, as it does at ``start``, and close to where it stops."""
+    for _ in range(_BISECTIONS):
+        middle = ((start + end) / 2).mid()
+        start, end = (middle, end) if holds(middle) else (start, middle)
+    return start
 
 
 def tails_exclude(field: NetworkField, box: BallVector) -> bool:

@@ -23,7 +23,7 @@ from ...model.activations import BY_FUNCTION
 from ...model.leak import diagonal
 from ...model.representation import Representation, transposed
 from ...model.system import SmoothSystem
-from ...numerics.boxes import BallVector, column, finite, width
+from ...numerics.boxes import BallVector, column, finite, overlap, width
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
 from ..field import Field
@@ -124,6 +124,14 @@ def has_no_zero(field: Field) -> bool:
     with suppress(Undecided):  # the sign of some irrational weight
         return (balances := _balances(field)) is not None and balances.are_impossible()
     return False
+
+
+def narrowed(field: Field, box: BallVector) -> BallVector | None:
+    """The part of a box that the balances of a network without a leak allow, if there is any."""
+    with suppress(Undecided), precision(_COVER_BITS):
+        if (balances := _balances(field)) and balances.rows and (pinned := balances.bounding_box()):
+            return list(map(arb.intersection, box, pinned)) if overlap(box, pinned) else None
+    return box
 
 
 def _balances(field: Field) -> Balances | None:
