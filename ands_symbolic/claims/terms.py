@@ -20,7 +20,19 @@ from .display import shown
 from .findings import balls, bits_for
 from .questions.algebra import entries
 from .scope import ClaimRun, ClaimScope, Term, names_used
-from .values import LETTER, NUMBERS, WHOLE, Between, FunctionOfLetter, Members, QuestionRow
+from .values import (
+    LETTER,
+    NUMBERS,
+    WHOLE,
+    Between,
+    FunctionOfLetter,
+    Members,
+    QuestionRow,
+    member_of,
+)
+
+_LISTING_SHARE = 3 / 4
+"""Of the time, to list a set. The rest is to draw conclusions from a list that is unfinished."""
 
 
 def term(node: Node, scope: ClaimScope) -> Term:
@@ -123,10 +135,12 @@ def _called(node: Node, scope: ClaimScope) -> Term:
     parts = _function(node, scope) if LETTER in row.takes.values() else []
     parts += [term(x.args[0], scope) for x in node.args[len(parts) :]]
     ask = scope.estimates.get(row.name, row.ask)
+    budget = current().share(_LISTING_SHARE if member_of(row.gives) else 1)
     try:
         answer = scope.asked.get((ask, shape))
         if answer is None:
-            answer = _asked(node, ask, parts, scope.run)
+            with budget.enforced():
+                answer = _asked(node, ask, parts, scope.run)
         value = row.read(answer)
     except BadInput as error:
         raise at_fault(error, node.place) from None
@@ -136,7 +150,7 @@ def _called(node: Node, scope: ClaimScope) -> Term:
         parts.append(value)
         value = value.value
     found = combined(_exact(value, scope.run) if row.gives == NUMBERS else value, parts)
-    if current().remaining():  # otherwise a second try, with more time, may find more
+    if budget.remaining():  # otherwise a second try, with more time, may find more
         scope.asked[row.name, shape], scope.asked[ask, shape] = found, answer
     return found
 
