@@ -32,9 +32,9 @@ _MOST_ROUNDS, _PATIENCE = 200, 4
 """In all; and without news, while the indices of the equilibria show that one is missing."""
 _ENTRIES = 2**21
 """Of the Jacobians in one step. What each batch finds is proved before the next begins."""
-_CLOSE = 0.02
+_CLOSE = 0.05
 """After a step of this relative size, the next is about its square."""
-_STRAGGLERS = 0.02
+_STRAGGLERS = 0.05
 """The share of a batch that is not waited for."""
 _WIDEST = 1e3
 """A vast box is sampled as if it had this radius."""
