@@ -30,7 +30,7 @@ _CONVERGED, _SAME = 1e-9, 1e-5
 _STEPS_TO_GO = 10
 """A zero of order k is k Newton steps away, and so two points on their way are at most 2k."""
 _SINGULAR = 1e-12
-_FLOW_TOLERANCE, _FLOW_STEPS = 1e-7, 2000
+_FLOW_TOLERANCE, _FLOW_STEPS = 1e-5, 2000
 
 
 @dataclass(frozen=True)
