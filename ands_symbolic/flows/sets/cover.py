@@ -114,7 +114,8 @@ def _cut(
         loose = sorted(loose, key=lambda tried: -tried.excess)[: most_pieces - len(best)]
         if not loose:
             return
-        results = workers.map(task, [p for t in loose for p in halves(t.piece, survey.influence)])
+        parts = [(p, t.tube is None) for t in loose for p in halves(t.piece, survey.influence)]
+        results = workers.map(task, parts)
         for parent in loose:
             children = next(results), next(results)
             worst = max(child.excess for child in children)
@@ -126,11 +127,17 @@ def _cut(
 
 
 def _cheapest(
-    course: Course, box: BallArray, survey: Sampled, ladder: Sequence[Method], piece: Piece
+    course: Course,
+    box: BallArray,
+    survey: Sampled,
+    ladder: Sequence[Method],
+    half: tuple[Piece, bool],
 ) -> _Tried:
-    """By the first method if that is enough, and else by the last."""
-    found = _tried(course, box, survey, ladder[0], piece)
-    if found.excess <= _TOLERABLE or len(ladder) == 1:
+    """By the first method if that is enough, and else by the last. ``half`` is a piece, and
+    whether the one that it was cut from was lost. The first method is then not worth a try."""
+    piece, was_lost = half
+    found = _tried(course, box, survey, ladder[-1 if was_lost else 0], piece)
+    if found.excess <= _TOLERABLE or len(ladder) == 1 or was_lost:
         return found
     return min(found, _tried(course, box, survey, ladder[-1], piece), key=lambda t: t.excess)
 
