@@ -10,6 +10,7 @@ import math
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ...numerics.jets import exponents
 from ...numerics.rounding import TINY, UP, Floats, slack
@@ -53,11 +54,10 @@ class Basis:
 
         in_start, in_all = self.powers[:, :-1].sum(1), self.powers.sum(1)
         kept = (in_start[:, None] + in_start <= order) & (in_all[:, None] + in_all <= degree)
-        left, right = np.nonzero(kept)
-        targets = self._found(self.powers[left] + self.powers[right])
-        by_target = np.argsort(targets, kind="stable")
-        self._left, self._right = left[by_target], right[by_target]
-        self._starts = np.searchsorted(targets[by_target], np.arange(self.size))
+        self._left, self._right = np.nonzero(kept)
+        targets = self._found(self.powers[self._left] + self.powers[self._right])
+        self._collect = csr_array((np.ones(len(targets)), (targets, np.arange(len(targets)))))
+        """Adds the product of each pair of terms to its monomial."""
         self._missed = np.where(kept, self.rounding, 1.0)
 
         at_end = np.equal.outer(self.still_part, np.arange(len(self.still))) * 1.0
@@ -77,12 +77,13 @@ class Basis:
 
     def factor(self, b: Floats) -> tuple[Floats, Floats]:
         """Polynomials, prepared for ``times``."""
-        return b.take(self._right, 1), np.abs(b) @ self._missed
+        return b.T.take(self._right, 0), np.abs(b) @ self._missed
 
     def times(self, a: Floats, factor: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
         """Products row by row, and bounds on the terms outside the basis and on the rounding."""
-        product = np.add.reduceat(a.take(self._left, 1) * factor[0], self._starts, 1)
-        return product, np.vecdot(np.abs(a), factor[1])
+        pairs = a.T.take(self._left, 0)
+        pairs *= factor[0]
+        return (self._collect @ pairs).T, np.vecdot(np.abs(a), factor[1])
 
     def derivative(self, a: Floats) -> Floats:
         """In τ. Each coefficient is rounded once."""
