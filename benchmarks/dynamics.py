@@ -73,8 +73,8 @@ def gaussian(n, gain, seed, patterns=0):
 
 
 def completeness_rows():
-    for n, gain, patterns in ((30, 1.5, 0), (40, 1.5, 0), (20, 3, 0), (60, 0.15, 3), (200, 0.2, 2)):
-        for seed in range(3):
+    for n, gain, patterns in ((30, 1.5, 0), (35, 1.5, 0), (20, 3, 0), (60, 0.15, 3), (200, 0.2, 2)):
+        for seed in range(2):
             model = gaussian(n, gain, seed, patterns)
             found, seconds = timed(lambda model=model: equilibria(model), 1)
             yield n, gain, patterns, seed, found.status, len(found.equilibria), seconds

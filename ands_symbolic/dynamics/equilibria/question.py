@@ -6,7 +6,6 @@ They are first found and proved, at any size. That there are no others is a seco
 from __future__ import annotations
 
 import dataclasses
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -40,6 +39,8 @@ __all__ = ["Equilibria", "Equilibrium", "equilibria"]
 
 _LISTING_SHARE = 0.8
 """Of the time, at most. The rest is for proofs under way, and then for the exclusion."""
+_FARTHEST = 1e150
+"""For sorting points: its square is still a float."""
 _NOT_ASKED = "no attempt was made to exclude other equilibria"
 
 
@@ -195,17 +196,20 @@ class _EquilibriaTask:
             if len(self.near):
                 starts.try_near(self.near[:, inventory.space.kept])
             if self.lists:
-                with suppress(Undecided):
+                try:
                     starts.try_many(current().share(_LISTING_SHARE))
+                except Undecided as error:
+                    if not self.excludes:  # or else the exclusion finds the rest
+                        inventory.doubts.append(str(error))
 
     def _verdict(self, inventory: Inventory, digits: int, proof: _EquilibriaProof) -> Equilibria:
         found, left = inventory.found, inventory.remaining()
         spots = np.array([list(map(float, e.point)) for e in found]).reshape(-1, self.model.n)
-        spots = spots.clip(-1e150, 1e150)
+        spots, asked = (x.clip(-_FARTHEST, _FARTHEST) for x in (spots, self.near))
         # Rounding keeps noise in a shared coordinate from deciding the order.
         order = np.lexsort(spots.round(12).T[::-1])
         found, spots = [found[k] for k in order], spots[order]
-        nearest = (np.linalg.norm(spots - x, axis=1).argmin() for x in self.near if found)
+        nearest = (np.linalg.norm(spots - x, axis=1).argmin() for x in asked if found)
         count, where = len(found), "" if self.bounds is None else " in the box"
         reason = f"there {'is' if count == 1 else 'are'} exactly {_number(count)}{where}"
         undecided = sum(e.unstable is None for e in found)

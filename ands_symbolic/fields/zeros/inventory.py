@@ -26,7 +26,7 @@ from .degenerate import degenerate_zero
 from .describe import Describer, simple_rational
 from .equilibrium import Equilibrium
 from .low_rank import LowRank, likely_rank
-from .regular import RegularZeros
+from .regular import RegularZeros, float_jacobians
 from .search import FIRST_PLACES, Zero, ZeroSearch
 from .space import Subspace, bounding_box, has_no_zero, narrowed
 from .units import UnitEquation
@@ -272,7 +272,7 @@ def _polished(field: Field, points: Floats) -> Floats:
     """Points that are close to zeros, after Newton's method has run out of digits."""
     with arithmetic():
         for _ in range(3):
-            near = inverses(field.cells.slopes(BallArray.exact(points)).mid)
+            near = inverses(float_jacobians(field, points))
             points = (
                 points - (near @ field.values_at(points, FIRST_PLACES).mid[:, :, None])[:, :, 0]
             )

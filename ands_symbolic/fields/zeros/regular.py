@@ -15,6 +15,7 @@ from ...numerics.arrays import BallArray
 from ...numerics.rounding import Floats, upward
 from ...numerics.stacks import defects, inverses
 from ..field import Field
+from ..network import NetworkField
 
 _BITS = 110
 """Of the values: twice those of a double."""
@@ -38,8 +39,7 @@ class RegularZeros(NamedTuple):
     @classmethod
     def near(cls, field: Field, points: Floats) -> RegularZeros:
         """Those that the test proves next to these points. Two may be the same."""
-        slopes = field.cells.slopes(BallArray.exact(points))
-        near = inverses(slopes.mid)
+        near = inverses(float_jacobians(field, points))
         steps = -(BallArray.exact(near) @ field.values_at(points, _BITS)[:, :, None])[:, :, 0]
         radii = 2 * steps.magnitude().max(1) + _LEAST_RADIUS
 
@@ -105,6 +105,13 @@ class RegularZeros(NamedTuple):
         # Arb rounds a radius up, in its 30th bit.
         inner = region * (1 - 2.0**-20)
         return [arb(x, inner) for x in point], [d + x for d, x in zip(offsets, point, strict=True)]
+
+
+def float_jacobians(field: Field, points: Floats) -> Floats:
+    """At each row. Unlike ``Field.floats``, it takes weights that overflow."""
+    if isinstance(field, NetworkField):
+        return field.cells.midpoints().jacobian(0, points.T)
+    return field.cells.slopes(BallArray.exact(points)).mid
 
 
 def oblique(n: int) -> Floats:
