@@ -39,6 +39,8 @@ __all__ = ["Equilibria", "Equilibrium", "equilibria"]
 
 _LISTING_SHARE = 0.8
 """Of the time, at most. The rest is for proofs under way, and then for the exclusion."""
+_LISTED = 0.2
+"""The progress that is reported for the listing."""
 _FARTHEST = 1e150
 """For sorting points: its square is still a float."""
 _NOT_ASKED = "no attempt was made to exclude other equilibria"
@@ -178,7 +180,8 @@ class _EquilibriaTask:
                 if obstacle or not self.excludes:
                     inventory.doubts.insert(0, obstacle or _NOT_ASKED)
                 else:
-                    inventory.exclude()
+                    with current().share(1, progress=(_LISTED, 1)).enforced():
+                        inventory.exclude()
             except Undecided as error:
                 inventory.doubts.insert(0, str(error))
         return self._verdict(
@@ -197,7 +200,7 @@ class _EquilibriaTask:
                 starts.try_near(self.near[:, inventory.space.kept])
             if self.lists:
                 try:
-                    starts.try_many(current().share(_LISTING_SHARE))
+                    starts.try_many(current().share(_LISTING_SHARE, progress=(0, _LISTED)))
                 except Undecided as error:
                     if not self.excludes:  # or else the exclusion finds the rest
                         inventory.doubts.append(str(error))

@@ -88,6 +88,7 @@ class Starts:
                     with budget.enforced():
                         ends = self._newton(some, thinned=True)
                     news += self._offer(*ends)
+            budget.report(1 - 0.5 ** (done + 1))
             idle = 0 if news else idle + 1
             if idle >= (1 if self._indices_add_up() else _PATIENCE):
                 return

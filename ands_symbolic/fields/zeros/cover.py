@@ -65,6 +65,7 @@ class ZeroCover:
 
     def run(self) -> Iterator[BallArray]:
         """The tiny boxes as they come."""
+        done = 0.0
         with Workers() as workers:
             while self._waiting:
                 # The deepest go first, which keeps the list short.
@@ -72,7 +73,11 @@ class ZeroCover:
                 count = min(_TASKS, -(-2 * len(taken) // self._task.batch))
                 shares = [taken[k::count] for k in range(min(count, len(taken)))]
                 rest, tiny = self._waiting[: -len(taken)], []
-                for parts, survivors, cuts in workers.map(self._task, shares):
+                for share, (parts, survivors, cuts) in zip(
+                    shares, workers.map(self._task, shares), strict=True
+                ):
+                    done += _volume(share) - _volume(parts)
+                    current().report(done)
                     rest += parts
                     tiny += survivors
                     self.cuts |= cuts
@@ -81,7 +86,6 @@ class ZeroCover:
                 self._waiting = sorted(rest, key=lambda part: len(part.path))
                 if tiny:
                     yield self.tiny[-1]
-                current().report(1 - sum(0.5 ** len(part.path) for part in rest))
 
     def waiting(self) -> BallArray | None:
         """One box of states around all that was not yet examined."""
@@ -168,6 +172,11 @@ def _halves(part: CoverPart, cut: SideCut) -> Iterator[CoverPart]:
     low[cut.side] = high[cut.side] = min(max(cut.place, low[cut.side]), high[cut.side])
     yield CoverPart(part.path + "0", 0, part.low, high)
     yield CoverPart(part.path + "1", 0, low, part.high)
+
+
+def _volume(parts: Sequence[CoverPart]) -> float:
+    """Their share of the work, if each cut halves it."""
+    return sum(0.5 ** len(part.path) for part in parts)
 
 
 def _ends(parts: Sequence[CoverPart]) -> tuple[Floats, Floats]:

@@ -136,7 +136,7 @@ def test_near_names_the_closest_and_alone_is_no_proof_of_more():
         "x' = 1 - sigmoid(x)",
         "x' = 2 - tanh(x) - tanh(y); y' = -y + x",
         "x' = tanh(x) + tanh(y) - 1.5; y' = tanh(x) - tanh(y) - 0.6",
-        "x' = tanh(x) + tanh(y) + tanh(x + 2y)/4 - 1.2; y' = tanh(x) - tanh(y) - tanh(x - y)/4 - 1.3",
+        "x' = tanh(x) + tanh(y) + tanh(2y)/4 - 1.2; y' = tanh(x) - tanh(y) - tanh(x - y)/4 - 1.3",
     ],
 )
 @pytest.mark.parametrize("box", [None, "-1000:1000"])
