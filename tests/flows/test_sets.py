@@ -231,3 +231,9 @@ def test_a_box_is_cut_for_its_derivative():
     corner = flow(mu, "0.9,0.6", 2, jacobian=True, digits=6)
     for (_, wide), (_, point) in zip(result.labelled(), corner.labelled(), strict=True):
         assert abs(point.mid - wide.mid) < wide.rad < 0.25  # one piece gives 0.9
+
+
+def test_a_coarse_piece_is_cut_although_its_halves_gain_nothing():
+    saddle = loads("x' = -x + 2 tanh(y) + tanh(3x - 3y); y' = -y + 2 tanh(x)")
+    result = flow(saddle, "-0.2:0.2,-0.2:0.2", 2)
+    assert 1.6398 < result.enclosures[0].rad < 1.3 * 1.6398 and not result.coarse

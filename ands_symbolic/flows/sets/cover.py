@@ -28,8 +28,9 @@ _TOLERABLE, _COARSE = 0.25, 0.5
 """Excesses over the sampled half-width. Above them a piece is cut, and the answer is coarse."""
 _COARSE_WITH_SIGNALS = 1.0
 """Samples try few of the ways in which a signal can vary, so they say less."""
-_WORTHWHILE = 0.9
-"""A cut must bring the excess down to this share, or the piece is left as it is."""
+_WORTHWHILE, _HARMLESS = 0.9, 1.1
+"""A cut must bring the excess down to the first share, or the piece is left as it is. A coarse
+piece may rest on its units' ranges, and gain only after several cuts, so it gets the second."""
 _HOPELESS = 4
 """A piece is given up when its deviation is this many times the widest that was sampled."""
 _LEAST_INFLUENCE = 1 / 12
@@ -67,6 +68,7 @@ def covered(
     ``OutOfTime`` is raised.
     """
     ladder = ladder or methods(course, box)
+    allowed = _COARSE_WITH_SIGNALS if course.signals.any() else _COARSE
     survey, best = None, [_Tried((), None, math.inf)]
     with suppress(OutOfTime), current().share(_REFINING).enforced():
         if (survey := Sampled.of(course, box)) is not None:
@@ -77,10 +79,9 @@ def covered(
                     break
             if survey.influence.max() > _LEAST_INFLUENCE * survey.influence.sum():
                 task = functools.partial(_cheapest, course, box, survey, ladder)
-                _cut(best, task, survey, most_pieces, workers)
+                _cut(best, task, survey, most_pieces, workers, allowed)
     tubes = [tried.tube for tried in best if tried.tube is not None]
     if len(tubes) == len(best):
-        allowed = _COARSE_WITH_SIGNALS if course.signals.any() else _COARSE
         return Cover(tubes, max(tried.excess for tried in best) > allowed)
     # Units whose arguments get wide are then bounded by their ranges alone.
     return Cover([Tube.of(course, box, ladder[0])], coarse=True)
@@ -106,6 +107,7 @@ def _cut(
     survey: Sampled,
     most_pieces: int,
     workers: Workers,
+    coarse: float,
 ) -> None:
     """Replace loose pieces by their halves, the loosest first. ``best`` always covers the box."""
     settled: set[Piece] = set()
@@ -119,7 +121,8 @@ def _cut(
         for parent in loose:
             children = next(results), next(results)
             worst = max(child.excess for child in children)
-            if parent.tube is not None and not worst < _WORTHWHILE * parent.excess:
+            share = _HARMLESS if parent.excess > coarse else _WORTHWHILE
+            if parent.tube is not None and not worst < share * parent.excess:
                 settled.add(parent.piece)
                 continue
             best[:] = [tried for tried in best if tried is not parent] + list(children)
