@@ -71,9 +71,9 @@ class Problem:
         """The start of ``system``: with h(x) added, if it needs the hidden units and lacks them."""
         return [*start, *self._h(start)] if len(start) < self.system.n else list(start)
 
-    def lift(self) -> LayeredField | None:
-        """``lifted`` as a map, if it adds anything."""
-        if self.pair is None or len(self.sides) == self.system.n:
+    def graph(self) -> LayeredField | None:
+        """The map from x to (x, h(x)), if the start is a pair's and lacks its hidden units."""
+        if self.pair is None or len(self.sides) == len(self.names):
             return None
         states = self.pair.states
         return LayeredField(compiled(states, {}, [*map(named, states), *map(tree_of, self.pair.h)]))

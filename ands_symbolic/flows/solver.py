@@ -13,6 +13,7 @@ from gmpy2 import mpq
 from ..exact.balls import precision
 from ..exact.real import ZERO, Scalar
 from ..fields.network import NetworkField
+from ..fields.of_model import program_of
 from ..numerics.arrays import BallArray, hull
 from ..numerics.boxes import halves
 from ..runtime.errors import Undecided
@@ -21,6 +22,7 @@ from .digits import START_GUARD, TIME_GUARD, DigitSolver, OnStep, Options, State
 from .problem import Problem
 from .sets.boxes import BoxFlow, needs_more_digits
 from .sets.carry import Lost
+from .sets.order import keeps_order
 from .taylor.orbit import Prepared, TaylorOrbit, prepared
 from .taylor.step import TooWide
 from .taylor.weights import rational_ends
@@ -102,16 +104,20 @@ class Solver(DigitSolver[Problem]):
 
     def _by_sets(self, start: list[arb], first: Scalar, last: Scalar) -> StateBalls:
         if self._sets is None:
+            graph, lifts = self.problem.graph(), len(self.problem.sides) < self._states
+            # An A-NDS reads its hidden units out, unless that would forgo the bound by corners.
+            plain = not graph or lifts or keeps_order(program_of(self._field), backward=False)
             self._sets = BoxFlow(
-                lambda time: [(ZERO, time, self._field, None)],
+                lambda time: [(ZERO, time, self._field, None if plain else graph)],
                 hull(self.problem.sides),
                 most_pieces=self.options.pieces,
                 order=self.options.order,
                 executor=self.executor,
-                lift=self.problem.lift(),
+                lift=graph if lifts else None,
             )
         try:
-            states, _, coarse = self._sets.between(first, last)
+            states, readouts, coarse = self._sets.between(first, last)
+            states += readouts[len(states) :]
         except Lost:
             if self._sets.lift is None:
                 raise

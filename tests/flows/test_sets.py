@@ -237,3 +237,11 @@ def test_a_coarse_piece_is_cut_although_its_halves_gain_nothing():
     saddle = loads("x' = -x + 2 tanh(y) + tanh(3x - 3y); y' = -y + 2 tanh(x)")
     result = flow(saddle, "-0.2:0.2,-0.2:0.2", 2)
     assert 1.6398 < result.enclosures[0].rad < 1.3 * 1.6398 and not result.coarse
+
+
+def test_the_hidden_units_of_a_pair_in_the_family_are_as_tight_as_its_states():
+    pair = loads('{"W": [[0, 0, 2, 1], [0, 2, 0, 0], [0, -6, 6, 3]], "h": ["3*x1 - 3*x2"]}')
+    (hidden,) = flow(pair, "0.3:0.4,0.3:0.4", 1).hidden_enclosures
+    x = 0.35 + 0.05 * choices(np.random.default_rng(4), 2)
+    seen = solved(NetworkField(pair.representation()), x, 1)(1) @ [3, -3]
+    assert abs(seen - float(hidden.mid)).max() <= hidden.rad < 1.3 * np.ptp(seen) / 2
