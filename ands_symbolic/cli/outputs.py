@@ -39,6 +39,13 @@ def certificate_path(path: Path | None) -> Path | None:
     return path
 
 
+def folder_path(path: Path | None) -> Path | None:
+    """Each file in it is reserved once its name is known."""
+    if path is not None and path.exists() and not path.is_dir():
+        raise BadInput(f"{path} is a file; give the name of a folder")
+    return path
+
+
 def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from ..model.activations import is_tanh
 from ..numerics import elementary
 from ..numerics.arrays import BallArray
 from ..numerics.rounding import EPSILON, Floats
@@ -108,7 +109,7 @@ def _lines(function: str, u: list[BallArray]) -> tuple[BallArray, list[Floats], 
         a, b = u
         missed = (a - a.mid) * (b - b.mid) - BallArray.exact(a.mid) * b.mid
         return a * b, [b.mid, a.mid], missed
-    if function == "tanh":
+    if is_tanh(function):
         return _chord_of_tanh(u[0].lower(), u[0].upper())
     x, coefficients = u[0], smooth_function(function).coefficients
     table, middle = coefficients(x, 1), BallArray.exact(x.mid)

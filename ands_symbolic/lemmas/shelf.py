@@ -53,7 +53,11 @@ class ShelfEntry:
 def topics(terms: Iterable[Term]) -> frozenset[Signature]:
     """Their symbols, but for logic and arithmetic."""
     found = (symbol for term in terms for symbol in mentioned(term))
-    return frozenset(s for s in found if s in SYMBOLS or own_symbol(s[0]) or s[0] == "tanh")
+    return frozenset(
+        (head, sorts)
+        for head, sorts in found
+        if (head, sorts) in SYMBOLS or own_symbol(head) or head == "tanh"
+    )
 
 
 def _entries(facts: Iterable[Fact], statements: Iterable[Statement]) -> list[ShelfEntry]:

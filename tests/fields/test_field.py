@@ -116,7 +116,7 @@ def test_equilibria_beyond_the_range_of_tanh_are_found_on_a_subspace():
         ("x' = -x + 2 atan(1.01x)", "0.01", "proved"),  # the largest gap is 0.00995
         ("x' = -x + 2 atan(1.01x)", "0.0099", "refuted"),
         ("x' = -x + 3 atan(x)", "1.2", "refuted"),  # |g| <= 1 would prove it
-        ("x' = -x + 2 tanh(x)", "0.01", "unknown"),
+        ("x' = -x + 2 tanh(x)", "0.01", "refuted"),
     ],
 )
 def test_distances_use_the_right_activation(other, error, status):

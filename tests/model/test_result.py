@@ -20,7 +20,7 @@ from ands_symbolic.exact.real import Real
 from ands_symbolic.runtime.budget import Budget, long_call
 
 CALLS = {n: call for n in ands.__all__ if inspect.isfunction(call := getattr(ands, n))}
-QUICK = {"load", "loads", "save", "save_figure", "to_numpy", "disguise", "figure"}
+QUICK = {"load", "loads", "load_inputs", "save", "save_figure", "to_numpy", "disguise", "figure"}
 QUICK |= {name for name in CALLS if name.startswith("from_")}
 LONG = sorted(CALLS.keys() - QUICK)
 WITH_RESULTS = sorted(USES.keys() - {"canonical", "plot"})

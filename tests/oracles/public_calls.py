@@ -43,7 +43,10 @@ USES = {
     "member": [(LIFTED,), (Pair([[0, 1, 1], [0, 1, 1]], [[1, 2]]),)],
     "minimal": [(ONE_UNIT,), (REDUNDANT,), (WITH_PARAMETER,)],
     "minimal_models": [(REDUNDANT,)],
-    "reach": [(BISTABLE, "0.1:1", 1, {"avoid": "x > 2"}), (BISTABLE, "1", 1, {"end_in": "x < 1"})],
+    "reach": [
+        (BISTABLE, "0.1:1", 1, {"avoid": "x1 > 2"}),
+        (BISTABLE, "1", 1, {"end_in": "x1 < 1"}),
+    ],
     "nds": [(LIFTED,), (CROSSING,)],
     "orbit": [(REDUNDANT,)],
     "plot": [(BISTABLE,)],

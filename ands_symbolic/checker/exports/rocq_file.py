@@ -140,13 +140,14 @@ class RocqFile(CodeFile):
         Each is written with an odd function of one of u and -u, so like units share an atom.
         """
         written, values = [], []
+        self.activation(g)  # refuses others; of those that it knows, only sigmoid has an offset
         offset, height, steepness = g.in_tanh or (0, 1, 1)
         for row in rows:
             value = opaque(TANH if g.in_tanh else g, dot(row, (mpq(1), *x)) * steepness)
             if g.in_tanh:
                 value = Fold(mpq, lambda atom, _: Atom("tanh", atom.arg).real())(value)
             odd = self.scalar(value)
-            written.append(f"(1 + {odd})/2" if self.activation(g) == "sigmoid" else odd)
+            written.append(f"(1 + {odd})/2" if offset else odd)
             values.append(value * height + offset)
         return written, tuple(values)
 

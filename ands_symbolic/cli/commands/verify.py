@@ -13,7 +13,7 @@ from ...papers import is_claim_file
 from ...runtime.budget import Budget
 from ...runtime.errors import BadInput
 from ..options import AsJson, Timeout
-from ..outputs import certificate_path, make_folder
+from ..outputs import certificate_path, folder_path, make_folder
 from ..printing import finish, progress_bar
 from ..status import lift_time_limit, warn
 
@@ -37,7 +37,10 @@ def verify(
     certificates: Annotated[
         Path | None,
         typer.Option(
-            "--certificates", metavar="FOLDER", help="Write the certificates of a file's claims."
+            "--certificates",
+            metavar="FOLDER",
+            help="Write the certificates of a file's claims.",
+            callback=folder_path,
         ),
     ] = None,
     timeout: Timeout = 300,

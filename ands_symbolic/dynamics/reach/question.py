@@ -18,7 +18,10 @@ from ...flows.driven import DrivenProblem
 from ...flows.sets.claim import RESTS_ON, Offender, ReachClaim
 from ...flows.sets.conditions import StateCondition
 from ...flows.sets.requirement import Proof
+from ...model.pair import Pair
+from ...model.representation import Representation
 from ...model.result import InSymPy, Json, shortened
+from ...model.system import SmoothSystem
 from ...model.verdict import Verdict
 from ...numerics.arrays import arithmetic
 from ...runtime.budget import Budget, Progress, long_call
@@ -91,7 +94,7 @@ class Reachability(Verdict):
 
 @long_call
 def reach(
-    model: Any,
+    model: Representation | Pair | SmoothSystem,
     start: Any,
     time: Any,
     *,

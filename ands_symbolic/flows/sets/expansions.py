@@ -9,6 +9,7 @@ import numpy as np
 from flint import arb, fmpq_poly, fmpz_poly
 
 from ...fields.functions import smooth_function
+from ...model.activations import is_tanh
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.rounding import EPSILON, UP, Floats, slack
 
@@ -31,7 +32,7 @@ class UnitExpansion(NamedTuple):
 
 def expansion(function: str, centres: Floats, reach: Floats, terms: int) -> UnitExpansion:
     """Of a function that a layered program names, with this many coefficients."""
-    if function == "tanh":
+    if is_tanh(function):
         return _of_tanh(centres, reach, terms)
     count = len(centres)
     both = BallArray(np.tile(centres, 2), np.concatenate([np.zeros(count), reach]))

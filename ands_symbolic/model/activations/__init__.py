@@ -25,6 +25,7 @@ __all__ = [
     "Activation",
     "TanhForm",
     "activation_named",
+    "is_tanh",
     "register",
 ]
 
@@ -53,3 +54,8 @@ register(TANH)
 for _file in pkgutil.iter_modules(__path__):
     if found := getattr(importlib.import_module(f".{_file.name}", __name__), "ACTIVATION", None):
         register(found)
+
+
+def is_tanh(function: str) -> bool:
+    """Whether a function that a program names is tanh itself, for which engines have fast paths."""
+    return BY_FUNCTION.get(function) == TANH

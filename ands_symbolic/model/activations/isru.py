@@ -30,8 +30,8 @@ class InverseSquareRootUnit(Activation):
 
     def series(self, u: Any) -> Any:
         # From the slope, in which nothing cancels where the unit is saturated.
-        root = (1 + u * u).rsqrt()
-        return (root * root * root * u.derivative()).integral() + self.ball(u[0])
+        slope = ((1 + u * u).log() * -1.5).exp()  # tighter on wide balls than a cubed root
+        return (slope * u.derivative()).integral() + self.ball(u[0])
 
     def floats(self, u: Any) -> Any:
         import numpy as np

@@ -19,6 +19,7 @@ from gmpy2 import bit_length, mpq, mpz
 from ....exact.balls import precision
 from ....exact.pacing import paced
 from ....exact.real import ZERO, Scalar
+from ....model.activations import is_tanh
 from ....numerics.rounding import TINY, UP, Floats, exps_up
 from ..products import Fixed
 from ..weights import nearest_multiple
@@ -230,19 +231,19 @@ class Riccati(SeriesNode):
     function: str
 
     def start(self, row: list[Fixed], point: int, margins: Floats) -> None:
-        u, one, is_tanh = row[self.u], mpz(1) << point, self.function == "tanh"
+        u, one, is_odd = row[self.u], mpz(1) << point, is_tanh(self.function)
         limits = {}
         if self.function in _SATURATION_PER_BIT:
             threshold = int(point * _SATURATION_PER_BIT[self.function]) + 2
             for j, c in enumerate(u):
-                if (margin := ((abs(c) if is_tanh else -c) >> point) - threshold) > 0:
+                if (margin := ((abs(c) if is_odd else -c) >> point) - threshold) > 0:
                     margins[self.out.start + j] = min(margin, _LARGEST_MARGIN) / UP
-                    limits[j] = (one if c > 0 else -one) if is_tanh else mpz(0)
+                    limits[j] = (one if c > 0 else -one) if is_odd else mpz(0)
         f = _RICCATI[self.function]
         y = [limits[j] if j in limits else value(f, c, point) for j, c in paced(enumerate(u), 100)]
         row[self.out] = y
         if self.function != "exp":
-            row[self.slope] = [is_tanh * one - (c * c >> point) for c in y]
+            row[self.slope] = [is_odd * one - (c * c >> point) for c in y]
 
     def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         y, z, u = self.out, self.slope, self.u
@@ -264,7 +265,7 @@ class Riccati(SeriesNode):
         """A bound on the derivative of the slope by y."""
         if self.function == "exp":
             return np.ones(self.out.stop - self.out.start)
-        return 2 * ((1 if self.function == "tanh" else sizes[self.out]) + slack[self.out])
+        return 2 * ((1 if is_tanh(self.function) else sizes[self.out]) + slack[self.out])
 
     def add_errors(self, bounds: Bounds) -> None:  # (N3)
         e, y, z, travel = bounds.errors, self.out, self.slope, bounds.travel[self.u]
