@@ -18,15 +18,16 @@ from ..fields.families.cover import EMPTY, HYPERBOLIC, INSIDE, SIDES, Cells, Cov
 from ..fields.families.critical import KINDS, CriticalPoint, Neighbourhood
 from ..fields.families.family import Family
 from ..fields.families.frames import Frame
-from ..fields.families.gaps import Cut, gaps, may_be_in_question
+from ..fields.families.gaps import Cut, Gap, counts, may_be_in_question, runs
 from ..fields.families.slices import Root, Slice
 from ..fields.families.wording import NAMES, census, headline
 from ..formats.matrices import from_json
 from ..model.pair import as_system
 from ..model.result import BALL_ARITHMETIC, KRAWCZYK, Json, shortened
 from ..numerics.arrays import BallArray, arithmetic
-from ..numerics.boxes import overlap
+from ..numerics.boxes import overlap, places
 from ..numerics.rounding import Floats
+from ..runtime.options import checked_digits
 from .claim import Claim, Rejected, confirm, field
 from .models import described
 
@@ -38,7 +39,8 @@ def check(certificate: Json) -> Claim:
     confirm(certificate["verdict"] == "proved", "a list of bifurcations is never refuted")
     with arithmetic():
         family = _family(certificate)
-        found = [_critical(family, x) for x in field(certificate, "neighbourhoods", list)]
+        bits = places(checked_digits(field(certificate, "digits", int)))
+        found = [_critical(family, x, bits) for x in field(certificate, "neighbourhoods", list)]
         for one, other in itertools.combinations(found, 2):
             confirm(not overlap(one.point, other.point), "a point may be listed twice")
         whole = Cover(family.field, Cells(family.low[None], family.high[None]))
@@ -53,19 +55,28 @@ def check(certificate: Json) -> Claim:
         ]
         found = [x for x in found if may_be_in_question(family, x.point)]
         found.sort(key=lambda x: Cut.around(x.point[-1]))
-        between = gaps(family, [Cut.around(x) for x in (*exits, *(x.point[-1] for x in found))])
-        proofs = field(certificate, "intervals", list)
-        confirm(len(proofs) == len(between), f"{len(between)} intervals need a proof")
-        counts = [_count(family, cells, *x) for x in zip(between, proofs, strict=True)]
+        between, proofs = (
+            runs(family, found, map(Cut.around, exits)),
+            field(certificate, "samples", list),
+        )
+        confirm(len(proofs) == len(between), f"it needs {len(between)} samples")
+        unstable = [
+            k for x in zip(between, proofs, strict=True) for k in _counts(family, cells, *x)
+        ]
+        confirm(
+            certificate.get("unstable") == unstable,
+            "the equilibria are not as many or as stable as it says",
+        )
         summary = headline(family, found)
     values = [
         f"{NAMES[x.neighbourhood.kind]} at {Enclosure.of(x.point[-1]).text(_DIGITS)}" for x in found
     ]
     values += [f"edge of the box at {Enclosure.of(x).text(_DIGITS)}" for x in exits]
     listed = f": {'; '.join(shortened(values, _MOST_SHOWN))}" * bool(values)
+    between_them = "; ".join(shortened(list(map(census, unstable)), _MOST_SHOWN))
     return Claim(
         f"in {described(family.model)}, {summary}{listed}. "
-        f"From left to right, the intervals have {'; '.join(shortened(counts, _MOST_SHOWN))}.",
+        f"From left to right, the intervals have {between_them}.",
         (KRAWCZYK, BALL_ARITHMETIC),
     )
 
@@ -78,13 +89,13 @@ def _family(certificate: Json) -> Family:
     return Family.of(model, field(certificate, "parameter", str), span, box)
 
 
-def _critical(family: Family, entry: Any) -> CriticalPoint:
+def _critical(family: Family, entry: Any, bits: int) -> CriticalPoint:
     kind = next((kind for kind in KINDS if kind == field(entry, "kind", str)), None)
     if kind is None:
         raise Rejected(f"the kinds are {', '.join(KINDS)}")
     frame = _frame(family, field(entry, "frame", dict)) if "frame" in entry else None
     claim = Neighbourhood(kind, BallArray(*_box(entry, family.n + 1)), frame)
-    found = critical.is_alone(family.field, claim) and critical.located(family.field, claim, 0)
+    found = critical.is_alone(family.field, claim) and critical.located(family.field, claim, bits)
     if not found:
         raise Rejected(f"a neighbourhood is not shown to hold exactly one {NAMES[kind]}")
     return found
@@ -147,13 +158,12 @@ def _roots(part: Slice, cells: Cells, proof: Any) -> list[Root]:
     return roots
 
 
-def _count(family: Family, cells: Cells, gap: tuple[Cut, Cut], proof: Any) -> str:
-    stated = field(proof, "unstable", list)
-    sample = mpq(float(_doubles([proof.get("sample")])[0]))
-    confirm(bool(gap[0].high < sample < gap[1].low), "a sample is not inside its interval")
+def _counts(family: Family, cells: Cells, run: list[Gap], proof: Any) -> list[list[int]]:
+    confirm(isinstance(proof, dict), "a sample is malformed")
+    sample = mpq(float(_doubles([proof.get("at")])[0]))
+    if (gap := next((gap for gap in run if gap.holds(sample)), None)) is None:
+        raise Rejected("a sample is in none of its intervals")
     part = Slice(family, family.n, sample)
     if (found := part.in_box(_roots(part, cells, proof))) is None:
         raise Rejected("the equilibria at a sample are not shown to be distinct and hyperbolic")
-    unstable = sorted(k for _, k in found)
-    confirm(stated == unstable, "an interval's equilibria are not as it says")
-    return census(unstable)
+    return counts(run, gap, [k for _, k in found])

@@ -32,6 +32,7 @@ from .values import (
     SYMMETRY,
     TEXT,
     VARIABLE,
+    VARIED,
     WHOLE,
     QuestionRow,
     member_of,
@@ -234,13 +235,17 @@ class _ClaimReader:
             _, sort = checked[id(node.args[0])] = self.term(node.args[0], bound)
             rows = [row for row in rows if _fits(sort, next(iter(row.takes.values())))] or rows
         row, arguments = rows[0], []
-        for name, argument in _matched(node, row):
-            wanted = row.takes[name]
+        matched = _matched(node, row)
+        varied = {
+            x.value: NUMBERS for name, x in matched if row.takes[name] == VARIED and x.op == "name"
+        }
+        for k, (name, argument) in enumerate(matched):
+            wanted, inner = row.takes[name], {**bound, **varied} if k < 2 else bound
             if wanted == AFFINE:
                 _refuse_variables(argument, {*bound, *self.parameters})
                 self.affine = argument = _with_variables(argument)
-            value, sort = checked.get(id(argument)) or self.term(argument, bound)
-            if not _fits(sort, wanted) or (wanted == LETTER and value.op != "name"):
+            value, sort = checked.get(id(argument)) or self.term(argument, inner)
+            if not _fits(sort, wanted) or (wanted in (LETTER, VARIED) and value.op != "name"):
                 raise argument.error(f"{row.usage} needs {wanted} here, but this is {sort}")
             arguments.append(argument._replace(op="keyword", args=(value,), value=name))
         return node._replace(args=tuple(arguments), value=row), row.gives
@@ -260,7 +265,7 @@ def _refuse_variables(function: Node, letters: set[str]) -> None:
 def _fits(sort: str, wanted: str) -> bool:
     if wanted == ANY_SET:
         return member_of(sort) is not None
-    return sort == (NUMBERS if wanted in (WHOLE, AFFINE, LETTER) else wanted)
+    return sort == (NUMBERS if wanted in (WHOLE, AFFINE, LETTER, VARIED) else wanted)
 
 
 def _matched(call: Node, row: QuestionRow) -> list[tuple[str, Node]]:

@@ -13,6 +13,7 @@ from .questions.dynamics import public
 from .values import (
     AFFINE,
     ANY_SET,
+    BIFURCATION,
     CLAIM,
     CROSSING,
     CYCLE,
@@ -22,6 +23,7 @@ from .values import (
     NUMBERS,
     SYMMETRY,
     TEXT,
+    VARIED,
     WHOLE,
     Between,
     QuestionRow,
@@ -31,6 +33,8 @@ from .values import (
 Q = QuestionRow
 ONE_MODEL = {"model": MODEL}
 _EQUILIBRIA = set_of(EQUILIBRIUM)
+_BIFURCATIONS = set_of(BIFURCATION)
+_FAMILY = {"model": MODEL, "letter": VARIED, "range": NUMBERS, "box?": NUMBERS}
 _OBSERVED = {"model": MODEL, "starts*": NUMBERS}
 _CYCLE = {"model": MODEL, "start": NUMBERS, "section?": TEXT, "period?": NUMBERS}
 _CROSSING = {"pair": MODEL, "start": NUMBERS, "other?": NUMBERS}
@@ -47,6 +51,18 @@ def _of_equilibria(name: str, test: Any) -> list[QuestionRow]:
     return [
         Q(name, {"equilibrium": EQUILIBRIUM}, CLAIM, test),
         Q(name, {"equilibria": _EQUILIBRIA}, _EQUILIBRIA, dynamics.those(test)),
+    ]
+
+
+def _of_kind(kind: str) -> list[QuestionRow]:
+    """Whether a bifurcation is of a kind, and those of a set that are."""
+
+    def test(bifurcation: Any) -> bool:
+        return bool(bifurcation.kind == kind)
+
+    return [
+        Q(kind, {"bifurcation": BIFURCATION}, CLAIM, test),
+        Q(kind, {"bifurcations": _BIFURCATIONS}, _BIFURCATIONS, dynamics.those(test)),
     ]
 
 
@@ -110,6 +126,12 @@ QUESTIONS: list[QuestionRow] = [
     *_of_equilibria("hyperbolic", attrgetter("hyperbolic")),
     Q("point", {"equilibrium": EQUILIBRIUM}, NUMBERS, dynamics.place),
     Q("unstable_directions", {"equilibrium": EQUILIBRIUM}, NUMBERS, dynamics.unstable_directions),
+    Q("bifurcations", _FAMILY, _BIFURCATIONS, dynamics.bifurcations,
+      "the set of bifurcations of {0} for {1} in the range {2}",
+      read=dynamics.all_bifurcations, digits=True),
+    *(row for kind in ("fold", "hopf", "pitchfork", "transcritical") for row in _of_kind(kind)),
+    Q("parameter", {"bifurcation": BIFURCATION}, NUMBERS, attrgetter("parameter")),
+    Q("point", {"bifurcation": BIFURCATION}, NUMBERS, dynamics.place),
     Q("cycles", _CYCLE, set_of(CYCLE), _cycle, read=dynamics.some_cycles, digits=True),
     Q("cycle", _CYCLE, CYCLE, _cycle, read=dynamics.only_if_found, digits=True),
     Q("stable", {"cycle": CYCLE}, CLAIM, attrgetter("stable"), _is("attracting")),

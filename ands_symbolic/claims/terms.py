@@ -23,6 +23,7 @@ from .scope import ClaimRun, ClaimScope, Term, names_used
 from .values import (
     LETTER,
     NUMBERS,
+    VARIED,
     WHOLE,
     Between,
     FunctionOfLetter,
@@ -133,6 +134,7 @@ def _called(node: Node, scope: ClaimScope) -> Term:
         known: Term = scope.asked[row.name, shape]
         return known
     parts = _function(node, scope) if LETTER in row.takes.values() else []
+    parts += _family(node, scope) if VARIED in row.takes.values() else []
     parts += [term(x.args[0], scope) for x in node.args[len(parts) :]]
     ask = scope.estimates.get(row.name, row.ask)
     budget = current().share(_LISTING_SHARE if member_of(row.gives) else 1)
@@ -157,7 +159,8 @@ def _called(node: Node, scope: ClaimScope) -> Term:
 
 def _asked(node: Node, ask: Any, parts: list[Term], run: ClaimRun) -> Any:
     row: QuestionRow = node.value
-    letters = sorted(set().union(*(letters_of(part.value) for part in parts)))
+    varied = {parts[1].value} if VARIED in row.takes.values() else set()
+    letters = sorted(set().union(*(letters_of(part.value) for part in parts)) - varied)
     if letters and not row.symbolic:
         needed = "exact numbers" if letters[0] in run.bounds else f"a value for {letters[0]}"
         raise DependsOnParameters(f"{row.name} needs {needed}")
@@ -174,6 +177,19 @@ def _asked(node: Node, ask: Any, parts: list[Term], run: ClaimRun) -> Any:
         given[name] = (*given.get(name, ()), value) if name.endswith("*") else value
     options = {name[:-1]: given.pop(name) for name in list(given) if name.endswith("?")}
     return ask(*given.values(), **options, **({"digits": run.digits} if row.digits else {}))
+
+
+def _family(node: Node, scope: ClaimScope) -> list[Term]:
+    """The first argument with the letter that is the second left free, and its name there."""
+    model, letter = (x.args[0] for x in node.args[:2])
+    if any(letter.value in names_used(x.args[0], scope.run.models) for x in scope.binders):
+        inside = names_used(model, scope.run.models)
+        if any(x.value in inside for x in scope.binders):
+            raise letter.error("this letter has a meaning already; write the model out here")
+    name = scope.run.fresh(letter.value) if letter.value in scope.names else letter.value
+    found = term(model, scope.binding({letter.value: Term(parameter(name))}))
+    domain = tuple(c for c in found.domain if name not in parameters_in([c.value]))
+    return [Term(found.value, domain, found.answers), Term(name)]
 
 
 def _function(node: Node, scope: ClaimScope) -> list[Term]:

@@ -17,6 +17,7 @@ SYMMETRY = "a symmetry"
 EQUILIBRIUM = "an equilibrium"
 CYCLE = "a cycle"
 CROSSING = "a crossing"
+BIFURCATION = "a bifurcation"
 """The sorts of terms. ``set_of`` makes more, and a new question may bring its own."""
 
 WHOLE = "a whole number"
@@ -26,6 +27,9 @@ AFFINE = "a function of x, y, z"
 VARIABLE = "[xyz][0-9]*"
 LETTER = "a letter"
 """For the second argument only: the first reaches the question as a ``FunctionOfLetter`` of it."""
+VARIED = "the letter that varies"
+"""For the second argument only: the call binds it in the first, and gets the name that it has
+there."""
 ANY_SET = "a set"
 
 _SET = "a set, each member of which is "

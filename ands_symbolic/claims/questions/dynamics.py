@@ -50,6 +50,17 @@ def reach(model: Any, box: Any, time: Any, **conditions: Any) -> Any:
     )
 
 
+def bifurcations(model: Any, letter: str, span: Any, **options: Any) -> Any:
+    return public("bifurcations", "vary")(model, {letter: entries(span, 2, "the range")}, **options)
+
+
+def all_bifurcations(found: Any) -> Members:
+    """One whose enclosure meets the edge of the range or of the box may lie outside."""
+    certain = tuple(x for x in found.points if not x.on_edge)
+    possible = tuple(x for x in found.points if x.on_edge)
+    return Members(certain, possible, complete=found.status == "proved", doubt=found.reason)
+
+
 def all_equilibria(found: Any) -> Members:
     return Members(found.equilibria, complete=not found.remaining, doubt=found.reason)
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from gmpy2 import mpq
+
 from ...exact.enclosure import Enclosure
 from ...fields.families.critical import Kind
 from ...fields.families.family import Family
@@ -31,6 +33,8 @@ class Bifurcation:
     point: tuple[Enclosure, ...]
     frequency: Enclosure | None
     """At a Hopf point, the ω of the eigenvalues ±iω."""
+    on_edge: bool
+    """Whether the enclosures meet the edge of the range or of the box, so it may be outside."""
     name: str
     """The parameter's."""
     digits: int
@@ -42,6 +46,7 @@ class Bifurcation:
             "parameter": self.parameter.to_json(places),
             "point": vector_json(self.point, self.digits),
             "frequency": self.frequency and self.frequency.to_json(places),
+            "on_edge": self.on_edge,
         }
 
     def __repr__(self) -> str:
@@ -85,15 +90,12 @@ class Sliver:
 @dataclass(frozen=True, repr=False)
 class ParameterInterval:
     """For every parameter strictly between two enclosures, the equilibria are all hyperbolic, and
-    as many, with as many unstable directions, as at the ``sample``."""
+    their number and their unstable directions stay the same."""
 
     low: Enclosure
     high: Enclosure
-    sample: float
-    points: tuple[tuple[Enclosure, ...], ...]
-    """The equilibria at the sample, which is exactly that double."""
     unstable: tuple[int, ...]
-    """For each of them, the eigenvalues with a positive real part."""
+    """For each equilibrium, the eigenvalues with a positive real part; in rising order."""
     name: str
     digits: int
 
@@ -112,12 +114,10 @@ class ParameterInterval:
             "count": self.count,
             "stable": self.stable,
             "unstable": list(self.unstable),
-            "sample": self.sample,
-            "points": [vector_json(point, None) for point in self.points],
         }
 
     def __repr__(self) -> str:
-        for digits in (_SHORT, 2 * _SHORT):
+        for digits in range(_SHORT, 8 * _SHORT, _SHORT):
             low, high = (x.to_json(digits)["mid"] for x in (self.low, self.high))
             if low != high:
                 break
@@ -139,7 +139,7 @@ class Bifurcations(Verdict):
     _record: Json = field(default_factory=dict, compare=False)
 
     def branches(self) -> list[Branch]:
-        """The curve of each equilibrium over each interval, in floats, to draw. Not proved."""
+        """The curves from one bifurcation to the next, in floats, to draw. Not proved."""
         from .curves import branches
 
         return branches(self)
@@ -155,8 +155,8 @@ class Bifurcations(Verdict):
     def lines(self) -> list[str]:
         events: list[Bifurcation | BoxExit] = [*self.points, *self.exits]
         placed = [(x.parameter.ends()[0], repr(x)) for x in events]
-        placed += [(x.sample, f"  {x!r}") for x in self.intervals]
-        placed += [(x.low, repr(x)) for x in self.slivers]
+        placed += [((x.low.ends()[1] + x.high.ends()[0]) / 2, f"  {x!r}") for x in self.intervals]
+        placed += [((mpq(x.low) + mpq(x.high)) / 2, repr(x)) for x in self.slivers]
         return shortened([line for _, line in sorted(placed, key=lambda x: x[0])], _MOST_LINES)
 
     def evidence(self) -> tuple[str, Json]:

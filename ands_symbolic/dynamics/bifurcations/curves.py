@@ -1,76 +1,120 @@
-"""The branches in floats, to draw. Each starts from a proved equilibrium, and is a graph over its
-interval of the parameter."""
+"""The branches in floats, to draw. Between bifurcations each is a graph over the parameter, and the
+proved counts tell when all have been found."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from gmpy2 import mpq
 
-from ...fields.layered import LayeredField
+from ...fields.families.cover import Cells
+from ...fields.families.family import Family
+from ...fields.families.slices import Slice
+from ...numerics.arrays import arithmetic
 from ...numerics.rounding import Floats
 from ...numerics.wide_systems import inverses
+from ...runtime.budget import Budget
 from . import guesses
+from .search import SliceSearch, lengths
 
 if TYPE_CHECKING:
     from .answer import Bifurcations
 
-_LONGEST, _SHORTEST, _MOST_STEPS = 1 / 40, 1e-9, 2000
-"""Steps in s, where the way left to the end is (1 - s)² of the whole: a fold is smooth in s."""
-_LAST = 1 - 1e-3
-"""The s at which a branch is joined to its end."""
-_MOST_CORRECTION = 0.1
-"""Of a step along the tangent. More might be a jump to another branch."""
-_NOISE = 1e-9
-_JOINED = 0.05
-"""A bifurcation is the end of a branch that stops within this part of its own length."""
+_LONGEST, _SHORTEST, _MOST_STEPS = 1 / 64, 1e-6, 4000
+"""Steps along a branch, as parts of the range or of a state's own scale."""
+_MOST_CORRECTION = 0.03
+"""Of a step along the tangent. More would show as a corner, or be a jump to another branch."""
+_NOISE = 1e-8
+_JOINED = 1e-2
+"""A branch that stops this near a bifurcation ends at it."""
+_SECONDS_PER_SLICE = 10
 
 
 class Branch(NamedTuple):
     parameters: Floats
+    """Rising."""
     states: Floats
     """A row for each of the parameters."""
     unstable: int
-    """Eigenvalues with a positive real part: proved, and the same all along."""
+    """Eigenvalues with a positive real part, which are as many all along."""
 
 
 def branches(result: Bifurcations) -> list[Branch]:
-    if result.family is None:
+    if (family := result.family) is None:
         return []
-    marks = [np.array([*map(float, x.point), float(x.parameter)]) for x in result.points]
-    found = []
-    with np.errstate(all="ignore"):
-        for interval in result.intervals:
-            ends = float(interval.low.ends()[1]), float(interval.high.ends()[0])
-            for point, unstable in zip(interval.points, interval.unstable, strict=True):
-                start = np.array([*map(float, point), interval.sample])
-                down, up = (_followed(result.family.field, start, end, marks) for end in ends)
-                curve = np.array([*down[:0:-1], *up])
-                found.append(Branch(curve[:, -1], curve[:, :-1], unstable))
+    marks = np.array([[*map(float, x.point), float(x.parameter)] for x in result.points])
+    spans = [(float(x.low.ends()[1]), float(x.high.ends()[0]), x.count) for x in result.intervals]
+    found: list[Branch] = []
+    with arithmetic():
+        tracer = _Tracer(family, marks.reshape(-1, family.n + 1))
+        for low, high, count in sorted(spans, key=lambda span: span[0] - span[1]):
+            middle = low + (high - low) / 2
+            across = [b for b in found if b.parameters[0] <= middle <= b.parameters[-1]]
+            if len(across) < count and low < middle < high:
+                known = [tracer.point_on(branch, middle) for branch in across]
+                found += [
+                    tracer.branch(point, unstable)
+                    for point, unstable in _equilibria(family, middle)
+                    if not any(tracer.distance(point, x) < _SHORTEST for x in known)
+                ]
     return found
 
 
-def _followed(field: LayeredField, start: Floats, end: float, marks: list[Floats]) -> list[Floats]:
-    path, done, step, way = [start], 0.0, _LONGEST, end - start[-1]
-    for _ in range(_MOST_STEPS):
-        if done >= _LAST or step < _SHORTEST:
-            break
-        here, ahead = path[-1], min(done + step, _LAST)
-        jacobian = field.floats.jacobian(0, here)
-        tangent = np.r_[-inverses(jacobian[:, :-1]) @ jacobian[:, -1], 1]
-        guess = here + tangent * 2 * way * (1 - done) * (ahead - done)
-        guess[-1] = end - way * (1 - ahead) ** 2
-        (point,), _ = guesses.roots(field, guess[None], field.n - 1)
-        allowed = _MOST_CORRECTION * np.abs(guess - here).max() + _NOISE * np.abs(here).max()
-        if np.abs(point - guess).max() <= allowed:
-            path.append(point)
-            done, step = ahead, min(2 * step, _LONGEST)
-        else:
-            step /= 2
-    reach = _JOINED * np.ptp(path, axis=0).max()
-    near = [
-        x
-        for x in marks
-        if np.isclose(x[-1], end, 1e-14, 1e-50) and np.abs(x - path[-1]).max() < reach
-    ]
-    return path + sorted(near, key=lambda x: np.abs(x - path[-1]).max())[:1]
+def _equilibria(family: Family, parameter: float) -> list[tuple[Floats, int]]:
+    part = Slice(family, family.n, mpq(parameter))
+    search = SliceSearch(part, Cells(family.low[None], family.high[None]))
+    with Budget(_SECONDS_PER_SLICE).enforced():
+        search.run()
+    return [(root.tight.mid, unstable) for root, unstable in part.in_box(search.roots) or ()]
+
+
+class _Tracer:
+    def __init__(self, family: Family, marks: Floats) -> None:
+        self.family, self.field, self.marks = family, family.field, marks
+        widths = family.high - family.low
+        self.scales = np.minimum(widths, np.maximum(4 * lengths(family), widths / 4))
+        self.scales[-1] = widths[-1]
+
+    def distance(self, points: Floats, other: Floats) -> Floats:
+        return np.asarray(np.abs((points - other) / self.scales).max(-1))
+
+    def point_on(self, branch: Branch, parameter: float) -> Floats:
+        states = [np.interp(parameter, branch.parameters, x) for x in branch.states.T]
+        return self._corrected(np.array([*states, parameter]))
+
+    def branch(self, start: Floats, unstable: int) -> Branch:
+        down, up = (self._followed(start, unstable, direction) for direction in (-1, 1))
+        curve = np.array([*down[:0:-1], *up])
+        return Branch(curve[:, -1], curve[:, :-1], unstable)
+
+    def _corrected(self, guess: Floats) -> Floats:
+        return np.asarray(guesses.roots(self.field, guess[None], self.family.n)[0][0])
+
+    def _followed(self, start: Floats, unstable: int, direction: int) -> list[Floats]:
+        """Until the region ends, or no step keeps the number of unstable directions."""
+        low, high = self.family.low, self.family.high
+        path, step, jacobian = [start], _LONGEST / 4, self.field.floats.jacobian(0, start)
+        for _ in range(_MOST_STEPS):
+            here = path[-1]
+            if here[-1] == (high if direction > 0 else low)[-1]:
+                return path
+            if step < _SHORTEST:
+                break
+            tangent = np.r_[-inverses(jacobian[:, :-1]) @ jacobian[:, -1], 1]
+            change = direction * step / np.abs(tangent / self.scales).max()
+            parameter = np.clip(here[-1] + change, low[-1], high[-1])
+            guess = np.r_[(here + tangent * (parameter - here[-1]))[:-1], parameter]
+            point = self._corrected(guess)
+            is_near = self.distance(point, guess) <= _MOST_CORRECTION * step + _NOISE
+            if is_near and parameter != here[-1] and ((low <= point) & (point <= high)).all():
+                ahead = self.field.floats.jacobian(0, point)
+                if (np.linalg.eigvals(np.nan_to_num(ahead[:, :-1])).real > 0).sum() == unstable:
+                    path.append(point)
+                    jacobian, step = ahead, min(1.3 * step, _LONGEST)
+                    continue
+            step /= 4
+        distances = self.distance(self.marks, path[-1])
+        if len(distances) and distances.min() < _JOINED:
+            path.append(self.marks[distances.argmin()])
+        return path

@@ -18,7 +18,17 @@ from ...exact.writing import text
 from ...fields.families.cover import Cells
 from ...fields.families.critical import LEAST_PLACES, CriticalPoint, Neighbourhood
 from ...fields.families.family import Family, slopes
-from ...fields.families.gaps import Cut, ends_of, gaps, is_in_range, may_be_in_question, merged
+from ...fields.families.gaps import (
+    Cut,
+    Gap,
+    counts,
+    ends_of,
+    is_in_question,
+    is_in_range,
+    may_be_in_question,
+    merged,
+    runs,
+)
 from ...fields.families.slices import Slice
 from ...fields.families.wording import headline, tally
 from ...model.enclosures import enclosures
@@ -38,6 +48,8 @@ _COVER_SHARE = 0.8
 """Of the time. The rest counts the equilibria in between."""
 _MOST_SLIVERS, _MOST_PROBED = 8, 64
 """More slivers are joined across their shortest gaps. So many cells are asked for the cause."""
+_MOST_SAMPLES = 3
+"""Values of the parameter that are tried for one count."""
 _NEAR = 4
 """Slivers are joined, too, if the gap between them is less than this many times their widths."""
 
@@ -65,11 +77,11 @@ def bifurcations(
     A ``box`` of states is needed unless the field is L x plus bounded terms, with L invertible.
 
     >>> from ands_symbolic import loads
-    >>> bifurcations(loads("x' = -x + w*tanh(x)"), "w=0:2", digits=5)
-    proved: there is exactly 1 bifurcation (1 pitchfork) for w from 0 to 2
-      0 < w < 1: 1 equilibrium (1 stable)
-    pitchfork at w = 1 ± 1e-...: (0)
-      1 < w < 2: 3 equilibria (2 stable, 1 with 1 unstable direction)
+    >>> bifurcations(loads("x' = -x + 2 tanh(x) + u"), "u=0:1", digits=5)
+    proved: there is exactly 1 bifurcation (1 fold) for u from 0 to 1
+      0 < u < 0.532839975: 3 equilibria (2 stable, 1 with 1 unstable direction)
+    fold at u = 0.53284 ± 2.5e-8: (-0.8813736 ± 1.3e-8)
+      0.532839975 < u < 1: 1 equilibrium (1 stable)
     Rests on: the Krawczyk test; ball arithmetic (Arb).
     """
     budget, mu, digits = Budget(timeout, progress), as_system(model), checked_digits(digits)
@@ -105,6 +117,7 @@ class _Survey:
     def __init__(self, family: Family, digits: int) -> None:
         self.family, self.digits, self.name = family, digits, family.parameter
         self.slivers: list[tuple[Cut, str]] = []
+        self.samples: list[Json] = []
 
     def answer(self) -> Bifurcations:
         family, search = self.family, CriticalSearch(self.family, places(self.digits))
@@ -115,10 +128,9 @@ class _Survey:
         faces = [SliceSearch(face, cells) for face in Slice.faces(family)]
         exits = [x for face in faces for x in self._exits(face)]
         found = [x for x in search.points if may_be_in_question(family, x.point)]
-        cuts = [Cut.around(x[-1]) for x in (*exits, *(x.point for x in found))]
-        between = gaps(family, [*cuts, *(cut for cut, _ in self.slivers)])
-        counted = [x for gap in between if (x := self._counted(*gap, cells))]
-        found.sort(key=lambda x: [float(c) for c in (x.point[-1], *x.point)])
+        cuts = [*(Cut.around(x[-1]) for x in exits), *(cut for cut, _ in self.slivers)]
+        intervals = [x for run in runs(family, found, cuts) for x in self._counted(run, cells)]
+        found.sort(key=_place)
         kinds = [x.neighbourhood.kind for x in found]
         reason = headline(family, found)
         slivers = tuple(_sliver(*x, self.name) for x in sorted(self.slivers))
@@ -129,20 +141,19 @@ class _Survey:
             "parameter": self.name,
             "range": list(map(text, family.span)),
             "box": family.box and [list(map(text, side)) for side in family.box],
+            "digits": self.digits,
             "neighbourhoods": [_claim_json(x.neighbourhood) for x in search.points],
             "cover": search.cover.rounds,
             "faces": list(map(_slice_json, faces)),
-            "intervals": [
-                {"sample": x.sample, "unstable": sorted(x.unstable), **_slice_json(proof)}
-                for x, proof in counted
-            ],
+            "samples": self.samples,
+            "unstable": [list(x.unstable) for x in intervals],
         }
         return Bifurcations(
             status="unknown" if slivers else "proved",
             reason=reason,
             assumptions=family.model.assumptions,
             points=tuple(map(self._described, found)),
-            intervals=tuple(interval for interval, _ in counted),
+            intervals=tuple(intervals),
             exits=tuple(BoxExit(Enclosure.of(x[-1]), enclosures(x[:-1]), self.name) for x in exits),
             slivers=slivers,
             family=family,
@@ -152,30 +163,35 @@ class _Survey:
     def _described(self, found: CriticalPoint) -> Bifurcation:
         *point, parameter = enclosures(found.point)
         frequency = None if found.frequency is None else Enclosure.of(found.frequency)
-        kind = found.neighbourhood.kind
-        return Bifurcation(kind, parameter, tuple(point), frequency, self.name, self.digits)
+        kind, on_edge = found.neighbourhood.kind, not is_in_question(self.family, found.point)
+        return Bifurcation(
+            kind, parameter, tuple(point), frequency, on_edge, self.name, self.digits
+        )
 
     def _exits(self, face: SliceSearch) -> list[BallVector]:
         face.run()
         self._give_up(face.left, _LATE if face.is_out_of_time else _ON_EDGE)
         return face.slice.exits(face.roots)
 
-    def _counted(
-        self, before: Cut, after: Cut, cells: Cells
-    ) -> tuple[ParameterInterval, SliceSearch] | None:
-        sample, cause = _sample(before.high, after.low), _TOO_CLOSE
-        if before.high < mpq(sample) < after.low:
+    def _counted(self, run: list[Gap], cells: Cells) -> list[ParameterInterval]:
+        """The equilibria are counted in one of the widest gaps, and the jumps give the rest."""
+        cause = _TOO_CLOSE
+        for gap in sorted(run, key=lambda x: x.before.high - x.after.low)[:_MOST_SAMPLES]:
+            if not gap.holds(mpq(sample := _sample(gap.before.high, gap.after.low))):
+                continue
             search = SliceSearch(Slice(self.family, self.family.n, mpq(sample)), cells)
             search.run()
-            roots = None if search.left.size else search.slice.in_box(search.roots)
-            if roots is not None:
-                where = tuple(enclosures(x.point[:-1]) for x, _ in roots)
-                low, high, unstable = _enclosure(before), _enclosure(after), [k for _, k in roots]
-                proved = low, high, sample, where, tuple(unstable)
-                return ParameterInterval(*proved, self.name, self.digits), search
+            if not search.left.size and (roots := search.slice.in_box(search.roots)) is not None:
+                self.samples.append({"at": sample, **_slice_json(search)})
+                return [
+                    ParameterInterval(
+                        _enclosure(x.before), _enclosure(x.after), tuple(k), self.name, self.digits
+                    )
+                    for x, k in zip(run, counts(run, gap, [k for _, k in roots]), strict=True)
+                ]
             cause = _LATE if search.is_out_of_time else cause
-        self.slivers.append((Cut(before.high, after.low), cause))
-        return None
+        self.slivers.append((Cut(run[0].before.high, run[-1].after.low), cause))
+        return []
 
     def _cause(self, left: Cells) -> str:
         probed = left.chosen(slice(None, None, 1 + left.size // _MOST_PROBED))
@@ -204,6 +220,12 @@ class _Survey:
         for cut in merged(map(Cut, map(mpq, low - room), map(mpq, high + room))):
             if is_in_range(self.family, cut):
                 self.slivers.append((Cut(max(cut.low, first.low), min(cut.high, last.high)), cause))
+
+
+def _place(found: CriticalPoint) -> tuple[mpq, list[float]]:
+    """By the parameter and then the states. Rounding keeps noise from deciding a tie."""
+    *states, parameter = found.point
+    return round(Cut.around(parameter).low * 2 ** (LEAST_PLACES // 2)), list(map(float, states))
 
 
 def _sample(low: mpq, high: mpq) -> float:

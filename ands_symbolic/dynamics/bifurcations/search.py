@@ -40,7 +40,7 @@ _MOST_ASPECT = 16
 _GUESSES, _ROUNDS_PER_GUESS = 24, 3
 _RETRY = 2.0**-6
 """A point that could not be proved is tried again once its cells have shrunk by this factor."""
-_RADII = 2.0 ** -np.r_[2:12, 12:48:3]
+_RADII = 2.0 ** -np.r_[2:10, 10:20:2, 20:48:3]
 """The sizes that are tried for a neighbourhood."""
 _SIMPLE = 2.0**-4
 """The first size tried around an equilibrium of a slice, and the factor to the next."""
@@ -130,6 +130,7 @@ class CriticalSearch(_Search):
         self.places = places
         self.points: list[CriticalPoint] = []
         self._failures: list[tuple[Floats, float]] = []
+        self._usual = 2
 
     @property
     def neighbourhoods(self) -> list[BallArray]:
@@ -176,7 +177,7 @@ class CriticalSearch(_Search):
 
     def _proved(self, claim: Neighbourhood) -> bool:
         field = self.family.field
-        if (found := critical.located(field, claim, 0)) is None:
+        if (found := critical.located(field, claim, self.places)) is None:
             return False
         centre = BallArray.of_arb(found.point).mid
         if any(overlap(found.point, other.point) for other in self.points):
@@ -185,22 +186,17 @@ class CriticalSearch(_Search):
         def sized(k: int) -> Neighbourhood:
             return claim._replace(box=BallArray(centre, _RADII[k] * self.lengths))
 
-        # By bisection, the largest that can be proved. One below what doubles resolve never can.
-        failed, proved = -1, len(_RADII)
-        for k in range(4, len(_RADII), 4):
-            if critical.is_alone(field, sized(k)):
-                proved = k
-                break
-            failed = k
-        while proved < len(_RADII) and proved - failed > 1:
-            k = (failed + proved) // 2
-            failed, proved = (failed, k) if critical.is_alone(field, sized(k)) else (k, proved)
-        found = (
-            critical.located(field, sized(proved), self.places) if proved < len(_RADII) else None
-        )
-        if found is not None:
-            self.points.append(found)
-        return found is not None
+        # The largest that can be proved, sought from the size that served last.
+        sizes = range(self._usual, len(_RADII))
+        k = next((k for k in sizes if critical.is_alone(field, sized(k))), None)
+        if k is None or not critical.holds(sized(k).box, found.point):
+            return False
+        if k == self._usual:
+            while k and critical.is_alone(field, sized(k - 1)):
+                k -= 1
+        self._usual = k
+        self.points.append(found._replace(neighbourhood=sized(k)))
+        return True
 
 
 class SliceSearch(_Search):

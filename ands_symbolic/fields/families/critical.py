@@ -19,7 +19,7 @@ from ...numerics.boxes import BallVector, column, cube, finite, magnitude
 from ...numerics.inertia import unstable_count
 from ...numerics.krawczyk import krawczyk, preconditioner
 from ...numerics.rounding import Floats
-from ...numerics.wide_systems import is_regular, solution_radii
+from ...numerics.wide_systems import is_regular, linear_solution, solution_radii
 from ...runtime.budget import spend
 from ..layered import LayeredField
 from .branching import is_only_crossing
@@ -35,6 +35,8 @@ LEAST_PLACES = 200
 
 _GUARD_BITS, _FRESH_JACOBIANS, _LEAST_GAIN = 128, 4, 2
 """Newton's steps keep one Jacobian of doubles after the first few. Each must gain some bits."""
+_SETTLED_BITS = 36
+"""After a step this short, a fresh Jacobian would be little better."""
 
 
 class Neighbourhood(NamedTuple):
@@ -51,6 +53,9 @@ class CriticalPoint(NamedTuple):
     point: BallVector
     frequency: arb | None
     """ω, at a Hopf point."""
+    jump: dict[int, int] | None
+    """For each number of unstable directions, how many equilibria that have it are gained as the
+    parameter rises through this point. None for a crossing, or if that is not proved."""
 
 
 def is_alone(field: LayeredField, claim: Neighbourhood) -> bool:
@@ -59,7 +64,7 @@ def is_alone(field: LayeredField, claim: Neighbourhood) -> bool:
     spend()
     system = _Extended.near(field, claim.box.mid, claim.kind)
     first, second = derivatives(field, claim.box)
-    if system is None or not system.is_strip_clear(first):
+    if system is None or system.beyond_strip(first) is None:
         return False
     if claim.kind in ("pitchfork", "transcritical"):
         return claim.frame is not None and is_only_crossing(
@@ -76,15 +81,19 @@ def located(field: LayeredField, claim: Neighbourhood, places: int) -> CriticalP
     if frame is not None:
         field, centre = frame.field, frame.inward(BallArray.exact(centre)).mid
     system = _Extended.near(field, centre, claim.kind, frame.across if frame else ())
-    solution = system and system.solution(centre, max(places, LEAST_PLACES))
-    if not solution:
+    if system is None or not (solution := system.solution(centre, max(places, LEAST_PLACES))):
         return None
     with precision(max(places, LEAST_PLACES) + _GUARD_BITS):
         point = frame.outward(solution[: field.n]) if frame else solution[: field.n]
         frequency = abs(solution[-1]) if claim.kind == "hopf" else None
+    jump = None if frame else system.jump(solution)
+    return CriticalPoint(claim, point, frequency, jump) if holds(claim.box, point) else None
+
+
+def holds(box: BallArray, point: BallVector) -> bool:
+    """True proves that the point lies in the box."""
     tight = BallArray.of_arb(point)[None]
-    is_inside = Cells(tight.lower(), tight.upper()).within([claim.box])[0]
-    return CriticalPoint(claim, point, frequency) if is_inside else None
+    return bool(Cells(tight.lower(), tight.upper()).within([box])[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,11 +136,27 @@ class _Extended:
     def n(self) -> int:
         return self.field.n - 1
 
-    def is_strip_clear(self, first: BallArray) -> bool:
-        """Whether exactly ``parts`` eigenvalues have a real part between -strip and strip."""
+    def beyond_strip(self, first: BallArray) -> int | None:
+        """How many eigenvalues lie to the right of the strip, if exactly ``parts`` lie in it."""
         shift = self.strip * np.eye(self.n)
         more, fewer = (unstable_count(first[:, :-1] + s) for s in (shift, -shift))
-        return more is not None and fewer is not None and more - fewer == self.parts
+        return fewer if fewer is not None and more == fewer + self.parts else None
+
+    def jump(self, solution: BallVector) -> dict[int, int] | None:
+        """Through a solution runs a curve of points and pairs, along which μ rises. The parameter
+        follows μ at a Hopf point, and turns back at a fold."""
+        n, box = self.n, BallArray.of_arb([*solution, arb(0)])
+        first, second = derivatives(self.field, box[: n + 1])
+        matrix, k = self.matrix(first, second, box[n + 1 :]), self.beyond_strip(first)
+        rate = linear_solution(matrix[:, :-1], -matrix[:, -1])[: n + 1]
+        if self.parts == 1:
+            bend = second @ rate @ rate
+            rest = BallArray.exact(np.zeros(len(matrix) - n))
+            rate = linear_solution(matrix[:, :-1], BallArray.joined([-bend, rest]))
+        if k is None or not rate[n].clearance() > 0:
+            return None
+        sign = 1 if rate.mid[n] > 0 else -1
+        return {k: sign, k + 1: sign} if self.parts == 1 else {k: -sign, k + 2: sign}
 
     def eigenpair(self, first: BallArray) -> BallArray | None:
         """A box with exactly one pair of each Jacobian, whose eigenvalue is one in the strip."""
@@ -180,7 +205,7 @@ class _Extended:
         with precision(bits):
             for k in range(bits):
                 spend()
-                if k < _FRESH_JACOBIANS:
+                if k < _FRESH_JACOBIANS and last > -_SETTLED_BITS:
                     inverse = preconditioner(self.jacobian(x, bits))
                 if inverse is None:
                     return None

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from flint import arb
@@ -12,7 +13,7 @@ from gmpy2 import mpq
 from ...exact.balls import enclose, precision
 from ...exact.enclosure import Enclosure
 from ...numerics.boxes import BallVector
-from .critical import LEAST_PLACES
+from .critical import LEAST_PLACES, CriticalPoint
 from .family import Family
 
 
@@ -26,6 +27,9 @@ class Cut(NamedTuple):
     def around(cls, value: arb) -> Cut:
         return cls(*Enclosure.of(value).ends())
 
+    def meets(self, other: Cut) -> bool:
+        return bool(self.low <= other.high and other.low <= self.high)
+
 
 def ends_of(family: Family) -> tuple[Cut, Cut]:
     with precision(LEAST_PLACES):
@@ -38,7 +42,7 @@ def ends_of(family: Family) -> tuple[Cut, Cut]:
 def is_in_range(family: Family, cut: Cut) -> bool:
     """False proves that it lies outside."""
     first, last = ends_of(family)
-    return bool(first.low <= cut.high and cut.low <= last.high)
+    return cut.meets(Cut(first.low, last.high))
 
 
 def may_be_in_question(family: Family, point: BallVector) -> bool:
@@ -68,7 +72,46 @@ def merged(cuts: Iterable[Cut]) -> list[Cut]:
     return found
 
 
-def gaps(family: Family, cuts: Iterable[Cut]) -> list[tuple[Cut, Cut]]:
-    """Each open interval of the range that meets no cut, by what bounds it on either side."""
-    within = [cut for cut in cuts if is_in_range(family, cut)]
-    return list(itertools.pairwise(merged([*ends_of(family), *within])))
+class Gap(NamedTuple):
+    """An open interval of the range that meets no cut, by what bounds it on either side."""
+
+    before: Cut
+    after: Cut
+    gained: Counter[int]
+    """The sum of the jumps since the first gap of its run."""
+
+    def holds(self, value: mpq) -> bool:
+        return bool(self.before.high < value < self.after.low)
+
+
+def runs(family: Family, points: Sequence[CriticalPoint], others: Iterable[Cut]) -> list[list[Gap]]:
+    """All the gaps, in *runs* that are parted only by points whose jumps are known.
+
+    ``points`` are all the critical points whose parameter is in none of the ``others``.
+    """
+    jumps, barriers = [], list(others)
+    for point in points:
+        cut = Cut.around(point.point[-1])
+        if point.jump is not None and is_in_question(family, point.point):
+            jumps.append((cut, point.jump))
+        else:
+            barriers.append(cut)
+    within = [cut for cut in (*barriers, *(cut for cut, _ in jumps)) if is_in_range(family, cut)]
+    found: list[list[Gap]] = []
+    for before, after in itertools.pairwise(merged([*ends_of(family), *within])):
+        if not found or any(map(before.meets, barriers)):
+            found.append([Gap(before, after, Counter())])
+            continue
+        gained = found[-1][-1].gained.copy()
+        for cut, jump in jumps:
+            if before.meets(cut):
+                gained.update(jump)
+        found[-1].append(Gap(before, after, gained))
+    return found
+
+
+def counts(run: Sequence[Gap], sampled: Gap, unstable: Sequence[int]) -> list[list[int]]:
+    """In each gap, the unstable directions of each equilibrium, given those in one of the gaps."""
+    first = Counter(unstable)
+    first.subtract(sampled.gained)
+    return [sorted((first + gap.gained).elements()) for gap in run]
