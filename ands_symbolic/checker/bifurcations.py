@@ -14,11 +14,11 @@ from ..exact import points
 from ..exact.decide import sign
 from ..exact.enclosure import Enclosure
 from ..fields.families import critical
-from ..fields.families.cover import EMPTY, HYPERBOLIC, INSIDE, SIDES, Cells, Cover
+from ..fields.families.cover import EMPTY, HYPERBOLIC, INSIDE, SIDES, CellCover, Cells
 from ..fields.families.critical import KINDS, CriticalPoint, Neighbourhood
-from ..fields.families.family import Family
-from ..fields.families.frames import Frame
-from ..fields.families.gaps import Cut, Gap, counts, may_be_in_question, runs
+from ..fields.families.family import FieldFamily
+from ..fields.families.frames import AdaptedFrame
+from ..fields.families.gaps import RangeCut, RangeGap, counts, may_be_in_question, runs
 from ..fields.families.slices import Root, Slice
 from ..fields.families.wording import NAMES, census, headline
 from ..formats.matrices import from_json
@@ -43,7 +43,7 @@ def check(certificate: Json) -> Claim:
         found = [_critical(family, x, bits) for x in field(certificate, "neighbourhoods", list)]
         for one, other in itertools.combinations(found, 2):
             confirm(not overlap(one.point, other.point), "a point may be listed twice")
-        whole = Cover(family.field, Cells(family.low[None], family.high[None]))
+        whole = CellCover(family.field, Cells(family.low[None], family.high[None]))
         _follow(whole, certificate, [x.neighbourhood.box for x in found], HYPERBOLIC)
         cells, faces = Cells.joined(whole.kept), Slice.faces(family)
         proofs = field(certificate, "faces", list)
@@ -54,9 +54,9 @@ def check(certificate: Json) -> Claim:
             for x in face.exits(_roots(face, cells, proof))
         ]
         found = [x for x in found if may_be_in_question(family, x.point)]
-        found.sort(key=lambda x: Cut.around(x.point[-1]))
+        found.sort(key=lambda x: RangeCut.around(x.point[-1]))
         between, proofs = (
-            runs(family, found, map(Cut.around, exits)),
+            runs(family, found, map(RangeCut.around, exits)),
             field(certificate, "samples", list),
         )
         confirm(len(proofs) == len(between), f"it needs {len(between)} samples")
@@ -81,15 +81,15 @@ def check(certificate: Json) -> Claim:
     )
 
 
-def _family(certificate: Json) -> Family:
+def _family(certificate: Json) -> FieldFamily:
     model = as_system(from_json(certificate.get("model")))
     (span,) = points.box([field(certificate, "range", list)], 1, '"range"')
     confirm(sign(span[1] - span[0]) > 0, "the range has no width")
     box = None if certificate.get("box") is None else points.box(certificate["box"], model.n)
-    return Family.of(model, field(certificate, "parameter", str), span, box)
+    return FieldFamily.of(model, field(certificate, "parameter", str), span, box)
 
 
-def _critical(family: Family, entry: Any, bits: int) -> CriticalPoint:
+def _critical(family: FieldFamily, entry: Any, bits: int) -> CriticalPoint:
     kind = next((kind for kind in KINDS if kind == field(entry, "kind", str)), None)
     if kind is None:
         raise Rejected(f"the kinds are {', '.join(KINDS)}")
@@ -101,7 +101,7 @@ def _critical(family: Family, entry: Any, bits: int) -> CriticalPoint:
     return found
 
 
-def _frame(family: Family, entry: Json) -> Frame:
+def _frame(family: FieldFamily, entry: Json) -> AdaptedFrame:
     rows, n = field(entry, "matrix", list), family.n
     confirm(len(rows) == n, f"a frame needs {n} rows")
     across, flipped = (field(entry, key, list) for key in ("across", "flipped"))
@@ -109,7 +109,7 @@ def _frame(family: Family, entry: Json) -> Frame:
         are_states = all(type(j) is int and 0 <= j < n for j in states)
         confirm(are_states and len(set(states)) == len(states), "a frame must list states")
     matrix = tuple(points.point(row, n + 2, "a row of a frame") for row in rows)
-    return Frame(family.field, matrix, tuple(across), tuple(flipped))
+    return AdaptedFrame(family.field, matrix, tuple(across), tuple(flipped))
 
 
 def _box(entry: Any, size: int) -> tuple[Floats, Floats]:
@@ -129,7 +129,7 @@ def _doubles(entries: list[Any]) -> Floats:
     return np.array(doubles)
 
 
-def _follow(cover: Cover, proof: Any, boxes: Sequence[BallArray], *also: str) -> None:
+def _follow(cover: CellCover, proof: Any, boxes: Sequence[BallArray], *also: str) -> None:
     """Prove the reason that each cell is given, until none is open."""
     allowed = {EMPTY, INSIDE, *also, *SIDES[: cover.field.n].tolist()}
     for word in field(proof, "cover", list):
@@ -154,11 +154,11 @@ def _roots(part: Slice, cells: Cells, proof: Any) -> list[Root]:
         if (root := part.root(*_box(entry, part.family.n))) is None:
             raise Rejected("a box is not shown to hold exactly one equilibrium")
         roots.append(root)
-    _follow(Cover(part.family.field, part.part_of(cells)), proof, [root.box for root in roots])
+    _follow(CellCover(part.family.field, part.part_of(cells)), proof, [root.box for root in roots])
     return roots
 
 
-def _counts(family: Family, cells: Cells, run: list[Gap], proof: Any) -> list[list[int]]:
+def _counts(family: FieldFamily, cells: Cells, run: list[RangeGap], proof: Any) -> list[list[int]]:
     confirm(isinstance(proof, dict), "a sample is malformed")
     sample = mpq(float(_doubles([proof.get("at")])[0]))
     if (gap := next((gap for gap in run if gap.holds(sample)), None)) is None:

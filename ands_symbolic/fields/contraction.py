@@ -14,7 +14,7 @@ from ..model.activations import is_tanh
 from ..numerics import elementary
 from ..numerics.arrays import BallArray
 from ..numerics.rounding import EPSILON, Floats
-from ..numerics.wide_systems import inverses
+from ..numerics.stacks import inverses
 from .functions import smooth_function
 from .layered_arrays import ArrayAffine, LayeredCells
 from .program import PRODUCT
@@ -52,7 +52,7 @@ def _shares(field: LayeredCells, spread: Floats, radii: Floats) -> Floats:
                 (shares[:, first:last] / width / len(maps)) @ w * radii[:, m.columns]
             )
         last = first
-    return shares[:, : field.n]
+    return np.asarray(shares[:, : field.n])
 
 
 def _rows(centre: Floats, spread: Floats, sides: int) -> Floats:
@@ -61,7 +61,7 @@ def _rows(centre: Floats, spread: Floats, sides: int) -> Floats:
     cells, n = centre.shape
     identity = np.broadcast_to(np.eye(n), (cells, n, n))
     ridge = EPSILON * np.abs(spread).sum(2)[:, :, None] * identity
-    root = inverses(np.linalg.qr(np.concatenate([spread, ridge], 2).mT, mode="r"))
+    root = inverses(np.asarray(np.linalg.qr(np.concatenate([spread, ridge], 2).mT, mode="r")))
     targets = np.concatenate([spread[:, :, :sides], centre[:, :, None]], 2).mT
     rows = targets @ root @ root.mT
     return np.concatenate([rows / np.abs(rows).max(2, keepdims=True), identity], 1)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .arrays import BallArray
 from .rounding import Floats
-from .wide_systems import inverses
+from .stacks import inverses
 
 _MOST_STEPS, _SETTLED = 40, 1e-3
 """Of Newton's iteration for the sign of a matrix. The test has room for a rough result."""

@@ -8,16 +8,10 @@ import numpy as np
 
 from .arrays import BallArray
 from .rounding import Floats
+from .stacks import inverses
 
 _INFLATIONS, _GROWTH = 8, 1.2
 """How often, and by what factor beyond its image, a box grows before the test is given up."""
-
-
-def inverses(matrices: Floats) -> Floats:
-    """Rough inverses of a stack, with the identity for any that has none. They only steer."""
-    is_usable = np.isfinite(np.linalg.slogdet(matrices).logabsdet)[..., None, None]
-    usable = np.where(is_usable, matrices, np.eye(matrices.shape[-1]))
-    return np.asarray(np.linalg.inv(usable), dtype=np.float64)
 
 
 def is_regular(matrix: BallArray) -> bool:

@@ -10,10 +10,10 @@ from ands_symbolic.numerics.inertia import unstable_count
 from ands_symbolic.numerics.wide_systems import is_regular
 
 TERMS = [
-    "tanh(3x - y)",
+    "tanh(3*x - y)",
     "tanh(x*tanh(y))",
     "x*y^2",
-    "sin(x + 2y)",
+    "sin(x + 2*y)",
     "exp(x - y)",
     "atan(x*y)",
     "1/(9 + x)",
@@ -30,7 +30,9 @@ def test_a_zero_is_never_lost(term):
         below, above = 10 ** rng.uniform(-3, 0, (2, 400, 2)) * 10 ** rng.uniform(-6, 1, (400, 1))
         below[:50] = 0
         with arithmetic():
-            low, high, _ = contracted(field.cells, [a, b] - below, [a, b] + above)
+            low, high, _ = contracted(
+                field.cells, np.subtract([a, b], below), np.add([a, b], above)
+            )
         assert (low <= [a, b]).all() and (high >= [a, b]).all()
         assert np.median((high - low) / (below + above)) < 0.1
 

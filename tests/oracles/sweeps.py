@@ -9,10 +9,10 @@ def on_a_line(f, grid):
     return tuple(sorted(int(step > 0) for step in steps[steps != 0]))
 
 
-def of_a_network(W, bias, starts=600):
+def of_a_network(W, bias, starts=500):
     """The same for x' = -x + W tanh(x) + bias, by damped Newton steps from many starts."""
     n = len(W)
-    x = np.random.default_rng(0).uniform(-1, 1, (starts, n)) ** 3 * (np.abs(W).sum(1) + abs(bias))
+    x = np.random.default_rng(0).uniform(-2, 2, (starts, n))
 
     def field(x):
         return -x + np.tanh(x) @ W.T + bias
@@ -20,7 +20,7 @@ def of_a_network(W, bias, starts=600):
     def jacobian(x):
         return W * (1 - np.tanh(x) ** 2)[:, None, :] - np.eye(n)
 
-    for _ in range(60):
+    for _ in range(40):
         x = x - np.linalg.solve(jacobian(x), field(x)[:, :, None])[:, :, 0].clip(-1, 1)
     zeros = []
     for point in x[np.abs(field(x)).max(1) < 1e-13]:

@@ -9,7 +9,7 @@ from gmpy2 import mpq
 
 from ...exact.enclosure import Enclosure
 from ...fields.families.critical import Kind
-from ...fields.families.family import Family
+from ...fields.families.family import FieldFamily
 from ...fields.families.wording import NAMES, census
 from ...formats.matrices import to_json
 from ...model.enclosures import shown, vector_json, vector_text
@@ -134,7 +134,7 @@ class Bifurcations(Verdict):
     exits: tuple[BoxExit, ...] = ()
     slivers: tuple[Sliver, ...] = ()
     rests_on: tuple[str, ...] = (KRAWCZYK, BALL_ARITHMETIC)
-    family: Family | None = field(default=None, compare=False)
+    family: FieldFamily | None = field(default=None, compare=False)
     """None if the answer came before the model could be compiled."""
     _record: Json = field(default_factory=dict, compare=False)
 

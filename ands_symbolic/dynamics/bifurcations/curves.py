@@ -9,11 +9,11 @@ import numpy as np
 from gmpy2 import mpq
 
 from ...fields.families.cover import Cells
-from ...fields.families.family import Family
+from ...fields.families.family import FieldFamily
 from ...fields.families.slices import Slice
 from ...numerics.arrays import arithmetic
 from ...numerics.rounding import Floats
-from ...numerics.wide_systems import inverses
+from ...numerics.stacks import inverses
 from ...runtime.budget import Budget
 from . import guesses
 from .search import SliceSearch, lengths
@@ -61,7 +61,7 @@ def branches(result: Bifurcations) -> list[Branch]:
     return found
 
 
-def _equilibria(family: Family, parameter: float) -> list[tuple[Floats, int]]:
+def _equilibria(family: FieldFamily, parameter: float) -> list[tuple[Floats, int]]:
     part = Slice(family, family.n, mpq(parameter))
     search = SliceSearch(part, Cells(family.low[None], family.high[None]))
     with Budget(_SECONDS_PER_SLICE).enforced():
@@ -70,7 +70,7 @@ def _equilibria(family: Family, parameter: float) -> list[tuple[Floats, int]]:
 
 
 class _Tracer:
-    def __init__(self, family: Family, marks: Floats) -> None:
+    def __init__(self, family: FieldFamily, marks: Floats) -> None:
         self.family, self.field, self.marks = family, family.field, marks
         widths = family.high - family.low
         self.scales = np.minimum(widths, np.maximum(4 * lengths(family), widths / 4))

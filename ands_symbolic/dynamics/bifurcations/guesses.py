@@ -9,10 +9,10 @@ import numpy as np
 from gmpy2 import mpq
 
 from ...exact.real import ONE, ZERO, Scalar
-from ...fields.families.frames import Frame
+from ...fields.families.frames import AdaptedFrame
 from ...fields.layered import LayeredField
 from ...numerics.rounding import EPSILON, Floats
-from ...numerics.wide_systems import inverses
+from ...numerics.stacks import inverses
 from ...runtime.budget import spend
 
 _ROOT_STEPS, _CRITICAL_STEPS = 20, 40
@@ -73,7 +73,7 @@ def critical_points(field: LayeredField, centres: Floats, radii: Floats) -> Floa
     return np.where((sizes < np.sqrt(_SETTLED))[:, None], points, np.nan)
 
 
-def frames(field: LayeredField, point: Floats, radii: Floats) -> Iterator[Frame]:
+def frames(field: LayeredField, point: Floats, radii: Floats) -> Iterator[AdaptedFrame]:
     """Frames for a crossing near this point, those with a symmetry first.
 
     Each branch is followed a little way, and looked at for states that are, up to a line in the
@@ -95,7 +95,7 @@ def frames(field: LayeredField, point: Floats, radii: Floats) -> Iterator[Frame]
         direction = np.linalg.solve(np.array(matrix, float)[:, :n], null[:n])
         moved = tuple(j for j in across if abs(direction[j]) > _SETTLED)
         for flipped in dict.fromkeys([across, moved, ()]):
-            yield Frame(field, matrix, across, flipped)
+            yield AdaptedFrame(field, matrix, across, flipped)
 
 
 def _subspace(branch: Floats) -> tuple[tuple[tuple[Scalar, ...], ...], tuple[int, ...]]:

@@ -17,10 +17,10 @@ from ...exact.real import Scalar
 from ...exact.writing import text
 from ...fields.families.cover import Cells
 from ...fields.families.critical import LEAST_PLACES, CriticalPoint, Neighbourhood
-from ...fields.families.family import Family, slopes
+from ...fields.families.family import FieldFamily
 from ...fields.families.gaps import (
-    Cut,
-    Gap,
+    RangeCut,
+    RangeGap,
     counts,
     ends_of,
     is_in_question,
@@ -91,7 +91,7 @@ def bifurcations(
         raise BadInput("a side of the box has no width; widen it")
     try:
         with budget.enforced(), arithmetic():
-            return _Survey(Family.of(mu, name, span, bounds), digits).answer()
+            return _Survey(FieldFamily.of(mu, name, span, bounds), digits).answer()
     except Undecided as error:
         return Bifurcations(status="unknown", reason=str(error))
 
@@ -114,9 +114,9 @@ def varied(vary: Any) -> tuple[str, tuple[Scalar, Scalar]]:
 class _Survey:
     """Finds the critical points and the exits, and then counts the equilibria in each gap."""
 
-    def __init__(self, family: Family, digits: int) -> None:
+    def __init__(self, family: FieldFamily, digits: int) -> None:
         self.family, self.digits, self.name = family, digits, family.parameter
-        self.slivers: list[tuple[Cut, str]] = []
+        self.slivers: list[tuple[RangeCut, str]] = []
         self.samples: list[Json] = []
 
     def answer(self) -> Bifurcations:
@@ -128,7 +128,7 @@ class _Survey:
         faces = [SliceSearch(face, cells) for face in Slice.faces(family)]
         exits = [x for face in faces for x in self._exits(face)]
         found = [x for x in search.points if may_be_in_question(family, x.point)]
-        cuts = [*(Cut.around(x[-1]) for x in exits), *(cut for cut, _ in self.slivers)]
+        cuts = [*(RangeCut.around(x[-1]) for x in exits), *(cut for cut, _ in self.slivers)]
         intervals = [x for run in runs(family, found, cuts) for x in self._counted(run, cells)]
         found.sort(key=_place)
         kinds = [x.neighbourhood.kind for x in found]
@@ -173,7 +173,7 @@ class _Survey:
         self._give_up(face.left, _LATE if face.is_out_of_time else _ON_EDGE)
         return face.slice.exits(face.roots)
 
-    def _counted(self, run: list[Gap], cells: Cells) -> list[ParameterInterval]:
+    def _counted(self, run: list[RangeGap], cells: Cells) -> list[ParameterInterval]:
         """The equilibria are counted in one of the widest gaps, and the jumps give the rest."""
         cause = _TOO_CLOSE
         for gap in sorted(run, key=lambda x: x.before.high - x.after.low)[:_MOST_SAMPLES]:
@@ -183,19 +183,23 @@ class _Survey:
             search.run()
             if not search.left.size and (roots := search.slice.in_box(search.roots)) is not None:
                 self.samples.append({"at": sample, **_slice_json(search)})
-                return [
-                    ParameterInterval(
-                        _enclosure(x.before), _enclosure(x.after), tuple(k), self.name, self.digits
-                    )
-                    for x, k in zip(run, counts(run, gap, [k for _, k in roots]), strict=True)
-                ]
+                every = counts(run, gap, [k for _, k in roots])
+                return [self._interval(*x) for x in zip(run, every, strict=True)]
             cause = _LATE if search.is_out_of_time else cause
-        self.slivers.append((Cut(run[0].before.high, run[-1].after.low), cause))
+        self.slivers.append((RangeCut(run[0].before.high, run[-1].after.low), cause))
         return []
+
+    def _interval(self, gap: RangeGap, unstable: list[int]) -> ParameterInterval:
+        """It is bounded by the enclosure of a point, or by the near end of a sliver."""
+        low, high = (
+            _enclosure(RangeCut(end, end) if any(cut.meets(x) for x, _ in self.slivers) else cut)
+            for cut, end in ((gap.before, gap.before.high), (gap.after, gap.after.low))
+        )
+        return ParameterInterval(low, high, tuple(unstable), self.name, self.digits)
 
     def _cause(self, left: Cells) -> str:
         probed = left.chosen(slice(None, None, 1 + left.size // _MOST_PROBED))
-        if left.size and not np.isfinite(slopes(self.family.field, probed.balls).rad).all():
+        if left.size and not np.isfinite(self.family.field.cells.slopes(probed.balls).rad).all():
             return _UNDEFINED
         is_long = left.size and np.ptp(left.low[:, -1]) > np.ptp(self._range) / _MOST_SLIVERS
         return _CROWDED if is_long else _DEGENERATE
@@ -217,15 +221,19 @@ class _Survey:
         # A count right beside a degenerate point would fail, so each sliver gets some room.
         room = _NEAR * (high - low) * (cause == _DEGENERATE)
         first, last = ends_of(self.family)
-        for cut in merged(map(Cut, map(mpq, low - room), map(mpq, high + room))):
+        for cut in merged(map(RangeCut, map(mpq, low - room), map(mpq, high + room))):
             if is_in_range(self.family, cut):
-                self.slivers.append((Cut(max(cut.low, first.low), min(cut.high, last.high)), cause))
+                self.slivers.append(
+                    (RangeCut(max(cut.low, first.low), min(cut.high, last.high)), cause)
+                )
 
 
 def _place(found: CriticalPoint) -> tuple[mpq, list[float]]:
     """By the parameter and then the states. Rounding keeps noise from deciding a tie."""
     *states, parameter = found.point
-    return round(Cut.around(parameter).low * 2 ** (LEAST_PLACES // 2)), list(map(float, states))
+    return round(RangeCut.around(parameter).low * 2 ** (LEAST_PLACES // 2)), list(
+        map(float, states)
+    )
 
 
 def _sample(low: mpq, high: mpq) -> float:
@@ -234,12 +242,12 @@ def _sample(low: mpq, high: mpq) -> float:
     return float((low + high) / 2 // unit * unit)
 
 
-def _enclosure(cut: Cut) -> Enclosure:
+def _enclosure(cut: RangeCut) -> Enclosure:
     with precision(2 * LEAST_PLACES + cut.low.numerator.bit_length()):
         return Enclosure.of(enclose(cut.low).union(enclose(cut.high)))
 
 
-def _sliver(cut: Cut, cause: str, name: str) -> Sliver:
+def _sliver(cut: RangeCut, cause: str, name: str) -> Sliver:
     low, high = float(cut.low), float(cut.high)
     low = low if mpq(low) <= cut.low else math.nextafter(low, -math.inf)
     high = high if mpq(high) >= cut.high else math.nextafter(high, math.inf)

@@ -15,12 +15,12 @@ from ...fields.families.cover import (
     INSIDE,
     SIDES,
     UNRESOLVED,
+    CellCover,
     Cells,
-    Cover,
     Flags,
 )
 from ...fields.families.critical import CriticalPoint, Neighbourhood
-from ...fields.families.family import Family
+from ...fields.families.family import FieldFamily
 from ...fields.families.slices import Root, Slice
 from ...numerics.arrays import BallArray
 from ...numerics.boxes import overlap
@@ -33,6 +33,8 @@ _SMALL, _TINY = 2.0**-5, 2.0**-9
 """In the units of ``lengths``: cells worth a guess, and cells that only a critical point needs."""
 _FINEST = 2.0**-44
 """A cell that is this small a part of its own coordinates is at the end of doubles."""
+_LEAST = 2.0**-56
+"""The same near 0, in the units of ``lengths``: far below the least neighbourhood."""
 _MOST_ROUNDS, _MOST_OPEN, _MOST_TINY = 600, 400_000, 6_000
 """Past these, cells are given up: the last is reached along a curve of critical points."""
 _MOST_ASPECT = 16
@@ -40,13 +42,15 @@ _MOST_ASPECT = 16
 _GUESSES, _ROUNDS_PER_GUESS = 24, 3
 _RETRY = 2.0**-6
 """A point that could not be proved is tried again once its cells have shrunk by this factor."""
+_MOST_FAILURES = 12
+"""In one small region. Guesses scatter around a degenerate point, and each is dear to try."""
 _RADII = 2.0 ** -np.r_[2:10, 10:20:2, 20:48:3]
 """The sizes that are tried for a neighbourhood."""
 _SIMPLE = 2.0**-4
 """The first size tried around an equilibrium of a slice, and the factor to the next."""
 
 
-def lengths(family: Family) -> Floats:
+def lengths(family: FieldFamily) -> Floats:
     """For each coordinate, about how far it can move before the Jacobian changes much."""
     rows, reads = np.eye(family.n + 1), np.zeros(family.n + 1)
     for _, maps in family.field.cells.layers:
@@ -57,9 +61,9 @@ def lengths(family: Family) -> Floats:
 
 
 class _Search(ABC):
-    def __init__(self, family: Family, start: Cells) -> None:
+    def __init__(self, family: FieldFamily, start: Cells) -> None:
         self.family, self.lengths = family, lengths(family)
-        self.cover = Cover(family.field, start)
+        self.cover = CellCover(family.field, start)
         self.is_out_of_time = False
 
     @property
@@ -104,10 +108,15 @@ class _Search(ABC):
         close(self._are_hyperbolic(cells.chosen(is_open)), HYPERBOLIC)
         self._look(cells.chosen(is_open))
         close(cells.chosen(is_open).within(self.neighbourhoods), INSIDE)
+        # A cell whose centre is undefined can never be closed, so only its parameter is narrowed.
+        is_undefined = ~np.isfinite(self.family.field.floats.at_rows(cells.balls.mid)).all(1)
+        letters[is_open & is_undefined] = SIDES[self.family.n]
+        is_thin = widths[:, -1] < _SMALL * (self.family.high - self.family.low)[-1]
+        close((is_undefined & is_thin)[is_open], UNRESOLVED)
         sizes = sizes.max(1)[is_open]
         is_late = len(self.cover.rounds) > _MOST_ROUNDS or len(sizes) > _MOST_OPEN
         is_tiny = sizes < _TINY
-        close(is_late | (sizes == 0) | (is_tiny & (is_tiny.sum() > _MOST_TINY)), UNRESOLVED)
+        close(is_late | (sizes < _LEAST) | (is_tiny & (is_tiny.sum() > _MOST_TINY)), UNRESOLVED)
         self.cover.advance(cells, letters)
 
     def _sizes(self, cells: Cells) -> Floats:
@@ -125,7 +134,7 @@ class _Search(ABC):
 class CriticalSearch(_Search):
     """For all the critical points of a family."""
 
-    def __init__(self, family: Family, places: int) -> None:
+    def __init__(self, family: FieldFamily, places: int) -> None:
         super().__init__(family, Cells(family.low[None], family.high[None]))
         self.places = places
         self.points: list[CriticalPoint] = []
@@ -156,10 +165,10 @@ class CriticalSearch(_Search):
                 self._failures.append((point, size))
 
     def _has_failed(self, point: Floats, size: float) -> bool:
-        return any(
-            size > _RETRY * then and (np.abs(point - other) < 4 * then * self.lengths).all()
-            for other, then in self._failures
-        )
+        away = [(np.abs((point - x) / self.lengths).max(), then) for x, then in self._failures]
+        if sum(distance < _SMALL for distance, _ in away) >= _MOST_FAILURES:
+            return True
+        return any(size > _RETRY * then and distance < 4 * then for distance, then in away)
 
     def _claims(self, point: Floats) -> Iterator[Neighbourhood]:
         """What the point may be. Their boxes are only wide enough to place it."""

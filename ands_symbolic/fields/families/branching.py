@@ -12,14 +12,14 @@ from ...numerics.arrays import BallArray
 from ...numerics.jets import Jet, count, monomials
 from ...numerics.wide_systems import is_regular, linear_solution, solution_radii
 from ..layered import LayeredField
-from .family import derivatives, slopes, values
-from .frames import Frame
+from .family import derivatives, values
+from .frames import AdaptedFrame
 
 _T, _P = 0, 1
 """The variables of φ."""
 
 
-def is_only_crossing(frame: Frame, box: BallArray, *, is_pitchfork: bool) -> bool:
+def is_only_crossing(frame: AdaptedFrame, box: BallArray, *, is_pitchfork: bool) -> bool:
     """Whether the Jacobian is singular at one equilibrium of the box at most, and any such point
     on the subspace is a pitchfork, or else transcritical."""
     if bool(frame.flipped) != is_pitchfork or not frame.is_proved:
@@ -29,7 +29,7 @@ def is_only_crossing(frame: Frame, box: BallArray, *, is_pitchfork: bool) -> boo
     is_across = np.isin(np.arange(n + 1), across)
     centre = np.where(is_across, 0.0, inner.mid)
     radii = np.where(is_across, inner.magnitude(), inner.rad)
-    jacobian = slopes(field, BallArray.exact(centre[None])).mid[0, :, :n]
+    jacobian = field.cells.slopes(BallArray.exact(centre[None])).mid[0, :, :n]
     if not np.isfinite(jacobian).all():
         return False
     left, _, right = np.linalg.svd(jacobian)

@@ -16,11 +16,10 @@ from numpy.typing import NDArray
 from ...numerics.arrays import BallArray
 from ...numerics.inertia import are_hyperbolic
 from ...numerics.rounding import Floats
-from ...numerics.wide_systems import inverses
+from ...numerics.stacks import inverses
 from ...runtime.budget import spend
 from ..contraction import contracted
 from ..layered import LayeredField
-from .family import slopes
 
 Flags: TypeAlias = NDArray[np.bool_]
 Letters: TypeAlias = NDArray[np.str_]
@@ -71,7 +70,7 @@ class Cells(NamedTuple):
         return found
 
 
-class Cover:
+class CellCover:
     """At any moment, each equilibrium of the first cells is in ``open``, ``kept`` or ``left``."""
 
     def __init__(self, field: LayeredField, start: Cells) -> None:
@@ -89,7 +88,7 @@ class Cover:
         """Whether the Jacobian is proved hyperbolic at every point of each."""
         found = [np.zeros(0, bool)]
         for part in self._batches(cells):
-            jacobians = slopes(self.field, part.balls)[:, :, :-1]
+            jacobians = self.field.cells.slopes(part.balls)[:, :, :-1]
             # Where the balls may well hold a singular matrix, the dear test is not worth trying.
             spread = np.abs(inverses(jacobians.mid)) @ jacobians.rad
             proved = np.trace(spread, axis1=1, axis2=2) < self.field.n - 1

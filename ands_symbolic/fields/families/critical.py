@@ -24,8 +24,8 @@ from ...runtime.budget import spend
 from ..layered import LayeredField
 from .branching import is_only_crossing
 from .cover import Cells
-from .family import derivatives, slopes
-from .frames import Frame
+from .family import derivatives
+from .frames import AdaptedFrame
 
 Kind: TypeAlias = Literal["fold", "hopf", "pitchfork", "transcritical"]
 KINDS: tuple[Kind, ...] = ("fold", "hopf", "pitchfork", "transcritical")
@@ -44,7 +44,7 @@ class Neighbourhood(NamedTuple):
 
     kind: Kind
     box: BallArray
-    frame: Frame | None = None
+    frame: AdaptedFrame | None = None
     """For a pitchfork or a transcritical point."""
 
 
@@ -118,7 +118,7 @@ class _Extended:
     def near(
         cls, field: LayeredField, point: Floats, kind: Kind, fixed: Sequence[int] = ()
     ) -> _Extended | None:
-        jacobian = slopes(field, BallArray.exact(point[None])).mid[0, :, :-1]
+        jacobian = field.cells.slopes(BallArray.exact(point[None])).mid[0, :, :-1]
         parts = 2 if kind == "hopf" else 1
         if not np.isfinite(jacobian).all() or len(jacobian) < parts:
             return None

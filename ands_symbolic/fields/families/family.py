@@ -38,7 +38,7 @@ _MARGIN = 1 / 64
 
 
 @dataclass(frozen=True, eq=False)
-class Family:
+class FieldFamily:
     """A *point* lists the n states and then the parameter."""
 
     model: Representation | SmoothSystem
@@ -59,7 +59,7 @@ class Family:
         parameter: str,
         span: tuple[Scalar, Scalar],
         box: Box | None,
-    ) -> Family:
+    ) -> FieldFamily:
         _check(model, parameter, span)
         system = (
             model if isinstance(model, SmoothSystem) else SmoothSystem.of_network(model, "", ())
@@ -103,12 +103,6 @@ def _check(model: Representation | SmoothSystem, name: str, span: tuple[Scalar, 
 def values(field: LayeredField, box: BallArray) -> BallArray:
     """The outputs on one box."""
     return field.cells.series(coordinates(box[None], np.ones(field.n), 1))[0, 0]
-
-
-def slopes(field: LayeredField, boxes: BallArray) -> BallArray:
-    """The derivatives on each box: (box, output, variable)."""
-    table = field.cells.series(coordinates(boxes, np.ones(field.n), 1))[1:]
-    return table.rearranged(lambda x: x.transpose(1, 2, 0))
 
 
 def derivatives(field: LayeredField, box: BallArray) -> tuple[BallArray, BallArray]:

@@ -28,7 +28,7 @@ _AT_ZERO = {"exp": ONE, "cos": ONE}
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class AdaptedFrame:
     """The states are x = matrix·(y, p, 1), in new states y."""
 
     original: LayeredField

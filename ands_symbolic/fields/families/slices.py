@@ -17,7 +17,7 @@ from ...numerics.inertia import unstable_count
 from ...numerics.rounding import Floats
 from ...numerics.wide_systems import solution_radii
 from .cover import Cells
-from .family import Family, slopes, values
+from .family import FieldFamily, values
 from .gaps import may_be_in_question
 
 
@@ -33,13 +33,13 @@ class Root(NamedTuple):
 
 
 class Slice:
-    def __init__(self, family: Family, fixed: int, value: Scalar) -> None:
+    def __init__(self, family: FieldFamily, fixed: int, value: Scalar) -> None:
         self.family, self.fixed = family, fixed
         self.value = BallArray.of_scalars([value])[0]
         self.free = np.delete(np.arange(family.n + 1), fixed)
 
     @classmethod
-    def faces(cls, family: Family) -> list[Slice]:
+    def faces(cls, family: FieldFamily) -> list[Slice]:
         """Through which a branch may leave the user's box."""
         return [cls(family, j, end) for j, side in enumerate(family.box or ()) for end in side]
 
@@ -55,7 +55,7 @@ class Slice:
         field = self.family.field
 
         def by_free(box: BallArray) -> BallArray:
-            return slopes(field, self._lifted(box)[None])[0][:, self.free]
+            return field.cells.slopes(self._lifted(box)[None])[0][:, self.free]
 
         residual = values(field, self._lifted(BallArray.exact(centre)))
         if (wide := solution_radii(centre, residual, by_free, radii)) is None:
@@ -80,7 +80,7 @@ class Slice:
             depths = self._depths(root.tight)
             if (depths.upper() < 0).any():
                 continue
-            unstable = unstable_count(slopes(self.family.field, root.tight[None])[0][:, :-1])
+            unstable = unstable_count(self.family.field.cells.slopes(root.tight[None])[0][:, :-1])
             if unstable is None or not (depths.lower() > 0).all():
                 return None
             found.append((root, unstable))

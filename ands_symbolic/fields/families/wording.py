@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from .critical import KINDS, CriticalPoint, Kind
-from .family import Family
+from .family import FieldFamily
 from .gaps import is_in_question
 
 NAMES: dict[Kind, str] = {
@@ -25,7 +25,7 @@ def tally(kinds: Sequence[Kind]) -> str:
     return ", ".join(_counted(kinds.count(kind), NAMES[kind]) for kind in KINDS if kind in kinds)
 
 
-def headline(family: Family, points: Sequence[CriticalPoint]) -> str:
+def headline(family: FieldFamily, points: Sequence[CriticalPoint]) -> str:
     """For a complete list of the points that may be in question."""
     if not (kinds := [x.neighbourhood.kind for x in points]):
         return f"there is no bifurcation {family.scope()}"
