@@ -47,7 +47,12 @@ def test_a_pair_is_drawn_from_its_whole_network():
     ("model", "options", "label"),
     [
         (Representation([[0, 2]]), {}, "source"),
-        (Representation([[0, 1]]), {"starts": 1}, "possibly a degenerate equilibrium"),
+        (Representation([[0, 1]]), {"starts": 1}, "non-hyperbolic equilibrium"),
+        (
+            Representation([["sqrt(2) - atanh(sqrt(1/2))", 2]]),
+            {"starts": 1},
+            "possibly a degenerate equilibrium",
+        ),
         (Representation([[0, 0]], tau="inf"), {}, "trajectory"),
         (Representation([[1, 0]], L=[[1]]), {"starts": [0, "1/2"], "time": -2}, "source"),
         (Pair([[0, 0, 1], [0, 0, 0]], h=["log(x1)"]), {}, "velocity x₁′ at t = 0"),
