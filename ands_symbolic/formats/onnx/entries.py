@@ -95,18 +95,24 @@ class Entry:
         x, y = self.terms, other.terms
         return Entry(x | y | {term: x[term] + y[term] for term in x.keys() & y.keys()})
 
+    def keeping(self, factor: Entry) -> Entry:
+        """With the factor's terms at the coefficient 0, since they may bound the domain."""
+        if factor.is_number:
+            return self
+        return Entry(dict.fromkeys(factor.terms.keys() - {CONSTANT}, ZERO) | self.terms)
+
     def times(self, other: Entry) -> Entry:
         # A unit with the weight 0 is still a unit, so a number is the factor if there is one.
         if self.is_number or (self.is_constant and not other.is_number):
-            return other.scaled(self.value())
+            return other.scaled(self.value()).keeping(self)
         if other.is_constant:
-            return self.scaled(other.value())
+            return self.scaled(other.value()).keeping(other)
         raise NotFollowed("multiplies two terms that depend on the state")
 
     def over(self, other: Entry) -> Entry:
         if not other.is_constant:
             raise NotFollowed("divides by a term that depends on the state")
-        return self.scaled(functions.inverse(other.value()))
+        return self.scaled(functions.inverse(other.value())).keeping(other)
 
     def power(self, exponent: Entry) -> Entry:
         if exponent.value() in (0, 1):

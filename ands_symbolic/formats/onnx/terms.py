@@ -105,7 +105,7 @@ class GraphTerms:
     def product(self, x: Entry, y: Entry, node: GraphNode) -> Entry:
         if x.is_constant or y.is_constant:
             spend()
-            return self._defined_with(x.times(y), x, y)
+            return x.times(y)
         return self._new(Applied("mul", x, False, node, y))
 
     def power(self, x: Entry, exponent: Entry, node: GraphNode) -> Entry:

@@ -431,6 +431,7 @@ def test_smooth_graphs_have_the_values_of_the_evaluator(nodes, shape, tmp_path):
         "w = Log(x) q = Mul(w, o) p = Mul(q, x)",
         "w = Log(x) q = Mul(w, o) p = Softplus(q)",
         "w = Reciprocal(x) p = Pow(w, o)",
+        "w = Log(x) q = Mul(w, Z) p = MatMul(x, q)",
     ],
 )
 def test_a_term_with_the_weight_0_keeps_its_domain(body, tmp_path):
