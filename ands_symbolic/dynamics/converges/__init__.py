@@ -1,0 +1,1 @@
+"""``converges``: one limit for all trajectories from a box, or from anywhere."""

@@ -1,0 +1,196 @@
+"""The limits that trajectories of one field are seen to have. Floats find them; each is proved."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from fractions import Fraction
+
+import numpy as np
+from gmpy2 import mpq
+from scipy.linalg import solve_continuous_lyapunov, solve_discrete_lyapunov
+
+from ...fields.field import Field
+from ...flows.limits.claim import Limit
+from ...flows.limits.ellipsoids import Ellipsoid
+from ...flows.limits.orbits import AttractingCycle, Gate
+from ...flows.limits.rests import Rest, Sink
+from ...flows.sketch import Sketch, sketch, time_scales, with_derivative
+from ...numerics.arrays import BallArray, arithmetic
+from ...numerics.rounding import Floats
+from ...runtime.budget import spend
+from ...runtime.errors import OutOfTime, Undecided
+from ..cycle.search import Loop, plain_section, rising_through, settle
+
+_STRETCHES = (150, 300, 1_200, 4_800)
+"""Steps of the solver, after each of which a limit is looked for."""
+_FOREVER = 1e9
+"""In units of the slowest time scale."""
+_NEWTON_STEPS, _CONVERGED = 80, 1e-14
+"""Enough for a triple zero, towards which a step gains a third."""
+_SAME, _NEAR = 1e-7, 1e-3
+"""Relative distances: of two guesses at one limit, and of a trajectory that has all but arrived."""
+_DENOMINATOR = 1000
+"""The largest in a guess at an exact equilibrium."""
+_KRAWCZYK_RADII = (2.0**-44, 2.0**-36, 2.0**-28)
+_SINK_RADII = tuple(4.0**-k for k in range(16))
+_GATE_RADII = tuple(2.0**-9 * 8.0**-k for k in range(7))
+"""Tried in turn, as shares of the size of the state, or of the cycle."""
+_LEAST_RATE = 1 / 16
+"""The share of the contraction at its centre that must be left at the rim of a trap."""
+
+
+class Atlas:
+    def __init__(self, field: Field) -> None:
+        self.field, self.f = field, field.floats
+        self.limits: list[Limit] = []
+        self._unproved: list[Floats] = []
+        self._stubborn: list[Loop] = []
+
+    def limit_of(self, x: Floats) -> Limit | None:
+        """What the trajectory from x seems to tend to, if that is proved to exist."""
+        horizon = _FOREVER * time_scales(self.f)[1]
+        for steps in _STRETCHES:
+            path = sketch(self.f, x, horizon, steps=steps, tolerance=1e-9)
+            x = path.points[-1]
+            if path.ending == "escaped":
+                return None
+            if (known := self._entered(path)) is not None:
+                return known
+            root = self._root(x)
+            if root is not None and _distance(root, x) < _NEAR:
+                found = self.rest_near(root)
+                # A trajectory may linger at a saddle, and then go on.
+                if isinstance(found, Sink) or path.ending != "cut" or steps == _STRETCHES[-1]:
+                    return found
+            elif steps > _STRETCHES[0] and (orbit := self._cycle_from(x)) is not None:
+                return orbit
+        return None
+
+    def rest_near(self, x: Floats) -> Rest | Sink | None:
+        """The equilibrium that Newton's method finds from x."""
+        root = self._root(x)
+        if root is None or any(_distance(root, other) < _SAME for other in self._unproved):
+            return None
+        for known in self.limits:
+            if not isinstance(known, AttractingCycle) and _distance(known.point.mid, root) < _SAME:
+                return known
+        with arithmetic():
+            found = self._sink(root) or self.exact_rest(root) or self._enclosed(root)
+        if found is None:
+            self._unproved.append(root)
+        elif not isinstance(found, Rest) or found.exact is None:
+            self.limits.append(found)
+        else:
+            same = (x for x in self.limits if isinstance(x, Rest) and x.exact == found.exact)
+            if (earlier := next(same, None)) is not None:
+                return earlier
+            self.limits.append(found)
+        return found
+
+    def exact_rest(self, x: Floats) -> Rest | None:
+        """At the simple rational point that is nearest to x."""
+        simple = (Fraction(c).limit_denominator(_DENOMINATOR) for c in x.tolist())
+        with arithmetic():
+            return Rest.at(self.field, tuple(mpq(c.numerator, c.denominator) for c in simple))
+
+    def _root(self, x: Floats) -> Floats | None:
+        with np.errstate(all="ignore"):
+            for _ in range(_NEWTON_STEPS):
+                spend()
+                if not (velocity := self.f(0.0, x)).any():
+                    return x
+                try:
+                    step = np.linalg.solve(self.f.jacobian(0.0, x), velocity)
+                except np.linalg.LinAlgError:
+                    break
+                if not np.isfinite(size := _distance(x, x - step)):
+                    return None
+                x = x - step / max(1, size)
+                if size < _CONVERGED:
+                    return x
+        return x if abs(velocity).max() * time_scales(self.f)[0] < _CONVERGED else None
+
+    def _entered(self, path: Sketch) -> Limit | None:
+        for limit in self.limits:
+            if isinstance(limit, Sink) and limit.trap.depth(path.points[-1]) < 1:
+                return limit
+            if isinstance(limit, AttractingCycle):
+                heights = path.points[:, limit.gate.j] - limit.gate.level
+                for k in np.flatnonzero((heights[:-1] <= 0) & (heights[1:] > 0))[-1:]:
+                    time = np.interp(0, heights[k : k + 2], path.times[k : k + 2])
+                    if _distance(path.at(time), limit.point.mid) < _NEAR:
+                        return limit
+        return None
+
+    def _enclosed(self, x: Floats) -> Rest | None:
+        boxes = (BallArray(x, np.full_like(x, r * (1 + abs(x).max()))) for r in _KRAWCZYK_RADII)
+        return next(filter(None, (Rest.within(self.field, box) for box in boxes)), None)
+
+    def _sink(self, x: Floats) -> Sink | None:
+        """The largest trap that is proved, of the shape in which the linearisation contracts."""
+        jacobian, n = self.f.jacobian(0.0, x), len(x)
+        try:
+            if not np.linalg.eigvals(jacobian).real.max() < 0:
+                return None
+            shape = _square_root(solve_continuous_lyapunov(jacobian.T, -np.eye(n)))
+            slopes = shape @ jacobian @ np.linalg.inv(shape)
+        except np.linalg.LinAlgError:
+            return None
+        rate = float(-_LEAST_RATE * np.linalg.eigvalsh(slopes + slopes.T)[-1] / 2)
+        traps = (Ellipsoid(x, shape / (r * (1 + abs(x).max()))) for r in _SINK_RADII)
+        return next(filter(None, (Sink.proved(self.field, trap, rate) for trap in traps)), None)
+
+    def _cycle_from(self, x: Floats) -> AttractingCycle | None:
+        loop = None
+        try:
+            loop, _ = settle(self.f, x) if len(x) > 1 else (None, False)
+        except OutOfTime:
+            raise
+        except Undecided:
+            return None
+        if loop is None or not loop.stable:
+            return None
+        if any(abs(loop.period / other.period - 1) < _SAME for other in self._stubborn):
+            return None
+        path = sketch(self.f, loop.point, loop.period, steps=10**6, tolerance=1e-12)
+        for known in self.limits:
+            if isinstance(known, AttractingCycle):
+                point = rising_through(self.f, path, known.gate.j, known.gate.level)
+                if point is not None and _distance(point, known.point.mid) < _NEAR:
+                    return known
+        found = None
+        with suppress(np.linalg.LinAlgError), arithmetic():
+            found = self._gated(path, float(loop.period))
+        if found is None:
+            self._stubborn.append(loop)
+        else:
+            self.limits.append(found)
+        return found
+
+    def _gated(self, path: Sketch, period: float) -> AttractingCycle | None:
+        j, level = plain_section(path)
+        if (x := rising_through(self.f, path, j, float(level))) is None:
+            return None
+        centre = np.delete(x, j)
+        plain = Gate(j, float(level), Ellipsoid(centre, np.eye(len(centre))))
+        monodromy = with_derivative(self.f, x, period)[1]
+        slopes = (plain.projection(self.f(0.0, x)) @ monodromy)[:, plain.others]
+        if not (largest := abs(np.linalg.eigvals(slopes)).max()) < 1:
+            return None
+        shape = _square_root(solve_discrete_lyapunov(2 * slopes.T / (1 + largest), plain.trap.shape))
+        stretch = np.linalg.norm(shape @ slopes @ np.linalg.inv(shape), 2)
+        factor, size = float(1 - _LEAST_RATE * (1 - stretch)), np.ptp(path.points, axis=0).max()
+        gates = (Gate(j, plain.level, Ellipsoid(centre, shape / (r * size))) for r in _GATE_RADII)
+        proofs = (AttractingCycle.proved(self.field, gate, period, factor) for gate in gates)
+        return next(filter(None, proofs), None)
+
+
+def _distance(x: Floats, y: Floats) -> float:
+    return float(abs(x - y).max() / (1 + abs(x).max()))
+
+
+def _square_root(form: Floats) -> Floats:
+    """A shape M with MᵀM a multiple of the form, whose ellipsoid has the longest half-axis 1."""
+    form = (form + form.T) / 2
+    shape: Floats = np.linalg.cholesky(form / np.linalg.eigvalsh(form)[0]).T
+    return shape

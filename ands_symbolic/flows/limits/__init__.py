@@ -1,0 +1,1 @@
+"""Where trajectories end. docs/methods/convergence.md has the arguments."""
