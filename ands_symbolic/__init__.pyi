@@ -16,6 +16,10 @@ from .claims.decision import decide as decide
 from .claims.refuting import counterexample as counterexample
 from .dynamics.bifurcations.answer import Bifurcations as Bifurcations
 from .dynamics.bifurcations.question import bifurcations as bifurcations
+from .dynamics.converges.question import Convergence as Convergence
+from .dynamics.converges.question import Destination as Destination
+from .dynamics.converges.question import LimitSet as LimitSet
+from .dynamics.converges.question import converges as converges
 from .dynamics.crossing.question import crossing as crossing
 from .dynamics.cycle.question import cycle as cycle
 from .dynamics.equilibria.question import equilibria as equilibria

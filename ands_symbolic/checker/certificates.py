@@ -28,6 +28,9 @@ _CHECKERS = {
     "bound": "bound",
     "reach": "reach",
     "equilibria": "equilibria",
+    "converges": "converges",
+    "cycle": "cycle",
+    "crossing": "crossing",
 }
 """The module that checks each kind. It is imported when needed."""
 

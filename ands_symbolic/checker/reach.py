@@ -11,9 +11,6 @@ from ..flows.driven import DrivenProblem
 from ..flows.sets.carry import TICKS, Method, variables
 from ..flows.sets.claim import RESTS_ON, Offender, ReachClaim
 from ..flows.sets.conditions import StateCondition
-from ..flows.sets.forms import MAX_DEGREE
-from ..flows.sets.pieces import MAX_TERMS, Cut, Piece
-from ..flows.sets.polynomials import size
 from ..flows.sets.requirement import Proof, Setback, attempt
 from ..model.fingerprint import text_fingerprint
 from ..model.representation import Representation
@@ -22,10 +19,11 @@ from ..runtime.budget import current
 from ..runtime.workers import Workers
 from .claim import Claim, confirm, field
 from .models import described
+from .pieces import covers, read_degrees, read_piece
 
 _MOST_SHOWN = 600
 """Characters of equations in a claim."""
-_MOST_STEPS, _MOST_CUTS = 10_000_000, 10_000
+_MOST_STEPS = 10_000_000
 """Of one piece: far beyond what a search can reach."""
 
 
@@ -47,7 +45,7 @@ def check(certificate: Json) -> Claim:
     requirement = claim.requirement(time)
     sides = len(requirement.box), variables(requirement.box)
     plans = [_plan(entry, *sides) for entry in field(certificate, "pieces", list)]
-    confirm(_cover([plan.piece for plan in plans]), "its pieces do not cover the box")
+    confirm(covers([plan.piece for plan in plans]), "its pieces do not cover the box")
     with Workers() as workers:
         for k, outcome in enumerate(workers.map(functools.partial(attempt, requirement), plans)):
             confirm(not isinstance(outcome, Setback), f"piece {k + 1} fails the claim")
@@ -72,38 +70,15 @@ def _short(text: str) -> str:
 
 
 def _plan(entry: Any, states: int, wide: int) -> Proof:
-    cuts, steps = field(entry, "cuts", list), field(entry, "steps", list)
-    order, degree = field(entry, "order", int), field(entry, "degree", int)
-    confirm(
-        len(cuts) <= _MOST_CUTS and all(type(c) is int and 0 <= c < 2 * states for c in cuts),
-        '"cuts" must name halves of the sides',
-    )
-    confirm(
-        0 <= order < degree
-        and 2 <= degree <= MAX_DEGREE
-        and size(max(wide, 1), order, degree) <= MAX_TERMS,
-        '"order" or "degree" is out of range',
-    )
+    piece, method = read_piece(entry, states), Method(*read_degrees(entry, wide))
+    steps = field(entry, "steps", list)
     confirm(
         all(type(run) is list and len(run) == 2 for run in steps)
         and all(type(x) is int and 0 < x <= TICKS for run in steps for x in run)
         and sum(count for _, count in steps) <= _MOST_STEPS,
         '"steps" must be pairs of a length and a count',
     )
-    piece = tuple(Cut(c // 2, bool(c % 2)) for c in cuts)
-    return Proof(piece, Method(order, degree), [x for x, count in steps for _ in range(count)])
-
-
-def _cover(pieces: list[Piece]) -> bool:
-    """Whether putting together the two halves of a piece, again and again, gives the whole box."""
-    whole: list[Piece] = []
-    for piece in sorted(pieces):
-        while piece and whole and whole[-1] == (*piece[:-1], Cut(piece[-1].side, upper=False)):
-            if not piece[-1].upper:
-                return False
-            piece = whole.pop()[:-1]
-        whole.append(piece)
-    return whole == [()]
+    return Proof(piece, method, [x for x, count in steps for _ in range(count)])
 
 
 def _witness(data: Json, problem: DrivenProblem) -> Offender:

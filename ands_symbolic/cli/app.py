@@ -48,6 +48,7 @@ GROUPS = {
         "equilibria": ("portraits", "Find all equilibria, with their stability."),
         "bifurcations": ("bifurcations", "Find where the equilibria change with a parameter."),
         "cycle": ("portraits", "Prove that a periodic orbit exists."),
+        "converges": ("converges", "Decide whether all trajectories have one limit."),
         "crossing": ("portraits", "Prove that a visible trajectory crosses itself."),
         "nds": ("identify", "Decide whether a pair produces a dynamical system."),
         "identify": ("identify", "Decide whether trajectories determine an A-NDS."),

@@ -37,9 +37,14 @@ class Subspace:
     kept: tuple[int, ...]
 
     @classmethod
-    def through(cls, point: Vector, spanning: Sequence[Sequence[Scalar]]) -> Subspace:
-        rows, kept = echelon(spanning) if spanning else ([], [])
-        directions = tuple(map(tuple, rows[: len(kept)]))
+    def through(
+        cls, point: Vector, spanning: Sequence[Sequence[Scalar]], first: int = 0
+    ) -> Subspace:
+        """The state ``first`` is kept, unless it is constant."""
+        order = [first, *range(first), *range(first + 1, len(point))]
+        rows, pivots = echelon([[v[i] for i in order] for v in spanning]) if spanning else ([], [])
+        places, kept = np.argsort(order).tolist(), [order[k] for k in pivots]
+        directions = tuple(tuple(row[k] for k in places) for row in rows[: len(kept)])
         levels = [point[k] for k in kept]
         origin = (x - dot(levels, [d[i] for d in directions]) for i, x in enumerate(point))
         return cls(tuple(origin), directions, tuple(kept))
@@ -64,19 +69,20 @@ class Subspace:
         """The motion of the kept states. The subspace must be invariant."""
         program = _substituted(program_of(whole), self)
         outputs = program.outputs
-        weights, bias = (tuple(rows[k] for k in self.kept) for rows in outputs[1:])
-        kept = Program(program.n, program.layers, Affine(outputs.columns, weights, bias))  # type: ignore[arg-type]
+        weights = tuple(outputs.weights[k] for k in self.kept)
+        bias = tuple(outputs.bias[k] for k in self.kept)
+        kept = Program(program.n, program.layers, Affine(outputs.columns, weights, bias))
         return fastest_field(kept, tuple(f"x{k + 1}" for k in self.kept))
 
 
-def level_set(field: Field, point: Vector) -> Subspace | None:
+def level_set(field: Field, point: Vector, first: int = 0) -> Subspace | None:
     """Where the field's conserved linear quantities are as at the point; None if it has none."""
     program = program_of(field)
-    if _spans_all([*zip(*program.outputs.weights, strict=True), program.outputs.bias], field.n):
+    if _spans_all(_pushes(program), field.n):
         return None
     axes = [[ONE * (i == k) for i in range(field.n)] for k in range(field.n)]
     pushes = _pushes(_substituted(program, Subspace.through(point, axes)))
-    found = Subspace.through(point, pushes) if is_rational(pushes) else None
+    found = Subspace.through(point, pushes, first) if is_rational(pushes) else None
     return found if found and 0 < len(found.kept) < field.n else None
 
 

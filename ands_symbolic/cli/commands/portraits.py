@@ -83,6 +83,7 @@ def cycle(
     values: Set = None,
     inputs: Inputs = None,
     timeout: Timeout = 60,
+    certificate: Certificate = None,
     as_json: AsJson = False,
 ) -> None:
     """Prove that a periodic orbit exists, and enclose its period, a point and its multipliers.
@@ -98,7 +99,7 @@ def cycle(
     result = find(
         loaded, start, digits=digits, section=section, period=period, inputs=drive, timeout=timeout
     )
-    finish(result, as_json)
+    finish(result, as_json, certificate)
 
 
 def crossing(
@@ -118,6 +119,7 @@ def crossing(
     values: Set = None,
     inputs: Inputs = None,
     timeout: Timeout = 60,
+    certificate: Certificate = None,
     as_json: AsJson = False,
 ) -> None:
     """Prove that a pair's planar visible trajectory crosses itself, or another one.
@@ -135,7 +137,7 @@ def crossing(
     result = find(
         loaded, *starts, restart=restart, time=time, inputs=drive, digits=digits, timeout=timeout
     )
-    finish(result, as_json)
+    finish(result, as_json, certificate)
 
 
 def plot(

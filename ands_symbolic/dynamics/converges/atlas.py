@@ -177,7 +177,9 @@ class Atlas:
         slopes = (plain.projection(self.f(0.0, x)) @ monodromy)[:, plain.others]
         if not (largest := abs(np.linalg.eigvals(slopes)).max()) < 1:
             return None
-        shape = _square_root(solve_discrete_lyapunov(2 * slopes.T / (1 + largest), plain.trap.shape))
+        shape = _square_root(
+            solve_discrete_lyapunov(2 * slopes.T / (1 + largest), plain.trap.shape)
+        )
         stretch = np.linalg.norm(shape @ slopes @ np.linalg.inv(shape), 2)
         factor, size = float(1 - _LEAST_RATE * (1 - stretch)), np.ptp(path.points, axis=0).max()
         gates = (Gate(j, plain.level, Ellipsoid(centre, shape / (r * size))) for r in _GATE_RADII)

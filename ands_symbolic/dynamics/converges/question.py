@@ -66,7 +66,10 @@ class Destination:
         return cls(start, LimitSet.of(fate))
 
     def to_json(self) -> Json:
-        return {"start": self._start and list(map(text, self._start)), "limit": self.limit.to_json()}
+        return {
+            "start": self._start and list(map(text, self._start)),
+            "limit": self.limit.to_json(),
+        }
 
     def __repr__(self) -> str:
         return f"Destination(start={self.start}, limit={self.limit})"
@@ -148,7 +151,9 @@ def converges(
             )
     except Undecided as obstacle:
         share = search.share if box is not None else 0.0
-        so_far = f" {int(1000 * share) / 10:g}% of the box is proved to have one limit." * (share > 0)
+        so_far = f" {int(1000 * share) / 10:g}% of the box is proved to have one limit." * (
+            share > 0
+        )
         return Convergence(status="unknown", reason=f"{obstacle}.{so_far}", share=share, **asked)
     with arithmetic():
         return Convergence(

@@ -24,6 +24,7 @@ from ...numerics.arrays import arithmetic
 from ...numerics.rounding import Floats
 from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, Undecided
+from ...runtime.lazy import cached_property
 from ...runtime.workers import Workers
 from .atlas import Atlas
 from .inequalities import lyapunov_function
@@ -59,11 +60,11 @@ class Search:
         self._tried: dict[Limit, set[Vector]] = {}
         self._random = np.random.default_rng(0)
 
-    @functools.cached_property
+    @cached_property
     def atlas(self) -> Atlas:
         return self._atlases.setdefault(self.claim.subspace, Atlas(self.claim.field))
 
-    @functools.cached_property
+    @cached_property
     def _region(self) -> Box:
         """Where starts are drawn from."""
         if self.claim.box is not None:

@@ -8,27 +8,24 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat
+from flint import arb
 
 from ...exact import points
 from ...exact.balls import enclose, precision
 from ...exact.enclosure import Enclosure
 from ...exact.functions import require
-from ...exact.reading import Vector
 from ...exact.real import Scalar
-from ...fields.field import Field
-from ...fields.network import NetworkField
+from ...exact.writing import text
 from ...fields.numeric import to_float
-from ...flows.motion import Motion
-from ...flows.problem import hidden_balls
+from ...flows.meeting import Meeting, Strayed, meeting_of
+from ...flows.records import Asked, written_box
 from ...flows.taylor.layered.step import Singular
-from ...flows.taylor.orbit import TaylorOrbit
 from ...model.enclosures import enclosures, shown, vector_json, vector_text
-from ...model.pair import Pair, as_representation
+from ...model.pair import Pair
 from ...model.representation import Representation
 from ...model.result import BALL_ARITHMETIC, KRAWCZYK, Json
 from ...model.system import SmoothSystem
@@ -43,8 +40,8 @@ from .search import Curve, guesses
 _MOST_ATTEMPTS = 6
 """Guessed crossings that are handed to the Krawczyk test."""
 
-_GUESS_BITS, _SPARE_BITS = 64, 32
-"""For an orbit that only gives floats; and beyond what is asked, so that it serves again."""
+_GUESS_BITS = 64
+"""For an orbit that only gives floats."""
 _GUARD, _GRAZING_GUARD, _SHARPENINGS = 16, 160, 4
 """Bits lost at an ordinary angle and at a tiny one, and the tries at reaching the digits asked."""
 _LEAST_REACH = 1e-3
@@ -65,6 +62,15 @@ class Crossing(Verdict):
     """Between the velocities, in radians from 0 to π."""
     digits: int = 15
     rests_on: tuple[str, ...] = (KRAWCZYK, BALL_ARITHMETIC)
+    _asked: Asked | None = field(default=None, compare=False)
+    _restart: Scalar | None = None
+
+    def evidence(self) -> tuple[str, Json]:
+        if self._asked is None:
+            return super().evidence()
+        restart = None if self._restart is None else text(self._restart)
+        zero = written_box([t.ball() for t in self.times])
+        return "crossing", self._asked.to_json() | {"restart": restart, "zero": zero}
 
     def details(self) -> Json:
         digits = shown(self.digits)
@@ -117,93 +123,19 @@ def crossing(
     if time is not None:
         time = points.number(time, "the time")
         require(time, ">", "the time to search must be positive, not {}")
-    system = _meeting(pair, [x for x in (start, other) if x is not None], restart, inputs)
+    given = [x for x in (start, other) if x is not None]
+    system = meeting_of(pair, given, restart, inputs)
     if system is None:
         kind = "a planar autonomous system" if isinstance(pair, SmoothSystem) else "an A-NDS"
         reason = f"none was sought: this is {kind}, and the trajectories of those never cross"
         return Crossing(status="unknown", reason=reason, rests_on=())
     try:
         with budget.enforced():
-            return _search(system, time, digits)
+            found = _search(system, time, digits)
+            starts = tuple(points.point(x, pair.n, "the start") for x in given)
+            return replace(found, _asked=Asked(pair, starts, inputs), _restart=restart)
     except Undecided as error:
         return Crossing(status="unknown", reason=f"no crossing was proved: {error}", rests_on=())
-
-
-def _meeting(
-    model: object, starts: list[Any], restart: Scalar | None, inputs: Mapping[Any, Any] | None
-) -> Meeting | None:
-    """None if two states are all that the velocity depends on."""
-    if isinstance(model, SmoothSystem) or inputs:
-        if restart is not None:
-            raise BadInput("a restart needs a pair without inputs; give a second start instead")
-        motions = [Motion.read(model, x, inputs, "crossing") for x in starts]
-        if len(motions[0].states) < 2:
-            raise BadInput("crossing needs at least 2 states, and this has 1")
-        field = motions[0].field
-        return None if field.n == 2 else Meeting(field, [motion.start for motion in motions])
-    model = model if isinstance(model, Pair) else as_representation(model)
-    model.require_numbers("crossing")
-    if model.n != 2:
-        raise BadInput(f"crossing needs 2 visible units, and this has {model.n}; try nds instead")
-    visible = [points.point(x, 2, "the start") for x in starts]
-    return Meeting.of_pair(model, visible, restart) if isinstance(model, Pair) else None
-
-
-class _Strayed(Undecided):
-    """Newton's method left the times at which a crossing was guessed."""
-
-
-class Meeting:
-    """F(s, t) = φ^s(p) - φ^t(q) in the visible units, where q may be p."""
-
-    def __init__(
-        self,
-        field: Field,
-        starts: list[Vector],
-        pair: Pair | None = None,
-        restart: Scalar | None = None,
-    ) -> None:
-        self.field, self.starts, self.pair, self.restart = field, starts, pair, restart
-        self.is_single = len(starts) == 1 and restart is None
-        self.reach = np.inf
-        """Times farther from 0 than this are not followed."""
-        self._bits, self._orbits = 0, list[TaylorOrbit]()
-
-    @classmethod
-    def of_pair(cls, pair: Pair, starts: list[Vector], restart: Scalar | None) -> Meeting:
-        """From starts of the visible units."""
-        return cls(NetworkField(pair.network), [(*x, *pair.h_at(x)) for x in starts], pair, restart)
-
-    def orbits(self, bits: int) -> tuple[TaylorOrbit, TaylorOrbit]:
-        """The orbits of the whole network, kept for as long as they are precise enough."""
-        if bits > self._bits:
-            self._bits = bits = bits + _SPARE_BITS
-            with precision(bits + self.field.guard):
-                self._orbits = [self._orbit(list(map(enclose, u)), bits) for u in self.starts]
-                if self.pair is not None and self.restart is not None:
-                    x = self._orbits[0].state(enclose(self.restart))[:2]
-                    hidden = hidden_balls(self.pair, x, "at the restart")
-                    self._orbits.append(self._orbit([*x, *hidden], bits))
-        return self._orbits[0], self._orbits[-1]
-
-    def _orbit(self, start: BallVector, bits: int) -> TaylorOrbit:
-        return TaylorOrbit(self.field, start, bits)
-
-    def states(self, times: BallVector, bits: int) -> list[BallVector]:
-        if not all(abs(t) < self.reach for t in times):
-            raise _Strayed
-        return [orbit.state(t) for orbit, t in zip(self.orbits(bits), times, strict=True)]
-
-    def velocities(self, times: BallVector, bits: int) -> list[BallVector]:
-        return [self.field.values(u, bits)[:2] for u in self.states(times, bits)]
-
-    def values(self, times: BallVector, bits: int) -> BallVector:
-        p, q = self.states(times, bits)
-        return [p[0] - q[0], p[1] - q[1]]
-
-    def jacobian(self, times: BallVector, bits: int) -> arb_mat:
-        v, w = self.velocities(times, bits)
-        return arb_mat([[v[0], -w[0]], [v[1], -w[1]]])
 
 
 def _search(system: Meeting, time: Scalar | None, digits: int) -> Crossing:
@@ -233,7 +165,7 @@ def prove(system: Meeting, guess: BallVector, digits: int, guard: int = _GUARD) 
     for _ in range(_SHARPENINGS):
         try:
             times = isolate(system, guess, bits + guard, guard)
-        except (_Strayed, Singular):
+        except (Strayed, Singular):
             return None
         if times is None:
             return None

@@ -9,11 +9,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from flint import acb, arb, fmpz
+from flint import acb, arb
 
 from ...exact import points
 from ...exact.balls import precision
@@ -21,36 +21,40 @@ from ...exact.enclosure import Enclosure
 from ...exact.functions import require
 from ...exact.real import Scalar
 from ...exact.writing import brief, text
-from ...fields.field import Field
 from ...fields.numeric import to_float
 from ...fields.of_model import program_of
+from ...fields.restriction import level_set
 from ...flows.motion import Motion
+from ...flows.periodic.facts import conserved, is_stable, least_period, on_level_set
+from ...flows.periodic.forcing import forcing_period
+from ...flows.periodic.maps import (
+    GUESS_BITS,
+    NOT_ISOLATED,
+    SPARE_BITS,
+    PeriodMap,
+    ReturnMap,
+    StroboscopicMap,
+)
+from ...flows.records import Asked, written_box
 from ...flows.sketch import sketch
 from ...flows.taylor.orbit import TaylorOrbit
 from ...model.enclosures import enclosures, shown, vector_json, vector_text
-from ...model.pair import Pair
+from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
 from ...model.result import BALL_ARITHMETIC, KRAWCZYK, InSymPy, Json, shortened
 from ...model.system import TIME, SmoothSystem
 from ...model.verdict import Verdict
-from ...numerics.boxes import BallVector, finite, inside, magnitude, overlap, places, width
+from ...numerics.boxes import BallVector, inside, overlap, places, width
 from ...numerics.krawczyk import isolate_cheaply
 from ...numerics.large import apart_if_large
 from ...numerics.spectrum import Eigenvalue
-from ...runtime.budget import Budget, Progress, long_call, spend
+from ...runtime.budget import Budget, Progress, long_call
 from ...runtime.errors import BadInput, Undecided
 from ...runtime.options import checked_digits
-from .forcing import forcing_period
-from .maps import GUESS_BITS, NOT_ISOLATED, SPARE_BITS, PeriodMap, ReturnMap, StroboscopicMap
 from .search import plain_section, response, rising_through, settle, shoot
 
 _LOST_BITS, _LOST_PER_STATE, _MOST_LOST, _SHARPENINGS = 20, 4, 100, 3
 """The multipliers lose more bits the more of them there are, and each further round costs most."""
-_SMALLEST_CUBE = 1024
-"""Cubes in which the orbit cannot close are sought down to a radius of 2^-this."""
-
-_MOST_ROUNDS = 100_000
-"""Of a shorter orbit within the period, up to which they are ruled out."""
 _NOT_SETTLED = "; the trajectory was not seen to settle on it"
 _PROBES = 7
 """A forced response is compared with its start after each of this many parts of its period."""
@@ -77,8 +81,13 @@ class Cycle(Verdict):
     """An exact period of the field in t, of which ``period`` is a whole multiple."""
     stable: bool | None = None
     """True if the orbit attracts; False if a multiplier is outside the unit circle; else None."""
+    conserved: tuple[str, ...] = ()
+    """Linear equations that hold along every trajectory from the start's level. Each adds a
+    multiplier 1, at the end, and ``stable`` then speaks of starts on that level alone."""
     digits: int = 15
     rests_on: tuple[str, ...] = (KRAWCZYK, BALL_ARITHMETIC)
+    _asked: Asked | None = field(default=None, compare=False)
+    _zero: Json = field(default_factory=dict, compare=False)
 
     section = InSymPy()
     forcing_period = InSymPy()
@@ -92,8 +101,17 @@ class Cycle(Verdict):
             and {"state": self._section[0], "value": text(self._section[1])},
             "multipliers": [z.to_json(shown(self.digits)) for z in self.multipliers],
             "stable": self.stable,
+            "conserved": list(self.conserved),
             "forcing_period": self._forcing_period and text(self._forcing_period),
         }
+
+    def evidence(self) -> tuple[str, Json]:
+        if self._asked is None:
+            return super().evidence()
+        if self.status == "refuted":
+            return "cycle", self._asked.to_json()
+        claims = {key: self.details()[key] for key in ("section", "least", "stable")}
+        return "cycle", self._asked.to_json() | claims | self._zero
 
     def lines(self) -> list[str]:
         if self.period is None or self._section is None:
@@ -145,12 +163,20 @@ def cycle(
     if period is not None:
         period = points.number(period, "the period")
         require(period, ">", "the period must be positive, not {}")
+    asked = Asked(
+        model if isinstance(model, SmoothSystem) else as_representation(model),
+        (motion.start[: len(motion.states)],),
+        inputs,
+    )
     if motion.field.n == 1:
         reason = "with one state every trajectory is monotone, so none is periodic"
-        return Cycle(status="refuted", reason=reason, rests_on=("uniqueness of solutions",))
+        return Cycle(
+            status="refuted", reason=reason, rests_on=("uniqueness of solutions",), _asked=asked
+        )
     try:
         with budget.enforced():
-            return apart_if_large(motion.field.n, partial(_sought, motion, plane, period), digits)
+            found = apart_if_large(motion.field.n, partial(_sought, motion, plane, period), digits)
+            return replace(found, _asked=asked)
     except Undecided as error:
         return Cycle(status="unknown", reason=f"no periodic orbit was proved: {error}", rests_on=())
 
@@ -158,10 +184,31 @@ def cycle(
 def _sought(
     motion: Motion, plane: tuple[int, Scalar] | None, period: Scalar | None, digits: int
 ) -> Cycle:
-    system, guess, remark = (
-        _forced_guess(motion, period) if motion.is_forced else _guess(motion, plane, period)
+    if motion.is_forced:
+        system, guess, remark = _forced_guess(motion, period)
+        return _proof(system, guess, digits, remark)
+    space = level_set(motion.field, motion.start, plane[0] if plane else 0)
+    if space is None:
+        system, guess, remark = _guess(motion, plane, period)
+        return _proof(system, guess, digits, remark)
+    # Each level has an orbit of its own, so only the start's level can isolate one.
+    equations = conserved(space, motion.states)
+    if plane and plane[0] not in space.kept:
+        raise Undecided(f"{motion.states[plane[0]]} is constant; take another state as the section")
+    if len(space.kept) == 1:
+        raise Undecided(f"one state is free{on_level_set(equations)}, so its motion is monotone")
+    system, guess, remark = _guess(motion.within(space), plane and (0, plane[1]), period)
+    found = _proof(system, guess, digits, on_level_set(equations) + remark)
+    kept = [x.ball() for x in found.point]
+    with precision(motion.field.working(kept, places(digits) + GUESS_BITS)):
+        point = enclosures(space.balls(kept))
+    return replace(
+        found,
+        point=point,
+        multipliers=(*found.multipliers, *[Eigenvalue.of(acb(1))] * len(equations)),
+        conserved=tuple(equations),
+        _zero=found._zero | {"kept": list(space.kept)},
     )
-    return _proof(system, guess, digits, remark)
 
 
 def _read_section(section: str, states: tuple[str, ...]) -> tuple[int, Scalar]:
@@ -172,12 +219,12 @@ def _read_section(section: str, states: tuple[str, ...]) -> tuple[int, Scalar]:
 
 
 def _forced_guess(motion: Motion, period: Scalar | None) -> tuple[PeriodMap, BallVector, str]:
-    field = motion.field
-    forcing = forcing_period(program_of(field), field.n - 1)
+    whole = motion.field
+    forcing = forcing_period(program_of(whole), whole.n - 1)
     x, rounds, attracted = response(
-        field.floats, motion.floats, to_float(forcing), None if period is None else to_float(period)
+        whole.floats, motion.floats, to_float(forcing), None if period is None else to_float(period)
     )
-    system = StroboscopicMap(field, (*motion.states, TIME), forcing, rounds)
+    system = StroboscopicMap(whole, (*motion.states, TIME), forcing, rounds)
     return system, [arb(float(c)) for c in x], "" if attracted or period else _NOT_SETTLED
 
 
@@ -206,7 +253,7 @@ def _proof(system: PeriodMap, z: BallVector, digits: int, remark: str) -> Cycle:
     bits = wanted + min(_LOST_BITS + _LOST_PER_STATE * len(z), _MOST_LOST)
     z, orbit, multipliers = _enclosed(system, z, bits)
     x, period, n = system.point(z, bits), system.time(z, bits), len(z)
-    least, divisor = _least(system.field, orbit, x, period, n)
+    least, divisor = least_period(system.field, orbit, x, period, n)
     forcing = system.forcing if isinstance(system, StroboscopicMap) else None
     if forcing is not None and not least:
         probes = (orbit.state(period * k / _PROBES) for k in range(1, _PROBES))
@@ -215,7 +262,7 @@ def _proof(system: PeriodMap, z: BallVector, digits: int, remark: str) -> Cycle:
         return shorter
     log_radius, before = _log_radius(multipliers), math.inf
     for _ in range(_SHARPENINGS):
-        settled = _is_stable(multipliers) is not None and log_radius <= -wanted
+        settled = is_stable(multipliers) is not None and log_radius <= -wanted
         if multipliers and (settled or abs(log_radius - before) < 2):
             break
         bits += (
@@ -231,7 +278,7 @@ def _proof(system: PeriodMap, z: BallVector, digits: int, remark: str) -> Cycle:
         before, log_radius = log_radius, _log_radius(multipliers)
     if not multipliers:
         raise Undecided("its multipliers could not be enclosed")
-    stable = _is_stable(multipliers)
+    stable = is_stable(multipliers)
     kind = {True: "a stable", False: "an unstable", None: "a"}[stable]
     remark += "; a multiplier is not shown to be off the unit circle" if stable is None else ""
     remark += "; its multipliers have fewer digits than asked" if log_radius > -wanted else ""
@@ -246,6 +293,8 @@ def _proof(system: PeriodMap, z: BallVector, digits: int, remark: str) -> Cycle:
         multipliers=tuple(map(Eigenvalue.of, [acb(1)] * (forcing is None) + multipliers)),
         stable=stable,
         digits=digits,
+        _zero={"zero": written_box(z)}
+        | ({"rounds": system.rounds} if isinstance(system, StroboscopicMap) else {}),
     )
 
 
@@ -269,52 +318,17 @@ def _shorter(
     system: PeriodMap, z: BallVector, divisor: int, digits: int, remark: str
 ) -> Cycle | None:
     """The proof for a guess that went round several times, made again for fewer rounds."""
-    field, states, j = system.field, system.states, system.j
+    whole, states, j = system.field, system.states, system.j
     once: PeriodMap
     if isinstance(system, ReturnMap):
-        once = ReturnMap(field, states, j, system.level, system.period / divisor)
+        once = ReturnMap(whole, states, j, system.level, system.period / divisor)
         with precision(GUESS_BITS):
             z = [*z[:j], z[j] / divisor, *z[j + 1 :]]
     elif isinstance(system, StroboscopicMap) and system.rounds % divisor == 0:
-        once = StroboscopicMap(field, states, system.forcing, system.rounds // divisor)
+        once = StroboscopicMap(whole, states, system.forcing, system.rounds // divisor)
     else:
         return None
     try:
         return _proof(once, z, digits, remark)
     except Undecided:
         return None
-
-
-def _is_stable(multipliers: list[acb]) -> bool | None:
-    if any(abs(m) > 1 for m in multipliers):
-        return False
-    return True if multipliers and all(abs(m) < 1 for m in multipliers) else None
-
-
-def _least(
-    field: Field, orbit: TaylorOrbit, x: BallVector, period: arb, n: int
-) -> tuple[bool, int | None]:
-    """Whether this is the least period, and a prime p for which period/p may be a period too.
-
-    Only the first n states are to return. While the orbit stays in a cube where the velocity of one
-    of them keeps its sign, it cannot close, which bounds the least period from below. That period
-    divides this one, so only finitely many primes are to be tried.
-    """
-    depth = int(min(max(0, -width(x)), _SMALLEST_CUBE))
-    bits = depth + GUESS_BITS
-    with precision(field.working(x, bits)):
-        for k in range(int(max(0, magnitude(x))) + 4, -depth, -1):
-            radius = arb((1, k))
-            speeds = field.values([c + arb(0, radius) for c in x], bits)
-            if finite(speeds) and any(v > 0 or v < 0 for v in speeds[:n]):
-                break
-        else:
-            return False, None
-        most_rounds = period * max(v.abs_upper() for v in speeds) / radius
-        for p in range(2, _MOST_ROUNDS):
-            spend()
-            if p > most_rounds:
-                return True, None
-            if fmpz(p).is_prime() and overlap(orbit.state(period / p)[:n], x[:n]):
-                return False, p
-    return False, None

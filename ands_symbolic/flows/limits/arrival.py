@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
@@ -13,10 +13,10 @@ from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.rounding import Floats
 from ..sets.carry import Lost, Method, SetStep, carry
 from ..sets.course import Course
-from ..sets.pieces import Piece, part
+from ..sets.pieces import Piece, methods, part
 from ..sets.polynomials import safe
 from ..sets.tube import Section, joined
-from ..sets.zonotopes import polynomial_range
+from ..sets.zonotopes import StateSet, polynomial_range
 from .orbits import AttractingCycle, Gate
 from .rests import Sink
 
@@ -24,6 +24,8 @@ Attractor: TypeAlias = Sink | AttractingCycle
 
 _HALVINGS = 10
 """Of a step, to find the times at which a set meets a section."""
+_BLURRED = 0.3
+"""The share of a set's width that its deviation may have."""
 _STRUNG_OUT = 4
 """A set this many times as long as its cut with the section is replaced by that cut."""
 
@@ -59,14 +61,29 @@ class Approach:
             box = part(self.box, route.piece).widened(route.padding)
         if isinstance(self.attractor, AttractingCycle):
             yield from self._rounds(self.attractor.gate, box, route.method)
-            return
-        for step in carry(self.course, box, route.method):
+        else:
+            yield from self._descent(self.attractor, box, route.method)
+
+    def _descent(self, sink: Sink, box: BallArray, method: Method) -> Iterator[SetStep | None]:
+        """The errors of units cancel in a polynomial, but not in its deviation. So a set that has
+        become mostly deviation starts afresh, from a box around it."""
+        steps = carry(self.course, box, method)
+        while (step := next(steps, None)) is not None:
             yield step
             with arithmetic():
-                arrived = self.attractor.holds(step.end)
+                arrived, hull = sink.holds(step.end), _hull(step.end)
+                blurred = step.end.deviation().max() > _BLURRED * hull.rad.max()
             if arrived:
                 yield None
                 return
+            if method.order and blurred:
+                steps = self._afresh(hull, method)
+
+    def _afresh(self, box: BallArray, method: Method) -> Iterator[SetStep]:
+        """This box may have more wide sides than the first, and so afford only a lower order."""
+        order = min(method.order, methods(self.course, box)[-1].order)
+        degree = method.degree if order == method.order else max(order + 2, Method().degree)
+        return carry(self.course, box, replace(method, order=order, degree=degree))
 
     def _rounds(self, gate: Gate, box: BallArray, method: Method) -> Iterator[SetStep | None]:
         """A set that was below the section and is now above it has crossed, in the steps between.
@@ -78,10 +95,7 @@ class Approach:
         while (step := next(steps, None)) is not None:
             yield step
             with arithmetic():
-                end = step.end
-                hull = polynomial_range(
-                    end.basis, end.basis.moving(end.polynomial), end.deviation(), sharp=False
-                )
+                hull = _hull(step.end)
                 if hull[gate.j].upper() < gate.level:
                     rising = []
                     continue
@@ -96,7 +110,7 @@ class Approach:
                 yield None
                 return
             if hull.rad.max() > _STRUNG_OUT * cut.rad.max():
-                steps = carry(self.course, gate.on_section(cut), method)
+                steps = self._afresh(gate.on_section(cut), method)
 
     def _cut(self, gate: Gate, steps: list[SetStep]) -> tuple[BallArray, BallArray]:
         """Around the points of these steps on the section: as states, and in the gate."""
@@ -128,6 +142,11 @@ class Approach:
             first += stride * (first + stride < last and not meets(first, first + stride))
             last -= stride * (last - stride > first and not meets(last - stride, last))
         return [Section.of_sweep(step.sweep, first, last, self.course.signals)]
+
+
+def _hull(state: StateSet) -> BallArray:
+    path = state.basis.moving(state.polynomial)
+    return polynomial_range(state.basis, path, state.deviation(), sharp=False)
 
 
 def _readouts(rows: BallArray, centre: Floats, section: Section, step: SetStep) -> BallArray:

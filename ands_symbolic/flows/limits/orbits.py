@@ -104,4 +104,6 @@ class AttractingCycle:
             return None
         point = trap.box(offset)
         height = back[j] - level + (flow[j][others] * (point - trap.centre)).sum(0)
-        return cls(gate, time, factor, gate.on_section(point), time - height * velocity[j].inverse())
+        return cls(
+            gate, time, factor, gate.on_section(point), time - height * velocity[j].inverse()
+        )

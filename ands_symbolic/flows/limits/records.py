@@ -35,7 +35,11 @@ def _limit(limit: Limit) -> Json:
     if isinstance(limit, Rest):
         if limit.exact is not None:
             return {"kind": "exact", "point": list(map(text, limit.exact))}
-        return {"kind": "box", "centre": limit.point.mid.tolist(), "radii": limit.point.rad.tolist()}
+        return {
+            "kind": "box",
+            "centre": limit.point.mid.tolist(),
+            "radii": limit.point.rad.tolist(),
+        }
     if isinstance(limit, Sink):
         return {"kind": "sink", "rate": limit.rate} | _ellipsoid(limit.trap)
     gate = limit.gate

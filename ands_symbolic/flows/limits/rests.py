@@ -32,7 +32,9 @@ class Rest:
         speeds = field.values(list(map(enclose, x)), BITS)
         if not (finite(speeds) and all(v.contains(0) for v in speeds)):
             return None
-        return cls(BallArray.of_scalars(x), x) if all(map(vanishes, field.exact_values(x))) else None
+        return (
+            cls(BallArray.of_scalars(x), x) if all(map(vanishes, field.exact_values(x))) else None
+        )
 
     @classmethod
     def within(cls, field: Field, box: BallArray) -> Rest | None:

@@ -8,8 +8,9 @@ from oracles.portraits import agrees, has_digits, ring
 from scipy.integrate import solve_ivp
 
 from ands_symbolic import BadInput, Pair, crossing, to_numpy
-from ands_symbolic.dynamics.crossing.question import Meeting, prove
+from ands_symbolic.dynamics.crossing.question import prove
 from ands_symbolic.exact.points import point
+from ands_symbolic.flows.meeting import Meeting
 
 W1 = [[0, 0, 0, -1], [0, 1, 0, 0], [0, 1, 0, -2]]
 EXAMPLE_1 = Pair(W1, h=[1])

@@ -11,8 +11,9 @@ from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
 
 from ands_symbolic import BadInput, Representation, cycle, load, loads, to_numpy
-from ands_symbolic.dynamics.cycle.maps import ReturnMap
-from ands_symbolic.dynamics.cycle.question import _enclosed, _is_stable
+from ands_symbolic.dynamics.cycle.question import _enclosed
+from ands_symbolic.flows.periodic.facts import is_stable
+from ands_symbolic.flows.periodic.maps import ReturnMap
 from ands_symbolic.runtime.errors import OutOfTime
 
 BEER = load(EXAMPLES / "beer_oscillator.ands")
@@ -119,8 +120,8 @@ def test_a_proof_is_kept_if_time_runs_out_while_the_multipliers_are_sharpened(mo
 
 def test_a_multiplier_that_may_be_on_the_unit_circle_decides_nothing():
     edge = acb(arb(1, 1e-30))
-    assert _is_stable([edge, acb(0.5)]) is None
-    assert _is_stable([edge, acb(0, 2)]) is False
+    assert is_stable([edge, acb(0.5)]) is None
+    assert is_stable([edge, acb(0, 2)]) is False
 
 
 def test_one_state_has_no_cycle():

@@ -10,12 +10,12 @@ from flint import acb, arb, arb_mat
 from ...exact.balls import enclose, precision
 from ...exact.real import ZERO, Scalar
 from ...fields.field import Field
-from ...flows.sketch import with_derivative
-from ...flows.taylor.orbit import TaylorOrbit, prepared
-from ...flows.taylor.step import TooWide
 from ...numerics.boxes import BallVector
 from ...numerics.spectrum import eigenvalues
 from ...runtime.errors import Undecided
+from ..sketch import with_derivative
+from ..taylor.orbit import TaylorOrbit, prepared
+from ..taylor.step import TooWide
 
 GUESS_BITS = 64
 """Holds a float, with room for a few operations."""

@@ -1,0 +1,1 @@
+"""What the search for a periodic orbit and its checker share."""
