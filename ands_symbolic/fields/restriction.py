@@ -29,7 +29,7 @@ _Key = tuple[str, tuple[tuple[tuple[int, Scalar], ...], ...]]
 
 
 @dataclass(frozen=True)
-class Subspace:
+class InvariantSubspace:
     """The points origin + Σ y_k·directions[k], where y_k is the state number kept[k]."""
 
     origin: Vector
@@ -39,7 +39,7 @@ class Subspace:
     @classmethod
     def through(
         cls, point: Vector, spanning: Sequence[Sequence[Scalar]], first: int = 0
-    ) -> Subspace:
+    ) -> InvariantSubspace:
         """The state ``first`` is kept, unless it is constant."""
         order = [first, *range(first), *range(first + 1, len(point))]
         rows, pivots = echelon([[v[i] for i in order] for v in spanning]) if spanning else ([], [])
@@ -75,18 +75,18 @@ class Subspace:
         return fastest_field(kept, tuple(f"x{k + 1}" for k in self.kept))
 
 
-def level_set(field: Field, point: Vector, first: int = 0) -> Subspace | None:
+def level_set(field: Field, point: Vector, first: int = 0) -> InvariantSubspace | None:
     """Where the field's conserved linear quantities are as at the point; None if it has none."""
     program = program_of(field)
     if _spans_all(_pushes(program), field.n):
         return None
     axes = [[ONE * (i == k) for i in range(field.n)] for k in range(field.n)]
-    pushes = _pushes(_substituted(program, Subspace.through(point, axes)))
-    found = Subspace.through(point, pushes, first) if is_rational(pushes) else None
+    pushes = _pushes(_substituted(program, InvariantSubspace.through(point, axes)))
+    found = InvariantSubspace.through(point, pushes, first) if is_rational(pushes) else None
     return found if found and 0 < len(found.kept) < field.n else None
 
 
-def invariant_subspace(field: Field, box: Box) -> Subspace | None:
+def invariant_subspace(field: Field, box: Box) -> InvariantSubspace | None:
     """A small one that holds the box; None if that would be the whole space, or a point.
 
     Besides conserved quantities, it finds symmetric states, as (s, -s, s) in Example 12.
@@ -95,12 +95,12 @@ def invariant_subspace(field: Field, box: Box) -> Subspace | None:
     spanning = [[ONE * (i == k) for i in range(n)] for k, (a, b) in enumerate(box) if a != b]
     if len(spanning) == n or not is_rational([corner]):
         return None
-    program, space = program_of(field), Subspace.through(corner, spanning)
+    program, space = program_of(field), InvariantSubspace.through(corner, spanning)
     while True:
         pushes = [*space.directions, *_pushes(_substituted(program, space))]
         if not is_rational(pushes) or _spans_all(pushes, n):
             return None
-        larger = Subspace.through(corner, pushes)
+        larger = InvariantSubspace.through(corner, pushes)
         if larger.kept == space.kept:
             return space if space.kept else None
         space = larger
@@ -118,7 +118,7 @@ def _pushes(program: Program) -> list[Vector]:
     return [*zip(*program.outputs.weights, strict=True), program.outputs.bias]
 
 
-def _substituted(program: Program, space: Subspace) -> Program:
+def _substituted(program: Program, space: InvariantSubspace) -> Program:
     """The program in the variables y. Units that are then equal or opposite become one."""
     values: list[Combination] = [
         {CONSTANT: x} | {k: d[i] for k, d in enumerate(space.directions) if d[i]}

@@ -14,7 +14,7 @@ from ..exact.real import ZERO
 from ..fields.field import Field
 from ..fields.numeric import to_float
 from ..fields.of_model import field_of
-from ..fields.restriction import Subspace
+from ..fields.restriction import InvariantSubspace
 from ..model.pair import as_representation
 from ..model.system import SmoothSystem
 from ..numerics.rounding import Floats
@@ -49,7 +49,7 @@ class Motion:
         (piece,) = problem.pieces(ZERO)
         return cls(piece.field, model.states, tuple(low for low, _ in problem.sides))
 
-    def within(self, space: Subspace) -> Motion:
+    def within(self, space: InvariantSubspace) -> Motion:
         """In the kept states of an invariant subspace that holds the start."""
         states, start = [self.states[k] for k in space.kept], [self.start[k] for k in space.kept]
         return Motion(space.field(self.field), tuple(states), tuple(start))

@@ -23,7 +23,7 @@ from ..cycle.search import Loop, plain_section, rising_through, settle
 
 _STRETCHES = (150, 300, 1_200, 4_800)
 """Steps of the solver, after each of which a limit is looked for."""
-_FOREVER = 1e9
+FOREVER = 1e9
 """In units of the slowest time scale."""
 _NEWTON_STEPS, _CONVERGED = 80, 1e-14
 """Enough for a triple zero, towards which a step gains a third."""
@@ -48,7 +48,7 @@ class Atlas:
 
     def limit_of(self, x: Floats) -> Limit | None:
         """What the trajectory from x seems to tend to, if that is proved to exist."""
-        horizon = _FOREVER * time_scales(self.f)[1]
+        horizon = FOREVER * time_scales(self.f)[1]
         for steps in _STRETCHES:
             path = sketch(self.f, x, horizon, steps=steps, tolerance=1e-9)
             x = path.points[-1]

@@ -26,7 +26,7 @@ from ...numerics.arrays import arithmetic
 from ...runtime.budget import Budget, Progress, long_call
 from ...runtime.errors import Undecided
 from ...runtime.workers import Workers, one_blas_thread
-from .search import Parted, Search
+from .search import LimitSearch, Parted
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ def converges(
     whole = field_of(model, "converges")
     box = None if start is None else tuple(DrivenProblem.read(model, start, None).sides[: model.n])
     claim = ConvergenceClaim(whole, box)
-    search, asked = Search(claim), {"_model": model, "_claim": claim}
+    search, asked = LimitSearch(claim), {"_model": model, "_claim": claim}
     try:
         with budget.enforced(), one_blas_thread(), Workers(executor) as workers:
             fate = search.run(workers)

@@ -12,21 +12,22 @@ from gmpy2 import mpq
 
 from ...exact.points import Box
 from ...exact.reading import Vector
+from ...fields.field import FloatField
 from ...fields.numeric import to_float
-from ...fields.restriction import Subspace
-from ...flows.limits.arrival import Approach, Route
+from ...fields.restriction import InvariantSubspace
+from ...flows.limits.arrival import Approach, Passage
 from ...flows.limits.claim import ConvergenceClaim, Fate, Limit
 from ...flows.limits.lyapunov import Sector
 from ...flows.limits.rests import Rest, Sink
 from ...flows.sets.pieces import Piece, halves
-from ...flows.sketch import saturation
-from ...numerics.arrays import arithmetic
+from ...flows.sketch import saturation, sketch, time_scales
+from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.rounding import Floats
 from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, Undecided
 from ...runtime.lazy import cached_property
 from ...runtime.workers import Workers
-from .atlas import Atlas
+from .atlas import FOREVER, Atlas
 from .inequalities import lyapunov_function
 from .routes import route
 
@@ -37,6 +38,11 @@ _SPREADS = (1.0, 1 / 8, 1 / 64)
 """Without a box, starts are drawn at these shares of the range of the states."""
 _MOST_CUTS = 48
 """Of one side. Floats do not tell narrower pieces apart."""
+_NUDGE, _NUDGED_STEPS, _MOST_NUDGED = 1e-2, 300, 30
+"""To measure what a side does: the share of it by which the centre is moved, the steps for which
+that is followed, and the most sides."""
+_MOST_INFLUENCE = 16
+"""What is measured at the centre may say little of the other starts."""
 _MOST_TRIES = 3
 """Starts from which a trajectory is followed to one limit, to make it a witness."""
 
@@ -48,9 +54,9 @@ class Parted(Exception):
         self.fates = first, second
 
 
-class Search:
+class LimitSearch:
     def __init__(
-        self, claim: ConvergenceClaim, atlases: dict[Subspace | None, Atlas] | None = None
+        self, claim: ConvergenceClaim, atlases: dict[InvariantSubspace | None, Atlas] | None = None
     ) -> None:
         self.claim, self._atlases = claim, {} if atlases is None else atlases
         self.share = 0.0
@@ -125,10 +131,10 @@ class Search:
         current().check()
         return None
 
-    def _cover(self, approach: Approach, workers: Workers) -> tuple[Route, ...]:
+    def _cover(self, approach: Approach, workers: Workers) -> tuple[Passage, ...]:
         """Halve the pieces that fail, a generation at a time."""
-        widths = approach.box.rad * np.exp2(self.claim.field.steepness)
-        routes: list[Route] = []
+        influence = functools.cache(functools.partial(_influence, self.atlas.f, approach.box))
+        routes: list[Passage] = []
         pieces: list[Piece] = [()]
         while pieces:
             failed = []
@@ -148,7 +154,7 @@ class Search:
                 )
             for piece in failed:
                 self._look_in(piece)
-            pieces = [half for piece in failed for half in halves(piece, widths)]
+            pieces = [half for piece in failed for half in halves(piece, influence())]
         return tuple(routes)
 
     def _start(self, shares: Floats) -> Vector:
@@ -212,9 +218,22 @@ class Search:
             tried.add(start)
             single = self.claim.from_point(self.claim.in_all_states(start))
             with suppress(Undecided), Workers() as workers:
-                self._witnesses[limit] = Search(single, self._atlases).run(workers)
+                self._witnesses[limit] = LimitSearch(single, self._atlases).run(workers)
             current().check()
         return self._witnesses.get(limit)
+
+
+def _influence(f: FloatField, box: BallArray) -> Floats:
+    """How wide each side of the box becomes on its way, by the flow near the centre."""
+    if not 1 < len(box) <= _MOST_NUDGED:
+        return box.rad
+    centre = sketch(f, box.mid, FOREVER * time_scales(f)[1], steps=_NUDGED_STEPS)
+    widths = []
+    for nudge in np.diag(_NUDGE * box.rad):
+        path = sketch(f, box.mid + nudge, centre.times[-1], steps=2 * _NUDGED_STEPS)
+        times = centre.times[centre.times <= path.times[-1]]
+        widths.append(abs(path.at(times).T - centre.points[: len(times)]).max() / _NUDGE)
+    return np.asarray(np.clip(widths, box.rad, _MOST_INFLUENCE * box.rad))
 
 
 def shares_of(piece: Piece, n: int) -> tuple[Floats, Floats]:

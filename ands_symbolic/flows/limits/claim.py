@@ -16,7 +16,7 @@ from ...exact.reading import Vector
 from ...exact.writing import brief
 from ...fields.field import Field
 from ...fields.network import NetworkField
-from ...fields.restriction import Subspace, invariant_subspace
+from ...fields.restriction import InvariantSubspace, invariant_subspace
 from ...model.enclosures import enclosures, vector_text
 from ...model.result import BALL_ARITHMETIC, shortened
 from ...numerics.arrays import BallArray, hull
@@ -28,7 +28,7 @@ from ..sets.claim import RESTS_ON as SETS_REST_ON
 from ..sets.course import Course
 from ..sketch import time_scales
 from ..taylor.orbit import TaylorOrbit
-from .arrival import Attractor, Route
+from .arrival import Attractor, Passage
 from .ellipsoids import BITS, in_arb
 from .lyapunov import Lyapunov
 from .orbits import AttractingCycle
@@ -58,7 +58,7 @@ class ConvergenceClaim:
     asked: Box | None
 
     @cached_property
-    def subspace(self) -> Subspace | None:
+    def subspace(self) -> InvariantSubspace | None:
         return None if self.asked is None else invariant_subspace(self.whole, self.asked)
 
     @cached_property
@@ -127,7 +127,7 @@ class Fate:
     claim: ConvergenceClaim
     limit: Limit
     lyapunov: Lyapunov | None = None
-    routes: tuple[Route, ...] = ()
+    routes: tuple[Passage, ...] = ()
     stays: bool = False
     """If so, this speaks of one start alone: the limit, which is an equilibrium."""
 

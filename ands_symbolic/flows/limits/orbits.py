@@ -10,14 +10,15 @@ from gmpy2 import mpq
 
 from ...fields.field import Field
 from ...numerics.arrays import BallArray
+from ...numerics.boxes import width
 from ...numerics.definite import has_norm_below
 from ...numerics.rounding import Floats
 from ...runtime.errors import OutOfTime, Undecided
 from ..taylor.orbit import TaylorOrbit, prepared
 from .ellipsoids import BITS, Ellipsoid, in_arb
 
-_WIDE_BITS, _THIN_BITS = 24, 48
-"""For the orbit of the whole trap, whose width swamps finer digits, and for that of its centre."""
+_BELOW_WIDTH, _THIN_BITS = 20, 56
+"""Bits for the orbit of the whole trap, beyond those of its width; and for that of its centre."""
 _WINDOW = 1.5
 """The times of return are sought within this multiple of their expected spread."""
 
@@ -75,7 +76,8 @@ class AttractingCycle:
     ) -> AttractingCycle | None:
         n, j, level, trap, others = field.n, gate.j, gate.level, gate.trap, gate.others
         starts = in_arb(gate.on_section(trap.box()))
-        wide = TaylorOrbit(prepared(field, True), starts, _WIDE_BITS, jacobian=True)
+        bits = _BELOW_WIDTH + int(np.clip(-width(starts), 0, BITS))
+        wide = TaylorOrbit(prepared(field, True), starts, bits, jacobian=True)
         end = wide.state(arb(time))
         slack = _WINDOW * float((abs(end[j] - level) / field.values(end, BITS)[j]).upper())
         if not 0 < slack < time / 2:

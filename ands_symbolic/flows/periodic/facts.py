@@ -8,7 +8,7 @@ from ...exact.balls import precision
 from ...exact.real import dot, parameter
 from ...exact.writing import brief
 from ...fields.field import Field
-from ...fields.restriction import Subspace
+from ...fields.restriction import InvariantSubspace
 from ...model.result import shortened
 from ...numerics.boxes import BallVector, finite, magnitude, overlap, width
 from ...runtime.budget import spend
@@ -57,7 +57,7 @@ def least_period(
     return False, None
 
 
-def conserved(space: Subspace, states: tuple[str, ...]) -> list[str]:
+def conserved(space: InvariantSubspace, states: tuple[str, ...]) -> list[str]:
     """The equations of a level set, as text."""
     names = list(map(parameter, states))
     return [f"{brief(dot(form, names))} = {brief(value)}" for form, value in space.equations()]
