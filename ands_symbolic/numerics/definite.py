@@ -57,7 +57,7 @@ def inverse_matrix(matrix: Floats) -> BallArray:
     For any R and E = 1 - R·matrix, the inverse is R + (E + E² + ...)·R.
     """
     try:
-        guess = np.linalg.inv(matrix)
+        guess = np.linalg.inv(matrix).astype(np.float64)
     except np.linalg.LinAlgError:
         guess = np.zeros_like(matrix)
     error = (BallArray.exact(guess) @ matrix - np.eye(len(matrix))).total(1).max()

@@ -9,16 +9,24 @@ from contourpy import contour_generator
 from matplotlib.figure import Figure
 from scipy.ndimage import binary_opening, map_coordinates
 
+from ..dynamics.converges.basins import Basins
 from ..dynamics.equilibria.question import Equilibrium
 from ..model.pair import Pair
 from ..numerics.rounding import Floats
 from . import style
+from .basins import shade
 from .scene import Scene
 
 _NULLCLINES = (style.VERMILION, style.GREEN, style.PURPLE)
 
 
-def portrait(scene: Scene, shown: list[int], nullclines: bool | None, title: str | None) -> Figure:
+def portrait(
+    scene: Scene,
+    shown: list[int],
+    nullclines: bool | None,
+    title: str | None,
+    basins: Basins | None = None,
+) -> Figure:
     """The states with the indices ``shown``; nullclines by default on the line and in the plane."""
     model = scene.model
     if len(shown) == 1:
@@ -27,6 +35,8 @@ def portrait(scene: Scene, shown: list[int], nullclines: bool | None, title: str
     else:
         figure = style.canvas(9, 7.6, title)
         axes = figure.add_subplot(projection="3d" if len(shown) == 3 else None)
+        if basins is not None:
+            shade(axes, basins, scene.window, shown)
         _draw_space(axes, scene, shown, model.n == 2 if nullclines is None else nullclines)
     style.legend(figure)
     specks = sum(e is None for e, _ in _rests(scene))

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from ..dynamics.converges.basins import Basins
 from ..exact import points
 from ..exact.functions import require
 from ..exact.reading import Vector, listed, split_commas
 from ..fields.numeric import float_matrix, to_float
+from ..fields.of_model import field_of
 from ..flows.driven import DrivenProblem
 from ..formats.pictures import save_figure as save_figure
 from ..model.pair import Pair, as_system
@@ -20,7 +22,7 @@ from ..model.system import SmoothSystem
 from ..pictures.portrait import portrait
 from ..pictures.scene import Scene
 from ..pictures.tube import tube_picture
-from ..runtime.budget import Budget, Progress, long_call
+from ..runtime.budget import Budget, Progress, current, long_call
 from ..runtime.errors import BadInput
 
 MOST_STARTS = 1_000
@@ -36,6 +38,7 @@ def plot(
     states: str | Sequence[str] | None = None,
     nullclines: bool | None = None,
     equilibria: bool = True,
+    basins: bool = False,
     title: str | None = None,
     tube: Any = None,
     inputs: Mapping[Any, Any] | None = None,
@@ -48,6 +51,9 @@ def plot(
     the one to three states to show, by default the first three. Nullclines need all the states to
     be shown, and are drawn by default in the plane.
 
+    With ``basins``, the starts in the plane whose limit is proved within half of the time are
+    shaded, and the rest is blank.
+
     With ``tube``, a box of starts, it draws instead where all their trajectories are proved to be
     until ``time``, under ``inputs`` as in ``flow``.
 
@@ -58,8 +64,10 @@ def plot(
     """
     budget = Budget(timeout, progress)
     if tube is not None:
-        if time is None or not (starts is box is nullclines is None):
-            raise BadInput("a tube needs a time, and takes no other starts, box or nullclines")
+        if time is None or basins or not (starts is box is nullclines is None):
+            raise BadInput(
+                "a tube needs a time, and takes no other starts, box, nullclines or basins"
+            )
         problem, end = DrivenProblem.read(model, tube, inputs), points.number(time, "the time")
         require(end, "!=", "the time must not be 0")
         with budget.enforced():
@@ -71,6 +79,8 @@ def plot(
     shown = _read_states(states, model.states)
     if nullclines and len(shown) < model.n:
         raise BadInput("nullclines cannot be drawn in a projection; show all the states")
+    if basins and (isinstance(model, Pair) or not len(shown) == model.n == 2):
+        raise BadInput("basins are drawn for a system with two states, both of them shown")
     bounds = None if box is None else points.box(box, model.n)
     if bounds is not None and not (np.ptp(float_matrix(bounds), axis=1) > 0).all():
         raise BadInput("the box of a picture needs some width in every state, as in -1:1")
@@ -80,7 +90,12 @@ def plot(
     span = None if time is None else to_float(time)
     with budget.enforced(), np.errstate(all="ignore"):  # a field may be undefined in places
         scene = Scene.of(model, _read_starts(starts, model.n), bounds, span, equilibria)
-        return portrait(scene, shown, nullclines, title)
+        return portrait(scene, shown, nullclines, title, _basins(scene) if basins else None)
+
+
+def _basins(scene: Scene) -> Basins:
+    with current().share(1 / 2).enforced():
+        return Basins.of(field_of(scene.model, "a picture"), scene.window)
 
 
 def _read_states(states: str | Sequence[str] | None, names: tuple[str, ...]) -> list[int]:

@@ -11,7 +11,7 @@ STATEMENT = Statement(
     id="example-12",
     title="A limit cycle, identified",
     says="A ring of three units with one inhibiting link has a limit cycle. Each of the two "
-    "trajectories in Figure 8 identifies the network.",
+    "trajectories in Figure 8 converges to it, and identifies the network.",
     section="6.1",
     order=40,
     steps=(
@@ -35,9 +35,11 @@ STATEMENT = Statement(
         stated(
             "cycle",
             """let(c=cycle(mu, (2.69791, 2.071332, 0), section="u3 = 0", period=16.286852),
-            stable(c) and point(c) ≈ (2.697910, 2.071332, 0.000000) and period(c) ≈ 16.286852)""",
+            stable(c) and point(c) ≈ (2.697910, 2.071332, 0.000000) and period(c) ≈ 16.286852
+            and attracts(c, (-3.5, 0.5, 3.2), (0.1, 0.2, 0)))""",
             "The thesis cites the theory of cyclic feedback systems for this. Here the orbit is "
-            "enclosed directly.",
+            "enclosed directly, and both trajectories of Figure 8 are followed into a part of the "
+            "section that the return map contracts.",
             RING,
         ),
         stated(
@@ -50,8 +52,6 @@ STATEMENT = Statement(
         ),
     ),
     notes=(
-        "The thesis also cites that the two trajectories converge to the cycle. That is not "
-        "checked here, and nothing above uses it.",
         "The copy that we read has u2 on the left of the third equation too. W shows that it "
         "is u3.",
     ),

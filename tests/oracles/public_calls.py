@@ -48,7 +48,6 @@ USES = {
         (BISTABLE, "1", 1, {"end_in": "x1 < 1"}),
     ],
     "converges": [(BISTABLE, "1:2"), (BISTABLE,)],
-    "reach": [(BISTABLE, "0.1:1", 1, {"avoid": "x > 2"}), (BISTABLE, "1", 1, {"end_in": "x < 1"})],
     "nds": [(LIFTED,), (CROSSING,)],
     "orbit": [(REDUNDANT,)],
     "plot": [(BISTABLE,)],

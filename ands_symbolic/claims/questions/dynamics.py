@@ -8,6 +8,8 @@ from typing import Any
 
 import ands_symbolic
 
+from ...exact.points import Box
+from ...exact.points import box as read_box
 from ...runtime.errors import BadInput, Undecided
 from ..values import Between, Members
 from .algebra import entries, rows
@@ -59,6 +61,25 @@ def all_bifurcations(found: Any) -> Members:
     certain = tuple(x for x in found.points if not x.on_edge)
     possible = tuple(x for x in found.points if x.on_edge)
     return Members(certain, possible, complete=found.status == "proved", doubt=found.reason)
+
+
+def converges(model: Any, box: Any = None) -> Any:
+    start = None if box is None else _starts(box, model.n)
+    return ands_symbolic.converges(model, start, timeout=None)
+
+
+def attracts(cycle: Any, starts: Any) -> Any:
+    from ...dynamics.converges import attraction
+
+    return attraction.attracts(cycle, [_starts(x, len(cycle.point)) for x in starts])
+
+
+def _starts(value: Any, n: int) -> Box:
+    """A point, or a box with two ends for each state."""
+    sides = rows(value)
+    if len(sides) == 1 and len(sides[0]) == n:
+        return tuple((x, x) for x in sides[0])
+    return read_box([tuple(side) for side in sides], n)
 
 
 def all_equilibria(found: Any) -> Members:

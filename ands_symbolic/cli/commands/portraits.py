@@ -159,6 +159,9 @@ def plot(
         bool | None, typer.Option(help="By default they are drawn in the plane, but not in space.")
     ] = None,
     equilibria: Annotated[bool, typer.Option(help="Mark the proved equilibria.")] = True,
+    basins: Annotated[
+        bool, typer.Option("--basins", help="Shade the starts in the plane whose limit is proved.")
+    ] = False,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="A heading.")] = None,
     tube: Annotated[
         str | None,
@@ -184,6 +187,7 @@ def plot(
         states=states,
         nullclines=nullclines,
         equilibria=equilibria,
+        basins=basins,
         title=title,
         tube=tube,
         inputs=driven.inputs,

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 from gmpy2 import mpq
-from scipy.linalg import solve_continuous_lyapunov, solve_discrete_lyapunov
+from scipy.linalg import solve_discrete_lyapunov
 
 from ...fields.field import Field
 from ...flows.limits.claim import Limit
@@ -20,6 +20,7 @@ from ...numerics.rounding import Floats
 from ...runtime.budget import spend
 from ...runtime.errors import OutOfTime, Undecided
 from ..cycle.search import Loop, plain_section, rising_through, settle
+from .inequalities import falling_form
 
 _STRETCHES = (150, 300, 1_200, 4_800)
 """Steps of the solver, after each of which a limit is looked for."""
@@ -128,11 +129,11 @@ class Atlas:
 
     def _sink(self, x: Floats) -> Sink | None:
         """The largest trap that is proved, of the shape in which the linearisation contracts."""
-        jacobian, n = self.f.jacobian(0.0, x), len(x)
+        jacobian = self.f.jacobian(0.0, x)
         try:
-            if not np.linalg.eigvals(jacobian).real.max() < 0:
+            if (form := falling_form(jacobian)) is None:
                 return None
-            shape = _square_root(solve_continuous_lyapunov(jacobian.T, -np.eye(n)))
+            shape = _square_root(form)
             slopes = shape @ jacobian @ np.linalg.inv(shape)
         except np.linalg.LinAlgError:
             return None
@@ -141,7 +142,6 @@ class Atlas:
         return next(filter(None, (Sink.proved(self.field, trap, rate) for trap in traps)), None)
 
     def _cycle_from(self, x: Floats) -> AttractingCycle | None:
-        loop = None
         try:
             loop, _ = settle(self.f, x) if len(x) > 1 else (None, False)
         except OutOfTime:
@@ -158,22 +158,25 @@ class Atlas:
                 point = rising_through(self.f, path, known.gate.j, known.gate.level)
                 if point is not None and _distance(point, known.point.mid) < _NEAR:
                     return known
-        found = None
-        with suppress(np.linalg.LinAlgError), arithmetic():
-            found = self._gated(path, float(loop.period))
+        j, level = plain_section(path)
+        point = rising_through(self.f, path, j, float(level))
+        found = None if point is None else self.cycle_at(point, j, float(level), loop.period)
         if found is None:
             self._stubborn.append(loop)
         else:
             self.limits.append(found)
         return found
 
-    def _gated(self, path: Sketch, period: float) -> AttractingCycle | None:
-        j, level = plain_section(path)
-        if (x := rising_through(self.f, path, j, float(level))) is None:
-            return None
+    def cycle_at(self, x: Floats, j: int, level: float, period: float) -> AttractingCycle | None:
+        """With the widest gate that is proved, around the point where state j rises."""
+        with suppress(np.linalg.LinAlgError), arithmetic():
+            return self._gated(x, j, level, float(period))
+        return None
+
+    def _gated(self, x: Floats, j: int, level: float, period: float) -> AttractingCycle | None:
         centre = np.delete(x, j)
-        plain = Gate(j, float(level), Ellipsoid(centre, np.eye(len(centre))))
-        monodromy = with_derivative(self.f, x, period)[1]
+        plain = Gate(j, level, Ellipsoid(centre, np.eye(len(centre))))
+        path, monodromy = with_derivative(self.f, x, period)
         slopes = (plain.projection(self.f(0.0, x)) @ monodromy)[:, plain.others]
         if not (largest := abs(np.linalg.eigvals(slopes)).max()) < 1:
             return None
@@ -181,7 +184,7 @@ class Atlas:
             solve_discrete_lyapunov(2 * slopes.T / (1 + largest), plain.trap.shape)
         )
         stretch = np.linalg.norm(shape @ slopes @ np.linalg.inv(shape), 2)
-        factor, size = float(1 - _LEAST_RATE * (1 - stretch)), np.ptp(path.points, axis=0).max()
+        factor, size = float(1 - _LEAST_RATE * (1 - stretch)), np.ptp(path, axis=1).max()
         gates = (Gate(j, plain.level, Ellipsoid(centre, shape / (r * size))) for r in _GATE_RADII)
         proofs = (AttractingCycle.proved(self.field, gate, period, factor) for gate in gates)
         return next(filter(None, proofs), None)

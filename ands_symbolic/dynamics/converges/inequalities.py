@@ -19,6 +19,8 @@ _MOST_WORK = 2e10
 """Multiplications in a step of Newton's method: every entry of P is free up to about 50 states."""
 _NEWTON_STEPS, _CENTRED, _SHARPER = 200, 0.5, 8
 """In all; the length of a step after which the barrier is lowered; and by what factor."""
+_SLOWEST = 1e-13
+"""A rate of decay below this share of the Jacobian is within its rounding."""
 _LEAST_MARGIN = 1e-11
 """Floats show no smaller one."""
 
@@ -53,6 +55,13 @@ def lyapunov_function(sector: Sector, jacobian: Floats) -> Lyapunov | None:
     return None
 
 
+def falling_form(jacobian: Floats) -> Floats | None:
+    """A quadratic form that falls along the linearised flow, if that is clearly stable."""
+    if not np.linalg.eigvals(jacobian).real.max() < -_SLOWEST * abs(jacobian).max():
+        return None
+    return np.asarray(solve_continuous_lyapunov(jacobian.T, -np.eye(len(jacobian))))
+
+
 def _families(sector: Sector, floats: Sector, jacobian: Floats) -> Iterator[tuple[_Family, Floats]]:
     """From cheap to dear, each with the directions in which the form is to be negative."""
     n, units = sector.W.shape
@@ -83,9 +92,7 @@ def _all_free(n: int, units: int, kind: type) -> _Family:
 def _few(sector: Sector, jacobian: Floats) -> _Family:
     """Two quadratic forms and two weightings of the units, which serve any size."""
     n, units = sector.W.shape
-    forms = [np.eye(n)]
-    if np.linalg.eigvals(jacobian).real.max() < 0:
-        forms.append(solve_continuous_lyapunov(jacobian.T, -np.eye(n)))
+    forms = [x for x in (np.eye(n), falling_form(jacobian)) if x is not None]
     balanced = np.linalg.norm(sector.W, axis=0) / (np.linalg.norm(sector.B, axis=1) + 1e-100)
     P, d, t = np.zeros((6, n, n)), np.zeros((6, units)), np.zeros((6, units))
     P[: len(forms)] = [(x + x.T) / abs(x).max() for x in forms]
@@ -119,7 +126,7 @@ def _solved(sector: Sector, family: _Family, directions: Floats) -> Floats | Non
             return None
         x = x + step / (1 + length)
         if x[-1] > _LEAST_MARGIN:
-            return x[:-1]
+            return np.asarray(x[:-1])
         if length < _CENTRED:
             # On the central path the best margin is at most order/weight above this one.
             if x[-1] + 2 * order / weight < _LEAST_MARGIN:

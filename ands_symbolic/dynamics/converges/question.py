@@ -143,7 +143,7 @@ def converges(
         with arithmetic():
             return Convergence(
                 status="refuted",
-                reason="; but ".join(x.statement() for x in parted.fates) + ".",
+                reason=f"{parted}.",
                 rests_on=tuple(dict.fromkeys(r for x in parted.fates for r in x.rests_on)),
                 witness=tuple(map(Destination.of, parted.fates)),
                 _fates=parted.fates,

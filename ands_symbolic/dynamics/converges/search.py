@@ -53,6 +53,10 @@ class Parted(Exception):
     def __init__(self, first: Fate, second: Fate) -> None:
         self.fates = first, second
 
+    def __str__(self) -> str:
+        with arithmetic():
+            return "; but ".join(fate.statement() for fate in self.fates)
+
 
 class LimitSearch:
     def __init__(
@@ -126,8 +130,8 @@ class LimitSearch:
         with suppress(OutOfTime), current().share(1 / 2).enforced(), arithmetic():
             if (sector := Sector.of(self.claim.field)) is not None:
                 found = lyapunov_function(sector, self.atlas.f.jacobian(0.0, rest.point.mid))
-                exact = found and self.atlas.exact_rest(rest.point.mid)
-                return found and Fate(self.claim, exact or rest, found)
+                if found is not None:
+                    return Fate(self.claim, self.atlas.exact_rest(rest.point.mid) or rest, found)
         current().check()
         return None
 

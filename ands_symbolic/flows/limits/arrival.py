@@ -71,7 +71,7 @@ class Approach:
         while (step := next(steps, None)) is not None:
             yield step
             with arithmetic():
-                arrived, hull = sink.holds(step.end), _hull(step.end)
+                arrived, hull = sink.holds(step.end), box_around(step.end)
                 blurred = step.end.deviation().max() > _BLURRED * hull.rad.max()
             if arrived:
                 yield None
@@ -95,7 +95,7 @@ class Approach:
         while (step := next(steps, None)) is not None:
             yield step
             with arithmetic():
-                hull = _hull(step.end)
+                hull = box_around(step.end)
                 if hull[gate.j].upper() < gate.level:
                     rising = []
                     continue
@@ -144,7 +144,7 @@ class Approach:
         return [Section.of_sweep(step.sweep, first, last, self.course.signals)]
 
 
-def _hull(state: StateSet) -> BallArray:
+def box_around(state: StateSet) -> BallArray:
     path = state.basis.moving(state.polynomial)
     return polynomial_range(state.basis, path, state.deviation(), sharp=False)
 

@@ -46,7 +46,8 @@ class Sector(NamedTuple):
         return cls(L, W.T, B, to_mpq(g.slope_ball(arb(0)).upper()))
 
     def balls(self) -> Sector:
-        return Sector(*map(BallArray.of_scalars, self[:3]), BallArray.of_scalars([self.k])[0])
+        L, W, B = map(BallArray.of_scalars, self[:3])
+        return Sector(L, W, B, BallArray.of_scalars([self.k])[0])
 
     @property
     def is_exact(self) -> bool:
@@ -56,7 +57,7 @@ class Sector(NamedTuple):
     def form(self, P: Any, d: Any, t: Any) -> Any:
         """The matrix of V' + 2 Σ t_j φ_j (k·(B·e)_j - φ_j), as a quadratic form in (e, φ)."""
         L, W, B, k = self
-        join = BallArray.joined if isinstance(L, BallArray) else np.concatenate
+        join: Any = BallArray.joined if isinstance(L, BallArray) else np.concatenate
         own, loop = P @ L, (B.T * d).T @ W - t * np.eye(len(d), dtype=int)
         mixed = P @ W + (L.T @ B.T) * d + B.T * t * k
         return join([join([own + own.T, mixed], 1), join([mixed.T, loop + loop.T], 1)], 0)
