@@ -1,5 +1,6 @@
 """Equilibria of networks as users train them, without a leak, and at degenerate points."""
 
+import itertools
 import json
 import math
 from fractions import Fraction
@@ -12,7 +13,9 @@ from oracles.portraits import gaussian, network
 
 from ands_symbolic import BadInput, Representation, equilibria, loads, to_numpy
 from ands_symbolic.dynamics.equilibria.starts import Starts
+from ands_symbolic.fields.zeros.units import UnitEquation
 from ands_symbolic.runtime import workers
+from ands_symbolic.runtime.errors import OutOfTime
 
 
 def places(found):
@@ -62,10 +65,20 @@ def test_a_network_too_large_to_exclude_lists_its_attractors():
     assert found.equilibria
 
 
-def test_an_unfinished_run_lists_what_it_proved():
-    found = equilibria(gaussian(40, 3), timeout=1.5)
+@pytest.mark.parametrize("rounds", [0, 8])
+def test_an_unfinished_run_lists_what_it_proved(rounds, monkeypatch):
+    model, tightened, calls = gaussian(12, 3), UnitEquation.tightened, itertools.count()
+    every = equilibria(model).equilibria
+
+    def until_the_limit(*arguments):
+        if next(calls) >= rounds:
+            raise OutOfTime("the time limit passed")
+        return tightened(*arguments)
+
+    monkeypatch.setattr(UnitEquation, "tightened", until_the_limit)
+    found = equilibria(model)
     assert found.status == "unknown" and "time limit" in found.reason and found.remaining
-    assert found.equilibria
+    assert found.equilibria == every
 
 
 def test_workers_give_the_same_answer(monkeypatch):
