@@ -37,7 +37,7 @@ from .reasoning import FALSE, TRUE, ProofState, Reasoning
 from .sentences import Sentence, SentenceReader
 from .shelf import OWN, Premise, Shelf
 from .terms import claimed, shown, source
-from .witnesses import described, witness
+from .witnesses import STEPS, described, witness
 from .words import Unreadable
 
 MAX_STEPS = 2_000
@@ -61,6 +61,8 @@ class CheckedLine(NotABoolean):
     """For a false line, the value of each letter."""
     hints: tuple[str, ...] = ()
     """For one that does not follow, facts and results that might help."""
+    step: str = ""
+    """The name of the kernel's step that says what it claims or supposes."""
 
     instead = "a line may fail in several ways; test its .accepted"
 
@@ -151,6 +153,11 @@ class Draft(Reasoning):
         return self._shown(self._whole) + (f", where {', '.join(letters)}" if letters else "")
 
     @property
+    def letters(self) -> dict[Variable, str]:
+        """The author's letter for each of the kernel's variables."""
+        return self._reader.letters
+
+    @property
     def goal(self) -> str:
         return self._shown(self._goal)
 
@@ -190,6 +197,7 @@ class Draft(Reasoning):
         if refused := [self.shelf.title(key) for key in cited if key in self._barred]:
             reason = f"{refused[0]} may not be used here: it is barred, or rests on what is"
             return replace(line, outcome="barred", reason=reason)
+        earlier = self._state.cases
         match sentence.kind, sentence.phrase:
             case "claim" | "choose", Phrase() as phrase:
                 return self._claim(line, self._closed(phrase), cited, sentence.kind == "choose")
@@ -208,7 +216,9 @@ class Draft(Reasoning):
                 self._close_to(0)
             case _:
                 self._suppose(sentence)
-        return line
+        cases = self._state.cases
+        opens = cases and not any(cases[-1] is case for case in earlier)
+        return replace(line, step=cases[-1].supposition.name) if opens else line
 
     def conclude(self) -> CheckedLine:
         """Whether the lemma now follows. The draft stays as it is, so more lines may be added."""
@@ -273,21 +283,26 @@ class Draft(Reasoning):
         else:
             line = self._explained(line, goal, cited)
             self._know(self._step(goal, Argued()))
+        line = replace(line, step=self._state.known[-1].name)
         if names_witnesses:
             self._name_witnesses(self._state.known[-1], renames)
         return line
 
-    def _explained(self, line: CheckedLine, goal: Term, cited: Collection[str]) -> CheckedLine:
-        known = self._state.known
+    def _refuted(self, line: CheckedLine, goal: Term, steps: int = STEPS) -> CheckedLine | None:
         derived = {
             s.name for s in self._state.steps if isinstance(s.by, Algebra | Deduction | Argued)
         }
-        supposed = [p.term for p in known if p.name not in derived and p.name != INDUCTION]
-        values = witness(self.shelf.kernel.theory, goal, supposed)
-        if values is not None:
-            given = described(values, self._reader.letters)
-            reason = "there is no contradiction" if goal == FALSE else "it is false"
-            return replace(line, outcome="false", reason=reason + at_values(given), witness=given)
+        supposed = [p.term for p in self._state.known if p.name not in {*derived, INDUCTION}]
+        if (values := witness(self.shelf.kernel.theory, goal, supposed, steps)) is None:
+            return None
+        given = described(values, self._reader.letters)
+        reason = "there is no contradiction" if goal == FALSE else "it is false"
+        return replace(line, outcome="false", reason=reason + at_values(given), witness=given)
+
+    def _explained(self, line: CheckedLine, goal: Term, cited: Collection[str]) -> CheckedLine:
+        known = self._state.known
+        if (refuted := self._refuted(line, goal)) is not None:
+            return refuted
         reason = f"{self._shown(goal)} was not seen to follow from what is known here"
         if lacking := [self.shelf.title(key) for key in cited if key in self.shelf.unproved]:
             reason += f"; {lacking[0]} is not proved, so it cannot be used"

@@ -9,7 +9,7 @@ from typing import Literal
 
 from ..logic.results import CheckedStatement
 from ..logic.status import Status
-from ..logic.terms import Malformed
+from ..logic.terms import Malformed, Variable
 from ..model.result import Json, NotABoolean
 from ..runtime.errors import BadInput, Undecided
 from .defining import defined
@@ -49,6 +49,10 @@ class Finding(NotABoolean):
     witness: dict[str, str] = field(default_factory=dict)
     checked: CheckedStatement | None = None
     """The kernel's result, with every step that was filled in."""
+    shelf: Shelf | None = field(default=None, repr=False, compare=False)
+    """For a proved lemma, it and all that came before it."""
+    letters: dict[Variable, str] = field(default_factory=dict, repr=False)
+    """For a proved lemma, the author's letter for each of the kernel's variables."""
 
     instead = "a lemma may be unknown; test its .outcome"
 
@@ -164,7 +168,8 @@ def _lemma(
     except Undecided as reason:
         finding = replace(finding, lines=tuple(lines), reason=f"unknown: {reason}")
     if finding.outcome == "proved" and finding.checked is not None:
-        return shelf.with_lemma(finding.checked.statement), finding
+        shelf = shelf.with_lemma(finding.checked.statement)
+        return shelf, replace(finding, shelf=shelf, letters=draft.letters)
     return shelf.with_unproved(key), finding
 
 

@@ -18,8 +18,10 @@ from ..runtime.errors import Undecided
 from .values import Entries, Labels, SmallNetwork, Valuation
 
 _TRIES = 600
-_STEPS = 150_000
+STEPS = 150_000
 """Terms that are evaluated in one search: about half a second."""
+GLANCE = 10_000
+"""The same, for a search that must not keep anyone waiting."""
 _EXAMPLES = 5
 """For a quantifier inside a formula."""
 _ENTRIES = (0, 1, -1, 1, 2, 2, -2, 3)
@@ -83,7 +85,9 @@ class _Drawing:
         return SmallNetwork(zero if plain else self._entries(n), visible, hidden)
 
 
-def witness(theory: Theory, claim: Term, supposed: Sequence[Term]) -> dict[Variable, Any] | None:
+def witness(
+    theory: Theory, claim: Term, supposed: Sequence[Term], steps: int = STEPS
+) -> dict[Variable, Any] | None:
     """Values at which all that is supposed is certainly true, and the claim certainly false."""
     bound, conditions, body = opened(claim)
     needed = [*supposed, *conditions]
@@ -93,7 +97,7 @@ def witness(theory: Theory, claim: Term, supposed: Sequence[Term]) -> dict[Varia
     parts = [part for term in [body, *needed] for part in subterms(term)]
     numbers = [mpq(0), *(mpq(part.value) for part in parts if isinstance(part, Number))]
     random = Random(0)
-    with suppress(Undecided), step_limit(_STEPS, "no example was found"):
+    with suppress(Undecided), step_limit(steps, "no example was found"):
         for attempt in range(_TRIES):
             spend()
             n = 2 if attempt > _TRIES // 3 and attempt % 2 else 1
