@@ -10,7 +10,7 @@ import numpy as np
 from ..exact import points
 from ..fields.field import Field
 from ..fields.of_model import field_of
-from ..flows.limits.arrival import Approach, Passage
+from ..flows.limits.arrival import Approach, Itinerary
 from ..flows.limits.claim import ConvergenceClaim, Fate, Limit
 from ..flows.limits.ellipsoids import Ellipsoid
 from ..flows.limits.lyapunov import Lyapunov, Sector
@@ -133,10 +133,10 @@ def _lyapunov(data: Json, n: int) -> Lyapunov:
     return Lyapunov(tuple(points.point(row, n) for row in field(data, "P", list)), d, t)
 
 
-def _route(entry: Any, box: BallArray) -> Passage:
+def _route(entry: Any, box: BallArray) -> Itinerary:
     piece, padding = read_piece(entry, len(box)), _number(entry, "padding")
     tolerance, steps = _number(entry, "tolerance"), field(entry, "steps", int)
     confirm(padding >= 0 and tolerance > 0 and 0 < steps < 2**40, "a piece is out of range")
     with arithmetic():
         order, degree = read_degrees(entry, variables(part(box, piece).widened(padding)))
-    return Passage(piece, Method(order, degree, tolerance=tolerance), padding, _SPARE * steps)
+    return Itinerary(piece, Method(order, degree, tolerance=tolerance), padding, _SPARE * steps)

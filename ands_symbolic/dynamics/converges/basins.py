@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from ...fields.field import Field
-from ...flows.limits.arrival import Approach, Attractor, Passage, box_around
+from ...flows.limits.arrival import Approach, Attractor, Itinerary, box_around
 from ...flows.limits.claim import ConvergenceClaim
 from ...flows.limits.rests import Rest, Sink
 from ...flows.sets.carry import SetStep
@@ -116,7 +116,7 @@ class _IntoCells(Approach):
 
     proved: NDArray[np.bool_]
 
-    def steps(self, route: Passage) -> Iterator[SetStep | None]:
+    def steps(self, route: Itinerary) -> Iterator[SetStep | None]:
         for step in super().steps(route):
             yield step
             if step is not None and self._covers(step):
@@ -133,7 +133,7 @@ class _IntoCells(Approach):
         return bool(self.proved[tuple(map(slice, low.astype(int), high.astype(int) + 1))].all())
 
 
-def _route(task: tuple[Approach, Piece]) -> Passage | None:
+def _route(task: tuple[Approach, Piece]) -> Itinerary | None:
     return route(*task)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...flows.limits.arrival import Approach, Passage
+from ...flows.limits.arrival import Approach, Itinerary
 from ...flows.limits.rests import Sink
 from ...flows.sets.carry import FOR_POINTS, Lost, Method, variables
 from ...flows.sets.pieces import Piece, methods, part
@@ -24,7 +24,7 @@ _TOLERANCE = 1e-3
 """Of a step. Only arrival matters, and errors fade as the set closes in."""
 
 
-def route(approach: Approach, piece: Piece) -> Passage | None:
+def route(approach: Approach, piece: Piece) -> Itinerary | None:
     """By the cheapest method that gets there."""
     with arithmetic():
         box = part(approach.box, piece)
@@ -33,14 +33,14 @@ def route(approach: Approach, piece: Piece) -> Passage | None:
     if variables(box):
         ladder = [replace(m, tolerance=_TOLERANCE) for m in methods(approach.course, box)]
         ladder = ladder if isinstance(approach.attractor, Sink) else ladder[1:] or ladder
-        plans = [Passage(piece, method, 0.0, _MOST_STEPS) for method in ladder]
+        plans = [Itinerary(piece, method, 0.0, _MOST_STEPS) for method in ladder]
     else:
-        padded = Passage(piece, _FOR_PADDED, _PADDING * size, _MOST_STEPS)
-        plans = [padded, Passage(piece, FOR_POINTS, 0.0, _MOST_STEPS)]
+        padded = Itinerary(piece, _FOR_PADDED, _PADDING * size, _MOST_STEPS)
+        plans = [padded, Itinerary(piece, FOR_POINTS, 0.0, _MOST_STEPS)]
     return next(filter(None, (_followed(approach, plan, size) for plan in plans)), None)
 
 
-def _followed(approach: Approach, plan: Passage, size: float) -> Passage | None:
+def _followed(approach: Approach, plan: Itinerary, size: float) -> Itinerary | None:
     mark, waited = np.inf, 0
     with suppress(Lost):
         for count, step in enumerate(approach.steps(plan)):

@@ -15,7 +15,7 @@ from ...exact.reading import Vector
 from ...fields.field import FloatField
 from ...fields.numeric import to_float
 from ...fields.restriction import InvariantSubspace
-from ...flows.limits.arrival import Approach, Passage
+from ...flows.limits.arrival import Approach, Itinerary
 from ...flows.limits.claim import ConvergenceClaim, Fate, Limit
 from ...flows.limits.lyapunov import Sector
 from ...flows.limits.rests import Rest, Sink
@@ -135,10 +135,10 @@ class LimitSearch:
         current().check()
         return None
 
-    def _cover(self, approach: Approach, workers: Workers) -> tuple[Passage, ...]:
+    def _cover(self, approach: Approach, workers: Workers) -> tuple[Itinerary, ...]:
         """Halve the pieces that fail, a generation at a time."""
         influence = functools.cache(functools.partial(_influence, self.atlas.f, approach.box))
-        routes: list[Passage] = []
+        routes: list[Itinerary] = []
         pieces: list[Piece] = [()]
         while pieces:
             failed = []

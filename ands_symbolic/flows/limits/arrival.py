@@ -30,7 +30,7 @@ _STRUNG_OUT = 4
 """A set this many times as long as its cut with the section is replaced by that cut."""
 
 
-class Passage(NamedTuple):
+class Itinerary(NamedTuple):
     """How one piece of a box gets to its attractor."""
 
     piece: Piece
@@ -48,14 +48,14 @@ class Approach:
     box: BallArray
     attractor: Attractor
 
-    def arrives(self, route: Passage) -> bool:
+    def arrives(self, route: Itinerary) -> bool:
         """True proves that every trajectory from the piece tends to the attractor."""
         try:
             return any(step is None for step in islice(self.steps(route), route.steps + 1))
         except Lost:
             return False
 
-    def steps(self, route: Passage) -> Iterator[SetStep | None]:
+    def steps(self, route: Itinerary) -> Iterator[SetStep | None]:
         """Each step, and then None if the piece has arrived. It may raise ``Lost``."""
         with arithmetic():
             box = part(self.box, route.piece).widened(route.padding)

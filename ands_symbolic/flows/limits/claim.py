@@ -28,7 +28,7 @@ from ..sets.claim import RESTS_ON as SETS_REST_ON
 from ..sets.course import Course
 from ..sketch import time_scales
 from ..taylor.orbit import TaylorOrbit
-from .arrival import Attractor, Passage
+from .arrival import Attractor, Itinerary
 from .ellipsoids import BITS, in_arb
 from .lyapunov import Lyapunov
 from .orbits import AttractingCycle
@@ -127,7 +127,7 @@ class Fate:
     claim: ConvergenceClaim
     limit: Limit
     lyapunov: Lyapunov | None = None
-    routes: tuple[Passage, ...] = ()
+    routes: tuple[Itinerary, ...] = ()
     stays: bool = False
     """If so, this speaks of one start alone: the limit, which is an equilibrium."""
 
