@@ -72,10 +72,12 @@ def timed(work):
 def continued(f, n, span):
     """The points at which the peer reports a fold, a crossing or a Hopf point."""
     low, high = span
-    starts = (fsolve(f, np.full(n, x), (low,), full_output=True) for x in (0.0, -3.0, 3.0, 1.0))
+    guesses = [np.zeros(n), *3 * np.random.default_rng(0).normal(size=(50, n))]
+    starts = (fsolve(f, x, (low,), full_output=True) for x in guesses)
     start = next(found[0] for found in starts if found[2] == 1)
     options = {"param_min": low - STEP, "param_max": high, "hopf_detection": n > 1}
     options |= {"initial_directions": "increase_p", "limit_cycle_continuation": False}
+    options |= {"analyze_stability": n > 1}  # with one state, it raises a TypeError
     with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
         found = pycont.arclengthContinuation(
             f, start, float(low), 1e-6, STEP, STEP / 10, MOST_STEPS, options, verbosity="off"

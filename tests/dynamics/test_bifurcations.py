@@ -90,6 +90,18 @@ def test_a_symmetry_that_swaps_units_along_a_curved_branch():
     assert [float(point.parameter) for point in result.points] == pytest.approx(expected, abs=1e-13)
 
 
+def test_predators_invade_and_then_oscillate():
+    equations = "x' = x*(1 - x/K) - x*y/(1 + x); y' = y*(x/(1 + x) - 1/2)"
+    result = proved(equations, "K=0.7:5", "0.1:6,-1.5:6")
+    assert kinds(result) == ["transcritical", "hopf"]
+    assert result.points[0].parameter.contains(1) and result.points[1].parameter.contains(3)
+
+
+def test_folds_closer_than_any_two_doubles():
+    result = proved("x' = -x + (1 + 1e-12)*tanh(x) + u", "u=-1:1")
+    assert kinds(result) == ["fold", "fold"] and census(result) == [(0,), (0, 0, 1), (0,)]
+
+
 def test_mirror_images_share_one_value_of_the_parameter():
     result = proved(LORENZ, "r=0:30", "-40:40")
     assert kinds(result) == ["pitchfork", "hopf", "hopf"]

@@ -21,11 +21,12 @@ from .search import SliceSearch, lengths
 if TYPE_CHECKING:
     from .answer import Bifurcations
 
-_LONGEST, _SHORTEST, _MOST_STEPS = 1 / 64, 1e-6, 4000
+_LONGEST, _SHORTEST, _MOST_STEPS = 1 / 64, 1e-4, 4000
 """Steps along a branch, as parts of the range or of a state's own scale."""
-_MOST_CORRECTION = 0.03
+_MOST_CORRECTION = 0.08
 """Of a step along the tangent. More would show as a corner, or be a jump to another branch."""
 _NOISE = 1e-8
+"""Points that are nearer than this are taken for the same."""
 _JOINED = 1e-2
 """A branch that stops this near a bifurcation ends at it."""
 _SECONDS_PER_SLICE = 10
@@ -56,7 +57,7 @@ def branches(result: Bifurcations) -> list[Branch]:
                 found += [
                     tracer.branch(point, unstable)
                     for point, unstable in _equilibria(family, middle)
-                    if not any(tracer.distance(point, x) < _SHORTEST for x in known)
+                    if not any(tracer.distance(point, x) < _NOISE for x in known)
                 ]
     return found
 
@@ -111,9 +112,9 @@ class _Tracer:
                 ahead = self.field.floats.jacobian(0, point)
                 if (np.linalg.eigvals(np.nan_to_num(ahead[:, :-1])).real > 0).sum() == unstable:
                     path.append(point)
-                    jacobian, step = ahead, min(1.3 * step, _LONGEST)
+                    jacobian, step = ahead, min(1.2 * step, _LONGEST)
                     continue
-            step /= 4
+            step /= 2
         distances = self.distance(self.marks, path[-1])
         if len(distances) and distances.min() < _JOINED:
             path.append(self.marks[distances.argmin()])

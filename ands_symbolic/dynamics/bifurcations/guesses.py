@@ -19,6 +19,8 @@ _ROOT_STEPS, _CRITICAL_STEPS = 20, 40
 """Of Newton's method. Towards a crossing it gains only about half a bit in each."""
 _SETTLED = 1e-4
 """A last step that is this small a part of the cell counts as convergence."""
+_ROUNDING = 1e3 * EPSILON
+"""A step that is this small a part of the point ends the search for an equilibrium."""
 _DIFFERENCE = 1e-3
 """The part of a cell over which a slope is taken as a difference."""
 _FARTHEST = 8
@@ -34,7 +36,7 @@ def roots(field: LayeredField, points: Floats, fixed: int) -> tuple[Floats, Floa
         inverse = inverses(field.floats.jacobian(0, points.T)[:, :, free])
         steps = (inverse @ field.floats.at_rows(points)[:, :, None])[:, :, 0]
         points[:, free] -= steps
-        if not (np.abs(steps) > 1e3 * EPSILON * np.abs(points[:, free])).any():
+        if not (np.abs(steps).max(1) > _ROUNDING * np.abs(points).max(1)).any():
             break
     return points, np.abs(steps).max(1)
 

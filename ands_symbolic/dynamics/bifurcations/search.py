@@ -23,7 +23,7 @@ from ...fields.families.critical import CriticalPoint, Neighbourhood
 from ...fields.families.family import FieldFamily
 from ...fields.families.slices import Root, Slice
 from ...numerics.arrays import BallArray
-from ...numerics.boxes import overlap
+from ...numerics.boxes import BallVector, overlap
 from ...numerics.rounding import TINY, Floats
 from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, TooLarge
@@ -46,6 +46,8 @@ _MOST_FAILURES = 12
 """In one small region. Guesses scatter around a degenerate point, and each is dear to try."""
 _RADII = 2.0 ** -np.r_[2:10, 10:20:2, 20:48:3]
 """The sizes that are tried for a neighbourhood."""
+_SETTLED = 1e-11
+"""The last step of Newton's method to an equilibrium that is worth a proof."""
 _SIMPLE = 2.0**-4
 """The first size tried around an equilibrium of a slice, and the factor to the next."""
 
@@ -139,6 +141,7 @@ class CriticalSearch(_Search):
         self.places = places
         self.points: list[CriticalPoint] = []
         self._failures: list[tuple[Floats, float]] = []
+        self._attempts: list[tuple[object, BallVector]] = []
         self._usual = 2
 
     @property
@@ -191,6 +194,10 @@ class CriticalSearch(_Search):
         centre = BallArray.of_arb(found.point).mid
         if any(overlap(found.point, other.point) for other in self.points):
             return False
+        attempt = claim.kind, claim.frame and (claim.frame.matrix, claim.frame.flipped)
+        if any(attempt == x and overlap(found.point, point) for x, point in self._attempts):
+            return False
+        self._attempts.append((attempt, found.point))
 
         def sized(k: int) -> Neighbourhood:
             return claim._replace(box=BallArray(centre, _RADII[k] * self.lengths))
@@ -229,7 +236,9 @@ class SliceSearch(_Search):
         points, steps = guesses.roots(self.family.field, cells.balls.mid, self.slice.fixed)
         widths = self._sizes(cells)[:, None] * self.lengths
         is_near = (np.abs(points - cells.balls.mid) <= widths + _FINEST * np.abs(points)).all(1)
-        for point in points[is_near & (steps <= _SMALL * widths.min(1) + _FINEST)]:
+        for point in points[
+            is_near & (steps <= _SETTLED * (self.lengths.min() + np.abs(points).max(1)))
+        ]:
             if self._is_known(point):
                 continue
             for size in _SIMPLE ** np.arange(1, 12):

@@ -95,10 +95,10 @@ class AdaptedFrame:
 
 
 class _Symbolic:
-    """A program's outputs as polynomials in its variables and in one new name for each unit.
+    """A program's outputs as quotients of polynomials in its variables and in one new name for each unit.
 
     Units share a name if their arguments are the same or, up to g(u) + g(-u) = c, opposite. So an
-    identity between these polynomials holds wherever both sides are defined.
+    identity between these holds wherever both sides are defined.
     """
 
     def __init__(self, program: Program) -> None:
@@ -122,14 +122,16 @@ class _Symbolic:
         return rows(self.program.outputs)
 
     def _unit(self, function: str, u: Scalar) -> Scalar:
+        if function == "inv" and u:
+            return ONE / u
         g = BY_FUNCTION.get(function)
-        reflection = g.reflection if g else 0 if function in ("sin", "inv") else None
+        reflection = g.reflection if g else 0 if function == "sin" else None
         if not u and reflection is not None:
             return ONE * reflection / 2
         if not u and function in _AT_ZERO:
             return _AT_ZERO[function]
-        if u == ONE and function in ("log", "inv"):
-            return ZERO if function == "log" else ONE
+        if u == ONE and function == "log":
+            return ZERO
         if (opposite := self._names.get((function, -u))) is not None:
             if reflection is not None:
                 return reflection - opposite
