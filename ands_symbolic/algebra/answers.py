@@ -11,14 +11,12 @@ from ..exact.decide import first_found
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
 from ..model.representation import Representation
-from ..model.result import InSymPy, Json, shortened
+from ..model.result import Z3, InSymPy, Json, shortened
 from ..model.verdict import Verdict
 from ..runtime.errors import Undecided
 from .parameters.cases import Case
 from .parameters.sets import ALWAYS, ParameterSet, Piece
 from .parameters.space import Space, Values
-
-Z3 = "z3, which found that no real values satisfy a set of conditions"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -25,7 +25,7 @@ from ..model.result import InSymPy, Json
 from ..runtime.budget import spend
 from ..runtime.errors import Undecided
 from .group import negated
-from .operations import candidates, carry_out, eliminate, unit_vector
+from .operations import Operation, candidates, carry_out, eliminate, renumbered, unit_vector
 from .parameters.cases import Case
 from .parameters.space import Space, names_in
 
@@ -187,27 +187,34 @@ def point_where(row: Vector, level: Scalar, start: Vector) -> Vector | None:
     return (*start[: j - 1], moved, *start[j:])
 
 
-def vanishing(gap: Representation, case: Case, space: Space) -> Iterator[Case]:
-    """Parts of the case that together are exactly where the field of ``gap`` is 0.
+def vanishing(
+    gap: Representation, case: Case, space: Space
+) -> Iterator[tuple[Case, tuple[Operation, ...]]]:
+    """Parts of the case that together are exactly where the field of ``gap`` is 0, each with the
+    steps that remove all hidden units there.
 
     Each operation keeps the field, so each part found is right. Where Lemma 4.3 holds none is
     missed: if the field is 0 every hidden unit can be removed, so we branch on any one of them.
     """
-    waiting = [(part, gap) for part in case.where_zero(x for row in gap.linear for x in row)]
+    parts = case.where_zero(x for row in gap.linear for x in row)
+    waiting = [(part, gap, tuple[Operation, ...]()) for part in parts]
     seen: set[tuple[Case, Matrix, Matrix]] = set()
     while waiting:
         space.budget.check()
-        case, mu = waiting.pop()
-        mu = eliminate(case.model(mu)).model
+        case, mu, steps = waiting.pop()
+        done = eliminate(case.model(mu))
+        mu, steps = done.model, steps + renumbered(done.steps, steps, gap.r)
         if (case, mu.w, mu.a) in seen:
             continue
         seen.add((case, mu.w, mu.a))
         if not mu.r:
-            yield from case.where_zero(x for w in reversed(mu.w) for x in w)
+            parts = case.where_zero(x for w in reversed(mu.w) for x in w)
+            yield from ((part, steps) for part in parts)
             continue
         # A row without parameters has the fewest rows that it could come to equal.
         unit = min(range(1, mu.r + 1), key=lambda k: len(names_in([mu.a[k - 1]])))
         for operation in candidates(mu, unit, (k for k in range(1, mu.r + 1) if k != unit)):
             if parts := case.where_zero(operation.equations(mu)):
                 smaller = carry_out(mu, [operation])
-                waiting += [(part, smaller) for part in parts]
+                longer = steps + renumbered([operation], steps, gap.r)
+                waiting += [(part, smaller, longer) for part in parts]

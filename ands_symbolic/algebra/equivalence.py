@@ -31,7 +31,8 @@ from .difference import (
 from .group import Symmetry, negated
 from .operations import Elimination, Operation, eliminate, is_dead
 from .parameters.cases import Case
-from .parameters.sets import ALWAYS
+from .parameters.records import written_piece
+from .parameters.sets import ALWAYS, Piece
 from .parameters.space import DEFAULT_TIMEOUT, Space
 
 
@@ -80,9 +81,20 @@ class Equivalence(Answer):
         return [*(mu.formula() for mu in self.models), *super().formulas()]
 
     def evidence(self) -> tuple[str, Json]:
-        if self.status == "proved" and not self.symmetry:
-            raise Undecided("a proof by cases on parameters has no certificate")
-        return "equiv", {"models": list(map(to_json, self.models)), **self.details()}
+        body = {"models": list(map(to_json, self.models)), **self.details()}
+        if self.status != "proved" or self.symmetry or self.matching is None:
+            return "equiv", body
+        mu, nu = in_one_activation(self.models[0], self.matching.aligned(self.models[1]))
+        if mu.g is not nu.g:
+            raise Undecided("a proof by cases for two unrelated activations has no certificate")
+        with (budget := Budget(DEFAULT_TIMEOUT)).enforced():
+            space, gap = Space(self.parameters, self.assumptions, budget), difference(mu, nu)
+            steps = dict(found for case in space.cases for found in vanishing(gap, case, space))
+            cases = [
+                written_piece(Piece(case)) | {"steps": [step.to_json() for step in steps[case]]}
+                for case in space.shortest(steps)
+            ]
+        return "equiv", body | {"cases": cases}
 
 
 @long_call
@@ -152,7 +164,7 @@ def _for_all(proved: Equivalence, gaps: list[Representation], space: Space) -> E
     def split(case: Case) -> Split:
         parts = [case]
         for gap in gaps:
-            parts = [smaller for part in parts for smaller in vanishing(gap, part, space)]
+            parts = [smaller for part in parts for smaller, _ in vanishing(gap, part, space)]
         return holds_on(space, case, parts)
 
     return settle(

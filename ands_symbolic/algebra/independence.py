@@ -31,6 +31,7 @@ from .answers import Answer, fails_on, settle
 from .difference import point_where
 from .operations import sign_class
 from .parameters.cases import Case
+from .parameters.records import assumed_cases
 from .parameters.space import DEFAULT_TIMEOUT, Space, names_in
 
 MOST_EVALUATED = 64
@@ -75,13 +76,13 @@ class Independence(Answer):
         return [*lines, f"Variables: {', '.join(shortened(list(self.variables))) or 'none'}."]
 
     def evidence(self) -> tuple[str, Json]:
-        if self.status == "proved" and names_in(self._rows):
-            raise Undecided("a proof by cases on parameters has no certificate")
+        by_cases = self.status == "proved" and names_in(self._rows)
         return "independent", {
             "functions": [list(map(text, row)) for row in self._rows],
             "activation": self.activation,
             "assume": list(map(str, self.assumptions)),
             **self.details(),
+            **(assumed_cases(self.assumptions) if by_cases else {}),
         }
 
 

@@ -19,6 +19,7 @@ from ..runtime.errors import Undecided
 from .answers import Answer, fails_on, fixed, settle
 from .operations import Operation, candidates, sign_class, visible_unit
 from .parameters.cases import Case
+from .parameters.records import assumed_cases
 from .parameters.space import DEFAULT_TIMEOUT, Space, names_in
 
 
@@ -68,7 +69,7 @@ class Minimality(Answer):
 
     def evidence(self) -> tuple[str, Json]:
         if self.status == "proved" and varying_units(self.model):
-            raise Undecided("a proof by cases on parameters has no certificate")
+            return "minimal", {"model": to_json(self.model)} | assumed_cases(self.assumptions)
         step = {"step": self.violations[0].operation.to_json()} if self.violations else {}
         return "minimal", {"model": to_json(self.model), **step}
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +23,7 @@ from ..runtime.errors import BadInput, DependsOnParameters, Undecided
 from ..runtime.options import whole_number
 from .answers import Answer, Split, fixed, holds_on, settle
 from .parameters.cases import Case
+from .parameters.records import assumed_cases, written_piece
 from .parameters.sets import ALWAYS, Piece
 from .parameters.space import DEFAULT_TIMEOUT, Space
 
@@ -54,7 +56,7 @@ class Membership(Answer):
 
     def evidence(self) -> tuple[str, Json]:
         if self.status == "proved" and isinstance(self.pair, Pair) and self.pair.defects():
-            raise Undecided("a proof by cases on parameters has no certificate")
+            return "member", {"model": to_json(self.pair)} | assumed_cases(self.assumptions)
         entry = {"entry": [self.violations[0].i, self.violations[0].j]} if self.violations else {}
         return "member", {"model": to_json(self.pair), **entry}
 
@@ -177,9 +179,19 @@ class AffineMaps(Answer):
         return [f"A = {latex_matrix(self._a)}{free}"]
 
     def evidence(self) -> tuple[str, Json]:
-        if self.status == "proved" and self.network.parameters and self._takes_cases():
-            raise Undecided("a proof by cases on parameters has no certificate")
-        return "member", {"model": to_json(self.network), "visible": self.n, **self.details()}
+        asked = {"model": to_json(self.network), "visible": self.n}
+        if not (self.status == "proved" and self.network.parameters and self._takes_cases()):
+            return "member", asked | self.details()
+        blank = AffineMaps(status="unknown", reason="", network=self.network, n=self.n)
+        with (budget := Budget(DEFAULT_TIMEOUT)).enforced():
+            space = Space(self.parameters, self.network.assumptions, budget)
+            cases = [
+                written_piece(piece) | {"A": answer.details()["A"]}
+                for case in space.cases
+                for piece, answer in _answers(blank, case, space)
+                if answer.status == "proved"
+            ]
+        return "member", asked | {"cases": cases}
 
     def _takes_cases(self) -> bool:
         """Whether it takes more than the assumptions as written to see that no divisor is 0."""
@@ -284,12 +296,18 @@ def _generically(blank: AffineMaps, case: Case) -> tuple[AffineMaps, list[Scalar
 
 
 def _strata(blank: AffineMaps, case: Case, space: Space) -> Split:
-    split, waiting = Split([], []), [case]
+    split = Split([], [])
+    for piece, answer in _answers(blank, case, space):
+        (split.holding if answer.status == "proved" else split.failing).append(piece)
+    return split
+
+
+def _answers(blank: AffineMaps, case: Case, space: Space) -> Iterator[tuple[Piece, AffineMaps]]:
+    """Pieces that cover the case, each with the one answer that holds on it."""
+    waiting = [case]
     for case in waiting:
         space.budget.check()
         answer, nonzero = _generically(blank, case)
         special = space.shortest(part for x in nonzero for part in case.where_zero([x]))
-        side = split.holding if answer.status == "proved" else split.failing
-        side.append(Piece(case, tuple(special)))
+        yield Piece(case, tuple(special)), answer
         waiting += [part for part in special if part not in waiting]
-    return split

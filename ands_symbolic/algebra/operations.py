@@ -192,3 +192,16 @@ def eliminate(
             work.perform(Operation(1, unit))
             del classes[sign_class(rows[unit - 1])[0]]
     return Elimination(work.result(), tuple(work.steps), classes)
+
+
+def renumbered(
+    new: Sequence[Operation], earlier: Sequence[Operation], r: int
+) -> tuple[Operation, ...]:
+    """Steps on what the earlier steps left, in the numbers of the r original units."""
+    left = sorted(set(range(r + 1)) - {step.unit for step in earlier})
+    return tuple(
+        step._replace(
+            unit=left[step.unit], target=left[step.target] if step.number == 4 else step.target
+        )
+        for step in new
+    )

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import Json, indented, itemised, latex_rows
+from ..model.result import Z3, Json, indented, itemised, latex_rows
 from ..model.verdict import Verdict
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, DependsOnParameters, Undecided
-from .answers import Z3
 from .group import Symmetry
 from .irreducibility import degeneracies, varying_units
-from .operations import Operation, carry_out, eliminate
+from .operations import Operation, carry_out, eliminate, renumbered
 from .ordering import ordering
 from .parameters.cases import Case
+from .parameters.records import written_piece
 from .parameters.sets import ALWAYS, ParameterSet, Piece
 from .parameters.space import DEFAULT_TIMEOUT, Space
 
@@ -33,6 +33,7 @@ class ReducedCase:
     steps: tuple[Operation, ...]
     symmetry: Symmetry | None
     """None if the way into B^n depends on the parameters; ``model`` is minimal all the same."""
+    _piece: Piece = dataclasses.field(default=Piece(Case()), repr=False, compare=False)
 
     def to_json(self) -> Json:
         return {
@@ -117,7 +118,8 @@ class Reduction(Verdict):
         mu = self.original
         by_cases = any(c.relation == "==" for c in mu.assumptions) or len(self.cases) > 1
         if by_cases or varying_units(self.model) or (mu.parameters and self._takes_a_case()):
-            raise Undecided("a reduction by cases on parameters has no certificate")
+            cases = [written_piece(case._piece) | case.to_json() for case in self.cases]
+            return "reduce", {"model": to_json(mu), "cases": cases}
         data = self.cases[0].to_json()
         return "reduce", data | {"model": to_json(self.original), "reduced": data["model"]}
 
@@ -187,28 +189,15 @@ def _by_cases(mu: Representation, space: Space) -> Iterator[ReducedCase]:
         if (case, done.model.r) in seen:
             continue
         seen.add((case, done.model.r))
-        steps += _renumbered(done.steps, steps, mu.r)
+        steps += renumbered(done.steps, steps, mu.r)
         allowed = {part: op for op, part in degeneracies(done.model, case, space)}
         piece = Piece(case, tuple(space.shortest(allowed)))
         for part in piece.excluded:
-            waiting.append((part, steps + _renumbered([allowed[part]], steps, mu.r)))
+            waiting.append((part, steps + renumbered([allowed[part]], steps, mu.r)))
         if not space.is_empty(piece):
             try:
                 gamma = ordering(done.model, functools.partial(space.sign, piece))
             except DependsOnParameters:
                 gamma = None
             model = gamma(done.model) if gamma else done.model
-            yield ReducedCase(ParameterSet.of([piece]), model, steps, gamma)
-
-
-def _renumbered(
-    new: Sequence[Operation], earlier: Sequence[Operation], r: int
-) -> tuple[Operation, ...]:
-    """Steps on what the earlier steps left, in the numbers of the r original units."""
-    left = sorted(set(range(r + 1)) - {step.unit for step in earlier})
-    return tuple(
-        step._replace(
-            unit=left[step.unit], target=left[step.target] if step.number == 4 else step.target
-        )
-        for step in new
-    )
+            yield ReducedCase(ParameterSet.of([piece]), model, steps, gamma, piece)

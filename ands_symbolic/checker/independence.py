@@ -18,8 +18,9 @@ from ..model.activations import Activation, activation_named
 from ..model.display import affine
 from ..model.fingerprint import text_fingerprint
 from ..model.result import Json, shortened
+from .cases import CaseSplit
 from .claim import Claim, Rejected, confirm, field
-from .minimality import confirm_lemma
+from .minimality import confirm_lemma, confirm_theorem
 from .models import scope, values_in
 
 _MOST_POINTS = 256
@@ -53,6 +54,12 @@ def check(certificate: Json) -> Claim:
         _confirm_relation(rows, variables, g, certificate)
         return Claim(f"{subject} are linearly dependent{scope(certificate, names, conditions)}.")
     statement = f"{subject} are linearly independent{scope(certificate, names, conditions)}."
+    if "cases" in certificate:
+        confirm_theorem(g)
+        split = CaseSplit(certificate, conditions)
+        for case in split.cases:
+            case.confirm_distinct(case.matrix(rows))
+        return Claim(statement, (g.independence, *split.rests_on))
     if certificate.get("points") is None:
         confirm_lemma(g, rows)
         return Claim(statement, (g.independence,))

@@ -6,9 +6,11 @@ from ..exact.decide import is_zero
 from ..exact.linear import matrix_product, rank
 from ..exact.reading import Matrix, Reader
 from ..exact.real import ZERO, dot
+from ..exact.regions import meet
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.result import Json
+from .cases import CaseSplit, CheckedCase
 from .claim import Claim, Rejected, confirm, field
 from .models import at_values, described, equal, network_or_pair, representation, scope
 
@@ -30,7 +32,13 @@ def check(certificate: Json) -> Claim:
         raise Rejected("h is not affine")
     n, rows = pair.n, pair.network.rows
     required = matrix_product(pair.a, _system(pair.network, n))
-    if certificate["verdict"] == "proved":
+    rests_on: tuple[str, ...] = ()
+    if "cases" in certificate:
+        split = CaseSplit(certificate, model.assumptions)
+        for case in split.cases:
+            _confirm_equation(case, tuple(map(tuple, required)), rows[n:])
+        rests_on = split.rests_on
+    elif certificate["verdict"] == "proved":
         confirm(all(map(equal, rows[n:], map(tuple, required))), "equation (3.8) fails")
     else:
         entry = field(certificate, "entry", list)
@@ -41,7 +49,12 @@ def check(certificate: Json) -> Claim:
         confirm(not is_zero(gap), "the entry named satisfies equation (3.8)")
     relation = "lies" if certificate["verdict"] == "proved" else "does not lie"
     where = scope(certificate, model.parameters, model.assumptions)
-    return Claim(f"{described(model)} {relation} in M_{pair.r}^{n}{where}.")
+    return Claim(f"{described(model)} {relation} in M_{pair.r}^{n}{where}.", rests_on)
+
+
+def _confirm_equation(case: CheckedCase, required: Matrix, hidden: Matrix) -> None:
+    rows = zip(case.matrix(required), case.matrix(hidden), strict=True)
+    confirm(all(case.equal(*pair) for pair in rows), "equation (3.8) fails")
 
 
 def _system(network: Representation, n: int) -> Matrix:
@@ -56,6 +69,15 @@ def _check_bare(certificate: Json) -> Claim:
     system, hidden = _system(network, n), network.rows[n:]
     where = scope(certificate, model.parameters, model.assumptions)
     subject = f"put {described(model)} in M_{len(hidden)}^{n}{where}"
+    if "cases" in certificate:
+        split = CaseSplit(certificate, model.assumptions)
+        for case in split.cases:
+            a = (reader := Reader()).matrix(field(case.entry, "A", list), "A")
+            shaped = len(a) == len(hidden) and all(len(row) == n + 1 for row in a)
+            confirm(shaped, f"A must have {len(hidden)} rows of {n + 1} entries")
+            case.confirm_always(meet(reader.domain), "A is undefined somewhere in a case")
+            _confirm_equation(case, tuple(map(tuple, matrix_product(a, system))), hidden)
+        return Claim(f"some A, for each value its own, will {subject}.", split.rests_on)
     if certificate["verdict"] == "refuted":
         v = reader.vector(field(certificate, "obstruction", list), "the obstruction")
         confirm(len(v) == model.n + 1 and not reader.domain, "the obstruction is misshapen")

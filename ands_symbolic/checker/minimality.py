@@ -12,6 +12,7 @@ from ..exact.real import parameters
 from ..model.activations import Activation
 from ..model.representation import Representation
 from ..model.result import Json
+from .cases import CaseSplit, CheckedCase
 from .claim import Claim, confirm, field
 from .models import at_values, described, representation, scope
 from .replay import opposite, replay
@@ -24,7 +25,23 @@ def check(certificate: Json) -> Claim:
     if certificate["verdict"] == "refuted":
         replay(mu, [field(certificate, "step", dict)])
         return Claim(f"{described(model)} is not minimal{where}.")
-    return Claim(f"{described(model)} is minimal{among(mu)}{where}.", confirm_irreducible(mu))
+    statement = f"{described(model)} is minimal{among(mu)}{where}."
+    if "cases" not in certificate:
+        return Claim(statement, confirm_irreducible(mu))
+    split = CaseSplit(certificate, mu.assumptions)
+    theorems = {x for case in split.cases for x in confirm_irreducible_in(case, case.model(mu))}
+    return Claim(statement, (*theorems, *split.rests_on))
+
+
+def confirm_irreducible_in(case: CheckedCase, mu: Representation) -> tuple[str, ...]:
+    """As ``confirm_irreducible``, throughout a case."""
+    if not mu.r:
+        return ()
+    confirm_theorem(mu.g)
+    for w in mu.outgoing:
+        case.confirm_nonzero(w, "a hidden unit sends nothing in a case")
+    case.confirm_distinct(mu.arguments)
+    return (mu.g.minimality,)
 
 
 def among(mu: Representation) -> str:

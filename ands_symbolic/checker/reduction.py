@@ -5,18 +5,24 @@ from __future__ import annotations
 from itertools import pairwise
 
 from ..exact.decide import sign
+from ..exact.functions import domain_of
 from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import ZERO
-from ..model.result import Json
+from ..exact.regions import meet
+from ..model.representation import Representation
+from ..model.result import Json, shortened
+from .cases import CaseSplit
 from .claim import Claim, confirm, field
-from .minimality import among, confirm_irreducible
+from .minimality import among, confirm_irreducible, confirm_irreducible_in
 from .models import described, representation, scope
 from .replay import confirm_same, replay
 
 
 def check(certificate: Json) -> Claim:
     confirm(certificate["verdict"] == "proved", "a reduction cannot be refuted")
+    if "cases" in certificate:
+        return _check_cases(representation(certificate.get("model")), certificate)
     mu, nu = representation(certificate.get("model")), representation(certificate.get("reduced"))
     confirm(mu.states == nu.states, "the two models name their states differently")
     steps, symmetry = field(certificate, "steps", list), field(certificate, "symmetry", dict)
@@ -29,6 +35,27 @@ def check(certificate: Json) -> Claim:
     where = scope(certificate, mu.parameters + nu.parameters, mu.assumptions + nu.assumptions)
     statement = f"{described(nu)} is the minimal model in B^n of {described(mu)}{among(nu)}{where}."
     return Claim(statement, rests_on)
+
+
+def _check_cases(mu: Representation, certificate: Json) -> Claim:
+    split, parts = CaseSplit(certificate, mu.assumptions), []
+    theorems: set[str] = set()
+    for case in split.cases:
+        stated, symmetry = representation(case.entry.get("model")), case.entry.get("symmetry")
+        confirm(mu.states == stated.states, "the two models name their states differently")
+        entries = (x for row in (*stated.linear, *stated.w, *stated.a) for x in row)
+        defined = meet(c for x in entries for c in domain_of(x))
+        case.confirm_always(defined, "a reduced model is undefined somewhere in its case")
+        nu = replay(case.model(mu), field(case.entry, "steps", list), symmetry, case.equal)
+        confirm_same(nu, case.model(stated), case.equal)
+        theorems.update(confirm_irreducible_in(case, nu))
+        if symmetry is not None:
+            for pair in (*(((ZERO,) * nu.n, w) for w in nu.outgoing), *pairwise(nu.a)):
+                case.confirm_before(*pair, "a reduced model is not in B^n throughout its case")
+        parts.append(f"if {case}, {described(stated)}{' in B^n' * (symmetry is not None)}")
+    where = scope(certificate, mu.parameters, mu.assumptions)
+    statement = f"a minimal model of {described(mu)}{among(mu)} is,{where}: "
+    return Claim(statement + "; ".join(shortened(parts)) + ".", (*theorems, *split.rests_on))
 
 
 def _before(xs: Vector, ys: Vector) -> bool:

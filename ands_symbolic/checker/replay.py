@@ -5,8 +5,9 @@ Each step is an identity of g alone, so nothing here leans on the thesis.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from operator import add, neg, sub
-from typing import Any
+from typing import Any, TypeAlias
 
 from ..exact.pacing import paced
 from ..exact.reading import Vector
@@ -15,12 +16,17 @@ from ..model.representation import Representation
 from .claim import Rejected, confirm, field
 from .models import equal
 
+Equality: TypeAlias = Callable[[Vector, Vector], bool]
+"""True proves two vectors equal: for all values of the parameters, or throughout a case."""
+
 
 def opposite(xs: Vector) -> Vector:
     return tuple(map(neg, xs)) if all(xs) else tuple([-x if x else x for x in xs])
 
 
-def replay(mu: Representation, steps: list[Any], symmetry: Any = None) -> Representation:
+def replay(
+    mu: Representation, steps: list[Any], symmetry: Any = None, equal: Equality = equal
+) -> Representation:
     """The model after the steps and then the symmetry, if there is one."""
     n, zero = mu.n, (ZERO,) * mu.n
     # Unit k is at place n + k, after the visible units; a unit that has gone has no weights.
@@ -76,7 +82,7 @@ def _bias_of_flip(mu: Representation, w: Vector) -> list[Vector]:
     return mu.g.bias_of_flip(w)
 
 
-def confirm_same(mu: Representation, nu: Representation) -> None:
+def confirm_same(mu: Representation, nu: Representation, equal: Equality = equal) -> None:
     left, right = ((*m.linear, *m.w, *m.a) for m in (mu, nu))
     confirm(
         (mu.n, mu.r, mu.activation) == (nu.n, nu.r, nu.activation)

@@ -11,7 +11,6 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from ..algebra.answers import Z3
 from ..algebra.group import Symmetry
 from ..algebra.parameters.sets import Literal
 from ..exact.balls import ball_sign, enclose, precision
@@ -25,7 +24,7 @@ from ..exact.relations import compared
 from ..exact.syntax import Node
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import BALL_ARITHMETIC
+from ..model.result import BALL_ARITHMETIC, Z3
 from ..model.system import SmoothSystem
 from ..model.verdict import Verdict
 from ..runtime.budget import spend

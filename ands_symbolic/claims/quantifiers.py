@@ -11,11 +11,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol, TypeAlias
 
-from ..algebra.answers import Z3
 from ..exact.real import Scalar, parameter
 from ..exact.regions import Region, meet, outside
 from ..exact.syntax import Node
-from ..model.result import BALL_ARITHMETIC
+from ..model.result import BALL_ARITHMETIC, Z3
 from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, Undecided
 from .findings import value_text

@@ -17,6 +17,7 @@ Json: TypeAlias = dict[str, Any]
 BALL_ARITHMETIC = "ball arithmetic (Arb)"
 KRAWCZYK = "the Krawczyk test"
 """What ``rests_on`` names when enclosures decide, and when they isolate a zero."""
+Z3 = "z3, which found that no real values satisfy a set of conditions"
 
 _ESCAPES = str.maketrans(
     {c: "\\" + c for c in "{}$&#%_"} | {"\\": "/", "~": "-", "`": "'"}

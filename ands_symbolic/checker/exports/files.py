@@ -45,6 +45,8 @@ def exported(certificate: Json, checker: str, claim: Claim, path: FilePath) -> s
     module = f"{__package__}.kinds.{checker}"
     if find_spec(module) is None:
         raise Undecided(f"a certificate of kind {certificate['kind']} has no exports")
+    if "cases" in certificate:
+        raise Undecided("a proof by cases on parameters has no exports")
     function, writer = _LANGUAGES[Path(path).suffix]
     document = writer(claim)
     getattr(importlib.import_module(module), function)(certificate, document)

@@ -15,7 +15,7 @@ from ...fields.field import Field
 from ...flows.limits.arrival import Approach, Attractor, Itinerary, box_around
 from ...flows.limits.claim import ConvergenceClaim
 from ...flows.limits.rests import Rest, Sink
-from ...flows.sets.carry import SetStep
+from ...flows.sets.carry import Method, SetStep
 from ...flows.sets.pieces import Piece, halves
 from ...flows.sketch import BrokeOff, bundle, sketch, time_scales
 from ...numerics.arrays import BallArray, arithmetic
@@ -35,6 +35,10 @@ _SCOUTS = 5
 _SETTLING, _ROUNDS, _ARRIVED = 10, 8, 0.01
 """Samples move for this many slow time scales at a time, so often, until they are within this
 share of the window of an attractor."""
+_FIRST_CUTS = (6, 8)
+"""Larger pieces seldom arrive, and least of all at a cycle."""
+_METHODS = (Method(0, 4, tolerance=1e-2), Method(3, 5, tolerance=1e-3))
+"""Small pieces need no high order, and most have only a short way to go."""
 _BATCH = 16
 """Pieces between two updates of what is proved."""
 
@@ -62,6 +66,9 @@ class Basins:
         if not self.attractors:
             return
         guesses, pieces = self._guesses(field, box), list[Piece]([()])
+        has_cycle = not all(isinstance(x, Sink) for x in self.attractors)
+        for _ in range(_FIRST_CUTS[has_cycle]):
+            pieces = [half for piece in pieces for half in halves(piece, np.ones(2))]
         while pieces:
             # Those nearest to an attractor come first, so that the others can stop in them.
             waiting = sorted(pieces, key=lambda piece: self._remoteness(box, piece))
@@ -134,7 +141,7 @@ class _IntoCells(Approach):
 
 
 def _route(task: tuple[Approach, Piece]) -> Itinerary | None:
-    return route(*task)
+    return route(*task, _METHODS)
 
 
 def _grid(box: BallArray, count: int, reach: float) -> Floats:

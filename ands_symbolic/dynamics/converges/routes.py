@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -24,14 +25,14 @@ _TOLERANCE = 1e-3
 """Of a step. Only arrival matters, and errors fade as the set closes in."""
 
 
-def route(approach: Approach, piece: Piece) -> Itinerary | None:
+def route(approach: Approach, piece: Piece, ladder: Sequence[Method] = ()) -> Itinerary | None:
     """By the cheapest method that gets there."""
     with arithmetic():
         box = part(approach.box, piece)
     size = max(box.rad.max(), np.abs(box.mid - approach.attractor.point.mid).max(), 1e-100)
     size = max(size, np.abs(approach.attractor.point.mid).max() / 4)
     if variables(box):
-        ladder = [replace(m, tolerance=_TOLERANCE) for m in methods(approach.course, box)]
+        ladder = ladder or [replace(m, tolerance=_TOLERANCE) for m in methods(approach.course, box)]
         ladder = ladder if isinstance(approach.attractor, Sink) else ladder[1:] or ladder
         plans = [Itinerary(piece, method, 0.0, _MOST_STEPS) for method in ladder]
     else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -111,6 +111,8 @@ class LimitSearch:
         seen = [x for x in self._seen.values() if x is not None]
         attractor = next((x for x in seen if not isinstance(x, Rest)), None)
         if attractor is None:
+            if not is_point:
+                self._compare_alone()
             raise Undecided(
                 "the equilibrium that trajectories approach is not shown to attract; it is "
                 "degenerate or a saddle, and no Lyapunov function was found"
@@ -201,15 +203,20 @@ class LimitSearch:
     def _compare(self) -> None:
         """If two limits have been seen, prove that a start tends to each."""
         limits = [x for x in dict.fromkeys([*self._seen.values(), *self._witnesses]) if x]
-        if len(limits) < 2:
-            return
-        proved: list[Fate] = []
-        for fate in filter(None, map(self._witness, limits)):
-            for other in proved:
-                with arithmetic():
-                    if fate.differs_from(other):
-                        raise Parted(other, fate)
-            proved.append(fate)
+        if len(limits) > 1:
+            _part(map(self._witness, limits))
+
+    def _compare_alone(self) -> None:
+        """With conserved quantities, a limit attracts only within the subspace of its start."""
+        singles = (self.claim.from_point(self.claim.in_all_states(x)) for x in self._seen)
+        confined = (single for single in singles if single.subspace is not None)
+        _part(map(self._followed, itertools.islice(confined, _MOST_TRIES)))
+
+    def _followed(self, single: ConvergenceClaim) -> Fate | None:
+        with suppress(Undecided), Workers() as workers:
+            return LimitSearch(single, self._atlases).run(workers)
+        current().check()
+        return None
 
     def _witness(self, limit: Limit) -> Fate | None:
         with arithmetic():
@@ -221,10 +228,20 @@ class LimitSearch:
                 break
             tried.add(start)
             single = self.claim.from_point(self.claim.in_all_states(start))
-            with suppress(Undecided), Workers() as workers:
-                self._witnesses[limit] = LimitSearch(single, self._atlases).run(workers)
-            current().check()
+            if (fate := self._followed(single)) is not None:
+                self._witnesses[limit] = fate
         return self._witnesses.get(limit)
+
+
+def _part(fates: Iterable[Fate | None]) -> None:
+    """Raise ``Parted`` as soon as two of them are proved to differ."""
+    proved: list[Fate] = []
+    for fate in filter(None, fates):
+        with arithmetic():
+            other = next((x for x in proved if fate.differs_from(x)), None)
+        if other is not None:
+            raise Parted(other, fate)
+        proved.append(fate)
 
 
 def _influence(f: FloatField, box: BallArray) -> Floats:

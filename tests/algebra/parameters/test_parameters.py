@@ -98,8 +98,7 @@ def test_minimality_fails_only_at_special_values():
     narrow = minimal(leaky("tanh((a^2 + b^2 - 1)*x + 1)").assuming("a > 1"))
     assert narrow.status == "proved"
     assert any("z3" in source for source in narrow.rests_on)
-    with pytest.raises(Undecided, match="no certificate"):
-        narrow.certificate()
+    assert check(narrow.certificate()).status == "proved"
 
 
 def test_an_irrational_witness_is_exact():
@@ -215,8 +214,7 @@ def test_no_certificate_is_written_that_check_would_refuse():
     forced = reduce(leaky("a*tanh(2x)").assuming("0 <= a <= 0"))
     for verdict in (forced, affine_maps([[0, "exp(a)", 0], [0, 1, 0]], 1, tau="1 + tanh(b)")):
         assert verdict.status == "proved"
-        with pytest.raises(Undecided, match="no certificate"):
-            verdict.certificate()
+        assert check(verdict.certificate()).status == "proved"
     assert check(affine_maps([[1, 0, 2], ["log(a)", 0, 0]], 1).certificate()).status == "proved"
 
 

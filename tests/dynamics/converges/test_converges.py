@@ -164,7 +164,7 @@ def test_a_conserved_quantity():
     assert [round(float(m.real), 4) for m in found.multipliers] == [1, 0.0062, 1]
     assert abs(float(found.point[0]) + float(found.point[2]) - 1) < 1e-9
     assert converges(CONSERVED, "1,0,0").attractor.period.overlaps(found.period)
-    assert converges(CONSERVED, "1,0,0:1", timeout=1).status != "proved"
+    assert checked(converges(CONSERVED, "1,0,0:1")).status == "refuted"
 
 
 def test_an_unstable_orbit():
