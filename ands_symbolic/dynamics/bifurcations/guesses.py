@@ -23,8 +23,6 @@ _ROUNDING = 1e3 * EPSILON
 """A step that is this small a part of the point ends the search for an equilibrium."""
 _DIFFERENCE = 1e-3
 """The part of a cell over which a slope is taken as a difference."""
-_FARTHEST = 8
-"""In radii of its cell. A guess that strays further is left to a nearer cell."""
 _MOST_DENOMINATOR, _TOLERANCE = 10_000, 1e-10
 """Of a fraction that is recognised in a float."""
 
@@ -49,8 +47,8 @@ def critical_eigenvalues(field: LayeredField, points: Floats) -> Floats:
     return np.stack([nearest.real, nearest.imag], 1)
 
 
-def critical_points(field: LayeredField, centres: Floats, radii: Floats) -> Floats:
-    """Near each cell, an equilibrium with an eigenvalue on the axis; NaN if none is found."""
+def critical_points(field: LayeredField, centres: Floats, radii: Floats, reach: Floats) -> Floats:
+    """Within reach of each cell, an equilibrium with an eigenvalue on the axis, or else NaN."""
     points, m = centres.copy(), field.n
     offsets = _DIFFERENCE * radii[:, None, :] * np.r_[np.zeros((1, m)), np.eye(m), -np.eye(m)]
     moving, sizes = np.arange(len(points)), np.zeros(len(points))
@@ -68,7 +66,7 @@ def critical_points(field: LayeredField, centres: Floats, radii: Floats) -> Floa
         steps = (inverse @ residual[:, :, None])[:, :, 0]
         points[moving] -= steps * scale
         sizes[moving] = np.abs(steps).max(1)
-        points[~(np.abs(points - centres) < _FARTHEST * radii).all(1)] = np.nan
+        points[~(np.abs(points - centres) < reach).all(1)] = np.nan
         moving = moving[np.isfinite(points[moving, 0]) & (sizes[moving] > _SETTLED**2)]
         if not len(moving):
             break

@@ -40,6 +40,8 @@ _MOST_ROUNDS, _MOST_OPEN, _MOST_TINY = 600, 400_000, 6_000
 _MOST_ASPECT = 16
 """A side is cut for the errors that it causes, unless another is this many times longer."""
 _GUESSES, _ROUNDS_PER_GUESS = 24, 3
+_FARTHEST = 2.0**-3
+"""A guess that strays further is left to a nearer cell."""
 _RETRY = 2.0**-6
 """A point that could not be proved is tried again once its cells have shrunk by this factor."""
 _MOST_FAILURES = 12
@@ -159,7 +161,10 @@ class CriticalSearch(_Search):
             return
         sizes = np.maximum(self._sizes(cells), _FINEST)
         found = guesses.critical_points(
-            self.family.field, cells.balls.mid, sizes[:, None] * self.lengths
+            self.family.field,
+            cells.balls.mid,
+            sizes[:, None] * self.lengths,
+            _FARTHEST * self.lengths,
         )
         for point, size in zip(found, sizes, strict=True):
             if np.isnan(point).any() or self._is_known(point) or self._has_failed(point, size):
