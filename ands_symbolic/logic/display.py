@@ -34,7 +34,7 @@ _PLAIN = {
     r" \\ ": "; ",
     r"\forall ": "∀", r"\exists ": "∃", r"\pm ": "±", r"\Vert ": "‖", r"\,": " ", r"\ ": " ",
     r",\dots,": "..", r"\begin{pmatrix}": "(", r"\end{pmatrix}": ")", " & ": " | ",
-    r"\lbrace ": "⦃", r"\rbrace ": "⦄", "^{*}": "*", "^{-1}": "⁻¹",
+    r"\lbrace ": "⦃", r"\rbrace ": "⦄", "^{*}": "*", "^{-1}": "⁻¹", r"\sum": "Σ",
 }  # fmt: skip
 _ACCENTS = {"overline": "\u0304", "tilde": "\u0303", "hat": "\u0302"}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -69,7 +69,11 @@ def text(term: Term) -> str:
     >>> text(expression("forall(x, X(mu, x) == -x / tau + bias(mu))"))
     '∀x: X_μ(x) = -x/τ + w₀(μ)'
     """
-    written = latex(term)
+    return plain(latex(term))
+
+
+def plain(written: str) -> str:
+    """LaTeX of the kind that ``latex`` writes, as terminal text."""
     for old, new in _PLAIN.items():
         written = written.replace(old, new)
     written = re.sub(r"\\([A-Za-z]+)", lambda m: _SIGNS.get(m[1], m[0]), written)

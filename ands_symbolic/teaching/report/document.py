@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ...formats.disk import FilePath, write_atomically
@@ -18,19 +18,16 @@ from ...runtime.budget import Budget, Progress, current, long_call, spend
 from ...runtime.errors import BadInput
 from ..verify import Verification, is_proved_from_citations, is_result, verify
 from .graph import graphs
+from .grounds import needs
 from .markup import Content, Html, badge, check_page_path, html, tag, web_page
-from .statements import article, claim, link
+from .opening import CHAPTERS, INTRODUCTIONS, OPENING
+from .passages import bibliography, notation, passage
+from .references import fact_name, link, linked, statements_named
+from .statements import article, linked_claim
 from .typesetting import prose
 
-TITLE = "Kimura's thesis on A-NDSs, checked"
+TITLE = "Recurrent networks as dynamical systems"
 
-_CHAPTERS = {
-    "2": "Dynamical systems",
-    "3": "Networks as dynamical systems",
-    "4": "Symmetry and uniqueness",
-    "5": "One representation for each system",
-    "6": "Identification from trajectories",
-}
 _MEANINGS = {
     Status.ALL_SIZES: "For all numbers of units and weights, given what it assumes.",
     Status.LISTED_SIZES: "For all weights, at the numbers of units that it names.",
@@ -79,6 +76,13 @@ class Report(Result):
         return tag("iframe", srcdoc=self.html, sandbox="", width="100%", height=600)
 
 
+@dataclass(frozen=True)
+class _Drawn:
+    example: str
+    """The id of the statement that the figure shows."""
+    html: Html
+
+
 @long_call
 def report(
     path: FilePath | None = None,
@@ -104,39 +108,55 @@ def report(
             with checking.enforced():
                 verification = verify(timeout=None, progress=checking.report)
         with budget.share(1, progress=(_SHARE_OF_CHECKING, 1)).enforced():
-            drawn = list(_figures()) if figures else []
+            drawn = dict(_figures()) if figures else {}
         page = _page(title or TITLE, verification, drawn)
     if path is not None:
         write_atomically(path, page)
     return Report(page, verification, None if path is None else str(path))
 
 
-def _page(title: str, verification: Verification, figures: list[Html]) -> str:
-    chapters = itertools.groupby(verification, lambda c: c.statement.section.partition(".")[0])
+def _page(title: str, verification: Verification, figures: Mapping[int, _Drawn]) -> str:
+    chapters = {"1": html(map(passage, OPENING))} | _chapters(verification, figures)
     sections: list[tuple[str, str, Content]] = [
-        ("graph", "Dependencies", [_legend(), graphs(verification.statements)]),
+        *((f"chapter-{k}", f"Chapter {k}: {CHAPTERS[k]}", text) for k, text in chapters.items()),
         ("errata", "Errata", _errata(verification)),
-        *(
-            (f"chapter-{k}", f"Chapter {k}: {_CHAPTERS[k]}", list(map(article, found)))
-            for k, found in chapters
-        ),
-        *[("figures", "Figures", tag("div.figures", figures))] * bool(figures),
-        ("facts", "Assumed: what the proofs use without proof", _facts(verification)),
+        ("graph", "Map: what rests on what", [_legend(), graphs(verification.statements)]),
+        ("notation", "Notation", notation()),
+        ("facts", "Facts: what the proofs use without proof", _facts(verification)),
+        ("sources", "Sources", bibliography()),
     ]
-    menu = (tag("a", name.partition(":")[0], href=f"#{key}") for key, name, _ in sections)
+    menu = (
+        tag("a", name.partition(":")[0].replace("Chapter", "Ch."), href=f"#{key}", title=name)
+        for key, name, _ in sections
+    )
+    contents = (tag("li", tag("a", name, href=f"#{key}")) for key, name, _ in sections)
+    lead = (
+        "The mathematics of Kimura's thesis on affine neural dynamical systems (A-NDSs), with "
+        "every proof. Each formula of a proof is generated from the object that was checked, and "
+        "each status was computed. New readers should start with chapter 1."
+    )
     main = tag(
-        "main",
+        "main.book",
         tag("h1", title),
-        tag(
-            "p.lead",
-            "Each formula here is generated from the object that was checked, and each status was "
-            "computed, never typed. A proof inherits every gap of what it uses, and lists the "
-            "citations and background facts that it assumes.",
-        ),
+        tag("p.lead", linked(lead)),
+        tag("ul.contents", contents),
         _summary(verification),
         (tag("section", tag("h2", name), content, id=key) for key, name, content in sections),
     )
     return web_page(title, tag("nav", menu), main)
+
+
+def _chapters(verification: Verification, figures: Mapping[int, _Drawn]) -> dict[str, Html]:
+    """Each section has its introduction, and each figure follows its example."""
+    grounds = needs(verification)
+    chapters: dict[str, list[Html]] = {}
+    for section, found in itertools.groupby(verification, lambda c: c.statement.section):
+        parts = chapters.setdefault(section.partition(".")[0], [])
+        parts.append(passage(INTRODUCTIONS[section]))
+        for checked in found:
+            own = [number for number, drawn in figures.items() if drawn.example == checked.id]
+            parts += [article(checked, grounds, own), *(figures[number].html for number in own)]
+    return {number: html(parts) for number, parts in chapters.items()}
 
 
 def _summary(verification: Verification) -> Html:
@@ -159,8 +179,8 @@ def _summary(verification: Verification) -> Html:
 def _legend() -> Html:
     return tag(
         "p.aside",
-        "An arrow leads from a statement to one that uses it; arrows that a longer path implies "
-        "are left out. Dashed boxes are supporting statements that the thesis does not number. "
+        "An arrow leads from a statement to one that rests on it; arrows that a longer path implies "
+        "are left out. Dashed boxes are auxiliary statements. "
         "Click a box for its proof.",
     )
 
@@ -168,23 +188,27 @@ def _legend() -> Html:
 def _errata(verification: Verification) -> Html:
     errata = [checked for checked in verification if checked.statement.kind == "Erratum"]
     errata.sort(key=lambda checked: int(checked.id.partition("-")[2]))
-    cells = ((link(c.id), prose(c.statement.title), prose(c.statement.says)) for c in errata)
+    cells = ((link(c.id), prose(c.statement.title), linked(c.statement.says)) for c in errata)
     rows = (tag("tr", (tag("td", cell) for cell in row)) for row in cells)
     aside = tag("p.aside", "Each stands beside what it repairs, with its counterexample.")
     return html(aside, tag("table.errata", rows))
 
 
-def _figures() -> Iterator[Html]:
+def _figures() -> Iterator[tuple[int, _Drawn]]:
     from ...formats.pictures import render
     from ..figures import FIGURES, figure
 
     for done, (number, described) in enumerate(FIGURES.items(), 1):
         spend()
         data = base64.b64encode(render(figure(number, title=False), "svg")).decode()
-        image = tag("img", src=f"data:image/svg+xml;base64,{data}", alt=described.title)
-        caption = tag("figcaption", tag("b", f"{described.title}. "), described.caption)
         width, height = described.size
-        yield tag("figure.broad" if width > 1.5 * height else "figure", image, caption)
+        # The shape is fixed beforehand, so that nothing moves when the picture has loaded.
+        shape = f"aspect-ratio: {width} / {height}"
+        image = tag("img", src=f"data:image/svg+xml;base64,{data}", alt=described.title, style=shape)
+        caption = tag("figcaption", tag("b", f"{described.title}. "), linked(described.caption))
+        kind = "figure.broad" if width > 1.5 * height else "figure"
+        example = statements_named(described.caption)[0]
+        yield number, _Drawn(example, tag(kind, image, caption, id=f"figure-{number}"))
         current().report(done / len(FIGURES))
 
 
@@ -192,11 +216,10 @@ def _facts(verification: Verification) -> Iterator[Html]:
     named = {name for c in verification for s in c.proof for name in s.step.names_used}
     used = [fact for fact in Theory(thesis().facts).facts.values() if fact.name in named]
     for kind, heading in _FACTS.items():
-        entries = [_fact(fact) for fact in used if fact.kind == kind]
-        summary = tag("summary", f"{heading} ({len(entries)})")
-        yield tag("details", summary, tag("ul.facts", entries))
+        if entries := [_fact(fact) for fact in used if fact.kind == kind]:
+            yield html(tag("h3", heading), tag("ul.facts", entries))
 
 
 def _fact(fact: Fact) -> Html:
-    says = tag("p", tag("b", fact.name), " ", prose(fact.says))
-    return tag("li", says, tag("div.claim", claim(fact.claim)), id=f"fact/{fact.name}")
+    says = tag("p", tag("b", f"{fact_name(fact.name)}."), " ", linked(fact.says))
+    return tag("li", says, linked_claim(fact.claim), id=f"fact/{fact.name}")

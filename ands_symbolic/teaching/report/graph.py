@@ -10,8 +10,10 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from ...logic.results import CheckedStatement
 from ...logic.status import Status
+from .grounds import needs as needs_of
 from .layout import Layout, Needs, essential, layered
 from .markup import Html, html, status_class, tag
+from .references import name_of
 
 _WIDTH, _HEIGHT, _ROW, _MARGIN = 128, 40, 80, 6
 _COLUMNS = 8
@@ -21,7 +23,7 @@ _BRIEF = {Status.ALL_SIZES: "all sizes", Status.LISTED_SIZES: "listed sizes"}
 def graphs(statements: Sequence[CheckedStatement]) -> Html:
     """A drawing of each connected part, and a grid of the statements that stand alone."""
     checked = {c.id: c for c in statements}
-    needs = essential({c.id: [n for n in c.depends_on if n in checked] for c in statements})
+    needs = essential(needs_of(statements))
     groups = _components(needs)
     joined = [name for group in groups if len(group) > 1 for name in group]
     alone = [name for name in needs if name not in joined]
@@ -33,7 +35,7 @@ def graphs(statements: Sequence[CheckedStatement]) -> Html:
         if len(group) > 1
     ]
     if alone:
-        label = "Statements that are checked on their own"
+        label = "Statements that rest on no other, and that no other uses"
         parts += [tag("p.aside", f"{label}:"), _drawing(Layout(grid, {}), checked, 50, label)]
     lit = (
         f'.graph:has([data-id="{name}"]:is(:hover, :focus)) [data-ends~="{name}"]'
@@ -81,7 +83,7 @@ def _node(checked: CheckedStatement, x: int, y: int) -> Html:
         f"a.node.{status_class(status)}.{statement.kind.lower()}",
         tag("title", f"{statement.title}: {status}"),
         tag("rect", x=x - _WIDTH // 2, y=y, width=_WIDTH, height=_HEIGHT, rx=7),
-        tag("text.name", statement.name, x=x, y=y + 17),
+        tag("text.name", name_of(statement), x=x, y=y + 17),
         tag("text.state", _BRIEF.get(status, status.value), x=x, y=y + 32),
         href=f"#{checked.id}",
         data_id=checked.id,
