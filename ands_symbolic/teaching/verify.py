@@ -181,7 +181,7 @@ def verify(
 
     >>> checked = verify("prop-4.4")["prop-4.4"]
     >>> checked.status.value, checked.rests_on
-    ('proved for all sizes', ("Lemma 4.3 (Sussmann, the thesis' reference 54)", 'z3'))
+    ('proved for all sizes', ('Lemma 4.3 (Sussmann, 1992)', 'z3'))
     """
     budget = Budget(timeout, progress)
     wanted = list(dict.fromkeys(map(resolve, ids))) or list(thesis().statements)

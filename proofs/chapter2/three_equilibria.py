@@ -13,7 +13,7 @@ def at_most_three(activation: str) -> str:
 STATEMENT = Statement(
     id="three-equilibria",
     title="One unit has at most 3 equilibria",
-    says="If g is tanh or the logistic function, then -u/τ + c g(u) + B has at most three zeros, "
+    says="If g is tanh or the logistic function, then -t/τ + c g(t) + B has at most three zeros, "
     "whatever the weight c and the bias B.",
     section="2.3",
     order=5,
@@ -73,7 +73,7 @@ STATEMENT = Statement(
             "halved",
             """forall(c, B, t, 2 * one_unit(c / 4, c / 4 + B / 2)(t / 2)
                 == -t / tau + c * logistic(t) + B)""",
-            "A logistic unit is a tanh unit in the variable u/2.",
+            "A logistic unit is a tanh unit in the variable t/2.",
             "written-out; sigmoids/as-tanh",
         ),
     ),

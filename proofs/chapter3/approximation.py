@@ -23,7 +23,7 @@ STATEMENT = Statement(
     id="approximation",
     title="An instance of Theorem 3.6",
     says="The system with four equilibria of section 2.3, as Erratum 6 repairs it, is followed to "
-    "within ε = 0.1 by an A-NDS with four hidden units, on K = [-3, 3] and J = [-1/4, 1/4]. "
+    "within ε = 0.1 by an A-NDS with four hidden units, on K = [-3, 3] for |t| ≤ 1/4. "
     "That A-NDS has five equilibria.",
     section="3.3",
     order=30,
@@ -48,5 +48,5 @@ STATEMENT = Statement(
             FOUND,
         ),
     ),
-    notes=("The weights were found by `ands approximate`. The check repeats no search.",),
+    notes=("The weights were found by a numerical search, on which the proof does not rely.",),
 )

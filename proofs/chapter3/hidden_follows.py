@@ -38,7 +38,7 @@ STATEMENT = Statement(
         deduce(
             "noticed",
             "forall(p, eta, implies(Wvh(W) @ (g(eta) - g(hid(p))) == 0, hid(p) == eta))",
-            "At rank r, Wvh sends only 0 to 0. So if the visible units feel no difference, the "
+            "At rank r, W^vh sends only 0 to 0. So if the visible units feel no difference, the "
             "outputs agree, and then the states do.",
             "full-rank[eta=g(eta) - g(hid(p))]; blocks[p=p, eta=eta]; "
             "one-to-one[p=p, q=stack(vis(p), eta)]",
@@ -52,5 +52,5 @@ STATEMENT = Statement(
             "system; prop-3.3/criterion[W=W, h=h]; noticed",
         ),
     ),
-    notes=("Rank r is written as: Wvh sends only 0 to 0.",),
+    notes=("Rank r is written as: W^vh sends only 0 to 0.",),
 )

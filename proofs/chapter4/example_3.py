@@ -8,7 +8,7 @@ STATEMENT = Statement(
     id="example-3",
     title="Two networks, one A-NDS",
     says="Two different representations μ and μ̃, each with one visible and two hidden units, "
-    "give the same A-NDS. Each is written (Wv, A), bias first, with semicolons between rows.",
+    "give the same A-NDS. Each is written (W^v, A), bias first, with semicolons between rows.",
     section="4.1",
     order=10,
     steps=(
@@ -42,7 +42,7 @@ STATEMENT = Statement(
         stated(
             "field",
             f"field(mu, x) == {EXAMPLE_3_FIELD}",
-            "Put Wv and h into (4.1).",
+            "Put W^v and h into (4.1).",
             EXAMPLE_3,
         ),
         stated(

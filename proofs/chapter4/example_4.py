@@ -8,7 +8,7 @@ STATEMENT = Statement(
     id="example-4",
     title="One A-NDS with fewer units",
     says="A representation μ with two hidden units, and a representation μ̃ with one, give the "
-    "same A-NDS. Each is written (Wv, A), bias first, with semicolons between rows.",
+    "same A-NDS. Each is written (W^v, A), bias first, with semicolons between rows.",
     section="4.1",
     order=20,
     steps=(

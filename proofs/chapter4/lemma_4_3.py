@@ -18,7 +18,7 @@ STATEMENT = Statement(
             "conclusion",
             "b == 0 and forall(k in upto(size(S)), weight(S, k) == 0)",
             "A combination of them that is 0 everywhere has only zero coefficients.",
-            "Sussmann, the thesis' reference 54",
+            "Sussmann, 1992",
         ),
     ),
     notes=("The coefficients here are columns: the lemma is applied to each of their n entries.",),

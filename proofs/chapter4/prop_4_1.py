@@ -52,7 +52,7 @@ STATEMENT = Statement(
         deduce(
             "swap-permutes",
             "implies(d >= 2, permutation(sigma9, d))",
-            "It needs two hidden units; for r = 1 the group is commutative (Erratum 5).",
+            "It needs two hidden units; for d = 1 the group is commutative (Erratum 5).",
             "swap; permutations",
         ),
         deduce(

@@ -28,7 +28,7 @@ STATEMENT = Statement(
             _partners("mu", "nu"),
             "By Lemma 4.3 the tanh terms are independent, so equal fields have equal "
             "coefficients. By condition A, a hidden unit of μ cannot vanish, so ν has a unit that "
-            "is the same up to one sign.",
+            "is the same up to one sign: its partner.",
             "partners-exist/hidden[mu=mu, nu=nu]; both-irreducible; same",
         ),
         deduce(
@@ -50,7 +50,7 @@ STATEMENT = Statement(
         compute(
             "twice",
             "forall(f, -(-f) == f)",
-            "Two sign changes cancel, so being opposite goes both ways. The next step needs that.",
+            "Two sign changes cancel, so being opposite goes both ways.",
         ),
         deduce(
             "one-to-one",
@@ -75,7 +75,8 @@ STATEMENT = Statement(
         deduce(
             "count",
             "r(mu) == r(nu) and permutation(sigma, r(mu))",
-            "So neither has more hidden units than the other, and σ is a permutation.",
+            "σ and σ₁ are one to one, so neither representation has more hidden units than the "
+            "other, and σ is a permutation.",
             "matching; one-to-one; matching-back; one-to-one-back; sizes; permutations; "
             "pigeonhole[sigma=sigma, d=r(mu), d1=r(nu)]; "
             "pigeonhole[sigma=sigma1, d=r(nu), d1=r(mu)]",
@@ -85,12 +86,13 @@ STATEMENT = Statement(
             "lam",
             """forall(k, lam(k)
                 == (0 if a(nu, sigma(k)) == a(mu, k) and w(nu, sigma(k)) == w(mu, k) else 1))""",
-            "Mark the units of μ whose partner has the opposite sign. These are the old labels.",
+            "Put λ(k) = 1 if the partner of unit k of μ has the opposite sign, and 0 if not.",
         ),
         deduce(
             "flip-then-relabel",
             "relabel(sigma)(flips(lam)(mu)) == nu",
-            "Flip the marked units first, while the old labels are valid, and then relabel. "
+            "Flip the units with λ(k) = 1 first, while they have their labels in μ, and then "
+            "relabel by σ. Each unit lands on its partner, so ν comes out. "
             "The thesis prints the other order; see Erratum 1.",
             "signs; matching; count; visible-part; sign-changes[lam=lam, mu=mu]; "
             "relabelling[sigma=sigma, mu=flips(lam)(mu)]; "
@@ -101,7 +103,7 @@ STATEMENT = Statement(
             "flips-in-group",
             "gamma1",
             "symmetry(gamma1, r(mu)) and gamma1(mu) == flips(lam)(mu)",
-            "It remains to see that the group can do this. The sign changes are a product of θ's.",
+            "It remains to see that the group can do this. θ^λ is a product γ₁ of single flips.",
             "flip-products[gamma=identity, d=r(mu), lam=lam, j=r(mu)]; identity-map; sizes; "
             "generators/identity[gamma=identity, d=r(mu)]",
         ),
@@ -110,7 +112,7 @@ STATEMENT = Statement(
         deduce(
             "conclusion",
             "r(mu) == r(nu) and exists(gamma, symmetry(gamma, r(mu)) and gamma(mu) == nu)",
-            "Take for γ the sign changes, followed by the relabelling.",
+            "Take γ = σ̃ ∘ γ₁: the sign changes, followed by the relabelling.",
             "count; flip-then-relabel; flips-in-group; "
             "composition[gamma=relabel(sigma), gamma1=gamma1, mu=mu]; "
             "generators/relabel[gamma=gamma1, d=r(mu), sigma=sigma]",

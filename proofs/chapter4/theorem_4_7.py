@@ -8,7 +8,7 @@ STATEMENT = Statement(
     id="theorem-4.7",
     title="A unique parametrisation",
     says="Sending the orbit of an irreducible representation to its A-NDS is a bijection. The "
-    "orbits with r hidden units form a manifold, whose dimension is different for each r.",
+    "orbits with d hidden units form a manifold, whose dimension is different for each d.",
     section="4.4",
     order=70,
     steps=(

@@ -53,5 +53,5 @@ STATEMENT = Statement(
             EXAMPLE_3_TILDE,
         ),
     ),
-    notes=("The repair is proved for all sizes in prop-4.4, at the step flip-then-relabel.",),
+    notes=("The repair is used, for all sizes, in the proof of Proposition 4.4.",),
 )

@@ -44,5 +44,5 @@ STATEMENT = Statement(
             "The left side is what Lemma 2.1 gives for the distance of the flows.",
         ),
     ),
-    notes=(SCANNED, "The theorem is proved with the repaired bound in theorem-3.6."),
+    notes=(SCANNED, "Our proof of Theorem 3.6 uses the repaired bound."),
 )

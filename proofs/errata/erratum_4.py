@@ -28,7 +28,7 @@ STATEMENT = Statement(
         ),
     ),
     notes=(
-        "That the repaired bounds pass from each round to the next is proved in prop-3.1, at "
-        "the step picard.",
+        "That the repaired bounds pass from each round to the next is the last part of "
+        "Proposition 3.1.",
     ),
 )

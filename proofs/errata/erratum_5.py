@@ -36,5 +36,5 @@ STATEMENT = Statement(
             TWO_HIDDEN,
         ),
     ),
-    notes=("The repair is proved for all r ≥ 2 in prop-4.1, at the step not-commutative.",),
+    notes=("The repair is proved for all r ≥ 2 as a part of Proposition 4.1.",),
 )

@@ -46,7 +46,7 @@ STATEMENT = Statement(
         ),
     ),
     notes=(
-        "The statement tamed-quartic proves the repair, and approximation gives an A-NDS that "
-        "follows the repaired system.",
+        "“A system with four equilibria” proves the repair, and “An instance of Theorem 3.6” "
+        "gives an A-NDS that follows the repaired system.",
     ),
 )

@@ -44,7 +44,7 @@ STATEMENT = Statement(
             "repair",
             f"{at_most_three('tanh')} and {at_most_three('logistic')}",
             "By Rolle's theorem, four zeros of f would give three of f'. But f' turns only once, "
-            "so it has at most two. The statement three-equilibria has the details.",
+            "so it has at most two. See “One unit has at most 3 equilibria”.",
             "three-equilibria",
         ),
     ),

@@ -12,7 +12,7 @@ PAIR = Started("0, 0, 1; 0, 0, 0", h="-1")
 STATEMENT = Statement(
     id="erratum-8",
     title="Monotone must be strictly monotone",
-    says="The remark after Proposition 3.3 says that if Wvh has rank r and g is monotone, the "
+    says="The remark after Proposition 3.3 says that if W^vh has rank r and g is monotone, the "
     "criterion keeps the hidden state at h of the visible state. A monotone g that is flat "
     "below 0 breaks this. The remark needs g strictly monotone.",
     section="3.2",
@@ -32,7 +32,7 @@ STATEMENT = Statement(
             value(u1, t, 0) == x and value(u2, t, 0) == hidden(P, x)
             and derivative(u1, t) == -u1 and derivative(u2, t) == -u2
             and u2 <= 0 and hidden(P, u1) <= 0 and value(u2 - hidden(P, u1), t, 1) != 0))""",
-            "Wvh has rank r = 1, and only the hidden unit is heard. If g is 0 at and below 0, the "
+            "W^vh has rank r = 1, and only the hidden unit is heard. If g is 0 at and below 0, the "
             "state from (x, h(x)) is (u1, u2). The hidden unit leaves the graph of h, but never "
             "the flat part of g, so the criterion of Proposition 3.3 always holds.",
             PAIR,
@@ -56,7 +56,7 @@ STATEMENT = Statement(
             "repair",
             f"""forall(W, h, implies(
                 {STRICTLY_MONOTONE}, {FULL_RANK}, dynamical(phi(W, h)), {ON_THE_GRAPH}))""",
-            "At rank r, Wvh sends only 0 to 0. So the criterion says that g agrees on the two "
+            "At rank r, W^vh sends only 0 to 0. So the criterion says that g agrees on the two "
             "states, and a strictly monotone g takes no value twice.",
             "hidden-follows[W=W, h=h]",
         ),

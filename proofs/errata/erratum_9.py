@@ -42,7 +42,5 @@ STATEMENT = Statement(
             COPYING,
         ),
     ),
-    notes=(
-        "The repair is to read the criterion as one for W. In that form it is proved in cor-6.4.",
-    ),
+    notes=("The repair is to read the criterion as one for W. In that form it is Corollary 6.4.",),
 )

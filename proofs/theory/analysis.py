@@ -77,7 +77,7 @@ FACTS = (
         """forall(psi, iff(
             dynamical(psi),
             forall(x, psi(x)(0) == x) and forall(x, s, t, psi(psi(x)(t))(s) == psi(x)(s + t))))""",
-        "ψ[x](t) is the thesis' ψ^t(x). It starts at x, and running for t and then s is running "
+        "ψ[x] is the trajectory from x. It starts at x, and running for t and then s is running "
         "for s + t.",
         explains="dynamical",
     ),
@@ -132,7 +132,7 @@ FACTS = (
             u, s, i,
             u(0) == p and -T <= s <= T and solves_until(u, Z, s) and abs(u(s)[i]) > B)))))""",
         "existence and continuation for ODEs: a solution of a smooth field can end in finite "
-        "time only by leaving every bounded set (the thesis' reference 23).",
+        "time only by leaving every bounded set (Hirsch and Smale, 1974).",
     ),
     citation(
         "group-law",
@@ -141,6 +141,6 @@ FACTS = (
             iff(dynamical(psi), forall(x, solves(psi(x), Y)))))""",
         "flows of vector fields: smooth curves, one from each point, form a dynamical system "
         "exactly when each solves the field of their initial velocities "
-        "(the thesis' reference 38).",
+        "(Matsushima, 1972).",
     ),
 )

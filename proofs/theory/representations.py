@@ -36,7 +36,7 @@ FACTS = (
         "vector-field",
         """forall(mu, x,
             X(mu, x) == -x / tau + total(visible(mu), x) + total(hidden(mu), x) + bias(mu))""",
-        "X_μ is the field (4.1), a sum over the units. unit-by-unit proves that it is (3.9).",
+        "X_μ is the field (4.1), a sum over the units. It is (3.9), written out.",
         explains="X",
     ),
     definition(

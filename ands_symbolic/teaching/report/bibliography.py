@@ -28,14 +28,15 @@ WORKS = (
            "function. Mathematics of Control, Signals, and Systems 2 (1989), 303-314."),
     Source("funahashi", ("Funahashi",), "K. Funahashi, On the approximate realization of "
            "continuous mappings by neural networks. Neural Networks 2 (1989), 183-191."),
-    Source("hirsch", ("uniqueness for ODEs", "existence and continuation for ODEs"),
+    Source("hirsch",
+           ("Hirsch and Smale", "uniqueness for ODEs", "existence and continuation for ODEs"),
            "M. W. Hirsch and S. Smale, Differential Equations, Dynamical Systems and Linear "
            "Algebra. Academic Press, 1974. For the solutions of ODEs."),
     Source("hornik", ("Hornik, Stinchcombe and White",), "K. Hornik, M. Stinchcombe and H. White, "
            "Multilayer feedforward networks are universal approximators. Neural Networks 2 "
            "(1989), 359-366."),
-    Source("matsushima", ("flows of vector fields", "covering spaces"), "Y. Matsushima, "
-           "Differentiable Manifolds. Marcel Dekker, 1972. For flows and manifolds."),
+    Source("matsushima", ("Matsushima", "flows of vector fields"), "Y. Matsushima, "
+           "Differentiable Manifolds. Marcel Dekker, 1972. For the flows of fields."),
     Source("sussmann", ("Sussmann",), "H. J. Sussmann, Uniqueness of the weights for minimal "
            "feedforward nets with a given input-output map. Neural Networks 5 (1992), 589-593."),
 )  # fmt: skip
@@ -49,6 +50,8 @@ TOOLS = (
            "maps the box into its interior, the box holds exactly one solution."),
     Source("hermite", ("transcendence of e",), "Hermite's theorem: no polynomial with rational "
            "coefficients, other than 0, vanishes at e."),
+    Source("covering", ("covering spaces",), "Covering spaces: a finite group that acts smoothly "
+           "and freely on a manifold has a manifold as its quotient."),
     Source("deviation", ("deviation lemma",), "The deviation lemma: if the hidden state can differ "
            "from h(x) only within a subspace, and the visible units feel no such difference, the "
            "pair produces a dynamical system."),

@@ -24,9 +24,7 @@ _WORDS = {
     "irreducible": "section-1.5",
     "minimal": "section-1.5",
     "sign-equivalent": "section-1.5",
-    "conditions A to D": "section-1.5",
     "separated": "notation/separated",
-    **{f"condition {letter}": f"equation-{letter}" for letter in "ABCD"},
 }
 """Defined words, and where they are defined."""
 
@@ -118,6 +116,9 @@ def _anchors() -> dict[str, str]:
         **{f"chapter {number}": f"chapter-{number}" for number in CHAPTERS},
         **{f"figure {number}": f"figure-{number}" for number in (1, 5, 7, 8)},
         **{words: source.anchor for source in (*WORKS, *TOOLS) for words in source.mentions},
+        **{f"“{s.title}”": s.id for s in thesis().statements.values()},
+        **{f"condition{s} {x}": f"equation-{x}" for x in "ABCD" for s in ("", "s")},
+        "conditions A to D": "section-1.5",
         **_WORDS,
     }
     return {words.lower(): anchor for words, anchor in anchors.items()}

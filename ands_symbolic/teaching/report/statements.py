@@ -57,7 +57,8 @@ def stated(checked: CheckedStep) -> Html:
 
 def linked_claim(claimed: Claim, before: str = "", **attributes: str) -> Html:
     """Each of its symbols leads to the book's table of notation."""
-    return tag("div.claim", before, typeset(claimed.latex(), signs_in(claimed)), **attributes)
+    formula = typeset(claimed.latex(), signs_in(claimed))
+    return tag("div.claim", [tag("span.formula", before)] * bool(before), formula, **attributes)
 
 
 def _row(term: str, *contents: Content) -> Html:
@@ -96,12 +97,15 @@ def _trust(
         "Rests on": map(link, needs[checked.id]),
         "Used by": (link(name) for name, used in needs.items() if checked.id in used),
         "In prose": in_prose,
-        "Assumes": (fact_link(fact.name) for fact in checked.trusts),
         "Trusts": (linked(source, words=False) for source in outside(checked)),
     }
     for label, found in rows.items():
         if links := list(found):
             yield _row(label, separated(links, "; "))
+    if checked.trusts:
+        facts = (tag("p", fact_link(f.name), ". ", linked(f.says)) for f in checked.trusts)
+        label = f"{len(checked.trusts)} without proof"
+        yield _row("Assumes", _folded(checked.id, label, facts))
 
 
 def _number(statement: Statement, name: str) -> int:
@@ -143,8 +147,8 @@ def _mark(checked: CheckedStep) -> Content:
 
 
 def _folded(anchor: str, label: str, *contents: Content) -> Html:
-    button = tag("button", label, popovertarget=f"{anchor}/check")
-    return html(button, tag("div.check", contents, popover="", id=f"{anchor}/check"))
+    button = tag("button", label, popovertarget=f"folded/{anchor}")
+    return html(button, tag("div.check", contents, popover="", id=f"folded/{anchor}"))
 
 
 def _grounds(statement: Statement, checked: CheckedStep) -> Html:

@@ -44,7 +44,7 @@ def mathml(latex: str) -> Html:
     <math><mrow><mi>x</mi><mo>&lt;</mo><mn>1</mn></mrow></math>
     """
     try:
-        root = ElementTree.fromstring(convert(latex))
+        root = ElementTree.fromstring(convert(latex.replace(r"\epsilon", r"\varepsilon")))
     except ElementTree.ParseError:
         raise Garbled(f"this does not become MathML: {latex}") from None
     root.attrib.clear()

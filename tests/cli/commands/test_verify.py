@@ -148,7 +148,7 @@ def test_json():
     rows = [(s["id"], s["holds"], s["status"], s["rests_on"]) for s in shown.json["statements"]]
     assert shown.status == 0
     assert rows == [
-        ("lemma-4.3", True, "cited", ["Lemma 4.3 (Sussmann, the thesis' reference 54)"]),
+        ("lemma-4.3", True, "cited", ["Lemma 4.3 (Sussmann, 1992)"]),
         ("operation-1", True, "proved for all sizes", ["z3"]),
     ]
 

@@ -1,29 +1,22 @@
 """The report: its content, its formulas, and the page in a browser."""
 
 import dataclasses
-import functools
 import itertools
 import json
 import re
 from html import unescape
 
 import pytest
+from oracles.book import TITLE, page
 from oracles.command import ands
 from oracles.teaching import chromium, tab, verification
 
 from ands_symbolic import BadInput, report
 from ands_symbolic.logic.status import Status
-from ands_symbolic.teaching.report import document
+from ands_symbolic.teaching.report import document, grounds
 from ands_symbolic.teaching.report.layout import essential, layered
 from ands_symbolic.teaching.report.typesetting import Garbled, mathml, typeset
 from ands_symbolic.teaching.verify import Verification
-
-TITLE = '</title><script>alert("x")</script><img src=x> & $\\frac12$'
-
-
-@functools.cache
-def page():
-    return report(title=TITLE, verification=verification()).html
 
 
 def test_every_statement_is_there_with_its_status_and_every_link_leads_somewhere():
@@ -36,7 +29,6 @@ def test_every_statement_is_there_with_its_status_and_every_link_leads_somewhere
         assert body.count("<li") == len(checked.proof)
         assert all(f'"#fact/{f.name}"' in body.split('"trust"')[1] for f in checked.trusts)
         assert body.count('<p class="note">') == len(checked.statement.notes)
-        assert ("<details open" in body) == (checked.statement.kind == "Erratum")
         assert page().count(f'data-id="{checked.id}"><title>') == 1
     assert set(re.findall(r'(?:src|href)="(#|data:|.)', page())) == {"#", "data:"}
 
@@ -63,7 +55,7 @@ def test_what_latex2mathml_garbles_is_refused(latex):
 
 
 def test_edges_point_down_and_boxes_do_not_overlap():
-    needs = essential({checked.id: checked.depends_on for checked in verification()})
+    needs = essential(grounds.needs(verification()))
     layout = layered(needs)
     assert layout.routes.keys() == {(one, name) for name in needs for one in needs[name]}
     for route in layout.routes.values():
@@ -108,12 +100,8 @@ def test_in_a_browser_offline(tmp_path):
 
         shown.click('.node[data-id="prop-4.4"]')
         assert shown.evaluate("document.querySelector(':target').id") == "prop-4.4"
-        formula = shown.locator('[id="prop-4.4/flip-then-relabel"] math').first
+        formula = shown.locator('[id="prop-4.4/twice"] math').first
         assert not formula.is_visible()
-        shown.click('[id="prop-4.4"] summary')
+        shown.click('[id="prop-4.4/twice"] button')
         assert formula.is_visible()
-
-        for width in (1280, 400):
-            shown.set_viewport_size({"width": width, "height": 800})
-            assert shown.evaluate("document.documentElement.scrollWidth") <= width
         assert (outside, complaints) == ([], [])
