@@ -204,9 +204,8 @@ def _figures() -> Iterator[tuple[int, _Drawn]]:
         width, height = described.size
         # The shape is fixed beforehand, so that nothing moves when the picture has loaded.
         shape = f"aspect-ratio: {width} / {height}"
-        image = tag(
-            "img", src=f"data:image/svg+xml;base64,{data}", alt=described.title, style=shape
-        )
+        source = f"data:image/svg+xml;base64,{data}"
+        image = tag("img", src=source, alt=described.title, style=shape)
         caption = tag("figcaption", tag("b", f"{described.title}. "), linked(described.caption))
         kind = "figure.broad" if width > 1.5 * height else "figure"
         example = statements_named(described.caption)[0]
