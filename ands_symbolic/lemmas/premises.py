@@ -66,7 +66,7 @@ def routes(
         drawn = [p for entry in allowed for p in _instances(entry.premise, objects, thorough)]
         laws = [Premise(LAW, law) for law in routine.laws([*terms, *(p.term for p in drawn)])]
         premises = tuple({p.term: p for p in [*drawn, *identities, *laws, *known]}.values())
-        if premises not in tried and (core := _core(goal, premises)) is not None:
+        if premises not in tried and (core := core_of(goal, premises)) is not None:
             yield Route(False, core)
             yield Route(False, premises)
         tried.add(premises)
@@ -141,7 +141,7 @@ def _needed_by_algebra(goal: Term, rules: list[Premise]) -> list[Premise]:
     return rules
 
 
-def _core(goal: Term, premises: Sequence[Premise]) -> tuple[Premise, ...] | None:
+def core_of(goal: Term, premises: Sequence[Premise]) -> tuple[Premise, ...] | None:
     """Those of the premises that z3 needs, if it finds that the goal follows."""
     spend()
     context = new_context()

@@ -55,18 +55,23 @@ def claimed(term: Term) -> Formula:
 
 def shown(term: Term, letters: Mapping[Variable, str]) -> str:
     """As text, in the author's letters."""
+    return display.text(renamed(term, letters))
 
-    def renamed(variable: Variable) -> Variable:
+
+def renamed(term: Term, letters: Mapping[Variable, str]) -> Term:
+    """In the author's letters. This is only for showing, since two variables may share one."""
+
+    def lettered(variable: Variable) -> Variable:
         return Variable(letters.get(variable, variable.name), variable.sort)
 
     def throughout(part: Term) -> Term:
         match part:
             case Variable():
-                return renamed(part)
+                return lettered(part)
             case Apply(head, args, sort):
                 return Apply(head, tuple(map(throughout, args)), sort)
             case Quantified(head, variables, body):
-                return Quantified(head, tuple(map(renamed, variables)), throughout(body))
+                return Quantified(head, tuple(map(lettered, variables)), throughout(body))
         return part
 
-    return display.text(throughout(term))
+    return throughout(term)

@@ -26,7 +26,10 @@ _REPORT = Path("thesis.html")
 
 def tutor(
     statement: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="Such as prop-4.4. Without it, the map.")
+        str | None,
+        typer.Argument(
+            metavar="[ID]", help="Such as prop-4.4, or a claim file FILE.md. Without it, the map."
+        ),
     ] = None,
     progress: Annotated[
         Path | None,
@@ -35,16 +38,22 @@ def tutor(
         ),
     ] = None,
 ) -> None:
-    """Work through a proof, step by step.
+    """Read a proof step by step, then learn to write it.
 
-    Type an answer, or next, back, hint, why, reveal, example, map, help or quit. Your place is
-    saved after every action. Lines may also come from a pipe.
+    Type an answer, or next, back, hint, why, reveal, example, map, help or quit. The rungs are
+    order, justify, fill, prove and flaw. Your place is saved after every action. Lines may also
+    come from a pipe.
 
     Example: ands tutor prop-4.4
     """
+    from ...papers import is_claim_file
+    from ...teaching.tutor.course import load_course
     from ...teaching.tutor.session import Tutor
 
-    session = Tutor(progress_file=progress)
+    course = None
+    if statement is not None and is_claim_file(statement):
+        course, statement = load_course(statement), None
+    session = Tutor(progress_file=progress, course=course)
     if sys.stdin is None:
         raise BadInput("the tutor needs its standard input, which is closed")
     if isinstance(sys.stdin, io.TextIOWrapper):
@@ -56,14 +65,13 @@ def tutor(
 
 def _converse(session: Tutor, statement: str | None) -> None:
     from ...teaching.tutor.views import Reply
-    from ...teaching.verify import resolve
     from .tutor_screen import draw, transcript
 
     live = sys.stdin.isatty() and sys.stdout.isatty()
     if live:
         with contextlib.suppress(ImportError):  # Windows has line editing without it
             importlib.import_module("readline")
-    reply = Reply("moved") if statement is None else session.open(resolve(statement))
+    reply = Reply("moved") if statement is None else session.open(session.course.resolve(statement))
     warned: set[str] = set()
     line, aside = "", False
     while reply.kind != "quit":

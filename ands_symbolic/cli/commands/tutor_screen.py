@@ -6,12 +6,13 @@ import itertools
 import os
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rich.console import Console
 
 from ...teaching.exercises.wording import units, visible_part
+from ...teaching.tutor.board import RUNGS, Board, BoardLine
 from ...teaching.tutor.session import Tutor
 from ...teaching.tutor.views import MapEntry, Reply, Screen, Task
 from ...teaching.verify import opening
@@ -44,8 +45,13 @@ def draw(tutor: Tutor, reply: Reply, typed: str, size: os.terminal_size) -> bool
     candidates = [_lines(parts, width) for parts in _screens(tutor, answer)]
     lines = next((found for found in candidates if len(found) < size.lines), candidates[-1])
     aside = reply.kind == "page" or (reply.kind != "moved" and len(lines) >= size.lines)
+    if (board := tutor.board) and reply.kind != "page":
+        aside = False
+        if len(lines) >= size.lines:  # the top scrolls away, and the goal must not
+            parts = [*_rung(board, 0), *_aim(board, 0), *answer, _rung_keys(tutor, board)]
+            lines = _lines(parts, width)
     if aside:
-        goal = _goal(screen, 0) if (screen := tutor.screen) else []
+        goal = _goal(screen, 0) if (screen := tutor.screen) else _aim(board, 0) if board else []
         back = _Part("", "Press Enter to return.", "dim")
         lines = _lines([*goal, _GAP, *answer, back], width)
         if len(lines) >= size.lines:  # the top scrolls away, and the goal must not
@@ -73,16 +79,73 @@ def _reply(reply: Reply) -> list[_Part]:
 def _screens(tutor: Tutor, answer: list[_Part]) -> Iterator[list[_Part]]:
     """From the fullest to the shortest. Each has the goal, and says what is known."""
     gap = [_GAP] * bool(answer)
+    if board := tutor.board:
+        for detail in (2, 1, 0):
+            parts = [*_aim(board, detail), _GAP, *_rung(board, detail), *gap, *answer]
+            parts += [_GAP, _rung_keys(tutor, board)]
+            yield parts if detail else [part for part in parts if part != _GAP]
+        return
     if not (screen := tutor.screen):
-        yield from ([*parts, *gap, *answer, _GAP, _start(tutor)] for parts in _maps(tutor.entries))
+        maps = _lemmas(tutor) if tutor.course.file else _maps(tutor.entries)
+        yield from ([*parts, *gap, *answer, _GAP, _start(tutor)] for parts in maps)
         return
     keys = _Part("", _keys(screen, tutor), "dim")
+    entry_rungs = _ladder(screen.entry)
     for detail in range(5, -1, -1):
         parts = [*_goal(screen, detail), _GAP, *_step(screen, detail)]
         if screen.task:
             parts += [_GAP, *_task(screen.task, detail)]
+        if screen.step is None and entry_rungs:
+            parts.append(_Part("Rungs", f"To prove it yourself, type one of: {entry_rungs}"))
         parts += [*gap, *answer, _GAP, keys]
         yield parts if detail > 2 else [part for part in parts if part != _GAP]
+
+
+def _listed(lines: Sequence[BoardLine], *, notes: bool = False) -> str:
+    rows = []
+    for line in lines:
+        words = [f"{line.label}." * bool(line.label), "│" * line.depth, line.opening, line.text]
+        rows += [" ".join(filter(None, words)), *[f"   {line.note}"] * bool(notes and line.note)]
+    return "\n".join(rows)
+
+
+def _aim(board: Board, detail: int) -> list[_Part]:
+    title = ": ".join(filter(None, [board.name, board.title]))
+    parts = [
+        _Part("", f"{title}  [{RUNGS[board.rung].lower()}]", "bold"),
+        _Part("Goal", board.says),
+        _Part("Where", board.letters * bool(detail), "dim"),
+        _Part("Given", ";  ".join(line.text for line in board.given)),
+        _Part("Show", _listed(board.goal), "italic"),
+    ]
+    return [part for part in parts if part.text]
+
+
+def _rung(board: Board, detail: int) -> list[_Part]:
+    parts = [
+        _Part("Known", _listed(board.known, notes=detail > 1 and board.rung != "prove")),
+        _Part("Done" if board.closed else "Task", board.prompt, "bold"),
+        _Part(" ", _listed(board.asked), "italic"),
+        _Part(" ", _listed(board.choices)),
+        *[_Part("Hint", hint) for hint in board.hints[:-1]] * bool(detail),
+        _Part("Draft", board.draft[:200], "dim"),
+        _Part("How", board.how * bool(detail and not board.closed), "dim"),
+    ]
+    return [part for part in parts if part.text]
+
+
+def _ladder(entry: MapEntry | Tutor) -> str:
+    return "  ".join(rung.rung + "✓" * (rung.state == "solved") for rung in entry.rungs)
+
+
+def _rung_keys(tutor: Tutor, board: Board) -> _Part:
+    keys = "Enter: next | undo  again" if board.closed else "hint  undo  reveal  terms  next"
+    return _Part("", f"{keys}  map  help | {'read  ' * tutor.can_read}{_ladder(tutor)}", "dim")
+
+
+def _lemmas(tutor: Tutor) -> Iterator[list[_Part]]:
+    rows = [_Part("", f"{entry.name:35} {_ladder(entry)}") for entry in tutor.entries]
+    yield [_Part("", tutor.course.title, "bold"), *rows]
 
 
 def _goal(screen: Screen, detail: int) -> list[_Part]:
@@ -165,6 +228,8 @@ def _score(entry: MapEntry) -> str:
 
 
 def _start(tutor: Tutor) -> _Part:
+    if tutor.course.file:
+        return _Part("", "Type a lemma's name, or Enter for the next one. help  quit", "dim")
     return _Part(
         "", f"Type an id such as prop-4.4, or Enter for {tutor.suggestion}. help  quit", "dim"
     )

@@ -9,6 +9,8 @@ from ...logic.results import CheckedStep
 from ..exercises.wording import units, visible_part
 from ..report.markup import Content, Html, html, separated, tag
 from ..report.statements import claim, stated
+from ..report.typesetting import typeset
+from .board import Board, BoardLine
 from .views import MapEntry, Reply, Screen, Task
 
 _STYLE = Html("""
@@ -29,7 +31,9 @@ _STYLE = Html("""
 _TINTS = {"right": "#22c55e", "partly": "#22c55e", "wrong": "#f59e0b", "error": "#ef4444"}
 
 
-def card(screen: Screen | None, entries: Sequence[MapEntry]) -> Html:
+def card(screen: Board | Screen | None, entries: Sequence[MapEntry]) -> Html:
+    if isinstance(screen, Board):
+        return html(tag("style", _STYLE), tag("dl.ands", _board(screen)))
     return html(tag("style", _STYLE), tag("dl.ands", _lesson(screen) if screen else _map(entries)))
 
 
@@ -48,6 +52,21 @@ def _map(entries: Sequence[MapEntry]) -> Iterator[Html]:
     yield _row("", "Open a statement, or take the next one.", look="dd.quiet")
     for section, found in itertools.groupby(entries, lambda entry: entry.section):
         yield _row(section, (tag("span.entry", entry.brief, title=entry.title) for entry in found))
+
+
+def _board_line(line: BoardLine) -> Html:
+    start = f"{line.label}. " * bool(line.label) + f"{line.opening} "
+    return tag("div", start, typeset(line.latex) if line.latex else line.text)
+
+
+def _board(board: Board) -> Iterator[Html]:
+    yield tag("dd.title", board.name, tag("small", board.title))
+    yield _row("Goal", board.says, map(_board_line, board.goal))
+    for label, lines in (("Given", board.given), ("Known", board.known)):
+        yield _row(label, map(_board_line, lines)) if lines else Html("")
+    lines = (*board.asked, *board.choices)
+    hints = (tag("div", f"Hint: {hint}") for hint in board.hints)
+    yield _row("Task", tag("b", board.prompt), map(_board_line, lines), hints, look="dd.box.task")
 
 
 def _numbered(screen: Screen, step: CheckedStep) -> Html:

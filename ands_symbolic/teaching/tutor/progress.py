@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 FORMAT = 1
 STATES = ("open", "revealed", "solved")
+_OPTIONAL = {"draft": "", "rung": "", "on_map": False}
+"""Entries that a file may lack, with what they then are."""
 
 
 @dataclass
@@ -38,6 +40,8 @@ class Work:
     moves: list[str] = field(default_factory=list)
     helped: bool = False
     """Whether a move of the present round was revealed."""
+    draft: str = ""
+    """What was typed on a rung, and is not accepted yet."""
 
 
 @dataclass
@@ -46,8 +50,12 @@ class Lesson:
     """The key of a stop, so that new steps in a later version do not move the student."""
     finished: bool = False
     questions: dict[str, Work] = field(default_factory=dict)
+    """By the key of a stop, or by the name of a rung."""
+    rung: str = ""
+    """The one that the student is on, if any."""
 
     def adopt(self, saved: Lesson, seen: Lesson) -> None:
+        self.rung = saved.rung if self.rung == seen.rung else self.rung
         self.at = saved.at if self.at == seen.at else self.at
         self.finished |= saved.finished
         for key, theirs in saved.questions.items():
@@ -63,6 +71,8 @@ class Progress:
     """Makes this student's generated networks."""
     current: str = ""
     lessons: dict[str, Lesson] = field(default_factory=dict)
+    on_map: bool = False
+    """Whether the student has left the current statement for the map."""
 
     def lesson(self, name: str) -> Lesson:
         return self.lessons.setdefault(name, Lesson())
@@ -70,6 +80,7 @@ class Progress:
     def adopt(self, saved: Progress, seen: Progress) -> None:
         """Take over what is saved, except where this has changed since the file was ``seen``."""
         self.seed = saved.seed
+        self.on_map = saved.on_map if self.on_map == seen.on_map else self.on_map
         self.current = saved.current if self.current == seen.current else self.current
         for name, lesson in saved.lessons.items():
             self.lesson(name).adopt(lesson, seen.lessons.get(name, Lesson()))
@@ -162,12 +173,22 @@ def _parsed(text: str) -> Progress:
     if _entry(data, "format", int) > FORMAT:
         raise BadInput("it comes from a newer version of ands-symbolic")
     lessons = {name: _lesson(found) for name, found in _entry(data, "lessons", dict).items()}
-    return Progress(_entry(data, "seed", int), _entry(data, "current", str), lessons)
+    return Progress(
+        _entry(data, "seed", int),
+        _entry(data, "current", str),
+        lessons,
+        _entry(data, "on_map", bool),
+    )
 
 
 def _lesson(data: Any) -> Lesson:
     questions = {key: _work(found) for key, found in _entry(data, "questions", dict).items()}
-    return Lesson(_entry(data, "at", str), _entry(data, "finished", bool), questions)
+    return Lesson(
+        _entry(data, "at", str),
+        _entry(data, "finished", bool),
+        questions,
+        _entry(data, "rung", str),
+    )
 
 
 def _work(data: Any) -> Work:
@@ -178,7 +199,7 @@ def _work(data: Any) -> Work:
 
 
 def _entry(data: Any, key: str, kind: type[T]) -> T:
-    found = data.get(key) if isinstance(data, dict) else None
+    found = data.get(key, _OPTIONAL.get(key)) if isinstance(data, dict) else None
     if not isinstance(found, kind):
         raise BadInput(f"it is damaged at {key!r}")
     return found

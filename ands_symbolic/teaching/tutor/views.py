@@ -8,6 +8,7 @@ from typing import Literal
 from ...logic.results import CheckedStatement, CheckedStep
 from ...model.representation import Representation
 from ...model.result import NotABoolean
+from .board import RungEntry
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,6 +18,8 @@ class Reply(NotABoolean):
     kind: Literal["right", "partly", "wrong", "unknown", "error", "note", "page", "moved", "quit"]
     """A ``note`` goes beside the step; a ``page`` is read on its own."""
     text: str = ""
+    mistake: str = ""
+    """For a wrong answer on a rung, its kind, in words that are the same for all students."""
 
     instead = 'a reply has many kinds; compare its .kind with "right"'
 
@@ -57,6 +60,7 @@ class MapEntry:
     """One statement on the map."""
 
     id: str
+    name: str
     title: str
     section: str
     solved: int
@@ -64,6 +68,7 @@ class MapEntry:
     started: bool
     finished: bool
     """Whether the student has reached its end."""
+    rungs: tuple[RungEntry, ...] = ()
 
     @property
     def complete(self) -> bool:

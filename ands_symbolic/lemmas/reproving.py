@@ -1,0 +1,219 @@
+"""A draft for a statement that has a proof already, which the new proof may follow or ignore."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+
+from ..logic.claims import Formula
+from ..logic.obligations import INDUCTION
+from ..logic.reading import reference, variables
+from ..logic.statements import Algebra, Choice, Deduction, Statement, Step, Supposition
+from ..logic.terms import Quantified, Term, Variable, both, opened, substitute
+from ..runtime.errors import BadInput
+from .draft import CheckedLine, Draft
+from .lettering import Lettering, Renaming, renaming, same
+from .phrases import Phrase
+from .premises import core_of
+from .reasoning import TRUE, Reasoning
+from .sentences import Sentence, SentenceReader
+from .shelf import OWN, Premise, Shelf
+from .terms import claimed, source
+from .witnesses import GLANCE
+
+
+def said(step: Step) -> Term:
+    """What a step claims. For a choice, that there is something to choose."""
+    if not isinstance(step.claim, Formula):
+        raise BadInput(f"the step {step.name} is no formula")
+    if isinstance(step.by, Choice):
+        return Quantified("exists", variables(step.by.names), step.claim.term)
+    return step.claim.term
+
+
+def working_sentences(statement: Statement) -> int:
+    """How many sentences that the conclusions need use algebra, induction, a fact or a result."""
+    steps = {step.name: step for step in statement.proof}
+    inner = {*steps, *(hypothesis.name for hypothesis in statement.hypotheses)}
+    wanted, found = {step.name for step in statement.conclusions}, set()
+    for step in reversed(statement.proof):
+        if step.name in wanted:
+            wanted.update(step.names_used)
+            if isinstance(step.by, Algebra) or not inner.issuperset(step.names_used):
+                found.add(step.why)
+    return len(found)
+
+
+class Reproof(Draft):
+    """The ``model`` is barred. Where a line says what one of its steps says, the reasons of that
+    step are tried first. They only guide the search: the kernel checks each line as ever.
+    """
+
+    _reader: Lettering
+
+    def __init__(self, model: Statement, shelf: Shelf, letters: Mapping[Variable, str]) -> None:
+        self._model, self._fixed = model, variables(model.fixed)
+        self._inner = {s.name: s.claim for s in model.proof} | {
+            h.name: h.claim for h in model.hypotheses
+        }
+        self._goal = self._whole = both([said(step) for step in model.conclusions])
+        self._at, self._history, self._concluded = SentenceReader("").peek(), [], None
+        goal = Step("conclusion", claimed(self._goal), Deduction(), "The claim.")
+        own = replace(model, id=f"{OWN}proof", induction="", steps=(), conclusions=(goal,))
+        reader, barred = Lettering(model, shelf.own, letters), shelf.resting_on([model.id])
+        Reasoning.__init__(self, own, shelf, barred, reader, reader.names(self._fixed))
+
+    def fork(self) -> Reproof:
+        """One that can go on without changing this one."""
+        other = copy(self)
+        other._reader, other._history, other._concluded = self._reader.fork(), [], None
+        return other
+
+    @property
+    def depth(self) -> int:
+        """How many suppositions are open."""
+        return len(self._state.cases)
+
+    @property
+    def established(self) -> list[tuple[Term, Step, int]]:
+        """What is known besides the hypotheses: each formula, its step, and its depth."""
+        steps = {step.name: step for step in self._state.steps}
+        starts = [len(case.before.known) for case in self._state.cases]
+        return [
+            (premise.term, steps[premise.name], sum(start < place for start in starts))
+            for place, premise in enumerate(self._state.known)
+            if premise.name in steps and premise.term != TRUE
+        ]
+
+    @property
+    def concluded(self) -> Statement | None:
+        return self._concluded
+
+    @property
+    def has_stated_goal(self) -> bool:
+        return any(same(premise.term, self._goal) for premise in self._state.known)
+
+    def end_supposition(self) -> None:
+        if not self.depth:
+            raise BadInput("nothing is supposed here, so there is nothing to end")
+        self._close()
+
+    def meaning(self, sentence: Sentence) -> Term | None:
+        """How its formula would be read. Nothing is judged."""
+        if not isinstance(phrase := sentence.phrase, Phrase) or sentence.kind == "induction":
+            return None
+        if sentence.kind in ("claim", "choose"):
+            return self._closed(phrase)
+        new = [*sentence.letters, *self._new_letters(phrase, sentence.letters)]
+        names, term = self._reader.read(phrase, self._state.names, new)
+        self._change(names=names)
+        return term
+
+    def settle(self) -> bool:
+        """Concludes, if the goal follows from what is known by logic alone."""
+        before, self._why = self._state, "The claim."
+        try:
+            self._close_to(0)
+            known = [premise for premise in self._state.known if premise.name != INDUCTION]
+            if (core := core_of(self._goal, known)) is None:
+                return False
+            closed = self._state
+            self._deduce(self._goal, core)
+            if self._passes(closed):
+                *steps, last = self._state.steps
+                conclusion = replace(last, name="conclusion")
+                self._concluded = replace(self._so_far(steps), conclusions=(conclusion,))
+            return self._concluded is not None
+        finally:
+            self._state = before
+
+    def _apart(self, term: Term) -> Term:
+        """The goal's own bound letters never name anything here, so they can stay."""
+        is_goal = any(term == said(step) for step in self._model.conclusions)
+        return term if is_goal else super()._apart(term)
+
+    def _claim(
+        self,
+        line: CheckedLine,
+        goal: Term,
+        cited: Collection[str],
+        renames: bool = False,
+        names_witnesses: bool = True,
+    ) -> CheckedLine:
+        """Most false claims fail on a tiny network, which is quicker found than any proof."""
+        if (refuted := self._refuted(line, goal, GLANCE)) is not None:
+            return refuted
+        return super()._claim(line, goal, cited, renames, names_witnesses)
+
+    def _prove_in_parts(self, goal: Term, cited: Collection[str]) -> list[str] | None:
+        before = self._state
+        for step, premises in self._model_routes(goal):
+            uses = [premise.name for premise in premises]
+            if isinstance(step.by, Algebra):
+                proved = self._step(goal, Algebra(), uses)
+            elif isinstance(step.by, Choice) and not any(p.closes for p in premises):
+                proved = self._by_choice(goal, premises)
+            else:
+                proved = self._deduce(goal, premises)
+            if self._passes(before):
+                self._know(proved)
+                keys = dict.fromkeys(name.partition("/")[0] for name in step.names_used)
+                return [key for key in keys if key not in {*self._inner, INDUCTION}]
+        return super()._prove_in_parts(goal, cited)
+
+    def _by_choice(self, goal: Term, premises: Sequence[Premise]) -> Premise:
+        """The kernel's rule for choices can do a little more than that for "there is"."""
+        before, proved = self._state, self._deduce(goal, premises)
+        if self._passes(before):
+            return proved
+        if isinstance(twin := super()._apart(goal), Quantified):
+            names = ", ".join(variable.name for variable in twin.variables)
+            premises = [self._step(twin.body, Choice(names), [p.name for p in premises])]
+        return self._deduce(goal, premises)
+
+    def _model_routes(self, goal: Term) -> Iterator[tuple[Step, list[Premise]]]:
+        fixed = {variable: variable for variable in self._fixed}
+        for step in self._model.proof:
+            if isinstance(step.by, Supposition) or not isinstance(step.claim, Formula):
+                continue
+            if (letters := renaming(said(step), goal, fixed)) is not None:
+                yield step, self._premises_of(step, goal, letters)
+
+    def _premises_of(self, step: Step, goal: Term, letters: Renaming) -> list[Premise]:
+        """The step's uses, in the draft's names and letters. Those not known yet are left out."""
+        inner = self._inner
+        found: dict[str, tuple[Premise, Mapping[str, str]]] = {}
+        for name in step.names_used:
+            if name not in inner:
+                found[name] = Premise(name, TRUE), {}
+            elif isinstance(claim := inner[name], Formula):
+                for premise, term in self._at_hand():
+                    if (more := renaming(claim.term, term, letters)) is not None:
+                        pairs = zip(opened(claim.term)[0], opened(term)[0], strict=False)
+                        letters, found[name] = more, (premise, {a.name: b.name for a, b in pairs})
+                        break
+        by_letter = {
+            old: named.term
+            for old, name in self._reader.reserved.items()
+            if (named := self._state.names.get(name)) and named.term.sort == old.sort
+        }
+        bound = dict(zip(opened(said(step))[0], opened(goal)[0], strict=False))
+        meant: dict[Variable, Term] = {**by_letter, **letters, **bound}
+        premises = []
+        for name, values in map(reference, step.uses):
+            if name in found and (name != INDUCTION or self._state.induction):
+                premise, keys = found[name]
+                given = [
+                    f"{keys.get(k, k)}={source(substitute(v, meant))}" for k, v in values.items()
+                ]
+                suffix = f"[{', '.join(given)}]" if given else ""
+                premises.append(replace(premise, name=premise.name + suffix))
+        return premises
+
+    def _at_hand(self) -> Iterator[tuple[Premise, Term]]:
+        """What is known, the latest first, each without the ended suppositions that it is under."""
+        steps = {step.name: step.claim for step in self._state.steps}
+        for premise in reversed(self._state.known):
+            claim = steps.get(premise.name)
+            yield premise, claim.term if isinstance(claim, Formula) else premise.term
