@@ -90,10 +90,7 @@ def row(name, equations, f, n, span):
     _, checking = timed(lambda: check(found.certificate()))
     points = [np.array([*map(float, x.point), float(x.parameter)]) for x in found.points]
     mine = [name, found.status, len(points), ours, checking]
-    try:
-        events, theirs = timed(lambda: continued(f, n, span))
-    except Exception as error:  # whatever the peer raises is its result
-        return [*mine, type(error).__name__, "-", "-"]
+    events, theirs = timed(lambda: continued(f, n, span))
     met = sum(any(np.abs(x - event).max() < SAME for event in events) for x in points)
     return [*mine, met, theirs, theirs / ours]
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from ..dynamics.bifurcations.answer import Bifurcations
 from ..dynamics.bifurcations.curves import Branch
 from ..fields.families.wording import NAMES
-from ..fields.numeric import to_float
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, Undecided, quoted
 from . import style
 
@@ -29,8 +29,14 @@ _LINES = (
 """By the number of unstable directions. They differ also in black and white."""
 
 
+@long_call
 def bifurcation_diagram(
-    result: Bifurcations, states: Any = None, *, title: str | None = None
+    result: Bifurcations,
+    states: Any = None,
+    *,
+    title: str | None = None,
+    timeout: float | None = 60,
+    progress: Progress | None = None,
 ) -> Figure:
     """A matplotlib figure of what ``bifurcations`` found.
 
@@ -39,11 +45,11 @@ def bifurcation_diagram(
     """
     if not isinstance(result, Bifurcations):
         raise BadInput("a bifurcation diagram is drawn from what bifurcations(...) returns")
-    if result.family is None:
+    if result.span is None:
         raise Undecided(f"there is nothing to draw: {result.reason}")
-    names, branches = result.family.model.states, result.branches()
+    with Budget(timeout, progress).enforced():
+        names, branches = result.states, result.branches()
     shown = [_most_telling(branches)] if states is None else chosen_states(states, names)
-    span = list(map(to_float, result.family.span))
     figure = style.canvas(8, 2.6 + 2.7 * len(shown), title)
     panels = figure.subplots(len(shown), sharex=True, squeeze=False)[:, 0]
     for axes, j in zip(panels, shown, strict=True):
@@ -61,8 +67,8 @@ def bifurcation_diagram(
         heights += [float(point.point[j]) for point in result.points]
         low, high = (min(heights), max(heights)) if heights else (-1, 1)
         room = (high - low) / 16 if high - low > 1e-12 * abs(high) else max(1, abs(high) / 2)
-        parameter = style.pretty(result.family.parameter) * (j == shown[-1])
-        window = np.array([span, [low - room, high + room]])
+        parameter = style.pretty(result.parameter) * (j == shown[-1])
+        window = np.array([result.span, [low - room, high + room]])
         style.dress(axes, [parameter, style.pretty(names[j])], window)
     style.legend(figure)
     return figure

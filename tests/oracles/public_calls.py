@@ -19,6 +19,7 @@ USES = {
     "affine_maps": [(LIFTED.W, 1, 1)],
     "approximate": [("x' = -x + x^2/10", {"box": "-1/2:1/2", "time": 1, "error": "1/10"})],
     "canonical": [(REDUNDANT,)],
+    "bifurcation_diagram": [(ands.bifurcations(Representation([["u", 2]]), "u=-1:1"),)],
     "bifurcations": [(Representation([["u", 2]]), "u=-1:1")],
     "check": [(ands.minimal(ONE_UNIT).certificate(),)],
     "compress": [(REDUNDANT, {"box": "-1:1", "error": "1/10"})],

@@ -62,11 +62,11 @@ def bifurcations(
         result = question.bifurcations(
             loaded, vary[0], box, digits=digits, timeout=timeout, progress=progress
         )
-    if output is None or result.family is None:
+    if output is None or result.span is None:
         finish(result, as_json, certificate)
     lift_time_limit()
     from ...formats.pictures import save_figure
     from ...pictures.diagram import bifurcation_diagram
 
-    save_figure(bifurcation_diagram(result, states, title=title), output)
+    save_figure(bifurcation_diagram(result, states, title=title, timeout=None), output)
     finish(result, as_json, certificate, text=f"{result!r}\nWrote {output}.")

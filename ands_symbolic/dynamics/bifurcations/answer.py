@@ -134,15 +134,18 @@ class Bifurcations(Verdict):
     exits: tuple[BoxExit, ...] = ()
     slivers: tuple[Sliver, ...] = ()
     rests_on: tuple[str, ...] = (KRAWCZYK, BALL_ARITHMETIC)
-    family: FieldFamily | None = field(default=None, compare=False)
-    """None if the answer came before the model could be compiled."""
+    parameter: str = ""
+    states: tuple[str, ...] = ()
+    span: tuple[float, float] | None = None
+    """The range, roughly; None if the answer came before the model could be compiled."""
+    _family: FieldFamily | None = field(default=None, compare=False)
     _record: Json = field(default_factory=dict, compare=False)
 
     def branches(self) -> list[Branch]:
         """The curves from one bifurcation to the next, in floats, to draw. Not proved."""
         from .curves import branches
 
-        return branches(self)
+        return [] if self._family is None else branches(self, self._family)
 
     def details(self) -> Json:
         return {
@@ -160,6 +163,6 @@ class Bifurcations(Verdict):
         return shortened([line for _, line in sorted(placed, key=lambda x: x[0])], _MOST_LINES)
 
     def evidence(self) -> tuple[str, Json]:
-        if self.family is None:
+        if self._family is None:
             return super().evidence()
-        return "bifurcations", {"model": to_json(self.family.model), **self._record}
+        return "bifurcations", {"model": to_json(self._family.model), **self._record}

@@ -14,7 +14,7 @@ from ...fields.families.slices import Slice
 from ...numerics.arrays import arithmetic
 from ...numerics.rounding import Floats
 from ...numerics.stacks import inverses
-from ...runtime.budget import Budget
+from ...runtime.budget import current, spend
 from . import guesses
 from .search import SliceSearch, lengths
 
@@ -29,7 +29,6 @@ _NOISE = 1e-8
 """Points that are nearer than this are taken for the same."""
 _JOINED = 1e-2
 """A branch that stops this near a bifurcation ends at it."""
-_SECONDS_PER_SLICE = 10
 
 
 class Branch(NamedTuple):
@@ -41,9 +40,7 @@ class Branch(NamedTuple):
     """Eigenvalues with a positive real part, which are as many all along."""
 
 
-def branches(result: Bifurcations) -> list[Branch]:
-    if (family := result.family) is None:
-        return []
+def branches(result: Bifurcations, family: FieldFamily) -> list[Branch]:
     marks = np.array([[*map(float, x.point), float(x.parameter)] for x in result.points])
     spans = [(float(x.low.ends()[1]), float(x.high.ends()[0]), x.count) for x in result.intervals]
     found: list[Branch] = []
@@ -65,8 +62,8 @@ def branches(result: Bifurcations) -> list[Branch]:
 def _equilibria(family: FieldFamily, parameter: float) -> list[tuple[Floats, int]]:
     part = Slice(family, family.n, mpq(parameter))
     search = SliceSearch(part, Cells(family.low[None], family.high[None]))
-    with Budget(_SECONDS_PER_SLICE).enforced():
-        search.run()
+    search.run()
+    current().check()
     return [(root.tight.mid, unstable) for root, unstable in part.in_box(search.roots) or ()]
 
 
@@ -97,6 +94,7 @@ class _Tracer:
         low, high = self.family.low, self.family.high
         path, step, jacobian = [start], _LONGEST / 4, self.field.floats.jacobian(0, start)
         for _ in range(_MOST_STEPS):
+            spend()
             here = path[-1]
             if here[-1] == (high if direction > 0 else low)[-1]:
                 return path

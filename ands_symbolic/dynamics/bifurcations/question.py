@@ -31,6 +31,7 @@ from ...fields.families.gaps import (
 )
 from ...fields.families.slices import Slice
 from ...fields.families.wording import headline, tally
+from ...fields.numeric import to_float
 from ...model.enclosures import enclosures
 from ...model.pair import Pair, as_system
 from ...model.representation import Representation
@@ -156,7 +157,10 @@ class _Survey:
             intervals=tuple(intervals),
             exits=tuple(BoxExit(Enclosure.of(x[-1]), enclosures(x[:-1]), self.name) for x in exits),
             slivers=slivers,
-            family=family,
+            parameter=self.name,
+            states=family.model.states,
+            span=(to_float(family.span[0]), to_float(family.span[1])),
+            _family=family,
             _record=record,
         )
 

@@ -95,7 +95,7 @@ class AdaptedFrame:
 
 
 class _Symbolic:
-    """A program's outputs as quotients of polynomials in its variables and in one new name for each unit.
+    """A program's outputs as rational functions of its variables and a new name for each unit.
 
     Units share a name if their arguments are the same or, up to g(u) + g(-u) = c, opposite. So an
     identity between these holds wherever both sides are defined.
