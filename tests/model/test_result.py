@@ -23,7 +23,7 @@ CALLS = {n: call for n in ands.__all__ if inspect.isfunction(call := getattr(and
 QUICK = {"load", "loads", "load_inputs", "save", "save_figure", "to_numpy", "disguise", "figure"}
 QUICK |= {name for name in CALLS if name.startswith("from_")}
 LONG = sorted(CALLS.keys() - QUICK)
-WITH_RESULTS = sorted(USES.keys() - {"canonical", "plot"})
+WITH_RESULTS = sorted(USES.keys() - {"bifurcation_diagram", "canonical", "plot"})
 
 ENGINE_MEMBERS = {
     Representation: {"a", "arguments", "formulas", "g", "linear", "outgoing", "rows", "taus", "w"},

@@ -75,6 +75,7 @@ CALLS = {
     "nds": lambda: ands.nds(PAIR).to_json(),
     "orbit": lambda: ands.orbit(MU),
     "plot": lambda: drawn(ands.plot(MU)),
+    "bifurcations": lambda: ands.bifurcations(ands.Representation([["u", 2]]), "u=0:1").to_json(),
     "reach": lambda: ands.reach(MU, "0.1:1", 1, avoid="x1 > 5").certificate(),
     "reduce": lambda: ands.reduce(MU),
     "to_numpy": lambda: ands.to_numpy(MU).weights,
@@ -82,6 +83,7 @@ CALLS = {
     "within": lambda: ands.within(MU, ands.Representation([[0, 1]]), **BOUND),
 }
 MADE_OF_THOSE = {
+    "bifurcation_diagram",
     "from_low_rank",
     "load_inputs",
     "from_mlp",
