@@ -30,6 +30,7 @@ from ..logic.terms import (
 from ..model.result import Json, NotABoolean
 from ..runtime.errors import BadInput
 from .grammar import is_unnamed
+from .letters import refuse_doubtful
 from .meaning import Interpreter, Named, noun_of
 from .phrases import Phrase
 from .premises import helpful
@@ -129,6 +130,7 @@ class Draft(Reasoning):
     def _opening(self, lemma: Phrase) -> tuple[dict[str, Named], Term]:
         """The lemma as a closed formula, and the letters that its proof may use."""
         letters = self._reader.undeclared(lemma, {})
+        refuse_doubtful(letters, lemma)
         names, term = self._reader.read(lemma, {}, letters)
         whole = self._normal(forall(_variables(names, letters), term))
         for variable in opened(whole)[0]:

@@ -14,7 +14,9 @@ _IFF = ("iff", "if and only if", "exactly when")
 _FOR_ALL = ("for all", "for every", "for each", "for any", "forall")
 _THERE_IS = ("there is", "there are", "there exists", "there exist", "exists")
 SUCH_THAT = ("such that", "so that", "with", "for which", "where", "satisfying")
-_IS_NOT = ("is not", "are not", "cannot be", "can not be", "is never", "were not", "would not be")
+_CANNOT_BE = ("cannot be", "can not be", "is never")
+"""These deny all that follows. After a plain "is not", that is open to doubt."""
+_IS_NOT = ("is not", "are not", "were not", "would not be", *_CANNOT_BE)
 _IS = (
     "is",
     "are",
@@ -28,6 +30,8 @@ _AMOUNTS = {
     "fewer": "<", "strictly fewer": "<", "more": ">", "as many": "=", "the same number of": "=",
     "one fewer": "=", "one less": "=",
 }  # fmt: skip
+_BOUNDS = {"at most": "<=", "at least": ">=", "exactly": "=", "more than": ">", "fewer than": "<"}
+_COUNTS = {"one": "1", "two": "2", "three": "3", "four": "4"}
 _AFTER_ADJECTIVE = (".", ",", ";", ":", ")", "and", "or", "but", "then", "to", "by", "if", "iff")
 _OF_A_REPRESENTATION = ("minimal", "irreducible", "reducible", "canonical")
 _ARTICLES = (
@@ -144,6 +148,7 @@ class FormulaReader(TermReader):
             return new.every(self.formula())
         if self.takes(*_THERE_IS, "for some"):
             none = self.takes("no")
+            self._refuse_two()
             new = self.introduction(last=at.lower != "for")
             found = new.some(self.formula()) if self.takes(":") else new.some()
             if at.lower == "for" and self.takes(","):
@@ -152,6 +157,11 @@ class FormulaReader(TermReader):
         if self.takes("removing", "deleting", "dropping"):
             return self._removal(at)
         return self._about_a_noun() or self._without_subject() or self._relation()
+
+    def _refuse_two(self) -> None:
+        """Two letters may stand for one thing, so the word would be lost."""
+        if self.sees("two"):
+            raise Unreadable(self.peek(), "give each of the two a letter, and say that j != k")
 
     def _without_subject(self) -> Phrase | None:
         at = self.peek()
@@ -213,9 +223,8 @@ class FormulaReader(TermReader):
             return Phrase("=", (called("r", at, first), called("r", at, second)), at)
         self.needs("are")
         self.takes("both")
-        denied = self.takes("not")
-        found = Phrase("are", (first, second), at, self._adjective())
-        return negated(found) if denied else found
+        head = "are not" if self.takes("not") else "are"
+        return Phrase(head, (first, second), at, self._adjective())
 
     def _adjective(self) -> str:
         if not self.is_letter():
@@ -229,8 +238,9 @@ class FormulaReader(TermReader):
             return self.formula()
         if verb := self.takes(*_IS_NOT, *_IS):
             self.takes("also", "therefore")
-            found = self._description(subject, owner)
-            found = negated(found) if verb in _IS_NOT else found
+            denied = verb in _IS_NOT and verb not in _CANNOT_BE
+            found = self._description(subject, owner, denied=denied)
+            found = negated(found) if verb in _CANNOT_BE else found
         elif verb := self.takes(*_HAS_NOT, *_HAS):
             found = self._possession(subject, owner)
             found = negated(found) if verb in _HAS_NOT else found
@@ -253,6 +263,8 @@ class FormulaReader(TermReader):
             if amount.startswith("one"):
                 mine = Phrase("+", (mine, Phrase("number", (), at, "1")), at)
             return Phrase(_AMOUNTS[amount], (mine, theirs), at)
+        if counted := self._counted_units(subject):
+            return counted
         if self.sees(*WEIGHTS, ahead=1) or (self.sees("a") and self.sees(*WEIGHTS, ahead=2)):
             self.takes("a")
             word = self._adjective()
@@ -261,6 +273,7 @@ class FormulaReader(TermReader):
             return Phrase("is", (weights,), at, word)
         none = self.takes("no")
         self.takes("any", "some", "at least one")
+        self._refuse_two()
         if self.noun_ahead(1 if self.sees("a", "an") else 0) is None:
             raise self.expected("something that it has, such as 'a dead unit'")
         new = self.noun_phrase(owner=subject)
@@ -272,6 +285,22 @@ class FormulaReader(TermReader):
             new.conditions.append(self.restriction(new))
         return negated(new.some()) if none else new.some()
 
+    def _counted_units(self, subject: Phrase) -> Phrase | None:
+        """As in "at most one hidden unit" and "3 units"."""
+        at, start = self.peek(), self.place
+        bound, count = self.takes(*_BOUNDS), self.advance()
+        is_count = count.kind == "number" or count.lower in _COUNTS
+        of_units = is_count and self.takes("hidden units", "hidden unit", "units", "unit")
+        narrowed = self.is_letter() or self.sees(*SUCH_THAT, "that", "which", "without")
+        if of_units and (not narrowed or self.peek().begins_line):
+            number = Phrase("number", (), count, _COUNTS.get(count.lower, count.text))
+            return Phrase(_BOUNDS.get(bound, "="), (called("r", at, subject), number), at)
+        self.place = start
+        if is_count and (bound, count.lower) != ("at least", "one"):
+            problem = "only all the hidden units are counted in words; give the others letters"
+            raise Unreadable(count, problem)
+        return None
+
     def restriction(self, new: Introduced) -> Phrase:
         """After "such that" or "with": a formula, or what the latest letter has."""
         skip = 1 if self.sees("a", "an", "no") else 0
@@ -282,19 +311,28 @@ class FormulaReader(TermReader):
                 return self._possession(named(letter.text, letter.at), *letter.parts)
         return self.formula()
 
-    def _description(self, subject: Phrase, owner: Phrase | None) -> Phrase:
+    def _description(
+        self, subject: Phrase, owner: Phrase | None, *, denied: bool = False
+    ) -> Phrase:
+        """After "is", or after "is not" if ``denied``. That denies the first property alone."""
         at = self.peek()
         if self.noun_ahead(1 if self.sees("a", "an") else 0) is not None:
             new = self.noun_phrase(subjects=[subject])
-            return Phrase("a", (new.letters[0], all_of([*new.conditions], at), subject), at)
-        found, joints = [], set()
+            said = Phrase("a", (new.letters[0], all_of([*new.conditions], at), subject), at)
+            return negated(said) if denied else said
+        found: list[Phrase] = []
+        joints = set()
         while True:
-            found.append(self.quality(subject, owner))
+            said = self.quality(subject, owner)
+            found.append(negated(said) if denied and not found else said)
             skip = 2 if self.sees("not", ahead=1) else 1
             ends = self.sees(*_AFTER_ADJECTIVE, ahead=skip + 1) or self.peek(skip + 1).begins_line
             pair = self.sees("and", ahead=skip + 1) and self.sees("are", "have", ahead=skip + 3)
             if pair or not (self.is_letter(skip) and ends and self.sees("and", "but", "or")):
                 return Phrase("or", tuple(found), at) if "or" in joints else all_of(found, at)
+            if denied and not found[1:] and skip == 1 and not self.sees("but"):
+                problem = "this 'not' may deny one property or both; repeat it, or the subject"
+                raise Unreadable(self.peek(), problem)
             joints.add(self.advance().lower)
             if "or" in joints and len(joints) > 1:
                 raise Unreadable(
@@ -350,9 +388,10 @@ class FormulaReader(TermReader):
         if article in ("", "the") and not is_unnamed(letter.text):
             return outer.every(all_of([*new.conditions, said], said.at))
         if article in ("a", "an") and self.indefinite is not None:
-            self.indefinite.include(outer)
-            self.indefinite.include(new)
-            return said
+            self.indefinite.letters += [*outer.letters, *new.letters]
+            return all_of([*outer.conditions, *new.conditions, said], said.at)
+        if article in ("a", "an") and letter.parts and self.in_lemma:
+            raise Unreadable(letter.at, "'a unit' has two readings here; write 'every' or 'some'")
         if article == "some" or (article in ("a", "an") and letter.parts):
             return outer.every(new.some(said))
         return outer.every(new.every(negated(said) if article.startswith("no") else said))

@@ -254,10 +254,12 @@ class Interpreter:
                 return _built("at", read(function), *values)
             case "is", (subject, *owner):
                 return self._is(phrase.text, subject, [read(o, REP) for o in owner], names)
-            case "are", pair:
+            case "are" | "are not", pair:
                 if any(len(takes) == 2 for takes in self._takes(phrase.text)):
-                    return self._call(phrase.text, [read(part) for part in pair])
-                return both([self._is(phrase.text, part, [], names) for part in pair])
+                    each = [self._call(phrase.text, [read(part) for part in pair])]
+                else:
+                    each = [self._is(phrase.text, part, [], names) for part in pair]
+                return both(each if phrase.head == "are" else [build("not", x) for x in each])
             case "a", (letter, said, subject):
                 if read(subject).sort != INT or letter.sort != REAL:
                     read(subject, letter.sort)
@@ -376,7 +378,7 @@ def _built(head: str, *args: Term, called: str = "") -> Term:
         given = " and ".join(noun_of(arg.sort) for arg in args) or "nothing"
         if head == "at":
             raise Malformed(
-                f"cannot apply the first to the rest of {given}; write * to multiply"
+                f"{noun_of(args[0].sort)} cannot be applied to this; write * to multiply"
             ) from None
         raise Malformed(f"{called or head} does not apply to {given}") from None
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -14,6 +14,8 @@ from ..model.result import Json, NotABoolean
 from ..runtime.errors import BadInput, Undecided
 from .defining import defined
 from .draft import CheckedLine, Draft, at_values
+from .letters import refuse_models
+from .meaning import Interpreter
 from .sentences import SentenceReader
 from .shelf import OWN, Shelf
 from .words import Unreadable
@@ -91,9 +93,15 @@ class Finding(NotABoolean):
 
 
 def check_passages(
-    passages: Sequence[Passage], *, source: str = "", shelf: Shelf | None = None
+    passages: Sequence[Passage],
+    *,
+    source: str = "",
+    shelf: Shelf | None = None,
+    models: Collection[str] = (),
 ) -> list[Finding]:
     """One finding for each lemma and each block of definitions. Bad text raises ``BadInput``.
+
+    ``models`` are the names of the file's models, of which a lemma cannot speak.
 
     >>> check_passages([Passage("lemma", "", "x + y == y + x")])[0].outcome
     'proved'
@@ -114,7 +122,7 @@ def check_passages(
                     shelf, finding = _definitions(shelf, passage, finding)
                 else:
                     finding = replace(finding, name=passage.name or str(count))
-                    shelf, finding = _lemma(shelf, passage, proof, finding)
+                    shelf, finding = _lemma(shelf, passage, proof, finding, models)
             except Undecided as reason:
                 stopped, finding = reason, replace(finding, reason=f"unknown: {reason}")
             except Malformed as fault:
@@ -149,13 +157,14 @@ def _definitions(shelf: Shelf, passage: Passage, finding: Finding) -> tuple[Shel
 
 
 def _lemma(
-    shelf: Shelf, passage: Passage, proof: Passage | None, finding: Finding
+    shelf: Shelf, passage: Passage, proof: Passage | None, finding: Finding, models: Collection[str]
 ) -> tuple[Shelf, Finding]:
     reader, key = SentenceReader(passage.text, passage.line), f"{OWN}lemma-{finding.name}"
     if not _NAME.fullmatch(finding.name) or key in {*shelf.library.statements, *shelf.unproved}:
         problem = "a lemma needs a name of its own, made of letters, digits and hyphens"
         raise Unreadable(reader.peek(), problem)
     lemma, sentences = reader.lemma(), reader.proof()
+    refuse_models(Interpreter(shelf.own).undeclared(lemma, {}), models)
     sentences += SentenceReader(proof.text, proof.line).proof() if proof else []
     lines: list[CheckedLine] = []
     try:

@@ -18,6 +18,7 @@ _LINKS = (
     "that is", "this means", "which means that", "which means", "this gives", "in either case",
     "in both cases", "in each case", "i . e .", ",",
 )  # fmt: skip
+_GIVEN = ("let", "suppose", "assume")
 _ENDS = ("qed", "q . e . d", "done", "as required", "as claimed", "as desired")
 _ABSURD = (
     "contradiction !", "a contradiction !", "a contradiction", "contradiction",
@@ -131,7 +132,8 @@ class SentenceReader(FormulaReader):
     def _full_stop(self) -> None:
         goes_on = self.sees(",", "and", "so", "hence", "then")
         if not (self.takes(".", ";", ":") or goes_on or self.peek().begins_line):
-            raise self.expected("the end of the sentence")
+            is_factor = self.is_letter() and len(self.peek().text) == 1
+            raise self.expected("the end of the sentence" + ", or * for a product" * is_factor)
 
     def sentences(self, until: str = "") -> list[Sentence]:
         found: list[Sentence] = []
@@ -145,8 +147,22 @@ class SentenceReader(FormulaReader):
                 raise Unreadable(first, f"a block may have {MAX_SENTENCES} sentences")
             parts = self._sentence()
             found += [replace(part, at=first, text=self.since(first)) for part in parts]
+            if self.in_lemma and parts and first.lower != "given":
+                self._refuse_list(parts[-1])
             if not parts or parts[-1].kind not in ("conversely", "otherwise"):
                 self._full_stop()
+
+    def _refuse_list(self, last: Sentence) -> None:
+        """In "Suppose x > 0, y > 0" and "If x > 0, y > 0 then", y > 0 must not become a claim."""
+        joint = self.sees("and", ", and", "but", ", but", ", also")
+        if joint and last.kind != "claim" and not self.sees(*_GIVEN, ahead=len(joint.split())):
+            problem = "for one more hypothesis write 'and suppose', and for the claim 'Then'"
+            raise Unreadable(self.peek(), problem)
+        listed = self.sees(",") and not self.sees(*_LINKS, *_GIVEN, ahead=1)
+        late = self.sees("then", ", then") and last.kind == "claim"
+        if listed or (late and not self.peek().begins_line):
+            problem = "a comma does not say how statements are joined; write 'and' or 'then'"
+            raise Unreadable(self.peek(), problem)
 
     def _sentence(self) -> list[Sentence]:
         at, cites, reasons = self.peek(), list[Reference](), list[Sentence]()

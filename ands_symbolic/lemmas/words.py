@@ -55,7 +55,7 @@ class Unreadable(BadInput):
         super().__init__(f"line {word.line}, column {word.column}: {problem}")
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
     """μ₁′ as mu1', so that a letter is the same however it is typed."""
     name = unicodedata.normalize("NFKC", name.lstrip("\\").replace("′", "'"))
     called = unicodedata.name(name[0], "")
@@ -89,7 +89,7 @@ def words(text: str, line: int = 1) -> list[Word]:
         if written in _SPELLINGS:
             written = _SPELLINGS[written]
             kind = "name" if written.isalpha() else "sign"
-        found.append(word(kind, _plain(written) if kind == "name" else written, *piece.span()))
+        found.append(word(kind, plain(written) if kind == "name" else written, *piece.span()))
         exponent = written.lower().partition("e")[2].lstrip("+-")
         if kind == "number" and (len(written) > MAX_DIGITS or len(exponent) > 2):
             problem = f"a number may have {MAX_DIGITS} digits, and two in its exponent"

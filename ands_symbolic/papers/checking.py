@@ -131,7 +131,7 @@ def check_paper(paper: Paper) -> CheckedPaper:
     part = 0.0 if not paper.passages else _SHARE_OF_PROOFS if paper.claims else 1.0
     with naming(paper.source):
         with current().share(part, progress=(0, part)).enforced():
-            found = list(map(_of_finding, check_passages(paper.passages)))
+            found = list(map(_of_finding, check_passages(paper.passages, models=paper.models)))
         with current().share(1, progress=(part, 1)).enforced():
             found += _all_decided(paper.claims)
     return CheckedPaper(paper, tuple(sorted(found, key=lambda statement: statement.line)))
