@@ -120,6 +120,8 @@ def _literal(literal: Literal) -> Region:
 
 def _comparison(node: Node, parts: Sequence[Term], run: ClaimRun) -> Truth:
     values = [part.value for part in parts]
+    for pair in itertools.pairwise(values):
+        _refuse_infinite(pair, run)
     try:
         links = zip(values, node.value, values[1:], strict=False)
         truth = every([_related(*link, run) for link in links])
@@ -145,6 +147,14 @@ def _comparison(node: Node, parts: Sequence[Term], run: ClaimRun) -> Truth:
     else:
         reasons = found if found and is_closed and node.value != ("==",) else [said]
     return replace(truth, reason="; ".join(reasons))
+
+
+def _refuse_infinite(sides: Sequence[Any], run: ClaimRun) -> None:
+    """A count without an upper bound may be infinite, so its letter is no real number."""
+    letters = [{*letters_of(side)} for side in sides]
+    endless = {name for name, bounds in run.bounds.items() if bounds.high is None}
+    if endless & letters[0] & letters[1]:
+        raise Undecided("a count that may be infinite stands on both sides")
 
 
 def _related(left: Any, relation: str, right: Any, run: ClaimRun) -> Truth:

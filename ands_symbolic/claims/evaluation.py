@@ -14,7 +14,7 @@ from ..runtime.errors import BadInput, Undecided
 from .atoms import atom, only_where_defined, undecided
 from .quantifiers import Universal, conjunction, over_letters, over_members
 from .samples import at_values, is_empty
-from .scope import ClaimScope, Term
+from .scope import ClaimScope, Term, letters_in
 from .terms import squeezed, term
 from .truth import Truth, every, some
 from .values import Members
@@ -88,7 +88,15 @@ def _for_all_values(node: Node, scope: ClaimScope) -> Truth:
                 )
     body = partial(truth, node._replace(op="implies") if conditions else node.args[-1])
     most = _MOST_INNER_SAMPLES if scope.is_sample else _MOST_SAMPLES
-    return over_letters(names, body, scope, assumed, most)
+    found = over_letters(names, body, scope, assumed, most)
+    is_chosen = scope.is_sample or letters_in(assumed) <= {*names}
+    if scope.names and is_chosen and assumed is not True and found.holds is not False:
+        # The outer letters too range only over the values that the models allow.
+        allowed = over_letters(names, lambda _: Truth.of(False), scope, assumed, most).fails
+        if allowed is False:
+            return Truth.of(None, f"no {', '.join(names):.200} was found that the models allow")
+        return replace(found, holds=meet([found.holds, allowed]))
+    return found
 
 
 def _assumed(node: Node, scope: ClaimScope) -> Region:

@@ -175,7 +175,12 @@ class _ClaimReader:
             raise node.error(f"write {word}({before}, claim)")
         if word in ("implies", "iff"):
             return self.all_of_sort(CLAIM, node._replace(op=word, value=None), bound)
-        return self.quantified(node, node.args, bound)
+        checked = self.quantified(node, node.args, bound)
+        if not any(_binds(item, bound) for item in node.args[:-1]):
+            raise node.args[0].error(
+                f"this {word} binds no letter; name it first, as in {word}(a, a^2 < 2, claim)"
+            )
+        return checked
 
     def quantified(self, node: Node, items: Sequence[Node], bound: Bound) -> Node:
         """The first binder, or run of letters and conditions, around all that follows it."""
@@ -200,7 +205,7 @@ class _ClaimReader:
         while items[1:]:
             if _ranges_over_set(item := items[0], bound) or _has_one_value(item, bound, names):
                 break
-            if letter := item if item.op == "name" else _restricted(item, bound, names):
+            if letter := item if item.op == "name" else self.restricted(item, bound, names):
                 bound = self.binding(letter, NUMBERS, bound)
                 names.append(letter.value)
             conditions += [] if item.op == "name" else [item]
@@ -210,6 +215,16 @@ class _ClaimReader:
         if not names:
             return node._replace(op="implies" if word == "forall" else "and", args=tuple(parts))
         return node._replace(op=word, args=tuple(parts), value=tuple(names))
+
+    def restricted(self, condition: Node, bound: Bound, own: Sequence[str]) -> Node | None:
+        """In ``exists(a, w < a, ...)``, a model's w might be bound here or stand for all values."""
+        letter = _restricted(condition, bound, ())
+        if letter and letter.value in self.letters and not _restricted(condition, bound, own):
+            raise letter.error(
+                f"say where {letter.value} is bound: name it before this condition, "
+                f"or put forall({letter.value}, ...) around the claim"
+            )
+        return letter
 
     def binding(self, place: Node, sort: str, bound: Bound) -> Bound:
         name = place.value
@@ -284,6 +299,11 @@ def _matched(call: Node, row: QuestionRow) -> list[tuple[str, Node]]:
     if missing := [x for x in waiting if not x.endswith("?") and x not in dict(found)]:
         raise call.error(f"{missing[0].rstrip('*')} is missing; write {row.usage}")
     return sorted(found, key=lambda pair: list(row.takes).index(pair[0]))
+
+
+def _binds(item: Node, bound: Bound) -> bool:
+    is_named = item.op in ("name", "keyword") or _ranges_over_set(item, bound)
+    return is_named or _restricted(item, bound, ()) is not None
 
 
 def _ranges_over_set(item: Node, bound: Bound) -> bool:

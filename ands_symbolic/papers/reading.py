@@ -21,6 +21,8 @@ MAX_BLOCKS = MAX_CLAIMS = 2000
 """In one file; a long paper has a tenth of that."""
 
 _BEFORE_COMMENT = re.compile(r'(?:[^#"]++|"[^"]*+"?)*+')
+_COUNT_SIGN = re.compile(r"#(?:[({]|\w++\()")
+"""As in #equilibria(mu), with which a claim would be lost as a comment."""
 _BLOCK_NAME = re.compile(r"[\w.' -]{0,100}")
 """Of a block of claims. With any other sign, it is more likely a claim on the fence's line."""
 
@@ -115,6 +117,11 @@ def _claims(block: FencedBlock, models: Mapping[str, AnyModel]) -> Iterator[Writ
     for number, line in enumerate(block.lines, block.line + 1):
         spend()
         code = next(_BEFORE_COMMENT.finditer(line))[0].rstrip()
+        if _COUNT_SIGN.match(line, len(line) - len(line[len(code) :].lstrip())):
+            raise BadInput(
+                f"line {number}, column {line.index('#', len(code)) + 1}: # starts a comment; "
+                "write count(...) to count, or put a space after the #"
+            )
         if not pending and not code.strip():
             continue
         pending.append(code)
