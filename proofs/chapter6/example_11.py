@@ -1,6 +1,6 @@
 """Example 11: which trajectories of the zero network identify it."""
 
-from ands_symbolic.proofs.printed import stated
+from ands_symbolic.proofs.printed import argued, stated
 
 from ...claims.subjects import WrittenModel
 from ...logic.statements import Statement
@@ -23,16 +23,23 @@ STATEMENT = Statement(
             "> 0.",
             ZERO,
         ),
-    ),
-    conclusions=(
         stated(
-            "formula",
+            "independence",
             """forall(p1, p2,
             iff(independent(p1*x, p2*x), p1*p2 != 0 and p1 not in {p2, -p2})
             and iff(independent(p1*x) or independent(p2*x), (p1, p2) != (0, 0)))""",
-            "V is spanned by the vectors (1, tanh(x p1), tanh(x p2)) with x > 0, and these "
-            "functions are analytic. So dim V is 3 off the axes and diagonals, 1 at the origin, "
-            "and 2 otherwise.",
+            "Both functions are independent of 1 and each other off the axes and diagonals, and "
+            "one of them is independent of 1 except at the origin.",
+        ),
+    ),
+    conclusions=(
+        argued(
+            "formula",
+            "dim V is 3 off the axes and diagonals, 1 at the origin, and 2 otherwise",
+            "V is spanned by the vectors (1, tanh(x p1), tanh(x p2)) with x > 0. These functions "
+            "are analytic, so a linear relation for x > 0 holds for all x.",
+            "dynamics",
+            "independence",
         ),
         stated(
             "points-1-to-8",

@@ -2,7 +2,7 @@
 
 from ands_symbolic.proofs.printed import SCANNED, stated
 
-from ...claims.subjects import WrittenModel
+from ...claims.subjects import WrittenModel, WrittenSystem
 from ...logic.statements import Statement
 
 VALUES = "L=1, T=1, epsilon=1, delta=0.9"
@@ -19,13 +19,16 @@ STATEMENT = Statement(
         stated(
             "counterexample",
             f"""let({VALUES},
-            forall(x, abs(derivative(-x, x)) <= L and abs(field(mu, x) - (-x)) <= delta)
+            forall(x, abs(derivative(field(S, x), x)) <= L
+            and abs(field(mu, x) - field(S, x)) <= delta)
             and forall(t, let(v=0.9*(1 - exp(-t)), derivative(v, t) == field(mu, v)
-            and value(v, t, 0) == 0 and abs(value(v, t, -T)) > epsilon)))""",
-            "The target x' = -x has the Lipschitz constant L, and the network's field is within δ "
+            and value(v, t, 0) == 0))
+            and field(S, 0) == 0 and abs(flow(mu, 0, -T) - flow(S, 0, -T)) > epsilon)""",
+            "The target S has the Lipschitz constant L, and the network's field is within δ "
             "of it. From 0 the target stays at 0, and the network follows v. At t = -T they are "
             "0.9 (e - 1), or about 1.55, apart.",
             WrittenModel("0.9, 0"),
+            WrittenSystem("-u"),
         ),
         stated(
             "as-printed",

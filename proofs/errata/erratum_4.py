@@ -16,11 +16,11 @@ STATEMENT = Statement(
     conclusions=(
         stated(
             "counterexample",
-            """let(c=1, tau=1/4, field(mu, u) == -u/tau + c
-            and forall(t, let(z1=-2t, z2=4t^2 - 2t,
-            value(z1, t, 0) == 0 and derivative(z1, t) == -2c
-            and value(z2, t, 0) == 0 and derivative(z2, t) == -z1/tau - 2c
-            and implies(t < 0, z2 - z1 == c*t^2/tau > c*t^2 > 0))))""",
+            """let(c=1, tau=1/4, b=field(mu, 0), field(mu, u) == -u/tau + b and abs(b) <= c
+            and forall(t, let(z0=0, z1=-2t, z2=4t^2 - 2t,
+            value(z1, t, 0) == 0 and derivative(z1, t) == -z0/tau - (c + b)
+            and value(z2, t, 0) == 0 and derivative(z2, t) == -z1/tau - (c + b)
+            and implies(t < 0, z2 - z1 == 2c*t^2/(2tau) > 2c*t^2/2 > 0))))""",
             "The bound (3.1) holds with this c, and z0 = 0, z1 and z2 are the Picard iterates for "
             "(3.3). The second round brings in the factor 1/τ = 4, which the thesis drops: the "
             "difference is 4t², and its bound t².",

@@ -1,7 +1,7 @@
 """Erratum 6: the quartic of section 2.3 is no dynamical system."""
 
 from ands_symbolic.proofs.chapter2.tamed_quartic import COMPLETE, ZEROS
-from ands_symbolic.proofs.printed import QUARTIC, TAMED_QUARTIC, stated
+from ands_symbolic.proofs.printed import QUARTIC, TAMED_QUARTIC, argued, stated
 from ands_symbolic.proofs.writing import deduce
 
 from ...logic.statements import Statement
@@ -25,17 +25,22 @@ STATEMENT = Statement(
             "forall(x, 1 + x^4 > 0)",
             "So the division changes no sign, and no zero.",
         ),
-    ),
-    conclusions=(
         stated(
-            "counterexample",
+            "clock",
             f"""forall(x >= 3, let(f={QUARTIC},
             t=log(5(x - 2)(x + 1)^2/(4(x + 2)(x - 1)^2))/12,
             f > 0 and derivative(t, x) == 1/f and value(t, x, 3) == 0
             and limit(t, x) == log(5/4)/12))""",
-            "Separate the variables: the solution of x' = f from 3 reaches each larger x at the "
-            "time t. So it tends to infinity at the limit of t. A dynamical system would have a "
-            "state at every time.",
+            "Separating the variables in x' = f, from the start 3, gives this t.",
+        ),
+    ),
+    conclusions=(
+        argued(
+            "counterexample",
+            "The solution from 3 tends to infinity at the time log(5/4)/12",
+            "The solution is the inverse of t, so it reaches each larger x at that time, and ends "
+            "at the limit of t. A dynamical system would have a state at every time.",
+            "clock",
         ),
         deduce(
             "repair",

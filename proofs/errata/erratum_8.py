@@ -27,14 +27,15 @@ STATEMENT = Statement(
         ),
         stated(
             "flat",
-            """full_matrix(P) == [[0, 0, 1], [0, 0, 0]]
-            and forall(x, t, let(u1=x*exp(-t), u2=-exp(-t),
+            """let(W=full_matrix(P), rank(W[1][3]) == hidden_units(P)
+            and forall(x, t, g1, let(u1=x*exp(-t), u2=-exp(-t), g2=0,
             value(u1, t, 0) == x and value(u2, t, 0) == hidden(P, x)
-            and derivative(u1, t) == -u1 and derivative(u2, t) == -u2
-            and u2 <= 0 and hidden(P, u1) <= 0 and value(u2 - hidden(P, u1), t, 1) != 0))""",
-            "W^vh has rank r = 1, and only the hidden unit is heard. If g is 0 at and below 0, the "
-            "state from (x, h(x)) is (u1, u2). The hidden unit leaves the graph of h, but never "
-            "the flat part of g, so the criterion of Proposition 3.3 always holds.",
+            and derivative(u1, t) == -u1 + W[1][1] + W[1][2]*g1 + W[1][3]*g2
+            and derivative(u2, t) == -u2 + W[2][1] + W[2][2]*g1 + W[2][3]*g2
+            and u2 <= 0 and hidden(P, u1) <= 0 and value(u2 - hidden(P, u1), t, 1) != 0)))""",
+            "W^vh has rank r. The curve (u1, u2) from (x, h(x)) solves the network's equations if "
+            "the hidden unit's output g2 is 0, whatever the visible unit's output g1. It leaves "
+            "the graph of h, but u2 and h(u1) stay at or below 0.",
             PAIR,
         ),
         stated(
@@ -48,7 +49,8 @@ STATEMENT = Statement(
         argued(
             "counterexample",
             "The remark fails for some monotone g",
-            "Use that g in this network.",
+            "Use that g in this network. It is 0 at u2 and at h(u1), so the curve is the "
+            "trajectory, and the criterion of Proposition 3.3 always holds.",
             "activation",
             "flat",
         ),

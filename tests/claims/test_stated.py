@@ -65,6 +65,11 @@ FALSE = {
         reworded("erratum-8/flat", "u2=-exp", "u2=exp"), about=(Started("0, 0, 1; 0, 0, 0", "1"),)
     ),
     "rank-too-low": about("erratum-8/flat", Started("0, 0, 0; 0, 0, 0", "-1")),
+    "visible-unit-heard": about("erratum-8/flat", Started("0, 1, 1; 0, 0, 0", "-1")),
+    "another-target": about(
+        "erratum-3/counterexample", WrittenModel("0.9, 0"), WrittenSystem("-2u")
+    ),
+    "another-bias": about("erratum-4/counterexample", WrittenModel("1/2, 0", tau="1/4")),
     "lipschitz-too-small": reworded("erratum-3/counterexample", "L=1", "L=0.99"),
     "close-going-forward": reworded("erratum-3/counterexample", "-T", "T"),
     "wrong-curve": reworded("erratum-3/counterexample", "v=0.9*", "v=1*"),
@@ -125,7 +130,7 @@ def test_the_count_of_zeros_agrees_with_sampling(weight):
 
 
 def test_the_time_of_the_blow_up_agrees_with_quadrature():
-    assert "limit(t, x) == log(5/4)/12" in claim("erratum-6/counterexample").claim
+    assert "limit(t, x) == log(5/4)/12" in claim("erratum-6/clock").claim
     time = mpmath.quad(lambda x: 1 / ((x**2 - 1) * (x**2 - 4)), [3, 10, mpmath.inf])
     assert abs(time - mpmath.log(1.25) / 12) < 1e-12
 
