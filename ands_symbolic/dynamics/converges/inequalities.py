@@ -19,6 +19,8 @@ _MOST_WORK = 2e10
 """Multiplications in a step of Newton's method: every entry of P is free up to about 50 states."""
 _NEWTON_STEPS, _CENTRED, _SHARPER = 200, 0.5, 8
 """In all; the length of a step after which the barrier is lowered; and by what factor."""
+_LONGEST_STEP = 4
+"""As a multiple of Newton's own."""
 _SLOWEST = 1e-13
 """A rate of decay below this share of the Jacobian is within its rounding."""
 _LEAST_MARGIN = 1e-11
@@ -66,11 +68,8 @@ def _families(sector: Sector, floats: Sector, jacobian: Floats) -> Iterator[tupl
     """From cheap to dear, each with the directions in which the form is to be negative."""
     n, units = sector.W.shape
     size, everywhere = n + units, np.eye(n + units)
-    steepest = sector.L + sector.k * sector.W @ sector.B if sector.is_exact else None
-    if steepest is not None and (neutral := null_space(steepest.tolist(), n)):
-        # With all units at their steepest, the form is 0 on these. So it must send them to 0.
-        states = np.array(neutral, dtype=object).T
-        flat, free = np.vstack([states, sector.k * sector.B @ states]), _all_free(n, units, object)
+    if sector.is_exact and (neutral := _neutral(sector)):
+        flat, free = np.array(neutral, dtype=object).T, _all_free(n, units, object)
         images = [(sector.form(*one) @ flat).ravel() for one in zip(*free, strict=True)]
         if allowed := null_space(np.array(images).T.tolist(), len(images)):
             yield free.mixed(np.array(allowed, dtype=object)), complement(flat.astype(float).T)
@@ -78,6 +77,18 @@ def _families(sector: Sector, floats: Sector, jacobian: Floats) -> Iterator[tupl
     yield _few(floats, jacobian), everywhere
     if ((n * (n + 1) / 2 + 2 * units) * size) ** 2 <= _MOST_WORK:
         yield _all_free(n, units, float), everywhere
+
+
+def _neutral(sector: Sector) -> list[list[Any]]:
+    """The (e, φ) that do not move when all units are flat, or all at their steepest.
+
+    The form is 0 on these whatever P, d and t are, so its matrix must send them to 0.
+    """
+    found = []
+    for slope in (0 * sector.k, sector.k):
+        for e in null_space((sector.L + slope * sector.W @ sector.B).tolist(), len(sector.L)):
+            found.append([*e, *(slope * sector.B @ np.array(e, dtype=object))])
+    return found
 
 
 def _all_free(n: int, units: int, kind: type) -> _Family:
@@ -116,15 +127,15 @@ def _solved(sector: Sector, family: _Family, directions: Floats) -> Floats | Non
     signs, total = np.vstack([signs, -np.ones(signs.shape[1])]), np.append(sizes, 0)
     x = total / (total @ total)
     lowest = [np.linalg.eigvalsh(np.tensordot(x, block, 1))[0] for block in blocks]
-    x[-1] = min([*lowest, *(x @ signs)]) - 1
-    order, weight = sum(block.shape[1] for block in blocks) + signs.shape[1], 1.0
+    order = sum(block.shape[1] for block in blocks) + signs.shape[1]
+    x[-1], weight = min([*lowest, *(x @ signs)]) - 1 / order, float(order**2)
     for _ in range(_NEWTON_STEPS):
         spend()
         try:
             step, length = _newton(blocks, signs, total, x, weight)
         except np.linalg.LinAlgError:
             return None
-        x = x + step / (1 + length)
+        x = x + step
         if x[-1] > _LEAST_MARGIN:
             return np.asarray(x[:-1])
         if length < _CENTRED:
@@ -142,14 +153,22 @@ def _newton(
     shares = signs / (x @ signs)
     gradient, hessian = shares.sum(1), shares @ shares.T
     gradient[-1] += weight
+    parts = []
     for block in blocks:
         factor = np.linalg.inv(np.linalg.cholesky(np.tensordot(x, block, 1)))
         scaled = factor @ block @ factor.T
         gradient += np.trace(scaled, axis1=1, axis2=2)
         flat = scaled.reshape(len(x), -1)
         hessian += flat @ flat.T
+        parts.append(scaled)
     # The ridge allows for candidates that depend on each other.
     ridge = np.diag(1e-13 * hessian.diagonal() + 1e-13)
     along, across = np.linalg.solve(hessian + ridge, np.column_stack([gradient, total])).T
     step = along - across * (total @ along) / (total @ across)
-    return step, float(np.sqrt(abs(step @ hessian @ step)))
+    # Along the step, the barrier changes by Σ log(1 + t·rate).
+    spectra = (np.linalg.eigvalsh(np.tensordot(step, scaled, 1)) for scaled in parts)
+    rates, length = np.concatenate([step @ shares, *spectra]), np.sqrt(abs(step @ hessian @ step))
+    t = np.geomspace(1 / (1 + length), _LONGEST_STEP, 40)
+    t = t[(1 + np.outer(t, rates) > 0).all(1)]
+    gains = weight * step[-1] * t + np.log1p(np.outer(t, rates)).sum(1)
+    return step * (t[gains.argmax()] if len(t) else 0), float(length)

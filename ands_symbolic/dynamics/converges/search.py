@@ -14,7 +14,7 @@ from ...exact.points import Box
 from ...exact.reading import Vector
 from ...fields.field import FloatField
 from ...fields.numeric import to_float
-from ...fields.restriction import InvariantSubspace
+from ...fields.restriction import InvariantSubspace, level_set
 from ...flows.limits.arrival import Approach, Itinerary
 from ...flows.limits.claim import ConvergenceClaim, Fate, Limit
 from ...flows.limits.lyapunov import Sector
@@ -79,10 +79,12 @@ class LimitSearch:
         """Where starts are drawn from."""
         if self.claim.box is not None:
             return self.claim.box
-        if (box := self.claim.starts) is None:
-            reach = mpq(max(1.0, saturation(self.atlas.f)))
-            return ((-reach, reach),) * self.claim.field.n
-        ends = zip(np.floor(box.lower()).tolist(), np.ceil(box.upper()).tolist(), strict=True)
+        reach = np.full(self.claim.field.n, max(1.0, saturation(self.atlas.f)))
+        with arithmetic():
+            box = BallArray(0 * reach, reach) if self.claim.starts is None else self.claim.starts
+            if not np.isfinite(box.magnitude()).all():
+                raise Undecided("the states are beyond double precision; rescale the model")
+            ends = zip(np.floor(box.lower()).tolist(), np.ceil(box.upper()).tolist(), strict=True)
         return tuple((mpq(low), mpq(high)) for low, high in ends)
 
     def run(self, workers: Workers) -> Fate:
@@ -94,6 +96,8 @@ class LimitSearch:
             with arithmetic():
                 if (rest := Rest.at(claim.field, centre)) is not None:
                     return Fate(claim, rest)
+        elif level_set(claim.field, centre) is not None:
+            self._compare_levels()
         self._look_from(centre)
         if not is_point:
             self._look_for_rests()
@@ -111,8 +115,6 @@ class LimitSearch:
         seen = [x for x in self._seen.values() if x is not None]
         attractor = next((x for x in seen if not isinstance(x, Rest)), None)
         if attractor is None:
-            if not is_point:
-                self._compare_alone()
             raise Undecided(
                 "the equilibrium that trajectories approach is not shown to attract; it is "
                 "degenerate or a saddle, and no Lyapunov function was found"
@@ -206,11 +208,14 @@ class LimitSearch:
         if len(limits) > 1:
             _part(map(self._witness, limits))
 
-    def _compare_alone(self) -> None:
-        """With conserved quantities, a limit attracts only within the subspace of its start."""
-        singles = (self.claim.from_point(self.claim.in_all_states(x)) for x in self._seen)
-        confined = (single for single in singles if single.subspace is not None)
-        _part(map(self._followed, itertools.islice(confined, _MOST_TRIES)))
+    def _compare_levels(self) -> None:
+        """Each value of a conserved quantity has limits of its own, which attract only there."""
+        corners = map(self._start, self._corners((), _FIRST_CORNERS))
+        starts = dict.fromkeys(map(self.claim.in_all_states, corners))
+        _part(self._followed(self.claim.from_point(start)) for start in starts)
+        raise Undecided(
+            "the starts differ in a conserved quantity, but no two were followed to their limits"
+        )
 
     def _followed(self, single: ConvergenceClaim) -> Fate | None:
         with suppress(Undecided), Workers() as workers:

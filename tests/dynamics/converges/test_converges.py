@@ -57,6 +57,7 @@ def place(limit):
     [
         "x' = -x + tanh(x)",
         "x' = -x + atan(x)",
+        "x' = -tanh(x)",
         "x' = -x + 4 sigmoid(x) - 2",
         "x' = -x + tanh(y); y' = -y + tanh(x)",
         "x' = -x + 3 tanh(y); y' = -y + tanh(x)/3",
