@@ -10,7 +10,7 @@ from ..logic.claims import Formula
 from ..logic.statements import Statement
 from ..logic.terms import Apply, Quantified, Sort, Term, Variable, conjuncts, subterms
 from ..logic.vocabulary import LETTERS, Symbol
-from .meaning import Interpreter, Named
+from .meaning import Interpreter, Named, Names
 from .phrases import Phrase
 from .terms import LETTER_OF
 
@@ -30,6 +30,8 @@ class Lettering(Interpreter):
         found += [v for p in parts if isinstance(p, Quantified) for v in p.variables]
         self.reserved = {variable: letters.get(variable, variable.name) for variable in found}
         """The statement's variables, with their letters. No new variable is one of these."""
+        self._constants = {p.head: p for p in parts if isinstance(p, Apply) and not p.args}
+        """Such as r, where the statement is about all networks with r hidden units."""
         self._sorts = {name: variable.sort for variable, name in self.reserved.items()}
 
     def fork(self) -> Lettering:
@@ -53,6 +55,13 @@ class Lettering(Interpreter):
     @property
     def letters(self) -> dict[Variable, str]:
         return self.reserved | super().letters
+
+    def _is_constant(self, name: str) -> bool:
+        return name in self._constants or super()._is_constant(name)
+
+    def _name(self, name: str, names: Names) -> Term:
+        is_constant = name in self._constants and name not in names
+        return self._constants[name] if is_constant else super()._name(name, names)
 
     def _candidates(self, name: str, parts: Sequence[Phrase]) -> list[Sort]:
         """A letter that the statement or its proof uses keeps its sort, if it can."""

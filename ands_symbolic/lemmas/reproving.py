@@ -168,8 +168,10 @@ class Reproof(Draft):
         if self._passes(before):
             return proved
         if isinstance(twin := super()._apart(goal), Quantified):
+            new = {self._reader.written[v]: self._reader.named[v] for v in twin.variables}
+            self._change(names={**self._state.names, **new})
             names = ", ".join(variable.name for variable in twin.variables)
-            premises = [self._step(twin.body, Choice(names), [p.name for p in premises])]
+            return self._step(twin.body, Choice(names), [p.name for p in premises])
         return self._deduce(goal, premises)
 
     def _model_routes(self, goal: Term) -> Iterator[tuple[Step, list[Premise]]]:

@@ -61,7 +61,8 @@ class Reducing(Exercise[Move]):
         if number == "3" and rest[1:] in (["1"], ["x"]):
             rest.pop()
         if number not in ("1", "2", "3", "4") or len(rest) != 1 + (number == "4"):
-            raise BadInput("write op1 K, op2 K, op3 K or op4 K L with the units' numbers, or done")
+            moves = "op1 K, op2 K, op3 K or op4 K L with the units' numbers, or done"
+            raise BadInput(f"{answer!r:.30} is not a move; write {moves}")
         k, *target = (label(word, self.mu.r) for word in rest)
         if target == [k]:
             raise BadInput("operation 4 merges two different units")

@@ -84,11 +84,14 @@ def label(word: str, r: int) -> int:
     return int(word)
 
 
-def expression(written: str, letters: Sequence[str] = ()) -> Scalar:
-    """A formula in these letters alone. The text is checked, so that nothing can cancel first."""
+def expression(written: str, letters: Sequence[str] = (), column: int = 1) -> Scalar:
+    """A formula in these letters alone. The text is checked, so that nothing can cancel first.
+
+    ``column`` is where it starts in the answer.
+    """
     for letter in letters:  # wtanh(b) and w(1 + b) are products, since w is no function here
         written = re.sub(rf"(?<![^\W\d]){letter}(?=tanh|exp|\()", f"{letter}*", written)
-    tree = parse(written)
+    tree = parse(written, column=column)
     names: dict[str, Scalar] = {}
     for node in tree.walk():
         if node.op == "name":
@@ -118,7 +121,14 @@ def entries(answer: str, names: Sequence[str], letters: Sequence[str] = ()) -> V
         items = _counted(written, names)
     if "=" in written:
         items = _by_name(items, names)
-    return tuple(expression(item, letters) for item in items)
+    return tuple(expression(item, letters, _column(item, answer)) for item in items)
+
+
+def _column(item: str, answer: str) -> int:
+    """Where the item first stands in the answer as a whole value, and not as part of another."""
+    starts, ends = r"(?:^|[,;=:(\[{]|\band\b)\s*", r"\s*(?:$|[,;.)\]}]|and\b|\w+ *[=:])"
+    whole = re.search(rf"{starts}({re.escape(item.strip())}){ends}", answer)
+    return 1 + (whole.start(1) if whole else max(answer.rfind(item.strip()), 0))
 
 
 def _items(written: str, count: int) -> list[str]:

@@ -15,6 +15,7 @@ from ...lemmas.shelf import OWN, Shelf
 from ...logic.statements import Statement
 from ...papers.reading import load_paper
 from ...runtime.errors import BadInput
+from ..report.references import name_of
 from ..verify import resolve
 from .rungs.kinds import KINDS, rungs_of
 from .rungs.outline import ProofOutline, term_of
@@ -37,7 +38,7 @@ class Syllabus:
         return f"{self.file}/{name}" if self.file else name
 
     def name(self, statement: Statement) -> str:
-        return f"Lemma {statement.title}" if self.file else statement.name
+        return f"Lemma {statement.title}" if self.file else name_of(statement)
 
     def resolve(self, name: str) -> str:
         """The id of a statement, from the ways in which people write it."""

@@ -14,12 +14,11 @@ from ...formats.disk import FilePath
 from ...lemmas.lookup import search
 from ...logic.results import CheckedStatement
 from ...logic.statements import Deduction, Question, Statement
-from ...proofs.questions.terms import TERMS
 from ...runtime.errors import BadInput
 from ...runtime.turn import Lock
 from ..exercises.base import Exercise
 from ..exercises.kinds import exercise
-from ..setting import glossary
+from ..report.opening import terms
 from ..verify import Verification, opening
 from .board import RUNGS, Board, BoardLine, RungEntry
 from .climbing import NOTATION, Climb
@@ -392,9 +391,7 @@ class Tutor:
 
     @_action
     def terms(self) -> Reply:
-        statement = self._statement.statement
-        chapter = statement.section.partition(".")[0]
-        lines = [*TERMS.get(chapter, ()), *glossary(statement), *(NOTATION if self._climb else ())]
+        lines = [*terms(self._statement.statement), *(NOTATION if self._climb else ())]
         return Reply("page", "\n".join(f"- {line}" for line in lines))
 
     @_action
