@@ -17,7 +17,7 @@ from ...flows.limits.orbits import AttractingCycle
 from ...flows.limits.records import written
 from ...formats.matrices import to_json
 from ...model.enclosures import enclosures, shown, vector_json
-from ...model.pair import as_representation
+from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
 from ...model.result import InSymPy, Json
 from ...model.system import SmoothSystem
@@ -113,7 +113,7 @@ class Convergence(Verdict):
 
 @long_call
 def converges(
-    model: Any,
+    model: Representation | Pair | SmoothSystem,
     start: Any = None,
     *,
     timeout: float | None = 120,
