@@ -89,6 +89,8 @@ class FormulaReader(TermReader):
         return body
 
     def _joins(self, *choices: str) -> str:
+        if self.sees(", iff (") and self.peek(2).start == self.peek(1).stop:
+            return ""  # The next argument, as in forall(x, iff(a, b)).
         return self.goes_on(*choices, *(f", {choice}" for choice in choices))
 
     def _quantified_after(self, body: Phrase) -> Phrase:

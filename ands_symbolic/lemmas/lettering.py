@@ -7,6 +7,7 @@ from copy import copy
 from itertools import count
 
 from ..logic.claims import Formula
+from ..logic.reading import expression
 from ..logic.statements import Statement
 from ..logic.terms import Apply, Quantified, Sort, Term, Variable, conjuncts, subterms
 from ..logic.vocabulary import LETTERS, Symbol
@@ -30,7 +31,8 @@ class Lettering(Interpreter):
         found += [v for p in parts if isinstance(p, Quantified) for v in p.variables]
         self.reserved = {variable: letters.get(variable, variable.name) for variable in found}
         """The statement's variables, with their letters. No new variable is one of these."""
-        self._constants = {p.head: p for p in parts if isinstance(p, Apply) and not p.args}
+        self._constants: dict[str, Term] = {"origin": expression("origin")}
+        self._constants |= {p.head: p for p in parts if isinstance(p, Apply) and not p.args}
         """Such as r, where the statement is about all networks with r hidden units."""
         self._sorts = {name: variable.sort for variable, name in self.reserved.items()}
 
@@ -62,6 +64,9 @@ class Lettering(Interpreter):
     def _name(self, name: str, names: Names) -> Term:
         is_constant = name in self._constants and name not in names
         return self._constants[name] if is_constant else super()._name(name, names)
+
+    def _is_function(self, name: str, values: Sequence[Term], names: Names) -> bool:
+        return name != "identity" and super()._is_function(name, values, names)
 
     def _candidates(self, name: str, parts: Sequence[Phrase]) -> list[Sort]:
         """A letter that the statement or its proof uses keeps its sort, if it can."""

@@ -21,7 +21,7 @@ from ....runtime.lazy import cached_property
 from ..board import BoardLine
 from .base import Ruled, Rung, Situation, accepted, declined
 from .falsehoods import CACHED
-from .outline import ProofOutline, is_reasoned, term_of
+from .outline import ProofOutline, can_be_typed, is_reasoned, term_of
 from .script import beginning, typed
 
 _SHORTEST = 3
@@ -34,7 +34,8 @@ def _users(outline: ProofOutline, step: Step) -> list[Step]:
 
 
 def _candidates(outline: ProofOutline) -> list[Step]:
-    steps = [s for s in outline.steps.values() if is_reasoned(s) and term_of(s) != FALSE]
+    steps = [s for s in outline.steps.values() if is_reasoned(s) and can_be_typed(s)]
+    steps = [s for s in steps if term_of(s) != FALSE]
     steps = [s for s in steps if s in outline.statement.steps and not isinstance(s.by, Choice)]
     return [s for s in steps if (users := _users(outline, s)) and all(map(is_reasoned, users))]
 

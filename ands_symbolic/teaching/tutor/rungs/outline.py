@@ -26,6 +26,11 @@ def is_reasoned(step: Step) -> bool:
     return isinstance(step.claim, Formula) and isinstance(step.by, Algebra | Deduction | Choice)
 
 
+def can_be_typed(step: Step) -> bool:
+    """The notation for proofs has no way to bind the size r."""
+    return isinstance(step.claim, Formula) and "for_some_r" not in step.claim.source
+
+
 def term_of(step: Step) -> Term:
     if not isinstance(step.claim, Formula):
         raise LookupError(f"the step {step.name} is no formula")

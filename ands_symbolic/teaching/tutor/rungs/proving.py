@@ -17,7 +17,7 @@ from ...exercises.wording import joined
 from ..board import BoardLine
 from .base import Ruled, Rung, Situation, accepted, declined
 from .falsehoods import CACHED
-from .outline import ProofOutline, is_reasoned
+from .outline import ProofOutline, can_be_typed, is_reasoned
 from .script import END, QED, ScriptLine, beginning, script
 
 _REMEMBERED = 4096
@@ -36,7 +36,8 @@ def provable(outline: ProofOutline) -> Statement:
     sound: set[str] = set()
     for name, step in outline.all_steps.items():
         inner = [used for used in step.names_used if used in outline.all_steps]
-        if (is_reasoned(step) or isinstance(step.by, Supposition)) and sound.issuperset(inner):
+        is_checked = is_reasoned(step) or isinstance(step.by, Supposition)
+        if is_checked and can_be_typed(step) and sound.issuperset(inner):
             sound.add(name)
     statement = outline.statement
     return replace(
