@@ -76,6 +76,7 @@ CALLS = {
     "orbit": lambda: ands.orbit(MU),
     "plot": lambda: drawn(ands.plot(MU)),
     "bifurcations": lambda: ands.bifurcations(ands.Representation([["u", 2]]), "u=0:1").to_json(),
+    "converges": lambda: ands.converges(MU, "1:2").certificate(),
     "reach": lambda: ands.reach(MU, "0.1:1", 1, avoid="x1 > 5").certificate(),
     "reduce": lambda: ands.reduce(MU),
     "to_numpy": lambda: ands.to_numpy(MU).weights,
