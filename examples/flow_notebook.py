@@ -14,6 +14,7 @@ def _():
     import marimo as mo
 
     import ands_symbolic as ands
+    from ands_symbolic.teaching.explorers import fitted
 
     mo.md(
         """
@@ -24,7 +25,7 @@ def _():
         Move the initial point, and find the lines on which that fails.
         """
     )
-    return ands, mo
+    return ands, fitted, mo
 
 
 @app.cell
@@ -41,6 +42,7 @@ def _(ands, mo):
         value=next(iter(_equations)),
         allow_select_none=False,
         label="Network",
+        full_width=True,
     )
     _look = {"show_value": True, "debounce": True, "full_width": True}
     x = mo.ui.slider(-4, 4, 0.25, value=2, label="x at the start", **_look)
@@ -50,25 +52,23 @@ def _(ands, mo):
 
 
 @app.cell
-def _(ands, mo, network, time, x, y):
+def _(ands, fitted, mo, network, time, x, y):
     mu, start = network.value, [x.value, y.value]
     _figure = ands.plot(mu, [start], box="-4.5:4.5", time=time.value)
     _state = ands.flow(mu, start, time.value)
-    mo.hstack(
-        [
-            mo.vstack([network, mu, x, y, time, mo.md("**The state then, certified**"), _state]),
-            _figure,
-        ],
-        widths="equal",
-        gap=2,
+    _controls = [network, mo.Html(fitted(mu)), x, y, time, mo.md("**The state then, certified**")]
+    _halves = [mo.vstack([*_controls, mo.Html(fitted(_state))]), mo.as_html(_figure)]
+    _columns = "repeat(auto-fit, minmax(min(22rem, 100%), 1fr))"
+    mo.Html("".join(f"<div>{_half}</div>" for _half in _halves)).style(
+        {"display": "grid", "grid-template-columns": _columns, "gap": "2rem"}
     )
     return mu, start
 
 
 @app.cell
-def _(ands, mo, mu, start):
-    _answer = ands.identify(mu, [start])
-    mo.vstack([mo.md("### Does this trajectory identify the network?"), _answer], align="start")
+def _(ands, fitted, mo, mu, start):
+    _answer = mo.Html(fitted(ands.identify(mu, [start])))
+    mo.vstack([mo.md("### Does this trajectory identify the network?"), _answer])
     return
 
 

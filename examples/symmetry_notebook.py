@@ -17,17 +17,19 @@ def _():
 
     import ands_symbolic as ands
     from ands_symbolic.teaching.exercises.products import SYNTAX, element
+    from ands_symbolic.teaching.explorers import faults, fitted
 
     mo.md(
         """
         # Symmetry and reduction
 
-        The field is $-x + w_0 + w_1 \\tanh x + \\sum_k w_{1+k} \\tanh(a_{k0} + a_{k1} x)$.
+        The field is $-x + w_0 + w_1 \\tanh x$, plus a term
+        $w_{1+k} \\tanh(a_{k0} + a_{k1} x)$ for each hidden unit $k$.
         Weights are exact: try `1/3` or `sqrt(2)`, and press Enter.
         Can you make this network irreducible? Can you make it reduce to no hidden unit?
         """
     )
-    return Figure, SYNTAX, ands, element, mo, np
+    return Figure, SYNTAX, ands, element, faults, fitted, mo, np
 
 
 @app.cell
@@ -39,14 +41,16 @@ def _(mo):
     visible = mo.ui.array([_field("1/2"), _field("1")])
     hidden = mo.ui.array([mo.ui.array([_field(_x) for _x in _unit]) for _unit in _units])
     count = mo.ui.slider(1, len(_units), value=3, label="hidden units", show_value=True)
-    move = mo.ui.text("theta1 (1 2)", label="γ =")
+    move = mo.ui.text("theta1", label="γ =")
     return count, hidden, move, visible
 
 
 @app.cell
 def _(SYNTAX, count, hidden, mo, move, visible):
     def _row(label, cells):
-        return mo.hstack([mo.md(label), *cells], widths="equal", align="center")
+        _columns = {"display": "grid", "grid-template-columns": "3.4rem repeat(3, minmax(0, 1fr))"}
+        _cells = "".join(f"<div>{_cell.text}</div>" for _cell in [mo.md(label), *cells])
+        return mo.Html(_cells).style({**_columns, "gap": ".4rem", "align-items": "center"})
 
     _rows = [
         _row("", [mo.md(_x) for _x in ("bias $w_0$", "weight $w_1$", "")]),
@@ -54,37 +58,49 @@ def _(SYNTAX, count, hidden, mo, move, visible):
         _row("", [mo.md(_x) for _x in ("weight $w_{1+k}$", "bias $a_{k0}$", "slope $a_{k1}$")]),
         *(_row(f"unit {_k + 1}", hidden[_k]) for _k in range(count.value)),
     ]
-    mo.hstack(
-        [mo.vstack(_rows, gap=0.2), mo.vstack([count, move, mo.md(SYNTAX)])], widths=[3, 2], gap=3
-    )
+    mo.vstack([count, *_rows, move, mo.md(SYNTAX)], gap=0.4)
     return
 
 
 @app.cell
-def _(ands, count, element, hidden, mo, move, visible):
+def _(ands, count, faults, hidden, mo, visible):
     _units = hidden.value[: count.value]
-    _fault = ""
-    try:
-        mu = ands.Representation(
-            [[*visible.value, *(_unit[0] for _unit in _units)]],
-            [_unit[1:] for _unit in _units],
-            states=["x"],
-        )
-        mu.require_numbers("this explorer")
-        moved = element(move.value.strip() or "id", mu.r)(mu)
-        reduction = ands.reduce(mu)
-        reduced = reduction.model
-    except (ands.BadInput, ands.Undecided) as _error:
-        _fault = str(_error)
-    mo.stop(_fault, mo.callout(mo.plain_text(_fault), kind="warn"))
-    return moved, mu, reduced, reduction
+    _boxes = dict(zip(("visible, bias", "visible, weight"), visible.value, strict=True))
+    for _k, _unit in enumerate(_units, 1):
+        for _name, _typed in zip(("weight", "bias", "slope"), _unit, strict=True):
+            _boxes[f"unit {_k}, {_name}"] = _typed
+    _faults = faults(_boxes)
+    if not _faults:
+        try:
+            mu = ands.Representation(
+                [[*visible.value, *(_unit[0] for _unit in _units)]],
+                [_unit[1:] for _unit in _units],
+                states=["x"],
+            )
+            reduction = ands.reduce(mu)
+            reduced = reduction.model
+        except (ands.BadInput, ands.Undecided) as _error:
+            _faults = [f"these weights: {_error}"]
+    mo.stop(_faults, mo.callout(mo.plain_text("\n".join(_faults)), kind="warn"))
+    return mu, reduced, reduction
 
 
 @app.cell
-def _(Figure, ands, moved, mu, np, reduced):
+def _(ands, element, mo, move, mu):
+    try:
+        moved = element(move.value.strip() or "id", mu.r)(mu)
+    except ands.BadInput as _error:
+        moved = mu
+        _words = f"γ: {_error}. Until that is mended, γ(μ) below is μ."
+        mo.output.replace(mo.callout(mo.plain_text(_words), kind="warn"))
+    return (moved,)
+
+
+@app.cell
+def _(Figure, ands, mo, moved, mu, np, reduced):
     _x = np.linspace(-3, 3, 400)
-    _figure = Figure(figsize=(10, 3.2), layout="constrained")
-    _terms, _fields = _figure.subplots(1, 2)
+    _figures = [Figure(figsize=(4.6, 3.2), layout="constrained") for _ in range(2)]
+    _terms, _fields = (_figure.subplots() for _figure in _figures)
     _f = ands.to_numpy(mu)
     for _k in range(1, mu.r + 1):
         _term = _f.weights[0, _k] * np.tanh(_f.slopes[_k, 0] * _x + _f.offsets[_k])
@@ -107,24 +123,21 @@ def _(Figure, ands, moved, mu, np, reduced):
         _axes.set(title=_title, xlabel="x")
         _axes.spines[["top", "right"]].set_visible(False)
         _axes.legend(framealpha=0.9, edgecolor="none")
-    _figure
+    mo.hstack(_figures, wrap=True, justify="start")
     return
 
 
 @app.cell
-def _(ands, mo, moved, mu, reduction):
+def _(ands, fitted, mo, moved, mu, reduction):
     mo.vstack(
         [
             mo.md("### μ and γ(μ)"),
-            mu,
-            moved,
-            ands.equivalent(mu, moved),
+            *(mo.Html(fitted(_x)) for _x in (mu, moved, ands.equivalent(mu, moved))),
             mo.md("### Is μ minimal?"),
-            ands.minimal(mu),
+            mo.Html(fitted(ands.minimal(mu))),
             mo.md("### Its reduction"),
-            reduction,
-        ],
-        align="start",
+            mo.Html(fitted(reduction)),
+        ]
     )
     return
 

@@ -179,9 +179,8 @@ def _summary(verification: Verification) -> Html:
 def _legend() -> Html:
     return tag(
         "p.aside",
-        "An arrow leads from a statement to one that rests on it; arrows that a longer path implies "
-        "are left out. Dashed boxes are auxiliary statements. "
-        "Click a box for its proof.",
+        "An arrow leads from a statement to one that rests on it; arrows that a longer path "
+        "implies are left out. Dashed boxes are auxiliary statements. Click a box for its proof.",
     )
 
 
