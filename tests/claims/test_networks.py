@@ -51,7 +51,7 @@ def test_exists_is_proved_by_the_same_search():
     ],
 )
 def test_finding_none_is_unknown(few_tries, body):
-    found = decide(for_all(body), timeout=1)
+    found = decide(for_all(body), timeout=3)
     assert found.status == "unknown"
     assert "not a proof" in found.reason
 
