@@ -55,6 +55,7 @@ from .search.conjectures import falsify as falsify
 from .search.disguise import disguise as disguise
 from .teaching.calls import report as report
 from .teaching.calls import verify as verify
+from .teaching.classroom.server import Classroom as Classroom
 from .teaching.figures import figure as figure
 from .teaching.plot import plot as plot
 from .teaching.plot import save_figure as save_figure

@@ -63,6 +63,7 @@ GROUPS = {
         "counterexample": ("counterexample", "Find a smallest counterexample to a claim."),
         "disguise": ("counterexample", "Make another representation of the same A-NDS."),
         "tutor": ("teaching", "Work through a proof, step by step."),
+        "classroom": ("classroom", "Open the tutor in a browser, for yourself or for a class."),
         "report": ("teaching", "Write a checked claim file, or the thesis, as one HTML page."),
         "plot": ("portraits", "Draw a phase portrait."),
         "figure": ("portraits", "Redraw a figure of the thesis."),

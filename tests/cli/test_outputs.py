@@ -156,7 +156,7 @@ def test_a_command_that_reserves_nothing_is_stopped_as_it_writes(monkeypatch, ta
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_that_names_an_output_reserves_it(name):
-    later = {("tutor", "progress"), ("counterexample", "output")}
+    later = {("tutor", "progress"), ("classroom", "folder"), ("counterexample", "output")}
     hints = typing.get_type_hints(command_function(name), include_extras=True)
     for key, hint in hints.items():
         kind, *notes = typing.get_args(hint) or [hint]

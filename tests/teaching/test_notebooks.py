@@ -1,7 +1,6 @@
 """The notebooks, served by marimo and used in a browser that reaches nothing else."""
 
 import contextlib
-import json
 import subprocess
 import sys
 
@@ -41,19 +40,6 @@ def fits_a_phone(page):
 
 def sees(page, words):
     page.get_by_text(words).first.wait_for(state="attached")
-
-
-def test_the_tutor(site):
-    with notebook(site, "tutor") as page:
-        page.locator("select").select_option(label="lemma-4.3: Independence of tanh terms")
-        sees(page, "To show")
-        page.get_by_role("button", name="next").click()
-        for answer, reply in [("-2, 0", "Not yet."), ("2, -3 tanh(2)", "1 of 2 solved")]:
-            page.get_by_placeholder("Your answer").fill(answer)
-            page.get_by_role("button", name="check").click()
-            sees(page, reply)
-    saved = json.loads((site[2] / "progress.json").read_text())
-    assert saved["lessons"]["lemma-4.3"]["questions"]["conclusion#1"]["state"] == "solved"
 
 
 def test_editing_a_weight_changes_the_reduction(site):

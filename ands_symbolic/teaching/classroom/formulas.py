@@ -1,0 +1,68 @@
+"""The formulas of exercises and of answers to them, typeset as they are written."""
+
+from __future__ import annotations
+
+import re
+
+from ...claims.notation import latex_of
+from ...exact.syntax import parse, split_commas
+from ...model.representation import Representation
+from ...runtime.errors import BadInput, Undecided
+from ..exercises.base import LONGEST_ANSWER
+from ..exercises.wording import units, visible_part
+from ..report.markup import Html, html, separated, tag
+from ..report.typesetting import Garbled, typeset
+
+_RELATIONS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "<": r"\lt", ">": r"\gt", "=": "="}
+_RELATIONS |= {"->": r"\mapsto"}
+_RELATION = re.compile(r"(->|[<>!]=|[<>=])")
+_WORDS = re.compile(r"[^\W\d]{2,} +[^\W\d]{2,}|\b(?:op\d|swap|flip|done|none|theta|θ)")
+"""Prose, moves and elements of the group, which are no arithmetic."""
+_HIDDEN = " + hidden units"
+
+
+def written(line: str) -> Html:
+    """Formulas with relations and commas between them. Any other text is shown as it is.
+
+    >>> print(written("c = 1/2"))  # doctest: +ELLIPSIS
+    <span class="formula">...<mfrac>...
+    >>> print(written("swap 1 2 <b>"))
+    <code>swap 1 2 &lt;b&gt;</code>
+    """
+    if len(line) > LONGEST_ANSWER or _WORDS.search(line):
+        return tag("code", line[:LONGEST_ANSWER])
+    try:
+        return separated(typeset(_relation(item)) for item in split_commas(line))
+    except (BadInput, Undecided, Garbled):
+        return tag("code", line)
+
+
+def _relation(text: str) -> str:
+    return " ".join(_RELATIONS.get(part) or _side(part.strip()) for part in _RELATION.split(text))
+
+
+def _side(text: str) -> str:
+    if text.startswith("d/dt "):
+        return r"\frac{d}{dt} " + _side(text.removeprefix("d/dt "))
+    if text.endswith("'"):
+        return _side(text.rstrip("'")) + "'"
+    return latex_of(parse(text))
+
+
+def network(name: str, mu: Representation) -> Html:
+    """With its hidden units numbered, since answers name them."""
+    equations = (
+        tag("div", written(line.removesuffix(_HIDDEN)), _HIDDEN * line.endswith(_HIDDEN))
+        for line in visible_part(mu)
+    )
+    numbered = (unit.partition(" ") for unit in units(mu))
+    terms = (tag("span.unit", tag("b", label), " ", _unit(term)) for label, _, term in numbered)
+    return tag("div.network", tag("b", f"{name}:"), tag("div", equations, terms))
+
+
+def _unit(term: str) -> Html:
+    """With several states, the weight is a list in brackets."""
+    weights, bracket, rest = term.partition(") tanh")
+    if bracket and term.startswith("("):
+        return html("(", written(weights[1:]), ") ", written(f"tanh{rest}"))
+    return written(term)
