@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from ...exact.enclosure import Enclosure
@@ -135,33 +136,31 @@ def converges(
     whole = field_of(model, "converges")
     box = None if start is None else tuple(DrivenProblem.read(model, start, None).sides[: model.n])
     claim = ConvergenceClaim(whole, box)
-    search, asked = LimitSearch(claim), {"_model": model, "_claim": claim}
+    search, answer = LimitSearch(claim), partial(Convergence, _model=model, _claim=claim)
     try:
         with budget.enforced(), one_blas_thread(), Workers(executor) as workers:
             fate = search.run(workers)
     except Parted as parted:
         with arithmetic():
-            return Convergence(
+            return answer(
                 status="refuted",
                 reason=f"{parted}.",
                 rests_on=tuple(dict.fromkeys(r for x in parted.fates for r in x.rests_on)),
                 witness=tuple(map(Destination.of, parted.fates)),
                 _fates=parted.fates,
-                **asked,
             )
     except Undecided as obstacle:
         share = search.share if box is not None else 0.0
         so_far = f" {int(1000 * share) / 10:g}% of the box is proved to have one limit." * (
             share > 0
         )
-        return Convergence(status="unknown", reason=f"{obstacle}.{so_far}", share=share, **asked)
+        return answer(status="unknown", reason=f"{obstacle}.{so_far}", share=share)
     with arithmetic():
-        return Convergence(
+        return answer(
             status="proved",
             reason=f"{fate.statement()}.",
             rests_on=fate.rests_on,
             attractor=LimitSet.of(fate),
             share=1.0,
             _fates=(fate,),
-            **asked,
         )
