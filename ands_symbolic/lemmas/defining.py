@@ -16,6 +16,8 @@ from .terms import LETTER_OF, claimed, shown
 from .words import Unreadable
 
 _RESERVED = {
+    "n",
+    "tau",
     "r",
     "w",
     "op1",

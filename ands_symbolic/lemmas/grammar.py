@@ -31,7 +31,7 @@ _AMOUNTS = {
     "one fewer": "=", "one less": "=",
 }  # fmt: skip
 _BOUNDS = {"at most": "<=", "at least": ">=", "exactly": "=", "more than": ">", "fewer than": "<"}
-_COUNTS = {"one": "1", "two": "2", "three": "3", "four": "4"}
+_COUNTS = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4"}
 _AFTER_ADJECTIVE = (".", ",", ";", ":", ")", "and", "or", "but", "then", "to", "by", "if", "iff")
 _OF_A_REPRESENTATION = ("minimal", "irreducible", "reducible", "canonical")
 _ARTICLES = (
@@ -142,7 +142,7 @@ class FormulaReader(TermReader):
             new, condition = self.condition()
             self.needs("then", ", then", ",")
             condition = self.lasting(condition, new)
-            return new.every(Phrase("implies", (condition, self.formula()), at))
+            return new.every(Phrase("implies", (condition, self._consequence()), at))
         if self.takes(*_FOR_ALL):
             new = self.introduction()
             self.takes(":", ",")
@@ -159,6 +159,16 @@ class FormulaReader(TermReader):
         if self.takes("removing", "deleting", "dropping"):
             return self._removal(at)
         return self._about_a_noun() or self._without_subject() or self._relation()
+
+    def _consequence(self) -> Phrase:
+        """In "if A then B and if C then D", the second "if" may or may not suppose A."""
+        start, found, depth = self.place, self.formula(), 0
+        for word, after in pairwise(self.words[start : self.place]):
+            depth += (word.text == "(") - (word.text == ")")
+            is_second = word.lower in ("and", "but", "or") and after.lower == "if"
+            if self.in_lemma and is_second and not depth:
+                raise Unreadable(after, "give this 'if' a sentence of its own, or add brackets")
+        return found
 
     def _refuse_two(self) -> None:
         """Two letters may stand for one thing, so the word would be lost."""
@@ -265,14 +275,14 @@ class FormulaReader(TermReader):
             if amount.startswith("one"):
                 mine = Phrase("+", (mine, Phrase("number", (), at, "1")), at)
             return Phrase(_AMOUNTS[amount], (mine, theirs), at)
-        if counted := self._counted_units(subject):
-            return counted
         if self.sees(*WEIGHTS, ahead=1) or (self.sees("a") and self.sees(*WEIGHTS, ahead=2)):
             self.takes("a")
             word = self._adjective()
             self.takes(*WEIGHTS)
             weights = called("w", at, owner or Phrase("owner", (subject,), at), subject)
             return Phrase("is", (weights,), at, word)
+        if counted := self._counted_units(subject):
+            return counted
         none = self.takes("no")
         self.takes("any", "some", "at least one")
         self._refuse_two()

@@ -35,6 +35,7 @@ STATUSES = {
 # inequality serves too. Or a search finds nothing, which takes long. test_stated.py has false ones.
 ROBUST = re.compile(
     r"(?:crossing|cycle|restart|flow)\(.*?\)[,) ]|section=.*|p(?:=| in ).*|L=1.*?0\.9"
+    r"|attracts\(.*"
     r"|\b[A-Za-z_]+[0-9]+|group\(.\)|x >= 3"
 )
 INEQUALITIES = {

@@ -39,6 +39,8 @@ def test_what_is_false_in_english_is_refuted(text):
         "If m has a dead unit then m has at least 1 unit.",
         "If m has at least one dead unit then m is reducible.",
         "If m has at least one unit k with w(m, k) = 0 then m is reducible.",
+        "If m has zero units then r(m) = 0.",
+        "If x > 0 then x > -1 and (if x > 2 then x > 1).",
         "Given x > 0, x^2 > 0.",
         "Let x > 0, y > 0, then x*y > 0.",
         "Let xy be a real number. Then xy^2 + ε₁^2 + x_max^2 >= 0.",
@@ -61,6 +63,7 @@ def test_what_is_true_in_english_is_proved(text):
         ("Every unit k of m is dead or w(m, k) != 0.", "another part of this lemma"),
         ("x^2 + y^2 >= 2xy.", r"write \* for a product"),
         ("x^2 + y^2 >= 2 x y.", r"\* for a product"),
+        ("If x > 0 then x > -1 and if x < 0 then x > 5.", "a sentence of its own"),
         ("pi > 3.", "number pi"),
         ("Suppose x > 0, y > 0. Then x*y > 0.", "a comma"),
         ("If x > 0, y > 0 then x*y > 0.", "a comma"),
@@ -73,6 +76,12 @@ def test_what_is_true_in_english_is_proved(text):
 def test_what_has_two_readings_is_refused(text, advice):
     with pytest.raises(BadInput, match=rf"line 1, column \d+: .*{advice}"):
         outcome(text)
+
+
+@pytest.mark.parametrize("name", ["n", "tau"])
+def test_a_definition_cannot_pass_for_a_constant_of_the_library(name):
+    with pytest.raises(BadInput, match="has a meaning already"):
+        check_passages([Passage("definition", "", f"{name} = 0.")], shelf=SHELF)
 
 
 def test_a_model_of_the_file_is_not_taken_for_all_representations(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from ands_symbolic import BadInput, Representation, Undecided, Verdict, falsify
+from ands_symbolic import BadInput, Representation, Undecided, Verdict, equilibria, falsify
 from ands_symbolic.search import strategies as S
 from ands_symbolic.search.conjectures import BATCH
 
@@ -129,3 +129,12 @@ def test_another_process_agrees_prints_nothing_and_leaves_no_files(tmp_path):
 def test_bad_arguments_are_refused(arguments, options, message):
     with pytest.raises(BadInput, match=message):
         falsify(*arguments, **options)
+
+
+def test_five_equilibria_are_found_without_a_margin():
+    def at_most_three(mu):
+        return len(equilibria(mu, timeout=5).equilibria) <= 3
+
+    found = falsify(at_most_three, S.networks(n=1, r=1, linear="tau"), seed=3, shrinks=0)
+    assert found.status == "refuted"
+    assert len(equilibria(found.witness).equilibria) > 3
