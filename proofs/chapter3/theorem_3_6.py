@@ -59,7 +59,7 @@ STATEMENT = Statement(
             "network",
             "S",
             "forall(x in K1, norm(output(S, x) - unleaked(Y)(x)) < delta)",
-            "By Lemma 3.5, one layer S of hidden units supplies Y^+(x) = Y(x) + x/τ to within δ "
+            "By Lemma 3.5, one layer S of hidden units supplies Y⁺(x) = Y(x) + x/τ to within δ "
             "on the ball.",
             "ball; tolerance; lemma-3.5[Y=unleaked(Y), K=K1, delta=delta]",
         ),

@@ -180,7 +180,8 @@ def _legend() -> Html:
     return tag(
         "p.aside",
         "An arrow leads from a statement to one that rests on it; arrows that a longer path "
-        "implies are left out. Dashed boxes are auxiliary statements. Click a box for its proof.",
+        "implies are left out. Dashed boxes are auxiliary statements, and pale ones are from "
+        "another chapter. Click a box for its proof.",
     )
 
 

@@ -16,7 +16,8 @@ class Notation:
     symbols: tuple[str, ...]
     """The names that formulas use for it."""
     signs: tuple[str, ...]
-    """What a reader can click: a letter or word, or ``c_`` for a c with a letter below it."""
+    """What a reader can click: a letter or word, ``c_`` for a c with a letter below it, ``^v``
+    for a raised v, or ``A~`` for an A with an accent."""
     latex: str
     meaning: str
 
@@ -54,7 +55,7 @@ _TABLE = (
     ("F", "F", "F_{W}", "The field (2.1) of the network with the weights W."),
     ("Phi", "Φ", r"\Phi_{W}[p]", "The trajectory of F_W from the state p."),
     ("vis hid", "^v ^h", r"p^{v},\ p^{h}", "The n visible and the r hidden entries of a state."),
-    ("Wv Wvv Wvh Whv Whh Wbar", "^v ^h", r"W^{v},\ W^{vh},\ \overline{W}",
+    ("Wv Wvv Wvh Whv Whh Wbar", "^v ^h W~", r"W^{v},\ W^{vh},\ \overline{W}",
      "The visible rows of W; its weights into visible units from hidden ones, and likewise for "
      "vv, hv and hh; W without its column of biases."),
     ("w0v w0h", "w_0", r"w_{0}^{v}(W),\ w_{0}^{h}(W)",
@@ -63,7 +64,7 @@ _TABLE = (
     ("phi", "φ", r"\varphi_{W,h}[x]", "The visible part of that trajectory; see (3.4)."),
     ("X", "X", r"X_{W,h},\ X_{\mu}",
      "The field (3.5) of a pair, and the field (4.1) of a representation."),
-    ("affine Abar a0", "h_ a_0", r"h_{A},\ \overline{A},\ a_{0}(A)",
+    ("affine Abar a0", "h_ a_0 A~", r"h_{A},\ \overline{A},\ a_{0}(A)",
      "The affine map (3.7), its linear part and its constant."),
     ("member", "ℳ", r"\mathcal{M}", "M_r^n, the set of pairs (W, A) that meet (3.8)."),
     ("lift", "lift", r"\mathrm{lift}(V, A)",

@@ -160,7 +160,7 @@ OPENING = (
         "Each statement is given in words and then in formulas. Each step of its proof has a "
         "sentence with the idea, a formula with the exact claim, and links to what it follows "
         "from. Read ∀ as 'for all', ∃ as 'there is', and ⇒ as 'implies'; 'and' and 'or' bind "
-        "more tightly than ⇒. Every symbol in a formula is a link to its meaning.",
+        "more tightly than ⇒. Each coloured symbol is a link to its meaning.",
         "A letter keeps its kind: x and y are points, t and s times, k and l hidden units, j a "
         "visible unit or a place in a list, and K a set of points. A digit makes another letter of "
         "the same kind, as in K₁. Many proofs treat the terms of a sum such as (4.1) as a list S.",
@@ -175,8 +175,10 @@ _LATER = (
     _passage(
         "2.2",
         "Close fields",
-        "If two fields are close, so are their trajectories, for a while. Chapter 3 needs to know "
-        "for how long.",
+        "Recall from section 1.1 that the solutions of a complete field form a dynamical system, "
+        "and that each system comes from just one field. So we may compare systems by their "
+        "fields. If two fields are close, so are their trajectories, for a while. Chapter 3 needs "
+        "to know for how long.",
     ),
     _passage(
         "2.3",

@@ -48,7 +48,12 @@ def article(
 
 
 def claim(claimed: Claim) -> Html:
-    return typeset(claimed.latex())
+    return typeset(_latex(claimed))
+
+
+def _latex(claimed: Claim) -> str:
+    """Claims about particular pairs write the set with a plain letter."""
+    return claimed.latex().replace("M_r^n", r"\mathcal{M}_r^n")
 
 
 def stated(checked: CheckedStep) -> Html:
@@ -57,7 +62,7 @@ def stated(checked: CheckedStep) -> Html:
 
 def linked_claim(claimed: Claim, before: str = "", **attributes: str) -> Html:
     """Each of its symbols leads to the book's table of notation."""
-    formula = typeset(claimed.latex(), signs_in(claimed))
+    formula = typeset(_latex(claimed), signs_in(claimed))
     return tag("div.claim", [tag("span.formula", before)] * bool(before), formula, **attributes)
 
 

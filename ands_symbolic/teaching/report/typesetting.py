@@ -31,6 +31,8 @@ _IN_SCRIPT = re.compile(
     r"[BCM]\b(?![(₀₁]| and row| with row)|^[BC](?=:| allows)"
 )
 """Where a sentence names a set or a map that formulas write with a script letter."""
+_NUMBERED_LETTER = re.compile(r"\b(?!z3)([puxz])(\d)\b")
+"""A coordinate or an iterate, such as x1; z3 is a program."""
 
 
 class Garbled(ValueError):
@@ -113,6 +115,7 @@ def prose(sentence: str) -> Html:
     w<sub>n+k</sub> τ<sup>k-1</sup>
     """
     sentence = _IN_SCRIPT.sub(lambda letter: _SCRIPT_LETTERS[letter[0]], sentence)
+    sentence = _NUMBERED_LETTER.sub(r"\1_\2", sentence)
     first, *rest = re.split(r"(?<=\S)([_^])([^\W_]+|\{[^{}]+\}|\([^()]+\))", sentence)
     bare = (x[1:-1] if x[0] in "{(" else x for x in rest[1::3])
     scripts = zip(rest[::3], bare, rest[2::3], strict=True)

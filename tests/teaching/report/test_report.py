@@ -29,7 +29,7 @@ def test_every_statement_is_there_with_its_status_and_every_link_leads_somewhere
         assert body.count("<li") == len(checked.proof)
         assert all(f'"#fact/{f.name}"' in body.split('"trust"')[1] for f in checked.trusts)
         assert body.count('<p class="note">') == len(checked.statement.notes)
-        assert page().count(f'data-id="{checked.id}"><title>') == 1
+        assert len(re.findall(f'(?<!borrowed)" href="#{checked.id}" data-id', page())) == 1
     assert set(re.findall(r'(?:src|href)="(#|data:|.)', page())) == {"#", "data:"}
 
 
@@ -98,7 +98,7 @@ def test_in_a_browser_offline(tmp_path):
         assert shown.inner_text("h1") == shown.title() == TITLE
         assert shown.evaluate("[...document.images].map(x => x.naturalWidth > 0)") == [True] * 4
 
-        shown.click('.node[data-id="prop-4.4"]')
+        shown.click('.node[data-id="prop-4.4"]:not(.borrowed)')
         assert shown.evaluate("document.querySelector(':target').id") == "prop-4.4"
         formula = shown.locator('[id="prop-4.4/twice"] math').first
         assert not formula.is_visible()
