@@ -35,12 +35,14 @@ def graphs(statements: Sequence[CheckedStatement]) -> Html:
         shown: Needs = {one: [] for name in own for one in needs[name]} | {n: needs[n] for n in own}
         label = f"Chapter {number}: {title}"
         parts += [tag("h3", label)] * bool(own)
-        for group in _components(shown):
-            layout = layered({name: shown[name] for name in group})
-            parts.append(_drawing(layout, checked, own, _ROW, label))
+        layouts = (layered({name: shown[name] for name in group}) for group in _components(shown))
+        parts.append(tag("div.graphs", (_drawing(x, checked, own, _ROW, label) for x in layouts)))
     if alone:
         label = "Statements that rest on no other, and that no other uses"
-        parts += [tag("h3", label), _drawing(Layout(grid, {}), checked, alone, 50, label)]
+        parts += [
+            tag("h3", label),
+            tag("div.graphs", _drawing(Layout(grid, {}), checked, alone, 50, label)),
+        ]
     lit = (
         f'.graph:has([data-id="{name}"]:is(:hover, :focus)) [data-ends~="{name}"]'
         for name in joined
@@ -76,7 +78,7 @@ def _drawing(
     height = max(at(place)[1] for place in every) + _HEIGHT + _MARGIN
     edges = (_edge(ends, list(map(at, route))) for ends, route in layout.routes.items())
     nodes = (_node(checked[name], name in own, *at(place)) for name, place in layout.places.items())
-    size = f"max-width: {width}px; min-width: {round(width * 0.7)}px"
+    size = f"width: {width}px; max-width: max(100%, {round(width * 0.7)}px)"
     box = f"0 0 {width} {height}"
     return tag("div.graph", tag("svg", edges, nodes, viewBox=box, style=size, aria_label=label))
 

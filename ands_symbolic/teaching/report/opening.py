@@ -23,7 +23,7 @@ class Equation:
 
 
 @dataclass(frozen=True)
-class Passage:
+class BookSection:
     key: str
     """The number of its section."""
     title: str
@@ -34,8 +34,8 @@ class Passage:
         return "\n\n".join([f"{self.key} {self.title}", *blocks])
 
 
-def _passage(key: str, title: str, *blocks: str | Equation) -> Passage:
-    return Passage(key, title, blocks)
+def _passage(key: str, title: str, *blocks: str | Equation) -> BookSection:
+    return BookSection(key, title, blocks)
 
 
 CHAPTERS = {

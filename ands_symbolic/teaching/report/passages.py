@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 
-from .bibliography import TOOLS, WORKS, Source
+from .bibliography import TOOLS, WORKS, CitedWork
 from .markup import Html, html, tag
 from .notation import NOTATION
-from .opening import OPENING, Equation, Passage
+from .opening import OPENING, Equation, BookSection
 from .references import linked
 from .typesetting import typeset
 
 
-def passage(shown: Passage) -> Html:
+def passage(shown: BookSection) -> Html:
     defines_words = shown in OPENING
     blocks = (
         _equation(block)
@@ -39,7 +39,7 @@ def notation() -> Html:
 
 
 def bibliography() -> Html:
-    def listed(sources: tuple[Source, ...]) -> Html:
+    def listed(sources: tuple[CitedWork, ...]) -> Html:
         return tag("ul.sources", (tag("li", s.says, id=s.anchor) for s in sources))
 
     return html(listed(WORKS), tag("h3", "What the checks rely on"), listed(TOOLS))
