@@ -7,7 +7,7 @@ import re
 from .bibliography import TOOLS, WORKS, CitedWork
 from .markup import Html, html, tag
 from .notation import NOTATION
-from .opening import OPENING, Equation, BookSection
+from .opening import OPENING, BookSection, Equation
 from .references import linked
 from .typesetting import typeset
 
