@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..model.activations import is_tanh
-from ..numerics import elementary
 from ..numerics.arrays import BallArray
+from ..numerics.chords import chords
 from ..numerics.rounding import EPSILON, Floats
 from ..numerics.stacks import inverses
 from .functions import smooth_function
@@ -110,32 +110,14 @@ def _lines(function: str, u: list[BallArray]) -> tuple[BallArray, list[Floats], 
         missed = (a - a.mid) * (b - b.mid) - BallArray.exact(a.mid) * b.mid
         return a * b, [b.mid, a.mid], missed
     if is_tanh(function):
-        return _chord_of_tanh(u[0].lower(), u[0].upper())
+        slope, missed, values = chords(u[0].lower(), u[0].upper())
+        return values, [slope], missed
     x, coefficients = u[0], smooth_function(function).coefficients
     table, middle = coefficients(x, 1), BallArray.exact(x.mid)
     values, slope = table[0], table[1].mid
     missed = coefficients(middle, 0)[0] - middle * slope + (table[1] - slope) * (x - x.mid)
     is_better = missed.rad < values.rad
     return values, [np.where(is_better, slope, 0.0)], _chosen(is_better, missed, values)
-
-
-def _chord_of_tanh(low: Floats, high: Floats) -> tuple[BallArray, list[Floats], BallArray]:
-    """Where u <= 0, tanh(u) - slope·u is convex, so is greatest at an end. Where u >= 0 it lies
-    below each of its tangents. The lower bound is the upper one on the mirrored interval."""
-    lows, highs = np.stack([low, -high]), np.stack([high, -low])
-    ends = elementary.tanh(BallArray.exact(highs))
-    rise = np.clip(ends.mid.sum(0) / (high - low), 0, 1)
-    slope = np.where(high - low > 1e-6, rise, 1 - ends.mid[0] ** 2)  # below that, rise is noise
-    start = np.maximum(lows, 0)
-    at = np.clip(np.arctanh(np.sqrt(np.abs(1 - slope))), start, np.maximum(highs, 0))
-    value, touch = elementary.tanh(BallArray.exact(at)), BallArray.exact(at)
-    tilt, height = 1 - value * value - slope, value - touch * slope
-    tangent = np.maximum(*((height + tilt * (x - touch)).upper() for x in (start, highs)))
-    at_high = ends - BallArray.exact(highs) * slope
-    greatest = np.maximum(at_high.upper(), (-at_high[::-1]).upper())
-    greatest = np.where(highs > 0, np.maximum(greatest, tangent), greatest)
-    values = BallArray.between(-ends.upper()[1], ends.upper()[0])
-    return values, [slope], BallArray.between(-greatest[1], greatest[0])
 
 
 def _chosen(where: NDArray[np.bool_], first: BallArray, second: BallArray) -> BallArray:

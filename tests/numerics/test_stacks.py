@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from ands_symbolic.fields.zeros.units import chords
 from ands_symbolic.numerics.arrays import BallArray, arithmetic
+from ands_symbolic.numerics.chords import chords
 from ands_symbolic.numerics.polytopes import extremes
 from ands_symbolic.numerics.stacks import eigenvalue_discs, solved, spectral_norm
 

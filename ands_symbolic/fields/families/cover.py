@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...numerics.arrays import BallArray
+from ...numerics.boxes import OFF_CENTRE
 from ...numerics.inertia import are_hyperbolic
 from ...numerics.rounding import Floats
 from ...numerics.stacks import inverses
@@ -29,8 +30,6 @@ EMPTY, HYPERBOLIC, INSIDE, UNRESOLVED = ".", "+", "=", "?"
 SIDES = np.array(list(string.ascii_letters))
 """The letter of a cut along each side."""
 
-_CUT = 0.4871
-"""Where a side is cut: off its middle, where symmetric networks keep an equilibrium."""
 _BATCH_ENTRIES = 2**16
 """Of the largest array for one batch of cells, which should stay in the cache."""
 
@@ -103,7 +102,7 @@ class CellCover:
         self.left.append(cells.chosen(letters == UNRESOLVED))
         rows, sides = np.nonzero(letters[:, None] == SIDES[: self.field.n])
         low, high = cells.chosen(rows)
-        middle = np.clip(low + _CUT * (high - low), low, high)
+        middle = np.clip(low + OFF_CENTRE * (high - low), low, high)
         is_cut = sides[:, None] == np.arange(self.field.n)
         halves = (
             Cells(low, np.where(is_cut, middle, high)),

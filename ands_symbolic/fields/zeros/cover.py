@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ...numerics.arrays import BallArray, arithmetic
+from ...numerics.boxes import OFF_CENTRE
 from ...numerics.rounding import Floats
 from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
@@ -26,8 +27,6 @@ _PROGRESS = 0.93
 """A box whose sides shrink to this share, on average, is tightened again and not cut."""
 _SMALL, _TINY = 2.0**-18, 2.0**-32
 """Radii of tanh u at which a box is handed on: if it has stopped halving, and in any case."""
-_LOPSIDED = 0.4871
-"""Where a side is cut: off the middle, at which symmetric networks have a zero."""
 MOST_ROUNDS = 1000
 """Of tightening between two cuts."""
 _BATCH_ENTRIES, _MOST_BATCH = 2**18, 512
@@ -154,7 +153,7 @@ class _CoverTask:
             elif shrank[k] and part.rounds < MOST_ROUNDS // 2:
                 cut = None
             else:
-                place = low[k, side] + _LOPSIDED * (high[k, side] - low[k, side])
+                place = low[k, side] + OFF_CENTRE * (high[k, side] - low[k, side])
                 cut = SideCut(part.rounds, side, float(place))
             if cut is None or part.rounds < cut.rounds:
                 yield part

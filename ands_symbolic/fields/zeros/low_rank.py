@@ -11,11 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...numerics.arrays import BallArray
+from ...numerics.chords import chords
 from ...numerics.elementary import tanh
 from ...numerics.rounding import Floats, square_root, upward
 from ...numerics.stacks import geometric, inverses, spectral_norm
 from ...runtime.budget import spend
-from .units import UnitEquation, chords
+from .units import UnitEquation
 
 MOST_RANK = 5
 """The boxes multiply by about 30 with each further dimension."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from ...model.activations import TANH
 from ...numerics.arrays import BallArray
+from ...numerics.chords import FLATTEST, bends, chords
 from ...numerics.elementary import tanh
 from ...numerics.polytopes import extremes
 from ...numerics.rounding import Floats
@@ -21,8 +22,6 @@ from ..network import NetworkField
 
 _LARGEST_ARGUMENT, _LARGEST_ERROR = 2.0**16, 2.0**-26
 """Beyond these, rounding in doubles would keep boxes from getting small."""
-_FLATTEST = 1e-15
-"""A slope that keeps the point at which tanh has it finite."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +99,7 @@ class UnitEquation:
         low = np.fmax(low, (self.c + least).lower())
         high = np.fmin(high, (self.c + most).upper())
         weights = np.nan_to_num(weights[:, m : 2 * m] + weights[:, 2 * m : 3 * m])
-        return low, high, (weights + _FLATTEST) * _bends(low, high)
+        return low, high, (weights + FLATTEST) * bends(low, high)
 
 
 def common(first: BallArray, second: BallArray) -> BallArray:
@@ -108,39 +107,3 @@ def common(first: BallArray, second: BallArray) -> BallArray:
     low, high = np.fmax(first.lower(), second.lower()), np.fmin(first.upper(), second.upper())
     low = np.minimum(low, first.upper())
     return BallArray.between(low, np.maximum(low, high))
-
-
-def chords(low: Floats, high: Floats) -> tuple[Floats, BallArray, BallArray]:
-    """Slopes s, and the ranges of tanh u - s u and of tanh u for u from low to high.
-
-    For u <= 0, tanh u - s u is convex, so it is largest at an end. For u >= 0 it is concave, so it
-    lies below any tangent there. The least value follows, as it is odd.
-    """
-    slopes, turn = _chord_slopes(low, high)
-    starts, ends = np.stack([low, -high]), np.stack([high, -low])
-    concave = BallArray.between(np.maximum(starts, 0), np.maximum(ends, 0))
-    touch = np.clip(turn, np.maximum(starts, 0), np.maximum(ends, 0))
-    u = np.concatenate([ends, touch])
-    y = tanh(BallArray.exact(u))
-    missed = y - BallArray.exact(u) * slopes
-    tangent = (missed[2:] + (1 - y[2:] * y[2:] - slopes) * (concave - touch)).upper()
-    at_ends = np.maximum(missed[:2].upper(), (-missed[1::-1]).upper())
-    most = np.where(ends > 0, np.maximum(at_ends, tangent), at_ends)
-    return (
-        slopes,
-        BallArray.between(-most[1], most[0]),
-        BallArray.between(-y[1].upper(), y[0].upper()),
-    )
-
-
-def _chord_slopes(low: Floats, high: Floats) -> tuple[Floats, Floats]:
-    """In floats: the slope of each chord, and the u >= 0 at which tanh has that slope."""
-    slopes = np.nan_to_num((np.tanh(high) - np.tanh(low)) / (high - low)).clip(0, 1)
-    return slopes, np.arctanh(np.sqrt(1 - np.maximum(slopes, _FLATTEST)))
-
-
-def _bends(low: Floats, high: Floats) -> Floats:
-    """In floats, how far tanh strays from each chord."""
-    slopes, turn = _chord_slopes(low, high)
-    u = np.stack([low, np.clip(turn, low, high), np.clip(-turn, low, high)])
-    return np.asarray(np.ptp(np.tanh(u) - slopes * u, axis=0) + _FLATTEST * slopes * (high - low))
