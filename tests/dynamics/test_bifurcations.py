@@ -1,6 +1,7 @@
 """``bifurcations`` against closed forms and dense sweeps in floats."""
 
 import pickle
+from fractions import Fraction
 
 import mpmath
 import numpy as np
@@ -288,3 +289,17 @@ def test_the_diagram_joins_its_branches_to_the_points():
 def test_claims(claim, status):
     models = {"mu": loads("x' = -x + w*tanh(x) + u"), "nu": loads("x' = -x + w*tanh(x)")}
     assert decide(claim, models).status == status
+
+
+@pytest.mark.parametrize("text", ["x' = -x + 2 tanh(x) + u", "x' = (u - 1/3)*(u + 2/3) + x^2"])
+def test_each_printed_interval_lies_within_the_proved_one(text):
+    found = bifurcations(loads(text), "u=-6/7:6/7", "-3:3")
+    assert len(found.intervals) == 3
+    for interval in found.intervals:
+        low, _, high = repr(interval).partition(":")[0].split(" < ")
+        assert interval.low.ends()[0] <= Fraction(low) < Fraction(high) <= interval.high.ends()[1]
+
+
+def test_two_branches_that_leave_the_box_together_print_apart():
+    first, second = bifurcations(loads("x' = u - x^2"), "u=0.5:2", "-1:1").exits
+    assert {repr(first)[-9:], repr(second)[-9:]} == {"near (-1)", " near (1)"}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import TYPE_CHECKING
 
 from gmpy2 import mpq
@@ -68,7 +69,9 @@ class BoxExit:
         return {"parameter": self.parameter.to_json(), "point": vector_json(self.point, None)}
 
     def __repr__(self) -> str:
-        return f"a branch meets the edge of the box at {self.name} = {self.parameter.text(_SHORT)}"
+        where = f"{self.name} = {self.parameter.text(_SHORT)}"
+        states = ", ".join(x.to_json(_SHORT)["mid"] for x in self.point)
+        return f"a branch meets the edge of the box at {where}, near ({states})"
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,10 +121,19 @@ class ParameterInterval:
 
     def __repr__(self) -> str:
         for digits in range(_SHORT, 8 * _SHORT, _SHORT):
-            low, high = (x.to_json(digits)["mid"] for x in (self.low, self.high))
-            if low != high:
+            low, high = _end(self.low, digits, ROUND_CEILING), _end(self.high, digits, ROUND_FLOOR)
+            if Decimal(low) < Decimal(high):
                 break
         return f"{low} < {self.name} < {high}: {census(self.unstable)}"
+
+
+def _end(x: Enclosure, digits: int, inward: str) -> str:
+    """A decimal in the enclosure, or else on the interval's side of it: the line must be true."""
+    if x.contains(nearest := x.to_json(digits)["mid"]):
+        return nearest
+    end = x.ends()[inward == ROUND_CEILING]
+    rounded = Context(digits, inward).divide(int(end.numerator), int(end.denominator))
+    return Enclosure.from_json({"mid": str(rounded), "rad": "0"}).to_json(digits)["mid"]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

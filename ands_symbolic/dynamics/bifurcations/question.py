@@ -82,7 +82,7 @@ def bifurcations(
     proved: there is exactly 1 bifurcation (1 fold) for u from 0 to 1
       0 < u < 0.532839975: 3 equilibria (2 stable, 1 with 1 unstable direction)
     fold at u = 0.53284 ± 2.5e-8: (-0.8813736 ± 1.3e-8)
-      0.532839975 < u < 1: 1 equilibrium (1 stable)
+      0.532839976 < u < 1: 1 equilibrium (1 stable)
     Rests on: the Krawczyk test; ball arithmetic (Arb).
     """
     budget, mu, digits = Budget(timeout, progress), as_system(model), checked_digits(digits)
