@@ -32,8 +32,9 @@ def exact_jacobian(program: Program, x: Sequence[Scalar]) -> list[list[Scalar]]:
     return list(map(list, zip(*map(at.derivatives, range(program.n)), strict=True)))
 
 
-def exact_formulas(program: Program, x: Sequence[Scalar]) -> list[Scalar]:
-    """The outputs with nothing replaced, however long they get, or ``Undecided``."""
+def formulas_along(program: Program, x: Sequence[Scalar], order: int) -> list[Scalar]:
+    """On a curve in the parameter t: formulas with the outputs' derivatives at t = 0, up to this
+    order. Nothing is replaced by a parameter, however long they get; or else ``Undecided``."""
     values = list(x)
     for function, maps in program.layers:
         u = [_affine(m, values) for m in maps]
@@ -43,9 +44,21 @@ def exact_formulas(program: Program, x: Sequence[Scalar]) -> list[Scalar]:
             values += map(BY_FUNCTION[function].exact, u[0])
         elif function in _FORMULAS:
             values += map(_FORMULAS[function], u[0])
+        elif function in _AT_ZERO and not any(substitute(z, {"t": ZERO}) for z in u[0]):
+            values += (_taylor_polynomial(function, z, order) for z in u[0])
         else:
             raise Undecided(f"{function} has no exact formula")
     return _affine(program.outputs, values)
+
+
+def _taylor_polynomial(function: str, u: Scalar, order: int) -> Scalar:
+    """Of sin or cos, about 0."""
+    value, slope = _AT_ZERO[function]
+    result, term = value, ONE
+    for k in range(1, order + 1):
+        value, slope, term = slope, -value, term * u / k
+        result += value * term
+    return result
 
 
 class _Evaluation:

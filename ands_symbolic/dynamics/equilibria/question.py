@@ -30,7 +30,7 @@ from ...model.verdict import Verdict
 from ...numerics.large import apart_if_large, is_large
 from ...numerics.rounding import Floats
 from ...runtime.budget import Budget, Progress, current, long_call, spend
-from ...runtime.errors import BadInput, Undecided
+from ...runtime.errors import BadInput, OutOfTime, Undecided
 from ...runtime.options import checked_digits
 from ...runtime.workers import one_blas_thread
 from .starts import Starts
@@ -125,7 +125,10 @@ def equilibria(
             listed = apart_if_large(mu.n, replace(task, excludes=False), digits)
             if listed._proof is None or not listed.reason.startswith(_NOT_ASKED):
                 return listed
-            return apart_if_large(mu.n, replace(task, known=listed._proof.plan), digits)
+            whole = apart_if_large(mu.n, replace(task, known=listed._proof.plan), digits)
+            if len(whole.equilibria) < len(listed.equilibria):
+                raise OutOfTime("the time limit passed")  # while the list was proved again
+            return whole
     except Undecided as error:
         found = f"; {_number(len(listed.equilibria))} proved to exist" if listed.equilibria else ""
         return replace(listed, reason=f"{error}{found}")

@@ -23,7 +23,7 @@ from ...numerics.rounding import upward
 from ...numerics.stacks import defects, inverses, solved
 from ...runtime.budget import spend, step_limit
 from ...runtime.errors import OutOfTime, Undecided
-from ..exact_values import exact_formulas
+from ..exact_values import formulas_along
 from ..field import Field
 from ..network import NetworkField
 from ..of_model import program_of
@@ -135,7 +135,7 @@ def _multiplicity(
     curve = [x + v * t for x, v in zip(point, tangent, strict=True)]
     for order in range(2, _MOST_ORDER):
         try:
-            terms = exact_formulas(program_of(field), curve)
+            terms = formulas_along(program_of(field), curve, order)
         except OutOfTime:
             raise
         except Undecided:  # it may be a fold all the same

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from oracles.portraits import gaussian, network
 
 from ands_symbolic import BadInput, Representation, equilibria, loads, to_numpy
+from ands_symbolic.dynamics.equilibria import question
 from ands_symbolic.dynamics.equilibria.starts import Starts
 from ands_symbolic.fields.zeros.units import UnitEquation
 from ands_symbolic.runtime import workers
@@ -76,6 +77,22 @@ def test_an_unfinished_run_lists_what_it_proved(rounds, monkeypatch):
         return tightened(*arguments)
 
     monkeypatch.setattr(UnitEquation, "tightened", until_the_limit)
+    found = equilibria(model)
+    assert found.status == "unknown" and "time limit" in found.reason and found.remaining
+    assert found.equilibria == every
+
+
+def test_a_large_run_keeps_its_list_if_the_time_ends_between_its_two_tasks(monkeypatch):
+    model, listing = network(1, 4, spread=10), question._EquilibriaTask._list
+    every = equilibria(model).equilibria
+
+    def until_the_limit(task, inventory):
+        if task.known is not None:
+            raise OutOfTime("the time limit passed")
+        listing(task, inventory)
+
+    monkeypatch.setattr(question, "is_large", lambda *_: True)
+    monkeypatch.setattr(question._EquilibriaTask, "_list", until_the_limit)
     found = equilibria(model)
     assert found.status == "unknown" and "time limit" in found.reason and found.remaining
     assert found.equilibria == every
@@ -197,6 +214,9 @@ def test_saturated_units_are_told_apart_by_their_tails():
         ("x' = -x + 3 tanh(x) - tanh(2x)", None, [0], 2),
         ("x' = -x + 3 tanh(x) - tanh(2x); y' = -y + tanh(x)", None, [0, 0], 2),
         ("x' = (x - 1/3)^2; y' = x - y", "-1:1", [Fraction(1, 3)] * 2, 0),
+        ("x' = x - sin(x); y' = -y", "-1:1", [0, 0], 0),
+        ("x' = cos(x) - 1 + x^2/2", "-1:1", [0], 0),
+        ("x' = sin(x) - x + x^3/6.1", "-1:1", [0], 2),
         ("x' = -x^5", "-1:1", [0], 0),
         ("x' = x^3 - x^2/1000000", "-1:1", [0], 1),
         ("x' = x^5 - x^3/1000000", "-1:1", [0], 2),
@@ -212,6 +232,6 @@ def test_an_exact_degenerate_point_is_listed_and_hides_no_neighbour(text, box, p
 
 
 def test_a_degenerate_point_that_is_not_shown_to_be_alone_leaves_a_box():
-    found = equilibria(loads("x' = x - sin(x)"), "-1:1")
+    found = equilibria(loads("x' = x^3*sin(x + 2)"), "-1:1")
     assert found.status == "unknown" and found.remaining
     assert [list(e.exact) for e in found.equilibria] == [[0]]
