@@ -250,7 +250,13 @@ class Tutor:
 
     @_action
     def climb(self, rung: str) -> Reply:
-        """Go to a rung of the open statement, as it was left."""
+        """Go to a rung of the open statement, as it was left.
+
+        If it has no flaw to find, an erratum is opened on that rung, so that none is given away.
+        """
+        errata = {e.id: r for e in self.entries for r in e.rungs if r.rung == rung == "flaw"}
+        if errata and self._id not in errata:
+            self._open(min(errata, key=lambda name: errata[name].state != "open"))
         self._require_lesson()
         if rung not in (offered := [entry.rung for entry in self.rungs]):
             others = f"it has {', '.join(offered)}" if offered else "it is cited or computed"

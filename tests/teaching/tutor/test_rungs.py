@@ -204,7 +204,8 @@ def test_a_proof_from_an_empty_page(start, route):
         ("lemma-5.3", ["By Theorem 5.1, 1 = 1."], "cited the result itself", "is proved from"),
         ("cor-4.5", ["mu is minimal"], "a false step", "the network x1' ="),
         ("lemma-5.3", ["flips(lam)(relabel(sigma)(mu)) is in B"], "a false step", "the network"),
-        ("lemma-5.4", ["qed"], "", ""),
+        ("lemma-5.3", ["qed"], "leapt to the goal", "in one step"),
+        ("cor-4.5", ["mu is minimal iff mu is irreducible"], "leapt to the goal", "in one step"),
     ],
 )
 def test_a_line_is_declined_with_the_reason(start, name, lines, mistake, words):
@@ -264,6 +265,7 @@ def test_each_line_of_a_flawed_argument_names_a_step_and_one_is_flawed(name):
 
 
 def test_finding_a_flaw(start):
+    assert start(None, "flaw").board.rung == "flaw"
     tutor = start("erratum-1", "flaw")
     assert "relabel" not in repr(tutor.board)
     assert [tutor.do(label).kind for label in "ABDZC"] == [*["wrong"] * 3, "error", "right"]

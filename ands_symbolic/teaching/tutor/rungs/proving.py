@@ -22,6 +22,11 @@ from .script import END, QED, ScriptLine, beginning, script
 
 _REMEMBERED = 4096
 """Judged lines: those of a class of thirty, at work on a few proofs each."""
+_LEAP = declined(
+    "That leaps to the goal in one step, and leaves the whole argument to the reader. "
+    "First show something on the way that the goal then builds on.",
+    "leapt to the goal",
+)
 _ENDINGS = (QED, "done", "q.e.d", "∎")
 _OPENINGS = {"suppose": "Suppose", "case": "Case", "abbreviate": "Let"}
 _WITHOUT_FORMULA = {
@@ -74,7 +79,9 @@ def _judged(outline: ProofOutline, draft: Reproof, line: str) -> Ruled:
     elif not (found := draft.add(line)):
         raise BadInput("this line claims nothing; write a step, such as: Suppose not.")
     if found and not found[-1].accepted:
-        return _failed(outline, found[-1])
+        is_goal = found[-1].outcome == "does not follow" and found[-1].reason.startswith(draft.goal)
+        is_leap = is_goal and not draft.established and _length(outline) > 1
+        return _LEAP if is_leap else _failed(outline, found[-1])
     used = dict.fromkeys(key for sentence in found for key in sentence.used_ids)
     results = [_title(outline, key) for key in used if key not in outline.shelf.library.facts]
     text = f"It follows, by {joined(results)}." if results else "It follows."
@@ -83,11 +90,7 @@ def _judged(outline: ProofOutline, draft: Reproof, line: str) -> Ruled:
     if draft.concluded is None and not draft.settle():
         return accepted(text, line, last=False)
     if draft.concluded and working_sentences(draft.concluded) < min(2, _length(outline)):
-        return declined(
-            "That leaps to the goal in one step, and leaves the whole argument to the reader. "
-            "First show something on the way that the goal then builds on.",
-            "leapt to the goal",
-        )
+        return _LEAP
     if word not in _ENDINGS and not draft.has_stated_goal:
         return accepted(f"{text} The goal now follows: state it, or type {QED}.", line, last=False)
     if not (checked := draft.checked()).holds:
