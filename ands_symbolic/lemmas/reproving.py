@@ -10,7 +10,7 @@ from ..logic.claims import Formula
 from ..logic.obligations import INDUCTION
 from ..logic.reading import reference, variables
 from ..logic.statements import Algebra, Choice, Deduction, Statement, Step, Supposition
-from ..logic.terms import Quantified, Term, Variable, both, opened, substitute
+from ..logic.terms import Quantified, Term, Variable, both, free, opened, substitute
 from ..runtime.errors import BadInput
 from .draft import CheckedLine, Draft
 from .lettering import Lettering, Renaming, renaming, same
@@ -95,9 +95,14 @@ class Reproof(Draft):
         return any(same(premise.term, self._goal) for premise in self._state.known)
 
     def end_supposition(self) -> None:
+        """What was chosen under it loses its letter, unless the model speaks of that later."""
         if not self.depth:
             raise BadInput("nothing is supposed here, so there is nothing to end")
+        closing = [s for s in self._model.proof if isinstance(s.by, Deduction) and s.by.closes]
+        lasting = {self._reader.reserved[v] for step in closing for v in free(said(step))}
+        inside = {} if self._state.cases[-1].letters else self._state.names
         self._close()
+        self._change(names={k: inside[k] for k in lasting & inside.keys()} | {**self._state.names})
 
     def meaning(self, sentence: Sentence) -> Term | None:
         """How its formula would be read. Nothing is judged."""
@@ -116,10 +121,13 @@ class Reproof(Draft):
         try:
             self._close_to(0)
             known = [premise for premise in self._state.known if premise.name != INDUCTION]
-            if (core := core_of(self._goal, known)) is None:
-                return False
-            closed = self._state
-            self._deduce(self._goal, core)
+            closed, parts = self._state, []
+            for part in map(said, self._model.conclusions):
+                stated = [premise for premise in known if same(premise.term, part)]
+                if (core := stated[:1] or core_of(part, known)) is None:
+                    return False
+                parts.append(self._deduce(part, core))
+            self._deduce(self._goal, parts)
             if self._passes(closed):
                 *steps, last = self._state.steps
                 conclusion = replace(last, name="conclusion")
