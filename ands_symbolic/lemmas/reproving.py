@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import replace
 
 from ..logic.claims import Formula
+from ..logic.kernel import Kernel
 from ..logic.obligations import INDUCTION
 from ..logic.reading import reference, variables
 from ..logic.statements import Algebra, Choice, Deduction, Statement, Step, Supposition
@@ -15,7 +16,7 @@ from ..runtime.errors import BadInput
 from .draft import CheckedLine, Draft
 from .lettering import Lettering, Renaming, renaming, same
 from .phrases import Phrase
-from .premises import core_of
+from .premises import EFFORT, core_of
 from .reasoning import TRUE, Reasoning
 from .sentences import Sentence, SentenceReader
 from .shelf import OWN, Premise, Shelf
@@ -92,7 +93,8 @@ class Reproof(Draft):
 
     @property
     def has_stated_goal(self) -> bool:
-        return any(same(premise.term, self._goal) for premise in self._state.known)
+        parts = map(said, self._model.conclusions)
+        return bool(self._stated(self._goal)) or all(map(self._stated, parts))
 
     def end_supposition(self) -> None:
         """What was chosen under it loses its letter, unless the model speaks of that later."""
@@ -121,20 +123,32 @@ class Reproof(Draft):
         try:
             self._close_to(0)
             known = [premise for premise in self._state.known if premise.name != INDUCTION]
-            closed, parts = self._state, []
-            for part in map(said, self._model.conclusions):
-                stated = [premise for premise in known if same(premise.term, part)]
-                if (core := stated[:1] or core_of(part, known)) is None:
+            conclusions = []
+            for number, part in enumerate(map(said, self._model.conclusions), 1):
+                if (step := self._stated(part) or self._by_logic(part, known)) is None:
                     return False
-                parts.append(self._deduce(part, core))
-            self._deduce(self._goal, parts)
-            if self._passes(closed):
-                *steps, last = self._state.steps
-                conclusion = replace(last, name="conclusion")
-                self._concluded = replace(self._so_far(steps), conclusions=(conclusion,))
-            return self._concluded is not None
+                conclusions.append(replace(step, name=f"conclusion-{number}"))
+            self._concluded = replace(self._so_far(self._state.steps), conclusions=(*conclusions,))
+            return True
         finally:
             self._state = before
+
+    def _stated(self, term: Term) -> Step | None:
+        """The step that has shown just this, outside all suppositions."""
+        known = self._state.cases[0].before.known if self.depth else self._state.known
+        names = {p.name for p in known if not p.closes and same(p.term, term)}
+        shown = (s for s in self._state.steps if isinstance(s.by, Algebra | Deduction))
+        return next((step for step in shown if step.name in names), None)
+
+    def _by_logic(self, term: Term, known: Sequence[Premise]) -> Step | None:
+        """With little effort, since it is tried after every line."""
+        start = len(self._state.steps)
+        if (core := core_of(term, known)) is None:
+            return None
+        self._deduce(term, core)
+        hasty = Kernel(self.shelf.library, effort=EFFORT)
+        (ruling,) = hasty.rulings(self._so_far(self._state.steps), start)
+        return self._state.steps[-1] if ruling.status.holds else None
 
     def _apart(self, term: Term) -> Term:
         """The goal's own bound letters never name anything here, so they can stay."""
@@ -152,6 +166,8 @@ class Reproof(Draft):
         """Most false claims fail on a tiny network, which is quicker found than any proof."""
         if (refuted := self._refuted(line, goal, GLANCE)) is not None:
             return refuted
+        if getattr(goal, "head", "") == "forall":  # An induction refers to the goal's own letters.
+            goal = next((c for c in map(said, self._model.conclusions) if same(c, goal)), goal)
         return super()._claim(line, goal, cited, renames, names_witnesses)
 
     def _prove_in_parts(self, goal: Term, cited: Collection[str]) -> list[str] | None:
@@ -208,7 +224,10 @@ class Reproof(Draft):
             for old, name in self._reader.reserved.items()
             if (named := self._state.names.get(name)) and named.term.sort == old.sort
         }
-        bound = dict(zip(opened(said(step))[0], opened(goal)[0], strict=False))
+        claims = [said(step), goal]
+        if isinstance(step.by, Choice):
+            claims = [claim.body for claim in claims if isinstance(claim, Quantified)]
+        bound = dict(zip(opened(claims[0])[0], opened(claims[1])[0], strict=False))
         meant: dict[Variable, Term] = {**by_letter, **letters, **bound}
         premises = []
         for name, values in map(reference, step.uses):
