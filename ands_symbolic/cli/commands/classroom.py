@@ -29,7 +29,7 @@ def classroom(
     ] = None,
     answer_seconds: Annotated[
         float, typer.Option("--answer-seconds", metavar="S", help="Cut an answer off after this.")
-    ] = 20,
+    ] = 30,
     browser: Annotated[
         bool, typer.Option("--browser/--no-browser", help="Open your own tutor.")
     ] = True,

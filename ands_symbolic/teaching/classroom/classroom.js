@@ -1,6 +1,7 @@
 // Sends what a student does, and shows the parts of the page that come back. It judges nothing.
 
 const element = (id) => document.getElementById(id);
+const addressed = () => new URLSearchParams(`place=${location.hash.slice(1)}`).get("place");
 const PREVIEW_PAUSE = 200; // milliseconds without a key, before a draft is typeset
 const OFFLINE = "The classroom does not answer. Your work so far is saved; try again in a moment.";
 
@@ -71,7 +72,7 @@ function runTutor() {
     document.title = view.title;
     for (const { id } of ticked) if (element(id)) element(id).checked = true;
     if (unfolded && element("key")) element("key").open = true;
-    if (location.hash !== `#${view.place}`) {
+    if (addressed() !== view.place) {
       history[what === "go" ? "replaceState" : "pushState"](null, "", `#${view.place}`);
     }
     shown = view;
@@ -93,12 +94,12 @@ function runTutor() {
     (shown.reply && !choosing ? element("reply") : target)?.scrollIntoView({ block: "nearest" });
   }
 
-  function preview() {
+  function preview(edited) {
     clearTimeout(previewTimer);
     box.style.height = "auto";
     if (box.value) box.style.height = `${box.scrollHeight + box.offsetHeight - box.clientHeight}px`;
     if (!box.value) element("preview").replaceChildren();
-    if (!shown.how || (!box.value && !shown.draft)) return;
+    if (!shown.how || (!box.value && !edited)) return;
     const typeset = async () => {
       const text = box.value;
       const answer = await post("/act", { do: "preview", text, position: shown.position });
@@ -128,7 +129,7 @@ function runTutor() {
     await post("/leave", {});
     location.replace("/");
   });
-  const follow = () => act("go", decodeURIComponent(location.hash.slice(1)));
+  const follow = () => act("go", addressed());
   addEventListener("hashchange", follow);
   follow();
 }

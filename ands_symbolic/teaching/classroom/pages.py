@@ -25,7 +25,8 @@ def _reply() -> Html:
 
 
 def refusal(reason: str) -> str:
-    return _page("Not admitted", tag("main", tag("h1", "Not admitted"), tag("p", reason)))
+    back = tag("p", tag("a", "To the tutor", href="/"))
+    return _page("The classroom", tag("main", tag("h1", "The classroom"), tag("p", reason), back))
 
 
 def joining() -> str:

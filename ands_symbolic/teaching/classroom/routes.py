@@ -117,6 +117,11 @@ class Routes:
     async def _sign_in(self, request: Request) -> Response:
         if (student := self._roster.find(request.path_params["secret"])) is None:
             raise HTTPException(403, _NO_LINK)
+        owner = self._roster.owner
+        if student is not owner and self._signed_in(request) not in (None, owner, student):
+            # Or a classmate could send a link, and collect the work that is done after it.
+            reason = "Another student is signed in here. Sign out, under the name, and try again."
+            raise HTTPException(409, reason)
         return _with_cookie(RedirectResponse("/", 303), self._student_cookie, student.secret)
 
     async def _leave(self, request: Request) -> Response:

@@ -6,6 +6,7 @@ import asyncio
 import ipaddress
 import socket
 import threading
+import time
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Self
@@ -24,6 +25,7 @@ from .roster import Roster
 from .routes import Routes, personal_path
 
 _LAST_PORT = 65535
+_GLANCE_SECONDS = 0.2
 _CLOSING_SECONDS = 1
 """For the requests that are under way when the server stops."""
 
@@ -45,7 +47,7 @@ class Classroom:
         host: str = "127.0.0.1",
         port: int = 8642,
         folder: FilePath | None = None,
-        answer_seconds: float = 20,
+        answer_seconds: float = 30,
     ) -> None:
         if file is not None and not is_claim_file(file):
             raise BadInput(f"{file}: a lesson is a claim file, whose name ends in .md")
@@ -102,7 +104,9 @@ class Classroom:
 
     def wait(self) -> None:
         """Serve until Ctrl-C, or until another thread calls ``close``."""
-        self._thread.join()
+        # Ctrl-C inside ``join`` would make Python 3.11 take the thread for ended.
+        while self._thread.is_alive():
+            time.sleep(_GLANCE_SECONDS)
 
     def close(self) -> None:
         self._server.should_exit = True

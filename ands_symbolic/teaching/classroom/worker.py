@@ -85,10 +85,10 @@ class Answering:
 
 def _go(tutor: Tutor, place: str) -> Reply:
     """To ``map``, a statement, or ``statement/rung``. With no place, the student stays."""
-    if place in ("", lesson.place(lesson.in_view(tutor))):
-        return tutor.show()
     if place == "map":
         return tutor.map()
+    if place in ("", lesson.place(lesson.in_view(tutor))):
+        return tutor.show()
     statement, _, rung = place.partition("/")
     reply = tutor.open(statement)
     if reply.kind == "error" or not rung:

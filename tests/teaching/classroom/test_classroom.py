@@ -76,6 +76,24 @@ def test_each_student_has_their_own_work(room):
     assert status == 400 and "taken" in text
 
 
+def test_a_personal_link_moves_to_another_device_but_displaces_nobody(room):
+    one, other, device = student(room, "Moving"), student(room, "Staying"), Visitor(room.address)
+    link = re.search(r'/student/[^"]+', one.send("/")[1])[0]
+    assert (device.send(link)[0], other.send(link)[0]) == (303, 409)
+    assert "Moving" in device.send("/")[1] and "Staying" in other.send("/")[1]
+
+
+def test_open_to_a_class_it_has_any_name_and_still_needs_the_link(tmp_path, monkeypatch):
+    monkeypatch.setattr("ipaddress.IPv4Address.is_loopback", False)
+    with Classroom(port=0, folder=tmp_path) as room:
+        visitor, name = Visitor(room.address), {"Host": "lecturer.invalid:8642"}
+        assert visitor.send("/", **name)[0] == 403
+        assert visitor.send(room.class_link, {"name": "A"}, **name)[0] == 403
+        own = {"Origin": "http://lecturer.invalid:8642"}
+        assert visitor.send(room.class_link, {"name": "A"}, **name, **own)[0] == 200
+        assert visitor.send("/", **name)[0] == 200
+
+
 def test_an_answer_from_an_old_page_is_not_judged(room):
     member = student(room, "Two windows").to_a_question()
     old = member.view
