@@ -6,10 +6,11 @@ import re
 
 from ...claims.notation import latex_of
 from ...exact.syntax import parse, split_commas
+from ...exact.writing import brief
 from ...model.representation import Representation
 from ...runtime.errors import BadInput, Undecided
 from ..exercises.base import LONGEST_ANSWER
-from ..exercises.wording import units, visible_part
+from ..exercises.wording import argument, visible_part
 from ..report.markup import Html, html, separated, tag
 from ..report.typesetting import Garbled, typeset
 
@@ -55,14 +56,13 @@ def network(name: str, mu: Representation) -> Html:
         tag("div", written(line.removesuffix(_HIDDEN)), _HIDDEN * line.endswith(_HIDDEN))
         for line in visible_part(mu)
     )
-    numbered = (unit.partition(" ") for unit in units(mu))
-    terms = (tag("span.unit", tag("b", label), " ", _unit(term)) for label, _, term in numbered)
-    return tag("div.network", tag("b", f"{name}:"), tag("div", equations, terms))
+    units = (_unit(mu, k) for k in range(1, mu.r + 1))
+    return tag("div.network", tag("b", f"{name}:"), tag("div", equations, units))
 
 
-def _unit(term: str) -> Html:
-    """With several states, the weight is a list in brackets."""
-    weights, bracket, rest = term.partition(") tanh")
-    if bracket and term.startswith("("):
-        return html("(", written(weights[1:]), ") ", written(f"tanh{rest}"))
-    return written(term)
+def _unit(mu: Representation, k: int) -> Html:
+    """The weight stands apart, even if it is 1 or a fraction. With several states it is a list."""
+    weights = written(", ".join(map(brief, mu.outgoing[k - 1])))
+    weight = html("(", weights, ")") if mu.n > 1 else weights
+    term = written(f"tanh({argument(mu, k)})")
+    return tag("span.unit", tag("b", f"[{k}]"), " ", weight, " ", term)

@@ -14,8 +14,8 @@ import pytest
 from oracles.classroom import Visitor
 from oracles.command import EXAMPLES
 
-from ands_symbolic import BadInput, Classroom
-from ands_symbolic.teaching.classroom.formulas import written
+from ands_symbolic import BadInput, Classroom, loads
+from ands_symbolic.teaching.classroom.formulas import network, written
 from ands_symbolic.teaching.classroom.roster import Roster
 
 RIGHT = "c = -2, d = -3"
@@ -146,6 +146,12 @@ def test_students_text_stays_text(room):
 def test_any_draft_has_a_harmless_preview(text):
     tags = set(re.findall(r"<(\w+)", written(text)))
     assert tags and all(name in ("code", "span", "wbr") or name[0] == "m" for name in tags)
+
+
+def test_a_network_shows_each_weight_apart():
+    shown = network("μ", loads("x' = -x - 3/2*tanh(2x - 1)"))
+    assert "<mfrac><mrow><mn>3</mn></mrow><mrow><mn>2</mn></mrow></mfrac>" in shown
+    assert "[1]" in shown and "<code>" not in shown
 
 
 def stuck(room, name):

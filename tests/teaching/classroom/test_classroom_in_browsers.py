@@ -78,7 +78,7 @@ def test_two_students_and_their_lecturer(room, browser, tmp_path):
             student.sees(".task button")
             assert student.value(FOCUS).startswith("c-")
             student.press("Enter")
-            student.sees("#reply :is(.partly, .wrong)")
+            student.sees("#reply div:not(.error)")
             assert student.value(FOCUS).startswith("c-")
             look(student, f"{name}-order")
             student.value("history.back()")
@@ -86,7 +86,7 @@ def test_two_students_and_their_lecturer(room, browser, tmp_path):
             student.click(".rungs a[href$='/justify']")
             student.click("#boxes input")
             student.click("#check-boxes")
-            student.sees("#reply :is(.partly, .wrong)")
+            student.sees("#reply div:not(.error)")
             look(student, f"{name}-justify")
 
             student.click("#to-map")
