@@ -11,8 +11,11 @@ def test_equilibria(tmp_path):
     assert [e["unstable"] for e in done.json["equilibria"]] == [0, 1]
     assert has_digits(done.json["equilibria"][0]["point"][0], 30)
     degenerate = ands("equilibria", path, "--set", "a=1")
-    assert degenerate.status == 3 and "left over" in degenerate.out
+    assert degenerate.status == 0 and "(0) exactly: not hyperbolic" in degenerate.out
     assert ands("equilibria", path).status == 2
+    path.write_text("x' = (x^2 - 2)^2")
+    listed = ands("equilibria", path, "--box", "0:2")
+    assert listed.status == 3 and "left over" in listed.out
 
 
 def test_cycle():
