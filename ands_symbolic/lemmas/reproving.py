@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 
@@ -12,7 +13,8 @@ from ..logic.obligations import INDUCTION
 from ..logic.reading import reference, variables
 from ..logic.statements import Algebra, Choice, Deduction, Statement, Step, Supposition
 from ..logic.terms import Quantified, Term, Variable, both, free, opened, substitute
-from ..runtime.errors import BadInput
+from ..runtime.budget import Budget, current, spend
+from ..runtime.errors import BadInput, Undecided
 from .draft import CheckedLine, Draft
 from .lettering import Lettering, Renaming, renaming, same
 from .phrases import Phrase
@@ -22,6 +24,9 @@ from .sentences import Sentence, SentenceReader
 from .shelf import OWN, Premise, Shelf
 from .terms import claimed, source
 from .witnesses import GLANCE
+
+_SECONDS = 2
+"""For a try at the goal by logic alone. On products of reals, z3 can far outrun its effort."""
 
 
 def said(step: Step) -> Term:
@@ -142,13 +147,14 @@ class Reproof(Draft):
 
     def _by_logic(self, term: Term, known: Sequence[Premise]) -> Step | None:
         """With little effort, since it is tried after every line."""
-        start = len(self._state.steps)
-        if (core := core_of(term, known)) is None:
-            return None
-        self._deduce(term, core)
-        hasty = Kernel(self.shelf.library, effort=EFFORT)
-        (ruling,) = hasty.rulings(self._so_far(self._state.steps), start)
-        return self._state.steps[-1] if ruling.status.holds else None
+        start, hasty = len(self._state.steps), Kernel(self.shelf.library, effort=EFFORT)
+        with suppress(Undecided), Budget(min(_SECONDS, current().remaining())).enforced():
+            if (core := core_of(term, known)) is not None:
+                self._deduce(term, core)
+                (ruling,) = hasty.rulings(self._so_far(self._state.steps), start)
+                return self._state.steps[-1] if ruling.status.holds else None
+        spend()
+        return None
 
     def _apart(self, term: Term) -> Term:
         """The goal's own bound letters never name anything here, so they can stay."""
