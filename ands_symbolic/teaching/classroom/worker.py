@@ -103,8 +103,11 @@ def _serve(file: str | None = None) -> None:
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def send(message: Message) -> None:
-        answers.write(json.dumps(message) + "\n")
-        answers.flush()
+        try:
+            answers.write(json.dumps(message) + "\n")
+            answers.flush()
+        except BrokenPipeError:
+            os._exit(0)
 
     def listen() -> None:
         for line in os.fdopen(0, "rb"):
