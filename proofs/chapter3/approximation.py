@@ -38,7 +38,7 @@ STATEMENT = Statement(
                 error="0.098",
                 hints=HINTS,
             ),
-            "The check follows the theorem's proof: confine the trajectories, bound the "
+            "We follow the theorem's proof: confine the trajectories, bound the "
             "difference of the fields there, and apply Lemma 2.1.",
         ),
         stated(

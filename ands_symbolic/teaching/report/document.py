@@ -132,7 +132,7 @@ def _page(title: str, verification: Verification, figures: Mapping[int, _Drawn])
     contents = (tag("li", tag("a", name, href=f"#{key}")) for key, name, _ in sections)
     lead = (
         "The mathematics of Kimura's thesis on affine neural dynamical systems (A-NDSs), with "
-        "every proof. Each formula of a proof is generated from the object that was checked, and "
+        "its proofs. Each formula of a proof is generated from the object that was checked, and "
         "each status was computed. New readers should start with chapter 1."
     )
     main = tag(

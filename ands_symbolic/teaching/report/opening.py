@@ -102,7 +102,8 @@ OPENING = (
         ),
         "A system that arises in this way is an affine neural dynamical system, or A-NDS. That "
         "includes r = 0, where it is the flow of the network itself. Every dynamical system is "
-        "close to an A-NDS (Theorem 3.6), which answers our first question.",
+        "close to an A-NDS, on a compact set of starts and for a limited time (Theorem 3.6). That "
+        "answers our first question.",
     ),
     _passage(
         "1.3",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from html import unescape
@@ -145,9 +146,18 @@ def _piece(latex: str, links: Mapping[str, str]) -> Html:
         root.set("style", f"font-size: min(1em, {100 / width:.2f}cqw)")
     for letter, sign in list(_signs(root)):
         if sign in links and not len(letter):
-            ElementTree.SubElement(letter, "a", href=f"#{links[sign]}").text = letter.text
+            ElementTree.SubElement(letter, "a", href=f"#{links[sign]}").text = _slanted(letter)
             letter.text = None
     return html(Html(_text(root)), Html("<wbr>"))
+
+
+def _slanted(element: ElementTree.Element) -> str:
+    """Its text as MathML would show it. Firefox does not slant a letter that is inside a link."""
+    letter = element.text or ""
+    if not re.fullmatch("[A-Za-zα-ω]", letter) or element.get("mathvariant"):
+        return letter
+    name = re.sub(r"^\w+ (\w+) LETTER", r"MATHEMATICAL ITALIC \1", unicodedata.name(letter))
+    return unicodedata.lookup("PLANCK CONSTANT" if letter == "h" else name)
 
 
 def _signs(root: ElementTree.Element) -> Iterator[tuple[ElementTree.Element, str]]:
