@@ -48,6 +48,8 @@ COMMANDS = {
     "help": "this list",
     "quit": "leave; your place is kept",
 }
+_FIRST_CHAPTER = "4"
+"""Where a new student starts. It needs only algebra, and each statement has questions."""
 _ALIASES = {"exit": "quit", "q": "quit", "?": "help", "undo": "back", "skip": "next"}
 _MOVES = ("done", "qed", "end", "undo")
 """Words that some answers consist of. A slip in one is named like a slip in a command."""
@@ -158,7 +160,8 @@ class Tutor:
         """The id that ``next`` opens from the map, or from the end of a statement."""
         entries = self.entries
         ids, last = [entry.id for entry in entries], self._id or self._last
-        start = ids.index(last) + bool(self._id) if last in ids else 0
+        first = next((k for k, e in enumerate(entries) if e.section.startswith(_FIRST_CHAPTER)), 0)
+        start = ids.index(last) + bool(self._id) if last in ids else first
         ahead = entries[start:] + entries[:start]
         return next((entry for entry in ahead if not entry.finished), ahead[0]).id
 
