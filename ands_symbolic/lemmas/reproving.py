@@ -17,6 +17,7 @@ from ..runtime.budget import Budget, current, spend
 from ..runtime.errors import BadInput, Undecided
 from .draft import CheckedLine, Draft
 from .lettering import Lettering, Renaming, renaming, same
+from .meaning import Named
 from .phrases import Phrase
 from .premises import EFFORT, core_of
 from .reasoning import TRUE, Reasoning
@@ -183,7 +184,7 @@ class Reproof(Draft):
             if isinstance(step.by, Algebra):
                 proved = self._step(goal, Algebra(), uses)
             elif isinstance(step.by, Choice) and not any(p.closes for p in premises):
-                proved = self._by_choice(goal, premises)
+                proved = self._by_choice(goal, step.by, premises)
             else:
                 proved = self._deduce(goal, premises)
             if self._passes(before):
@@ -192,17 +193,38 @@ class Reproof(Draft):
                 return [key for key in keys if key not in {*self._inner, INDUCTION}]
         return super()._prove_in_parts(goal, cited)
 
-    def _by_choice(self, goal: Term, premises: Sequence[Premise]) -> Premise:
-        """The kernel's rule for choices can do a little more than that for "there is"."""
-        before, proved = self._state, self._deduce(goal, premises)
-        if self._passes(before):
-            return proved
-        if isinstance(twin := super()._apart(goal), Quantified):
-            new = {self._reader.written[v]: self._reader.named[v] for v in twin.variables}
-            self._change(names={**self._state.names, **new})
-            names = ", ".join(variable.name for variable in twin.variables)
-            return self._step(twin.body, Choice(names), [p.name for p in premises])
-        return self._deduce(goal, premises)
+    def _by_choice(self, goal: Term, model: Choice, premises: Sequence[Premise]) -> Premise:
+        """The kernel's rule for choices can do more than that for "there is". It can choose a
+        function point by point, and take the very objects that a premise offers by name.
+        """
+        if not isinstance(goal, Quantified):
+            return self._deduce(goal, premises)
+        before, uses = self._state, [premise.name for premise in premises]
+        offers = [
+            p.term.variables
+            for p in premises
+            if isinstance(p.term, Quantified) and p.term.head == "exists"
+        ]
+        proved, letters = self._deduce(goal, premises), self._reader.letters
+        for chosen in [
+            tuple(map(self._reader.twin, goal.variables)),
+            *offers,
+            variables(model.names),
+        ]:
+            if self._passes(before):
+                break
+            if [v.sort for v in chosen] != [v.sort for v in goal.variables]:
+                proved = self._deduce(goal, premises)
+                continue
+            pairs = dict(zip(goal.variables, chosen, strict=True))
+            self._reader.written |= {new: letters[old] for old, new in pairs.items()}
+            self._reader.named |= {new: Named(new) for new in chosen}
+            self._change(
+                names={**before.names, **{letters[old]: Named(new) for old, new in pairs.items()}}
+            )
+            names = ", ".join(variable.name for variable in chosen)
+            proved = self._step(substitute(goal.body, pairs), Choice(names), uses)
+        return proved
 
     def _model_routes(self, goal: Term) -> Iterator[tuple[Step, list[Premise]]]:
         fixed = {variable: variable for variable in self._fixed}
