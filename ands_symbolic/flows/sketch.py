@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,7 +15,7 @@ from ..fields.field import FloatField
 from ..numerics.rounding import Floats
 from ..runtime.budget import spend
 from ..runtime.errors import Undecided
-from ..runtime.turn import Lock
+from ..runtime.turn import Lock, exclusive
 
 _ONE_LSODA = Lock()
 """In older releases of SciPy, LSODA keeps the state of one problem for the whole process."""
@@ -44,7 +46,16 @@ class Sketch:
     """At the time asked for; at rest; beyond the reach; or out of steps."""
 
 
+@contextmanager
+def _unwarned() -> Iterator[None]:
+    """LSODA warns of a failure that its status shows too."""
+    with warnings.catch_warnings():  # noqa: TID251
+        warnings.filterwarnings("ignore", "lsoda: ")
+        yield
+
+
 @_ONE_LSODA.held()
+@exclusive(_unwarned)
 def sketch(
     f: FloatField,
     start: Floats,

@@ -49,7 +49,7 @@ class Atlas:
 
     def limit_of(self, x: Floats) -> Limit | None:
         """What the trajectory from x seems to tend to, if that is proved to exist."""
-        horizon = FOREVER * time_scales(self.f)[1]
+        horizon, may_close = FOREVER * time_scales(self.f)[1], True
         for steps in _STRETCHES:
             path = sketch(self.f, x, horizon, steps=steps, tolerance=1e-9)
             x = path.points[-1]
@@ -63,8 +63,10 @@ class Atlas:
                 # A trajectory may linger at a saddle, and then go on.
                 if isinstance(found, Sink) or path.ending != "cut" or steps == _STRETCHES[-1]:
                     return found
-            elif steps > _STRETCHES[0] and (orbit := self._cycle_from(x)) is not None:
-                return orbit
+            elif steps > _STRETCHES[0] and may_close:
+                if (orbit := self._cycle_from(x)) is not None:
+                    return orbit
+                may_close = False  # that search went much further than all the stretches do
         return None
 
     def rest_near(self, x: Floats) -> Rest | Sink | None:
@@ -73,7 +75,7 @@ class Atlas:
         if root is None or any(_distance(root, other) < _SAME for other in self._unproved):
             return None
         for known in self.limits:
-            if not isinstance(known, AttractingCycle) and _distance(known.point.mid, root) < _SAME:
+            if not isinstance(known, AttractingCycle) and _is_at(known, root):
                 return known
         with arithmetic():
             found = self._sink(root) or self.exact_rest(root) or self._enclosed(root)
@@ -188,6 +190,14 @@ class Atlas:
         gates = (Gate(j, plain.level, Ellipsoid(centre, shape / (r * size))) for r in _GATE_RADII)
         proofs = (AttractingCycle.proved(self.field, gate, period, factor) for gate in gates)
         return next(filter(None, proofs), None)
+
+
+def _is_at(limit: Rest | Sink, root: Floats) -> bool:
+    """By its own trap or box, which holds no other equilibrium, however near one may be."""
+    if isinstance(limit, Sink):
+        return limit.trap.depth(root) < 1
+    noise = _CONVERGED * (1 + abs(root).max())
+    return bool((abs(root - limit.point.mid) <= limit.point.rad + noise).all())
 
 
 def _distance(x: Floats, y: Floats) -> float:

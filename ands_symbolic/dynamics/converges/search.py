@@ -214,7 +214,7 @@ class LimitSearch:
         starts = dict.fromkeys(map(self.claim.in_all_states, corners))
         _part(self._followed(self.claim.from_point(start)) for start in starts)
         raise Undecided(
-            "the starts differ in a conserved quantity, but no two were followed to their limits"
+            "a linear quantity is conserved, and no two starts were followed to different limits"
         )
 
     def _followed(self, single: ConvergenceClaim) -> Fate | None:

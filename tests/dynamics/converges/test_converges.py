@@ -17,10 +17,12 @@ from ands_symbolic import (
     loads,
     to_numpy,
 )
+from ands_symbolic.dynamics.converges import atlas
 from ands_symbolic.dynamics.converges.basins import CELLS, UNPROVED, Basins
 from ands_symbolic.dynamics.converges.search import LimitSearch
 from ands_symbolic.fields.of_model import field_of
 from ands_symbolic.runtime.budget import Budget
+from ands_symbolic.runtime.errors import Undecided
 
 RING = Representation([[0, 0, 0, -1], [0, 1, 0, 0], [0, 0, 1, 0]], tau=5)
 # In polar form r' = -r(r² - 1)(r² - 4)/4: the origin and r = 2 attract, and r = 1 repels.
@@ -178,6 +180,38 @@ def test_an_unstable_orbit():
 @pytest.mark.parametrize("text", ["x' = 1", "x' = x^2 + 1", "x' = y; y' = -x", "x' = x"])
 def test_no_limit_is_never_proved(text):
     assert converges(loads(text), timeout=1).status == "unknown"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("box", [None, "-1e-9:3e-9"])
+def test_equilibria_that_are_close_together_are_told_apart(box):
+    found = checked(converges(loads("x' = -x + 2e-9*tanh(1e9*x)"), box))
+    assert found.status == "refuted"
+
+
+def test_a_trajectory_that_never_closes_in_is_followed_far_only_once(monkeypatch):
+    starts = []
+
+    def never(_, x):
+        starts.append(x)
+        raise Undecided("it does not close up")
+
+    monkeypatch.setattr(atlas, "settle", never)
+    assert converges(loads("x' = y; y' = -x"), "1,0").status == "unknown"
+    assert len(starts) == 1
+
+
+def test_starts_on_one_irrational_level_are_not_said_to_differ_in_it():
+    found = converges(loads("a' = b - a; b' = a - b; c' = a - c"), "sqrt(2),0,0:1")
+    assert found.status != "refuted"
+    assert "starts differ" not in found.reason
+
+
+@pytest.mark.parametrize("text", ["x' = 3 - x + 1/x - 1/x", "x' = 3 - x + 1e-30*sin(1/x)"])
+def test_no_trap_reaches_across_a_point_where_the_field_is_undefined(text):
+    forged = converges(loads(text), "1").certificate()
+    forged["box"], forged["limit"]["shape"] = [["-1", "-1"]], [[0.01]]
+    assert check(forged).status == "refuted"
 
 
 def test_bad_input():
