@@ -30,3 +30,5 @@ def shade(axes: Any, basins: Basins, window: Floats, shown: list[int]) -> None:
             place = ", ".join(f"{x:.3g}" for x in attractor.point.mid[shown].round(9) + 0)
             name = f"({place})" if isinstance(attractor, Sink) else f"the cycle through ({place})"
             axes.fill([], [], color=_TINTS[k], label=f"proved to tend to {name}".replace("-", "−"))
+    if (cells == UNPROVED).all():
+        axes.plot([], [], linestyle="none", label="no basin was proved")

@@ -15,6 +15,7 @@ from ands_symbolic import (
     cycle,
     decide,
     loads,
+    plot,
     to_numpy,
 )
 from ands_symbolic.dynamics.converges import atlas
@@ -229,3 +230,8 @@ def test_shaded_cells_are_on_their_own_side_of_the_edge():
     assert (basins.cells[abs(i - j) <= 1] == UNPROVED).all()
     for k, sink in enumerate(basins.attractors):
         assert (np.sign(i - j)[basins.cells == k] == np.sign(sink.point.mid[0])).all()
+
+
+def test_a_picture_says_so_if_it_shades_nothing():
+    figure = plot(loads("x' = 1; y' = -y"), ["0,1"], box="-1:1", basins=True)
+    assert "no basin was proved" in figure.axes[0].get_legend_handles_labels()[1]
