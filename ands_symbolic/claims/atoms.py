@@ -120,8 +120,6 @@ def _literal(literal: Literal) -> Region:
 
 def _comparison(node: Node, parts: Sequence[Term], run: ClaimRun) -> Truth:
     values = [part.value for part in parts]
-    for pair in itertools.pairwise(values):
-        _refuse_infinite(pair, run)
     try:
         links = zip(values, node.value, values[1:], strict=False)
         truth = every([_related(*link, run) for link in links])
@@ -149,12 +147,12 @@ def _comparison(node: Node, parts: Sequence[Term], run: ClaimRun) -> Truth:
     return replace(truth, reason="; ".join(reasons))
 
 
-def _refuse_infinite(sides: Sequence[Any], run: ClaimRun) -> None:
-    """A count without an upper bound may be infinite, so its letter is no real number."""
-    letters = [{*letters_of(side)} for side in sides]
-    endless = {name for name, bounds in run.bounds.items() if bounds.high is None}
-    if endless & letters[0] & letters[1]:
-        raise Undecided("a count that may be infinite stands on both sides")
+def _refuse_infinite(left: Any, right: Any, run: ClaimRun) -> None:
+    """What holds of all large numbers holds of an infinite count, if the other side is bounded."""
+    for count, other in itertools.permutations([{*letters_of(left)}, {*letters_of(right)}]):
+        is_bounded = other <= run.bounds.keys() and not run.may_be_infinite(other)
+        if run.may_be_infinite(count) and not is_bounded:
+            raise Undecided("a count that may be infinite is only compared with a number")
 
 
 def _related(left: Any, relation: str, right: Any, run: ClaimRun) -> Truth:
@@ -176,6 +174,7 @@ def _related(left: Any, relation: str, right: Any, run: ClaimRun) -> Truth:
         gaps = (half - (left - printed), half + (left - printed))
         return every([_condition(Condition(gap, ">="), run) for gap in gaps])
     if isinstance(left, mpq | Real):
+        _refuse_infinite(left, right, run)
         return _condition(compared(left, relation, right), run)
     if isinstance(left, Symmetry):
         return Truth.of(left == right)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -35,6 +35,10 @@ class ClaimRun:
         names = itertools.chain([stem], (f"{stem}_{k}" for k in itertools.count(len(self.taken))))
         self.taken.add(name := next(name for name in names if name not in self.taken))
         return name
+
+    def may_be_infinite(self, letters: Iterable[str]) -> bool:
+        """A count without an upper bound may be, so its letter is no real number."""
+        return any(x in self.bounds and self.bounds[x].high is None for x in letters)
 
     def bounded(self, bounds: Between) -> Scalar:
         self.bounds[name := self.fresh("value")] = bounds

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -61,6 +61,7 @@ def term(node: Node, scope: ClaimScope) -> Term:
             case "entry":
                 value = _entry(values[0], whole(values[1]))
             case _:
+                _refuse_infinite(values, scope.run)
                 value = _arithmetic(node.op, list(map(squeezed, values)), reader)
     except BadInput as error:
         raise at_fault(error, node.place) from None
@@ -72,6 +73,11 @@ def combined(value: Any, parts: Sequence[Term]) -> Term:
     domain = dict.fromkeys(condition for part in parts for condition in part.domain)
     answers = {id(answer): answer for part in parts for answer in part.answers}
     return Term(value, tuple(domain), tuple(answers.values()))
+
+
+def _refuse_infinite(values: Iterable[Any], run: ClaimRun) -> None:
+    if run.may_be_infinite(letters_of(tuple(values))):
+        raise Undecided("a count that may be infinite is only compared with a number")
 
 
 def squeezed(value: Any) -> Any:
@@ -118,6 +124,7 @@ def _model(name: str, scope: ClaimScope) -> Term:
         values = {x: squeezed(t.value) for x, t in given.items()}
         if any(isinstance(x, tuple) for x in values.values()):
             raise BadInput(f"each parameter of {name} needs one number, and not a tuple")
+        _refuse_infinite(values.values(), scope.run)
         values = {x: value for x, value in values.items() if value != parameter(x)}
         if clash := parameters_in(values.values()).intersection(model.states):
             raise Undecided(f"{min(clash)} is a state of {name}, so no weight may depend on it")
@@ -161,6 +168,7 @@ def _asked(node: Node, ask: Any, parts: list[Term], run: ClaimRun) -> Any:
     row: QuestionRow = node.value
     varied = {parts[1].value} if VARIED in row.takes.values() else set()
     letters = sorted(set().union(*(letters_of(part.value) for part in parts)) - varied)
+    _refuse_infinite((part.value for part in parts), run)
     if letters and not row.symbolic:
         needed = "exact numbers" if letters[0] in run.bounds else f"a value for {letters[0]}"
         raise DependsOnParameters(f"{row.name} needs {needed}")

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 
+from .doubts import outside_brackets
 from .phrases import Phrase, called, named
 from .words import Cursor, Unreadable
 
 KEYWORDS = frozenset(
     """and or not if then else iff implies for all every each some no any there is are be has have
     such that with without than of in by since because so hence thus therefore which where means
-    let suppose had were would satisfies never can contains using
+    let suppose had were would satisfies never can contains using unless neither nor
     assume choose case otherwise conversely proof qed exactly only does do cannot must contradicting
     contradicts contradiction whenever as the we it its this but from to forall exists""".split()  # noqa: SIM905
 )
@@ -68,7 +69,10 @@ class TermReader(Cursor, ABC):
         if not self.takes("^"):
             return base
         with self.nested():
-            return Phrase("^", (base, self._signed()), at)
+            start, exponent = self.place, self._signed()
+        for sign in outside_brackets(self.words[start : self.place], ("^", *_SUPERSCRIPTS)):
+            raise Unreadable(sign, "2^3^2 can be read in two ways; add brackets")
+        return Phrase("^", (base, exponent), at)
 
     def _applied(self) -> Phrase:
         found = self._atom()

@@ -6,6 +6,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from .arithmetic import WEIGHTS, TermReader
+from .doubts import (
+    ARROWS,
+    generic,
+    outside_brackets,
+    refuse_buried,
+    refuse_trailing,
+)
 from .phrases import NOUNS, UNIT_NOUNS, Introduced, Phrase, all_of, called, named, negated
 from .words import Unreadable, Word
 
@@ -41,6 +48,11 @@ _ARTICLES = (
 _ONE = ("one", "ones")
 """As in "an irreducible one"."""
 _MAX_ADJECTIVES = 3
+_REWORDED = {
+    "unless": "for 'A unless B', write 'if not B then A'",
+    "neither": "for 'neither A nor B', write 'not A and not B'",
+    "nor": "for 'neither A nor B', write 'not A and not B'",
+}
 
 
 def _plural(noun: str) -> str:
@@ -56,23 +68,54 @@ class FormulaReader(TermReader):
     """Inside a condition, what "a representation" introduces. It lasts through the consequence."""
 
     in_lemma = False
+    is_trusted = False
+    """In a lemma or a definition. A step of a proof is checked, however it is read."""
+    _indefinites: tuple[Phrase, ...] = ()
+    """The clauses that added to ``indefinite``."""
+    _is_plural = False
+    """Whether the latest noun has several letters."""
     _subject: Phrase | None = None
     """That of the latest "is" or "has", for "m is minimal, hence irreducible"."""
 
     def formula(self) -> Phrase:
         with self.nested():
-            found = self._implication()
-            at = self.peek()
+            start, found = self.place, self._implication()
+            at, middle = self.peek(), self.place
             if self._joins(*_IFF):
-                found = Phrase("iff", (found, self._implication()), at)
-            return self._quantified_after(found)
+                if found.head == "implies":
+                    self._refuse_arrows(start, middle)
+                found = Phrase("iff", (found, self._side()), at)
+            return self._quantified_after(found, start)
+
+    def expected(self, what: str) -> Unreadable:
+        advice = _REWORDED.get(self.peek().lower)
+        return Unreadable(self.peek(), advice) if advice else super().expected(what)
+
+    def _doubt(self, at: Word, problem: str) -> None:
+        if self.is_trusted:
+            raise Unreadable(at, problem)
+
+    def _refuse_arrows(self, start: int, stop: int) -> None:
+        for word in outside_brackets(self.words[start:stop], ARROWS):
+            self._doubt(word, "two implications in a row have two readings; add brackets")
+
+    def _side(self) -> Phrase:
+        """After "implies" or "iff". "A implies B implies C" may be a chain, or nested."""
+        start, is_conditional = self.place, self.sees("if")
+        found = self._implication()
+        if found.head == "implies" and not is_conditional:
+            self._refuse_arrows(start, self.place)
+        return found
 
     def condition(self) -> tuple[Introduced, Phrase]:
         outer, self.indefinite = self.indefinite, Introduced()
+        earlier, self._indefinites = self._indefinites, ()
         try:
-            return self.indefinite, self.formula()
+            found = self.formula()
+            refuse_buried(found, self._indefinites)
+            return self.indefinite, found
         finally:
-            self.indefinite = outer
+            self.indefinite, self._indefinites = outer, earlier
 
     def lasting(self, condition: Phrase, new: Introduced) -> Phrase:
         """In "if m has a dead unit k, then k ...", the letter outlasts the condition."""
@@ -93,8 +136,9 @@ class FormulaReader(TermReader):
             return ""  # The next argument, as in forall(x, iff(a, b)).
         return self.goes_on(*choices, *(f", {choice}" for choice in choices))
 
-    def _quantified_after(self, body: Phrase) -> Phrase:
+    def _quantified_after(self, body: Phrase, first: int) -> Phrase:
         """As in "x < y for some y". Of several, the last is the outermost."""
+        kinds = set()
         while True:
             start = self.place
             if not (kind := self.goes_on(*_FOR_ALL[:-1], "for some")):
@@ -103,26 +147,48 @@ class FormulaReader(TermReader):
             if self.words[start].begins_line and self.sees(":", ","):
                 self.place = start
                 return body
+            kinds.add(kind == "for some")
+            if len(kinds) > 1:
+                self._doubt(self.words[start], "put the quantifiers first, to show their order")
+            if self.is_trusted:
+                refuse_trailing(body, self.words[first:start], new, kind)
             body = new.some(body) if kind == "for some" else new.every(body)
+            body = generic(body, self.words[start]) if kind == "for any" else body
 
     def _implication(self) -> Phrase:
-        left, at = self._chain("or"), self.peek()
+        start, left, at = self.place, self._chain("or"), self.peek()
+        joints = self._bare(left, start, "and")
         with self.nested():
             if self.goes_on("implies that", "implies", "only if"):
-                return Phrase("implies", (left, self._implication()), at)
+                return Phrase("implies", (left, self._side()), at)
             if self.goes_on("whenever"):
-                return Phrase("implies", (self._implication(), left), at)
+                return self._provided(left, joints, self._side(), at)
         if not at.begins_line and not self.sees(*_IFF) and self.takes("if"):
             test = self._chain("or")
             if self._joins("else"):
                 return Phrase("if", (test, left, self.formula()), at)
-            return Phrase("implies", (test, left), at)
+            return self._provided(left, joints, test, at)
         return left
 
+    def _provided(self, claim: Phrase, joints: list[Word], condition: Phrase, at: Word) -> Phrase:
+        """In "A and B if C", the condition may be for B alone."""
+        if joints:
+            self._doubt(at, "this may govern the last part or the whole; write 'if ... then ...'")
+        return Phrase("implies", (condition, claim), at)
+
+    def _bare(self, latest: Phrase, start: int, joint: str) -> list[Word]:
+        """Where ``joint`` joins the parts of what was just read, with no brackets around them."""
+        words = self.words[start : self.place] if latest.head == joint else []
+        return outside_brackets(words, ("and", "but") if joint == "and" else (joint,))
+
     def _chain(self, joint: str) -> Phrase:
-        parts = []
+        parts, inner = [], []
         while True:
+            start = self.place
             parts.append(self._chain("and") if joint == "or" else self._clause())
+            inner += self._bare(parts[-1], start, "and") if joint == "or" else []
+            if inner and parts[1:]:
+                self._doubt(inner[0], "with both 'and' and 'or', add brackets")
             ends = self.sees(
                 "and so", "and hence", "and therefore", "and thus", "and let", "and by"
             )
@@ -136,6 +202,8 @@ class FormulaReader(TermReader):
             self.place += 2
             return self._as_call(at, self.arguments())
         if self.takes("not"):
+            if self.sees("either", "some"):
+                self._doubt(at, "this 'not' has two readings; write 'no', or add brackets")
             with self.nested():
                 return negated(self._clause())
         if self.takes("if"):
@@ -143,11 +211,12 @@ class FormulaReader(TermReader):
             self.needs("then", ", then", ",")
             condition = self.lasting(condition, new)
             return new.every(Phrase("implies", (condition, self._consequence()), at))
-        if self.takes(*_FOR_ALL):
+        if kind := self.takes(*_FOR_ALL):
             new = self.introduction()
             self.takes(":", ",")
             self.takes("we have")
-            return new.every(self.formula())
+            found = new.every(self.formula())
+            return generic(found, at) if kind == "for any" else found
         if self.takes(*_THERE_IS, "for some"):
             none = self.takes("no")
             self._refuse_two()
@@ -163,10 +232,12 @@ class FormulaReader(TermReader):
     def _consequence(self) -> Phrase:
         """In "if A then B and if C then D", the second "if" may or may not suppose A."""
         start, found, depth = self.place, self.formula(), 0
+        if found.head == "iff" and self.sees(*_IFF):
+            self._refuse_arrows(start, self.place)
         for word, after in pairwise(self.words[start : self.place]):
             depth += (word.text == "(") - (word.text == ")")
             is_second = word.lower in ("and", "but", "or") and after.lower == "if"
-            if self.in_lemma and is_second and not depth:
+            if self.is_trusted and is_second and not depth:
                 raise Unreadable(after, "give this 'if' a sentence of its own, or add brackets")
         return found
 
@@ -216,6 +287,8 @@ class FormulaReader(TermReader):
         while self.sees(*_RELATIONS):
             signs.append(self.advance())
             sides.append(self.term())
+        if len(unequal := [sign for sign in signs if sign.text == "!="]) > 1:
+            self._doubt(unequal[1], "x != y != z may or may not say x != z; join them by 'and'")
         if signs:
             links = zip(signs, pairwise(sides), strict=True)
             return all_of([Phrase(sign.text, pair, sign) for sign, pair in links], signs[0])
@@ -229,7 +302,7 @@ class FormulaReader(TermReader):
         return self._predicate(sides[0]) or sides[0]
 
     def _about_two(self, first: Phrase, second: Phrase) -> Phrase:
-        at = self.peek()
+        at, self._subject = self.peek(), None
         if self.takes("have the same number of"):
             self.needs("hidden units")
             return Phrase("=", (called("r", at, first), called("r", at, second)), at)
@@ -318,10 +391,16 @@ class FormulaReader(TermReader):
         skip = 1 if self.sees("a", "an", "no") else 0
         has = self.noun_ahead(skip) is not None or self.sees(*WEIGHTS, ahead=1)
         if self.peek(-1).lower == "with" and (has or self.sees(*_AMOUNTS)):
+            self._refuse_plural()
             letter = new.letters[-1]
             with self.nested():
                 return self._possession(named(letter.text, letter.at), *letter.parts)
         return self.formula()
+
+    def _refuse_plural(self) -> None:
+        """What follows would be said of one of the letters only."""
+        if self._is_plural:
+            raise Unreadable(self.peek(), "say this of each letter by itself")
 
     def _description(
         self, subject: Phrase, owner: Phrase | None, *, denied: bool = False
@@ -384,29 +463,37 @@ class FormulaReader(TermReader):
         article = self.sees(*_ARTICLES)
         if self.sees("the number of") or self.noun_ahead(len(article.split())) is None:
             return None
+        at, outer = self.peek(), Introduced()
         self.takes(article)
-        outer = Introduced()
         new = self.noun_phrase(outer=outer)
+        self._refuse_plural()
         if self.takes("with"):
             new.conditions.append(self.restriction(new))
         letter = new.letters[0]
         subject = named(letter.text, letter.at)
         if article == "the" and is_unnamed(letter.text) and self.peek(-1).lower in NOUNS:
             subject = Phrase("that unit" if letter.parts else "it", (), letter.at)
+        if article.startswith(("every", "all")) and self.sees(*_IS_NOT, *_HAS_NOT):
+            self._doubt(at, "'every ... not' has two readings; write 'no' or 'not every'")
         if not (said := self._predicate(subject, *letter.parts)):
             raise self.expected("'is' or 'has'")
         if subject.head != "name":
             return said
         if article in ("", "the") and not is_unnamed(letter.text):
-            return outer.every(all_of([*new.conditions, said], said.at))
-        if article in ("a", "an") and self.indefinite is not None:
+            found = all_of([*new.conditions, said], said.at)
+        elif article in ("a", "an") and self.indefinite is not None:
             self.indefinite.letters += [*outer.letters, *new.letters]
-            return all_of([*outer.conditions, *new.conditions, said], said.at)
-        if article in ("a", "an") and letter.parts and self.in_lemma:
-            raise Unreadable(letter.at, "'a unit' has two readings here; write 'every' or 'some'")
-        if article == "some" or (article in ("a", "an") and letter.parts):
-            return outer.every(new.some(said))
-        return outer.every(new.every(negated(said) if article.startswith("no") else said))
+            found = all_of([*outer.conditions, *new.conditions, said], said.at)
+            self._indefinites += (found,)
+            return found
+        elif article == "some" or (article in ("a", "an") and letter.parts):
+            if article != "some":
+                self._doubt(letter.at, "'a unit' has two readings here; write 'every' or 'some'")
+            found = new.some(said)
+        else:
+            found = new.every(negated(said) if article.startswith("no") else said)
+            found = generic(found, at) if article in ("", "a", "an", "any") else found
+        return generic(outer.every(found), at) if outer.letters else found
 
     def introduction(self, *, last: bool = False) -> Introduced:
         """New letters: "x, y > 0", "every representation m and every unit k of m with ..."."""
@@ -486,12 +573,16 @@ class FormulaReader(TermReader):
             within = {part.text for part in bound.walk()}
             ranged = [subject for subject in subjects if subject.text not in within]
             new.conditions += [Phrase(sign.lower, (subject, bound), sign) for subject in ranged]
+        self._is_plural = len(subjects) > 1
         if self.is_letter() and self.sees("to", ahead=1) and not self.peek().begins_line:
+            self._refuse_plural()
             new.conditions.append(self.quality(subjects[-1]))
         if self.takes("without"):
+            self._refuse_plural()
             with self.nested():
                 new.conditions.append(negated(self._possession(subjects[-1])))
         if self.sees("that", "which") and self.sees(*_IS, *_HAS, *_HAS_NOT, ahead=1):
+            self._refuse_plural()
             self.advance()
             with self.nested():
                 new.conditions += filter(None, [self._predicate(subjects[-1], *owners)])

@@ -148,7 +148,8 @@ class Interpreter:
         unsorted = dict.fromkeys(p.text for p in parts if p.head == "letter" and not p.sort)
         choices = [self._candidates(name, parts) for name in unsorted]
         before, faults = dict(self.written), []
-        for chosen in islice(_readings(choices), _MAX_READINGS):
+
+        def attempt(chosen: Sequence[Sort]) -> tuple[dict[str, Named], Term] | None:
             spend()
             self._inferred, self.written = dict(zip(unsorted, chosen, strict=True)), dict(before)
             try:
@@ -159,6 +160,18 @@ class Interpreter:
                 return inner, term
             except Unreadable as fault:
                 faults.append(fault)
+                return None
+
+        for chosen in islice(_readings(choices), _MAX_READINGS):
+            if not (found := attempt(chosen)):
+                continue
+            narrowed = [k for k, c in enumerate(choices) if chosen[k] == INT and c[0] == REAL]
+            for k in narrowed:  # One letter that must be an integer does not make the others so.
+                if attempt(wider := (*chosen[:k], REAL, *chosen[k + 1 :])):
+                    chosen = wider
+                else:
+                    _refuse_narrowed(list(unsorted)[k], parts)
+            return (attempt(chosen) if narrowed else None) or found
         raise faults[0]
 
     def _candidates(self, name: str, parts: Sequence[Phrase]) -> list[Sort]:
@@ -336,6 +349,18 @@ class Interpreter:
         if where.text in ("B", "C") and where.text not in names:
             return _built("canonical" if where.text == "B" else "positive", element)
         return _built("in", element, self._of_sort(None, where, names))
+
+
+def _refuse_narrowed(name: str, parts: Sequence[Phrase]) -> None:
+    """In 2^x and "x is an integer", only the kernel needs an integer: the author may mean more."""
+    if LETTERS.get(name.rstrip("0123456789'")) == INT:
+        return
+    for part in parts:
+        is_power = part.head == "^" and any(p.head == "name" for p in part.parts[1].walk())
+        is_said = part.head == "a" and not part.parts[0].parts
+        if (is_power or is_said) and any(p.head == "name" and p.text == name for p in part.walk()):
+            problem = f"this is read for integers only; begin with 'Let {name} be an integer'"
+            raise Unreadable(part.at, problem)
 
 
 def _readings(choices: Sequence[Sequence[Sort]]) -> Iterator[tuple[Sort, ...]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from .doubts import refuse_generic
 from .grammar import SUCH_THAT, FormulaReader
 from .phrases import Introduced, Phrase, all_of, called, named
 from .words import Unreadable, Word
@@ -77,6 +78,7 @@ class SentenceReader(FormulaReader):
         """Hypotheses, then conclusions, as one formula. It stops before the word "Proof"."""
         self._heading("lemma", "theorem", "proposition", "corollary", "claim")
         given, claims, self.in_lemma = Introduced(), [], True
+        self.is_trusted = True
         for sentence in self.sentences(until="proof"):
             if sentence.kind == "claim" and sentence.phrase:
                 claims.append(sentence.phrase)
@@ -88,17 +90,19 @@ class SentenceReader(FormulaReader):
                 raise Unreadable(sentence.at, f"{problem}; its proof begins with 'Proof.'")
         if not claims:
             raise self.expected("what the lemma claims")
-        return given.every(all_of(claims, claims[0].at))
+        whole = given.every(all_of(claims, claims[0].at))
+        refuse_generic(whole)
+        return whole
 
     def proof(self) -> list[Sentence]:
-        self.in_lemma = False
+        self.in_lemma = self.is_trusted = False
         self._heading("proof")
         return self.sentences()
 
     def definitions(self) -> list[tuple[Introduced, Phrase, Phrase]]:
         """For each: the letters that were declared, what is defined, and what that means."""
         self._heading("definition")
-        found, declared = [], Introduced()
+        found, declared, self.is_trusted = [], Introduced(), True
         while self.peek().kind != "end":
             if self.sees("let") and self.sees("be", ",", "and", ahead=2):
                 self.advance()
@@ -110,6 +114,7 @@ class SentenceReader(FormulaReader):
                 self.indefinite = None
                 self.needs("means that", "means", ":=", "=", "iff", "if and only if", "if", "when")
                 found.append((new, left, self.formula()))
+                refuse_generic(found[-1][2], is_asserted=False)
             self._full_stop()
         if not found:
             raise self.expected("a definition")

@@ -49,3 +49,18 @@ def test_an_infinite_count_is_not_below_its_successor():
 def test_a_count_sign_does_not_hide_a_claim(line):
     with pytest.raises(BadInput, match=f"line 3, column {line.index('#') + 1}: .*write count"):
         read_paper(f"```claim\n1 < 2 # count(it)\n{line}\n```")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    ["k - k == 0", "0*k == 0", "1/(k + 1) > 0", "exists(a, k < a)", "exists(a, k in {a})"],
+)
+def test_a_count_that_may_be_infinite_is_no_real_number(claim):
+    assert status(f"let(k=count(equilibria(line, box=(-1, 1))), {claim})") == "unknown"
+
+
+def test_two_numbers_are_not_taken_for_a_point_where_they_may_be_a_box():
+    plane = {"mu": loads("x' = -x + 2 tanh(x)\ny' = -y")}
+    with pytest.raises(BadInput, match="a point or a box"):
+        decide("converges(mu, (-1, 1))", plane)
+    assert decide("converges(mu, ((-1, 1), (-1, 1)))", plane).status == "refuted"

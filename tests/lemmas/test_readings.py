@@ -91,3 +91,67 @@ def test_a_model_of_the_file_is_not_taken_for_all_representations(tmp_path):
         verify(path)
     path.write_text(model + "```lemma\nLet mu be minimal. Then mu is irreducible.\n```\n")
     assert verify(path).holds
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("If not a unit of m is dead then r(m) = 0.", "'every', 'some' or 'no'"),
+        ("Suppose not a unit of m is dead. Then r(m) = 0.", "'every', 'some' or 'no'"),
+        ("If a unit of m is dead implies r(m) = 0 then r(m) = 0.", "'every', 'some' or 'no'"),
+        ("If any unit of m is dead then every unit of m is dead.", "'every', 'some' or 'no'"),
+        ("Not a representation is minimal.", "'every', 'some' or 'no'"),
+        ("1 = 0 if a number is positive.", "'every', 'some' or 'no'"),
+        ("If x > y for any y then 1 = 0.", "'every', 'some' or 'no'"),
+        ("If some unit of a representation is dead then 1 = 0.", "'every', 'some' or 'no'"),
+        ("Every unit of m is not dead.", "'no' or 'not every'"),
+        ("Not either x > 0 or x > -1.", "this 'not'"),
+        ("x > 0 and either x > 1 or x <= 1.", "add brackets"),
+        ("x > 0 implies x > 5 implies x > 1.", "in a row"),
+        ("x > 0 only if x > 1 and x < 0 only if x > 5.", "in a row"),
+        ("x > 0 implies x > 1 iff x > 2.", "in a row"),
+        ("x > 0 and x > 1 if x > 2.", "last part or the whole"),
+        ("x > 0 if x > y for some y.", "last part or the whole"),
+        ("m is minimal iff w(m, k) = 0 for some unit k of m.", "last part or the whole"),
+        ("r(m) > 0 and k > 0 for every unit k of m.", "last part or the whole"),
+        ("x is not positive for all x.", "quantifier first"),
+        ("x < y for some y for all x.", "their order"),
+        ("x > 0 unless x <= 0.", "if not B then A"),
+        ("Neither x > x nor x < x.", "not A and not B"),
+        ("If unit j of m is dead then units j and k of m are dead.", "each letter"),
+        ("There are representations m, v with no dead unit.", "each letter"),
+        ("0 != 1 != 0.", "join them"),
+        ("2^3^2 = 512.", "add brackets"),
+        ("2^x != 3.", "Let x be an integer"),
+        ("If x > 0 then x is a natural number.", "Let x be an integer"),
+    ],
+)
+def test_a_doubtful_scope_is_refused(text, advice):
+    with pytest.raises(BadInput, match=rf"line 1, column \d+: .*{advice}"):
+        outcome(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If a unit of m is dead then m is reducible.",
+        "If no unit of m is dead then w(m, k) != 0 for every unit k of m.",
+        "Any minimal representation is irreducible.",
+        "x <= 0 or (x > 0 and x > -1).",
+        "x > 0 implies (x > 5 implies x > 1).",
+        "x > 0 or x <= 0 for all x.",
+        "-2^2 = -4 and (2^3)^2 = 64 and 5 - 2 - 1 = 2 and 1/2 > 0.",
+    ],
+)
+def test_a_plain_scope_is_read(text):
+    assert outcome(text) == "proved"
+
+
+def test_one_integer_does_not_make_the_other_letters_integers():
+    assert outcome("If 2^k > 0 and y > 0 then y >= 1.") != "proved"
+
+
+def test_a_definition_is_read_as_strictly_as_a_lemma():
+    text = "A representation m is wasteful if any unit of m is dead."
+    with pytest.raises(BadInput, match="'every', 'some' or 'no'"):
+        check_passages([Passage("definition", "", text)], shelf=SHELF)

@@ -8,6 +8,7 @@ from typing import Any
 
 import ands_symbolic
 
+from ...exact.conditions import Condition
 from ...exact.points import Box
 from ...exact.points import box as read_box
 from ...runtime.errors import BadInput, Undecided
@@ -78,6 +79,11 @@ def _starts(value: Any, n: int) -> Box:
     """A point, or a box with two ends for each state."""
     sides = rows(value)
     if len(sides) == 1 and len(sides[0]) == n:
+        if n == 2 and Condition(sides[0][1] - sides[0][0], ">").holds():
+            raise BadInput(
+                "with two states, (a, b) may be a point or a box; "
+                "write ((a, a), (b, b)) for the point, or ((a, b), (a, b)) for the box"
+            )
         return tuple((x, x) for x in sides[0])
     return read_box([tuple(side) for side in sides], n)
 
