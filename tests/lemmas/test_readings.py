@@ -123,7 +123,7 @@ def test_a_model_of_the_file_is_not_taken_for_all_representations(tmp_path):
         ("0 != 1 != 0.", "join them"),
         ("2^3^2 = 512.", "add brackets"),
         ("2^x != 3.", "Let x be an integer"),
-        ("If x > 0 then x is a natural number.", "Let x be an integer"),
+        ("For all x > 0: x is a natural number.", "Let x be an integer"),
     ],
 )
 def test_a_doubtful_scope_is_refused(text, advice):
