@@ -98,13 +98,14 @@ def _go(tutor: Tutor, place: str) -> Reply:
 
 def _serve(file: str | None = None) -> None:
     """It ends at once when the server goes, however that ends. Saving is all or nothing."""
-    answers = os.fdopen(os.dup(1), "w")
+    # A draft from a terminal may hold bytes that are no text, which a browser cannot be sent.
+    answers = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
     os.dup2(2, 1)  # what a library prints must not mix with the answers
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def send(message: Message) -> None:
         try:
-            answers.write(json.dumps(message) + "\n")
+            answers.write(json.dumps(message, ensure_ascii=False) + "\n")
             answers.flush()
         except BrokenPipeError:
             os._exit(0)

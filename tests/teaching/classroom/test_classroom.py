@@ -112,6 +112,15 @@ def test_released_progress_opens(room):
     assert status == 400 and "no progress file" in text
 
 
+def test_a_draft_with_bytes_that_are_no_text_opens(room):
+    saved = json.loads(RELEASED)
+    work = saved["lessons"]["lemma-4.3"]["questions"]["conclusion#1"]
+    work |= {"state": "open", "closed": False, "draft": "μ \udce9"}
+    saved["lessons"]["lemma-5.3"] = {"at": "", "finished": False, "questions": {"prove": work}}
+    member = student(room, "Latin-1", progress=json.dumps(saved))
+    assert member.act("go", "lemma-5.3/prove")["draft"] == "μ ?"
+
+
 @pytest.mark.parametrize(
     ("fields", "status"),
     [({"do": "answer", "text": "1" * 30_000}, 413), ({"do": "survey"}, 400), ({"do": 1}, 400)],
