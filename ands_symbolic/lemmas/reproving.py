@@ -12,7 +12,7 @@ from ..logic.kernel import Kernel
 from ..logic.obligations import INDUCTION
 from ..logic.reading import reference, variables
 from ..logic.statements import Algebra, Choice, Deduction, Statement, Step, Supposition
-from ..logic.terms import Quantified, Term, Variable, both, free, opened, substitute
+from ..logic.terms import Quantified, Term, Variable, both, free, opened, substitute, subterms
 from ..runtime.budget import Budget, current, spend
 from ..runtime.errors import BadInput, Undecided
 from .draft import CheckedLine, Draft
@@ -58,6 +58,8 @@ class Reproof(Draft):
     """
 
     _reader: Lettering
+    _is_choosing = False
+    """Whether the latest claim says "Choose", and so must name its objects."""
 
     def __init__(self, model: Statement, shelf: Shelf, letters: Mapping[Variable, str]) -> None:
         self._model, self._fixed = model, variables(model.fixed)
@@ -175,16 +177,17 @@ class Reproof(Draft):
             return refuted
         if getattr(goal, "head", "") == "forall":  # An induction refers to the goal's own letters.
             goal = next((c for c in map(said, self._model.conclusions) if same(c, goal)), goal)
+        self._is_choosing = renames
         return super()._claim(line, goal, cited, renames, names_witnesses)
 
     def _prove_in_parts(self, goal: Term, cited: Collection[str]) -> list[str] | None:
         before = self._state
-        for step, premises in self._model_routes(goal):
+        for step, worded, premises in self._model_routes(goal):
             uses = [premise.name for premise in premises]
             if isinstance(step.by, Algebra):
                 proved = self._step(goal, Algebra(), uses)
             elif isinstance(step.by, Choice) and not any(p.closes for p in premises):
-                proved = self._by_choice(goal, step.by, premises)
+                proved = self._by_choice(goal, worded, premises)
             else:
                 proved = self._deduce(goal, premises)
             if self._passes(before):
@@ -193,11 +196,14 @@ class Reproof(Draft):
                 return [key for key in keys if key not in {*self._inner, INDUCTION}]
         return super()._prove_in_parts(goal, cited)
 
-    def _by_choice(self, goal: Term, model: Choice, premises: Sequence[Premise]) -> Premise:
+    def _by_choice(self, goal: Term, worded: Term, premises: Sequence[Premise]) -> Premise:
         """The kernel's rule for choices can do more than that for "there is". It can choose a
         function point by point, and take the very objects that a premise offers by name.
+
+        ``worded`` is the goal in the model's bound letters. z3 may not see that two formulas with
+        nested quantifiers are one unless those letters agree, so the kernel gets these first.
         """
-        if not isinstance(goal, Quantified):
+        if not (isinstance(goal, Quantified) and isinstance(worded, Quantified)):
             return self._deduce(goal, premises)
         before, uses = self._state, [premise.name for premise in premises]
         offers = [
@@ -205,34 +211,47 @@ class Reproof(Draft):
             for p in premises
             if isinstance(p.term, Quantified) and p.term.head == "exists"
         ]
-        proved, letters = self._deduce(goal, premises), self._reader.letters
-        for chosen in [
-            tuple(map(self._reader.twin, goal.variables)),
-            *offers,
-            variables(model.names),
-        ]:
+        is_nested = any(isinstance(part, Quantified) for part in subterms(goal.body))
+        if self._is_choosing and is_nested and self._is_unchosen(worded):
+            proved = self._choose(goal, worded, worded.variables, uses)
+            if self._passes(before):
+                return proved
+        proved = self._deduce(goal, premises)
+        for chosen in [tuple(map(self._reader.twin, goal.variables)), *offers, worded.variables]:
             if self._passes(before):
                 break
             if [v.sort for v in chosen] != [v.sort for v in goal.variables]:
                 proved = self._deduce(goal, premises)
-                continue
-            pairs = dict(zip(goal.variables, chosen, strict=True))
-            self._reader.written |= {new: letters[old] for old, new in pairs.items()}
-            self._reader.named |= {new: Named(new) for new in chosen}
-            self._change(
-                names={**before.names, **{letters[old]: Named(new) for old, new in pairs.items()}}
-            )
-            names = ", ".join(variable.name for variable in chosen)
-            proved = self._step(substitute(goal.body, pairs), Choice(names), uses)
+            else:
+                proved = self._choose(goal, goal, chosen, uses)
         return proved
 
-    def _model_routes(self, goal: Term) -> Iterator[tuple[Step, list[Premise]]]:
+    def _choose(
+        self, goal: Quantified, worded: Quantified, chosen: Sequence[Variable], uses: Sequence[str]
+    ) -> Premise:
+        """Adds the choice, unchecked. The kernel gets it as worded, the author as the goal is."""
+        letters, pairs = self._reader.letters, dict(zip(goal.variables, chosen, strict=True))
+        self._reader.written |= {new: letters[old] for old, new in pairs.items()}
+        self._reader.named |= {new: Named(new) for new in chosen}
+        named = {letters[old]: Named(new) for old, new in pairs.items()}
+        self._change(names={**self._state.names, **named})
+        claim = substitute(worded.body, dict(zip(worded.variables, chosen, strict=True)))
+        step = self._step(claim, Choice(", ".join(variable.name for variable in chosen)), uses)
+        return replace(step, term=substitute(goal.body, pairs))
+
+    def _is_unchosen(self, offer: Quantified) -> bool:
+        choices = [variables(s.by.names) for s in self._state.steps if isinstance(s.by, Choice)]
+        return set(offer.variables).isdisjoint(v for chosen in choices for v in chosen)
+
+    def _model_routes(self, goal: Term) -> Iterator[tuple[Step, Term, list[Premise]]]:
+        """Each step that says the goal, with the goal in its bound letters, and its premises."""
         fixed = {variable: variable for variable in self._fixed}
         for step in self._model.proof:
             if isinstance(step.by, Supposition) or not isinstance(step.claim, Formula):
                 continue
             if (letters := renaming(said(step), goal, fixed)) is not None:
-                yield step, self._premises_of(step, goal, letters)
+                worded = substitute(said(step), letters)
+                yield step, worded, self._premises_of(step, goal, letters)
 
     def _premises_of(self, step: Step, goal: Term, letters: Renaming) -> list[Premise]:
         """The step's uses, in the draft's names and letters. Those not known yet are left out."""

@@ -134,6 +134,19 @@ def test_the_shipped_proof_is_accepted_line_by_line(name):
     assert list(climbed(OUTLINES[name], "prove"))
 
 
+def test_a_choice_with_nested_quantifiers_is_accepted_in_any_letters():
+    outline = OUTLINES["bounded-fields"]
+    assert list(climbed(outline, "prove"))
+    choice = (
+        "Choose q, T1 such that forall(B1, exists(u1, t, i, "
+        "u1(0) == q and -T1 <= t <= T1 and solves_until(u1, Z, t) and abs(u1(t)[i]) > B1))."
+    )
+    moves = ["Suppose that not complete(Z)."]
+    assert KINDS["prove"](outline, "", moves).judge(choice).outcome == "partly"
+    shown = KINDS["prove"](outline, "", [*moves, choice]).situation().known[-1]
+    assert shown.opening.startswith("Choose q") and "(0) = q" in shown.text
+
+
 def test_no_step_of_a_proof_is_accepted_when_it_is_denied():
     for rung in climbed(OUTLINES["lemma-5.3"], "prove"):
         assert rung.judge(f"not ({rung.solution()[5:-1]})").mistake == "a false step"

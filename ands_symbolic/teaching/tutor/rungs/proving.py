@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ....lemmas.draft import CheckedLine
-from ....lemmas.lettering import renaming
+from ....lemmas.lettering import renaming, same
 from ....lemmas.reproving import Reproof, said, working_sentences
 from ....lemmas.sentences import MAX_SENTENCES, SentenceReader
 from ....logic.reading import variables
@@ -157,8 +157,10 @@ class Proving(Rung):
         }
         for term, step, depth in established:
             if step.name not in named:
-                is_plain = isinstance(step.by, Supposition) or term == getattr(
-                    step.claim, "term", None
+                claimed = getattr(step.claim, "term", None)
+                is_plain = isinstance(step.by, Supposition) or term == claimed
+                is_plain |= (
+                    isinstance(step.by, Choice) and claimed is not None and same(term, claimed)
                 )
                 opening = outline.opening(step, letters) if is_plain else ""
                 shown = replace(outline.formula(term, letters), opening=opening, note=step.why)
