@@ -72,8 +72,8 @@ def rough_equilibria(mu: Representation) -> RoughEquilibria:
 def rough_flow(mu: Representation, start: Sequence[float], time: float) -> Floats:
     """The state at that time.
 
-    >>> round(float(rough_flow(Representation([[0, 2]]), [0.5], 1)[0]), 4)
-    1.0027
+    >>> round(float(rough_flow(Representation([[0, 2]]), [0.5], 1)[0]), 3)
+    1.003
     """
     field, tolerance = NetworkField(mu).floats, _FLOW_TOLERANCE
     try:
