@@ -25,13 +25,20 @@ STATEMENT = Statement(
             "Every point is twice another.",
         ),
         deduce(
+            "at-half",
+            """forall(D1, nu, kappa, x, implies(
+                twin(nu, kappa), X_logistic(D1, nu, x) == X_tanh(2 * D1, kappa, x / 2)))""",
+            "So a logistic field at a point is the tanh field of its twin at half that point.",
+            "doubling[x=x]; tanh-twin/field[mu=nu, nu=kappa, D=D1, y=x / 2]",
+        ),
+        deduce(
             "same-tanh-field",
             f"""forall(D1, nu, kappa, kappa1, implies(twin(mu, kappa), twin(nu, kappa1), iff(
                 {SAME_FIELD},
                 forall(y, X_tanh(2 * D, kappa, y) == X_tanh(2 * D1, kappa1, y)))))""",
             "So two logistic fields are equal exactly when the tanh fields of their twins are.",
-            "doubling; tanh-twin/field[mu=mu, nu=kappa, D=D]; "
-            "tanh-twin/field[mu=nu, nu=kappa1, D=D1]",
+            "at-half[D1=D, nu=mu, kappa=kappa]; at-half[D1=D1, nu=nu, kappa=kappa1]; "
+            "tanh-twin/field[mu=mu, nu=kappa, D=D]; tanh-twin/field[mu=nu, nu=kappa1, D=D1]",
         ),
         compute(
             "twice-the-map",
