@@ -199,6 +199,11 @@ def _libraries(modules: int) -> Any:
     return ThreadpoolController()
 
 
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
+"""The limits that glibc reaches by itself in a process that has freed a large array. A new worker
+would return each temporary array to the system, and spend up to half its time in page faults."""
+
+
 class _Pool:
     """Child interpreters, each fed pickles through its pipes by a thread of ours."""
 
@@ -232,12 +237,13 @@ class _Pool:
             if self._stopped:
                 raise BrokenPipeError
             if not hasattr(self._local, "child"):
+                paths = {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
                 self._local.child = subprocess.Popen(
                     [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                    env={**_KEEP_FREED_MEMORY, **os.environ, **paths},
                 )
                 self._children.append(self._local.child)
             return self._local.child
