@@ -40,6 +40,7 @@ from .formats.trained import from_low_rank as from_low_rank
 from .formats.trained import from_mlp as from_mlp
 from .formats.trained import from_torch as from_torch
 from .learning.learn import learn as learn
+from .model.change import Change as Change
 from .model.inputs import Schedule as Schedule
 from .model.inputs import UnknownConstant as UnknownConstant
 from .model.inputs import UnknownSignal as UnknownSignal

@@ -25,6 +25,7 @@ from ..runtime.errors import BadInput
 from ..runtime.lazy import cached_property
 from . import display
 from .activations import ACTIVATIONS, TANH, Activation, activation_named
+from .change import Change
 from .leak import rates, read_linear_part, sparse_row, time_constants
 from .parameters import (
     declared_names,
@@ -254,6 +255,49 @@ class Representation:
             a=tuple(map(pick_affine, paced(self.a, cost=self.n))),
             states=states,
             formulas=self.__dict__.get("formulas"),
+        )
+
+    def transformed(self, P: Any = None, q: Any = None, s: Any = None) -> Representation:
+        """The same system in the coordinates y = P x + q, and s times as fast.
+
+        The arguments are those of ``Change``, or one ``Change``. The states keep their names, and
+        the hidden units their places. A visible unit g(x_i) stays visible if x_i is ± a new
+        state; the others that have weights become hidden units, after those.
+
+        >>> mu = Representation([[0, 2]], states=["x"])
+        >>> print(mu.transformed(P=2, q=[1]))
+        x' = -x + 4*tanh(1/2*x - 1/2) + 1
+        >>> print(mu.transformed(s=3))
+        x' = -3*x + 6*tanh(x)
+        """
+        if isinstance(P, Change) and (q is not None or s is not None):
+            raise BadInput("a Change has its own q and s; give either a Change, or P, q and s")
+        n = self.n
+        change = P if isinstance(P, Change) else Change(P, q, s, n=n, assume=self.assumptions)
+        change.require_states(n)
+        _state_names(self.states, n, change.parameters)
+        linear = change.carried_linear_part(self.linear)
+        constant, *columns = change.carried_columns(self.w)
+        bias = [c - dot(row, change.shift) for c, row in zip(constant, linear, strict=True)]
+        visible, outgoing, a = [(ZERO,) * n] * n, columns[n:], list(change.carried_rows(self.a))
+        back = change.inverse()
+        for w, c, row in zip(columns[:n], back.shift, back.matrix, strict=True):
+            (j, factor), *others = [(j, x) for j, x in enumerate(row) if x]
+            is_state = not others and vanishes(c)
+            if is_state and vanishes(factor - 1):
+                visible[j] = w
+            elif is_state and vanishes(factor + 1) and self.g.reflection is not None:
+                visible[j] = _scaled(w, -ONE)  # since g(-u) = reflection - g(u)
+                bias = [b + x * self.g.reflection for b, x in zip(bias, w, strict=True)]
+            elif any(w):
+                outgoing.append(w)
+                a.append((c, *row))
+        return self.replace(
+            linear=linear,
+            w=(tuple(bias), *visible, *outgoing),
+            a=tuple(a),
+            assumptions=self.assumptions + change.assumptions,
+            symbols={**self.symbols, **change.symbols},
         )
 
     def subs(self, values: Mapping[Any, Any]) -> Representation:

@@ -1,0 +1,326 @@
+"""Affine changes of coordinates, with a change of the unit of time."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, Self
+
+from ..exact.conditions import Condition
+from ..exact.decide import is_zero, vanishes
+from ..exact.linear import Rows, matrix_product, solve
+from ..exact.pacing import paced
+from ..exact.reading import Matrix, Reader, Vector
+from ..exact.real import ONE, ZERO, Scalar, dot, parameters, parameters_in
+from ..exact.writing import brief, text
+from ..runtime.errors import BadInput
+from ..runtime.lazy import cached_property
+from . import display
+from .leak import sparse_row
+from .parameters import open_conditions, same_values
+from .result import Json, latex_table
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Change:
+    """The change y = P x + q of coordinates, with a speed s: P is invertible, and s > 0.
+
+    It carries the field X to the field Y with Y(P x + q) = s P X(x). So if x(t) is a trajectory
+    of X, then P x(s t) + q is one of Y. By default P = I, q = 0 and s = 1. A number for P is that
+    multiple of I; ``n`` is the number of states, where P and q do not tell it. ``assume``
+    restricts parameters, as in ``"k > 0"``.
+
+    >>> change = Change([[2]], [1])
+    >>> print(change)
+    y = 2*x + 1
+    >>> print(change.inverse())
+    y = 1/2*x - 1/2
+    >>> change * change, change([3])
+    (Change([[4]], [3]), (7,))
+    >>> change.P, change.q, change.s
+    (Matrix([[2]]), Matrix([[1]]), 1)
+    """
+
+    matrix: Matrix
+    """The rows of P."""
+    shift: Vector
+    """q."""
+    speed: Scalar
+    """s."""
+    assumptions: tuple[Condition, ...]
+    symbols: Mapping[str, Any]
+
+    def __init__(
+        self, P: Any = None, q: Any = None, s: Any = None, *, n: int | None = None, assume: Any = ()
+    ) -> None:
+        if n is not None and (type(n) is not int or n < 1):
+            raise BadInput("n must be the number of states, a positive integer")
+        reader = Reader()
+        rows = reader.matrix(P, "P") if _is_array(P) else None
+        shift = None if q is None else _read_vector(reader, q, "q")
+        n = n or (len(rows) if rows is not None else None if shift is None else len(shift))
+        if not n:
+            raise BadInput("the number of states is missing; give P as a matrix, or q, or n")
+        if rows is None:
+            factor = ONE if P is None else reader.scalar(P, "P")
+            rows = tuple(sparse_row(n, [(i, factor)]) for i in range(n))
+        if (shape := (len(rows), len(rows[0]) if rows else 0)) != (n, n):
+            raise BadInput(
+                f"P is {shape[0]} by {shape[1]}; it must be {n} by {n}, "
+                "with a row and a column for each state"
+            )
+        if shift is not None and len(shift) != n:
+            raise BadInput(f"q must have one entry for each state, {n}, and it has {len(shift)}")
+        speed = ONE if s is None else reader.scalar(s, "s")
+        self.__dict__.update(
+            matrix=rows,
+            shift=shift or (ZERO,) * n,
+            speed=speed,
+            assumptions=open_conditions([*reader.conditions(assume), *reader.domain]),
+            symbols=reader.symbols,
+        )
+        if not _holds(Condition(speed, ">"), self.assumptions, "whether s is positive"):
+            raise BadInput(f"s is {brief(speed)}; it must be positive, since time runs forward")
+        _ = self.inverse_matrix
+
+    @classmethod
+    def of(
+        cls,
+        matrix: Rows,
+        shift: Sequence[Scalar] | None = None,
+        speed: Scalar = ONE,
+        *,
+        assumptions: Iterable[Condition] = (),
+        symbols: Mapping[str, Any] | None = None,
+    ) -> Self:
+        """From exact scalars, which are not read or checked again."""
+        change = object.__new__(cls)
+        change.__dict__.update(
+            matrix=tuple(map(tuple, matrix)),
+            shift=(ZERO,) * len(matrix) if shift is None else tuple(shift),
+            speed=speed,
+            assumptions=tuple(dict.fromkeys(assumptions)),
+            symbols=symbols or {},
+        )
+        return change
+
+    @classmethod
+    def identity(cls, n: int) -> Self:
+        return cls.of([sparse_row(n, [(i, ONE)]) for i in range(n)])
+
+    @property
+    def n(self) -> int:
+        return len(self.matrix)
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        values = chain(self._entries(), (c.value for c in self.assumptions))
+        return tuple(sorted(parameters_in(values)))
+
+    @cached_property
+    def inverse_matrix(self) -> Matrix:
+        """The rows of P⁻¹."""
+
+        def is_zero_pivot(x: Scalar) -> bool:
+            return not _holds(Condition(x, "!="), self.assumptions, "whether P is invertible")
+
+        rows = solve(self.matrix, Change.identity(self.n).matrix, is_zero_pivot)
+        if rows is None:
+            raise BadInput("P is singular; a change of coordinates needs an invertible matrix")
+        return tuple(map(tuple, rows))
+
+    @property
+    def is_identity(self) -> bool:
+        return self == Change.identity(self.n)
+
+    def at(self, x: Sequence[Scalar]) -> Vector:
+        """P x + q, for exact scalars."""
+        return tuple(dot(row, x) + c for row, c in zip(self.matrix, self.shift, strict=True))
+
+    def __call__(self, x: Any) -> tuple[Any, ...]:
+        """The point P x + q, in SymPy's numbers."""
+        reader = Reader(symbols=dict(self.symbols))
+        point = _read_vector(reader, x, "the point")
+        if len(point) != self.n:
+            raise BadInput(f"the point must have one entry for each state, {self.n}")
+        return tuple(_sympy_matrix([self.at(point)], reader.symbols))
+
+    def __mul__(self, other: Change) -> Change:
+        """self ∘ other: ``other`` acts first."""
+        if not isinstance(other, Change):
+            return NotImplemented
+        self.require_states(other.n)
+        return Change.of(
+            _product(self.matrix, other.matrix),
+            self.at(other.shift),
+            self.speed * other.speed,
+            assumptions=self.assumptions + other.assumptions,
+            symbols={**self.symbols, **other.symbols},
+        )
+
+    def inverse(self) -> Change:
+        back = Change.of(
+            self.inverse_matrix,
+            [-dot(row, self.shift) for row in self.inverse_matrix],
+            ONE / self.speed,
+            assumptions=self.assumptions,
+            symbols=self.symbols,
+        )
+        back.__dict__["inverse_matrix"] = self.matrix
+        return back
+
+    def require_states(self, n: int) -> None:
+        if n != self.n:
+            raise BadInput(f"this change is one of {self.n} states, and cannot act on {n}")
+
+    def carried_columns(self, columns: Rows) -> Matrix:
+        """s P w for each w: what velocities, and so outgoing weights, become."""
+        scaled = [[x * self.speed if x else x for x in c] for c in zip(*self.matrix, strict=True)]
+        return _product(columns, scaled)
+
+    def carried_rows(self, rows: Rows) -> Matrix:
+        """Each affine function of x, bias first, as a function of y."""
+        back = self.inverse()
+        substitution = [(c, *row) for c, row in zip(back.shift, back.matrix, strict=True)]
+        return _product(rows, [sparse_row(self.n + 1, [(0, ONE)]), *substitution])
+
+    def carried_linear_part(self, linear: Matrix) -> Matrix:
+        """s P L P⁻¹."""
+        scaled = [[x * self.speed if x else x for x in row] for row in paced(linear, self.n)]
+        if all(
+            row == list(sparse_row(self.n, [(i, scaled[0][0])])) for i, row in enumerate(scaled)
+        ):
+            return tuple(map(tuple, scaled))  # a single tau
+        return _product(_product(self.matrix, scaled), self.inverse_matrix)
+
+    # The SymPy views import SymPy when first used.
+
+    @property
+    def P(self) -> Any:
+        return _sympy_matrix(self.matrix, self.symbols)
+
+    @property
+    def q(self) -> Any:
+        """A column."""
+        return _sympy_matrix([(c,) for c in self.shift], self.symbols)
+
+    @property
+    def s(self) -> Any:
+        return _sympy_matrix([(self.speed,)], self.symbols)[0]
+
+    def equations(self, old: Sequence[str] = (), new: Sequence[str] = ()) -> list[str]:
+        """One equation for each new state, and then s unless it is 1.
+
+        ``old`` and ``new`` name the states; by default they are x1, x2, ... and y1, y2, ...
+        """
+        old, new = old or self._names("x"), new or self._names("y")
+        rows = zip(new, self.shift, self.matrix, strict=True)
+        lines = [f"{name} = {display.affine((c, *row), old)}" for name, c, row in rows]
+        return lines + ([] if self.speed == 1 else [f"s = {text(self.speed)}"])
+
+    def summary(self, old: Sequence[str] = (), new: Sequence[str] = ()) -> list[str]:
+        """``equations``, or for a long change one line with its size."""
+        if self._is_short:
+            lines = self.equations(old, new)
+            if max(map(len, lines)) <= display.LONGEST_LINE:
+                return lines
+        speed = "" if self.speed == 1 else f" and s = {brief(self.speed)}"
+        return [f"(y = P x + q with {self.n:,} states{speed}, too long to print)"]
+
+    def formulas(self, old: Sequence[str] = (), new: Sequence[str] = ()) -> list[str]:
+        """``equations`` in LaTeX."""
+        from ..exact.real import parameter
+        from ..exact.symbolic import latex
+
+        old, new = (
+            [latex(parameter(name)) for name in names]
+            for names in (old or self._names("x"), new or self._names("y"))
+        )
+        lines = [
+            f"{name} = {display.affine((c, *row), old, display.latex_combination)}"
+            for name, c, row in zip(new, self.shift, self.matrix, strict=True)
+        ]
+        return lines + ([] if self.speed == 1 else [f"s = {latex(self.speed)}"])
+
+    def latex(self) -> str:
+        """The equations as an ``array`` environment, for use in mathematics."""
+        return latex_table(self.formulas(), 1)
+
+    def to_json(self) -> Json:
+        """P, q and s as exact text, so that ``Change(**change.to_json())`` is the same change."""
+        assume = {"assume": list(map(str, self.assumptions))} if self.assumptions else {}
+        P = [list(map(text, row)) for row in paced(self.matrix, cost=self.n)]
+        return {"P": P, "q": list(map(text, self.shift)), "s": text(self.speed), **assume}
+
+    def __str__(self) -> str:
+        return ", ".join(self.summary())
+
+    def __repr__(self) -> str:
+        if self.n**2 > display.MOST_ENTRIES:
+            return f"<Change of {self.n} states>"
+        q, s = (display.literal([values])[1:-1] for values in (self.shift, (self.speed,)))
+        parts = [display.literal(self.matrix), q if any(self.shift) else ""]
+        parts.append("" if self.speed == 1 else f"s={s[1:-1]}")
+        parts.append(f"assume={list(map(str, self.assumptions))}" if self.assumptions else "")
+        return f"Change({', '.join(filter(None, parts))})"
+
+    def _repr_latex_(self) -> str | None:
+        return f"$${self.latex()}$$" if self._is_short else None
+
+    @property
+    def _is_short(self) -> bool:
+        return sum(map(bool, self._entries())) <= display.MOST_ENTRIES
+
+    def _names(self, letter: str) -> list[str]:
+        """Names for the states that no parameter has."""
+        while True:
+            names = [letter] if self.n == 1 else [f"{letter}{i + 1}" for i in range(self.n)]
+            if set(names).isdisjoint(self.parameters):
+                return names
+            letter += letter[0]
+
+    def _entries(self) -> Iterable[Scalar]:
+        return chain(*self.matrix, self.shift, (self.speed,))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Change):
+            return NotImplemented
+        return self.n == other.n and same_values(self._entries(), other._entries())
+
+    def __hash__(self) -> int:
+        """Equal numbers can have different forms, so only the places of the zeros count."""
+        return hash(tuple(map(vanishes, self._entries())))
+
+
+def _holds(condition: Condition, known: Collection[Condition], question: str) -> bool:
+    """Whether a condition holds. One with parameters must follow from those that are known."""
+    value = condition.value
+    if not parameters(value) or vanishes(value):
+        return not is_zero(value) if condition.relation == "!=" else condition.holds()
+    if condition.is_among(known):
+        return True
+    raise BadInput(f'{question} depends on the parameters; assume "{condition}"')
+
+
+def _is_array(value: Any) -> bool:
+    return isinstance(value, list | tuple) or bool(getattr(value, "shape", ()))
+
+
+def _read_vector(reader: Reader, value: Any, place: str) -> Vector:
+    """A list of numbers, a matrix of one column or one row, or a single number."""
+    if not _is_array(value):
+        return (reader.scalar(value, place),)
+    if len(shape := getattr(value, "shape", ())) == 2 and 1 in shape:
+        return tuple(chain.from_iterable(reader.matrix(value, place)))
+    return reader.vector(value, place)
+
+
+def _product(left: Rows, right: Rows) -> Matrix:
+    return tuple(map(tuple, matrix_product(left, right)))
+
+
+def _sympy_matrix(rows: Rows, symbols: Mapping[str, Any]) -> Any:
+    from ..exact.symbolic import to_matrix
+
+    return to_matrix(rows, len(rows[0]), symbols)
