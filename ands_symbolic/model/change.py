@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
+import contextlib
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
 
 from ..exact.conditions import Condition
-from ..exact.decide import is_zero, vanishes
+from ..exact.decide import vanishes
 from ..exact.linear import Rows, matrix_product, solve
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader, Vector
-from ..exact.real import ONE, ZERO, Scalar, dot, parameters, parameters_in
+from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters, parameters_in, total
 from ..exact.writing import brief, text
-from ..runtime.errors import BadInput
+from ..runtime.budget import Budget
+from ..runtime.errors import BadInput, Undecided, quoted
 from ..runtime.lazy import cached_property
 from . import display
 from .leak import sparse_row
 from .parameters import open_conditions, same_values
 from .result import Json, latex_table
+
+KINDS = ("coordinates", "time")
+"""What a change may alter: P and q, and s."""
+_SOLVER_SECONDS = 5
+"""For z3 to derive from the assumptions that P is invertible, or s positive."""
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -121,11 +129,12 @@ class Change:
     @cached_property
     def inverse_matrix(self) -> Matrix:
         """The rows of P⁻¹."""
-
-        def is_zero_pivot(x: Scalar) -> bool:
-            return not _holds(Condition(x, "!="), self.assumptions, "whether P is invertible")
-
-        rows = solve(self.matrix, Change.identity(self.n).matrix, is_zero_pivot)
+        if not parameters_in(chain(*self.matrix)):
+            rows = solve(self.matrix, Change.identity(self.n).matrix)
+        else:  # a pivot might be 0 at values where P is invertible
+            rows, size = adjugate_and_determinant(self.matrix)
+            holds = _holds(Condition(size, "!="), self.assumptions, "whether P is invertible")
+            rows = [[x / size for x in row] for row in rows] if holds else None
         if rows is None:
             raise BadInput("P is singular; a change of coordinates needs an invertible matrix")
         return tuple(map(tuple, rows))
@@ -230,7 +239,6 @@ class Change:
 
     def formulas(self, old: Sequence[str] = (), new: Sequence[str] = ()) -> list[str]:
         """``equations`` in LaTeX."""
-        from ..exact.real import parameter
         from ..exact.symbolic import latex
 
         old, new = (
@@ -293,13 +301,46 @@ class Change:
         return hash(tuple(map(vanishes, self._entries())))
 
 
+def kinds_of_change(up_to: Any) -> tuple[str, ...]:
+    """The argument ``up_to``: None, one of ``KINDS``, or several in a collection or in one text.
+
+    >>> kinds_of_change("time, coordinates"), kinds_of_change(None)
+    (('coordinates', 'time'), ())
+    """
+    items = up_to if isinstance(up_to, list | tuple | set | frozenset) else [up_to]
+    named = set()
+    for item in () if up_to is None else items:
+        words = re.split(r"\s*,\s*|\s+and\s+", item.strip().lower()) if type(item) is str else [""]
+        if not set(words) <= set(KINDS):
+            raise BadInput(f'up to {quoted(item)} is unknown; give "coordinates", "time" or both')
+        named.update(words)
+    return tuple(kind for kind in KINDS if kind in named)
+
+
+def adjugate_and_determinant(rows: Rows) -> tuple[list[list[Scalar]], Scalar]:
+    """By the Faddeev-LeVerrier recursion, which divides only by integers."""
+    n = len(rows)
+    term, coefficient = [[ZERO] * n for _ in rows], ONE
+    product = term
+    for k in range(1, n + 1):
+        term = [[*row[:i], row[i] + coefficient, *row[i + 1 :]] for i, row in enumerate(product)]
+        product = matrix_product(rows, term)
+        coefficient = -total(row[i] for i, row in enumerate(product)) / k
+    sign = ONE if n % 2 else -ONE
+    return [[x * sign for x in row] for row in term], -coefficient * sign
+
+
 def _holds(condition: Condition, known: Collection[Condition], question: str) -> bool:
     """Whether a condition holds. One with parameters must follow from those that are known."""
-    value = condition.value
-    if not parameters(value) or vanishes(value):
-        return not is_zero(value) if condition.relation == "!=" else condition.holds()
+    if not parameters(condition.value) or vanishes(condition.value):
+        return condition.holds()
     if condition.is_among(known):
         return True
+    from ..exact.solver import candidates
+
+    with contextlib.suppress(Undecided), Budget(_SOLVER_SECONDS).enforced():
+        if next(candidates([], [*known, condition.negated()], []), None) is None:
+            return True
     raise BadInput(f'{question} depends on the parameters; assume "{condition}"')
 
 

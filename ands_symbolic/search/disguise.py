@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from random import Random
 
 from gmpy2 import mpq
 
 from ..exact.reading import Vector
-from ..exact.real import ZERO
+from ..exact.real import HALF, ONE, ZERO
+from ..model.change import Change, kinds_of_change
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..runtime.errors import BadInput
@@ -18,6 +20,10 @@ MOST_ADDED_WEIGHTS = 10_000_000
 
 # Halves are exact in binary too, so a model with such weights can still be saved as arrays.
 _NONZERO = [mpq(p, 2) for p in range(-6, 7) if p]
+_SCALES = [sign * size for sign in (ONE, -ONE) for size in (HALF, ONE, 2 * ONE)]
+_SPEEDS = [mpq(p, 2) for p in (1, 3, 4, 5, 6)]
+_BLOCK = 4
+"""States that are mixed with each other. In a longer chain the entries of P⁻¹ would grow."""
 
 
 def disguise(
@@ -32,6 +38,7 @@ def disguise(
     shuffle: bool = True,
     flip: bool = True,
     rational: bool = True,
+    up_to: str | Collection[str] | None = None,
 ) -> Representation:
     """The same A-NDS with redundant hidden units added, and all of them shuffled and flipped.
 
@@ -42,6 +49,9 @@ def disguise(
     A constant unit has bias 0 unless ``rational`` is false, since its tanh enters w0.
     The time is linear in the size of the result.
 
+    With ``up_to``, which is "coordinates", "time" or both, a random change of that kind is applied
+    first, so that the result is the same only up to such a change.
+
     >>> from ands_symbolic import equivalent
     >>> mu = Representation([[0, 1, 2]], [[1, 3]])
     >>> other = disguise(mu, seed=1)
@@ -49,6 +59,8 @@ def disguise(
     (7, 'proved')
     """
     mu = as_representation(model)
+    if kinds := kinds_of_change(up_to):
+        mu = mu.transformed(_random_change(Random(f"change/{seed}"), mu.n, kinds))
     given = dict(zip(REDUNDANCIES, (dead, constant, visible, split, cancelling), strict=True))
     counts = _counts(mu, given)
     random, padding, n = Random(str(seed)), Padding(mu), mu.n
@@ -73,6 +85,22 @@ def disguise(
     if shuffle:
         random.shuffle(units)
     return padding.model(units)
+
+
+def _random_change(random: Random, n: int, kinds: Collection[str]) -> Change:
+    """Shears and powers of 2, so that P⁻¹ is as short as P, and exact in binary."""
+    speed = random.choice(_SPEEDS) if "time" in kinds else ONE
+    rows = list(map(list, Change.identity(n).matrix))
+    if "coordinates" not in kinds:
+        return Change.of(rows, speed=speed)
+    order = random.sample(range(n), n)
+    neighbours = [(order[k - 1], order[k]) for k in range(n) if k % _BLOCK]
+    for i, j in neighbours + [(j, i) for i, j in neighbours]:
+        sign = random.choice((ONE, -ONE))
+        rows[i] = [x + sign * y if y else x for x, y in zip(rows[i], rows[j], strict=True)]
+    scales = random.choices(_SCALES, k=n)
+    rows = [[x * scale if x else x for x in row] for row, scale in zip(rows, scales, strict=True)]
+    return Change.of(random.sample(rows, n), random.choices(_NONZERO, k=n), speed)
 
 
 def _spread(random: Random, units: range, count: int) -> list[int]:

@@ -92,6 +92,12 @@ def disguise(
     rational: Annotated[
         bool, typer.Option(help="Give constant units the bias 0, so that no tanh enters w0.")
     ] = True,
+    up_to: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--up-to", metavar="KIND", help="Also change coordinates or time; repeat for both."
+        ),
+    ] = None,
     values: Set = None,
     assume: Assume = None,
     output: Output = None,
@@ -118,6 +124,7 @@ def disguise(
         shuffle=shuffle,
         flip=flip,
         rational=rational,
+        up_to=up_to,
     )
     save_model(mu, output)
     if as_json:

@@ -11,6 +11,7 @@ Representation([[0, 0, 1]], [[1, 1]], tau=1)
 """
 
 from ..padding import REDUNDANCIES
+from .coordinates import changed_representations, changes
 from .full_networks import BLOCKS, MAPS, damaged, member_pairs, nonmember_pairs, pairs
 from .models import (
     ACTIVATIONS,
@@ -33,6 +34,8 @@ __all__ = [
     "REDUNDANCIES",
     "affine_functions",
     "affine_rows",
+    "changed_representations",
+    "changes",
     "damaged",
     "hidden_zeros",
     "irrationals",
