@@ -96,7 +96,7 @@ def settle(
     try:
         # A first guess often refutes, and then stands even if the rest runs out of time.
         for guess in space.simple_values():
-            if (answer := _refutation(guess, decide_at)) is not None:
+            if (answer := refutation(guess, decide_at)) is not None:
                 break
         splits: list[Split] = []
         for case in space.cases:
@@ -109,7 +109,7 @@ def settle(
             values = first_found(failing, lambda piece: space.witness(piece.case, piece.excluded))
             if values is None:
                 answer, holds_when = proved, ALWAYS
-            elif (answer := _refutation(values, decide_at)) is None:
+            elif (answer := refutation(values, decide_at)) is None:
                 space.budget.check()
                 raise Undecided(lacking or f"the claim could not be decided at {listed(values)}")
     except Undecided as error:
@@ -127,7 +127,8 @@ def settle(
     )
 
 
-def _refutation(values: Values, decide_at: Callable[[Values], A]) -> A | None:
+def refutation(values: Values, decide_at: Callable[[Values], A]) -> A | None:
+    """The answer at these values, if it is a refutation."""
     if (answer := decide_at(values)).status != "refuted":
         return None
     return dataclasses.replace(

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import overload
 
 from ..exact.codes import codes
 from ..exact.decide import vanishes
@@ -13,13 +15,16 @@ from ..exact.reading import Vector
 from ..exact.real import total
 from ..formats.matrices import to_json
 from ..model.activations import TANH
+from ..model.change import kinds_of_change
 from ..model.matching import Matching, matching
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation, in_one_activation
 from ..model.result import Json, itemised
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import Undecided
+from ..runtime.lazy import cached_property
 from .answers import Answer, Split, fixed, holds_on, settle
+from .coordinates.answer import EquivalenceUpTo
 from .difference import (
     Witness,
     difference,
@@ -51,6 +56,19 @@ class Equivalence(Answer):
     def parameters(self) -> tuple[str, ...]:
         return tuple(sorted({name for mu in self.models for name in mu.parameters}))
 
+    @cached_property
+    def _hint(self) -> tuple[str, ...] | None:
+        """Up to what the models are the same, if that is cheap to find when it is to be shown."""
+        if self.witness is None or self.matching is None:
+            return None
+        from .coordinates.hint import cheap_change
+
+        mu, nu = self.models
+        return cheap_change(mu, nu, nu if self.matching.is_plain else self.matching.aligned(nu))
+
+    def to_json(self) -> Json:
+        return super().to_json() | ({"same_up_to": list(self._hint)} if self._hint else {})
+
     def details(self) -> Json:
         return self._outcome() | (self.matching.details() if self.matching else {})
 
@@ -75,7 +93,11 @@ class Equivalence(Answer):
                 lines += itemised(steps)
             after = "reduced " if any(self.steps) else ""
             lines.append(f"The first {after}model goes to the second by γ = {self.symmetry}.")
-        return lines + (self.witness.lines() if self.witness else [])
+        lines += self.witness.lines() if self.witness else []
+        if up_to := self._hint:
+            options = " ".join(f"--up-to {word}" for word in up_to)
+            lines.append(f"They are the same up to {' and '.join(up_to)}: {options} shows how.")
+        return lines
 
     def formulas(self) -> list[str]:
         return [*(mu.formula() for mu in self.models), *super().formulas()]
@@ -97,17 +119,42 @@ class Equivalence(Answer):
         return "equiv", body | {"cases": cases}
 
 
+@overload
+def equivalent(
+    first: Representation | Pair,
+    second: Representation | Pair,
+    *,
+    up_to: None = None,
+    timeout: float | None = ...,
+    progress: Progress | None = None,
+) -> Equivalence: ...
+
+
+@overload
+def equivalent(
+    first: Representation | Pair,
+    second: Representation | Pair,
+    *,
+    up_to: str | Collection[str],
+    timeout: float | None = ...,
+    progress: Progress | None = None,
+) -> EquivalenceUpTo: ...
+
+
 @long_call
 def equivalent(
     first: Representation | Pair,
     second: Representation | Pair,
     *,
+    up_to: str | Collection[str] | None = None,
     timeout: float | None = DEFAULT_TIMEOUT,
     progress: Progress | None = None,
-) -> Equivalence:
-    """Whether both have the same vector field, in the same coordinates and time scale.
+) -> Equivalence | EquivalenceUpTo:
+    """Whether both have the same vector field, by default in the same coordinates and time scale.
 
-    States are matched by name, or by position if no name is shared.
+    States are matched by name, or by position if no name is shared. ``up_to`` is "coordinates",
+    "time" or a collection of both: then y = P x + q, or a time scale s > 0, may carry the first
+    field X to the second, Y(P x + q) = s P X(x), and a proof has that ``change``.
 
     >>> mu = Representation([[1, 3, -1, 2]], [[1, 2], [-1, 3]])
     >>> equivalent(mu, Representation([[1, 3, -2, -1]], [[1, -3], [1, 2]]))
@@ -115,9 +162,17 @@ def equivalent(
     The first model goes to the second by γ = θ_1 ∘ σ̃ with σ = (1 2).
     >>> equivalent(Representation([[0, 0, "w"]], [[0, "a"]]), Representation([[0, 1]])).holds_when
     a = -1 and w = -1; or a = 1 and w = 1
+    >>> equivalent(Representation([[0, 2]]), Representation([[0, 6]], tau="1/3"), up_to="time")
+    proved: the models are the same up to time.
+    The second model runs s = 3 times as fast.
+    Units: visible x1 → visible x1.
     """
     budget = Budget(timeout, progress)
     models = as_representation(first), as_representation(second)
+    if freedoms := kinds_of_change(up_to):
+        from .coordinates.decision import equivalent_up_to
+
+        return equivalent_up_to(models, freedoms, budget)
     try:
         with budget.enforced():
             return _decide(models, budget)

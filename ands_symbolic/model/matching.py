@@ -58,8 +58,7 @@ def matching(
     'matched by position (x is u, y is v)'
     """
     if isinstance(first, Representation) and isinstance(second, Representation):
-        _refuse_doubtful_parameters(first, second, "first", "second")
-        _refuse_doubtful_parameters(second, first, "second", "first")
+        refuse_doubtful_parameters(first, second)
     ours, theirs = first.states, second.states
     if set(ours) == set(theirs):
         return Matching("name", ours, ours, is_plain=ours == theirs)
@@ -83,10 +82,13 @@ def _partners(ours: tuple[str, ...], theirs: tuple[str, ...]) -> dict[str, str]:
     return {x: y for x in ours if (y := x if x in exact else alike.like(x))}
 
 
-def _refuse_doubtful_parameters(
-    mu: Representation, nu: Representation, this: str, that: str
-) -> None:
+def refuse_doubtful_parameters(first: Representation, second: Representation) -> None:
     """A parameter is shared by its exact name, so it must not be close to another name."""
+    _refuse_those_of(first, second, "first", "second")
+    _refuse_those_of(second, first, "second", "first")
+
+
+def _refuse_those_of(mu: Representation, nu: Representation, this: str, that: str) -> None:
     if not mu.parameters:
         return
     # An assumption may name the other model's parameters, so only the entries tell whose one is.

@@ -69,12 +69,12 @@ class Space:
         self.used_z3 = True
         return None
 
-    def simple_values(self) -> Iterator[Values]:
+    def simple_values(self, most: int | None = 3) -> Iterator[Values]:
         """A few values that satisfy the assumptions, found without z3."""
         case = self.cases[0]
         guesses = _guesses([name for name in self.names if name not in case.values])
         found = (_confirmed(guess, case, ()) for guess in guesses)
-        return itertools.islice(filter(None, found), 3)
+        return itertools.islice(filter(None, found), most)
 
     def is_empty(self, piece: Piece) -> bool:
         """Whether a piece is *proved* to be empty, with little effort."""

@@ -53,6 +53,12 @@ def show(
 def equiv(
     first: Annotated[Path, typer.Argument(metavar="MODEL1", help="A model file.")],
     second: Annotated[Path, typer.Argument(metavar="MODEL2", help="The one to compare it with.")],
+    up_to: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--up-to", metavar="KIND", help="Allow other coordinates, or time; repeat for both."
+        ),
+    ] = None,
     box: Annotated[
         str | None, typer.Option("--box", metavar="BOX", help="Compare only here: -1:1,-2:2.")
     ] = None,
@@ -68,16 +74,20 @@ def equiv(
 ) -> None:
     """Decide whether two models are the same A-NDS.
 
-    That is the same vector field, in the same coordinates and time scale. With --box and --error,
-    the claim is instead that their Euclidean distance is at most E on the box.
+    That is the same vector field, in the same coordinates and time scale. --up-to coordinates
+    allows a change y = P x + q, and --up-to time a speed s > 0. With --box and --error, the claim
+    is instead that their Euclidean distance is at most E on the box.
 
-    Example:
+    Examples:
       ands equiv examples/example3.ands examples/example3_tilde.json
+      ands equiv examples/voltages.ands examples/rates.ands --up-to coordinates
     """
     if (box is None) != (error is None):
         raise BadInput("--box and --error go together, as in --box -1:1 --error 1e-3")
     paths = first, second
     if box is not None:
+        if up_to:
+            raise BadInput("--up-to decides exactly; remove --box and --error")
         from ...approximation.within import within  # imports NumPy
 
         one, two = (
@@ -88,8 +98,7 @@ def equiv(
             bound = within(one, two, box=box, error=error, timeout=timeout, progress=progress)
         finish(bound, as_json, certificate)
     mu, nu = map(_ands, load_models(paths, values, assume), paths)
-    answer = equivalence.equivalent(mu, nu, timeout=timeout)
-    finish(answer, as_json, certificate)
+    finish(equivalence.equivalent(mu, nu, up_to=up_to, timeout=timeout), as_json, certificate)
 
 
 def minimal(

@@ -1,0 +1,1 @@
+"""Equivalence up to coordinates and time. docs/methods/coordinates.md has the proofs."""

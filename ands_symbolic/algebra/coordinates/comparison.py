@@ -1,0 +1,154 @@
+"""A change between two normal forms, or the obstacle to one, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ...exact.codes import codes
+from ...exact.pacing import paced
+from ...exact.real import ONE, ZERO, Scalar
+from ...exact.writing import brief
+from ...model.change import Change
+from ...model.display import affine
+from ...model.representation import Representation
+from ...model.result import Json
+from ..group import negated
+from .anchors import by_anchors, matched_by
+from .answer import Obstacle, unit_name
+from .form import NormalForm
+from .invariants import traces
+from .rows import identity, is_generically_zero
+from .scale import Disagreement, Scale, may_be_positive, time_scale
+from .search import Found, Search
+
+_MOST_STATES_FOR_ALL_TRACES = 12
+"""Each trace past the first costs a product of matrices, and only makes a refutation plainer."""
+
+
+def up_to_coordinates(
+    mu: Representation, first: NormalForm, second: NormalForm, timed: bool, *, brief: bool = False
+) -> Found | Obstacle:
+    """``first`` is the form of ``mu``. Unless ``timed``, s is 1. For ``brief``, see ``Search``."""
+    if first.r != second.r:
+        return _unequal_counts(first, second)
+    scale = time_scale(first, second) if timed else Scale(ONE)
+    if isinstance(scale, Disagreement):
+        return _unequal_totals(scale, None)
+    if scale is not None:
+        count = first.n if first.n <= _MOST_STATES_FOR_ALL_TRACES else 1
+        for (total, x), (_, y) in islice(zip(traces(first), traces(second), strict=True), count):
+            if not is_generically_zero(x * scale.s**total.degree - y):
+                return _unequal_totals(Disagreement(total, x, y), scale)
+        if found := by_anchors(first, second, scale.s):
+            return found
+    search = Search(first, second, scale.s if scale else None, brief=brief)
+    return search.extend({}) or _exhausted(mu, search, scale)
+
+
+def up_to_time(mu: Representation, first: NormalForm, second: NormalForm) -> Found | Obstacle:
+    """For forms in the same states: whether the second is a positive multiple of the first."""
+    if first.r != second.r:
+        return _unequal_counts(first, second)
+    s: Scalar | None = None
+    source = ""
+    for i, term, x, y in _coefficients(first, second):
+        if s is not None and is_generically_zero(s * x - y):
+            continue
+        if (zeros := is_generically_zero(x) + is_generically_zero(y)) == 2:
+            continue
+        name = term if isinstance(term, int) else f"{first.g.function}({affine(term, mu.states)})"
+        name = ("1", *mu.states)[name] if isinstance(name, int) else name
+        place = f"In {mu.states[i]}', the coefficient of {name:.300}"
+        line = f"{place} is {brief(x)} in the first model and {brief(y)} in the second."
+        if s is not None or zeros or not may_be_positive(y / x):
+            reason = "no positive multiple of the first field is the second."
+            return Obstacle("time", reason, (source, line) if source else (line,))
+        s, source = y / x, line
+    change = Change.of(identity(first.n), speed=ONE if s is None else s)
+    if (pairs := matched_by(change, first, second)) is None:
+        return Obstacle("time", "the units of the two models differ.")
+    return Found(change, pairs)
+
+
+def _coefficients(
+    first: NormalForm, second: NormalForm
+) -> Iterator[tuple[int, int | tuple[Scalar, ...], Scalar, Scalar]]:
+    """The equation, the term, and its coefficient in each form, for the first form's terms.
+
+    A term is a column of the ``affine_part``, or the row of a unit.
+    """
+    for i in range(first.n):
+        ours, theirs = first.affine_part[1 + i], second.affine_part[1 + i]
+        for j in (*range(1, first.n + 1), 0):
+            yield i, j, ours[j], theirs[j]
+    rows = codes([*map(tuple, first.a), *map(tuple, second.a)])
+    weights = dict(zip(rows[first.r :], second.w, strict=True))
+    for code, row, w in paced(zip(rows, first.a, first.w, strict=False), cost=10 * first.n):
+        other = weights.get(code) or negated(tuple(weights.get(negated(code), (ZERO,) * first.n)))
+        for i, (x, y) in enumerate(zip(w, other, strict=True)):
+            yield i, tuple(row), x, y
+
+
+def _unequal_counts(first: NormalForm, second: NormalForm) -> Obstacle:
+    return Obstacle(
+        "units",
+        f"the number of units is {first.r:,} in the first model and {second.r:,} in the second.",
+        ("That is after reduction, and counts the visible units that have weights.",),
+    )
+
+
+def _unequal_totals(found: Disagreement, scale: Scale | None) -> Obstacle:
+    total, x, y = found
+    reason = f"{total} is {brief(x)} in the first model and {brief(y)} in the second."
+    if scale is None:
+        lines = ["A change of coordinates and time keeps its sign."]
+    elif scale.total is None:
+        lines = ["A change of coordinates keeps it."]
+    else:
+        lines = [*_forced(scale), f"That would make it {brief(x * scale.s**total.degree)}."]
+    return Obstacle(
+        "total", reason, tuple(lines), lambda: _scale(scale) | {"total": total.to_json()}
+    )
+
+
+def _exhausted(mu: Representation, search: Search, scale: Scale | None) -> Obstacle:
+    attempt, lines = search.attempt, _forced(scale)
+    if attempt.is_dissimilar:
+        reason = "no change carries the affine part L x + b of the first model to the second's."
+        return Obstacle("similarity", reason, tuple(lines), lambda: _scale(scale))
+    if mismatch := attempt.colouring.mismatch:
+        invariant, unit, value, (ours, theirs) = mismatch
+        name = unit_name(mu, search.first.named(unit))
+        reason = f"the units differ in their {invariant}, which a change keeps"
+        reason += " but for the time scale." if lines and invariant.degree else "."
+        value_text = ("±" * invariant.is_odd + brief(value)).replace("±-", "±")
+        lines.append(
+            f"To match {name} of the first model, the second needs the value {value_text} in "
+            f"{ours:,} of its units, and has it in {theirs or 'none'}."
+        )
+        if mu.g is not search.first.g:
+            lines.append("Units are written with tanh for this.")
+    elif not search.first.r:
+        reason = "no change carries the first affine field to the second."
+    elif attempt.tree == [{"end": "colours"}]:
+        reason = "the units are coupled differently: no matching of them keeps their invariants."
+    else:
+        reason = "no matching of the units comes from a change."
+        linear = sum(node.get("end") == "linear" for node in attempt.tree)
+        colours = sum(node.get("end") == "colours" for node in attempt.tree)
+        lines.append(
+            f"Every matching falls under a case that fails: {colours:,} by the units' invariants, "
+            f"and {linear:,} by the equations for P and q."
+        )
+    return Obstacle("matchings", reason, tuple(lines), lambda: _scale(scale) | search.evidence())
+
+
+def _forced(scale: Scale | None) -> list[str]:
+    if scale is None or scale.total is None:
+        return []
+    return [f"The time scale can only be s = {brief(scale.s)}, by {scale.total}."]
+
+
+def _scale(scale: Scale | None) -> Json:
+    return {"scale": scale and scale.to_json()}
