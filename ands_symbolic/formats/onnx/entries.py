@@ -32,6 +32,13 @@ CONSTANT = 0
 """The term that is 1."""
 
 
+class PartialTerm(int):
+    """The number of a term that may be undefined. Even at the coefficient 0 it bounds the domain,
+    so an entry that has one is no constant, and its value alone is never taken."""
+
+    __slots__ = ()
+
+
 class NotFollowed(BadInput):
     """An operation on the inputs that no combination of terms expresses."""
 
@@ -81,7 +88,16 @@ class Entry:
 
     @property
     def is_constant(self) -> bool:
-        return self.is_number or not any(c for term, c in self.terms.items() if term != CONSTANT)
+        return self.is_number or all(term == CONSTANT for term in self.read)
+
+    @property
+    def read(self) -> list[int]:
+        """The terms on which its value or its domain depends."""
+        return [term for term, c in self.terms.items() if c or isinstance(term, PartialTerm)]
+
+    @property
+    def partial(self) -> list[int]:
+        return [term for term in self.terms if isinstance(term, PartialTerm)]
 
     def value(self) -> Scalar:
         if not self.is_constant:
@@ -95,28 +111,28 @@ class Entry:
         x, y = self.terms, other.terms
         return Entry(x | y | {term: x[term] + y[term] for term in x.keys() & y.keys()})
 
-    def keeping(self, factor: Entry) -> Entry:
-        """With the factor's terms at the coefficient 0, since they may bound the domain."""
-        if factor.is_number:
-            return self
-        return Entry(dict.fromkeys(factor.terms.keys() - {CONSTANT}, ZERO) | self.terms)
+    def defined_with(self, *operands: Entry) -> Entry:
+        """As the value of an operation that was simplified, which needs its operands defined."""
+        lost = {term: ZERO for x in operands for term in x.partial}
+        return Entry(lost | self.terms) if lost else self
 
     def times(self, other: Entry) -> Entry:
         # A unit with the weight 0 is still a unit, so a number is the factor if there is one.
-        if self.is_number or (self.is_constant and not other.is_number):
-            return other.scaled(self.value()).keeping(self)
-        if other.is_constant:
-            return self.scaled(other.value()).keeping(other)
+        if other.is_number:
+            return self.scaled(other.value())
+        for factor, x in ((self, other), (other, self)):
+            if not any(c for term, c in factor.terms.items() if term != CONSTANT):
+                return x.scaled(factor.terms.get(CONSTANT, ZERO)).defined_with(factor)
         raise NotFollowed("multiplies two terms that depend on the state")
 
     def over(self, other: Entry) -> Entry:
         if not other.is_constant:
             raise NotFollowed("divides by a term that depends on the state")
-        return self.scaled(functions.inverse(other.value())).keeping(other)
+        return self.scaled(functions.inverse(other.value()))
 
     def power(self, exponent: Entry) -> Entry:
         if exponent.value() in (0, 1):
-            return self if exponent.value() else constant(ONE)
+            return self if exponent.value() else constant(ONE).defined_with(self)
         return constant(functions.power(self.value(), exponent.value()))
 
     __add__ = __radd__ = _binary(plus)

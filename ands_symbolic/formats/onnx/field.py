@@ -177,7 +177,7 @@ def _used(entries: Iterable[Entry], terms: GraphTerms) -> Iterator[int]:
     waiting, seen = list(entries), {CONSTANT}
     while waiting:
         spend()
-        for number in terms.read_by(waiting.pop()):
+        for number in waiting.pop().read:
             if number not in seen:
                 seen.add(number)
                 yield number
@@ -206,7 +206,7 @@ def _system(
     definitions: dict[str, Node] = {}
 
     def tree(x: Entry) -> Node:
-        read = sorted(terms.read_by(x), key=lambda number: (number == CONSTANT, number))
+        read = sorted(x.read, key=lambda number: (number == CONSTANT, number))
         value = weighted_sum((x.terms[number], trees[number]) for number in read)
         silent = [
             Node("mul", (tree_of(ZERO), t)) for k in read if not x.terms[k] and (t := trees[k])
@@ -232,8 +232,9 @@ def _network(sides: Sequence[Entry], terms: GraphTerms, places: dict[int, int]) 
         except (BadInput, _Mixed) as fault:
             faults[number] = fault
     # A term with the coefficient 0 stays if it can be a unit, and may go if it is always defined.
+    read = {number for side in sides for number in side.read} if faults else set()
     for number, reason in faults.items():
-        if number in terms.partial or any(side.terms.get(number) for side in sides):
+        if number in read:
             raise reason
     places = places | {number - n - 1: number for number in units}
     return assembled([_renumbered(side, places) for side in sides], units)
@@ -245,7 +246,7 @@ def _unit(term: Coordinate | Applied, terms: GraphTerms, places: dict[int, int])
     if term.function not in BY_FUNCTION:
         what = _OUTSIDE.get(term.function, "is applied to a value that depends on the state")
         raise OutsideFamily(f"{term.node} {what}, which is outside the family")
-    others = [terms[number] for number in terms.read_by(term.argument) if number not in places]
+    others = [terms[number] for number in term.argument.read if number not in places]
     if any(isinstance(other, Applied) for other in others):
         raise OutsideFamily(f"{term.node} is a second nonlinear layer, and an A-NDS has one")
     if others:

@@ -14,7 +14,7 @@ from ...exact.decide import sign
 from ...exact.real import ONE, ZERO, Scalar
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
-from .entries import CONSTANT, Entries, Entry, constant
+from .entries import CONSTANT, Entries, Entry, PartialTerm, constant
 from .file import GraphNode
 
 MAX_COORDINATES = 1_000_000
@@ -64,15 +64,9 @@ class GraphTerms:
         self._terms: dict[int, Coordinate | Applied] = {}
         self._coordinates: dict[int, Entry] = {}
         self._first: dict[str, int] = {}
-        self.partial: set[int] = set()
-        """The terms that may be undefined. They bound the domain even with the coefficient 0."""
 
     def __getitem__(self, term: int) -> Coordinate | Applied:
         return self._terms[term]
-
-    def read_by(self, x: Entry) -> list[int]:
-        """The terms on which its value or its domain depends."""
-        return [term for term, c in x.terms.items() if c or term in self.partial]
 
     def number(self, name: str, index: int) -> int:
         """That of a coordinate of an input."""
@@ -97,7 +91,7 @@ class GraphTerms:
         is_unit = function in ("tanh", "sigmoid", "exp")
         if function in FUNCTIONS and (argument.is_number if is_unit else argument.is_constant):
             spend()
-            return self._defined_with(constant(FUNCTIONS[function](argument.value())), argument)
+            return constant(FUNCTIONS[function](argument.value()))
         # Moving keeps a coordinate's own entry, and arithmetic makes new ones.
         is_bare = argument is self._coordinates.get(next(iter(argument.terms)))
         return self._new(Applied(function, argument, is_bare, node))
@@ -110,9 +104,9 @@ class GraphTerms:
 
     def power(self, x: Entry, exponent: Entry, node: GraphNode) -> Entry:
         if exponent.is_constant and exponent.value() == -1:
-            return self._defined_with(self.quotient(constant(ONE), x, node), exponent)
+            return self.quotient(constant(ONE), x, node)
         if exponent.is_constant and (x.is_constant or exponent.value() in (0, 1)):
-            return self._defined_with(x.power(exponent), x, exponent)
+            return x.power(exponent)
         return self._new(Applied("pow", x, False, node, exponent))
 
     def quotient(self, top: Entry, bottom: Entry, node: GraphNode) -> Entry:
@@ -126,8 +120,7 @@ class GraphTerms:
             c, d = (sum((k for w, k in above if _same(w, x)), ZERO) for x in (u, v))
             if all(_same(w, u) != _same(w, v) for w, _ in above) and sign(p * q) > 0:
                 unit = self.applied("sigmoid", u - v + constant(functions.log(p / q)), node)
-                value = unit.scaled(c / p - d / q).plus(constant(d / q))
-                return self._defined_with(value, top, bottom)
+                return unit.scaled(c / p - d / q).plus(constant(d / q)).defined_with(top, bottom)
         return self.product(top, self.applied("inv", bottom, node), node)
 
     def is_softplus_with_asymptote(self, s: Entry, asymptote: Entry, curve: Entry) -> bool:
@@ -155,17 +148,13 @@ class GraphTerms:
 
     def _new(self, term: Coordinate | Applied) -> Entry:
         spend()
-        self._terms[number := len(self._terms) + 1] = term
+        number = len(self._terms) + 1
         if isinstance(term, Applied) and (
-            _may_be_undefined(term) or any(self.partial & x.terms.keys() for x in term.arguments)
+            _may_be_undefined(term) or any(x.partial for x in term.arguments)
         ):
-            self.partial.add(number)
+            number = PartialTerm(number)
+        self._terms[number] = term
         return Entry({number: ONE})
-
-    def _defined_with(self, value: Entry, *operands: Entry) -> Entry:
-        """The value of an operation, which is defined only where its operands are."""
-        lost = {term: ZERO for x in operands for term in x.terms if term in self.partial}
-        return Entry(lost | value.terms) if lost else value
 
 
 def _may_be_undefined(term: Applied) -> bool:

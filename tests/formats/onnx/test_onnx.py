@@ -442,6 +442,14 @@ def test_a_term_with_the_weight_0_keeps_its_domain(body, tmp_path):
         flow(model, "0,4", 1, digits=3)
 
 
+@pytest.mark.parametrize("operator", ["Abs", "Relu", "Sign", "Floor", "Erf", "Softmax"])
+def test_a_value_that_may_be_undefined_is_never_taken_for_a_constant(operator, tmp_path):
+    body = f"w = Log(x) q = Mul(w, o) r = Add(q, c) p = {operator}(r) y = Sub(p, x)"
+    path = saved(exact(body, o=np.float32(0)), tmp_path / "m.onnx")
+    with pytest.raises((BadInput, Undecided), match=f"defined|{operator}"):
+        flow(load(path), "-1,4", 1, digits=3)
+
+
 def test_a_term_with_the_weight_0_that_is_always_defined_may_go(tmp_path):
     model = exact("w = Pow(x, c) p = Mul(w, o) y = Sub(p, x)", o=np.float32(0))
     assert as_representation(load(saved(model, tmp_path / "m.onnx"))).r == 0
