@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +13,7 @@ from ..exact import points
 from ..exact.decide import sign
 from ..exact.enclosure import Enclosure
 from ..fields.families import critical
-from ..fields.families.cover import EMPTY, HYPERBOLIC, INSIDE, SIDES, CellCover, Cells
+from ..fields.families.cover import EMPTY, HYPERBOLIC, INSIDE, SIDES, CellCover
 from ..fields.families.critical import KINDS, CriticalPoint, Neighbourhood
 from ..fields.families.family import FieldFamily
 from ..fields.families.frames import AdaptedFrame
@@ -26,9 +25,11 @@ from ..model.pair import as_system
 from ..model.result import BALL_ARITHMETIC, KRAWCZYK, Json, shortened
 from ..numerics.arrays import BallArray, arithmetic
 from ..numerics.boxes import overlap, places
+from ..numerics.cells import Cells
 from ..numerics.rounding import Floats
 from ..runtime.options import checked_digits
 from .claim import Claim, Rejected, confirm, field
+from .doubles import double, doubles
 from .models import described
 
 _DIGITS, _MOST_SHOWN = 15, 40
@@ -113,20 +114,9 @@ def _frame(family: FieldFamily, entry: Json) -> AdaptedFrame:
 
 
 def _box(entry: Any, size: int) -> tuple[Floats, Floats]:
-    centre, radii = (_doubles(field(entry, key, list)) for key in ("centre", "radii"))
-    confirm(len(centre) == len(radii) == size and bool((radii > 0).all()), "a box is malformed")
+    centre, radii = (doubles(entry, key, size) for key in ("centre", "radii"))
+    confirm(bool((radii > 0).all()), "a box is malformed")
     return centre, radii
-
-
-def _doubles(entries: list[Any]) -> Floats:
-    """Any double near a number will do, since the proof is then made for that double."""
-    try:
-        doubles = [float(x) for x in entries if not isinstance(x, bool)]
-    except (TypeError, ValueError, OverflowError):
-        doubles = []
-    is_whole = len(doubles) == len(entries) and all(map(math.isfinite, doubles))
-    confirm(is_whole, "a centre, a radius or a sample is not a number")
-    return np.array(doubles)
 
 
 def _follow(cover: CellCover, proof: Any, boxes: Sequence[BallArray], *also: str) -> None:
@@ -160,7 +150,7 @@ def _roots(part: Slice, cells: Cells, proof: Any) -> list[Root]:
 
 def _counts(family: FieldFamily, cells: Cells, run: list[RangeGap], proof: Any) -> list[list[int]]:
     confirm(isinstance(proof, dict), "a sample is malformed")
-    sample = mpq(float(_doubles([proof.get("at")])[0]))
+    sample = mpq(double(proof.get("at"), "at"))
     if (gap := next((gap for gap in run if gap.holds(sample)), None)) is None:
         raise Rejected("a sample is in none of its intervals")
     part = Slice(family, family.n, sample)

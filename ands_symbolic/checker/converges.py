@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
@@ -21,9 +20,9 @@ from ..flows.sets.pieces import part
 from ..formats.matrices import from_json
 from ..model.result import Json
 from ..numerics.arrays import BallArray, arithmetic
-from ..numerics.rounding import Floats
 from ..runtime.workers import Workers, one_blas_thread
 from .claim import Claim, Rejected, confirm, field
+from .doubles import double, doubles
 from .models import described
 from .pieces import covers, read_degrees, read_piece
 
@@ -94,8 +93,8 @@ def _limit(of: Field, data: Json) -> Limit:
         if kind == "exact":
             found = Rest.at(of, points.point(field(data, "point", list), n))
         elif kind == "box":
-            radii = np.abs(_floats(data, "radii", n))
-            found = Rest.within(of, BallArray(_floats(data, "centre", n), radii))
+            radii = np.abs(doubles(data, "radii", n))
+            found = Rest.within(of, BallArray(doubles(data, "centre", n), radii))
         elif kind == "sink":
             found = Sink.proved(of, _ellipsoid(data, n), _number(data, "rate"))
         elif kind == "cycle":
@@ -109,23 +108,11 @@ def _limit(of: Field, data: Json) -> Limit:
 
 
 def _ellipsoid(data: Json, n: int) -> Ellipsoid:
-    return Ellipsoid(_floats(data, "centre", n), _floats(data, "shape", n, n))
-
-
-def _floats(data: Json, key: str, *shape: int) -> Floats:
-    entries = np.array(field(data, key, list), dtype=object)
-    confirm(entries.shape == shape, f'"{key}" has the wrong size')
-    return np.reshape([_number({key: x}, key) for x in entries.flat], shape)
+    return Ellipsoid(doubles(data, "centre", n), doubles(data, "shape", n, n))
 
 
 def _number(data: Json, key: str) -> float:
-    """The nearest double. Any number would do, since all that is claimed of it is confirmed."""
-    try:
-        value = math.nan if isinstance(data.get(key), bool) else float(data[key])
-    except (KeyError, TypeError, ValueError, OverflowError):
-        value = math.nan
-    confirm(math.isfinite(value), f'"{key}" must hold finite numbers')
-    return value
+    return double(data.get(key), key)
 
 
 def _lyapunov(data: Json, n: int) -> Lyapunov:

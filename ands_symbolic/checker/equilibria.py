@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,6 +26,7 @@ from ..runtime.budget import spend
 from ..runtime.options import checked_digits
 from ..runtime.workers import one_blas_thread
 from .claim import Claim, Rejected, confirm, field
+from .doubles import double, doubles
 from .models import described
 from .replay import replay
 
@@ -128,7 +128,7 @@ def _holds(box: list[Enclosure], equilibrium: Equilibrium) -> bool:
 
 def _plan(certificate: Json, n: int) -> ZeroPlan:
     plan = ZeroPlan(
-        regular=[_numbers(x, n) for x in field(certificate, "regular", list)],
+        regular=doubles(certificate, "regular", None, n).tolist(),
         degenerate=[points.point(x, n) for x in field(certificate, "degenerate", list)],
         halvings=field(certificate, "halvings", list),
     )
@@ -137,10 +137,9 @@ def _plan(certificate: Json, n: int) -> ZeroPlan:
     if certificate.get("cuts") is not None:
         plan.cuts = {path: _cut(cut) for path, cut in field(certificate, "cuts", dict).items()}
     if certificate.get("directions") is not None:
-        plan.directions = [_numbers(row) for row in field(certificate, "directions", list)]
-    for box in field(certificate, "boxes", list):
-        confirm(type(box) is list and len(box) == n, "a box has the wrong number of sides")
-        plan.boxes.append([(mid, abs(rad)) for mid, rad in (_numbers(side, 2) for side in box)])
+        plan.directions = doubles(certificate, "directions", None, None).tolist()
+    for box in doubles(certificate, "boxes", None, n, 2).tolist():
+        plan.boxes.append([(mid, abs(rad)) for mid, rad in box])
     confirm(
         all(type(cuts) is dict for cuts in plan.halvings)
         and all(type(j) is int and 0 <= j < n for cuts in plan.halvings for j in cuts.values()),
@@ -149,28 +148,12 @@ def _plan(certificate: Json, n: int) -> ZeroPlan:
     return plan
 
 
-def _numbers(row: Any, length: int | None = None) -> list[float]:
-    confirm(
-        type(row) is list and length in (None, len(row)) and all(map(_is_float, row)),
-        "a point, side or direction is not a list of finite numbers of the right length",
-    )
-    return list(map(float, row))
-
-
-def _is_float(x: Any) -> bool:
-    try:
-        return not isinstance(x, bool | list | dict) and math.isfinite(float(x))
-    except (TypeError, ValueError, OverflowError):
-        return False
-
-
 def _cut(entry: Any) -> SideCut:
     confirm(
         type(entry) is list
         and len(entry) == len(SideCut._fields)
         and all(type(x) is int and x >= 0 for x in entry[:2])
-        and entry[0] <= MOST_ROUNDS
-        and _is_float(entry[2]),
+        and entry[0] <= MOST_ROUNDS,
         "a cut must be a number of rounds, a side and a place",
     )
-    return SideCut(entry[0], entry[1], float(entry[2]))
+    return SideCut(entry[0], entry[1], double(entry[2], "cuts"))

@@ -85,7 +85,7 @@ class Gap:
             return models
         mid, rad = models.coefficients.mid.copy(), models.coefficients.rad.copy()
         for k in paced(blurred.tolist(), 1000):
-            x = list(map(arb, centres.mid[k].tolist(), centres.rad[k].tolist()))
+            x = centres[k].in_arb()
             sharp = BallArray.of_arb(self.whole.values(x, _FIRST_BITS))
             mid[0, k], rad[0, k] = sharp.mid, sharp.rad
         return TaylorModels(BallArray(mid, rad), models.remainders, models.side_shares)

@@ -97,6 +97,10 @@ class BallArray:
         """For a midpoint that is a sum, which may overflow although its error bound does not."""
         return cls(mid, upward(rad + mid * 0.0, terms))
 
+    def in_arb(self) -> list[arb]:
+        """All entries in one list. Arb may round a radius up."""
+        return list(map(arb, self.mid.ravel().tolist(), self.rad.ravel().tolist()))
+
     def rearranged(self, move: Callable[[Floats], Floats]) -> BallArray:
         """The result of a function that only moves, repeats or omits entries, or adds zeros."""
         return BallArray(move(self.mid), move(self.rad))

@@ -10,9 +10,6 @@ from flint import arb, arb_mat
 
 BallVector: TypeAlias = list[arb]
 
-OFF_CENTRE = 0.4871
-"""Where a cover cuts a side: off its middle, at which symmetric networks have an equilibrium."""
-
 _PRINT_BITS = 8
 """Beyond the digits asked for, so that rounding them in print costs none."""
 

@@ -1,4 +1,4 @@
-"""Proofs that a symmetric matrix is definite, and enclosures of inverses and norms."""
+"""Proofs that a symmetric matrix is definite, and bounds on norms."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from ..runtime.budget import spend
 from .arrays import BallArray
-from .rounding import Floats, upward
+from .rounding import upward
 
 
 def is_positive_definite(matrix: BallArray) -> bool:
@@ -49,17 +49,3 @@ def has_norm_below(matrix: BallArray, bound: float) -> bool:
     room = BallArray.exact(bound) - BallArray.exact(matrix.rad.ravel()).norm(0)
     gap = room * room * np.eye(middle.mid.shape[1]) - middle.T @ middle
     return bool(room.lower() > 0) and is_positive_definite(gap)
-
-
-def inverse_matrix(matrix: Floats) -> BallArray:
-    """Balls around the inverse. They are not finite unless it is proved to exist.
-
-    For any R and E = 1 - R·matrix, the inverse is R + (E + E² + ...)·R.
-    """
-    try:
-        guess = np.linalg.inv(matrix).astype(np.float64)
-    except np.linalg.LinAlgError:
-        guess = np.zeros_like(matrix)
-    error = (BallArray.exact(guess) @ matrix - np.eye(len(matrix))).total(1).max()
-    spread = upward(2 * error * np.abs(guess).max(0)) if error < 1 / 2 else np.inf
-    return BallArray.exact(guess).widened(spread)

@@ -27,11 +27,6 @@ def inverses(matrices: Floats) -> Floats:
         return np.where(singular, np.nan, np.linalg.inv(regular))
 
 
-def defects(near_inverses: Floats, matrices: BallArray) -> Floats:
-    """At least the sum of each row of |I - Y A|. If all are below 1, every A is invertible."""
-    return (BallArray.exact(near_inverses) @ matrices - np.eye(matrices.mid.shape[-1])).total(-1)
-
-
 def geometric(ratio: Floats) -> Floats:
     """At least 1/(1 - ratio), and NaN unless the ratio is below 1."""
     return np.where(ratio < 1, (1 - BallArray.exact(ratio)).inverse().upper(), np.nan)
@@ -42,8 +37,8 @@ def solved(matrices: BallArray, right: BallArray) -> BallArray:
 
     The solution is Z = Y B + (I - Y A) Z, which bounds its largest entry in each column.
     """
-    near = inverses(matrices.mid)
-    rows, first = defects(near, matrices), BallArray.exact(near) @ right
+    near = BallArray.exact(inverses(matrices.mid))
+    rows, first = (near @ matrices - np.eye(matrices.mid.shape[-1])).total(-1), near @ right
     largest = upward(
         first.magnitude().max(-2, keepdims=True) * geometric(rows.max(-1))[..., None, None]
     )

@@ -1,4 +1,4 @@
-"""Square systems whose data are wide balls of doubles, as when a parameter ranges over a box."""
+"""Square systems in balls of doubles. These may be wide, as when a parameter ranges over a box."""
 
 from __future__ import annotations
 
@@ -14,17 +14,30 @@ _INFLATIONS, _GROWTH = 8, 1.2
 """How often, and by what factor beyond its image, a box grows before the test is given up."""
 
 
-def is_regular(matrix: BallArray) -> bool:
-    """Whether every matrix in the balls is proved invertible.
+def newton_step(jacobians: Floats, residuals: BallArray) -> tuple[Floats, BallArray]:
+    """Y, near the inverse of the Jacobian, and -Y·residual. Leading axes stack many systems."""
+    inverse = inverses(jacobians)
+    return inverse, -(BallArray.exact(inverse) @ residuals[..., None])[..., 0]
 
-    It is if |I - Y·matrix| shrinks a positive vector, for any Y.
+
+def krawczyk_image(inverse: Floats, step: BallArray, slopes: BallArray, radii: Floats) -> BallArray:
+    """The Krawczyk test in doubles: K less the centre, for a box with these radii.
+
+    ``step`` holds -Y F(centre) for Y = ``inverse``, and ``slopes`` holds F' on the box. If every
+    entry is smaller than its radius, the box holds exactly one zero, which K holds too, and F' is
+    invertible on it. Leading axes stack many systems.
     """
+    spread = (np.eye(radii.shape[-1]) - BallArray.exact(inverse) @ slopes).magnitude()
+    return step.widened((BallArray.exact(spread) @ radii[..., None])[..., 0].upper())
+
+
+def is_regular(matrix: BallArray) -> bool:
+    """Whether every matrix in the balls is proved invertible, by the test on a linear map."""
     identity = np.eye(len(matrix))
-    if not len(matrix):
-        return True
-    spread = (identity - BallArray.exact(inverses(matrix.mid)) @ matrix).magnitude()
-    weights = inverses(identity - spread).sum(1)
-    return bool(((weights > 0) & ((BallArray.exact(spread) @ weights).upper() < weights)).all())
+    inverse, step = newton_step(matrix.mid, BallArray.exact(np.zeros(len(matrix))))
+    spread = (identity - BallArray.exact(inverse) @ matrix).magnitude()
+    radii = inverses(identity - spread).sum(1)  # if any box passes, this one does
+    return bool((krawczyk_image(inverse, step, matrix, radii.clip(0)).magnitude() < radii).all())
 
 
 def solution_radii(
@@ -36,16 +49,12 @@ def solution_radii(
     """Radii, at least ``least``, of a box about ``centre`` in which F has exactly one zero.
 
     F is any of a family of maps: ``residual`` holds each F(centre), and ``slopes`` each F' on a
-    box. This is the Krawczyk test, so F' is invertible on the box. None means not proved.
+    box. The box grows until it passes the Krawczyk test. None means not proved.
     """
-    if not len(centre):
-        return centre
-    inverse = BallArray.exact(inverses(slopes(BallArray.exact(centre)).mid))
-    step = (inverse @ residual).magnitude()
-    radii = np.maximum(least, _GROWTH * step)
+    inverse, step = newton_step(slopes(BallArray.exact(centre)).mid, residual)
+    radii = np.maximum(least, _GROWTH * step.magnitude())
     for _ in range(_INFLATIONS):
-        spread = np.eye(len(centre)) - inverse @ slopes(BallArray(centre, radii))
-        image = (BallArray.exact(spread.magnitude()) @ radii + step).upper()
+        image = krawczyk_image(inverse, step, slopes(BallArray(centre, radii)), radii).magnitude()
         if (image < radii).all():
             return radii
         if not np.isfinite(image).all():

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from gmpy2 import mpq
 
-from ...fields.families.cover import Cells
 from ...fields.families.family import FieldFamily
 from ...fields.families.slices import Slice
 from ...numerics.arrays import arithmetic
+from ...numerics.cells import Cells
 from ...numerics.rounding import Floats
 from ...numerics.stacks import inverses
 from ...runtime.budget import current, spend

@@ -15,7 +15,6 @@ from ...exact.decide import vanishes
 from ...exact.enclosure import Enclosure
 from ...exact.real import Scalar
 from ...exact.writing import text
-from ...fields.families.cover import Cells
 from ...fields.families.critical import LEAST_PLACES, CriticalPoint, Neighbourhood
 from ...fields.families.family import FieldFamily
 from ...fields.families.gaps import (
@@ -39,6 +38,7 @@ from ...model.result import Json
 from ...model.system import SmoothSystem
 from ...numerics.arrays import arithmetic
 from ...numerics.boxes import BallVector, places
+from ...numerics.cells import Cells
 from ...runtime.budget import Budget, Progress, current, long_call
 from ...runtime.errors import BadInput, Undecided
 from ...runtime.options import checked_digits

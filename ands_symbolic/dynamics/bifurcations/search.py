@@ -16,14 +16,13 @@ from ...fields.families.cover import (
     SIDES,
     UNRESOLVED,
     CellCover,
-    Cells,
-    Flags,
 )
 from ...fields.families.critical import CriticalPoint, Neighbourhood
 from ...fields.families.family import FieldFamily
 from ...fields.families.slices import Root, Slice
 from ...numerics.arrays import BallArray
 from ...numerics.boxes import BallVector, overlap
+from ...numerics.cells import Cells, Flags
 from ...numerics.rounding import TINY, Floats
 from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, TooLarge

@@ -13,7 +13,6 @@ from ...exact.writing import text
 from ...fields.of_model import field_of
 from ...flows.driven import DrivenProblem
 from ...flows.limits.claim import DIGITS, ConvergenceClaim, Fate
-from ...flows.limits.ellipsoids import in_arb
 from ...flows.limits.orbits import AttractingCycle
 from ...flows.limits.records import written
 from ...formats.matrices import to_json
@@ -44,7 +43,7 @@ class LimitSet:
     def of(cls, fate: Fate) -> LimitSet:
         if not isinstance(fate.limit, AttractingCycle):
             return cls("equilibrium", enclosures(fate.point))
-        return cls("cycle", enclosures(fate.point), Enclosure.of(*in_arb(fate.limit.period[None])))
+        return cls("cycle", enclosures(fate.point), Enclosure.of(*fate.limit.period[None].in_arb()))
 
     def to_json(self) -> Json:
         period = self.period and self.period.to_json(shown(DIGITS))

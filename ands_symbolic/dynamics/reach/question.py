@@ -7,8 +7,6 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import Any
 
-from flint import arb
-
 from ...exact.enclosure import Enclosure
 from ...exact.points import number
 from ...exact.reading import Vector
@@ -151,7 +149,7 @@ def reach(
 def _refuted(claim: ReachClaim, broken: Broken) -> Reachability:
     witness, n = broken.witness, claim.problem.n
     with arithmetic():
-        balls = map(arb, broken.state.mid[:n].tolist(), broken.state.rad[:n].tolist())
+        balls = broken.state[:n].in_arb()
         state = tuple(map(Enclosure.of, balls))
     written = written_witness(claim, witness)
     inputs = dict(written["constants"])

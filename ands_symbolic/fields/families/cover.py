@@ -7,22 +7,18 @@ that closes it, or the side along which it is cut in two. The letters are the wh
 from __future__ import annotations
 
 import string
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...numerics.arrays import BallArray
-from ...numerics.boxes import OFF_CENTRE
+from ...numerics.cells import Cells, Flags
 from ...numerics.inertia import are_hyperbolic
 from ...numerics.rounding import Floats
 from ...numerics.stacks import inverses
-from ...runtime.budget import spend
 from ..contraction import contracted
 from ..layered import LayeredField
 
-Flags: TypeAlias = NDArray[np.bool_]
 Letters: TypeAlias = NDArray[np.str_]
 
 EMPTY, HYPERBOLIC, INSIDE, UNRESOLVED = ".", "+", "=", "?"
@@ -34,41 +30,6 @@ _BATCH_ENTRIES = 2**16
 """Of the largest array for one batch of cells, which should stay in the cache."""
 
 
-class Cells(NamedTuple):
-    """Closed boxes of points, by their corners, a row each."""
-
-    low: Floats
-    high: Floats
-
-    @classmethod
-    def joined(cls, parts: Sequence[Cells]) -> Cells:
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
-
-    @property
-    def size(self) -> int:
-        return len(self.low)
-
-    @property
-    def balls(self) -> BallArray:
-        return BallArray.between(self.low, self.high)
-
-    @property
-    def are_empty(self) -> Flags:
-        return np.asarray((self.low > self.high).any(axis=1))
-
-    def chosen(self, which: Flags | NDArray[np.intp] | slice) -> Cells:
-        return Cells(self.low[which], self.high[which])
-
-    def within(self, neighbourhoods: Sequence[BallArray]) -> Flags:
-        """Whether each lies in one of these."""
-        found = np.zeros(self.size, bool)
-        for box in neighbourhoods:
-            centre = BallArray.exact(box.mid)
-            low, high = (centre - box.rad).upper(), (centre + box.rad).lower()
-            found |= ((low <= self.low) & (self.high <= high)).all(axis=1)
-        return found
-
-
 class CellCover:
     """At any moment, each equilibrium of the first cells is in ``open``, ``kept`` or ``left``."""
 
@@ -76,17 +37,18 @@ class CellCover:
         self.field, self.open = field, start
         self.kept, self.left = [start.chosen(slice(0))], [start.chosen(slice(0))]
         self.rounds: list[str] = []
+        self._batch = max(1, _BATCH_ENTRIES // (field.n * field.program.size))
 
     def shrunk(self) -> tuple[Cells, Floats]:
         """The open cells, ready for their letters, and a hint of how much each side matters."""
-        parts = (contracted(self.field.cells, *cells) for cells in self._batches(self.open))
+        parts = (contracted(self.field.cells, *cells) for cells in self.open.batches(self._batch))
         low, high, shares = map(np.concatenate, zip(*parts, strict=True))
         return Cells(low, high), shares
 
     def are_hyperbolic(self, cells: Cells) -> Flags:
         """Whether the Jacobian is proved hyperbolic at every point of each."""
         found = [np.zeros(0, bool)]
-        for part in self._batches(cells):
+        for part in cells.batches(self._batch):
             jacobians = self.field.cells.slopes(part.balls)[:, :, :-1]
             # Where the balls may well hold a singular matrix, the dear test is not worth trying.
             spread = np.abs(inverses(jacobians.mid)) @ jacobians.rad
@@ -101,18 +63,6 @@ class CellCover:
         self.kept.append(cells.chosen((letters == HYPERBOLIC) | (letters == INSIDE)))
         self.left.append(cells.chosen(letters == UNRESOLVED))
         rows, sides = np.nonzero(letters[:, None] == SIDES[: self.field.n])
-        low, high = cells.chosen(rows)
-        middle = np.clip(low + OFF_CENTRE * (high - low), low, high)
-        is_cut = sides[:, None] == np.arange(self.field.n)
-        halves = (
-            Cells(low, np.where(is_cut, middle, high)),
-            Cells(np.where(is_cut, middle, low), high),
-        )
-        self.open = Cells.joined(halves)
+        cut = cells.chosen(rows)
+        self.open = cut.halves(sides, cut.middles(sides))
         self.rounds.append("".join(letters.tolist()))
-
-    def _batches(self, cells: Cells) -> Iterator[Cells]:
-        size = max(1, _BATCH_ENTRIES // (self.field.n * self.field.program.size))
-        for first in range(0, cells.size, size):
-            spend()
-            yield cells.chosen(slice(first, first + size))

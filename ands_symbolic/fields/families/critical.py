@@ -16,6 +16,7 @@ from flint import arb, arb_mat
 from ...exact.balls import precision
 from ...numerics.arrays import BallArray
 from ...numerics.boxes import BallVector, column, cube, finite, magnitude
+from ...numerics.cells import Cells
 from ...numerics.inertia import unstable_count
 from ...numerics.krawczyk import krawczyk, preconditioner
 from ...numerics.rounding import Floats
@@ -23,7 +24,6 @@ from ...numerics.wide_systems import is_regular, linear_solution, solution_radii
 from ...runtime.budget import spend
 from ..layered import LayeredField
 from .branching import is_only_crossing
-from .cover import Cells
 from .family import derivatives
 from .frames import AdaptedFrame
 
@@ -92,8 +92,7 @@ def located(field: LayeredField, claim: Neighbourhood, places: int) -> CriticalP
 
 def holds(box: BallArray, point: BallVector) -> bool:
     """True proves that the point lies in the box."""
-    tight = BallArray.of_arb(point)[None]
-    return bool(Cells(tight.lower(), tight.upper()).within([box])[0])
+    return bool(Cells.around(BallArray.of_arb(point)[None]).within([box])[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -238,8 +237,7 @@ class _Extended:
         box = BallArray.of_arb([*self._filled(x), arb(0)])
         matrix = self.matrix(*derivatives(self.field, box[: self.n + 1]), box[self.n + 1 :])
         free = self._free(len(matrix))
-        mids, rads = (m[np.ix_(free, free)].ravel().tolist() for m in (matrix.mid, matrix.rad))
-        return arb_mat(len(free), len(free), list(map(arb, mids, rads)))
+        return arb_mat(len(free), len(free), matrix[np.ix_(free, free)].in_arb())
 
     def _free(self, size: int) -> list[int]:
         return [j for j in range(size) if j not in self.fixed]

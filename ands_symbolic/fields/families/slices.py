@@ -8,15 +8,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from flint import arb
 
 from ...exact.real import Scalar
 from ...numerics.arrays import BallArray
 from ...numerics.boxes import BallVector
+from ...numerics.cells import Cells
 from ...numerics.inertia import unstable_count
 from ...numerics.rounding import Floats
 from ...numerics.wide_systems import solution_radii
-from .cover import Cells
 from .family import FieldFamily, values
 from .gaps import may_be_in_question
 
@@ -26,10 +25,6 @@ class Root(NamedTuple):
 
     box: BallArray
     tight: BallArray
-
-    @property
-    def point(self) -> BallVector:
-        return list(map(arb, self.tight.mid.tolist(), self.tight.rad.tolist()))
 
 
 class Slice:
@@ -88,7 +83,7 @@ class Slice:
 
     def exits(self, roots: Sequence[Root]) -> list[BallVector]:
         """With a state fixed: those that may lie on the face, and in the range."""
-        points = (root.point for root in roots)
+        points = (root.tight.in_arb() for root in roots)
         return [x for x in points if may_be_in_question(self.family, x)]
 
     def _depths(self, point: BallArray) -> BallArray:

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ...numerics.arrays import BallArray, arithmetic
-from ...numerics.boxes import OFF_CENTRE
+from ...numerics.cells import Cells
 from ...numerics.rounding import Floats
 from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
@@ -45,8 +45,8 @@ class SideCut(NamedTuple):
 class CoverPart(NamedTuple):
     path: str
     rounds: int
-    low: Floats
-    high: Floats
+    cell: Cells
+    """Just one."""
 
 
 class ZeroCover:
@@ -57,10 +57,10 @@ class ZeroCover:
         self.cuts: dict[str, SideCut] = {}
         self.tiny: list[BallArray] = []
         """Boxes of states."""
-        low, high = method.root()
-        if any(cut.side >= low.shape[1] for cut in (given or {}).values()):
+        root = Cells(*method.root())
+        if any(cut.side >= root.low.shape[1] for cut in (given or {}).values()):
             raise NotCovered("a cut names a side that is not there")
-        self._waiting = [CoverPart("", 0, low[0], high[0])]
+        self._waiting = [CoverPart("", 0, root)]
 
     def run(self) -> Iterator[BallArray]:
         """The tiny boxes as they come."""
@@ -81,7 +81,7 @@ class ZeroCover:
                     tiny += survivors
                     self.cuts |= cuts
                 if tiny:
-                    self.tiny.append(self._task.states(*_ends(tiny)))
+                    self.tiny.append(self._task.states(*_cells(tiny)))
                 self._waiting = sorted(rest, key=lambda part: len(part.path))
                 if tiny:
                     yield self.tiny[-1]
@@ -90,7 +90,7 @@ class ZeroCover:
         """One box of states around all that was not yet examined."""
         if not self._waiting:
             return None
-        low, high = _ends(self._waiting)
+        low, high = _cells(self._waiting)
         return self._task.states(low.min(0)[None], high.max(0)[None])[0]
 
 
@@ -128,19 +128,17 @@ class _CoverTask:
     def _advanced(
         self, batch: list[CoverPart], tiny: list[CoverPart], cuts: dict[str, SideCut]
     ) -> Iterator[CoverPart]:
-        old_low, old_high = _ends(batch)
-        low, high, scores = self.method.tightened(old_low, old_high)
+        old = _cells(batch)
+        low, high, scores = self.method.tightened(*old)
+        new, sides = Cells(low, high), scores.argmax(1)
         m = self.equation.m
-        before, after = (
-            (np.tanh(b[:, :m]) - np.tanh(a[:, :m])).max(1) / 2
-            for a, b in ((old_low, old_high), (low, high))
-        )
+        before, after = ((np.tanh(b[:, :m]) - np.tanh(a[:, :m])).max(1) / 2 for a, b in (old, new))
         is_tiny = (after < _TINY) | ((after < _SMALL) & (2 * after > before))
-        kept = np.nan_to_num((high - low) / (old_high - old_low), nan=1)
+        kept = np.nan_to_num((high - low) / (old.high - old.low), nan=1)
         shrank = (kept[:, m:] if kept.shape[1] > m else kept).mean(1) < _PROGRESS
-        sides = scores.argmax(1).tolist()
-        for k in np.flatnonzero(~(low > high).any(1)).tolist():
-            part, side = CoverPart(batch[k].path, batch[k].rounds + 1, low[k], high[k]), sides[k]
+        places = new.middles(sides)
+        for k in np.flatnonzero(~new.are_empty).tolist():
+            part = CoverPart(batch[k].path, batch[k].rounds + 1, new.chosen(slice(k, k + 1)))
             if is_tiny[k]:
                 tiny.append(part)
                 continue
@@ -153,24 +151,18 @@ class _CoverTask:
             elif shrank[k] and part.rounds < MOST_ROUNDS // 2:
                 cut = None
             else:
-                place = low[k, side] + OFF_CENTRE * (high[k, side] - low[k, side])
-                cut = SideCut(part.rounds, side, float(place))
+                cut = SideCut(part.rounds, int(sides[k]), float(places[k]))
             if cut is None or part.rounds < cut.rounds:
                 yield part
             else:
                 cuts[part.path] = cut
-                yield from _halves(part, cut)
+                halves = part.cell.halves(np.array([cut.side]), np.array([cut.place]))
+                for j, half in enumerate(halves.batches(1)):
+                    yield CoverPart(f"{part.path}{j}", 0, half)
 
 
 class NotCovered(Undecided):
     """The cuts that were given do not suffice."""
-
-
-def _halves(part: CoverPart, cut: SideCut) -> Iterator[CoverPart]:
-    low, high = part.low.copy(), part.high.copy()
-    low[cut.side] = high[cut.side] = min(max(cut.place, low[cut.side]), high[cut.side])
-    yield CoverPart(part.path + "0", 0, part.low, high)
-    yield CoverPart(part.path + "1", 0, low, part.high)
 
 
 def _volume(parts: Sequence[CoverPart]) -> float:
@@ -178,5 +170,5 @@ def _volume(parts: Sequence[CoverPart]) -> float:
     return sum(0.5 ** len(part.path) for part in parts)
 
 
-def _ends(parts: Sequence[CoverPart]) -> tuple[Floats, Floats]:
-    return np.array([part.low for part in parts]), np.array([part.high for part in parts])
+def _cells(parts: Sequence[CoverPart]) -> Cells:
+    return Cells.joined([part.cell for part in parts])

@@ -19,8 +19,8 @@ from ...model.representation import transposed
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.boxes import BallVector, finite
 from ...numerics.jets import Jet
-from ...numerics.rounding import upward
-from ...numerics.stacks import defects, inverses, solved
+from ...numerics.stacks import solved
+from ...numerics.wide_systems import krawczyk_image, newton_step
 from ...runtime.budget import spend, step_limit
 from ...runtime.errors import OutOfTime, Undecided
 from ..exact_values import formulas_along
@@ -107,12 +107,12 @@ def _isolating_cube(
             slopes = field.cells.slopes(cube[None])[0]
             # The Jacobian of X - s·e_i in the other states and in s, which takes the place of t.
             matrix = BallArray(np.where(is_t, leftover, slopes.mid), np.where(is_t, 0, slopes.rad))
-            near = inverses(matrix.mid)
-            pushed = float(upward((BallArray.exact(near) @ slopes[:, [j]]).magnitude().max()))
-            # Krawczyk's test, for each t within reach: reach·pushed + radius/2 < radius.
-            if not (defects(near, matrix).max() <= 1 / 2 and np.isfinite(pushed)):
+            near, push = newton_step(matrix.mid, slopes[:, j])
+            reach = radius / max(1, 4 * float(push.magnitude().max()))
+            # For each t within reach, X at the centre is t times a member of that column.
+            drift, sides = push * BallArray.exact(0.0).widened(reach), np.full(field.n, radius)
+            if not krawczyk_image(near, drift, matrix, sides).magnitude().max() < radius:
                 continue
-            reach = radius / max(1, 4 * pushed)
             series = cube[None]
             for k in range(1, order + 1):
                 own = BallArray.exact(1.0 * is_t * (k == 1))[None]

@@ -16,7 +16,6 @@ from ...exact.reading import Vector
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.boxes import BallVector, finite, inside, merged, overlap, places, width
 from ...numerics.rounding import Floats
-from ...numerics.stacks import inverses
 from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
 from ..field import Field
@@ -26,7 +25,7 @@ from .degenerate import degenerate_zero
 from .describe import Describer, simple_rational
 from .equilibrium import Equilibrium
 from .low_rank import LowRank, likely_rank
-from .regular import RegularZeros, float_jacobians
+from .regular import RegularZeros, newton_steps
 from .search import FIRST_PLACES, Zero, ZeroSearch
 from .space import Subspace, bounding_box, has_no_zero, narrowed
 from .units import UnitEquation
@@ -86,7 +85,7 @@ class Inventory:
         with arithmetic():
             self.equation = UnitEquation.of(self.field, BallArray.of_arb(box) if box else None)
             if self.equation is not None:
-                box = box or _in_arb(self.equation.all_states())
+                box = box or self.equation.all_states().in_arb()
         if self.equation is None and has_no_zero(self.field):
             box = None
         elif self.equation is None:
@@ -221,8 +220,8 @@ class Inventory:
                     self.add_regular(_polished(self.field, unknown.mid))
         finally:
             waiting, rest = cover.waiting(), map(self._unknown, cover.tiny)
-            tiny = [_in_arb(boxes[k]) for boxes in rest for k in range(len(boxes))]
-            self._left = tiny if waiting is None else [_in_arb(waiting), *tiny]
+            tiny = [boxes[k].in_arb() for boxes in rest for k in range(len(boxes))]
+            self._left = tiny if waiting is None else [waiting.in_arb(), *tiny]
         self.plan.cuts = cover.cuts
         tiny = [box for box in tiny if not self._is_known(box)]
         with arithmetic():
@@ -272,10 +271,7 @@ def _polished(field: Field, points: Floats) -> Floats:
     """Points that are close to zeros, after Newton's method has run out of digits."""
     with arithmetic():
         for _ in range(3):
-            near = inverses(float_jacobians(field, points))
-            points = (
-                points - (near @ field.values_at(points, FIRST_PLACES).mid[:, :, None])[:, :, 0]
-            )
+            points = points + newton_steps(field, points)[1].mid
             if not len(points := points[np.isfinite(points).all(1)]):
                 break
     return points
@@ -285,7 +281,3 @@ def _exact_guesses(boxes: Iterable[BallVector]) -> Iterator[Vector]:
     with precision(4 * DEPTH):
         hulls = merged(list(boxes))
     return (tuple(map(simple_rational, box)) for box in hulls if width(box) < _POINTLIKE)
-
-
-def _in_arb(box: BallArray) -> BallVector:
-    return list(map(arb, box.mid.tolist(), box.rad.tolist()))

@@ -1,4 +1,4 @@
-"""The Krawczyk test in doubles, for many points at once and at any size.
+"""Zeros that the Krawczyk test proves in doubles, many at once and at any size.
 
 Only the field's value at each point is taken in Arb. That costs no product of matrices, and gives
 the zero to nearly twice the digits of a double.
@@ -12,8 +12,8 @@ import numpy as np
 from flint import arb
 
 from ...numerics.arrays import BallArray
-from ...numerics.rounding import Floats, upward
-from ...numerics.stacks import defects, inverses
+from ...numerics.rounding import Floats
+from ...numerics.wide_systems import krawczyk_image, newton_step
 from ..field import Field
 from ..network import NetworkField
 
@@ -39,26 +39,23 @@ class RegularZeros(NamedTuple):
     @classmethod
     def near(cls, field: Field, points: Floats) -> RegularZeros:
         """Those that the test proves next to these points. Two may be the same."""
-        near = inverses(float_jacobians(field, points))
-        steps = -(BallArray.exact(near) @ field.values_at(points, _BITS)[:, :, None])[:, :, 0]
-        radii = 2 * steps.magnitude().max(1) + _LEAST_RADIUS
+        near, steps = newton_steps(field, points)
 
-        def contraction(chosen: np.ndarray, radius: Floats) -> Floats:
-            cubes = BallArray.exact(points[chosen]).widened(radius[:, None])
-            return defects(near[chosen], field.cells.slopes(cubes))
+        def test(chosen: np.ndarray, radii: Floats) -> tuple[BallArray, np.ndarray]:
+            cubes = BallArray.exact(points[chosen]).widened(radii[:, None])
+            sides = np.broadcast_to(radii[:, None], cubes.mid.shape)
+            image = krawczyk_image(near[chosen], steps[chosen], field.cells.slopes(cubes), sides)
+            return image, image.magnitude().max(1) < radii
 
-        offsets = steps.widened(upward(contraction(np.arange(len(points)), radii) * radii[:, None]))
-        regions = np.where(offsets.magnitude().max(1) < radii, radii, np.nan)
-        waiting = np.flatnonzero(regions > 0)
+        regions = 2 * steps.magnitude().max(1) + _LEAST_RADIUS
+        offsets, proved = test(np.arange(len(points)), regions)
+        waiting = np.flatnonzero(proved)
         for share in _REGIONS:
             if len(waiting):
-                # Where x - Y X(x) contracts, X takes no value twice.
-                wider = np.maximum(
-                    share * np.abs(points[waiting]).max(1, initial=1), radii[waiting]
-                )
-                works = contraction(waiting, wider).max(1) < 1
+                wider = (share * np.abs(points[waiting]).max(1, initial=1)).clip(regions[waiting])
+                works = test(waiting, wider)[1]
                 regions[waiting[works]], waiting = wider[works], waiting[~works]
-        return cls(points, offsets, regions).only(regions > 0)
+        return cls(points, offsets, regions).only(proved)
 
     @classmethod
     def none(cls, n: int) -> RegularZeros:
@@ -101,17 +98,19 @@ class RegularZeros(NamedTuple):
     def in_arb(self, k: int) -> tuple[list[arb], list[arb]]:
         """Zero k: a box inside its region, and one around it, at the current precision."""
         point, region = self.points[k].tolist(), float(self.regions[k])
-        offsets = map(arb, self.offsets.mid[k].tolist(), self.offsets.rad[k].tolist())
+        offsets = self.offsets[k].in_arb()
         # Arb rounds a radius up, in its 30th bit.
         inner = region * (1 - 2.0**-20)
         return [arb(x, inner) for x in point], [d + x for d, x in zip(offsets, point, strict=True)]
 
 
-def float_jacobians(field: Field, points: Floats) -> Floats:
-    """At each row. Unlike ``Field.floats``, it takes weights that overflow."""
+def newton_steps(field: Field, points: Floats) -> tuple[Floats, BallArray]:
+    """``newton_step`` from each row. Unlike ``Field.floats``, it takes weights that overflow."""
     if isinstance(field, NetworkField):
-        return field.cells.midpoints().jacobian(0, points.T)
-    return field.cells.slopes(BallArray.exact(points)).mid
+        jacobians = field.cells.midpoints().jacobian(0, points.T)
+    else:
+        jacobians = field.cells.slopes(BallArray.exact(points)).mid
+    return newton_step(jacobians, field.values_at(points, _BITS))
 
 
 def oblique(n: int) -> Floats:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from flint import arb
 
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.boxes import BallVector
@@ -43,8 +42,7 @@ def sieved(field: Field, box: BallVector) -> list[BallVector]:
                 return [box]
             if not len(cells):
                 break
-    rows = zip(left.mid.tolist(), left.rad.tolist(), strict=True)
-    return [list(map(arb, mid, rad)) for mid, rad in rows]
+    return [left[k].in_arb() for k in range(len(left))]
 
 
 def _may_vanish(field: Field, centres: BallArray, radii: np.ndarray) -> np.ndarray:

@@ -29,7 +29,7 @@ from ..sets.course import Course
 from ..sketch import time_scales
 from ..taylor.orbit import TaylorOrbit
 from .arrival import Attractor, Itinerary
-from .ellipsoids import BITS, in_arb
+from .ellipsoids import BITS
 from .lyapunov import Lyapunov
 from .orbits import AttractingCycle
 from .rests import Rest
@@ -103,7 +103,7 @@ class ConvergenceClaim:
             return False
         if isinstance(rest, Rest) and rest.exact is not None:
             return self.allows(self.in_all_states(rest.exact))
-        sides = zip(in_arb(rest.point), self.box or (), strict=self.box is not None)
+        sides = zip(rest.point.in_arb(), self.box or (), strict=self.box is not None)
         return all(enclose(low) <= c and c <= enclose(high) for c, (low, high) in sides)
 
     def is_only(self, rest: Limit) -> bool:
@@ -146,7 +146,7 @@ class Fate:
         """On the limit, in all states."""
         if self.exact is not None:
             return list(map(enclose, self.exact))
-        return self.claim.balls(in_arb(self.limit.point))
+        return self.claim.balls(self.limit.point.in_arb())
 
     @property
     def rests_on(self) -> tuple[str, ...]:
@@ -175,8 +175,8 @@ class Fate:
             return True
         if not isinstance(self.limit, AttractingCycle):
             return not overlap(self.point, other.point)
-        orbit = TaylorOrbit(self.claim.field, in_arb(self.limit.point), BITS)
-        period, point = to_mpq(in_arb(self.limit.period[None])[0].upper()), other.point
+        orbit = TaylorOrbit(self.claim.field, self.limit.point.in_arb(), BITS)
+        period, point = to_mpq(self.limit.period[None].in_arb()[0].upper()), other.point
         arcs = [(mpq(0), period)]
         while arcs:
             spend()

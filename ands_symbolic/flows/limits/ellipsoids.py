@@ -1,16 +1,14 @@
-"""Ellipsoids, and the passage of a box between Arb's balls and arrays."""
+"""Ellipsoids, as traps around equilibria and as gates across cycles."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
 import numpy as np
-from flint import arb
 
 from ...numerics.arrays import BallArray
-from ...numerics.boxes import BallVector
-from ...numerics.definite import inverse_matrix
 from ...numerics.rounding import Floats
+from ...numerics.stacks import solved
 from ...runtime.lazy import cached_property
 
 BITS = 64
@@ -26,8 +24,8 @@ class Ellipsoid:
 
     @cached_property
     def axes(self) -> BallArray:
-        """The inverse of the shape."""
-        return inverse_matrix(self.shape)
+        """The inverse of the shape; not finite unless it is proved to exist."""
+        return solved(BallArray.exact(self.shape), BallArray.exact(np.eye(len(self.shape))))
 
     def box(self, share: float = 1.0) -> BallArray:
         """Around its points with |y| <= share."""
@@ -36,7 +34,3 @@ class Ellipsoid:
     def depth(self, x: Floats) -> float:
         """About |y|. It only steers."""
         return float(np.linalg.norm(self.shape @ (x - self.centre)))
-
-
-def in_arb(box: BallArray) -> BallVector:
-    return list(map(arb, box.mid.tolist(), box.rad.tolist()))

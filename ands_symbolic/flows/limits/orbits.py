@@ -15,7 +15,7 @@ from ...numerics.definite import has_norm_below
 from ...numerics.rounding import Floats
 from ...runtime.errors import OutOfTime, Undecided
 from ..taylor.orbit import TaylorOrbit, prepared
-from .ellipsoids import BITS, Ellipsoid, in_arb
+from .ellipsoids import BITS, Ellipsoid
 
 _BELOW_WIDTH, _THIN_BITS = 20, 56
 """Bits for the orbit of the whole trap, beyond those of its width; and for that of its centre."""
@@ -75,7 +75,7 @@ class AttractingCycle:
         cls, field: Field, gate: Gate, time: float, factor: float
     ) -> AttractingCycle | None:
         n, j, level, trap, others = field.n, gate.j, gate.level, gate.trap, gate.others
-        starts = in_arb(gate.on_section(trap.box()))
+        starts = gate.on_section(trap.box()).in_arb()
         bits = _BELOW_WIDTH + int(np.clip(-width(starts), 0, BITS))
         wide = TaylorOrbit(prepared(field, True), starts, bits, jacobian=True)
         end = wide.state(arb(time))
@@ -98,7 +98,7 @@ class AttractingCycle:
             return None
 
         centre = gate.on_section(BallArray.exact(trap.centre))
-        back = BallArray.of_arb(TaylorOrbit(field, in_arb(centre), _THIN_BITS).state(arb(time)))
+        back = BallArray.of_arb(TaylorOrbit(field, centre.in_arb(), _THIN_BITS).state(arb(time)))
         moved = back[others] - slant * (back[j] - level) - trap.centre
         drift = (shape @ moved[:, None])[:, 0].norm(0)
         offset = float(((1 - BallArray.exact(factor)).inverse() * drift).upper())

@@ -17,7 +17,7 @@ from ...numerics.definite import is_positive_definite
 from ...numerics.krawczyk import krawczyk
 from ..sets.polynomials import safe
 from ..sets.zonotopes import StateSet
-from .ellipsoids import BITS, Ellipsoid, in_arb
+from .ellipsoids import BITS, Ellipsoid
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Rest:
 
     @classmethod
     def within(cls, field: Field, box: BallArray) -> Rest | None:
-        image = krawczyk(field, in_arb(box), BITS)
+        image = krawczyk(field, box.in_arb(), BITS)
         # Arb may have rounded the radii up, so the zero is only known to be in the image.
         found = image and BallArray.of_arb(image)
         return cls(box) if found and ((found - box.mid).magnitude() <= box.rad).all() else None
@@ -60,7 +60,7 @@ class Sink:
         slopes = _jacobian(field, trap)
         if not is_positive_definite(-(slopes + slopes.T) - 2 * rate * np.eye(field.n)):
             return None
-        velocity = BallArray.of_arb(field.values(in_arb(BallArray.exact(trap.centre)), BITS))
+        velocity = BallArray.of_arb(field.values(BallArray.exact(trap.centre).in_arb(), BITS))
         drift = (BallArray.exact(trap.shape) @ velocity[:, None])[:, 0].norm(0)
         offset = float((BallArray.exact(rate).inverse() * drift).upper())
         return cls(trap, rate, trap.box(offset)) if offset < 1 else None
@@ -82,10 +82,10 @@ def _jacobian(field: Field, trap: Ellipsoid) -> BallArray:
     """On the whole trap, in its coordinates."""
     n, shape = field.n, BallArray.exact(trap.shape)
     if not isinstance(field, NetworkField):
-        slopes = BallArray.of_arb(field.jacobian(in_arb(trap.box()), BITS).entries())
+        slopes = BallArray.of_arb(field.jacobian(trap.box().in_arb(), BITS).entries())
         return shape @ slopes.reshape(n, n) @ trap.axes
     cells = field.cells
     reads = cells.rows[1:].T @ trap.axes
     u = (BallArray.exact(trap.centre[None]) @ cells.rows[1:])[0] + cells.rows[0]
-    gains = BallArray.of_arb(list(map(cells.g.slope_ball, in_arb(u.widened(reads.norm(1))))))
+    gains = BallArray.of_arb(list(map(cells.g.slope_ball, u.widened(reads.norm(1)).in_arb())))
     return shape @ cells.affine[1:].T @ trap.axes + (shape @ cells.outgoing.T * gains) @ reads
