@@ -25,7 +25,7 @@ from ..runtime.errors import OutOfTime, Undecided
 from ..runtime.workers import Workers
 from .fit.growth import LEAST_RIDGE, Stage, errors, grow, prune
 from .fit.units import LeastSquares
-from .request import spread_points
+from .request import decimals, spread_points
 
 MAX_WEIGHTS = 1_500
 """Entries of A in a fit, whose every step takes time cubic in their number."""
@@ -191,8 +191,8 @@ class Synthesis:
         wide = rad > 1e-14 * np.abs(mid) + 1e-100
         for digits in range(1, 13):
             places = digits + np.ceil(np.log10(rad)).astype(int)
-            slopes = _decimals(stage.rows[:, 1:] / rad * wide, places)
-            biases = _decimals(stage.rows[:, :1] - slopes.astype(float) @ mid[:, None], digits)
+            slopes = decimals(stage.rows[:, 1:] / rad * wide, places)
+            biases = decimals(stage.rows[:, :1] - slopes.astype(float) @ mid[:, None], digits)
             # A constant unit would reduce to an irrational bias.
             a = np.hstack([biases, slopes])[(slopes != 0).any(1)]
             rows = self._normalised(a.astype(float))
@@ -200,7 +200,7 @@ class Synthesis:
             if errors(data, rows, weights).max() <= allowed:
                 break
         for digits in range(5):
-            w = _decimals(weights, digits - math.floor(math.log10(allowed)))
+            w = decimals(weights, digits - math.floor(math.log10(allowed)))
             if (sampled := float(errors(data, rows, w.astype(float)).max())) <= 1.01 * allowed:
                 break
         return self._model(a, w), sampled
@@ -215,13 +215,3 @@ class Synthesis:
         a, columns = a / steepness, np.vstack([bias, sent])
         model = self.template.replace(w=tuple(map(tuple, columns)), a=tuple(map(tuple, a)))
         return tidied(model)
-
-
-def _decimals(x: Floats, places: int | np.ndarray) -> np.ndarray:
-    """Exact decimals, with this many places after the point."""
-
-    def nearest(value: float, place: int) -> mpq:
-        unit = mpq(10) ** -int(place)
-        return round(mpq(value) / unit) * unit
-
-    return np.asarray(np.frompyfunc(nearest, 2, 1)(x, places), dtype=object)

@@ -17,8 +17,10 @@ from ..exact.pacing import paced
 from ..exact.points import Box
 from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, total
+from ..exact.trees import named, weighted_sum
+from ..model.change import Change
 from ..model.representation import Representation
-from ..model.system import SmoothSystem
+from ..model.system import SmoothSystem, unused_names
 from ..numerics.arrays import BallArray, arithmetic, float_below, hull
 from ..numerics.boxes import finite
 from ..numerics.jets import TaylorModels, count
@@ -110,6 +112,38 @@ def difference(first: System, second: System) -> Difference:
     ):
         return difference_of_networks(first, second)
     return _layered_difference(field_of(first, "a distance"), field_of(second, "a distance"))
+
+
+def pulled_back(system: System, change: Change) -> System:
+    """The field P⁻¹ Y(P x + q)/s, which the change carries to the system's field Y. Exact.
+
+    >>> from ands_symbolic import loads
+    >>> print(pulled_back(loads("y' = -3y + 6tanh(y)"), Change([[2]], s=3)))
+    y' = -y + tanh(2*y)
+    """
+    if isinstance(system, Representation):
+        return system.transformed(change.inverse())
+    taken = {*system.states, *system.definitions, *system.parameters}
+    states, speeds = (unused_names(stem, system.n, taken) for stem in "xv")
+    x, v = (list(map(named, names)) for names in (states, speeds))
+    definitions = {**system.definitions, **dict(zip(speeds, system.sides, strict=True))}
+    for y, row, c in zip(system.states, change.matrix, change.shift, strict=True):
+        definitions[y] = weighted_sum([*zip(row, x, strict=True), (c, None)])
+    sides = (
+        weighted_sum(zip((c / change.speed for c in row), v, strict=True))
+        for row in change.inverse_matrix
+    )
+    return SmoothSystem.of(
+        states, sides, definitions, outside=system.outside, uses_time=system.uses_time
+    )
+
+
+def image(box: Box, change: Change) -> Box:
+    """The least box around P x + q for all x in this one."""
+    mid = change.at([(low + high) / 2 for low, high in box])
+    halves = [(high - low) / 2 for low, high in box]
+    radii = (dot([sign(c) * c for c in row], halves) for row in change.matrix)
+    return tuple((c - radius, c + radius) for c, radius in zip(mid, radii, strict=True))
 
 
 def _layered_difference(first: Field, second: Field) -> LayeredField:
