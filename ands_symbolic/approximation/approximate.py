@@ -36,11 +36,11 @@ from ..runtime.budget import Budget, Progress, current, long_call
 from ..runtime.errors import BadInput, Undecided
 from ..runtime.options import whole_number
 from ..runtime.workers import Workers
+from .distance import decimal
 from .fit.ridges import ridge_units
 from .region import Region, followed, planned, stated
 from .request import read_box, read_error, read_time
 from .synthesis import FITTING, ROOM_TO_CHECK, STRETCH, Synthesis
-from .within import decimal
 
 _ABOVE_ROUNDING = 1 + 1e-15
 """Outweighs two roundings to a double, so that the stated bound is at least the exact one."""

@@ -31,9 +31,9 @@ from ..numerics.subdivision import Supremum, supremum
 from ..runtime.budget import Budget, Progress, current, long_call, spend
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
+from .distance import Distance, decimal
 from .request import read_box, read_error
 from .synthesis import FITTING, ROOM_TO_CHECK, STRETCH, Synthesis
-from .within import Distance, decimal
 
 MAX_REFITTED = 8
 """States of a model that is refitted. Past this, subdivision could not prove the fit."""

@@ -2,98 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from concurrent.futures import Executor
-from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
-import numpy as np
-from gmpy2 import mpq
-
-from ..exact.decide import by_value
-from ..exact.enclosure import Enclosure
-from ..exact.points import Box
-from ..exact.reading import Vector
-from ..exact.real import ZERO, Scalar
-from ..exact.writing import brief, text
-from ..fields.distance import (
-    RESTS_ON,
-    Difference,
-    System,
-    difference,
-    largest_length,
-    length_beyond,
-    plainly_within,
-    rounded_up,
-)
-from ..fields.field import FloatField
-from ..fields.network import NetworkField
-from ..formats.matrices import to_json, written
-from ..model.matching import Matching, matching
+from ..fields.distance import System, difference
+from ..model.change import kinds_of_change
+from ..model.matching import matching
 from ..model.pair import Pair, as_system
-from ..model.representation import Representation
-from ..model.result import BALL_ARITHMETIC, InSymPy, Json, shortened
-from ..model.verdict import Verdict
-from ..numerics.arrays import BallArray, arithmetic, hull
-from ..numerics.rounding import Floats
-from ..runtime.budget import Budget, Progress, current, long_call, spend
+from ..numerics.arrays import arithmetic
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput, Undecided
 from ..runtime.workers import Workers
-from .request import read_box, read_error, spread_points
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Distance(Verdict):
-    """Whether |X1(x) - X2(x)| <= error for all x in the box, in the first model's coordinates."""
-
-    models: tuple[System, System]
-    _box: Box
-    _error: Scalar
-    _bound: Scalar | None = None
-    """Proved for the whole box. Unless the verdict is *proved*, it exceeds the error."""
-    _point: Vector | None = None
-    """Where the fields are further apart than the error."""
-    distance: Enclosure | None = None
-    """How far apart they are there."""
-    matching: Matching | None = None
-    """Which state is which, if the caller gave both models."""
-
-    box = InSymPy()
-    error = InSymPy()
-    bound = InSymPy()
-    point = InSymPy()
-
-    def details(self) -> Json:
-        details: Json = {"bound": None if self._bound is None else text(self._bound)}
-        if self._point is not None and self.distance is not None:
-            point, distance = list(map(text, self._point)), self.distance.to_json(15)
-            details["witness"] = {"point": point, "distance": distance}
-        return details | (self.matching.details() if self.matching else {})
-
-    def lines(self) -> list[str]:
-        return self.matching.lines() if self.matching else []
-
-    def evidence(self) -> tuple[str, Json]:
-        claim = {"claim": "fields", "models": list(map(to_json, self.models))}
-        return "bound", claim | {
-            "box": written(self._box),
-            "error": text(self._error),
-        } | self.details()
-
-
-def decimal(bound: Scalar) -> str:
-    """A bound for a message, exactly: as a decimal if that is short.
-
-    >>> decimal(mpq(23, 3125)), decimal(mpq(1, 3))
-    ('0.00736', '1/3')
-    """
-    if isinstance(bound, mpq) and abs(bound) < 1e300:
-        short = f"{float(bound):.15g}"
-        if mpq(Fraction(short)) == bound:
-            return short
-    return brief(bound)
+from .distance import Distance, decided
+from .request import read_box, read_error
+from .up_to import DistanceUpTo, decided_up_to
 
 
 @long_call
@@ -103,6 +27,7 @@ def within(
     *,
     box: Any,
     error: Any,
+    up_to: str | Collection[str] | None = None,
     timeout: float | None = 60,
     executor: Executor | None = None,
     progress: Progress | None = None,
@@ -111,11 +36,20 @@ def within(
 
     States are matched by name, or by position if no name is shared.
 
+    With ``up_to``, which is "coordinates", "time" or both, a change y = P x + q with a speed s is
+    fitted first, and the claim is |X(x) - P⁻¹ Y(P x + q)/s| <= error. So the box and the error are
+    the first model's. If no such change is found the answer is unknown, and never refuted.
+
+    >>> from ands_symbolic import Representation
     >>> one, two = Representation([[0, 1]]), Representation([[0, 0, 1]], [[0, "1.01"]])
     >>> within(one, two, box="-3:3", error="0.005").status
     'proved'
     >>> within(one, two, box="-3:3", error="0.004").status
     'refuted'
+    >>> far = two.transformed(P=100, q=[7], s=3)
+    >>> found = within(one, far, box="-3:3", error="0.005", up_to=["coordinates", "time"])
+    >>> found.status, round(found.change.s)
+    ('proved', 3)
     """
     budget = Budget(timeout, progress)
     first, second = as_system(first), as_system(second)
@@ -123,96 +57,18 @@ def within(
         raise BadInput(f"the models have {first.n} and {second.n} states; a distance needs equal n")
     for model in (first, second):
         model.require_numbers("a distance")
-    states = matching(first, second)
+    kinds = kinds_of_change(up_to)
+    # A change of coordinates itself says which state is which.
+    states = None if "coordinates" in kinds else matching(first, second)
+    aligned = second.reordered(states.second) if states else second
     sides, limit = read_box(box, first.n), read_error(error, zero=True)
     asked: dict[str, Any] = {"models": (first, second), "_box": sides, "_error": limit}
     asked["matching"] = states
     try:
         with budget.enforced(), Workers(executor) as workers, arithmetic():
-            return _decided(difference(first, second.reordered(states.second)), asked, workers)
+            if kinds:
+                return decided_up_to(kinds, aligned, asked, workers)
+            return decided(difference(first, aligned), asked, workers)
     except Undecided as obstacle:
-        return Distance(status="unknown", reason=f"{obstacle}.", **asked)
-
-
-def _decided(
-    gap: Difference,
-    asked: dict[str, Any],
-    workers: Workers,
-) -> Distance:
-    box, error = asked["_box"], asked["_error"]
-
-    def proved(bound: Scalar, rests_on: tuple[str, ...] = ()) -> Distance:
-        reason = f"the fields are within {decimal(bound)} of each other on the whole box."
-        return Distance(status="proved", reason=reason, _bound=bound, rests_on=rests_on, **asked)
-
-    def refuted(guess: Floats) -> Distance | None:
-        for point in _exact_points(guess, box):
-            spend()
-            if (length := length_beyond(gap, point, error)) is not None:
-                distance = Enclosure.of(length)
-                place = ", ".join(shortened(list(map(brief, point))))
-                reason = f"at ({place}) the fields are {distance.text(6)} apart."
-                return Distance(
-                    status="refuted",
-                    reason=reason,
-                    _point=point,
-                    distance=distance,
-                    rests_on=(BALL_ARITHMETIC,),
-                    **asked,
-                )
-        return None
-
-    for bound in (ZERO, error):
-        if plainly_within(gap, box, bound):
-            return proved(bound)
-    field = NetworkField(gap).cells.midpoints() if isinstance(gap, Representation) else gap.floats
-    sides = hull(box)
-    peak, value = _peak(field, sides)
-    # A gap too small for floats to see is still there, at almost every point.
-    generic = sides.mid + sides.rad * np.cos(np.arange(1.0, gap.n + 1)) / 2
-    for guess in (peak, generic):
-        if (verdict := refuted(guess)) is not None:
-            return verdict
-    found = largest_length(gap, box, error, workers)
-    if not found.obstacle:
-        return proved(min(rounded_up(1.001 * found.bound), error, key=by_value), RESTS_ON)
-    if current().remaining() and (verdict := refuted(found.worst)) is not None:
-        return verdict
-    value = max(value, float(np.nan_to_num(_lengths(field, found.worst[None])[0])))
-    reason = f"{found.obstacle}; the largest distance seen is about {value:.3g}."
-    best = rounded_up(found.bound) if found.bound < np.inf else None
-    return Distance(status="unknown", reason=reason, _bound=best, rests_on=RESTS_ON, **asked)
-
-
-def _lengths(field: FloatField, points: Floats) -> Floats:
-    lengths: Floats = np.hypot.reduce(np.abs(field.at_rows(points)), axis=1)
-    return lengths
-
-
-def _peak(field: FloatField, sides: BallArray) -> tuple[Floats, float]:
-    """A point where the field is long, and its length: uphill from the best of many samples."""
-    length = partial(_lengths, field)
-    x = sides.mid + sides.rad * spread_points(len(sides), 2048)
-    sampled = []
-    for part in np.array_split(x, 32):
-        spend()
-        sampled.append(length(part))
-    x = x[np.argsort(np.nan_to_num(np.concatenate(sampled)))[-8:]]
-    for step in range(40):
-        spend()
-        uphill = np.nan_to_num(np.sign(field.pulled_back(x, field.at_rows(x))))
-        tried = np.clip(x + uphill * sides.rad * 0.8**step, sides.lower(), sides.upper())
-        x = np.where((length(tried) > length(x))[:, None], tried, x)
-    lengths = np.nan_to_num(length(x))
-    return x[lengths.argmax()], float(lengths.max())
-
-
-def _exact_points(guess: Floats, box: Box) -> Iterator[Vector]:
-    """Points of the box near a guess, the shortest to write first."""
-    widths = np.floor(np.log10(hull(box).rad)).astype(int).tolist()
-    for digits in (1, 3, 6, 16):
-        units = [mpq(10) ** (width - digits) for width in widths]
-        rounded = [round(mpq(x) / unit) * unit for x, unit in zip(guess, units, strict=True)]
-        yield tuple(
-            sorted((x, *side), key=by_value)[1] for x, side in zip(rounded, box, strict=True)
-        )
+        unknown = partial(DistanceUpTo, up_to=kinds) if kinds else Distance
+        return unknown(status="unknown", reason=f"{obstacle}.", **asked)

@@ -9,8 +9,9 @@ import numpy as np
 from gmpy2 import mpq
 
 from ..exact import points
-from ..exact.decide import sign
+from ..exact.decide import is_zero, sign
 from ..exact.enclosure import Enclosure
+from ..exact.linear import rank
 from ..exact.points import Box
 from ..exact.real import Scalar
 from ..exact.writing import brief
@@ -19,15 +20,19 @@ from ..fields.distance import (
     Gap,
     System,
     difference,
+    image,
     largest_length,
     length_beyond,
     plainly_within,
+    pulled_back,
+    written_box,
 )
 from ..fields.expression import ExpressionField
 from ..flows.trap import DEGREE, TrapPlan, trapped
 from ..flows.trap import MAX_STATES as MAX_TRAPPED
 from ..flows.tubes import MAX_STATES, TooCoarse, TubePlan, end_times, reach
 from ..formats.matrices import from_json
+from ..model.change import Change, kinds_of_change
 from ..model.fingerprint import text_fingerprint
 from ..model.pair import as_system
 from ..model.representation import Representation
@@ -39,7 +44,7 @@ from ..numerics.subdivision import Supremum, supremum
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from .claim import Claim, Rejected, confirm, field
-from .models import described, matched, representation
+from .models import described, equal, matched, representation
 
 _FINER = 0.7
 """The cell width of a second attempt, as a share of the certificate's."""
@@ -70,7 +75,9 @@ def _fields_are_close(certificate: Json, workers: Workers) -> Claim:
         confirm(
             stated == second and stated.states == second.states, '"model" is not the second model'
         )
-    statement = f"the fields of {models} are within {brief(bound)} of each other on {_written(box)}"
+    statement = (
+        f"the fields of {models} are within {brief(bound)} of each other on {written_box(box)}"
+    )
     if plainly_within(gap, box, bound):
         return Claim(statement)
     _confirm_reached(largest_length(gap, box, bound, workers))
@@ -117,7 +124,7 @@ def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
     if len(equations) > _MOST_SHOWN:  # a part of them would pass for the whole
         equations = f"the target with fingerprint {text_fingerprint(equations)} in the certificate"
     return Claim(
-        f"from every point of {_written(box)} and for t in {_written((interval,))}, the flow of "
+        f"from every point of {written_box(box)} and for t in {written_box((interval,))}, the flow of "
         f"{described(model)} stays within {brief(bound)} of that of {equations}",
         RESTS_ON,
     )
@@ -192,9 +199,37 @@ def _two_models(certificate: Json) -> tuple[System, System, Box, str]:
     first, second = (as_system(from_json(data)) for data in models)
     confirm(not first.parameters and not second.parameters, "a model has parameters")
     confirm(first.n == second.n, "the models have different numbers of states")
-    aligned, how = matched(first, second, certificate)
+    box, kinds = points.box(field(certificate, "box", list), first.n), _kinds(certificate)
+    aligned, how = (second, "") if "coordinates" in kinds else matched(first, second, certificate)
+    if kinds:
+        confirm(certificate["verdict"] == "proved", "one change refutes nothing about the others")
+        change = _change(field(certificate, "change", dict), first.n)
+        confirm("time" in kinds or is_zero(change.speed - 1), "s is not 1, though time is fixed")
+        is_still = Change.of(change.matrix, change.shift).is_identity
+        confirm("coordinates" in kinds or is_still, "the change moves coordinates that are fixed")
+        swept = points.box(field(certificate, "image", list), first.n, "the image")
+        confirm(all(map(equal, swept, image(box, change))), "the image is not that of the box")
+        aligned = pulled_back(aligned, change)
+        how += f", the second pulled back by {change} from within {written_box(swept)}"
     words = f"{described(first)} and {described(second)}{how}{',' * bool(how)}"
-    return first, aligned, points.box(field(certificate, "box", list), first.n), words
+    return first, aligned, box, words
+
+
+def _kinds(certificate: Json) -> tuple[str, ...]:
+    if not {"up_to", "change", "image"} & certificate.keys():
+        return ()
+    kinds = kinds_of_change(field(certificate, "up_to", list))
+    confirm(bool(kinds), '"up_to" is empty')
+    return kinds
+
+
+def _change(data: Any, n: int) -> Change:
+    confirm(isinstance(data, dict), "a change must hold P, q and s")
+    P = [points.point(row, n, "a row of P") for row in field(data, "P", list)]
+    confirm(len(P) == n and rank(P) == n, "P is not an invertible matrix")
+    s = points.number(field(data, "s", str), "s")
+    confirm(sign(s) > 0, "s is not positive")
+    return Change.of(P, points.point(field(data, "q", list), n, "q"), s)
 
 
 def _model(data: Any) -> Representation:
@@ -218,7 +253,3 @@ def _bound(certificate: Json) -> Scalar:
 def _inside(inner: Box, outer: Box) -> bool:
     pairs = zip(inner, outer, strict=True)
     return all(sign(a - low) >= 0 and sign(high - b) >= 0 for (a, b), (low, high) in pairs)
-
-
-def _written(box: Box) -> str:
-    return " × ".join(shortened([f"[{brief(a)}, {brief(b)}]" for a, b in box]))

@@ -18,8 +18,10 @@ from ..exact.points import Box
 from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, total
 from ..exact.trees import named, weighted_sum
+from ..exact.writing import brief
 from ..model.change import Change
 from ..model.representation import Representation
+from ..model.result import shortened
 from ..model.system import SmoothSystem, unused_names
 from ..numerics.arrays import BallArray, arithmetic, float_below, hull
 from ..numerics.boxes import finite
@@ -144,6 +146,10 @@ def image(box: Box, change: Change) -> Box:
     halves = [(high - low) / 2 for low, high in box]
     radii = (dot([sign(c) * c for c in row], halves) for row in change.matrix)
     return tuple((c - radius, c + radius) for c, radius in zip(mid, radii, strict=True))
+
+
+def written_box(box: Box) -> str:
+    return " × ".join(shortened([f"[{brief(a)}, {brief(b)}]" for a, b in box]))
 
 
 def _layered_difference(first: Field, second: Field) -> LayeredField:

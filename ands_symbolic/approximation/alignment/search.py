@@ -83,6 +83,11 @@ class Alignment:
         points = np.vstack([(x - self._mid) / self._rad, self._all.points])
         self._all = replace(self._all, points=points, values=self._values(points))
 
+    @property
+    def noise(self) -> float:
+        """A sampled distance this small may be mere rounding."""
+        return _NOISE * float(np.abs(self._all.values * self._rad).max())
+
     def affine_distance(self) -> float:
         """About how far the first field is from the nearest affine one."""
         features = np.column_stack([np.ones(len(self._all.points)), self._all.points])
@@ -173,7 +178,7 @@ class Alignment:
         n, distance = len(self._mid), self._all.lengths(trial).max()
         if distance == np.inf:
             return Change.identity(n), distance
-        allowed = _ROUNDING_LOSS * distance + _NOISE * np.abs(self._all.values * self._rad).max()
+        allowed = _ROUNDING_LOSS * distance + self.noise
         allowed = min(allowed, (distance + goal) / 2) if distance < goal else allowed
         [c], [Q], [s] = trial.c, trial.Q, trial.s
         widths = np.abs(Q).max(1)
