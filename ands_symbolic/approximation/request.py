@@ -12,7 +12,7 @@ from ..exact.decide import by_value, sign
 from ..exact.points import Box
 from ..exact.real import ZERO, Scalar
 from ..exact.writing import brief
-from ..numerics.arrays import hull
+from ..numerics.arrays import BallArray, hull
 from ..numerics.rounding import Floats
 from ..runtime.errors import BadInput
 
@@ -49,6 +49,17 @@ def read_time(value: Any) -> tuple[Scalar, Scalar]:
     if not sign(start) and not sign(end):
         raise BadInput("the time is 0, when all flows agree; give one such as 1 or -1:1")
     return start, end
+
+
+def is_wide(box: BallArray) -> np.ndarray:
+    """For each side, whether it is more than a point, to rounding."""
+    return np.asarray(box.rad > 1e-14 * np.abs(box.mid) + 1e-100)
+
+
+def half_widths(box: BallArray, share: float) -> Floats:
+    """Those of the sides, where a side that is a point gets this share of the widest."""
+    wide = is_wide(box)
+    return np.where(wide, box.rad, share * (box.rad[wide].max() if wide.any() else 1))
 
 
 def spread_points(n: int, count: int) -> Floats:

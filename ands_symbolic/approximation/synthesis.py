@@ -15,7 +15,7 @@ from ..exact.real import ZERO, total
 from ..fields.distance import rounded_up
 from ..fields.field import FloatField
 from ..fields.network import NetworkField
-from ..fields.numeric import to_float
+from ..fields.numeric import float_matrix, to_float
 from ..model.representation import Representation
 from ..numerics.arrays import BallArray
 from ..numerics.rounding import Floats
@@ -24,8 +24,10 @@ from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, Undecided
 from ..runtime.workers import Workers
 from .fit.growth import LEAST_RIDGE, Stage, errors, grow, prune
+from .fit.orbits import SymmetricLeastSquares, orbits_of
 from .fit.units import LeastSquares
-from .request import decimals, spread_points
+from .request import decimals, is_wide, spread_points
+from .symmetric import KeptGroup
 
 MAX_WEIGHTS = 1_500
 """Entries of A in a fit, whose every step takes time cubic in their number."""
@@ -71,6 +73,8 @@ class Synthesis:
     """A bound on a model's distance from the field, given one to aim for."""
     ridges: Callable[[], Iterable[Floats]] = tuple
     """Ever more units that suit the field's form, for fits that are too close for a search."""
+    group: KeptGroup | None = None
+    """Symmetries of the field and of the template's L, which the model gets exactly."""
 
     def run(self, workers: Workers) -> tuple[Representation, mpq, str]:
         """The best model found; its proved bound; and why that misses the goal, if it does.
@@ -151,7 +155,7 @@ class Synthesis:
                 raise
             obstacle = "the time limit passed"
         else:
-            full = len(stage.rows) >= most
+            full = len(stage.rows) + (len(self.group) if self.group else 1) > most
             obstacle = f"the limit is {most} hidden units" if full else "more units stopped helping"
         best = min(stages, key=lambda found: found.error)
         if best.error > tolerance:
@@ -171,11 +175,19 @@ class Synthesis:
             place = ", ".join(f"{c:.4g}" for c in x[~(np.abs(values) < 1e100).all(1)][0])
             raise Undecided(f"the field is undefined or overflows near ({place:.200})")
         g, form = self.template.g.fitted_as()
-        visible = g.floats(x * to_float(form.steepness)) if self.visible else x[:, :0]
+        visible = g.floats(x[:, self._visible] * to_float(form.steepness))
         ridge = np.clip(self.goal / (_LARGE * np.abs(values).max() + 1e-100), LEAST_RIDGE, 1e-4)
-        return LeastSquares(
-            points, values, np.column_stack([np.ones(len(x)), visible]), float(ridge), g=g
-        )
+        fixed = np.column_stack([np.ones(len(x)), visible])
+        if not self.group:
+            return LeastSquares(points, values, fixed, float(ridge), g=g)
+        action = self.group.action(self.box, linear.T, self._visible)
+        return SymmetricLeastSquares(points, values, fixed, float(ridge), g=g, action=action)
+
+    @property
+    def _visible(self) -> list[int]:
+        """The states whose visible units get weights."""
+        states = self.group.visible if self.group else list(range(len(self.box)))
+        return states if self.visible else []
 
     def _normalised(self, rows: Floats) -> Floats:
         """Rows of A, for the coordinates in which the box is [-1, 1]^n."""
@@ -187,15 +199,15 @@ class Synthesis:
         """The model with the fewest digits that is about as good, and its largest sampled error."""
         samples, mid, rad = stage.samples(data), self.box.mid, self.box.rad
         allowed = max(1.02 * stage.error, 0.5 * _HEADROOM * self.goal)
-        # Along a side that is a point, to rounding, a slope is only a bias.
-        wide = rad > 1e-14 * np.abs(mid) + 1e-100
+        wide = is_wide(self.box)  # along a side that is a point, a slope is only a bias
         for digits in range(1, 13):
             places = digits + np.ceil(np.log10(rad)).astype(int)
             slopes = decimals(stage.rows[:, 1:] / rad * wide, places)
             biases = decimals(stage.rows[:, :1] - slopes.astype(float) @ mid[:, None], digits)
             # A constant unit would reduce to an irrational bias.
-            a = np.hstack([biases, slopes])[(slopes != 0).any(1)]
-            rows = self._normalised(a.astype(float))
+            a = self._in_orbits(data, stage.rows, np.hstack([biases, slopes]))
+            a = a[a[:, 1:].astype(bool).any(1)]
+            rows = self._normalised(float_matrix(a.tolist()).reshape(a.shape))
             weights = samples.solve(rows).weights
             if errors(data, rows, weights).max() <= allowed:
                 break
@@ -205,13 +217,22 @@ class Synthesis:
                 break
         return self._model(a, w), sampled
 
+    def _in_orbits(self, data: LeastSquares, rows: Floats, a: np.ndarray) -> np.ndarray:
+        """``a`` has these rows, rounded. Under a group, each orbit is made anew from its first."""
+        if not self.group or not isinstance(data, SymmetricLeastSquares):
+            return a
+        firsts = [members[0] for members, _ in orbits_of(rows, data.action.maps)]
+        orbits = (self.group.orbit(a[k], data.action.stabiliser(rows[k]).tolist()) for k in firsts)
+        return np.array([row for orbit in orbits for row in orbit], object).reshape(-1, a.shape[1])
+
     def _model(self, a: np.ndarray, w: np.ndarray) -> Representation:
         n = len(self.box)
-        columns = w if self.visible else np.insert(w, [1] * n, ZERO, axis=0)
+        columns = np.full((1 + n + len(a), n), ZERO, dtype=object)
+        columns[[0, *(1 + i for i in self._visible), *range(1 + n, len(columns))]] = w
         # A fitted unit is (g(u/steepness) - offset)/height.
         offset, height, steepness = self.template.g.fitted_as()[1]
         sent = columns[1:] / height
         bias = columns[:1] - [offset * total(row) for row in sent.T]
         a, columns = a / steepness, np.vstack([bias, sent])
         model = self.template.replace(w=tuple(map(tuple, columns)), a=tuple(map(tuple, a)))
-        return tidied(model)
+        return self.group.averaged(model) if self.group else tidied(model)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from ..fields.distance import (
     System,
     difference,
     image,
+    is_symmetry,
     largest_length,
     length_beyond,
     plainly_within,
@@ -78,6 +80,12 @@ def _fields_are_close(certificate: Json, workers: Workers) -> Claim:
     statement = (
         f"the fields of {models} are within {brief(bound)} of each other on {written_box(box)}"
     )
+    if "symmetries" in certificate:
+        changes = [_change(data, first.n) for data in field(certificate, "symmetries", list)]
+        for mu, change in product((first, second), changes):
+            is_kept = isinstance(mu, Representation) and is_symmetry(mu, change)
+            confirm(is_kept, "a model lacks one of the symmetries")
+        statement += "".join(f", and both are kept by [{change}]" for change in changes)
     if plainly_within(gap, box, bound):
         return Claim(statement)
     _confirm_reached(largest_length(gap, box, bound, workers))
@@ -124,8 +132,8 @@ def _flows_are_close(certificate: Json, workers: Workers) -> Claim:
     if len(equations) > _MOST_SHOWN:  # a part of them would pass for the whole
         equations = f"the target with fingerprint {text_fingerprint(equations)} in the certificate"
     return Claim(
-        f"from every point of {written_box(box)} and for t in {written_box((interval,))}, the flow of "
-        f"{described(model)} stays within {brief(bound)} of that of {equations}",
+        f"from every point of {written_box(box)} and for t in {written_box((interval,))}, the "
+        f"flow of {described(model)} stays within {brief(bound)} of that of {equations}",
         RESTS_ON,
     )
 

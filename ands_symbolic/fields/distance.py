@@ -11,7 +11,7 @@ from flint import arb
 from gmpy2 import mpq
 
 from ..exact.balls import enclose, precision, rising
-from ..exact.decide import by_value, representatives, sign
+from ..exact.decide import by_value, representatives, sign, vanishes
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.pacing import paced
 from ..exact.points import Box
@@ -138,6 +138,12 @@ def pulled_back(system: System, change: Change) -> System:
     return SmoothSystem.of(
         states, sides, definitions, outside=system.outside, uses_time=system.uses_time
     )
+
+
+def is_symmetry(mu: Representation, change: Change) -> bool:
+    """Whether the model and its image cancel unit by unit. False proves nothing."""
+    gap = difference_of_networks(mu, mu.transformed(change))
+    return all(vanishes(x) for row in (*gap.linear, *gap.w) for x in row)
 
 
 def image(box: Box, change: Change) -> Box:

@@ -16,7 +16,7 @@ from ...numerics.arrays import BallArray
 from ...numerics.rounding import Floats
 from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, Undecided
-from ..request import decimals, spread_points
+from ..request import decimals, half_widths, is_wide, spread_points
 from .descent import Mismatch, Trials, velocities
 from .starts import Modes, Starts, equilibria
 
@@ -49,9 +49,7 @@ class Alignment:
         self, first: FloatField, second: FloatField, box: BallArray, *, moves: bool, speeds: bool
     ) -> None:
         n, self._mid = len(box), box.mid
-        # A side that is a point, to rounding, still needs a unit of length.
-        wide = box.rad > 1e-14 * np.abs(box.mid) + 1e-100
-        self._rad = np.where(wide, box.rad, box.rad[wide].max() if wide.any() else 1.0)
+        wide, self._rad = is_wide(box), half_widths(box, 1)
         self._starts = Starts(first, second, box.mid, self._rad, speeds, np.random.default_rng(0))
         points = spread_points(n, _SAMPLES) * wide
         self._all = Mismatch(second, points, self._values(points), self._rad, moves, speeds)

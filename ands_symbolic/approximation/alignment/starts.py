@@ -206,7 +206,7 @@ class Starts:
 
 
 def equilibria(field: FloatField, points: Floats) -> Floats:
-    """Some of those that Newton's method reaches from these points, the most often reached first."""
+    """Those that Newton's method reaches from these points, the most often reached first."""
     for _ in range(_NEWTON_STEPS):
         step = (inverses(jacobians(field, points)) @ velocities(field, points)[..., None])[..., 0]
         points = points - step

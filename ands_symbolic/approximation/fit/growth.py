@@ -57,10 +57,7 @@ class Stage:
     emphasis: Floats | None = None
 
     def samples(self, data: LeastSquares) -> LeastSquares:
-        points, values, fixed = (x[self.chosen] for x in (data.points, data.values, data.fixed))
-        return LeastSquares(
-            points, values, fixed, self.ridge * math.sqrt(len(points)), self.emphasis, data.g
-        )
+        return data.part(self.chosen, self.ridge, self.emphasis)
 
 
 def errors(data: LeastSquares, rows: Floats, weights: Floats) -> Floats:
@@ -92,9 +89,11 @@ def grow(
         # A few units cannot help much in many dimensions, but more may.
         if size >= most or (idle >= _PATIENCE and size >= max(_FEW_UNITS, len(known) // 2)):
             return
-        count = min(most - size, 1 + size // (_FAST if stage.error > _FAR * tolerance else _SLOW))
-        task = functools.partial(_grown, data, tolerance, stage, known, count)
+        count = 1 + size // (_FAST if stage.error > _FAR * tolerance else _SLOW)
+        task = functools.partial(_grown, data, tolerance, stage, known, count, most - size)
         stage = min(workers.map(task, range(STARTS)), key=merit)
+        if len(stage.rows) == size:  # no whole orbit has room
+            return
 
 
 def prune(data: LeastSquares, stage: Stage, tolerance: float, workers: Workers) -> Iterator[Stage]:
@@ -110,7 +109,13 @@ def prune(data: LeastSquares, stage: Stage, tolerance: float, workers: Workers) 
 
 
 def _grown(
-    data: LeastSquares, tolerance: float, stage: Stage, known: Floats, count: int, seed: int
+    data: LeastSquares,
+    tolerance: float,
+    stage: Stage,
+    known: Floats,
+    count: int,
+    room: int,
+    seed: int,
 ) -> Stage:
     stage = replace(stage, emphasis=None, ridge=max(stage.ridge / 10 ** (seed % 2), LEAST_RIDGE))
     samples = stage.samples(data)
@@ -119,22 +124,21 @@ def _grown(
     candidates = np.vstack(
         [random.permutation(known)[:_CANDIDATES], _candidates(samples, fit, random)]
     )
-    rows = _flattened(samples, samples.extended(fit, candidates, count))
+    rows = _flattened(samples, samples.extended(fit, candidates, count, room))
     return _adjusted(data, tolerance, replace(stage, rows=rows))
 
 
 def _flattened(samples: LeastSquares, rows: Floats) -> Floats:
     """Make all units gentler, if that helps. Nearly polynomial fields want this, and it lies along
     a valley that is too narrow for Levenberg-Marquardt."""
-    gentler = [np.column_stack([rows[:, 0], rows[:, 1:] / 2**k]) for k in range(5)]
+    gentler = [samples.gentler(rows, 0.5**k) for k in range(5)]
     return min(gentler, key=lambda trial: samples.solve(trial).cost)
 
 
 def _pruned(data: LeastSquares, tolerance: float, stage: Stage, count: int, rank: int) -> Stage:
     samples, rows = stage.samples(data), stage.rows
-    for _ in range(min(count, len(rows))):
-        order = np.argsort(samples.losses(samples.solve(rows)))
-        rows, rank = np.delete(rows, order[min(rank, len(rows) - 1)], axis=0), 0
+    while len(rows) > max(0, len(stage.rows) - count):
+        rows, rank = samples.without(rows, rank), 0
     return _adjusted(data, tolerance, replace(stage, rows=rows))
 
 
@@ -153,7 +157,8 @@ def _candidates(samples: LeastSquares, fit: Fit, random: np.random.Generator) ->
 def _adjusted(data: LeastSquares, tolerance: float, stage: Stage) -> Stage:
     """Refine a stage's rows, taking in the points where the fit turns out to be worst."""
     n, rows = data.points.shape[1], stage.rows
-    enough = min(len(data.points), _POINTS_PER_STATE * min(n, 4) + _POINTS_PER_WEIGHT * rows.size)
+    enough = data.needed(_POINTS_PER_STATE * min(n, 4) + _POINTS_PER_WEIGHT * rows.size)
+    enough = min(len(data.points), enough)
     stage = Stage(rows, np.inf, np.union1d(stage.chosen, np.arange(enough)), stage.ridge)
     best, iterations = stage, _FIRST_ITERATIONS
     for _ in range(_ROUNDS):

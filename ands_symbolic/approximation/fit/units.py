@@ -6,6 +6,7 @@ projection, with Kaufman's Jacobian, inside Levenberg-Marquardt.
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,6 +65,16 @@ class LeastSquares:
     """A factor for each point's residual."""
     g: Activation = TANH
 
+    def part(self, chosen: np.ndarray, ridge: float, emphasis: Floats | None) -> LeastSquares:
+        """The problem on some of the points, with a ridge that is given for one point."""
+        points, values, fixed = (x[chosen] for x in (self.points, self.values, self.fixed))
+        ridge *= math.sqrt(len(points))
+        return LeastSquares(points, values, fixed, ridge, emphasis, self.g)
+
+    def needed(self, count: int) -> int:
+        """How many points to choose, for a ``part`` that is as well determined as by so many."""
+        return count
+
     def solve(self, rows: Floats) -> Fit:
         """The best weights for these units."""
         features, scale = np.hstack([self.fixed, self.units(rows)]), self._scale()
@@ -91,7 +102,7 @@ class LeastSquares:
         fraction ``stall`` of the cost, or after ``iterations`` steps.
         """
         fit, damping = self.solve(rows), _FIRST_DAMPING
-        costs = [fit.cost]
+        costs, directions = [fit.cost], self._directions(rows) if len(rows) else None
         while len(rows) and len(costs) <= iterations and fit.errors.max() > tolerance:
             spend()
             curvature, gradient = self._normal_equations(fit)
@@ -99,8 +110,12 @@ class LeastSquares:
                 break
             # Halfway between Levenberg's damping and Marquardt's, which did better than either.
             metric = np.diag(np.sqrt(size * curvature.diagonal()) + 1e-6 * size)
+            if directions is not None:
+                curvature, metric = (directions.T @ M @ directions for M in (curvature, metric))
+                gradient = directions.T @ gradient
             for _ in range(_MOST_TRIALS):
                 step = np.linalg.solve(curvature + damping * metric, gradient)
+                step = step if directions is None else directions @ step
                 trial = self.solve(fit.rows + step.reshape(rows.shape))
                 if trial.cost < fit.cost:
                     fit, damping = trial, max(damping / _EASING, _LEAST_DAMPING)
@@ -113,12 +128,15 @@ class LeastSquares:
                 break
         return fit
 
-    def extended(self, fit: Fit, candidates: Floats, count: int) -> Floats:
-        """The fit's rows, and ``count`` of the candidates: each the one that then helps most."""
+    def extended(self, fit: Fit, candidates: Floats, count: int, room: int) -> Floats:
+        """The fit's rows, and ``count`` of the candidates: each the one that then helps most.
+
+        No more than ``room`` are added.
+        """
         columns = self._projected(fit, self.units(candidates) * self._scale())
         residual = self._residual(fit)
         chosen: list[int] = []
-        for _ in range(min(count, len(candidates))):
+        for _ in range(min(count, room, len(candidates))):
             lengths = np.einsum("pk,pk->k", columns, columns) + self.ridge**2
             gains = np.square(residual.T @ columns).sum(0) / lengths
             gains[chosen] = -1
@@ -127,6 +145,15 @@ class LeastSquares:
             columns -= np.outer(direction, direction @ columns)
             residual -= np.outer(direction, direction @ residual)
         return np.vstack([fit.rows, candidates[chosen]])
+
+    def without(self, rows: Floats, rank: int) -> Floats:
+        """The rows but for the least useful one; or, for a ``rank`` of 1, the next, and so on."""
+        order = np.argsort(self.losses(self.solve(rows)))
+        return np.delete(rows, order[min(rank, len(rows) - 1)], axis=0)
+
+    def gentler(self, rows: Floats, factor: float) -> Floats:
+        """The same units, with their slopes times this factor."""
+        return np.column_stack([rows[:, 0], factor * rows[:, 1:]])
 
     def losses(self, fit: Fit) -> Floats:
         """For each unit, how much the cost rises if it is dropped and the weights are refitted."""
@@ -139,6 +166,10 @@ class LeastSquares:
         """Each unit's value at each point."""
         values: Floats = self.g.floats(self._arguments(rows))
         return values
+
+    def _directions(self, rows: Floats) -> Floats | None:
+        """Columns that span the steps which the rows may take, or None if they may take any."""
+        return None
 
     def _arguments(self, rows: Floats) -> Floats:
         return np.asarray(rows[:, 0] + self.points @ rows[:, 1:].T)

@@ -75,6 +75,9 @@ def compress(
     model: ModelFile,
     box: Box,
     error: Error,
+    keep_symmetries: Annotated[
+        bool, typer.Option(help="Keep the model's own symmetries exactly, such as oddness.")
+    ] = True,
     values: Set = None,
     timeout: Timeout = 120,
     output: Output = None,
@@ -90,7 +93,14 @@ def compress(
     """
     with progress_bar("Compressing") as progress:
         mu = load_model(model, values)
-        result = compression.compress(mu, box=box, error=error, timeout=timeout, progress=progress)
+        result = compression.compress(
+            mu,
+            box=box,
+            error=error,
+            keep_symmetries=keep_symmetries,
+            timeout=timeout,
+            progress=progress,
+        )
     _save(result, output)
     finish(result, as_json, certificate)
 

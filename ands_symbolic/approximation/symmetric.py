@@ -1,0 +1,149 @@
+"""The symmetries that a compression keeps, and the exact averages that give them to a model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..algebra.canonical import tidied
+from ..exact.linear import matrix_product
+from ..exact.reading import Matrix, Vector
+from ..exact.real import ONE, ZERO, total
+from ..fields.distance import is_symmetry
+from ..fields.numeric import float_matrix
+from ..model.change import Change
+from ..model.representation import Representation
+from ..numerics.arrays import BallArray
+from ..numerics.rounding import Floats
+from ..runtime.budget import spend
+from ..runtime.lazy import cached_property
+from .fit.orbits import Action
+
+MAX_ORDER = 128
+"""Symmetries that are kept. Most orbits have as many units, and an average as many terms."""
+
+_SHARE = 0.2
+"""Of the time, for finding them."""
+
+
+@dataclass(frozen=True, eq=False)
+class KeptGroup:
+    """A finite group of changes of coordinates that keep a model."""
+
+    elements: tuple[Change, ...]
+    """The identity first."""
+    generators: tuple[Change, ...] = ()
+    others: str = ""
+    """Why the model may have symmetries that are not among these, if it may."""
+
+    @classmethod
+    def trivial(cls, n: int) -> KeptGroup:
+        return cls((Change.identity(n),))
+
+    @classmethod
+    def of(cls, mu: Representation) -> KeptGroup:
+        """All of a model's symmetries; if they are too many, a subgroup, with oddness first."""
+        changes, others = _found(mu)
+        group = cls.trivial(mu.n)
+        for change in changes:
+            if change in group.elements:
+                continue
+            if elements := _generated((*group.generators, change)):
+                group = cls(elements, (*group.generators, change))
+            else:
+                others = others or f"it has more than {MAX_ORDER}"
+        return cls(group.elements, group.generators, others)
+
+    def __len__(self) -> int:
+        return len(self.elements)
+
+    def averaged(self, mu: Representation) -> Representation:
+        """The mean of a model's images, in canonical form. It has every symmetry exactly.
+
+        L commutes with each P already, since it is that of the model whose group this is.
+        """
+        if len(self) == 1:
+            return tidied(mu)
+        images = [mu.transformed(change) for change in self.elements]
+        fixed = zip(*(image.w[: 1 + mu.n] for image in images), strict=True)
+        w = [tuple(map(total, zip(*columns, strict=True))) for columns in fixed]
+        w += [column for image in images for column in image.outgoing]
+        means = tuple(tuple(x / len(self) for x in column) for column in w)
+        return tidied(mu.replace(w=means, a=tuple(a for image in images for a in image.a)))
+
+    def orbit(self, row: Vector, stabiliser: Sequence[int]) -> Matrix:
+        """The distinct images of a row near this one, which the stabiliser keeps exactly.
+
+        That has a sign for each element, as ``Action.stabiliser`` gives.
+        """
+        images = [matrix_product([row], H)[0] for H in self._maps]
+        kept = [[s * x for x in image] for s, image in zip(stabiliser, images, strict=True) if s]
+        mean = [total(entries) / len(kept) for entries in zip(*kept, strict=True)]
+        found: dict[Vector, None] = {}
+        for H in self._maps:
+            image = tuple(matrix_product([mean], H)[0])
+            if tuple(-x for x in image) not in found:
+                found[image] = None
+        return tuple(found)
+
+    @cached_property
+    def visible(self) -> list[int]:
+        """The states that each symmetry takes to ± a state. A fit can use only their visible units,
+        since the images of the others would be hidden units."""
+
+        def is_state(row: Floats) -> bool:
+            return bool(np.count_nonzero(row) == 1 and np.abs(row[1:]).max() == 1)
+
+        rows = self.maps[:, 1:].transpose(1, 0, 2)
+        return [i for i, images in enumerate(rows) if all(map(is_state, images))]
+
+    @cached_property
+    def _maps(self) -> list[Matrix]:
+        return [
+            (
+                (ONE, *[ZERO] * g.n),
+                *((c, *row) for c, row in zip(g.shift, g.matrix, strict=True)),
+            )
+            for g in self.elements
+        ]
+
+    @cached_property
+    def maps(self) -> Floats:
+        """For each element, the matrix that takes the column (1, x) to its image."""
+        return np.array(list(map(float_matrix, self._maps)))
+
+    def action(self, box: BallArray, L: Floats, visible: list[int]) -> Action:
+        """On a fit of X(x) - L x by a constant, these visible units and hidden ones, in the
+        coordinates in which the box is [-1, 1]^n."""
+        frame = np.diag(np.append(1, box.rad))
+        frame[1:, 0] = box.mid
+        P, q = self.maps[:, 1:, 1:], self.maps[:, 1:, 0]
+        features = np.array([0, *(1 + i for i in visible)])
+        return Action(
+            np.linalg.inv(frame) @ self.maps @ frame,
+            np.concatenate([-(q @ L.T)[:, None], P.mT], axis=1),
+            self.maps[:, features[:, None], features].mT,
+        )
+
+
+def _found(mu: Representation) -> tuple[Iterable[Change], str]:
+    """Symmetries that generate all of them; or some, and why there may be others."""
+    odd = Change(-1, n=mu.n)
+    return [odd] * is_symmetry(mu, odd), ""
+
+
+def _generated(generators: tuple[Change, ...]) -> tuple[Change, ...] | None:
+    """All products of these, the identity first; or None if there are too many."""
+    elements = [Change.identity(generators[0].n)]
+    seen = set(elements)
+    for element in elements:
+        for generator in generators:
+            spend()
+            if (product := element * generator) not in seen:
+                seen.add(product)
+                elements.append(product)
+        if len(elements) > MAX_ORDER:
+            return None
+    return tuple(elements)
