@@ -18,7 +18,7 @@ from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, Undecided
 from ..request import decimals, half_widths, is_wide, spread_points
 from .descent import Mismatch, Trials, velocities
-from .starts import Modes, Starts, equilibria
+from .starts import Modes, Guesses, equilibria
 
 MAX_SEARCHED = 10
 """States for which a change is sought everywhere. Past this, only from matched units."""
@@ -32,12 +32,14 @@ _CLOUD, _NEWTON_STARTS, _DRAWN = 1024, 192, 256
 """In a round: points of the second model, those that seek equilibria, and starts of each kind."""
 _DESCENDED, _FIRST_STEPS, _FINISHED, _LATER_STEPS = 16, 8, 12, 30
 """The best starts of each kind take a few steps, and the best of all of them many."""
-_KEPT, _SAME_COST = 6, 1.02
+_KEPT, _SAME_COST = 6, 1.002
 """Changes that pass to the next round. Those with costs within this factor count as one."""
 _SAMPLES, _REWEIGHTINGS, _LEAST_EMPHASIS = 2048, 12, 0.02
 """For the largest distance. Lawson's reweighting moves least squares towards its least value."""
 _ROUNDING_LOSS, _NOISE, _MOST_DIGITS = 1.02, 1e-13, 16
 """Rounding a change may raise the distance by this factor, or by this share of the field's size."""
+_RIVAL = 2
+"""A change whose largest distance is within this factor of the best may yet overtake it."""
 _AMPLE = 0.5
 """Of the error. With a distance below it, no reweighting is needed."""
 
@@ -50,7 +52,7 @@ class Alignment:
     ) -> None:
         n, self._mid = len(box), box.mid
         wide, self._rad = is_wide(box), half_widths(box, 1)
-        self._starts = Starts(first, second, box.mid, self._rad, speeds, np.random.default_rng(0))
+        self._starts = Guesses(first, second, box.mid, self._rad, speeds, np.random.default_rng(0))
         points = spread_points(n, _SAMPLES) * wide
         self._all = Mismatch(second, points, self._values(points), self._rad, moves, speeds)
         if not np.isfinite(self._all.values).all():
@@ -70,8 +72,11 @@ class Alignment:
         least = np.inf
         with suppress(OutOfTime):
             for trials in self._rounds(Trials.joined(list(map(self._in_floats, known)))):
+                distances = self._all.lengths(trials).max(1)
+                rivals = np.flatnonzero(distances <= _RIVAL * distances.min())[:_KEPT]
+                trials = Trials.joined([self._levelled(trials[k : k + 1], goal) for k in rivals])
                 best = trials[self._all.lengths(trials).max(1).argmin(keepdims=True)]
-                change, distance = self._rounded(self._levelled(best, goal), goal)
+                change, distance = self._rounded(best, goal)
                 if distance < least:
                     least = distance
                     yield change, distance

@@ -66,7 +66,7 @@ class Modes:
 
 
 @dataclass(frozen=True, eq=False)
-class Starts:
+class Guesses:
     """Draws changes y = c + Q u, for the box x = mid + rad·u."""
 
     first: FloatField
