@@ -38,6 +38,20 @@ def ask(
     )
 
 
+def blanks(
+    prompt: str,
+    equations: str,
+    unknowns: str,
+    answers: tuple[str, str],
+    hint: str,
+    slip: tuple[str, str],
+    letters: str = "",
+) -> tuple[Question]:
+    """The one question of a step: to find the unknowns in some equations."""
+    given = {"equations": equations, "blanks": unknowns} | ({"letters": letters} if letters else {})
+    return (ask("blanks", prompt, answers, [hint], dict([slip]), **given),)
+
+
 def fresh(kind: str, prompt: str, hints: list[str], fresh: str = "yes", **given: str) -> Question:
     """A question whose network is generated for each student, so the engine finds its answers."""
     return ask(kind, prompt, ("", ""), hints, {}, fresh=fresh, **given)

@@ -54,6 +54,16 @@ FACTS = (
         "forall(x, y, implies(forall(alpha, x[alpha] == y[alpha]), x == y))",
         "Columns of n entries that agree in each are equal.",
     ),
+    background(
+        "equal-maps",
+        "forall(D, D1, implies(forall(x, D @ x == D1 @ x), D == D1))",
+        "Square matrices that do the same to every column are equal.",
+    ),
+    background(
+        "equal-functions",
+        "forall(f, f1, implies(forall(x, value(f, x) == value(f1, x)), f == f1))",
+        "Affine functions with the same values have the same coefficients.",
+    ),
     definition(
         "orthogonality",
         "forall(omega, E, iff(orthogonal(omega, E), forall(z in E, omega @ z == 0)))",

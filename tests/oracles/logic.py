@@ -302,6 +302,7 @@ MEANINGS = {
     ("X", (v.REP, v.POINT)): lambda mu, x: rep_field(mu, flat(x)),
     "X_tanh": field_with("tanh"),
     "X_logistic": field_with("logistic"),
+    "iterated": lambda D, d, x: np.linalg.matrix_power(D, max(d, 0)) @ x,
     "ands": ands,
     "irreducible": cache(lambda mu: minimal(mu.model).status == "proved"),
     "canonical": cache(lambda mu: in_search_set(mu.model)),

@@ -1,5 +1,6 @@
 """Samples for the formulas whose conditions or witnesses the common ones do not hold."""
 
+import itertools
 from unittest.mock import patch
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy.optimize import brentq
 
 from ands_symbolic import Representation, reduce
 from ands_symbolic.logic import vocabulary as v
-from oracles.logic import DOMAIN, TAU, columns, network, number, rep
+from oracles.logic import DOMAIN, TAU, column, columns, flat, network, number, rep
 
 
 def numbers(*values):
@@ -74,6 +75,49 @@ VISIBLE = [columns(D) for D in DOMAIN[v.matrix(v.N, v.N)][:2]]
 LINEAR_PARTS = DOMAIN[v.matrix(v.N, v.N)][1:3]
 ROOT = brentq(lambda t: np.tanh(t) - t / TAU, 1, 3)
 
+
+def carried(terms, M, shift, s):
+    """The terms of s M X(x), written in y = Mx + shift."""
+    slopes = [np.linalg.solve(M.T, a[1:]) for _, a in terms]
+    return tuple(
+        (flat(s * M @ w), (a[0] - (slope @ shift).item(), *slope))
+        for (w, a), slope in zip(terms, slopes, strict=True)
+    )
+
+
+def flipped(term):
+    return tuple(tuple(-x for x in part) for part in term)
+
+
+# A change with s = 2. It carries OLD to NEW, whose units are exchanged and one of them flipped.
+SHEAR, SHIFT = np.array([[2.0, 1.0], [0.0, 0.5]]), column(1, -0.5)
+UNSHEAR, OLD_LINEAR, OLD_BIAS = np.linalg.inv(SHEAR), np.array([[-1.0, 2], [0.5, 0]]), column(1, 3)
+NEW_LINEAR, OLD = 2 * SHEAR @ OLD_LINEAR @ UNSHEAR, LISTS[2]
+FIRST, SECOND = carried(OLD, SHEAR, SHIFT, 2)
+NEW = (flipped(SECOND), FIRST)
+CHANGE = {
+    "D": [OLD_LINEAR],
+    "S": [OLD],
+    "b": [OLD_BIAS],
+    "D1": [NEW_LINEAR],
+    "U": [NEW],
+    "b1": [2 * SHEAR @ OLD_BIAS - NEW_LINEAR @ SHIFT],
+    "M": [SHEAR],
+    "M1": [UNSHEAR, SHEAR],
+    "v": [SHIFT],
+    "s": numbers(2),
+    "sigma": [(1, 2), (2, 1)],
+    "lam": list(itertools.product((1, -1), repeat=2)),
+}
+SILENT = (((0.0, 0.0), (1.0, 1.0, 1.0)),)
+
+
+def sending(terms):
+    return tuple(term for term in terms if any(term[0]))
+
+
+AS_TANH = [rep(reduce(m).model) for mu in MODELS for m in (mu.model, as_logistic(mu).with_tanh())]
+
 SPECIAL = {
     "mean-value": {
         "chi": [lambda t: t * t - t, lambda t: -2 * t],
@@ -115,7 +159,28 @@ SPECIAL = {
         "mu": MODELS,
         "kappa": [rep(as_logistic(mu).with_tanh()) for mu in MODELS],
     },
-}
+    "composed-sums": CHANGE | {
+        "U": [(), NEW],
+        "M2": [UNSHEAR / 2],
+        "U1": [(), (flipped(OLD[1]), OLD[0])],
+    },
+    "same-terms": CHANGE | {
+        "D1": [OLD_LINEAR, NEW_LINEAR],
+        "b1": [OLD_BIAS, SHIFT],
+        "U": [NEW, (flipped(OLD[1]), OLD[0])],
+    },
+    "composed-functions": CHANGE,
+    "change-of-coordinates": CHANGE | {"U": [NEW, (SECOND, FIRST), (FIRST,)]},
+    "pruned-lists": {"S": [OLD, SILENT + OLD, SILENT], "U": [(), OLD]},
+    "unit-lists": {
+        "mu": MODELS,
+        "S": [sending(mu.terms) for mu in AS_TANH],
+        "b": [column(*bias(mu)) for mu in AS_TANH],
+    },
+    "carried-powers": CHANGE,
+    "change-invariants": CHANGE,
+    "change-is-fixed": CHANGE | {"v1": [SHIFT, OLD_BIAS]},
+}  # fmt: skip
 SPECIAL["units-survive"] = SPECIAL["open-set"]
 
 

@@ -154,6 +154,14 @@ _TABLE = (
     ("twin", "twin", r"\nu\text{ is the tanh twin of }\mu",
      "It has half the outgoing weights, and half the bias in each argument. Its w₀ is that of μ "
      "plus all those half weights."),
+    ("undoes", "", r"M_{1}\text{ is the inverse of }M", "Each of the matrices undoes the other."),
+    ("iterated", "iterated", r"\mathrm{iterated}_{d}(D, x)", "The power D^d, times x."),
+    ("composed", "composed", r"\mathrm{composed}(f, M, v)",
+     "The affine function whose value at x is f(Mx + v)."),
+    ("pruned", "pruned", r"S\text{ is pruned}", "It is separated, and no term has the weight 0."),
+    ("matches", "matches", r"(\sigma, \lambda)\text{ matches }S\text{ with }U",
+     "Under the change (M, v, s), term k of S becomes term σ(k) of U, with the sign λ(k) = ±1: "
+     "that term's argument at Mx + v is λ(k) f_k(x), and its weight is λ(k) s M c_k."),
     ("fence", "fence", r"\mathrm{fence}_{B,\epsilon,c}(t)", "B (exp(ct) - 1) + ε exp(2ct)."),
     ("excess", "excess", r"\mathrm{excess}[\xi, \xi_{1}, \chi]",
      "The squared distance between the two curves, less χ²."),

@@ -44,6 +44,12 @@ Proof.
   now rewrite !column_entry, !times_basis in H.
 Qed.
 
+Theorem equal_maps : Fact.equal_maps.
+Proof.
+  intros setting r D D1 H. apply mat_eq. intros i j Hi Hj.
+  change j with (place (Build_Index n j Hj)). now rewrite <- !times_basis, H.
+Qed.
+
 Lemma same_rows {m k} (A B : Mat m k) :
   (forall i, mmul (transpose (e i)) A = mmul (transpose (e i)) B) -> A = B.
 Proof.

@@ -1,4 +1,5 @@
-(* Beyond the thesis' vocabulary: nearness of weights, any linear part, and logistic units. *)
+(* Beyond the thesis' vocabulary: nearness of weights, any linear part, logistic units, and changes
+   of coordinates. *)
 From Ands Require Export Representations.
 
 Definition logistic t := 1 / (1 + exp (- t)).
@@ -38,5 +39,16 @@ Definition twin mu nu := size (hidden nu) = size (hidden mu) /\
   rescaled (visible mu) (visible nu) (1 / 2) 1 /\ rescaled (hidden mu) (hidden nu) (1 / 2) 1 /\
   bias nu = madd (bias mu) (mdiv
     (madd (weight_total (visible mu) (Z.of_nat n)) (weight_total (hidden mu) (size (hidden mu)))) 2).
+
+Definition undoes (M' M : Mat n n) :=
+  forall x : Mat n 1, mmul M' (mmul M x) = x /\ mmul M (mmul M' x) = x.
+Definition iterated (D : Mat n n) d (x : Mat n 1) := Nat.iter (Z.to_nat d) (mmul D) x.
+Definition composed f (M : Mat n n) v := beside (1 + n) (cell (value f v)) (mmul (slope f) M).
+Definition pruned S := separated S /\ forall k, upto k (size S) -> weight S k <> mzero n 1.
+Definition matches (sigma lam : IntegerFunction) S U M v s :=
+  size U = size S /\ permutation sigma (size S) /\ forall k, upto k (size S) ->
+    (lam k = 1 \/ lam k = - (1))%Z /\
+    composed (argument U (sigma k)) M v = mscale (IZR (lam k)) (argument S k) /\
+    weight U (sigma k) = mscale (IZR (lam k)) (mscale s (mmul M (weight S k))).
 
 End Extensions.
