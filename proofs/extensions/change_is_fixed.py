@@ -24,12 +24,20 @@ STATEMENT = Statement(
     ),
     steps=(
         deduce(
+            "partners",
+            """size(U) == size(S) and permutation(sigma, size(S)) and forall(k in upto(size(S)),
+                composed(argument(U, sigma(k)), M, v)
+                == composed(argument(U, sigma(k)), M1, v1))""",
+            "Both changes make the same of a partner's argument: the old one, with its sign.",
+            "first; second; matching-units[sigma=sigma, lam=lam, S=S, U=U, M=M, v=v, s=s]; "
+            "matching-units[sigma=sigma, lam=lam, S=S, U=U, M=M1, v=v1, s=s1]",
+        ),
+        deduce(
             "same-arguments",
             """forall(l in upto(size(U)),
                 composed(argument(U, l), M, v) == composed(argument(U, l), M1, v1))""",
-            "Each unit of U is a partner, so both changes make the same of its argument.",
-            "first; second; matching-units[sigma=sigma, lam=lam, S=S, U=U]; "
-            "inverses[sigma=sigma, d=size(S)]",
+            "And each unit of U is a partner.",
+            "partners; inverses[sigma=sigma, d=size(S)]",
         ),
         compute(
             "difference",

@@ -72,7 +72,7 @@ STATEMENT = Statement(
             "one-frame",
             f"""forall(x, iff({NEW_FIELD} == s * (M @ ({OLD_FIELD})),
                 {OLD_FIELD} == {BROUGHT_BACK}))""",
-            "The change carries X to Y exactly when X is this field. The coordinates are now fixed.",
+            "The change carries X to Y exactly when X is this field, in the same coordinates.",
             f"inverse[x={OLD_FIELD}, y={NEW_FIELD}]; pulled-back; "
             "multiplied-out[x=x, y=total(U, M @ x + v)]",
         ),

@@ -32,6 +32,8 @@ HARMLESS = {
     ("lemma-2.1", "on-a-set", "sign"),
     ("comparing", "no-terms", "sign"),
     ("comparing", "no-terms", "index"),
+    ("composed-sums", "no-terms", "sign"),
+    ("composed-sums", "no-terms", "index"),
 }
 OPPOSITE = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq}
 INDEXED = {"w", "a", "wv", "weight", "argument", "term", "drop", "theta", "unit", "sigma", "lam"}
@@ -160,3 +162,24 @@ def test_the_tolerance_of_theorem_3_6_is_refused_as_printed():
     printed = replace(small, claim=Formula("delta * exp(L * T - 1) < L * epsilon"))
     result = checked(replace(statement, hypotheses=(*others, printed)), *statement.proof)
     assert result.status == Status.REJECTED
+
+
+@pytest.mark.parametrize(
+    ("name", "hypothesis", "weaker"),
+    [
+        ("change-of-coordinates", "both-pruned", "separated(S) and pruned(U)"),
+        ("change-of-coordinates", "both-pruned", "pruned(S) and separated(U)"),
+        ("change-of-coordinates", "regular", "M != 0"),
+        ("change-of-coordinates", "forwards", "s >= 0"),
+        ("change-invariants", "linear-parts", "D1 @ M == M @ D"),
+        ("change-is-fixed", "slopes-span", "pruned(U)"),
+        ("change-is-fixed", "second", "exists(lam1, matches(sigma, lam1, S, U, M1, v1, s1))"),
+    ],
+)
+def test_a_statement_on_changes_is_refused_with_a_weaker_hypothesis(name, hypothesis, weaker):
+    statement = GENERAL[name]
+    hypotheses = tuple(
+        replace(h, claim=Formula(weaker)) if h.name == hypothesis else h
+        for h in statement.hypotheses
+    )
+    assert not checked(replace(statement, hypotheses=hypotheses), *statement.proof).holds

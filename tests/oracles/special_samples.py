@@ -179,7 +179,7 @@ SPECIAL = {
     },
     "carried-powers": CHANGE,
     "change-invariants": CHANGE,
-    "change-is-fixed": CHANGE | {"v1": [SHIFT, OLD_BIAS]},
+    "change-is-fixed": CHANGE | {"v1": [SHIFT, OLD_BIAS], "y": [column(0, 0), column(0, 1), SHIFT]},
 }  # fmt: skip
 SPECIAL["units-survive"] = SPECIAL["open-set"]
 
