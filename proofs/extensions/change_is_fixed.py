@@ -37,7 +37,7 @@ STATEMENT = Statement(
             """forall(l in upto(size(U)),
                 composed(argument(U, l), M, v) == composed(argument(U, l), M1, v1))""",
             "And each unit of U is a partner.",
-            "partners; inverses[sigma=sigma, d=size(S)]",
+            "partners; inverses[sigma=sigma, d=size(S), l=l]",
         ),
         compute(
             "difference",

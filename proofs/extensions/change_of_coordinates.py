@@ -228,8 +228,8 @@ STATEMENT = Statement(
     ),
     notes=(
         OURS_IN_COORDINATES,
-        "The manual writes P and q for M and v, and L for D. Every network has a pruned list of "
-        "units, visible ones included: see unit-lists.",
+        "The manual writes P and q for M and v, and L for D. A list holds the visible units as "
+        "well as the hidden ones. “Every network has a pruned list” shows how to get it.",
         'Related: Albertini and Sontag, "For neural networks, function determines form", 1993.',
     ),
 )

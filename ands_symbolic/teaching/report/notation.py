@@ -154,7 +154,7 @@ _TABLE = (
     ("twin", "twin", r"\nu\text{ is the tanh twin of }\mu",
      "It has half the outgoing weights, and half the bias in each argument. Its w₀ is that of μ "
      "plus all those half weights."),
-    ("undoes", "", r"M_{1}\text{ is the inverse of }M", "Each of the matrices undoes the other."),
+    ("undoes", "inverse", r"M_{1}\text{ is the inverse of }M", "Each matrix undoes the other."),
     ("iterated", "iterated", r"\mathrm{iterated}_{d}(D, x)", "The power D^d, times x."),
     ("composed", "composed", r"\mathrm{composed}(f, M, v)",
      "The affine function whose value at x is f(Mx + v)."),

@@ -21,6 +21,7 @@ UNPROVED = {"covering-spaces", "prop-4.6/smooth", "theorem-4.7/weights"}
 """All that has no proof in Rocq. Any other fact, true or false, needs one."""
 
 ON_MANIFOLDS = {"prop-4.6", "theorem-4.7"}
+ON_CHANGES = {"change-of-coordinates", "unit-lists"}
 
 
 def without_proof(library):
@@ -52,7 +53,7 @@ def test_all_results_but_the_manifolds_rest_on_the_real_numbers_alone():
     assert checked.rocq.fault == "" and checked.holds
     assert set(checked.rocq.unproved) == UNPROVED
     assert set(checked.rocq.axioms) == ALLOWED_AXIOMS
-    for statement in (checked[name] for name in results):
+    for statement in (checked[name] for name in results | ON_CHANGES):
         assert (statement.status, statement.trusts) == (Status.ALL_SIZES, ())
         assert "Rocq" in statement.rests_on and set(statement.rests_on) <= {"Rocq", "z3"}
     assert checked.to_json()["rocq"]["unproved"] == list(checked.rocq.unproved)
