@@ -12,7 +12,7 @@ import z3
 from ..exact.solver import hold_to_budget, new_context
 from ..logic.deduction import problem
 from ..logic.terms import Signature, Term, Variable, free, instance, opened, subterms
-from ..logic.vocabulary import REP
+from ..logic.vocabulary import CHANGE_SYMBOLS, REP
 from ..runtime.budget import spend
 from ..runtime.turn import aside
 from . import routine
@@ -79,6 +79,9 @@ def _selections(
     about = here.union(*(entry.about for entry in named))
     basic, deep = ([*named, *shelf.meanings(about, depth)] for depth in (1, 3))
     reached = here.union(*(entry.about for entry in deep))
+    if reached.isdisjoint(CHANGE_SYMBOLS):
+        # These results speak of lists and permutations too, and would crowd out the thesis' own.
+        entries = [e for e in entries if e.about.isdisjoint(CHANGE_SYMBOLS)]
     plain = [e for e in entries if e.about and e.about <= here]
     within = [e for e in entries if e.about and e.about <= reached]
     facts = [e for e in entries if e.id in shelf.library.facts]

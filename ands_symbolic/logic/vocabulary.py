@@ -137,6 +137,21 @@ def _in_each_dimension(size: Size) -> list[Symbol]:
     ]
 
 
+# Beyond the thesis: changes of coordinates and time.
+_OF_CHANGES = [
+    Symbol("undoes", (matrix(N, N), matrix(N, N)), BOOL, r"#1\text{ is the inverse of }#2"),
+    Symbol("iterated", (matrix(N, N), INT, POINT), POINT, r"\mathrm{iterated}_{#2}(#1, #3)"),
+    Symbol("composed", (AFFINE, matrix(N, N), POINT), AFFINE, r"\mathrm{composed}(#1, #2, #3)"),
+    Symbol("pruned", (SUM,), BOOL, r"#1\text{ is pruned}"),
+    Symbol(
+        "matches",
+        (LABELS, LABELS, SUM, SUM, matrix(N, N), POINT, REAL),
+        BOOL,
+        r"(#1, #2)\text{ matches }#3\text{ with }#4\text{ under }(#5, #6, #7)",
+    ),
+]
+CHANGE_SYMBOLS = frozenset((symbol.name, symbol.takes) for symbol in _OF_CHANGES)
+
 _SYMBOLS = [
     *(symbol for size in (ONE, N, R, M, ONE + M) for symbol in _in_each_dimension(size)),
     _block("vis", STATE, "#1^{v}"),
@@ -284,17 +299,7 @@ _SYMBOLS = [
     Symbol("stretched", (AFFINE, REAL, REAL), AFFINE, r"\mathrm{stretched}(#1, #2, #3)"),
     Symbol("rescaled", (SUM, SUM, REAL, REAL), BOOL, r"#2\text{ rescales }#1\text{ by }(#3, #4)"),
     Symbol("twin", (REP, REP), BOOL, r"#2\text{ is the tanh twin of }#1"),
-    # Beyond the thesis: changes of coordinates and time.
-    Symbol("undoes", (matrix(N, N), matrix(N, N)), BOOL, r"#1\text{ is the inverse of }#2"),
-    Symbol("iterated", (matrix(N, N), INT, POINT), POINT, r"\mathrm{iterated}_{#2}(#1, #3)"),
-    Symbol("composed", (AFFINE, matrix(N, N), POINT), AFFINE, r"\mathrm{composed}(#1, #2, #3)"),
-    Symbol("pruned", (SUM,), BOOL, r"#1\text{ is pruned}"),
-    Symbol(
-        "matches",
-        (LABELS, LABELS, SUM, SUM, matrix(N, N), POINT, REAL),
-        BOOL,
-        r"(#1, #2)\text{ matches }#3\text{ with }#4\text{ under }(#5, #6, #7)",
-    ),
+    *_OF_CHANGES,
     # Chapter 6.
     Symbol("span", (subset(ONE + M),), subset(ONE + M), r"\mathrm{span}(#1)"),
     Symbol("orthogonal", (ROW, subset(ONE + M)), BOOL, r"#1 \perp #2"),

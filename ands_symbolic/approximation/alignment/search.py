@@ -18,7 +18,7 @@ from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, Undecided
 from ..request import decimals, half_widths, is_wide, spread_points
 from .descent import Mismatch, Trials, velocities
-from .starts import Modes, Guesses, equilibria
+from .starts import Guesses, Modes, equilibria
 
 MAX_SEARCHED = 10
 """States for which a change is sought everywhere. Past this, only from matched units."""
