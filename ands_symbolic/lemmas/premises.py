@@ -97,6 +97,8 @@ def _selections(
     yield True, [*basic, *plain]
     yield True, [*deep, *nearby]
     yield False, [*deep, *within, *further]
+    # Among so many results z3 can miss a short proof, which it finds without those within reach.
+    yield False, [*deep, *(e for e in facts if e.about and e.about <= reached), *further]
 
 
 def _objects(goal: Term, terms: Sequence[Term]) -> list[Term]:
