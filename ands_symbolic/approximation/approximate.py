@@ -40,6 +40,7 @@ from .distance import decimal
 from .fit.ridges import ridge_units
 from .region import Region, followed, planned, stated
 from .request import read_box, read_error, read_time
+from .symmetric import KeptGroup, seems_odd
 from .synthesis import FITTING, ROOM_TO_CHECK, STRETCH, Synthesis
 
 _ABOVE_ROUNDING = 1 + 1e-15
@@ -86,6 +87,8 @@ class Approximation(Verdict):
     model: Representation | None = None
     _bound: mpq | None = None
     proof: FlowProof | None = None
+    is_odd: bool = False
+    """Whether the model was made odd, exactly, as the target seems to be."""
 
     values = InSymPy()
     box = InSymPy()
@@ -109,7 +112,9 @@ class Approximation(Verdict):
                 f"Distance of the fields there: at most {decimal(self.proof._field_error)}",
                 f"Gronwall's constant: at most {decimal(self.proof._gain)}",
             ]
-        return lines + (self.model.summary() if self.model is not None else [])
+        if self.model is not None:
+            lines += self.model.summary() + ["The model is odd, so it rests at 0."] * self.is_odd
+        return lines
 
     def evidence(self) -> tuple[str, Json]:
         if self.proof is None:
@@ -150,6 +155,7 @@ def approximate(
     tau: Any = 1,
     activation: str = "tanh",
     max_hidden: int = 300,
+    keep_symmetries: bool = True,
     timeout: float | None = 120,
     executor: Executor | None = None,
     progress: Progress | None = None,
@@ -159,6 +165,7 @@ def approximate(
     ``target`` is an equation file, its text, or a model; ``values`` fixes its parameters. ``time``
     is J, as ``"-1:1"`` or a pair, or one time T for the interval between 0 and T. The result has
     rational weights, L = -I/tau and this ``activation``. With tanh or logistic units it is in B^n.
+    With ``keep_symmetries``, an odd target gets an odd model if its trajectories' region holds 0.
 
     >>> found = approximate("x' = -x^3", box="-1:1", time=1, error="1e-2")
     >>> found.status, found.model.r <= 3, float(found.bound) <= 1e-2
@@ -185,7 +192,7 @@ def approximate(
     )
     try:
         with budget.enforced(), Workers(executor) as workers, arithmetic():
-            return _search(asked, field, template, max_hidden, workers)
+            return _search(asked, field, template, max_hidden, keep_symmetries, workers)
     except Undecided as obstacle:
         return replace(asked, reason=f"{obstacle}.")
 
@@ -210,6 +217,7 @@ def _search(
     field: ExpressionField,
     template: Representation,
     most: int,
+    keep_symmetries: bool,
     workers: Workers,
 ) -> Approximation:
     start, times = hull(asked._box), end_times(asked._time)
@@ -223,6 +231,8 @@ def _search(
 
     region, gain = stated(field, reached)
     goal = min(error, plan.margin) / float(gain) * _BELOW_ROUNDING
+    is_odd = keep_symmetries and seems_odd(field.floats, hull(region))
+    asked = replace(asked, is_odd=is_odd)
     search = Synthesis(
         field.floats,
         hull(region),
@@ -232,6 +242,7 @@ def _search(
         most,
         lambda mu, aim: prove(mu, region, aim),
         partial(ridge_units, field.program),
+        KeptGroup.odd(field.n) if is_odd else None,
     )
     model, field_error, obstacle = search.run(workers)
     try:

@@ -1,4 +1,4 @@
-"""The symmetries that a compression keeps, and the exact averages that give them to a model."""
+"""The symmetries that a fit keeps, and the exact averages that give them to a model."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from ..exact.linear import matrix_product
 from ..exact.reading import Matrix, Vector
 from ..exact.real import ONE, ZERO, total
 from ..fields.distance import is_symmetry
+from ..fields.field import FloatField
 from ..fields.numeric import float_matrix
 from ..model.change import Change
 from ..model.representation import Representation
@@ -20,12 +21,16 @@ from ..numerics.rounding import Floats
 from ..runtime.budget import spend
 from ..runtime.lazy import cached_property
 from .fit.orbits import Action
+from .request import spread_points
 
 MAX_ORDER = 128
 """Symmetries that are kept. Most orbits have as many units, and an average as many terms."""
 
 _SHARE = 0.2
 """Of the time, for finding them."""
+
+_ODD_SAMPLES, _ROUNDING = 512, 1e-14
+"""A field seems odd if at so many points its even part is at most this share of its size."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +46,10 @@ class KeptGroup:
     @classmethod
     def trivial(cls, n: int) -> KeptGroup:
         return cls((Change.identity(n),))
+
+    @classmethod
+    def odd(cls, n: int) -> KeptGroup:
+        return cls((Change.identity(n), Change(-1, n=n)), (Change(-1, n=n),))
 
     @classmethod
     def of(cls, mu: Representation) -> KeptGroup:
@@ -126,6 +135,15 @@ class KeptGroup:
             np.concatenate([-(q @ L.T)[:, None], P.mT], axis=1),
             self.maps[:, features[:, None], features].mT,
         )
+
+
+def seems_odd(field: FloatField, box: BallArray) -> bool:
+    """Whether the box holds 0, and X(-x) = -X(x) at samples of it. This only steers a fit."""
+    if not (np.abs(box.mid) < box.rad).all():
+        return False
+    x = box.mid + box.rad * spread_points(len(box), _ODD_SAMPLES)
+    here, opposite = field.at_rows(x), field.at_rows(-x)
+    return bool((np.abs(here + opposite) <= _ROUNDING * np.abs(here).max(0)).all())
 
 
 def _found(mu: Representation) -> tuple[Iterable[Change], str]:

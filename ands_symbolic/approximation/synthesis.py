@@ -127,6 +127,8 @@ class Synthesis:
             if len(rows) > min(self.most, MAX_WEIGHTS // rows.shape[1]):
                 break
             spend()
+            # Their biases come in pairs ±b, so about the centre they are whole orbits of -I.
+            rows[:, 0] -= rows[:, 1:] @ data.centre
             stage = Stage(rows, np.inf, np.arange(min(len(data.points), 30 * len(rows))), _NO_RIDGE)
             error = float(errors(data, rows, stage.samples(data).solve(rows).weights).max())
             if error <= tolerance / 2:  # rounding in the proof needs the rest

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..algebra.equivalence import equivalent
 from ..exact.decide import sign
 from ..exact.points import Box
 from ..exact.real import Scalar
@@ -17,7 +18,8 @@ from ..fields.distance import System, difference, image, pulled_back, rounded_up
 from ..fields.numeric import float_matrix
 from ..formats.matrices import written
 from ..model.change import Change
-from ..model.result import InSymPy, Json, shortened
+from ..model.representation import Representation
+from ..model.result import InSymPy, Json, indented, shortened
 from ..numerics.arrays import float_below, hull
 from ..runtime.budget import current
 from ..runtime.errors import Undecided
@@ -29,6 +31,8 @@ MAX_STATES = 100
 
 _EXACT_SHARE, _SEARCH_SHARE = 0.2, 0.6
 """Of the time that is left: for an exact change, and then for the fit."""
+_EXACT_SECONDS = 15
+"""At most, for the exact change, also where there is no time limit."""
 _CONVINCING = 0.1
 """A change within the error ends the search early only if it leaves at most this share of the
 first field's distance from an affine one. A worse one may merely magnify a point."""
@@ -85,7 +89,12 @@ class DistanceUpTo(Distance):
         if "coordinates" not in self.up_to:
             return [f"s = {decimal(change.speed)}"]
         old, new = (model.states for model in self.models)
-        return change.summary(old, [f"{y}~" for y in new] if set(old) & set(new) else new)
+        while not set(old).isdisjoint(new):
+            new = tuple(f"{name}_new" for name in new)
+        return [
+            "The second model's states, in those of the first:",
+            *indented(change.summary(old, new)),
+        ]
 
 
 def decided_up_to(
@@ -169,4 +178,8 @@ def _known_changes(first: System, second: System, kinds: tuple[str, ...]) -> lis
 
 
 def _exact_change(first: System, second: System, kinds: tuple[str, ...]) -> Change | None:
-    return None
+    if not (isinstance(first, Representation) and isinstance(second, Representation)):
+        return None
+    with current().share(_EXACT_SHARE, most=_EXACT_SECONDS, progress=(0, 0)).enforced():
+        aligned = second.replace(states=first.states)
+        return equivalent(first, aligned, up_to=kinds, timeout=None).change

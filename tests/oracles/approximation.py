@@ -4,6 +4,7 @@ import numpy as np
 from scipy.integrate import solve_ivp
 
 from ands_symbolic.fields.of_model import to_numpy
+from ands_symbolic.model.change import Change
 from ands_symbolic.model.representation import Representation
 
 
@@ -38,3 +39,22 @@ def paths(field, starts, time):
 def field_distance(first, second, box, count=101):
     x = grid(box, count)
     return np.linalg.norm(to_numpy(first)(0, x) - to_numpy(second)(0, x), axis=0).max()
+
+
+def random_change(n, seed=0):
+    """A turn or a reflection with a shear, a scale from 1/100 to 100, an offset and a speed."""
+    random = np.random.default_rng([n, seed])
+    left, right = np.linalg.qr(random.normal(size=(2, n, n))).Q
+    scale = 10 ** random.uniform(-2, 2)
+    P = scale * (left * np.exp(random.normal(0, 0.6, n))) @ right
+    q, s = 3 * scale * random.normal(size=n), 10 ** random.uniform(-1.5, 1.5)
+    return Change(P.round(6), q.round(5), round(s, 4))
+
+
+def symmetrised(mu, group):
+    """The mean of a network's images under all these changes, with the network's own L."""
+    images = [mu.transformed(change) for change in group]
+    fixed = sum((image.Wv[:, : 1 + mu.n] for image in images[1:]), images[0].Wv[:, : 1 + mu.n])
+    Wv = fixed.hstack(fixed, *(image.Wv[:, 1 + mu.n :] for image in images)) / len(group)
+    A = fixed.vstack(*(image.A for image in images))
+    return Representation(Wv, A, L=mu.L, activation=mu.activation)

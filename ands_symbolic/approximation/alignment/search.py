@@ -127,8 +127,9 @@ class Alignment:
                 yield Trials.joined([known, kept])
             confirmed += bool(lowest <= _SAME_COST * least)
             if confirmed >= _CONFIRMATIONS and done >= rounds // 2:
-                return
+                break
             current().report(done / rounds)
+        yield kept  # a rival of the best may have come since
 
     @property
     def _can_descend(self) -> bool:

@@ -136,11 +136,9 @@ class SymmetricLeastSquares(LeastSquares):
         )
         return np.delete(rows, orbits[min(rank, len(orbits) - 1)], axis=0)
 
-    def gentler(self, rows: Floats, factor: float) -> Floats:
-        """About a point that the whole group keeps."""
-        centre = self.action.maps[:, 1:, 0].mean(0)
-        biases = rows[:, 0] + (1 - factor) * rows[:, 1:] @ centre
-        return np.column_stack([biases, factor * rows[:, 1:]])
+    @property
+    def centre(self) -> Floats:
+        return np.asarray(self.action.maps[:, 1:, 0].mean(0))
 
     def _gains(self, fit: Fit, orbits: list[Floats]) -> Floats:
         """How much each orbit would lower the cost, for each of its units."""

@@ -151,9 +151,15 @@ class LeastSquares:
         order = np.argsort(self.losses(self.solve(rows)))
         return np.delete(rows, order[min(rank, len(rows) - 1)], axis=0)
 
+    @property
+    def centre(self) -> Floats:
+        """The origin; or under a group, a point that it keeps."""
+        return np.zeros(self.points.shape[1])
+
     def gentler(self, rows: Floats, factor: float) -> Floats:
-        """The same units, with their slopes times this factor."""
-        return np.column_stack([rows[:, 0], factor * rows[:, 1:]])
+        """The same units at the centre, with their slopes times this factor."""
+        biases = rows[:, 0] + (1 - factor) * rows[:, 1:] @ self.centre
+        return np.column_stack([biases, factor * rows[:, 1:]])
 
     def losses(self, fit: Fit) -> Floats:
         """For each unit, how much the cost rises if it is dropped and the weights are refitted."""

@@ -21,6 +21,9 @@ Box: TypeAlias = Annotated[
 Error: TypeAlias = Annotated[
     str, typer.Option("--error", metavar="E", help="The Euclidean distance allowed, as in 1e-3.")
 ]
+KeepSymmetries: TypeAlias = Annotated[
+    bool, typer.Option(help="Keep symmetries exactly, such as that of an odd field.")
+]
 
 
 def approximate(
@@ -40,6 +43,7 @@ def approximate(
     max_hidden: Annotated[
         int, typer.Option("--max-hidden", metavar="R", min=0, help="The most hidden units to use.")
     ] = 300,
+    keep_symmetries: KeepSymmetries = True,
     values: Set = None,
     timeout: Timeout = 120,
     output: Output = None,
@@ -64,6 +68,7 @@ def approximate(
             tau=tau,
             activation=activation,
             max_hidden=max_hidden,
+            keep_symmetries=keep_symmetries,
             timeout=timeout,
             progress=progress,
         )
@@ -75,9 +80,7 @@ def compress(
     model: ModelFile,
     box: Box,
     error: Error,
-    keep_symmetries: Annotated[
-        bool, typer.Option(help="Keep the model's own symmetries exactly, such as oddness.")
-    ] = True,
+    keep_symmetries: KeepSymmetries = True,
     values: Set = None,
     timeout: Timeout = 120,
     output: Output = None,
