@@ -139,7 +139,8 @@ def decided_up_to(
                 if best[1] <= min(goal, _CONVINCING * bend):
                     break
         if best is None:
-            raise Undecided("no change was found that puts the fields at a finite distance")
+            reason = f"{words}, no change was found in time under which both fields are finite."
+            return replace(unknown, reason=reason)
         change, sampled = best
         unknown = replace(unknown, change=change, sampled=sampled)
         if sampled > goal + search.noise:
@@ -156,6 +157,8 @@ def decided_up_to(
             return replace(unknown, reason=reason, _bound=found._bound, rests_on=found.rests_on)
         search.include(float_matrix((found._point,))[0])
         known.append(change)
+        sampled = search.distance(change)
+        unknown = replace(unknown, sampled=sampled)
 
     reason = f"{words}, no change was found that meets the error {decimal(error)}; the best leaves"
     with suppress(Undecided), current().share(1, most=_CONSOLATION_SECONDS).enforced():

@@ -6,7 +6,16 @@ import numpy as np
 import pytest
 from oracles.approximation import grid, low_rank, random_change
 
-from ands_symbolic import BadInput, Representation, approximate, check, load, loads, to_numpy, within
+from ands_symbolic import (
+    BadInput,
+    Representation,
+    approximate,
+    check,
+    load,
+    loads,
+    to_numpy,
+    within,
+)
 from ands_symbolic.fields.distance import pulled_back
 from ands_symbolic.model.change import Change
 

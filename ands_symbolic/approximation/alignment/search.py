@@ -86,6 +86,10 @@ class Alignment:
         points = np.vstack([(x - self._mid) / self._rad, self._all.points])
         self._all = replace(self._all, points=points, values=self._values(points))
 
+    def distance(self, change: Change) -> float:
+        """The largest at the sample points."""
+        return float(self._all.lengths(self._in_floats(change)).max())
+
     @property
     def noise(self) -> float:
         """A sampled distance this small may be mere rounding."""
@@ -112,8 +116,8 @@ class Alignment:
             kept = Trials.joined([kept, *starts.from_units()])
         if self._can_descend:
             kept = Trials.joined([known, few.descended(kept, _LATER_STEPS)[0]])
+        yield kept
         if not few.moves or n > MAX_SEARCHED:
-            yield kept
             return
         resting = Modes.at(starts.first, equilibria(starts.first, starts.in_box(_NEWTON_STARTS)))
         least, confirmed, rounds = np.inf, 0, _ROUNDS_PER_STATE * (n + 1)
@@ -194,7 +198,7 @@ class Alignment:
                 change = Change.of(P.tolist(), q.tolist())
             speed: mpq = decimals(s, _places(s, digits)).item()
             change = Change.of(change.matrix, change.shift, speed)
-            if (distance := self._all.lengths(self._in_floats(change)).max()) <= allowed:
+            if (distance := self.distance(change)) <= allowed:
                 break
         return change, float(distance)
 

@@ -86,8 +86,6 @@ def equiv(
         raise BadInput("--box and --error go together, as in --box -1:1 --error 1e-3")
     paths = first, second
     if box is not None:
-        if up_to:
-            raise BadInput("--up-to decides exactly; remove --box and --error")
         from ...approximation.within import within  # imports NumPy
 
         one, two = (
@@ -95,7 +93,9 @@ def equiv(
             for model, path in zip(load_systems(paths, values, assume), paths, strict=True)
         )
         with progress_bar("Bounding the distance") as progress:
-            bound = within(one, two, box=box, error=error, timeout=timeout, progress=progress)
+            bound = within(
+                one, two, box=box, error=error, up_to=up_to, timeout=timeout, progress=progress
+            )
         finish(bound, as_json, certificate)
     mu, nu = map(_ands, load_models(paths, values, assume), paths)
     finish(equivalence.equivalent(mu, nu, up_to=up_to, timeout=timeout), as_json, certificate)
