@@ -18,6 +18,8 @@ from .claim import Rejected
 
 _CHECKERS = {
     "equiv": "equivalence",
+    "change": "change",
+    "symmetries": "symmetries",
     "minimal": "minimality",
     "reduce": "reduction",
     "member": "membership",

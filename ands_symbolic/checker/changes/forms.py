@@ -1,0 +1,161 @@
+"""The normal form of a model, and whether a given change carries one normal form to another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from operator import add, sub
+from typing import Any
+
+from ...exact.codes import codes
+from ...exact.decide import is_zero, vanishes
+from ...exact.linear import Rows, matrix_product
+from ...exact.pacing import paced
+from ...exact.reading import Matrix, Vector
+from ...exact.real import ONE, ZERO, Scalar, parameters, total
+from ...model.activations import TANH, Activation
+from ...model.change import Change
+from ...model.representation import Representation
+from ..claim import confirm
+from ..minimality import confirm_theorem
+from ..replay import opposite
+
+
+@dataclass(frozen=True)
+class ReducedField:
+    """X(x) = b + L x + Σ w_j h(c_j + a_j·x), with h odd.
+
+    Without parameters, no w_j or a_j is 0, and no two rows (c_j, a_j) are equal or opposite.
+    The *signed units* 2j and 2j + 1 are unit j and its flip, so ``u ^ 1`` flips u.
+    """
+
+    affine: Matrix
+    """The rows of (b L)."""
+    rows: Matrix
+    """Each (c_j, a_j)."""
+    columns: Matrix
+    """Each w_j."""
+    g: Activation
+    """h is g - g(0)."""
+    numbers: dict[int, int]
+    """The signed unit that each unit of the model, counted from 1, has become part of."""
+
+    @property
+    def n(self) -> int:
+        return len(self.affine)
+
+    @property
+    def r(self) -> int:
+        return len(self.rows)
+
+    def unit(self, number: Any) -> int:
+        """The signed unit that a certificate means by a signed number."""
+        known = type(number) is int and abs(number) in self.numbers
+        confirm(known, "it names a unit that the normal form does not have")
+        return self.numbers[abs(number)] ^ int(number < 0)
+
+    def row(self, unit: int) -> Vector:
+        return opposite(self.rows[unit // 2]) if unit % 2 else self.rows[unit // 2]
+
+    def column(self, unit: int) -> Vector:
+        return opposite(self.columns[unit // 2]) if unit % 2 else self.columns[unit // 2]
+
+
+def normal_form(mu: Representation) -> ReducedField:
+    """Each step is an identity of g, so the field is the same whatever the parameters are."""
+    n, g = mu.n, mu.g
+    offset, height, steepness = g.in_tanh or (ONE * g.require_reflection() / 2, ONE, ONE)
+    rows, columns = mu.arguments, mu.w[1:]
+    labels = codes(rows, strict=not mu.parameters)
+    bias = [mu.w[0]]
+    members: dict[tuple[Any, ...], list[int]] = {}
+    for number, (label, w) in enumerate(paced(zip(labels, columns, strict=True), 4 * n), 1):
+        if not any(label[1:]):
+            bias += scaled([w], g.exact(rows[number - 1][0])) if any(w) else []
+            continue
+        if offset:
+            bias += scaled([w], offset)
+        if next(filter(None, label)) > 0:
+            members.setdefault(label, []).append(number)
+        else:
+            members.setdefault(opposite(label), []).append(-number)
+    kept_rows: list[Vector] = []
+    kept_columns, numbers = [], {}
+    for group in paced(members.values(), 4 * n):
+        first = group[0]
+        w = columns[abs(first) - 1]
+        for other in group[1:]:
+            w = tuple(map(add if first * other > 0 else sub, w, columns[abs(other) - 1]))
+        if not all(map(is_nought, w)):
+            for other in group:
+                numbers[abs(other)] = 2 * len(kept_rows) + (first * other < 0)
+            kept_rows.append(rows[abs(first) - 1])
+            kept_columns.append(w)
+    b = map(total, zip(*bias, strict=True))
+    affine = tuple((c, *row) for c, row in zip(b, mu.linear, strict=True))
+    h = TANH if g.in_tanh else g
+    return ReducedField(
+        affine, scaled(kept_rows, steepness), scaled(kept_columns, height), h, numbers
+    )
+
+
+def confirm_independence(*forms: ReducedField) -> tuple[str, ...]:
+    """That every change must match the units of these forms, and the theorem that says so."""
+    used = {form.g for form in forms if form.r}
+    confirm(len(used) <= 1, "no theorem tells the units of these two activations apart")
+    for g in used:
+        confirm_theorem(g)
+    return tuple(g.independence for g in used)
+
+
+def induced(first: ReducedField, second: ReducedField, change: Change) -> list[int] | None:
+    """If Y(P x + q) = s P X(x) term by term, the image of each signed unit. Otherwise None,
+    which is a proof that the terms differ if there are no parameters."""
+    if first.r != second.r or (first.r and first.g != second.g):
+        return None
+    lifted = [(ONE, *[ZERO] * first.n)]
+    lifted += [(c, *row) for c, row in zip(change.shift, change.matrix, strict=True)]
+    push = scaled(change.matrix, change.speed)
+    if not agree(product(second.affine, lifted), product(push, first.affine)):
+        return None
+    rows = (*first.rows, *product(second.rows, lifted))
+    labels = codes(rows, strict=not change.parameters)
+    place = {label: 2 * k for k, label in enumerate(paced(labels[first.r :], first.n))}
+    images = []
+    for label in paced(labels[: first.r], 4 * first.n):
+        k = place.pop(label, None)
+        if k is None:
+            if (k := place.pop(opposite(label), None)) is None:
+                return None
+            k += 1
+        images += [k, k ^ 1]
+    sent = product(first.columns, transpose(push))
+    return images if agree(sent, map(second.column, images[::2])) else None
+
+
+def is_nought(x: Scalar) -> bool:
+    """True proves that x is 0. False proves that it is not, unless it has parameters."""
+    return not x or (vanishes(x) if parameters(x) else is_zero(x))
+
+
+def agree(left: Iterable[Vector], right: Iterable[Vector]) -> bool:
+    pairs = paced(zip(left, right, strict=True), cost=100)
+    return all(xs == ys or all(map(is_nought, map(sub, xs, ys))) for xs, ys in pairs)
+
+
+def scaled(rows: Iterable[Sequence[Scalar]], factor: Scalar) -> Matrix:
+    if factor == 1:
+        return tuple(map(tuple, rows))
+    return tuple([tuple([x * factor if x else x for x in row]) for row in paced(rows, cost=100)])
+
+
+def product(left: Rows, right: Rows) -> Matrix:
+    return tuple(map(tuple, matrix_product(left, right)))
+
+
+def transpose(rows: Rows) -> Matrix:
+    return tuple(zip(*rows, strict=True))
+
+
+def identity(n: int) -> Matrix:
+    return Change.identity(n).matrix

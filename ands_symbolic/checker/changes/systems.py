@@ -1,0 +1,202 @@
+"""The linear equations that P and q satisfy once s is fixed and some units are matched.
+
+They are written for the one matrix C = [[1, 0], [q, P]]. With M = [[0, 0], [b, L]] they are
+M' C = C (s M), and for each matched pair (c', a') C = (c, a) and C (0, s w) = (0, w').
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import sub
+from typing import TypeAlias
+
+from flint import fmpq_poly
+
+from ...exact.balls import real_roots, to_fmpq
+from ...exact.decide import is_zero, sign
+from ...exact.functions import root
+from ...exact.limits import MAX_ENTRIES, QUICK_BITS
+from ...exact.linear import Rows, ZeroTest, echelon, null_space, solve
+from ...exact.pacing import paced
+from ...exact.reading import Matrix
+from ...exact.real import ONE, ZERO, Scalar, atoms, from_polynomial, parameter, parameters, parts
+from ...runtime.errors import TooLarge, Undecided
+from .forms import ReducedField, product, scaled, transpose
+
+Pairs: TypeAlias = Sequence[tuple[int, int]]
+"""Signed units of the first form, each with its partner in the second."""
+
+
+def freedom(
+    first: ReducedField, second: ReducedField, pairs: Pairs, s: Scalar, is_zero: ZeroTest = is_zero
+) -> int | None:
+    """The dimension of the solutions (P, q), singular ones too, or None if there is none."""
+    size, one = first.n + 1, (ONE, *[ZERO] * first.n)
+    ours, theirs = scaled(_lifted(first), s), _lifted(second)
+    rows = [(*one, *one), *((*second.row(k), *first.row(j)) for j, k in pairs)]
+    if (closed := _closed(rows, theirs, ours, is_zero)) is None:
+        return None
+    known, C = closed
+    hidden = null_space(known, size, is_zero)
+    sources = scaled(((ZERO, *first.column(j)) for j, _ in pairs), s)
+    targets = [(ZERO, *second.column(k)) for _, k in pairs]
+    if not hidden:
+        gaps = _minus(product(theirs, C), product(C, ours))
+        gaps += _minus(product(sources, transpose(C)), targets)
+        return 0 if all(is_zero(x) for row in gaps for x in row) else None
+    # C is fixed but for multiples of the hidden columns. The matched w_j fix some of those.
+    columns = [(*v, *w) for v, w in zip(sources, targets, strict=True)]
+    if (closed := _closed(columns, transpose(ours), transpose(theirs), is_zero)) is None:
+        return None
+    reached, other = closed
+    if reached:
+        gaps = product(_minus(C, transpose(other)), transpose(reached))
+        if (amounts := solve(transpose(hidden), gaps, is_zero)) is None:
+            return None
+        step = _placed(transpose(product(transpose(hidden), amounts)), reached, size)
+        C = _minus(C, transpose(step))
+    # What is left is C + N Z K. M' keeps the columns of N, and M the rows of K, so Z satisfies a
+    # smaller equation of the same kind. It is read off where N and K hold an identity matrix.
+    unreached = null_space(reached, size, is_zero)
+    down, across = _free(known, size), _free(reached, size)
+    F, G = product(theirs, transpose(hidden)), product(unreached, ours)
+    gaps = _minus(product(C, ours), product(theirs, C))
+    return _sylvester(
+        [F[i] for i in down],
+        [[row[j] for j in across] for row in G],
+        [[gaps[i][j] for j in across] for i in down],
+        is_zero,
+    )
+
+
+def fails_at_every_speed(first: ReducedField, second: ReducedField, pairs: Pairs) -> bool:
+    """Whether for each s > 0 the equations of the change, or of its inverse, have no solution.
+
+    An elimination with s as a letter is right for each s at which no pivot is 0.
+    """
+    backwards, special = [(k, j) for j, k in pairs], set[Scalar]()
+
+    def fails(s: Scalar, test: ZeroTest) -> bool:
+        return (
+            freedom(first, second, pairs, s, test) is None
+            or freedom(second, first, backwards, ONE / s, test) is None
+        )
+
+    def is_always_zero(x: Scalar) -> bool:
+        if not parameters(x):
+            return is_zero(x)
+        special.update(s for side in parts(x) for s in _roots(from_polynomial(side)))
+        return False
+
+    generic = fails(parameter("s"), is_always_zero)
+    return generic and all(fails(s, is_zero) for s in special if sign(s) > 0)
+
+
+def are_dissimilar(first: ReducedField, second: ReducedField, s: Scalar) -> bool:
+    """If s M and M' were similar, A Z = Z B would have as many solutions for any two of them."""
+    ours, theirs = scaled(_lifted(first), s), _lifted(second)
+    zero = scaled(ours, ZERO)
+    sides = (ours, ours), (ours, theirs), (theirs, theirs)
+    return len({_sylvester(A, B, zero, is_zero) for A, B in sides}) > 1
+
+
+def is_nilpotent(form: ReducedField) -> bool:
+    """Whether a power of M is 0. Then M is similar to s M for each s > 0."""
+    power = _lifted(form)
+    for _ in range(form.n.bit_length()):
+        power = product(power, power)
+    return all(is_zero(x) for row in power for x in row)
+
+
+def _lifted(form: ReducedField) -> Matrix:
+    return ((ZERO,) * (form.n + 1), *form.affine)
+
+
+def _minus(left: Rows, right: Rows) -> Matrix:
+    return tuple(tuple(map(sub, x, y)) for x, y in paced(zip(left, right, strict=True), cost=100))
+
+
+def _closed(
+    rows: Rows, left: Matrix, right: Matrix, is_zero: ZeroTest
+) -> tuple[Matrix, Matrix] | None:
+    """Each row (u, v) says u X = v. With left·X = X·right, so does (u·left, v·right).
+
+    This gives all those u in reduced echelon form and one such X, or None if there is no X.
+    """
+    size, count = len(left), -1
+    while True:
+        reduced, pivots = echelon(rows, is_zero)
+        if pivots and pivots[-1] >= size:
+            return None
+        us, vs = tuple(tuple(row[:size]) for row in reduced), [row[size:] for row in reduced]
+        if len(pivots) in (count, size):
+            return us, _placed(vs, us, size)
+        more = zip(product(us, left), product(vs, right), strict=True)
+        rows, count = [*reduced, *((*u, *v) for u, v in more)], len(pivots)
+
+
+def _pivots(reduced: Matrix) -> list[int]:
+    return [next(j for j, x in enumerate(row) if x) for row in reduced]
+
+
+def _free(reduced: Matrix, size: int) -> list[int]:
+    return sorted(set(range(size)).difference(_pivots(reduced)))
+
+
+def _placed(rows: Rows, reduced: Matrix, size: int) -> Matrix:
+    """A square X with reduced·X = rows."""
+    at = dict(zip(_pivots(reduced), rows, strict=True))
+    return tuple(tuple(at.get(j, [ZERO] * size)) for j in range(size))
+
+
+def _sylvester(F: Rows, G: Rows, right: Rows, is_zero: ZeroTest) -> int | None:
+    """The dimension of the solutions of F Z - Z G = right, or None if there is none."""
+    height, width = len(F), len(G)
+    if not any(x for i, row in enumerate(F) for j, x in enumerate(row) if i != j):
+        # The rows of Z are then solved apart, and together where F has the same entry.
+        alike: dict[Scalar, list[Sequence[Scalar]]] = {}
+        for i, row in enumerate(right):
+            alike.setdefault(F[i][i], []).append(row)
+        dimension = 0
+        for f, sides in alike.items():
+            system = [
+                [*(f * int(j == k) - G[k][j] for k in range(width)), *(side[j] for side in sides)]
+                for j in range(width)
+            ]
+            if (free := _unknowns_left(system, width, is_zero)) is None:
+                return None
+            dimension += free * len(sides)
+        return dimension
+    if (height * width) ** 2 > MAX_ENTRIES:
+        raise TooLarge(f"a linear system for P has more than {MAX_ENTRIES:,} entries")
+    system = []
+    for i in paced(range(height)):
+        for j in range(width):
+            equation = [*[ZERO] * (height * width), right[i][j]]
+            for k in range(height):
+                equation[k * width + j] += F[i][k]
+            for k in range(width):
+                equation[i * width + k] -= G[k][j]
+            system.append(equation)
+    return _unknowns_left(system, height * width, is_zero)
+
+
+def _unknowns_left(system: Rows, unknowns: int, is_zero: ZeroTest) -> int | None:
+    pivots = echelon(system, is_zero)[1]
+    return None if pivots and pivots[-1] >= unknowns else unknowns - len(pivots)
+
+
+def _roots(x: Scalar) -> list[Scalar]:
+    """The real roots of a polynomial in one letter."""
+    if not parameters(x):
+        return []
+    if len(atoms(x)) > 1:
+        raise Undecided("the speeds at which a pivot is 0 are found for rational weights only")
+    terms = {monomial[0][1] if monomial else 0: c for monomial, c in parts(x)[0].items()}
+    polynomial = fmpq_poly([to_fmpq(terms.get(k, ZERO)) for k in range(max(terms) + 1)])
+    found = []
+    for factor, _ in polynomial.numer().factor()[1]:
+        coefficients = tuple(map(int, factor.coeffs()))
+        for k, _ in enumerate(real_roots(coefficients, QUICK_BITS), 1):
+            found.append(root(ONE * k, *(ONE * c for c in reversed(coefficients))))
+    return found
