@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from functools import partial, reduce
+from itertools import repeat
+from operator import add, mul
+from typing import Any, TypeAlias
 
 from flint import arb_mat, fmpq_mat
 from gmpy2 import mpq
@@ -11,11 +14,14 @@ from gmpy2 import mpq
 from .balls import BITS_LOST_PER_ROW, ball_sign, enclose, precision, to_fmpq
 from .decide import first_found, is_zero
 from .limits import FINE_BITS
-from .pacing import paced
+from .pacing import batches, paced
 from .real import ONE, ZERO, Real, Scalar, dot, parameters
 
 Rows: TypeAlias = "Sequence[Sequence[Scalar]]"
 ZeroTest: TypeAlias = "Callable[[Scalar], bool]"
+
+_MOST_TERMS_WITHOUT_FLINT = 6
+"""A sum of so few products takes less time than moving its numbers to FLINT and back."""
 
 
 def is_rational(rows: Rows) -> bool:
@@ -24,6 +30,8 @@ def is_rational(rows: Rows) -> bool:
 
 def matrix_product(left: Rows, right: Rows) -> list[list[Scalar]]:
     if left and right and is_rational(left) and is_rational(right):
+        if len(right) <= _MOST_TERMS_WITHOUT_FLINT < len(left) and right[0]:
+            return [row for rows in batches(left, len(right) ** 2) for row in _narrow(rows, right)]
         return _from_flint(_to_flint(left) * _to_flint(right))
     columns = list(zip(*right, strict=True))
     return [[dot(row, column) for column in columns] for row in paced(left)]
@@ -116,6 +124,17 @@ def _has_full_rank(rows: Rows) -> bool:
         m = arb_mat([[enclose(x) for x in row] for row in paced(rows)])
         gram = m * m.transpose() if m.nrows() < m.ncols() else m.transpose() * m
         return ball_sign(gram.det()) is not None
+
+
+def _narrow(left: Rows, right: Rows) -> list[list[Scalar]]:
+    """The product of rational matrices, a whole column at a time."""
+    columns, plus = list(zip(*left, strict=True)), partial(map, add)
+
+    def combined(weights: Sequence[Scalar]) -> Any:
+        terms = [map(mul, xs, repeat(mpq(c))) for xs, c in zip(columns, weights, strict=True) if c]
+        return reduce(plus, terms) if terms else repeat(ZERO, len(left))
+
+    return list(map(list, zip(*map(combined, zip(*right, strict=True)), strict=True)))
 
 
 def _to_flint(rows: Rows) -> fmpq_mat:

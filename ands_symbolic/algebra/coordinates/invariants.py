@@ -109,12 +109,7 @@ def pairing(form: NormalForm, invariant: Invariant) -> Pairing:
         for _ in range(invariant.power):
             left = matrix_product(left, form.linear)
         return Pairing(left, form.w)
-    # The projection on the column space of B is B (BᵀB)⁻¹ Bᵀ, for independent columns.
-    rows = form.slopes if invariant.name == "rows" else form.w
-    independent = echelon(rows, is_generically_zero)[1]
-    if len(independent) < form.n:
-        rows = [[row[j] for j in independent] for row in rows]
-    return Pairing(transposed(_solved(_gram(rows), transposed(rows))), rows)
+    return _projection(form.slopes if invariant.name == "rows" else form.w)
 
 
 def of_units(form: NormalForm, invariant: Invariant) -> Vector:
@@ -132,32 +127,42 @@ def _offsets(form: NormalForm, power: int) -> Vector:
 
     The centre makes the first of these least in the sense of squares, and then the second.
     """
-    biases = [row[0] for row in form.a]
-    centre = _least_squares(form.slopes, biases)
+    biases = tuple(row[0] for row in form.a)
+    arguments = _least(form.slopes, biases)
     if not power:
-        return tuple(added([biases], [applied(form.slopes, centre)])[0])
+        return arguments
+    [centre] = transposed(_solved(form.slopes, transposed(added([arguments], [biases], -ONE))))
     drifts = applied(form.slopes, applied(form.affine_part[1:], (ONE, *centre)))
     if unseen := null_space(form.slopes, form.n, is_generically_zero):
         moves = matrix_product(form.slopes, matrix_product(form.linear, transposed(unseen)))
-        return tuple(added([drifts], [applied(moves, _least_squares(moves, drifts))])[0])
+        return _least(moves, drifts)
     return drifts
 
 
-def _least_squares(rows: Rows, constants: list[Scalar] | Vector) -> Vector:
-    """An x for which rows·x + constants is shortest."""
-    if not any(constants):
-        return (ZERO,) * len(rows[0])
-    right = [[-x] for x in applied(transposed(rows), constants)]
-    return tuple(x for [x] in _solved(_gram(rows), right))
+def _least(rows: Rows, constants: Vector) -> Vector:
+    """The shortest of the vectors rows·x + constants."""
+    if not any(constants) or not any(map(any, rows)):
+        return constants
+    left, right = _projection(rows)
+    return tuple(
+        added([constants], [applied(left, applied(transposed(right), constants))], -ONE)[0]
+    )
+
+
+def _projection(rows: Rows) -> Pairing:
+    """On the column space: B (BᵀB)⁻¹ Bᵀ, for a basis B in echelon form, which has short entries."""
+    basis = echelon(transposed(rows), is_generically_zero)[0] or [(ZERO,) * len(rows)]
+    columns = transposed(basis)
+    return Pairing(transposed(_solved(_gram(columns), basis)), columns)
 
 
 def _gram(rows: Rows) -> Rows:
     return matrix_product(transposed(rows), rows)
 
 
-def _solved(gram: Rows, right: Rows) -> Rows:
-    if (found := solve(gram, right, is_generically_zero)) is None:
-        raise Undecided("the normal equations of a projection could not be solved")
+def _solved(left: Rows, right: Rows) -> Rows:
+    if (found := solve(left, right, is_generically_zero)) is None:
+        raise Undecided("the equations of a projection could not be solved")
     return found
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
 from operator import mul
 
 from ...exact import decide
@@ -40,8 +39,11 @@ def added(left: Rows, right: Rows, factor: Scalar = ONE) -> Rows:
 
 
 def are_equal(left: Rows, right: Rows, is_zero: ZeroTest = is_generically_zero) -> bool:
-    pairs = zip(chain.from_iterable(left), chain.from_iterable(right), strict=True)
-    return all(x == y or is_zero(x - y) for x, y in paced(pairs, cost=1))
+    pairs = zip(map(tuple, left), map(tuple, right), strict=True)
+    return all(
+        xs == ys or all(x == y or is_zero(x - y) for x, y in zip(xs, ys, strict=True))
+        for xs, ys in paced(pairs, cost=len(left[0]) if left else 1)
+    )
 
 
 def is_scalar(matrix: Rows, is_zero: ZeroTest = is_generically_zero) -> bool:

@@ -1,0 +1,222 @@
+"""Equivalence up to coordinates and time, on models whose answers are known."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+import sympy
+from oracles.command import EXAMPLES, ands
+from oracles.coordinates import carries, graph, rings
+
+from ands_symbolic import BadInput, Change, Pair, Representation, check, equivalent, loads
+from ands_symbolic.runtime.errors import Undecided
+
+BOTH = ("coordinates", "time")
+
+
+def model(equations):
+    return loads(equations.replace("; ", "\n"))
+
+
+def decided(first, second, up_to=BOTH):
+    """The answer, confirmed by the checker and, if it is a change of numbers, at a point."""
+    mu, nu = (model(x) if isinstance(x, str) else x for x in (first, second))
+    answer = equivalent(mu, nu, up_to=up_to)
+    assert repr(answer) and answer.latex() and json.dumps(answer.to_json())
+    if answer.status != "unknown":
+        assert check(json.loads(json.dumps(answer.certificate()))).status == "proved"
+    if (
+        answer.change
+        and not answer.parameters
+        and not (answer.matching and answer.matching.lines())
+    ):
+        assert carries(answer.change, mu, nu)
+    return answer
+
+
+BISTABLE = "x' = -x + 2tanh(x)"
+SAME = [
+    (BISTABLE, "x' = -3x + 6tanh(x)", "time", 3),
+    (BISTABLE, "x' = -3x + 6tanh(x)", BOTH, 3),
+    ("x' = -x + 4sigmoid(x) - 1", "y' = -y + tanh(y) + 1/2", "coordinates", 1),
+    ("x' = y; y' = -x", "x' = y; y' = -2x", BOTH, sympy.sqrt(2)),
+    ("x' = y; y' = z; z' = x", "x' = y; y' = z; z' = 2x", BOTH, sympy.cbrt(2)),
+    ("x' = y; y' = tanh(x)", "x' = y; y' = 3tanh(x)", BOTH, sympy.sqrt(3)),
+    ("x' = tanh(x)", "x' = tanh(5x)", BOTH, 5),
+    ("x' = 1; y' = tanh(x)", "x' = 4; y' = tanh(x)", BOTH, 4),
+    ("x' = 0; y' = tanh(x)", "x' = 0; y' = 7tanh(2x)", BOTH, 1),
+    (  # no total fixes s: only the relation between a_1 L and a_2 does
+        "x' = y; y' = 0; z' = tanh(x) + 2tanh(y + 1)",
+        "x' = 3y; y' = 0; z' = tanh(x) + 2tanh(y + 1)",
+        BOTH,
+        3,
+    ),
+    ("x' = 1; y' = x", "x' = 5y; y' = 2", "coordinates", 1),
+    ("x' = -x + tanh(3) + 0tanh(2x)", "x' = -x + tanh(x) + tanh(-x)", "coordinates", 1),
+    ("x' = -x + sqrt(2)*tanh(sqrt(3)*x + 1)", "x' = -x + sqrt(6)*tanh(x) + 1", "coordinates", 1),
+    ("x' = -x + 2atan(x)", "x' = -x + atan(2x)", "coordinates", 1),
+    (
+        "x' = tanh(x); y' = -2y; z' = -2z",
+        "x' = -2x; y' = -2y + 2z + tanh(z); z' = tanh(z)",
+        BOTH,
+        1,
+    ),
+    ("x' = y; y' = tanh(x)", "y' = 2tanh(x); x' = 2y", "time", 2),
+]
+
+
+@pytest.mark.parametrize("first, second, up_to, s", SAME)
+def test_the_same(first, second, up_to, s):
+    assert decided(first, second, up_to).change.s == s
+    assert decided(second, first, up_to).change.s * s == 1
+
+
+DIFFERENT = [
+    (BISTABLE, "x' = -3x + 6tanh(x)", "coordinates", "total"),
+    (BISTABLE, "x' = -x + 3tanh(x)", BOTH, "matchings"),
+    (BISTABLE, "x' = -x + 3tanh(x)", "time", "time"),
+    (BISTABLE, "x' = -x + tanh(2x)", "time", "time"),
+    (BISTABLE, "x' = x - 2tanh(x)", BOTH, "total"),  # time does not run backwards
+    (BISTABLE, "x' = x - 2tanh(x)", "time", "time"),
+    (BISTABLE, "x' = -x + 2tanh(x + 1e-40)", BOTH, "matchings"),
+    (BISTABLE, "x' = -x + tanh(x) + tanh(2x)", BOTH, "units"),
+    (BISTABLE, "x' = -x; y' = -y", BOTH, "states"),
+    ("x' = y; y' = tanh(x)", "x' = y; y' = -tanh(x)", BOTH, "matchings"),
+    ("x' = x + y; y' = y", "x' = x; y' = y", BOTH, "similarity"),
+    ("x' = 1", "x' = 0", BOTH, "matchings"),
+    ("x' = -x; y' = x + tanh(x) - y", "x' = -x; y' = tanh(x) - y", BOTH, "matchings"),
+    (  # the relation between the rows asks for s = 3, and that between the weights for s = 1
+        "x' = y; y' = 0; u' = v + tanh(x); v' = tanh(y + 1)",
+        "x' = 3y; y' = 0; u' = v + tanh(x); v' = tanh(y + 1)",
+        BOTH,
+        "matchings",
+    ),
+]
+
+
+@pytest.mark.parametrize("first, second, up_to, obstacle", DIFFERENT)
+def test_different(first, second, up_to, obstacle):
+    assert decided(first, second, up_to).obstacle == obstacle
+    assert decided(second, first, up_to).status == "refuted"
+
+
+def test_voltages_and_rates_are_related_by_the_weights():
+    W, b = [[2, -1, 0], [3, 1, 1], [0, 5, -2]], [1, 0, -2]
+    rows = [[c, *row] for c, row in zip(b, W, strict=True)]
+    rates = Representation(
+        [[0] * 4 + row for row in sympy.eye(3).tolist()], rows, activation="logistic"
+    )
+    answer = decided(rates, Representation(rows, activation="logistic"), "coordinates")
+    assert answer.change == Change(W, b)
+    assert answer.units == ((4, 1), (5, 2), (6, 3))
+
+
+def test_units_keep_the_numbers_of_the_models_as_given():
+    first = Representation([[1, 0, 0, 5, 1, 2]], [[0, 7], [1, 0], [1, 2], [0, 3]])
+    second = first.transformed(2)
+    flipped = Representation([[2 + 10 * sympy.tanh(1), 0, -4, 2]], [[0, "-3/2"], [1, 1]])
+    assert decided(first, second).units == ((4, 4), (5, 5))
+    assert decided(first, flipped).units == ((4, 3), (5, -2))
+
+
+def test_a_pair_is_compared_by_its_field():
+    mu = Representation([[1, 2, 3]], [[1, 2]])
+    assert equivalent(Pair(mu.W, mu.A), mu.transformed(3, 1), up_to=BOTH).change == Change(
+        [[3]], [1]
+    )
+
+
+def test_only_a_refutation_with_units_rests_on_a_theorem():
+    assert decided(BISTABLE, BISTABLE).rests_on == ()
+    assert decided("x' = x", "x' = -x").rests_on == ()
+    assert any("Lemma 4.3" in name for name in decided(BISTABLE, "x' = -x + tanh(x)").rests_on)
+
+
+@pytest.mark.parametrize("second", ["x' = -x + 3atan(x)", "x' = -x", BISTABLE])
+@pytest.mark.parametrize("up_to", ["time", BOTH])
+def test_without_an_independence_theorem_nothing_is_refuted(second, up_to):
+    assert decided("x' = -x + 2atan(x)", second, up_to).status == "unknown"
+
+
+def test_one_formula_proves_for_all_values():
+    answer = decided("x' = -x + w*tanh(x)", model("x' = -k*x + w*tanh(k*x)").assuming("k > 0"))
+    assert (answer.status, str(answer.change.s), str(answer.change.P[0])) == ("proved", "k", "1/k")
+
+
+@pytest.mark.parametrize(
+    "first, second",
+    [
+        ("x' = -x + w*tanh(x)", "x' = -x + tanh(x)"),
+        ("x' = -x + tanh(x)", "x' = -(k + 7)*x + (k + 7)*tanh(x)"),  # s > 0 fails from -7 down
+        ("x' = 1", "x' = k - 17"),  # P is singular at one value
+        ("x' = k - 17", "x' = 1"),  # P is undefined there
+    ],
+)
+def test_a_change_for_most_values_is_refuted_at_the_others(first, second):
+    answer = decided(first, second)
+    assert answer.status == "refuted"
+    values = [{name: answer.values[name] for name in model(x).parameters} for x in (first, second)]
+    assert decided(model(first).subs(values[0]), model(second).subs(values[1])).status == "refuted"
+
+
+def test_a_formula_that_fails_where_another_change_exists_is_unknown():
+    first, second = model("x' = -x + k*tanh(x)"), model("x' = -x + tanh(k*x)")
+    answer = decided(first, second)
+    assert answer.status == "unknown" and "k = 0" in answer.reason
+    assert decided(first.assuming("k != 0"), second).status == "proved"
+
+
+def test_an_assumed_equation_is_used():
+    first = model("x' = -x + a*tanh(b*x)").assuming("a = 2")
+    answer = equivalent(first, model("x' = -2x + 4tanh(b*x)"), up_to="time")
+    assert answer.change.s == 2
+    with pytest.raises(Undecided):
+        answer.certificate()
+
+
+def test_the_time_limit_gives_unknown():
+    answer = equivalent(graph(60, rings(60)), graph(60, rings(30, 30)), up_to=BOTH, timeout=0.01)
+    assert answer.status == "unknown" and "time limit" in answer.reason
+
+
+def test_an_unknown_kind_of_change_is_refused():
+    with pytest.raises(BadInput, match="coordinates"):
+        equivalent(model(BISTABLE), model(BISTABLE), up_to="space")
+
+
+@pytest.mark.parametrize(
+    "second, expected",
+    [
+        ("x' = -3x + 6tanh(x)", ["time"]),
+        ("x' = -x + tanh(2x)", ["coordinates"]),
+        ("x' = -2x + tanh(4x)", list(BOTH)),
+        ("x' = -x + 3tanh(x)", None),
+    ],
+)
+def test_a_plain_refutation_mentions_a_change(second, expected):
+    answer = equivalent(model(BISTABLE), model(second))
+    assert answer.to_json().get("same_up_to") == expected
+    assert ("--up-to" in repr(answer)) == bool(expected)
+
+
+def test_the_command_gives_the_change():
+    files = EXAMPLES / "rates.ands", EXAMPLES / "voltages.ands"
+    done = ands("equiv", *files, "--up-to", "coordinates", "--json")
+    assert json.loads(done.out)["change"] == {
+        "P": [["2", "-1"], ["3", "1"]],
+        "q": ["1", "0"],
+        "s": "1",
+    }
+
+
+def test_neither_the_hint_nor_the_change_loads_sympy_or_numpy():
+    program = f"""
+import sys
+from ands_symbolic import equivalent, load
+models = [load({str(EXAMPLES)!r} + name) for name in ("/rates.ands", "/voltages.ands")]
+print(equivalent(*models), equivalent(*models, up_to="coordinates"))
+sys.exit("sympy" in sys.modules or "numpy" in sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+    assert b"--up-to coordinates" in done.stdout
