@@ -1,4 +1,5 @@
 from .algebra.canonical import canonical as canonical
+from .algebra.coordinates.symmetries import symmetries as symmetries
 from .algebra.equivalence import equivalent as equivalent
 from .algebra.group import Symmetry as Symmetry
 from .algebra.independence import independent as independent

@@ -38,6 +38,7 @@ GROUPS = {
         "minimal": ("algebra", "Decide whether a model is irreducible, and so minimal."),
         "reduce": ("algebra", "Find the minimal representation, with the steps to it."),
         "orbit": ("algebra", "Count and list all minimal representations."),
+        "symmetries": ("symmetries", "Find all changes of coordinates that keep a model."),
         "member": ("algebra", "Decide whether a full network lies in M_r^n."),
         "independent": ("algebra", "Decide whether 1 and some tanh terms are independent."),
         "check": ("algebra", "Confirm a certificate, without searching again."),

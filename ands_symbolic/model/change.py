@@ -22,7 +22,7 @@ from ..runtime.lazy import cached_property
 from . import display
 from .leak import sparse_row
 from .parameters import open_conditions, same_values
-from .result import Json, latex_table
+from .result import Json, latex_table, latex_text
 
 KINDS = ("coordinates", "time")
 """What a change may alter: P and q, and s."""
@@ -123,7 +123,7 @@ class Change:
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
-        values = chain(self._entries(), (c.value for c in self.assumptions))
+        values = chain(self.entries(), (c.value for c in self.assumptions))
         return tuple(sorted(parameters_in(values)))
 
     @cached_property
@@ -251,6 +251,33 @@ class Change:
         ]
         return lines + ([] if self.speed == 1 else [f"s = {latex(self.speed)}"])
 
+    def mapping(self, states: Sequence[str]) -> str:
+        """As a map of one model's states to themselves, such as "x -> -y, y -> x".
+
+        The states that stay as they are are left out.
+        """
+        pieces = [f"{states[i]} -> {display.affine(row, states)}" for i, row in self._moved_rows()]
+        line = ", ".join(pieces) or "the identity"
+        return line if len(line) <= display.LONGEST_LINE else "(too long to print)"
+
+    def latex_mapping(self, states: Sequence[str]) -> str:
+        """``mapping`` in LaTeX."""
+        from ..exact.symbolic import latex
+
+        if "->" not in (line := self.mapping(states)):
+            return latex_text(line)
+        names = [latex(parameter(name)) for name in states]
+        return r",\ ".join(
+            rf"{names[i]} \mapsto {display.affine(row, names, display.latex_combination)}"
+            for i, row in self._moved_rows()
+        )
+
+    def _moved_rows(self) -> Iterable[tuple[int, Vector]]:
+        rows = ((c, *row) for c, row in zip(self.shift, self.matrix, strict=True))
+        return (
+            (i, row) for i, row in enumerate(rows) if row != sparse_row(self.n + 1, [(i + 1, ONE)])
+        )
+
     def latex(self) -> str:
         """The equations as an ``array`` environment, for use in mathematics."""
         return latex_table(self.formulas(), 1)
@@ -267,7 +294,7 @@ class Change:
     def __repr__(self) -> str:
         if self.n**2 > display.MOST_ENTRIES:
             return f"<Change of {self.n} states>"
-        q, s = (display.literal([values])[1:-1] for values in (self.shift, (self.speed,)))
+        q, s = (display.literal((values,))[1:-1] for values in (self.shift, (self.speed,)))
         parts = [display.literal(self.matrix), q if any(self.shift) else ""]
         parts.append("" if self.speed == 1 else f"s={s[1:-1]}")
         parts.append(f"assume={list(map(str, self.assumptions))}" if self.assumptions else "")
@@ -278,7 +305,7 @@ class Change:
 
     @property
     def _is_short(self) -> bool:
-        return sum(map(bool, self._entries())) <= display.MOST_ENTRIES
+        return sum(map(bool, self.entries())) <= display.MOST_ENTRIES
 
     def _names(self, letter: str) -> list[str]:
         """Names for the states that no parameter has."""
@@ -288,17 +315,17 @@ class Change:
                 return names
             letter += letter[0]
 
-    def _entries(self) -> Iterable[Scalar]:
+    def entries(self) -> Iterable[Scalar]:
         return chain(*self.matrix, self.shift, (self.speed,))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Change):
             return NotImplemented
-        return self.n == other.n and same_values(self._entries(), other._entries())
+        return self.n == other.n and same_values(self.entries(), other.entries())
 
     def __hash__(self) -> int:
         """Equal numbers can have different forms, so only the places of the zeros count."""
-        return hash(tuple(map(vanishes, self._entries())))
+        return hash(tuple(map(vanishes, self.entries())))
 
 
 def kinds_of_change(up_to: Any) -> tuple[str, ...]:
@@ -308,7 +335,7 @@ def kinds_of_change(up_to: Any) -> tuple[str, ...]:
     (('coordinates', 'time'), ())
     """
     items = up_to if isinstance(up_to, list | tuple | set | frozenset) else [up_to]
-    named = set()
+    named: set[str] = set()
     for item in () if up_to is None else items:
         words = re.split(r"\s*,\s*|\s+and\s+", item.strip().lower()) if type(item) is str else [""]
         if not set(words) <= set(KINDS):

@@ -28,6 +28,7 @@ WITH_RESULTS = sorted(USES.keys() - {"bifurcation_diagram", "canonical", "plot"}
 ENGINE_MEMBERS = {
     Representation: {"a", "arguments", "formulas", "g", "linear", "outgoing", "rows", "taus", "w"},
     Pair: {"a", "g", "h"},
+    ands.Change: {"inverse_matrix", "matrix", "shift", "speed"},
     Condition: {"value"},
 }
 """A model's own exact entries, which the engines read. They are no part of the interface."""

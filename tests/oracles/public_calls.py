@@ -53,6 +53,7 @@ USES = {
     "orbit": [(REDUNDANT,)],
     "plot": [(BISTABLE,)],
     "reduce": [(REDUNDANT,), (WITH_PARAMETER,)],
+    "symmetries": [(RING,), (Representation([[0, 2, 0], [0, 0, 0]]),)],
     "verify": [("prop-4.4",)],
     "within": [
         (ONE_UNIT, BISTABLE, {"box": "-1:1", "error": 10}),

@@ -79,6 +79,7 @@ CALLS = {
     "converges": lambda: ands.converges(MU, "1:2").certificate(),
     "reach": lambda: ands.reach(MU, "0.1:1", 1, avoid="x1 > 5").certificate(),
     "reduce": lambda: ands.reduce(MU),
+    "symmetries": lambda: ands.symmetries(RING).certificate(),
     "to_numpy": lambda: ands.to_numpy(MU).weights,
     "verify": lambda: ands.verify("prop-4.4", "example-7").to_json(),
     "within": lambda: ands.within(MU, ands.Representation([[0, 1]]), **BOUND),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from ...exact.codes import codes
@@ -108,7 +109,7 @@ def _unequal_totals(found: Disagreement, scale: Scale | None) -> Obstacle:
     else:
         lines = [*_forced(scale), f"That would make it {brief(x * scale.s**total.degree)}."]
     return Obstacle(
-        "total", reason, tuple(lines), lambda: _scale(scale) | {"total": total.to_json()}
+        "total", reason, tuple(lines), (_scale(scale) | {"total": total.to_json()}).copy
     )
 
 
@@ -116,7 +117,7 @@ def _exhausted(mu: Representation, search: Search, scale: Scale | None) -> Obsta
     attempt, lines = search.attempt, _forced(scale)
     if attempt.is_dissimilar:
         reason = "no change carries the affine part L x + b of the first model to the second's."
-        return Obstacle("similarity", reason, tuple(lines), lambda: _scale(scale))
+        return Obstacle("similarity", reason, tuple(lines), partial(_scale, scale))
     if mismatch := attempt.colouring.mismatch:
         invariant, unit, value, (ours, theirs) = mismatch
         name = unit_name(mu, search.first.named(unit))
@@ -141,7 +142,11 @@ def _exhausted(mu: Representation, search: Search, scale: Scale | None) -> Obsta
             f"Every matching falls under a case that fails: {colours:,} by the units' invariants, "
             f"and {linear:,} by the equations for P and q."
         )
-    return Obstacle("matchings", reason, tuple(lines), lambda: _scale(scale) | search.evidence())
+    return Obstacle("matchings", reason, tuple(lines), partial(_tree, scale, search))
+
+
+def _tree(scale: Scale | None, search: Search) -> Json:
+    return _scale(scale) | search.evidence()
 
 
 def _forced(scale: Scale | None) -> list[str]:

@@ -72,7 +72,10 @@ class Search:
         self._set_effort(_ALL if s is None else _LOOPS)
         start = self._colouring.start
         if self._effort == _LOOPS and start and not self._colouring.tells_units_apart(start):
-            self._set_effort(_COUPLINGS if self._may_refine else _ALL)
+            if self._may_refine:
+                self._set_effort(_COUPLINGS)
+            elif self._is_wide(self._colouring.branching(start)):
+                self._set_effort(_ALL)
         self.attempt = Attempt(self._colouring)
         """The latest one."""
 
@@ -91,7 +94,16 @@ class Search:
     def candidates(self, pairs: Pairs) -> tuple[int, list[int]] | None:
         """A unit whose partner the colours leave open after these pairs, and its possible ones."""
         colours = self._colours(pairs)
-        return None if colours is None else self._colouring.branching(colours)
+        choice = None if colours is None else self._colouring.branching(colours)
+        if self._effort == _LOOPS and self._is_wide(choice):
+            self._set_effort(_COUPLINGS if self._may_refine else _ALL)
+            return self.candidates(pairs)
+        return choice
+
+    @staticmethod
+    def _is_wide(choice: tuple[int, list[int]] | None) -> bool:
+        """Whether trying each partner would cost more than finer colours do."""
+        return choice is not None and len(choice[1]) > _DEAD_ENDS_BEFORE_MORE_EFFORT
 
     def evidence(self) -> Json:
         """The latest attempt, as a certificate holds it."""
@@ -172,7 +184,7 @@ class Search:
                 excluded.add(partner)
                 explored += [partner] * (finer is not None)
             node["symmetries"] = self._fixing(assumed)
-            _close(excluded, [self.symmetries[i].pairs for i in node["symmetries"]])
+            close(excluded, [self.symmetries[i].pairs for i in node["symmetries"]])
         return None
 
     def _solved(self, attempt: Attempt, index: int, colours: Colours) -> Found | None:
@@ -219,7 +231,7 @@ class Search:
         return Search(self.second, self.second)
 
 
-def _close(units: set[int], symmetries: list[Pairs]) -> None:
+def close(units: set[int], symmetries: list[Pairs]) -> None:
     """Add every signed unit to which the symmetries lead from these."""
     waiting = list(units)
     for k in waiting:
