@@ -22,6 +22,7 @@ from ..exact.real import ZERO, Real, parameters
 from ..exact.regions import Region, meet, outside, required, union
 from ..exact.relations import compared
 from ..exact.syntax import Node
+from ..model.change import Change
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.result import BALL_ARITHMETIC, Z3
@@ -178,6 +179,10 @@ def _related(left: Any, relation: str, right: Any, run: ClaimRun) -> Truth:
         return _condition(compared(left, relation, right), run)
     if isinstance(left, Symmetry):
         return Truth.of(left == right)
+    if isinstance(left, Change):
+        if left.n != right.n:
+            return Truth.of(False)
+        return _related(tuple(left.entries()), "==", tuple(right.entries()), run)
     if isinstance(left, Representation | Pair | SmoothSystem):
         return _same_weights(left, right, run)
     first, second = _listed(left), _listed(right)
@@ -191,6 +196,8 @@ def _listed(value: Any) -> Members:
 
 
 def _belongs(value: Any, members: Members, run: ClaimRun) -> Truth:
+    if members.contains and not any(letters_of(value)):
+        return Truth.of(members.contains(value))
     options = []
     for member in members.certain:
         options.append(_related(value, "==", member, run))

@@ -12,6 +12,7 @@ from ..exact.balls import enclose, precision
 from ..exact.enclosure import Enclosure
 from ..exact.real import ZERO, Real, parameters
 from ..exact.writing import brief, text
+from ..model.change import Change
 from ..model.pair import Pair
 from ..model.representation import Representation
 from .values import Between, Members
@@ -45,11 +46,13 @@ def value_text(
         return f"a set of which {len(value.certain)} are listed"
     if isinstance(value, Representation | Pair):
         return "; ".join(str(value).splitlines())
+    if isinstance(value, Change):
+        return f"({', '.join(value.equations() if in_full else value.summary())})"
     if not isinstance(value, Real | mpq):
         return str(value)
     known = bounds.get(brief(value))
     if known is not None and known.high is None:
-        return f"at least {known.low}"
+        return "infinite" if known.is_infinite else f"at least {known.low}"
     if known is not None and isinstance(known.low, int):
         return f"between {known.low} and {known.high}"
     if not parameters(value).isdisjoint(bounds) and parameters(value) <= bounds.keys():

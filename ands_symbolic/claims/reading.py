@@ -25,6 +25,7 @@ from .table import QUESTIONS
 from .values import (
     AFFINE,
     ANY_SET,
+    CHANGE,
     CLAIM,
     LETTER,
     MODEL,
@@ -44,7 +45,7 @@ Bound: TypeAlias = Mapping[str, str]
 MAX_NAMES = 40
 """Names that are bound at one place."""
 _LOGIC = ("forall", "exists", "let", "implies", "iff")
-_COMPARABLE = (NUMBERS, MODEL, SYMMETRY)
+_COMPARABLE = (NUMBERS, MODEL, SYMMETRY, CHANGE)
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,9 @@ class _ClaimReader:
             case "set":
                 first, sort = self.term(node.args[0], bound)
                 if sort not in _COMPARABLE:
-                    raise first.error(f"a set lists numbers, models or symmetries, not {sort}")
+                    raise first.error(
+                        f"a set lists numbers, models, symmetries or changes, not {sort}"
+                    )
                 rest = (self.of_sort(sort, x, bound) for x in node.args[1:])
                 return node._replace(args=(first, *rest)), set_of(sort)
             case "call" if node.value in _LOGIC:

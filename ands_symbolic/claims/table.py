@@ -6,14 +6,16 @@ from operator import attrgetter
 from typing import Any
 
 from ..algebra.group import Symmetry
+from ..model.change import Change
 from ..model.pair import as_representation
 from .networks import Networks
-from .questions import algebra, dynamics, numbers
+from .questions import algebra, coordinates, dynamics, numbers
 from .questions.dynamics import public
 from .values import (
     AFFINE,
     ANY_SET,
     BIFURCATION,
+    CHANGE,
     CLAIM,
     CROSSING,
     CYCLE,
@@ -38,6 +40,7 @@ _FAMILY = {"model": MODEL, "letter": VARIED, "range": NUMBERS, "box?": NUMBERS}
 _OBSERVED = {"model": MODEL, "starts*": NUMBERS}
 _CYCLE = {"model": MODEL, "start": NUMBERS, "section?": TEXT, "period?": NUMBERS}
 _CROSSING = {"pair": MODEL, "start": NUMBERS, "other?": NUMBERS}
+_PARTS = {"P?": NUMBERS, "q?": NUMBERS, "s?": NUMBERS}
 _minimal, _identify = public("minimal"), public("identify", "starts")
 _cycle, _flow = public("cycle", "start"), public("flow", "start", "time")
 
@@ -69,7 +72,7 @@ def _of_kind(kind: str) -> list[QuestionRow]:
 # fmt: off
 QUESTIONS: list[QuestionRow] = [
     # Exact algebra
-    Q("equivalent", {"model": MODEL, "other": MODEL}, CLAIM, public("equivalent"),
+    Q("equivalent", {"model": MODEL, "other": MODEL, "up_to?": TEXT}, CLAIM, public("equivalent"),
       "{0} gives the same A-NDS as {1}|{0} gives another A-NDS than {1}", symbolic=True),
     Q("minimal", ONE_MODEL, CLAIM, _minimal, _is("minimal"), symbolic=True),
     Q("irreducible", ONE_MODEL, CLAIM, _minimal, "{0} is irreducible|{0} is reducible",
@@ -114,6 +117,18 @@ QUESTIONS: list[QuestionRow] = [
     Q("compose", {"symmetries*": SYMMETRY}, SYMMETRY, algebra.compose, "{0}", between="∘"),
     Q("apply", {"symmetry": SYMMETRY, "model": MODEL}, MODEL, algebra.apply, "{0} applied to {1}",
       symbolic=True),
+    # Changes of coordinates and time
+    Q("change", _PARTS | {"n?": WHOLE}, CHANGE, coordinates.change, symbolic=True),
+    Q("transformed", ONE_MODEL | _PARTS, MODEL, coordinates.transformed, symbolic=True),
+    Q("apply", {"change": CHANGE, "model": MODEL}, MODEL, coordinates.apply, "{0} applied to {1}",
+      symbolic=True),
+    Q("compose", {"changes*": CHANGE}, CHANGE, coordinates.compose, "{0}", between="∘",
+      symbolic=True),
+    Q("inverse", {"change": CHANGE}, CHANGE, Change.inverse, symbolic=True),
+    Q("image", {"change": CHANGE, "x": NUMBERS}, NUMBERS, coordinates.image,
+      "the image under {0} of {1}", symbolic=True),
+    Q("symmetries", ONE_MODEL, set_of(CHANGE), public("symmetries"),
+      read=coordinates.all_symmetries),
     # Dynamics
     Q("flow", {"model": MODEL, "start": NUMBERS, "time": NUMBERS}, NUMBERS, _flow,
       "the state of {0} from {1} at time {2}", read=attrgetter("enclosures"), digits=True),
@@ -152,10 +167,11 @@ QUESTIONS: list[QuestionRow] = [
       "every trajectory from {1} tends to {0}|some trajectory from {1} does not tend to {0}"),
     Q("reach", {"model": MODEL, "box": NUMBERS, "time": NUMBERS, "avoid?": TEXT, "end_in?": TEXT},
       CLAIM, dynamics.reach),
-    Q("within", {"model": MODEL, "other": MODEL, "box": NUMBERS, "error": NUMBERS}, CLAIM,
-      public("within", "box", "error"), "on {2}, the fields of {0} and {1} are within {3}"),
+    Q("within", {"model": MODEL, "other": MODEL, "box": NUMBERS, "error": NUMBERS, "up_to?": TEXT},
+      CLAIM, public("within", "box", "error"), "on {2}, the fields of {0} and {1} are within {3}"),
     # Numbers
     Q("count", {"set": ANY_SET}, NUMBERS, numbers.count, symbolic=True),
+    Q("finite", {"set": ANY_SET}, CLAIM, numbers.is_finite, "{0} is finite|{0} is infinite"),
     Q("abs", {"x": NUMBERS}, NUMBERS, numbers.norm, symbolic=True, on_balls=numbers.ball_norm),
     Q("rank", {"matrix": NUMBERS}, NUMBERS, numbers.rank),
     Q("derivative", {"formula": NUMBERS, "letter": LETTER, "order?": WHOLE}, NUMBERS,

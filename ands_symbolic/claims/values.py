@@ -14,6 +14,7 @@ NUMBERS = "a number or a tuple"
 MODEL = "a model"
 TEXT = 'a text in "quotes"'
 SYMMETRY = "a symmetry"
+CHANGE = "a change of coordinates"
 EQUILIBRIUM = "an equilibrium"
 CYCLE = "a cycle"
 CROSSING = "a crossing"
@@ -49,6 +50,8 @@ class Between:
 
     low: Scalar | int
     high: Scalar | int | None
+    is_infinite: bool = False
+    """Whether it counts a set that is proved infinite, so that any ``low`` would do."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,10 @@ class Members:
     """Why it is not known exactly."""
     size: int | None = None
     """How many members it has, if that is known without listing them."""
+    is_infinite: bool = False
+    """Whether it is proved to be."""
+    contains: Callable[[Any], bool] | None = None
+    """Decides, without the list, whether a value that has no letters is a member."""
 
 
 @dataclass(frozen=True)

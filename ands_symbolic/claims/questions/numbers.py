@@ -13,6 +13,7 @@ from ...exact import functions, linear
 from ...exact.conditions import Condition
 from ...exact.decide import first_found, is_zero
 from ...exact.real import ONE, ZERO, Real, Scalar, all_atoms, dot, parameter, parameters
+from ...model.change import Change
 from ...model.pair import as_representation
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
@@ -21,12 +22,16 @@ from ..values import Between, FunctionOfLetter, Members
 from .algebra import entries, rows
 
 MAX_ORDER = 100
+_VERY_MANY = 10**100
+"""The lower bound that stands for an infinite count. Against a larger number it decides nothing."""
 
 
 def count(members: Any) -> Between:
     """A list that is not known to be complete gives only a lower bound."""
     if not isinstance(members, Members):
         raise Undecided("a set that cannot be listed is not counted")
+    if members.is_infinite:
+        return Between(_VERY_MANY, None, is_infinite=True)
     if members.size is not None:
         return Between(members.size, members.size)
     least = len(members.certain)
@@ -39,6 +44,14 @@ def count(members: Any) -> Between:
     return Between(len(kept), len(kept))
 
 
+def is_finite(members: Any) -> bool | None:
+    if not isinstance(members, Members):
+        return None
+    if members.is_infinite:
+        return False
+    return members.complete or members.size is not None or None
+
+
 def _are_same(first: Any, second: Any) -> bool:
     """For all values of their letters, or for none; otherwise ``Undecided``."""
     spend()
@@ -46,6 +59,8 @@ def _are_same(first: Any, second: Any) -> bool:
         return bool(first == second)
     if isinstance(first, mpq | Real | tuple):
         xs, ys = (entries(x, what="a member that is counted") for x in (first, second))
+    elif isinstance(first, Change):
+        xs, ys = tuple(first.entries()), tuple(second.entries())
     else:
         mu, nu = as_representation(first), as_representation(second)
         if mu.states != nu.states or mu.activation != nu.activation:
