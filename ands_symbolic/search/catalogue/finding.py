@@ -18,7 +18,7 @@ from ...runtime.errors import BadInput, Undecided
 from ...runtime.options import whole_number
 from ..conjectures import BATCH, falsify
 from ..strategies import rationals
-from . import group, identifiability, lemma, pairs, reduction
+from . import coordinates, group, identifiability, lemma, pairs, reduction
 from .entry import CatalogueEntry, Exhibit, SearchSpace
 from .personal import personal_weights
 
@@ -26,7 +26,7 @@ MOST_VISIBLE, MOST_HIDDEN = 10, 20
 
 ENTRIES: dict[str, CatalogueEntry[Any]] = {
     entry.name: entry
-    for chapter in (pairs, group, reduction, lemma, identifiability)
+    for chapter in (pairs, group, reduction, lemma, identifiability, coordinates)
     for entry in chapter.ENTRIES
 }
 

@@ -12,6 +12,7 @@ from ands_symbolic import (
     Representation,
     Symmetry,
     counterexample,
+    equilibria,
     equivalent,
     falsify,
     identify,
@@ -20,10 +21,12 @@ from ands_symbolic import (
     minimal_models,
     nds,
     reduce,
+    symmetries,
 )
 from ands_symbolic.algebra.group import elements, order
 from ands_symbolic.algebra.operations import applicable, apply
 from ands_symbolic.algebra.ordering import in_search_set
+from ands_symbolic.exact.linear import rank
 from ands_symbolic.exact.real import ZERO
 from ands_symbolic.formats.matrices import from_json
 from ands_symbolic.model.verdict import Verdict
@@ -113,6 +116,30 @@ def keeps_the_field(case):
     return equivalent(case[0], case[1](case[0]))
 
 
+def is_same_only_by_a_symmetry(case):
+    mu, nu, change = case
+    return (equivalent(mu, nu).status == "proved") == (change in symmetries(mu))
+
+
+def unbiased(mu):
+    return mu.replace(w=((ZERO,) * mu.n, *mu.w[1:]), a=tuple((ZERO, *a[1:]) for a in mu.a))
+
+
+def scales_the_eigenvalues(case):
+    mu, nu, change = case
+    return (change.s * mu.L).charpoly().all_coeffs() == nu.L.charpoly().all_coeffs()
+
+
+def keeps_the_portrait(case):
+    first, second = (sorted(e.unstable for e in equilibria(mu).equilibria) for mu in case[:2])
+    return first == second
+
+
+def is_finite_if_rows_span(mu):
+    rows = [a[1:] for a, w in zip(mu.arguments, mu.w[1:], strict=True) if any(w)]
+    return rank(rows) < mu.n or symmetries(mu).is_finite
+
+
 CORES = S.irreducible_representations((1, 2), (1, 2), activation=S.ACTIVATIONS)
 ANY = S.representations((1, 2), (0, 3), weights=st.integers(-1, 1))
 TRUTHS = {
@@ -143,6 +170,21 @@ TRUTHS = {
         lambda mu: independent(mu.arguments),
         CORES,
     ),
+    ("other-coordinates",): (
+        is_same_only_by_a_symmetry,
+        S.changed_representations((1, 2), (0, 1), "coordinates", weights=st.integers(-1, 1)),
+    ),
+    ("mirror",): (lambda mu: equivalent(mu, mu.transformed(-1)), ANY.map(unbiased)),
+    ("time-as-coordinates",): (scales_the_eigenvalues, S.changed_representations(linear="matrix")),
+    ("same-loops", "same-couplings"): (
+        lambda case: equivalent(*case[:2], up_to="coordinates"),
+        S.changed_representations((1, 2), (0, 2), "coordinates"),
+    ),
+    ("same-portrait",): (
+        keeps_the_portrait,
+        S.changed_representations(1, 0, weights=st.sampled_from([2, -3, 5]), linear="one"),
+    ),
+    ("finitely-many-symmetries",): (is_finite_if_rows_span, CORES),
     ("one-trajectory", "moving-trajectory", "erratum-9"): (
         meets_the_criterion,
         st.tuples(S.representations(2, (0, 1), weights=st.integers(-1, 1)), S.points(2)),
