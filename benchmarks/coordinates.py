@@ -123,9 +123,13 @@ def long():
 def dense():
     rng = random.Random(0)
     mu = trained(200, 0, rng)
-    pairs = {"its rate form": rate_form(mu), "a dense P": changed(mu, rng)}
-    rows = ((name, ours(mu, nu, BOTH), *peer(mu, nu)) for name, nu in pairs.items())
-    table(["200 dense states, against", "up to, s", "floats, s", "their error"], rows)
+    pairs = {
+        "rates to voltages": (rate_form(mu), mu),
+        "voltages to rates": (mu, rate_form(mu)),
+        "voltages, by a dense P": (mu, changed(mu, rng)),
+    }
+    rows = ((name, ours(*pair, BOTH), *peer(*pair)) for name, pair in pairs.items())
+    table(["200 dense states", "up to, s", "floats, s", "their error"], rows)
 
 
 def alike():

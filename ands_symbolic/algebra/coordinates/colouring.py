@@ -8,8 +8,9 @@ from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from ...exact.codes import Code, codes
-from ...exact.linear import Rows, matrix_product
+from ...exact.linear import matrix_product
 from ...exact.pacing import paced
+from ...exact.reading import Matrix
 from ...exact.real import Scalar
 from ..group import negated
 from ..operations import sign_class
@@ -117,7 +118,7 @@ class Colouring:
     def _is_balanced(self, colours: Colours) -> bool:
         return sorted(colours[: 2 * self.r]) == sorted(colours[2 * self.r :])
 
-    def _values_with(self, unit: int, side: int) -> Rows:
+    def _values_with(self, unit: int, side: int) -> Matrix:
         """For each unit of one form, its values with this signed unit, in both orders."""
         columns = []
         for left, right in self._pairings[side]:

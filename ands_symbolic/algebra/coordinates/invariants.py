@@ -151,7 +151,7 @@ def _least(rows: Rows, constants: Vector) -> Vector:
 
 def _projection(rows: Rows) -> Pairing:
     """On the column space: B (BᵀB)⁻¹ Bᵀ, for a basis B in echelon form, which has short entries."""
-    basis = echelon(transposed(rows), is_generically_zero)[0] or [(ZERO,) * len(rows)]
+    basis = echelon(transposed(rows), is_generically_zero)[0] or [[ZERO] * len(rows)]
     columns = transposed(basis)
     return Pairing(transposed(_solved(_gram(columns), basis)), columns)
 

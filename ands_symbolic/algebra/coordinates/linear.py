@@ -15,18 +15,22 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from gmpy2 import mpq
 
-from ...exact.linear import Rows, ZeroTest, echelon, matrix_product, null_space
-from ...exact.real import ONE, ZERO, Scalar
+from ...exact.linear import Rows, ZeroTest, echelon, is_rational, matrix_product, null_space, solve
+from ...exact.real import ONE, ZERO, Scalar, total
 from ...model.change import Change
 from ...runtime.errors import Undecided
 from . import sylvester
 from .form import NormalForm, Pairs, signed_rows
+from .inverse import InvertedChange
 from .rows import added, are_equal, identity, is_generically_zero, scaled, transposed
 
 Failure: TypeAlias = Literal["forward", "backward", "similarity", "every scale"]
 """The equations have no solution; those for the inverse have none; s M₁ and M₂ are not similar;
 or, where s is not known, one of the first two holds for each s."""
 
+_REVERSED: dict[Failure, Failure] = {"forward": "backward", "backward": "forward"}
+_FEWEST_STATES_TO_TURN_BACK, _LONG_ENTRY_BITS = 24, 1000
+"""Below either, solving for T takes a fraction of a second however short its inverse is."""
 _QUICK_TRIES, _MOST_TRIES = 6, 60
 """Solutions tried before we ask whether any is invertible, and after we know that one is. Their
 entries grow, so that each of the later ones is singular with a tiny probability."""
@@ -174,8 +178,30 @@ def changes(
 
 def fitting(first: NormalForm, second: NormalForm, pairs: Pairs, s: Scalar) -> Change | Failure:
     """A change with this s that matches these pairs and the affine parts, or why there is none."""
+    if _inverse_is_far_shorter(first, second, pairs, s):
+        back = changes(second, first, inverted(pairs), ONE / s)
+        found = "forward" if back is None else back.decided()
+        return InvertedChange(found) if isinstance(found, Change) else _REVERSED.get(found, found)
     space = changes(first, second, pairs, s)
     return "forward" if space is None else space.decided()
+
+
+def _inverse_is_far_shorter(first: NormalForm, second: NormalForm, pairs: Pairs, s: Scalar) -> bool:
+    """Judged by the sums of the rows of T and of its inverse, which are cheap to solve for."""
+    if min(first.n, len(pairs)) < _FEWEST_STATES_TO_TURN_BACK:
+        return False
+    some = dict(islice(pairs.items(), 2 * first.n))
+    ours, theirs = signed_rows(first.a, list(some)), signed_rows(second.a, list(some.values()))
+    tables = ours, theirs, first.w, second.w, first.affine_part, second.affine_part, [[s]]
+    if not all(map(is_rational, tables)):
+        return False
+
+    def length(known: Rows, images: Rows) -> int:
+        sums = solve([row[1:] for row in known], [[total(row[1:])] for row in images]) or []
+        return max((mpq(x).denominator.bit_length() for [x] in sums), default=0)
+
+    forward = length(theirs, ours)
+    return forward > _LONG_ENTRY_BITS and 2 * length(ours, theirs) < forward
 
 
 def inverted(pairs: Pairs) -> Pairs:

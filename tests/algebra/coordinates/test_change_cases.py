@@ -1,6 +1,7 @@
 """Equivalence up to coordinates and time, on models whose answers are known."""
 
 import json
+import random
 import subprocess
 import sys
 
@@ -203,7 +204,7 @@ def test_a_plain_refutation_mentions_a_change(second, expected):
 def test_the_command_gives_the_change():
     files = EXAMPLES / "rates.ands", EXAMPLES / "voltages.ands"
     done = ands("equiv", *files, "--up-to", "coordinates", "--json")
-    assert json.loads(done.out)["change"] == {
+    assert done.json["change"] == {
         "P": [["2", "-1"], ["3", "1"]],
         "q": ["1", "0"],
         "s": "1",
@@ -220,3 +221,15 @@ sys.exit("sympy" in sys.modules or "numpy" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
     assert b"--up-to coordinates" in done.stdout
+
+
+def test_a_change_with_long_entries_is_found_through_its_inverse():
+    rng, n = random.Random(0), 24
+    rows = [[rng.getrandbits(53) - 2**52 for _ in range(n + 1)] for _ in range(n)]
+    rates = Representation([[0] * (n + 1) + row for row in sympy.eye(n).tolist()], rows)
+    back = Change([row[1:] for row in rows], [row[0] for row in rows])
+    answer = equivalent(Representation(rows), rates, up_to=BOTH)
+    assert "too long to print" in repr(answer) and "matrix" not in vars(answer.change)
+    assert answer.change.inverse() == back and (answer.change * back).is_identity
+    rows[0][0] += 1
+    assert decided(Representation(rows), rates).status == "refuted"

@@ -1,0 +1,41 @@
+"""A change that is known through its inverse, whose entries are far shorter than its own."""
+
+from __future__ import annotations
+
+from ...exact.reading import Matrix, Vector
+from ...exact.real import ONE
+from ...model.change import Change
+from ...runtime.lazy import cached_property
+
+
+class InvertedChange(Change):
+    """The inverse of an invertible change without parameters. P is computed when it is read.
+
+    From 200 voltages to their rates, P = W⁻¹ has 40,000 entries of thousands of digits each, and
+    takes far longer than the proof that W leads back.
+    """
+
+    _back: Change
+
+    def __init__(self, back: Change) -> None:
+        known = {"speed": ONE / back.speed, "assumptions": (), "symbols": {}, "parameters": ()}
+        self.__dict__.update(known, _back=back, inverse_matrix=back.matrix)
+
+    @cached_property
+    def matrix(self) -> Matrix:  # type: ignore[override]
+        return self._back.inverse_matrix
+
+    @cached_property
+    def shift(self) -> Vector:  # type: ignore[override]
+        return self._back.inverse().shift
+
+    @property
+    def n(self) -> int:
+        return self._back.n
+
+    def inverse(self) -> Change:
+        return self._back
+
+    @property
+    def _is_short(self) -> bool:
+        return False
