@@ -16,9 +16,9 @@ from ...model.change import Change
 from ...runtime.errors import OutOfTime, Undecided
 from ..group import negated
 from ..operations import sign_class
-from .form import NormalForm, Pairs, signed_rows
+from .form import FieldNormalForm, Pairs, signed_rows
 from .rows import are_equal, dots, scaled
-from .search import Found, Search
+from .search import Found, MatchingSearch
 
 _ANCHORS_PER_STATE = 4
 """On average. That is enough for them to span nearly always."""
@@ -26,7 +26,7 @@ _COST_OF_A_UNIT = 40
 """For ``batches``: some hundred units at a time, so that no long list of products is kept."""
 
 
-def by_anchors(first: NormalForm, second: NormalForm, s: Scalar) -> Found | None:
+def by_anchors(first: FieldNormalForm, second: FieldNormalForm, s: Scalar) -> Found | None:
     """The change that fits a few units with loop gains of their own, if it fits all units.
 
     None proves nothing.
@@ -42,7 +42,9 @@ def by_anchors(first: NormalForm, second: NormalForm, s: Scalar) -> Found | None
         return None
     few = ours.only([units[gain] for gain in shared])
     try:
-        found = Search(few, theirs.only([partners[x] for x in shared]), s, brief=True).extend({})
+        found = MatchingSearch(
+            few, theirs.only([partners[x] for x in shared]), s, brief=True
+        ).extend({})
     except OutOfTime:
         raise
     except Undecided:
@@ -52,7 +54,7 @@ def by_anchors(first: NormalForm, second: NormalForm, s: Scalar) -> Found | None
     return Found(found.change, pairs)
 
 
-def matched_by(change: Change, first: NormalForm, second: NormalForm) -> Pairs | None:
+def matched_by(change: Change, first: FieldNormalForm, second: FieldNormalForm) -> Pairs | None:
     """The matching under which a change takes each unit to one of the second form, or None."""
     lower = [(c, *row) for c, row in zip(change.shift, change.matrix, strict=True)]
     t = [(ONE,) + (ZERO,) * first.n, *lower]

@@ -14,7 +14,7 @@ from ...exact.reading import Matrix
 from ...exact.real import Scalar
 from ..group import negated
 from ..operations import sign_class
-from .form import NormalForm, Pairs
+from .form import FieldNormalForm, Pairs
 from .invariants import Invariant, Pairing, of_units, pairing
 from .rows import applied, dots, scaled, transposed
 
@@ -22,7 +22,7 @@ Colours: TypeAlias = list[int]
 """One for each *place*: the signed units +1, -1, +2, -2, ... of the first form, then the second."""
 
 
-class Mismatch(NamedTuple):
+class ValueMismatch(NamedTuple):
     """More units of the first form than of the second have the value that ``unit`` has."""
 
     invariant: Invariant
@@ -40,13 +40,13 @@ class Colouring:
 
     def __init__(
         self,
-        forms: tuple[NormalForm, NormalForm],
+        forms: tuple[FieldNormalForm, FieldNormalForm],
         s: Scalar,
         invariants: Sequence[Invariant],
         refines: bool,
     ) -> None:
         self.invariants, self.refines, self.r = invariants, refines, forms[0].r
-        self.mismatch: Mismatch | None = None
+        self.mismatch: ValueMismatch | None = None
         self.start: Colours | None = None
         """The colours with nothing assumed; None if the two forms have them in other numbers."""
         self._pairings: tuple[list[Pairing], list[Pairing]] = [], []
@@ -165,13 +165,13 @@ class Colouring:
 
     def _mismatch(
         self, invariant: Invariant, values: list[Scalar], labels: Code
-    ) -> Mismatch | None:
+    ) -> ValueMismatch | None:
         """None if this invariant differs only in combination with the earlier ones."""
         keys = list(map(abs, labels)) if invariant.is_odd else labels
         ours, theirs = Counter(keys[: self.r]), Counter(keys[self.r :])
         for j, key in enumerate(keys[: self.r]):
             if ours[key] > theirs[key]:
-                return Mismatch(invariant, j + 1, values[j], (ours[key], theirs[key]))
+                return ValueMismatch(invariant, j + 1, values[j], (ours[key], theirs[key]))
         return None
 
 

@@ -17,20 +17,25 @@ from ...model.result import Json
 from ..group import negated
 from .anchors import by_anchors, matched_by
 from .answer import Obstacle, unit_name
-from .form import NormalForm
+from .form import FieldNormalForm
 from .invariants import traces
 from .rows import identity, is_generically_zero
 from .scale import Disagreement, Scale, may_be_positive, time_scale
-from .search import Found, Search
+from .search import Found, MatchingSearch
 
 _MOST_STATES_FOR_ALL_TRACES = 12
 """Each trace past the first costs a product of matrices, and only makes a refutation plainer."""
 
 
 def up_to_coordinates(
-    mu: Representation, first: NormalForm, second: NormalForm, timed: bool, *, brief: bool = False
+    mu: Representation,
+    first: FieldNormalForm,
+    second: FieldNormalForm,
+    timed: bool,
+    *,
+    brief: bool = False,
 ) -> Found | Obstacle:
-    """``first`` is the form of ``mu``. Unless ``timed``, s is 1. For ``brief``, see ``Search``."""
+    """``first`` is the form of ``mu``. Unless ``timed``, s is 1. For ``brief``, see ``MatchingSearch``."""
     if first.r != second.r:
         return _unequal_counts(first, second)
     scale = time_scale(first, second) if timed else Scale(ONE)
@@ -43,11 +48,13 @@ def up_to_coordinates(
                 return _unequal_totals(Disagreement(total, x, y), scale)
         if found := by_anchors(first, second, scale.s):
             return found
-    search = Search(first, second, scale.s if scale else None, brief=brief)
+    search = MatchingSearch(first, second, scale.s if scale else None, brief=brief)
     return search.extend({}) or _exhausted(mu, search, scale)
 
 
-def up_to_time(mu: Representation, first: NormalForm, second: NormalForm) -> Found | Obstacle:
+def up_to_time(
+    mu: Representation, first: FieldNormalForm, second: FieldNormalForm
+) -> Found | Obstacle:
     """For forms in the same states: whether the second is a positive multiple of the first."""
     if first.r != second.r:
         return _unequal_counts(first, second)
@@ -73,7 +80,7 @@ def up_to_time(mu: Representation, first: NormalForm, second: NormalForm) -> Fou
 
 
 def _coefficients(
-    first: NormalForm, second: NormalForm
+    first: FieldNormalForm, second: FieldNormalForm
 ) -> Iterator[tuple[int, int | tuple[Scalar, ...], Scalar, Scalar]]:
     """The equation, the term, and its coefficient in each form, for the first form's terms.
 
@@ -91,7 +98,7 @@ def _coefficients(
             yield i, tuple(row), x, y
 
 
-def _unequal_counts(first: NormalForm, second: NormalForm) -> Obstacle:
+def _unequal_counts(first: FieldNormalForm, second: FieldNormalForm) -> Obstacle:
     return Obstacle(
         "units",
         f"the number of units is {first.r:,} in the first model and {second.r:,} in the second.",
@@ -113,7 +120,7 @@ def _unequal_totals(found: Disagreement, scale: Scale | None) -> Obstacle:
     )
 
 
-def _exhausted(mu: Representation, search: Search, scale: Scale | None) -> Obstacle:
+def _exhausted(mu: Representation, search: MatchingSearch, scale: Scale | None) -> Obstacle:
     attempt, lines = search.attempt, _forced(scale)
     if attempt.is_dissimilar:
         reason = "no change carries the affine part L x + b of the first model to the second's."
@@ -145,7 +152,7 @@ def _exhausted(mu: Representation, search: Search, scale: Scale | None) -> Obsta
     return Obstacle("matchings", reason, tuple(lines), partial(_tree, scale, search))
 
 
-def _tree(scale: Scale | None, search: Search) -> Json:
+def _tree(scale: Scale | None, search: MatchingSearch) -> Json:
     return _scale(scale) | search.evidence()
 
 

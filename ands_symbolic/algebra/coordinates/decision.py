@@ -22,7 +22,7 @@ from ..parameters.sets import ALWAYS
 from ..parameters.space import Space, Values
 from .answer import COORDINATES, TIME, EquivalenceUpTo, Obstacle
 from .comparison import up_to_coordinates, up_to_time
-from .form import NormalForm, named_pairs, normal_form
+from .form import FieldNormalForm, named_pairs, normal_form
 from .rows import identity, is_generically_zero
 from .search import Found
 
@@ -77,7 +77,7 @@ def _decided(question: EquivalenceUpTo, mu: Representation, nu: Representation) 
     )
 
 
-def _theorems(first: NormalForm, second: NormalForm) -> tuple[str, ...]:
+def _theorems(first: FieldNormalForm, second: FieldNormalForm) -> tuple[str, ...]:
     """What shows that a change must match the units, or ``Undecided``."""
     if not (first.r or second.r):
         return ()

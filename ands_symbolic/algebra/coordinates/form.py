@@ -25,7 +25,7 @@ A partner is a *signed unit*: -k is unit k with its row and its outgoing weights
 
 
 @dataclass(frozen=True, eq=False)
-class NormalForm:
+class FieldNormalForm:
     """X(x) = L x + b + Σ w_j h(c_j + a_j·x), where visible units count as hidden ones.
 
     No w_j or a_j is 0, and no two rows (c_j, a_j) are equal or opposite. The function h is tanh
@@ -64,7 +64,7 @@ class NormalForm:
         """The model's own number for a signed unit."""
         return self.numbers[unit - 1] if unit > 0 else -self.numbers[-unit - 1]
 
-    def only(self, units: Sequence[int]) -> NormalForm:
+    def only(self, units: Sequence[int]) -> FieldNormalForm:
         """The form with these units alone."""
         return replace(
             self,
@@ -82,14 +82,16 @@ def signed_rows(rows: Rows, units: Sequence[int]) -> list[Vector]:
     ]
 
 
-def named_pairs(first: NormalForm, second: NormalForm, pairs: Pairs) -> tuple[tuple[int, int], ...]:
+def named_pairs(
+    first: FieldNormalForm, second: FieldNormalForm, pairs: Pairs
+) -> tuple[tuple[int, int], ...]:
     """The pairs in the models' own numbers, in order."""
     return tuple(
         sorted(zip(map(first.named, pairs), map(second.named, pairs.values()), strict=True))
     )
 
 
-def normal_form(mu: Representation) -> NormalForm:
+def normal_form(mu: Representation) -> FieldNormalForm:
     """With parameters, it has the model's field for all values, and is normal for most.
 
     >>> form = normal_form(Representation([[5, 1, 2, 3, 4]], [[-1, 2], [1, -2], [0, 1]]))
@@ -110,7 +112,7 @@ def normal_form(mu: Representation) -> NormalForm:
     if offset and w:
         sums = map(total, paced(transposed(w), cost=len(w)))
         bias = tuple(c + offset * x for c, x in zip(bias, sums, strict=True))
-    return NormalForm(
+    return FieldNormalForm(
         reduced.linear,
         bias,
         scaled(a, steepness),

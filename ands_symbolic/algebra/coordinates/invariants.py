@@ -10,7 +10,7 @@ from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar, dot, total
 from ...model.result import Json
 from ...runtime.errors import Undecided
-from .form import NormalForm
+from .form import FieldNormalForm
 from .rows import added, applied, dots, is_generically_zero, transposed
 
 
@@ -80,7 +80,7 @@ class Pairing(NamedTuple):
     right: Rows
 
 
-def traces(form: NormalForm) -> Iterator[tuple[Total, Scalar]]:
+def traces(form: FieldNormalForm) -> Iterator[tuple[Total, Scalar]]:
     """Those of L, L², ..., L^n, which fix the eigenvalues."""
     power = form.linear
     for m in range(1, form.n + 1):
@@ -89,7 +89,7 @@ def traces(form: NormalForm) -> Iterator[tuple[Total, Scalar]]:
             power = matrix_product(power, form.linear)
 
 
-def other_totals(form: NormalForm) -> Iterator[tuple[Total, Scalar]]:
+def other_totals(form: FieldNormalForm) -> Iterator[tuple[Total, Scalar]]:
     """For a nilpotent L, whose traces say nothing."""
     if not form.r:
         return
@@ -103,7 +103,7 @@ def other_totals(form: NormalForm) -> Iterator[tuple[Total, Scalar]]:
     yield Total("drifts"), dot(drifts, drifts)
 
 
-def pairing(form: NormalForm, invariant: Invariant) -> Pairing:
+def pairing(form: FieldNormalForm, invariant: Invariant) -> Pairing:
     if invariant.name == "coupling":
         left = form.slopes
         for _ in range(invariant.power):
@@ -112,7 +112,7 @@ def pairing(form: NormalForm, invariant: Invariant) -> Pairing:
     return _projection(form.slopes if invariant.name == "rows" else form.w)
 
 
-def of_units(form: NormalForm, invariant: Invariant) -> Vector:
+def of_units(form: FieldNormalForm, invariant: Invariant) -> Vector:
     """The value of an invariant that is not one of pairs, for each unit."""
     if invariant.name == "offset":
         return _offsets(form, invariant.power)
@@ -122,7 +122,7 @@ def of_units(form: NormalForm, invariant: Invariant) -> Vector:
     return tuple(dots(matrix_product(form.slopes, feedback), form.w))
 
 
-def _offsets(form: NormalForm, power: int) -> Vector:
+def _offsets(form: FieldNormalForm, power: int) -> Vector:
     """Each unit's argument (power 0) or a_j·(L x + b) (power 1) at the *centre* x.
 
     The centre makes the first of these least in the sense of squares, and then the second.

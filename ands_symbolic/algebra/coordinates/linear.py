@@ -20,7 +20,7 @@ from ...exact.real import ONE, ZERO, Scalar, total
 from ...model.change import Change
 from ...runtime.errors import Undecided
 from . import sylvester
-from .form import NormalForm, Pairs, signed_rows
+from .form import FieldNormalForm, Pairs, signed_rows
 from .inverse import InvertedChange
 from .rows import added, are_equal, identity, is_generically_zero, scaled, transposed
 
@@ -49,8 +49,8 @@ class _Equations(NamedTuple):
 class ChangeSpace:
     """All solutions T, singular ones too: ``base`` + ``left``·Z·``right``, with Z in ``free``."""
 
-    first: NormalForm
-    second: NormalForm
+    first: FieldNormalForm
+    second: FieldNormalForm
     pairs: Pairs
     s: Scalar
     is_zero: ZeroTest
@@ -141,8 +141,8 @@ class ChangeSpace:
 
 
 def changes(
-    first: NormalForm,
-    second: NormalForm,
+    first: FieldNormalForm,
+    second: FieldNormalForm,
     pairs: Pairs,
     s: Scalar = ONE,
     is_zero: ZeroTest = is_generically_zero,
@@ -176,7 +176,9 @@ def changes(
     return space if space.holds_at(space.point) else None
 
 
-def fitting(first: NormalForm, second: NormalForm, pairs: Pairs, s: Scalar) -> Change | Failure:
+def fitting(
+    first: FieldNormalForm, second: FieldNormalForm, pairs: Pairs, s: Scalar
+) -> Change | Failure:
     """A change with this s that matches these pairs and the affine parts, or why there is none."""
     if _inverse_is_far_shorter(first, second, pairs, s):
         back = changes(second, first, inverted(pairs), ONE / s)
@@ -186,7 +188,9 @@ def fitting(first: NormalForm, second: NormalForm, pairs: Pairs, s: Scalar) -> C
     return "forward" if space is None else space.decided()
 
 
-def _inverse_is_far_shorter(first: NormalForm, second: NormalForm, pairs: Pairs, s: Scalar) -> bool:
+def _inverse_is_far_shorter(
+    first: FieldNormalForm, second: FieldNormalForm, pairs: Pairs, s: Scalar
+) -> bool:
     """Judged by the sums of the rows of T and of its inverse, which are cheap to solve for."""
     if min(first.n, len(pairs)) < _FEWEST_STATES_TO_TURN_BACK:
         return False
@@ -209,7 +213,7 @@ def inverted(pairs: Pairs) -> Pairs:
 
 
 def _equations(
-    first: NormalForm, second: NormalForm, pairs: Pairs, s: Scalar
+    first: FieldNormalForm, second: FieldNormalForm, pairs: Pairs, s: Scalar
 ) -> tuple[_Equations, _Equations]:
     """Those of the rows, and those of the outgoing weights. All of s is on the second's side."""
     ours, theirs = list(pairs), list(pairs.values())

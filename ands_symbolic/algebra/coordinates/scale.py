@@ -15,7 +15,7 @@ from ...exact.writing import text
 from ...model.change import Change
 from ...model.result import Json
 from ...runtime.errors import Undecided
-from .form import NormalForm, Pairs
+from .form import FieldNormalForm, Pairs
 from .invariants import Total, other_totals, traces
 from .linear import Failure, changes, fitting, inverted
 from .rows import is_generically_zero
@@ -42,7 +42,7 @@ class Disagreement(NamedTuple):
     second: Scalar
 
 
-def time_scale(first: NormalForm, second: NormalForm) -> Scale | Disagreement | None:
+def time_scale(first: FieldNormalForm, second: FieldNormalForm) -> Scale | Disagreement | None:
     """From the first total that is not 0. None if all are."""
     ours, theirs = (chain(traces(form), other_totals(form)) for form in (first, second))
     for (total, x), (_, y) in zip(ours, theirs, strict=True):
@@ -60,7 +60,9 @@ def may_be_positive(x: Scalar) -> bool:
     return bool(parameters(x)) or sign(x) > 0
 
 
-def fitting_some_scale(first: NormalForm, second: NormalForm, pairs: Pairs) -> Change | Failure:
+def fitting_some_scale(
+    first: FieldNormalForm, second: FieldNormalForm, pairs: Pairs
+) -> Change | Failure:
     """As ``fitting``, for any s > 0, where both L are nilpotent.
 
     Either every s fits or at most one. If 1 does not, the equations fail with s as an unknown, and

@@ -13,7 +13,7 @@ from ...runtime.budget import spend
 from ...runtime.errors import Undecided
 from ...runtime.lazy import cached_property
 from .colouring import Colouring, Colours
-from .form import NormalForm, Pairs, named_pairs
+from .form import FieldNormalForm, Pairs, named_pairs
 from .invariants import Invariant
 from .linear import fitting
 from .rows import is_scalar
@@ -36,7 +36,7 @@ class Found(NamedTuple):
 
 
 @dataclass
-class Attempt:
+class SearchRecord:
     """The record of one search. If it finds nothing, this is the proof that there is nothing."""
 
     colouring: Colouring
@@ -56,14 +56,19 @@ class _NeedsMoreEffort(Exception):
     pass
 
 
-class Search:
+class MatchingSearch:
     """For changes with time scale ``s`` between two forms with equal n and r.
 
     ``s`` is None if no total fixes it. A ``brief`` search is ``Undecided`` after a few dead ends.
     """
 
     def __init__(
-        self, first: NormalForm, second: NormalForm, s: Scalar | None = ONE, *, brief: bool = False
+        self,
+        first: FieldNormalForm,
+        second: FieldNormalForm,
+        s: Scalar | None = ONE,
+        *,
+        brief: bool = False,
     ) -> None:
         self.first, self.second, self.s, self._is_brief = first, second, s, brief
         self.symmetries: list[Found] = []
@@ -76,13 +81,13 @@ class Search:
                 self._set_effort(_COUPLINGS)
             elif self._is_wide(self._colouring.branching(start)):
                 self._set_effort(_ALL)
-        self.attempt = Attempt(self._colouring)
+        self.attempt = SearchRecord(self._colouring)
         """The latest one."""
 
     def extend(self, pairs: Pairs) -> Found | None:
         """A change whose matching includes these pairs. None proves that there is none."""
         while True:
-            attempt = Attempt(self._colouring)
+            attempt = SearchRecord(self._colouring)
             try:
                 found = self._run(attempt, pairs)
             except _NeedsMoreEffort:
@@ -142,7 +147,7 @@ class Search:
         start = self._colouring.start
         return self._colouring.assuming(start, pairs) if start and pairs else start
 
-    def _run(self, attempt: Attempt, pairs: Pairs) -> Found | None:
+    def _run(self, attempt: SearchRecord, pairs: Pairs) -> Found | None:
         """Depth first, on a stack of its own, since there may be a level for each state."""
         stack = [self._branch(attempt, self._colours(pairs), pairs)]
         found = None
@@ -156,7 +161,7 @@ class Search:
                     break
         return found
 
-    def _branch(self, attempt: Attempt, colours: Colours | None, assumed: Pairs) -> _Branch:
+    def _branch(self, attempt: SearchRecord, colours: Colours | None, assumed: Pairs) -> _Branch:
         index = len(attempt.tree)
         if colours is None:
             self._dead_end(attempt, index, {"end": "colours"})
@@ -187,7 +192,7 @@ class Search:
             close(excluded, [self.symmetries[i].pairs for i in node["symmetries"]])
         return None
 
-    def _solved(self, attempt: Attempt, index: int, colours: Colours) -> Found | None:
+    def _solved(self, attempt: SearchRecord, index: int, colours: Colours) -> Found | None:
         """A change that fits the forced pairs. Without one, the node becomes a dead end."""
         question = self.first, self.second, attempt.colouring.forced(colours)
         found = fitting_some_scale(*question) if self.s is None else fitting(*question, self.s)
@@ -198,7 +203,7 @@ class Search:
         self._dead_end(attempt, index, {"end": "linear", "direction": found})
         return None
 
-    def _dead_end(self, attempt: Attempt, index: int, node: Json) -> None:
+    def _dead_end(self, attempt: SearchRecord, index: int, node: Json) -> None:
         attempt.tree[index:] = [node]
         attempt.dead_ends += 1
         if attempt.dead_ends > _DEAD_ENDS_BEFORE_MORE_EFFORT:
@@ -224,11 +229,11 @@ class Search:
         return False
 
     @cached_property
-    def _mirror(self) -> Search:
+    def _mirror(self) -> MatchingSearch:
         """The search for symmetries of the second form."""
         if self.first is self.second and self.s == 1:
             return self
-        return Search(self.second, self.second)
+        return MatchingSearch(self.second, self.second)
 
 
 def close(units: set[int], symmetries: list[Pairs]) -> None:

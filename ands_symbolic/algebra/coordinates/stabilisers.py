@@ -17,9 +17,9 @@ from ...model.change import Change
 from ...model.result import Json
 from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
-from .form import NormalForm, Pairs
+from .form import FieldNormalForm, Pairs
 from .linear import ChangeSpace, changes
-from .search import Found, Search, close
+from .search import Found, MatchingSearch, close
 
 
 @dataclass
@@ -40,9 +40,9 @@ class _Level:
 class StabiliserChain:
     """The ways in which the symmetries of a form permute its signed units. Call ``complete``."""
 
-    def __init__(self, form: NormalForm) -> None:
+    def __init__(self, form: FieldNormalForm) -> None:
         self.form = form
-        self._search = Search(form, form)
+        self._search = MatchingSearch(form, form)
         self._levels: list[_Level] = []
         self._places: list[int] = []
         self.kernel = _moving_no_unit(form)
@@ -137,11 +137,11 @@ class StabiliserChain:
         return self._search.evidence() | {"tree": tree}
 
 
-def _identity(form: NormalForm) -> Pairs:
+def _identity(form: FieldNormalForm) -> Pairs:
     return {j: j for j in range(1, form.r + 1)}
 
 
-def _moving_no_unit(form: NormalForm) -> ChangeSpace:
+def _moving_no_unit(form: FieldNormalForm) -> ChangeSpace:
     if (space := changes(form, form, _identity(form), ONE)) is None:
         raise Undecided("the identity was not recognised as a symmetry")
     return space
