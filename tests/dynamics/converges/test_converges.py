@@ -223,8 +223,9 @@ def test_bad_input():
 
 
 def test_shaded_cells_are_on_their_own_side_of_the_edge():
-    with Budget(2).enforced():
+    with Budget(10).enforced():
         basins = Basins.of(field_of(RIVALS), np.array([[-3.0, 3], [-3, 3]]))
+    assert (basins.cells != UNPROVED).mean() > 0.85
     i, j = np.indices((CELLS, CELLS))
     assert len(basins.attractors) == 2
     assert (basins.cells[abs(i - j) <= 1] == UNPROVED).all()
