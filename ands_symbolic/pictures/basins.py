@@ -9,16 +9,21 @@ from matplotlib import colormaps
 from matplotlib.colors import ListedColormap
 
 from ..dynamics.converges.basins import UNPROVED, Basins
+from ..fields.of_model import field_of
 from ..flows.limits.rests import Sink
-from ..numerics.rounding import Floats
+from ..runtime.budget import current
+from .scene import Scene
 
 _TINTS = [colormaps["Pastel1"](k) for k in (1, 4, 2, 3, 0, 5, 6, 7)]
 """Light enough for curves to show on them. With more basins they repeat."""
 _MOST_NAMED = 8
 
 
-def shade(axes: Any, basins: Basins, window: Floats, shown: list[int]) -> None:
-    """Cells that are not proved stay blank. ``window`` and the cells are in the model's order."""
+def shade(axes: Any, scene: Scene, shown: list[int]) -> None:
+    """Cells that are not proved within half of the time stay blank."""
+    window = scene.window
+    with current().share(1 / 2).enforced():
+        basins = Basins.of(field_of(scene.model, "a picture"), window)
     cells = basins.cells.transpose(shown[::-1])
     axes.imshow(
         np.ma.masked_where(cells == UNPROVED, cells % len(_TINTS)),

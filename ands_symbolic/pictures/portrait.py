@@ -9,13 +9,12 @@ from contourpy import contour_generator
 from matplotlib.figure import Figure
 from scipy.ndimage import binary_opening, map_coordinates
 
-from ..dynamics.converges.basins import Basins
 from ..dynamics.equilibria.question import Equilibrium
 from ..model.pair import Pair
 from ..numerics.rounding import Floats
 from . import style
-from .basins import shade
 from .scene import Scene
+from .streams import draw_streams
 
 _NULLCLINES = (style.VERMILION, style.GREEN, style.PURPLE)
 
@@ -25,7 +24,7 @@ def portrait(
     shown: list[int],
     nullclines: bool | None,
     title: str | None,
-    basins: Basins | None = None,
+    basins: bool = False,
 ) -> Figure:
     """The states with the indices ``shown``; nullclines by default on the line and in the plane."""
     model = scene.model
@@ -35,8 +34,10 @@ def portrait(
     else:
         figure = style.canvas(9, 7.6, title)
         axes = figure.add_subplot(projection="3d" if len(shown) == 3 else None)
-        if basins is not None:
-            shade(axes, basins, scene.window, shown)
+        if basins:
+            from .basins import shade  # few pictures need the integrators that it loads
+
+            shade(axes, scene, shown)
         _draw_space(axes, scene, shown, model.n == 2 if nullclines is None else nullclines)
     style.legend(figure)
     specks = sum(e is None for e, _ in _rests(scene))
@@ -49,11 +50,7 @@ def portrait(
 def _draw_space(axes: Any, scene: Scene, shown: list[int], nullclines: bool) -> None:
     window, is_pair = scene.window[shown], isinstance(scene.model, Pair)
     if len(shown) == scene.model.n == 2 and not is_pair:
-        grid, velocity = _grid(scene, shown, 60)
-        axes.streamplot(
-            grid[0][:, 0], grid[1][0], *(v.T for v in velocity),
-            color=style.FAINT, linewidth=0.9, density=1.0, zorder=1,
-        )  # fmt: skip
+        draw_streams(axes, window, _grid(scene, shown, 60)[1])
     if nullclines:
         _draw_nullclines(axes, scene, shown)
     for path in scene.paths:

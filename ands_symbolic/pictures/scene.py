@@ -103,7 +103,7 @@ def _equilibria(network: Representation | SmoothSystem, window: Floats | None) -
 
 def _follow(f: FloatField, start: Floats, time: float | None, reach: float) -> Sketch:
     span, steps = (time, _MOST_STEPS) if time else (80 * time_scales(f)[1], 2_000)
-    path = sketch(f, start, span, steps=steps, reach=reach, tolerance=1e-8)
+    path = sketch(f, start, span, steps=steps, reach=reach, tolerance=1e-8 if time else 1e-6)
     # One that stops short of the limit on steps has blown up, or left the field's domain.
     if time and path.ending == "cut" and (isinstance(f, NumpyField) or len(path.times) > steps):
         raise Undecided(f"a trajectory was followed only to t = {path.times[-1]:.3g}; ask for less")

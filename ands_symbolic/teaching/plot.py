@@ -8,21 +8,17 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..dynamics.converges.basins import Basins
 from ..exact import points
 from ..exact.functions import require
 from ..exact.reading import Vector, listed, split_commas
 from ..fields.numeric import float_matrix, to_float
-from ..fields.of_model import field_of
-from ..flows.driven import DrivenProblem
 from ..formats.pictures import save_figure as save_figure
 from ..model.pair import Pair, as_system
 from ..model.representation import Representation
 from ..model.system import SmoothSystem
 from ..pictures.portrait import portrait
 from ..pictures.scene import Scene
-from ..pictures.tube import tube_picture
-from ..runtime.budget import Budget, Progress, current, long_call
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput
 
 MOST_STARTS = 1_000
@@ -64,6 +60,9 @@ def plot(
     """
     budget = Budget(timeout, progress)
     if tube is not None:
+        from ..flows.driven import DrivenProblem  # only a tube needs the integrators
+        from ..pictures.tube import tube_picture
+
         if time is None or basins or not (starts is box is nullclines is None):
             raise BadInput(
                 "a tube needs a time, and takes no other starts, box, nullclines or basins"
@@ -90,12 +89,7 @@ def plot(
     span = None if time is None else to_float(time)
     with budget.enforced(), np.errstate(all="ignore"):  # a field may be undefined in places
         scene = Scene.of(model, _read_starts(starts, model.n), bounds, span, equilibria)
-        return portrait(scene, shown, nullclines, title, _basins(scene) if basins else None)
-
-
-def _basins(scene: Scene) -> Basins:
-    with current().share(1 / 2).enforced():
-        return Basins.of(field_of(scene.model, "a picture"), scene.window)
+        return portrait(scene, shown, nullclines, title, basins)
 
 
 def _read_states(states: str | Sequence[str] | None, names: tuple[str, ...]) -> list[int]:

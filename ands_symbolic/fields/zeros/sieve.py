@@ -12,8 +12,10 @@ from ..of_model import program_of
 
 _MANY_VALUES, _FEW_STATES = 30, 4
 """With fewer values Arb is quick too, and with more states the Taylor models are large."""
-_HALVINGS, _MOST_CELLS, _BATCH = 12, 8_000, 64
-"""Of each side; the cells that may be in doubt; and those in one array."""
+_HALVINGS, _MOST_CELLS = 12, 8_000
+"""Of each side; and the cells that may be in doubt."""
+_BATCH_ENTRIES = 2**14
+"""Cells times values in one array, which should stay in the cache."""
 _THIN = 2.0**-30
 """A side that is this small beside the others, or beside its place, is not halved."""
 
@@ -21,8 +23,9 @@ _THIN = 2.0**-30
 def sieved(field: Field, box: BallVector) -> list[BallVector]:
     """Boxes that hold all the zeros in this one."""
     n = field.n
-    if n > _FEW_STATES or program_of(field).size < _MANY_VALUES:
+    if n > _FEW_STATES or (size := program_of(field).size) < _MANY_VALUES:
         return [box]
+    batch = 8 + _BATCH_ENTRIES // size
     with arithmetic():
         whole, cells, half = BallArray.of_arb(box), np.zeros((1, n)), np.ones(n)
         left = whole[None]
@@ -35,7 +38,7 @@ def sieved(field: Field, box: BallVector) -> list[BallVector]:
             shift = half * (np.arange(n) == axis)
             cells = np.vstack([cells - shift, cells + shift])
             centres, radii = BallArray.exact(cells) * whole.rad + whole.mid, whole.rad * half
-            batches = (centres[k : k + _BATCH] for k in range(0, len(cells), _BATCH))
+            batches = (centres[k : k + batch] for k in range(0, len(cells), batch))
             kept = np.concatenate([_may_vanish(field, some, radii) for some in batches])
             cells, left = cells[kept], centres[kept].widened(radii)
             if len(cells) > _MOST_CELLS:
