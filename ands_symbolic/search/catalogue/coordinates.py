@@ -104,18 +104,20 @@ def _with_self_coupling(space: SearchSpace) -> SearchStrategy[Representation]:
     return space.cores().map(looped)
 
 
-def _other_coupling(mu: Representation, by: Vector) -> _Two:
-    return mu, _moved(mu, 1, sparse_row(mu.n, [(1, by[0])]))
-
-
-def _same_loops(case: _Two) -> Exhibit | None:
-    if _loops(case[0]) != _loops(case[1]):
+def _steeper(mu: Representation) -> Exhibit | None:
+    bias, *slopes = mu.a[-1]
+    nu = mu.replace(
+        w=(*mu.w[:-1], tuple(x / 2 for x in mu.w[-1])),
+        a=(*mu.a[:-1], (bias, *(2 * x for x in slopes))),
+    )
+    if (irreducible := minimal(nu)).status != "proved":
         return None
     return _unrelated(
-        case,
+        (mu, nu),
         ("coordinates",),
-        f"In both, the numbers K_jj = a_j·w_j are {written(_loops(case[0]))}. They differ in how "
-        "the first unit acts on the second.",
+        "The last unit of the second is twice as steep, and sends half as much. So in both, the "
+        f"loop gains a_j·w_j are {written(_loops(mu))}.",
+        also=(irreducible,),
     )
 
 
@@ -216,15 +218,12 @@ ENTRIES: list[CatalogueEntry[Any]] = [
     ),
     CatalogueEntry(
         name="same-loops",
-        claim="Irreducible networks with the same τ, biases and numbers a_j·w_j are the same up "
-        "to coordinates.",
+        claim="Irreducible networks with hidden units and the same τ, biases and loop gains "
+        "a_j·w_j are the same up to coordinates.",
         truth=_CRITERION,
         source=_SOURCE,
-        cases=lambda s: st.builds(_other_coupling, _with_self_coupling(s), s.nonzero(1)),
-        refute=_same_loops,
-        visible=2,
-        hidden=0,
-        why="the witness alters how one visible unit acts on another",
+        cases=_with_self_coupling,
+        refute=_steeper,
     ),
     CatalogueEntry(
         name="same-couplings",
