@@ -183,6 +183,7 @@ _SYMBOLS = [
     Symbol("excess", (curve(N), curve(N), curve(ONE)), curve(ONE), r"\mathrm{excess}[#1, #2, #3]"),
     Symbol("one_unit", (REAL, REAL), curve(ONE), "f_{#1,#2}"),
     Symbol("tamed", (REAL,), REAL, r"\mathrm{tamed}(#1)"),
+    Symbol("shortfall", (curve(ONE),), curve(ONE), r"\mathrm{shortfall}[#1]"),
     Symbol("F", (WEIGHTS,), field(M), "F_{#1}"),
     Symbol("complete", (field(M),), BOOL, r"#1\text{ is complete}"),
     Symbol(

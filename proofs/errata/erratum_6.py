@@ -1,7 +1,8 @@
 """Erratum 6: the quartic of section 2.3 is no dynamical system."""
 
+from ands_symbolic.proofs.chapter2.quartic_escapes import LASTS
 from ands_symbolic.proofs.chapter2.tamed_quartic import COMPLETE, ZEROS
-from ands_symbolic.proofs.printed import QUARTIC, TAMED_QUARTIC, argued, stated
+from ands_symbolic.proofs.printed import QUARTIC, TAMED_QUARTIC, stated
 from ands_symbolic.proofs.writing import deduce
 
 from ...logic.statements import Statement
@@ -25,6 +26,15 @@ STATEMENT = Statement(
             "forall(x, 1 + x^4 > 0)",
             "So the division changes no sign, and no zero.",
         ),
+    ),
+    conclusions=(
+        deduce(
+            "counterexample",
+            f"forall(chi, implies(chi(0) == 3, not {LASTS}))",
+            "No solution from 3 lasts until the time 1. A dynamical system would have a state at "
+            "every time.",
+            "quartic-escapes[chi=chi]",
+        ),
         stated(
             "clock",
             f"""forall(x >= 3, let(f={QUARTIC},
@@ -32,15 +42,6 @@ STATEMENT = Statement(
             f > 0 and derivative(t, x) == 1/f and value(t, x, 3) == 0
             and limit(t, x) == log(5/4)/12))""",
             "Separating the variables in x' = f, from the start 3, gives this t.",
-        ),
-    ),
-    conclusions=(
-        argued(
-            "counterexample",
-            "The solution from 3 tends to infinity at the time log(5/4)/12",
-            "The solution is the inverse of t, so it reaches each larger x at that time, and ends "
-            "at the limit of t. A dynamical system would have a state at every time.",
-            "clock",
         ),
         deduce(
             "repair",
@@ -51,6 +52,8 @@ STATEMENT = Statement(
         ),
     ),
     notes=(
+        "The formal claim is that the solution does not last until the time 1. That it ends just "
+        "at log(5/4)/12, as the inverse of the function t above, is not part of it.",
         "“A system with four equilibria” proves the repair, and “An instance of Theorem 3.6” "
         "gives an A-NDS that follows the repaired system.",
     ),

@@ -74,7 +74,7 @@ ARGUMENTS = {
         "Let f(x) = (x² - 1)(x² - 4). In a dynamical system, every solution exists at all times.",
         "How long does a solution of x' = x⁴ take to get from 3 to infinity?",
         _flaw("f is smooth, so x' = f(x) is a dynamical system."),
-        ("f is positive for all x ≥ 3.", "counterexample"),
+        ("f is positive for all x ≥ 3.", "clock"),
         ("f(x)/(1 + x⁴) lies between -5 and 5.", "bounded"),
         ("x' = f(x)/(1 + x⁴) is a dynamical system with the equilibria ±1 and ±2.", "repair"),
     ),

@@ -76,4 +76,10 @@ FACTS = (
         "tamed(t) is the quartic (t² - 1)(t² - 4), divided by 1 + t⁴.",
         explains="tamed",
     ),
+    definition(
+        "falling-short",
+        "forall(chi, t, shortfall(chi)(t) == 5 - 2 * (1 - t) * chi(t))",
+        "The shortfall is 5/(2(1 - t)) - χ(t), times 2(1 - t) so that it has no pole.",
+        explains="shortfall",
+    ),
 )

@@ -24,8 +24,8 @@ STEPS = {
 STATUSES = {
     **{f"example-{k}": Status.INSTANCE for k in (1, 2, 3, 4, 9, 10, 12)},
     **{f"example-{k}": Status.LISTED_SIZES for k in (5, 6, 7, 8)},
-    **{f"erratum-{k}": Status.INSTANCE for k in (1, 2, 3, 4, 7, 9)},
-    **dict.fromkeys(("example-11", "erratum-6", "erratum-8"), Status.ARGUED),
+    **{f"erratum-{k}": Status.INSTANCE for k in (1, 2, 3, 4, 6, 7, 9)},
+    **dict.fromkeys(("example-11", "erratum-8"), Status.ARGUED),
     "erratum-5": Status.LISTED_SIZES,
     "equilibria": Status.INSTANCE,
     "approximation": Status.INSTANCE,

@@ -135,6 +135,7 @@ SPECIAL = {
         "Z": [lambda p: (p**2 - 1) * (p**2 - 4) / (1 + p**4)],
         "t": numbers(-2, -1, 0, 1, 1.5, 2),
     },
+    "quartic-escapes": {"chi": [lambda t: 3 + 40 * t, lambda t: 3 * np.exp(t)]},
     "open-set": {"mu": MODELS, "nu": [*MODELS, *map(nudged, MODELS)], "epsilon": numbers(0.25, 9)},
     "logistic-sums": {
         "S": LISTS[1:],

@@ -167,6 +167,7 @@ _TABLE = (
      "The squared distance between the two curves, less χ²."),
     ("one_unit", "f_", "f_{c,B}(t)", "The field -t/τ + c tanh t + B of a single unit."),
     ("tamed", "tamed", r"\mathrm{tamed}(t)", "(t² - 1)(t² - 4)/(1 + t⁴)."),
+    ("shortfall", "shortfall", r"\mathrm{shortfall}[\chi](t)", "5 - 2(1 - t) χ(t)."),
     ("scaled", "z_", "z_{u,i,c}(t)", "exp(t/τ) (u_i(t) - τc)."),
     ("monomial picard", "m b_", r"\mathrm{m}_{k}(t),\ b_{c,k}(t)", "t^k/k!, and 2cτ m_k(t/τ)."),
     ("gap", "gap", r"\mathrm{gap}_{A,u}(t)",

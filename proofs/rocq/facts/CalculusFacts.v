@@ -64,3 +64,6 @@ Proof. intros setting r; intros; reflexivity. Qed.
 
 Theorem quartic_quotient : Fact.quartic_quotient.
 Proof. intros setting r; intros; reflexivity. Qed.
+
+Theorem falling_short : Fact.falling_short.
+Proof. intros setting r; intros; reflexivity. Qed.

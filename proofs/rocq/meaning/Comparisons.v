@@ -41,3 +41,7 @@ Next Obligation.
 Qed.
 
 Definition tamed (t : R) : R := (t * t - 1) * (t * t - 4) / (1 + t * t * t * t).
+
+Program Definition shortfall (chi : ScalarCurve) : ScalarCurve :=
+  {| at_ScalarCurve t := 5 - 2 * (1 - t) * chi t |}.
+Next Obligation. pose proof (scalar_smooth chi). smoothness. Qed.
