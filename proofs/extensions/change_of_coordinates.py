@@ -167,6 +167,13 @@ STATEMENT = Statement(
             "In terms of the units of Y, this is the matching that was claimed.",
             f"signed; signs; compared; pulled-back; weights; {_definition('sigma2', 'lam2')}",
         ),
+        deduce(
+            "necessary",
+            f"implies({CARRIES}, {AFFINE_PARTS} and {UNITS_MATCH})",
+            "So the three conditions are necessary.",
+            "affine-parts; units-match",
+            closes="carries",
+        ),
         suppose(
             "conditions",
             f"{AFFINE_PARTS} and {UNITS_MATCH}",
@@ -222,8 +229,8 @@ STATEMENT = Statement(
             "conclusion",
             f"iff({CARRIES}, {AFFINE_PARTS} and {UNITS_MATCH})",
             "These are the two directions.",
-            "affine-parts; units-match; carried",
-            closes="carries; conditions",
+            "necessary; carried",
+            closes="conditions",
         ),
     ),
     notes=(

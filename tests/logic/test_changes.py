@@ -17,6 +17,7 @@ from oracles.special_samples import (
     sending,
 )
 
+from ands_symbolic import equivalent
 from ands_symbolic.logic.reading import variables
 
 THEOREM = GENERAL["change-of-coordinates"]
@@ -93,3 +94,15 @@ def test_a_transformed_model_meets_both_sides():
     changed = model.transformed(SHEAR.tolist(), SHIFT.ravel().tolist(), 2)
     values = MET | letters_of(model, "D", "S", "b") | letters_of(changed, "D1", "U", "b1")
     assert judged(THEOREM, values) == ([], True, True)
+
+
+def test_the_decision_finds_a_change_that_meets_both_sides_and_names_the_theorem():
+    model = MODELS[0].model
+    changed = model.transformed([[3, 1], [1, -1]], [0, 2], 4)
+    found = equivalent(model, changed, up_to=("coordinates", "time"))
+    M, v, s = (np.array(x, float) for x in (found.change.P, found.change.q, [[found.change.s]]))
+    values = {"M": M, "M1": np.linalg.inv(M), "v": v.reshape(-1, 1), "s": s}
+    values |= letters_of(model, "D", "S", "b") | letters_of(changed, "D1", "U", "b1")
+    assert judged(THEOREM, values) == ([], True, True)
+    refuted = equivalent(model, MODELS[1].model, up_to="coordinates")
+    assert any(THEOREM.id in source for source in refuted.rests_on)
