@@ -1,12 +1,15 @@
-"""The grammar of terms: sums, products, powers, and functions applied to their arguments."""
+"""The grammar of terms. Sums, products and powers are read by the parser of model files."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
+from functools import partial, reduce
+from typing import Any
 
-from .doubts import outside_brackets
+from ..exact.syntax import Node, Parser
 from .phrases import Phrase, called, named
-from .words import Cursor, Unreadable
+from .words import Cursor, Unreadable, Word
 
 KEYWORDS = frozenset(
     """and or not if then else iff implies for all every each some no any there is are be has have
@@ -16,7 +19,7 @@ KEYWORDS = frozenset(
     contradicts contradiction whenever as the we it its this but from to forall exists""".split()  # noqa: SIM905
 )
 WEIGHTS = ("outgoing weights", "outgoing weight", "output weights", "output weight")
-_SUPERSCRIPTS = {"²": "2", "³": "3"}
+BULLET = "this sign may mark an item of a list; join statements by 'and', or write -x without a gap"
 
 
 class TermReader(Cursor, ABC):
@@ -28,53 +31,12 @@ class TermReader(Cursor, ABC):
         return word.kind == "name" and word.lower not in KEYWORDS
 
     def term(self) -> Phrase:
-        left = self._product()
-        while self.sees("+", "-"):
-            if self.sees("-") and self.peek().begins_line and self.peek().column == 1:
-                problem = "end the line before with a full stop, or indent this one to continue it"
-                raise Unreadable(self.peek(), problem)
-            sign = self.advance()
-            left = Phrase(sign.text, (left, self._product()), sign)
-        return left
+        if self.is_bullet(self.place):
+            self.doubt(self.peek(), BULLET)
+        arithmetic = _Arithmetic(self)
+        return arithmetic.phrase(arithmetic.sum(0))
 
-    def _product(self) -> Phrase:
-        left = self._signed()
-        while True:
-            sign = self.peek()
-            if self.takes("*", "/", "@"):
-                left = Phrase(sign.text, (left, self._signed()), sign)
-            elif self._follows_a_number():
-                if left.head == "/":
-                    raise Unreadable(sign, "1/2x can be read in two ways; add brackets or a *")
-                left = Phrase("*", (left, self._power()), sign)
-            else:
-                return left
-
-    def _follows_a_number(self) -> bool:
-        """As in 2x, 2 tanh(x) and 2(x + 1)."""
-        factor = self.is_letter() or bool(self.sees("("))
-        return factor and self.peek(-1).kind == "number" and not self.peek().begins_line
-
-    def _signed(self) -> Phrase:
-        at = self.peek()
-        if not self.takes("-"):
-            return self._power()
-        with self.nested():
-            return Phrase("neg", (self._signed(),), at)
-
-    def _power(self) -> Phrase:
-        base, at = self._applied(), self.peek()
-        if self.takes(*_SUPERSCRIPTS):
-            return Phrase("^", (base, Phrase("number", (), at, _SUPERSCRIPTS[at.text])), at)
-        if not self.takes("^"):
-            return base
-        with self.nested():
-            start, exponent = self.place, self._signed()
-        for sign in outside_brackets(self.words[start : self.place], ("^", *_SUPERSCRIPTS)):
-            raise Unreadable(sign, "2^3^2 can be read in two ways; add brackets")
-        return Phrase("^", (base, exponent), at)
-
-    def _applied(self) -> Phrase:
+    def applied(self) -> Phrase:
         found = self._atom()
         while not self.peek().begins_line:
             at = self.peek()
@@ -101,9 +63,9 @@ class TermReader(Cursor, ABC):
         at = self.peek()
         with self.nested():
             if self.takes("the units of", "the hidden units of"):
-                return called("units", at, self._applied())
+                return called("units", at, self.applied())
             if self.takes("the number of hidden units of", "the number of units of"):
-                return called("r", at, self._applied())
+                return called("r", at, self.applied())
             if self.takes(*(f"the {weights} of" for weights in WEIGHTS)):
                 unit = self.unit()
                 return called("w", at, self.owner_of(unit), unit)
@@ -121,7 +83,7 @@ class TermReader(Cursor, ABC):
 
     def owner_of(self, unit: Phrase) -> Phrase:
         if self.takes("of", "in", "from"):
-            return self._applied()
+            return self.applied()
         return Phrase("owner", (unit,), unit.at)
 
     def _atom(self) -> Phrase:
@@ -149,3 +111,76 @@ class TermReader(Cursor, ABC):
         if self.is_letter():
             return named(self.advance().text, at)
         raise self.expected("a letter, a number or a bracket")
+
+
+class _Arithmetic(Parser):
+    """The parser of models, moved over a reader's words. The reader supplies the operands.
+
+    A node's ``column`` is the place of its first word in the text.
+    """
+
+    def __init__(self, reader: TermReader) -> None:
+        self._reader, self.text, self.line, self.offset = reader, reader.text, None, 0
+        self._first = reader.peek().start
+        self._look()
+
+    def _look(self) -> None:
+        """Among words, only a number makes a product without a sign: 2x, 2 tanh(x), 2(x + 1)."""
+        reader = self._reader
+        word, last = reader.peek(), reader.peek(-1)
+        is_factor = last.kind == "number" and not word.begins_line
+        is_factor &= reader.is_letter() or word.text == "("
+        self.kind = "name" if is_factor else "raised" if word.kind == "raised" else "word"
+        self.token = {"@": "*", "(": ""}.get(word.text, word.text)
+        self.start, self.end = word.start, word.stop
+        self.before, self.before_end = last.text, last.stop
+
+    def advance(self) -> None:
+        word = self._reader.advance()
+        if word.text == "-" and word.column == 1 and word.start > self._first:
+            problem = "end the line before with a full stop, or indent this one to continue it"
+            raise Unreadable(word, problem)
+        self._look()
+
+    def _word(self, start: int, ahead: int = 0) -> Word:
+        words = self._reader.words
+        return words[bisect_left(words, start, key=lambda word: word.start) + ahead]
+
+    def error(self, message: str, start: int | None = None) -> Unreadable:
+        return Unreadable(self._word(self.start if start is None else start), message)
+
+    def primary(self, depth: int) -> Node:
+        node = self.node("operand", (), self.start, self._reader.applied())
+        self._look()
+        return node
+
+    def juxtaposed(self, last: Any, depth: int, *, is_first: bool) -> Any:
+        if last.has_caret and self._reader.touches():
+            raise self.error("x^2y can be read in two ways; add brackets or a *")
+        return self.power(depth)
+
+    def phrase(self, node: Node) -> Phrase:
+        """Grouped as in the kernel's language: from the left, and -a*b as (-a)*b."""
+        at = self._word(node.column)
+        match node.op, node.args:
+            case "operand", _:
+                operand: Phrase = node.value
+                return operand
+            case "number", _:
+                return Phrase("number", (), at, str(node.value))
+            case "neg", (Node("mul", (first, *rest)) as product,):
+                return self.phrase(product._replace(args=(node._replace(args=(first,)), *rest)))
+            case "pow", (_, exponent) if any(part.op == "pow" for part in exponent.walk()):
+                raise Unreadable(at, "2^3^2 can be read in two ways; add brackets")
+            case "pow", (_, exponent):
+                return Phrase("^", tuple(map(self.phrase, node.args)), self._word(exponent.column))
+            case "add" | "mul", (first, *rest):
+                return reduce(partial(self._joined, node.op), rest, self.phrase(first))
+        return Phrase("neg", (self.phrase(node.args[0]),), at)
+
+    def _joined(self, op: str, left: Phrase, right: Node) -> Phrase:
+        at = self._word(right.column)
+        if inverse := {("add", "neg"): "-", ("mul", "inv"): "/"}.get((op, right.op)):
+            return Phrase(inverse, (left, self.phrase(right.args[0])), at)
+        sign = "+" if op == "add" else "@" if self._word(right.column, -1).text == "@" else "*"
+        return Phrase(sign, (left, self.phrase(right)), at)

@@ -3,33 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..logic.reading import build
 from ..logic.statements import Fact
-from ..logic.terms import BOOL, INT, REAL, Sort, Term, Variable, both, forall
+from ..logic.terms import BOOL, INT, REAL, Sort, Term, Variable, both, conjuncts, forall, symbols
 from ..logic.vocabulary import own_symbol
-from .meaning import Interpreter, Named
+from .domains import conditions
+from .meaning import Interpreter, Named, variables_of
 from .phrases import Introduced, Phrase, all_of, named
 from .shelf import OWN, Shelf
 from .terms import LETTER_OF, claimed, shown
 from .words import Unreadable
 
 _RESERVED = {
-    "n",
-    "tau",
-    "r",
-    "w",
-    "op1",
-    "abs",
-    "factorial",
-    "units",
-    "upto",
-    "tanh",
-    "exp",
-    "minimal",
-    "irreducible",
-}
+    "n", "tau", "r", "w", "op1", "abs", "factorial", "units", "upto", "tanh", "exp", "ands",
+    "minimal", "irreducible",
+}  # fmt: skip
 """The notation is built on these. An author may take over any other of the library's names."""
 _MAX_ARGUMENTS = 9
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
@@ -48,10 +39,8 @@ def defined(shelf: Shelf, declared: Introduced, left: Phrase, body: Phrase) -> t
     names = {letter.text for letter in letters}
     letters = [p if names >= {o.text for o in p.parts} else replace(p, parts=()) for p in letters]
     reader, fault = Interpreter(shelf.own), None
-    if left.head in ("is", "are"):  # "A minimal representation is tiny if ..." asks for both.
-        known = dict.fromkeys(names, Named(both([])))
-        asked = [c for c in declared.conditions if not reader.undeclared(c, known)]
-        body = all_of([*asked, body], body.at)
+    known = dict.fromkeys(names, Named(both([])))
+    asked = all_of([c for c in declared.conditions if not reader.undeclared(c, known)], left.at)
     recursive = any(part.text == name for part in body.walk()) and name not in names
     # A recursion is read with the symbol's sorts guessed: integers, unless they are declared.
     for gives in (INT, REAL, BOOL) if recursive else (None,):
@@ -62,11 +51,13 @@ def defined(shelf: Shelf, declared: Introduced, left: Phrase, body: Phrase) -> t
                 if symbol := own_symbol(head):
                     reader.own[name] = symbol
             inner, meaning = reader.read(body, {}, letters, gives)
-            return _checked(
-                shelf, name, [inner[p.text].term for p in letters], meaning, reader, left
-            )
         except Unreadable as problem:
             fault = fault or problem
+        else:
+            _, domain = reader.read(asked, inner)
+            return _checked(
+                shelf, name, variables_of(inner, letters), domain, meaning, reader, left
+            )
     raise fault or Unreadable(left.at, "this cannot be read as a definition")
 
 
@@ -95,16 +86,30 @@ def _head(name: str, gives: Sort, takes: list[Sort], left: Phrase) -> str:
 
 
 def _checked(
-    shelf: Shelf, name: str, arguments: list[Term], body: Term, reader: Interpreter, left: Phrase
+    shelf: Shelf,
+    name: str,
+    arguments: Sequence[Variable],
+    domain: Term,
+    body: Term,
+    reader: Interpreter,
+    left: Phrase,
 ) -> tuple[Shelf, str]:
+    """What was declared of the arguments is part of a property, and the domain of a function."""
     head = _head(name, body.sort, [argument.sort for argument in arguments], left)
+    asked = [part for part in conjuncts(domain) if part != both([])]
+    if body.sort == BOOL:
+        asked, body = [], both(list(dict.fromkeys([*asked, *conjuncts(body)])))
+    needed = conditions(body, asked, {**shelf.domains, head: (arguments, asked)})
+    if needed and any(symbol == head for symbol, _ in symbols(body)):
+        problem = f"a recursion must stay defined, so see to {shown(both(needed), reader.letters)}"
+        raise Unreadable(left.at, problem)
     equation = build("iff" if body.sort == BOOL else "=", build(head, *arguments), body)
-    claim = claimed(forall([a for a in arguments if isinstance(a, Variable)], equation))
+    claim = claimed(forall(arguments, equation))
     text = shown(claim.term, reader.letters)
     fact, symbol = Fact(f"{OWN}definition-{name}", "definition", claim, text), own_symbol(head)
     if symbol is None:
         raise Unreadable(left.at, f"{name} cannot be the name of a symbol")
-    extended = shelf.with_definition(name, symbol, fact)
+    extended = shelf.with_definition(name, symbol, fact, {head: (arguments, [*asked, *needed])})
     if objection := extended.kernel.theory.facts[fact.name].objection:
         raise Unreadable(left.at, f"this is no definition: {objection.replace(head, name)}")
     return extended, text

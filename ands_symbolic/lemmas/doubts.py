@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import replace
 
 from .phrases import Introduced, Phrase
@@ -55,23 +55,61 @@ def _joined(phrase: Phrase) -> Iterator[Phrase]:
             yield from _joined(part)
 
 
+def refuse_reused(phrase: Phrase, bound: Set[str] = frozenset()) -> None:
+    """In "Let k be a unit. Then m has a dead unit k", the second k may be the first, or new."""
+    if phrase.head in ("forall", "exists"):
+        for letter in phrase.parts[:-1]:
+            if letter.text in bound:
+                problem = f"{letter.text} names something here already; use another letter"
+                raise Unreadable(letter.at, problem)
+        bound = bound | {letter.text for letter in phrase.parts[:-1]}
+    for part in phrase.parts:
+        refuse_reused(part, bound)
+
+
+def _joints(body: Phrase, words: Sequence[Word]) -> list[str]:
+    """The words that join the parts of the body, outside brackets."""
+    found = outside_brackets(words, ("and", "but", "or", "only", *ARROWS))
+    return [word.lower for word in found if body.head in ("and", "or", "implies", "iff")]
+
+
+def _speaks_of(phrase: Phrase, new: Introduced) -> bool:
+    letters = {letter.text for letter in new.letters}
+    return any(part.text in letters for part in phrase.walk())
+
+
+def _agree_if_empty(body: Phrase, new: Introduced, is_some: bool) -> bool:
+    """A part of "and" or "or" can leave a quantifier, but for where its letters have no values."""
+    return is_some == (body.head == "and") or not new.conditions
+
+
+def refuse_leading(
+    body: Phrase, words: Sequence[Word], new: Introduced, is_some: bool, is_denied: bool
+) -> None:
+    """In "there is x with A iff B", the quantifier may end before a B that does not speak of x."""
+    if not _joints(body, words) or words[0].lower == "if":
+        return
+    last = max(body.parts, key=lambda part: part.at.start)
+    if _speaks_of(last, new) or any(part.head == "that unit" for part in last.walk()):
+        return
+    if is_denied or body.head not in ("and", "or") or not _agree_if_empty(body, new, is_some):
+        raise Unreadable(last.at, "the quantifier before may govern this part or not; add brackets")
+
+
 def refuse_trailing(body: Phrase, words: Sequence[Word], new: Introduced, kind: str) -> None:
     """In "A or B for some k", the quantifier may govern B or the whole. ``words`` are the body's.
 
     It is the whole if every part speaks of k. Otherwise the two readings must agree.
     """
-    is_some, at = kind == "for some", new.letters[0].at
+    at, joints = new.letters[0].at, _joints(body, words)
     if outside_brackets(words, ["not"]) and body.head == "not":
         raise Unreadable(at, f"'not' and '{kind}' have two readings; put the quantifier first")
-    joints = [word.lower for word in outside_brackets(words, ("and", "but", "or", "only", *ARROWS))]
-    if not joints or body.head not in ("and", "or", "implies", "iff"):
-        return
-    letters = {letter.text for letter in new.letters}
-    if all(any(p.text in letters for p in part.walk()) for part in body.parts):
+    if not joints or all(_speaks_of(part, new) for part in body.parts):
         return
     is_forward = body.head == "implies" and ("implies" in joints or "only" in joints)
-    agree_if_empty = is_some == (body.head == "and")
-    if (body.head in ("and", "or") or is_forward) and (agree_if_empty or not new.conditions):
-        return  # These readings could differ only where the letters have no values.
+    if (body.head in ("and", "or") or is_forward) and _agree_if_empty(
+        body, new, kind == "for some"
+    ):
+        return
     problem = f"'{kind}' may govern the last part or the whole; add brackets, or put it first"
     raise Unreadable(at, problem)

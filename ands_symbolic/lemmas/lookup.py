@@ -49,12 +49,12 @@ def is_search(words: Sequence[str]) -> bool:
     )
 
 
-def search(*words: str) -> SearchHits:
+def search(*words: str, shelf: Shelf | None = None) -> SearchHits:
     """
     >>> [hit["name"] for hit in search("minimal", "fewest").hits][:1]
     ['Corollary 4.5']
     """
-    shelf = Shelf()
+    shelf = shelf or Shelf()
     facts, hits = shelf.kernel.theory.facts, dict[str, Json]()
     for entry in shelf.search([part for word in words for part in word.split()]):
         kind = facts[entry.id].kind if entry.id in facts else "result"

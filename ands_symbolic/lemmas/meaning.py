@@ -5,11 +5,11 @@ This reading is the one thing here that the kernel cannot check, so results show
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice
 
 from ..logic import vocabulary as sorts
 from ..logic.meanings import range_of
@@ -27,24 +27,20 @@ from ..logic.terms import (
     Variable,
     both,
     conjuncts,
+    forall,
     implies,
     substitute,
     subterms,
 )
-from ..logic.vocabulary import LETTERS, NOTATIONS, REP, SYMBOLS, Symbol
+from ..logic.vocabulary import NOTATIONS, REP, SYMBOLS, Symbol
 from ..runtime.budget import spend
-from .grammar import is_unnamed
-from .phrases import MAX_HEIGHT, NOUNS, Phrase
-from .terms import LETTER_OF
+from .inference import MAX_POWER, candidates, inferred, scopes
+from .phrases import MAX_HEIGHT, NOUNS, Phrase, is_unnamed
+from .terms import LETTER_OF, claimed
 from .words import Unreadable
 
-MAX_POWER = 20
-"""A power of a real number is written out as a product."""
 MAX_SIZE = 2_000
 """Operations in one formula, with powers and abbreviations written out."""
-_MAX_READINGS = 300
-"""Ways to give sorts to undeclared letters that are tried, before the author is asked to say."""
-_LIKELY = (REAL, sorts.POINT, INT, REP, sorts.AFFINE, sorts.LABELS, sorts.TRANSFORMATION)
 
 NOTIONS = {name: (letters, means) for name, (letters, means, _) in NOTATIONS.items()} | {
     "dead": ("mu, k", "k in units(mu) and w(mu, k) == 0"),
@@ -72,6 +68,11 @@ class Named:
 Names = Mapping[str, Named]
 
 
+def variables_of(names: Names, letters: Sequence[Phrase]) -> tuple[Variable, ...]:
+    terms = [names[letter.text].term for letter in letters]
+    return tuple(term for term in terms if isinstance(term, Variable))
+
+
 def noun_of(sort: Sort) -> str:
     if sort == BOOL:
         return "a statement"
@@ -87,7 +88,9 @@ class Interpreter:
         self.own = dict(own)
         self.written: dict[Variable, str] = {}
         self.named: dict[Variable, Named] = {}
-        self._inferred: dict[str, Sort] = {}
+        self._inferred: dict[Phrase, Sort] = {}
+        self._first: int | None = None
+        """While a whole statement is read, the place in ``written`` of its first variable."""
 
     def variable(self, name: str, sort: Sort) -> Variable:
         new = Variable(f"{LETTER_OF[sort]}{len(self.written) + 1}", sort)
@@ -144,52 +147,38 @@ class Interpreter:
         self, phrase: Phrase, names: Names, letters: Sequence[Phrase] = (), sort: Sort | None = BOOL
     ) -> tuple[dict[str, Named], Term]:
         """The names with these letters added, and the term. The first reading that fits counts."""
-        parts = [part for whole in (*letters, phrase) for part in whole.walk()]
-        unsorted = dict.fromkeys(p.text for p in parts if p.head == "letter" and not p.sort)
-        choices = [self._candidates(name, parts) for name in unsorted]
-        before, faults = dict(self.written), []
+        unsorted, before, faults = scopes(letters, phrase), dict(self.written), []
+        readings: list[tuple[dict[str, Named], Term]] = []
+        self._first = None if names else len(before)
 
-        def attempt(chosen: Sequence[Sort]) -> tuple[dict[str, Named], Term] | None:
+        def fits(chosen: dict[Phrase, Sort]) -> bool:
             spend()
-            self._inferred, self.written = dict(zip(unsorted, chosen, strict=True)), dict(before)
+            self._inferred, self.written = chosen, dict(before)
             try:
                 inner = self._introduce(letters, names)
-                term = self._of_sort(sort, phrase, inner)
-                if _height(term) > MAX_HEIGHT:
-                    raise Unreadable(phrase.at, f"a formula may be {MAX_HEIGHT} operations deep")
-                return inner, term
+                readings.append((inner, self._of_sort(sort, phrase, inner)))
             except Unreadable as fault:
                 faults.append(fault)
-                return None
+                return False
+            return True
 
-        for chosen in islice(_readings(choices), _MAX_READINGS):
-            if not (found := attempt(chosen)):
-                continue
-            narrowed = [k for k, c in enumerate(choices) if chosen[k] == INT and c[0] == REAL]
-            for k in narrowed:  # One letter that must be an integer does not make the others so.
-                if attempt(wider := (*chosen[:k], REAL, *chosen[k + 1 :])):
-                    chosen = wider
-                else:
-                    _refuse_narrowed(list(unsorted)[k], parts)
-            return (attempt(chosen) if narrowed else None) or found
-        raise faults[0]
+        choices = [self._candidates(letter.text, parts) for letter, parts in unsorted.items()]
+        if (chosen := inferred(unsorted, choices, fits)) is None:
+            raise max(faults, key=lambda fault: fault.start)  # That reading went furthest.
+        if self._inferred is not chosen:
+            fits(chosen)
+        inner, term = readings[-1]
+        if _height(term) > MAX_HEIGHT:
+            raise Unreadable(phrase.at, f"a formula may be {MAX_HEIGHT} operations deep")
+        return inner, term
+
+    def closed(self, phrase: Phrase, names: Names, letters: Sequence[Phrase]) -> Term:
+        """The formula for all values of these letters, just as the kernel will read it."""
+        inner, term = self.read(phrase, names, letters)
+        return claimed(forall(variables_of(inner, letters), term)).term
 
     def _candidates(self, name: str, parts: Sequence[Phrase]) -> list[Sort]:
-        """The sorts that the letter's uses allow. A number is real unless it must be an integer."""
-        wanted: list[Sort] = []
-        for part in parts:
-            places = [k for k, p in enumerate(part.parts) if p.head == "name" and p.text == name]
-            for place in places:
-                if part.head == "call" and place:
-                    taken = self._takes(part.parts[0].text)
-                    wanted += [t[place - 1] for t in taken if len(t) == len(part.parts) - 1]
-                elif part.head == "in" and not place and part.parts[1].head == "call":
-                    wanted += [INT] if part.parts[1].parts[0].text in ("units", "upto") else []
-        if wanted:
-            return sorted(dict.fromkeys(wanted), key=lambda sort: sort == REAL and INT in wanted)
-        usual = LETTERS.get(name.rstrip("0123456789'").replace("lambda", "lam"), REAL)
-        first = [usual] if usual in (REP, sorts.LABELS, sorts.TRANSFORMATION) else []
-        return list(dict.fromkeys([*first, *_LIKELY, usual]))
+        return candidates(name, parts, self._takes)
 
     def _takes(self, name: str) -> list[tuple[Sort, ...]]:
         if name in self.own:
@@ -204,7 +193,7 @@ class Interpreter:
             if letter.text in seen:
                 raise Unreadable(letter.at, f"{letter.text} is introduced twice")
             seen.add(letter.text)
-            sort = letter.sort or self._inferred[letter.text]
+            sort = letter.sort or self._inferred[letter]
             inner.pop(letter.text, None)
             inner[letter.text] = Named(self.variable(letter.text, sort))
         for letter in letters:
@@ -234,23 +223,24 @@ class Interpreter:
                 return self._name(phrase.text, names)
             case "number", _:
                 value = Fraction(phrase.text)
-                top, bottom = Number(value.numerator, INT), Number(value.denominator, INT)
+                top, bottom = Number(abs(value.numerator), INT), Number(value.denominator, INT)
+                if value < 0:  # Raised digits have their sign.
+                    return build("neg", top)
                 return top if value.denominator == 1 else build("/", top, bottom)
             case "it", _:
-                return _spoken_of(names)
+                return self._spoken_of(names)
             case "other", (one,):
-                return _spoken_of(names, besides=read(one, REP))
+                return self._spoken_of(names, besides=read(one, REP))
             case "that unit", _:
-                return _the_unit(names).term
+                return self._the_unit(names).term
             case "owner", (unit,):
                 owners = [n.owner for n in names.values() if n.term == read(unit, INT) and n.owner]
-                return owners[0] if owners else _spoken_of(names)
+                return owners[0] if owners else self._spoken_of(names)
             case "true" | "n", _:
                 return both([]) if phrase.head == "true" else build("n")
             case "forall" | "exists", (*letters, body):
                 inner = self._introduce(letters, names)
-                bound = [inner[letter.text].term for letter in letters]
-                new = tuple(v for v in bound if isinstance(v, Variable))
+                new = variables_of(inner, letters)
                 return Quantified(phrase.head, new, self._of_sort(BOOL, body, inner))
             case "implies", (condition, consequence):
                 said = conjuncts(read(condition, BOOL))
@@ -273,9 +263,9 @@ class Interpreter:
                 else:
                     each = [self._is(phrase.text, part, [], names) for part in pair]
                 return both(each if phrase.head == "are" else [build("not", x) for x in each])
-            case "a", (letter, said, subject):
-                if read(subject).sort != INT or letter.sort != REAL:
-                    read(subject, letter.sort)
+            case "a", (subject, said):
+                if read(subject).sort != INT or phrase.sort != REAL:
+                    read(subject, phrase.sort)
                 return read(said, BOOL)
             case "in", (element, where):
                 return self._inside(read(element), where, names)
@@ -320,15 +310,37 @@ class Interpreter:
 
     def _is(self, word: str, subject: Phrase, owner: list[Term], names: Names) -> Term:
         if subject.head == "it" and self._takes(word) == [(REP, INT)]:
-            unit = _the_unit(names)
-            return self._call(word, [unit.owner or _spoken_of(names), unit.term])
+            unit = self._the_unit(names)
+            return self._call(word, [unit.owner or self._spoken_of(names), unit.term])
+        if subject.head == "it" and word in _SIGNS:
+            raise Malformed(f"say by its letter what is {word}")
         value = self._of_sort(None, subject, names)
         if word in _SIGNS and word not in self.own and value.sort != REP:
             return _built(_SIGNS[word], value, Number(0, INT))
         if value.sort == INT and (REP, INT) in self._takes(word):
             known = names[subject.text].owner if subject.text in names else None
-            return self._call(word, [owner[0] if owner else known or _spoken_of(names), value])
+            return self._call(word, [owner[0] if owner else known or self._spoken_of(names), value])
         return self._call(word, [value])
+
+    def _mentioned(self, names: Names) -> set[Named]:
+        """What a pronoun could mean. In a lemma, that includes what a finished clause spoke of."""
+        own = [] if self._first is None else list(self.written)[self._first :]
+        return {*names.values(), *(self.named[variable] for variable in own)}
+
+    def _the_unit(self, names: Names) -> Named:
+        units = [named for named in self._mentioned(names) if named.owner]
+        if len(units) != 1 or units[0] not in names.values():
+            raise Malformed("say which unit is meant, as in 'unit k of m'")
+        return units[0]
+
+    def _spoken_of(self, names: Names, besides: Term | None = None) -> Term:
+        """In a proof, a representation with a letter goes before one without."""
+        found = {n.term for n in self._mentioned(names) if n.term.sort == REP and n.term != besides}
+        if self._first is None:
+            found = found & {n.term for name, n in names.items() if not is_unnamed(name)} or found
+        if len(found) != 1 or found.isdisjoint(named.term for named in names.values()):
+            raise Malformed("say which representation is meant, as in 'unit k of m'")
+        return found.pop()
 
     def _count(self, phrase: Phrase, names: Names) -> Term:
         """The d of {1..d}, of units(m), or the number of hidden units of a representation."""
@@ -351,45 +363,9 @@ class Interpreter:
         return _built("in", element, self._of_sort(None, where, names))
 
 
-def _refuse_narrowed(name: str, parts: Sequence[Phrase]) -> None:
-    """In 2^x and "x is an integer", only the kernel needs an integer: the author may mean more."""
-    if LETTERS.get(name.rstrip("0123456789'")) == INT:
-        return
-    for part in parts:
-        is_power = part.head == "^" and any(p.head == "name" for p in part.parts[1].walk())
-        is_said = part.head == "a" and not part.parts[0].parts
-        if (is_power or is_said) and any(p.head == "name" and p.text == name for p in part.walk()):
-            problem = f"this is read for integers only; begin with 'Let {name} be an integer'"
-            raise Unreadable(part.at, problem)
-
-
-def _readings(choices: Sequence[Sequence[Sort]]) -> Iterator[tuple[Sort, ...]]:
-    """First those in which all letters that can have one sort have it, then all the others."""
-    yield tuple(choice[0] for choice in choices)
-    if choices:
-        for sort in _LIKELY:
-            yield tuple(sort if sort in choice else choice[0] for choice in choices)
-        yield from product(*choices)
-
-
 def _height(term: Term) -> int:
     parts = (term.body,) if isinstance(term, Quantified) else getattr(term, "args", ())
     return 1 + max(map(_height, parts), default=0)
-
-
-def _the_unit(names: Names) -> Named:
-    units = {named for named in names.values() if named.owner}
-    if len(units) != 1:
-        raise Malformed("say which unit is meant, as in 'unit k of m'")
-    return units.pop()
-
-
-def _spoken_of(names: Names, besides: Term | None = None) -> Term:
-    found = {named.term for named in names.values() if named.term.sort == REP} - {besides}
-    lettered = {n.term for name, n in names.items() if n.term in found and not is_unnamed(name)}
-    if len(meant := lettered or found) != 1:
-        raise Malformed("say which representation is meant, as in 'unit k of m'")
-    return next(term for term in meant if term)
 
 
 def _built(head: str, *args: Term, called: str = "") -> Term:
@@ -413,7 +389,9 @@ def _power(base: Term, exponent: Term) -> Term:
         case Apply("neg", (Number() as count,)):
             return _built("/", Number(1, INT), _power(base, count))
         case Number(value) if value <= MAX_POWER and base.sort in (INT, REAL):
-            found = base if value else Number(1, INT)
+            # The base stays in its power 0, since it may be undefined.
+            one = build("+", Number(1, INT), build("*", Number(0, INT), base))
+            found = base if value else one if isinstance(base, Apply) else Number(1, INT)
             for _ in range(value - 1):
                 found = build("*", found, base)
             return found

@@ -13,7 +13,8 @@ from ..logic.terms import Malformed, Variable
 from ..model.result import Json, NotABoolean
 from ..runtime.errors import BadInput, Undecided
 from .defining import defined
-from .draft import CheckedLine, Draft, at_values
+from .draft import Draft
+from .judging import CheckedLine, at_values
 from .letters import refuse_models
 from .meaning import Interpreter
 from .sentences import SentenceReader
@@ -195,6 +196,11 @@ def _judged(draft: Draft, finding: Finding) -> Finding:
     if (values := draft.counterexample()) is not None:
         reason = "the lemma is false" + at_values(values)
         return replace(finding, outcome="refuted", reason=reason, witness=values)
+    if (values := draft.undefined_at()) is not None:
+        reason = (
+            f"not proved: a term is not defined{at_values(values)}; exclude that by a hypothesis"
+        )
+        return replace(finding, reason=reason)
     first = failed[0]
     where = f"line {first.line}, column {first.column}"
     if first is finding.lines[-1]:

@@ -33,9 +33,9 @@ class Phrase:
     ``name`` and ``number`` hold their ``text``. ``call`` applies its first part to the others.
     ``is`` says the adjective ``text`` of its first part; a second is the owner of that unit.
     ``it`` and ``that unit`` are the representation and the unit that are being spoken of, ``other``
-    the one representation besides its part, and ``owner`` the one that a unit is of. ``forall``
-    and ``exists`` have a
-    ``letter`` for each variable, with its ``sort`` and owner if those are stated, then the body.
+    the one representation besides its part, and ``owner`` the one that a unit is of. ``a`` says
+    that its first part is of the ``sort``, and that its second holds. ``forall`` and ``exists``
+    have a ``letter`` for each variable, with its ``sort`` and owner if stated, then the body.
     """
 
     head: str
@@ -59,6 +59,11 @@ class Phrase:
 
 def named(text: str, at: Word) -> Phrase:
     return Phrase("name", (), at, text)
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether it stands for something to which the author gave no letter."""
+    return name.startswith("#")
 
 
 def called(name: str, at: Word, *arguments: Phrase) -> Phrase:

@@ -152,8 +152,6 @@ def core_of(goal: Term, premises: Sequence[Premise]) -> tuple[Premise, ...] | No
     context = new_context()
     text = problem(goal, [premise.term for premise in premises])
     formulas = list(z3.parse_smt2_string(text, ctx=context))
-    if len(formulas) <= len(premises):  # The negated goal is itself one of the premises.
-        return tuple(premises)
     solver = z3.SimpleSolver(ctx=context)
     solver.set(rlimit=EFFORT)
     switches = [z3.Bool(str(place), context) for place in range(len(premises))]

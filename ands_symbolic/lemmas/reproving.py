@@ -12,18 +12,18 @@ from ..logic.kernel import Kernel
 from ..logic.obligations import INDUCTION
 from ..logic.reading import reference, variables
 from ..logic.statements import Algebra, Choice, Deduction, Statement, Step, Supposition
-from ..logic.terms import Quantified, Term, Variable, both, free, opened, substitute, subterms
+from ..logic.terms import Quantified, Term, Variable, both, free, opened, substitute
 from ..runtime.budget import Budget, current, spend
 from ..runtime.errors import BadInput, Undecided
-from .draft import CheckedLine, Draft
+from .judging import CheckedLine, Judge
 from .lettering import Lettering, Renaming, renaming, same
 from .meaning import Named
 from .phrases import Phrase
 from .premises import EFFORT, core_of
-from .reasoning import TRUE, Reasoning
-from .sentences import Sentence, SentenceReader
+from .reasoning import TRUE
+from .sentences import Sentence
 from .shelf import OWN, Premise, Shelf
-from .terms import claimed, source
+from .terms import source
 from .witnesses import GLANCE
 
 _SECONDS = 2
@@ -52,26 +52,21 @@ def working_sentences(statement: Statement) -> int:
     return len(found)
 
 
-class Reproof(Draft):
+class Reproof(Judge):
     """The ``model`` is barred. Where a line says what one of its steps says, the reasons of that
     step are tried first. They only guide the search: the kernel checks each line as ever.
     """
 
     _reader: Lettering
-    _is_choosing = False
-    """Whether the latest claim says "Choose", and so must name its objects."""
 
     def __init__(self, model: Statement, shelf: Shelf, letters: Mapping[Variable, str]) -> None:
-        self._model, self._fixed = model, variables(model.fixed)
+        self._model = model
         self._inner = {s.name: s.claim for s in model.proof} | {
             h.name: h.claim for h in model.hypotheses
         }
-        self._goal = self._whole = both([said(step) for step in model.conclusions])
-        self._at, self._history, self._concluded = SentenceReader("").peek(), [], None
-        goal = Step("conclusion", claimed(self._goal), Deduction(), "The claim.")
-        own = replace(model, id=f"{OWN}proof", induction="", steps=(), conclusions=(goal,))
-        reader, barred = Lettering(model, shelf.own, letters), shelf.resting_on([model.id])
-        Reasoning.__init__(self, own, shelf, barred, reader, reader.names(self._fixed))
+        goal, reader = both([*map(said, model.conclusions)]), Lettering(model, shelf.own, letters)
+        names = reader.names(variables(model.fixed))
+        super().__init__(replace(model, id=f"{OWN}proof"), goal, shelf, [model.id], reader, names)
 
     def fork(self) -> Reproof:
         """One that can go on without changing this one."""
@@ -177,17 +172,16 @@ class Reproof(Draft):
             return refuted
         if getattr(goal, "head", "") == "forall":  # An induction refers to the goal's own letters.
             goal = next((c for c in map(said, self._model.conclusions) if same(c, goal)), goal)
-        self._is_choosing = renames
         return super()._claim(line, goal, cited, renames, names_witnesses)
 
     def _prove_in_parts(self, goal: Term, cited: Collection[str]) -> list[str] | None:
         before = self._state
-        for step, worded, premises in self._model_routes(goal):
+        for step, premises in self._model_routes(goal):
             uses = [premise.name for premise in premises]
             if isinstance(step.by, Algebra):
                 proved = self._step(goal, Algebra(), uses)
             elif isinstance(step.by, Choice) and not any(p.closes for p in premises):
-                proved = self._by_choice(goal, worded, premises)
+                proved = self._by_choice(goal, said(step), premises)
             else:
                 proved = self._deduce(goal, premises)
             if self._passes(before):
@@ -196,62 +190,42 @@ class Reproof(Draft):
                 return [key for key in keys if key not in {*self._inner, INDUCTION}]
         return super()._prove_in_parts(goal, cited)
 
-    def _by_choice(self, goal: Term, worded: Term, premises: Sequence[Premise]) -> Premise:
+    def _by_choice(self, goal: Term, model: Term, premises: Sequence[Premise]) -> Premise:
         """The kernel's rule for choices can do more than that for "there is". It can choose a
-        function point by point, and take the very objects that a premise offers by name.
-
-        ``worded`` is the goal in the model's bound letters. z3 may not see that two formulas with
-        nested quantifiers are one unless those letters agree, so the kernel gets these first.
-        """
-        if not (isinstance(goal, Quantified) and isinstance(worded, Quantified)):
-            return self._deduce(goal, premises)
-        before, uses = self._state, [premise.name for premise in premises]
+        function point by point, and take the very objects that a premise offers by name."""
+        before, proved = self._state, self._deduce(goal, premises)
+        if not isinstance(goal, Quantified):
+            return proved
         offers = [
-            p.term.variables
-            for p in premises
-            if isinstance(p.term, Quantified) and p.term.head == "exists"
+            offer.variables
+            for offer in (self._apart(goal), *(p.term for p in premises), model)
+            if isinstance(offer, Quantified) and offer.head == "exists"
+            if [v.sort for v in offer.variables] == [v.sort for v in goal.variables]
         ]
-        is_nested = any(isinstance(part, Quantified) for part in subterms(goal.body))
-        if self._is_choosing and is_nested and self._is_unchosen(worded):
-            proved = self._choose(goal, worded, worded.variables, uses)
-            if self._passes(before):
-                return proved
-        proved = self._deduce(goal, premises)
-        for chosen in [tuple(map(self._reader.twin, goal.variables)), *offers, worded.variables]:
+        for chosen in offers:
             if self._passes(before):
                 break
-            if [v.sort for v in chosen] != [v.sort for v in goal.variables]:
-                proved = self._deduce(goal, premises)
-            else:
-                proved = self._choose(goal, goal, chosen, uses)
+            proved = self._choose(goal, chosen, [premise.name for premise in premises])
         return proved
 
-    def _choose(
-        self, goal: Quantified, worded: Quantified, chosen: Sequence[Variable], uses: Sequence[str]
-    ) -> Premise:
-        """Adds the choice, unchecked. The kernel gets it as worded, the author as the goal is."""
+    def _choose(self, goal: Quantified, chosen: Sequence[Variable], uses: Sequence[str]) -> Premise:
+        """Adds the choice, unchecked."""
         letters, pairs = self._reader.letters, dict(zip(goal.variables, chosen, strict=True))
         self._reader.written |= {new: letters[old] for old, new in pairs.items()}
         self._reader.named |= {new: Named(new) for new in chosen}
         named = {letters[old]: Named(new) for old, new in pairs.items()}
         self._change(names={**self._state.names, **named})
-        claim = substitute(worded.body, dict(zip(worded.variables, chosen, strict=True)))
-        step = self._step(claim, Choice(", ".join(variable.name for variable in chosen)), uses)
-        return replace(step, term=substitute(goal.body, pairs))
+        choice = Choice(", ".join(variable.name for variable in chosen))
+        return self._step(substitute(goal.body, pairs), choice, uses)
 
-    def _is_unchosen(self, offer: Quantified) -> bool:
-        choices = [variables(s.by.names) for s in self._state.steps if isinstance(s.by, Choice)]
-        return set(offer.variables).isdisjoint(v for chosen in choices for v in chosen)
-
-    def _model_routes(self, goal: Term) -> Iterator[tuple[Step, Term, list[Premise]]]:
-        """Each step that says the goal, with the goal in its bound letters, and its premises."""
+    def _model_routes(self, goal: Term) -> Iterator[tuple[Step, list[Premise]]]:
+        """Each step that says the goal, with its premises."""
         fixed = {variable: variable for variable in self._fixed}
         for step in self._model.proof:
             if isinstance(step.by, Supposition) or not isinstance(step.claim, Formula):
                 continue
             if (letters := renaming(said(step), goal, fixed)) is not None:
-                worded = substitute(said(step), letters)
-                yield step, worded, self._premises_of(step, goal, letters)
+                yield step, self._premises_of(step, goal, letters)
 
     def _premises_of(self, step: Step, goal: Term, letters: Renaming) -> list[Premise]:
         """The step's uses, in the draft's names and letters. Those not known yet are left out."""

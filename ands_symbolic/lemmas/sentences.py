@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from .doubts import refuse_generic
-from .grammar import SUCH_THAT, FormulaReader
+from .doubts import refuse_generic, refuse_reused
+from .grammar import FormulaReader
+from .nouns import SUCH_THAT
 from .phrases import Introduced, Phrase, all_of, called, named
 from .words import Unreadable, Word
 
@@ -45,6 +46,7 @@ _ASIDES = (
 )  # fmt: skip
 _RESULTS = (
     "lemma", "proposition", "prop", "corollary", "cor", "theorem", "thm", "operation", "erratum",
+    "auxiliary", "fact",
 )  # fmt: skip
 _ALWAYS_AT_HAND = (
     "definitions", "definition", "hypothesis", "hypotheses", "assumptions", "assumption", "algebra",
@@ -77,10 +79,17 @@ class SentenceReader(FormulaReader):
     def lemma(self) -> Phrase:
         """Hypotheses, then conclusions, as one formula. It stops before the word "Proof"."""
         self._heading("lemma", "theorem", "proposition", "corollary", "claim")
-        given, claims, self.in_lemma = Introduced(), [], True
+        given, claims, self.in_lemma = Introduced(), list[Phrase](), True
         self.is_trusted = True
+        is_marked = False
         for sentence in self.sentences(until="proof"):
+            for reference in sentence.cites:  # "x > y by 2" must not pass for x > y.
+                raise Unreadable(reference.at, "a result is named in the proof, after 'Proof.'")
             if sentence.kind == "claim" and sentence.phrase:
+                if sentence.at.lower == "then" and claims and not is_marked:
+                    problem = "what stands before this may be a hypothesis; begin it with 'Suppose'"
+                    raise Unreadable(sentence.at, problem)
+                is_marked |= sentence.at.lower in _LINKS
                 claims.append(sentence.phrase)
             elif sentence.kind in ("suppose", "abbreviate") and sentence.phrase and not claims:
                 given.include(Introduced([*sentence.letters]))
@@ -92,6 +101,7 @@ class SentenceReader(FormulaReader):
             raise self.expected("what the lemma claims")
         whole = given.every(all_of(claims, claims[0].at))
         refuse_generic(whole)
+        refuse_reused(whole)
         return whole
 
     def proof(self) -> list[Sentence]:
@@ -115,6 +125,9 @@ class SentenceReader(FormulaReader):
                 self.needs("means that", "means", ":=", "=", "iff", "if and only if", "if", "when")
                 found.append((new, left, self.formula()))
                 refuse_generic(found[-1][2], is_asserted=False)
+                refuse_reused(
+                    found[-1][2], {part.text for part in left.walk() if part.head == "name"}
+                )
             self._full_stop()
         if not found:
             raise self.expected("a definition")
@@ -336,6 +349,9 @@ class SentenceReader(FormulaReader):
     def _reference(self) -> list[Reference]:
         self.takes("the", "our")
         at = self.peek()
+        if self.sees("definition") and self.peek(1).kind == "number":
+            self.advance()
+            return [Reference(f"definition {self._hyphenated()}", at)]
         if kind := self.takes(*_ALWAYS_AT_HAND):
             if kind.startswith("condition") and self.takes("a", "b", "c", "d", "( a )"):
                 self.takes("to d", "- d")

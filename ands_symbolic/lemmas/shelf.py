@@ -18,6 +18,7 @@ from ..logic.terms import Signature, Term
 from ..logic.vocabulary import SYMBOLS, Symbol, own_symbol
 from ..proofs.registry import thesis
 from ..runtime.lazy import cached_property
+from .domains import Domains
 from .sentences import Reference
 from .words import Unreadable
 
@@ -83,6 +84,7 @@ class Shelf:
         entries: Sequence[ShelfEntry] = (),
         own: dict[str, Symbol] | None = None,
         unproved: frozenset[str] = frozenset(),
+        domains: Domains | None = None,
     ) -> None:
         self.kernel = kernel or Kernel(thesis())
         self.library = self.kernel.library
@@ -91,20 +93,21 @@ class Shelf:
         )
         self.own = own or {}
         """The author's symbols, by the author's names for them."""
-        self.unproved = unproved
+        self.unproved, self.domains = unproved, domains or {}
 
-    def with_definition(self, name: str, symbol: Symbol, fact: Fact) -> Shelf:
+    def with_definition(self, name: str, symbol: Symbol, fact: Fact, domain: Domains) -> Shelf:
         entries = [*self.entries, *_entries([fact], [])]
-        own = self.own | {name: symbol}
-        return Shelf(self.kernel.extended([fact]), entries, own, self.unproved)
+        own, domains = self.own | {name: symbol}, {**self.domains, **domain}
+        return type(self)(self.kernel.extended([fact]), entries, own, self.unproved, domains)
 
     def with_lemma(self, statement: Statement) -> Shelf:
         entries = [*self.entries, *_entries([], [statement])]
-        return Shelf(self.kernel.extended([], [statement]), entries, self.own, self.unproved)
+        kernel = self.kernel.extended([], [statement])
+        return type(self)(kernel, entries, self.own, self.unproved, self.domains)
 
     def with_unproved(self, key: str) -> Shelf:
         """Such a lemma may be named, but nothing follows from it."""
-        return Shelf(self.kernel, self.entries, self.own, self.unproved | {key})
+        return type(self)(self.kernel, self.entries, self.own, self.unproved | {key}, self.domains)
 
     def title(self, name: str) -> str:
         """``Corollary 4.5`` for ``cor-4.5/conclusion``."""

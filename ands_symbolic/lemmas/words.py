@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from ..exact.syntax import NAME, plain_signs
 from ..runtime.errors import BadInput
 
 MAX_CHARACTERS = 20_000
@@ -17,25 +18,25 @@ MAX_NESTING = 30
 MAX_DIGITS = 50
 
 _PIECE = re.compile(
-    r"(?P<blank>[\s$`\ufeff\u200b]+)|(?P<number>[0-9]*\.[0-9]+(?:[eE][-+]?[0-9]+)?"
-    r"|[0-9]+(?:[eE][-+]?[0-9]+)?)|(?P<name>\\?[^\W\d_²³][^\W²³]*['′]*)"
-    r"|(?P<sign><=>|<->|==>|=>|->|<=|>=|==|!=|/=|:=|\*\*|\.\.\.?|.)",
-    re.DOTALL,
+    r"(?P<blank>[\s$`\ufeff\u200b]+)|(?P<number>(?:[0-9]*\.)?[0-9]+(?:[eE][-+]?[0-9]+)?)"
+    rf"|(?P<name>\\?{NAME}['′]*)|(?P<sign><=>|<->|==>|=>|->|[<>=!/:]=|\.\.\.?)"
+    r"|(?P<raised>⁻?[⁰¹²³⁴-⁹]+)|(?P<other>\*\*|.)"
 )
+"""As in a model, but a full stop may follow a number, and a letter may have primes."""
 _SPELLINGS = {
-    "==": "=", "≠": "!=", "/=": "!=", "≤": "<=", "≥": ">=", "−": "-", "·": "*", "×": "*",
+    "==": "=", "≠": "!=", "/=": "!=", "≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=",
     "**": "^", "⇒": "implies", "=>": "implies", "==>": "implies", "->": "implies", "→": "implies",
     "⇔": "iff", "<=>": "iff", "<->": "iff", "↔": "iff", "∧": "and", "∨": "or", "¬": "not",
     "∈": "in", "∀": "forall", "∃": "exists", "∎": "qed", "□": "qed", "...": "..", "…": "..",
     "\\ne": "!=", "\\neq": "!=", "\\le": "<=", "\\leq": "<=", "\\ge": ">=", "\\geq": ">=",
-    "\\cdot": "*", "\\Rightarrow": "implies", "\\Leftrightarrow": "iff",
+    "\\cdot": "*", "\\times": "*", "\\Rightarrow": "implies", "\\Leftrightarrow": "iff",
 }  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Word:
     kind: str
-    """``name``, ``number``, ``sign`` or ``end``."""
+    """``name``, ``number``, ``raised`` (digits), ``end``, or a kind of sign."""
     text: str
     line: int
     column: int
@@ -53,6 +54,7 @@ class Unreadable(BadInput):
 
     def __init__(self, word: Word, problem: str) -> None:
         super().__init__(f"line {word.line}, column {word.column}: {problem}")
+        self.start = word.start
 
 
 def plain(name: str) -> str:
@@ -65,19 +67,28 @@ def plain(name: str) -> str:
     return name
 
 
+def _refuse_lookalike(word: Word, written: str, shapes: dict[str, str]) -> None:
+    """An author who writes both ℓ and l, or ϕ and φ, may mean two letters. We would read one."""
+    if any(unicodedata.decomposition(letter).startswith("<super>") for letter in written):
+        raise Unreadable(word, f"{written:.40} has a raised letter; write a power with ^")
+    is_spelled_out = written.isascii() and written[1:2].isalpha()
+    if not is_spelled_out and (first := shapes.setdefault(word.text, written[0])) != written[0]:
+        raise Unreadable(word, f"{first} and {written[0]} are one letter here; use only one")
+
+
 def words(text: str, line: int = 1) -> list[Word]:
     """
     >>> [word.text for word in words("μ₁ ≠ 0.5.")]
     ['mu1', '!=', '0.5', '.', '']
     """
     found: list[Word] = []
-    line_start = 0
+    line_start, shapes = 0, dict[str, str]()
 
     def word(kind: str, written: str, start: int, stop: int) -> Word:
         first = not found or found[-1].line < line
         return Word(kind, written, line, start - line_start + 1, start, stop, first)
 
-    for piece in _PIECE.finditer(text):
+    for piece in _PIECE.finditer(plain_signs(text)):
         kind, written = str(piece.lastgroup), piece[0]
         if piece.end() > MAX_CHARACTERS:
             problem = f"a block may have {MAX_CHARACTERS} characters; split it into lemmas"
@@ -90,8 +101,10 @@ def words(text: str, line: int = 1) -> list[Word]:
             written = _SPELLINGS[written]
             kind = "name" if written.isalpha() else "sign"
         found.append(word(kind, plain(written) if kind == "name" else written, *piece.span()))
+        if kind == "name":
+            _refuse_lookalike(found[-1], written.replace("\N{MICRO SIGN}", "μ"), shapes)
         exponent = written.lower().partition("e")[2].lstrip("+-")
-        if kind == "number" and (len(written) > MAX_DIGITS or len(exponent) > 2):
+        if kind in ("number", "raised") and (len(written) > MAX_DIGITS or len(exponent) > 2):
             problem = f"a number may have {MAX_DIGITS} digits, and two in its exponent"
             raise Unreadable(found[-1], problem)
     last = found[-1] if found else Word("", "", line, 1, 0, 0, True)
@@ -101,6 +114,9 @@ def words(text: str, line: int = 1) -> list[Word]:
 
 class Cursor:
     """Keywords are matched whatever their case. Several words are given as ``"such that"``."""
+
+    is_trusted = False
+    """In a lemma or a definition. A step of a proof is checked, however it is read."""
 
     def __init__(self, text: str, line: int = 1) -> None:
         self.text, self.words, self.place = text, words(text, line), 0
@@ -145,6 +161,16 @@ class Cursor:
     def touches(self) -> bool:
         """Whether the next word follows the last one without a blank."""
         return self.peek().kind != "end" and self.peek().start == self.peek(-1).stop
+
+    def is_bullet(self, place: int) -> bool:
+        """Whether the word there could be the mark of an item in a list."""
+        word = self.words[place]
+        is_mark = word.begins_line and word.text in ("-", "+", "*")
+        return is_mark and self.words[place + 1].start > word.stop
+
+    def doubt(self, at: Word, problem: str) -> None:
+        if self.is_trusted:
+            raise Unreadable(at, problem)
 
     def since(self, first: Word) -> str:
         """The text from that word to here, on one line."""

@@ -6,7 +6,7 @@ unknown, sums and products of matrices included, so what it proves holds at all 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import z3
@@ -76,13 +76,16 @@ def deduction(goal: Term, premises: Sequence[Term], effort: int = EFFORT) -> Rul
 def problem(goal: Term, premises: Sequence[Term]) -> str:
     """The question in SMT-LIB, for any solver: the goal follows if this is unsatisfiable."""
     _, conditions, body = opened(goal)
-    formulas = [*premises, Apply("not", (implies(conditions, body),), BOOL)]
-    parts = [_translated(formula) for formula in formulas]
-    return "\n".join(dict.fromkeys(line for k in range(3) for part in parts for line in part[k]))
+    parts = [_translated(premise) for premise in premises]
+    # z3 sees at once that a premise is the goal, but may not once its variables are constants.
+    denied = goal if _translated(goal) in parts else implies(conditions, body)
+    parts.append(_translated(Apply("not", (denied,), BOOL)))
+    declared = dict.fromkeys(line for k in range(2) for part in parts for line in part[k])
+    return "\n".join([*declared, *(assertion for _, _, assertion in parts)])
 
 
 @lru_cache(_REMEMBERED)
-def _translated(formula: Term) -> tuple[list[str], list[str], list[str]]:
+def _translated(formula: Term) -> tuple[list[str], list[str], str]:
     """The lines that declare its sorts, that declare its symbols, and that assert it."""
     abstract = [sort for sort in dict.fromkeys(sorts(formula)) if sort not in _SORTS]
     constants, symbols = free_variables(formula), []
@@ -93,7 +96,7 @@ def _translated(formula: Term) -> tuple[list[str], list[str], list[str]]:
             takes = " ".join(_sort(a.sort) for a in getattr(term, "args", ()))
             symbols.append(f"(declare-fun {_name(term)} ({takes}) {_sort(term.sort)})")
     declared = [f"(declare-sort {_sort(sort)} 0)" for sort in abstract]
-    return declared, symbols, [f"(assert {_written(formula)})"]
+    return declared, symbols, f"(assert {_written(formula, {})})"
 
 
 @lru_cache(_REMEMBERED)
@@ -124,19 +127,31 @@ def _name(term: Variable | Number | Apply) -> str:
     return _meaning(term) or f"|({','.join(str(a.sort) for a in term.args)}){term.head}|"
 
 
-def _written(term: Term) -> str:
+def _written(term: Term, bound: Mapping[Variable, str]) -> str:
+    """A bound variable is named by its place alone, since z3 takes two formulas for the same only
+    if their names agree. A quantifier is higher than all inside it, so none captures another's."""
     match term:
         case Quantified(head, variables, body):
-            bound = " ".join(f"({_name(v)} {_sort(v.sort)})" for v in variables)
-            inside = _written(body)
+            names = {v: f"|bound {_height(term)}.{k}|" for k, v in enumerate(variables)}
+            listed = " ".join(f"({name} {_sort(v.sort)})" for v, name in names.items())
+            inside = _written(body, bound := {**bound, **names})
             if trigger := _trigger(term):
-                inside = f"(! {inside} :pattern ({_written(trigger)}))"
-            return f"({head} ({bound}) {inside})"
+                inside = f"(! {inside} :pattern ({_written(trigger, bound)}))"
+            return f"({head} ({listed}) {inside})"
         case Apply("upto", (k, last)):
-            return f"(<= 1 {_written(k)} {_written(last)})"
+            return f"(<= 1 {_written(k, bound)} {_written(last, bound)})"
         case Apply(args=args) if args:
-            return f"({_name(term)} {' '.join(map(_written, args))})"
+            return f"({_name(term)} {' '.join(_written(arg, bound) for arg in args)})"
+        case Variable() if term in bound:
+            return bound[term]
     return _name(term)
+
+
+def _height(term: Term) -> int:
+    """How deep its quantifiers are nested."""
+    if isinstance(term, Quantified):
+        return 1 + _height(term.body)
+    return max(map(_height, term.args), default=0) if isinstance(term, Apply) else 0
 
 
 def _trigger(term: Quantified) -> Term | None:

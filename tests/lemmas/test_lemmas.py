@@ -249,7 +249,7 @@ def test_damaged_proofs_are_not_accepted(route, old, new):
         ),
         ("x = x. Proof. By Lemma 4.4.", "column 18: no result .* Proposition 4.4"),
         ("Let x be a point. Then x > 0.", "column 26: > does not apply to a point"),
-        ("1/2x = x/2", "two ways"),
+        ("1/2x = x/2", "is ambiguous"),
         ("__import__('os').system('true')", "line 1, column 1"),
         ("(" * 500 + "x", "nested 30 deep"),
         ("x" + " + x" * 500 + " = 0", "60 operations deep"),

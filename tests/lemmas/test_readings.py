@@ -22,6 +22,9 @@ def outcome(text):
         "If r(m) = 0 or a unit of m is dead then r(m) > 0.",
         "Every irreducible representation has at most one hidden unit.",
         "If m has a dead unit then m has two units.",
+        "x⁴ = x4.",
+        "If x⁴ > 0 then x > 0.",
+        "(for all x in 1..2: x > 0) implies (for all x > 0: x >= 1).",
     ],
 )
 def test_what_is_false_in_english_is_refuted(text):
@@ -41,6 +44,9 @@ def test_what_is_false_in_english_is_refuted(text):
         "If m has at least one unit k with w(m, k) = 0 then m is reducible.",
         "If m has zero units then r(m) = 0.",
         "If x > 0 then x > -1 and (if x > 2 then x > 1).",
+        "There is no x > x + 1.",
+        "x⁴ >= 0 and 2⁻¹ = 0.5 and 2 × 3 = 6.",
+        "If k is a dead unit of m then k > 0.",
         "Given x > 0, x^2 > 0.",
         "Let x > 0, y > 0, then x*y > 0.",
         "Let xy be a real number. Then xy^2 + ε₁^2 + x_max^2 >= 0.",
@@ -122,6 +128,29 @@ def test_a_model_of_the_file_is_not_taken_for_all_representations(tmp_path):
         ("There are representations m, v with no dead unit.", "each letter"),
         ("0 != 1 != 0.", "join them"),
         ("2^3^2 = 512.", "add brackets"),
+        ("x^2y = y*x^2.", "add brackets"),
+        ("x^21 > 0 implies x >= 1.", "Let x be an integer"),
+        ("k^(1 + 1) >= k.", "Let k be an integer"),
+        ("x^k > 0 implies x*x >= 1.", "Let x be an integer"),
+        ("For all k > 0: k is a natural number.", "Let k be an integer"),
+        ("If the integer x is positive then x >= 1.", "Let x be an integer"),
+        ("There is x with x^2 = y iff y < 0.", "govern this part or not"),
+        ("There is x with x > 0 implies 1 = 0.", "govern this part or not"),
+        ("There is no x with x^2 < 0 and 1 = 0.", "govern this part or not"),
+        ("For every unit k of m: k > 0 and r(m) > 0.", "govern this part or not"),
+        ("m has no unit k with k < 0 and 1 = 0.", "govern this part or not"),
+        ("If x > 0 then x > -1, and x > -2.", "under the 'if' or not"),
+        ("Let k be a unit of m. Suppose m has a dead unit. Then m has a dead unit k.", "another"),
+        ("Let m be minimal. If a representation is reducible then it is minimal.", "say which"),
+        ("Let m be minimal. Then every representation v is reducible or it is minimal.", "which"),
+        ("Let m be in C. If a number is negative then it is positive.", "by its letter"),
+        ("Let k be a dead unit of m. If a unit of m is constant then it is dead.", "which unit"),
+        ("Suppose x > 0; y > 0. Then x*y > 0.", "begin it with 'Suppose'"),
+        ("3 > 2 by 5.", "named in the proof"),
+        ("- x > 0 implies x < 0.", "item of a list"),
+        ("ℓ = l.", "one letter"),
+        ("ϕ = φ.", "one letter"),
+        ("xⁿ > 0.", "raised letter"),
         ("2^x != 3.", "Let x be an integer"),
         ("For all x > 0: x is a natural number.", "Let x be an integer"),
     ],
@@ -154,4 +183,64 @@ def test_one_integer_does_not_make_the_other_letters_integers():
 def test_a_definition_is_read_as_strictly_as_a_lemma():
     text = "A representation m is wasteful if any unit of m is dead."
     with pytest.raises(BadInput, match="'every', 'some' or 'no'"):
+        check_passages([Passage("definition", "", text)], shelf=SHELF)
+
+
+def test_a_list_of_hypotheses_is_no_subtraction():
+    with pytest.raises(BadInput, match=r"line 2, column 3: .*item of a list"):
+        outcome("Suppose x > 0\n  - y > 0.\nThen y < 0.")
+
+
+def test_a_bound_that_names_its_letter_is_kept():
+    assert outcome("There is x > x + 1.") != "proved"
+
+
+DEFINITIONS = Passage(
+    "definition",
+    "",
+    """Let k be a natural number. half(k) = k/2. small(k) means k < 1. ratio(x, y) = x/y.
+    harmonic(d) = 0 if d <= 0 else 1/d + harmonic(d - 1)""",
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "repair"),
+    [
+        ("0*(1/x) = 0.", "Let x != 0."),
+        ("1/x = 1/x.", "Let x > 0."),
+        ("not 1/x < 1/x.", "Let x < 0."),
+        ("(1/x)^0 = 1.", "Let x > 1."),
+        ("x⁻¹ > 0 iff x⁻¹ > 0.", "Let x != 0."),
+        ("If x*(1/x) = 1 then x != 0.", "Let x > 0."),
+        ("w(m, k) = w(m, k).", "Let k be a unit of m."),
+        ("k! = k!.", "Let k be a natural number."),
+        ("2 half(k) = k.", "Let k be a natural number."),
+        ("0*ratio(x, y) = 0.", "Let y != 0."),
+    ],
+)
+def test_what_is_undefined_somewhere_is_neither_proved_nor_refuted(text, repair):
+    lemmas = [Passage("lemma", "", lemma) for lemma in (text, f"{repair} Then {text}")]
+    _, bare, repaired = check_passages([DEFINITIONS, *lemmas], shelf=SHELF)
+    assert "a term is not defined when" in bare.reason
+    assert (bare.outcome, repaired.outcome) == ("unknown", "proved")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_proved"),
+    [
+        ("x*(1/x) = 1 or x = 0.", True),
+        ("1/(1 + x^2) > 0 and 1/exp(x) = 1/exp(x).", True),
+        ("harmonic(1) = 1.", True),
+        ("There is x with x = 0 and 0*(1/x) = 0.", False),
+        ("small(-1).", False),
+    ],
+)
+def test_only_defined_terms_decide(text, is_proved):
+    found = check_passages([DEFINITIONS, Passage("lemma", "", text)], shelf=SHELF)[-1]
+    assert (found.outcome == "proved") == is_proved
+
+
+def test_a_recursion_must_stay_defined():
+    text = "bad(d) = 0 if d < 0 else 1/d + bad(d - 1)"
+    with pytest.raises(BadInput, match="must stay defined"):
         check_passages([Passage("definition", "", text)], shelf=SHELF)

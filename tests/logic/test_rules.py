@@ -214,3 +214,22 @@ def test_a_pattern_matches_only_its_own_sort_and_binds_nothing_under_a_quantifie
     )
     bound = formula("k > 0 and exists(l, l > k)")
     assert match(bound, formula("j > 0 and exists(l, l > k)"), holes) is None
+
+
+def test_the_solver_is_not_told_the_names_of_bound_variables():
+    claim = "forall({0}, exists(u, {1}, i, solves_until(u, Z, {1}) and abs(u({1})[i]) > {0}))"
+    first, second = (formula(claim.format(*letters)) for letters in ("Bs", "ct"))
+    assert problem(formula("False"), [first]) == problem(formula("False"), [second])
+    assert deduction(first, [second]).status.holds
+
+
+@pytest.mark.parametrize(
+    ("premise", "goal"),
+    [
+        ("forall(s, exists(t, s < t))", "exists(t, forall(s, s < t))"),
+        ("exists(s, exists(t, s < t))", "exists(s, exists(s, s < s))"),
+        ("exists(t, s < t)", "exists(s, s < s)"),
+    ],
+)
+def test_no_bound_variable_captures_another(premise, goal):
+    assert not deduction(formula(goal), [formula(premise)]).status.holds

@@ -8,8 +8,9 @@ from ...lemmas.meaning import noun_of
 from ...logic.reading import variables
 from ...runtime.budget import Budget, current
 from ...runtime.errors import BadInput, Undecided
+from .asking import next_hint
 from .board import Board, BoardLine
-from .progress import STATES, Work
+from .progress import Work
 from .rungs.base import Ruled, Rung
 from .rungs.flaws import FindingTheFlaw
 from .rungs.kinds import KINDS
@@ -106,13 +107,7 @@ class Climb:
                 ruled = rung.judge(_short(answer))
         except Undecided as error:
             return Ruled("unknown", f"This was not decided: {error}. Try a smaller step.")
-        work = self._work
-        if ruled.move:
-            work.moves.append(ruled.move)
-            work.hints = 0
-        if ruled.outcome == "right":
-            reached = "revealed" if work.helped else "solved"
-            work.state, work.closed = max(work.state, reached, key=STATES.index), True
+        self._work.accept(ruled.move, is_last=ruled.outcome == "right")
         return ruled
 
     def _open_rung(self) -> Rung:
@@ -122,11 +117,7 @@ class Climb:
         return rung
 
     def hint(self) -> Reply:
-        hints, work = self._open_rung().hints(), self._work
-        if work.hints >= len(hints):
-            return Reply("note", "There are no more hints. reveal shows the next move.")
-        work.hints += 1
-        return Reply("note", f"Hint {work.hints} of {len(hints)}: {hints[work.hints - 1]}")
+        return next_hint(self._work, self._open_rung().hints(), "reveal shows the next move.")
 
     def reveal(self) -> Reply:
         rung = self._open_rung()

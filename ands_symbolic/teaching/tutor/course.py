@@ -15,10 +15,27 @@ from ...lemmas.shelf import OWN, Shelf
 from ...logic.statements import Statement
 from ...papers.reading import load_paper
 from ...runtime.errors import BadInput
-from ..report.references import name_of
+from ..report.references import fact_name, name_of
 from ..verify import resolve
 from .rungs.kinds import KINDS, rungs_of
 from .rungs.outline import ProofOutline, term_of
+
+
+class BookShelf(Shelf):
+    """It calls facts and results what the book and the map call them, and finds them so."""
+
+    def title(self, name: str) -> str:
+        key = name.partition("/")[0]
+        if key.startswith(OWN):
+            kind, _, own = key.removeprefix(OWN).partition("-")
+            return f"Lemma {own}" if kind == "lemma" else f"The definition of {own}"
+        statements = self.library.statements
+        return name_of(statements[key]) if key in statements else fact_name(key)
+
+    def find(self, name: str) -> str | None:
+        keys = (*self.library.statements, *self.library.facts)
+        titled = (key for key in keys if self.title(key).lower() == name.lower())
+        return super().find(name) or next(titled, None)
 
 
 class Syllabus:
@@ -28,6 +45,11 @@ class Syllabus:
         self.outlines = {outline.statement.id: outline for outline in outlines}
         self.file = file
         """The name of the lecturer's file, without its folder. Empty for the thesis."""
+
+    @property
+    def shelf(self) -> Shelf:
+        """The last statement's, which holds the most."""
+        return [*self.outlines.values()][-1].shelf
 
     @property
     def title(self) -> str:
@@ -55,14 +77,14 @@ class Syllabus:
     def prepare(self, name: str) -> None:
         """Does now what the first student to open the statement would wait for."""
         outline = self.outlines[self.resolve(name)]
-        outline.holds(outline.statement.conclusions[0])
+        _ = outline.checked
         for rung in rungs_of(outline):
             KINDS[rung](outline, "").situation()
 
 
 @cache
 def thesis_course() -> Syllabus:
-    shelf = Shelf()
+    shelf = BookShelf()
     return Syllabus(
         ProofOutline(statement, shelf) for statement in shelf.library.statements.values()
     )
@@ -72,7 +94,7 @@ def load_course(file: FilePath) -> Syllabus:
     """Checks the file's lemmas. Each must be proved, since its proof makes the rungs."""
     paper = load_paper(file)
     with naming(paper.source):
-        findings = check_passages(paper.passages)
+        findings = check_passages(paper.passages, shelf=BookShelf())
         for found in findings:
             if found.outcome != "proved":
                 problem = f"a lesson needs every proof to pass: {found.reason}"

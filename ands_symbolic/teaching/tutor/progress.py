@@ -43,6 +43,15 @@ class Work:
     draft: str = ""
     """What was typed on a rung, and is not accepted yet."""
 
+    def accept(self, move: str, *, is_last: bool) -> None:
+        """Records a move, if one is given. The last closes the round."""
+        if move:
+            self.moves.append(move)
+            self.hints = 0
+        if is_last:
+            reached = "revealed" if self.helped else "solved"
+            self.state, self.closed = max(self.state, reached, key=STATES.index), True
+
 
 @dataclass
 class Lesson:

@@ -5,15 +5,18 @@ from __future__ import annotations
 from ...logic.results import CheckedStatement, CheckedStep
 from ...logic.statements import Supposition
 from ...proofs.registry import thesis
+from ..report.references import fact_name, name_of
 
 
 def about_statement(checked: CheckedStatement) -> str:
     statements = thesis().statements
-    lines = [f"{name}: {statements[name].says}" for name in checked.depends_on]
+    lines = [f"{name_of(statements[name])}: {statements[name].says}" for name in checked.depends_on]
     lines = ["This builds on:", *(f"- {line}" for line in lines)] if lines else []
     lines += [f"Note: {note}" for note in checked.statement.notes]
     if checked.trusts:
-        lines.append(f"Taken without proof: {', '.join(fact.name for fact in checked.trusts)}.")
+        lines.append(
+            f"Taken without proof: {', '.join(fact_name(fact.name) for fact in checked.trusts)}."
+        )
     rests = f", given {'; '.join(checked.rests_on)}" if checked.rests_on else ""
     return "\n".join([*lines, f"Status: {checked.status}{rests}."])
 
@@ -36,7 +39,7 @@ def _premise(checked: CheckedStatement, name: str) -> str:
         if hypothesis.name == name:
             return f"the hypothesis {hypothesis.claim.text()}"
     if fact := library.facts.get(name):
-        return f"{fact.kind}: {fact.says}"
+        return f"{fact_name(name)}: {fact.says}"
     if other := library.statements.get(name.partition("/")[0]):
-        return f"{other.id}: {other.says}"
+        return f"{name_of(other)}: {other.says}"
     return "induction: the statement itself, for smaller sizes."

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -316,3 +317,22 @@ def test_a_mistyped_move_is_named(start):
         tutor.next()
     assert "'dnoe'; did you mean done?" in tutor.do("dnoe").text
     assert "'po1 2' is not a move" in tutor.do("po1 2").text
+
+
+def test_hints_name_facts_and_results_as_the_page_does_and_those_names_can_be_cited():
+    outline = OUTLINES["prop-4.4"]
+    library, rung = outline.shelf.library, KINDS["prove"](outline, "")
+    assert "Auxiliary 4.4" in rung.hints()[0]
+    for key in (*library.facts, *library.statements):
+        title = outline.shelf.title(key)
+        assert title != key and outline.shelf.find(title) == key
+    for title in ("Auxiliary 4.4a", "Fact 1", "Definition 12"):
+        assert rung.judge(f"By {title}, r(mu) = r(mu).").outcome == "partly"
+    text = KINDS["prove"](OUTLINES["sigmoids"], "").judge("for all t > 0: tanh(t) < t").text
+    assert re.search(r"This might help\. (Fact|Definition|Auxiliary) \d", text)
+
+
+def test_opening_a_rung_does_not_wait_for_the_results_behind_it(monkeypatch):
+    outline = ProofOutline(OUTLINES["cor-4.5"].statement, Shelf())
+    monkeypatch.delattr(type(outline.shelf.kernel), "check")
+    assert falsehoods(outline) and KINDS["order"](outline, "").situation().choices

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from ....lemmas.draft import at_values
+from ....lemmas.judging import at_values
 from ....lemmas.terms import claimed
 from ....lemmas.witnesses import GLANCE, described, witness
 from ....logic.reading import build

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from random import Random
 
-from ....lemmas.draft import at_values
+from ....lemmas.judging import at_values
 from ....lemmas.lettering import same
 from ....lemmas.reasoning import FALSE, TRUE
 from ....lemmas.sentences import SentenceReader
@@ -15,7 +15,7 @@ from ....lemmas.terms import claimed
 from ....lemmas.witnesses import GLANCE, described, witness
 from ....logic.reading import variables
 from ....logic.statements import Algebra, Choice, Deduction, Justification, Step
-from ....logic.terms import Term, Variable, forall
+from ....logic.terms import Term, Variable
 from ....runtime.errors import BadInput
 from ....runtime.lazy import cached_property
 from ..board import BoardLine
@@ -96,10 +96,7 @@ class Filling(Rung):
             raise BadInput("the missing step is one claim; join its parts with 'and'")
         if (phrase := sentences[0].phrase) is None:
             raise BadInput("the missing step is a formula")
-        new = reader.undeclared(phrase, names)
-        inner, term = reader.read(phrase, names, new)
-        bound = [v for letter in new if isinstance(v := inner[letter.text].term, Variable)]
-        return claimed(forall(bound, term)).term, reader.letters
+        return reader.closed(phrase, names, reader.undeclared(phrase, names)), reader.letters
 
     def preview(self, text: str) -> tuple[BoardLine, ...]:
         return (self.outline.formula(*self._read(text)),)

@@ -59,6 +59,7 @@ class ProofOutline:
         self.steps = {k: s for k, s in self.all_steps.items() if shown is None or k in shown}
         self.hypotheses = {h.name: h.claim.term for h in statement.hypotheses}
         self._hasty = Kernel(shelf.library, effort=EFFORT)
+        self._holding: set[str] = set()
 
     @property
     def checked(self) -> CheckedStatement:
@@ -66,8 +67,19 @@ class ProofOutline:
         return self.shelf.kernel.extended().check(self.statement.id)
 
     def holds(self, step: Step) -> bool:
-        """Whether the kernel accepted the step as it stands in the proof."""
-        return any(c.step.name == step.name and c.own.status.holds for c in self.checked.proof)
+        """Whether the kernel accepts the step as it stands, with what it uses taken for granted.
+
+        So a student does not wait for a check of all the results that the statement rests on.
+        """
+        if step.name not in self._holding:
+            if is_reasoned(step):
+                holds = self.accepts(self.before(step), step, self.shelf.kernel)
+            else:
+                holds = isinstance(step.by, Supposition) or any(
+                    c.step.name == step.name and c.own.status.holds for c in self.checked.proof
+                )
+            self._holding.update([step.name] if holds else [])
+        return step.name in self._holding
 
     def reader(self) -> Lettering:
         return Lettering(self.statement, self.shelf.own, self.letters)
@@ -131,10 +143,11 @@ class ProofOutline:
         later = [s for s in self.statement.proof[len(earlier) + 1 :] if s.name in more]
         return self.accepts([*earlier, *later], replace(step, uses=(*kept, *sorted(more))))
 
-    def accepts(self, earlier: Sequence[Step], step: Step) -> bool:
-        """The kernel's check of a step after these, with little effort, since a student waits."""
-        trial = replace(self.statement, steps=(*earlier, step), conclusions=())
-        return all(ruling.status.holds for ruling in self._hasty.rulings(trial, len(earlier)))
+    def accepts(self, earlier: Sequence[Step], step: Step, kernel: Kernel | None = None) -> bool:
+        """The check of a step after these; by default with little effort, since a student waits."""
+        trial = replace(self.statement, steps=(*earlier, step))
+        rulings = (kernel or self._hasty).rulings(trial, len(earlier))
+        return all(ruling.status.holds for ruling in rulings)
 
     def assumed(self, step: Step) -> list[Term]:
         """What a counterexample to the step must meet: hypotheses, suppositions and choices."""
@@ -170,6 +183,12 @@ class ProofOutline:
     def number(self, name: str) -> str:
         return str(list(self.steps).index(name) + 1)
 
+    def title(self, key: str) -> str:
+        """Of a result. The number of an auxiliary one says little, so its subject is added."""
+        result = self.shelf.library.statements[key]
+        is_auxiliary = result.name == key and result.section
+        return self.shelf.title(key) + (f" ({result.title})" if is_auxiliary else "")
+
     def premise(self, name: str) -> BoardLine:
         """A hypothesis, a step, a fact or a result, as a student would refer to it."""
         library = self.shelf.library
@@ -184,7 +203,7 @@ class ProofOutline:
             return BoardLine(text=library.facts[name].says)
         key, _, part = name.partition("/")
         result = library.statements[key]
-        title = result.title if result.name == key and result.section else self.shelf.title(key)
+        title = self.title(key)
         parts = [c for c in result.conclusions if c.name == part and result.conclusions[1:]]
         if parts and isinstance(parts[0].claim, Formula):
             return replace(self.formula(theorem(result, parts[0])), opening=f"{title}:")

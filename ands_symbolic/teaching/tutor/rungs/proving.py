@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ....lemmas.draft import CheckedLine
+from ....lemmas.judging import CheckedLine
 from ....lemmas.lettering import renaming, same
 from ....lemmas.reproving import Reproof, said, working_sentences
 from ....lemmas.sentences import MAX_SENTENCES, SentenceReader
@@ -83,7 +83,7 @@ def _judged(outline: ProofOutline, draft: Reproof, line: str) -> Ruled:
         is_leap = is_goal and not draft.established and _length(outline) > 1
         return _LEAP if is_leap else _failed(outline, found[-1])
     used = dict.fromkeys(key for sentence in found for key in sentence.used_ids)
-    results = [_title(outline, key) for key in used if key not in outline.shelf.library.facts]
+    results = [outline.title(key) for key in used if key not in outline.shelf.library.facts]
     text = f"It follows, by {joined(results)}." if results else "It follows."
     if word not in _ENDINGS and not any(sentence.outcome == "proved" for sentence in found):
         text = "What you showed stays known, under that supposition." if word == END else "Go on."
@@ -100,13 +100,6 @@ def _judged(outline: ProofOutline, draft: Reproof, line: str) -> Ruled:
 
 def _length(outline: ProofOutline) -> int:
     return working_sentences(provable(outline))
-
-
-def _title(outline: ProofOutline, key: str) -> str:
-    result = outline.shelf.library.statements[key]
-    return (
-        f'"{result.title}"' if result.section and result.name == key else outline.shelf.title(key)
-    )
 
 
 def _failed(outline: ProofOutline, line: CheckedLine) -> Ruled:
@@ -215,7 +208,7 @@ class Proving(Rung):
             hints.insert(0, f"One way goes on like this: {line.step.why}")
         keys = (n.partition("/")[0] for s in outline.all_steps.values() for n in s.names_used)
         results = [k for k in dict.fromkeys(keys) if k in outline.shelf.library.statements]
-        titles = [_title(outline, key) for key in results if key not in outline.all_steps]
+        titles = [outline.title(key) for key in results if key not in outline.all_steps]
         plan = f"One proof uses {joined(titles)}." if titles else "Write out what the words mean."
         return (plan, *hints)
 

@@ -1,0 +1,134 @@
+"""Where terms are defined. To the kernel 1/0 is some number, but to an author it is none.
+
+So a comparison of undefined terms is neither true nor false, and a lemma must be true without it.
+This is Kleene's logic, written as a formula of the kernel.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import TypeAlias
+
+from ..logic.deduction import deduction
+from ..logic.reading import build
+from ..logic.terms import (
+    BOOL,
+    INT,
+    Apply,
+    Malformed,
+    Number,
+    Quantified,
+    Term,
+    Variable,
+    both,
+    conjuncts,
+    implies,
+    substitute,
+    subterms,
+)
+
+Domains: TypeAlias = Mapping[str, tuple[Sequence[Variable], Sequence[Term]]]
+"""For each of the author's symbols, its arguments and what must hold of them."""
+
+_EFFORT = 20_000
+"""For z3, to see that a condition goes without saying. One that it misses is left to the proof."""
+_MAX_SIZE = 20_000
+"""Operations. Each "iff" around an undefined term doubles them."""
+
+
+def defined_and_true(formula: Term, domains: Domains) -> Term:
+    """
+    >>> from ands_symbolic.lemmas.terms import shown
+    >>> from ands_symbolic.logic.reading import formula
+    >>> shown(defined_and_true(formula("t / t == 1"), {}), {})
+    't ≠ 0 and t/t = 1'
+    """
+    return _bounds(formula, (), domains)[0]
+
+
+def conditions(term: Term, known: Sequence[Term], domains: Domains) -> list[Term]:
+    """What must hold for it to have a value, besides what is seen to follow from ``known``."""
+    if term.sort == BOOL:
+        true, not_false = _bounds(term, known, domains)
+        return [] if true == not_false else [implies([not_false], true)]
+    return _of_application(term, known, domains)
+
+
+def _bounds(formula: Term, known: Sequence[Term], domains: Domains) -> tuple[Term, Term]:
+    """Where it is true, and where it is not false."""
+    match formula:
+        case Quantified(head, letters, body):
+            outer = [k for k in known if not any(part in letters for part in subterms(k))]
+            true, not_false = _bounds(body, outer, domains)
+            return Quantified(head, letters, true), Quantified(head, letters, not_false)
+        case Apply("not", (inner,)):
+            true, not_false = _bounds(inner, known, domains)
+            return build("not", not_false), build("not", true)
+        case Apply("and" | "or" as head, parts):
+            pairs: list[tuple[Term, Term]] = []
+            for part in parts:
+                before = [may if head == "and" else build("not", must) for must, may in pairs]
+                pairs.append(_bounds(part, [*known, *before], domains))
+            return build(head, *(p[0] for p in pairs)), build(head, *(p[1] for p in pairs))
+        case Apply("implies" | "iff" as head, (left, right)):
+            must, may = _bounds(left, known, domains)
+            true, not_false = _bounds(right, known if head == "iff" else [*known, may], domains)
+            if head == "implies":
+                return implies([may], true), implies([must], not_false)
+            if (must, true) == (may, not_false):
+                return formula, formula
+            surely = both([implies([may], true), implies([not_false], must)])
+            return _bounded(surely), both([implies([must], not_false), implies([true], may)])
+    needed = _of_application(formula, known, domains)
+    return both([*needed, formula]), implies(needed, formula)
+
+
+def _of_application(term: Term, known: Sequence[Term], domains: Domains) -> list[Term]:
+    if not isinstance(term, Apply):
+        return []
+    if term.head == "if":
+        test, yes, no = term.args
+        found = conditions(test, known, domains)
+        for case, value in ((test, yes), (build("not", test), no)):
+            needed = conditions(value, [*known, case], domains)
+            found += [implies([case], both(needed))] if needed else []
+        return found
+    found = [needed for part in term.args for needed in conditions(part, known, domains)]
+    given = [part for formula in known for part in conjuncts(formula)]
+    for asked in map(_bounded, _asked(term, domains)):
+        if asked not in given and not deduction(asked, known, _EFFORT).status.holds:
+            found.append(asked)
+    return list(dict.fromkeys(found))
+
+
+def _asked(term: Apply, domains: Domains) -> list[Term]:
+    """What the operation itself asks of its arguments."""
+    match term.head, term.args:
+        case "/", (_, divisor):
+            return _nonzero(divisor)
+        case "weight" | "argument", (units, k):
+            return [Apply("upto", (k, build("size", units)), BOOL)]
+        case "op1" | "op2", (mu, k):
+            return [Apply("upto", (k, build("size", build("hidden", mu))), BOOL)]
+        case "factorial", (k,):
+            return [build(">=", k, Number(0, INT))]
+    letters, asked = domains.get(term.head, ((), ()))
+    return [substitute(part, dict(zip(letters, term.args, strict=True))) for part in asked]
+
+
+def _nonzero(term: Term) -> list[Term]:
+    match term:
+        case Number(value) if value:
+            return []
+        case Apply("exp" | "tau" | "n" | "factorial"):
+            return []
+        case Apply("real" | "neg" | "power", (inner, *_)):
+            return _nonzero(inner)
+    return [build("!=", term, Number(0, INT))]
+
+
+def _bounded(formula: Term) -> Term:
+    if next(islice(subterms(formula), _MAX_SIZE, None), None):
+        raise Malformed("too much here may be undefined; first suppose that no divisor is 0")
+    return formula

@@ -1,0 +1,190 @@
+"""The grammar of what introduces letters: "a dead unit k of m", "x, y > 0"."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from itertools import pairwise
+
+from .arithmetic import TermReader
+from .phrases import (
+    NOUNS,
+    UNIT_NOUNS,
+    Introduced,
+    Phrase,
+    called,
+    named,
+)
+from .words import Unreadable
+
+RELATIONS = ("=", "!=", "<=", ">=", "<", ">")
+SUCH_THAT = ("such that", "so that", "with", "for which", "where", "satisfying")
+OF_A_REPRESENTATION = ("minimal", "irreducible", "reducible", "canonical")
+_ONE = ("one", "ones")
+"""As in "an irreducible one"."""
+_MAX_ADJECTIVES = 3
+
+
+def _plural(noun: str) -> str:
+    return {"symmetry": "symmetries", "weight matrix": "weight matrices"}.get(noun, noun + "s")
+
+
+_NOUN_FORMS = {form: noun for noun in NOUNS for form in (noun, _plural(noun))}
+_LONGEST_FIRST = sorted(_NOUN_FORMS, key=len, reverse=True)
+
+
+class NounReader(TermReader):
+    _is_plural = False
+    """Whether the latest noun has several letters."""
+
+    @abstractmethod
+    def restriction(self, new: Introduced) -> Phrase: ...
+
+    @abstractmethod
+    def _narrowing(self, subject: Phrase, owner: Phrase | None = None) -> list[Phrase]:
+        """After a noun: "equivalent to m", "without a dead unit", "that is minimal"."""
+
+    def noun_ahead(self, ahead: int = 0) -> int | None:
+        """How many adjectives stand before a noun, if one comes."""
+        for count in range(_MAX_ADJECTIVES + 1):
+            if (
+                count
+                and self.peek(ahead + count - 1).lower in OF_A_REPRESENTATION
+                and self.sees(*_ONE, ahead=ahead + count)
+            ):
+                return count
+            if form := self.sees(*_LONGEST_FIRST, ahead=ahead + count):
+                after = self.peek(ahead + count + len(form.split()))
+                return None if after.text == "(" else count
+            if not self.is_letter(ahead + count) or len(self.peek(ahead + count).text) == 1:
+                break
+        return None
+
+    def introduction(self, *, last: bool = False, restricted: bool = True) -> Introduced:
+        """New letters: "x, y > 0", "every representation m and every unit k of m with ..."."""
+        new = Introduced()
+        while True:
+            new.include(self.noun_phrase(outer=new, last=last))
+            if not self.sees(",", "and"):
+                break
+            if self.sees("all", "every", "each", "any", ahead=1) and self.sees("and"):
+                self.place += 2
+            elif self._is_new_letter(new.letters, last) or self._is_named_noun():
+                self.advance()
+            else:
+                break
+        if restricted and self.takes(*SUCH_THAT):
+            new.conditions.append(self.restriction(new))
+        return new
+
+    def _is_named_noun(self) -> bool:
+        skip = 2 if self.sees("a", "an", ahead=1) else 1
+        return bool(self.sees("and")) and self.noun_ahead(skip) is not None
+
+    def _is_new_letter(self, earlier: list[Phrase], last: bool) -> bool:
+        """Whether the word after this comma is one more letter, not the start of a formula."""
+        if not self.is_letter(1) or self.peek(1).text in [letter.text for letter in earlier]:
+            return False
+        if self.sees(",", ":", "in", "of", "and", *SUCH_THAT, ahead=2):
+            return True
+        if self.sees(*RELATIONS[1:], ahead=2):
+            return last or bool(self.sees(",", ":", *SUCH_THAT, ahead=4))
+        return last and (self.peek(2).begins_line or bool(self.sees(".", ";", ")", ahead=2)))
+
+    def noun_phrase(
+        self,
+        *,
+        subjects: list[Phrase] | None = None,
+        owner: Phrase | None = None,
+        outer: Introduced | None = None,
+        last: bool = False,
+    ) -> Introduced:
+        """ "A dead unit k of m". ``outer`` gains the owner, in "a unit of a representation"."""
+        at = self.peek()
+        if self.sees("a", "an", "some", "the") and self.is_letter(1):
+            self.advance()
+        self.takes("arbitrary", "any", "two")
+        count, noun, adjectives = self.noun_ahead(), "", []
+        if count is not None:
+            adjectives = [self.advance() for _ in range(count)]
+            noun = (
+                "representation" if self.takes(*_ONE) else _NOUN_FORMS[self.takes(*_LONGEST_FIRST)]
+            )
+        if subjects is None:
+            subjects = self._letters(last) if noun or self.is_letter() else []
+            if not subjects and not noun:
+                raise self.expected("a letter, or a noun such as 'representation'")
+            subjects = subjects or [named(f"#{at.line}.{at.column}", at)]
+        inside = noun in UNIT_NOUNS and not self.sees("units", "upto", "{", "1", ahead=1)
+        if noun and self.takes("of", *(["in"] if inside else [])):
+            owner = self._owner(outer)
+        if noun in UNIT_NOUNS and owner is None:
+            owner = Phrase("it", (), at)
+        owners = (owner,) if owner and noun in UNIT_NOUNS else ()
+        new = Introduced(
+            [Phrase("letter", owners, s.at, s.text, NOUNS.get(noun)) for s in subjects]
+        )
+        for word in [a for a in adjectives if a.lower == "equivalent"]:
+            adjectives.remove(word)
+            alone = [Phrase("other", (subjects[0],), word)] if len(subjects) == 1 else []
+            new.conditions += [
+                Phrase("are", two, word, word.lower) for two in pairwise([*subjects, *alone])
+            ]
+        for subject in subjects:
+            new.conditions += _implied(noun, subject, owner)
+            new.conditions += [Phrase("is", (subject, *owners), a, a.lower) for a in adjectives]
+        if self.sees("in", *RELATIONS[1:]):
+            sign, bound = self.advance(), self.term()
+            within = {part.text for part in bound.walk()}
+            ranged = [s for s in subjects if s.text not in within or s is subjects[-1]]
+            new.conditions += [Phrase(sign.lower, (subject, bound), sign) for subject in ranged]
+        self._is_plural = len(subjects) > 1
+        new.conditions += self._narrowing(subjects[-1], *owners)
+        return new
+
+    def _letters(self, last: bool) -> list[Phrase]:
+        found: list[Phrase] = []
+        while self.is_letter() and not self.sees(*SUCH_THAT, "equivalent"):
+            if self.peek().begins_line and self.peek().text[0].isupper():
+                break
+            word = self.advance()
+            found.append(named(word.text, word))
+            if not (self.sees(",", "and") and self._is_new_letter(found, last)):
+                break
+            self.advance()
+        return found
+
+    def _owner(self, outer: Introduced | None) -> Phrase:
+        if self.takes("the representation", "the network", "the model"):
+            return self.term() if self.is_letter() else Phrase("it", (), self.peek(-1))
+        if outer is None or not self.sees("a", "an", "any") or self.noun_ahead(1) is None:
+            return self.term()
+        with self.nested():
+            new = self.noun_phrase()
+        outer.include(new)
+        return named(new.letters[0].text, new.letters[0].at)
+
+    def _refuse_plural(self) -> None:
+        """What follows would be said of one of the letters only."""
+        if self._is_plural:
+            raise Unreadable(self.peek(), "say this of each letter by itself")
+
+    def _refuse_two(self) -> None:
+        """Two letters may stand for one thing, so the word would be lost."""
+        if self.sees("two"):
+            raise Unreadable(self.peek(), "give each of the two a letter, and say that j != k")
+
+
+def _implied(noun: str, subject: Phrase, owner: Phrase | None) -> list[Phrase]:
+    """What the noun says beyond the sort."""
+    at = subject.at
+    if noun in UNIT_NOUNS and owner:
+        return [Phrase("in", (subject, called("units", at, owner)), at)]
+    if noun == "visible unit":
+        return [Phrase("in", (subject, called("upto", at, Phrase("n", (), at))), at)]
+    if noun in ("permutation", "symmetry"):
+        return [Phrase(noun, (subject, owner or Phrase("it", (), at)), at)]
+    if owner:
+        raise Unreadable(owner.at, f"a {noun or 'letter'} does not belong to something")
+    if noun == "natural number":
+        return [Phrase(">=", (subject, Phrase("number", (), at, "0")), at)]
+    return []
