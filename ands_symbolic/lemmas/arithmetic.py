@@ -33,7 +33,7 @@ class TermReader(Cursor, ABC):
     def term(self) -> Phrase:
         if self.is_bullet(self.place):
             self.doubt(self.peek(), BULLET)
-        arithmetic = _Arithmetic(self)
+        arithmetic = _WordArithmetic(self)
         return arithmetic.phrase(arithmetic.sum(0))
 
     def applied(self) -> Phrase:
@@ -46,6 +46,8 @@ class TermReader(Cursor, ABC):
                 found = Phrase("row", (found, self.formula()), at)
                 self.needs("]")
             elif self.takes("!"):
+                if self.sees("!"):
+                    raise Unreadable(at, "!! may be a double factorial; add brackets")
                 found = called("factorial", at, found)
             else:
                 break
@@ -113,7 +115,7 @@ class TermReader(Cursor, ABC):
         raise self.expected("a letter, a number or a bracket")
 
 
-class _Arithmetic(Parser):
+class _WordArithmetic(Parser):
     """The parser of models, moved over a reader's words. The reader supplies the operands.
 
     A node's ``column`` is the place of its first word in the text.

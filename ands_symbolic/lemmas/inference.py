@@ -69,6 +69,8 @@ def inferred(
                 found = wider
             else:
                 _refuse_narrowed(letter.text, scopes[letter])
+        elif found[letter] == INT and _usual(letter.text) != INT:
+            _refuse_claimed(letter.text, scopes[letter])
     return found
 
 
@@ -89,8 +91,25 @@ def _refuse_narrowed(name: str, parts: Sequence[Phrase]) -> None:
         if part.head == "^" and not _is_written_out(part.parts[1]):
             doubtful = part.parts[:1] if _usual(name) == INT else part.parts
         if any(p.head == "name" and p.text == name for whole in doubtful for p in whole.walk()):
-            problem = f"this is read for integers only; begin with 'Let {name} be an integer'"
-            raise Unreadable(part.at, problem)
+            raise _for_integers(name, part)
+
+
+def _refuse_claimed(name: str, parts: Sequence[Phrase]) -> None:
+    """To claim "x in 1..d" is to claim that x is an integer. Only a condition may make it one."""
+    tests = [p for p in parts if p.head == "in" and p.parts[0].text == name]
+    conditions = [p.parts[0] for p in parts if p.head == "implies"]
+    conditions += [p.parts[-1] for p in parts if p.head == "exists"]
+    while conditions:
+        if (condition := conditions.pop()) in tests:
+            return
+        conditions += condition.parts if condition.head in ("and", "a") else ()
+    for test in tests:
+        raise _for_integers(name, test)
+
+
+def _for_integers(name: str, part: Phrase) -> Unreadable:
+    problem = f"this is read for integers only; begin with 'Let {name} be an integer'"
+    return Unreadable(part.at, problem)
 
 
 def _is_written_out(exponent: Phrase) -> bool:

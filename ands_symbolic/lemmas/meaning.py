@@ -51,6 +51,7 @@ NOTIONS = {name: (letters, means) for name, (letters, means, _) in NOTATIONS.ite
 }
 """Words that stand for a formula or a term. An author's own definition may take one over."""
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonzero": "!=", "zero": "="}
+_WHICH = "say which representation is meant, as in 'unit k of m'"
 _CONSTANTS = {"n", "tau", "identity"}
 _BUILT_IN = {"g", "tanh", "stack", "beside", "transpose"}
 FUNCTIONS = {name for name, _ in SYMBOLS} | _BUILT_IN
@@ -91,6 +92,8 @@ class Interpreter:
         self._inferred: dict[Phrase, Sort] = {}
         self._first: int | None = None
         """While a whole statement is read, the place in ``written`` of its first variable."""
+        self._has_built = False
+        """Whether it has spoken of a representation such as op1(m, k), which "it" could mean."""
 
     def variable(self, name: str, sort: Sort) -> Variable:
         new = Variable(f"{LETTER_OF[sort]}{len(self.written) + 1}", sort)
@@ -153,7 +156,7 @@ class Interpreter:
 
         def fits(chosen: dict[Phrase, Sort]) -> bool:
             spend()
-            self._inferred, self.written = chosen, dict(before)
+            self._inferred, self.written, self._has_built = chosen, dict(before), False
             try:
                 inner = self._introduce(letters, names)
                 readings.append((inner, self._of_sort(sort, phrase, inner)))
@@ -208,6 +211,7 @@ class Interpreter:
             term = self._term(phrase, names)
         except Malformed as fault:
             raise Unreadable(phrase.at, str(fault)) from None
+        self._has_built |= term.sort == REP and isinstance(term, Apply)
         if sort and term.sort != sort:
             raise Unreadable(phrase.at, f"expected {noun_of(sort)}, not {noun_of(term.sort)}")
         if next(islice(subterms(term), MAX_SIZE, None), None):
@@ -228,6 +232,8 @@ class Interpreter:
                     return build("neg", top)
                 return top if value.denominator == 1 else build("/", top, bottom)
             case "it", _:
+                if self._has_built and self._first is not None:
+                    raise Malformed(_WHICH)
                 return self._spoken_of(names)
             case "other", (one,):
                 return self._spoken_of(names, besides=read(one, REP))
@@ -339,7 +345,7 @@ class Interpreter:
         if self._first is None:
             found = found & {n.term for name, n in names.items() if not is_unnamed(name)} or found
         if len(found) != 1 or found.isdisjoint(named.term for named in names.values()):
-            raise Malformed("say which representation is meant, as in 'unit k of m'")
+            raise Malformed(_WHICH)
         return found.pop()
 
     def _count(self, phrase: Phrase, names: Names) -> Term:

@@ -116,6 +116,8 @@ class NounReader(TermReader):
             subjects = subjects or [named(f"#{at.line}.{at.column}", at)]
         inside = noun in UNIT_NOUNS and not self.sees("units", "upto", "{", "1", ahead=1)
         if noun and self.takes("of", *(["in"] if inside else [])):
+            if owner:
+                raise Unreadable(self.peek(-1), "what a representation has is its own")
             owner = self._owner(outer)
         if noun in UNIT_NOUNS and owner is None:
             owner = Phrase("it", (), at)

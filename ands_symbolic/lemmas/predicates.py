@@ -107,7 +107,7 @@ class PredicateReader(NounReader):
     def _predicate(self, subject: Phrase, owner: Phrase | None = None) -> Phrase | None:
         """What is said of the subject with "is" or "has"."""
         if self.takes("satisfies"):
-            return self.formula()
+            return self.scope(Introduced([subject]), is_some=True, is_denied=True)
         if verb := self.takes(*_IS_NOT, *_IS):
             self.takes("also", "therefore")
             denied = verb in _IS_NOT and verb not in _CANNOT_BE
@@ -129,7 +129,7 @@ class PredicateReader(NounReader):
         self, subject: Phrase, owner: Phrase | None, *, denied: bool = False
     ) -> Phrase:
         """After "is", or after "is not" if ``denied``. That denies the first property alone."""
-        at = self.peek()
+        at, denied = self.peek(), denied or bool(self.takes("not"))
         if self.noun_ahead(1 if self.sees("a", "an") else 0) is not None:
             new = self.noun_phrase(subjects=[subject])
             said = Phrase("a", (subject, all_of(new.conditions, at)), at, sort=new.letters[0].sort)
