@@ -36,7 +36,7 @@ UNIT: Polynomial = {(): ONE}
 FACTORED_BELOW = 1 << 64
 """An integer below this, under a radical or a logarithm, is a prime."""
 _RATIONALS = (mpq, int, mpz)
-_MOST_FACTORED_DEGREE = 100
+MOST_FACTORED_DEGREE = 100
 """Above this, FLINT could take hours to factor, and it cannot be interrupted."""
 _MOST_CONJUGATED = 4
 """Square roots to clear from one denominator. Each doubles the number of terms."""
@@ -287,7 +287,7 @@ def quotient(num: Polynomial, den: Polynomial) -> Scalar:
 def factors(x: Real) -> list[Real]:
     """The distinct factors of x's numerator, each monic. At a high degree it is left whole."""
     pieces = [x.num]
-    if 1 < max(sum(e for _, e in m) for m in x.num) <= _MOST_FACTORED_DEGREE:
+    if 1 < max(sum(e for _, e in m) for m in x.num) <= MOST_FACTORED_DEGREE:
         variables = sorted({atom for m in x.num for atom, _ in m})
         pieces = [_from_flint(f, variables) for f, _ in _to_flint(x.num, variables).factor()[1]]
     return [Real(_scaled(p, 1 / p[max(p)]), UNIT) for p in pieces if list(p) != [()]]

@@ -35,7 +35,7 @@ def up_to_coordinates(
     *,
     brief: bool = False,
 ) -> Found | Obstacle:
-    """``first`` is the form of ``mu``. Unless ``timed``, s is 1. For ``brief``, see ``MatchingSearch``."""
+    """``first`` is the form of ``mu``. Unless ``timed``, s is 1. A ``brief`` search may give up."""
     if first.r != second.r:
         return _unequal_counts(first, second)
     scale = time_scale(first, second) if timed else Scale(ONE)

@@ -8,7 +8,7 @@ from itertools import chain
 
 from ...exact.conditions import Condition
 from ...exact.functions import domain_of
-from ...exact.linear import solve
+from ...exact.linear import matrix_product, solve
 from ...exact.real import parameters
 from ...model.change import Change
 from ...model.matching import matching, refuse_doubtful_parameters
@@ -23,7 +23,7 @@ from ..parameters.space import Space, Values
 from .answer import COORDINATES, TIME, EquivalenceUpTo, Obstacle
 from .comparison import up_to_coordinates, up_to_time
 from .form import FieldNormalForm, named_pairs, normal_form
-from .rows import identity, is_generically_zero
+from .rows import are_equal, identity, is_generically_zero
 from .search import Found
 
 _THEOREM = "the theorem change-of-coordinates"
@@ -53,7 +53,7 @@ def _decided(question: EquivalenceUpTo, mu: Representation, nu: Representation) 
     """With parameters this holds for most values only, and ``_for_all`` goes on from it."""
     states = question.matching
     first, second = normal_form(mu), normal_form(states.aligned(nu) if states else nu)
-    if first.g is not second.g and (first.r or second.r):
+    if first.g is not second.g and first.r and second.r:
         raise Undecided(f"no theorem relates the units of {mu.activation} and {nu.activation}")
     found: Found | Obstacle
     if states:
@@ -81,9 +81,10 @@ def _theorems(first: FieldNormalForm, second: FieldNormalForm) -> tuple[str, ...
     """What shows that a change must match the units, or ``Undecided``."""
     if not (first.r or second.r):
         return ()
-    if lacking := first.g.lacks_independence("to exclude one"):
+    g = first.g if first.r else second.g
+    if lacking := g.lacks_independence("to exclude one"):
         raise Undecided(f"no change matches the units, but {lacking}")
-    return _THEOREM, first.g.independence
+    return _THEOREM, g.independence
 
 
 def _for_all(question: EquivalenceUpTo) -> EquivalenceUpTo:
@@ -141,7 +142,9 @@ def _exceptions(change: Change, space: Space) -> Iterator[tuple[Condition, Value
 
     P is invertible wherever both it and the formula for its inverse are defined.
     """
-    if (inverse := solve(change.matrix, identity(change.n), is_generically_zero)) is None:
+    one = identity(change.n)
+    inverse = solve(change.matrix, one, is_generically_zero)
+    if inverse is None or not are_equal(matrix_product(change.matrix, inverse), one):
         raise Undecided("the change that was found could not be inverted")
     entries = chain(*change.matrix, change.shift, [change.speed], *inverse)
     needed = [condition for x in entries for condition in domain_of(x)]

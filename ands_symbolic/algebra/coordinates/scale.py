@@ -10,11 +10,20 @@ from gmpy2 import mpq
 from ...exact.decide import sign
 from ...exact.functions import derivative, power, substitute
 from ...exact.linear import is_rational
-from ...exact.real import ONE, ZERO, Real, Scalar, factors, parameter, parameters
+from ...exact.real import (
+    MOST_FACTORED_DEGREE,
+    ONE,
+    ZERO,
+    Real,
+    Scalar,
+    factors,
+    parameter,
+    parameters,
+)
 from ...exact.writing import text
 from ...model.change import Change
 from ...model.result import Json
-from ...runtime.errors import Undecided
+from ...runtime.errors import TooLarge, Undecided
 from .form import FieldNormalForm, Pairs
 from .invariants import Total, other_totals, traces
 from .linear import Failure, changes, fitting, inverted
@@ -100,6 +109,8 @@ def _positive_roots(polynomial: Scalar) -> list[Scalar] | None:
     """Of a polynomial in s with at most two terms; None if it has more."""
     terms, degree, factorial = [], 0, 1
     while polynomial:
+        if degree > MOST_FACTORED_DEGREE:
+            raise TooLarge("the time scale is a root of a polynomial of too high a degree")
         if not is_generically_zero(c := substitute(polynomial, {_S: ZERO})):
             terms.append((degree, c / factorial))
         polynomial, degree = derivative(polynomial, _S), degree + 1

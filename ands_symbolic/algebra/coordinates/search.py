@@ -25,6 +25,8 @@ _DEAD_ENDS_BEFORE_MORE_EFFORT = 4
 """Units that are told apart still leave a choice of sign, and so two dead ends."""
 _MOST_REFINED, _MOST_REFINED_PER_STATE = 300, 4
 """Up to this many units, or this many a state, an r by r matrix is small or like the model's."""
+_MOST_REFINED_BRIEFLY = 32
+"""Units whose whole matrix takes about a hundredth of a second."""
 _HIGHEST_POWER = 2
 """Of L in a coupling. Higher ones have long entries, and the linear equations imply them."""
 
@@ -127,7 +129,8 @@ class MatchingSearch:
         }
 
     def _set_effort(self, effort: int) -> None:
-        if self._is_brief and effort == _ALL and self.s is not None:
+        is_costly = effort > _LOOPS and self.first.r > _MOST_REFINED_BRIEFLY
+        if self._is_brief and (is_costly or (effort == _ALL and self.s is not None)):
             raise Undecided("a brief search found no change")
         invariants = [Invariant("coupling")]
         if effort == _ALL:

@@ -233,3 +233,8 @@ def test_a_change_with_long_entries_is_found_through_its_inverse():
     assert answer.change.inverse() == back and (answer.change * back).is_identity
     rows[0][0] += 1
     assert decided(Representation(rows), rates).status == "refuted"
+
+
+def test_an_affine_model_of_any_activation_differs_from_one_with_tanh():
+    affine = Representation([[0, 0]], activation="atan")
+    assert decided(affine, model(BISTABLE)).obstacle == "units"
