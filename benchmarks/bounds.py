@@ -1,7 +1,7 @@
 """Proved approximation and compression: python benchmarks/bounds.py [SECTION...].
 
-The sections are approximate and compress, which run by default, and lorenz, which takes about
-two minutes: each of its rows has a short time limit, and the last is expected to miss it.
+The sections are approximate, compress, symmetric and close, which run by default, and lorenz,
+which takes about two minutes: each of its rows has a short time limit.
 Each bound is checked from its certificate, and compared with the largest error that sampling finds.
 """
 
@@ -12,11 +12,28 @@ from pathlib import Path
 import numpy as np
 from timing import table
 
-from ands_symbolic import approximate, check, compress, to_numpy
+from ands_symbolic import (
+    Representation,
+    approximate,
+    check,
+    compress,
+    learn,
+    loads,
+    symmetries,
+    to_numpy,
+    within,
+)
 
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT / "tests"))
-from oracles.approximation import field_distance, grid, low_rank, paths  # noqa: E402
+from oracles.approximation import (  # noqa: E402
+    field_distance,
+    grid,
+    low_rank,
+    paths,
+    random_change,
+    symmetrised,
+)
 
 FIELDS = {
     "van_der_pol": lambda _, x: [x[1], (1 - x[0] ** 2) * x[1] - x[0]],
@@ -27,6 +44,14 @@ FIELDS = {
         x[0] * (28 - x[2]) - x[1],
         x[0] * x[1] - 8 / 3 * x[2],
     ],
+}
+GROUPS = {
+    name: loads(equations)
+    for name, equations in {
+        "none": "x' = -x + tanh(x + 1); y' = -y + tanh(x + y)",
+        "odd": "x' = -x + tanh(x); y' = -y + tanh(x + 2y)",
+        "a square's 8": "x' = -x + tanh(x); y' = -y + tanh(y)",
+    }.items()
 }
 RESULT = ["error", "verdict", "units", "bound", "sampled", "bound / sampled", "seconds", "check, s"]
 
@@ -74,6 +99,55 @@ def field_row(n, r, error):
     return [n, r, error, *result(found, seconds, sampled)]
 
 
+def symmetric_row(name, r, error):
+    network = symmetrised(low_rank(2, r), list(symmetries(GROUPS[name])))
+    row = [name, network.r, error]
+    for keep in (True, False):
+        found, seconds = timed(compress, network, box="-1.5:1.5", error=error, keep_symmetries=keep)
+        row += [found.model.r if found.status == "proved" else found.status, seconds]
+    return row
+
+
+def learned(name, change, seed):
+    """A network fitted to noisy trajectories of its own, as they look after the change."""
+    random, t = np.random.default_rng(seed), np.linspace(0, 2, 41)
+    P, q = (np.array(M, dtype=float) for M in (change.P, change.q))
+    runs = paths(FIELDS[name], random.uniform(-1.6, 1.6, (2, 20)), 2).transpose(1, 2, 0)
+    runs = (runs + random.normal(0, 0.002, runs.shape)) @ P.T + q.T
+    return learn([(t / float(change.s), x) for x in runs], hidden=6 + seed % 2, seed=seed).model
+
+
+def close_row(name, seed, error):
+    """Two fits to one system; or for a number of states, a network and its copy in floats."""
+    if name in FIELDS:
+        change = random_change(2, seed)
+        first, second = learned(name, change * change.inverse(), 0), learned(name, change, seed)
+    else:
+        first = low_rank(name, 200, seed)
+        moved = first.transformed(random_change(name, seed))
+        Wv, A, L = (np.array(M, dtype=float) for M in (moved.Wv, moved.A, moved.L))
+        second, name = Representation(Wv, A, L=L), f"copy with n = {name}"
+    options = {"box": "-1:1", "error": error, "up_to": ["coordinates", "time"]}
+    found, seconds = timed(within, first, second, **options)
+    checking = "-"
+    if found.status == "proved":
+        verdict, checking = timed(check, found.certificate())
+        if verdict.status != "proved":
+            sys.exit(str(verdict))
+    bound = "-" if found.bound is None else float(found.bound)
+    return [name, f"{first.r}, {second.r}", error, found.status, bound, seconds, checking]
+
+
+def symmetric(*cases):
+    head = ["symmetries", "r", "error", "units", "seconds", "units without", "seconds without"]
+    table(head, (symmetric_row(*case) for case in cases))
+
+
+def close(*cases):
+    head = ["pair", "units", "error", "verdict", "bound", "seconds", "check, s"]
+    table(head, (close_row(*case) for case in cases))
+
+
 def flows(*cases):
     table(["target", "box", "time", *RESULT], (flow_row(*case) for case in cases))
 
@@ -91,6 +165,16 @@ SECTIONS = {
         ("pendulum", "-1:1", "10", "1e-3"),
     ),
     "compress": lambda: fields((1, 512, "1e-4"), (2, 500, "1e-2"), (2, 500, "1e-3")),
+    "symmetric": lambda: symmetric(
+        ("none", 240, "1e-2"), ("odd", 120, "1e-2"), ("a square's 8", 30, "1e-2")
+    ),
+    "close": lambda: close(
+        ("van_der_pol", 1, "0.05"),
+        ("van_der_pol", 2, "0.05"),
+        ("pendulum", 3, "0.02"),
+        ("pendulum", 4, "0.02"),
+        *((n, 5, "1e-6") for n in (2, 6, 20)),
+    ),
     "lorenz": lambda: flows(
         ("lorenz", "-1:1", "0.1", "1e-3", 10),
         ("lorenz", "-1:1", "0.25", "1e-3", 30),
@@ -101,7 +185,7 @@ SECTIONS = {
 }
 
 if __name__ == "__main__":
-    names = sys.argv[1:] or ["approximate", "compress"]
+    names = sys.argv[1:] or ["approximate", "compress", "symmetric", "close"]
     if unknown := set(names) - set(SECTIONS):
         sys.exit(f"there is no section {unknown.pop()}; choose from {', '.join(SECTIONS)}")
     for section in names:

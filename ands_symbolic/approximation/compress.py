@@ -26,7 +26,7 @@ from ..formats.matrices import to_json
 from ..model.change import Change
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import Json
+from ..model.result import Json, indented
 from ..numerics.arrays import BallArray, arithmetic, float_below, hull
 from ..numerics.subdivision import Supremum, supremum
 from ..runtime.budget import Budget, Progress, current, long_call, spend
@@ -78,8 +78,10 @@ class Compression(Distance):
         lines, group, states = self.model.summary(), self._group, self.model.states
         if group and group.generators:
             count = "this symmetry" if len(group) == 2 else f"{len(group)} symmetries, made from"
-            moved = (", ".join(g.summary(states, states)) for g in group.generators)
-            lines += [f"It keeps {count}:", *(f"  {line.replace(' = ', ' ↦ ')}" for line in moved)]
+            lines += [
+                f"It keeps {count}:",
+                *indented([g.mapping(states) for g in group.generators]),
+            ]
         if group and group.others and self._bound:
             lines.append(f"Other symmetries of the model may be lost, as {group.others}.")
         return lines

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..algebra.canonical import tidied
-from ..exact.linear import matrix_product
+from ..algebra.coordinates.symmetries import symmetries
+from ..exact.linear import matrix_product, solve
 from ..exact.reading import Matrix, Vector
 from ..exact.real import ONE, ZERO, total
 from ..fields.distance import is_symmetry
@@ -26,7 +27,10 @@ from .request import spread_points
 MAX_ORDER = 128
 """Symmetries that are kept. Most orbits have as many units, and an average as many terms."""
 
-_SHARE = 0.2
+_MOST_GENERATORS = 12
+"""That are tried, where the group is too large. Each that is taken at least doubles the order."""
+
+_SHARE, _MOST_SECONDS = 0.2, 30
 """Of the time, for finding them."""
 
 _ODD_SAMPLES, _ROUNDING = 512, 1e-14
@@ -61,8 +65,6 @@ class KeptGroup:
                 continue
             if elements := _generated((*group.generators, change)):
                 group = cls(elements, (*group.generators, change))
-            else:
-                others = others or f"it has more than {MAX_ORDER}"
         return cls(group.elements, group.generators, others)
 
     def __len__(self) -> int:
@@ -148,8 +150,25 @@ def seems_odd(field: FloatField, box: BallArray) -> bool:
 
 def _found(mu: Representation) -> tuple[Iterable[Change], str]:
     """Symmetries that generate all of them; or some, and why there may be others."""
-    odd = Change(-1, n=mu.n)
-    return [odd] * is_symmetry(mu, odd), ""
+    with current().share(_SHARE, most=_MOST_SECONDS).enforced():
+        found = symmetries(mu, timeout=None)
+    if found.is_finite and found.order <= MAX_ORDER:
+        return found.generators, ""
+    # Some must be left out, so the one that holds an equilibrium in place goes first.
+    identity = Change.identity(mu.n).matrix
+    rows = [
+        ([x - y for x, y in zip(one, row, strict=True)], [c])
+        for g in found.generators
+        for one, row, c in zip(identity, g.matrix, g.shift, strict=True)
+    ]
+    centre = solve(*zip(*rows, strict=True)) if rows else None
+    shifts = [None, *([[2 * c for [c] in centre]] if centre else [])]
+    minus = [[-x for x in row] for row in identity]
+    odd = [g for q in shifts if is_symmetry(mu, g := Change.of(minus, q))]
+    if found.status == "unknown":
+        return odd, found.reason.removesuffix(".")
+    count = "infinitely many" if found.dimension else f"more than {MAX_ORDER}"
+    return [*odd[:1], *found.generators[:_MOST_GENERATORS]], f"it has {count}"
 
 
 def _generated(generators: tuple[Change, ...]) -> tuple[Change, ...] | None:

@@ -163,7 +163,8 @@ class Guesses:
         n, size = len(self.mid), np.abs(self.mid).max() + self.rad.max()
         uneven = self.random.normal(size=(count, n)) * self.random.integers(2, size=(count, 1))
         scales = size * 10 ** (self.random.uniform(-_DECADES, _DECADES, (count, 1)) + uneven)
-        return self.random.choice(centres, count) + scales * self.random.normal(size=(count, n))
+        offsets: Floats = scales * self.random.normal(size=(count, n))
+        return np.asarray(self.random.choice(centres, count) + offsets)
 
     def among_units(self, count: int) -> Floats:
         """Points where the second model's units are neither flat nor linear, if it has units."""
@@ -215,7 +216,7 @@ def equilibria(field: FloatField, points: Floats) -> Floats:
     points, sizes = points[at_rest], sizes[at_rest]
     same = np.abs(points[:, None] - points).max(2) <= _SAME_POINT * sizes
     distinct = np.flatnonzero(~np.tril(same, -1).any(1))
-    return points[distinct[np.argsort(-same[distinct].sum(1))][:_MOST_EQUILIBRIA]]
+    return np.asarray(points[distinct[np.argsort(-same[distinct].sum(1))][:_MOST_EQUILIBRIA]])
 
 
 def _heaviest(field: NumpyField, count: int) -> tuple[Floats, Floats]:

@@ -150,7 +150,7 @@ class SymmetricLeastSquares(LeastSquares):
             gram, pull = columns @ columns.mT, columns @ self._residual(fit)
             floor = self.ridge**2 + np.finfo(float).eps * size * gram.max((1, 2), keepdims=True)
             gains[chosen] = (np.linalg.solve(gram + floor * np.eye(size), pull) * pull).sum((1, 2))
-        return gains / sizes
+        return np.asarray(gains / sizes)
 
     def _directions(self, rows: Floats) -> Floats:
         """Each orbit's first row moves within what its stabiliser keeps, and the others follow."""
