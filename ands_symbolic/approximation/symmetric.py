@@ -19,7 +19,7 @@ from ..model.change import Change
 from ..model.representation import Representation
 from ..numerics.arrays import BallArray
 from ..numerics.rounding import Floats
-from ..runtime.budget import spend
+from ..runtime.budget import current, spend
 from ..runtime.lazy import cached_property
 from .fit.orbits import Action
 from .request import spread_points
