@@ -6,6 +6,7 @@ error are. Otherwise a small P or s would shrink any distance.
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -76,7 +77,7 @@ class DistanceUpTo(Distance):
             return super().lines()
         lines = [*super().lines(), *self._equations(self.change)]
         if "coordinates" in self.up_to:
-            sides = [f"[{low:.4g}, {high:.4g}]" for low, high in float_matrix(self._image)]
+            sides = [_roughly(low, high) for low, high in float_matrix(self._image)]
             lines.append(f"The box goes into about {' × '.join(shortened(sides))}.")
         if self.is_loose:
             lines.append(
@@ -136,7 +137,7 @@ def decided_up_to(
         best = None
         with current().share(_SEARCH_SHARE, progress=(0, _SEARCH_SHARE)).enforced():
             for best in search.changes(known, goal):
-                if best[1] <= min(goal, _CONVINCING * bend):
+                if best[1] <= min(goal, _CONVINCING * bend) + search.noise:
                     break
         if best is None:
             reason = f"{words}, no change was found in time under which both fields are finite."
@@ -151,7 +152,7 @@ def decided_up_to(
         except Undecided as obstacle:
             found = Distance(status="unknown", reason=f"{obstacle}.", **asked)
         if found.status == "proved":
-            return replace(proved(change, found), is_loose=0 < bend <= goal)
+            return replace(proved(change, found), is_loose=bend <= goal)
         if found._point is None:
             reason = f"{words}, the fields seem within {sampled:.3g}, but {found.reason}"
             return replace(unknown, reason=reason, _bound=found._bound, rests_on=found.rests_on)
@@ -169,6 +170,13 @@ def decided_up_to(
             reason += f" about {sampled:.3g}, and provably at most {decimal(found._bound)}."
             return replace(unknown, reason=reason, _bound=found._bound, rests_on=found.rests_on)
     return replace(unknown, reason=f"{reason} about {sampled:.3g} at sample points.")
+
+
+def _roughly(low: float, high: float) -> str:
+    """An interval, with enough digits to show its width."""
+    shared = math.log10(max(abs(low), abs(high)) / (high - low)) if low < high else 0
+    digits = 4 + max(0, int(shared))
+    return f"[{low:.{digits}g}, {high:.{digits}g}]"
 
 
 def _known_changes(first: System, second: System, kinds: tuple[str, ...]) -> list[Change]:

@@ -6,11 +6,13 @@ multiplies Q from the right, so the descent is the same whatever the second mode
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...fields.field import FloatField
+from ...fields.numeric import NumpyField
 from ...numerics.rounding import Floats
 from ...runtime.budget import spend
 
@@ -20,13 +22,16 @@ MOST_SKEWED = 1e6
 _LEAST_IMAGE = 1e-7
 """The image's width, as a share of its distance from 0. Below it, floats see only rounding."""
 
+_MOST_DECADES = 12
+"""s and each row of P stay within 10^±12. A descent that runs further only shrinks a field to 0."""
+
 _FIRST_DAMPING, _EASING, _STIFFENING = 1e-2, 5, 6
 _LONGEST_STEP = 0.7
 """Of any entry of a step, which is relative: the image may not collapse or leap at once."""
 _SETTLED, _STUCK = 1e-4, 1e4
 """A descent ends with a step that gains less than this share, or with a damping this large."""
-_ROWS_AT_ONCE = 4096
-"""Points that go to a field in one call. Its arrays have a column for each, and a row a unit."""
+_AT_ONCE, _USUAL_UNITS = 1 << 19, 128
+"""Points times units in one call of a field, and the units that any field counts for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,18 +75,26 @@ def inverses(matrices: np.ndarray) -> np.ndarray:
 
 def velocities(field: FloatField, points: Floats) -> Floats:
     """At points along the last axis of any array."""
-    return np.concatenate([field.at_rows(part) for part in _parts(points)]).reshape(points.shape)
+    return np.concatenate([field.at_rows(part) for part in _parts(field, points)]).reshape(
+        points.shape
+    )
 
 
 def jacobians(field: FloatField, points: Floats) -> Floats:
-    found = np.concatenate([field.jacobian(0.0, part.T) for part in _parts(points)])
+    found = np.concatenate([field.jacobian(0.0, part.T) for part in _parts(field, points)])
     return found.reshape(*points.shape, points.shape[-1])
 
 
-def _parts(points: Floats) -> list[Floats]:
-    spend()
+def units(field: FloatField) -> int:
+    """About what one point costs."""
+    return max(_USUAL_UNITS, len(field.offsets) if isinstance(field, NumpyField) else 0)
+
+
+def _parts(field: FloatField, points: Floats) -> Iterator[Floats]:
     rows = points.reshape(-1, points.shape[-1])
-    return np.array_split(rows, 1 + len(rows) // _ROWS_AT_ONCE)
+    for part in np.array_split(rows, 1 + len(rows) * units(field) // _AT_ONCE):
+        spend()
+        yield part
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +107,7 @@ class Mismatch:
     """Of the first field."""
     weights: Floats
     """Factors for the residuals: one a state, or a row of those for each point."""
+    rad: Floats
     moves: bool
     """Whether c and Q are searched."""
     speeds: bool
@@ -102,7 +116,9 @@ class Mismatch:
     def lengths(self, trials: Trials) -> Floats:
         """(change, point). Infinite where the second field is undefined, or a change degenerate."""
         found = np.linalg.norm((self.values - self._pulled(trials)) * self.weights, axis=2)
-        return np.where(np.isnan(found), np.inf, found)
+        sizes = np.column_stack([np.abs(trials.Q / self.rad).max(2), trials.s])
+        is_wild = (np.abs(np.log10(sizes)) > _MOST_DECADES).any(1, keepdims=True)
+        return np.where(np.isnan(found) | is_wild, np.inf, found)
 
     def costs(self, trials: Trials) -> Floats:
         return np.asarray(np.square(self.lengths(trials)).sum(1))

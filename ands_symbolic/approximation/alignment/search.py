@@ -17,7 +17,7 @@ from ...numerics.rounding import Floats
 from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, Undecided
 from ..request import decimals, half_widths, is_wide, spread_points
-from .descent import Mismatch, Trials, velocities
+from .descent import Mismatch, Trials, units, velocities
 from .starts import Guesses, Modes, equilibria
 
 MAX_SEARCHED = 10
@@ -36,10 +36,14 @@ _KEPT, _SAME_COST = 6, 1.002
 """Changes that pass to the next round. Those with costs within this factor count as one."""
 _SAMPLES, _REWEIGHTINGS, _LEAST_EMPHASIS = 2048, 12, 0.02
 """For the largest distance. Lawson's reweighting moves least squares towards its least value."""
+_MOST_WORK, _FEWEST_SAMPLES = 4_000_000, 256
+"""Samples times units. A large network gets fewer samples."""
 _ROUNDING_LOSS, _NOISE, _MOST_DIGITS = 1.02, 1e-13, 16
 """Rounding a change may raise the distance by this factor, or by this share of the field's size."""
-_RIVAL = 2
-"""A change whose largest distance is within this factor of the best may yet overtake it."""
+_SLIGHT = 1e-5
+"""Or by this share of the error."""
+_RIVAL = 2.5
+"""Levelling may lower a change's largest distance by about this factor."""
 _AMPLE = 0.5
 """Of the error. With a distance below it, no reweighting is needed."""
 
@@ -53,8 +57,11 @@ class Alignment:
         n, self._mid = len(box), box.mid
         wide, self._rad = is_wide(box), half_widths(box, 1)
         self._starts = Guesses(first, second, box.mid, self._rad, speeds, np.random.default_rng(0))
-        points = spread_points(n, _SAMPLES) * wide
-        self._all = Mismatch(second, points, self._values(points), self._rad, moves, speeds)
+        count = np.clip(_MOST_WORK // max(units(first), units(second)), _FEWEST_SAMPLES, _SAMPLES)
+        points = spread_points(n, int(count)) * wide
+        self._all = Mismatch(
+            second, points, self._values(points), self._rad, self._rad, moves, speeds
+        )
         if not np.isfinite(self._all.values).all():
             raise Undecided("the first field is undefined or overflows in the box")
         # The search weighs all states alike, however the box and the speeds differ.
@@ -71,12 +78,8 @@ class Alignment:
         """
         least = np.inf
         with suppress(OutOfTime):
-            for trials in self._rounds(Trials.joined(list(map(self._in_floats, known)))):
-                distances = self._all.lengths(trials).max(1)
-                rivals = np.flatnonzero(distances <= _RIVAL * distances.min())[:_KEPT]
-                trials = Trials.joined([self._levelled(trials[k : k + 1], goal) for k in rivals])
-                best = trials[self._all.lengths(trials).max(1).argmin(keepdims=True)]
-                change, distance = self._rounded(best, goal)
+            for trial in self._candidates(Trials.joined(list(map(self._in_floats, known))), goal):
+                change, distance = self._rounded(trial, goal)
                 if distance < least:
                     least = distance
                     yield change, distance
@@ -108,6 +111,17 @@ class Alignment:
         P, q = float_matrix(change.matrix), float_matrix((change.shift,))
         return Trials(q + P @ self._mid, (P * self._rad)[None], np.array([to_float(change.speed)]))
 
+    def _candidates(self, known: Trials, goal: float) -> Iterator[Trials]:
+        """The best change of each round. Levelling is for those near the goal, and the last."""
+        for trials in self._rounds(known):
+            distances = self._all.lengths(trials).max(1)
+            yield trials[distances.argmin(keepdims=True)]
+            rivals = trials[np.argsort(distances)[: (distances <= _RIVAL * distances.min()).sum()]]
+            if is_near := _AMPLE * goal < distances.min() <= _RIVAL * goal:
+                yield from (self._levelled(rivals[k : k + 1], goal) for k in range(len(rivals)))
+        if not is_near:
+            yield from (self._levelled(rivals[k : k + 1], goal) for k in range(len(rivals)))
+
     def _rounds(self, known: Trials) -> Iterator[Trials]:
         """The best few changes, whenever the best of them has improved."""
         n, starts, few = len(self._mid), self._starts, self._few
@@ -133,7 +147,7 @@ class Alignment:
             if confirmed >= _CONFIRMATIONS and done >= rounds // 2:
                 break
             current().report(done / rounds)
-        yield kept  # a rival of the best may have come since
+        yield Trials.joined([known, kept])  # a rival of the best may have come since
 
     @property
     def _can_descend(self) -> bool:
@@ -187,6 +201,7 @@ class Alignment:
         if distance == np.inf:
             return Change.identity(n), distance
         allowed = _ROUNDING_LOSS * distance + self.noise
+        allowed += _SLIGHT * min(goal, self.noise / _NOISE)
         allowed = min(allowed, (distance + goal) / 2) if distance < goal else allowed
         [c], [Q], [s] = trial.c, trial.Q, trial.s
         widths = np.abs(Q).max(1)

@@ -19,7 +19,7 @@ from .descent import Trials, inverses, jacobians, velocities
 
 _DECADES = 3
 """Where nothing tells a model's scale, its states may be 10^±3 times as large as the other's."""
-_NEWTON_STEPS, _AT_REST, _SAME_POINT, _MOST_EQUILIBRIA = 25, 1e-8, 1e-5, 40
+_NEWTON_STEPS, _AT_REST, _SAME_POINT, _MOST_EQUILIBRIA = 50, 1e-9, 1e-7, 40
 """A point is an equilibrium if Newton's last step is this small a share of its size."""
 _MOST_MATCHED = 1500
 """Units that are matched one to one, which takes cubic time."""
@@ -208,15 +208,23 @@ class Guesses:
 
 def equilibria(field: FloatField, points: Floats) -> Floats:
     """Those that Newton's method reaches from these points, the most often reached first."""
+    found = []
     for _ in range(_NEWTON_STEPS):
         step = (inverses(jacobians(field, points)) @ velocities(field, points)[..., None])[..., 0]
         points = points - step
-    sizes = np.abs(points).max(1) + 10.0 ** (-2 * _DECADES)
-    at_rest = (np.abs(step).max(1) <= _AT_REST * sizes) & np.isfinite(sizes)
-    points, sizes = points[at_rest], sizes[at_rest]
-    same = np.abs(points[:, None] - points).max(2) <= _SAME_POINT * sizes
+        is_finite = np.isfinite(points).all(1)
+        at_rest = is_finite & (np.abs(step).max(1) <= _AT_REST * _sizes(points))
+        found.append(points[at_rest])
+        if not len(points := points[is_finite & ~at_rest]):
+            break
+    points = np.vstack(found)
+    same = np.abs(points[:, None] - points).max(2) <= _SAME_POINT * _sizes(points)
     distinct = np.flatnonzero(~np.tril(same, -1).any(1))
     return np.asarray(points[distinct[np.argsort(-same[distinct].sum(1))][:_MOST_EQUILIBRIA]])
+
+
+def _sizes(points: Floats) -> Floats:
+    return np.asarray(np.abs(points).max(1) + 10.0 ** (-2 * _DECADES))
 
 
 def _heaviest(field: NumpyField, count: int) -> tuple[Floats, Floats]:
