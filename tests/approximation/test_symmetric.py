@@ -55,9 +55,9 @@ def test_a_logistic_network_stays_odd_about_its_centre():
 def test_the_six_symmetries_of_example_12():
     twelve = load(EXAMPLES / "example12.json")
     group = list(symmetries(twelve))
-    drawn = low_rank(2, 8)
+    drawn = low_rank(twelve.n, 8)
     mu = symmetrised(Representation(drawn.Wv, drawn.A, L=twelve.L), group)
-    assert "6 symmetries" in str(compressed(mu, group, "-1:1", "3e-2"))
+    assert "6 symmetries" in str(compressed(mu, group, "-1:1", "0.1", 9))
 
 
 def test_a_group_that_is_sheared_and_off_the_origin():

@@ -147,9 +147,10 @@ class SymmetricLeastSquares(LeastSquares):
             chosen = np.flatnonzero(sizes == size)
             units = self.units(np.vstack([orbits[k] for k in chosen])) * self._scale()
             columns = self._projected(fit, units).T.reshape(len(chosen), size, -1)
-            gram, pull = columns @ columns.mT, columns @ self._residual(fit)
-            floor = self.ridge**2 + np.finfo(float).eps * size * gram.max((1, 2), keepdims=True)
-            gains[chosen] = (np.linalg.solve(gram + floor * np.eye(size), pull) * pull).sum((1, 2))
+            lengths, axes = np.linalg.eigh(columns @ columns.mT)
+            pulls = np.square(axes.mT @ columns @ self._residual(fit)).sum(2)
+            lengths = np.maximum(lengths, np.finfo(float).eps * lengths[:, -1:])
+            gains[chosen] = (pulls / (lengths + self.ridge**2)).sum(1)
         return np.asarray(gains / sizes)
 
     def _directions(self, rows: Floats) -> Floats:
