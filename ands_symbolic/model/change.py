@@ -9,8 +9,11 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
 
+from flint import arb
+
+from ..exact.balls import enclose
 from ..exact.conditions import Condition
-from ..exact.decide import vanishes
+from ..exact.decide import sample, vanishes
 from ..exact.linear import Rows, matrix_product, solve
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader, Vector
@@ -21,7 +24,7 @@ from ..runtime.errors import BadInput, Undecided, quoted
 from ..runtime.lazy import cached_property
 from . import display
 from .leak import sparse_row
-from .parameters import open_conditions, same_values
+from .parameters import open_conditions, same_values, value_hash
 from .result import Json, latex_table, latex_text
 
 KINDS = ("coordinates", "time")
@@ -324,8 +327,14 @@ class Change:
         return self.n == other.n and same_values(self.entries(), other.entries())
 
     def __hash__(self) -> int:
-        """Equal numbers can have different forms, so only the places of the zeros count."""
-        return hash(tuple(map(vanishes, self.entries())))
+        return self._digits
+
+    @cached_property
+    def _digits(self) -> int:
+        """Of a sum that weighs each place differently, so that permutations are told apart."""
+        terms = [(k, x) for k, x in enumerate(self.entries(), 2) if x]
+        values = sample(self.parameters)
+        return value_hash(lambda: (enclose(x, values) * arb(k).sqrt() for k, x in terms))
 
 
 def kinds_of_change(up_to: Any) -> tuple[str, ...]:

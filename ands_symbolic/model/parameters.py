@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
+from flint import arb
+
 from ..exact.ambiguity import refuse
+from ..exact.balls import precision, rising
 from ..exact.conditions import Condition
 from ..exact.decide import is_zero
 from ..exact.functions import require
+from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.reading import Reader
 from ..exact.real import Scalar
 from ..exact.spelling import Names
@@ -63,6 +67,17 @@ def same_values(xs: Iterable[Scalar], ys: Iterable[Scalar]) -> bool:
         return all(x == y or is_zero(x - y) for x, y in zip(xs, ys, strict=True))
     except DependsOnParameters:
         return False
+
+
+def value_hash(balls: Callable[[], Iterable[arb]]) -> int:
+    """Leading digits of the sum of these balls, which are the same for all forms of the values."""
+    for bits in rising(MAX_HOPEFUL_BITS, 128):
+        with precision(bits):
+            # Euler's constant keeps simple values away from the jumps of floor.
+            scaled = sum(balls(), arb(0)) * 2**40 + arb.const_euler()
+            if (digits := scaled.floor().unique_fmpz()) is not None:
+                return hash(int(digits))
+    return 0
 
 
 def parameter_values(

@@ -10,11 +10,11 @@ from typing import Any, Self
 
 from flint import arb
 
-from ..exact.balls import enclose, precision, rising
+from ..exact.balls import enclose
 from ..exact.conditions import Condition
 from ..exact.decide import sample, vanishes
 from ..exact.functions import require, substitute
-from ..exact.limits import MAX_ENTRIES, MAX_HOPEFUL_BITS
+from ..exact.limits import MAX_ENTRIES
 from ..exact.linear import matrix_product
 from ..exact.pacing import batches, paced
 from ..exact.reading import Matrix, Reader, Vector
@@ -35,6 +35,7 @@ from .parameters import (
     refuse_doubtful_names,
     refuse_parameters,
     same_values,
+    value_hash,
 )
 
 
@@ -473,14 +474,7 @@ class Representation:
     @cached_property
     def _field_digits(self) -> int:
         """Leading digits of Σ_i X_i(c, ..., c), which all representations of an A-NDS share."""
-        for bits in rising(MAX_HOPEFUL_BITS, 128):
-            with precision(bits):
-                field = self.field_ball([arb(3) / 8] * self.n, sample(self.parameters))
-                # Euler's constant keeps simple values away from the jumps of floor.
-                scaled = sum(field, arb(0)) * 2**40 + arb.const_euler()
-                if (digits := scaled.floor().unique_fmpz()) is not None:
-                    return hash(int(digits))
-        return 0
+        return value_hash(lambda: self.field_ball([arb(3) / 8] * self.n, sample(self.parameters)))
 
 
 def in_one_activation(

@@ -26,7 +26,7 @@ from .form import FieldNormalForm, named_pairs, normal_form
 from .rows import are_equal, identity, is_generically_zero
 from .search import Found
 
-_THEOREM = "the theorem change-of-coordinates"
+THEOREM = "the theorem change-of-coordinates"
 _Models = tuple[Representation, Representation]
 
 
@@ -84,7 +84,7 @@ def _theorems(first: FieldNormalForm, second: FieldNormalForm) -> tuple[str, ...
     g = first.g if first.r else second.g
     if lacking := g.lacks_independence("to exclude one"):
         raise Undecided(f"no change matches the units, but {lacking}")
-    return _THEOREM, g.independence
+    return THEOREM, g.independence
 
 
 def _for_all(question: EquivalenceUpTo) -> EquivalenceUpTo:

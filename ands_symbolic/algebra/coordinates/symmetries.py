@@ -31,6 +31,7 @@ from ...runtime.lazy import cached_property
 from ..equivalence import equivalent
 from ..group import negated
 from ..parameters.space import DEFAULT_TIMEOUT
+from .decision import THEOREM
 from .form import normal_form
 from .linear import changes
 from .stabilisers import StabiliserChain
@@ -275,7 +276,7 @@ def symmetries(
     return ModelSymmetries(
         status="proved",
         reason=_counted(chain.order, chain.kernel.dimension),
-        rests_on=(mu.g.independence,) if chain.form.r else (),
+        rests_on=(THEOREM, mu.g.independence) if chain.form.r else (),
         model=mu,
         generators=_changes(chain),
         dimension=chain.kernel.dimension,
