@@ -117,9 +117,9 @@ class ZeroSearch:
         order, crowd, done = itertools.count(), Counter[float](), 0.0
         waiting = [(-width(self.box), next(order), self.box, 1.0, "")]
         try:
-            boxes = sieved(self.field, self.box)
+            boxes = sieved(self.field, self.box, [zero.region for zero in self.zeros])
             waiting = sorted(
-                (-width(x), next(order), x, 1 / len(boxes), f"{k}:") for k, x in enumerate(boxes)
+                (-width(x), next(order), x, 1 / len(boxes), f"{k}:") for k, x in boxes.items()
             )
             while waiting and max(crowd.values(), default=0) <= _CROWDED:
                 level, _, box, share, path = waiting[0]
