@@ -65,7 +65,8 @@ class Syllabus:
     def resolve(self, name: str) -> str:
         """The id of a statement, from the ways in which people write it."""
         if not self.file:
-            return resolve(name)
+            titled = self.shelf.find(name.strip())
+            return titled if titled in self.outlines else resolve(name)
         ids = {outline.statement.title.lower(): key for key, outline in self.outlines.items()}
         words = name.lower().removeprefix(f"{OWN}lemma-").split()
         written = "-".join(words[1:] if words[1:] and words[0] in LEMMAS else words)

@@ -43,7 +43,7 @@ COMMANDS = {
 _ALIASES = {"exit": "quit", "q": "quit", "?": "help", "undo": "back", "skip": "next"}
 _MOVES = ("done", "qed", "end", "undo")
 """Words that some answers consist of. A slip in one is named like a slip in a command."""
-_TITLE = re.compile(r"(?:lem|prop|cor|theorem|thm|example|erratum)[a-z]*[-. ]*\d[\d.]*")
+_TITLE = re.compile(r"(?:lem|prop|cor|theorem|thm|example|erratum|aux)[a-z]*[-. ]*\d[\d.]*[a-z]?")
 
 
 def _action(

@@ -326,6 +326,7 @@ def test_hints_name_facts_and_results_as_the_page_does_and_those_names_can_be_ci
     for key in (*library.facts, *library.statements):
         title = outline.shelf.title(key)
         assert title != key and outline.shelf.find(title) == key
+    assert outline.shelf.title(thesis_course().resolve("auxiliary 4.4a")) == "Auxiliary 4.4a"
     for title in ("Auxiliary 4.4a", "Fact 1", "Definition 12"):
         assert rung.judge(f"By {title}, r(mu) = r(mu).").outcome == "partly"
     text = KINDS["prove"](OUTLINES["sigmoids"], "").judge("for all t > 0: tanh(t) < t").text
