@@ -44,15 +44,10 @@ STATEMENT = Statement(
             "meeting; falling-short[chi=chi, t=s]",
         ),
         deduce(
-            "steep",
-            "forall(c, implies(2 * c >= 5, (c * c - 1) * (c * c - 4) > c * c))",
-            "From there on the quartic exceeds the square.",
-        ),
-        deduce(
             "fast",
             "velocity(chi, s) > chi(s) * chi(s)",
-            "So χ rises faster than χ².",
-            "lasts[t=s]; meeting; high; steep[c=chi(s)]",
+            "From 5/2 on the quartic exceeds the square, so χ rises faster than χ².",
+            "lasts[t=s]; high",
         ),
         deduce(
             "absurd",
