@@ -129,10 +129,10 @@ def _name(term: Variable | Number | Apply) -> str:
 
 def _written(term: Term, bound: Mapping[Variable, str]) -> str:
     """A bound variable is named by its place alone, since z3 takes two formulas for the same only
-    if their names agree. A quantifier is higher than all inside it, so none captures another's."""
+    if their names agree. Each quantifier nests more than those inside it, so none captures."""
     match term:
         case Quantified(head, variables, body):
-            names = {v: f"|bound {_height(term)}.{k}|" for k, v in enumerate(variables)}
+            names = {v: f"|bound {_nesting(term)}.{k}|" for k, v in enumerate(variables)}
             listed = " ".join(f"({name} {_sort(v.sort)})" for v, name in names.items())
             inside = _written(body, bound := {**bound, **names})
             if trigger := _trigger(term):
@@ -147,11 +147,11 @@ def _written(term: Term, bound: Mapping[Variable, str]) -> str:
     return _name(term)
 
 
-def _height(term: Term) -> int:
+def _nesting(term: Term) -> int:
     """How deep its quantifiers are nested."""
     if isinstance(term, Quantified):
-        return 1 + _height(term.body)
-    return max(map(_height, term.args), default=0) if isinstance(term, Apply) else 0
+        return 1 + _nesting(term.body)
+    return max(map(_nesting, term.args), default=0) if isinstance(term, Apply) else 0
 
 
 def _trigger(term: Quantified) -> Term | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...logic.results import CheckedStatement, CheckedStep
 from ...logic.statements import Supposition
 from ...proofs.registry import thesis
+from ..report.grounds import outside, steps_in_prose
 from ..report.references import fact_name, name_of
 
 
@@ -17,7 +18,9 @@ def about_statement(checked: CheckedStatement) -> str:
         lines.append(
             f"Taken without proof: {', '.join(fact_name(fact.name) for fact in checked.trusts)}."
         )
-    rests = f", given {'; '.join(checked.rests_on)}" if checked.rests_on else ""
+    argued = [f"prose in {name_of(statements[key])}" for key, _ in steps_in_prose(checked)]
+    grounds = dict.fromkeys([*outside(checked), *argued])
+    rests = f", given {'; '.join(grounds)}" if grounds else ""
     return "\n".join([*lines, f"Status: {checked.status}{rests}."])
 
 
