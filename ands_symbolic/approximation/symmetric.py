@@ -14,7 +14,8 @@ from ..exact.reading import Matrix, Vector
 from ..exact.real import ONE, ZERO, total
 from ..fields.distance import is_symmetry
 from ..fields.field import FloatField
-from ..fields.numeric import float_matrix
+from ..fields.network import NetworkField
+from ..fields.numeric import NumpyField, float_matrix
 from ..model.change import Change
 from ..model.representation import Representation
 from ..numerics.arrays import BallArray
@@ -32,6 +33,12 @@ _MOST_GENERATORS = 12
 
 _SHARE, _MOST_SECONDS = 0.2, 30
 """Of the time, for finding them."""
+
+_BLUR = 1e-12
+"""Of the size of their terms: far more than rounding can part two equal sums in floats."""
+
+_FAINT = 1e-6
+"""A result of linear algebra in floats may be 0 if it is below this share of its terms."""
 
 _ODD_SAMPLES, _ROUNDING = 512, 1e-14
 """A field seems odd if at so many points its even part is at most this share of its size."""
@@ -150,25 +157,59 @@ def seems_odd(field: FloatField, box: BallArray) -> bool:
 
 def _found(mu: Representation) -> tuple[Iterable[Change], str]:
     """Symmetries that generate all of them; or some, and why there may be others."""
+    field = NetworkField(mu).cells.midpoints()
+    odd = _oddness(mu, field)
+    if _is_rigid(field):
+        return odd, ""
     with current().share(_SHARE, most=_MOST_SECONDS).enforced():
         found = symmetries(mu, timeout=None)
     if found.is_finite and found.order <= MAX_ORDER:
         return found.generators, ""
-    # Some must be left out, so the one that holds an equilibrium in place goes first.
-    identity = Change.identity(mu.n).matrix
-    rows = [
-        ([x - y for x, y in zip(one, row, strict=True)], [c])
-        for g in found.generators
-        for one, row, c in zip(identity, g.matrix, g.shift, strict=True)
-    ]
-    centre = solve(*zip(*rows, strict=True)) if rows else None
-    shifts = [None, *([[2 * c for [c] in centre]] if centre else [])]
-    minus = [[-x for x in row] for row in identity]
-    odd = [g for q in shifts if is_symmetry(mu, g := Change.of(minus, q))]
-    if found.status == "unknown":
-        return odd, found.reason.removesuffix(".")
     count = "infinitely many" if found.dimension else f"more than {MAX_ORDER}"
-    return [*odd[:1], *found.generators[:_MOST_GENERATORS]], f"it has {count}"
+    others = found.reason.removesuffix(".") if found.status == "unknown" else f"it has {count}"
+    # Some must be left out, so the one that holds an equilibrium in place goes first.
+    return [*odd, *found.generators[:_MOST_GENERATORS]], others
+
+
+def _oddness(mu: Representation, field: NumpyField) -> list[Change]:
+    """The reflection in a point, if one is found that keeps the reduced model.
+
+    It pairs each unit with one whose argument at that point is the opposite. So the point is where
+    the squares of the arguments have their least sum.
+    """
+    a, b = field.slopes, field.offsets
+    if np.isfinite(np.square(a).sum() + np.square(b).sum()):
+        scales = np.linalg.norm(a, axis=0) + np.finfo(float).tiny
+        centre = np.linalg.lstsq(a / scales, -b)[0] / scales
+        size = (np.abs(field.L) + np.abs(field.weights) @ np.abs(a)) @ np.abs(centre)
+        size += np.abs(field.weights).sum(1) + np.abs(field.bias)
+        if (np.abs(field(0, centre)) > _FAINT * size).any():
+            return []  # which spares most models the exact work
+    rows = [row for row, w in zip(mu.arguments, mu.w[1:], strict=True) if any(w)]
+    sums = matrix_product(list(zip(*rows, strict=True))[1:], rows)
+    q = solve([row[1:] for row in sums], [[-2 * row[0]] for row in sums]) or []
+    minus = [[-x for x in row] for row in Change.identity(mu.n).matrix]
+    change = Change.of(minus, [c for [c] in q] or None)
+    return [change] * is_symmetry(mu, change)
+
+
+def _is_rigid(field: NumpyField) -> bool:
+    """Whether floats show that each symmetry has P = ±I, as they do for generic weights.
+
+    A symmetry permutes the units and keeps each a_j·w_j. If only units with the same slopes, up to
+    sign, share that number, then a_j P = ±a_j. One row that needs all of a basis ties the signs.
+    """
+    a, w, n = field.slopes, field.weights.T, len(field.L)
+    if not np.isfinite(np.abs(a).sum() * np.abs(w).sum()):
+        return False
+    order = np.argsort(couplings := (a * w).sum(1))
+    a, ties = a[order], np.diff(couplings[order]) <= _BLUR * np.abs(a).max(0) @ np.abs(w).max(0)
+    alike = (a[1:] == a[:-1]).all(1) | (a[1:] == -a[:-1]).all(1)
+    distinct = a[np.append(True, ~alike)] / (np.abs(a).max(0) + np.finfo(float).tiny)
+    if (ties & ~alike).any() or len(distinct) <= n or np.linalg.cond(distinct[:n]) > 1 / _FAINT:
+        return False
+    parts = np.abs(np.linalg.solve(distinct[:n].T, distinct[n:].T))
+    return bool((parts.min(0) > _FAINT * parts.max(0)).any())
 
 
 def _generated(generators: tuple[Change, ...]) -> tuple[Change, ...] | None:

@@ -78,7 +78,7 @@ def test_of_too_many_symmetries_oddness_is_kept_and_the_answer_says_so():
 
 
 def test_oddness_is_kept_where_the_symmetries_are_unknown_or_endless():
-    assert "may be lost" in str(compressed(near_pairs(1, "atan"), odd(1), "-1:1", "1e-2"))
+    assert "may be lost" in str(compressed(near_pairs(2, "atan"), odd(2), "-1:1", "1e-2"))
     mu = loads(f"{near_pairs(1)}\nz' = -z")
     assert "infinitely many" in str(compressed(mu, odd(2), "-1:1", "1e-2"))
 
