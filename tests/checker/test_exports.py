@@ -10,6 +10,7 @@ import sys
 
 import mpmath
 import pytest
+from oracles.exports import coqc, run_here
 from sympy import QQ
 
 from ands_symbolic import (
@@ -26,7 +27,7 @@ from ands_symbolic import (
     reduce,
     within,
 )
-from ands_symbolic.checker.exports import script, script_tools
+from ands_symbolic.checker.exports import script_tools
 from ands_symbolic.exact.writing import text
 from ands_symbolic.logic.rocq.running import ALLOWED_AXIOMS
 
@@ -145,27 +146,6 @@ THEORIES = [
 ]
 
 
-def run_here(code):
-    """As ``python`` would, but without importing SymPy again."""
-    with mpmath.workprec(53):
-        exec(code, {})
-
-
-@pytest.fixture
-def export(tmp_path):
-    def write(verdict, ending):
-        path = tmp_path / f"proof{ending}"
-        assert check(verdict.certificate(), export=path).export == str(path)
-        return path.read_text("utf-8")
-
-    return write
-
-
-@pytest.fixture
-def quickly(monkeypatch):
-    monkeypatch.setattr(script, "_run", run_here)
-
-
 def changed(code, start, new):
     head, mark, body = code.partition(start)
     assert MARKED in body
@@ -194,37 +174,6 @@ def test_a_script_passes_and_fails_once_a_weight_is_changed(case, export, quickl
         assert not isinstance(node, ast.ImportFrom) or node.module in ("sympy", "mpmath")
         assert not isinstance(node, ast.Constant) or not isinstance(node.value, float)
     assert "simplify" not in code
-
-
-def coqc(folder, code, name="proof"):
-    (folder / f"{name}.v").write_text(code, "utf-8")
-    command = ["coqc", "-noglob", f"{name}.v"]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
-
-
-@pytest.fixture(scope="module")
-def compiles(tmp_path_factory):
-    """Compile a claim, and then more. The lemmas before it are compiled once for all claims."""
-    folder, known = tmp_path_factory.mktemp("rocq"), {}
-
-    def run(code, more):
-        opening, claim = code[code.index("\nFrom ") :].split("Section Claim.")
-        lemmas = opening.replace("From Interval Require Import Tactic.", "").strip()
-        if lemmas not in known:
-            known[lemmas] = f"Lemmas{len(known)}"
-            compiled = coqc(folder, lemmas, known[lemmas])
-            assert compiled.returncode == 0, compiled.stderr
-        settings = re.findall(r"(?m)^(?:From|Import|Open Scope|Close Scope) .*", opening)
-        lines = [
-            *settings,
-            f"Require Import {known[lemmas]}.",
-            f"Module Exported. Section Claim.{claim}",
-        ]
-        return coqc(
-            folder, "\n".join([*lines, 'End Exported. Goal True. idtac "passed". Abort.', more])
-        )
-
-    return run
 
 
 @pytest.mark.rocq

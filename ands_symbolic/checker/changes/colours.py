@@ -46,20 +46,21 @@ class Palette:
             confirm(self.s is not None or not ours.degree, "an invariant depends on the open s")
             if isinstance(ours, PairValues) and isinstance(theirs, PairValues):
                 self._pairs.append((ours, theirs))
-            colours = self._split(colours, _of_one(ours), _of_one(theirs))
+            labels = self._signed(_of_one(ours), _of_one(theirs))
+            colours = _numbered(zip(colours, labels, strict=True))
             if not self.is_balanced(colours):
                 return colours
         return self._refined(colours)
 
     def assuming(self, colours: Colours, j: int, k: int) -> Colours:
         """The colours once the signed unit j is taken to go to k."""
-        marks = {j: 1, j ^ 1: -1, self.size + k: 1, self.size + (k ^ 1): -1}
-        colours = _numbered((c, marks.get(u)) for u, c in enumerate(colours))
+        marked, signed = list(colours), []
+        for u in (j, self.size + k):  # Negative colours are new.
+            marked[u], marked[u ^ 1] = -1 - 2 * colours[u], -2 - 2 * colours[u ^ 1]
         for ours, theirs in self._pairs:
-            both = ours.with_unit(j // 2, (-1) ** j), theirs.with_unit(k // 2, (-1) ** k)
-            for values in zip(*both, strict=True):
-                colours = self._split(colours, *values)
-        return self._refined(colours)
+            both = ours.with_unit(j // 2, _sign(j)), theirs.with_unit(k // 2, _sign(k))
+            signed += map(self._signed, *both)
+        return self._refined(_numbered(zip(marked, *signed, strict=True)))
 
     def is_balanced(self, colours: Colours) -> bool:
         """Whether each colour is as frequent in both forms. If not, there is no change."""
@@ -82,11 +83,11 @@ class Palette:
         labels = (known.setdefault(abs(x), len(known)) for x in paced(values, cost=10))
         return [label if x > 0 else -label for x, label in zip(values, labels, strict=True)]
 
-    def _split(self, colours: Colours, ours: UnitValues, theirs: UnitValues) -> Colours:
+    def _signed(self, ours: UnitValues, theirs: UnitValues) -> Iterable[int]:
+        """A label for each signed unit of both forms."""
         labels = self._labels(ours.degree, ours.values, theirs.values)
         flipped = [-label for label in labels] if ours.is_odd else labels
-        signed = chain.from_iterable(zip(labels, flipped, strict=True))
-        return _numbered(zip(colours, signed, strict=True))
+        return chain.from_iterable(zip(labels, flipped, strict=True))
 
     @cached_property
     def _edges(self) -> list[list[tuple[int, int]]]:
@@ -122,6 +123,10 @@ class Palette:
             if len(set(colours)) == count:
                 break
         return colours
+
+
+def _sign(unit: int) -> int:
+    return -1 if unit % 2 else 1
 
 
 def _of_one(values: UnitValues | PairValues) -> UnitValues:

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from operator import add, sub
+from operator import add, mul, sub
 from typing import Any
 
 from ...exact.codes import codes
 from ...exact.decide import is_zero, vanishes
-from ...exact.linear import Rows, matrix_product
+from ...exact.linear import Rows, is_rational, matrix_product
 from ...exact.pacing import paced
 from ...exact.reading import Matrix, Vector
-from ...exact.real import ONE, ZERO, Scalar, parameters, total
+from ...exact.real import ONE, ZERO, Real, Scalar, parameters, total
 from ...model.activations import TANH, Activation
 from ...model.change import Change
 from ...model.representation import Representation
 from ..claim import confirm
 from ..minimality import confirm_theorem
 from ..replay import opposite
+
+_NARROW = 8
+"""Up to this many terms a sum, converting the entries for FLINT costs more than it saves."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ def normal_form(mu: Representation) -> ReducedField:
         w = columns[abs(first) - 1]
         for other in group[1:]:
             w = tuple(map(add if first * other > 0 else sub, w, columns[abs(other) - 1]))
-        if not all(map(is_nought, w)):
+        if any(w) and (mu.is_rational or not all(map(is_nought, w))):
             for other in group:
                 numbers[abs(other)] = 2 * len(kept_rows) + (first * other < 0)
             kept_rows.append(rows[abs(first) - 1])
@@ -135,7 +138,9 @@ def induced(first: ReducedField, second: ReducedField, change: Change) -> list[i
 
 def is_nought(x: Scalar) -> bool:
     """True proves that x is 0. False proves that it is not, unless it has parameters."""
-    return not x or (vanishes(x) if parameters(x) else is_zero(x))
+    if not isinstance(x, Real):
+        return not x
+    return vanishes(x) if parameters(x) else is_zero(x)
 
 
 def agree(left: Iterable[Vector], right: Iterable[Vector]) -> bool:
@@ -150,7 +155,10 @@ def scaled(rows: Iterable[Sequence[Scalar]], factor: Scalar) -> Matrix:
 
 
 def product(left: Rows, right: Rows) -> Matrix:
-    return tuple(map(tuple, matrix_product(left, right)))
+    if len(right) > _NARROW or not is_rational(right):
+        return tuple(map(tuple, matrix_product(left, right)))
+    columns = transpose(right)
+    return tuple([tuple([sum(map(mul, x, y)) for y in columns]) for x in paced(left, cost=100)])
 
 
 def transpose(rows: Rows) -> Matrix:

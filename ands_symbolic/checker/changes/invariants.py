@@ -6,6 +6,7 @@ It takes a_j to ±a_j P⁻¹, w_j to ±s P w_j and L to s P L P⁻¹, and keeps 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from operator import mul
 from typing import Any
 
 from ...exact.linear import echelon, null_space, solve
@@ -97,7 +98,7 @@ def _after(rows: Matrix, form: ReducedField, power: int) -> Matrix:
 
 
 def _dots(left: Matrix, right: Matrix) -> Vector:
-    return tuple(map(dot, paced(left, cost=100), right))
+    return tuple([sum(map(mul, x, y)) for x, y in paced(zip(left, right, strict=True), cost=100)])
 
 
 def _times(rows: Matrix, v: Vector) -> Vector:

@@ -14,12 +14,12 @@ from flint import fmpq_poly
 
 from ...exact.balls import real_roots, to_fmpq
 from ...exact.decide import is_zero, sign
-from ...exact.functions import root
+from ...exact.functions import root, sqrt
 from ...exact.limits import MAX_ENTRIES, QUICK_BITS
-from ...exact.linear import Rows, ZeroTest, echelon, null_space, solve
-from ...exact.pacing import paced
+from ...exact.linear import Rows, ZeroTest, echelon, is_rational, null_space, solve
+from ...exact.pacing import batches, paced
 from ...exact.reading import Matrix
-from ...exact.real import ONE, ZERO, Scalar, atoms, from_polynomial, parameter, parameters, parts
+from ...exact.real import ONE, ZERO, Polynomial, Scalar, from_polynomial, parameter, parameters, parts
 from ...runtime.errors import TooLarge, Undecided
 from .forms import ReducedField, product, scaled, transpose
 
@@ -33,17 +33,24 @@ def freedom(
     """The dimension of the solutions (P, q), singular ones too, or None if there is none."""
     size, one = first.n + 1, (ONE, *[ZERO] * first.n)
     ours, theirs = scaled(_lifted(first), s), _lifted(second)
-    rows = [(*one, *one), *((*second.row(k), *first.row(j)) for j, k in pairs)]
-    if (closed := _closed(rows, theirs, ours, is_zero)) is None:
-        return None
-    known, C = closed
+    for some in (pairs[: 2 * size], pairs):  # A few rows mostly fix C, and the rest are tested.
+        rows = [(*one, *one), *((*second.row(k), *first.row(j)) for j, k in some)]
+        if (closed := _closed(rows, theirs, ours, is_zero)) is None:
+            return None
+        known, C = closed
+        if len(known) == size or len(some) == len(pairs):
+            break
+    for batch in batches(pairs[len(some) :], cost=size):
+        pulled = product([second.row(k) for _, k in batch], C)
+        if not _are_equal(pulled, [first.row(j) for j, _ in batch], is_zero):
+            return None
     hidden = null_space(known, size, is_zero)
     sources = scaled(((ZERO, *first.column(j)) for j, _ in pairs), s)
     targets = [(ZERO, *second.column(k)) for _, k in pairs]
     if not hidden:
-        gaps = _minus(product(theirs, C), product(C, ours))
-        gaps += _minus(product(sources, transpose(C)), targets)
-        return 0 if all(is_zero(x) for row in gaps for x in row) else None
+        commutes = _are_equal(product(theirs, C), product(C, ours), is_zero)
+        sends = commutes and _are_equal(product(sources, transpose(C)), targets, is_zero)
+        return 0 if sends else None
     # C is fixed but for multiples of the hidden columns. The matched w_j fix some of those.
     columns = [(*v, *w) for v, w in zip(sources, targets, strict=True)]
     if (closed := _closed(columns, transpose(ours), transpose(theirs), is_zero)) is None:
@@ -85,8 +92,9 @@ def fails_at_every_speed(first: ReducedField, second: ReducedField, pairs: Pairs
     def is_always_zero(x: Scalar) -> bool:
         if not parameters(x):
             return is_zero(x)
-        special.update(s for side in parts(x) for s in _roots(from_polynomial(side)))
-        return False
+        top, bottom = map(_coefficients, parts(x))
+        special.update(s for side in (top, bottom) if side for s in _roots(side))
+        return not top
 
     generic = fails(parameter("s"), is_always_zero)
     return generic and all(fails(s, is_zero) for s in special if sign(s) > 0)
@@ -114,6 +122,11 @@ def _lifted(form: ReducedField) -> Matrix:
 
 def _minus(left: Rows, right: Rows) -> Matrix:
     return tuple(tuple(map(sub, x, y)) for x, y in paced(zip(left, right, strict=True), cost=100))
+
+
+def _are_equal(left: Rows, right: Rows, is_zero: ZeroTest) -> bool:
+    pairs = paced(zip(left, right, strict=True), cost=100)
+    return all(xs == ys or all(map(is_zero, map(sub, xs, ys))) for xs, ys in pairs)
 
 
 def _closed(
@@ -186,17 +199,32 @@ def _unknowns_left(system: Rows, unknowns: int, is_zero: ZeroTest) -> int | None
     return None if pivots and pivots[-1] >= unknowns else unknowns - len(pivots)
 
 
-def _roots(x: Scalar) -> list[Scalar]:
-    """The real roots of a polynomial in one letter."""
-    if not parameters(x):
-        return []
-    if len(atoms(x)) > 1:
-        raise Undecided("the speeds at which a pivot is 0 are found for rational weights only")
-    terms = {monomial[0][1] if monomial else 0: c for monomial, c in parts(x)[0].items()}
-    polynomial = fmpq_poly([to_fmpq(terms.get(k, ZERO)) for k in range(max(terms) + 1)])
-    found = []
-    for factor, _ in polynomial.numer().factor()[1]:
-        coefficients = tuple(map(int, factor.coeffs()))
-        for k, _ in enumerate(real_roots(coefficients, QUICK_BITS), 1):
-            found.append(root(ONE * k, *(ONE * c for c in reversed(coefficients))))
-    return found
+def _coefficients(p: Polynomial) -> dict[int, Scalar]:
+    """Of a polynomial in one letter, those that are not 0, by their degrees."""
+    found: dict[int, Scalar] = {}
+    for monomial, c in p.items():
+        degree = sum(e for atom, e in monomial if atom.kind == "parameter")
+        rest = tuple(factor for factor in monomial if factor[0].kind != "parameter")
+        found[degree] = found.get(degree, ZERO) + from_polynomial({rest: c})
+    return {degree: c for degree, c in found.items() if not is_zero(c)}
+
+
+def _roots(terms: dict[int, Scalar]) -> list[Scalar]:
+    """The real roots but 0 of a polynomial that is not 0."""
+    rising = [terms.get(k, ZERO) for k in range(min(terms), max(terms) + 1)]
+    if is_rational([rising]):
+        found = []
+        for factor, _ in fmpq_poly(list(map(to_fmpq, rising))).numer().factor()[1]:
+            coefficients = tuple(map(int, factor.coeffs()))
+            for k, _ in enumerate(real_roots(coefficients, QUICK_BITS), 1):
+                found.append(root(ONE * k, *(ONE * c for c in reversed(coefficients))))
+        return found
+    match rising:
+        case [_]:
+            return []
+        case [c, b]:
+            return [-c / b]
+        case [c, b, a]:
+            square = b * b - 4 * a * c
+            return [(e * sqrt(square) - b) / (2 * a) for e in (1, -1) if sign(square) >= 0]
+    raise Undecided("the speeds at which an irrational pivot of degree 3 or more is 0 are not known")

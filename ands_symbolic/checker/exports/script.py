@@ -10,6 +10,7 @@ import subprocess
 import sys
 import textwrap
 from collections.abc import Iterable
+from dataclasses import replace
 from importlib import resources
 
 from gmpy2 import mpq
@@ -58,6 +59,10 @@ class Script(CodeFile):
 
     def explain(self, remark: str) -> None:
         self.add("", *(f"# {line}" for line in textwrap.wrap(remark, WIDTH)))
+
+    def cite(self, fact: str) -> None:
+        """A fact that the script takes as given, and says so when it succeeds."""
+        self.claim = replace(self.claim, rests_on=(*self.claim.rests_on, fact))
 
     def require(self, fact: str, otherwise: str) -> None:
         self.add(f'require({fact}, "{otherwise}")')

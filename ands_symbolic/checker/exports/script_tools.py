@@ -13,6 +13,7 @@ from sympy import (
     Expr,
     Poly,
     Rational,
+    cancel,
     denom,
     expand,
     integer_nthroot,
@@ -60,8 +61,19 @@ def value(function: str, u: Expr, *more: Expr) -> Expr:
     return SYMBOLS.setdefault((function, expand(u), *more), Dummy(function))
 
 
+def simplest(u: Expr) -> Expr:
+    """u with common factors cancelled and powers of roots lowered, so that like units meet."""
+    u = expand(u)
+    if not u.is_polynomial():
+        return cancel(u)
+    for symbol, relation in reversed(RELATIONS.items()):
+        u = rem(u, relation, symbol) if u.has(symbol) else u
+    return u
+
+
 def odd(function: str, u: Expr) -> Expr:
     """The same for an odd function: f(0) = 0 and f(-u) = -f(u)."""
+    u = simplest(u)
     if expand(u) == 0:
         return Rational(0)
     return -value(function, -u) if (function, expand(-u)) in SYMBOLS else value(function, u)
@@ -133,6 +145,67 @@ def require_distinct(rows: list[Vector]) -> None:
             for rho in (1, -1):
                 gap = [p - rho * q for p, q in zip(a, b, strict=True)]
                 require(is_nonzero(gap), f"the functions {a} and {b} may agree up to sign")
+
+
+def image(rows: list[Vector], v: Vector) -> Vector:
+    return [dot(row, v) for row in rows]
+
+
+def normal_field(h: Expr, form: Expr, x: Vector) -> Vector:
+    """M (1, x) + W h(rows (1, x)), for a normal form (M, W, rows)."""
+    M, W, rows = form
+    units = [h(u) for u in image(rows, [1, *x])]
+    return [dot(m, [1, *x]) + dot(w, units) for m, w in zip(M, W, strict=True)]
+
+
+def pulled(a: Vector, C: list[Vector]) -> Vector:
+    """The affine function a of y = C (1, x), as a function of x."""
+    return times(a, [[1] + [0] * len(C), *C])
+
+
+def minus(xs: Vector, ys: Vector) -> Vector:
+    return [x - y for x, y in zip(xs, ys, strict=True)]
+
+
+def inverse_equations(C: list[Vector], D: list[Vector]) -> Vector:
+    """These are 0 if D undoes C."""
+    return [e - int(j == i + 1) for i, d in enumerate(D) for j, e in enumerate(pulled(d, C))]
+
+
+def linear_equations(one: Expr, two: Expr, C: list[Vector], s: Expr) -> Vector:
+    """These are 0 if the change carries one linear part, with its bias, to the other."""
+    sent = [times([s * p for p in row[1:]], one[0]) for row in C]
+    return [e for m, row in zip(two[0], sent, strict=True) for e in minus(pulled(m, C), row)]
+
+
+def unit_equations(one: Expr, two: Expr, C: list[Vector], s: Expr, pair: Expr) -> Vector:
+    """These are 0 if it carries unit j to e times unit k."""
+    j, k, e = pair
+    sent = image(C, [0, *(e * s * w[j] for w in one[1])])
+    row = minus(pulled(two[2][k], C), [e * a for a in one[2][j]])
+    return row + minus([w[k] for w in two[1]], sent)
+
+
+def rule_out(case: Expr, one: Expr, two: Expr, C: list[Vector], s: Expr, known: Vector) -> None:
+    """Require that no change makes all of ``known`` 0. If s is a symbol, it is any s > 0."""
+    if case[0] == "unit":  # It goes to some unit of the second form, with some sign.
+        pairs = [(case[1], k, e) for k in range(len(two[2])) for e in (1, -1)]
+        require(len(pairs) == len(case[2]), "a case is missing")
+        for pair, inner in zip(pairs, case[2], strict=True):
+            rule_out(inner, one, two, C, s, known + unit_equations(one, two, C, s, pair))
+        return
+    zero = Add(*(multiple * known[k] for k, multiple in case[1]))
+    if case[0] == "absurd":
+        require(is_zero(zero - case[2]) and is_nonzero([case[2]]), "a case is not absurd")
+        return
+    degree, power = case[2:4]
+    require(degree > 0 and is_zero(zero - s**degree + power), "the power of s does not follow")
+    if case[0] == "no speed":
+        require(is_zero(power) or is_positive([-power]), "a power of s may be positive")
+        return
+    speed, inner = case[4:]
+    require(is_positive([speed]) and is_zero(speed**degree - power), "s has another value")
+    rule_out(inner, one, two, C, speed, [expand(e).subs(s, speed) for e in known])
 
 
 def sign(e: Expr) -> int:

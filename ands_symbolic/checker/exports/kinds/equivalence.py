@@ -82,13 +82,9 @@ def rocq_same(mu: Representation, nu: Representation, file: RocqFile) -> None:
     x, binder = file.variables("x", mu.n)
     at, steps, terms = file.vector(x), [], []
     for name, model in (("mu", mu), ("nu", nu)):
-        written, values = file.units(model.g, model.arguments, x)
-        terms.append((*x, ONE, *values))
-        steps += [
-            f"assert (units_{name} : units {model.g.function} (A {name}) {at} =",
-            f"  {file.listed(['1', *written])}).",
-            f"{{ unfold {name}. expand. entrywise; [reflexivity | one_unit ..]. }}",
-        ]
+        stated, values = rocq_units(name, model, x, file)
+        terms.append(values)
+        steps += stated
     for leak, row, other_leak, other_row in zip(
         mu.linear, mu.rows, nu.linear, nu.rows, strict=True
     ):
@@ -102,6 +98,19 @@ def rocq_same(mu: Representation, nu: Representation, file: RocqFile) -> None:
         "unfold vector_field. rewrite units_mu, ?units_nu. clear units_mu units_nu.",
         "unfold mu, nu. expand. entrywise; algebra.",
     )
+
+
+def rocq_units(
+    name: str, mu: Representation, x: Vector, file: RocqFile
+) -> tuple[list[str], Vector]:
+    """The steps that state the units' values at x, and what the rows of (L Wv) multiply there."""
+    written, values = file.units(mu.g, mu.arguments, x)
+    steps = [
+        f"assert (units_{name} : units {mu.g.function} (A {name}) {file.vector(x)} =",
+        f"  {file.listed(['1', *written])}).",
+        f"{{ unfold {name}. expand. entrywise; [reflexivity | one_unit ..]. }}",
+    ]
+    return steps, (*x, ONE, *values)
 
 
 def latex(certificate: Json, paragraph: Paragraph) -> None:
