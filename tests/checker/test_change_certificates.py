@@ -21,7 +21,7 @@ from oracles.changes import (
 )
 from oracles.damage import damaged
 
-from ands_symbolic import BadInput, Representation, check, equivalent, symmetries
+from ands_symbolic import BadInput, Representation, check, equivalent, minimal, symmetries
 from ands_symbolic.checker.changes.forms import normal_form
 from ands_symbolic.checker.changes.systems import freedom
 from ands_symbolic.exact.real import ONE
@@ -90,9 +90,7 @@ def test_each_invariant_and_each_kind_of_leaf_allows_a_true_change(seed):
     nu = mu.transformed([[1, 2, 0], [0, -1, 1], [3, 0, 1]], [1, 0, -2], 3)
     data = answer(mu, nu, BOTH, "proved").certificate() | {"verdict": "refuted"}
     ours, theirs = (list(normal_form(m).numbers) for m in (mu, nu))
-    children = [
-        [sign * k, 2 * i + (sign > 0) + 1] for i, k in enumerate(theirs) for sign in (1, -1)
-    ]
+    children = [[k, i] for i, k in enumerate([*theirs, *(-k for k in theirs)], 1)]
     ends = [{"end": "colours"}]
     ends += [{"end": "linear", "direction": x} for x in ("forward", "backward", "every scale")]
     scales = [None, *({"s": "3", "total": total} for total in TOTALS)]
@@ -162,10 +160,12 @@ def test_a_tree_must_list_every_case_once():
     assert "leaves out a case" in check(data).reason
 
 
-def test_a_special_speed_is_tested_on_its_own():
-    """The equations have no solution for s as a letter, but have one at s = 2."""
+@pytest.mark.parametrize("s", [2, "tanh(1)"])
+def test_a_special_speed_is_tested_on_its_own(s):
+    """The equations have no solution for s as a letter, but have one at this s."""
     mu = hidden([[0, 1, 0]], [[0, 1]], SHIFT)
-    data = answer(mu, mu.transformed(s=2), BOTH, "proved").certificate()
+    data = answer(mu, mu, BOTH, "proved").certificate()
+    data["models"][1] = minimal(mu.transformed(s=s)).certificate()["model"]
     tree = [{"unit": 3, "children": [[3, 1], [-3, 2]]}]
     tree += [{"end": "linear", "direction": "every scale"}] * 2
     obstacle = {"kind": "matchings", "invariants": [], "refine": False, "symmetries": []}

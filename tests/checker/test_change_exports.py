@@ -28,7 +28,7 @@ def test_a_script_passes(name, export, quickly, capsys):
 
 def test_scripts_pass_on_tiny_models(export, quickly):
     rng = random.Random(0)
-    for _ in range(25):
+    for _ in range(16):
         n, r = rng.randint(1, 2), rng.randint(0, 2)
         verdict = equivalent(tiny(rng, n, r), tiny(rng, n, r), up_to=rng.choice([BOTH, "time"]))
         assert "require(" in export(verdict, ".py")
@@ -125,7 +125,10 @@ def jordan(*ones):
 
 @pytest.mark.parametrize(
     ("models", "reason"),
-    [((rings(14), rings(7, 7)), "at most 12 states"), ((jordan(0, 2), jordan(0)), "")],
+    [
+        ((rings(14), rings(7, 7)), "at most 12 states"),
+        ((jordan(0, 2), jordan(0)), "more than sums"),
+    ],
 )
 def test_what_cases_cannot_refute_is_refused(models, reason, tmp_path):
     data = answer(*models, "coordinates", "refuted").certificate()

@@ -54,7 +54,7 @@ class Palette:
 
     def assuming(self, colours: Colours, j: int, k: int) -> Colours:
         """The colours once the signed unit j is taken to go to k."""
-        marked, signed = list(colours), []
+        marked, signed = list(colours), list[Iterable[int]]()
         for u in (j, self.size + k):  # Negative colours are new.
             marked[u], marked[u ^ 1] = -1 - 2 * colours[u], -2 - 2 * colours[u ^ 1]
         for ours, theirs in self._pairs:

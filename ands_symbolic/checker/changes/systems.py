@@ -19,7 +19,16 @@ from ...exact.limits import MAX_ENTRIES, QUICK_BITS
 from ...exact.linear import Rows, ZeroTest, echelon, is_rational, null_space, solve
 from ...exact.pacing import batches, paced
 from ...exact.reading import Matrix
-from ...exact.real import ONE, ZERO, Polynomial, Scalar, from_polynomial, parameter, parameters, parts
+from ...exact.real import (
+    ONE,
+    ZERO,
+    Polynomial,
+    Scalar,
+    from_polynomial,
+    parameter,
+    parameters,
+    parts,
+)
 from ...runtime.errors import TooLarge, Undecided
 from .forms import ReducedField, product, scaled, transpose
 
@@ -227,4 +236,4 @@ def _roots(terms: dict[int, Scalar]) -> list[Scalar]:
         case [c, b, a]:
             square = b * b - 4 * a * c
             return [(e * sqrt(square) - b) / (2 * a) for e in (1, -1) if sign(square) >= 0]
-    raise Undecided("the speeds at which an irrational pivot of degree 3 or more is 0 are not known")
+    raise Undecided("it needs the roots of an irrational polynomial in s of degree over 2")

@@ -19,7 +19,7 @@ from .systems import fails_at_every_speed, freedom
 
 
 @dataclass(frozen=True)
-class Branch:
+class Subtree:
     """A node that is still to be looked at, with the colours of its parent."""
 
     index: Any
@@ -39,7 +39,7 @@ class MatchingTree:
         self._unvisited = set(range(len(self.nodes)))
 
     def confirm_no_change(self) -> None:
-        self._confirm_closed([Branch(0, self.palette.start())])
+        self._confirm_closed([Subtree(0, self.palette.start())])
 
     def count_symmetries(self) -> int:
         """For a form and itself: how many matchings its symmetries induce.
@@ -47,7 +47,7 @@ class MatchingTree:
         One path, the spine, sends each unit to itself. At each of its nodes the symmetries that
         fix the earlier units move the next one through an orbit, and all other cases are closed.
         """
-        order, spine = 1, Branch(0, self.palette.start())
+        order, spine = 1, Subtree(0, self.palette.start())
         while True:
             node, colours = self._visit(spine)
             if node.get("end") == "identity":
@@ -67,7 +67,7 @@ class MatchingTree:
             raise Rejected("a change that it lists as a symmetry does not keep the model")
         return images
 
-    def _visit(self, branch: Branch) -> tuple[dict[str, Any], Colours]:
+    def _visit(self, branch: Subtree) -> tuple[dict[str, Any], Colours]:
         spend()
         is_new = type(branch.index) is int and branch.index in self._unvisited
         confirm(is_new, "a node of the tree is missing, or is used twice")
@@ -78,7 +78,7 @@ class MatchingTree:
             return node, branch.colours
         return node, self.palette.assuming(branch.colours, *branch.pairs[-1])
 
-    def _confirm_closed(self, waiting: list[Branch]) -> None:
+    def _confirm_closed(self, waiting: list[Subtree]) -> None:
         while waiting:
             branch = waiting.pop()
             node, colours = self._visit(branch)
@@ -100,8 +100,8 @@ class MatchingTree:
         return freedom(self.first, self.second, pairs, self.s) is None
 
     def _cases(
-        self, node: Any, colours: Colours, parent: Branch
-    ) -> tuple[int, list[Branch], list[list[int]]]:
+        self, node: Any, colours: Colours, parent: Subtree
+    ) -> tuple[int, list[Subtree], list[list[int]]]:
         """The node's unit, the children that its colour allows, and the node's symmetries.
 
         If a change sends j to k, then followed by a symmetry it sends j to the image of k. So a
@@ -119,7 +119,7 @@ class MatchingTree:
         cases = [(self.second.unit(k), index) for k, index in children]
         partners = self.palette.partners(colours, j)
         confirm(partners <= _reached((k for k, _ in cases), moves), "a node leaves out a case")
-        branches = (Branch(i, colours, (*parent.pairs, (j, k))) for k, i in cases if k in partners)
+        branches = (Subtree(i, colours, (*parent.pairs, (j, k))) for k, i in cases if k in partners)
         return j, list(branches), moves
 
 

@@ -11,14 +11,15 @@ D undoes C, C undoes D, the linear parts, and for each assumed pair its row and 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from ...exact.decide import is_zero, sign
 from ...exact.functions import power
-from ...exact.linear import null_space, rank, solve
+from ...exact.linear import Rows, null_space, rank, solve
 from ...exact.pacing import paced
 from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, ZERO, Real, Scalar, dot, from_polynomial, parameter, parts, total
@@ -56,14 +57,14 @@ class Speed:
 
 
 @dataclass(frozen=True)
-class Split:
+class UnitCases:
     """One case for each signed unit to which this unit may go."""
 
     unit: int
     cases: list[PlainCase]
 
 
-PlainCase: TypeAlias = Absurd | Speed | Split
+PlainCase: TypeAlias = Absurd | Speed | UnitCases
 
 
 class _Consequence(NamedTuple):
@@ -111,7 +112,9 @@ class CaseFinder:
                 raise Undecided("it needs more than sums of multiples of the equations for P")
             waiting = self._telling(waiting, pairs, system, s)
         j = min(waiting, key=partners.__getitem__)
-        return Split(j, [self.case((*pairs, (2 * j, k)), s) for k in range(2 * self.forms[1].r)])
+        return UnitCases(
+            j, [self.case((*pairs, (2 * j, k)), s) for k in range(2 * self.forms[1].r)]
+        )
 
     def equations(self, pairs: Assumed, s: Scalar) -> list[Scalar]:
         """All but the first two blocks."""
@@ -242,13 +245,14 @@ class CaseFinder:
             places = [1 + degree * self.block + i * (n + 1) + 1 for i in range(n)]
             matrices = [[x[k : k + n] for k in places] for x in solutions]
             P = scaled((row[1:] for row in self.C), s**degree)
-            for block, turn in enumerate((tuple, transpose)):
+            turns: list[Callable[[Rows], Matrix]] = [partial(scaled, factor=ONE), transpose]
+            for block, turn in enumerate(turns):
                 for v in null_space([row for X in matrices for row in turn(X)], n)[:1]:
                     i = next(i for i, x in enumerate(v) if not is_zero(x))
                     wanted = [_linear(dot(row, v)) for row in turn(P)]
                     weights = product(transpose([v]), [identity(n)[i]])
                     terms = self._traced(block, scaled(turn(weights), -(s**degree)))
-                    terms += terms_for(wanted, tuple(turn(self.Q)[i]))
+                    terms += terms_for(wanted, turn(self.Q)[i])
                     values = (-v[i], ZERO) if degree else (ZERO, v[i])
                     yield _Consequence(terms, 1, *values)
 

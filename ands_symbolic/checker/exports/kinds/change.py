@@ -26,7 +26,7 @@ from ...changes.forms import (
 from ...replay import opposite
 from ..obstacles import latex_obstacle
 from ..paragraph import Paragraph, identities, number, symbol
-from ..plain_cases import SPEED, Absurd, Assumed, CaseFinder, PlainCase, Split, Terms
+from ..plain_cases import SPEED, Absurd, Assumed, CaseFinder, PlainCase, Terms, UnitCases
 from ..rocq_file import RocqFile
 from ..script import Script
 from . import equivalence
@@ -46,7 +46,7 @@ def _rows(change: Change) -> Matrix:
 def _name_unknowns(document: Script | RocqFile, finder: CaseFinder, *patterns: str) -> None:
     """The patterns are for q_i, P_ij, p_i, Q_ij and s."""
     document.atoms |= dict.fromkeys(atoms(SPEED), patterns[4])
-    for rows, shift, matrix in ((finder.C, *patterns[:2]), (finder.D, *patterns[2:4])):
+    for rows, (shift, matrix) in ((finder.C, patterns[:2]), (finder.D, patterns[2:4])):
         for i, row in enumerate(rows):
             for j, x in enumerate(row):
                 name = (matrix if j else shift).format(i=i, j=j - 1, place=j)
@@ -132,7 +132,7 @@ def _python_refutation(models: TwoModels, fields: tuple[str, str], script: Scrip
 
 
 def _python_case(case: PlainCase, script: Script) -> str:
-    if isinstance(case, Split):
+    if isinstance(case, UnitCases):
         inner = ",\n".join(_python_case(x, script) for x in case.cases)
         return f'("unit", {case.unit}, [\n{textwrap.indent(inner, "    ")}])'
     terms = script.listed(f"({k}, {script.scalar(x)})" for k, x in case.terms)
@@ -274,7 +274,7 @@ class _RocqCases:
 
     def proof(self, case: PlainCase, pairs: Assumed, s: Scalar) -> list[str]:
         file = self.file
-        if isinstance(case, Split):
+        if isinstance(case, UnitCases):
             j = case.unit
             lines = [
                 f"revert known. apply (by_cases _ _ _ (partner {j}%nat ltac:(cbn; lia))).",

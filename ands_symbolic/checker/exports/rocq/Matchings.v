@@ -248,7 +248,8 @@ Proof.
     intros i _. rewrite column, nth_none, Rmult_0_r.
     apply (lone_unit n _ _ _ _ _ _ D' D (fun x Hx => eq_sym (E i x Hx)) k Hk).
     intros. apply NNPP. eauto.
-  - exists Q, p. repeat apply zeros_app; try now apply inverse_holds.
+  - exists Q, p. apply (zeros_app _ _ (inverse_holds n P q Q p U)).
+    apply (zeros_app _ _ (inverse_holds n Q p P q U')).
     apply same_rows. intros i x _. apply (affine_parts n _ _ _ _ _ _ D D' (E i)).
   - intros j Hj. destruct (partner j Hj) as (? & (k & Hk & <-)%(In_nth _ _ []) & N).
     assert (N' : ~ apart n (nth k back []) (nth j rows [])) by (intro; now apply N, apart_sym).
