@@ -73,7 +73,7 @@ def ours(mu, nu, up_to, expected="proved"):
         if (answer := equivalent(mu, nu, up_to=up_to, timeout=None)).status != expected:
             raise SystemExit(f"expected {expected}, got {answer}")
 
-    return best(work, 5 if mu.n < 10 and mu.r < 10_000 else 1)
+    return best(work, 1 if mu.n > 10 else 9 if mu.r < 10_000 else 2)
 
 
 def arrays(mu):

@@ -6,7 +6,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from itertools import count
+from itertools import count, islice
 
 from ...exact.codes import Code, codes
 from ...exact.linear import matrix_product
@@ -26,36 +26,37 @@ _COST_OF_A_UNIT = 40
 """For ``batches``: some hundred units at a time, so that no long list of products is kept."""
 
 
-def by_anchors(first: FieldNormalForm, second: FieldNormalForm, s: Scalar) -> Found | None:
-    """The change that fits a few units with loop gains of their own, if it fits all units.
-
-    None proves nothing.
-    """
+def by_anchors(
+    first: FieldNormalForm, second: FieldNormalForm, s: Scalar
+) -> Found | MatchingSearch | None:
+    """A change, or a search on a few units that has failed and so refutes. None proves nothing."""
     # Samples of k units from each form have about k²/r in common.
     size, rng = math.isqrt(_ANCHORS_PER_STATE * first.n * first.r), random.Random(0)
     if 2 * size >= first.r:
         return None
-    ours, theirs = (f.only(rng.sample(range(1, f.r + 1), size)) for f in (first, second))
-    [gains] = codes([(*dots(scaled(ours.slopes, s), ours.w), *dots(theirs.slopes, theirs.w))])
-    units, partners = _unique(gains[:size]), _unique(gains[size:])
-    if not (shared := [gain for gain in units if gain in partners]):
-        return None
-    few = ours.only([units[gain] for gain in shared])
+    ours, theirs = (rng.sample(range(1, first.r + 1), size) for _ in range(2))
+    units, partners = map(_unique, _loop_gains(first.only(ours), second.only(theirs), s))
+    shared = [gain for gain in units if gain in partners]
+    anchors = [ours[units[gain]] for gain in shared]
+    few = first.only(anchors), second.only([theirs[partners[gain]] for gain in shared])
     try:
-        found = MatchingSearch(
-            few, theirs.only([partners[x] for x in shared]), s, brief=True
-        ).extend({})
+        if anchors and (found := MatchingSearch(*few, s, brief=True).extend({})):
+            pairs = matched_by(found.change, first, second)
+            if isinstance(pairs, dict):
+                return Found(found.change, pairs)
+            anchors.append(pairs)
+        return _refutation(first, second, s, anchors or ours[:1])
     except OutOfTime:
         raise
     except Undecided:
         return None
-    if found is None or (pairs := matched_by(found.change, first, second)) is None:
-        return None
-    return Found(found.change, pairs)
 
 
-def matched_by(change: Change, first: FieldNormalForm, second: FieldNormalForm) -> Pairs | None:
-    """The matching under which a change takes each unit to one of the second form, or None."""
+def matched_by(change: Change, first: FieldNormalForm, second: FieldNormalForm) -> Pairs | int:
+    """The matching under which a change takes each unit to one of the second form.
+
+    If there is none, a unit of the first form that has no partner.
+    """
     lower = [(c, *row) for c, row in zip(change.shift, change.matrix, strict=True)]
     t = [(ONE,) + (ZERO,) * first.n, *lower]
     pulled_back = (
@@ -63,20 +64,52 @@ def matched_by(change: Change, first: FieldNormalForm, second: FieldNormalForm) 
     )
     rows = codes([*map(tuple, first.a), *pulled_back])
     partners = _partners(rows[: first.r], rows[first.r :])
-    if 0 in partners or (first.g.reflection is None and min(partners, default=0) < 0):
-        return None
-    for batch in batches(zip(first.w, partners, strict=True), _COST_OF_A_UNIT):
-        weights, some = zip(*batch, strict=True)
-        if not are_equal(change.carried_columns(weights), signed_rows(second.w, some)):
-            return None
+    if first.g.reflection is None:
+        partners = [max(k, 0) for k in partners]
+    if 0 in partners:
+        return partners.index(0) + 1
+    for batch in batches(range(first.r), _COST_OF_A_UNIT):
+        start, end = batch[0], batch[-1] + 1
+        ours = change.carried_columns(first.w[start:end])
+        theirs = signed_rows(second.w, partners[start:end])
+        if not are_equal(ours, theirs):
+            pairs = enumerate(zip(ours, theirs, strict=True), start + 1)
+            return next(j for j, (x, y) in pairs if not are_equal([x], [y]))
     return dict(enumerate(partners, 1))
+
+
+def _refutation(
+    first: FieldNormalForm, second: FieldNormalForm, s: Scalar, suspects: list[int]
+) -> MatchingSearch | None:
+    """A failed search on all units that have the loop gains of these units of the first form.
+
+    A change must match those among themselves. Without refinement, the colours of the search
+    come from those units alone, so its tree also holds for the whole forms.
+    """
+    gains = _loop_gains(first, second, s)
+    wanted = {gains[0][j - 1] for j in suspects}
+    ours, theirs = ([j for j, x in enumerate(side, 1) if x in wanted] for side in gains)
+    if not len(theirs) <= len(ours) <= 2 * len(suspects):
+        return None
+    # Any other units fill the gap. The search then stops at a gain that the second form lacks.
+    others = (k for k, x in enumerate(gains[1], 1) if x not in wanted)
+    theirs += islice(others, len(ours) - len(theirs))
+    search = MatchingSearch(first.only(ours), second.only(theirs), s, brief=True)
+    return None if search.extend({}) or search.attempt.colouring.refines else search
+
+
+def _loop_gains(first: FieldNormalForm, second: FieldNormalForm, s: Scalar) -> tuple[Code, Code]:
+    """Labels for s·a_j·w_j in the first form, and a_k·w_k in the second."""
+    [ours] = scaled([dots(first.slopes, first.w)], s)
+    [gains] = codes([(*ours, *dots(second.slopes, second.w))])
+    return gains[: first.r], gains[first.r :]
 
 
 def _partners(ours: Sequence[Code], theirs: Sequence[Code]) -> list[int]:
     """For each of our rows, the signed place of the row that is equal or opposite to it, or 0."""
     key: Callable[[Code], Hashable]
-    # Hashing a rational is slow, and one entry usually tells the rows apart.
-    for key in (lambda row: abs(row[-1]), lambda row: sign_class(row)[0]):
+    # Hashing a rational is slow, and one numerator usually tells the rows apart.
+    for key in (lambda row: abs(row[-1].numerator), lambda row: sign_class(row)[0]):
         places = dict(zip(map(key, paced(theirs, cost=10)), count(1)))
         if len(places) == len(theirs):
             break
@@ -88,6 +121,6 @@ def _partners(ours: Sequence[Code], theirs: Sequence[Code]) -> list[int]:
 
 
 def _unique(labels: Code) -> dict[Hashable, int]:
-    """The place, from 1, of each label that occurs once."""
+    """The place of each label that occurs once."""
     times = Counter(labels)
-    return {label: j for j, label in enumerate(labels, 1) if times[label] == 1}
+    return {label: j for j, label in enumerate(labels) if times[label] == 1}

@@ -47,7 +47,7 @@ def up_to_coordinates(
             if not is_generically_zero(x * scale.s**total.degree - y):
                 return _unequal_totals(Disagreement(total, x, y), scale)
         if found := by_anchors(first, second, scale.s):
-            return found
+            return found if isinstance(found, Found) else _exhausted(mu, found, scale)
     search = MatchingSearch(first, second, scale.s if scale else None, brief=brief)
     return search.extend({}) or _exhausted(mu, search, scale)
 
@@ -74,7 +74,7 @@ def up_to_time(
             return Obstacle("time", reason, (source, line) if source else (line,))
         s, source = y / x, line
     change = Change.of(identity(first.n), speed=ONE if s is None else s)
-    if (pairs := matched_by(change, first, second)) is None:
+    if isinstance(pairs := matched_by(change, first, second), int):
         return Obstacle("time", "the units of the two models differ.")
     return Found(change, pairs)
 

@@ -69,7 +69,7 @@ def test_a_random_change_is_recovered(seed):
 def test_one_weight_moved_by_1e_minus_40_is_refuted(seed):
     """With generic weights and more units than states, no change can absorb the move."""
     rng = random.Random(seed)
-    n, r = rng.randint(1, 3), rng.choice((5, 60))
+    n, r = rng.randint(1, 3), rng.choice((5, 80))
     units = [
         ([rng.gauss(0, 1) for _ in range(n + 1)], [rng.gauss(0, 1) for _ in range(n)])
         for _ in range(r)
