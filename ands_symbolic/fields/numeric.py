@@ -19,6 +19,7 @@ from ..model.activations import Activation
 from ..model.pair import as_representation
 from ..numerics.rounding import Floats
 from ..runtime.errors import BadInput
+from ..runtime.lazy import cached_property
 from .field import FloatField
 from .matrices import Matrices
 
@@ -50,6 +51,8 @@ class NumpyField(FloatField):
     def jacobian(self, t: float, x: ArrayLike) -> Floats:
         steepness = self.g.float_slopes(self._arguments(np.asarray(x, dtype=float))).T
         n = len(self.L)
+        if self._is_one_unit_per_state:
+            return np.asarray(self.L + self.weights * steepness[..., None, :])
         if steepness.ndim == 1 or len(steepness) < n:
             return np.asarray(self.L + (self.weights * steepness[..., None, :]) @ self.slopes)
         # One product serves all points, once each unit's own n × n matrix is formed.
@@ -62,6 +65,11 @@ class NumpyField(FloatField):
 
     def rough_rates(self) -> tuple[Floats, Floats]:
         return np.abs(np.linalg.eigvals(self.L)), abs(self.weights).sum(axis=1) + abs(self.bias)
+
+    @cached_property
+    def _is_one_unit_per_state(self) -> bool:
+        """As in a network without hidden units, whose Jacobian needs no product of matrices."""
+        return np.array_equal(self.slopes, np.eye(len(self.L)))
 
     def _arguments(self, x: Floats) -> Floats:
         u: Floats = self.slopes.dot(x)
