@@ -22,11 +22,11 @@ class InvertedChange(Change):
         self.__dict__.update(known, _back=back, inverse_matrix=back.matrix)
 
     @cached_property
-    def matrix(self) -> Matrix:  # type: ignore[override]
+    def matrix(self) -> Matrix:
         return self._back.inverse_matrix
 
     @cached_property
-    def shift(self) -> Vector:  # type: ignore[override]
+    def shift(self) -> Vector:
         return self._back.inverse().shift
 
     @property
