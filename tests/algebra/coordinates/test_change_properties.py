@@ -103,6 +103,17 @@ def test_tiny_models_agree_with_brute_force(seed, up_to):
     assert min(seen[None], seen["matchings"]) >= 10
 
 
+@pytest.mark.parametrize("seed", range(12 * ROUNDS))
+def test_an_irrational_change_alters_no_verdict(seed):
+    rng = random.Random(seed)
+    network = random_network(rng, 3, rng.randint(0, 3), (0, 0, 0, 1, -1, 2))
+    mu, other = network.model(), _altered(rng, network).model()
+    P = [["sqrt(2)", 0, 0], [1, 1, 0], [1, 1, 1]]
+    change = Change(P, [1, 1, 1], rng.choice(["sqrt(3)", "1 + sqrt(2)"]))
+    assert carries(decided(mu, nu := mu.transformed(change)).change, mu, nu)
+    assert decided(mu, other.transformed(change)).status == decided(mu, other).status
+
+
 def _altered(rng, network):
     """The same with one other entry, and still irreducible."""
     while True:
