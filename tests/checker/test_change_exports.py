@@ -1,4 +1,4 @@
-"""Exports of ``change`` pass their own checkers, and fail them once the claim is false."""
+"""Exports of ``change`` and ``symmetries`` pass their checkers, and fail once a claim is false."""
 
 import random
 import re
@@ -7,7 +7,7 @@ import pytest
 from oracles.changes import BOTH, PROVED, REFUTED, answer, linear, one, rings, tiny
 from oracles.exports import coqc, run_here
 
-from ands_symbolic import Representation, Undecided, check, equivalent
+from ands_symbolic import Representation, Undecided, check, equivalent, symmetries
 from ands_symbolic.logic.rocq.running import ALLOWED_AXIOMS
 
 CASES = {f"proved {name}": (*case, "proved") for name, case in PROVED.items()}
@@ -136,3 +136,26 @@ def test_what_cases_cannot_refute_is_refused(models, reason, tmp_path):
         check(data, export=tmp_path / "proof.v")
     assert not list(tmp_path.iterdir())
     assert check(data, export=tmp_path / "proof.tex").status == "proved"
+
+
+def test_a_script_lists_all_symmetries(export, quickly):
+    code = export(symmetries(rings(2)), ".py")
+    assert "len(found) == 4 == 4" in code
+    with pytest.raises(SystemExit, match="a case is not absurd"):
+        run_here(re.sub(r'\("solved".*\]\]\)', '("absurd", [], 1)', code, count=1))
+    assert "a group of order 4." in export(symmetries(rings(2)), ".tex")
+
+
+@pytest.mark.rocq
+def test_a_rocq_file_lists_all_symmetries(export, compiles):
+    code = export(symmetries(rings(2)), ".v")
+    fewer = code[code.index("Section Claim.") :].replace("; table 2 P'3 q'3]", "]")
+    run = compiles(code, fewer)
+    assert "passed" in run.stdout, run.stderr
+    assert run.returncode == 1
+
+
+def test_infinitely_many_symmetries_have_only_a_paragraph(export):
+    assert "a group of dimension 1," in export(symmetries(one(-1, 0)), ".tex")
+    with pytest.raises(Undecided, match="infinitely many"):
+        export(symmetries(one(-1, 0)), ".v")

@@ -51,6 +51,11 @@ class ReducedField:
     def r(self) -> int:
         return len(self.rows)
 
+    @property
+    def weights(self) -> Matrix:
+        """The n rows of the matrix with the columns w_j."""
+        return transpose(self.columns) or ((),) * self.n
+
     def unit(self, number: Any) -> int:
         """The signed unit that a certificate means by a signed number."""
         known = type(number) is int and abs(number) in self.numbers
@@ -116,8 +121,7 @@ def induced(first: ReducedField, second: ReducedField, change: Change) -> list[i
     which is a proof that the terms differ if there are no parameters."""
     if first.r != second.r or (first.r and first.g != second.g):
         return None
-    lifted = [(ONE, *[ZERO] * first.n)]
-    lifted += [(c, *row) for c, row in zip(change.shift, change.matrix, strict=True)]
+    lifted = [(ONE, *[ZERO] * first.n), *bias_first(change)]
     push = scaled(change.matrix, change.speed)
     if not agree(product(second.affine, lifted), product(push, first.affine)):
         return None
@@ -134,6 +138,11 @@ def induced(first: ReducedField, second: ReducedField, change: Change) -> list[i
         images += [k, k ^ 1]
     sent = product(first.columns, transpose(push))
     return images if agree(sent, map(second.column, images[::2])) else None
+
+
+def bias_first(change: Change) -> Matrix:
+    """The rows of (q P)."""
+    return tuple((c, *row) for c, row in zip(change.shift, change.matrix, strict=True))
 
 
 def is_nought(x: Scalar) -> bool:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ...exact.real import Scalar
-from ...model.activations import TANH
+from ...model.activations import Activation
 from ...model.result import Json
 from ..change import TwoModels, forced_speed, totals
-from ..changes.forms import ReducedField, normal_form, transpose
+from ..changes.forms import ReducedField, normal_form
 from ..changes.invariants import named
 from .paragraph import LEMMA, Paragraph, identities, number
 
@@ -41,7 +41,7 @@ def latex_obstacle(models: TwoModels, obstacle: Json, paragraph: Paragraph) -> N
     paragraph.say("and $Y$ has")
     _show(second, "'", paragraph)
     paragraph.say(
-        f"By {LEMMA if h is TANH else 'the independence of the units'}, a change $(P, q, s)$ must",
+        f"By {independence(h)}, a change $(P, q, s)$ must",
         "satisfy $L'P = sPL$ and $L'q + b' = sPb$, and match the units one to one, $j$ to $k$ with",
         r"a sign $\varepsilon$, so that $a'_k P = \varepsilon a_j$,",
         r"$a'_k q + c'_k = \varepsilon c_j$ and $w'_k = \varepsilon s P w_j$.",
@@ -60,9 +60,13 @@ def latex_obstacle(models: TwoModels, obstacle: Json, paragraph: Paragraph) -> N
         paragraph.say(*_at_speed(first, second, s, obstacle))
 
 
+def independence(g: Activation) -> str:
+    return LEMMA if g.in_tanh else "the independence of the units"
+
+
 def _show(form: ReducedField, prime: str, paragraph: Paragraph) -> None:
     parts = {"L": tuple(row[1:] for row in form.affine), "b": tuple(r[:1] for r in form.affine)}
-    parts |= {"W": transpose(form.columns), "A": form.rows}
+    parts |= {"W": form.weights if form.r else (), "A": form.rows}
     paragraph.matrices(**{name + prime: rows for name, rows in parts.items()})
 
 

@@ -1,8 +1,9 @@
-"""A refutation of every change, as cases that need nothing but polynomial arithmetic.
+"""All changes between two models, as cases that need nothing but polynomial arithmetic.
 
 The tree in a certificate is short because its checker knows invariants, colours and symmetries.
 An export proves less in general and more by hand: a unit goes to some unit with some sign, and each
-case ends in a sum of multiples of its equations that cannot be 0. Nothing here is trusted, since
+case ends in a sum of multiples of its equations that cannot be 0, or in sums that fix P and q.
+Nothing here is trusted, since
 SymPy or Rocq confirms each sum.
 
 The unknowns are s, C = (q P) and its inverse D = (p Q). The equations are numbered in this order:
@@ -22,10 +23,23 @@ from ...exact.functions import power
 from ...exact.linear import Rows, null_space, rank, solve
 from ...exact.pacing import paced
 from ...exact.reading import Matrix, Vector
-from ...exact.real import ONE, ZERO, Real, Scalar, dot, from_polynomial, parameter, parts, total
+from ...exact.real import (
+    ONE,
+    ZERO,
+    Real,
+    Scalar,
+    atoms,
+    dot,
+    from_polynomial,
+    parameter,
+    parts,
+    total,
+)
+from ...model.change import Change
 from ...runtime.budget import spend
 from ...runtime.errors import TooLarge, Undecided
-from ..changes.forms import ReducedField, identity, product, scaled, transpose
+from ..changes.forms import ReducedField, identity, induced, is_nought, product, scaled, transpose
+from .notation import CodeFile
 
 MOST_STATES, MOST_CASES = 12, 2000
 """Rocq needs about a minute for this many cases, and each has 2n² unknowns."""
@@ -64,7 +78,17 @@ class UnitCases:
     cases: list[PlainCase]
 
 
-PlainCase: TypeAlias = Absurd | Speed | UnitCases
+@dataclass(frozen=True)
+class Solved:
+    """For each entry of C, terms that add up to its difference from the entry of these rows.
+    They are those of the change at this place in ``CaseFinder.found``."""
+
+    place: int
+    rows: Matrix
+    sums: list[Terms]
+
+
+PlainCase: TypeAlias = Solved | Absurd | Speed | UnitCases
 
 
 class _Consequence(NamedTuple):
@@ -81,8 +105,15 @@ def unknowns(letter: str, n: int) -> Matrix:
     return tuple(tuple(parameter(f"{letter}'{i}'{j}") for j in range(n + 1)) for i in range(n))
 
 
+def inverted(change: Change) -> Change:
+    """Quotients cancel, so with parameters too its only new divisors are factors of det P."""
+    if (rows := solve(change.matrix, identity(change.n), is_nought)) is None:
+        raise Undecided("the inverse of P was not found")
+    return Change.of(rows, [-dot(row, change.shift) for row in rows])
+
+
 class CaseFinder:
-    """For two normal forms of one size, between which there is no change."""
+    """For two normal forms of one size, with finitely many changes between them."""
 
     def __init__(self, first: ReducedField, second: ReducedField, moves_states: bool) -> None:
         if first.n > MOST_STATES:
@@ -93,9 +124,19 @@ class CaseFinder:
         self.C, self.D = unknowns("C", self.n) if moves_states else fixed, unknowns("D", self.n)
         self.Q = tuple(row[1:] for row in self.D)
         self.powers = tuple(_powers(form) for form in self.forms)
+        self.found: list[Change] = []
+
+    def name_unknowns(self, document: CodeFile, *patterns: str) -> None:
+        """The patterns are for q_i, P_ij, p_i, Q_ij and s."""
+        document.atoms |= dict.fromkeys(atoms(SPEED), patterns[4])
+        for rows, (shift, matrix) in ((self.C, patterns[:2]), (self.D, patterns[2:4])):
+            for i, row in enumerate(rows):
+                for j, x in enumerate(row):
+                    name = (matrix if j else shift).format(i=i, j=j - 1, place=j)
+                    document.atoms |= dict.fromkeys(atoms(x), name)
 
     def case(self, pairs: Assumed, s: Scalar) -> PlainCase:
-        """A proof that no change matches these signed units. An open ``s`` is ``SPEED``."""
+        """Cases for all changes that match these signed units. An open ``s`` is ``SPEED``."""
         self.count += 1
         spend()
         if self.count > MOST_CASES:
@@ -108,6 +149,8 @@ class CaseFinder:
             system = [_linear(e) for e in self.equations(pairs, s)]
             if found := self._conclusion(self._eliminations(system, s), pairs, s):
                 return found
+            if solved := self._solved(system, s):
+                return solved
             if not waiting:
                 raise Undecided("it needs more than sums of multiples of the equations for P")
             waiting = self._telling(waiting, pairs, system, s)
@@ -256,6 +299,26 @@ class CaseFinder:
                     values = (-v[i], ZERO) if degree else (ZERO, v[i])
                     yield _Consequence(terms, 1, *values)
 
+    def _solved(self, system: list[Linear], s: Scalar) -> Solved | None:
+        """If the equations have one solution, and that is a change between the forms."""
+        if s is SPEED or not self.moves_states:
+            return None
+        rows = [[e.get(key, ZERO) for key in self._keys(s)] for e in system]
+        multiples = solve(transpose([row[1:] for row in rows]), identity(self.block))
+        if multiples is None:
+            return None
+        sums, constants = transpose(multiples), [-row[0] for row in rows]
+        C = self._in_rows(tuple(dot(xs, constants) for xs in sums))
+        change = Change.of([row[1:] for row in C], [row[0] for row in C], s)
+        if induced(*self.forms, change) is None:
+            return None
+        self.found.append(change)
+        terms = [_merged(list(enumerate(xs, 2 * self.block)), ONE) for xs in sums]
+        return Solved(len(self.found) - 1, C, terms)
+
+    def _in_rows(self, entries: Vector) -> Matrix:
+        return tuple(entries[k : k + self.n + 1] for k in range(0, self.block, self.n + 1))
+
     def _keys(self, s: Scalar) -> list[frozenset[str]]:
         """1, the entries of C, and s times those if s is open."""
         entries = [key for x in chain(*self.C) if x for key in _linear(x)]
@@ -275,7 +338,7 @@ class CaseFinder:
             return waiting
         rows = [[e.get(key, ZERO) for key in self._keys(s)] for e in system]
         (x,) = transpose(solve([row[1:] for row in rows], [[-row[0]] for row in rows]) or [])
-        C = tuple(x[k : k + self.n + 1] for k in range(0, self.block, self.n + 1))
+        C = self._in_rows(x)
         for j in paced(waiting):
             if not any(
                 all(map(is_zero, self._of_pair(C, 2 * j, k, s))) for k in range(2 * second.r)

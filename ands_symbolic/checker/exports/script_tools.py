@@ -186,26 +186,35 @@ def unit_equations(one: Expr, two: Expr, C: list[Vector], s: Expr, pair: Expr) -
     return row + minus([w[k] for w in two[1]], sent)
 
 
-def rule_out(case: Expr, one: Expr, two: Expr, C: list[Vector], s: Expr, known: Vector) -> None:
-    """Require that no change makes all of ``known`` 0. If s is a symbol, it is any s > 0."""
+def solutions(case: Expr, one: Expr, two: Expr, C: list[Vector], s: Expr, known: Vector) -> Expr:
+    """A list that holds each C that makes all of ``known`` 0. If s is a symbol, it is any s > 0."""
     if case[0] == "unit":  # It goes to some unit of the second form, with some sign.
         pairs = [(case[1], k, e) for k in range(len(two[2])) for e in (1, -1)]
         require(len(pairs) == len(case[2]), "a case is missing")
+        found = []
         for pair, inner in zip(pairs, case[2], strict=True):
-            rule_out(inner, one, two, C, s, known + unit_equations(one, two, C, s, pair))
-        return
+            found += solutions(inner, one, two, C, s, known + unit_equations(one, two, C, s, pair))
+        return found
+    if case[0] == "solved":
+        zeros = [Add(*(multiple * known[k] for k, multiple in terms)) for terms in case[2]]
+        require(equal(zeros, minus(entries(C), entries(case[1]))), "a solution does not follow")
+        return [case[1]]
     zero = Add(*(multiple * known[k] for k, multiple in case[1]))
     if case[0] == "absurd":
         require(is_zero(zero - case[2]) and is_nonzero([case[2]]), "a case is not absurd")
-        return
+        return []
     degree, power = case[2:4]
     require(degree > 0 and is_zero(zero - s**degree + power), "the power of s does not follow")
     if case[0] == "no speed":
         require(is_zero(power) or is_positive([-power]), "a power of s may be positive")
-        return
+        return []
     speed, inner = case[4:]
     require(is_positive([speed]) and is_zero(speed**degree - power), "s has another value")
-    rule_out(inner, one, two, C, speed, [expand(e).subs(s, speed) for e in known])
+    return solutions(inner, one, two, C, speed, [expand(e).subs(s, speed) for e in known])
+
+
+def entries(rows: list[Vector]) -> Vector:
+    return [e for row in rows for e in row]
 
 
 def sign(e: Expr) -> int:
