@@ -210,6 +210,20 @@ def test_a_list_of_symmetries_is_complete(model, claim):
     assert not is_accepted(data | {"order": "1"})
 
 
+def test_a_tree_that_symmetries_prune_needs_them():
+    data = answer(rings(12), rings(6, 6), BOTH, "refuted").certificate()
+    obstacle = data["obstacle"]
+    root = {"unit": 1, "children": [[1, 1]]}
+    listed = symmetries(rings(6, 6)).certificate()["symmetries"]
+    obstacle |= {"refine": True, "symmetries": listed, "tree": [root, {"end": "colours"}]}
+    root["symmetries"] = list(range(len(listed)))
+    assert is_accepted(data)
+    listed[0]["change"]["q"][0] = "1"
+    assert "does not keep the model" in check(data).reason
+    obstacle["symmetries"] = root["symmetries"] = []
+    assert "leaves out a case" in check(data).reason
+
+
 def test_a_symmetry_that_prunes_must_fix_the_assumed_units():
     data = symmetries(rings(2, 2)).certificate()
     for node in data["tree"]:

@@ -83,6 +83,7 @@ REFUTED = {
     "bias": (drawn(2, 1, 1), drawn(2, 1, 1, moved="1e-40").transformed(P, Q, 3), BOTH),
     "logistic": (drawn(1, 2, 2, "logistic"), drawn(1, 2, 2, "logistic", 1), "coordinates"),
     "irrational": (drawn(1, 1, 3), drawn(1, 1, 3, moved="sqrt(2)"), BOTH),
+    "constant unit": (REDUCIBLE, REDUCIBLE.replace(activation="logistic"), BOTH),
     "root": (
         hidden([[0, 1, 0]], [[1, 0]], [[0, 1], [1, 0]]),
         hidden([[0, 1, 0]], [[1, 0]], [[0, 2], [1, 0]]),

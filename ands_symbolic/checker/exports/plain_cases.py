@@ -42,7 +42,7 @@ from ..changes.forms import ReducedField, identity, induced, is_nought, product,
 from .notation import CodeFile
 
 MOST_STATES, MOST_CASES = 12, 2000
-"""Rocq needs about a minute for this many cases, and each has 2n² unknowns."""
+"""Rocq needs minutes for this many cases, and each has 2n² unknowns."""
 
 SPEED = parameter("s'")
 Terms: TypeAlias = list[tuple[int, Scalar]]
