@@ -491,7 +491,7 @@ def in_one_activation(
     return mu, nu
 
 
-def transposed(rows: Matrix) -> Matrix:
+def transposed(rows: Sequence[Sequence[Scalar]]) -> Matrix:
     return tuple(paced(zip(*rows, strict=True), cost=len(rows)))
 
 

@@ -12,11 +12,12 @@ from ...exact.linear import matrix_product
 from ...exact.pacing import paced
 from ...exact.reading import Matrix
 from ...exact.real import Scalar
+from ...model.representation import transposed
 from ..group import negated
 from ..operations import sign_class
 from .form import FieldNormalForm, Pairs
 from .invariants import Invariant, Pairing, of_units, pairing
-from .rows import applied, dots, scaled, transposed
+from .rows import applied, dots, scaled
 
 Colours: TypeAlias = list[int]
 """One for each *place*: the signed units +1, -1, +2, -2, ... of the first form, then the second."""

@@ -12,11 +12,11 @@ from ...exact.pacing import paced
 from ...exact.reading import Vector
 from ...exact.real import HALF, ONE, ZERO, total
 from ...model.activations import TANH, Activation
-from ...model.representation import Representation
+from ...model.representation import Representation, transposed
 from ...runtime.lazy import cached_property
 from ..group import negated
 from ..operations import eliminate, unit_vector
-from .rows import is_generically_zero, scaled, transposed
+from .rows import is_generically_zero, scaled
 
 Pairs: TypeAlias = dict[int, int]
 """Units of one normal form, counted from 1, each with its partner in another.

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 from ...exact.linear import Rows, echelon, matrix_product, null_space, solve
 from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar, dot, total
+from ...model.representation import transposed
 from ...model.result import Json
 from ...runtime.errors import Undecided
 from .form import FieldNormalForm
-from .rows import added, applied, dots, is_generically_zero, transposed
+from .rows import added, applied, dots, is_generically_zero
 
 
 class Total(NamedTuple):

@@ -18,11 +18,12 @@ from gmpy2 import mpq
 from ...exact.linear import Rows, ZeroTest, echelon, is_rational, matrix_product, null_space, solve
 from ...exact.real import ONE, ZERO, Scalar, total
 from ...model.change import Change
+from ...model.representation import transposed
 from ...runtime.errors import Undecided
 from . import sylvester
 from .form import FieldNormalForm, Pairs, signed_rows
 from .inverse import InvertedChange
-from .rows import added, are_equal, identity, is_generically_zero, scaled, transposed
+from .rows import added, are_equal, identity, is_generically_zero, scaled
 
 Failure: TypeAlias = Literal["forward", "backward", "similarity", "every scale"]
 """The equations have no solution; those for the inverse have none; s M₁ and M₂ are not similar;

@@ -62,7 +62,3 @@ def dots(left: Rows, right: Rows) -> list[Scalar]:
 def applied(rows: Rows, vector: Sequence[Scalar]) -> Vector:
     """The matrix times a column."""
     return tuple(dots(rows, [vector] * len(rows)))
-
-
-def transposed(rows: Rows) -> Matrix:
-    return tuple(paced(zip(*rows, strict=True), cost=len(rows)))
