@@ -134,6 +134,13 @@ PETERSEN = [set(pair) for pair in permutations(range(5), 2) if pair[0] < pair[1]
                   (i != j and i // 3 == j // 3 > 1)),
             (2 * 12) * (2 * 6) ** 2 * 2,
         ),
+        # Pairs of units that differ only in the signs of their biases.
+        (
+            Representation(
+                [[0, 0, *[1] * 20]], [[c * k, k + 1] for k in range(1, 11) for c in (1, -1)]
+            ),
+            2,
+        ),
         (loads("x' = -x + 4*sigmoid(x) - 2"), 2),
         (loads("x' = -x + 2*tanh(x - sqrt(2)) + sqrt(2)"), 2),
         (loads("x' = -x + 2*tanh(x) + 1e-40"), 1),

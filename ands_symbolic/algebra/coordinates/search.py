@@ -105,6 +105,10 @@ class MatchingSearch:
         if self._effort == _LOOPS and self._is_wide(choice):
             self._set_effort(_COUPLINGS if self._may_refine else _ALL)
             return self.candidates(pairs)
+        # With more units assumed than there are states, the colours miss something, such as biases.
+        if choice and self._effort < _ALL and len(pairs) > self.first.n:
+            self._set_effort(_ALL)
+            return self.candidates(pairs)
         return choice
 
     @staticmethod
