@@ -129,6 +129,8 @@ class Alignment:
         if few.moves:
             kept = Trials.joined([kept, *starts.from_units()])
         if self._can_descend:
+            if few.moves and n > MAX_SEARCHED:
+                yield kept  # matched units often suffice, and here each step is slow
             kept = Trials.joined([known, few.descended(kept, _LATER_STEPS)[0]])
         yield kept
         if not few.moves or n > MAX_SEARCHED:
