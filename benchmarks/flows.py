@@ -1,23 +1,28 @@
 """Certified flows beside heyoka and ``mpmath.odefun``, which prove nothing.
 
-    python benchmarks/flows.py [example12] [networks] [general] [long] [thousand]
+    python benchmarks/flows.py [example12] [networks] [general] [starts] [long] [thousand]
 
-``thousand`` (1,000 digits) takes several minutes, so it runs only when it is named. heyoka is timed
-as build plus propagation, with its compilation caches off, in its compact mode, which is far the
-faster here. A further column has it with LLVM's optimiser off too, which shortens its build.
+``thousand`` (1,000 digits) takes several minutes, so it runs only when it is named. Times are CPU
+seconds on one thread, and the best of a few runs. heyoka is timed as build plus propagation, at the
+best of its settings: each type of number that has the digits, with LLVM's optimiser off or with a
+warm disk cache. It proves nothing, so it gets no spare digits: for 15 it works in doubles.
 """
 
 import math
 import random
 import re
 import sys
+import tempfile
 import time
 from fractions import Fraction
 from functools import partial
+from typing import NamedTuple
 
 import heyoka
 import mpmath
-from timing import best, table
+import numpy as np
+from threadpoolctl import threadpool_limits
+from timing import table
 
 from ands_symbolic import Representation, flow, load, loads
 
@@ -50,22 +55,47 @@ def network_sides(mu, real):
     return list(zip(x, sides, strict=True))
 
 
-def with_heyoka(equations, start, end, digits, compact=True, level=3):
-    """``equations`` takes the function that makes heyoka's numbers, and gives its system."""
-    heyoka.llvm_state.clear_memcache()
-    bits = math.ceil(digits * math.log2(10))
+class Setting(NamedTuple):
+    numbers: str
+    cached: bool
+    """With the optimiser on and the disk cache warm; otherwise with both off."""
+    compact: bool = True
 
-    def real(x):
-        return heyoka.real(int(x.numerator), prec=bits) / heyoka.real(int(x.denominator), prec=bits)
+    def __str__(self):
+        mode = "" if self.compact else ", not compact"
+        return f"{self.numbers}, {'warm cache' if self.cached else 'no optimiser'}{mode}"
 
-    solver = heyoka.taylor_adaptive(
-        equations(real),
-        list(map(real, start)),
-        fp_type=heyoka.real,
-        prec=bits,
-        compact_mode=compact,
-        opt_level=level,
+    def options(self, digits):
+        """The function that makes heyoka's numbers, and the keywords of its integrator."""
+        heyoka.llvm_state.clear_memcache()
+        heyoka.llvm_state.set_diskcache_enabled(self.cached)
+        bits = math.ceil(digits * math.log2(10))
+        make, keywords = {
+            "double": (float, {}),
+            "real128": (heyoka.real128, {"tol": heyoka.real128(f"1e-{digits}")}),
+            "real": (partial(heyoka.real, prec=bits), {"prec": bits}),
+        }[self.numbers]
+        keywords |= {"fp_type": type(make(0)), "compact_mode": self.compact}
+        keywords["opt_level"] = 3 if self.cached else 0
+        return lambda x: make(int(x.numerator)) / make(int(x.denominator)), keywords
+
+
+def settings(digits, small=False):
+    """Outside its compact mode heyoka writes out every order and term. That compiles in a bearable
+    time only for a small field in doubles. Beyond 100 digits the build no longer counts."""
+    kinds = ["double"] if digits <= 15 else ["real128", "real"] if digits <= 33 else ["real"]
+    found = [Setting(kind, cached) for kind in kinds for cached in (True, False)]
+    return (
+        found[:1]
+        if digits > 100
+        else found + [Setting("double", True, False)] * (small and digits <= 15)
     )
+
+
+def with_heyoka(equations, start, end, digits, setting):
+    """``equations`` takes the function that makes heyoka's numbers, and gives its system."""
+    real, keywords = setting.options(digits)
+    solver = heyoka.taylor_adaptive(equations(real), list(map(real, start)), **keywords)
     solver.propagate_until(real(Fraction(end)))
     return [str(value) for value in solver.state]
 
@@ -81,11 +111,13 @@ def with_odefun(digits):
 
 
 def timed(work):
-    """The best time and the result. Slow work runs once."""
-    begin = time.perf_counter()
-    result = work()
-    seconds = time.perf_counter() - begin
-    return (min(seconds, best(work, 4 if seconds < 0.5 else 1)) if seconds < 3 else seconds), result
+    """The best CPU time and the result. Slow work runs once."""
+    times = []
+    while len(times) < 5 and sum(times) < 0.5:
+        begin = time.process_time()
+        result = work()
+        times.append(time.process_time() - begin)
+    return min(times), result
 
 
 def confirm(ours, theirs, digits):
@@ -96,25 +128,26 @@ def confirm(ours, theirs, digits):
             raise SystemExit(f"the results differ by {mpmath.nstr(gap, 3)}")
 
 
-def beside_heyoka(mu, start, end, digits, *, default_mode=False, both=True, equations=None):
+def fastest(run, equations, start, digits, candidates):
+    """The time, the setting and the result of ``run`` at its best setting."""
+    for setting in candidates:
+        if setting.cached:
+            with_heyoka(equations, start, 0, digits, setting)
+    tried = [(*timed(partial(run, setting)), setting) for setting in candidates]
+    seconds, result, setting = min(tried, key=lambda found: found[0])
+    return seconds, setting, result
+
+
+def beside_heyoka(mu, start, end, digits, equations=None, small=False):
     equations = equations or partial(network_sides, mu)
     seconds, ours = timed(lambda: flow(mu, start, end, digits=digits))
-
-    def peer(**mode):
-        taken, theirs = timed(lambda: with_heyoka(equations, start, end, digits, **mode))
-        confirm(ours, theirs, digits)
-        return taken
-
-    usual = peer()
-    if not both:
-        return digits, seconds, usual, usual / seconds
-    unoptimised = peer(level=0)
-    if default_mode:
-        unoptimised = min(unoptimised, peer(compact=False, level=0))
-    return digits, seconds, usual, usual / seconds, unoptimised, unoptimised / seconds
+    run = partial(with_heyoka, equations, start, end, digits)
+    peer, setting, theirs = fastest(run, equations, start, digits, settings(digits, small))
+    confirm(ours, theirs, digits)
+    return digits, seconds, peer, setting, peer / seconds
 
 
-COLUMNS = ("digits", "flow (s)", "heyoka (s)", "ratio", "heyoka, opt_level=0 (s)", "ratio")
+COLUMNS = ("digits", "flow (s)", "heyoka (s)", "its best setting", "ratio")
 
 
 def example12():
@@ -126,17 +159,17 @@ def example12():
 
     print("\nExample 12 to t = 10")
     table(("digits", "flow (s)", "odefun (s)", "ratio"), map(beside_odefun, (30, 50)))
-    # The default mode writes out every order and term, and takes minutes to compile with the
-    # optimiser on. It is tried without the optimiser, on the smallest problem.
-    rows = (beside_heyoka(EXAMPLE_12, START, 10, d, default_mode=d == 30) for d in (30, 100, 300))
-    table(COLUMNS, rows)
+    table(
+        COLUMNS, (beside_heyoka(EXAMPLE_12, START, 10, d, small=True) for d in (15, 30, 100, 300))
+    )
 
 
 def networks():
     print("\nRandom networks")
     # The large ones stop early at 100 digits, to keep the script short.
-    runs = [(20, 0, 10, 30), (20, 0, 10, 100), (100, 0, 10, 30), (100, 0, 1, 100)]
-    runs += [(2, 500, 10, 30), (2, 500, Fraction(1, 4), 100)]
+    runs = [(20, 0, 10, 15), (20, 0, 10, 30), (20, 0, 10, 100), (20, 0, 1, 300)]
+    runs += [(100, 0, 10, 15), (100, 0, 10, 30), (100, 0, 1, 100)]
+    runs += [(2, 500, 2, 15), (2, 500, 2, 30), (2, 500, Fraction(1, 4), 100)]
     rows = (
         (f"n = {n}, r = {r}", end, *beside_heyoka(*random_network(n, r), end, digits))
         for n, r, end, digits in runs
@@ -196,9 +229,75 @@ def general():
     def row(name, digits):
         text, start, end = GENERAL[name]
         start, equations = list(map(Fraction, start.split(","))), partial(general_sides, text)
-        return name, end, *beside_heyoka(loads(text), start, end, digits, equations=equations)
+        return (
+            name,
+            end,
+            *beside_heyoka(loads(text), start, end, digits, equations, "-" not in name),
+        )
 
-    table(("field", "to t =", *COLUMNS), (row(name, d) for name in GENERAL for d in (30, 100)))
+    table(("field", "to t =", *COLUMNS), (row(name, d) for name in GENERAL for d in (15, 30, 100)))
+
+
+def in_batches(equations, starts, end, digits, setting):
+    """One build. Doubles go through heyoka's batch mode, which fills the processor's vectors; other
+    numbers have none, and reuse one integrator, as an ensemble does on one thread."""
+    real, keywords = setting.options(digits)
+    points, found = np.array([list(map(real, start)) for start in starts]), []
+    if setting.numbers == "double":
+        size = heyoka.recommended_simd_size()
+        solver = heyoka.taylor_adaptive_batch(equations(real), points[:size].T.copy(), **keywords)
+        for batch in points.reshape(-1, size, points.shape[1]):
+            solver.set_time(0.0)
+            solver.state[:] = batch.T
+            solver.propagate_until(float(end))
+            found += solver.state.T.tolist()
+    else:
+        solver = heyoka.taylor_adaptive(equations(real), points[0], **keywords)
+        for point in points:
+            solver.time, solver.state[:] = real(Fraction(0)), point
+            solver.propagate_until(real(Fraction(end)))
+            found.append(list(solver.state))
+    return [list(map(str, state)) for state in found]
+
+
+def starts():
+    print("\nMany starts; times are for each start")
+
+    def row(name, mu, equations, centre, end, digits, count):
+        rng = random.Random(count)
+        points = [
+            [x + Fraction(rng.randint(-1000, 1000), 1000) for x in centre] for _ in range(count)
+        ]
+        alone, _ = timed(lambda: [flow(mu, x, end, digits=digits) for x in points[:8]])
+        seconds, ours = timed(lambda: flow(mu, starts=points, time=end, digits=digits))
+        run = partial(in_batches, equations, points, end, digits)
+        warm = [setting for setting in settings(digits, small=mu.n < 4) if setting.cached][:2]
+        for setting in warm[: 2 if digits <= 15 else 0]:
+            in_batches(equations, points, 0, digits, setting)
+        peer, setting, theirs = fastest(
+            run, equations, centre, digits, warm[: 2 if digits <= 15 else 1]
+        )
+        for found, state in zip(ours, theirs, strict=True):
+            confirm(found, state, digits)
+        return (
+            name,
+            count,
+            digits,
+            alone / 8,
+            seconds / count,
+            peer / count,
+            setting,
+            peer / seconds,
+        )
+
+    text, (network, centre) = GENERAL["Lorenz"][0], random_network(20, 0)
+    example = "Example 12", EXAMPLE_12, partial(network_sides, EXAMPLE_12), START, 10
+    lorenz = "Lorenz", loads(text), partial(general_sides, text), [1, 1, 1], 2
+    dense = "n = 20", network, partial(network_sides, network), centre, 10
+    runs = [(*example, 15, 256), (*example, 30, 256), (*example, 100, 32)]
+    runs += [(*lorenz, 15, 256), (*lorenz, 30, 256), (*dense, 15, 64), (*dense, 30, 64)]
+    header = "field", "starts", "digits", "one by one (s)", "together (s)", *COLUMNS[2:]
+    table(header, (row(*run) for run in runs))
 
 
 def long():
@@ -217,12 +316,12 @@ def long():
 
 def thousand():
     print("\nExample 12 to t = 10")
-    # The build is a negligible part of heyoka's time here, so it runs only once.
-    table(COLUMNS[:4], [beside_heyoka(EXAMPLE_12, START, 10, 1000, both=False)])
+    table(COLUMNS, [beside_heyoka(EXAMPLE_12, START, 10, 1000)])
 
 
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (example12, networks, general, long, thousand)}
-    heyoka.llvm_state.set_diskcache_enabled(False)
-    for name in sys.argv[1:] or ["example12", "networks", "general", "long"]:
-        sections[name]()
+    sections = {f.__name__: f for f in (example12, networks, general, starts, long, thousand)}
+    with tempfile.TemporaryDirectory() as cache, threadpool_limits(1):
+        heyoka.llvm_state.set_diskcache_path(cache)
+        for name in sys.argv[1:] or list(sections)[:-1]:
+            sections[name]()

@@ -5,19 +5,23 @@ from __future__ import annotations
 import csv
 import io
 import math
-from collections.abc import Iterator, Mapping
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from itertools import islice
+from typing import Any, TypeAlias, TypedDict, Unpack, overload
 
 from gmpy2 import mpq
 
 from ..exact.balls import enclose, precision
 from ..exact.enclosure import Enclosure
+from ..exact.pacing import paced
 from ..exact.points import number
+from ..exact.reading import listed
 from ..exact.real import Scalar
 from ..exact.writing import brief, text
-from ..flows.digits import MAX_WORKING_BITS, Options
+from ..flows.digits import MAX_WORKING_BITS, DigitSolver, Options, StateBalls
 from ..flows.driven import DrivenProblem
 from ..flows.driven_box import DrivenBoxSolver
 from ..flows.point import PointSolver
@@ -28,13 +32,22 @@ from ..model.representation import Representation
 from ..model.result import BALL_ARITHMETIC, InSymPy, Json, Result, Status, latex_text, shortened
 from ..model.system import SmoothSystem
 from ..runtime.budget import Budget, Progress, current, long_call
+from ..runtime.errors import BadInput, OutOfTime, Undecided
 from ..runtime.options import whole_number
+from ..runtime.workers import one_blas_thread
 
 MAX_FLOW_DIGITS = 20_000
 MAX_SAMPLES = 1_000_000
 MAX_PIECES = 100_000
+MAX_STARTS = 100_000
+
+_STARTS_AT_ONCE = 512
+"""Progress is reported after so many, and the time limit loses no more than these."""
 
 _AnySolver: TypeAlias = Solver | PointSolver | DrivenBoxSolver
+
+_MOST_PRINTED = 12
+"""Starts in the text of a result."""
 
 _FLOAT_DIGITS = 17
 """Digits of a time that keep it as exact as a float can hold it."""
@@ -154,25 +167,35 @@ class Flow(Result):
         ]
         return [*units, *derivatives]
 
-    def csv(self, count: int, *, radii: bool = False, progress: Progress | None = None) -> str:
+    def csv(
+        self, count: int | None, *, radii: bool = False, progress: Progress | None = None
+    ) -> str:
         """``samples`` as a table, with a column ``t`` and one for each of ``labelled``.
 
         Each time is rounded to a decimal first, and its row is the state at exactly that decimal.
+        With None for ``count`` there is one row, for ``time``.
         ``radii`` adds their radii as printed. They are always there if ``digits`` is not promised.
         """
-        radii = radii or not self._solver.promises_digits
-        names = [name for name, _ in self.labelled()]
-        table = io.StringIO()
-        writer = csv.writer(table, lineterminator="\n")
-        writer.writerow(["t", *names, *(f"rad({name})" for name in names if radii)])
-        keys = ("mid", "rad") if radii else ("mid",)
         with self._budget(progress).enforced():
-            for time in self._times(count):
-                printed = _decimal(time, max(self.printed_digits, _FLOAT_DIGITS))
-                sample = self._sample(number(printed, "the time"))
-                cells = [x.to_json(self.printed_digits) for _, x in sample.labelled()]
-                writer.writerow([printed, *(cell[key] for key in keys for cell in cells)])
-        return table.getvalue()
+            return _table([self._header(radii), *self._rows(count, radii)])
+
+    def _header(self, radii: bool) -> list[str]:
+        names = [name for name, _ in self.labelled()]
+        return ["t", *names, *(f"rad({name})" for name in names if "rad" in self._keys(radii))]
+
+    def _rows(self, count: int | None, radii: bool) -> Iterator[list[str]]:
+        if count is None:
+            yield [text(self._time), *self._cells(radii)]
+        for time in () if count is None else self._times(count):
+            printed = _decimal(time, max(self.printed_digits, _FLOAT_DIGITS))
+            yield [printed, *self._sample(number(printed, "the time"))._cells(radii)]
+
+    def _cells(self, radii: bool) -> list[str]:
+        cells = [x.to_json(self.printed_digits) for _, x in self.labelled()]
+        return [cell[key] for key in self._keys(radii) for cell in cells]
+
+    def _keys(self, radii: bool) -> tuple[str, ...]:
+        return ("mid", "rad") if radii or not self._solver.promises_digits else ("mid",)
 
     def headline(self) -> str:
         return f"t = {brief(self._time)}"
@@ -191,12 +214,111 @@ class Flow(Result):
         return [_COARSE] * self.coarse
 
 
+@dataclass(frozen=True, repr=False)
+class Flows(Result):
+    """A ``Flow`` for each of many starts, in their order.
+
+    To take that of a start whose answer is unknown raises ``Undecided``, with the reason.
+    """
+
+    _time: Scalar
+    _answers: tuple[Flow | str, ...]
+
+    rests_on = (BALL_ARITHMETIC,)
+
+    time = InSymPy()
+
+    def __len__(self) -> int:
+        return len(self._answers)
+
+    def __getitem__(self, index: int) -> Flow:
+        if isinstance(answer := self._answers[operator.index(index)], str):
+            raise Undecided(f"start {index % len(self) + 1}: {answer}")
+        return answer
+
+    def __iter__(self) -> Iterator[Flow]:
+        return map(self.__getitem__, range(len(self)))
+
+    @property
+    def unknown(self) -> dict[int, str]:
+        """The reason for each index that has no answer."""
+        return {k: answer for k, answer in enumerate(self._answers) if isinstance(answer, str)}
+
+    @property
+    def outcome(self) -> Status:
+        return "unknown" if self.unknown else "proved"
+
+    @property
+    def states(self) -> tuple[tuple[Any, ...] | None, ...]:
+        """Each ``Flow.state``, or None where it is unknown."""
+        return tuple(None if isinstance(x, str) else x.state for x in self._answers)
+
+    def details(self) -> Json:
+        flows = [{"unknown": x} if isinstance(x, str) else x.details() for x in self._answers]
+        return {"time": text(self._time), "flows": flows}
+
+    def csv(
+        self, count: int | None = None, *, radii: bool = False, progress: Progress | None = None
+    ) -> str:
+        """``Flow.csv`` of each start that has an answer, after a column that counts the starts
+        from 1."""
+        known = [(k, x) for k, x in enumerate(self._answers, 1) if isinstance(x, Flow)]
+        if not known:
+            raise Undecided(f"start 1: {self._answers[0]}")
+        rows = [["start", *known[0][1]._header(radii)]]
+        with known[0][1]._budget(progress).enforced() as budget:
+            for done, (k, found) in enumerate(known):
+                with budget.share(
+                    1, progress=(done / len(known), (done + 1) / len(known))
+                ).enforced():
+                    rows += ([str(k), *row] for row in found._rows(count, radii))
+        return _table(rows)
+
+    def headline(self) -> str:
+        return f"t = {brief(self._time)}, from {len(self):,} start{'s' * (len(self) > 1)}"
+
+    def lines(self) -> list[str]:
+        return shortened(list(islice(self.all_lines(), _MOST_PRINTED)), _MOST_PRINTED, len(self))
+
+    def all_lines(self) -> Iterator[str]:
+        """One for each start."""
+        for k, x in enumerate(self._answers, 1):
+            yield f"{k}: " + (f"unknown: {x}" if isinstance(x, str) else ", ".join(x.lines()))
+
+    def footnotes(self) -> list[str]:
+        count = len(self.unknown)
+        return [f"Unknown for {count:,} of the starts."] * bool(count)
+
+
+_Model: TypeAlias = Representation | Pair | SmoothSystem
+
+
+class Keywords(TypedDict, total=False):
+    """Those of ``flow`` that mean the same for one start and for many."""
+
+    inputs: Mapping[str, Any] | None
+    readouts: Mapping[str, Any] | None
+    digits: int
+    jacobian: bool
+    timeout: float | None
+    progress: Progress | None
+    pieces: int
+    executor: Executor | None
+    order: int | None
+    bits: int | None
+
+
+@overload
+def flow(model: _Model, start: Any, time: Any, **keywords: Unpack[Keywords]) -> Flow: ...
+@overload
+def flow(model: _Model, *, starts: Any, time: Any, **keywords: Unpack[Keywords]) -> Flows: ...
 @long_call
 def flow(
-    model: Representation | Pair | SmoothSystem,
-    start: Any,
-    time: Any,
+    model: _Model,
+    start: Any = None,
+    time: Any = None,
     *,
+    starts: Any = None,
     inputs: Mapping[str, Any] | None = None,
     readouts: Mapping[str, Any] | None = None,
     digits: int = 15,
@@ -207,7 +329,7 @@ def flow(
     executor: Executor | None = None,
     order: int | None = None,
     bits: int | None = None,
-) -> Flow:
+) -> Flow | Flows:
     """The state at ``time``, of either sign, of the solution that is at ``start`` at time 0.
 
     From a point, each radius is at most 10^-digits·max(1, |mid|): the working precision rises until
@@ -216,6 +338,9 @@ def flow(
     them tight, on all cores or on ``executor``.
     A pair starts at (x, h(x)), unless ``start`` has all m coordinates. ``jacobian``
     adds d state / d start.
+
+    ``starts``, in place of ``start``, takes a list of points, or an array with one in each row.
+    They are stepped together, and the result has a ``Flow`` for each.
 
     ``inputs`` drives parameters, each by a number, a formula in t, a ``Schedule``, an
     ``UnknownConstant`` or an ``UnknownSignal``. ``readouts`` adds outputs, as ``{"z": "x + y"}``.
@@ -228,6 +353,8 @@ def flow(
     '1.00265664183714084623204032514'
     >>> float(result.at(-1).state[0])
     0.19789373471212504
+    >>> [float(x.state[0]) for x in flow(Representation([[0, 2]]), starts=["1/2", 0], time=1)]
+    [1.0026566418371408, 0.0]
     """
     budget = Budget(timeout, progress)
     options = Options(
@@ -238,15 +365,60 @@ def flow(
         bits=None if bits is None else whole_number(bits, "bits", 8, MAX_WORKING_BITS),
         pieces=whole_number(pieces, "pieces", 1, MAX_PIECES),
     )
-    with budget.enforced():
-        solver: _AnySolver
+    if time is None or (start is None) == (starts is None):
+        raise BadInput("give a time, and either a start or starts=[...]")
+
+    def solver_from(start: Any) -> _AnySolver:
         if not (inputs or readouts or isinstance(model, SmoothSystem)):
-            solver = Solver(Problem.read(model, start), options, executor=executor)
-        elif (problem := DrivenProblem.read(model, start, inputs, readouts)).is_box:
-            solver = DrivenBoxSolver(problem, options, executor)
-        else:
-            solver = PointSolver(problem, options)
-        return _at(solver, number(time, "the time"))
+            return Solver(Problem.read(model, start), options, executor=executor)
+        if (problem := DrivenProblem.read(model, start, inputs, readouts)).is_box:
+            return DrivenBoxSolver(problem, options, executor)
+        return PointSolver(problem, options)
+
+    with budget.enforced():
+        if starts is None:
+            return _at(solver_from(start), number(time, "the time"))
+        return _from_each(_solvers(starts, solver_from), number(time, "the time"))
+
+
+def _solvers(starts: Any, solver_from: Callable[[Any], _AnySolver]) -> list[Solver | PointSolver]:
+    if hasattr(starts, "columns"):
+        raise BadInput("give the starts as an array, with the states in order: table[names].values")
+    points = listed(starts, "starts", "a list of points")
+    if not 1 <= len(points) <= MAX_STARTS:
+        raise BadInput(f"give from 1 to {MAX_STARTS:,} starts, not {len(points):,}")
+    solvers: list[Solver | PointSolver] = []
+    for k, start in enumerate(paced(points, 100), 1):
+        try:
+            first = solvers[0] if solvers else solver_from(start)
+            if isinstance(first, DrivenBoxSolver):
+                raise BadInput("many starts must be points, and their inputs known; give no range")
+            solvers.append(first.restarted(start))
+        except BadInput as error:
+            raise BadInput(str(error).replace("the start", f"start {k}", 1)) from None
+    if len({len(solver.problem.sides) for solver in solvers}) > 1:
+        raise BadInput("give the hidden units in all of the starts, or in none")
+    return solvers
+
+
+def _from_each(solvers: Sequence[Solver | PointSolver], time: Scalar) -> Flows:
+    """When the time limit passes, the starts that are not done are unknown."""
+    answers: dict[int, Flow | str] = {}
+    late = ""
+    try:
+        with one_blas_thread():
+            for first in range(0, len(solvers), _STARTS_AT_ONCE):
+                group = solvers[first : first + _STARTS_AT_ONCE]
+                for k, found in DigitSolver.together(group, time):
+                    answers[first + k] = (
+                        _flow_of(group[k], time, found)
+                        if isinstance(found, StateBalls)
+                        else str(found)
+                    )
+                    current().report(len(answers) / len(solvers))
+    except OutOfTime as error:
+        late = f"{error}; allow more time, or ask for fewer starts or digits"
+    return Flows(time, tuple(answers.get(k, late) for k in range(len(solvers))))
 
 
 def sample_count(count: object) -> int:
@@ -255,7 +427,11 @@ def sample_count(count: object) -> int:
 
 
 def _at(solver: _AnySolver, time: Scalar) -> Flow:
-    balls, n = solver.between(time, time), solver.problem.n
+    return _flow_of(solver, time, solver.between(time, time))
+
+
+def _flow_of(solver: _AnySolver, time: Scalar, balls: StateBalls) -> Flow:
+    n = solver.problem.n
     units, entries = tuple(map(Enclosure.of, balls.units)), tuple(map(Enclosure.of, balls.jacobian))
     width = math.isqrt(len(entries))
     names, first_readout = solver.problem.names, len(units)
@@ -273,6 +449,12 @@ def _at(solver: _AnySolver, time: Scalar) -> Flow:
         coarse=balls.coarse,
         _solver=solver,
     )
+
+
+def _table(rows: list[list[str]]) -> str:
+    table = io.StringIO()
+    csv.writer(table, lineterminator="\n").writerows(rows)
+    return table.getvalue()
 
 
 def _decimal(time: Scalar, digits: int) -> str:

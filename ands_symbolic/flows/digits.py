@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from flint import arb
 from gmpy2 import mpq
@@ -15,8 +16,9 @@ from gmpy2 import mpq
 from ..exact.balls import precision
 from ..exact.real import Scalar
 from ..runtime.budget import current, spend
-from ..runtime.errors import OutOfTime, TooLarge
+from ..runtime.errors import OutOfTime, TooLarge, Undecided
 from ..runtime.turn import Lock
+from .taylor.orbit import TaylorOrbit
 from .taylor.step import TooWide
 from .taylor.weights import rational_ends
 
@@ -83,6 +85,41 @@ class DigitSolver(ABC, Generic[AnyProblem]):
     def _forget(self) -> None:
         """Drop the orbits of the last precision."""
 
+    @abstractmethod
+    def _legs(self, time: Scalar) -> Iterator[tuple[TaylorOrbit, mpq]]:
+        """The orbits that lead to this time, at the present number of bits, each with the time of
+        its own at which it is left. Each is made only when it is asked for."""
+
+    @abstractmethod
+    def restarted(self, start: Any) -> Self:
+        """For another start, which is a point. It shares what was made of the model."""
+
+    @staticmethod
+    def together(
+        solvers: Sequence[DigitSolver[Any]], time: Scalar
+    ) -> Iterator[tuple[int, StateBalls | Undecided]]:
+        """``between`` at one time for each index, or why there is no answer; in any order.
+
+        The solvers are new, and ``restarted`` from one. Their steps are taken side by side, and so
+        are those of all that need a second run, at the most bits that one of them asks for.
+        """
+        waiting, far = dict(enumerate(solvers)), _distance(time, time)
+        while waiting:
+            bits = max(solver._bits or solver._first_bits(far) for solver in waiting.values())
+            for solver in waiting.values():
+                solver._bits = bits
+            _advance_together([solver._legs(time) for solver in waiting.values()])
+            for k, solver in list(waiting.items()):
+                try:
+                    found: StateBalls | Undecided | None = solver._tried(time, time, far, _ignore)
+                except OutOfTime:
+                    raise
+                except Undecided as error:
+                    found = error
+                if found is not None:
+                    waiting.pop(k)._forget()  # one step is of little use, and many fill the memory
+                    yield k, found
+
     def between(self, first: Scalar, last: Scalar) -> StateBalls:
         """Balls for all times between these two, which may be equal or in either order."""
         try:
@@ -95,13 +132,14 @@ class DigitSolver(ABC, Generic[AnyProblem]):
             ) from None
 
     def _between(self, first: Scalar, last: Scalar) -> StateBalls:
-        far = max(abs(t) for end in (first, last) for t in rational_ends(end, _ROUGH_BITS))
-        if not self._bits:
-            spare = _SPARE_BITS + min(3 * int(far + 1).bit_length() // 2, _MOST_FOR_TIME)
-            spare += self._states.bit_length() * (2 if self.options.jacobian else 1)
-            self._bits = self.options.bits or self._wanted + spare
-
+        far = _distance(first, last)
+        self._bits = self._bits or self._first_bits(far)
         return self._answer(first, last, far)
+
+    def _first_bits(self, far: mpq) -> int:
+        spare = _SPARE_BITS + min(3 * int(far + 1).bit_length() // 2, _MOST_FOR_TIME)
+        spare += self._states.bit_length() * (2 if self.options.jacobian else 1)
+        return self.options.bits or self._wanted + spare
 
     @property
     def promises_digits(self) -> bool:
@@ -124,25 +162,55 @@ class DigitSolver(ABC, Generic[AnyProblem]):
             if far:
                 current().report(float(min(abs(time) / far, 1)))
 
+        while (found := self._tried(first, last, far, on_step)) is None:
+            pass
+        return found
+
+    def _tried(self, first: Scalar, last: Scalar, far: mpq, on_step: OnStep) -> StateBalls | None:
+        """The answer, if the present number of bits gives it. Otherwise that number is raised."""
+        spend()
         fixed = not self.promises_digits
-        while True:
+        try:
+            ends = [self._at_precision(t, t, on_step) for t in dict.fromkeys((first, last))]
+            lacking = max(_lacking(x, self._wanted) for e in ends for x in e.units + e.jacobian)
+            if fixed or not lacking:
+                return ends[0] if first == last else self._at_precision(first, last, on_step)
+            more = min(lacking + _RETRY_BITS, _MOST_RAISE * self._bits)
+        except TooWide as lost:
+            if fixed:
+                raise
+            # All the bits were lost in this part of the time; expect the same rate to go on.
+            share = float(min(far / mpq(max(abs(lost.time), 1e-300)), _MOST_RAISE))
+            more = int(self._bits * max(share - 0.9, 0)) + self._wanted + _RETRY_BITS
+        if self._bits + more > MAX_WORKING_BITS:
+            raise TooLarge(f"these digits need more than {MAX_WORKING_BITS} bits of precision")
+        self._bits += more
+        self._forget()
+        return None
+
+
+def _advance_together(routes: list[Iterator[tuple[TaylorOrbit, mpq]]]) -> None:
+    """Along the ``_legs`` of each solver, which are of the same lengths."""
+    while routes:
+        legs, going = [], []
+        for route in routes:
             spend()
-            try:
-                ends = [self._at_precision(t, t, on_step) for t in dict.fromkeys((first, last))]
-                lacking = max(_lacking(x, self._wanted) for e in ends for x in e.units + e.jacobian)
-                if fixed or not lacking:
-                    return ends[0] if first == last else self._at_precision(first, last, on_step)
-                more = min(lacking + _RETRY_BITS, _MOST_RAISE * self._bits)
-            except TooWide as lost:
-                if fixed:
-                    raise
-                # All the bits were lost in this part of the time; expect the same rate to go on.
-                share = float(min(far / mpq(max(abs(lost.time), 1e-300)), _MOST_RAISE))
-                more = int(self._bits * max(share - 0.9, 0)) + self._wanted + _RETRY_BITS
-            if self._bits + more > MAX_WORKING_BITS:
-                raise TooLarge(f"these digits need more than {MAX_WORKING_BITS} bits of precision")
-            self._bits += more
-            self._forget()
+            # What stops one of them here will stop ``_tried`` too, which deals with it.
+            with suppress(StopIteration, Undecided):
+                legs.append(next(route))
+                going.append(route)
+        if legs:
+            TaylorOrbit.advance_together([orbit for orbit, _ in legs], legs[0][1])
+        routes = going
+
+
+def _distance(first: Scalar, last: Scalar) -> mpq:
+    """A bound on how far these times are from 0."""
+    return max(abs(t) for end in (first, last) for t in rational_ends(end, _ROUGH_BITS))
+
+
+def _ignore(_: mpq) -> None:
+    """An ``OnStep``."""
 
 
 def _lacking(ball: arb, wanted: int) -> int:

@@ -64,6 +64,12 @@ class PiecewiseOrbit:
                 if low <= high:
                     yield self._on(pieces, k, mpq(low), mpq(high))
 
+    def legs(self, time: Scalar) -> Iterator[tuple[TaylorOrbit, mpq]]:
+        """The orbit of each piece up to this time, with the least length of the piece."""
+        pieces = self._problem.pieces(time)
+        for k, piece in enumerate(pieces):
+            yield self._reaching(pieces, k), min(self._ends(piece.end - piece.start), key=abs)
+
     def _on(
         self, pieces: list[Segment], k: int, low: mpq, high: mpq
     ) -> tuple[list[arb], list[arb]]:

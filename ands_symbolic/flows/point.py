@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
+from typing import Any
+
+from gmpy2 import mpq
 
 from ..exact.balls import precision
 from ..exact.real import Scalar
@@ -10,7 +15,8 @@ from ..runtime.workers import one_blas_thread
 from .digits import START_GUARD, DigitSolver, OnStep, Options, StateBalls, ball_hull
 from .driven import DrivenProblem
 from .piecewise import PiecewiseOrbit
-from .taylor.orbit import prepared
+from .problem import read_sides, require_point
+from .taylor.orbit import TaylorOrbit, prepared
 from .taylor.weights import tight_ball
 
 
@@ -31,15 +37,29 @@ class PointSolver(DigitSolver[DrivenProblem]):
     def _forget(self) -> None:
         self._orbit = None
 
-    def _at_precision(self, first: Scalar, last: Scalar, on_step: OnStep) -> StateBalls:
+    def _legs(self, time: Scalar) -> Iterator[tuple[TaylorOrbit, mpq]]:
+        return self._ready().legs(time)
+
+    def restarted(self, start: Any) -> PointSolver:
+        problem = replace(self.problem, start=require_point(read_sides(start, self.problem.n)))
+        vars(problem).update(vars(self.problem) | {"start": problem.start})  # its compiled fields
+        solver = PointSolver(problem, self.options)
+        solver._prepare = self._prepare
+        return solver
+
+    def _ready(self) -> PiecewiseOrbit:
         problem, bits, options = self.problem, self._bits, self.options
         if self._orbit is None:
             start = [tight_ball(x, bits + START_GUARD) for x, _ in problem.sides]
             self._orbit = PiecewiseOrbit(
                 problem, start, self._prepare, bits, jacobian=options.jacobian, order=options.order
             )
-        self._orbit.on_step = on_step
+        return self._orbit
+
+    def _at_precision(self, first: Scalar, last: Scalar, on_step: OnStep) -> StateBalls:
+        orbit = self._ready()
+        orbit.on_step = on_step
         # The products of limbs are so small that BLAS threads only wait for each other.
         with precision(self._precision), one_blas_thread():
-            units, jacobians = zip(*self._orbit.between(first, last), strict=True)
+            units, jacobians = zip(*orbit.between(first, last), strict=True)
             return StateBalls(ball_hull(units), ball_hull(jacobians))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from flint import arb, arb_mat
@@ -46,6 +46,12 @@ class Problem:
             return cls(model.representation(), sides, model)
         except BadInput:
             return cls(model.network, sides, model)
+
+    def restarted(self, start: Any) -> Problem:
+        """The same model from another start, with the same ``system`` wherever that serves."""
+        other = Problem.read(self.system if self.pair is None else self.pair, start)
+        require_point(other.sides)
+        return replace(other, system=self.system) if other.system == self.system else other
 
     @property
     def is_box(self) -> bool:
@@ -125,6 +131,12 @@ def _is_interval(entry: Any) -> bool:
     return (
         ":" in entry if isinstance(entry, str) else isinstance(entry, Interval) or _is_list(entry)
     )
+
+
+def require_point(sides: Box) -> Box:
+    if any(low != high for low, high in sides):
+        raise BadInput("each of many starts must be one point; give a box a call of its own")
+    return sides
 
 
 def read_sides(start: Any, n: int) -> Box:

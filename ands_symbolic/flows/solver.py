@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 from flint import arb
 from gmpy2 import mpq
@@ -71,6 +73,16 @@ class Solver(DigitSolver[Problem]):
     def _at_precision(self, first: Scalar, last: Scalar, on_step: OnStep) -> StateBalls:
         (piece,) = self._ready(on_step)
         return self._balls(piece, first, last)
+
+    def _legs(self, time: Scalar) -> Iterator[tuple[TaylorOrbit, mpq]]:
+        (piece,) = self._ready(None)
+        yield piece.orbit, min(self._interval(time, time), key=abs)
+
+    def restarted(self, start: Any) -> Solver:
+        solver = Solver(self.problem.restarted(start), self.options)
+        if solver.problem.system is self.problem.system:
+            vars(solver).update(_field=self._field, _form=self._form)
+        return solver
 
     def _answer(self, first: Scalar, last: Scalar, far: mpq) -> StateBalls:
         if not self.problem.is_box:
@@ -173,7 +185,7 @@ class Solver(DigitSolver[Problem]):
         ]
         return min(ends), max(ends)
 
-    def _ready(self, on_step: OnStep) -> list[_Piece]:
+    def _ready(self, on_step: OnStep | None) -> list[_Piece]:
         if not self._pieces:
             with precision(self._precision):
                 self._pieces = [self._piece(self.problem.balls(self._bits + START_GUARD))]

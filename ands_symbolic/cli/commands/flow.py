@@ -2,30 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from ...dynamics import flow as flows
 from ...formats.disk import write_atomically
+from ...formats.starts import load_starts
 from ...runtime.errors import BadInput
 from ..inputs import Inputs, Readouts, SetOrRange, load_driven
 from ..options import AsJson, Digits, ModelFile, Timeout, output_option
 from ..outputs import output_path
 from ..printing import finish, progress_bar
-from ..status import lift_time_limit
+from ..status import lift_time_limit, warn
 
 
 def flow(
     model: ModelFile,
-    start: Annotated[
-        str,
-        typer.Option(
-            "--from", metavar="POINT", help="The start, as in -3.5,0.5; or a box, as in 0:0.1,1."
-        ),
-    ],
     time: Annotated[str, typer.Option("--to", metavar="TIME", help="Negative runs backward.")],
+    start: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--from",
+            metavar="POINT",
+            help="The start, as in -3.5,0.5; or a box, as in 0:0.1,1. Repeat it for many points.",
+        ),
+    ] = None,
+    starts: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Many starts: a CSV file with one in each row."),
+    ] = None,
     digits: Digits = 15,
     jacobian: Annotated[
         bool, typer.Option("--jacobian", help="Add the derivative with respect to the start.")
@@ -53,39 +61,65 @@ def flow(
 
     A pair starts at (x, h(x)), unless the start has all of its m coordinates.
 
-    Example:
+    Examples:
       ands flow examples/example12.json --from -3.5,0.5,3.2 --to 10 --digits 30
+      ands flow examples/example12.json --from 1,0,0 --from 0,1,0 --to 10
     """
+    if bool(start) == (starts is not None):
+        raise BadInput("give the start with --from, or else a file of starts with --starts")
+    many = starts is not None or len(start or ()) > 1
     if samples is not None:
         flows.sample_count(samples)
-    elif output is not None or radii:
+    elif (output is not None or radii) and not many:
         raise BadInput("--output and --radii belong to the CSV; add --samples N")
     driven = load_driven(model, values, inputs, readouts)
+    points: Sequence[Any] = (
+        start or () if starts is None else load_starts(starts, driven.model.states)
+    )
     with progress_bar("Integrating") as progress:
-        result = flows.flow(
-            driven.model,
-            start,
-            time,
-            inputs=driven.inputs,
-            readouts=driven.readouts,
-            digits=digits,
-            jacobian=jacobian,
-            timeout=timeout,
-            progress=progress,
-            pieces=pieces,
-            order=order,
-            bits=bits,
+        keywords: flows.Keywords = {
+            "inputs": driven.inputs,
+            "readouts": driven.readouts,
+            "digits": digits,
+            "jacobian": jacobian,
+            "timeout": timeout,
+            "progress": progress,
+            "pieces": pieces,
+            "order": order,
+            "bits": bits,
+        }
+        result = (
+            flows.flow(driven.model, starts=points, time=time, **keywords)
+            if many
+            else flows.flow(driven.model, points[0], time, **keywords)
         )
-    if samples is None:
+    if (
+        isinstance(result, flows.Flows)
+        and samples is None
+        and output is None
+        and (as_json or not radii)
+    ):
+        lines = [result.headline(), *result.all_lines(), *result.footnotes()]
+        finish(result, as_json, text="\n".join(lines))
+    if isinstance(result, flows.Flow) and samples is None:
         finish(result, as_json)
-    if as_json and output is None:
-        with progress_bar("Sampling") as progress:
-            rows = [sample.details() for sample in result.samples(samples, progress=progress)]
-        finish(result, as_json, more={"samples": rows})
+    if as_json and output is None and samples is not None:
+        finish(result, as_json, more={"samples": _sampled(result, samples)})
     with progress_bar("Sampling") as progress:
         table = result.csv(samples, radii=radii, progress=progress)
+    for index, reason in result.unknown.items() if isinstance(result, flows.Flows) else ():
+        warn(f"start {index + 1} has no rows: {reason}")
     lift_time_limit()
     if output is None:
         finish(result, as_json, text=table.rstrip("\n"))
     write_atomically(output, table)
     finish(result, as_json)
+
+
+def _sampled(result: flows.Flow | flows.Flows, count: int) -> list[Any]:
+    """For many starts, a list for each; it is empty where the answer is unknown."""
+    if isinstance(result, flows.Flows):
+        unknown = result.unknown
+        return [[] if k in unknown else _sampled(result[k], count) for k in range(len(result))]
+    with progress_bar("Sampling") as progress:
+        return [sample.details() for sample in result.samples(count, progress=progress)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from gmpy2 import mpq
@@ -91,36 +92,55 @@ class StepSettings:
         """A low guess at the ratio of a coefficient to the next, at a scale from ``following``."""
         return float(2.0 ** min(self.bits / order, _MOST_BITS_PER_ORDER) / _LOW_GUESS)
 
-    def following(
-        self, scale: mpq, profile: Exponents, converges: float, allowed: float
-    ) -> tuple[mpq, int]:
-        """The next scale and order.
+    def needed(self, profile: Exponents) -> Any:
+        """The last order that matters, in each lane, from the largest relative size at each."""
+        matters = profile > -self.bits - 3
+        matters[0] = True
+        return len(profile) - matters[::-1].argmax(axis=0)
 
-        ``profile`` has the largest relative size at each order. ``converges`` and ``allowed`` are
-        the multiples of this scale that the tails, and everything else, would have permitted.
+    def following(
+        self, order: int, needed: int, converges: float, allowed: float
+    ) -> tuple[float, int]:
+        """The next scale, as a multiple of this one, and the next order.
+
+        ``converges`` and ``allowed`` are the multiples of this scale that the tails, and everything
+        else, would have permitted.
         """
-        order = len(profile)
         decay = self.bits / order + math.log2(converges)
-        needed = 1 + int(np.flatnonzero(profile > -self.bits - 3).max(initial=0))
         if needed < order - 1:
             # The tails are rounding noise, and say nothing of the radius of convergence.
             decay = max(decay, self.bits / (needed + 1))
         best = _LONGER * 2.0 ** min(decay - self.bits / self.order, 8)
         factor = min(best, _LONGER_THAN_ALLOWED * allowed, _MOST_LENGTHENING)
         if factor == best:
-            return rescaled(scale, factor), self.order
+            return factor, self.order
         wanted = self.bits / max(decay - math.log2(factor), 0.5)
         enough = _ORDER_STEP * (math.ceil(wanted / _ORDER_STEP) + 1)
-        return rescaled(scale, factor), min(self.order, enough)
+        return factor, min(self.order, enough)
 
 
-def most_growth(radius_size: int) -> float:
+@dataclass(frozen=True)
+class Pace:
+    """What the bounds of the last steps suggest for the next, which are taken before their own."""
+
+    margin: float = 8.0
+    """Bits by which the bound on a step's tails exceeds its last coefficients."""
+    longest: float = math.inf
+    """The time that a step may take, however small its tails are."""
+    steps: int = 3
+    """How many to take before they are bounded."""
+
+
+FIRST_PACE = Pace()
+
+
+def most_growth(radius_size: Any) -> Any:
     """The most that ∫‖J‖ may be over a step, for errors of this size relative to the state's.
 
     The bound on the curvature's effect grows like the error times e^(2·growth).
     """
     least, most = _GROWTH_RANGE
-    return min(max((-radius_size - _CURVATURE_BITS) * math.log(2) / 3, least), most)
+    return np.minimum(np.maximum((-radius_size - _CURVATURE_BITS) * math.log(2) / 3, least), most)
 
 
 def rescaled(scale: mpq, factor: float) -> mpq:

@@ -39,7 +39,7 @@ CONVERSION_ERROR = 2
 _INVERSE_BITS = 32
 """Beyond the point, in stretch^-k. Times a number below ``_ROOM``, it errs far below an ulp."""
 
-_FEWEST_UNITS, _BREAK_EVEN, _OVERHEAD_BITS = 8, 5500, 150
+_FEWEST_UNITS, _BREAK_EVEN, _OVERHEAD_BITS = 8, 4600, 150
 """NumPy's cost for a call outweighs what it saves until units·(bits + overhead) breaks even."""
 _SHORT_VECTOR = 4
 """With this many rows to a column, spreading the vector costs less than spreading the product."""
@@ -48,9 +48,12 @@ _SHORT_VECTOR = 4
 class LimbVectors:
     """Vectors of coefficients as limbs by units, and the operations that need no model."""
 
-    def __init__(self, layout: LimbLayout, grid: Grid) -> None:
+    def __init__(self, layout: LimbLayout, grid: Grid, lanes: int = 1) -> None:
         self._layout, self._grid, self._counts = layout, grid, layout.counts
-        self._room = min(_STRETCHED_ROOM if layout.stretch > 1 else _ROOM, 2.0 ** (grid.width - 2))
+        self._lanes = lanes
+        """Each unit has this many columns, which follow each other."""
+        room = _STRETCHED_ROOM if layout.stretch > 1 and lanes == 1 else _ROOM
+        self._room = min(room, 2.0 ** (grid.width - 2))
         self._carrier = functools.cache(functools.partial(Carrier, grid.width))
         """By limbs and columns. They hold working arrays, so they are not shared."""
         self._integer_parts: list[Floats] = []
@@ -65,14 +68,16 @@ class LimbVectors:
         return self._loaded(values, mpq(1), self._counts[0])
 
     def _loaded(self, values: list[Fixed], factor: mpq, count: int) -> Floats:
-        factor /= mpz(1) << self._layout.point
-        if max(map(abs, values)) * abs(factor) >= self._room:
-            raise ScaleTooLong
-        factor *= mpz(1) << self._grid.width * (count - 1)
+        """Rounded down. A number that does not fit becomes one that ``_largest`` will notice."""
+        factor *= mpq(mpz(1) << self._grid.width * (count - 1), mpz(1) << self._layout.point)
         top, bottom = factor.numerator, factor.denominator
-        vector = self._grid.split([c * top // bottom for c in values], count)
-        self._integer_parts.append(vector[0])
-        return vector
+        scaled, room = (
+            [c * top // bottom for c in values],
+            mpz(self._room) << self._grid.width * (count - 1),
+        )
+        if max(map(abs, scaled)) > room:
+            scaled = [c if abs(c) < room else room for c in scaled]
+        return self._noted(self._grid.split(scaled, count))
 
     def convolver(
         self, units: int, *, square: bool = False
@@ -85,7 +90,10 @@ class LimbVectors:
         count = self._counts[k]
         matrix = matrix[:count]
         used, columns, rows = matrix.shape
-        diagonals = self._carrier(count, rows).diagonals[:, : used * count]
+        diagonals = self._carrier(count, rows * self._lanes).diagonals[:, : used * count]
+        if self._lanes > 1:
+            pairs = matrix.transpose(0, 2, 1)[:, None] @ vector.reshape(count, columns, -1)
+            return self._product(diagonals, pairs.reshape(used * count, -1), count)
         if _SHORT_VECTOR * columns > rows:
             return self._product(diagonals, (vector @ matrix).reshape(-1, rows), count)
         # The vector is short, so it is the one that is spread over the diagonals.
@@ -101,14 +109,12 @@ class LimbVectors:
         self._integer_parts.append(vector[0])
         return vector
 
-    def _largest(self) -> float:
-        """A bound on every number so far, or ``ScaleTooLong``."""
+    def _largest(self) -> Floats:
+        """For each lane, a bound on every number so far; infinity if one outgrew its room."""
         # The first inexact sum would have needed a large integer part among the exact results.
-        largest = float(np.abs(np.concatenate(self._integer_parts)).max()) + 1
-        if not largest < self._room:
-            raise ScaleTooLong
-        self._integer_parts = [np.array([largest - 1])]
-        return largest
+        parts = np.abs(np.concatenate(self._integer_parts)).reshape(-1, self._lanes).max(axis=0)
+        self._integer_parts = [parts]
+        return np.where(parts + 1 < self._room, parts + 1, np.inf)
 
     def integers(self, vectors: list[Floats], first: int) -> Coefficients:
         layout, rows, n = self._layout, self._counts[first], vectors[0].shape[1]
@@ -194,7 +200,8 @@ class Limbs(LimbVectors):
         return both[:, :width], both[:, width:]
 
     def rounding(self) -> float:
-        largest = self._largest()
+        if not np.isfinite(largest := float(self._largest()[0])):
+            raise ScaleTooLong
         weights, (field, arguments) = self._weights, self._weights.row_sums
         # In units of its last limb, a sum of products a·b errs by under Σ|a| + Σ|b| for the limbs
         # that the factors lack, and ``CUT_ERROR``; with one guard limb, ``limbs`` more a term.

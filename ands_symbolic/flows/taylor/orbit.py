@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
@@ -19,21 +20,15 @@ from ...fields.of_model import program_of
 from ...numerics.boxes import identity
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
+from ...runtime.lazy import cached_property
 from .control import StepSettings
 from .defect import two_to
+from .layered.abreast import FEWEST_LANES, abreast, most_lanes
 from .layered.circuit import Circuit
-from .layered.step import attempt as layered_attempt
+from .layered.step import Singular, is_thin, run
+from .layered.table import size_of
 from .spread import Spread
-from .step import (
-    Attempt,
-    Checkpoint,
-    DerivativeSet,
-    Handover,
-    TaylorStep,
-    TooWide,
-    advance,
-    tanh_attempt,
-)
+from .step import Checkpoint, DerivativeSet, Handover, TaylorStep, TooWide, tanh_step
 from .weights import TanhWeights
 
 _KEPT_BYTES = 1 << 27
@@ -45,15 +40,51 @@ _GUARD_BITS = 8
 """Beyond the point, so that Arb's rounding, which its balls hold, is far below an ulp."""
 
 
-Prepared: TypeAlias = TanhWeights | Circuit
-"""A field as the steps read it. Orbits of any precision may share one."""
+_FEW_UNITS = 6
+"""With more, the calls that the layered integrator saves are no longer what costs."""
+_MODERATE_SIZE = 12
+"""Of a network's states and weights: up to it, the layered integrator's floats lose nothing."""
+
+Taken: TypeAlias = list[tuple[TaylorStep, Checkpoint]]
+"""Steps that follow each other, each with where it ends."""
+
+
+class Prepared:
+    """A field as the steps read it. Orbits of any precision, and this ``jacobian``, may share it.
+
+    A network of tanh units has an integrator of its own, which takes states of any size and wide
+    boxes, and fewer operations on limbs. The layered one is quicker for few units.
+    """
+
+    def __init__(self, field: Field, jacobian: bool, weights: TanhWeights | None) -> None:
+        self.n, self._field, self._jacobian, self._weights = field.n, field, jacobian, weights
+        self.outline = self.circuit.outline if weights is None else weights.outline(jacobian)
+
+    @cached_property
+    def circuit(self) -> Circuit:
+        return Circuit(program_of(self._field), self._jacobian)
+
+    def steps(self, settings: StepSettings, start: Checkpoint, far: mpq) -> Taken:
+        """At least one, and none that starts beyond the distance ``far`` from 0."""
+        if self._weights is None:
+            return run(self.circuit, settings, start, far)
+        outline, point = self.outline, settings.point
+        if (
+            outline.units <= _FEW_UNITS
+            and max(outline.rate, outline.amplification) < 2**_MODERATE_SIZE
+            and size_of(start.x, point) <= _MODERATE_SIZE
+            and is_thin(start, point)
+        ):
+            with suppress(TooWide, Singular):
+                return run(self.circuit, settings, start, far)
+        return [tanh_step(self._weights, settings, start)]
 
 
 def prepared(field: Field, jacobian: bool) -> Prepared:
     """For orbits with this value of ``jacobian``."""
     if isinstance(field, NetworkField) and field.model.g.in_tanh is not None:
-        return TanhWeights(field)
-    return Circuit(program_of(field), jacobian)
+        return Prepared(field, jacobian, TanhWeights(field))
+    return Prepared(field, jacobian, None)
 
 
 class TaylorOrbit:
@@ -86,15 +117,12 @@ class TaylorOrbit:
             raise ValueError(f"the start has {len(balls)} coordinates, and the model {form.n}")
         if not all(ball.is_finite() for ball in balls):
             raise Undecided("the start is unbounded")
+        self._form = form
         self._n, self._start = form.n, None if isinstance(start, Handover) else tuple(start)
         self.on_step: Callable[[mpq], None] | None = None
         """Called with the time that each new step reaches."""
-        if isinstance(form, TanhWeights):
-            self._settings = StepSettings.of(form.outline(jacobian), bits, order)
-            attempt = partial(tanh_attempt, form, self._settings)
-        else:
-            self._settings = StepSettings.of(form.outline, bits, order)
-            attempt = partial(layered_attempt, form, self._settings)
+        self._settings = StepSettings.of(form.outline, bits, order)
+        attempt = partial(form.steps, self._settings)
         self._settings.require_memory()
         with precision(self._settings.point + _GUARD_BITS):
             origin = _origin(self._settings, start, jacobian)
@@ -137,6 +165,29 @@ class TaylorOrbit:
                 raise TooWide(float(last))  # more precision will place the time within one step
             return step.handover(first, last)
 
+    @staticmethod
+    def advance_together(orbits: Sequence[TaylorOrbit], time: mpq) -> None:
+        """Take the steps up to ``time`` for all at once, which is far quicker than for each.
+
+        They share one ``Prepared`` and one precision. Only the last step of each is kept. An orbit
+        that does not suit is left as it is, or part of the way.
+        """
+        form, settings = orbits[0]._form, orbits[0]._settings
+        if not time:
+            return
+        alike = (o for o in orbits if o._form is form and o._settings == settings)
+        halves = [h for o in alike if (h := o._halves[-1 if time < 0 else 1]).is_new_point]
+        if (
+            len(halves) < FEWEST_LANES
+            or (most := most_lanes(form.circuit, settings)) < FEWEST_LANES
+        ):
+            return
+        groups = -(-len(halves) // most)
+        for group in (halves[k::groups] for k in range(groups)):
+            with precision(settings.point + _GUARD_BITS):
+                for k, end in abreast(form.circuit, settings, [h.origin for h in group], time):
+                    group[k].skip_to(end)
+
     def _hull(
         self, part: Callable[[TaylorStep, mpq, mpq], list[arb]], first: mpq, last: mpq
     ) -> list[arb]:
@@ -162,7 +213,7 @@ class _Half:
     def __init__(
         self,
         settings: StepSettings,
-        attempt: Callable[[Checkpoint], Attempt],
+        attempt: Callable[[Checkpoint, mpq], Taken],
         origin: Checkpoint,
         direction: int,
     ) -> None:
@@ -172,6 +223,24 @@ class _Half:
         self._marks = [self._next]
         self._steps: list[TaylorStep] = []
         self._bytes = self._unmarked = 0
+
+    @property
+    def origin(self) -> Checkpoint:
+        return self._marks[0]
+
+    @property
+    def is_new_point(self) -> bool:
+        """Whether it has taken no step, and has neither a box nor a derivative to carry."""
+        origin = self.origin
+        return self._next is origin and origin.derivative is None and origin.spread.frame is None
+
+    def skip_to(self, reached: TaylorStep | Checkpoint) -> None:
+        """Go on from a later part of this orbit. Earlier steps are taken if they are needed."""
+        if isinstance(reached, TaylorStep):
+            start = reached.start
+            self._steps, self._bytes = [reached], reached.weight
+            reached = reached.following(start.scale, start.order, start.pace)
+        self._next = reached
 
     def covering(self, near: mpq, far: mpq, orbit: TaylorOrbit) -> Iterator[TaylorStep]:
         """Steps that follow each other, from one that holds ``near`` to one that holds ``far``."""
@@ -185,14 +254,14 @@ class _Half:
             if abs(self._steps[k].end) >= far:
                 return
         while True:
-            step = self._extend(orbit)
-            if abs(step.end) >= near:
-                yield step
-            if abs(step.end) >= far:
+            taken = self._attempt(self._next, far)
+            for step, self._next in taken:
+                self._keep(step, orbit)
+            yield from (step for step, _ in taken if abs(step.end) >= near)
+            if abs(self._next.time) >= far:
                 return
 
-    def _extend(self, orbit: TaylorOrbit) -> TaylorStep:
-        step, self._next = advance(self._attempt, self._next)
+    def _keep(self, step: TaylorStep, orbit: TaylorOrbit) -> None:
         self._steps.append(step)
         self._bytes += step.weight
         if self._bytes > _KEPT_BYTES:
@@ -204,7 +273,6 @@ class _Half:
             self._unmarked = 0
         if orbit.on_step is not None:
             orbit.on_step(step.end)
-        return step
 
 
 def _origin(settings: StepSettings, start: Sequence[arb] | Handover, jacobian: bool) -> Checkpoint:

@@ -1,19 +1,21 @@
 """Sets of errors that linear maps carry without wrapping.
 
 A matrix maps an ellipsoid to an ellipsoid and a parallelepiped to a parallelepiped, so neither
-needs to be boxed in again after a step. No matrix is inverted or factored.
+needs to be boxed in again after a step. No matrix is inverted or factored. The arrays may
+have a first axis of *lanes*, with one set in each.
 """
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb
 
-from ...numerics.rounding import EPSILON, TINY, UP, Floats, norm
+from ...numerics.rounding import EPSILON, TINY, UP, Floats, norm, norms
+from ...runtime.lazy import cached_property
 from .defect import above, two_to
 
 _MOST_SHRINKING = 100
@@ -22,8 +24,44 @@ _LEAST_GROWTH = 2.0**-40
 """Keeps g - 1 from rounding to 0 when the added ball is negligible."""
 _SINGLE_OPERATIONS = 8
 """At least the roundings of an entry of the shape, besides its two products of n terms each."""
-_MOST_DRIFT = 16
-"""Bits by which the floats may stray from 1 before the exponent takes that over."""
+_NO_LENGTH = -(1 << 30)
+"""The exponent of 0."""
+
+
+class Length(NamedTuple):
+    """mantissa·2^exponent, for one lane or each. It may be far outside the range of a double."""
+
+    mantissa: Any
+    exponent: Any
+
+    @classmethod
+    def of(cls, x: arb) -> Length:
+        """At least |x|."""
+        if x.is_zero():
+            return cls(0.0, _NO_LENGTH)
+        exponent = _exponent(x)
+        return cls(above(x * two_to(-exponent)), exponent)
+
+    @property
+    def size(self) -> Any:
+        """An e such that it is below 2^e."""
+        return self.exponent + np.frexp(self.mantissa)[1].astype(np.int64)
+
+    def plus(self, other: Length) -> Length:
+        """At least the sum."""
+        exponent = np.maximum(self.exponent, other.exponent)
+        return Length(self.in_units(exponent) + other.in_units(exponent), exponent)
+
+    def times(self, factor: Any) -> Length:
+        """At least the product."""
+        return Length(self.mantissa * factor * UP + TINY, self.exponent)
+
+    def in_units(self, exponent: Any) -> Any:
+        """At least this length over 2^exponent."""
+        return np.ldexp(self.mantissa, self.exponent - exponent) * UP + TINY
+
+    def ball(self, lane: int) -> arb:
+        return two_to(int(self.exponent[lane])) * float(self.mantissa[lane])
 
 
 @dataclass(frozen=True)
@@ -34,7 +72,7 @@ class Spread:
     """Q, which is symmetric."""
     frame: Floats | None
     """F: the image of the starting box, or None if the start is a point."""
-    exponent: int
+    exponent: Any
 
     @classmethod
     def ball(cls, n: int, radius: arb) -> Spread:
@@ -47,56 +85,90 @@ class Spread:
         frame = np.diag([above(r * two_to(-exponent)) for r in radii])
         return cls(np.eye(len(radii)) * TINY, frame, exponent)
 
+    @classmethod
+    def in_lanes(cls, spreads: Sequence[Spread]) -> Spread:
+        """Of sets without a frame."""
+        if any(spread.frame is not None for spread in spreads):
+            raise ValueError("a box cannot share lanes")
+        shapes, exponents = zip(*((s.shape, s.exponent) for s in spreads), strict=True)
+        return cls(np.array(shapes), None, np.array(exponents, np.int64))
+
+    def lanes(self, chosen: Any) -> Spread:
+        """By an index or a mask."""
+        frame = None if self.frame is None else self.frame[chosen]
+        return Spread(self.shape[chosen], frame, self.exponent[chosen])
+
     def mapped(self, matrix: Floats, extra: arb) -> Spread:
         """A set that holds matrix·e + w, for each e in this one and |w| <= extra."""
-        n, size = len(matrix), norm(matrix)
-        exponent = self.exponent if extra.is_zero() else max(self.exponent, _exponent(extra))
+        return self.carried(matrix, 0.0, Length.of(extra))
+
+    def carried(self, matrix: Floats, error: Any, extra: Length) -> Spread:
+        """Like ``mapped``, for every matrix within ``error`` of this one."""
+        n, exponent = matrix.shape[-1], np.maximum(self.exponent, extra.size)
         # The set is convex and symmetric, so shrinking it too little is safe.
-        shrink = 2.0 ** max(self.exponent - exponent, -_MOST_SHRINKING)
-        matrix, size = matrix * shrink, size * shrink + TINY
-        radius, frame = above(extra * two_to(-exponent)), None
+        shrink = np.ldexp(1.0, np.maximum(self.exponent - exponent, -_MOST_SHRINKING))
+        matrix, frame = matrix * shrink[..., None, None], None
+        size = _norm(matrix)
+        radius = (extra.in_units(exponent) + error * shrink * self.length.mantissa) * UP
         if self.frame is not None:
             frame = matrix @ self.frame
-            radius = (radius + n * n * EPSILON * size * norm(self.frame)) * UP + TINY
-        shape = matrix @ self.shape @ matrix.T
-        rounding = (2 * n + _SINGLE_OPERATIONS) * EPSILON * size * size * norm(self.shape)
+            radius = (radius + n * n * EPSILON * size * _norm(self.frame)) * UP + TINY
+        shape = matrix @ self.shape @ matrix.swapaxes(-1, -2)
+        rounding = (2 * n + _SINGLE_OPERATIONS) * EPSILON * size * size * _norm(self.shape)
         # (√a + √b)² <= g·a + g/(g - 1)·b for every g > 1. This g makes the trace least.
-        trace = abs(float(shape.trace())) + rounding + TINY
-        grow = 1 + max(radius * math.sqrt(n / trace), _LEAST_GROWTH)
-        shape = (shape + shape.T) * (grow / 2)
-        shape.flat[:: n + 1] += (rounding + radius * radius / (grow - 1) + TINY) * grow * UP
+        trace = abs(_diagonal(shape).sum(axis=-1)) + rounding + TINY
+        grow = 1 + _LEAST_GROWTH + radius * np.sqrt(n / trace)
+        added = (rounding + radius * radius / (grow - 1) + TINY) * grow * UP
+        shape = (shape + shape.swapaxes(-1, -2)) * (grow / 2)[..., None, None]
+        _diagonal(shape)[...] += added[..., None]
 
-        extent = math.sqrt(shape.trace()) + (0 if frame is None else norm(frame))
-        shift = math.frexp(extent)[1]
-        if abs(shift) < _MOST_DRIFT:
-            return Spread(shape, frame, exponent)
         # Only the diagonal's margin pays for underflow here, and it is far larger than that.
-        scaled = None if frame is None else np.ldexp(frame, -shift)
-        return Spread(np.ldexp(shape, -2 * shift), scaled, exponent + shift)
+        extent = np.sqrt(trace * grow + n * added) + (0 if frame is None else _norm(frame))
+        shift = np.frexp(extent)[1]
+        down = -shift[..., None, None]
+        scaled = None if frame is None else np.ldexp(frame, down)
+        return Spread(np.ldexp(shape, 2 * down), scaled, exponent + shift)
+
+    @cached_property
+    def length(self) -> Length:
+        """A bound on the Euclidean length of every point."""
+        length = np.sqrt(_diagonal(self.shape).sum(axis=-1))
+        if self.frame is not None:
+            length = length + _norm(np.abs(self.frame).sum(axis=-1, keepdims=True))
+        return Length(length * UP, self.exponent)
 
     def radius(self) -> arb:
-        """A bound on the Euclidean length of every point."""
-        linear, rest = self.parts()
-        return linear + rest
+        """``length``, of one lane."""
+        return two_to(int(self.exponent)) * float(self.length.mantissa)
 
     @property
     def size(self) -> int:
         """An e such that the ``radius`` is about 2^e."""
-        return _exponent(self.radius())
+        return int(self.length.size)
 
     def parts(self) -> tuple[arb, arb]:
         """Bounds on the lengths of 2^exponent·F c and of 2^exponent·v."""
         linear = 0.0 if self.frame is None else norm(np.abs(self.frame).sum(axis=1))
-        unit = two_to(self.exponent)
-        return unit * linear, unit * (math.sqrt(self.shape.trace()) * UP)
+        unit = two_to(int(self.exponent))
+        return unit * linear, unit * (float(np.sqrt(self.shape.trace())) * UP)
 
     def sides(self) -> list[arb]:
         """Balls around 0 that hold each coordinate of every point."""
         radii = np.sqrt(self.shape.diagonal())
         if self.frame is not None:
             radii = radii + np.abs(self.frame).sum(axis=1)
-        unit = arb(0, 1) * two_to(self.exponent)
+        unit = arb(0, 1) * two_to(int(self.exponent))
         return [unit * r for r in (radii * UP).tolist()]
+
+
+def _norm(matrices: Floats) -> Any:
+    return norms(matrices) if matrices.shape[2:] else norm(matrices)
+
+
+def _diagonal(matrices: Floats) -> Floats:
+    """A view that can be written to."""
+    diagonal: Floats = np.einsum("...ii->...i", matrices)
+    return diagonal
 
 
 def _exponent(x: arb) -> int:

@@ -3,33 +3,34 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TypeAlias
+from typing import Any
 
 import numpy as np
 from flint import arb, arb_mat, arb_poly
 from gmpy2 import mpq
 
 from ...exact.balls import enclose
-from ...numerics.rounding import TINY, UP, Exponents, Floats, exp_up
+from ...numerics.rounding import TINY, UP, Floats, exp_up
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
 from ...runtime.lazy import cached_property
 from .arithmetic import Coefficients, ScaleTooLong
-from .control import MOST_TRAVEL, StepSettings, most_growth, rescaled
+from .control import FIRST_PACE, MOST_TRAVEL, Pace, StepSettings, most_growth, rescaled
 from .defect import Tails, above, defect, two_to, variation_defect
 from .products import Fixed
 from .series import Expansion, Series, evaluate
-from .spread import Spread
+from .spread import Length, Spread
 from .transition import Jacobian, Transition
 from .weights import TanhWeights
 
-_REACH_BITS = 12
+REACH_BITS = 12
 """A step uses a share of its scale that has this many bits, so that it is exact."""
 LEAST_REACH = 1 / 8
 """A step that could use less of its scale is tried again with a shorter one."""
+AFTER_OVERFLOW = 1 / 8
+"""The share of a scale that is tried next, if the coefficients outgrew their room."""
 
 _MARGIN_USED = 0.74
 """Of its distance to the threshold, what a saturated unit may use: under three quarters."""
@@ -78,6 +79,7 @@ class Checkpoint:
     steps: int = 0
     growth: float = 1.0
     """The steps so far, and ∫‖J‖ over the last one."""
+    pace: Pace = FIRST_PACE
 
 
 @dataclass(frozen=True)
@@ -102,9 +104,9 @@ class TaylorStep:
     transition: Transition
     drift: arb
     """A bound on what the defect adds to the error."""
-    transition_error: arb
+    transition_error: float
     """A bound on the distance of ``transition`` from that of any true solution in the tube."""
-    mean_error: arb
+    mean_error: float
     """Likewise for the matrix that carries the error of such a solution."""
     m_error: arb
     """Likewise for the distance of ``m`` from the true one."""
@@ -120,15 +122,17 @@ class TaylorStep:
         count = len(self.x) * len(self.x[0]) + sum(map(len, self.m or ()))
         return 4000 + count * (80 + self.point // 8) + 2 * self.transition.terms.nbytes
 
-    def following(self, scale: mpq, order: int) -> Checkpoint:
-        """Where the next step starts."""
-        x = evaluate(self.x, int(self.reach * 2**_REACH_BITS), _REACH_BITS)
+    def following(
+        self, scale: mpq, order: int, pace: Pace, x: list[Fixed] | None = None
+    ) -> Checkpoint:
+        """Where the next step starts. ``x`` is ``end_of`` this step, if that is known."""
+        x = x or end_of(self.x, self.reach)
         rounding = two_to(-self.point) * (len(self.x) * len(x))
         matrix, error = self.transition.at(self.reach)
         spread = _carried(self.start.spread, matrix, self.mean_error + error, self.drift + rounding)
         derivative = self._derivative_set(arb(self.reach))
         return Checkpoint(
-            self.end, x, spread, derivative, scale, order, self.start.steps + 1, self.growth
+            self.end, x, spread, derivative, scale, order, self.start.steps + 1, self.growth, pace
         )
 
     def handover(self, first: mpq, last: mpq) -> Handover:
@@ -185,10 +189,10 @@ class TaylorStep:
             raise ValueError(f"the times {first} and {last} are not both within this step")
         return enclose(ends[0]).union(enclose(ends[1]))
 
-    def _transition_over(self, s: arb) -> tuple[Floats, arb]:
+    def _transition_over(self, s: arb) -> tuple[Floats, float]:
         middle = min(max(float(s.mid()), 0.0), self.reach)
         matrix, rounding = self.transition.at(middle)
-        return matrix, rounding + abs(s - middle) * self.transition.speed
+        return matrix, rounding + above(s - middle) * self.transition.speed
 
     @cached_property
     def _x_polynomials(self) -> list[arb_poly]:
@@ -199,26 +203,42 @@ class TaylorStep:
         return _polynomials(self.m or [])
 
 
-Attempt: TypeAlias = tuple[TaylorStep | None, mpq, int]
-"""The step, unless it can use too little of its scale; and the next scale and order."""
+def end_of(x: Coefficients, reach: float) -> list[Fixed]:
+    """Within one ulp for each coefficient."""
+    return evaluate(x, int(reach * 2**REACH_BITS), REACH_BITS)
 
 
-def advance(
-    attempt: Callable[[Checkpoint], Attempt], start: Checkpoint
+def usable(multiple: Any) -> Any:
+    """The longest reach that is at most this."""
+    return np.floor(np.minimum(multiple, 1) * 2**REACH_BITS) / 2**REACH_BITS
+
+
+def shortened(start: Checkpoint, factor: float, order: int) -> Checkpoint:
+    """For another try, after one that could use too little of its scale and suggested these."""
+    if order <= start.order:
+        factor = min(factor, 1 / 2)
+    return replace(start, scale=rescaled(start.scale, factor), order=max(order, start.order))
+
+
+def tanh_step(
+    weights: TanhWeights, settings: StepSettings, start: Checkpoint
 ) -> tuple[TaylorStep, Checkpoint]:
     """The step from ``start``, and where it ends. Call it at about ``StepSettings.point`` bits."""
     while True:
         spend()
         try:
-            step, scale, order = attempt(start)
+            step, factor, order = _attempt(weights, settings, start)
         except ScaleTooLong:
-            step, scale, order = None, rescaled(start.scale, 1 / 8), start.order
+            step, factor, order = None, AFTER_OVERFLOW, start.order
         if step is not None:
-            return step, step.following(scale, order)
-        start = replace(start, scale=scale, order=order)
+            return step, step.following(rescaled(start.scale, factor), order, start.pace)
+        start = shortened(start, factor, order)
 
 
-def tanh_attempt(weights: TanhWeights, settings: StepSettings, start: Checkpoint) -> Attempt:
+def _attempt(
+    weights: TanhWeights, settings: StepSettings, start: Checkpoint
+) -> tuple[TaylorStep | None, float, int]:
+    """The step, unless it can use too little of its scale; and ``StepSettings.following``."""
     varied = start.derivative is not None
     task = Expansion(weights, start.x, start.scale, start.order, settings.point, varied)
     series = task.series(settings.decay(start.order))
@@ -243,29 +263,10 @@ def tanh_attempt(weights: TanhWeights, settings: StepSettings, start: Checkpoint
         worst = max(worst, tails.variation)
         profile = np.maximum(profile, series.variation.m_sizes[1:])
     converges = 2.0 ** min(max((-settings.bits - worst) / series.order, -1000), 64)
-    bounded = partial(_bounded, weights, settings, start, series, tails, jacobian)
-    return concluded(settings, start, profile, converges, allowed, bounded)
-
-
-def concluded(
-    settings: StepSettings,
-    start: Checkpoint,
-    profile: Exponents,
-    converges: float,
-    allowed: float,
-    bounded: Callable[[float], TaylorStep] | None,
-) -> Attempt:
-    """``bounded`` makes the step for a reach up to 1, ``converges`` and ``allowed``.
-
-    ``StepSettings.following`` explains the rest.
-    """
-    scale, order = settings.following(start.scale, profile, converges, allowed)
-    reach = math.floor(min(1, converges, allowed) * 2**_REACH_BITS) / 2**_REACH_BITS
-    if reach >= LEAST_REACH and bounded is not None:
-        return bounded(reach), scale, order
-    if order <= start.order and abs(scale) > abs(start.scale) / 2:
-        scale = rescaled(start.scale, 1 / 2)
-    return None, scale, max(order, start.order)
+    factor, order = settings.following(start.order, settings.needed(profile), converges, allowed)
+    if (reach := float(usable(min(converges, allowed)))) < LEAST_REACH:
+        return None, factor, order
+    return _bounded(weights, settings, start, series, tails, jacobian, reach), factor, order
 
 
 def _bounded(
@@ -282,7 +283,7 @@ def _bounded(
     residual = defect(weights, series, tails, reach)
     slope_gap = residual.slope * length * weights.total_gain
     gap = slope_gap + arb(jacobian.gap) * reach
-    exponent = above(gap + jacobian.integral(reach))
+    exponent = above(gap + float(jacobian.integral(reach)))
     if not exponent < _MOST_GROWTH:
         raise ScaleTooLong
     # Suppose that the error stays below the tube. Then Gronwall keeps it strictly below (T1).
@@ -294,8 +295,10 @@ def _bounded(
     factor = arb(exp_up(above(bend)))
     growth, bend = growth * factor, bend * factor / TUBE_FACTOR
 
-    transition = Transition.of(jacobian, reach, settings.accuracy(start.steps, exponent / 2))
-    off = growth * (transition.residual + gap)  # (T3)
+    transition = Transition.of(
+        jacobian, reach, exponent, settings.accuracy(start.steps, exponent / 2)
+    )
+    off = growth * (gap + float(transition.residual))  # (T3)
     bent = growth * bend
     m, m_error = None, arb(0)
     if series.variation is not None:
@@ -309,8 +312,8 @@ def _bounded(
         m=m,
         transition=transition,
         drift=growth * residual.state,  # (T2)
-        transition_error=off + bent,
-        mean_error=off + bent / 2,
+        transition_error=above(off + bent),
+        mean_error=above(off + bent / 2),
         growth=exponent,
         m_error=m_error,
     )
@@ -330,9 +333,9 @@ def _curvature(weights: TanhWeights, series: Series, slope_error: arb, tube: arb
     return bound * UP + TINY if unsaturated.any() else 0.0
 
 
-def _carried(spread: Spread, matrix: Floats, error: arb, extra: arb) -> Spread:
+def _carried(spread: Spread, matrix: Floats, error: float, extra: arb) -> Spread:
     """The image under every matrix within ``error`` of this one, widened by ``extra``."""
-    return spread.mapped(matrix, error * spread.radius() + extra)
+    return spread.carried(matrix, error, Length.of(extra))
 
 
 def _norm(matrix: arb_mat) -> arb:

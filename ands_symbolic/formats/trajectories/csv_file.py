@@ -42,7 +42,7 @@ def from_csv(
     table = read_table(text, lambda heading: time_rank(heading, time))
     check_samples(len(table.samples))
     if table.header is None:
-        _check_is_no_header(table)
+        check_is_no_header(table, "t,x,y")
     header = list(table.header or _default_header(table))
     picked = [find_column(header, name) for name in states or ()]
     driving = [find_column(header, name) for name in inputs]
@@ -100,14 +100,14 @@ def _default_header(table: Table) -> list[str]:
     return [names.get(j, "") for j in range(table.width)]
 
 
-def _check_is_no_header(table: Table) -> None:
+def check_is_no_header(table: Table, example: str) -> None:
     """pandas heads unnamed columns with 0, 1, ..., and writes each float with its point."""
     (line, first), *rest = islice(table.samples.items(), _ROWS_COMPARED)
     later = [cell for _, cells in rest for cell in cells]
     if first == tuple(map(str, range(len(first)))) and any(x.endswith(".0") for x in later):
         raise BadInput(
             f"line {line} may be a sample, or number the columns; "
-            "start the file with a header of names, such as t,x,y"
+            f"start the file with a header of names, such as {example:.200}"
         )
 
 

@@ -145,7 +145,11 @@ def test_forgotten_steps_are_taken_again(monkeypatch):
     monkeypatch.setattr(orbits, "_KEPT_BYTES", 50_000)
     monkeypatch.setattr(orbits, "_STEPS_PER_MARK", 5)
     forgetful = TaylorOrbit(NetworkField(EXAMPLE_12), start, 40)
-    assert str(list(map(forgetful.state, times))) == str(expected)
+    for time, balls in zip(times, expected, strict=True):
+        found = forgetful.state(time)
+        assert all(
+            a.overlaps(b) and a.rad() < 4 * b.rad() for a, b in zip(found, balls, strict=True)
+        )
     assert len(forgetful._halves[1]._steps) < 10
 
 

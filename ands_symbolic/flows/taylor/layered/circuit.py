@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 from gmpy2 import mpq
@@ -29,6 +30,8 @@ from .nodes import (
     Wave,
 )
 
+_Made = TypeVar("_Made")
+
 _HALF = mpq(1, 2)
 _MOST_AMPLIFIED = 2.0**64
 """The guess is crude, and a solver that lacks digits asks for more."""
@@ -40,7 +43,7 @@ class Link:
 
     matrix: StepMatrix
     columns: list[int]
-    """RowArithmetic of the program's values, not of series."""
+    """Numbers of the program's values, not of series."""
     slope: slice
 
 
@@ -51,6 +54,7 @@ class Circuit:
         self.n = n = program.n
         self.states = self.width = n * (n + 1) if varied else n
         self.nodes: list[SeriesNode] = []
+        self._kept: dict[object, Any] = {}
         self.chain: list[list[Link]] = []
         """For each layer."""
         values = list(range(n))
@@ -89,6 +93,17 @@ class Circuit:
         rate = max(rate, 1.0)  # steps soon lengthen, and a constant field gives no other hint
         amplification = min(max(rate, float(gains.max())), _MOST_AMPLIFIED)
         self.outline = Outline(n, program.size - n, self.width, rate, amplification)
+
+    def widened(self, lanes: int) -> list[SeriesNode]:
+        """The nodes, for rows with this many lanes."""
+        return self.nodes if lanes == 1 else [node.widened(lanes) for node in self.nodes]
+
+    def kept(self, make: Callable[[Circuit], _Made]) -> _Made:
+        """``make`` of this circuit, which is called only once."""
+        if make not in self._kept:
+            self._kept[make] = make(self)
+        made: _Made = self._kept[make]
+        return made
 
     def _layer(self, function: str, arguments: tuple[Affine, ...], values: list[int]) -> slice:
         links = [Link(StepMatrix(m), list(m.columns), slice(0)) for m in arguments]

@@ -19,7 +19,8 @@ class StepMatrix:
     def __init__(self, exact: Affine) -> None:
         self.rows = len(exact.bias)
         self.columns = list(transposed(exact.weights)) if exact.columns else []
-        self._bias = exact.bias
+        self.weights, self._bias = exact.weights, exact.bias
+        self.has_bias = any(exact.bias)
         self._maps: dict[int, FixedMap] = {}
         self._limbs: dict[Grid, tuple[int, Floats]] = {}
         self.floats: Floats = float_columns(self.columns, self.rows).T

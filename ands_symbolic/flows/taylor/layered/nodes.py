@@ -3,14 +3,19 @@
 All series of a step stand side by side in one table, and a node owns a slice of its columns. Each
 node says three things: its values at s = 0, its coefficient of order k, and its error. The numbers
 (N1) to (N5) are those of docs/methods/taylor-layered.md.
+
+Steps that are worked on together each have a *lane*. Lanes are the last axis of every bound, and
+in a row of the table the lanes of one series follow each other.
 """
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Self, TypeAlias
 
 import numpy as np
 from flint import arb
@@ -18,7 +23,7 @@ from gmpy2 import bit_length, mpq, mpz
 
 from ....exact.balls import precision
 from ....exact.pacing import paced
-from ....exact.real import ZERO, Scalar
+from ....exact.real import ONE, ZERO, Scalar
 from ....model.activations import is_tanh
 from ....numerics.rounding import TINY, UP, Floats, exps_up
 from ..products import Fixed
@@ -55,7 +60,7 @@ class NeedsDigits(Exception):
 
 @dataclass(frozen=True)
 class Bounds:
-    """For each series, bounds that hold over the whole step."""
+    """For each series and lane, bounds that hold over the whole step."""
 
     sizes: Floats
     """On its absolute value."""
@@ -66,11 +71,11 @@ class Bounds:
     margins: Floats
     """For a saturated unit, how far its argument may move; 0 for any other."""
     errors: Floats
-    """A row of multiples of some units. It starts as what the series' own operation rounded off and
-    left out, and ``SeriesNode.add_errors`` makes it the distance from the true value."""
+    """By series, unit and lane: multiples of some units. It starts as what the series' own
+    operation lost, and ``SeriesNode.add_errors`` makes it the distance from the true value."""
 
     def roomy(self, part: slice) -> Floats:
-        """On the true values, as a column."""
+        """On the true values, in the shape of ``errors``."""
         return (self.sizes[part] + self.slack[part])[:, None]
 
 
@@ -91,6 +96,12 @@ class SeriesNode(ABC):
         """(c, a, b) if c lacks the late terms of ab, or of the integral of a b'."""
         return []
 
+    def widened(self, lanes: int) -> Self:
+        """For ``start`` and ``recurrence`` on rows with this many lanes."""
+        parts = ((name, part) for name, part in vars(self).items() if isinstance(part, slice))
+        wider = {name: slice(part.start * lanes, part.stop * lanes) for name, part in parts}
+        return replace(self, **wider)  # type: ignore[type-var]
+
     def _raise(self, errors: Floats, part: slice, more: Floats) -> None:
         errors[part] = (errors[part] + more) * UP + TINY
 
@@ -104,13 +115,22 @@ class Map(SeriesNode):
     columns: list[int]
     biased: bool
 
-    def value(self, row: list[Fixed], point: int, factor: mpq) -> list[Fixed]:
-        read = [row[j] for j in self.columns] + [mpz(self.biased) << point]
-        size = max(point + 1, *map(bit_length, read)) + bit_length(factor.numerator)
-        return self.matrix.fixed(size).apply(read, factor.numerator, factor.denominator)
+    def value(self, row: list[Fixed], point: int, factors: Sequence[mpq]) -> list[Fixed]:
+        """Times a factor for each lane."""
+        lanes, one = len(factors), mpz(self.biased) << point
+        read = [row[j * lanes : (j + 1) * lanes] for j in self.columns] + [[one] * lanes]
+        tops, bottoms = [f.numerator for f in factors], [f.denominator for f in factors]
+        size = max(point + 1, *map(bit_length, chain(*read))) + max(map(bit_length, tops))
+        by_lane = map(self.matrix.fixed(size).apply, zip(*read, strict=True), tops, bottoms)
+        return list(chain(*zip(*by_lane, strict=True)))
 
     def start(self, row: list[Fixed], point: int, margins: Floats) -> None:
-        row[self.out] = self.value(row, point, mpq(1))
+        lanes = (self.out.stop - self.out.start) // self.matrix.rows
+        if self.matrix.selected is None or (self.biased and self.matrix.has_bias):
+            row[self.out] = self.value(row, point, [ONE] * lanes)
+        else:
+            firsts = [self.columns[j] * lanes for j in self.matrix.selected]
+            row[self.out] = [c for j in firsts for c in row[j : j + lanes]]
 
     def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         out, apply = self.out, numbers.mapper(self.matrix, self.columns)
@@ -121,7 +141,7 @@ class Map(SeriesNode):
         return fill
 
     def carried(self, errors: Floats) -> Floats:
-        return self.matrix.bounds @ errors[self.columns]
+        return mapped(self.matrix.bounds, errors[self.columns])
 
     def add_errors(self, bounds: Bounds) -> None:
         self._raise(bounds.errors, self.out, self.carried(bounds.errors))  # (N1)
@@ -235,12 +255,15 @@ class Riccati(SeriesNode):
         limits = {}
         if self.function in _SATURATION_PER_BIT:
             threshold = int(point * _SATURATION_PER_BIT[self.function]) + 2
-            for j, c in enumerate(u):
+            far = max(map(bit_length, u)) - point >= threshold.bit_length()
+            for j, c in enumerate(u) if far else ():
                 if (margin := ((abs(c) if is_odd else -c) >> point) - threshold) > 0:
                     margins[self.out.start + j] = min(margin, _LARGEST_MARGIN) / UP
                     limits[j] = (one if c > 0 else -one) if is_odd else mpz(0)
-        f = _RICCATI[self.function]
-        y = [limits[j] if j in limits else value(f, c, point) for j, c in paced(enumerate(u), 100)]
+        found = iter(
+            values(_RICCATI[self.function], [c for j, c in enumerate(u) if j not in limits], point)
+        )
+        y = [limits[j] if j in limits else next(found) for j in range(len(u))]
         row[self.out] = y
         if self.function != "exp":
             row[self.slope] = [is_odd * one - (c * c >> point) for c in y]
@@ -264,7 +287,7 @@ class Riccati(SeriesNode):
     def steepness(self, sizes: Floats, slack: Floats) -> Floats:
         """A bound on the derivative of the slope by y."""
         if self.function == "exp":
-            return np.ones(self.out.stop - self.out.start)
+            return np.ones_like(slack[self.out])
         return 2 * ((1 if is_tanh(self.function) else sizes[self.out]) + slack[self.out])
 
     def add_errors(self, bounds: Bounds) -> None:  # (N3)
@@ -298,7 +321,7 @@ class Wave(SeriesNode):
 
     def start(self, row: list[Fixed], point: int, margins: Floats) -> None:
         for part, f in ((self.out, self.function), (self.slope, self.derivative)):
-            row[part] = [value(f, c, point) for c in paced(row[self.u], 100)]
+            row[part] = values(f, row[self.u], point)
 
     def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         y, z, u = self.out, self.slope, self.u
@@ -329,7 +352,7 @@ class Integral(SeriesNode):
     function: Callable[[arb], arb]
 
     def start(self, row: list[Fixed], point: int, margins: Floats) -> None:
-        row[self.out] = [value(self.function, c, point) for c in paced(row[self.u], 100)]
+        row[self.out] = values(self.function, row[self.u], point)
 
     def recurrence(self, numbers: RowArithmetic, first: Row) -> Recurrence:
         y, z, u = self.out, self.slope, self.u
@@ -348,15 +371,33 @@ class Integral(SeriesNode):
         self._raise(e, self.out, bounds.travel[u, None] * e[z] + bounds.roomy(z) * e[u])  # (N5)
 
 
-def value(function: Callable[[arb], arb], u: Fixed, point: int) -> Fixed:
-    """Within 2 ulps. Call it at a precision a little above the point."""
-    y = function(arb((int(u), -point))) * arb((1, point))
-    if not y.rad() < 1:
-        with precision(bit_length(u) + point + LARGEST_SIZE + _GUARD_BITS):
-            y = function(arb((int(u), -point))) * arb((1, point))
+def mapped(matrix: Floats, array: Floats) -> Floats:
+    """The matrix times the first axis of the array."""
+    rest = array.shape[1:]
+    product: Floats = matrix @ array.reshape(len(array), math.prod(rest))
+    return product.reshape(len(matrix), *rest)
+
+
+def values(function: Callable[[arb], arb], arguments: list[Fixed], point: int) -> list[Fixed]:
+    """Each within 2 ulps. Call it at a precision a little above the point."""
+    ulp, scale, one, found = arb((1, -point)), arb((1, point)), arb(1), []
+    for u in paced(arguments, 100):
+        y = function(arb(int(u)) * ulp) * scale
+        if not y.rad() < one:
+            y = _with_more_digits(function, u, point)
+        mantissa, exponent = map(int, y.mid().man_exp())
+        found.append(
+            mpz(mantissa << exponent if exponent >= 0 else mantissa >> min(-exponent, 1 << 30))
+        )
+    return found
+
+
+def _with_more_digits(function: Callable[[arb], arb], u: Fixed, point: int) -> arb:
+    """The value in ulps, with a radius below 1."""
+    with precision(bit_length(u) + point + LARGEST_SIZE + _GUARD_BITS):
+        y = function(arb((int(u), -point))) * arb((1, point))
     if y.is_finite() and not abs(y) < arb((1, point + LARGEST_SIZE)):
         raise Unbounded
     if not y.rad() < 1:
         raise NeedsDigits
-    mantissa, exponent = map(int, y.mid().man_exp())
-    return mpz(mantissa) << exponent if exponent >= 0 else mpz(mantissa) >> min(-exponent, 1 << 30)
+    return y

@@ -1,46 +1,54 @@
-"""One step of a circuit: how much of its scale it can use, and the bounds on its errors."""
+"""The steps of a circuit along one orbit. Several are taken first, and then bounded together.
+
+Bounding a step of a small field costs more than taking it, and nearly all of that is NumPy's cost
+for a call. So a *run* of steps is planned from the coefficients alone. It is kept as far as the
+bounds bear the plan out.
+"""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from flint import arb
 from gmpy2 import mpq
 
-from ....numerics.rounding import TINY, UP, Floats, exp_up, norms, powers_of_two
+from ....runtime.budget import spend
 from ....runtime.errors import Undecided
-from ..arithmetic import MOST_FLOAT_ORDERS, ScaleTooLong
-from ..control import StepSettings, most_growth
-from ..defect import above, column_tails, two_to
+from ..arithmetic import Coefficients, ScaleTooLong
+from ..control import Pace, StepSettings, rescaled
+from ..products import Fixed
+from ..spread import Length
 from ..step import (
+    AFTER_OVERFLOW,
     LEAST_REACH,
-    MOST_BEND,
-    TUBE_FACTOR,
-    Attempt,
     Checkpoint,
     TaylorStep,
     TooWide,
-    concluded,
+    end_of,
+    shortened,
+    usable,
 )
-from ..transition import Jacobian, Transition, powers_up
+from .bounds import Given, StepBounds, bounded, profile
 from .circuit import Circuit
-from .linear import derivative
-from .nodes import LARGEST_SIZE, MOST_AMPLIFICATION, Bounds, NeedsDigits, Unbounded
-from .table import SeriesTable
-
-_ROUNDING, _TAIL, _TUBE = range(3)
-"""The columns of errors. Their units are an ulp, 2^tail·reach^order, and the radius of the tube."""
+from .nodes import LARGEST_SIZE, NeedsDigits, Unbounded
+from .table import SeriesTable, size_of
 
 _SHORTEST_STEP = mpq(1, 1 << 56)
 """Of the time so far. Steps shrink geometrically before a singularity, and never reach it."""
-_SLACK_BITS, _SLACK_ROOT = (4, 200), 3
-"""Errors are supposed to stay below this root of their present size, within these limits."""
-_MARGIN_USED = 0.99
-"""Of its margin, what a saturated unit may use."""
-_GUESSED_GAIN, _MOST_GAP = 64, 0.1
-"""A guess at how the layers amplify the slopes' late terms; and the most that those may matter."""
+
+_LONGEST_RUN, _RUN_GROWTH = 32, 8
+"""A run whose plan held is followed by one that is longer by the second factor."""
+_DEAR_STEP, _MOST_STATES = 1_000_000, 40
+"""With so many bits in the products of a step, or so many states, calls are not what costs."""
+THIN = -30
+"""Errors of this size, relative to the state, have no say in the length of a step."""
+_SUPPOSED_SHARE = 2 / 3
+"""Of the digits that are right at the start of a run, those that are supposed to stay right."""
+_LAST_ORDERS = 3
+"""The plan looks at this many, since some may vanish by symmetry."""
+_LAST_STEPS = 4
+"""The next run's steps are no longer than each of these could have been."""
 
 
 class Undefined(TooWide):
@@ -68,159 +76,155 @@ class Singular(Undecided):
 
 
 @dataclass(frozen=True)
-class _Errors:
-    """The bounds of a table for 0 <= s <= ``limit``."""
+class _Draft:
+    """A step without bounds."""
 
-    bounds: Bounds
-    limit: float
-    allowed: float
-    """The multiple of the scale that the units' own rounding would have permitted."""
-    tail: int
-
-
-def attempt(circuit: Circuit, settings: StepSettings, start: Checkpoint) -> Attempt:
-    if abs(start.scale) < abs(start.time) * _SHORTEST_STEP:
-        raise Singular(float(start.time), "the steps shrank to nothing")
-    try:
-        with np.errstate(all="ignore"):  # an overflow gives infinity or NaN, which fails a check
-            table = SeriesTable.of(circuit, start.x, start.scale, start.order, settings)
-            return _attempt(circuit, settings, start, table)
-    except NeedsDigits:
-        raise Undefined(float(start.time)) from None
-    except Unbounded:
-        digits = math.floor(LARGEST_SIZE * math.log10(2))
-        raise Singular(float(start.time), f"a value passed 1e{digits}") from None
+    start: Checkpoint
+    """Only the first of a run has its own errors."""
+    table: SeriesTable
+    x: Coefficients
+    last: float = 0.0
+    """The relative size of its last coefficients."""
+    reach: float = 1.0
+    end: list[Fixed] | None = None
 
 
-def _attempt(
-    circuit: Circuit, settings: StepSettings, start: Checkpoint, table: SeriesTable
-) -> Attempt:
-    n, length = circuit.n, abs(float(start.scale))
-    magnitudes = np.maximum(table.sizes[0], 0)
-    magnitude = int(magnitudes[:n].max())
-    relative = max(start.spread.size - magnitude, -settings.bits)
-    least, most = _SLACK_BITS
-    found = _errors(circuit, table, 2.0 ** -min(max(-relative // _SLACK_ROOT, least), most))
-    errors = found.bounds.errors
-    # Of x, and then of all columns of its derivative together.
-    defects = np.vstack([rate.carried(errors) for rate in circuit.rates]) * length
-    defects[:, _ROUNDING] += (start.order + 1) * table.rounding
-    own = _lengths(defects[:n]), _lengths(defects[n:])
+def is_thin(start: Checkpoint, point: int) -> bool:
+    return start.spread.size - size_of(start.x, point) <= THIN
 
-    # Tails need not fall below the aim, nor below the rounding.
-    parts = np.vstack((own[0], own[1], errors))
-    aims = np.concatenate(([magnitude, 0], magnitudes)) - settings.bits
-    aims = np.maximum(aims, np.log2(parts[:, _ROUNDING] + TINY) - settings.point)
-    excess = float((np.log2(parts[:, _TAIL] + TINY) - aims).max()) + found.tail
-    if not math.isfinite(excess + aims.sum()):
-        raise ScaleTooLong
-    converges = 2.0 ** min(max(-excess / start.order, -1000), 64)
-    profile = (table.sizes[1:] - magnitudes).max(axis=1)
-    if min(converges, found.allowed) < LEAST_REACH:
-        return concluded(settings, start, profile, converges, found.allowed, None)
 
-    accuracy = settings.accuracy(start.steps, start.growth)
-    limit = min(found.limit, converges)
-    jacobian, gaps = _jacobian(circuit, table, found, start.scale, limit, accuracy)
-    growth = jacobian.integral(limit) / limit + jacobian.gap
-    allowed = min(found.allowed, most_growth(start.spread.size - magnitude) / growth)
-
-    def bounded(reach: float) -> TaylorStep:
-        """(L1) to (L4) of docs/methods/taylor-layered.md."""
-        ulp, tail = two_to(-settings.point), two_to(found.tail) * arb(reach) ** start.order
-        drift = ulp * own[0][_ROUNDING] + tail * own[0][_TAIL]  # (L1)
-        linear = jacobian.integral(reach)
-        tube = TUBE_FACTOR * arb(exp_up(linear)) * (start.spread.radius() + drift)
-        units = [ulp, tail, tube]
-        gap = (_weighted(gaps, units) + jacobian.gap) * reach  # (L2)
-        if not (gap < MOST_BEND and _within_slack(circuit, found.bounds, units)):
+def run(
+    circuit: Circuit, settings: StepSettings, start: Checkpoint, far: mpq
+) -> list[tuple[TaylorStep, Checkpoint]]:
+    """Steps from ``start``, each with where it ends: at least one, and none that starts beyond
+    the distance ``far`` from 0. Call it at about ``StepSettings.point`` bits."""
+    work = settings.order * settings.point * (len(circuit.truncated) + 1)
+    planning = work < _DEAR_STEP and circuit.n <= _MOST_STATES and is_thin(start, settings.point)
+    while True:
+        with np.errstate(all="ignore"):
+            drafts = _planned(circuit, settings, start, far) if planning else []
+            reaches = np.array([draft.reach for draft in drafts]) if drafts else None
+            drafts = drafts or [_drafted(circuit, settings, start)]
+            start = drafts[0].start
+            errors = _supposed(start, len(drafts), settings)
+            given = Given(errors, start.steps + len(drafts) - 1, start.growth, reaches)
+            bounds = bounded(circuit, settings, [draft.table for draft in drafts], given)
+        if bounds.proved[0]:
+            return _kept(circuit, settings, drafts, bounds, errors)
+        if bounds.long_enough[0] and not planning:
             raise TooWide(float(start.time))
-        exponent = above(gap + linear)
-        growth = arb(exp_up(exponent))
-        transition = Transition.of(jacobian, reach, settings.accuracy(start.steps, exponent / 2))
-        off = growth * (transition.residual + gap)  # (L3)
-        return TaylorStep(
-            start=start,
-            reach=reach,
-            point=settings.point,
-            x=table.polynomials(slice(0, n)),
-            m=table.polynomials(slice(n, circuit.states)) if circuit.states > n else None,
-            transition=transition,
-            drift=growth * drift,
-            transition_error=off,
-            mean_error=off,
-            m_error=growth * _weighted(own[1], units),  # (L4)
-            growth=exponent,
-        )
-
-    return concluded(settings, start, profile, converges, allowed, bounded)
+        if bounds.advice.overflowed[0]:
+            start = shortened(start, AFTER_OVERFLOW, start.order)
+        elif not bounds.long_enough[0]:
+            start = shortened(start, *_following(settings, start.order, bounds, 0))
+        planning = False
 
 
-def _errors(circuit: Circuit, table: SeriesTable, slack_share: float) -> _Errors:
-    sizes, states = table.sizes[:-1], circuit.states
-    order, whole = len(sizes), powers_of_two(sizes)
-    slack = slack_share * np.maximum(whole[0], 1)
-    tops, travel = whole.sum(axis=0), whole[1:].sum(axis=0) + TINY
-    allowed = math.inf
-    for units in circuit.riccati:
-        room = MOST_AMPLIFICATION / units.steepness(tops, slack)
-        room = np.maximum(room, _MARGIN_USED * table.margins[units.out])
-        allowed = min(allowed, float((room / travel[units.u]).min()))
-    limit = min(max(allowed, LEAST_REACH), 1.0)
-    powers = powers_up(limit, order)
-    terms = whole * powers[:, None] + TINY
-
-    tails = column_tails(sizes[:, circuit.left], sizes[:, circuit.right], order)
-    tail = int(max(tails.max(initial=table.sizes[-1, 0]), table.sizes[-1, :states].max()))
-    errors = np.zeros((circuit.width, 3))
-    errors[:, _ROUNDING] = order * table.rounding
-    errors[:states, _TAIL] = powers_of_two(table.sizes[-1, :states] - tail)
-    errors[circuit.truncated, _TAIL] = powers_of_two(tails - tail)
-    errors[: circuit.n, _TUBE] = 1
-    bounds = Bounds(
-        terms.sum(axis=0) * UP, slack, terms[1:].sum(axis=0) * UP, table.margins, errors
-    )
-    for node in circuit.nodes:
-        node.add_errors(bounds)
-    return _Errors(bounds, limit, allowed, tail)
+def _drafted(circuit: Circuit, settings: StepSettings, start: Checkpoint) -> _Draft:
+    """At the scale of ``start``, or a shorter one if the coefficients outgrow their room."""
+    while True:
+        spend()
+        if abs(start.scale) < abs(start.time) * _SHORTEST_STEP:
+            raise Singular(float(start.time), "the steps shrank to nothing")
+        try:
+            table = SeriesTable.of(circuit, start.x, start.scale, start.order, settings)
+            return _Draft(start, table, table.polynomials(slice(0, circuit.n)))
+        except ScaleTooLong:
+            start = shortened(start, AFTER_OVERFLOW, start.order)
+        except NeedsDigits:
+            raise Undefined(float(start.time)) from None
+        except Unbounded:
+            digits = math.floor(LARGEST_SIZE * math.log10(2))
+            raise Singular(float(start.time), f"a value passed 1e{digits}") from None
 
 
-def _jacobian(
-    circuit: Circuit, table: SeriesTable, found: _Errors, scale: mpq, limit: float, accuracy: float
-) -> tuple[Jacobian, Floats]:
-    """Its ``gap`` is that of the floats; the array has that of the slopes, by column of errors."""
-    order, length = len(table.rows) - 1, abs(float(scale))
-    powers = powers_up(limit, order)
-    terms = powers_of_two(table.sizes[:-1]) * powers[:, None] + TINY
-    late = terms[:, circuit.slopes].max(axis=1, initial=0) * _GUESSED_GAIN > accuracy
-    most = min(order, MOST_FLOAT_ORDERS)
-    for count in (min(int(np.flatnonzero(late).max(initial=0)) + 1, most), most):
-        slopes = table.numbers.first_floats(table.rows[:count], circuit.slopes)
-        matrices, errors = derivative(circuit, slopes, terms, powers, found.bounds)
-        gaps = _lengths(errors * length)
-        if gaps[-1] <= accuracy:
+def _planned(circuit: Circuit, settings: StepSettings, start: Checkpoint, far: mpq) -> list[_Draft]:
+    """Each starts at the ``end`` of the one before. There may be none."""
+    drafts, pace, tried = list[_Draft](), start.pace, False
+    while len(drafts) < pace.steps:
+        try:
+            draft = _drafted(circuit, settings, start)
+        except (Singular, Undefined):
+            break  # only a step from a proved start may say so
+        start, sizes = draft.start, profile(draft.table.sizes)[:, 0]
+        last = float(sizes[-_LAST_ORDERS:].max())
+        converges = 2.0 ** min(max((-settings.bits - last - pace.margin) / start.order, -1000), 64)
+        allowed = pace.longest / abs(float(start.scale))
+        factor, order = settings.following(start.order, settings.needed(sizes), converges, allowed)
+        reach = float(usable(min(converges, allowed)))
+        if reach < LEAST_REACH or (order > start.order and not drafts and not start.steps):
+            if drafts or (tried and reach < LEAST_REACH):
+                break
+            start, tried = shortened(start, factor, order), True
+            continue
+        end, time = end_of(draft.x, reach), start.time + start.scale * mpq(reach)
+        drafts.append(_Draft(start, draft.table, draft.x, last, reach, end))
+        if abs(time) >= far or order > start.order:
             break
-    matrices = matrices * float(scale)
-    if not (gaps[-1] < _MOST_GAP and np.isfinite(np.vdot(matrices, matrices))):
-        raise ScaleTooLong
-    # Terms that turn out small join the gap, which shortens the transition matrix.
-    left_out = np.append(np.cumsum((norms(matrices) * powers[:count])[::-1])[::-1], 0)
-    kept = max(1, int(np.count_nonzero(left_out > accuracy)))
-    return Jacobian.from_terms(matrices[:kept], float(gaps[-1] + left_out[kept])), gaps[:-1]
+        scale = rescaled(start.scale, factor)
+        start = Checkpoint(time, end, start.spread, None, scale, start.order)
+    return drafts
 
 
-def _within_slack(circuit: Circuit, bounds: Bounds, units: list[arb]) -> bool:
-    """What the nodes' rules have supposed."""
-    errors = bounds.errors[circuit.plain] / bounds.slack[circuit.plain, None]
-    return bool(_weighted(errors.max(axis=0, initial=0) * UP + TINY, units) < 1)
+def _supposed(start: Checkpoint, count: int, settings: StepSettings) -> Length:
+    """The errors at the start of each step of a run: known for the first, and then generous."""
+    known, magnitude = start.spread.length, size_of(start.x, settings.point)
+    relative = max(start.spread.size - magnitude, -settings.bits)
+    mantissas, exponents = (
+        np.ones(count),
+        np.full(count, magnitude + int(relative * _SUPPOSED_SHARE)),
+    )
+    mantissas[0], exponents[0] = known
+    return Length(mantissas, exponents)
 
 
-def _weighted(multiples: Floats, units: list[arb]) -> arb:
-    return sum((u * c for u, c in zip(units, multiples.tolist(), strict=True)), arb(0))
+def _kept(
+    circuit: Circuit,
+    settings: StepSettings,
+    drafts: list[_Draft],
+    bounds: StepBounds,
+    supposed: Length,
+) -> list[tuple[TaylorStep, Checkpoint]]:
+    """The steps before the first that fails, starts elsewhere, or has more error than supposed."""
+    start, taken = drafts[0].start, []
+    for lane, draft in enumerate(drafts):
+        varied = slice(circuit.n, circuit.states)
+        m = draft.table.polynomials(varied) if start.derivative is not None else None
+        step = bounds.step(lane, start, settings.point, draft.x, m)
+        end = draft.end if step.reach == draft.reach else None
+        if end is not None and lane + 1 < len(drafts) and bounds.proved[lane + 1]:
+            start = step.following(drafts[lane + 1].start.scale, start.order, start.pace, end)
+            if start.spread.size <= supposed.exponent[lane + 1]:
+                taken.append((step, start))
+                continue
+        factor, order = _following(settings, step.start.order, bounds, lane)
+        pace = _pace(settings, drafts, bounds, lane)
+        return [
+            *taken,
+            (step, step.following(rescaled(step.start.scale, factor), order, pace, end)),
+        ]
+    raise ValueError("a run has at least one step")
 
 
-def _lengths(columns: Floats) -> Floats:
-    """Bounds on the Euclidean lengths. They are scaled, so that no square overflows."""
-    largest = columns.max(axis=0, initial=0) + TINY
-    found: Floats = np.sqrt(np.square(columns / largest).sum(axis=0)) * largest * UP + TINY
-    return found
+def _following(
+    settings: StepSettings, order: int, bounds: StepBounds, lane: int
+) -> tuple[float, int]:
+    advice = bounds.advice
+    permitted = float(advice.converges[lane]), float(advice.allowed[lane])
+    return settings.following(order, int(advice.needed[lane]), *permitted)
+
+
+def _pace(settings: StepSettings, drafts: list[_Draft], bounds: StepBounds, lane: int) -> Pace:
+    """After a run that was kept up to this lane."""
+    start, advice, kept = drafts[0].start, bounds.advice, slice(lane + 1)
+    lengths = np.array([abs(float(draft.start.scale)) for draft in drafts[kept]])
+    pace = replace(start.pace, longest=float((advice.allowed[kept] * lengths)[-_LAST_STEPS:].min()))
+    if drafts[0].end is None:
+        return pace
+    lasts = np.array([draft.last for draft in drafts[kept]])
+    margins = -start.order * np.log2(advice.converges[kept]) - settings.bits - lasts
+    # Rounding leaves the last coefficients at a few ulps, which must count as small enough.
+    margin = min(float(margins.mean()), settings.point - settings.bits - 2)
+    held = lane + 1 == len(drafts)
+    steps = min(pace.steps * _RUN_GROWTH, _LONGEST_RUN) if held else lane + 1
+    return Pace(margin, pace.longest, steps)

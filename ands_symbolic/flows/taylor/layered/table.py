@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from gmpy2 import bit_length, mpq, mpz
 
 from ....numerics.rounding import Exponents, Floats
-from ....runtime.budget import spend
 from ..arithmetic import ROOM, Coefficients, ScaleTooLong
 from ..control import StepSettings
 from ..limbs import stretches
 from ..products import Fixed
 from .circuit import Circuit
+from .integers import IntegerRows
 from .limbs import LimbRows
 from .nodes import LARGEST_SIZE, Unbounded
-from .numbers import IntegerRows, Row, RowArithmetic
+from .numbers import FilledRows
 
-_ORDERS_PER_LOOK = 4
-"""At the budget, which costs as much as one order of a small field."""
 _SIZE_STEP = 4
 """Sizes are rounded up to a multiple of this, so that steps share their layouts."""
 _START_ERROR = 4
@@ -27,70 +26,88 @@ _START_ERROR = 4
 
 
 @dataclass(frozen=True)
-class SeriesTable:
-    """The states to degree ``order``, and every other series to one less."""
+class Opening:
+    """What the recurrence starts from. The lanes of one series follow each other."""
 
-    numbers: RowArithmetic
-    rows: list[Row]
-    sizes: Exponents
-    """By order, from 0 to ``order``, and series."""
-    rounding: float
-    """The most ulps by which one operation has erred."""
+    first: list[Fixed]
+    """Order 0 of every series."""
+    second: list[Fixed]
+    """Order 1 of the states."""
     margins: Floats
     """See ``Bounds``."""
+    scales: Sequence[mpq]
+
+    @classmethod
+    def of(cls, circuit: Circuit, x: list[Fixed], scales: Sequence[mpq], point: int) -> Opening:
+        n, lanes = circuit.n, len(scales)
+        first, margins = (
+            [*x, *[mpz(0)] * (circuit.width - n) * lanes],
+            np.zeros(circuit.width * lanes),
+        )
+        for j in range(n, circuit.states, n + 1):
+            first[j * lanes : (j + 1) * lanes] = [mpz(1) << point] * lanes
+        if size_of(x, point) > LARGEST_SIZE:
+            raise Unbounded
+        for node in circuit.widened(lanes):
+            node.start(first, point, margins)
+            if size_of(first[node.out], point) > LARGEST_SIZE:
+                raise Unbounded
+        second = [c for rate in circuit.rates for c in rate.value(first, point, scales)]
+        return cls(first, second, margins.reshape(-1, lanes), scales)
+
+
+@dataclass(frozen=True)
+class SeriesTable:
+    """The states to some degree, the *order*, and every other series to one less."""
+
+    numbers: FilledRows
+    scales: Floats
+    sizes: Exponents
+    """By order, series and lane."""
+    rounding: Floats
+    """The most ulps by which one operation has erred. It is infinite in a lane that overflowed."""
+    margins: Floats
+
+    @classmethod
+    def filled(cls, numbers: FilledRows, opening: Opening) -> SeriesTable:
+        sizes, rounding = numbers.measured()
+        scales = np.fromiter(map(float, opening.scales), float)
+        return cls(numbers, scales, sizes, np.maximum(rounding, _START_ERROR), opening.margins)
 
     @classmethod
     def of(
         cls, circuit: Circuit, x: list[Fixed], scale: mpq, order: int, settings: StepSettings
     ) -> SeriesTable:
-        n, point, margins = circuit.n, settings.point, np.zeros(circuit.width)
-        first = [*x, *[mpz(0)] * (circuit.width - n)]
-        for j in range(n, circuit.states, n + 1):
-            first[j] = mpz(1) << point
-        for node in circuit.nodes:
-            node.start(first, point, margins)
-            if max(map(bit_length, first[node.out])) - point > LARGEST_SIZE:
-                raise Unbounded
-        size = max(0, max(map(bit_length, first)) - point)
-        if size > LARGEST_SIZE:
-            raise Unbounded
-        second = [rate.value(first, point, scale) for rate in circuit.rates]
+        """One lane, in the quicker arithmetic; or ``ScaleTooLong``."""
+        point = settings.point
+        opening = Opening.of(circuit, x, [scale], point)
+        size = size_of(opening.first, point)
         largest = size + ROOM + -size % _SIZE_STEP
-        if max(bit_length(c) for part in second for c in part) - point > largest:
+        if size_of(opening.second, point) > largest:
             raise ScaleTooLong
 
-        def filled(numbers: RowArithmetic) -> SeriesTable:
-            rows = _rows(circuit, numbers, first, second)
-            sizes, rounding = numbers.finished(rows)
-            return cls(numbers, rows, sizes, max(rounding, _START_ERROR), margins)
-
         # Limbs have little room above the point, so large values are left to the integers.
-        for stretch in stretches(settings.decay(order)) if size <= ROOM + 1 else ():
-            if (limbs := LimbRows.suited(circuit, scale, order, point, stretch)) is None:
+        in_limbs = size <= ROOM + 1 and LimbRows.pays_for(circuit, order, point)
+        for stretch in stretches(settings.decay(order)) if in_limbs else ():
+            if (limbs := LimbRows.suited(circuit, [scale], order, point, stretch)) is None:
                 continue
-            try:
-                return filled(limbs)
-            except ScaleTooLong:
-                if stretch == 1:
-                    raise
-        return filled(IntegerRows(scale, order, point, largest))
+            limbs.fill(opening.first, opening.second)
+            if np.isfinite((table := cls.filled(limbs, opening)).rounding[0]):
+                return table
+            if stretch == 1:
+                raise ScaleTooLong
+        numbers = IntegerRows(
+            circuit, opening.first, opening.second, scale, (order, point, largest)
+        )
+        if not np.isfinite((table := cls.filled(numbers, opening)).rounding[0]):
+            raise ScaleTooLong
+        return table
 
     def polynomials(self, part: slice) -> Coefficients:
-        return self.numbers.polynomials(self.rows, part)
+        """Of the first lane."""
+        return self.numbers.polynomials(part, [0])[0]
 
 
-def _rows(
-    circuit: Circuit, numbers: RowArithmetic, first: list[Fixed], second: list[list[Fixed]]
-) -> list[Row]:
-    rows = numbers.rows(first, [c for part in second for c in part])
-    recurrences = [node.recurrence(numbers, rows[0]) for node in circuit.nodes]
-    rates = [(rate.out, numbers.integrator(rate.matrix, rate.columns)) for rate in circuit.rates]
-    for k in range(1, len(rows) - 1):
-        if k % _ORDERS_PER_LOOK == 1:
-            spend()
-        before, row, after = rows[k - 1 : k + 2]
-        for fill in recurrences:
-            fill(before, row, k)
-        for out, integrate in rates:
-            after[out] = integrate(row, k + 1)
-    return rows
+def size_of(values: list[Fixed], point: int) -> int:
+    """An e >= 0 such that all are below 2^e."""
+    return max(0, int(max(map(bit_length, values))) - point)

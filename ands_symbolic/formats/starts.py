@@ -1,0 +1,64 @@
+"""Many starts from a CSV file: a row for each, and a column for each state."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..exact.points import number
+from ..exact.reading import Vector
+from ..runtime.errors import BadInput
+from .disk import FilePath, naming, read_text
+from .trajectories.cells import Numbers, are_words, watched
+from .trajectories.csv_file import check_is_no_header
+from .trajectories.headings import SURE, name_of
+from .trajectories.table import Table, holds_numbers, read_table
+
+
+def load_starts(path: FilePath, states: Sequence[str]) -> list[Vector]:
+    """A header names the columns, in any order. Without one they are the states, in order.
+
+    Each number is exactly the decimal that is written.
+    """
+    text = read_text(path)
+    with naming(path):
+        try:
+            table = read_table(text, lambda heading: SURE * (name_of(heading) in states))
+        except BadInput as error:
+            raise BadInput(str(error).replace("a time column and ", "")) from None
+        for line, cells in table.skipped["comment"].items():
+            if holds_numbers(cells) and line > min(table.samples):
+                raise BadInput(f"line {line} may be a start or a comment; delete its mark, or it")
+        if table.header is None:
+            check_is_no_header(table, header := ",".join(states))
+            for line, cells in table.skipped["title"].items():
+                if list(map(name_of, cells)) != list(states):  # one name is not taken for a header
+                    raise BadInput(
+                        f"line {line} is neither plain numbers nor the header {header:.200}"
+                    )
+        numbers, columns = Numbers(list(table.samples)), []
+        for name, j in _columns(table, states).items():
+            written = list(table.cells(j))
+            try:
+                numbers.column(written, name)  # refuses whatever is no plain number
+            except BadInput as error:
+                raise BadInput(str(error).partition(", or choose")[0]) from None
+            columns.append([number(cell.replace(",", "."), "a cell") for cell in watched(written)])
+        numbers.check_marks()
+        return list(zip(*columns, strict=True))
+
+
+def _columns(table: Table, states: Sequence[str]) -> dict[str, int]:
+    """Remarks are left out, and so is a column without a heading that at most counts the rows."""
+    if table.header is None:
+        return {str(j + 1): j for j in range(table.width) if any(table.cells(j))}
+    names = list(map(name_of, table.header))
+    for j, name in enumerate(names):
+        is_filler = not name and all(not x or (not j and x.isdigit()) for x in table.cells(j))
+        if name not in states and not is_filler and not are_words(table.cells(j)):
+            raise BadInput(
+                f"the column {name or j + 1!s:.40} is no state; the states are "
+                f"{', '.join(states):.200}"
+            )
+    if wrong := [name for name in states if names.count(name) != 1]:
+        raise BadInput(f"give exactly one column called {wrong[0]}")
+    return {name: names.index(name) for name in states}

@@ -1,0 +1,161 @@
+"""Many starts in one call, against closed forms and against one start at a time."""
+
+import json
+import pickle
+import random
+
+import numpy as np
+import pytest
+from flint import arb
+from oracles.command import ands
+from oracles.flow import EXAMPLE_12, by_mpmath, overlap
+
+from ands_symbolic import BadInput, Undecided, flow, loads
+from ands_symbolic.exact.balls import precision
+from ands_symbolic.flows.taylor import orbit
+from ands_symbolic.formats.starts import load_starts
+
+
+@pytest.fixture
+def lanes(monkeypatch):
+    """What became of each orbit that was stepped with others."""
+    seen, abreast = [], orbit.abreast
+
+    def watched(*arguments):
+        for k, end in abreast(*arguments):
+            seen.append(type(end).__name__)
+            yield k, end
+
+    monkeypatch.setattr(orbit, "abreast", watched)
+    return seen
+
+
+CLOSED_FORMS = {
+    "-x^2": lambda x, t: x / (1 + x * t),
+    "sin(x)": lambda x, t: 2 * ((x / 2).tan() * t.exp()).atan(),
+    "x*log(x)": lambda x, t: (x.log() * t.exp()).exp(),
+    "tanh(x)": lambda x, t: (x.sinh() * t.exp()).asinh(),
+}
+
+
+@pytest.mark.parametrize("side", CLOSED_FORMS)
+@pytest.mark.parametrize("options", [{"digits": 40}, {"bits": 24, "order": 6}])
+def test_closed_forms_are_enclosed(lanes, side, options):
+    starts, time = [k / 32 for k in range(1, 49)], 1 if "bits" in options else -0.5
+    found = flow(loads(f"x' = {side}"), starts=starts, time=time, **options)
+    assert lanes.count("TaylorStep") > 36
+    with precision(400):
+        for x, one in zip(starts, found, strict=True):
+            (ball,) = one.enclosures
+            assert ball.contains(CLOSED_FORMS[side](arb(x), arb(time)).mid().str(100, radius=False))
+            assert ball.rad < (1e-3 if "bits" in options else 1e-40) * max(1, ball.mid)
+
+
+def test_a_network_agrees_with_mpmath_and_each_flow_goes_on_alone(lanes):
+    starts = np.random.default_rng(0).integers(-4, 5, (16, 3))
+    found = flow(EXAMPLE_12, starts=starts, time=1, digits=20)
+    assert "TaylorStep" in lanes
+    expected = by_mpmath(EXAMPLE_12, starts[3].tolist(), 1)
+    assert all(abs(a - b) < 1e-18 for a, b in zip(found.states[3], expected, strict=True))
+    again = pickle.loads(pickle.dumps(found))
+    assert overlap(again[-1].at(-1).enclosures, flow(EXAMPLE_12, starts[-1], -1).enclosures)
+
+
+def test_schedules_readouts_and_a_second_run_are_shared(lanes):
+    model, rng = loads("x' = 12*x*(1 - x) - u*x*y; y' = cos(t) - y"), random.Random(1)
+    starts = [[f"1e-{rng.randint(9, 12)}", rng.random()] for _ in range(24)]
+    options = {"inputs": {"u": "0 until 1/3, 1"}, "readouts": {"z": "x*y"}}
+    found = flow(model, starts=starts, time="sqrt(3)", **options)
+    assert lanes.count("TaylorStep") > 2 * len(starts)
+    for k in (0, 23):
+        alone = flow(model, starts[k], "sqrt(3)", digits=25, **options)
+        assert overlap(dict(alone.labelled()).values(), dict(found[k].labelled()).values())
+        assert all(x.rad < 1e-15 for x in found[k].enclosures)
+
+
+def test_starts_that_fail_or_lag_do_not_stop_the_others(lanes):
+    model, usual = loads("x' = x^2; y' = 0*log(y)"), [[-k / 8, 1] for k in range(30)]
+    found = flow(model, starts=[*usual, [2, 1], [0, -1], [-(10**9), 1]], time=1)
+    assert list(found.unknown) == [30, 31] and found.outcome == "unknown"
+    assert "t = 0.5" in found.unknown[30] and "not shown to be defined" in found.unknown[31]
+    assert found[8].enclosures[0].contains("-1/2") and found.states[30] is None
+    with pytest.raises(Undecided, match="start 31"):
+        found[30]
+    assert json.dumps(found.to_json()).count("unknown") == 2
+    assert len(found.csv().splitlines()) == 32
+    assert found[32].enclosures[0].contains("-10^9/(1 + 10^9)")
+    assert {"TaylorStep", "Checkpoint"} == set(lanes)
+
+
+def test_the_time_limit_leaves_the_rest_unknown():
+    found = flow(EXAMPLE_12, starts=[[1, 2, k] for k in range(8)], time=10**6, timeout=0.2)
+    assert len(found.unknown) == 8 and "time limit" in found.unknown[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"starts": []}, "from 1 to"),
+        ({"starts": "1,2,3"}, "a list of points"),
+        ({"starts": [[1, 2, 3], [1, 2]]}, "start 2 has 2 coordinates"),
+        ({"starts": [[1, 2, 3], "0:1,2,3"]}, "one point"),
+        ({"starts": [[1, 2, 3]], "start": [1, 2, 3]}, "either"),
+    ],
+)
+def test_bad_starts_are_refused(options, message):
+    with pytest.raises(BadInput, match=message):
+        flow(EXAMPLE_12, time=1, **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.1,2\n3,4\n",
+        "y,x\n2,0.1\n4,3\n",
+        "\ufeffx;y\r\n0,1;2\r\n3;4\r\n",
+        ",x,y\n0,0.1,2\n1,3,4\n",
+    ],
+)
+def test_a_file_of_starts_is_read_exactly(tmp_path, text):
+    (file := tmp_path / "starts.csv").write_bytes(text.encode())
+    assert [list(map(str, x)) for x in load_starts(file, ["x", "y"])] == [["1/10", "2"], ["3", "4"]]
+
+
+@pytest.mark.parametrize("text", ["x\n1\n2\n", "1\n2\n"])
+def test_a_file_may_have_one_column(tmp_path, text):
+    (file := tmp_path / "starts.csv").write_text(text)
+    assert load_starts(file, ["x"]) == [(1,), (2,)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("t,x,y\n0,1,2\n", "t is no state"),
+        ("x,x\n1,2\n", "called x"),
+        ("1/2\n1\n", "1/2|line 1"),
+        ("x,y\n1,\n", "line 2"),
+        ("0,1\n1.0,2.5\n", "may be a sample"),
+        ("1/3,2\n3,4\n", "1/3"),
+        ("", "no rows"),
+    ],
+)
+def test_a_doubtful_file_is_refused(tmp_path, text, message):
+    (file := tmp_path / "starts.csv").write_text(text)
+    with pytest.raises(BadInput, match=message):
+        load_starts(file, ["x", "y"])
+
+
+def test_the_command_takes_many_points_or_a_file(tmp_path):
+    (model := tmp_path / "m.ands").write_text("x' = x^2")
+    (starts := tmp_path / "starts.csv").write_text("x\n-1\n0.5\n")
+    repeated = ands("flow", model, "--from", -1, "--from", "1/2", "--to", 1, "--json")
+    assert repeated.json == ands("flow", model, "--starts", starts, "--to", 1, "--json").json
+    assert [float(x["state"][0]["mid"]) for x in repeated.json["flows"]] == [-0.5, 1]
+
+    table = tmp_path / "ends.csv"
+    outcome = ands("flow", model, "--starts", starts, "--to", 3, "--samples", 2, "-o", table)
+    assert outcome.status == 3 and "start 2 has no rows" in outcome.err
+    assert table.read_text().split() == ["start,t,x", "1,0,-1", "1,3,-0.25"]
+    assert ands("flow", model, "--starts", starts, "--to", 1, "-o", starts).status == 2
+    assert starts.read_text() == "x\n-1\n0.5\n"
+    assert ands("flow", model, "--to", 1).status == 2
