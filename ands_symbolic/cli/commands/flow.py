@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ...dynamics import flow as flows
+from ...dynamics.flow_results import Flow, Flows, sample_count
 from ...formats.disk import write_atomically
 from ...formats.starts import load_starts
 from ...runtime.errors import BadInput
@@ -69,7 +70,7 @@ def flow(
         raise BadInput("give the start with --from, or else a file of starts with --starts")
     many = starts is not None or len(start or ()) > 1
     if samples is not None:
-        flows.sample_count(samples)
+        sample_count(samples)
     elif (output is not None or radii) and not many:
         raise BadInput("--output and --radii belong to the CSV; add --samples N")
     driven = load_driven(model, values, inputs, readouts)
@@ -93,21 +94,16 @@ def flow(
             if many
             else flows.flow(driven.model, points[0], time, **keywords)
         )
-    if (
-        isinstance(result, flows.Flows)
-        and samples is None
-        and output is None
-        and (as_json or not radii)
-    ):
+    if isinstance(result, Flows) and samples is None and output is None and (as_json or not radii):
         lines = [result.headline(), *result.all_lines(), *result.footnotes()]
         finish(result, as_json, text="\n".join(lines))
-    if isinstance(result, flows.Flow) and samples is None:
+    if isinstance(result, Flow) and samples is None:
         finish(result, as_json)
     if as_json and output is None and samples is not None:
         finish(result, as_json, more={"samples": _sampled(result, samples)})
     with progress_bar("Sampling") as progress:
         table = result.csv(samples, radii=radii, progress=progress)
-    for index, reason in result.unknown.items() if isinstance(result, flows.Flows) else ():
+    for index, reason in result.unknown.items() if isinstance(result, Flows) else ():
         warn(f"start {index + 1} has no rows: {reason}")
     lift_time_limit()
     if output is None:
@@ -116,9 +112,9 @@ def flow(
     finish(result, as_json)
 
 
-def _sampled(result: flows.Flow | flows.Flows, count: int) -> list[Any]:
+def _sampled(result: Flow | Flows, count: int) -> list[Any]:
     """For many starts, a list for each; it is empty where the answer is unknown."""
-    if isinstance(result, flows.Flows):
+    if isinstance(result, Flows):
         unknown = result.unknown
         return [[] if k in unknown else _sampled(result[k], count) for k in range(len(result))]
     with progress_bar("Sampling") as progress:

@@ -11,6 +11,8 @@ from scipy.integrate import solve_ivp
 
 from ands_symbolic.exact.balls import precision
 from ands_symbolic.fields.expression import ExpressionField
+from ands_symbolic.flows.taylor.control import Pace
+from ands_symbolic.flows.taylor.layered import step as runs
 from ands_symbolic.flows.taylor.layered.step import Singular
 from ands_symbolic.flows.taylor.limbs import LimbVectors
 from ands_symbolic.flows.taylor.orbit import TaylorOrbit
@@ -126,6 +128,25 @@ def test_saturated_units_do_not_shorten_the_steps():
     with precision(200):
         assert found.state(arb(5))[1].contains(arb(6).sin() - arb(1).sin())
     assert len(steps) < 40
+
+
+def test_a_large_divisor_does_not_shorten_the_steps():
+    found, steps = orbit("x' = x + 1/x", [1], 200), []
+    found.on_step = steps.append
+    with precision(300):
+        assert found.state(arb(40))[0].contains((2 * arb(80).exp() - 1).sqrt())
+    assert len(steps) < 400
+
+
+def test_a_run_is_cut_where_its_plan_fails(monkeypatch):
+    """Plans that are far too bold, and errors that are supposed too small, only cost time."""
+    monkeypatch.setattr(runs, "_pace", lambda *_: Pace(margin=-60, steps=8))
+    for share in (2 / 3, 1.2):
+        monkeypatch.setattr(runs, "_SUPPOSED_SHARE", share)
+        with precision(300):
+            (state,) = orbit("x' = sin(x)", [2.0**-10], 64).state(arb(12))
+            assert state.contains(CLOSED_FORMS["sin(x)"](arb(2) ** -10, arb(12)))
+        assert state.rad() < arb(2) ** -50
 
 
 def wide_field(functions, width=9):

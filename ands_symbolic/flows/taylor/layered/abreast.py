@@ -36,6 +36,8 @@ _LARGEST_SIZE, _LONGEST_SCALE, _LEAST_SHARE = 12, 64.0, 32
 """Limbs hold values of this size, and this scale; and a scale of so many of the finest."""
 _MOST_FAILURES = 6
 """In a row. Then the lane is left to go on alone."""
+_STIFF_STEPS = 2000
+"""A lane with so many steps to go, whose series end early, is stiff. It may do better alone."""
 _END_ERROR = 4
 """Ulps for each coefficient: what ``LimbRows.ends`` promises."""
 
@@ -136,7 +138,7 @@ def _round(
     sizes = np.fromiter(map(bit_length, opening.first), int).reshape(-1, count).max(axis=0) - point
     if (large := sizes > _LARGEST_SIZE).any():
         return let_go(large)
-    guess = 4 << max(0, int(sizes.max()))
+    guess = 1 << max(0, int(sizes.max()))
     if (limbs := LimbRows.suited(circuit, scales, order, point, _STRETCH, guess)) is None:
         return let_go(everyone)
 
@@ -154,15 +156,16 @@ def _round(
         for k, x in zip(there, limbs.polynomials(slice(0, circuit.n), there), strict=True):
             step = bounds.step(k, lanes.checkpoint(k, scales[k], order), point, x, None)
             done.append((int(lanes.indices[k]), step))
+    left = abs(float(time)) - np.abs(np.fromiter(map(float, times), float))
+    stiff = bounds.proved & (2 * bounds.advice.needed < order) & (left > _STIFF_STEPS * lengths)
+    hopeless = stiff | (bounds.long_enough & ~bounds.proved)
     following = _Orbits(
         indices=lanes.indices,
         times=times,
         x=np.where(bounds.proved, np.array(limbs.ends(reach), object).reshape(-1, count), lanes.x),
         spread=_carried(lanes.spread, bounds, _END_ERROR * (order + 1) * circuit.n, point),
         lengths=lengths * _factors(settings, bounds),
-        failures=np.where(
-            bounds.proved, 0, lanes.failures + 1 + _MOST_FAILURES * bounds.long_enough
-        ),
+        failures=np.where(hopeless, _MOST_FAILURES, ~bounds.proved * (lanes.failures + 1)),
         steps=lanes.steps + 1,
         growth=float(bounds.exponent.max(initial=0, where=bounds.proved)),
     )

@@ -31,6 +31,8 @@ _ROUNDING, _TAIL, _TUBE = range(3)
 
 _SLACK_BITS, _SLACK_ROOT = (4, 200), 3
 """Errors are supposed to stay below this root of their present size, within these limits."""
+_LARGE_DIVISOR = 2.0**12
+"""Beyond it the slack of 1/u shrinks with 1/u. A fixed one would limit how far u may move."""
 _MARGIN_USED = 0.99
 """Of its margin, what a saturated unit may use."""
 _GUESSED_GAIN, _MOST_GAP = 64, 0.1
@@ -199,7 +201,12 @@ class _Lanes:
         """The size of the errors, beside that of the state."""
         self.whole = powers_of_two(self.sizes[:-1])
         bits = np.minimum(-self.relative, settings.bits) // _SLACK_ROOT
-        self.slack = np.ldexp(np.maximum(self.whole[0], 1), -np.clip(bits, *_SLACK_BITS))
+        natural = np.maximum(self.whole[0], 1)
+        for units in circuit.riccati:
+            if units.function == "inv":
+                for part, factor in ((units.out, _LARGE_DIVISOR), (units.slope, _LARGE_DIVISOR**2)):
+                    natural[part] = np.minimum(natural[part], self.whole[0, part] * factor)
+        self.slack = np.ldexp(natural, -np.clip(bits, *_SLACK_BITS))
 
     def amplification_allows(self) -> Floats:
         """The multiple of the scale within which the units amplify their rounding little."""
