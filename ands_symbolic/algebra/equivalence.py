@@ -24,7 +24,7 @@ from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import Undecided
 from ..runtime.lazy import cached_property
 from .answers import Answer, Split, fixed, holds_on, settle
-from .coordinates.answer import EquivalenceUpTo
+from .coordinates.answer import EquivalenceUpTo, hint_keys, hint_lines
 from .difference import (
     Witness,
     difference,
@@ -57,8 +57,8 @@ class Equivalence(Answer):
         return tuple(sorted({name for mu in self.models for name in mu.parameters}))
 
     @cached_property
-    def _hint(self) -> tuple[str, ...] | None:
-        """Up to what the models are the same, if that is cheap to find when it is to be shown."""
+    def same_up_to(self) -> tuple[str, ...] | None:
+        """Up to what the models are the same, if that is cheap to find. None proves nothing."""
         if self.witness is None or self.matching is None:
             return None
         from .coordinates.hint import cheap_change
@@ -67,7 +67,7 @@ class Equivalence(Answer):
         return cheap_change(mu, nu, nu if self.matching.is_plain else self.matching.aligned(nu))
 
     def to_json(self) -> Json:
-        return super().to_json() | ({"same_up_to": list(self._hint)} if self._hint else {})
+        return super().to_json() | hint_keys(self.same_up_to)
 
     def details(self) -> Json:
         return self._outcome() | (self.matching.details() if self.matching else {})
@@ -93,11 +93,7 @@ class Equivalence(Answer):
                 lines += itemised(steps)
             after = "reduced " if any(self.steps) else ""
             lines.append(f"The first {after}model goes to the second by γ = {self.symmetry}.")
-        lines += self.witness.lines() if self.witness else []
-        if up_to := self._hint:
-            options = " ".join(f"--up-to {word}" for word in up_to)
-            lines.append(f"They are the same up to {' and '.join(up_to)}: {options} shows how.")
-        return lines
+        return lines + (self.witness.lines() if self.witness else []) + hint_lines(self.same_up_to)
 
     def formulas(self) -> list[str]:
         return [*(mu.formula() for mu in self.models), *super().formulas()]

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..algebra.canonical import tidied
 from ..algebra.coordinates.symmetries import symmetries
-from ..exact.linear import matrix_product, solve
+from ..exact.linear import identity, matrix_product, solve
 from ..exact.reading import Matrix, Vector
-from ..exact.real import ONE, ZERO, total
+from ..exact.real import total
 from ..fields.distance import is_symmetry
 from ..fields.field import FloatField
 from ..fields.network import NetworkField
@@ -119,13 +119,7 @@ class KeptGroup:
 
     @cached_property
     def _maps(self) -> list[Matrix]:
-        return [
-            (
-                (ONE, *[ZERO] * g.n),
-                *((c, *row) for c, row in zip(g.shift, g.matrix, strict=True)),
-            )
-            for g in self.elements
-        ]
+        return [g.lifted for g in self.elements]
 
     @cached_property
     def maps(self) -> Floats:
@@ -188,7 +182,7 @@ def _oddness(mu: Representation, field: NumpyField) -> list[Change]:
     rows = [row for row, w in zip(mu.arguments, mu.w[1:], strict=True) if any(w)]
     sums = matrix_product(list(zip(*rows, strict=True))[1:], rows)
     q = solve([row[1:] for row in sums], [[-2 * row[0]] for row in sums]) or []
-    minus = [[-x for x in row] for row in Change.identity(mu.n).matrix]
+    minus = [[-x for x in row] for row in identity(mu.n)]
     change = Change.of(minus, [c for [c] in q] or None)
     return [change] * is_symmetry(mu, change)
 

@@ -20,7 +20,7 @@ from ..fields.numeric import float_matrix
 from ..formats.matrices import written
 from ..model.change import Change
 from ..model.representation import Representation
-from ..model.result import InSymPy, Json, indented, shortened
+from ..model.result import InSymPy, Json, shortened
 from ..numerics.arrays import float_below, hull
 from ..runtime.budget import current
 from ..runtime.errors import Undecided
@@ -75,7 +75,8 @@ class DistanceUpTo(Distance):
     def lines(self) -> list[str]:
         if self.change is None or self._image is None:
             return super().lines()
-        lines = [*super().lines(), *self._equations(self.change)]
+        first, second = self.models
+        lines = [*super().lines(), *self.change.report(first.states, second.states, self.up_to)]
         if "coordinates" in self.up_to:
             sides = [_roughly(low, high) for low, high in float_matrix(self._image)]
             lines.append(f"The box goes into about {' × '.join(shortened(sides))}.")
@@ -85,17 +86,6 @@ class DistanceUpTo(Distance):
                 "the nonlinear parts; try a smaller error or a larger box."
             )
         return lines
-
-    def _equations(self, change: Change) -> list[str]:
-        if "coordinates" not in self.up_to:
-            return [f"s = {decimal(change.speed)}"]
-        old, new = (model.states for model in self.models)
-        while not set(old).isdisjoint(new):
-            new = tuple(f"{name}_new" for name in new)
-        return [
-            "The second model's states, in those of the first:",
-            *indented(change.summary(old, new)),
-        ]
 
 
 def decided_up_to(

@@ -12,7 +12,6 @@ from gmpy2 import mpq
 from ..exact import points
 from ..exact.decide import is_zero, sign
 from ..exact.enclosure import Enclosure
-from ..exact.linear import rank
 from ..exact.points import Box
 from ..exact.real import Scalar
 from ..exact.writing import brief
@@ -45,6 +44,7 @@ from ..numerics.rounding import Floats
 from ..numerics.subdivision import Supremum, supremum
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
+from .changes.reading import read_change
 from .claim import Claim, Rejected, confirm, field
 from .models import described, equal, matched, representation
 
@@ -81,7 +81,7 @@ def _fields_are_close(certificate: Json, workers: Workers) -> Claim:
         f"the fields of {models} are within {brief(bound)} of each other on {written_box(box)}"
     )
     if "symmetries" in certificate:
-        changes = [_change(data, first.n) for data in field(certificate, "symmetries", list)]
+        changes = [read_change(data, first.n)[0] for data in field(certificate, "symmetries", list)]
         for mu, change in product((first, second), changes):
             is_kept = isinstance(mu, Representation) and is_symmetry(mu, change)
             confirm(is_kept, "a model lacks one of the symmetries")
@@ -211,7 +211,7 @@ def _two_models(certificate: Json) -> tuple[System, System, Box, str]:
     aligned, how = (second, "") if "coordinates" in kinds else matched(first, second, certificate)
     if kinds:
         confirm(certificate["verdict"] == "proved", "one change refutes nothing about the others")
-        change = _change(field(certificate, "change", dict), first.n)
+        change, _ = read_change(field(certificate, "change", dict), first.n)
         confirm("time" in kinds or is_zero(change.speed - 1), "s is not 1, though time is fixed")
         is_still = Change.of(change.matrix, change.shift).is_identity
         confirm("coordinates" in kinds or is_still, "the change moves coordinates that are fixed")
@@ -229,15 +229,6 @@ def _kinds(certificate: Json) -> tuple[str, ...]:
     kinds = kinds_of_change(field(certificate, "up_to", list))
     confirm(bool(kinds), '"up_to" is empty')
     return kinds
-
-
-def _change(data: Any, n: int) -> Change:
-    confirm(isinstance(data, dict), "a change must hold P, q and s")
-    P = [points.point(row, n, "a row of P") for row in field(data, "P", list)]
-    confirm(len(P) == n and rank(P) == n, "P is not an invertible matrix")
-    s = points.number(field(data, "s", str), "s")
-    confirm(sign(s) > 0, "s is not positive")
-    return Change.of(P, points.point(field(data, "q", list), n, "q"), s)
 
 
 def _model(data: Any) -> Representation:

@@ -7,12 +7,13 @@ from itertools import chain
 from typing import Any
 
 from ..exact.decide import by_value, is_zero, sign
+from ..exact.linear import identity
 from ..exact.points import number
-from ..exact.real import ONE, ZERO, Scalar
+from ..exact.real import ONE, Scalar
 from ..model.change import Change
 from ..model.representation import Representation
 from ..model.result import Json
-from .changes.forms import ReducedField, agree, confirm_independence, identity, induced, normal_form
+from .changes.forms import ReducedField, agree, confirm_independence, induced, normal_form
 from .changes.invariants import of_model
 from .changes.reading import read_change
 from .changes.systems import are_dissimilar, is_nilpotent
@@ -72,14 +73,11 @@ def check(certificate: Json) -> Claim:
         return Claim(f"no change of {models.notion} {ending}", rests_on)
     change, rests_on = models.change(certificate)
     confirm(models.moves_time or agree([(change.speed,)], [(ONE,)]), "the change is one of time")
-    confirm(
-        models.moves_states
-        or agree((*change.matrix, change.shift), (*identity(mu.n), (ZERO,) * mu.n)),
-        "the change is one of coordinates",
-    )
+    is_still = agree(change.rows, Change.identity(mu.n).rows)
+    confirm(models.moves_states or is_still, "the change is one of coordinates")
     carries = induced(normal_form(mu), normal_form(nu), change) is not None
     confirm(carries, "the change does not carry the first model to the second")
-    shown = change.summary(mu.states, nu.states if set(mu.states).isdisjoint(nu.states) else ())
+    shown = change.summary(mu.states, nu.states)
     shown = shown if models.moves_states else change.equations()[mu.n :] or ["s = 1"]
     return Claim(f"the change of {models.notion} [{'; '.join(shown)}] {ending}", rests_on)
 

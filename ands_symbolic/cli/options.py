@@ -34,6 +34,10 @@ Set: TypeAlias = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Fix a parameter, as in a=1/2. Repeatable."),
 ]
+UpTo: TypeAlias = Annotated[
+    list[str] | None,
+    typer.Option("--up-to", metavar="KIND", help="What may change: coordinates, time or both."),
+]
 Assume: TypeAlias = Annotated[
     list[str] | None,
     typer.Option(

@@ -15,7 +15,7 @@ from .balls import BITS_LOST_PER_ROW, ball_sign, enclose, precision, to_fmpq
 from .decide import first_found, is_zero
 from .limits import FINE_BITS
 from .pacing import batches, paced
-from .real import ONE, ZERO, Real, Scalar, dot, parameters
+from .real import ONE, ZERO, Real, Scalar, dot, parameters, total
 
 Rows: TypeAlias = "Sequence[Sequence[Scalar]]"
 ZeroTest: TypeAlias = "Callable[[Scalar], bool]"
@@ -26,6 +26,14 @@ _MOST_TERMS_WITHOUT_FLINT = 6
 
 def is_rational(rows: Rows) -> bool:
     return all(Real not in map(type, row) for row in rows)
+
+
+def identity(n: int) -> tuple[tuple[Scalar, ...], ...]:
+    return tuple((ZERO,) * i + (ONE,) + (ZERO,) * (n - 1 - i) for i in range(n))
+
+
+def trace(rows: Rows) -> Scalar:
+    return total(row[i] for i, row in enumerate(rows))
 
 
 def matrix_product(left: Rows, right: Rows) -> list[list[Scalar]]:
@@ -107,6 +115,19 @@ def solve(left: Rows, right: Rows, is_zero: ZeroTest = is_zero) -> list[list[Sca
     if is_tall and matrix_product(left, solution) != list(map(list, right)):
         return None
     return solution
+
+
+def adjugate_and_determinant(rows: Rows) -> tuple[list[list[Scalar]], Scalar]:
+    """By the Faddeev-LeVerrier recursion, which divides only by integers."""
+    n = len(rows)
+    term, coefficient = [[ZERO] * n for _ in rows], ONE
+    product = term
+    for k in range(1, n + 1):
+        term = [[*row[:i], row[i] + coefficient, *row[i + 1 :]] for i, row in enumerate(product)]
+        product = matrix_product(rows, term)
+        coefficient = -trace(product) / k
+    sign = ONE if n % 2 else -ONE
+    return [[x * sign for x in row] for row in term], -coefficient * sign
 
 
 def _pivot(column: list[Scalar], is_zero: ZeroTest) -> int | None:

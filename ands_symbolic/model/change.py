@@ -14,10 +14,10 @@ from flint import arb
 from ..exact.balls import enclose
 from ..exact.conditions import Condition
 from ..exact.decide import sample, vanishes
-from ..exact.linear import Rows, matrix_product, solve
+from ..exact.linear import Rows, adjugate_and_determinant, identity, matrix_product, solve
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader, Vector
-from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters, parameters_in, total
+from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters, parameters_in
 from ..exact.writing import brief, text
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, Undecided, quoted
@@ -25,10 +25,11 @@ from ..runtime.lazy import cached_property
 from . import display
 from .leak import sparse_row
 from .parameters import open_conditions, same_values, value_hash
-from .result import Json, latex_table, latex_text
+from .result import Json, indented, latex_table, latex_text
 
-KINDS = ("coordinates", "time")
+KINDS = COORDINATES, TIME = "coordinates", "time"
 """What a change may alter: P and q, and s."""
+NEW_STATES = "The second model's states, in those of the first:"
 _SOLVER_SECONDS = 5
 """For z3 to derive from the assumptions that P is invertible, or s positive."""
 
@@ -117,12 +118,27 @@ class Change:
         return change
 
     @classmethod
+    def of_rows(cls, rows: Rows, speed: Scalar = ONE) -> Self:
+        """As ``of``, from the ``rows`` of (q P)."""
+        return cls.of([row[1:] for row in rows], [row[0] for row in rows], speed)
+
+    @classmethod
     def identity(cls, n: int) -> Self:
-        return cls.of([sparse_row(n, [(i, ONE)]) for i in range(n)])
+        return cls.of(identity(n))
 
     @property
     def n(self) -> int:
         return len(self.matrix)
+
+    @property
+    def rows(self) -> Matrix:
+        """Those of (q P): each new state as an affine function of the old ones, bias first."""
+        return tuple((c, *row) for c, row in zip(self.shift, self.matrix, strict=True))
+
+    @property
+    def lifted(self) -> Matrix:
+        """[[1, 0], [q, P]], which takes the column (1, x) to (1, P x + q)."""
+        return (sparse_row(self.n + 1, [(0, ONE)]), *self.rows)
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -133,7 +149,7 @@ class Change:
     def inverse_matrix(self) -> Matrix:
         """The rows of P⁻¹."""
         if not parameters_in(chain(*self.matrix)):
-            rows = solve(self.matrix, Change.identity(self.n).matrix)
+            rows = solve(self.matrix, identity(self.n))
         else:  # a pivot might be 0 at values where P is invertible
             rows, size = adjugate_and_determinant(self.matrix)
             holds = _holds(Condition(size, "!="), self.assumptions, "whether P is invertible")
@@ -184,7 +200,7 @@ class Change:
 
     def require_states(self, n: int) -> None:
         if n != self.n:
-            raise BadInput(f"this change is one of {self.n} states, and cannot act on {n}")
+            raise BadInput(f"the numbers of states differ: {self.n} in this change, and {n} here")
 
     def carried_columns(self, columns: Rows) -> Matrix:
         """s P w for each w: what velocities, and so outgoing weights, become."""
@@ -193,9 +209,7 @@ class Change:
 
     def carried_rows(self, rows: Rows) -> Matrix:
         """Each affine function of x, bias first, as a function of y."""
-        back = self.inverse()
-        substitution = [(c, *row) for c, row in zip(back.shift, back.matrix, strict=True)]
-        return _product(rows, [sparse_row(self.n + 1, [(0, ONE)]), *substitution])
+        return _product(rows, self.inverse().lifted)
 
     def carried_linear_part(self, linear: Matrix) -> Matrix:
         """s P L P⁻¹."""
@@ -226,9 +240,8 @@ class Change:
 
         ``old`` and ``new`` name the states; by default they are x1, x2, ... and y1, y2, ...
         """
-        old, new = old or self._names("x"), new or self._names("y")
-        rows = zip(new, self.shift, self.matrix, strict=True)
-        lines = [f"{name} = {display.affine((c, *row), old)}" for name, c, row in rows]
+        old, new = self._both_names(old, new)
+        lines = [f"{y} = {display.affine(row, old)}" for y, row in zip(new, self.rows, strict=True)]
         return lines + ([] if self.speed == 1 else [f"s = {text(self.speed)}"])
 
     def summary(self, old: Sequence[str] = (), new: Sequence[str] = ()) -> list[str]:
@@ -240,17 +253,21 @@ class Change:
         speed = "" if self.speed == 1 else f" and s = {brief(self.speed)}"
         return [f"(y = P x + q with {self.n:,} states{speed}, too long to print)"]
 
+    def report(self, old: Sequence[str], new: Sequence[str], kinds: Collection[str]) -> list[str]:
+        """The lines of an answer, for a change of these kinds from one model to another."""
+        if COORDINATES not in kinds:
+            return [f"The second model runs s = {brief(self.speed)} times as fast."]
+        lines = [NEW_STATES, *indented(self.summary(old, new))]
+        return lines + ["--json, or .change in Python, gives it in full."] * (not self._is_short)
+
     def formulas(self, old: Sequence[str] = (), new: Sequence[str] = ()) -> list[str]:
         """``equations`` in LaTeX."""
         from ..exact.symbolic import latex
 
-        old, new = (
-            [latex(parameter(name)) for name in names]
-            for names in (old or self._names("x"), new or self._names("y"))
-        )
+        old, new = ([latex(parameter(x)) for x in names] for names in self._both_names(old, new))
         lines = [
-            f"{name} = {display.affine((c, *row), old, display.latex_combination)}"
-            for name, c, row in zip(new, self.shift, self.matrix, strict=True)
+            f"{y} = {display.affine(row, old, display.latex_combination)}"
+            for y, row in zip(new, self.rows, strict=True)
         ]
         return lines + ([] if self.speed == 1 else [f"s = {latex(self.speed)}"])
 
@@ -276,10 +293,8 @@ class Change:
         )
 
     def _moved_rows(self) -> Iterable[tuple[int, Vector]]:
-        rows = ((c, *row) for c, row in zip(self.shift, self.matrix, strict=True))
-        return (
-            (i, row) for i, row in enumerate(rows) if row != sparse_row(self.n + 1, [(i + 1, ONE)])
-        )
+        pairs = enumerate(zip(self.rows, identity(self.n + 1)[1:], strict=True))
+        return ((i, row) for i, (row, still) in pairs if row != still)
 
     def latex(self) -> str:
         """The equations as an ``array`` environment, for use in mathematics."""
@@ -309,6 +324,13 @@ class Change:
     @property
     def _is_short(self) -> bool:
         return sum(map(bool, self.entries())) <= display.MOST_ENTRIES
+
+    def _both_names(self, old: Sequence[str], new: Sequence[str]) -> tuple[Sequence[str], ...]:
+        """If a name would have two meanings, the new states get a suffix."""
+        old, new = old or self._names("x"), new or self._names("y")
+        while not {*old, *self.parameters}.isdisjoint(new):
+            new = [f"{name}_new" for name in new]
+        return old, new
 
     def _names(self, letter: str) -> list[str]:
         """Names for the states that no parameter has."""
@@ -346,24 +368,14 @@ def kinds_of_change(up_to: Any) -> tuple[str, ...]:
     items = up_to if isinstance(up_to, list | tuple | set | frozenset) else [up_to]
     named: set[str] = set()
     for item in () if up_to is None else items:
-        words = re.split(r"\s*,\s*|\s+and\s+", item.strip().lower()) if type(item) is str else [""]
+        words = re.split(r"\s+and\s+|[\s,]+", item.strip().lower()) if type(item) is str else [""]
+        words = list(KINDS) if words == ["both"] else words
         if not set(words) <= set(KINDS):
-            raise BadInput(f'up to {quoted(item)} is unknown; give "coordinates", "time" or both')
+            raise BadInput(
+                f'{quoted(item)} is no kind of change; give "coordinates", "time" or both'
+            )
         named.update(words)
     return tuple(kind for kind in KINDS if kind in named)
-
-
-def adjugate_and_determinant(rows: Rows) -> tuple[list[list[Scalar]], Scalar]:
-    """By the Faddeev-LeVerrier recursion, which divides only by integers."""
-    n = len(rows)
-    term, coefficient = [[ZERO] * n for _ in rows], ONE
-    product = term
-    for k in range(1, n + 1):
-        term = [[*row[:i], row[i] + coefficient, *row[i + 1 :]] for i, row in enumerate(product)]
-        product = matrix_product(rows, term)
-        coefficient = -total(row[i] for i, row in enumerate(product)) / k
-    sign = ONE if n % 2 else -ONE
-    return [[x * sign for x in row] for row in term], -coefficient * sign
 
 
 def _holds(condition: Condition, known: Collection[Condition], question: str) -> bool:

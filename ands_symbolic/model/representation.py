@@ -281,8 +281,7 @@ class Representation:
         constant, *columns = change.carried_columns(self.w)
         bias = [c - dot(row, change.shift) for c, row in zip(constant, linear, strict=True)]
         visible, outgoing, a = [(ZERO,) * n] * n, columns[n:], list(change.carried_rows(self.a))
-        back = change.inverse()
-        for w, c, row in zip(columns[:n], back.shift, back.matrix, strict=True):
+        for w, (c, *row) in zip(columns[:n], change.inverse().rows, strict=True):
             (j, factor), *others = [(j, x) for j, x in enumerate(row) if x]
             is_state = not others and vanishes(c)
             if is_state and vanishes(factor - 1):

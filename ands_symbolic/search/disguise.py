@@ -7,6 +7,7 @@ from random import Random
 
 from gmpy2 import mpq
 
+from ..exact.linear import identity
 from ..exact.reading import Vector
 from ..exact.real import HALF, ONE, ZERO
 from ..model.change import Change, kinds_of_change
@@ -90,7 +91,7 @@ def disguise(
 def _random_change(random: Random, n: int, kinds: Collection[str]) -> Change:
     """Shears and powers of 2, so that P⁻¹ is as short as P, and exact in binary."""
     speed = random.choice(_SPEEDS) if "time" in kinds else ONE
-    rows = list(map(list, Change.identity(n).matrix))
+    rows = list(map(list, identity(n)))
     if "coordinates" not in kinds:
         return Change.of(rows, speed=speed)
     order = random.sample(range(n), n)

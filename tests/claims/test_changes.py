@@ -66,10 +66,10 @@ def test_a_witness_is_a_change_and_each_answer_has_its_certificate():
 @pytest.mark.parametrize(
     ("claim", "message"),
     [
-        ('equivalent(mu, fast, up_to="space")', "is unknown"),
+        ('equivalent(mu, fast, up_to="space")', "no kind of change"),
         ("minimal(transformed(mu, P=0))", "singular"),
         ("minimal(transformed(ring, P=(1, 2, 3)))", "square matrix"),
-        ("minimal(apply(change(2), ring))", "cannot act on 3"),
+        ("minimal(apply(change(2), ring))", "1 in this change, and 3"),
         ("change(2) == theta(1)", "a change of coordinates is needed"),
     ],
 )

@@ -90,7 +90,7 @@ def test_parameters_need_only_what_makes_a_change():
         ({"s": "k"}, 'depends on the parameters; assume "k > 0"'),
         ({"P": [["k", 0], [0, 1]]}, 'invertible depends on the parameters; assume "k != 0"'),
         ({"q": ["x1", 0]}, "both a state and a parameter"),
-        ({"P": Change(1, n=3)}, "one of 3 states"),
+        ({"P": Change(1, n=3)}, "3 in this change, and 2"),
         ({"P": Change(1, n=2), "s": 2}, "its own q and s"),
     ],
 )
@@ -103,7 +103,7 @@ def test_the_kinds_of_change_are_read_in_each_spelling():
     for both in ("time,coordinates", "Coordinates and time", {"time", "coordinates"}):
         assert kinds_of_change(both) == ("coordinates", "time")
     for wrong in ("space", "", True, ["time", 3]):
-        with pytest.raises(BadInput, match="is unknown"):
+        with pytest.raises(BadInput, match="no kind of change"):
             kinds_of_change(wrong)
 
 

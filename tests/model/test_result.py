@@ -28,7 +28,7 @@ WITH_RESULTS = sorted(USES.keys() - {"bifurcation_diagram", "canonical", "plot"}
 ENGINE_MEMBERS = {
     Representation: {"a", "arguments", "formulas", "g", "linear", "outgoing", "rows", "taus", "w"},
     Pair: {"a", "g", "h"},
-    ands.Change: {"inverse_matrix", "matrix", "shift", "speed"},
+    ands.Change: {"inverse_matrix", "lifted", "matrix", "rows", "shift", "speed"},
     Condition: {"value"},
 }
 """A model's own exact entries, which the engines read. They are no part of the interface."""

@@ -11,7 +11,7 @@ from itertools import count, islice
 from ...exact.codes import Code, codes
 from ...exact.linear import matrix_product
 from ...exact.pacing import batches, paced
-from ...exact.real import ONE, ZERO, Scalar
+from ...exact.real import Scalar
 from ...model.change import Change
 from ...runtime.errors import OutOfTime, Undecided
 from ..group import negated
@@ -40,7 +40,7 @@ def by_anchors(
     anchors = [ours[units[gain]] for gain in shared]
     few = first.only(anchors), second.only([theirs[partners[gain]] for gain in shared])
     try:
-        if anchors and (found := MatchingSearch(*few, s, brief=True).extend({})):
+        if anchors and (found := MatchingSearch(*few, s, briefly=True).extend({})):
             pairs = matched_by(found.change, first, second)
             if isinstance(pairs, dict):
                 return Found(found.change, pairs)
@@ -57,8 +57,7 @@ def matched_by(change: Change, first: FieldNormalForm, second: FieldNormalForm) 
 
     If there is none, a unit of the first form that has no partner.
     """
-    lower = [(c, *row) for c, row in zip(change.shift, change.matrix, strict=True)]
-    t = [(ONE,) + (ZERO,) * first.n, *lower]
+    t = change.lifted
     pulled_back = (
         tuple(row) for rows in batches(second.a, _COST_OF_A_UNIT) for row in matrix_product(rows, t)
     )
@@ -94,7 +93,7 @@ def _refutation(
     # Any other units fill the gap. The search then stops at a gain that the second form lacks.
     others = (k for k, x in enumerate(gains[1], 1) if x not in wanted)
     theirs += islice(others, len(ours) - len(theirs))
-    search = MatchingSearch(first.only(ours), second.only(theirs), s, brief=True)
+    search = MatchingSearch(first.only(ours), second.only(theirs), s, briefly=True)
     return None if search.extend({}) or search.attempt.colouring.refines else search
 
 

@@ -6,16 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...exact.writing import brief
 from ...formats.matrices import to_json
-from ...model.change import KINDS, Change
+from ...model.change import COORDINATES, KINDS, NEW_STATES, Change
 from ...model.matching import Matching
 from ...model.representation import Representation
 from ...model.result import Json, indented, latex_rows, shortened
 from ...runtime.errors import Undecided
+from ...runtime.lazy import cached_property
 from ..answers import Answer
 
-COORDINATES, TIME = KINDS
 _MOST_PAIRS_SHOWN = 6
 
 
@@ -71,56 +70,56 @@ class EquivalenceUpTo(Answer):
             body["obstacle"] |= self._obstacle.proof()
         return "change", body
 
+    @cached_property
+    def same_up_to(self) -> tuple[str, ...] | None:
+        """Both kinds, if one alone is refuted and a change of both is cheap to find."""
+        if self.obstacle in (None, "states") or self.up_to == KINDS:
+            return None
+        from .hint import cheap_change
+
+        mu, nu = self.models
+        return KINDS if cheap_change(mu, nu, nu) else None
+
+    def to_json(self) -> Json:
+        return super().to_json() | hint_keys(self.same_up_to)
+
     def lines(self) -> list[str]:
-        equations = (
-            self.change.summary(*self._names()) if self._moves_states() and self.change else []
-        )
-        return self._before() + indented(equations) + self._after()
-
-    def formulas(self) -> list[str]:
-        is_short = self.change and self._moves_states() and self.change._repr_latex_()
-        if not (self.change and is_short):
-            return super().formulas()
-        before, after = (
-            [row for line in lines for row in latex_rows(line)]
-            for lines in (self._before(), self._after())
-        )
-        return before + self.change.formulas(*self._names()) + after
-
-    def _moves_states(self) -> bool:
-        return COORDINATES in self.up_to
-
-    def _names(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """Both models' states. If a name is in both, the second's get a suffix."""
-        old, new = (mu.states for mu in self.models)
-        while not {*old, *self.parameters}.isdisjoint(new):
-            new = tuple(f"{name}_new" for name in new)
-        return old, new
-
-    def _before(self) -> list[str]:
         lines = self.matching.lines() if self.matching else []
         if self._obstacle:
-            lines += indented(self._obstacle.lines)
-        if self.change and self._moves_states():
-            lines.append("The second model's states, in those of the first:")
-        return lines
-
-    def _after(self) -> list[str]:
-        if not self.change:
-            return []
-        lines = []
-        if not self._moves_states():
-            lines.append(f"The second model runs s = {brief(self.change.speed)} times as fast.")
-        if self.units:
+            lines += indented(self._obstacle.lines) + hint_lines(self.same_up_to)
+        if self.change:
             first, second = self.models
-            pairs = [
-                f"{unit_name(first, j)} → {unit_name(second, abs(k))}" + " (flipped)" * (k < 0)
-                for j, k in self.units[:_MOST_PAIRS_SHOWN]
-            ]
-            lines.append(
-                f"Units: {', '.join(shortened(pairs, _MOST_PAIRS_SHOWN, len(self.units)))}."
-            )
-        return lines
+            lines += self.change.report(first.states, second.states, self.up_to)
+        return lines + self._unit_lines()
+
+    def formulas(self) -> list[str]:
+        if not (self.change and COORDINATES in self.up_to and self.change._repr_latex_()):
+            return super().formulas()
+        equations = self.change.formulas(*(mu.states for mu in self.models))
+        units = (row for line in self._unit_lines() for row in latex_rows(line))
+        return [*latex_rows(NEW_STATES), *equations, *units]
+
+    def _unit_lines(self) -> list[str]:
+        count, (first, second) = len(self.units), self.models
+        if count > _MOST_PAIRS_SHOWN and all(j == k for j, k in self.units):
+            return [f"Units: each of the {count:,} goes to the one in the same place."]
+        pairs = [
+            f"{unit_name(first, j)} → {unit_name(second, abs(k))}" + " (flipped)" * (k < 0)
+            for j, k in self.units[:_MOST_PAIRS_SHOWN]
+        ]
+        return [f"Units: {', '.join(shortened(pairs, _MOST_PAIRS_SHOWN, count))}."] if pairs else []
+
+
+def hint_lines(up_to: tuple[str, ...] | None) -> list[str]:
+    """For a refutation, where a change of these kinds exists."""
+    if not up_to:
+        return []
+    options = " ".join(f"--up-to {word}" for word in up_to)
+    return [f"They are the same up to {' and '.join(up_to)}: {options} shows how."]
+
+
+def hint_keys(up_to: tuple[str, ...] | None) -> Json:
+    return {"same_up_to": list(up_to)} if up_to else {}
 
 
 def unit_name(mu: Representation, number: int) -> str:

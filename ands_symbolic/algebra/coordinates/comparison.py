@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 
 from ...exact.codes import codes
+from ...exact.linear import identity
 from ...exact.pacing import paced
 from ...exact.real import ONE, ZERO, Scalar
 from ...exact.writing import brief
@@ -19,7 +20,7 @@ from .anchors import by_anchors, matched_by
 from .answer import Obstacle, unit_name
 from .form import FieldNormalForm
 from .invariants import traces
-from .rows import identity, is_generically_zero
+from .rows import is_generically_zero
 from .scale import Disagreement, Scale, may_be_positive, time_scale
 from .search import Found, MatchingSearch
 
@@ -33,22 +34,22 @@ def up_to_coordinates(
     second: FieldNormalForm,
     timed: bool,
     *,
-    brief: bool = False,
+    briefly: bool = False,
 ) -> Found | Obstacle:
-    """``first`` is the form of ``mu``. Unless ``timed``, s is 1. A ``brief`` search may give up."""
+    """``first`` is the form of ``mu``. Unless ``timed``, s is 1. If ``briefly``, it may give up."""
     if first.r != second.r:
         return _unequal_counts(first, second)
     scale = time_scale(first, second) if timed else Scale(ONE)
     if isinstance(scale, Disagreement):
-        return _unequal_totals(scale, None)
+        return _unequal_totals(first, scale, None)
     if scale is not None:
         count = first.n if first.n <= _MOST_STATES_FOR_ALL_TRACES else 1
         for (total, x), (_, y) in islice(zip(traces(first), traces(second), strict=True), count):
             if not is_generically_zero(x * scale.s**total.degree - y):
-                return _unequal_totals(Disagreement(total, x, y), scale)
+                return _unequal_totals(first, Disagreement(total, x, y), scale)
         if found := by_anchors(first, second, scale.s):
             return found if isinstance(found, Found) else _exhausted(mu, found, scale)
-    search = MatchingSearch(first, second, scale.s if scale else None, brief=brief)
+    search = MatchingSearch(first, second, scale.s if scale else None, briefly=briefly)
     return search.extend({}) or _exhausted(mu, search, scale)
 
 
@@ -65,10 +66,10 @@ def up_to_time(
             continue
         if (zeros := is_generically_zero(x) + is_generically_zero(y)) == 2:
             continue
-        name = term if isinstance(term, int) else f"{first.g.function}({affine(term, mu.states)})"
-        name = ("1", *mu.states)[name] if isinstance(name, int) else name
-        place = f"In {mu.states[i]}', the coefficient of {name:.300}"
-        line = f"{place} is {brief(x)} in the first model and {brief(y)} in the second."
+        line = (
+            f"In {mu.states[i]}', {_coefficient_name(term, mu, first):.300} is {brief(x)} in the "
+            f"first model and {brief(y)} in the second."
+        )
         if s is not None or zeros or not may_be_positive(y / x):
             reason = "no positive multiple of the first field is the second."
             return Obstacle("time", reason, (source, line) if source else (line,))
@@ -98,6 +99,20 @@ def _coefficients(
             yield i, tuple(row), x, y
 
 
+def _coefficient_name(
+    term: int | tuple[Scalar, ...], mu: Representation, form: FieldNormalForm
+) -> str:
+    if not isinstance(term, int):
+        return f"the coefficient of {form.g.function}({affine(term, mu.states)})"
+    return f"the coefficient of {mu.states[term - 1]}" if term else "the constant term"
+
+
+def _notation(form: FieldNormalForm) -> str:
+    """What the letters in a refutation stand for."""
+    units = f" + Σ w_j {form.g.function}(a_j·x + c_j)" if form.r else ""
+    return f"Here each field is reduced, and written L x + b{units}."
+
+
 def _unequal_counts(first: FieldNormalForm, second: FieldNormalForm) -> Obstacle:
     return Obstacle(
         "units",
@@ -106,7 +121,7 @@ def _unequal_counts(first: FieldNormalForm, second: FieldNormalForm) -> Obstacle
     )
 
 
-def _unequal_totals(found: Disagreement, scale: Scale | None) -> Obstacle:
+def _unequal_totals(form: FieldNormalForm, found: Disagreement, scale: Scale | None) -> Obstacle:
     total, x, y = found
     reason = f"{total} is {brief(x)} in the first model and {brief(y)} in the second."
     if scale is None:
@@ -115,28 +130,29 @@ def _unequal_totals(found: Disagreement, scale: Scale | None) -> Obstacle:
         lines = ["A change of coordinates keeps it."]
     else:
         lines = [*_forced(scale), f"That would make it {brief(x * scale.s**total.degree)}."]
-    return Obstacle(
-        "total", reason, tuple(lines), (_scale(scale) | {"total": total.to_json()}).copy
-    )
+    proof = _scale(scale) | {"total": total.to_json()}
+    return Obstacle("total", reason, (_notation(form), *lines), proof.copy)
 
 
 def _exhausted(mu: Representation, search: MatchingSearch, scale: Scale | None) -> Obstacle:
     attempt, lines = search.attempt, _forced(scale)
     if attempt.is_dissimilar:
         reason = "no change carries the affine part L x + b of the first model to the second's."
-        return Obstacle("similarity", reason, tuple(lines), partial(_scale, scale))
+        return Obstacle(
+            "similarity", reason, (_notation(search.first), *lines), partial(_scale, scale)
+        )
     if mismatch := attempt.colouring.mismatch:
         invariant, unit, value, (ours, theirs) = mismatch
         name = unit_name(mu, search.first.named(unit))
         reason = f"the units differ in their {invariant}, which a change keeps"
         reason += " but for the time scale." if lines and invariant.degree else "."
         value_text = ("±" * invariant.is_odd + brief(value)).replace("±-", "±")
-        lines.append(
-            f"To match {name} of the first model, the second needs the value {value_text} in "
-            f"{ours:,} of its units, and has it in {theirs or 'none'}."
-        )
-        if mu.g is not search.first.g:
-            lines.append("Units are written with tanh for this.")
+        lines = [
+            _notation(search.first),
+            *lines,
+            f"It is {value_text} for {name} of the first model. A match needs {ours:,} such "
+            f"unit{'s' * (ours != 1)} in the second, which has {theirs or 'none'}.",
+        ]
     elif not search.first.r:
         reason = "no change carries the first affine field to the second."
     elif attempt.tree == [{"end": "colours"}]:

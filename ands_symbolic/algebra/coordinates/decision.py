@@ -8,9 +8,9 @@ from itertools import chain
 
 from ...exact.conditions import Condition
 from ...exact.functions import domain_of
-from ...exact.linear import matrix_product, solve
+from ...exact.linear import identity, matrix_product, solve
 from ...exact.real import parameters
-from ...model.change import Change
+from ...model.change import COORDINATES, TIME, Change
 from ...model.matching import matching, refuse_doubtful_parameters
 from ...model.representation import Representation
 from ...model.result import Z3
@@ -20,10 +20,10 @@ from ..answers import fixed, listed, refutation
 from ..parameters.cases import Case
 from ..parameters.sets import ALWAYS
 from ..parameters.space import Space, Values
-from .answer import COORDINATES, TIME, EquivalenceUpTo, Obstacle
+from .answer import EquivalenceUpTo, Obstacle
 from .comparison import up_to_coordinates, up_to_time
 from .form import FieldNormalForm, named_pairs, normal_form
-from .rows import are_equal, identity, is_generically_zero
+from .rows import are_equal, is_generically_zero
 from .search import Found
 
 THEOREM = "the theorem change-of-coordinates"
@@ -35,7 +35,7 @@ def equivalent_up_to(models: _Models, up_to: tuple[str, ...], budget: Budget) ->
     question = EquivalenceUpTo(status="unknown", reason="", models=models, up_to=up_to)
     mu, nu = models
     if mu.n != nu.n:
-        reason = f"the first model has {mu.n} states and the second has {nu.n}."
+        reason = f"the number of states is {mu.n:,} in the first model and {nu.n:,} in the second."
         return replace(
             question, status="refuted", reason=reason, _obstacle=Obstacle("states", reason)
         )
@@ -82,7 +82,7 @@ def _theorems(first: FieldNormalForm, second: FieldNormalForm) -> tuple[str, ...
     if not (first.r or second.r):
         return ()
     g = first.g if first.r else second.g
-    if lacking := g.lacks_independence("to exclude one"):
+    if lacking := g.lacks_independence("excluding one"):
         raise Undecided(f"no change matches the units, but {lacking}")
     return THEOREM, g.independence
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from itertools import chain
 
 from ...exact.real import Real
+from ...model.change import COORDINATES, TIME
 from ...model.representation import Representation
 from ...runtime.budget import Budget, step_limit
 from ...runtime.errors import OutOfTime, Undecided
-from .answer import COORDINATES, TIME
 from .comparison import up_to_coordinates, up_to_time
 from .form import normal_form
 from .search import Found
@@ -35,7 +35,7 @@ def cheap_change(
             timed = up_to_time(mu, first, second if aligned is nu else normal_form(aligned))
             if isinstance(timed, Found):
                 return (TIME,)
-            found = up_to_coordinates(mu, first, second, timed=True, brief=True)
+            found = up_to_coordinates(mu, first, second, timed=True, briefly=True)
     except OutOfTime:  # of a caller's limit
         raise
     except Undecided:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ...exact.linear import Rows, echelon, matrix_product, null_space, solve
+from ...exact.linear import Rows, echelon, matrix_product, null_space, solve, trace
 from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar, dot, total
 from ...model.representation import transposed
@@ -85,7 +85,7 @@ def traces(form: FieldNormalForm) -> Iterator[tuple[Total, Scalar]]:
     """Those of L, L², ..., L^n, which fix the eigenvalues."""
     power = form.linear
     for m in range(1, form.n + 1):
-        yield Total("trace", m), total(row[i] for i, row in enumerate(power))
+        yield Total("trace", m), trace(power)
         if any(map(any, power)):
             power = matrix_product(power, form.linear)
 

@@ -15,7 +15,16 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from gmpy2 import mpq
 
-from ...exact.linear import Rows, ZeroTest, echelon, is_rational, matrix_product, null_space, solve
+from ...exact.linear import (
+    Rows,
+    ZeroTest,
+    echelon,
+    identity,
+    is_rational,
+    matrix_product,
+    null_space,
+    solve,
+)
 from ...exact.real import ONE, ZERO, Scalar, total
 from ...model.change import Change
 from ...model.representation import transposed
@@ -23,7 +32,7 @@ from ...runtime.errors import Undecided
 from . import sylvester
 from .form import FieldNormalForm, Pairs, signed_rows
 from .inverse import InvertedChange
-from .rows import added, are_equal, identity, is_generically_zero, scaled
+from .rows import added, are_equal, is_generically_zero, scaled
 
 Failure: TypeAlias = Literal["forward", "backward", "similarity", "every scale"]
 """The equations have no solution; those for the inverse have none; s M₁ and M₂ are not similar;
@@ -138,7 +147,7 @@ class ChangeSpace:
             return None
         if len(echelon(t, self.is_zero)[1]) < len(t):
             return None
-        return Change.of([row[1:] for row in t[1:]], [row[0] for row in t[1:]], self.s)
+        return Change.of_rows(t[1:], self.s)
 
 
 def changes(

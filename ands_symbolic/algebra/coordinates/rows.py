@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from operator import mul
 
 from ...exact import decide
-from ...exact.linear import Rows, ZeroTest, is_rational
+from ...exact.linear import Rows, ZeroTest, identity, is_rational
 from ...exact.pacing import paced
-from ...exact.reading import Matrix, Vector
+from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Real, Scalar, dot, parameters
-from ...model.leak import sparse_row
 
 
 def is_generically_zero(x: Scalar) -> bool:
@@ -18,10 +17,6 @@ def is_generically_zero(x: Scalar) -> bool:
     if not isinstance(x, Real):
         return not x
     return decide.vanishes(x) if parameters(x) else decide.is_zero(x)
-
-
-def identity(n: int) -> Matrix:
-    return tuple(sparse_row(n, [(i, ONE)]) for i in range(n))
 
 
 def scaled(rows: Rows, factor: Scalar) -> Rows:

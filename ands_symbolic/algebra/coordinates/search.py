@@ -61,7 +61,7 @@ class _NeedsMoreEffort(Exception):
 class MatchingSearch:
     """For changes with time scale ``s`` between two forms with equal n and r.
 
-    ``s`` is None if no total fixes it. A ``brief`` search is ``Undecided`` after a few dead ends.
+    ``s`` is None if no total fixes it. If ``briefly``, a few dead ends make it ``Undecided``.
     """
 
     def __init__(
@@ -70,9 +70,9 @@ class MatchingSearch:
         second: FieldNormalForm,
         s: Scalar | None = ONE,
         *,
-        brief: bool = False,
+        briefly: bool = False,
     ) -> None:
-        self.first, self.second, self.s, self._is_brief = first, second, s, brief
+        self.first, self.second, self.s, self._is_brief = first, second, s, briefly
         self.symmetries: list[Found] = []
         """Those of the second form that were found on the way."""
         self._may_refine = first.r <= max(_MOST_REFINED, _MOST_REFINED_PER_STATE * first.n)

@@ -15,7 +15,7 @@ from gmpy2 import mpq
 
 from ...exact.codes import codes
 from ...exact.decide import is_zero
-from ...exact.linear import Rows, rank
+from ...exact.linear import Rows, identity, rank
 from ...exact.pacing import paced
 from ...exact.real import ONE, Scalar, parameter, total
 from ...exact.writing import text
@@ -34,6 +34,7 @@ from ..parameters.space import DEFAULT_TIMEOUT
 from .decision import THEOREM
 from .form import normal_form
 from .linear import changes
+from .rows import added
 from .stabilisers import StabiliserChain
 
 MAX_FAMILY_ENTRIES = 2_000_000
@@ -94,9 +95,8 @@ class ModelSymmetries(Verdict):
         from sympy.combinatorics import Permutation, PermutationGroup
 
         chain = self._known
-        identity = Permutation(list(range(2 * chain.form.r)))
         moves = [self._permutation(found.pairs) for found in chain.generators]
-        return PermutationGroup(moves or [identity])
+        return PermutationGroup(moves or [Permutation(list(range(2 * chain.form.r)))])
 
     def change(self, permutation: Any) -> Change:
         """The change that an element of ``on_units`` stands for; of infinitely many, one.
@@ -267,7 +267,7 @@ def symmetries(
         with budget.enforced():
             chain = StabiliserChain(normal_form(mu))
             chain.complete()
-        if chain.form.r and (lacking := mu.g.lacks_independence("to exclude further symmetries")):
+        if chain.form.r and (lacking := mu.g.lacks_independence("excluding further symmetries")):
             raise Undecided(lacking)
     except Undecided as error:
         return ModelSymmetries(
@@ -310,5 +310,4 @@ def _unit(point: int) -> int:
 
 def _beside_identity(gap: Rows) -> Change:
     """The change whose matrix [[1, 0], [q, P]] is I plus this one."""
-    rows = [[*row[1:i], row[i] + ONE, *row[i + 1 :]] for i, row in enumerate(gap) if i]
-    return Change.of(rows, [row[0] for row in gap[1:]])
+    return Change.of_rows(added(identity(len(gap)), gap)[1:])

@@ -14,9 +14,10 @@ from ...exact.codes import codes
 from ...exact.pacing import paced
 from ...exact.reading import Vector
 from ...exact.real import ONE, Scalar
+from ...model.representation import transposed
 from ...runtime.lazy import cached_property
 from ..claim import confirm, field
-from .forms import ReducedField, product, scaled, transpose
+from .forms import ReducedField, product, scaled
 from .invariants import PairValues, UnitValues, of_units
 
 Colours: TypeAlias = list[int]
@@ -95,7 +96,7 @@ class Palette:
         for those values. Places are as in a list of colours."""
         r, tables = self.size // 2, []
         for both in self._pairs:
-            ours, theirs = (tuple(chain(*product(x.left, transpose(x.right)))) for x in both)
+            ours, theirs = (tuple(chain(*product(x.left, transposed(x.right)))) for x in both)
             tables.append(self._labels(both[0].degree, ours, theirs))
         kinds: dict[tuple[int, ...], int] = {}
         edges: list[list[tuple[int, int]]] = []

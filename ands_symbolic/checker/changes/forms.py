@@ -9,13 +9,13 @@ from typing import Any
 
 from ...exact.codes import codes
 from ...exact.decide import is_zero, vanishes
-from ...exact.linear import Rows, is_rational, matrix_product
+from ...exact.linear import Rows, ZeroTest, is_rational, matrix_product
 from ...exact.pacing import paced
 from ...exact.reading import Matrix, Vector
-from ...exact.real import ONE, ZERO, Real, Scalar, parameters, total
+from ...exact.real import ONE, Real, Scalar, parameters, total
 from ...model.activations import TANH, Activation
 from ...model.change import Change
-from ...model.representation import Representation
+from ...model.representation import Representation, transposed
 from ..claim import confirm
 from ..minimality import confirm_theorem
 from ..replay import opposite
@@ -52,9 +52,13 @@ class ReducedField:
         return len(self.rows)
 
     @property
+    def linear(self) -> Matrix:
+        return tuple(row[1:] for row in self.affine)
+
+    @property
     def weights(self) -> Matrix:
         """The n rows of the matrix with the columns w_j."""
-        return transpose(self.columns) or ((),) * self.n
+        return transposed(self.columns) or ((),) * self.n
 
     def unit(self, number: Any) -> int:
         """The signed unit that a certificate means by a signed number."""
@@ -121,8 +125,7 @@ def induced(first: ReducedField, second: ReducedField, change: Change) -> list[i
     which is a proof that the terms differ if there are no parameters."""
     if first.r != second.r or (first.r and first.g != second.g):
         return None
-    lifted = [(ONE, *[ZERO] * first.n), *bias_first(change)]
-    push = scaled(change.matrix, change.speed)
+    lifted, push = change.lifted, scaled(change.matrix, change.speed)
     if not agree(product(second.affine, lifted), product(push, first.affine)):
         return None
     rows = (*first.rows, *product(second.rows, lifted))
@@ -136,13 +139,8 @@ def induced(first: ReducedField, second: ReducedField, change: Change) -> list[i
                 return None
             k += 1
         images += [k, k ^ 1]
-    sent = product(first.columns, transpose(push))
+    sent = product(first.columns, transposed(push))
     return images if agree(sent, map(second.column, images[::2])) else None
-
-
-def bias_first(change: Change) -> Matrix:
-    """The rows of (q P)."""
-    return tuple((c, *row) for c, row in zip(change.shift, change.matrix, strict=True))
 
 
 def is_nought(x: Scalar) -> bool:
@@ -152,9 +150,13 @@ def is_nought(x: Scalar) -> bool:
     return vanishes(x) if parameters(x) else is_zero(x)
 
 
-def agree(left: Iterable[Vector], right: Iterable[Vector]) -> bool:
+def agree(
+    left: Iterable[Sequence[Scalar]],
+    right: Iterable[Sequence[Scalar]],
+    is_zero: ZeroTest = is_nought,
+) -> bool:
     pairs = paced(zip(left, right, strict=True), cost=100)
-    return all(xs == ys or all(map(is_nought, map(sub, xs, ys))) for xs, ys in pairs)
+    return all(xs == ys or all(map(is_zero, map(sub, xs, ys))) for xs, ys in pairs)
 
 
 def scaled(rows: Iterable[Sequence[Scalar]], factor: Scalar) -> Matrix:
@@ -166,13 +168,5 @@ def scaled(rows: Iterable[Sequence[Scalar]], factor: Scalar) -> Matrix:
 def product(left: Rows, right: Rows) -> Matrix:
     if len(right) > _NARROW or not is_rational(right):
         return tuple(map(tuple, matrix_product(left, right)))
-    columns = transpose(right)
+    columns = transposed(right)
     return tuple([tuple([sum(map(mul, x, y)) for y in columns]) for x in paced(left, cost=100)])
-
-
-def transpose(rows: Rows) -> Matrix:
-    return tuple(zip(*rows, strict=True))
-
-
-def identity(n: int) -> Matrix:
-    return Change.identity(n).matrix

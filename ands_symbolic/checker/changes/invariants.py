@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from operator import mul
 from typing import Any
 
-from ...exact.linear import echelon, null_space, solve
+from ...exact.linear import echelon, identity, null_space, solve, trace
 from ...exact.pacing import paced
 from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, ZERO, Scalar, dot, total
+from ...model.representation import transposed
 from ...runtime.errors import Undecided
 from ..claim import Rejected, confirm, field
-from .forms import ReducedField, identity, product, transpose
+from .forms import ReducedField, product
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,7 @@ def of_model(entry: Any, form: ReducedField) -> tuple[int, Scalar]:
     """The degree and the value of a total."""
     match named(entry, form):
         case "trace", power:
-            rows = _after(identity(form.n), form, power)
-            return power, total(row[i] for i, row in enumerate(rows))
+            return power, trace(_after(identity(form.n), form, power))
         case "loops", _:
             return 1, total(_dots(_slopes(form), form.columns))
         case "couplings", power:
@@ -82,7 +82,7 @@ def of_units(entry: Any, form: ReducedField) -> UnitValues | PairValues:
         case "offset", 0 | 1 as power:
             return UnitValues(power, _offsets(form, power), is_odd=True)
         case "return", _:
-            return UnitValues(2, _dots(product(a, product(transpose(w), a)), w), is_odd=False)
+            return UnitValues(2, _dots(product(a, product(transposed(w), a)), w), is_odd=False)
     raise Rejected("it names an invariant that is not known")
 
 
@@ -93,7 +93,7 @@ def _slopes(form: ReducedField) -> Matrix:
 def _after(rows: Matrix, form: ReducedField, power: int) -> Matrix:
     """rows·L^power."""
     for _ in paced(range(power)):
-        rows = product(rows, [row[1:] for row in form.affine])
+        rows = product(rows, form.linear)
     return rows
 
 
@@ -106,7 +106,7 @@ def _times(rows: Matrix, v: Vector) -> Vector:
 
 
 def _gram(rows: Matrix) -> Matrix:
-    return product(transpose(rows), rows)
+    return product(transposed(rows), rows)
 
 
 def _solution(gram: Matrix, right: Matrix) -> Matrix:
@@ -126,8 +126,8 @@ def _projection(rows: Matrix) -> PairValues:
 
 def _least(rows: Matrix, v: Vector) -> tuple[Vector, Vector]:
     """An x for which rows·x + v is shortest, and that shortest vector."""
-    right = tuple((-dot(column, v),) for column in transpose(rows))
-    (x,) = transpose(_solution(_gram(rows), right))
+    right = tuple((-dot(column, v),) for column in transposed(rows))
+    (x,) = transposed(_solution(_gram(rows), right))
     return x, tuple(y + c for y, c in zip(_times(rows, x), v, strict=True))
 
 
@@ -142,6 +142,6 @@ def _offsets(form: ReducedField, power: int) -> Vector:
         return arguments
     rates = _times(a, _times(form.affine, (ONE, *x)))
     if free := null_space(_gram(a), form.n):
-        steps = transpose([(ZERO, *v) for v in free])
+        steps = transposed([(ZERO, *v) for v in free])
         return _least(product(a, product(form.affine, steps)), rates)[1]
     return rates

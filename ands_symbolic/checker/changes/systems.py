@@ -29,8 +29,9 @@ from ...exact.real import (
     parameters,
     parts,
 )
+from ...model.representation import transposed
 from ...runtime.errors import TooLarge, Undecided
-from .forms import ReducedField, product, scaled, transpose
+from .forms import ReducedField, agree, product, scaled
 
 Pairs: TypeAlias = Sequence[tuple[int, int]]
 """Signed units of the first form, each with its partner in the second."""
@@ -41,7 +42,7 @@ def freedom(
 ) -> int | None:
     """The dimension of the solutions (P, q), singular ones too, or None if there is none."""
     size, one = first.n + 1, (ONE, *[ZERO] * first.n)
-    ours, theirs = scaled(_lifted(first), s), _lifted(second)
+    ours, theirs = scaled(_affine_part(first), s), _affine_part(second)
     for some in (pairs[: 2 * size], pairs):  # A few rows mostly fix C, and the rest are tested.
         rows = [(*one, *one), *((*second.row(k), *first.row(j)) for j, k in some)]
         if (closed := _closed(rows, theirs, ours, is_zero)) is None:
@@ -51,31 +52,31 @@ def freedom(
             break
     for batch in batches(pairs[len(some) :], cost=size):
         pulled = product([second.row(k) for _, k in batch], C)
-        if not _are_equal(pulled, [first.row(j) for j, _ in batch], is_zero):
+        if not agree(pulled, [first.row(j) for j, _ in batch], is_zero):
             return None
     hidden = null_space(known, size, is_zero)
     sources = scaled(((ZERO, *first.column(j)) for j, _ in pairs), s)
     targets = [(ZERO, *second.column(k)) for _, k in pairs]
     if not hidden:
-        commutes = _are_equal(product(theirs, C), product(C, ours), is_zero)
-        sends = commutes and _are_equal(product(sources, transpose(C)), targets, is_zero)
+        commutes = agree(product(theirs, C), product(C, ours), is_zero)
+        sends = commutes and agree(product(sources, transposed(C)), targets, is_zero)
         return 0 if sends else None
     # C is fixed but for multiples of the hidden columns. The matched w_j fix some of those.
     columns = [(*v, *w) for v, w in zip(sources, targets, strict=True)]
-    if (closed := _closed(columns, transpose(ours), transpose(theirs), is_zero)) is None:
+    if (closed := _closed(columns, transposed(ours), transposed(theirs), is_zero)) is None:
         return None
     reached, other = closed
     if reached:
-        gaps = product(_minus(C, transpose(other)), transpose(reached))
-        if (amounts := solve(transpose(hidden), gaps, is_zero)) is None:
+        gaps = product(_minus(C, transposed(other)), transposed(reached))
+        if (amounts := solve(transposed(hidden), gaps, is_zero)) is None:
             return None
-        step = _placed(transpose(product(transpose(hidden), amounts)), reached, size)
-        C = _minus(C, transpose(step))
+        step = _placed(transposed(product(transposed(hidden), amounts)), reached, size)
+        C = _minus(C, transposed(step))
     # What is left is C + N Z K. M' keeps the columns of N, and M the rows of K, so Z satisfies a
     # smaller equation of the same kind. It is read off where N and K hold an identity matrix.
     unreached = null_space(reached, size, is_zero)
     down, across = _free(known, size), _free(reached, size)
-    F, G = product(theirs, transpose(hidden)), product(unreached, ours)
+    F, G = product(theirs, transposed(hidden)), product(unreached, ours)
     gaps = _minus(product(C, ours), product(theirs, C))
     return _sylvester(
         [F[i] for i in down],
@@ -111,7 +112,7 @@ def fails_at_every_speed(first: ReducedField, second: ReducedField, pairs: Pairs
 
 def are_dissimilar(first: ReducedField, second: ReducedField, s: Scalar) -> bool:
     """If s M and M' were similar, A Z = Z B would have as many solutions for any two of them."""
-    ours, theirs = scaled(_lifted(first), s), _lifted(second)
+    ours, theirs = scaled(_affine_part(first), s), _affine_part(second)
     zero = scaled(ours, ZERO)
     sides = (ours, ours), (ours, theirs), (theirs, theirs)
     return len({_sylvester(A, B, zero, is_zero) for A, B in sides}) > 1
@@ -119,23 +120,19 @@ def are_dissimilar(first: ReducedField, second: ReducedField, s: Scalar) -> bool
 
 def is_nilpotent(form: ReducedField) -> bool:
     """Whether a power of M is 0. Then M is similar to s M for each s > 0."""
-    power = _lifted(form)
+    power = _affine_part(form)
     for _ in range(form.n.bit_length()):
         power = product(power, power)
     return all(is_zero(x) for row in power for x in row)
 
 
-def _lifted(form: ReducedField) -> Matrix:
+def _affine_part(form: ReducedField) -> Matrix:
+    """M."""
     return ((ZERO,) * (form.n + 1), *form.affine)
 
 
 def _minus(left: Rows, right: Rows) -> Matrix:
     return tuple(tuple(map(sub, x, y)) for x, y in paced(zip(left, right, strict=True), cost=100))
-
-
-def _are_equal(left: Rows, right: Rows, is_zero: ZeroTest) -> bool:
-    pairs = paced(zip(left, right, strict=True), cost=100)
-    return all(xs == ys or all(map(is_zero, map(sub, xs, ys))) for xs, ys in pairs)
 
 
 def _closed(

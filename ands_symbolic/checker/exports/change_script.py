@@ -7,10 +7,7 @@ import textwrap
 from ...exact.real import ONE, parameters
 from ...model.change import Change
 from ..change import TwoModels
-from ..changes.forms import (
-    bias_first,
-    normal_form,
-)
+from ..changes.forms import normal_form
 from .plain_cases import (
     SPEED,
     Absurd,
@@ -27,7 +24,7 @@ from .script import Script
 def carries(change: Change, fields: tuple[str, str], script: Script) -> None:
     """For two models that the script holds. It leaves (q P) in C."""
     script.explain("The change y = P x + q, as the rows of (q P), and its speed.")
-    script.matrix("C", bias_first(change))
+    script.matrix("C", change.rows)
     script.add(f"s = {script.scalar(change.speed)}")
     script.takes_signs([(change.speed,), *change.matrix])
     if parameters(change.speed):
@@ -36,11 +33,11 @@ def carries(change: Change, fields: tuple[str, str], script: Script) -> None:
         script.require("is_positive([s])", "s may not be positive")
     back = inverted(change)
     script.explain("Its inverse.")
-    script.matrix("D", bias_first(back))
+    script.matrix("D", back.rows)
     if back.parameters:
         script.cite("that the assumptions keep the divisors in C and D from 0")
     else:
-        script.takes_signs(bias_first(back))
+        script.takes_signs(back.rows)
         script.require("is_defined(C + D)", "a divisor may be 0")
     script.require("all(map(is_zero, inverse_equations(C, D)))", "D does not undo C")
     script.explain("Y(P x + q) and s P X(x) are the same polynomials in x and the units' values.")

@@ -12,11 +12,11 @@ from .paragraph import LEMMA, Paragraph, identities, number
 
 _LEAST = "at a point where the sum of the squares of the arguments is least"
 _MEANINGS = {
-    "trace": r"$\operatorname{{tr}} L^{{{m}}}$",
+    "trace": r"$\operatorname{{tr}} {L}$",
     "loops": r"$\sum_j a_j w_j$",
-    "couplings": r"$\sum_{{j,k}} (a_j L^{{{m}}} w_k)^2$",
+    "couplings": r"$\sum_{{j,k}} (a_j {L} w_k)^2$",
     "drifts": r"the least value of $\sum_j (a_j (Lx + b))^2$ " + _LEAST,
-    "coupling": r"$a_j L^{{{m}}} w_k$",
+    "coupling": r"$a_j {L} w_k$",
     "rows": "the orthogonal projection on the column space of the matrix with the rows $a_j$",
     "columns": "the orthogonal projection on the row space of $W$",
     "offset": f"the units' {{offset}} {_LEAST}",
@@ -65,7 +65,7 @@ def independence(g: Activation) -> str:
 
 
 def _show(form: ReducedField, prime: str, paragraph: Paragraph) -> None:
-    parts = {"L": tuple(row[1:] for row in form.affine), "b": tuple(r[:1] for r in form.affine)}
+    parts = {"L": form.linear, "b": tuple(r[:1] for r in form.affine)}
     parts |= {"W": form.weights if form.r else (), "A": form.rows}
     paragraph.matrices(**{name + prime: rows for name, rows in parts.items()})
 
@@ -74,14 +74,20 @@ def _meaning(entry: Json, form: ReducedField) -> str:
     """From our own table, so no text of the certificate gets into the paragraph."""
     name, m = named(entry, form)
     offset = "rates $a_j (Lx + b)$, least in the sum of squares," if m else "arguments"
-    return _MEANINGS.get(name, "").format(m=m, offset=offset)
+    return _MEANINGS.get(name, "").format(
+        L=_raised("L", m) if m or name == "trace" else "", offset=offset
+    )
+
+
+def _raised(letter: str, m: int) -> str:
+    return letter if m == 1 else f"{letter}^{{{m}}}"
 
 
 def _total(entry: Json, first: ReducedField, second: ReducedField) -> str:
     degree, ours, theirs = totals(entry, first, second)
     return (
-        f"A change therefore multiplies {_meaning(entry, first)} by $s^{{{degree}}}$, and that "
-        f"number is ${number(ours)}$ for $X$ and ${number(theirs)}$ for $Y$."
+        f"A change therefore multiplies {_meaning(entry, first)} by ${_raised('s', degree)}$, and "
+        f"that number is ${number(ours)}$ for $X$ and ${number(theirs)}$ for $Y$."
     )
 
 

@@ -3,8 +3,7 @@
 The tree in a certificate is short because its checker knows invariants, colours and symmetries.
 An export proves less in general and more by hand: a unit goes to some unit with some sign, and each
 case ends in a sum of multiples of its equations that cannot be 0, or in sums that fix P and q.
-Nothing here is trusted, since
-SymPy or Rocq confirms each sum.
+Nothing here is trusted, since SymPy or Rocq confirms each sum.
 
 The unknowns are s, C = (q P) and its inverse D = (p Q). The equations are numbered in this order:
 D undoes C, C undoes D, the linear parts, and for each assumed pair its row and then its column.
@@ -20,7 +19,7 @@ from typing import NamedTuple, TypeAlias
 
 from ...exact.decide import is_zero, sign
 from ...exact.functions import power
-from ...exact.linear import Rows, null_space, rank, solve
+from ...exact.linear import Rows, identity, null_space, rank, solve, trace
 from ...exact.pacing import paced
 from ...exact.reading import Matrix, Vector
 from ...exact.real import (
@@ -36,9 +35,10 @@ from ...exact.real import (
     total,
 )
 from ...model.change import Change
+from ...model.representation import transposed
 from ...runtime.budget import spend
 from ...runtime.errors import TooLarge, Undecided
-from ..changes.forms import ReducedField, identity, induced, is_nought, product, scaled, transpose
+from ..changes.forms import ReducedField, induced, is_nought, product, scaled
 from .notation import CodeFile
 
 MOST_STATES, MOST_CASES = 12, 2000
@@ -120,8 +120,9 @@ class CaseFinder:
             raise TooLarge(f"an export rules out changes of at most {MOST_STATES} states")
         self.forms, self.n, self.moves_states = (first, second), first.n, moves_states
         self.block, self.count = self.n * (self.n + 1), 0
-        fixed = tuple((ZERO, *row) for row in identity(self.n))
-        self.C, self.D = unknowns("C", self.n) if moves_states else fixed, unknowns("D", self.n)
+        self.still = Change.identity(self.n).rows
+        self.C = unknowns("C", self.n) if moves_states else self.still
+        self.D = unknowns("D", self.n)
         self.Q = tuple(row[1:] for row in self.D)
         self.powers = tuple(_powers(form) for form in self.forms)
         self.found: list[Change] = []
@@ -167,9 +168,8 @@ class CaseFinder:
         return found + [e for j, k in pairs for e in self._of_pair(self.C, j, k, s)]
 
     def inverse_equations(self) -> list[Scalar]:
-        fixed = tuple((ZERO, *row) for row in identity(self.n))
         products = product(self.D, _lifted(self.C)) + product(self.C, _lifted(self.D))
-        return _differences(products, fixed * 2)
+        return _differences(products, self.still * 2)
 
     def _of_pair(self, C: Matrix, j: int, k: int, s: Scalar) -> list[Scalar]:
         (first, second), e = self.forms, (-1) ** k
@@ -201,7 +201,7 @@ class CaseFinder:
                 yield _Consequence([(k, ONE)], 1, ours, theirs)
         elif not pairs:
             for degree in range(1, self.n + 1):
-                ours, theirs = (_trace(powers[degree]) for powers in self.powers)
+                ours, theirs = (trace(powers[degree]) for powers in self.powers)
                 if _tells(s, degree, ours, theirs):
                     yield _Consequence(self._trace_terms(degree, s), degree, ours, theirs)
         else:
@@ -253,7 +253,7 @@ class CaseFinder:
         return [
             *((columns + n + 1 + i, f * x) for i, x in enumerate(left)),
             *((rows + 1 + i, e * s ** (m + 1) * x) for i, x in enumerate(right)),
-            *self._commuting(scaled([a], s), transpose([w]), m, s),
+            *self._commuting(scaled([a], s), transposed([w]), m, s),
         ]
 
     def _count_partners(self, j: int, pairs: Assumed, s: Scalar) -> int:
@@ -278,7 +278,7 @@ class CaseFinder:
 
         def terms_for(wanted: list[Linear], multiples: Vector) -> Terms:
             right = [[e.get(key, ZERO) for e in wanted] for key in keys]
-            found = solve(transpose(rows), right)
+            found = solve(transposed(rows), right)
             return [(k, dot(xs, multiples)) for k, xs in enumerate(found or [], start)]
 
         if terms := terms_for([{frozenset(): ONE}], (ONE,)):
@@ -288,12 +288,12 @@ class CaseFinder:
             places = [1 + degree * self.block + i * (n + 1) + 1 for i in range(n)]
             matrices = [[x[k : k + n] for k in places] for x in solutions]
             P = scaled((row[1:] for row in self.C), s**degree)
-            turns: list[Callable[[Rows], Matrix]] = [partial(scaled, factor=ONE), transpose]
+            turns: list[Callable[[Rows], Matrix]] = [partial(scaled, factor=ONE), transposed]
             for block, turn in enumerate(turns):
                 for v in null_space([row for X in matrices for row in turn(X)], n)[:1]:
                     i = next(i for i, x in enumerate(v) if not is_zero(x))
                     wanted = [_linear(dot(row, v)) for row in turn(P)]
-                    weights = product(transpose([v]), [identity(n)[i]])
+                    weights = product(transposed([v]), [identity(n)[i]])
                     terms = self._traced(block, scaled(turn(weights), -(s**degree)))
                     terms += terms_for(wanted, turn(self.Q)[i])
                     values = (-v[i], ZERO) if degree else (ZERO, v[i])
@@ -304,12 +304,12 @@ class CaseFinder:
         if s is SPEED or not self.moves_states:
             return None
         rows = [[e.get(key, ZERO) for key in self._keys(s)] for e in system]
-        multiples = solve(transpose([row[1:] for row in rows]), identity(self.block))
+        multiples = solve(transposed([row[1:] for row in rows]), identity(self.block))
         if multiples is None:
             return None
-        sums, constants = transpose(multiples), [-row[0] for row in rows]
+        sums, constants = transposed(multiples), [-row[0] for row in rows]
         C = self._in_rows(tuple(dot(xs, constants) for xs in sums))
-        change = Change.of([row[1:] for row in C], [row[0] for row in C], s)
+        change = Change.of_rows(C, s)
         if induced(*self.forms, change) is None:
             return None
         self.found.append(change)
@@ -337,7 +337,7 @@ class CaseFinder:
         if s is SPEED or not self.moves_states:
             return waiting
         rows = [[e.get(key, ZERO) for key in self._keys(s)] for e in system]
-        (x,) = transpose(solve([row[1:] for row in rows], [[-row[0]] for row in rows]) or [])
+        (x,) = transposed(solve([row[1:] for row in rows], [[-row[0]] for row in rows]) or [])
         C = self._in_rows(x)
         for j in paced(waiting):
             if not any(
@@ -358,12 +358,8 @@ def _powers(form: ReducedField) -> list[Matrix]:
     """L^0, ..., L^n."""
     found = [identity(form.n)]
     for _ in range(form.n):
-        found.append(product(found[-1], [row[1:] for row in form.affine]))
+        found.append(product(found[-1], form.linear))
     return found
-
-
-def _trace(rows: Matrix) -> Scalar:
-    return total(row[i] for i, row in enumerate(rows))
 
 
 def _image(rows: Matrix, v: Vector) -> Vector:

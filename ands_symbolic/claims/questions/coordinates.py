@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ...exact.conditions import Condition
+from ...exact.linear import adjugate_and_determinant
 from ...exact.reading import Vector
 from ...exact.real import ONE, parameters, parameters_in
-from ...model.change import Change, adjugate_and_determinant
+from ...model.change import Change
 from ...model.pair import as_representation
 from ...runtime.errors import BadInput, Undecided
 from ..scope import Term

@@ -17,7 +17,7 @@ from ...model.representation import Representation
 from ...model.system import SmoothSystem
 from ...runtime.errors import BadInput
 from ..models import load_model, load_models, load_system, load_systems, save_model, settings
-from ..options import AsJson, Assume, Certificate, ModelFile, Output, Set, Timeout
+from ..options import AsJson, Assume, Certificate, ModelFile, Output, Set, Timeout, UpTo
 from ..outputs import output_path
 from ..printing import finish, progress_bar
 from ..status import warn
@@ -53,12 +53,7 @@ def show(
 def equiv(
     first: Annotated[Path, typer.Argument(metavar="MODEL1", help="A model file.")],
     second: Annotated[Path, typer.Argument(metavar="MODEL2", help="The one to compare it with.")],
-    up_to: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--up-to", metavar="KIND", help="Allow other coordinates, or time; repeat for both."
-        ),
-    ] = None,
+    up_to: UpTo = None,
     box: Annotated[
         str | None, typer.Option("--box", metavar="BOX", help="Compare only here: -1:1,-2:2.")
     ] = None,

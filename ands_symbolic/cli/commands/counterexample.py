@@ -14,7 +14,7 @@ from ...model.pair import Pair
 from ...model.result import indented
 from ...runtime.errors import BadInput
 from ..models import load_model, save_model
-from ..options import AsJson, Assume, ModelFile, Output, Set, Timeout
+from ..options import AsJson, Assume, ModelFile, Output, Set, Timeout, UpTo
 from ..outputs import make_folder, model_path, reserve_default
 from ..printing import finish, print_json
 from ..status import lift_time_limit, say, warn
@@ -92,12 +92,7 @@ def disguise(
     rational: Annotated[
         bool, typer.Option(help="Give constant units the bias 0, so that no tanh enters w0.")
     ] = True,
-    up_to: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--up-to", metavar="KIND", help="Also change coordinates or time; repeat for both."
-        ),
-    ] = None,
+    up_to: UpTo = None,
     values: Set = None,
     assume: Assume = None,
     output: Output = None,

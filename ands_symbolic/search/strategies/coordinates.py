@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from ...exact.decide import is_zero
-from ...exact.linear import matrix_product
+from ...exact.linear import identity, matrix_product
 from ...exact.reading import Matrix
 from ...exact.real import ONE, ZERO, Scalar
 from ...model.change import KINDS, Change, kinds_of_change
@@ -33,7 +33,7 @@ def changes(n: int, up_to: Choice = KINDS, *, weights: Weights = None) -> Search
     speeds = _SPEEDS if "time" in kinds else st.just(ONE)
     exact_weights(weights)
     if "coordinates" not in kinds:
-        return speeds.map(partial(Change.of, Change.identity(n).matrix, None))
+        return speeds.map(partial(Change.of, identity(n), None))
     vectors = points(n, weights=weights)
     matrices = st.builds(_invertible, st.tuples(*[vectors] * n), st.permutations(range(n)))
     return st.builds(Change.of, matrices, vectors, speeds)

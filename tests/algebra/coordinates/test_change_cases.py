@@ -198,7 +198,49 @@ def test_an_unknown_kind_of_change_is_refused():
 def test_a_plain_refutation_mentions_a_change(second, expected):
     answer = equivalent(model(BISTABLE), model(second))
     assert answer.to_json().get("same_up_to") == expected
+    assert answer.same_up_to == (expected and tuple(expected))
     assert ("--up-to" in repr(answer)) == bool(expected)
+
+
+@pytest.mark.parametrize(
+    "second, up_to, expected",
+    [
+        ("x' = -3x + 6tanh(x)", "coordinates", BOTH),
+        ("x' = -x + tanh(2x)", "time", BOTH),
+        ("x' = -x + 3tanh(x)", "coordinates", None),
+        ("x' = -x; y' = -y", "time", None),
+    ],
+)
+def test_a_refutation_of_one_kind_mentions_both(second, up_to, expected):
+    answer = decided(BISTABLE, second, up_to)
+    assert (answer.status, answer.same_up_to) == ("refuted", expected)
+    assert ("--up-to" in repr(answer)) == ("same_up_to" in answer.to_json()) == bool(expected)
+
+
+@pytest.mark.parametrize("words", ["both", "time coordinates", "coordinates,time"])
+def test_both_kinds_as_users_type_them(words):
+    assert decided(BISTABLE, "x' = -2x + tanh(4x)", words).up_to == BOTH
+
+
+def test_a_refutation_defines_its_letters_and_names_its_terms():
+    assert "written L x + b + Σ w_j tanh" in repr(decided(BISTABLE, "x' = -2x + tanh(x)"))
+    assert "written L x + b." in repr(decided("x' = -x", "x' = x"))
+    assert "the constant term is 1 in" in repr(decided("x' = -x + 1", "x' = -x", "time"))
+
+
+def test_a_long_answer_is_summed_up():
+    mu = Representation([[0, 0, *range(1, 11)]], [[k, 1] for k in range(1, 11)])
+    assert "each of the 10 goes to the one in the same place" in repr(
+        decided(mu, mu.transformed(2))
+    )
+    dense = Change([[1 + (i == j) for j in range(15)] for i in range(15)])
+    assert "--json" in dense.report((), (), BOTH)[-1]
+
+
+def test_the_answer_and_its_check_name_the_new_states_alike():
+    answer = decided(BISTABLE, "x' = -x + tanh(2x)")
+    assert "x_new = 1/2*x" in repr(answer)
+    assert "x_new = 1/2*x" in repr(check(answer.certificate()))
 
 
 def test_the_command_gives_the_change():

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
+from ....model.representation import transposed
 from ....model.result import Json
 from ...change import TwoModels
-from ...changes.forms import (
-    transpose,
-)
 from .. import change_rocq, change_script
 from ..obstacles import latex_obstacle
 from ..paragraph import Paragraph, identities, number, symbol
@@ -62,9 +60,8 @@ def latex(certificate: Json, paragraph: Paragraph) -> None:
     s = "s" if models.moves_time else ""
     law = f"$Y(Px + q) = {s}PX(x)$" if models.moves_states else "$Y(x) = sX(x)$"
     if certificate["verdict"] == "refuted":
-        parts = ["invertible $P$ and no $q$"] * models.moves_states + [
-            "$s > 0$"
-        ] * models.moves_time
+        parts = ["invertible $P$ and no $q$"] * models.moves_states
+        parts += ["$s > 0$"] * models.moves_time
         paragraph.say(f"For no {', and no '.join(parts)}, is {law} at every point $x$.")
         latex_obstacle(models, certificate["obstacle"], paragraph)
         return
@@ -74,7 +71,7 @@ def latex(certificate: Json, paragraph: Paragraph) -> None:
         f"Then {law} at every point $x$, for", speed, "and" * bool(speed and models.moves_states)
     )
     if models.moves_states:
-        paragraph.matrices(P=change.matrix, q=transpose([change.shift]))
+        paragraph.matrices(P=change.matrix, q=transposed([change.shift]))
     facts = identities(mu.g, nu.g)
     paragraph.say(
         "where $P$ is invertible." if models.moves_states else "which is positive.",
