@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from ..exact.points import number
@@ -12,6 +13,9 @@ from .trajectories.cells import Numbers, are_words, watched
 from .trajectories.csv_file import check_is_no_header
 from .trajectories.headings import SURE, name_of
 from .trajectories.table import Table, holds_numbers, read_table
+
+
+_ADVICE_ON_SAMPLES = re.compile(r" \(uneven sampling.*|, or name the columns.*")
 
 
 def load_starts(path: FilePath, states: Sequence[str]) -> list[Vector]:
@@ -41,7 +45,7 @@ def load_starts(path: FilePath, states: Sequence[str]) -> list[Vector]:
             try:
                 numbers.column(written, name)  # refuses whatever is no plain number
             except BadInput as error:
-                raise BadInput(str(error).partition(", or choose")[0]) from None
+                raise BadInput(_ADVICE_ON_SAMPLES.sub("", str(error))) from None
             columns.append([number(cell.replace(",", "."), "a cell") for cell in watched(written)])
         numbers.check_marks()
         return list(zip(*columns, strict=True))

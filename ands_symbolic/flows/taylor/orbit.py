@@ -42,8 +42,10 @@ _GUARD_BITS = 8
 
 _FEW_UNITS = 6
 """With more, the calls that the layered integrator saves are no longer what costs."""
+_STEEP = 64
+"""Units with such weights are often saturated, which their own integrator follows more tightly."""
 _MODERATE_SIZE = 12
-"""Of a network's states and weights: up to it, the layered integrator's floats lose nothing."""
+"""Of a network's states: up to it, the layered integrator's floats lose nothing."""
 
 Taken: TypeAlias = list[tuple[TaylorStep, Checkpoint]]
 """Steps that follow each other, each with where it ends."""
@@ -71,7 +73,7 @@ class Prepared:
         outline, point = self.outline, settings.point
         if (
             outline.units <= _FEW_UNITS
-            and max(outline.rate, outline.amplification) < 2**_MODERATE_SIZE
+            and max(outline.rate, outline.amplification) < _STEEP
             and size_of(start.x, point) <= _MODERATE_SIZE
             and is_thin(start, point)
         ):

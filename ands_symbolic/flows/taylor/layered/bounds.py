@@ -37,7 +37,7 @@ _MARGIN_USED = 0.99
 """Of its margin, what a saturated unit may use."""
 _GUESSED_GAIN, _MOST_GAP = 64, 0.1
 """A guess at how the layers amplify the slopes' late terms; and the most that those may matter."""
-_SPARED_BITS, _SPARED_LENGTH = 5, 1.4
+_SPARED_BITS, _SPARED_LENGTH = 4, 1.25
 """By so much a planned step may miss its aims. To shorten it would waste the steps after it."""
 
 
@@ -51,6 +51,8 @@ class Advice:
     """These three are the arguments of ``StepSettings.following``."""
     overflowed: Any
     """Then they mean nothing."""
+    nearly_linear: Any
+    """Whether the radius of the tube adds little to the error of the transition matrix."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +123,7 @@ def bounded(
     lanes = _Lanes(circuit, settings, tables, given)
     spared = (0, 1) if given.planned is None else (_SPARED_BITS, _SPARED_LENGTH)
     allowed = lanes.amplification_allows()
-    limit = np.fmin(np.fmax(allowed * spared[1], LEAST_REACH), 1)
+    limit = np.fmin(np.fmax(allowed, LEAST_REACH), 1)
     limit = limit if given.planned is None else np.minimum(limit, given.planned)
     bounds, tail = lanes.errors(limit)
     own, varied = lanes.defects(bounds)
@@ -130,7 +132,7 @@ def bounded(
 
     converges = np.exp2(np.clip(-excess / lanes.order, -1000, 64))
     limit = np.fmin(limit, converges * 2 ** (spared[0] / lanes.order))
-    hopeful = ~overflowed & (np.minimum(limit, allowed * spared[1]) >= LEAST_REACH)
+    hopeful = ~overflowed & (np.minimum(limit, allowed) >= LEAST_REACH)
     limit = np.where(hopeful, limit, LEAST_REACH)
     jacobian, gaps = lanes.jacobian(bounds, limit, hopeful)
     overflowed |= hopeful & ~((jacobian.gap < _MOST_GAP) & np.isfinite(jacobian.size))
@@ -162,8 +164,12 @@ def bounded(
     transition = Transition.of(jacobian, reach, most, settings.accuracy(given.steps, most / 2))
     error = growth * (transition.residual + gap) * UP  # (L3)
     drift = drift.times(growth)
+    bent = np.ldexp(gaps[_TUBE] * tube.mantissa * growth, tube.exponent)
+    nearly_linear = bent < settings.accuracy(given.steps, 0)
     return StepBounds(
-        advice=Advice(converges, allowed, settings.needed(profile(lanes.sizes)), overflowed),
+        advice=Advice(
+            converges, allowed, settings.needed(profile(lanes.sizes)), overflowed, nearly_linear
+        ),
         reach=reach,
         long_enough=long_enough,
         proved=proved & np.isfinite(error + drift.mantissa + varied.sum(axis=0)),

@@ -38,7 +38,7 @@ _SHORTEST_STEP = mpq(1, 1 << 56)
 """Of the time so far. Steps shrink geometrically before a singularity, and never reach it."""
 
 _LONGEST_RUN, _RUN_GROWTH = 32, 8
-"""A run whose plan held is followed by one that is longer by the second factor."""
+"""A run whose plan held is followed by one twice as long; the first, by the second factor."""
 _DEAR_STEP, _MOST_STATES = 1_000_000, 40
 """With so many bits in the products of a step, or so many states, calls are not what costs."""
 THIN = -30
@@ -187,12 +187,13 @@ def _kept(
 ) -> list[tuple[TaylorStep, Checkpoint]]:
     """The steps before the first that fails, starts elsewhere, or has more error than supposed."""
     start, taken = drafts[0].start, []
+    good = bounds.proved & bounds.advice.nearly_linear  # or else its own tube would be better
     for lane, draft in enumerate(drafts):
         varied = slice(circuit.n, circuit.states)
         m = draft.table.polynomials(varied) if start.derivative is not None else None
         step = bounds.step(lane, start, settings.point, draft.x, m)
         end = draft.end if step.reach == draft.reach else None
-        if end is not None and lane + 1 < len(drafts) and bounds.proved[lane + 1]:
+        if end is not None and lane + 1 < len(drafts) and good[lane + 1]:
             start = step.following(drafts[lane + 1].start.scale, start.order, start.pace, end)
             if start.spread.size <= supposed.exponent[lane + 1]:
                 taken.append((step, start))
@@ -226,5 +227,7 @@ def _pace(settings: StepSettings, drafts: list[_Draft], bounds: StepBounds, lane
     # Rounding leaves the last coefficients at a few ulps, which must count as small enough.
     margin = min(float(margins.mean()), settings.point - settings.bits - 2)
     held = lane + 1 == len(drafts)
-    steps = min(pace.steps * _RUN_GROWTH, _LONGEST_RUN) if held else lane + 1
+    steps = (
+        min(pace.steps * (2 if start.steps else _RUN_GROWTH), _LONGEST_RUN) if held else lane + 1
+    )
     return Pace(margin, pace.longest, steps)
