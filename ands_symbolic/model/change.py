@@ -10,11 +10,19 @@ from itertools import chain
 from typing import Any, Self
 
 from flint import arb
+from gmpy2 import mpq
 
 from ..exact.balls import enclose
 from ..exact.conditions import Condition
 from ..exact.decide import sample, vanishes
-from ..exact.linear import Rows, adjugate_and_determinant, identity, matrix_product, solve
+from ..exact.linear import (
+    Rows,
+    adjugate_and_determinant,
+    identity,
+    is_rational,
+    matrix_product,
+    solve,
+)
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters, parameters_in
@@ -32,6 +40,9 @@ KINDS = COORDINATES, TIME = "coordinates", "time"
 NEW_STATES = "The second model's states, in those of the first:"
 _SOLVER_SECONDS = 5
 """For z3 to derive from the assumptions that P is invertible, or s positive."""
+_WORK_AT_ONCE, _FEWEST_COLUMNS = 2 * 10**9, 4
+"""For an inverse, in nonzero entries times bits times columns: under a second. With fewer columns,
+most of the time would go into setting up each system."""
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -149,7 +160,7 @@ class Change:
     def inverse_matrix(self) -> Matrix:
         """The rows of P⁻¹."""
         if not parameters_in(chain(*self.matrix)):
-            rows = solve(self.matrix, identity(self.n))
+            rows = _inverse(self.matrix)
         else:  # a pivot might be 0 at values where P is invertible
             rows, size = adjugate_and_determinant(self.matrix)
             holds = _holds(Condition(size, "!="), self.assumptions, "whether P is invertible")
@@ -376,6 +387,24 @@ def kinds_of_change(up_to: Any) -> tuple[str, ...]:
             )
         named.update(words)
     return tuple(kind for kind in KINDS if kind in named)
+
+
+def _inverse(matrix: Matrix) -> Rows | None:
+    """A large one some columns at a time, since nothing can interrupt FLINT while it solves."""
+    n, columns = len(matrix), list[Vector]()
+    width = n
+    if is_rational(matrix):
+        # By Hadamard's bound, the entries of the inverse are about as long as this.
+        sizes = (max(max(abs(x.numerator), x.denominator) for x in map(mpq, row)) for row in matrix)
+        bits = sum(size.bit_length() for size in paced(sizes, n))
+        work = sum(sum(map(bool, row)) for row in matrix) * bits
+        width = max(_FEWEST_COLUMNS, _WORK_AT_ONCE // max(1, work))
+    units = identity(n)
+    for start in paced(range(0, n, width)):
+        if (found := solve(matrix, [row[start : start + width] for row in units])) is None:
+            return None
+        columns += zip(*found, strict=True)
+    return list(zip(*columns, strict=True))
 
 
 def _holds(condition: Condition, known: Collection[Condition], question: str) -> bool:

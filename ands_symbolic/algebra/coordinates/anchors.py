@@ -87,7 +87,11 @@ def _refutation(
     """
     gains = _loop_gains(first, second, s)
     wanted = {gains[0][j - 1] for j in suspects}
-    ours, theirs = ([j for j, x in enumerate(side, 1) if x in wanted] for side in gains)
+    numerators = {x.numerator for x in wanted}  # far quicker to hash than rationals
+    ours, theirs = (
+        [j for j, x in enumerate(paced(side, 4), 1) if x.numerator in numerators and x in wanted]
+        for side in gains
+    )
     if not len(theirs) <= len(ours) <= 2 * len(suspects):
         return None
     # Any other units fill the gap. The search then stops at a gain that the second form lacks.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...formats.matrices import to_json
@@ -14,6 +14,8 @@ from ...model.result import Json, indented, latex_rows, shortened
 from ...runtime.errors import Undecided
 from ...runtime.lazy import cached_property
 from ..answers import Answer
+from .inverse import InvertedChange
+from .linear import inverted
 
 _MOST_PAIRS_SHOWN = 6
 
@@ -56,12 +58,19 @@ class EquivalenceUpTo(Answer):
     def details(self) -> Json:
         data: Json = {"up_to": list(self.up_to)}
         if self.change:
-            data |= {"change": self.change.to_json(), "units": list(map(list, self.units))}
+            is_implicit = isinstance(self.change, InvertedChange)
+            written = self.change.inverse() if is_implicit else self.change
+            data["inverse" if is_implicit else "change"] = written.to_json()
+            data["units"] = list(map(list, self.units))
         if self._obstacle:
             data["obstacle"] = {"kind": self._obstacle.kind}
         return data | (self.matching.details() if self.matching else {})
 
     def evidence(self) -> tuple[str, Json]:
+        if isinstance(self.change, InvertedChange):  # the same claim, with the short change
+            units = tuple(sorted(inverted(dict(self.units)).items()))
+            back = self.change.inverse()
+            return replace(self, models=self.models[::-1], change=back, units=units).evidence()
         assumed = (c for mu in self.models for c in mu.assumptions)
         if self.change and any(c.relation == "==" for c in assumed):
             raise Undecided("a change that is proved under an equation has no certificate")

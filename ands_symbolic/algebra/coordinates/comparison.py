@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import islice
 
@@ -35,11 +35,15 @@ def up_to_coordinates(
     timed: bool,
     *,
     briefly: bool = False,
+    near: Mapping[str, Scalar] | None = None,
 ) -> Found | Obstacle:
-    """``first`` is the form of ``mu``. Unless ``timed``, s is 1. If ``briefly``, it may give up."""
+    """``first`` is the form of ``mu``. Unless ``timed``, s is 1. If ``briefly``, it may give up.
+
+    ``near`` is as for ``time_scale``.
+    """
     if first.r != second.r:
         return _unequal_counts(first, second)
-    scale = time_scale(first, second) if timed else Scale(ONE)
+    scale = time_scale(first, second, near) if timed else Scale(ONE)
     if isinstance(scale, Disagreement):
         return _unequal_totals(first, scale, None)
     if scale is not None:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from ...exact.conditions import Condition
 from ...exact.functions import domain_of
 from ...exact.linear import identity, matrix_product, solve
 from ...exact.real import parameters
-from ...model.change import COORDINATES, TIME, Change
+from ...model.change import COORDINATES, KINDS, TIME, Change
 from ...model.matching import matching, refuse_doubtful_parameters
 from ...model.representation import Representation
 from ...model.result import Z3
@@ -49,7 +49,9 @@ def equivalent_up_to(models: _Models, up_to: tuple[str, ...], budget: Budget) ->
         return replace(question, reason=f"{error}.")
 
 
-def _decided(question: EquivalenceUpTo, mu: Representation, nu: Representation) -> EquivalenceUpTo:
+def _decided(
+    question: EquivalenceUpTo, mu: Representation, nu: Representation, near: Values | None = None
+) -> EquivalenceUpTo:
     """With parameters this holds for most values only, and ``_for_all`` goes on from it."""
     states = question.matching
     first, second = normal_form(mu), normal_form(states.aligned(nu) if states else nu)
@@ -62,7 +64,7 @@ def _decided(question: EquivalenceUpTo, mu: Representation, nu: Representation) 
         own = [places[states.second[k - 1]] if k <= nu.n else k for k in second.numbers]
         second = replace(second, numbers=own)
     else:
-        found = up_to_coordinates(mu, first, second, TIME in question.up_to)
+        found = up_to_coordinates(mu, first, second, TIME in question.up_to, near=near)
     if isinstance(found, Obstacle):
         rests_on = _theorems(first, second)
         return replace(
@@ -106,6 +108,9 @@ def _for_all(question: EquivalenceUpTo) -> EquivalenceUpTo:
             return answer
     [case] = space.cases if len(space.cases) == 1 else [Case()]
     generic = _decided(question, case.model(mu), case.model(nu))
+    if generic.change is None and question.up_to == KINDS:
+        for near in islice(space.simple_values(), 1):
+            generic = _decided(question, case.model(mu), case.model(nu), near)
     if generic.change is None:
         for values in space.simple_values(most=None):
             if (answer := refutation(values, at)) is not None:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from gmpy2 import mpq
+
 from ...exact.codes import codes
 from ...exact.linear import Rows
 from ...exact.pacing import paced
@@ -98,9 +100,11 @@ def normal_form(mu: Representation) -> FieldNormalForm:
     >>> form.numbers, [str(w) for [w] in form.w]
     ([1, 2], ['5', '-1'])
     """
-    done, n = eliminate(mu, mu.a if mu.is_rational else codes(mu.a)), mu.n
-    reduced, g = done.model, mu.g
-    numbers = [*range(1, n + 1), *(n + abs(unit) for unit in done.classes.values())]
+    n, g = mu.n, mu.g
+    reduced, numbers = mu, [*range(1, n + mu.r + 1)]
+    if not _is_plainly_irreducible(mu):
+        done = eliminate(mu, mu.a if mu.is_rational else codes(mu.a))
+        reduced, numbers[n:] = done.model, [n + abs(unit) for unit in done.classes.values()]
     # Hidden units that are left have weights not proved 0; here they are proved not to be.
     doubtful = range(n if reduced.is_rational else len(numbers))
     dead = {j for j in paced(doubtful, n) if all(map(is_generically_zero, reduced.w[1 + j]))}
@@ -120,3 +124,15 @@ def normal_form(mu: Representation) -> FieldNormalForm:
         [numbers[j] for j in kept],
         TANH if g.in_tanh else g,
     )
+
+
+def _is_plainly_irreducible(mu: Representation) -> bool:
+    """A quick test, which trained networks pass. It spares hashing every rational in A.
+
+    If a row's last slope has a numerator of its own, other than 0 and ±1, then the unit is not
+    constant, and is neither a visible unit nor another hidden one, up to sign.
+    """
+    if not (mu.is_rational and all(map(any, mu.outgoing))):
+        return False
+    numerators = {abs(mpq(row[-1]).numerator) for row in paced(mu.a, cost=4)}
+    return len(numerators) == mu.r and numerators.isdisjoint((0, 1))

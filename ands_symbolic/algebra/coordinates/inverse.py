@@ -7,6 +7,14 @@ from ...exact.real import ONE
 from ...model.change import Change
 from ...runtime.lazy import cached_property
 
+MOST_STATES_TO_INVERT = 64
+"""The work grows like n^4, and here it is about half a second for weights that are doubles."""
+
+
+def inverse_of(back: Change) -> Change:
+    """Of an invertible change without parameters; a large one is left implicit."""
+    return back.inverse() if back.n <= MOST_STATES_TO_INVERT else InvertedChange(back)
+
 
 class InvertedChange(Change):
     """The inverse of an invertible change without parameters. P is computed when it is read.

@@ -31,7 +31,7 @@ from ...model.representation import transposed
 from ...runtime.errors import Undecided
 from . import sylvester
 from .form import FieldNormalForm, Pairs, signed_rows
-from .inverse import InvertedChange
+from .inverse import inverse_of
 from .rows import added, are_equal, is_generically_zero, scaled
 
 Failure: TypeAlias = Literal["forward", "backward", "similarity", "every scale"]
@@ -193,7 +193,7 @@ def fitting(
     if _inverse_is_far_shorter(first, second, pairs, s):
         back = changes(second, first, inverted(pairs), ONE / s)
         found = "forward" if back is None else back.decided()
-        return InvertedChange(found) if isinstance(found, Change) else _REVERSED.get(found, found)
+        return inverse_of(found) if isinstance(found, Change) else _REVERSED.get(found, found)
     space = changes(first, second, pairs, s)
     return "forward" if space is None else space.decided()
 

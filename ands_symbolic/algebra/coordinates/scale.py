@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from collections import Counter
+from collections.abc import Mapping
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,6 +13,7 @@ from gmpy2 import mpq
 from ...exact.decide import sign
 from ...exact.functions import derivative, power, substitute
 from ...exact.linear import is_rational
+from ...exact.pacing import paced
 from ...exact.real import (
     MOST_FACTORED_DEGREE,
     ONE,
@@ -51,8 +55,13 @@ class Disagreement(NamedTuple):
     second: Scalar
 
 
-def time_scale(first: FieldNormalForm, second: FieldNormalForm) -> Scale | Disagreement | None:
-    """From the first total that is not 0. None if all are."""
+def time_scale(
+    first: FieldNormalForm, second: FieldNormalForm, near: Mapping[str, Scalar] | None = None
+) -> Scale | Disagreement | None:
+    """From the first total that is not 0. None if all are.
+
+    With values ``near`` of the parameters, the formula for s need only hold around them.
+    """
     ours, theirs = (chain(traces(form), other_totals(form)) for form in (first, second))
     for (total, x), (_, y) in zip(ours, theirs, strict=True):
         zeros = is_generically_zero(x) + is_generically_zero(y)
@@ -60,8 +69,29 @@ def time_scale(first: FieldNormalForm, second: FieldNormalForm) -> Scale | Disag
             continue
         if zeros or not may_be_positive(ratio := y / x):
             return Disagreement(total, x, y)
+        if near and isinstance(ratio, Real):
+            return Scale(_root_near(ratio, total.degree, near), total)
         return Scale(power(ratio, mpq(1, total.degree), []), total)
     return None
+
+
+def _root_near(ratio: Real, degree: int, near: Mapping[str, Scalar]) -> Scalar:
+    """A root taken factor by factor, each with its sign at these values.
+
+    The fourth root of 1/k² becomes 1/sqrt(k) around k = 1, whose square is seen to be 1/k.
+    """
+    rest: Scalar = ratio
+    exponents: Counter[Scalar] = Counter()
+    for side in (1, -1):
+        while isinstance(x := rest**side, Real) and (found := list(filter(parameters, factors(x)))):
+            for factor in paced(found):
+                positive = factor * (sign(substitute(factor, near)) or 1)
+                exponents[positive] += side
+                rest /= positive**side
+    roots = (
+        power(x, mpq(abs(e), degree), []) ** (1 if e > 0 else -1) for x, e in exponents.items()
+    )
+    return math.prod(roots, start=power(rest * sign(rest), mpq(1, degree), []))
 
 
 def may_be_positive(x: Scalar) -> bool:

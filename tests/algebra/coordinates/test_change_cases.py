@@ -7,11 +7,13 @@ import sys
 
 import pytest
 import sympy
+from gmpy2 import mpq
 from oracles.command import EXAMPLES, ands
 from oracles.coordinates import carries, graph, rings
 
 from ands_symbolic import BadInput, Change, Pair, Representation, check, equivalent, loads
-from ands_symbolic.runtime.errors import Undecided
+from ands_symbolic.runtime.budget import Budget
+from ands_symbolic.runtime.errors import OutOfTime, Undecided
 
 BOTH = ("coordinates", "time")
 
@@ -265,16 +267,77 @@ sys.exit("sympy" in sys.modules or "numpy" in sys.modules)
     assert b"--up-to coordinates" in done.stdout
 
 
-def test_a_change_with_long_entries_is_found_through_its_inverse():
-    rng, n = random.Random(0), 24
+@pytest.mark.parametrize("n", [24, 65])
+def test_a_change_with_long_entries_is_found_through_its_inverse(n):
+    rng = random.Random(0)
     rows = [[rng.getrandbits(53) - 2**52 for _ in range(n + 1)] for _ in range(n)]
     rates = Representation([[0] * (n + 1) + row for row in sympy.eye(n).tolist()], rows)
     back = Change([row[1:] for row in rows], [row[0] for row in rows])
     answer = equivalent(Representation(rows), rates, up_to=BOTH)
-    assert "too long to print" in repr(answer) and "matrix" not in vars(answer.change)
+    data, certificate = answer.to_json(), answer.certificate()
+    assert "too long to print" in repr(answer) and check(certificate).status == "proved"
+    if n == 24:
+        assert Change(**data["change"]) == answer.change and "inverse" not in data
+    else:
+        assert "matrix" not in vars(answer.change) and "change" not in data
+        assert data["inverse"] == certificate["change"] == back.to_json()
     assert answer.change.inverse() == back and (answer.change * back).is_identity
     rows[0][0] += 1
     assert decided(Representation(rows), rates).status == "refuted"
+
+
+def test_a_time_limit_stops_a_long_inverse():
+    rng, n = random.Random(0), 100
+    change = Change.of([[mpq(rng.getrandbits(53)) for _ in range(n)] for _ in range(n)])
+    with pytest.raises(OutOfTime), Budget(0.05).enforced():
+        change.inverse()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "assumed", "speed"),
+    [
+        ("x' = y; y' = -x", "x' = k*y; y' = -k*x", "k > 0", "k"),
+        ("x' = y; y' = -x", "x' = k*y; y' = -k*x", "k < 0", "-k"),
+        ("x' = y; y' = -x + tanh(x)", "x' = 2y/k; y' = (tanh(x) - x)*2/k", "k > 0", "2/k"),
+        ("x' = y; y' = tanh(x)", "x' = y; y' = k*tanh(x)", "k > 0", "sqrt(k)"),
+        ("x' = y; y' = tanh(x)", "x' = y; y' = -k*tanh(x)", "k < 0", "sqrt(-k)"),
+        ("x' = y; y' = tanh(x)", "x' = y; y' = tanh(x)/k", "k > 0", "1/sqrt(k)"),
+        ("x' = y; y' = -x", "x' = y; y' = -x/k", "k > 0", "1/sqrt(k)"),
+    ],
+)
+def test_a_time_scale_whose_total_is_a_power_of_a_parameter(first, second, assumed, speed):
+    answer = decided(first, model(second).assuming(assumed))
+    assert answer.status == "proved"
+    value = {"k": -4 if "<" in assumed else 4}
+    assert sympy.sympify(str(answer.change.s)).subs(value) == sympy.sympify(speed).subs(value)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "value"),
+    [
+        ("x' = y; y' = tanh(x)", "x' = y; y' = (k + 100)*tanh(x)", -100),
+        ("x' = y; y' = -x", "x' = (k + 17)*y; y' = -(k + 17)*x", -17),
+        ("x' = y; y' = 0", "x' = (k - 17)*y; y' = 0", 17),
+        ("x' = x; y' = (k - 12)*y + x", "x' = x; y' = (k - 12)*y", 13),
+    ],
+)
+def test_a_change_that_fails_only_at_far_values_is_refuted_there(first, second, value):
+    answer = decided(first, second)
+    assert answer.status == "refuted" and answer.values["k"] <= value
+
+
+@pytest.mark.parametrize(
+    ("row", "weight", "reduced"),
+    [
+        ([1, -3], 4, [0, 2, -3]),
+        ([0, -1], 4, [0, -2, 1]),
+        ([2, 0], 4, ["4tanh(2)", 2, 1]),
+        ([2, 5], 0, [0, 2, 1]),
+    ],
+)
+def test_each_kind_of_reducible_unit_is_removed(row, weight, reduced):
+    longer = Representation([[0, 2, 1, weight]], [[-1, 3], row])
+    assert decided(longer, Representation([reduced], [[-1, 3]])).status == "proved"
 
 
 def test_an_affine_model_of_any_activation_differs_from_one_with_tanh():
