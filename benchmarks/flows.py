@@ -2,7 +2,7 @@
 
     python benchmarks/flows.py [example12] [networks] [general] [starts] [long] [thousand]
 
-``thousand`` (1,000 digits) takes several minutes, so it runs only when it is named. Times are CPU
+``thousand`` (1,000 digits) takes a minute, so it runs only when it is named. Times are CPU
 seconds on one thread, and the best of a few runs. heyoka is timed as build plus propagation, at the
 best of its settings: each type of number that has the digits, with LLVM's optimiser off or with a
 warm disk cache. It proves nothing, so it gets no spare digits: for 15 it works in doubles.
@@ -315,8 +315,8 @@ def long():
 
 
 def thousand():
-    print("\nExample 12 to t = 10")
-    table(COLUMNS, [beside_heyoka(EXAMPLE_12, START, 10, 1000)])
+    print("\nExample 12 to t = 2")
+    table(COLUMNS, [beside_heyoka(EXAMPLE_12, START, 2, 1000)])
 
 
 if __name__ == "__main__":

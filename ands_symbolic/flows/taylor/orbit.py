@@ -45,7 +45,7 @@ _FEW_UNITS = 6
 _STEEP = 64
 """Units with such weights are often saturated, which their own integrator follows more tightly."""
 _MODERATE_SIZE = 12
-"""Of a network's states: up to it, the layered integrator's floats lose nothing."""
+"""Of a network's states and rates: up to it, the layered integrator's floats lose nothing."""
 
 Taken: TypeAlias = list[tuple[TaylorStep, Checkpoint]]
 """Steps that follow each other, each with where it ends."""
@@ -73,7 +73,8 @@ class Prepared:
         outline, point = self.outline, settings.point
         if (
             outline.units <= _FEW_UNITS
-            and max(outline.rate, outline.amplification) < _STEEP
+            and outline.amplification < _STEEP
+            and outline.rate < 2**_MODERATE_SIZE
             and size_of(start.x, point) <= _MODERATE_SIZE
             and is_thin(start, point)
         ):

@@ -27,15 +27,21 @@ def exact_product(a, b):
     return [int(product[k]) for k in range(len(a))]
 
 
-@pytest.mark.parametrize(("point", "length"), [(40, 1), (64, 37), (300, 400), (2500, 333)])
-@pytest.mark.parametrize("decay", [0, 3, None])
+@pytest.mark.parametrize(
+    ("point", "length"), [(40, 1), (64, 37), (64, 300), (300, 400), (2500, 333)]
+)
+@pytest.mark.parametrize("decay", [0, 3, None, "erratic"])
 def test_online_products_are_within_their_stated_error(point, length, decay):
     rng = random.Random(point)
 
     def series():
         if decay is None:  # as large as the room allows, and all of one sign
             return [1 - (mpz(4) << point)] * length
-        return [mpz(rng.randint(-4 << point, 4 << point)) >> decay * k for k in range(length)]
+        shifts = (
+            rng.choice((3 * k, 3 * k, 0, 3 * point)) if decay == "erratic" else decay * k
+            for k in range(length)
+        )
+        return [mpz(rng.randint(-4 << point, 4 << point)) >> shift for shift in shifts]
 
     a, b, products = series(), series(), Products(point, 4, length)
     computed = [

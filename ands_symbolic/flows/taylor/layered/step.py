@@ -37,8 +37,9 @@ from .table import SeriesTable, size_of
 _SHORTEST_STEP = mpq(1, 1 << 56)
 """Of the time so far. Steps shrink geometrically before a singularity, and never reach it."""
 
-_LONGEST_RUN, _RUN_GROWTH = 32, 8
-"""A run whose plan held is followed by one twice as long; the first, by the second factor."""
+_SHORTEST_RUN, _SECOND_RUN, _LONGEST_RUN = 3, 24, 32
+"""Bounding a run costs about two steps, and a plan that fails wastes half of the run. So a run that
+is cut is followed by one of half its length, and a later one that holds by a slightly longer one."""
 _DEAR_STEP, _MOST_STATES = 1_000_000, 40
 """With so many bits in the products of a step, or so many states, calls are not what costs."""
 THIN = -30
@@ -226,8 +227,8 @@ def _pace(settings: StepSettings, drafts: list[_Draft], bounds: StepBounds, lane
     margins = -start.order * np.log2(advice.converges[kept]) - settings.bits - lasts
     # Rounding leaves the last coefficients at a few ulps, which must count as small enough.
     margin = min(float(margins.mean()), settings.point - settings.bits - 2)
-    held = lane + 1 == len(drafts)
-    steps = (
-        min(pace.steps * (2 if start.steps else _RUN_GROWTH), _LONGEST_RUN) if held else lane + 1
-    )
+    if lane + 1 < len(drafts):
+        steps = max(_SHORTEST_RUN, min(lane + 1, len(drafts) // 2))
+    else:
+        steps = min(pace.steps + 2 if start.steps else _SECOND_RUN, _LONGEST_RUN)
     return Pace(margin, pace.longest, steps)
