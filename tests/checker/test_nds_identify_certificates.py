@@ -6,6 +6,7 @@ import re
 import pytest
 from hypothesis import strategies as st
 from oracles.counting import counted
+from oracles.damage import edited
 from oracles.identify import CURVED, EXAMPLE_12, LATE, TWINS, chain, ladder, scattered, stored
 
 from ands_symbolic.checker import identify as identify_checker
@@ -115,14 +116,7 @@ def test_an_accepted_identify_certificate_is_true(certificate):
 
 
 def forged(verdict, changes):
-    certificate = stored(verdict)
-    for path, value in changes.items():
-        *steps, last = (int(step) if step.isdigit() else step for step in path.split("."))
-        container = certificate
-        for step in steps:
-            container = container[step]
-        container[last] = value
-    return certificate
+    return edited(verdict.certificate(), changes)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
-"""Random damage to a certificate."""
+"""Damage to a certificate."""
 
 import copy
+import json
 
 
 def places(data, path=()):
@@ -37,3 +38,26 @@ def damaged(certificate, rng):
     elif isinstance(old, list):
         parent[key] = rng.choice([old[::-1], old[1:], old + old[:1]])
     return data
+
+
+def edited(certificate, changes):
+    """A copy with new values, or functions of the old ones, at paths such as "model.W.1.0"."""
+    certificate = json.loads(json.dumps(certificate))
+    for path, value in changes.items():
+        *steps, last = (int(step) if step.isdigit() else step for step in path.split("."))
+        container = certificate
+        for step in steps:
+            container = container[step]
+        container[last] = value(container[last]) if callable(value) else value
+    return certificate
+
+
+def nudged(certificate, *matrices):
+    """A copy for each entry of the matrices at these paths, with that entry 1e-30 larger."""
+    for path in matrices:
+        rows = certificate
+        for step in path.split("."):
+            rows = rows[int(step) if step.isdigit() else step]
+        for i, row in enumerate(rows):
+            for j in range(len(row)):
+                yield edited(certificate, {f"{path}.{i}.{j}": lambda x: f"{x} + 1e-30"})

@@ -1,0 +1,178 @@
+"""Mutation tests, on Linux: python tests/mutation/run.py RECORD SOURCE... -- PYTEST-ARGUMENTS
+
+A mutant is the source with one small change. A test kills it by failing. The tests run once, the
+quickest first, and fork where a mutant would first act, so a mutant costs only the rest of the
+tests that it can affect. mutmut and cosmic-ray run whole tests for each.
+
+RECORD is a JSON file. A later run goes on from it, with the mutants that still live; the first one
+only times the tests. The survivors are printed at the end.
+"""
+
+import argparse
+import ast
+import builtins
+import gc
+import importlib.machinery
+import json
+import os
+import resource
+import signal
+import sys
+import threading
+import time
+from collections import Counter
+from pathlib import Path
+
+import hypothesis
+import pytest
+import switches
+from operators import with_mutants
+
+FORK_SECONDS = 0.02
+"""What any try costs."""
+SLOWER, GRACE_SECONDS = 3, 0.5
+"""A mutant has hung once it takes this multiple of the test's time, and this much more."""
+MOST_BYTES = 4 << 30
+FREE_TRIES = 3
+"""After these, a test is tried only if it costs this share of those before: many quick tests that
+are alike would use up the allowance."""
+
+
+class Run:
+    """A plugin of pytest."""
+
+    def __init__(self, options):
+        self.options, self.mutants = options, []
+        self.record = {"seconds": {}, "reaches": {}, "killed": {}, "tried": {}}
+        if options.record.exists():
+            self.record = json.loads(options.record.read_text())
+        self.spent, self.tries = Counter(), Counter()
+        self.is_child, self.saved = False, time.time()
+
+    def install(self):
+        """Have the sources imported with their mutants."""
+        files = [f for s in self.options.sources for f in sorted(s.rglob("*.py")) or [s]]
+        trees = {f.resolve(): with_mutants(f.read_text(), f, self.mutants) for f in files}
+        codes = {str(f): compile(tree, f, "exec") for f, tree in trees.items()}
+        self.script_tools = {
+            node.name: node
+            for f, tree in trees.items()
+            for node in tree.body
+            if f.name == "script_tools.py" and isinstance(node, ast.FunctionDef)
+        }
+        loader = importlib.machinery.SourceFileLoader
+        plain = loader.get_code
+        loader.get_code = lambda self, name: codes.get(self.path) or plain(self, name)
+        builtins._mutants, switches.is_on = switches, self.is_on
+        time.monotonic = time.process_time  # waiting for a child must not use up a time limit
+        os.environ["ANDS_WORKERS"] = "1"
+
+    def run_script(self, code, names):
+        """An exported script holds its tools as text, so they get their mutants here."""
+        tree = ast.parse(code)
+        tree.body = [self.script_tools.get(getattr(x, "name", None), x) for x in tree.body]
+        exec(compile(tree, "script", "exec"), names)
+
+    def living(self):
+        return {k for k, m in enumerate(self.mutants) if m.name not in self.record["killed"]}
+
+    def pytest_sessionstart(self):
+        phases = hypothesis.Phase.explicit, hypothesis.Phase.generate
+        hypothesis.settings.register_profile("no shrinking", hypothesis.settings(), phases=phases)
+        hypothesis.settings.load_profile("no shrinking")
+
+    def pytest_collection_modifyitems(self, items):
+        importlib.import_module("oracles.exports").exec = self.run_script
+        items.sort(key=lambda item: self.record["seconds"].get(item.nodeid, 0))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item):
+        self.item, self.passed, self.outcomes, self.waited = item, True, {}, 0
+        gc.freeze()  # or each child's collector would copy all pages
+        switches.live.update(self.living())
+        self.began = time.process_time()
+        result = yield
+        switches.live.clear()
+        self.record["seconds"][item.nodeid] = time.process_time() - self.began - self.waited
+        for name, outcome in self.outcomes.items() if self.passed else ():
+            self.record["reaches"][name] = self.record["reaches"].get(name, 0) + 1
+            if outcome == 0:
+                self.record["tried"].setdefault(name, []).append(item.nodeid)
+            elif outcome is not None:
+                self.record["killed"][name] = item.nodeid if outcome == 1 else "hung or crashed"
+        if time.time() > self.saved + 30:
+            self.pytest_sessionfinish()
+        return result
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call):
+        failed = call.excinfo is not None and not call.excinfo.errisinstance(pytest.skip.Exception)
+        if self.is_child and (failed or call.when != "setup"):
+            os._exit(failed)
+        self.passed &= not failed
+
+    def pytest_sessionfinish(self):
+        self.options.record.write_text(json.dumps(self.record))
+        self.saved = time.time()
+
+    def is_on(self, k):
+        if self.is_child or threading.active_count() > 1:
+            return self.is_child
+        switches.live.discard(k)
+        name, test, now = self.mutants[k].name, self.item.nodeid, time.process_time()
+        self.outcomes[name] = None
+        seconds = self.record["seconds"].get(test)
+        if seconds is None or test in self.record["tried"].get(name, ()):
+            return False
+        cost = max(seconds - (now - self.began - self.waited), 0) + FORK_SECONDS
+        if self.tries[k] and self.spent[k] + cost > self.options.allowance:
+            return False
+        if self.tries[k] >= FREE_TRIES and cost < self.spent[k] * self.options.spacing:
+            return False
+        folder = (self.item.funcargs or {}).get("tmp_path")
+        files = {f: f.read_bytes() for f in files_in(folder)}
+        if not (child := os.fork()):
+            self.become(k, now, SLOWER * cost + GRACE_SECONDS)
+            return True
+        _, status, usage = os.wait4(child, 0)
+        for f in files_in(folder):
+            f.unlink()
+        for f, content in files.items():
+            f.write_bytes(content)
+        self.outcomes[name] = os.waitstatus_to_exitcode(status)
+        self.spent[k] += usage.ru_utime + usage.ru_stime
+        self.tries[k] += 1
+        self.waited += time.process_time() - now
+        return False
+
+    def become(self, k, now, seconds):
+        self.is_child = True
+        switches.live = {k}
+        time.monotonic = lambda: now + time.process_time()
+        resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+    def report(self):
+        for name, line in (self.mutants[k] for k in sorted(self.living())):
+            tried = len(self.record["tried"].get(name, ()))
+            state = f"passes {tried}" if name in self.record["reaches"] else "never acts"
+            print(f"{name.replace(' ', f':{line} ', 1)} [{state}]")
+        print(f"{len(self.living())} of {len(self.mutants)} mutants live.")
+
+
+def files_in(folder):
+    return [f for f in folder.rglob("*") if f.is_file()] if folder else []
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("record", type=Path)
+    parser.add_argument("sources", type=Path, nargs="+")
+    parser.add_argument("--allowance", type=float, default=1, help="CPU seconds for each mutant")
+    parser.add_argument("--spacing", type=float, default=0.25)
+    split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
+    run = Run(parser.parse_args(sys.argv[1:split]))
+    run.install()
+    code = pytest.main(["-q", "--assert=plain", "--capture=sys", *sys.argv[split + 1 :]], [run])
+    run.report()
+    sys.exit(code)
