@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from typing import Any
+
+from gmpy2 import mpq
 
 from ..exact.balls import enclose, precision
 from ..exact.decide import sample, sign
 from ..exact.limits import QUICK_BITS
 from ..exact.pacing import paced
 from ..exact.reading import Vector
-from ..exact.real import Scalar
+from ..exact.real import Scalar, parameters
+from ..exact.surds import are_surds, bounds
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..runtime.budget import spend
@@ -36,8 +38,9 @@ def ordering(mu: Representation, sign: Callable[[Scalar], int] = sign) -> Symmet
             gaps = (sign(x - y) for x, y in zip(rows[k], rows[other], strict=True) if x != y)
             return next(filter(None, gaps), 0)
 
-        # After sorting by floats, the exact sort needs about one comparison a unit.
-        guesses = [_floats(row, mu) for row in paced(rows, cost=50 * mu.n)]
+        # After sorting by guesses, the exact sort needs about one comparison a unit.
+        guess = _surd_guess if are_surds(mu.formulas) else _ball_guess
+        guesses = [tuple(map(guess, row)) for row in paced(rows, cost=50 * mu.n)]
         units = sorted(range(mu.r), key=guesses.__getitem__)
         units.sort(key=functools.cmp_to_key(compare))
     permutation = [0] * mu.r
@@ -60,7 +63,10 @@ def _leading_sign(w: Vector, sign: Callable[[Scalar], int]) -> int:
     raise Undecided("a hidden unit sends nothing, but was not removed")
 
 
-def _floats(row: Vector, mu: Representation) -> list[Any]:
+def _surd_guess(x: Scalar) -> mpq:
+    return bounds(x)[0]
+
+
+def _ball_guess(x: Scalar) -> float:
     with precision(QUICK_BITS):
-        values = sample(mu.parameters)
-        return [float(enclose(x, values).mid()) for x in row]
+        return float(enclose(x, sample(parameters(x))).mid())

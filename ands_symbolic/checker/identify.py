@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 from flint import arb_mat, nmod_mat
@@ -54,6 +55,8 @@ def check(certificate: Json) -> Claim:
     rests_on = ["Proposition 6.3" if mu.r else "Proposition 6.1"]
     if "prime" in certificate["minor"]:
         rests_on.append("the transcendence of e (Hermite)")
+    if "roots" in certificate["minor"]:
+        rests_on.append("the theorems of Lindemann-Weierstrass and of Besicovitch")
 
     verdict = field(certificate, "verdict", str)
     # Classes that are wrongly kept apart raise the dimension needed, which cannot help a proof.
@@ -132,7 +135,8 @@ def _listed(observed: Observed) -> str:
 
 def _outputs(mu: Representation, x: Vector) -> Vector:
     spend()
-    return (ONE, *map(mu.g.exact, (*x, *(dot(a, (ONE, *x)) for a in mu.a))))
+    affine = (ONE, *x)
+    return (ONE, *map(mu.g.exact, (*x, *(dot(a, affine) for a in mu.a))))
 
 
 def _indices(values: Any, what: str) -> list[int]:
@@ -162,7 +166,8 @@ def _lower_bound(mu: Representation, observed: Observed, minor: Json) -> int:
         prime = bounded_field(minor, "prime", 3, MAX_PRIME)
         confirm(is_prime(prime) and len(mu.w) + mu.n < MAX_WIDTH, "the modulus is unsuitable")
         confirm(bool(re.fullmatch("[1-9][0-9]*", field(minor, "N", str))), '"N" is no number')
-        modulus = Modulus(prime, bounded_field(minor, "residue", 1, prime - 1), mpz(minor["N"]))
+        residue = bounded_field(minor, "residue", 1, prime - 1)
+        modulus = Modulus(prime, residue, mpz(minor["N"]), has_roots="roots" in minor)
         try:
             confirm(
                 nmod_mat(entries(modulus), prime).rank() == len(rows), "the minor's residue is 0"
@@ -228,6 +233,9 @@ def _upper_bound(outputs: Sequence[Vector], classes: Sequence[Vector], certifica
     distinct = list(set(classes))
     orthogonal = all(is_zero(dot(c, v)) for c in paced(complement) for v in (*distinct, *outputs))
     confirm(orthogonal, "a vector of the complement is not orthogonal to V")
+    places = [j for v in distinct for j in compress(range(width), v)]
+    if not repeats and len(set(places)) == len(places):  # classes that share no unit
+        return min(width - len(complement), len(distinct) + len(outputs))
     normals = null_space(distinct, width)
     confirm(is_rational(repeats), '"repeats" must be rational')
     for c in paced(repeats):

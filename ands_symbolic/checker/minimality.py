@@ -8,7 +8,7 @@ from ..exact.codes import codes
 from ..exact.decide import is_zero
 from ..exact.pacing import paced
 from ..exact.reading import Vector
-from ..exact.real import parameters
+from ..exact.real import parameters_in
 from ..model.activations import Activation
 from ..model.representation import Representation
 from ..model.result import Json
@@ -82,7 +82,5 @@ def confirm_lemma(g: Activation, rows: Sequence[Vector]) -> None:
 
 
 def _confirm_numbers(rows: Sequence[Vector]) -> None:
-    found = any(
-        parameters(x) for row in paced(rows, len(rows[0]) if rows else 1) for x in filter(None, row)
-    )
+    found = parameters_in(x for row in paced(rows, len(rows[0]) if rows else 1) for x in row)
     confirm(not found, "with parameters in the units, this cannot be confirmed for all values")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,9 +18,10 @@ from ..exact.linear import Rows
 from ..exact.pacing import paced
 from ..exact.points import point
 from ..exact.reading import Vector
-from ..exact.real import ONE, Atom, Real, Scalar, dot
+from ..exact.real import ONE, UNIT, Atom, Real, Scalar, dot, parts
+from ..exact.surds import are_surds
 from ..model.representation import Representation
-from .claim import Rejected, confirm, field
+from .claim import confirm, field
 
 MAX_PRIME, MAX_WIDTH, MAX_ORDER = 1 << 24, 1 << 14, 10_000
 """Residues are added up in int64. A sum has at most ``MAX_WIDTH`` or ``MAX_ORDER`` + 1 products,
@@ -44,11 +46,16 @@ class Modulus:
     """The ring homomorphism that reduces modulo ``prime`` and sends exp(1/N) to ``residue``.
 
     It exists because exp(1/N) is transcendental. A divisor sent to 0 raises ZeroDivisionError.
+
+    With ``has_roots``, it sends each root of a prime to the one such root among the squares modulo
+    ``prime``. For a product b of those, it sends exp(b/N) to ``residue`` to the power of b's
+    residue. Such b are linearly independent, so their exponentials are algebraically independent.
     """
 
     prime: int
     residue: int
     N: int
+    has_roots: bool = False
 
     def of(self, x: Scalar) -> int:
         if not isinstance(x, Real):
@@ -60,11 +67,23 @@ class Modulus:
         return int(top * invert(bottom, self.prime) % self.prime)
 
     def _atom(self, atom: Atom, _: Fold[int]) -> int:
-        k = atom.arg * self.N
-        if atom.kind not in ("exp", "tanh") or isinstance(k, Real) or k.denominator != 1:
-            raise Rejected("a number has no residue")
-        e = int(powmod(self.residue, k.numerator % (self.prime - 1), self.prime))
+        if atom.kind == "radical":
+            return self._root(atom)
+        confirm(atom.kind in ("exp", "tanh") and are_surds([atom.arg]), "a number has no residue")
+        power = 0
+        for b, k in parts(atom.arg * self.N)[0].items():
+            confirm(k.denominator == 1, "a number has no residue")
+            power += k.numerator * (self.of(Real({b: ONE}, UNIT)) if b else 1)
+        e = int(powmod(self.residue, power % (self.prime - 1), self.prime))
         return e if atom.kind == "exp" else self._quotient(e * e - 1, e * e + 1)
+
+    def _root(self, atom: Atom) -> int:
+        """In the group of nonzero squares, a degree prime to its order gives one root."""
+        order = self.prime // 2
+        confirm(self.has_roots and are_surds([atom.real()]), "a number has no residue")
+        is_square = pow(int(atom.arg), order, self.prime) == 1
+        confirm(is_square and math.gcd(atom.data, order) == 1, "a root has no residue")
+        return pow(int(atom.arg), pow(atom.data, -1, order), self.prime)
 
 
 def series(
@@ -85,6 +104,9 @@ def series(
 
     def tidy(values: Any) -> Any:
         return values % modulus.prime if modulus else values
+
+    def column_sums(left: Any, right: Any) -> Any:
+        return np.einsum("ij,ij->j", left, right) if modulus else (left * right).sum(axis=0)
 
     # g = offset + height·tanh(steepness·z) has g' = rate·(height² - (g - offset)²).
     offset, height, steepness = mu.g.in_tanh
@@ -107,8 +129,12 @@ def series(
             inverse = number(mpq(1, k))
             velocity = tidy(leak(x[k - 1]) + weights(out[k - 1]))
             x[k], dz[k - 1] = tidy(velocity * inverse), tidy(slopes(velocity))
-            y[k] = tidy(tidy((dg[:k] * dz[k - 1 :: -1]).sum(axis=0)) * inverse)
-            dg[k] = tidy(rate * tidy(twice_offset * y[k] - (y[: k + 1] * y[k::-1]).sum(axis=0)))
+            y[k] = tidy(tidy(column_sums(dg[:k], dz[k - 1 :: -1])) * inverse)
+            half = (k + 1) // 2  # the terms of y² before the middle one, which come twice
+            square = 2 * column_sums(y[:half], y[k : k - half : -1])
+            if k % 2 == 0:
+                square += y[half] * y[half]
+            dg[k] = tidy(rate * tidy(twice_offset * y[k] - square))
         results.append((x, out))
     return results
 

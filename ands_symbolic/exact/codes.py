@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from .decide import representatives
 from .pacing import paced
 from .real import ONE, ZERO, Real, Scalar
+from .surds import are_surds
 
 Code: TypeAlias = tuple[Any, ...]
 
@@ -32,11 +33,11 @@ def codes(rows: Sequence[tuple[Scalar, ...]], *, strict: bool = True) -> Sequenc
         return rows
     values = list(dict.fromkeys(chain([ZERO, ONE], entries())))
     opposites = [-x for x in values]
-    same = representatives(values + opposites, strict=strict)
+    # Surds of one value have one form, so each stands for itself.
+    same = {} if are_surds(values) else representatives(values + opposites, strict=strict)
     labels: dict[Scalar, int] = {}
     for label, (x, minus_x) in enumerate(zip(values, opposites, strict=True)):
-        if same[x] not in labels:
-            labels[same[x]] = label
-            labels.setdefault(same[minus_x], -label)
-    label_of = {x: labels[same[x]] for x in values}
+        if labels.setdefault(same.get(x, x), label) == label:
+            labels.setdefault(same.get(minus_x, minus_x), -label)
+    label_of = {x: labels[same[x]] for x in values} if same else labels
     return [tuple(map(label_of.__getitem__, row)) for row in paced(rows, cost=width)]

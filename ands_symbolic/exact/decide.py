@@ -1,4 +1,4 @@
-"""Zero and sign tests. Every exact verdict rests on this file and ``exact.algebraic``.
+"""Zero and sign tests. Every exact verdict rests on this file, ``algebraic`` and ``surds``.
 
 The tests are complete, within ``exact.limits``, on real algebraic numbers (by a root separation
 bound) and on rational functions of exp and tanh of those (by the Lindemann-Weierstrass theorem).
@@ -47,6 +47,7 @@ from .real import (
     parts,
     total,
 )
+from .surds import are_surds, bounds, is_surd
 from .writing import brief
 
 T = TypeVar("T")
@@ -69,6 +70,10 @@ def sign(x: Scalar) -> int:
     """
     if not isinstance(x, Real):
         return 1 if x > 0 else -1 if x < 0 else 0
+    if is_surd(x):
+        low, high = bounds(x)
+        if low > 0 or high < 0:
+            return 1 if low > 0 else -1
     if parameters(x):
         if vanishes(x):
             return 0
@@ -97,13 +102,15 @@ def is_zero(x: Scalar) -> bool:
     """Whether x is 0, or ``Undecided``. False means proved nonzero."""
     if not isinstance(x, Real):
         return not x
-    return sign(from_polynomial(x.num)) == 0
+    return not is_surd(x) and sign(from_polynomial(x.num)) == 0
 
 
 def vanishes(x: Scalar) -> bool:
     """Whether x is *proved* to be 0 wherever it is defined. False proves nothing."""
     if not isinstance(x, Real):
         return not x
+    if is_surd(x):
+        return False
     with precision(QUICK_BITS):
         if ball_sign(enclose(x, sample(parameters(x)))):
             return False
@@ -151,11 +158,13 @@ def representatives(values: Iterable[Scalar], *, strict: bool = True) -> dict[Sc
     If ``strict``, distinct representatives without parameters are proved to differ.
     """
     distinct = list(dict.fromkeys(values))
+    result = {x: x for x in distinct}
+    if are_surds(distinct):
+        return result
     with precision(FINE_BITS):
         balls = _sampled(distinct)
         # Balls that are apart hold different values, so only overlapping runs are compared.
         spans = [(b.lower(), b.upper(), x) for x, b in balls.items() if b.is_finite()]
-    result = {x: x for x in distinct}
     runs: list[list[Scalar]] = []
     reach = arb.neg_inf()
     for lower, upper, x in sorted(spans, key=lambda span: span[0]):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import numbers
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -22,7 +22,8 @@ from .conditions import Condition
 from .limits import MAX_DIGITS, MAX_NESTING, expansion_limit
 from .opaque import OPAQUE
 from .pacing import batches
-from .real import ONE, ZERO, Real, Scalar, parameter, parts
+from .plain import are_rationals, plain_number
+from .real import ONE, ZERO, Real, Scalar, parameter
 from .sums import short_sum
 from .symbol_assumptions import sign_conditions
 from .syntax import Node, checked_name, parse
@@ -33,10 +34,6 @@ Vector: TypeAlias = "tuple[Scalar, ...]"
 Matrix: TypeAlias = "tuple[Vector, ...]"
 
 _RATIONAL_TYPES = {int, Fraction, mpq, mpz}
-_DIGITS = "[0-9]{1,9999}+"
-_PLAIN = re.compile(rf"-?{_DIGITS}(?:/(?!0){_DIGITS}|\.{_DIGITS}(?:e-?[0-9]{{1,3}}+)?+)?+")
-"""Text that GMP reads as the parser would, and many times faster."""
-_PLAIN_LIST = re.compile(f"(?:{_PLAIN.pattern},)*+")
 _STEPS_PER_TERM = 100
 """A long formula may take this many more steps to multiply out for each term that is written."""
 _DOUBLE_BITS, _DOUBLE_EXPONENT = 53, 1021
@@ -152,7 +149,7 @@ class Reader:
 
     def apply(self, op: str, args: Sequence[Scalar]) -> Scalar:
         """One operation of the syntax, on scalars."""
-        if op in ("add", "mul", "pow"):
+        if op in ("add", "mul", "pow") and not _is_multiple(op, args):
             sizes = [len(x.num) + len(x.den) for x in args if isinstance(x, Real)]
             if sizes:
                 with expansion_limit(_STEPS_PER_TERM * sum(sizes)):
@@ -168,8 +165,8 @@ class Reader:
             case "add":
                 return _bounded(short_sum(args))
             case "mul":
-                result = ONE
-                for factor in args:
+                result, *factors = args or [ONE]
+                for factor in factors:
                     result = _bounded(result * factor)
                 return result
             case "inv":
@@ -200,9 +197,9 @@ class Reader:
         try:
             for value in flat:
                 if isinstance(value, str):
-                    if value not in texts:
-                        texts[value] = self._convert(value)
-                    entries.append(texts[value])
+                    if (known := texts.get(value)) is None:
+                        known = texts[value] = self._convert(value)
+                    entries.append(known)
                 elif is_array and type(value) is float:
                     entries.append(_binary(value))
                 else:
@@ -216,18 +213,18 @@ class Reader:
         if type(value) in _RATIONAL_TYPES:
             return mpq(value)
         if isinstance(value, str):
+            if (plain := plain_number(value)) is not None:
+                return plain
             if value in ("N/A", "n/a") and value[0] not in self:
                 fault = f"{value} is no number; give a value, or put spaces in a quotient"
                 refuse(BadInput(fault), value[0])
-            return (
-                mpq(value) if _PLAIN.fullmatch(value) else self.evaluate(parse(value, known=self))
-            )
+            return self.evaluate(parse(value, known=self))
         if isinstance(value, Real):
             self.domain += functions.domain_of(value)
             return value
         if type(value) is float or (isinstance(value, Decimal) and value.is_finite()):
             return self._convert(str(value))
-        if hasattr(value, "free_symbols") and hasattr(value, "is_Atom"):
+        if hasattr(type(value), "free_symbols") and hasattr(value, "is_Atom"):
             return self._from_sympy(value, 0)
         if isinstance(value, numbers.Integral) and not isinstance(value, bool):
             return mpq(int(value))
@@ -238,10 +235,15 @@ class Reader:
     def _from_sympy(self, value: Any, depth: int) -> Scalar:
         if depth > 4 * MAX_NESTING:
             raise BadInput("this expression is nested too deeply")
-        spend()
-        kind = type(value).__name__
         if value.is_Rational:
             return mpq(int(value.p), int(value.q))
+        spend()
+        if value.is_Pow and value.base.is_Rational and value.exp.is_Rational:
+            return _rational_power(value.base.p, value.base.q, value.exp.p, value.exp.q)
+        if value.is_Mul and len(value.args) == 2 and value.args[0].is_Rational:
+            c, x = value.args
+            return _bounded(self._from_sympy(x, depth + 1) * mpq(c.p, c.q))
+        kind = type(value).__name__
         if value.is_Float:  # what a bare float or a decimal string became inside SymPy
             _, _, exponent, length = value._mpf_
             is_double = value._prec == _DOUBLE_BITS and abs(exponent + length) <= _DOUBLE_EXPONENT
@@ -305,7 +307,7 @@ def _plain_entries(flat: list[Any], is_array: bool) -> Iterator[Scalar] | None:
     repeats = 2 * len(set(sample)) < len(sample)
     given = list(set(flat)) if repeats else flat
     values: Iterator[Scalar]
-    if types == {int} or (types == {str} and _all_plain(given)):
+    if types == {int} or (types == {str} and are_rationals(given)):
         values = map(mpq, given)
     elif types == {float} and is_array and all(map(math.isfinite, given)):
         values = starmap(mpq, map(float.as_integer_ratio, given))  # faster than mpq(float)
@@ -316,11 +318,6 @@ def _plain_entries(flat: list[Any], is_array: bool) -> Iterator[Scalar] | None:
     return map({x: value or ZERO for x, value in zip(given, values, strict=True)}.__getitem__, flat)
 
 
-def _all_plain(texts: list[str]) -> bool:
-    joined = ",".join(texts) + ","
-    return joined.count(",") == len(texts) and _PLAIN_LIST.fullmatch(joined) is not None
-
-
 def listed(values: Any, place: str, expected: str) -> Sequence[Any]:
     if isinstance(values, list | tuple):
         return values
@@ -328,6 +325,11 @@ def listed(values: Any, place: str, expected: str) -> Sequence[Any]:
     if unordered or getattr(values, "ndim", 1) == 0 or not hasattr(values, "__getitem__"):
         raise BadInput(f"{place} must be {expected}, not {quoted(values)}")
     return list(values)
+
+
+@functools.lru_cache(maxsize=256)  # a matrix tends to repeat a few, such as sqrt(2)
+def _rational_power(p: int, q: int, top: int, bottom: int) -> Scalar:
+    return functions.power(mpq(p, q), mpq(top, bottom))
 
 
 def _binary(value: Any) -> Scalar:
@@ -340,10 +342,14 @@ def _binary(value: Any) -> Scalar:
     raise BadInput(f"{value} is not a real number; give a finite value")
 
 
+def _is_multiple(op: str, args: Sequence[Scalar]) -> bool:
+    """Whether this is a rational times one scalar, in which nothing is multiplied out."""
+    return op == "mul" and len(args) == 2 and not isinstance(args[0], Real)
+
+
 def _bounded(x: Scalar) -> Scalar:
     """Definitions can square a number again and again, so each result is measured."""
-    coefficients = [c for p in parts(x) for c in p.values()] if isinstance(x, Real) else [x]
-    for c in coefficients:
+    for c in (*x.num.values(), *x.den.values()) if isinstance(x, Real) else (x,):
         if max(c.numerator.bit_length(), c.denominator.bit_length()) > _MOST_BITS:
             raise BadInput(f"this value has more than {MAX_DIGITS:,} digits, which is the limit")
     return x

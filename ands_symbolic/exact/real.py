@@ -142,7 +142,9 @@ class Real:
 
     def __hash__(self) -> int:
         if self._hash is None:
-            self._hash = hash((frozenset(self.num.items()), frozenset(self.den.items())))
+            self._hash = sum(map(hash, self.num.items()))
+            if self.den != UNIT:
+                self._hash += hash(frozenset(self.den.items()))
         return self._hash
 
     def __eq__(self, other: object) -> bool:
@@ -153,7 +155,10 @@ class Real:
         return True
 
     def __neg__(self) -> Real:
-        return Real({m: -c for m, c in self.num.items()}, self.den)
+        num = {}
+        for m, c in self.num.items():
+            num[m] = -c
+        return Real(num, self.den)
 
     def __add__(self, other: Scalar) -> Scalar:
         if not isinstance(other, (Real, *_RATIONALS)):
@@ -233,7 +238,9 @@ def parameters(x: Scalar) -> frozenset[str]:
 
 
 def parameters_in(values: Iterable[Scalar]) -> frozenset[str]:
-    return frozenset().union(*map(parameters, values))
+    reals = [x for x in values if isinstance(x, Real)]
+    monomials = set[Monomial]().union(*[x.num for x in reals], *[x.den for x in reals])
+    return frozenset().union(*(atom.parameters for m in monomials for atom, _ in m))
 
 
 def parameter(name: str) -> Real:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 from collections.abc import Iterable
@@ -87,11 +88,8 @@ def _quotient(x: Real, name: str) -> str:
 
 
 def _decimal(x: mpq) -> str:
-    odd, twos = remove(x.denominator, 2)
-    rest, fives = remove(odd, 5)
-    if rest != 1:
+    if (places := _decimal_places(x.denominator)) is None:
         return str(x)
-    places = max(twos, fives)
     digits = str(abs(x.numerator) * mpz(10) ** places // x.denominator)
     minus = "-" if x < 0 else ""
     if 4 < places - len(digits) < 10_000:
@@ -100,13 +98,24 @@ def _decimal(x: mpq) -> str:
     return f"{minus}{digits[:-places]}.{digits[-places:]}"
 
 
+@functools.lru_cache(maxsize=256)
+def _decimal_places(denominator: mpz) -> int | None:
+    odd, twos = remove(denominator, 2)
+    rest, fives = remove(odd, 5)
+    return max(twos, fives) if rest == 1 else None
+
+
 def _polynomial(p: Polynomial) -> str:
+    if len(p) == 1:
+        [(monomial, c)] = p.items()
+        return _term(c, _monomial(monomial))
     order = sorted(p, key=lambda m: (-sum(e for _, e in m), [(atom, -e) for atom, e in m]))
     if len(order) == 2 and p[order[0]] < 0 < p[order[1]]:
         order.reverse()  # 1 - a, not -a + 1
     return combination((p[monomial], _monomial(monomial)) for monomial in order)
 
 
+@functools.lru_cache(maxsize=256)  # a matrix tends to repeat a few, such as sqrt(2)
 def _monomial(monomial: Monomial) -> str:
     square_roots = (a for a, e in monomial if (a.kind, a.data, e) == ("radical", 2, 1))
     surds = [a for a in square_roots if not isinstance(a.arg, Real)]

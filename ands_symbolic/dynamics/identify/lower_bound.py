@@ -6,7 +6,7 @@ import contextlib
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 from gmpy2 import mpq
 
@@ -33,6 +33,8 @@ MAX_ORDER = 4000
 """Taylor orders tried modulo a prime. A plateau in the rank proves nothing, so this is high."""
 _SPARE_ORDERS = 10
 """Orders beyond the rank sought, as some derivatives add nothing."""
+_BLOCK = 32
+"""Rows of residues that are reduced together. One row of balls may take seconds, so goes alone."""
 _BITS_PER_ORDER, _MOST_HEIGHT_BITS = 12, 4096
 """What the first precision allows for each row of a minor, and at most for long numbers."""
 _EFFORTS = ((1, 1), (4, 1), (2, 4), (16, 1), (4, 16), (64, 1), (256, 1))
@@ -86,15 +88,15 @@ def minors(mu: Representation, observations: Sequence[Observation], target: int)
                 i: jets.at(seen._point, order * seen.moves) for i, seen in enumerate(observations)
             }
             rows: list[tuple[int, int]] = []
-            for k in range(order + 1):
-                for i in [i for i in series if observations[i].moves or not k]:
-                    if len(rows) == target or (rows and not budget.remaining()):
-                        break
-                    spend()
-                    if span.add(next(series[i])[1]):
-                        rows.append((i, k))
-                if len(rows) == target or not budget.remaining():
+            names = (
+                (i, k) for k in range(order + 1) for i in series if observations[i].moves or not k
+            )
+            while len(rows) < target and (not rows or budget.remaining()):
+                size = min(_BLOCK if isinstance(arithmetic, Residues) else 1, target - len(rows))
+                if not (block := list(islice(names, size))):
                     break
+                spend()
+                rows += compress(block, span.extend([next(series[i])[1] for i, _ in block]))
             found = Minor(arithmetic, tuple(rows), tuple(span.pivots))
         yield found
     spend()

@@ -295,6 +295,8 @@ def _concluded(answer: Identification, obstacle: str, budget: Budget) -> Identif
     rests_on = ["Proposition 6.3" if mu.r else "Proposition 6.1"]
     if "prime" in answer._minor.to_json():
         rests_on.append("the transcendence of e (Hermite)")
+    if "roots" in answer._minor.to_json():
+        rests_on.append("the theorems of Lindemann-Weierstrass and of Besicovitch")
     if answer._lumpings:
         rests_on.append("the lumping lemma (docs/methods/span.md)")
     if answer._ideals:

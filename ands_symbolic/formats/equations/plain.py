@@ -1,4 +1,4 @@
-"""Sums of rational multiples, as programs write them, split into terms without a tree.
+"""Sums with rationals and square roots, as programs write them, split into terms without a tree.
 
 This is a second grammar for a part of the first, kept because it reads a large network about eight
 times faster. It must accept nothing that the parser refuses, or reads in another way.
@@ -12,10 +12,15 @@ from collections.abc import Iterable
 from ...exact.pacing import paced
 
 _NUMBER = r"[0-9]{1,999}(?:/[1-9][0-9]{0,999}|\.[0-9]{1,999}(?:e-?[0-9]{1,3})?)?"
+_ROOT = r"sqrt\([0-9]{1,9}\)"
+_MULTIPLE = rf"(?:(?:{_NUMBER}\*|\(-?{_NUMBER}\)\*)?{_ROOT}|{_NUMBER})"
+_FACTOR = rf"{_MULTIPLE}|\(-?{_MULTIPLE}(?: [-+] {_MULTIPLE})++\)"
+"""A rational, a multiple of a square root, or a sum of those in brackets."""
+_ARGUMENT = r"(?:[^()]++|\((?:[^()]++|\([0-9]++\))++\))++"
 # In 10-3 and 5.10-3 the parser suspects a lost exponent, so no term here ends in 10 before a -.
 _TERM = re.compile(
-    rf" ?([-+]) ?(?:(?:({_NUMBER})\*)?(?:([a-z]+)\(([^()]+)\)|([A-Za-z]\w*))"
-    rf"|(?!(?:[1-9]\.)?10 ?-[0-9])({_NUMBER}))"
+    rf" ?([-+]) ?(?:(?:({_FACTOR})\*)?(?:(?!sqrt\()([a-z]+)\(({_ARGUMENT})\)|([A-Za-z]\w*+)(?!\())"
+    rf"|(?!(?:[1-9]\.)?10 ?-[0-9])({_MULTIPLE}))"
     r"|(.+)",
     re.ASCII | re.DOTALL,
 )

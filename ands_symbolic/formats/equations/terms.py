@@ -12,6 +12,7 @@ from gmpy2 import mpq
 
 from ...exact import functions
 from ...exact.conditions import Condition
+from ...exact.plain import plain_number
 from ...exact.reading import Reader, at_fault
 from ...exact.real import HALF, ONE, ZERO, Real, Scalar, parameter, parameters
 from ...exact.syntax import Node, parse
@@ -242,10 +243,14 @@ class Terms:
                 term = self._terms.get(name) if name else None if other else 0
             if term is None:
                 return None
-            c = mpq(factor or number) if factor or number else ONE
+            written = factor or number
+            if "(" not in written:
+                c = mpq(written) if written else ONE
+            elif "sqrt" in self.source.given or (c := _surd(written)) is None:
+                return None
             terms.append((term, -c if sign == "-" else c))
         result = dict(terms)
-        return result if len(result) == len(terms) else summed(terms)
+        return result if len(result) == len(terms) else summed(terms, self.add)
 
     def _plain_unit(self, function: str, text: str) -> int | None:
         if (term := self._plain_units.get((function, text))) is None:
@@ -284,6 +289,11 @@ class Terms:
     def _shape(self, written: Node | str) -> Hashable:
         node = parse(written, known=self.source.known) if isinstance(written, str) else written
         return tuple((x.op, x.value, len(x.args)) for x in node.walk())
+
+
+def _surd(text: str) -> Scalar | None:
+    """The value of a factor with roots. A sum comes in brackets."""
+    return plain_number(text[1:-1] if " " in text else text)
 
 
 def _varies(value: Combination) -> bool:

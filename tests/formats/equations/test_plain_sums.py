@@ -10,9 +10,9 @@ from ands_symbolic import BadInput, loads
 from ands_symbolic.formats.equations.terms import Terms
 from ands_symbolic.formats.matrices import to_json
 
-numbers = st.sampled_from(
-    ["0", "1", "2", "10", "010", "103", "1/2", "1/10", "0.5", "1.5e-3", "2e1"]
-)
+rationals = ["0", "1", "2", "10", "010", "103", "1/2", "1/10", "0.5", "1.5e-3", "2e1"]
+surds = ["sqrt(2)", "sqrt(0)", "1/2*sqrt(8)", "(-3)*sqrt(10)", "(1 - sqrt(4))", "(-sqrt(3) + 10)"]
+numbers = st.sampled_from(rationals + surds)
 names = st.sampled_from(["x", "y", "x10", "u", "h", "w", "a", "X", "e", "D", "pi", "t", "tanh"])
 signs = st.sampled_from([" + ", " - ", "+", "-", " -", "- ", "--", "  + ", "\n+ ", " ", "*", "−"])
 
@@ -36,6 +36,7 @@ def outcome(text):
 
 @settings(max_examples=600)
 @given(sums(names | units), sums(names | units))
+@example("tanh((1 + sqrt(2))*x) + tanh((1+sqrt(2))*x)", "tanh(tanh(x)) + sqrt(2)*sqrt(3)*y")
 @example("10-2", "x")
 @example("x + 10 -2", "2*10-2*x")
 @example("tanh(2*x) + tanh(2x) + tanh(x + x)", "tanh(u) + sigmoid(1*x) + tanh(w)")
