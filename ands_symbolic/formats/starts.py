@@ -14,7 +14,6 @@ from .trajectories.csv_file import check_is_no_header
 from .trajectories.headings import SURE, name_of
 from .trajectories.table import Table, holds_numbers, read_table
 
-
 _ADVICE_ON_SAMPLES = re.compile(r" \(uneven sampling.*|, or name the columns.*")
 
 

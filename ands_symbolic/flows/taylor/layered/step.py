@@ -39,7 +39,7 @@ _SHORTEST_STEP = mpq(1, 1 << 56)
 
 _SHORTEST_RUN, _SECOND_RUN, _LONGEST_RUN = 3, 24, 32
 """Bounding a run costs about two steps, and a plan that fails wastes half of the run. So a run that
-is cut is followed by one of half its length, and a later one that holds by a slightly longer one."""
+is cut is followed by one of half its length, and a later one that holds by a longer one."""
 _DEAR_STEP, _MOST_STATES = 1_000_000, 40
 """With so many bits in the products of a step, or so many states, calls are not what costs."""
 THIN = -30
