@@ -135,7 +135,7 @@ def _unequal_totals(form: FieldNormalForm, found: Disagreement, scale: Scale | N
     else:
         lines = [*_forced(scale), f"That would make it {brief(x * scale.s**total.degree)}."]
     proof = _scale(scale) | {"total": total.to_json()}
-    return Obstacle("total", reason, (_notation(form), *lines), proof.copy)
+    return Obstacle("total", reason, (*lines, _notation(form)), proof.copy)
 
 
 def _exhausted(mu: Representation, search: MatchingSearch, scale: Scale | None) -> Obstacle:
@@ -143,7 +143,7 @@ def _exhausted(mu: Representation, search: MatchingSearch, scale: Scale | None) 
     if attempt.is_dissimilar:
         reason = "no change carries the affine part L x + b of the first model to the second's."
         return Obstacle(
-            "similarity", reason, (_notation(search.first), *lines), partial(_scale, scale)
+            "similarity", reason, (*lines, _notation(search.first)), partial(_scale, scale)
         )
     if mismatch := attempt.colouring.mismatch:
         invariant, unit, value, (ours, theirs) = mismatch
@@ -152,10 +152,10 @@ def _exhausted(mu: Representation, search: MatchingSearch, scale: Scale | None) 
         reason += " but for the time scale." if lines and invariant.degree else "."
         value_text = ("±" * invariant.is_odd + brief(value)).replace("±-", "±")
         lines = [
-            _notation(search.first),
-            *lines,
             f"It is {value_text} for {name} of the first model. A match needs {ours:,} such "
             f"unit{'s' * (ours != 1)} in the second, which has {theirs or 'none'}.",
+            *lines,
+            _notation(search.first),
         ]
     elif not search.first.r:
         reason = "no change carries the first affine field to the second."

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 from gmpy2 import mpq
 
+from ...exact.linear import identity
 from ...fields.field import FloatField
 from ...fields.numeric import float_matrix, to_float
 from ...model.change import Change
@@ -208,13 +209,13 @@ class Alignment:
         [c], [Q], [s] = trial.c, trial.Q, trial.s
         widths = np.abs(Q).max(1)
         for digits in range(1, _MOST_DIGITS + 1):
-            change = Change.identity(n)
+            speed: mpq = decimals(s, _places(s, digits)).item()
             if self._all.moves:
                 P = decimals(Q / self._rad, _places(widths[:, None] / self._rad, digits))
                 q = decimals(c - P.astype(float) @ self._mid, _places(widths, digits))
-                change = Change.of(P.tolist(), q.tolist())
-            speed: mpq = decimals(s, _places(s, digits)).item()
-            change = Change.of(change.matrix, change.shift, speed)
+                change = Change.of(P.tolist(), q.tolist(), speed)
+            else:
+                change = Change.of(identity(n), speed=speed)
             if (distance := self.distance(change)) <= allowed:
                 break
         return change, float(distance)

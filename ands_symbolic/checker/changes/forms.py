@@ -9,7 +9,7 @@ from typing import Any
 
 from ...exact.codes import codes
 from ...exact.decide import is_zero, vanishes
-from ...exact.linear import Rows, ZeroTest, is_rational, matrix_product
+from ...exact.linear import Rows, ZeroTest, matrix_product
 from ...exact.pacing import paced
 from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, Real, Scalar, parameters, total
@@ -20,8 +20,8 @@ from ..claim import confirm
 from ..minimality import confirm_theorem
 from ..replay import opposite
 
-_NARROW = 8
-"""Up to this many terms a sum, converting the entries for FLINT costs more than it saves."""
+_ROW_COST = 100
+"""For ``paced``: the steps that arithmetic on one row is taken to need."""
 
 
 @dataclass(frozen=True)
@@ -155,18 +155,30 @@ def agree(
     right: Iterable[Sequence[Scalar]],
     is_zero: ZeroTest = is_nought,
 ) -> bool:
-    pairs = paced(zip(left, right, strict=True), cost=100)
+    pairs = paced(zip(left, right, strict=True), _ROW_COST)
     return all(xs == ys or all(map(is_zero, map(sub, xs, ys))) for xs, ys in pairs)
 
 
 def scaled(rows: Iterable[Sequence[Scalar]], factor: Scalar) -> Matrix:
     if factor == 1:
         return tuple(map(tuple, rows))
-    return tuple([tuple([x * factor if x else x for x in row]) for row in paced(rows, cost=100)])
+    return tuple([tuple([x * factor if x else x for x in row]) for row in paced(rows, _ROW_COST)])
 
 
 def product(left: Rows, right: Rows) -> Matrix:
-    if len(right) > _NARROW or not is_rational(right):
-        return tuple(map(tuple, matrix_product(left, right)))
-    columns = transposed(right)
-    return tuple([tuple([sum(map(mul, x, y)) for y in columns]) for x in paced(left, cost=100)])
+    return tuple(map(tuple, matrix_product(left, right)))
+
+
+def dots(left: Matrix, right: Matrix) -> Vector:
+    """The product of each row with the row in the same place."""
+    return tuple([sum(map(mul, x, y)) for x, y in paced(zip(left, right, strict=True), _ROW_COST)])
+
+
+def applied(rows: Matrix, v: Vector) -> Vector:
+    """The matrix times a column."""
+    return dots(rows, (v,) * len(rows))
+
+
+def minus(left: Rows, right: Rows) -> Matrix:
+    pairs = paced(zip(left, right, strict=True), _ROW_COST)
+    return tuple(tuple(map(sub, x, y)) for x, y in pairs)

@@ -6,7 +6,6 @@ It takes a_j to ±a_j P⁻¹, w_j to ±s P w_j and L to s P L P⁻¹, and keeps 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from operator import mul
 from typing import Any
 
 from ...exact.linear import echelon, identity, null_space, solve, trace
@@ -16,7 +15,7 @@ from ...exact.real import ONE, ZERO, Scalar, dot, total
 from ...model.representation import transposed
 from ...runtime.errors import Undecided
 from ..claim import Rejected, confirm, field
-from .forms import ReducedField, product
+from .forms import ReducedField, applied, dots, product
 
 
 @dataclass(frozen=True)
@@ -37,12 +36,12 @@ class PairValues:
     right: Matrix
 
     def diagonal(self) -> UnitValues:
-        return UnitValues(self.degree, _dots(self.left, self.right), is_odd=False)
+        return UnitValues(self.degree, dots(self.left, self.right), is_odd=False)
 
     def with_unit(self, k: int, sign: int) -> tuple[UnitValues, UnitValues]:
         """The numbers of each unit with this one, in both orders."""
-        forth = _times(self.left, tuple(sign * x for x in self.right[k]))
-        back = _times(self.right, tuple(sign * x for x in self.left[k]))
+        forth = applied(self.left, tuple(sign * x for x in self.right[k]))
+        back = applied(self.right, tuple(sign * x for x in self.left[k]))
         return UnitValues(self.degree, forth, True), UnitValues(self.degree, back, True)
 
 
@@ -60,10 +59,10 @@ def of_model(entry: Any, form: ReducedField) -> tuple[int, Scalar]:
         case "trace", power:
             return power, trace(_after(identity(form.n), form, power))
         case "loops", _:
-            return 1, total(_dots(_slopes(form), form.columns))
+            return 1, total(dots(_slopes(form), form.columns))
         case "couplings", power:
             grams = _gram(_after(_slopes(form), form, power)), _gram(form.columns)
-            return 2 * power + 2, total(_dots(*grams))
+            return 2 * power + 2, total(dots(*grams))
         case "drifts", _:
             drifts = _offsets(form, 1)
             return 2, dot(drifts, drifts)
@@ -82,7 +81,7 @@ def of_units(entry: Any, form: ReducedField) -> UnitValues | PairValues:
         case "offset", 0 | 1 as power:
             return UnitValues(power, _offsets(form, power), is_odd=True)
         case "return", _:
-            return UnitValues(2, _dots(product(a, product(transposed(w), a)), w), is_odd=False)
+            return UnitValues(2, dots(product(a, product(transposed(w), a)), w), is_odd=False)
     raise Rejected("it names an invariant that is not known")
 
 
@@ -95,14 +94,6 @@ def _after(rows: Matrix, form: ReducedField, power: int) -> Matrix:
     for _ in paced(range(power)):
         rows = product(rows, form.linear)
     return rows
-
-
-def _dots(left: Matrix, right: Matrix) -> Vector:
-    return tuple([sum(map(mul, x, y)) for x, y in paced(zip(left, right, strict=True), cost=100)])
-
-
-def _times(rows: Matrix, v: Vector) -> Vector:
-    return _dots(rows, (v,) * len(rows))
 
 
 def _gram(rows: Matrix) -> Matrix:
@@ -128,7 +119,7 @@ def _least(rows: Matrix, v: Vector) -> tuple[Vector, Vector]:
     """An x for which rows·x + v is shortest, and that shortest vector."""
     right = tuple((-dot(column, v),) for column in transposed(rows))
     (x,) = transposed(_solution(_gram(rows), right))
-    return x, tuple(y + c for y, c in zip(_times(rows, x), v, strict=True))
+    return x, tuple(y + c for y, c in zip(applied(rows, x), v, strict=True))
 
 
 def _offsets(form: ReducedField, power: int) -> Vector:
@@ -140,7 +131,7 @@ def _offsets(form: ReducedField, power: int) -> Vector:
     x, arguments = _least(a, tuple(row[0] for row in form.rows))
     if not power:
         return arguments
-    rates = _times(a, _times(form.affine, (ONE, *x)))
+    rates = applied(a, applied(form.affine, (ONE, *x)))
     if free := null_space(_gram(a), form.n):
         steps = transposed([(ZERO, *v) for v in free])
         return _least(product(a, product(form.affine, steps)), rates)[1]

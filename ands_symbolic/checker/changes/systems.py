@@ -7,7 +7,6 @@ M' C = C (s M), and for each matched pair (c', a') C = (c, a) and C (0, s w) = (
 from __future__ import annotations
 
 from collections.abc import Sequence
-from operator import sub
 from typing import TypeAlias
 
 from flint import fmpq_poly
@@ -31,7 +30,7 @@ from ...exact.real import (
 )
 from ...model.representation import transposed
 from ...runtime.errors import TooLarge, Undecided
-from .forms import ReducedField, agree, product, scaled
+from .forms import ReducedField, agree, minus, product, scaled
 
 Pairs: TypeAlias = Sequence[tuple[int, int]]
 """Signed units of the first form, each with its partner in the second."""
@@ -67,17 +66,17 @@ def freedom(
         return None
     reached, other = closed
     if reached:
-        gaps = product(_minus(C, transposed(other)), transposed(reached))
+        gaps = product(minus(C, transposed(other)), transposed(reached))
         if (amounts := solve(transposed(hidden), gaps, is_zero)) is None:
             return None
         step = _placed(transposed(product(transposed(hidden), amounts)), reached, size)
-        C = _minus(C, transposed(step))
+        C = minus(C, transposed(step))
     # What is left is C + N Z K. M' keeps the columns of N, and M the rows of K, so Z satisfies a
     # smaller equation of the same kind. It is read off where N and K hold an identity matrix.
     unreached = null_space(reached, size, is_zero)
     down, across = _free(known, size), _free(reached, size)
     F, G = product(theirs, transposed(hidden)), product(unreached, ours)
-    gaps = _minus(product(C, ours), product(theirs, C))
+    gaps = minus(product(C, ours), product(theirs, C))
     return _sylvester(
         [F[i] for i in down],
         [[row[j] for j in across] for row in G],
@@ -129,10 +128,6 @@ def is_nilpotent(form: ReducedField) -> bool:
 def _affine_part(form: ReducedField) -> Matrix:
     """M."""
     return ((ZERO,) * (form.n + 1), *form.affine)
-
-
-def _minus(left: Rows, right: Rows) -> Matrix:
-    return tuple(tuple(map(sub, x, y)) for x, y in paced(zip(left, right, strict=True), cost=100))
 
 
 def _closed(

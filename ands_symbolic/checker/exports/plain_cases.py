@@ -38,13 +38,17 @@ from ...model.change import Change
 from ...model.representation import transposed
 from ...runtime.budget import spend
 from ...runtime.errors import TooLarge, Undecided
-from ..changes.forms import ReducedField, induced, is_nought, product, scaled
+from ..changes.forms import ReducedField, applied, induced, is_nought, minus, product, scaled
 from .notation import CodeFile
 
 MOST_STATES, MOST_CASES = 12, 2000
 """Rocq needs minutes for this many cases, and each has 2n² unknowns."""
 
-SPEED = parameter("s'")
+_D_UNDOES_C, _C_UNDOES_D, _LINEAR_PARTS, _PAIRS = range(4)
+"""The blocks of equations, in order. Each of the first three has n(n + 1)."""
+
+_S = "s'"
+SPEED = parameter(_S)
 Terms: TypeAlias = list[tuple[int, Scalar]]
 """Numbers of equations, each with its multiple."""
 Assumed: TypeAlias = tuple[tuple[int, int], ...]
@@ -196,8 +200,10 @@ class CaseFinder:
     def _invariants(self, pairs: Assumed, s: Scalar) -> Iterator[_Consequence]:
         """Those that the last pair brings, or the traces if there is none."""
         if not self.moves_states:  # Each equation is then linear in s alone.
-            for k, e in enumerate(map(_linear, self.equations(pairs, SPEED)), 2 * self.block):
-                ours, theirs = -e.get(frozenset(["s'"]), ZERO), e.get(frozenset(), ZERO)
+            for k, e in enumerate(
+                map(_linear, self.equations(pairs, SPEED)), _LINEAR_PARTS * self.block
+            ):
+                ours, theirs = -e.get(frozenset([_S]), ZERO), e.get(frozenset(), ZERO)
                 yield _Consequence([(k, ONE)], 1, ours, theirs)
         elif not pairs:
             for degree in range(1, self.n + 1):
@@ -219,7 +225,7 @@ class CaseFinder:
         found = []
         for form, powers, j, k in zip(self.forms, self.powers, row, column, strict=True):
             w = form.column(k)
-            found.append(dot(form.row(j)[1:], _image(powers[m], w) if m else w))
+            found.append(dot(form.row(j)[1:], applied(powers[m], w) if m else w))
         return tuple(found)
 
     def _commuting(self, left: Matrix, right: Matrix, m: int, s: Scalar) -> Terms:
@@ -228,7 +234,7 @@ class CaseFinder:
         for t in range(m):
             ours = scaled(product(self.powers[0][t], right), s**t)
             weights = product(ours, product(left, self.powers[1][m - 1 - t]))
-            terms += self._traced(2, weights)
+            terms += self._traced(_LINEAR_PARTS, weights)
         return terms
 
     def _traced(self, block: int, weights: Matrix) -> Terms:
@@ -240,16 +246,16 @@ class CaseFinder:
         ours, theirs = (powers[degree] for powers in self.powers)
         return [
             *self._commuting(identity(self.n), self.Q, degree, s),
-            *self._traced(0, scaled(ours, s**degree)),
-            *self._traced(1, scaled(theirs, -ONE)),
+            *self._traced(_D_UNDOES_C, scaled(ours, s**degree)),
+            *self._traced(_C_UNDOES_D, scaled(theirs, -ONE)),
         ]
 
     def _coupling_terms(self, pairs: Assumed, p: int, q: int, m: int, s: Scalar) -> Terms:
         (first, second), n = self.forms, self.n
         a, w = second.row(pairs[p][1])[1:], first.column(pairs[q][0])
-        rows, columns = (3 * self.block + place * (2 * n + 1) for place in (p, q))
+        rows, columns = (_PAIRS * self.block + place * (2 * n + 1) for place in (p, q))
         e, f = (-1) ** pairs[p][1], (-1) ** pairs[q][1]
-        (left,), right = product([a], self.powers[1][m]), _image(self.powers[0][m], w)
+        (left,), right = product([a], self.powers[1][m]), applied(self.powers[0][m], w)
         return [
             *((columns + n + 1 + i, f * x) for i, x in enumerate(left)),
             *((rows + 1 + i, e * s ** (m + 1) * x) for i, x in enumerate(right)),
@@ -273,7 +279,7 @@ class CaseFinder:
 
     def _eliminations(self, system: list[Linear], s: Scalar) -> Iterator[_Consequence]:
         """A sum that is 1; or else sums that give P v = 0 or v P = 0, which Q refutes."""
-        keys, n, start = self._keys(s), self.n, 2 * self.block
+        keys, n, start = self._keys(s), self.n, _LINEAR_PARTS * self.block
         rows = [[e.get(key, ZERO) for key in keys] for e in system]
 
         def terms_for(wanted: list[Linear], multiples: Vector) -> Terms:
@@ -313,7 +319,7 @@ class CaseFinder:
         if induced(*self.forms, change) is None:
             return None
         self.found.append(change)
-        terms = [_merged(list(enumerate(xs, 2 * self.block)), ONE) for xs in sums]
+        terms = [_merged(list(enumerate(xs, _LINEAR_PARTS * self.block)), ONE) for xs in sums]
         return Solved(len(self.found) - 1, C, terms)
 
     def _in_rows(self, entries: Vector) -> Matrix:
@@ -322,7 +328,7 @@ class CaseFinder:
     def _keys(self, s: Scalar) -> list[frozenset[str]]:
         """1, the entries of C, and s times those if s is open."""
         entries = [key for x in chain(*self.C) if x for key in _linear(x)]
-        faster = [key | {"s'"} for key in entries if s is SPEED]
+        faster = [key | {_S} for key in entries if s is SPEED]
         return [frozenset(), *entries, *faster]
 
     def _telling(
@@ -362,16 +368,12 @@ def _powers(form: ReducedField) -> list[Matrix]:
     return found
 
 
-def _image(rows: Matrix, v: Vector) -> Vector:
-    return tuple(dot(row, v) for row in rows)
-
-
 def _lifted(C: Matrix) -> Matrix:
     return ((ONE, *[ZERO] * len(C)), *C)
 
 
 def _differences(left: Matrix, right: Matrix) -> list[Scalar]:
-    return [x - y for x, y in zip(chain(*left), chain(*right), strict=True)]
+    return list(chain(*minus(left, right)))
 
 
 def _linear(equation: Scalar) -> Linear:
