@@ -25,6 +25,8 @@ _ORDERS_PER_BIT, _ORDERS_PER_DEAR_BIT, _DEAR_BITS = 0.65, 0.5, 200
 """Where a product costs little beside the call for it, fewer and longer steps pay."""
 _MANY_UNITS, _MANY_UNITS_SHARE = 60, 0.75
 """With this many units, and three to a state, products dominate and a lower order pays."""
+_SOME_UNITS, _MANY_BITS = 8, 700
+"""Likewise with these."""
 _LEAST_ORDER, _OPENING_ORDER, _ORDER_STEP = 8, 12, 4
 """Later orders are multiples of the last, so that steps share their layouts."""
 _LEAST_BITS, _MOST_BITS_PER_ORDER = 8, 4
@@ -58,6 +60,7 @@ class StepSettings:
     def of(cls, outline: Outline, bits: int, order: int | None) -> StepSettings:
         if order is None:
             many = outline.units >= max(_MANY_UNITS, 3 * outline.n)
+            many |= outline.units >= _SOME_UNITS and bits >= _MANY_BITS
             share = _ORDERS_PER_BIT if bits < _DEAR_BITS else _ORDERS_PER_DEAR_BIT
             share *= _MANY_UNITS_SHARE if many else 1
             order = max(_LEAST_ORDER, round(bits * share))

@@ -28,6 +28,8 @@ _LIFT = 500
 _LEAST_NORMAL = 2.0**-1020
 """Covers underflow in a size, and keeps 0 from having the exponent 0."""
 
+_MOST_STRETCH = 6
+"""No order that is chosen by default lets the coefficients fall faster."""
 _STRETCHED_ROOM = 2.0**10
 _ROOM = 2.0**16
 """The largest integer part of a number, with and without a stretch of time. It fits one limb."""
@@ -236,7 +238,7 @@ class LimbLayout:
 
 def stretches(decay: float) -> list[mpq]:
     """To try in turn, if each coefficient is guessed to be ``decay`` times the next."""
-    return list(dict.fromkeys([mpq(int(8 * min(max(decay, 1), 4)), 8), mpq(1)]))
+    return list(dict.fromkeys([mpq(int(8 * min(max(decay, 1), _MOST_STRETCH)), 8), mpq(1)]))
 
 
 @functools.lru_cache(maxsize=32)
