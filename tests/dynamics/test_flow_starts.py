@@ -87,8 +87,14 @@ def test_starts_that_fail_or_lag_do_not_stop_the_others(lanes):
     assert {"TaylorStep", "Checkpoint"} == set(lanes)
 
 
+@pytest.mark.parametrize("time", [0, "1e-400", "1e-30"])
+def test_very_short_times(time):
+    found = flow(loads("x' = 1 + 0*sin(x)"), starts=range(40), time=time)
+    assert all(x.enclosures[0].contains(f"{k} + {time}") for k, x in enumerate(found))
+
+
 def test_the_time_limit_leaves_the_rest_unknown():
-    found = flow(EXAMPLE_12, starts=[[1, 2, k] for k in range(8)], time=10**6, timeout=0.2)
+    found = flow(EXAMPLE_12, starts=[[1, 2, k] for k in range(8)], time="1e400", timeout=0.2)
     assert len(found.unknown) == 8 and "time limit" in found.unknown[0]
 
 

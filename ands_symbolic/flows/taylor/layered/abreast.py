@@ -34,6 +34,8 @@ _STRETCH = mpq(2)
 
 _LARGEST_SIZE, _LONGEST_SCALE, _LEAST_SHARE = 12, 64.0, 32
 """Limbs hold values of this size, and this scale; and a scale of so many of the finest."""
+_SHORTEST_SCALE, _FAR = 2.0**-40, 2.0**100
+"""A lane with shorter steps may be nearing a singularity. The second keeps a time a double."""
 _MOST_FAILURES = 6
 """In a row. Then the lane is left to go on alone."""
 _STIFF_STEPS = 2000
@@ -118,15 +120,14 @@ def _round(
         ends = (lanes.checkpoint(k, scale, order) for k, scale in zip(gone, scales, strict=True))
         return lanes.only(~mask), list(zip(lanes.indices[gone].tolist(), ends, strict=True))
 
-    count, wanted = (
-        len(lanes.indices),
-        np.minimum(lanes.lengths, min(_LONGEST_SCALE, 2 * abs(float(time)))),
-    )
+    count, span = len(lanes.indices), float(min(max(abs(time), _SHORTEST_SCALE), _FAR))
+    wanted = np.minimum(lanes.lengths, min(_LONGEST_SCALE, 2 * span))
     everyone, finest = np.ones(count, bool), finest_scale(float(wanted.max()))
     shares = np.floor(wanted / finest)
     if count < FEWEST_LANES:
         return let_go(everyone)
-    if (behind := ~(shares >= _LEAST_SHARE) | (lanes.failures >= _MOST_FAILURES)).any():
+    long_enough = (shares >= _LEAST_SHARE) & (wanted >= _SHORTEST_SCALE)
+    if (behind := ~long_enough | (lanes.failures >= _MOST_FAILURES)).any():
         return let_go(behind)
     lengths = shares * finest
     scales = list(map(mpq, (direction * lengths).tolist()))
@@ -156,7 +157,7 @@ def _round(
         for k, x in zip(there, limbs.polynomials(slice(0, circuit.n), there), strict=True):
             step = bounds.step(k, lanes.checkpoint(k, scales[k], order), point, x, None)
             done.append((int(lanes.indices[k]), step))
-    left = abs(float(time)) - np.abs(np.fromiter(map(float, times), float))
+    left = span - np.abs(np.fromiter(map(float, times), float))
     stiff = bounds.proved & (2 * bounds.advice.needed < order) & (left > _STIFF_STEPS * lengths)
     hopeless = stiff | (bounds.long_enough & ~bounds.proved)
     following = _Orbits(
