@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from gmpy2 import mpq
 
+from ..algebra.coordinates.answer import EquivalenceUpTo
+from ..algebra.equivalence import equivalent
 from ..exact.balls import enclose, precision
 from ..exact.enclosure import Enclosure
 from ..exact.reading import Reader, at_fault
 from ..exact.real import Real, parameter, parameters, parameters_in
+from ..exact.regions import conditions_in, required
 from ..exact.syntax import Node
 from ..model.result import Result
 from ..runtime.budget import current, spend
@@ -150,6 +154,8 @@ def _called(node: Node, scope: ClaimScope) -> Term:
         if answer is None:
             with budget.enforced():
                 answer = _asked(node, ask, parts, scope.run)
+                if isinstance(answer, EquivalenceUpTo):
+                    answer = _within_scope(answer, scope)
         value = row.read(answer)
     except BadInput as error:
         raise at_fault(error, node.place) from None
@@ -162,6 +168,27 @@ def _called(node: Node, scope: ClaimScope) -> Term:
     if budget.remaining():  # otherwise a second try, with more time, may find more
         scope.asked[row.name, shape], scope.asked[ask, shape] = found, answer
     return found
+
+
+def _within_scope(answer: EquivalenceUpTo, scope: ClaimScope) -> EquivalenceUpTo:
+    """A proof under the conditions around the question, if there is none for all values.
+
+    This answer has no exact set of values, so ``forall(k > 0, ...)`` must tell it that k > 0.
+    The proof lists those conditions among its assumptions, and so is true in any scope.
+    """
+    letters, given = set(answer.parameters), required(scope.given)
+    # The scope has k != 0 as the denial of an equation.
+    equations = [c for c in conditions_in(scope.given) if c.relation == "==" and c not in given]
+    given += [c.negated() for c in equations]
+    given = [c for c in given if letters and parameters(c.value) <= letters]
+    if answer.status == "proved" or not given:
+        return answer
+    mu, nu = answer.models
+    with suppress(BadInput):  # no values satisfy them
+        mu = mu.replace(assumptions=(*mu.assumptions, *given))
+        if (narrower := equivalent(mu, nu, up_to=answer.up_to, timeout=None)).status == "proved":
+            return narrower
+    return answer
 
 
 def _asked(node: Node, ask: Any, parts: list[Term], run: ClaimRun) -> Any:

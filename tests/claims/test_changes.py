@@ -10,6 +10,9 @@ MODELS = {
     "biased": loads("x' = -x + 2 tanh(x) + b"),
     "ring": Representation([[0, 0, 0, -1], [0, 1, 0, 0], [0, 0, 1, 0]], tau=5),
     "linear": loads("x' = -x"),
+    "steep": loads("x' = -x + tanh(w*x)"),
+    "shear": loads("x' = y\ny' = 0"),
+    "sheared": loads("x' = k*y\ny' = 0"),
     "many": Representation([[0, *(2 * (i == j) for j in range(8))] for i in range(8)]),
 }
 
@@ -19,6 +22,11 @@ MODELS = {
     [
         ('equivalent(mu, wide, up_to="coordinates") and not equivalent(mu, wide)', "proved"),
         ('equivalent(mu, fast, up_to="coordinates")', "refuted"),
+        ('forall(w != 0, equivalent(nu, steep, up_to="coordinates"))', "proved"),
+        ('forall(k > 0, equivalent(shear, sheared, up_to="coordinates"))', "proved"),
+        ('forall(k >= 0, equivalent(shear, sheared, up_to="coordinates"))', "refuted"),
+        ('forall(k, k == 1 or equivalent(shear, sheared, up_to="coordinates"))', "refuted"),
+        ('exists(k > 0, not equivalent(shear, sheared, up_to="coordinates"))', "refuted"),
         ('equivalent(wide, fast, up_to="coordinates and time")', "proved"),
         ('exists(w, equivalent(nu, fast, up_to="time"))', "proved"),
         ('forall(w, equivalent(nu, fast, up_to="time"))', "refuted"),
