@@ -21,6 +21,7 @@ from ...numerics.boxes import identity
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
 from ...runtime.lazy import cached_property
+from ..stiff.switch import AnyStep, Switch
 from .control import StepSettings
 from .defect import two_to
 from .layered.abreast import FEWEST_LANES, abreast, most_lanes
@@ -59,12 +60,12 @@ class Prepared:
     """
 
     def __init__(self, field: Field, jacobian: bool, weights: TanhWeights | None) -> None:
-        self.n, self._field, self._jacobian, self._weights = field.n, field, jacobian, weights
+        self.n, self.field, self._jacobian, self._weights = field.n, field, jacobian, weights
         self.outline = self.circuit.outline if weights is None else weights.outline(jacobian)
 
     @cached_property
     def circuit(self) -> Circuit:
-        return Circuit(program_of(self._field), self._jacobian)
+        return Circuit(program_of(self.field), self._jacobian)
 
     def steps(self, settings: StepSettings, start: Checkpoint, far: mpq) -> Taken:
         """At least one, and none that starts beyond the distance ``far`` from 0."""
@@ -129,9 +130,11 @@ class TaylorOrbit:
         self._settings.require_memory()
         with precision(self._settings.point + _GUARD_BITS):
             origin = _origin(self._settings, start, jacobian)
-        self._halves = {
-            direction: _Half(self._settings, attempt, origin, direction) for direction in (1, -1)
-        }
+        self._halves: dict[int, _Half] = {}
+        for direction in (1, -1):
+            # A fixed order asks for Taylor steps.
+            steps = attempt if order else Switch(form.field, self._settings, attempt).steps
+            self._halves[direction] = _Half(self._settings, steps, origin, direction)
 
     def state(self, time: arb) -> list[arb]:
         """Balls around φ(t, x) for every t in the ball ``time`` and every x in the start."""
@@ -145,13 +148,13 @@ class TaylorOrbit:
         """``state`` for all times in the exact interval from ``first`` up to ``last``."""
         if first == last == 0 and self._start is not None:
             return list(self._start)
-        return self._hull(TaylorStep.state, first, last)
+        return self._hull(lambda step: step.state, first, last)
 
     def derivative_between(self, first: mpq, last: mpq) -> arb_mat:
         n = self._n
         if first == last == 0 and self._start is not None:
             return identity(n)
-        return arb_mat(n, n, self._hull(TaylorStep.derivative, first, last))
+        return arb_mat(n, n, self._hull(lambda step: step.derivative, first, last))
 
     def spread(self, time: mpq) -> Spread:
         """Of the states around the centre's, at this time."""
@@ -192,7 +195,7 @@ class TaylorOrbit:
                     group[k].skip_to(end)
 
     def _hull(
-        self, part: Callable[[TaylorStep, mpq, mpq], list[arb]], first: mpq, last: mpq
+        self, part: Callable[[AnyStep], Callable[[mpq, mpq], list[arb]]], first: mpq, last: mpq
     ) -> list[arb]:
         spans = [(1, max(first, 0), last)] if last > 0 or first >= 0 else []
         spans += [(-1, max(-last, 0), -first)] if first < 0 else []
@@ -203,7 +206,7 @@ class TaylorOrbit:
                 for step in self._halves[direction].covering(near, far, self):
                     # Each part starts where the last ended, so a step would refuse a gap.
                     begin, reached = reached, min(far, abs(step.end))
-                    balls = part(step, direction * begin, direction * reached)
+                    balls = part(step)(direction * begin, direction * reached)
                     hull = list(map(arb.union, hull, balls)) if hull else balls
                 if reached != far or not hull:
                     raise ValueError(f"the steps end at {reached}, short of {far}")
@@ -216,7 +219,7 @@ class _Half:
     def __init__(
         self,
         settings: StepSettings,
-        attempt: Callable[[Checkpoint, mpq], Taken],
+        attempt: Callable[[Checkpoint, mpq], Sequence[tuple[AnyStep, Checkpoint]]],
         origin: Checkpoint,
         direction: int,
     ) -> None:
@@ -224,7 +227,7 @@ class _Half:
         self._attempt = attempt
         self._next = replace(origin, scale=scale, order=order)
         self._marks = [self._next]
-        self._steps: list[TaylorStep] = []
+        self._steps: list[AnyStep] = []
         self._bytes = self._unmarked = 0
 
     @property
@@ -245,7 +248,7 @@ class _Half:
             reached = reached.following(start.scale, start.order, start.pace)
         self._next = reached
 
-    def covering(self, near: mpq, far: mpq, orbit: TaylorOrbit) -> Iterator[TaylorStep]:
+    def covering(self, near: mpq, far: mpq, orbit: TaylorOrbit) -> Iterator[AnyStep]:
         """Steps that follow each other, from one that holds ``near`` to one that holds ``far``."""
         mark = self._marks[bisect_right(self._marks, near, key=lambda c: abs(c.time)) - 1]
         earliest = self._steps[0].start if self._steps else self._next
@@ -264,7 +267,7 @@ class _Half:
             if abs(self._next.time) >= far:
                 return
 
-    def _keep(self, step: TaylorStep, orbit: TaylorOrbit) -> None:
+    def _keep(self, step: AnyStep, orbit: TaylorOrbit) -> None:
         self._steps.append(step)
         self._bytes += step.weight
         if self._bytes > _KEPT_BYTES:

@@ -1,0 +1,1 @@
+"""Long implicit steps for stiff models. docs/methods/stiff.md gives their argument."""
