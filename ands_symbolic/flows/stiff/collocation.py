@@ -26,6 +26,8 @@ _ROUGH_DEGREE, _ROUGH_CHANGE = 8, 1e-4
 _FINE_CHANGE, _MOST_ITERATIONS = 1e-8, 10
 """A matrix from this close to the solution gains at least ``_USUAL_GAIN`` bits a refinement."""
 _USUAL_GAIN, _LEAST_GAIN = 20, 3
+_DOUBLE_BITS = 48
+"""Of a double, less what a sum loses."""
 
 
 class TooLong(Exception):
@@ -43,6 +45,11 @@ class NewtonMatrix:
     factors: Floats
     pivots: Floats
     row_sizes: Floats
+
+    @property
+    def sure_bits(self) -> int:
+        """Of a correction, however the fast terms cancel. Mostly far more are right."""
+        return max(_DOUBLE_BITS - math.frexp(self.row_sizes.max())[1], _LEAST_GAIN)
 
     @classmethod
     def of(cls, jacobians: Floats) -> NewtonMatrix:
@@ -85,7 +92,7 @@ def _newton(
         change = matrix.correction(slopes @ (values - values[0]) - half * f.at_rows(values))
         values = values - change
         size = np.abs(change).max() / max(1, np.abs(values).max())
-        if size < enough:
+        if size < enough or last / 4 < size < 2.0**-matrix.sure_bits:  # or rounding stalls it
             return values, matrix
         if size > 2 * last:
             break
@@ -103,7 +110,7 @@ def refined(
     """Exact coefficients of a polynomial whose values are within about 2^aim of the solution's."""
     tables = interpolation(len(guess) - 1, ctx.prec)
     values, last = arb_mat([list(start), *guess[1:].tolist()]).mid(), None
-    while last is None or last - _USUAL_GAIN > aim:
+    while last is None or last - min(_USUAL_GAIN, matrix.sure_bits) > aim:
         spend()
         unit = last or 0  # keeps the floats far from underflow
         residuals = (tables.slopes * values - velocity(values)) * two_to(-unit)

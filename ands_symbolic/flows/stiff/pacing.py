@@ -21,11 +21,14 @@ from .step import ImplicitStep, implicit_step
 
 _LEAST_STIFFNESS = 48
 """Of length·‖DX‖: the Taylor steps that would replace a shorter step cost less than it."""
+_MOST_CREDIT = 64
+"""Steps that do not pay, but that earlier ones have paid for. They carry a run through a fast jump,
+where Taylor steps would lose more digits."""
 _SHORTEST_STEP = 2.0**-56
 """Of the time so far. Taylor steps are left to tell of a singularity."""
 _SAFETY, _LEAST_SHARE, _MOST_SHARE = 0.9, 0.1, 0.7
 """Of the length that seems possible; and the range of what is tried after a failure."""
-_LEAST_TREND = 0.5
+_LEAST_TREND, _STEADY = 0.4, 0.8
 """Before a jump each step is shorter than the last, and that is expected to go on."""
 _FEWEST_CELLS, _MOST_CELLS, _MOST_ENTRIES = 16, 512, 1 << 15
 _WANTED_LOSS, _MOST_LOSS = 1 / 32, 1 / 2
@@ -40,14 +43,16 @@ class ImplicitRun:
     ) -> None:
         self._field, self._settings, self._degree, self._scale = field, settings, degree, scale
         self._most_cells = min(max(_MOST_ENTRIES // field.n**2, _FEWEST_CELLS), _MOST_CELLS)
-        self._cells, self._possible = _FEWEST_CELLS, 0.0
+        self._cells, self._possible, self._credit = _FEWEST_CELLS, 0.0, 0.0
 
     def step(self, start: Checkpoint) -> tuple[ImplicitStep, Checkpoint] | None:
         """The next one and where it ends, unless it would be too short to pay."""
         with arithmetic(), one_blas_thread():
             point = [float(arb((int(c), -self._settings.point))) for c in start.x]
             rate = norm(self._field.floats.jacobian(0.0, np.array(point))) + TINY
-            shortest = max(_LEAST_STIFFNESS / rate, float(abs(start.time)) * _SHORTEST_STEP)
+            paying = _LEAST_STIFFNESS / rate
+            shortest = paying / _LEAST_STIFFNESS / 4 if self._credit > 0 else paying
+            shortest = max(shortest, float(abs(start.time)) * _SHORTEST_STEP)
             most = _MOST_SHARE
             while math.isfinite(rate) and abs(self._scale) >= shortest:
                 try:
@@ -56,6 +61,8 @@ class ImplicitRun:
                     share = min(max(_SAFETY * failure.share, _LEAST_SHARE), most)
                     self._scale, most = rescaled(self._scale, share), most * _MOST_SHARE
                 else:
+                    saved = float(abs(step.end - start.time)) / paying - 1
+                    self._credit = min(self._credit + saved, _MOST_CREDIT)
                     taylor = rescaled(mpq(1 if self._scale > 0 else -1), 1 / rate)
                     return step, step.following(self._settings, taylor)
         return None
@@ -81,5 +88,7 @@ class ImplicitRun:
         possible = abs(float(self._scale)) * min(room, allowed)
         trend = min(max(possible / (self._possible + TINY), _LEAST_TREND), 1)
         self._possible = possible
+        if trend < _STEADY:
+            room = math.sqrt(room)  # a longer step would also end nearer to the jump
         self._scale = rescaled(self._scale, _SAFETY * trend * min(room, allowed))
         return step

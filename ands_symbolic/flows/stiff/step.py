@@ -11,15 +11,16 @@ from gmpy2 import mpq, mpz
 
 from ...exact.balls import enclose, precision, to_mpq
 from ...fields.layered import LayeredField
-from ...numerics.arrays import BallArray
-from ...numerics.rounding import Floats, norm, upward
+from ...numerics.arrays import BallArray, arithmetic
+from ...numerics.rounding import Floats, norm
 from ...runtime.lazy import cached_property
 from ..taylor.control import StepSettings
 from ..taylor.defect import above, two_to
 from ..taylor.spread import Spread
-from ..taylor.step import Checkpoint, DerivativeSet, Handover
+from ..taylor.step import Checkpoint, DerivativeSet, Handover, TooWide
 from .chebyshev import as_array, at_nodes, float_interpolation, midpoints, values_over
 from .collocation import NewtonMatrix, TooLong, in_floats, refined
+from .errors import bounds, image
 from .residual import Ellipse, Forcing, variations, velocities
 from .transport import StepBasis, Transport, derivatives
 
@@ -46,8 +47,8 @@ class _Curve:
     @cached_property
     def errors(self) -> list[arb]:
         """(S7): bounds on the error of each row, on the whole step."""
-        most, unit = self.transport, self.forcing.unit
-        return _bounds(most.most, self.spread, most.most_drift, unit)
+        drift = [self.forcing.unit * d for d in self.transport.most_drift.tolist()]
+        return bounds(self.transport.most, self.spread, drift)
 
     def over(self, s: arb) -> list[arb]:
         values = values_over(self.coefficients, s)
@@ -57,9 +58,10 @@ class _Curve:
     def carried(self, s: arb, transport: Transport, rounding: arb) -> tuple[list[arb], Spread]:
         """Exact values at the end of ``transport``, and the errors there, plus ``rounding``."""
         values = values_over(self.coefficients, s)
-        missed = _bounds(transport.matrix.rad, self.spread, transport.drift, self.forcing.unit)
-        extra = _length(missed) + _length([x.rad() for x in values]) + rounding
-        return [x.mid() for x in values], self.spread.mapped(transport.matrix.mid, extra)
+        radii = _by_row([x.rad() for x in values], len(transport.drift))
+        pairs = zip(transport.drift.tolist(), radii, strict=True)
+        extra = [self.forcing.unit * drift + radius + rounding for drift, radius in pairs]
+        return [x.mid() for x in values], image(transport.matrix, self.spread, extra)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +117,7 @@ class ImplicitStep:
     def following(self, settings: StepSettings, scale: mpq) -> Checkpoint:
         """Where the next step starts. ``scale`` is for a Taylor step."""
         with precision(self.bits):
-            rounding = len(self.start.x) * two_to(-settings.point)
+            rounding = two_to(-settings.point)
             centre, spread = self.x.carried(arb(1), self.x.transport, rounding)
             derivative = self._derivative_set(arb(1))
         exact = [to_mpq(c) * (mpz(1) << settings.point) for c in centre]
@@ -137,7 +139,12 @@ class ImplicitStep:
         cells = len(self.slopes)
         width = arb(2) / cells
         lengths = [(s + 1 - k * width).max(arb(0)).min(width) for k in range(cells)]
-        return Transport.of(self.slopes, curve.forcing.sizes, self.basis, BallArray.of_arb(lengths))
+        try:
+            with arithmetic():
+                cut = BallArray.of_arb(lengths)
+                return Transport.of(self.slopes, curve.forcing.sizes, self.basis, cut)
+        except TooLong:
+            raise TooWide(float(self.start.time)) from None
 
     def _parameter(self, first: mpq, last: mpq) -> arb:
         """A ball around s for both times. Outside the step none of its bounds would hold."""
@@ -165,7 +172,7 @@ def implicit_step(
     guess, newton = in_floats(field.floats, np.array(list(map(float, first))), half, degree)
     size = _size(guess)
     rough = float_interpolation(degree)[0] @ guess
-    _room(np.ldexp(rough, min(_FLOAT_BITS, settings.bits) - size))
+    _room(np.ldexp(rough, min(_FLOAT_BITS, newton.sure_bits, settings.bits) - size))
 
     jacobian = half * field.floats.jacobian(0.0, guess[degree // 2])
     basis, aim = StepBasis.of(jacobian), size - settings.bits
@@ -184,7 +191,9 @@ def implicit_step(
         for _ in range(_TUBE_TRIES):
             ellipse = Ellipse.of_field(field.cells, terms, tube, settings.bits / degree, factor)
             forcing = Forcing.of(x, lambda _, points: velocity(points), ellipse, basis.forward, aim)
-            slopes = derivatives(field.cells, terms, tube, basis, cells) * as_array(arb_mat([[factor]]))
+            slopes = derivatives(field.cells, terms, tube, basis, cells) * as_array(
+                arb_mat([[factor]])
+            )
             curve = _Curve(x, spread, forcing, Transport.of(slopes, forcing.sizes, basis, lengths))
             if all(error < tube for error in curve.errors):  # which closes the argument of (S7)
                 break
@@ -200,7 +209,9 @@ def implicit_step(
             ellipse = ellipse.of_variation(as_array(matrix))
             forcing = Forcing.of(matrix, linear.in_tube, ellipse, basis.forward, aim)
             columns = _from_start(start.derivative.spread, entries, matrix)
-            m = _Curve(matrix, columns, forcing, Transport.of(slopes, forcing.sizes, basis, lengths))
+            m = _Curve(
+                matrix, columns, forcing, Transport.of(slopes, forcing.sizes, basis, lengths)
+            )
             room = min(room, more)
         return ImplicitStep(start, start.time + scale, ctx.prec, basis, slopes, curve, m), room
 
@@ -258,17 +269,11 @@ def _size(values: Floats) -> int:
 def _from_start(spread: Spread, centre: list[arb], polynomial: arb_mat) -> Spread:
     """The errors around ``centre``, as errors around the polynomial's first value."""
     gaps = list(map(arb.__sub__, values_over(polynomial, arb(-1)), centre))
-    return spread.mapped(np.eye(len(spread.shape)), _length(gaps))
+    n = len(spread.shape)
+    return image(BallArray.exact(np.eye(n)), spread, _by_row(gaps, n))
 
 
-def _bounds(matrix: Floats, spread: Spread, drift: Floats, unit: arb) -> list[arb]:
-    """At least matrix·|e| + drift·unit, for each e in the set."""
-    scale = spread.radius().abs_upper()
-    sides = np.array([above(side / scale) for side in spread.sides()])
-    carried = upward(matrix @ sides, len(sides)).tolist()
-    pairs = zip(carried, drift.tolist(), strict=True)
-    return [(scale * a + unit * b).abs_upper() for a, b in pairs]
-
-
-def _length(vector: list[arb]) -> arb:
-    return sum((x.abs_upper() ** 2 for x in vector), arb(0)).abs_upper().sqrt().abs_upper()
+def _by_row(entries: list[arb], n: int) -> list[arb]:
+    """At least the largest size in each row of a vector, or of a matrix that is given row by row."""
+    sizes, width = [x.abs_upper() for x in entries], len(entries) // n
+    return [max(sizes[k : k + width]) for k in range(0, len(sizes), width)]

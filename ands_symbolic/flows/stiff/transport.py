@@ -27,6 +27,10 @@ _FIRST_BITS = 5
 """Squaring starts from a time in which no row of the derivative sums to more than 2^-this."""
 _WORTH_TURNING = 4
 """Bits by which the rows must be larger than the singular values for a basis to be worth it."""
+_MOST_SKEW = 1e4
+"""Of a basis: its condition number."""
+_MOST_GROWTH = 2.0**90
+"""Of an error in one step, which keeps the set of errors within the range of doubles."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,20 +43,25 @@ class StepBasis:
 
     @classmethod
     def of(cls, jacobian: Floats) -> StepBasis:
-        """The states themselves if each is fast or slow, and else the left singular vectors."""
+        """The states themselves, if each is fast or slow. Else the slow coordinates are those
+        that the fast terms leave alone, and the fast ones those that the fast terms read."""
         n = len(jacobian)
         if not np.isfinite(np.vdot(jacobian, jacobian)):
             raise TooLong
-        vectors, values, _ = np.linalg.svd(jacobian)
+        left, values, right = np.linalg.svd(jacobian)
         rows = np.linalg.norm(jacobian, axis=1)
         if np.log2((1 + rows) / (1 + values)).sum() < _WORTH_TURNING + n:
             return cls(np.eye(n), BallArray.exact(np.eye(n)))
-        # If U Uᵀ = I - E with ‖E‖ <= e <= 1/2, the inverse of Uᵀ is within 2e·max|U| of U.
-        off = float((BallArray.exact(vectors) @ vectors.T - np.eye(n)).total(1).max())
+        fast = 1 + int(np.diff(np.log2(1 + values)).argmin())
+        forward = np.vstack([right[:fast], left.T[fast:]])
+        if not np.linalg.cond(forward) < _MOST_SKEW:
+            forward = left.T
+        # If X·forward = I - E with ‖E‖ <= e <= 1/2, the inverse is within 2e·max|X| of X.
+        back = np.linalg.inv(forward)
+        off = float((BallArray.exact(back) @ forward - np.eye(n)).total(1).max())
         if not off <= 1 / 2:
             raise TooLong
-        radius = upward(2 * off * np.abs(vectors).max())
-        return cls(vectors.T, BallArray.exact(vectors).widened(radius))
+        return cls(forward, BallArray.exact(back).widened(upward(2 * off * np.abs(back).max())))
 
 
 def derivatives(
@@ -96,7 +105,9 @@ class _Passage(NamedTuple):
         size, n = a.magnitude(), a.mid.shape[-1]
         square = upward(size @ size, n)
         cube = upward(square @ size, n)
-        late = upward(cube / 6 + cube.sum(axis=2, keepdims=True) * size.sum(axis=2).max() / 18, 2 * n)
+        late = upward(
+            cube / 6 + cube.sum(axis=2, keepdims=True) * size.sum(axis=2).max() / 18, 2 * n
+        )
         change = (a + (a @ a) * 0.5).widened(late)
         return cls(change.mid, change.rad, upward(np.eye(n) + size + square / 2 + late, 4))
 
@@ -132,7 +143,9 @@ class Transport:
     """Each error on the way is at most ``most`` times the first one's sizes, plus this."""
 
     @classmethod
-    def of(cls, slopes: BallArray, forcing: Floats, basis: StepBasis, lengths: BallArray) -> Transport:
+    def of(
+        cls, slopes: BallArray, forcing: Floats, basis: StepBasis, lengths: BallArray
+    ) -> Transport:
         """For η' = slopes·η ± forcing, on cells of these lengths. Their number is a power of 2."""
         cells, n, _ = slopes.mid.shape
         # A last coordinate that is always 1 makes the equations homogeneous.
@@ -150,7 +163,7 @@ class Transport:
             passage = passage.then(passage)
         while len(passage.change) > 1:
             passage = passage.every_other(0).then(passage.every_other(1))
-        if not np.isfinite(passage).all():
+        if not (np.abs(passage) < _MOST_GROWTH).all():
             raise TooLong
 
         end = BallArray(passage.change[0], passage.radius[0]) + np.eye(n + 1)
