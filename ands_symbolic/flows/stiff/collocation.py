@@ -77,7 +77,8 @@ def in_floats(
 ) -> tuple[Floats, NewtonMatrix]:
     """The values at the nodes, for x' = half·f(x)."""
     rough, _ = _newton(f, np.tile(start, (_ROUGH_DEGREE + 1, 1)), half, _ROUGH_CHANGE)
-    guess = chebval(chebpts2(degree + 1), float_interpolation(_ROUGH_DEGREE)[0] @ rough).T
+    coefficients = float_interpolation(_ROUGH_DEGREE)[0] @ rough
+    guess = np.asarray(chebval(chebpts2(degree + 1), coefficients), np.float64).T
     guess[0] = start
     return _newton(f, guess, half, _FINE_CHANGE)
 

@@ -26,7 +26,7 @@ from .chebyshev import as_array, at_nodes, differentiation
 from .collocation import TooLong
 
 Velocity = Callable[[int, arb_mat], arb_mat]
-"""Takes the degree of some nodes, and a polynomial's values there; gives what its slopes should be."""
+"""From the degree of some nodes and a polynomial's values there, to the right sides there."""
 
 _NODES_PER_DEGREE = (1.5, 2, 3, 4, 6, 9)
 """Few choices, so that steps share their tables."""
@@ -95,7 +95,7 @@ class Ellipse:
 
 @dataclass(frozen=True, eq=False)
 class Forcing:
-    """Each component of the defect, in the step's basis, is at most unit·sizes on the whole step."""
+    """On the whole step, the defect in the step's basis is at most unit·sizes, entry by entry."""
 
     sizes: Floats
     unit: arb

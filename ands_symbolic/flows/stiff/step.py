@@ -1,4 +1,4 @@
-"""One implicit step: its polynomials, the bounds on their errors, and the errors that it hands on."""
+"""One implicit step: its polynomials, their error bounds, and the errors that it hands on."""
 
 from __future__ import annotations
 
@@ -248,7 +248,7 @@ class _Linearised:
 
 
 def _room(coefficients: Floats) -> float:
-    """About the multiple of the step at which the last coefficients are 1, if that is at least 1."""
+    """About the multiple of the step at which the last coefficients reach 1; or ``TooLong``."""
     sizes = np.nan_to_num(np.abs(coefficients[1:]).max(axis=1), nan=2.0**1000, posinf=2.0**1000)
     degree, tail = len(sizes), float(sizes[-2:].max())  # an even or odd solution has zeros
     if tail > 1:
@@ -274,6 +274,6 @@ def _from_start(spread: Spread, centre: list[arb], polynomial: arb_mat) -> Sprea
 
 
 def _by_row(entries: list[arb], n: int) -> list[arb]:
-    """At least the largest size in each row of a vector, or of a matrix that is given row by row."""
+    """At least the largest size in each row of a vector, or of a matrix given row by row."""
     sizes, width = [x.abs_upper() for x in entries], len(entries) // n
     return [max(sizes[k : k + width]) for k in range(0, len(sizes), width)]

@@ -24,10 +24,12 @@ if TYPE_CHECKING:
 
 AnyStep: TypeAlias = "TaylorStep | ImplicitStep"
 
-_FIRST_LENGTH, _LEAST_AHEAD = 32, 200
-"""In Taylor steps: the first implicit one, and what must lie ahead for it to be tried."""
-_SLOW_BITS, _NOISE_BITS = 5, 8
-"""A slow solution's coefficients fall by the first at each order, to this far above the aim."""
+_FIRST_STIFFNESS, _LEAST_GROWTH = 128, 2.0**-8
+"""The first implicit step has this length·‖DX‖, where a Taylor step's is at least the second."""
+_LEAST_AHEAD = 200
+"""Taylor steps that must lie ahead for an implicit one to be tried."""
+_NOISE_BITS = 8
+"""Coefficients this far above the aim may come from errors, and not from the solution."""
 _FIRST_WAIT, _LONGEST_WAIT = 8, 1024
 """Taylor steps between two tries. Each failure doubles it."""
 _DEGREES_PER_BIT, _LEAST_DEGREE, _MOST_DEGREE = 0.4, 12, 320
@@ -71,7 +73,7 @@ class Switch:
         return taken
 
     def _consider(self, step: TaylorStep, end: Checkpoint, far: mpq) -> None:
-        """Plan an implicit run from ``end``, if the solution moves far more slowly than the steps."""
+        """Plan an implicit run from ``end``, if the solution is far slower than the steps."""
         length = step.end - step.start.time
         size = max(step.point, *map(bit_length, end.x))
         if far - abs(end.time) < _LEAST_AHEAD * abs(length) or not self._is_slow(step, size):
@@ -80,7 +82,7 @@ class Switch:
             return
         from .pacing import ImplicitRun
 
-        plan = self._layered, self._settings, degree, rescaled(length, _FIRST_LENGTH)
+        plan = self._layered, self._settings, degree, rescaled(length, _longer(step))
         self._run, self._expected = ImplicitRun(*plan), end
         if (
             self._wait == _LONGEST_WAIT
@@ -92,7 +94,8 @@ class Switch:
             raise TooWide(float(end.time))  # more precision is far cheaper than Taylor steps
 
     def _is_slow(self, step: TaylorStep, size: int) -> bool:
-        fall = _SLOW_BITS + math.log2(step.reach)
+        """Whether the series seems to converge as far as the first implicit step would go."""
+        fall = math.log2(_longer(step) * step.reach)
         noise = size - self._settings.bits + _NOISE_BITS
         return all(
             max(map(bit_length, step.x[k])) <= max(size - k * fall, noise)
@@ -112,3 +115,8 @@ class Switch:
     def _layered(self) -> LayeredField:
         field = self._field
         return field if isinstance(field, LayeredField) else LayeredField(program_of(field))
+
+
+def _longer(step: TaylorStep) -> float:
+    """The first implicit step, as a multiple of this one."""
+    return _FIRST_STIFFNESS / max(step.growth, _LEAST_GROWTH)

@@ -102,7 +102,7 @@ def test_a_small_box_is_carried_tightly(steps):
 
 
 def test_a_fast_direction_that_turns(steps):
-    text = "x' = -y + 10^4 x (1 - x^2 - y^2)\ny' = x + 10^4 y (1 - x^2 - y^2)"
+    text = "x' = -y + 10^4*x*(1 - x^2 - y^2)\ny' = x + 10^4*y*(1 - x^2 - y^2)"
     assert near(flow(loads(text), [1, 0], "1/4"), [arb(0.25).cos(), arb(0.25).sin()], 15)
     assert any(steps)
 
@@ -177,4 +177,4 @@ def test_a_model_that_is_not_stiff_takes_no_implicit_step(steps):
 
 def test_a_blow_up_behind_a_fast_unit_is_still_unknown():
     with pytest.raises(Undecided, match="blow up"):
-        flow(loads("x' = x^2\ny' = 10^6 (x - y)"), [1, 0], 2, digits=5)
+        flow(loads("x' = x^2\ny' = 10^6 (x - y)"), [1, 0], 2, digits=5, timeout=30)
