@@ -12,6 +12,7 @@ from ...dynamics import flow as flows
 from ...dynamics.flow_results import Flow, Flows, sample_count
 from ...formats.disk import write_atomically
 from ...formats.starts import load_starts
+from ...model.result import shortened
 from ...runtime.errors import BadInput
 from ..inputs import Inputs, Readouts, SetOrRange, load_driven
 from ..options import AsJson, Digits, ModelFile, Timeout, output_option
@@ -103,8 +104,9 @@ def flow(
         finish(result, as_json, more={"samples": _sampled(result, samples)})
     with progress_bar("Sampling") as progress:
         table = result.csv(samples, radii=radii, progress=progress)
-    for index, reason in result.unknown.items() if isinstance(result, Flows) else ():
-        warn(f"start {index + 1} has no rows: {reason}")
+    unknown = result.unknown if isinstance(result, Flows) else {}
+    for line in shortened([f"start {k + 1} has no rows: {why}" for k, why in unknown.items()]):
+        warn(line)
     lift_time_limit()
     if output is None:
         finish(result, as_json, text=table.rstrip("\n"))
