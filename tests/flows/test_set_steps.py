@@ -66,7 +66,7 @@ def drawn(rng):
 
 @functools.cache
 def solved(batch):
-    """Systems; at each moment, the matrix M that moves z; and ∫ M⁻¹·(forcing, E, rest) until then."""
+    """Systems, with the matrix M that moves z and ∫ M⁻¹·(forcing, E, rest) at each moment."""
     rng = np.random.default_rng(batch)
     systems = [drawn(rng) for _ in range(COUNT)]
     forcing, A0, A1, E, rest, path = map(np.array, list(zip(*systems, strict=True))[:6])

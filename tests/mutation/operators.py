@@ -64,7 +64,9 @@ def arithmetic(node):
     match node.op:
         case ast.Add() | ast.BitAnd() | ast.BitOr():
             yield "right term dropped", a
-            if not (isinstance(a, ast.BinOp) and type(a.op) is type(node.op)) and not is_constant(b):
+            if not (isinstance(a, ast.BinOp) and type(a.op) is type(node.op)) and not is_constant(
+                b
+            ):
                 yield "left term dropped", b
         case ast.Sub() if isinstance(b, ast.Constant):
             yield "right term dropped", a

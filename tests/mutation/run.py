@@ -30,9 +30,10 @@ from operators import with_mutants
 
 FORK_SECONDS = 0.02
 """What any try costs."""
-SLOWER, GRACE_SECONDS = 3, 0.5
+SLOWER, GRACE_SECONDS = 3, 0.2
 """A mutant has hung once it takes this multiple of the test's time, and this much more."""
 MOST_BYTES = 4 << 30
+SAVING_SECONDS = 30
 FREE_TRIES = 3
 """After these, a test is tried only if it costs this share of those before: many quick tests that
 are alike would use up the allowance."""
@@ -85,31 +86,38 @@ class Run:
         importlib.import_module("oracles.exports").exec = self.run_script
         items.sort(key=lambda item: self.record["seconds"].get(item.nodeid, 0))
 
+    def elapsed(self):
+        return cpu_seconds() - self.began
+
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_protocol(self, item):
-        self.item, self.passed, self.outcomes, self.waited = item, True, {}, 0
+    def pytest_runtest_call(self, item):
+        self.item, self.outcomes, self.began = item, {}, cpu_seconds()
         gc.freeze()  # or each child's collector would copy all pages
         switches.live.update(self.living())
-        self.began = time.process_time()
-        result = yield
-        switches.live.clear()
-        self.record["seconds"][item.nodeid] = time.process_time() - self.began - self.waited
-        for name, outcome in self.outcomes.items() if self.passed else ():
-            self.record["reaches"][name] = self.record["reaches"].get(name, 0) + 1
-            if outcome == 0:
-                self.record["tried"].setdefault(name, []).append(item.nodeid)
-            elif outcome is not None:
-                self.record["killed"][name] = item.nodeid if outcome == 1 else "hung or crashed"
-        if time.time() > self.saved + 30:
-            self.pytest_sessionfinish()
+        failed = True
+        try:
+            result, failed = (yield), False
+        finally:
+            if self.is_child:
+                os._exit(failed)
+            switches.live.clear()
+        self.note(item.nodeid, self.elapsed())
         return result
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(self, call):
-        failed = call.excinfo is not None and not call.excinfo.errisinstance(pytest.skip.Exception)
-        if self.is_child and (failed or call.when != "setup"):
-            os._exit(failed)
-        self.passed &= not failed
+    def note(self, test, seconds):
+        """What became of the mutants in a test that passes without them."""
+        self.record["seconds"][test] = seconds
+        for name, (code, stopped_at) in self.outcomes.items():
+            self.record["reaches"][name] = True
+            if code == 0:
+                self.record["tried"].setdefault(name, []).append(test)
+            elif code == -signal.SIGPROF:
+                if stopped_at > 2 * seconds:  # or else the test itself has become slower
+                    self.record["killed"][name] = "hung"
+            elif code is not None:
+                self.record["killed"][name] = test
+        if time.time() > self.saved + SAVING_SECONDS:
+            self.pytest_sessionfinish()
 
     def pytest_sessionfinish(self):
         self.options.record.write_text(json.dumps(self.record))
@@ -119,36 +127,38 @@ class Run:
         if self.is_child or threading.active_count() > 1:
             return self.is_child
         switches.live.discard(k)
-        name, test, now = self.mutants[k].name, self.item.nodeid, time.process_time()
-        self.outcomes[name] = None
+        name, test, now = self.mutants[k].name, self.item.nodeid, cpu_seconds()
+        self.outcomes[name] = None, 0
         seconds = self.record["seconds"].get(test)
         if seconds is None or test in self.record["tried"].get(name, ()):
             return False
-        cost = max(seconds - (now - self.began - self.waited), 0) + FORK_SECONDS
+        cost = max(seconds - self.elapsed(), 0) + FORK_SECONDS
+        limit = SLOWER * cost + GRACE_SECONDS
         if self.tries[k] and self.spent[k] + cost > self.options.allowance:
             return False
         if self.tries[k] >= FREE_TRIES and cost < self.spent[k] * self.options.spacing:
             return False
-        folder = (self.item.funcargs or {}).get("tmp_path")
+        folder = self.item.funcargs.get("tmp_path")
         files = {f: f.read_bytes() for f in files_in(folder)}
+        clock = time.monotonic()
         if not (child := os.fork()):
-            self.become(k, now, SLOWER * cost + GRACE_SECONDS)
+            self.become(k, clock, limit)
             return True
-        _, status, usage = os.wait4(child, 0)
+        _, status = os.waitpid(child, 0)
         for f in files_in(folder):
             f.unlink()
         for f, content in files.items():
             f.write_bytes(content)
-        self.outcomes[name] = os.waitstatus_to_exitcode(status)
-        self.spent[k] += usage.ru_utime + usage.ru_stime
+        self.began += cpu_seconds() - now
+        self.outcomes[name] = os.waitstatus_to_exitcode(status), self.elapsed() + limit
+        self.spent[k] += cpu_seconds() - now
         self.tries[k] += 1
-        self.waited += time.process_time() - now
         return False
 
-    def become(self, k, now, seconds):
+    def become(self, k, clock, seconds):
         self.is_child = True
         switches.live = {k}
-        time.monotonic = lambda: now + time.process_time()
+        time.monotonic = lambda: clock + time.process_time()
         resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
         signal.setitimer(signal.ITIMER_PROF, seconds)
 
@@ -158,6 +168,12 @@ class Run:
             state = f"passes {tried}" if name in self.record["reaches"] else "never acts"
             print(f"{name.replace(' ', f':{line} ', 1)} [{state}]")
         print(f"{len(self.living())} of {len(self.mutants)} mutants live.")
+
+
+def cpu_seconds():
+    """Of this process, and of its children that have ended."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def files_in(folder):
