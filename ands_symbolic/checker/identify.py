@@ -233,6 +233,7 @@ def _upper_bound(outputs: Sequence[Vector], classes: Sequence[Vector], certifica
     distinct = list(set(classes))
     orthogonal = all(is_zero(dot(c, v)) for c in paced(complement) for v in (*distinct, *outputs))
     confirm(orthogonal, "a vector of the complement is not orthogonal to V")
+    _confirm_independent(complement)
     places = [j for v in distinct for j in compress(range(width), v)]
     if not repeats and len(set(places)) == len(places):  # classes that share no unit
         return min(width - len(complement), len(distinct) + len(outputs))
@@ -241,7 +242,6 @@ def _upper_bound(outputs: Sequence[Vector], classes: Sequence[Vector], certifica
     for c in paced(repeats):
         combined = [dot(c, column) for column in zip(*outputs, strict=True)]
         confirm(all(is_zero(dot(v, combined)) for v in normals), "a repeat is not spanned")
-    _confirm_independent(complement)
     _confirm_independent(repeats)
     return min(width - len(complement), width - len(normals) + len(outputs) - len(repeats))
 

@@ -34,7 +34,7 @@ IDENTIFY = {
     "full": identify(EXAMPLE_12, ["0.1,0.2,0"]),
     "line": identify(EXAMPLE_12, ["1,-1,1"], suggest=True),
     "ladder": identify(ladder(2), ["0,0"]),
-    "balls": identify(PLANE, ["sqrt(2),1"]),
+    "balls": identify(PLANE, ["sqrt(2),pi"]),
     "values": identify(PLANE, at=["-3,-3", "-2,-1", "-1,1", "-1,1"]),
     "weights": identify(Representation([[0, 0, 0]], [[0, 1]]), ["1"]),
     "curved": identify(Representation([[1, 0, 1], [1, 1, 0]], tau="inf"), ["0,atanh(1/2)"]),
