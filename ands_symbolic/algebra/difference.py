@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, islice
+from itertools import chain, islice
 
 from flint import arb
 from gmpy2 import mpq
@@ -18,14 +18,14 @@ from ..exact.pacing import paced
 from ..exact.reading import Matrix, Vector
 from ..exact.real import HALF, ONE, ZERO, Scalar, dot, total
 from ..exact.sums import tanh_sum
+from ..exact.vectors import added, negated, nonzeros, stored_in, unit_vector, zeros
 from ..exact.writing import brief, text
 from ..model.display import affine
 from ..model.representation import Representation
 from ..model.result import InSymPy, Json
 from ..runtime.budget import spend
 from ..runtime.errors import Undecided
-from .group import negated
-from .operations import Operation, candidates, carry_out, eliminate, renumbered, unit_vector
+from .operations import Operation, candidates, carry_out, eliminate, renumbered
 from .parameters.cases import Case
 from .parameters.space import Space, names_in
 
@@ -81,9 +81,9 @@ def difference(first: Representation, second: Representation) -> Representation:
 
     def minus(left: Matrix, right: Matrix) -> Matrix:
         rows = paced(zip(left, right, strict=True), cost=4 * first.n)
-        return tuple(zeros if x == y else _minus(x, y) for x, y in rows)
+        return tuple(nothing if x == y else added(x, y, -1) for x, y in rows)
 
-    zeros = (ZERO,) * first.n
+    nothing = zeros(first.n)
     start = first.n + 1
     return first.replace(
         linear=minus(first.linear, second.linear),
@@ -97,9 +97,9 @@ def difference(first: Representation, second: Representation) -> Representation:
 
 def mixed_difference(first: Representation, second: Representation) -> list[Representation]:
     """For two activations: a model in each, whose fields add up to the first minus the second."""
-    zeros = (ZERO,) * first.n
-    affine_part = second.replace(w=(second.w[0], *[zeros] * first.n), a=())
-    units = second.replace(linear=(zeros,) * first.n, w=(zeros, *map(negated, second.w[1:])))
+    nothing = zeros(first.n)
+    affine_part = second.replace(w=(second.w[0], *[nothing] * first.n), a=())
+    units = second.replace(linear=(nothing,) * first.n, w=(nothing, *map(negated, second.w[1:])))
     return [eliminate(gap).model for gap in (difference(first, affine_part), units)]
 
 
@@ -108,14 +108,6 @@ def lacking_theorem(gaps: Sequence[Representation]) -> str:
     reasons = (gap.g.lacks_independence("telling all such fields apart") for gap in gaps)
     mixed = "no theorem relates the units of these two activations" if gaps[1:] else ""
     return next(filter(None, reasons), mixed)
-
-
-def _minus(xs: Vector, ys: Vector) -> Vector:
-    """Without new zeros, of which a large network has millions."""
-    result = list(xs)
-    for j in compress(range(len(ys)), ys):
-        result[j] -= ys[j]
-    return tuple(result)
 
 
 def find_witness(*gaps: Representation) -> Witness:
@@ -143,12 +135,12 @@ def find_witness(*gaps: Representation) -> Witness:
 def _terms(gap: Representation) -> Iterator[tuple[int, str, Scalar, Vector | None]]:
     """The terms not proved 0: equation, name, coefficient, and the row of a unit."""
     for i, row in enumerate(paced(gap.linear, cost=gap.n)):
-        for name, c in compress(zip(gap.states, row, strict=True), row) if any(row) else ():
+        for j, c in nonzeros(row):
             if not vanishes(c):
-                yield i, name, c, None
+                yield i, gap.states[j], c, None
     rows = chain((unit_vector(gap.n, j) for j in range(1, gap.n + 1)), gap.a, [None])
     for w, a in paced(zip((*gap.w[1:], gap.w[0]), rows, strict=True), cost=gap.n):
-        for i, c in compress(enumerate(w), w) if any(w) else ():
+        for i, c in nonzeros(w):
             if not vanishes(c):
                 yield i, f"{gap.g.function}({affine(a, gap.states)})" if a else "1", c, a
                 break
@@ -196,7 +188,7 @@ def vanishing(
     Each operation keeps the field, so each part found is right. Where Lemma 4.3 holds none is
     missed: if the field is 0 every hidden unit can be removed, so we branch on any one of them.
     """
-    parts = case.where_zero(x for row in gap.linear for x in row)
+    parts = case.where_zero(stored_in(gap.linear))
     waiting = [(part, gap, tuple[Operation, ...]()) for part in parts]
     seen: set[tuple[Case, Matrix, Matrix]] = set()
     while waiting:
@@ -208,7 +200,7 @@ def vanishing(
             continue
         seen.add((case, mu.w, mu.a))
         if not mu.r:
-            parts = case.where_zero(x for w in reversed(mu.w) for x in w)
+            parts = case.where_zero(stored_in(mu.w[::-1]))
             yield from ((part, steps) for part in parts)
             continue
         # A row without parameters has the fewest rows that it could come to equal.

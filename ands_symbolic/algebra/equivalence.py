@@ -12,7 +12,7 @@ from ..exact.codes import codes
 from ..exact.decide import vanishes
 from ..exact.pacing import paced
 from ..exact.reading import Vector
-from ..exact.real import total
+from ..exact.vectors import differences, negated, vector_sum
 from ..formats.matrices import to_json
 from ..model.activations import TANH
 from ..model.change import kinds_of_change
@@ -33,7 +33,7 @@ from .difference import (
     mixed_difference,
     vanishing,
 )
-from .group import Symmetry, negated
+from .group import Symmetry
 from .operations import Elimination, Operation, eliminate, is_dead
 from .parameters.cases import Case
 from .parameters.records import written_piece
@@ -164,10 +164,12 @@ def equivalent(
     Units: visible x1 → visible x1.
     """
     budget = Budget(timeout, progress)
-    models = as_representation(first), as_representation(second)
+    models = as_representation(first, any_size=True), as_representation(second, any_size=True)
     if freedoms := kinds_of_change(up_to):
         from .coordinates.decision import equivalent_up_to
 
+        for mu in models:
+            mu.require_dense()
         return equivalent_up_to(models, freedoms, budget)
     try:
         with budget.enforced():
@@ -247,7 +249,7 @@ def _compare(left: Elimination, right: Elimination) -> tuple[Symmetry | None, Re
         if flipped:
             flips.append(place + 1)
             shifts += mu.g.bias_of_flip(w)
-    bias = tuple(map(total, zip(*shifts, strict=True)))
+    bias = vector_sum(shifts)
     spare = (
         sorted(set(range(nu.r)) - {place - 1 for place in permutation})
         if unmatched or nu.r != mu.r
@@ -259,7 +261,7 @@ def _compare(left: Elimination, right: Elimination) -> tuple[Symmetry | None, Re
 
 
 def _same(xs: Vector, ys: Vector) -> bool:
-    return xs == ys or all(vanishes(x - y) for x, y in zip(xs, ys, strict=True))
+    return xs == ys or all(vanishes(x - y) for x, y in differences(xs, ys))
 
 
 def _only(mu: Representation, bias: Vector, units: list[int]) -> Representation:

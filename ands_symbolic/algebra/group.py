@@ -4,26 +4,19 @@ from __future__ import annotations
 
 import itertools
 import math
-import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, overload
 
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Vector
-from ..exact.real import total
+from ..exact.vectors import added, negated, vector_sum
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.result import Json
 from ..runtime.errors import BadInput
 
 T = TypeVar("T")
-
-
-def negated(vector: Vector) -> Vector:
-    if all(vector):
-        return tuple(map(operator.neg, vector))
-    return tuple([-x if x else x for x in vector])  # a sparse row keeps its one shared 0
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -102,7 +95,7 @@ class Symmetry:
         start = len(w) - self.r
         hidden, bias = self._signed(w[start:]), w[0]
         if gained := [x for k in self.flips for x in mu.g.bias_of_flip(hidden[k - 1])]:
-            bias = tuple(b - total(xs) for b, *xs in zip(bias, *gained, strict=True))
+            bias = added(bias, vector_sum(gained), -1)
         return (bias, *w[1:start], *hidden)
 
     def _placed(self, items: Sequence[T]) -> list[T]:

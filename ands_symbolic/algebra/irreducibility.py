@@ -10,6 +10,7 @@ from ..exact.codes import Code, codes
 from ..exact.decide import is_zero, vanishes
 from ..exact.pacing import paced
 from ..exact.real import parameters
+from ..exact.vectors import stored
 from ..formats.matrices import to_json
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
@@ -89,7 +90,7 @@ def minimal(
     >>> minimal(Representation([[0, 0, "w"]], [["b", 1]])).holds_when
     b != 0 and w != 0
     """
-    mu, budget = as_representation(model), Budget(timeout, progress)
+    mu, budget = as_representation(model, any_size=True), Budget(timeout, progress)
     proved = Minimality(
         status="proved",
         reason=(
@@ -135,10 +136,11 @@ def violations(mu: Representation) -> list[Violation]:
     rows = mu.a if mu.is_rational else codes(mu.a)
     for k, (code, w) in enumerate(paced(zip(rows, mu.outgoing, strict=True), 4 * mu.n), 1):
         if all(
-            vanishes(x) if mu.parameters and parameters(x) else is_zero(x) for x in filter(None, w)
+            vanishes(x) if mu.parameters and parameters(x) else is_zero(x)
+            for x in filter(None, stored(w))
         ):
             found.append(Violation("A", (k,), Operation(1, k)))
-        if not any(code[1:]):
+        if not (code[-1] or any(stored(code[1:]))):
             found.append(Violation("B", (k,), Operation(2, k)))
         key, side = sign_class(code)
         if not key[0] and (i := visible_unit(key)):

@@ -5,17 +5,28 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from ..exact.codes import Code, codes
 from ..exact.decide import vanishes
 from ..exact.pacing import paced
 from ..exact.reading import Vector
-from ..exact.real import ONE, ZERO, Scalar, total
+from ..exact.real import Scalar
+from ..exact.sparse import Sparse
+from ..exact.vectors import (
+    added,
+    as_key,
+    negated,
+    nonzeros,
+    scaled,
+    stored,
+    unit_vector,
+    vector_sum,
+)
 from ..model.representation import Representation
 from ..model.result import Json
 from ..runtime.errors import BadInput
-from .group import negated
 
 
 class Operation(NamedTuple):
@@ -51,14 +62,11 @@ class Operation(NamedTuple):
         """The values that must all be 0 for this operation to apply."""
         a = mu.a[self.unit - 1]
         if self.number <= 2:
-            return mu.w[mu.n + self.unit] if self.number == 1 else a[1:]
+            return stored(mu.w[mu.n + self.unit] if self.number == 1 else a[1:])
         other = mu.a[self.target - 1] if self.number == 4 else unit_vector(mu.n, self.target)
+        if isinstance(a, Sparse):
+            return stored(added(a, other, -self.rho))
         return map(operator.sub if self.rho > 0 else operator.add, a, other)
-
-
-def unit_vector(n: int, i: int) -> Vector:
-    """e_i, whose 1 comes after the bias."""
-    return (ZERO,) * i + (ONE,) + (ZERO,) * (n - i)
 
 
 def candidates(mu: Representation, unit: int, others: Iterable[int]) -> Iterator[Operation]:
@@ -103,7 +111,7 @@ def carry_out(mu: Representation, steps: Iterable[Operation]) -> Representation:
 
 
 class _Workbench:
-    """A model under reduction, on which one operation costs O(n)."""
+    """A model under reduction, on which one operation costs as much as one unit's weights."""
 
     def __init__(self, mu: Representation) -> None:
         self.mu, self.n, self.w = mu, mu.n, list(mu.w)
@@ -115,10 +123,10 @@ class _Workbench:
         w = self.w[self.n + step.unit]
         if step.number == 2:
             value = self.mu.g.exact(self.mu.a[step.unit - 1][0])
-            self.biases.append(tuple(x * value for x in w))
+            self.biases.append(scaled(w, value))
         elif step.number > 2:
             j = step.target + self.n * (step.number == 4)
-            self.w[j] = tuple(map(operator.add if step.rho > 0 else operator.sub, self.w[j], w))
+            self.w[j] = added(self.w[j], w, step.rho)
             if step.rho < 0:
                 self.biases += self.mu.g.bias_of_flip(w)
 
@@ -127,7 +135,7 @@ class _Workbench:
             return self.mu
         gone = {step.unit for step in self.steps}
         kept = [k for k in range(1, self.mu.r + 1) if k not in gone]
-        bias = tuple(map(total, paced(zip(*self.biases, strict=True), 4 * len(self.biases))))
+        bias = vector_sum(self.biases)
         w, a, n = self.w, self.mu.a, self.n
         return self.mu.replace(
             w=(bias, *w[1 : n + 1], *[w[n + k] for k in kept]), a=tuple([a[k - 1] for k in kept])
@@ -146,22 +154,21 @@ class Elimination:
 
 def sign_class(code: Code) -> tuple[Code, int]:
     """A key that a row shares with its negative alone, and which of the two this row is."""
-    for x in code:
+    for x in stored(code):
         if x:
-            return (code, 1) if x > 0 else (negated(code), -1)
-    return code, 1
+            return (as_key(code), 1) if x > 0 else (as_key(negated(code)), -1)
+    return as_key(code), 1
 
 
 def is_dead(w: Vector) -> bool:
     """Whether every weight is proved to be 0."""
-    return all(map(vanishes, filter(None, w)))
+    return all(map(vanishes, filter(None, stored(w))))
 
 
 def visible_unit(key: Code) -> int | None:
     """i, if this key of a ``sign_class`` is the row e_i."""
-    if key[0] or key.count(ZERO) != len(key) - 1 or ONE not in key:
-        return None
-    return key.index(ONE)
+    entries = list(islice(nonzeros(key), 2))
+    return entries[0][0] or None if len(entries) == 1 and entries[0][1] == 1 else None
 
 
 def eliminate(
@@ -179,7 +186,7 @@ def eliminate(
     for unit, (code, w) in enumerate(paced(zip(rows, mu.outgoing, strict=True), 4 * n), 1):
         if is_dead(w):
             work.perform(Operation(1, unit))
-        elif not (code[-1] or any(code[1:])):
+        elif not (code[-1] or any(stored(code[1:]))):
             work.perform(Operation(2, unit))
         else:
             key, side = sign_class(code)

@@ -11,6 +11,7 @@ from gmpy2 import fac, mpq
 
 from ..exact.codes import Code, codes
 from ..exact.pacing import paced
+from ..exact.vectors import as_key, zeros
 from ..exact.writing import text
 from ..formats.matrices import to_json
 from ..model.display import MOST_ENTRIES, literal
@@ -149,7 +150,7 @@ def orbit(
     for k, code in enumerate(paced(rows, cost=4 * mu.n), 1):
         key, side = sign_class(code)
         classes.setdefault(key, []).append(side * k)
-    zero = frozenset(classes.get((0,) * (2 * mu.n + 1), ()))
+    zero = frozenset(classes.get(as_key(zeros(2 * mu.n + 1)), ()))
     return Orbit(mu, tuple(map(tuple, classes.values())), zero)
 
 

@@ -14,11 +14,12 @@ from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import Scalar, parameters
 from ..exact.surds import are_surds, bounds
+from ..exact.vectors import differences, mapped, negated, stored
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..runtime.budget import spend
 from ..runtime.errors import Undecided
-from .group import Symmetry, negated
+from .group import Symmetry
 from .irreducibility import violations
 
 
@@ -35,12 +36,12 @@ def ordering(mu: Representation, sign: Callable[[Scalar], int] = sign) -> Symmet
 
         def compare(k: int, other: int) -> int:
             spend()
-            gaps = (sign(x - y) for x, y in zip(rows[k], rows[other], strict=True) if x != y)
+            gaps = (sign(x - y) for x, y in differences(rows[k], rows[other]))
             return next(filter(None, gaps), 0)
 
         # After sorting by guesses, the exact sort needs about one comparison a unit.
         guess = _surd_guess if are_surds(mu.formulas) else _ball_guess
-        guesses = [tuple(map(guess, row)) for row in paced(rows, cost=50 * mu.n)]
+        guesses = [mapped(guess, row) for row in paced(rows, cost=50 * mu.n)]
         units = sorted(range(mu.r), key=guesses.__getitem__)
         units.sort(key=functools.cmp_to_key(compare))
     permutation = [0] * mu.r
@@ -51,13 +52,13 @@ def ordering(mu: Representation, sign: Callable[[Scalar], int] = sign) -> Symmet
 
 def in_search_set(model: Representation | Pair) -> bool:
     """Whether a model without parameters lies in B^n."""
-    mu = as_representation(model)
+    mu = as_representation(model, any_size=True)
     mu.require_numbers("the test for B^n")
     return not violations(mu) and ordering(mu) == Symmetry.identity(mu.r)
 
 
 def _leading_sign(w: Vector, sign: Callable[[Scalar], int]) -> int:
-    for x in filter(None, w):
+    for x in filter(None, stored(w)):
         if side := sign(x):
             return side
     raise Undecided("a hidden unit sends nothing, but was not removed")

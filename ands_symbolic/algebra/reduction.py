@@ -144,7 +144,7 @@ def reduce(
     >>> reduce(Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]])).model
     Representation([[5, 1, 1]], [[1, -2]], tau=1)
     """
-    mu, budget = as_representation(model), Budget(timeout, progress)
+    mu, budget = as_representation(model, any_size=True), Budget(timeout, progress)
     answer = functools.partial(Reduction, original=mu, assumptions=mu.assumptions)
     cases: list[ReducedCase] = []
     rests_on = [mu.g.minimality]

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from operator import sub
-
 from ..exact.balls import ball_sign
 from ..exact.enclosure import Enclosure
 from ..exact.points import point
 from ..exact.reading import Matrix
-from ..exact.real import ZERO
 from ..exact.sums import tanh_sum
+from ..exact.vectors import added, negated, zeros
 from ..model.representation import Representation, in_one_activation
 from ..model.result import Json
 from .cases import CaseSplit
 from .claim import Claim, confirm, field
 from .models import at_values, described, matched, representation, scope
-from .replay import confirm_same, opposite, replay
+from .replay import confirm_same, replay
 
 
 def check(certificate: Json) -> Claim:
     models = field(certificate, "models", list)
     confirm(len(models) == 2, "it must hold two models")
-    first, second = map(representation, models)
+    first, second = (representation(model, any_size=True) for model in models)
     mu, nu, how = first, second, ""
     if mu.n == nu.n:
         nu, how = matched(first, second, certificate)
@@ -55,16 +53,16 @@ def _confirm_cases(mu: Representation, nu: Representation, certificate: Json) ->
     confirm((mu.n, mu.activation) == (nu.n, nu.activation), "the models cannot be subtracted")
 
     def minus(left: Matrix, right: Matrix) -> Matrix:
-        return tuple(tuple(map(sub, x, y)) for x, y in zip(left, right, strict=True))
+        return tuple(added(x, y, -1) for x, y in zip(left, right, strict=True))
 
     gap = mu.replace(
         linear=minus(mu.linear, nu.linear),
-        w=(*minus(mu.w[:start], nu.w[:start]), *mu.outgoing, *map(opposite, nu.outgoing)),
+        w=(*minus(mu.w[:start], nu.w[:start]), *mu.outgoing, *map(negated, nu.outgoing)),
         a=mu.a + nu.a,
     )
     for case in split.cases:
         left = replay(case.model(gap), field(case.entry, "steps", list), equal=case.equal)
-        is_gone = all(case.equal(row, (ZERO,) * mu.n) for row in left.linear + left.w)
+        is_gone = all(case.equal(row, zeros(mu.n)) for row in left.linear + left.w)
         confirm(is_gone, "the steps leave a difference")
     return split.rests_on
 

@@ -9,17 +9,18 @@ from ..exact.decide import is_zero
 from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import parameters_in
+from ..exact.vectors import as_key, negated, stored, stored_in
 from ..model.activations import Activation
 from ..model.representation import Representation
 from ..model.result import Json
 from .cases import CaseSplit, CheckedCase
 from .claim import Claim, confirm, field
 from .models import at_values, described, representation, scope
-from .replay import opposite, replay
+from .replay import replay
 
 
 def check(certificate: Json) -> Claim:
-    model = representation(certificate.get("model"))
+    model = representation(certificate.get("model"), any_size=True)
     mu = at_values(model, certificate)
     where = scope(certificate, model.parameters, model.assumptions)
     if certificate["verdict"] == "refuted":
@@ -55,7 +56,8 @@ def confirm_irreducible(mu: Representation) -> tuple[str, ...]:
         _confirm_numbers(mu.outgoing)
     columns = paced(mu.outgoing, cost=mu.n)
     confirm(
-        not any(all(map(is_zero, filter(None, w))) for w in columns), "a hidden unit sends nothing"
+        not any(all(map(is_zero, filter(None, stored(w)))) for w in columns),
+        "a hidden unit sends nothing",
     )
     if mu.r:
         confirm_lemma(mu.g, mu.arguments)
@@ -76,11 +78,11 @@ def confirm_lemma(g: Activation, rows: Sequence[Vector]) -> None:
         _confirm_numbers(rows)
     classes = set()
     for row in paced(labels, cost=4 * len(rows[0]) if rows else 1):
-        confirm(any(row[1:]), "one of the affine functions is constant")
-        classes.add(row if next(filter(None, row)) > 0 else opposite(row))
+        confirm(any(stored(row[1:])), "one of the affine functions is constant")
+        classes.add(as_key(row if next(filter(None, stored(row))) > 0 else negated(row)))
     confirm(len(classes) == len(rows), "two of the affine functions agree up to sign")
 
 
 def _confirm_numbers(rows: Sequence[Vector]) -> None:
-    found = parameters_in(x for row in paced(rows, len(rows[0]) if rows else 1) for x in row)
+    found = parameters_in(stored_in(rows))
     confirm(not found, "with parameters in the units, this cannot be confirmed for all values")

@@ -9,6 +9,7 @@ from ..exact.conditions import Condition
 from ..exact.decide import vanishes
 from ..exact.points import number
 from ..exact.real import Scalar
+from ..exact.vectors import differences
 from ..exact.writing import brief
 from ..formats.matrices import from_json
 from ..model.fingerprint import fingerprint
@@ -25,8 +26,8 @@ _MOST_WEIGHTS, _MOST_LETTERS = 60, 600
 """A claim shows a model's equations only if they fit in a few lines."""
 
 
-def representation(data: Any) -> Representation:
-    return as_representation(from_json(data))
+def representation(data: Any, *, any_size: bool = False) -> Representation:
+    return as_representation(from_json(data), any_size=any_size)
 
 
 def network_or_pair(data: Any) -> Representation | Pair:
@@ -100,6 +101,4 @@ def matched(
 
 def equal(xs: tuple[Scalar, ...], ys: tuple[Scalar, ...]) -> bool:
     """Whether two vectors are proved equal, for all values of their parameters."""
-    return xs == ys or (
-        len(xs) == len(ys) and all(vanishes(x - y) for x, y in zip(xs, ys, strict=True))
-    )
+    return xs == ys or (len(xs) == len(ys) and all(vanishes(x - y) for x, y in differences(xs, ys)))

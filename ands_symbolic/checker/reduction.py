@@ -10,6 +10,7 @@ from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import ZERO
 from ..exact.regions import meet
+from ..exact.vectors import differences, zeros
 from ..model.representation import Representation
 from ..model.result import Json, shortened
 from .cases import CaseSplit
@@ -23,12 +24,12 @@ def check(certificate: Json) -> Claim:
     confirm(certificate["verdict"] == "proved", "a reduction cannot be refuted")
     if "cases" in certificate:
         return _check_cases(representation(certificate.get("model")), certificate)
-    mu, nu = representation(certificate.get("model")), representation(certificate.get("reduced"))
+    mu, nu = (representation(certificate.get(key), any_size=True) for key in ("model", "reduced"))
     confirm(mu.states == nu.states, "the two models name their states differently")
     steps, symmetry = field(certificate, "steps", list), field(certificate, "symmetry", dict)
     confirm_same(replay(mu, steps, symmetry), nu)
     rests_on = confirm_irreducible(nu)
-    zero = (ZERO,) * nu.n
+    zero = zeros(nu.n)
     columns, neighbours = paced(nu.outgoing, 4 * nu.n), paced(pairwise(nu.a), 4 * nu.n)
     confirm(all(_before(zero, w) for w in columns), "an outgoing column is not positive")
     confirm(all(_before(*rows) for rows in neighbours), "the rows of A do not rise")
@@ -60,7 +61,7 @@ def _check_cases(mu: Representation, certificate: Json) -> Claim:
 
 def _before(xs: Vector, ys: Vector) -> bool:
     """The strict lexicographic order of section 5.1."""
-    for x, y in zip(xs, ys, strict=True):
-        if x != y and (side := sign(y - x)):
+    for x, y in differences(xs, ys):
+        if side := sign(y - x):
             return side > 0
     return False

@@ -6,12 +6,11 @@ Each step is an identity of g alone, so nothing here leans on the thesis.
 from __future__ import annotations
 
 from collections.abc import Callable
-from operator import add, neg, sub
 from typing import Any, TypeAlias
 
 from ..exact.pacing import paced
 from ..exact.reading import Vector
-from ..exact.real import ZERO, total
+from ..exact.vectors import added, negated, scaled, vector_sum, zeros
 from ..model.representation import Representation
 from .claim import Rejected, confirm, field
 from .models import equal
@@ -20,15 +19,11 @@ Equality: TypeAlias = Callable[[Vector, Vector], bool]
 """True proves two vectors equal: for all values of the parameters, or throughout a case."""
 
 
-def opposite(xs: Vector) -> Vector:
-    return tuple(map(neg, xs)) if all(xs) else tuple([-x if x else x for x in xs])
-
-
 def replay(
     mu: Representation, steps: list[Any], symmetry: Any = None, equal: Equality = equal
 ) -> Representation:
     """The model after the steps and then the symmetry, if there is one."""
-    n, zero = mu.n, (ZERO,) * mu.n
+    n, zero = mu.n, zeros(mu.n)
     # Unit k is at place n + k, after the visible units; a unit that has gone has no weights.
     # Only a step looks at the row of a visible unit.
     rows = (zero, *mu.arguments) if steps else (*[zero] * (n + 1), *mu.a)
@@ -44,7 +39,7 @@ def replay(
         elif number == 2:
             applies = equal(a[1:], zero)
             value = mu.g.exact(a[0])
-            bias.append(tuple(x * value for x in w))
+            bias.append(scaled(w, value))
         else:
             into, rho = field(step, "into", int), field(step, "rho", int)
             place = into + n * (number == 4)
@@ -52,10 +47,10 @@ def replay(
                 (number, place > n) in ((3, False), (4, True))
                 and place in weights
                 and rho in (1, -1)
-                and equal(a if rho == 1 else opposite(a), rows[place])
+                and equal(a if rho == 1 else negated(a), rows[place])
             )
             if applies:
-                weights[place] = tuple(map(add if rho == 1 else sub, weights[place], w))
+                weights[place] = added(weights[place], w, rho)
             if rho == -1:
                 bias += _bias_of_flip(mu, w)
         if not applies:
@@ -65,11 +60,11 @@ def replay(
         units = _permuted(units, field(symmetry, "permutation", list))
         for place in paced(_places(field(symmetry, "flips", list), len(units)), cost=4 * n):
             w, a = units[place - 1]
-            units[place - 1] = opposite(w), opposite(a)
+            units[place - 1] = negated(w), negated(a)
             bias += _bias_of_flip(mu, w)
     return mu.replace(
         w=(
-            tuple(map(total, zip(*bias, strict=True))),
+            vector_sum(bias),
             *(weights[j] for j in range(1, n + 1)),
             *(w for w, _ in units),
         ),

@@ -81,9 +81,9 @@ class Modulus:
         """In the group of nonzero squares, a degree prime to its order gives one root."""
         order = self.prime // 2
         confirm(self.has_roots and are_surds([atom.real()]), "a number has no residue")
-        is_square = pow(int(atom.arg), order, self.prime) == 1
+        is_square = pow(self.of(atom.arg), order, self.prime) == 1
         confirm(is_square and math.gcd(atom.data, order) == 1, "a root has no residue")
-        return pow(int(atom.arg), pow(atom.data, -1, order), self.prime)
+        return pow(self.of(atom.arg), pow(atom.data, -1, order), self.prime)
 
 
 def series(

@@ -105,7 +105,7 @@ class Residues:
         exponents = [*arguments, *(atom.arg for atom in inside if atom.kind in ("exp", "tanh"))]
         roots = {atom for atom in inside if atom.kind not in ("exp", "tanh")}
         roots.update(*map(atoms, exponents))
-        radicands = {atom.arg for atom in roots}
+        radicands: set[mpq] = {atom.arg for atom in roots}
         if not are_surds([*exponents, *map(Atom.real, roots)]) or len(radicands) > _MOST_RADICANDS:
             return []
         coefficients = (c for x in exponents for c in parts(x)[0].values())
@@ -176,7 +176,7 @@ class Residues:
 
     def _atom(self, atom: Atom, _: Fold[int]) -> int:
         if atom.kind == "radical":
-            return pow(int(atom.arg), pow(atom.data, -1, self.prime // 2), self.prime)
+            return pow(self.number(atom.arg), pow(atom.data, -1, self.prime // 2), self.prime)
         if atom.kind not in ("exp", "tanh"):
             raise atom.unexpected("arithmetic modulo a prime")
         return self._exp(atom.arg) if atom.kind == "exp" else self.tanh_and_slope(atom.arg)[0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -10,6 +10,7 @@ from .decide import representatives
 from .pacing import paced
 from .real import ONE, ZERO, Real, Scalar
 from .surds import are_surds
+from .vectors import mapped, stored_in
 
 Code: TypeAlias = tuple[Any, ...]
 
@@ -22,16 +23,11 @@ def codes(rows: Sequence[tuple[Scalar, ...]], *, strict: bool = True) -> Sequenc
 
     >>> from ands_symbolic.exact.reading import Reader
     >>> codes(Reader().matrix([["sqrt(2) + sqrt(3)", 1], ["-sqrt(5 + 2sqrt(6))", 0]], "A"))
-    [(2, 1), (-2, 0)]
+    [(2, 1), (-2, mpq(0,1))]
     """
-
-    def entries() -> Iterator[Scalar]:
-        return chain.from_iterable(paced(rows, cost=width))
-
-    width = len(rows[0]) if rows else 1
-    if Real not in set(map(type, entries())):
+    if Real not in set(map(type, stored_in(rows))):
         return rows
-    values = list(dict.fromkeys(chain([ZERO, ONE], entries())))
+    values = list(dict.fromkeys(chain([ZERO, ONE], stored_in(rows))))
     opposites = [-x for x in values]
     # Surds of one value have one form, so each stands for itself.
     same = {} if are_surds(values) else representatives(values + opposites, strict=strict)
@@ -40,4 +36,4 @@ def codes(rows: Sequence[tuple[Scalar, ...]], *, strict: bool = True) -> Sequenc
         if labels.setdefault(same.get(x, x), label) == label:
             labels.setdefault(same.get(minus_x, minus_x), -label)
     label_of = {x: labels[same[x]] for x in values} if same else labels
-    return [tuple(map(label_of.__getitem__, row)) for row in paced(rows, cost=width)]
+    return [mapped(label_of.__getitem__, row) for row in paced(rows, cost=len(rows[0]))]

@@ -29,7 +29,10 @@ MAX_ATOM_LENGTH = 1_000_000
 """Characters in the argument of one function, with every definition written out."""
 
 MAX_ENTRIES = 50_000_000
-"""Entries of one matrix."""
+"""Entries of one matrix that is written out, zeros and all."""
+
+MAX_SPARSE_LENGTH = 1_000_000
+"""Rows, and columns, of a matrix that is given by its entries other than 0."""
 
 MAX_BITS = 1 << 22
 """Precision for a number whose sign is known to be decidable."""

@@ -5,12 +5,12 @@ from __future__ import annotations
 import functools
 import math
 import numbers
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, starmap
-from typing import Any, TypeAlias
+from typing import Any
 
 from gmpy2 import mpq, mpz
 
@@ -19,7 +19,8 @@ from ..runtime.errors import BadInput, OutOfTime, OutsideFamily, Undecided, quot
 from . import functions, relations
 from .ambiguity import refuse
 from .conditions import Condition
-from .limits import MAX_DIGITS, MAX_NESTING, expansion_limit
+from .coordinate_form import CoordinateForm, coordinate_form
+from .limits import MAX_DIGITS, MAX_ENTRIES, MAX_NESTING, expansion_limit
 from .opaque import OPAQUE
 from .pacing import batches
 from .plain import are_rationals, plain_number
@@ -29,9 +30,9 @@ from .symbol_assumptions import sign_conditions
 from .syntax import Node, checked_name, parse
 from .syntax import split_commas as split_commas
 from .tensors import plain_array
-
-Vector: TypeAlias = "tuple[Scalar, ...]"
-Matrix: TypeAlias = "tuple[Vector, ...]"
+from .vectors import Matrix as Matrix
+from .vectors import Vector as Vector
+from .vectors import from_entries
 
 _RATIONAL_TYPES = {int, Fraction, mpq, mpz}
 _STEPS_PER_TERM = 100
@@ -75,8 +76,15 @@ class Reader:
             for j, value in enumerate(listed(values, place, "a list of numbers"), 1)
         )
 
-    def matrix(self, rows: Any, place: str) -> Matrix:
-        """A list of rows of equal length, a SymPy matrix, or a two-dimensional array."""
+    def matrix(self, rows: Any, place: str, *, any_size: bool = False) -> Matrix:
+        """A list of rows of equal length, a SymPy matrix, an array, or a sparse matrix.
+
+        ``any_size`` is for a caller that never writes out the zeros of a sparse one.
+        """
+        if (form := coordinate_form(rows, place)) is not None:
+            if not any_size and form.height * form.width > MAX_ENTRIES:
+                raise BadInput(f"{place} has more than {MAX_ENTRIES:,} entries, which is the limit")
+            return self._sparse(form, place)
         rows = plain_array(rows, place)
         is_array = hasattr(rows, "dtype") and hasattr(rows, "tolist")
         if is_array and getattr(rows, "ndim", None) == 2:  # too large, perhaps, to list at once
@@ -96,6 +104,20 @@ class Reader:
             )
         return self._rows(rows, len(rows[0]) if rows else 0, place, is_array)
 
+    def _sparse(self, form: CoordinateForm, place: str) -> Matrix:
+        is_array, texts = hasattr(form.values, "dtype"), dict[str, Scalar]()
+        values: list[Scalar] = []
+
+        def where(k: int) -> str:
+            return f"{place}, at [{form.rows[len(values) + k]}, {form.columns[len(values) + k]}]"
+
+        for flat in batches(form.values.tolist() if is_array else form.values):
+            values += self._entries(flat, texts, where, is_array)
+        rows: list[list[tuple[int, Scalar]]] = [[] for _ in range(form.height)]
+        for i, j, x in zip(form.rows, form.columns, values, strict=True):
+            rows[i].append((j, x))
+        return from_entries(rows, form.width)
+
     def _rows(
         self, rows: Iterable[Sequence[Any]], width: int, place: str, is_array: bool
     ) -> Matrix:
@@ -103,11 +125,12 @@ class Reader:
             return tuple(() for _ in rows)
         read: list[Vector] = []
         texts: dict[str, Scalar] = {}
+
+        def where(k: int) -> str:
+            return f"{place}, row {len(read) + k // width + 1}, entry {k % width + 1}"
+
         for batch in batches(rows, cost=width):
-            flat = list(chain.from_iterable(batch))
-            entries = _plain_entries(flat, is_array)
-            if entries is None:
-                entries = iter(self._entries(flat, texts, len(read), width, place, is_array))
+            entries = self._entries(list(chain.from_iterable(batch)), texts, where, is_array)
             read += zip(*[entries] * width, strict=True)
         return tuple(read)
 
@@ -184,15 +207,11 @@ class Reader:
         raise OutsideFamily(f"{op} is not among the functions of exact numbers")
 
     def _entries(
-        self,
-        flat: list[Any],
-        texts: dict[str, Scalar],
-        rows_before: int,
-        width: int,
-        place: str,
-        is_array: bool,
-    ) -> list[Scalar]:
+        self, flat: list[Any], texts: dict[str, Scalar], where: Callable[[int], str], is_array: bool
+    ) -> Iterator[Scalar]:
         """Entries of any kind. ``texts`` keeps the values of formulas, which tend to repeat."""
+        if (plain := _plain_entries(flat, is_array)) is not None:
+            return plain
         entries: list[Scalar] = []
         try:
             for value in flat:
@@ -205,9 +224,8 @@ class Reader:
                 else:
                     entries.append(self._convert(value))
         except (BadInput, Undecided) as error:
-            i, j = divmod(len(entries), width)
-            raise at_fault(error, f"{place}, row {rows_before + i + 1}, entry {j + 1}") from None
-        return entries
+            raise at_fault(error, where(len(entries))) from None
+        return iter(entries)
 
     def _convert(self, value: Any) -> Scalar:
         if type(value) in _RATIONAL_TYPES:

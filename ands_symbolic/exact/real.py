@@ -23,6 +23,7 @@ from ..runtime.budget import spend
 from ..runtime.errors import BadInput, TooLarge, Undecided
 from .limits import MAX_ATOM_LENGTH, MAX_DEGREE, MAX_NESTING, MAX_PRODUCT
 from .pacing import paced
+from .sparse import Sparse
 
 Scalar: TypeAlias = "mpq | Real"
 Monomial: TypeAlias = "tuple[tuple[Atom, int], ...]"
@@ -262,6 +263,8 @@ def total(terms: Iterable[Scalar]) -> Scalar:
 
 
 def dot(xs: Iterable[Scalar], ys: Iterable[Scalar]) -> Scalar:
+    if isinstance(xs, Sparse) and isinstance(ys, tuple | list) and len(xs) == len(ys):
+        return total([x * ys[j] for j, x in zip(xs.places, xs.values, strict=True) if ys[j]])
     return total([x * y for x, y in zip(xs, ys, strict=True) if x and y])
 
 

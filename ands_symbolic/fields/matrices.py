@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..exact.reading import Matrix, Vector
+from ..exact.vectors import stored
 from ..model.activations import Activation
 from ..model.representation import Representation
 
@@ -27,7 +28,7 @@ class Matrices(NamedTuple):
     def for_proofs(cls, mu: Representation) -> Matrices:
         """Only the units that have outgoing weights, and in tanh if g has such a form."""
         whole = cls.as_written(preferring_tanh(mu))
-        heard = [k for k, w in enumerate(whole.outgoing) if any(w)]
+        heard = [k for k, w in enumerate(whole.outgoing) if any(stored(w))]
         return whole._replace(
             outgoing=tuple(whole.outgoing[k] for k in heard),
             arguments=tuple(whole.arguments[k] for k in heard),

@@ -15,8 +15,9 @@ from ..exact.linear import matrix_product
 from ..exact.pacing import paced
 from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, Scalar, dot, parameter
+from ..exact.vectors import transposed
 from ..model.activations import TANH, Activation
-from ..model.representation import Representation, transposed
+from ..model.representation import Representation
 from ..numerics.arrays import BallArray
 from ..numerics.boxes import BallVector, column, finite, magnitude
 from ..numerics.relaxation import Relaxation

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..exact.vectors import transposed
 from ..model.activations import TANH, Activation
-from ..model.representation import transposed
 from ..numerics.arrays import BallArray
 from ..numerics.elementary import tail, tanh_coefficients
 from ..numerics.jets import Jet, TaylorModels, count, monomials, stacked

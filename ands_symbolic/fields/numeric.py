@@ -13,6 +13,7 @@ from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.pacing import paced
 from ..exact.reading import Matrix
 from ..exact.real import Real, Scalar
+from ..exact.vectors import has_sparse, nonzeros
 from ..exact.writing import brief
 from ..formats.matrices import Model
 from ..model.activations import Activation
@@ -90,7 +91,13 @@ def network_floats(model: Model) -> NumpyField:
 
 def float_matrix(rows: Matrix) -> Floats:
     """Exact entries without parameters, each rounded to a float."""
-    return np.array([list(map(to_float, row)) for row in paced(rows)], dtype=float)
+    if not has_sparse(rows):
+        return np.array([list(map(to_float, row)) for row in paced(rows)], dtype=float)
+    matrix = np.zeros((len(rows), len(rows[0])))
+    for i, row in enumerate(paced(rows)):
+        for j, x in nonzeros(row):
+            matrix[i, j] = to_float(x)
+    return matrix
 
 
 def to_float(x: Scalar) -> float:

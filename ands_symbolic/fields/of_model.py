@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ..exact.reading import Matrix
 from ..exact.real import ZERO
+from ..exact.vectors import sparse_row, transposed
 from ..model.activations import BY_FUNCTION, TANH
-from ..model.leak import sparse_row
 from ..model.pair import as_representation
-from ..model.representation import Representation, transposed
+from ..model.representation import Representation
 from ..model.system import SmoothSystem
 from ..runtime.errors import BadInput
 from .compiler import compiled

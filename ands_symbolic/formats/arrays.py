@@ -20,6 +20,8 @@ from ..runtime.errors import BadInput
 from .disk import MAX_FILE_BYTES, check_entries, check_size
 from .matrices import AnyModel, from_stored, to_json
 
+_PARTS = (".shape", ".entries")
+"""The endings of the two arrays that hold a sparse matrix."""
 _DAMAGED = (
     ValueError,
     TypeError,
@@ -60,6 +62,11 @@ def from_npz(data: bytes) -> AnyModel:
         raise BadInput(
             "this is not a readable .npz archive; write it with numpy.savez(file, Wv=..., A=...)"
         ) from None
+    for key in [key for key in arrays if key.endswith(_PARTS)]:
+        name, _, part = key.rpartition(".")
+        if not isinstance(arrays.setdefault(name, {}), dict):
+            raise BadInput(f"{name!r:.40} is given both whole and in parts; keep one of them")
+        arrays[name][part] = arrays.pop(key)
     return from_stored(arrays, lambda: arrays)
 
 
@@ -74,7 +81,11 @@ def to_npz(model: AnyModel) -> bytes:
         matrices = {"Wv": model.rows, "A": model.a}
     arrays: dict[str, Any] = {}
     for key, value in to_json(model).items():
-        if key in matrices and _fits_floats(matrices[key]):
+        if isinstance(value, dict):
+            entries = [list(map(str, entry)) for entry in value["entries"]]
+            arrays[f"{key}.shape"] = np.array(value["shape"])
+            arrays[f"{key}.entries"] = _text_array(entries) if entries else np.zeros((0, 3), int)
+        elif key in matrices and _fits_floats(matrices[key]):
             width = model.n + 1 if key == "A" else len(value[0])
             arrays[key] = np.array(matrices[key], dtype=float).reshape(-1, width)
         elif key == "equations":

@@ -10,9 +10,9 @@ from typing import TypeAlias
 
 from ..exact.pacing import paced
 from ..exact.reading import Matrix
-from ..exact.real import ZERO, Real, Scalar, total
+from ..exact.real import Real, Scalar, total
+from ..exact.vectors import from_entries
 from ..model.activations import BY_FUNCTION, TANH, Activation
-from ..model.leak import sparse_row
 from ..model.representation import Representation
 from ..runtime.budget import spend
 from ..runtime.errors import OutsideFamily
@@ -50,8 +50,7 @@ def assembled(
 ) -> Representation:
     """The model with these right sides, and with the units that they use, in the given order.
 
-    Units of different activations are all written with tanh, or refused. Each row is written
-    out once, and rows of zeros are one object, so a sparse model costs little beyond its size.
+    Units of different activations are all written with tanh, or refused.
     """
     n = len(sides)
     columns: dict[int, Combination] = defaultdict(dict)
@@ -102,5 +101,4 @@ def _scaled(entries: Combination, factor: Scalar) -> Combination:
 
 
 def _written_out(rows: list[Combination], length: int) -> Matrix:
-    zeros = (ZERO,) * length
-    return tuple(sparse_row(length, row.items()) if row else zeros for row in paced(rows, length))
+    return from_entries(map(dict.items, rows), length)

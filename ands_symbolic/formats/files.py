@@ -74,7 +74,9 @@ def save(model: AnyModel, path: FilePath) -> None:
 
 def file_content(model: AnyModel, path: FilePath) -> bytes:
     """What ``save`` writes."""
-    model = model if isinstance(model, Pair | SmoothSystem) else as_representation(model)
+    model = (
+        model if isinstance(model, Pair | SmoothSystem) else as_representation(model, any_size=True)
+    )
     with naming(path):
         match Path(path).suffix.lower():
             case ".json":
@@ -88,7 +90,7 @@ def file_content(model: AnyModel, path: FilePath) -> bytes:
             case _ if isinstance(model, SmoothSystem):
                 data = to_equations(model).encode()
             case _:
-                data = to_equations(as_representation(model)).encode()
+                data = to_equations(as_representation(model, any_size=True)).encode()
         check_size(len(data))
     return data
 

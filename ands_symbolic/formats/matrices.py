@@ -10,6 +10,7 @@ from ..exact.ambiguity import read_stored
 from ..exact.conditions import Condition
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader
+from ..exact.vectors import is_thin, nonzeros, row_cost, stored_in
 from ..exact.writing import text
 from ..model.pair import Pair, read_full_matrix
 from ..model.parameters import declared_names, refuse_doubtful_names
@@ -25,6 +26,10 @@ AnyModel: TypeAlias = Representation | Pair | SmoothSystem
 FORMAT = 1
 EQUATIONS_FORMAT = 2
 """That of a smooth system, which has the lines of its equation file in place of matrices."""
+SPARSE_FORMAT = 3
+"""Format 1, where a matrix may also be a shape and a list of its entries other than 0."""
+_MOST_WRITTEN_OUT = 250_000
+"""Entries of a matrix. Up to here all are written, so that every release can open the file."""
 KEYS = (
     "format",
     "source",
@@ -54,7 +59,7 @@ def to_json(model: AnyModel) -> Json:
     data: Json = {"format": FORMAT}
     taus = mu.taus
     if taus is None:
-        data["L"] = written(mu.linear)
+        data["L"] = _matrix(mu.linear)
     else:
         each = ["inf" if tau is None else text(tau) for tau in taus]
         data["tau"] = each[0] if len(set(each)) == 1 else each
@@ -67,9 +72,26 @@ def to_json(model: AnyModel) -> Json:
     if assumed := [str(c) for c in mu.assumptions if c not in implied]:
         data["assume"] = list(dict.fromkeys(assumed))
     if isinstance(model, Representation):
-        return data | {"Wv": written(mu.rows), "A": written(mu.a)}
-    start = {"h": _written_map(model)} if model.a is None else {"A": written(model.a)}
-    return data | {"W": written(mu.rows)} | start
+        data |= {"Wv": _matrix(mu.rows), "A": _matrix(mu.a)}
+    else:
+        start = {"h": _written_map(model)} if model.a is None else {"A": written(model.a)}
+        data |= {"W": written(mu.rows)} | start
+    return data | {"format": SPARSE_FORMAT} if dict in map(type, data.values()) else data
+
+
+def _matrix(rows: Matrix) -> Json | list[list[str]]:
+    """Without its zeros, if it is large and has little else."""
+    if not is_long_and_sparse(rows):
+        return written(rows)
+    numbered_rows = enumerate(paced(rows, cost=10 * row_cost(rows)))
+    entries = [[i, j, text(x)] for i, row in numbered_rows for j, x in nonzeros(row)]
+    return {"shape": [len(rows), len(rows[0])], "entries": entries}
+
+
+def is_long_and_sparse(rows: Matrix) -> bool:
+    """Whether a file lists the entries of this matrix, and not its rows."""
+    size = len(rows) * len(rows[0]) if rows else 0
+    return size > _MOST_WRITTEN_OUT and is_thin(size, sum(map(bool, stored_in(rows))))
 
 
 def written(rows: Matrix) -> list[list[str]]:
@@ -115,7 +137,11 @@ def from_stored(data: Any, original: Callable[[], Any]) -> AnyModel:
 
     def was_saved(*_: object) -> bool:
         has_keys = {"format", "activation"} <= set(data) and not {"tau", "L"}.isdisjoint(data)
-        if not has_keys or not {"source", "parameters"}.isdisjoint(data):
+        if (
+            not has_keys
+            or str(data["format"]) == str(SPARSE_FORMAT)
+            or not {"source", "parameters"}.isdisjoint(data)
+        ):
             return False
         return all(is_text(value) for key, value in original().items() if key != "format")
 
@@ -132,19 +158,20 @@ def _from_lines(data: Mapping[str, Any]) -> AnyModel:
     return from_equations("\n".join(lines))
 
 
-def _check_version(data: Mapping[str, Any], expected: int) -> None:
-    version = data.get("format", expected)
-    if str(version) not in (f"{expected}", f"{expected}.0"):
+def _check_version(data: Mapping[str, Any], *expected: int) -> None:
+    version = data.get("format", expected[0])
+    if str(version).removesuffix(".0") not in map(str, expected):
         raise BadInput(
             f'"format" is {version!s:.20}, but this version of ands-symbolic reads format '
-            f'{FORMAT}, and {EQUATIONS_FORMAT} with "equations"; upgrade it, or correct the number'
+            f'{FORMAT}, {EQUATIONS_FORMAT} with "equations", and {SPARSE_FORMAT}; '
+            "upgrade it, or correct the number"
         )
 
 
 def _check_keys(data: Any) -> None:
     if not isinstance(data, Mapping):
         raise BadInput('a model is an object with keys, such as {"Wv": [[0, 2]]}')
-    _check_version(data, FORMAT)
+    _check_version(data, FORMAT, SPARSE_FORMAT)
     if "kind" in data and "verdict" in data:
         raise BadInput("this is a certificate and not a model; give it to: ands check")
     if isinstance(data.get("model"), Mapping):

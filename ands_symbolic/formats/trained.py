@@ -13,9 +13,10 @@ from ..exact.real import ONE, ZERO, Scalar, parameter, parameters_in
 from ..exact.syntax import SMOOTH_FUNCTIONS, Node, checked_name
 from ..exact.tensors import plain_array
 from ..exact.trees import named, weighted_sum, written
+from ..exact.vectors import transposed
 from ..model.activations import BY_FUNCTION, activation_named
 from ..model.leak import diagonal, read_linear_part
-from ..model.representation import Representation, numbered, transposed
+from ..model.representation import Representation, numbered
 from ..model.system import TIME, SmoothSystem
 from ..runtime.errors import BadInput
 from .stacks import stacked_system

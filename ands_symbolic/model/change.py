@@ -26,12 +26,12 @@ from ..exact.linear import (
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters, parameters_in
+from ..exact.vectors import sparse_row
 from ..exact.writing import brief, text
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, Undecided, quoted
 from ..runtime.lazy import cached_property
 from . import display
-from .leak import sparse_row
 from .parameters import open_conditions, same_values, value_hash
 from .result import Json, indented, latex_table, latex_text
 

@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from ..exact.pacing import paced
 from ..exact.reading import Matrix, Vector
 from ..exact.real import UNIT, Real, Scalar, parameter
+from ..exact.sparse import Sparse
+from ..exact.vectors import nonzeros
 from ..exact.writing import combination, text
 from ..runtime.turn import exclusive
 from .activations import Activation
@@ -20,16 +23,22 @@ LONGEST_LINE = 2000
 _Writer = Callable[[Iterable[tuple[Scalar, str]]], str]
 
 
+def _weighted(weights: Vector, names: Sequence[str]) -> Iterable[tuple[Scalar, str]]:
+    if isinstance(weights, Sparse) and len(weights) == len(names):
+        return [(c, names[j]) for j, c in nonzeros(weights)]
+    return zip(weights, names, strict=True)
+
+
 def affine(a: Vector, names: Sequence[str], write: _Writer = combination) -> str:
     """The affine function a_0 + Σ a_j x_j."""
-    return write([*zip(a[1:], names, strict=True), (a[0], "")])
+    return write([*_weighted(a[1:], names), (a[0], "")])
 
 
 def equations(
     linear: Matrix, rows: Matrix, arguments: Matrix, g: Activation, states: Sequence[str]
 ) -> list[str]:
     units = [f"{g.function}({affine(a, states)})" for a in arguments]
-    sides = _right_sides(linear, rows, states, units, combination)
+    sides = right_sides(linear, rows, states, units, combination)
     return [f"{name}' = {side}" for name, side in zip(states, sides, strict=True)]
 
 
@@ -40,7 +49,7 @@ def latex_equations(
 
     names = [latex(parameter(name)) for name in states]
     units = [rf"{g.latex}\left({affine(a, names, latex_combination)}\right)" for a in arguments]
-    sides = _right_sides(linear, rows, names, units, latex_combination)
+    sides = right_sides(linear, rows, names, units, latex_combination)
     lines = (rf"\frac{{d{name}}}{{dt}} &= {side}" for name, side in zip(names, sides, strict=True))
     return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
 
@@ -61,12 +70,12 @@ def latex_combination(terms: Iterable[tuple[Scalar, str]]) -> str:
     return " ".join(pieces).removeprefix("+ ") or "0"
 
 
-def _right_sides(
+def right_sides(
     linear: Matrix, rows: Matrix, names: Sequence[str], units: Sequence[str], write: _Writer
 ) -> list[str]:
     return [
-        write([*zip(leak, names, strict=True), *zip(row[1:], units, strict=True), (row[0], "")])
-        for leak, row in zip(linear, rows, strict=True)
+        write([*_weighted(leak, names), *_weighted(row[1:], units), (row[0], "")])
+        for leak, row in paced(zip(linear, rows, strict=True), cost=10 * len(units))
     ]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from ..exact.conditions import Condition
@@ -12,6 +12,7 @@ from ..exact.functions import require
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader, Vector, at_fault, listed
 from ..exact.real import ONE, ZERO, Scalar, parameters
+from ..exact.vectors import sparse_row
 from ..runtime.errors import BadInput, Undecided
 
 
@@ -20,20 +21,12 @@ def diagonal(entries: Sequence[Scalar]) -> Matrix:
     return tuple(sparse_row(n, [(i, x)]) for i, x in paced(enumerate(entries), cost=n))
 
 
-def sparse_row(length: int, entries: Iterable[tuple[int, Scalar]]) -> Vector:
-    """The row with these entries at these places, and 0 elsewhere."""
-    row = [ZERO] * length
-    for j, x in entries:
-        row[j] = x
-    return tuple(row)
-
-
 def read_linear_part(reader: Reader, n: int, tau: Any, L: Any) -> Matrix:
     """L as given, or -diag(1/tau); tau is 1 if neither is given."""
     if L is not None:
         if tau is not None:
             raise BadInput("both tau and L are given; keep one of them")
-        rows = reader.matrix(L, "L")
+        rows = reader.matrix(L, "L", any_size=True)
         if len(rows) != n or len(rows[0]) != n:
             raise BadInput(f"L must have {n} rows of {n} entries, one for each state")
         return rows
@@ -69,8 +62,8 @@ def rates(linear: Matrix) -> Vector | None:
     """The diagonal of L, or None if L has other entries."""
     entries = tuple(row[i] for i, row in enumerate(linear))
     n = len(entries)
-    zeros = (row.count(ZERO) + bool(x) for row, x in zip(linear, entries, strict=True))
-    return entries if all(count == n for count in paced(zeros, cost=n)) else None
+    counts = (row.count(ZERO) + bool(x) for row, x in zip(linear, entries, strict=True))
+    return entries if all(count == n for count in paced(counts, cost=n)) else None
 
 
 def time_constants(

@@ -323,8 +323,11 @@ def read_full_matrix(reader: Reader, W: Any) -> Matrix:
     return rows
 
 
-def as_representation(model: object) -> Representation:
-    """What a call that needs an A-NDS does with its argument."""
+def as_representation(model: object, *, any_size: bool = False) -> Representation:
+    """What a call that needs an A-NDS does with its argument.
+
+    ``any_size`` is for a call that never writes out the zeros of a sparse model.
+    """
     if isinstance(model, Pair):
         return model.representation()
     if isinstance(model, SmoothSystem):
@@ -333,6 +336,8 @@ def as_representation(model: object) -> Representation:
         raise BadInput(
             f"expected a model, not {quoted(model)}; use Representation(Wv, A) or load(file)"
         )
+    if not any_size:
+        model.require_dense()
     return model
 
 

@@ -13,10 +13,11 @@ from ..exact.conditions import Condition
 from ..exact.decide import is_zero
 from ..exact.functions import require
 from ..exact.limits import MAX_HOPEFUL_BITS
-from ..exact.reading import Reader
+from ..exact.reading import Matrix, Reader
 from ..exact.real import Scalar
 from ..exact.spelling import Names
 from ..exact.syntax import checked_name
+from ..exact.vectors import differences
 from ..runtime.errors import BadInput, DependsOnParameters
 
 
@@ -67,6 +68,12 @@ def same_values(xs: Iterable[Scalar], ys: Iterable[Scalar]) -> bool:
         return all(x == y or is_zero(x - y) for x, y in zip(xs, ys, strict=True))
     except DependsOnParameters:
         return False
+
+
+def same_rows(left: Matrix, right: Matrix) -> bool:
+    """``same_values`` for two matrices of one shape."""
+    pairs = (pair for u, v in zip(left, right, strict=True) if u != v for pair in differences(u, v))
+    return all(same_values([x], [y]) for x, y in pairs)
 
 
 def value_hash(balls: Callable[[], Iterable[arb]]) -> int:

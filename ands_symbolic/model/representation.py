@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from itertools import chain, count
-from operator import itemgetter, mul
+from itertools import count
 from typing import Any, Self
 
 from flint import arb
@@ -16,17 +15,29 @@ from ..exact.decide import sample, vanishes
 from ..exact.functions import require, substitute
 from ..exact.limits import MAX_ENTRIES
 from ..exact.linear import matrix_product
-from ..exact.pacing import batches, paced
+from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter, parameters_in, total
 from ..exact.spelling import doubts, is_word
 from ..exact.syntax import checked_name
+from ..exact.vectors import (
+    has_sparse,
+    mapped,
+    nonzeros,
+    permuted,
+    scaled,
+    stored,
+    stored_in,
+    transposed,
+    unit_vector,
+    zeros,
+)
 from ..runtime.errors import BadInput
 from ..runtime.lazy import cached_property
 from . import display
 from .activations import ACTIVATIONS, TANH, Activation, activation_named
 from .change import Change
-from .leak import rates, read_linear_part, sparse_row, time_constants
+from .leak import rates, read_linear_part, time_constants
 from .parameters import (
     declared_names,
     like_states,
@@ -34,7 +45,7 @@ from .parameters import (
     parameter_values,
     refuse_doubtful_names,
     refuse_parameters,
-    same_values,
+    same_rows,
     value_hash,
 )
 
@@ -43,8 +54,9 @@ from .parameters import (
 class Representation:
     """A representation μ = (Wv, A) of the A-NDS  x' = L x + w0 + Wvv g(x) + Wvh g(Ā x + a0).
 
-    ``Wv`` = (w0 Wvv Wvh) and ``A`` = (a0 Ā) are lists of rows, bias first. L is -I/tau; ``tau``
-    may also be a list, or ``"inf"``. ``assume`` restricts the parameters, as in ``"a > 0"``.
+    ``Wv`` = (w0 Wvv Wvh) and ``A`` = (a0 Ā) are lists of rows, bias first, or sparse
+    matrices. L is -I/tau; ``tau`` may also be a list, or ``"inf"``.
+    ``assume`` restricts the parameters, as in ``"a > 0"``.
     ``parameters`` declares names that would be refused as mistakes, such as ``a`` beside ``A``.
 
     >>> mu = Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]], tau=1)
@@ -84,7 +96,8 @@ class Representation:
         parameters: Collection[Any] = (),
     ) -> None:
         reader = Reader(declared=declared_names(parameters))
-        rows, a = reader.matrix(Wv, "Wv"), () if A is None else reader.matrix(A, "A")
+        rows = reader.matrix(Wv, "Wv", any_size=True)
+        a = () if A is None else reader.matrix(A, "A", any_size=True)
         n, r = len(rows), len(a)
         if not n:
             raise BadInput("Wv has no rows; give one row for each visible unit")
@@ -167,15 +180,15 @@ class Representation:
     def arguments(self) -> Matrix:
         """e_1, ..., e_n, a_1, ..., a_r: the affine function that w_1, ..., w_(n+r) each weigh."""
         visible = paced(range(1, self.n + 1), cost=self.n)
-        return tuple(sparse_row(self.n + 1, [(i, ONE)]) for i in visible) + self.a
+        return tuple(unit_vector(self.n, i) for i in visible) + self.a
 
     @cached_property
     def formulas(self) -> frozenset[Real]:
         """The entries that are not written as rationals."""
         found: set[Real] = set()
-        for rows in batches(chain(self.linear, self.w, self.a), cost=self.n):
-            if Real in set(map(type, chain.from_iterable(rows))):
-                found.update(x for row in rows for x in row if isinstance(x, Real))
+        for matrix in (self.linear, self.w, self.a):
+            if Real in set(map(type, stored_in(matrix))):
+                found.update([x for x in stored_in(matrix) if isinstance(x, Real)])
         return frozenset(found)
 
     @property
@@ -230,15 +243,15 @@ class Representation:
             return self
         offset, height, steepness = self.g.tanh_form("this question")
         n, units = self.n, list(zip(self.w[1:], self.arguments, strict=True))
-        units = units[n:] + [unit for unit in paced(units[:n], cost=n) if any(unit[0])]
+        units = units[n:] + [unit for unit in paced(units[:n], cost=n) if any(stored(unit[0]))]
         bias = tuple(
-            row[0] + total(filter(None, row[1:])) * offset
+            row[0] + total(filter(None, stored(row[1:]))) * offset
             for row in paced(self.rows, 4 * len(self.w))
         )
-        outgoing = (_scaled(w, height) for w, _ in paced(units, cost=4 * n))
+        outgoing = (scaled(w, height) for w, _ in paced(units, cost=4 * n))
         return self.replace(
-            w=(bias, *[(ZERO,) * n] * n, *outgoing),
-            a=tuple(_scaled(a, steepness) for _, a in paced(units, cost=4 * n)),
+            w=(bias, *[zeros(n)] * n, *outgoing),
+            a=tuple(scaled(a, steepness) for _, a in paced(units, cost=4 * n)),
             activation=TANH.name,
         )
 
@@ -248,12 +261,12 @@ class Representation:
             return self
         place = {name: j for j, name in enumerate(self.states)}
         order = [place[name] for name in states]
-        pick, pick_affine = itemgetter(*order), itemgetter(0, *(1 + j for j in order))
-        columns = (*pick_affine(self.w), *self.outgoing)
+        affine_order = [0, *(1 + j for j in order)]
+        columns = (*(self.w[j] for j in affine_order), *self.outgoing)
         return self.replace(
-            linear=tuple(map(pick, paced(pick(self.linear), cost=self.n))),
-            w=tuple(map(pick, paced(columns, cost=self.n))),
-            a=tuple(map(pick_affine, paced(self.a, cost=self.n))),
+            linear=permuted([self.linear[j] for j in order], order),
+            w=permuted(columns, order),
+            a=permuted(self.a, affine_order),
             states=states,
             formulas=self.__dict__.get("formulas"),
         )
@@ -273,6 +286,7 @@ class Representation:
         """
         if isinstance(P, Change) and (q is not None or s is not None):
             raise BadInput("a Change has its own q and s; give either a Change, or P, q and s")
+        self.require_dense()
         n = self.n
         change = P if isinstance(P, Change) else Change(P, q, s, n=n, assume=self.assumptions)
         change.require_states(n)
@@ -280,14 +294,14 @@ class Representation:
         linear = change.carried_linear_part(self.linear)
         constant, *columns = change.carried_columns(self.w)
         bias = [c - dot(row, change.shift) for c, row in zip(constant, linear, strict=True)]
-        visible, outgoing, a = [(ZERO,) * n] * n, columns[n:], list(change.carried_rows(self.a))
+        visible, outgoing, a = [zeros(n)] * n, columns[n:], list(change.carried_rows(self.a))
         for w, (c, *row) in zip(columns[:n], change.inverse().rows, strict=True):
             (j, factor), *others = [(j, x) for j, x in enumerate(row) if x]
             is_state = not others and vanishes(c)
             if is_state and vanishes(factor - 1):
                 visible[j] = w
             elif is_state and vanishes(factor + 1) and self.g.reflection is not None:
-                visible[j] = _scaled(w, -ONE)  # since g(-u) = reflection - g(u)
+                visible[j] = scaled(w, -ONE)  # since g(-u) = reflection - g(u)
                 bias = [b + x * self.g.reflection for b, x in zip(bias, w, strict=True)]
             elif any(w):
                 outgoing.append(w)
@@ -311,9 +325,9 @@ class Representation:
         done = {x: substitute(x, given) for x in paced(self.formulas, cost=100)}
 
         def at_values(row: Vector) -> Vector:
-            if Real not in set(map(type, row)):
+            if Real not in set(map(type, stored(row))):
                 return row
-            return tuple([done[x] if isinstance(x, Real) else x for x in row])
+            return mapped(lambda x: done[x] if isinstance(x, Real) else x, row)
 
         linear, w, a = (
             tuple(map(at_values, paced(matrix, cost=self.n)))
@@ -343,10 +357,20 @@ class Representation:
     def require_numbers(self, purpose: str) -> None:
         refuse_parameters(self.parameters, purpose)
 
+    def require_dense(self) -> None:
+        """Refuse a sparse model that is too large for code which writes out its zeros."""
+        entries = self.n * max(2 * self.n, len(self.w))
+        if entries > MAX_ENTRIES and has_sparse(self.w + self.a):
+            raise BadInput(
+                f"this needs all {entries:,} entries of the model, zeros included, and the limit "
+                f"is {MAX_ENTRIES:,}; show, equiv, minimal, reduce and check take larger ones"
+            )
+
     def field(self, x: Sequence[Scalar] | None = None) -> Vector:
         """X(x) exactly. Without x, the states stand in it as parameters."""
         x = list(map(parameter, self.states)) if x is None else x
-        units = [ONE, *(self.g.exact(dot(a, (ONE, *x))) for a in self.arguments)]
+        affine = (ONE, *x)
+        units = [ONE, *(self.g.exact(dot(a, affine)) for a in self.arguments)]
         return tuple(
             dot(linear, x) + dot(row, units)
             for linear, row in zip(self.linear, self.rows, strict=True)
@@ -360,7 +384,7 @@ class Representation:
         affine = (ONE, *x)
         weights = [w[i] for w in self.w]
         hidden = paced(zip(self.a, weights[1 + self.n :], strict=True), cost=4 * self.n)
-        arguments = [*x, *(sum(map(mul, a, affine)) if c else ZERO for a, c in hidden)]
+        arguments = [*x, *(dot(a, affine) if c else ZERO for a, c in hidden)]
         constant = dot(self.linear[i], x) + weights[0]
         terms = [(c, u) for c, u in zip(weights[1:], arguments, strict=True) if c]
         if self.g is TANH:
@@ -374,10 +398,11 @@ class Representation:
     def field_ball(self, x: Sequence[arb], values: Mapping[str, arb] | None = None) -> list[arb]:
         """Balls around X(x) at the current precision, with ``values`` for the parameters."""
 
-        def combined(weights: Iterable[Scalar], balls: Iterable[arb]) -> arb:
-            terms = zip(weights, balls, strict=True)
-            return sum((enclose(c, values) * ball for c, ball in terms if c), arb(0))
+        def combined(weights: Vector, balls: Sequence[arb]) -> arb:
+            return sum((enclose(c, values) * balls[j] for j, c in nonzeros(weights)), arb(0))
 
+        if len(x) != self.n:
+            raise ValueError(f"{len(x)} balls for {self.n} states")
         affine = [arb(1), *x]
         units = [arb(1), *map(self.g.ball, (*x, *(combined(a, affine) for a in self.a)))]
         return [
@@ -390,6 +415,8 @@ class Representation:
     def _matrix(self, rows: Matrix, width: int) -> Any:
         from ..exact.symbolic import to_matrix
 
+        if len(rows) * width > MAX_ENTRIES:
+            self.require_dense()
         return to_matrix(rows, width, self.symbols)
 
     @property
@@ -457,15 +484,12 @@ class Representation:
     def _repr_latex_(self) -> str | None:
         return None if self.n * len(self.w) > display.MOST_ENTRIES else f"$${self.latex()}$$"
 
-    def _entries(self) -> Iterable[Scalar]:
-        return chain.from_iterable(chain(self.linear, self.w, self.a))
-
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Representation):
             return NotImplemented
         if (self.n, self.r, self.activation) != (other.n, other.r, other.activation):
             return False
-        return same_values(self._entries(), other._entries())
+        return same_rows(self.linear + self.w + self.a, other.linear + other.w + other.a)
 
     def __hash__(self) -> int:
         return self._field_digits
@@ -483,19 +507,11 @@ def in_one_activation(
     if mu.g is not nu.g:
         if mu.g.in_tanh and nu.g.in_tanh:
             return mu.with_tanh(), nu.with_tanh()
-        if not any(map(any, mu.w[1:])):
+        if not any(stored_in(mu.w[1:])):
             return mu.replace(activation=nu.activation), nu
-        if not any(map(any, nu.w[1:])):
+        if not any(stored_in(nu.w[1:])):
             return mu, nu.replace(activation=mu.activation)
     return mu, nu
-
-
-def transposed(rows: Sequence[Sequence[Scalar]]) -> Matrix:
-    return tuple(paced(zip(*rows, strict=True), cost=len(rows)))
-
-
-def _scaled(row: Vector, factor: Scalar) -> Vector:
-    return tuple([x * factor if x else x for x in row])
 
 
 def numbered(letter: str, count: int) -> tuple[str, ...]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from operator import sub
 
-from ..algebra.group import negated
 from ..exact.reading import Vector
 from ..exact.real import ZERO, Scalar, total
+from ..exact.vectors import negated
 from ..model.representation import Representation
 
 REDUNDANCIES = ("dead", "constant", "visible", "split", "cancelling")

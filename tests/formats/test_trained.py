@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from oracles.command import EXAMPLES
 from scipy.integrate import solve_ivp
-from scipy.sparse import csr_array
 from scipy.special import expit, ndtr
 
 from ands_symbolic import (
@@ -124,7 +123,6 @@ def test_keras_variables():
     [
         (SimpleNamespace(detach=None, is_meta=True), "is a meta tensor"),
         (SimpleNamespace(detach=None, layout="torch.sparse_csr"), "is sparse"),
-        (csr_array(M), "is sparse"),
     ],
 )
 def test_tensors_without_a_table_of_values(tensor, message):

@@ -12,9 +12,9 @@ from ...exact.codes import Code, codes
 from ...exact.linear import matrix_product
 from ...exact.pacing import batches, paced
 from ...exact.real import Scalar
+from ...exact.vectors import negated
 from ...model.change import Change
 from ...runtime.errors import OutOfTime, Undecided
-from ..group import negated
 from ..operations import sign_class
 from .form import FieldNormalForm, Pairs, signed_rows
 from .rows import are_equal, dots, scaled

@@ -12,8 +12,7 @@ from ...exact.linear import matrix_product
 from ...exact.pacing import paced
 from ...exact.reading import Matrix
 from ...exact.real import Scalar
-from ...model.representation import transposed
-from ..group import negated
+from ...exact.vectors import negated, transposed
 from ..operations import sign_class
 from .form import FieldNormalForm, Pairs
 from .invariants import Invariant, Pairing, of_units, pairing

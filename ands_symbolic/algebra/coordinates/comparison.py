@@ -10,12 +10,12 @@ from ...exact.codes import codes
 from ...exact.linear import identity
 from ...exact.pacing import paced
 from ...exact.real import ONE, ZERO, Scalar
+from ...exact.vectors import negated
 from ...exact.writing import brief
 from ...model.change import Change
 from ...model.display import affine
 from ...model.representation import Representation
 from ...model.result import Json
-from ..group import negated
 from .anchors import by_anchors, matched_by
 from .answer import Obstacle, unit_name
 from .form import FieldNormalForm

@@ -13,11 +13,11 @@ from ...exact.linear import Rows
 from ...exact.pacing import paced
 from ...exact.reading import Vector
 from ...exact.real import HALF, ONE, ZERO, total
+from ...exact.vectors import negated, transposed, unit_vector
 from ...model.activations import TANH, Activation
-from ...model.representation import Representation, transposed
+from ...model.representation import Representation
 from ...runtime.lazy import cached_property
-from ..group import negated
-from ..operations import eliminate, unit_vector
+from ..operations import eliminate
 from .rows import is_generically_zero, scaled
 
 Pairs: TypeAlias = dict[int, int]

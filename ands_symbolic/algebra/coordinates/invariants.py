@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from ...exact.linear import Rows, echelon, matrix_product, null_space, solve, trace
 from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar, dot, total
-from ...model.representation import transposed
+from ...exact.vectors import transposed
 from ...model.result import Json
 from ...runtime.errors import Undecided
 from .form import FieldNormalForm

@@ -26,8 +26,8 @@ from ...exact.linear import (
     solve,
 )
 from ...exact.real import ONE, ZERO, Scalar, total
+from ...exact.vectors import transposed
 from ...model.change import Change
-from ...model.representation import transposed
 from ...runtime.errors import Undecided
 from . import sylvester
 from .form import FieldNormalForm, Pairs, signed_rows

@@ -17,7 +17,7 @@ from gmpy2 import mpq
 from ...exact.linear import Rows, ZeroTest, echelon, identity, matrix_product, null_space, solve
 from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar
-from ...model.representation import transposed
+from ...exact.vectors import transposed
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
 from .rows import added, applied, is_scalar, scaled

@@ -18,6 +18,7 @@ from ...exact.decide import is_zero
 from ...exact.linear import Rows, identity, rank
 from ...exact.pacing import paced
 from ...exact.real import ONE, Scalar, parameter, total
+from ...exact.vectors import negated
 from ...exact.writing import text
 from ...formats.matrices import to_json
 from ...model.change import Change
@@ -29,7 +30,6 @@ from ...runtime.budget import Budget, Progress, long_call
 from ...runtime.errors import BadInput, TooLarge, Undecided
 from ...runtime.lazy import cached_property
 from ..equivalence import equivalent
-from ..group import negated
 from ..parameters.space import DEFAULT_TIMEOUT
 from .decision import THEOREM
 from .form import normal_form

@@ -15,6 +15,7 @@ from ...exact.decide import is_zero, sample, sign, vanishes
 from ...exact.functions import substitute
 from ...exact.limits import QUICK_BITS
 from ...exact.real import ONE, ZERO, Scalar, parameters_in
+from ...exact.vectors import stored
 from ...runtime.budget import Budget
 from ...runtime.errors import BadInput, DependsOnParameters, Undecided
 from .cases import Case
@@ -168,4 +169,4 @@ def _lies_in(values: Mapping[str, Scalar], case: Case) -> bool:
 
 
 def names_in(rows: Iterable[Iterable[Scalar]]) -> frozenset[str]:
-    return parameters_in(x for row in rows for x in filter(None, row))
+    return parameters_in(x for row in rows for x in filter(None, stored(row)))

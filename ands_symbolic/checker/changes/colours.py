@@ -14,7 +14,7 @@ from ...exact.codes import codes
 from ...exact.pacing import paced
 from ...exact.reading import Vector
 from ...exact.real import ONE, Scalar
-from ...model.representation import transposed
+from ...exact.vectors import transposed
 from ...runtime.lazy import cached_property
 from ..claim import confirm, field
 from .forms import ReducedField, product, scaled

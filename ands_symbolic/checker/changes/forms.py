@@ -13,12 +13,12 @@ from ...exact.linear import Rows, ZeroTest, matrix_product
 from ...exact.pacing import paced
 from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, Real, Scalar, parameters, total
+from ...exact.vectors import negated, transposed
 from ...model.activations import TANH, Activation
 from ...model.change import Change
-from ...model.representation import Representation, transposed
+from ...model.representation import Representation
 from ..claim import confirm
 from ..minimality import confirm_theorem
-from ..replay import opposite
 
 _ROW_COST = 100
 """For ``paced``: the steps that arithmetic on one row is taken to need."""
@@ -67,10 +67,10 @@ class ReducedField:
         return self.numbers[abs(number)] ^ int(number < 0)
 
     def row(self, unit: int) -> Vector:
-        return opposite(self.rows[unit // 2]) if unit % 2 else self.rows[unit // 2]
+        return negated(self.rows[unit // 2]) if unit % 2 else self.rows[unit // 2]
 
     def column(self, unit: int) -> Vector:
-        return opposite(self.columns[unit // 2]) if unit % 2 else self.columns[unit // 2]
+        return negated(self.columns[unit // 2]) if unit % 2 else self.columns[unit // 2]
 
 
 def normal_form(mu: Representation) -> ReducedField:
@@ -90,7 +90,7 @@ def normal_form(mu: Representation) -> ReducedField:
         if next(filter(None, label)) > 0:
             members.setdefault(label, []).append(number)
         else:
-            members.setdefault(opposite(label), []).append(-number)
+            members.setdefault(negated(label), []).append(-number)
     kept_rows: list[Vector] = []
     kept_columns, numbers = [], {}
     for group in paced(members.values(), 4 * n):
@@ -135,7 +135,7 @@ def induced(first: ReducedField, second: ReducedField, change: Change) -> list[i
     for label in paced(labels[: first.r], 4 * first.n):
         k = place.pop(label, None)
         if k is None:
-            if (k := place.pop(opposite(label), None)) is None:
+            if (k := place.pop(negated(label), None)) is None:
                 return None
             k += 1
         images += [k, k ^ 1]

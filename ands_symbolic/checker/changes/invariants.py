@@ -12,7 +12,7 @@ from ...exact.linear import echelon, identity, null_space, solve, trace
 from ...exact.pacing import paced
 from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, ZERO, Scalar, dot, total
-from ...model.representation import transposed
+from ...exact.vectors import transposed
 from ...runtime.errors import Undecided
 from ..claim import Rejected, confirm, field
 from .forms import ReducedField, applied, dots, product

@@ -28,7 +28,7 @@ from ...exact.real import (
     parameters,
     parts,
 )
-from ...model.representation import transposed
+from ...exact.vectors import transposed
 from ...runtime.errors import TooLarge, Undecided
 from .forms import ReducedField, agree, minus, product, scaled
 

@@ -7,6 +7,7 @@ from itertools import chain
 from ...exact.linear import is_rational
 from ...exact.reading import Matrix
 from ...exact.real import ONE, Scalar, parameters
+from ...exact.vectors import negated
 from ...model.activations import TANH
 from ...model.change import Change
 from ...model.representation import Representation
@@ -19,7 +20,6 @@ from ..changes.forms import (
     product,
     scaled,
 )
-from ..replay import opposite
 from .kinds.equivalence import rocq_units
 from .kinds.minimality import rocq_distinct
 from .plain_cases import (
@@ -53,7 +53,7 @@ def carries(
     (ours, terms), (theirs, others) = rocq_units("mu", mu, x, file), rocq_units("nu", nu, y, file)
     sent = product(scaled(change.matrix, change.speed), _side_by_side(mu))
     for row, other in zip(sent, _side_by_side(nu), strict=True):
-        file.require_identity((*row, *opposite(other)), (*terms, *others))
+        file.require_identity((*row, *negated(other)), (*terms, *others))
     for row, c, z in zip(back.matrix, back.shift, x, strict=True):
         file.require_identity((*row, c, -ONE), (*y, ONE, z))
     unfold = f"unfold {P}, {q}, {Q}, {p}; move_points; entrywise; algebra."
@@ -125,7 +125,7 @@ def _form(name: str, mu: Representation, form: ReducedField, file: RocqFile) -> 
     steps, terms = rocq_units(name, mu, x, file)
     written, values = file.units(TANH, form.rows, x)
     for row, m, w in zip(_side_by_side(mu), form.affine, form.weights, strict=True):
-        file.require_identity((*row, *opposite(m + w)), (*terms, ONE, *x, *values))
+        file.require_identity((*row, *negated(m + w)), (*terms, ONE, *x, *values))
     names = [file.scalar(z) for z in x]
     file.theorem(
         f"form_{name}",

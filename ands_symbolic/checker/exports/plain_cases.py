@@ -34,8 +34,8 @@ from ...exact.real import (
     parts,
     total,
 )
+from ...exact.vectors import transposed
 from ...model.change import Change
-from ...model.representation import transposed
 from ...runtime.budget import spend
 from ...runtime.errors import TooLarge, Undecided
 from ..changes.forms import ReducedField, applied, induced, is_nought, minus, product, scaled

@@ -279,4 +279,4 @@ def check(
 def _ands(model: Model, path: Path) -> Representation:
     """The A-NDS of a model; a pair that has none is refused under its file's name."""
     with naming(path):
-        return as_representation(model)
+        return as_representation(model, any_size=True)

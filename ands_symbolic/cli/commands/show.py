@@ -9,7 +9,7 @@ from gmpy2 import mpfr
 from ...exact.reading import Matrix
 from ...exact.real import Real, Scalar
 from ...exact.writing import brief, text
-from ...formats.matrices import AnyModel, Model, to_json
+from ...formats.matrices import AnyModel, Model, is_long_and_sparse, to_json
 from ...model.display import LONGEST_LINE
 from ...model.fingerprint import fingerprint
 from ...model.pair import Pair
@@ -109,7 +109,7 @@ class Description(Result):
 
     def _table(self, title: str, rows: Matrix) -> list[str]:
         height, width = len(rows), len(rows[0])
-        if not self.full:
+        if not self.full or is_long_and_sparse(rows):  # then the equations say it all
             rows = tuple(row[:_MOST_COLUMNS] for row in rows[:_MOST_ROWS])
         cells = [list(map(self._entry, row)) + ["..."] * (len(row) < width) for row in rows]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]

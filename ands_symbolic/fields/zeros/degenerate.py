@@ -14,8 +14,8 @@ from ...exact.functions import derivative, substitute
 from ...exact.linear import is_rational, matrix_product, null_space, solve
 from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar, parameter
+from ...exact.vectors import transposed
 from ...model.activations import TANH
-from ...model.representation import transposed
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.boxes import BallVector, finite
 from ...numerics.jets import Jet

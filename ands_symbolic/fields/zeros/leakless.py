@@ -19,8 +19,8 @@ from ...exact.limits import MAX_HOPEFUL_BITS
 from ...exact.linear import echelon, matrix_product, null_space
 from ...exact.pacing import paced
 from ...exact.real import ZERO, Scalar, total
+from ...exact.vectors import transposed
 from ...model.activations import TANH, Activation
-from ...model.representation import transposed
 from ...numerics.arrays import BallArray
 from ...numerics.boxes import BallVector, column, finite
 from ...runtime.errors import Undecided

@@ -19,9 +19,10 @@ from ...exact.linear import Rows, echelon, is_rational, matrix_product, rank, so
 from ...exact.pacing import paced
 from ...exact.points import Box
 from ...exact.real import ONE, ZERO, Scalar, dot
+from ...exact.vectors import transposed
 from ...model.activations import BY_FUNCTION
 from ...model.leak import diagonal
-from ...model.representation import Representation, transposed
+from ...model.representation import Representation
 from ...model.system import SmoothSystem
 from ...numerics.boxes import BallVector, column, finite, overlap, width
 from ...runtime.budget import spend

@@ -16,8 +16,8 @@ from ...exact.balls import enclose, precision, rising, to_mpq
 from ...exact.limits import MAX_BITS
 from ...exact.pacing import paced
 from ...exact.real import Real, Scalar
+from ...exact.vectors import transposed
 from ...fields.network import NetworkField
-from ...model.representation import transposed
 from ...numerics.rounding import TINY, UP, Floats, norm, operator_norms
 from ...runtime.errors import TooLarge
 from ...runtime.lazy import cached_property

@@ -9,9 +9,9 @@ import re
 from collections.abc import Collection, Container
 from itertools import chain
 
-from ...exact.pacing import paced
 from ...exact.real import Real, parameters
 from ...exact.spelling import GREEK_NAMES, is_word
+from ...exact.vectors import stored_in
 from ...model.representation import Representation
 
 _FACTOR = re.compile(r"[^\W\d_](?:_?[0-9]+)?")
@@ -94,7 +94,7 @@ def only_in_biases(mu: Representation, found: dict[str, str]) -> dict[str, str]:
     if not found:
         return {}
     biases = chain(mu.w[0], (a[0] for a in mu.a))
-    weights = chain.from_iterable(paced(chain(mu.linear, mu.w[1:], (a[1:] for a in mu.a)), mu.n))
+    weights = stored_in([*mu.linear, *mu.w[1:], *(a[1:] for a in mu.a)])
     inside, outside = (
         frozenset().union(*(parameters(x) for x in entries if type(x) is Real))
         for entries in (biases, weights)

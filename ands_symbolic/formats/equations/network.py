@@ -13,6 +13,7 @@ from ...model.representation import Representation
 from ...model.system import SmoothSystem
 from ...runtime.errors import OutsideFamily, Undecided
 from ..assembly import assembled
+from ..disk import check_entries
 from .biases import glued_or_indexed, only_in_biases, other_state_terms
 from .names import check_names, undeclared, without_exponents
 from .source import Source
@@ -43,6 +44,7 @@ def _read(text: str) -> tuple[Representation | SmoothSystem, list[str]]:
         return _network(source, len(text))
     except OutsideFamily as fault:
         outside = str(fault)
+    check_entries(2 * len(source.states) ** 2)  # a smooth system is written out, zeros and all
     return system_of(source, outside)
 
 

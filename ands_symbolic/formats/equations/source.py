@@ -25,7 +25,6 @@ from ...model.system import TIME
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
 from ...runtime.lazy import cached_property
-from ..disk import check_entries
 from .left_side import INITIAL_VALUE, MARK, LeftSide, left_side, refuse_numbering
 from .lines import KEYWORD, FileStatement, statements
 
@@ -308,7 +307,6 @@ class Source:
             self.definitions[self._new(left.strip(), statement)] = side
         elif found := left_side(statement, left):
             self._equations[self._new(found.state, statement)] = found, side
-            check_entries(2 * len(self._equations) ** 2)
         elif readout := _READOUT.fullmatch(left):
             self.readouts[self._new(readout[1], statement)] = side
         elif call := _CALL.fullmatch(left):

@@ -22,7 +22,6 @@ from ...model.system import TIME
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, OutsideFamily, Undecided
 from ..assembly import Combination, Unit, summed
-from ..disk import check_entries
 from .exponentials import LogisticUnit, Quotient, is_positive
 from .names import time_error
 from .plain import plain_terms
@@ -278,7 +277,6 @@ class Terms:
                 known.by_shape[self._shape(known.first)] = known.term
             term = known.by_shape.setdefault(self._shape(written), new)
         if term == new:
-            check_entries(new * (self.n + 1))
             name = _bare_name(written)
             is_state = [(j > 0, c) for j, c in entries] == [(True, 1)] if written is None else False
             self._units[new] = Unit(function, argument, is_state or name in self._states)

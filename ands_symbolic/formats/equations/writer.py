@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from itertools import count
+from itertools import count, islice
 
 from ...exact.pacing import paced
 from ...exact.reading import Vector
 from ...exact.real import parameters
+from ...exact.vectors import nonzeros, stored, stored_in
 from ...exact.writing import combination
 from ...model.activations import TANH
-from ...model.display import affine
+from ...model.display import affine, right_sides
 from ...model.representation import Representation
 from ...model.system import TIME, SmoothSystem
 from .biases import glued_or_indexed, other_state_terms
@@ -48,12 +49,11 @@ def equation_lines(mu: Representation) -> list[str]:
         lines += [f"{name} = {u}" for name, u in zip(names, arguments, strict=True)]
         arguments = names
     units = [f"{g}({u})" for u in (*states, *arguments)]
-    sides = [
-        combination([*zip(leak, states, strict=True), *zip(w, units, strict=True), (bias, "")])
-        for leak, (bias, *w) in paced(zip(mu.linear, mu.rows, strict=True), cost=10 * len(mu.w))
+    sides = right_sides(mu.linear, mu.rows, states, units, combination)
+    silent = [
+        unit for unit, w in zip(units[mu.n :], mu.outgoing, strict=True) if not any(stored(w))
     ]
-    silent = [unit for unit, w in zip(units[mu.n :], mu.outgoing, strict=True) if not any(w)]
-    if mu.g is not TANH and not mu.r and not any(map(any, mu.w[1:])):
+    if mu.g is not TANH and not mu.r and not any(stored_in(mu.w[1:])):
         silent = units[:1]  # only a term can say which activation this is
     sides[-1] += "".join(f" + 0*{unit}" for unit in silent)
     lines += [f"{name}' = {side}" for name, side in zip(states, sides, strict=True)]
@@ -80,13 +80,17 @@ def _doubtful(mu: Representation, defined: list[str]) -> list[str]:
 def _argument(a: Vector, states: tuple[str, ...]) -> str:
     """The text of a hidden unit's argument, which reads as neither a number nor a visible unit."""
     written = affine(a, states)
-    if not any(a[1:]):
+    if not any(stored(a[1:])):
         return f"{written} + 0*{states[0]}"
-    return f"1*{written}" if written in states else written
+    return f"1*{written}" if _is_bare_state(a) else written
+
+
+def _is_bare_state(a: Vector) -> bool:
+    return not a[0] and list(islice(filter(None, stored(a)), 2)) == [1]
 
 
 def _needs_names(mu: Representation, arguments: list[str]) -> bool:
-    first_uses = [next((i for i, c in enumerate(w) if c), mu.n) for w in mu.outgoing]
+    first_uses = [next((i for i, _ in nonzeros(w)), mu.n) for w in mu.outgoing]
     return (
         len(set(arguments)) < mu.r
         or first_uses != sorted(first_uses)

@@ -11,6 +11,7 @@ from flint import arb, arb_series
 from ...exact.balls import series_length
 from ...exact.functions import opaque
 from ...exact.real import ONE, ZERO, Scalar
+from ...exact.vectors import scaled
 from ...runtime.errors import Undecided
 
 _NARROW = 2.0**-20
@@ -122,7 +123,7 @@ class Activation(ABC):
     def bias_of_flip(self, w: tuple[Scalar, ...]) -> list[tuple[Scalar, ...]]:
         """The terms, none or one, that the bias gains when a unit with weights w is flipped."""
         shift = self.require_reflection()
-        return [] if shift == 0 else [w] if shift == 1 else [tuple([shift * x for x in w])]
+        return [] if shift == 0 else [w] if shift == 1 else [scaled(w, shift)]
 
     def tanh_form(self, purpose: str) -> TanhForm:
         """``in_tanh``, or ``Undecided``."""

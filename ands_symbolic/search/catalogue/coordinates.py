@@ -16,8 +16,8 @@ from ...algebra.irreducibility import minimal
 from ...dynamics.equilibria.question import equilibria
 from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar, dot
+from ...exact.vectors import sparse_row
 from ...model.change import KINDS, Change
-from ...model.leak import sparse_row
 from ...model.representation import Representation
 from ..strategies import changes
 from .entry import CatalogueEntry, Exhibit, SearchSpace, differing, written

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from ...algebra.equivalence import equivalent
-from ...algebra.group import Symmetry, elements, negated
+from ...algebra.group import Symmetry, elements
 from ...exact.real import HALF, ZERO
+from ...exact.vectors import negated
 from ...exact.writing import text
 from ...model.representation import Representation
 from ..padding import Padding

@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from ...algebra.equivalence import equivalent
-from ...algebra.group import negated
 from ...algebra.independence import independent
 from ...exact.decide import vanishes
 from ...exact.functions import tanh
 from ...exact.reading import Matrix, Vector, scalar
 from ...exact.real import ONE, ZERO, Scalar
+from ...exact.vectors import negated
 from ...exact.writing import combination, text
 from ...model.display import affine
 from ...model.leak import diagonal

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from ...algebra.equivalence import equivalent
-from ...algebra.group import negated
 from ...algebra.irreducibility import minimal
 from ...algebra.reduction import reduce
 from ...exact.reading import Vector
 from ...exact.real import ZERO
+from ...exact.vectors import negated
 from ...exact.writing import text
 from ...model.representation import Representation
 from ..padding import Padding

@@ -12,9 +12,10 @@ from gmpy2 import mpq
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
-from ...algebra.group import Symmetry, negated
+from ...algebra.group import Symmetry
 from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, ZERO
+from ...exact.vectors import negated
 from ...model.activations import ACTIVATIONS as _ACTIVATIONS
 from ...model.leak import diagonal
 from ...model.pair import Pair, as_representation

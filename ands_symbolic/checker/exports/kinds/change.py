@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ....model.representation import transposed
+from ....exact.vectors import transposed
 from ....model.result import Json
 from ...change import TwoModels
 from .. import change_rocq, change_script

@@ -7,10 +7,10 @@ from ....exact.limits import QUICK_BITS
 from ....exact.points import point
 from ....exact.reading import Vector
 from ....exact.real import ONE, Scalar
+from ....exact.vectors import negated
 from ....model.representation import Representation
 from ....model.result import Json
 from ...models import at_values, matched, representation
-from ...replay import opposite
 from ..paragraph import Paragraph, identities, number, symbol, vector
 from ..rocq_file import RocqFile
 from ..script import Script
@@ -88,7 +88,7 @@ def rocq_same(mu: Representation, nu: Representation, file: RocqFile) -> None:
     for leak, row, other_leak, other_row in zip(
         mu.linear, mu.rows, nu.linear, nu.rows, strict=True
     ):
-        weights = (*leak, *row, *opposite((*other_leak, *other_row)))
+        weights = (*leak, *row, *negated((*other_leak, *other_row)))
         file.require_identity(weights, (*terms[0], *terms[1]))
     file.theorem(
         "same_field",

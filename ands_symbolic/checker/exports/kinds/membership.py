@@ -13,9 +13,10 @@ from ....exact.limits import QUICK_BITS
 from ....exact.linear import is_rational, matrix_product, solve
 from ....exact.reading import Matrix, Reader, Vector
 from ....exact.real import ONE, UNIT, ZERO, Real, Scalar, dot, parameters
+from ....exact.vectors import transposed
 from ....model.leak import diagonal
 from ....model.pair import Pair
-from ....model.representation import Representation, transposed
+from ....model.representation import Representation
 from ....model.result import Json
 from ....runtime.errors import Undecided
 from ...models import at_values, network_or_pair, representation

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from gmpy2 import mpq
 
+from ....exact.vectors import transposed
 from ....fields.program import Affine
-from ....model.representation import transposed
 from ....numerics.rounding import TINY, UP, Floats
 from ..grid import Grid
 from ..weights import FixedMap, float_columns, split_columns
