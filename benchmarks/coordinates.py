@@ -114,9 +114,10 @@ def long():
             plain, found = ours(mu, shuffled(mu, rng), None), ours(mu, nu, BOTH)
             *kept, (bias, *slopes) = nu.a
             moved = nu.replace(a=(*kept, (bias + mpq(1, 10**40), *slopes)))
-            yield r, plain, found, found / plain, ours(mu, moved, BOTH, "refuted"), *peer(mu, nu)
+            refuted = ours(mu, moved, BOTH, "refuted")
+            yield r, plain, found, found / plain, refuted, refuted / plain, *peer(mu, nu)
 
-    header = ["r (n = 4)", "plain, s", "up to, s", "ratio", "one bias moved, s"]
+    header = ["r (n = 4)", "plain, s", "up to, s", "ratio", "one bias moved, s", "ratio"]
     table([*header, "floats, s", "their error"], rows())
 
 

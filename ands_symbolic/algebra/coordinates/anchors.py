@@ -16,7 +16,7 @@ from ...exact.vectors import negated
 from ...model.change import Change
 from ...runtime.errors import OutOfTime, Undecided
 from ..operations import sign_class
-from .form import FieldNormalForm, Pairs, signed_rows
+from .form import FieldNormalForm, Pairs, quick_key, signed_rows
 from .rows import are_equal, dots, scaled
 from .search import Found, MatchingSearch
 
@@ -111,8 +111,7 @@ def _loop_gains(first: FieldNormalForm, second: FieldNormalForm, s: Scalar) -> t
 def _partners(ours: Sequence[Code], theirs: Sequence[Code]) -> list[int]:
     """For each of our rows, the signed place of the row that is equal or opposite to it, or 0."""
     key: Callable[[Code], Hashable]
-    # Hashing a rational is slow, and one numerator usually tells the rows apart.
-    for key in (lambda row: abs(row[-1].numerator), lambda row: sign_class(row)[0]):
+    for key in (quick_key, lambda row: sign_class(row)[0]):
         places = dict(zip(map(key, paced(theirs, cost=10)), count(1)))
         if len(places) == len(theirs):
             break

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from gmpy2 import mpq
-
-from ...exact.codes import codes
+from ...exact.codes import Code, codes
 from ...exact.linear import Rows
 from ...exact.pacing import paced
 from ...exact.reading import Vector
@@ -126,13 +124,18 @@ def normal_form(mu: Representation) -> FieldNormalForm:
     )
 
 
-def _is_plainly_irreducible(mu: Representation) -> bool:
-    """A quick test, which trained networks pass. It spares hashing every rational in A.
+def quick_key(row: Code) -> Code:
+    """Equal for equal or opposite rational rows, and seldom for others. Rationals hash slowly."""
+    return abs(row[-1].numerator), abs(row[-2].numerator)
 
-    If a row's last slope has a numerator of its own, other than 0 and ±1, then the unit is not
-    constant, and is neither a visible unit nor another hidden one, up to sign.
+
+def _is_plainly_irreducible(mu: Representation) -> bool:
+    """A quick test, which trained networks pass.
+
+    A unit whose last slope is not 0 or ±1 is neither constant nor a visible one.
     """
     if not (mu.is_rational and all(map(any, mu.outgoing))):
         return False
-    numerators = {abs(mpq(row[-1]).numerator) for row in paced(mu.a, cost=4)}
-    return len(numerators) == mu.r and numerators.isdisjoint((0, 1))
+    special = ZERO, ONE, -ONE
+    keys = {quick_key(row) for row in paced(mu.a, cost=4) if row[-1] not in special}
+    return len(keys) == mu.r
