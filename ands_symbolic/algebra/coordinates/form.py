@@ -132,10 +132,9 @@ def quick_key(row: Code) -> Code:
 def _is_plainly_irreducible(mu: Representation) -> bool:
     """A quick test, which trained networks pass.
 
-    A unit whose last slope is not 0 or ±1 is neither constant nor a visible one.
+    If the numerator of its last slope is not 0 or ±1, a unit is neither constant nor visible.
     """
     if not (mu.is_rational and all(map(any, mu.outgoing))):
         return False
-    special = ZERO, ONE, -ONE
-    keys = {quick_key(row) for row in paced(mu.a, cost=4) if row[-1] not in special}
-    return len(keys) == mu.r
+    keys = set(map(quick_key, paced(mu.a, cost=4)))
+    return len(keys) == mu.r and all(last > 1 for last, _ in keys)
