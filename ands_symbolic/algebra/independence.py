@@ -19,7 +19,7 @@ from ..exact.limits import FINE_BITS, MAX_DETERMINANT_BITS
 from ..exact.reading import Matrix, Reader, Vector, listed
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter
 from ..exact.spelling import doubts
-from ..exact.syntax import checked_name
+from ..exact.tokens import checked_name
 from ..exact.writing import combination, text
 from ..model.activations import ACTIVATIONS, Activation, activation_named
 from ..model.display import affine

@@ -15,7 +15,7 @@ from ..exact.functions import domain_of, substitute
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import Scalar, atoms, parameter, parameters
 from ..exact.regions import Region, conditions_in, meet, outside
-from ..exact.syntax import checked_name
+from ..exact.tokens import checked_name
 from ..exact.writing import brief
 from ..model.representation import Representation
 from ..model.result import Z3, Json

@@ -12,7 +12,7 @@ from ..exact.limits import FINE_BITS, MAX_DETERMINANT_BITS
 from ..exact.points import point
 from ..exact.reading import Matrix, Reader
 from ..exact.real import ONE, dot, parameter, parameters_in, total
-from ..exact.syntax import checked_name
+from ..exact.tokens import checked_name
 from ..formats.matrices import written
 from ..model.activations import Activation, activation_named
 from ..model.display import affine

@@ -18,7 +18,8 @@ from typing import Any
 from ..exact import juxtaposition
 from ..exact.limits import MAX_NESTING
 from ..exact.opaque import OPAQUE
-from ..exact.syntax import FUNCTIONS, SMOOTH_FUNCTIONS, Node, Parser, checked_name, plain_name
+from ..exact.syntax import Node, Parser
+from ..exact.tokens import FUNCTIONS, SMOOTH_FUNCTIONS, checked_name, plain_name
 from ..runtime.errors import BadInput
 
 MAX_LENGTH = 20_000

@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 import typer
 
 from ..exact.points import box
-from ..exact.syntax import checked_name
+from ..exact.tokens import checked_name
 from ..formats.disk import naming
 from ..formats.matrices import AnyModel
 from ..model.inputs import UnknownConstant

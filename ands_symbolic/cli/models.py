@@ -9,7 +9,7 @@ from pathlib import Path
 from ..exact.ambiguity import DoubtfulName
 from ..exact.reading import Reader, split_commas
 from ..exact.real import Scalar, parameters
-from ..exact.syntax import checked_name
+from ..exact.tokens import checked_name
 from ..formats.disk import naming
 from ..formats.files import load, save
 from ..formats.matrices import AnyModel, Model

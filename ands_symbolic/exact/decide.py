@@ -1,4 +1,4 @@
-"""Zero and sign tests. Every exact verdict rests on this file, ``algebraic`` and ``surds``.
+"""Zero and sign tests. Every exact verdict rests on this file and those that it imports.
 
 The tests are complete, within ``exact.limits``, on real algebraic numbers (by a root separation
 bound) and on rational functions of exp and tanh of those (by the Lindemann-Weierstrass theorem).
@@ -10,30 +10,24 @@ from __future__ import annotations
 import functools
 import math
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from flint import arb
 from gmpy2 import mpq
 
-from ..runtime.budget import spend
 from ..runtime.errors import DependsOnParameters, OutOfTime, TooLarge, Undecided
-from .algebraic import algebraic_sign
 from .balls import ball_sign, enclose, precision, rising
-from .fold import Fold
 from .limits import (
     AMPLE_BITS,
     FINE_BITS,
     MAX_BITS,
     MAX_HOPEFUL_BITS,
-    MAX_PRODUCT,
     QUICK_BITS,
     REPORTED_BITS,
-    SATURATED,
 )
 from .real import (
     ONE,
-    UNIT,
     ZERO,
     Atom,
     Monomial,
@@ -46,6 +40,16 @@ from .real import (
     parameters_in,
     parts,
     total,
+)
+from .rewriting import (
+    blocks,
+    is_algebraic,
+    is_exponential,
+    is_linear_form,
+    replaced,
+    with_tails,
+    without_tanh,
+    without_zero_terms,
 )
 from .surds import are_surds, bounds, is_surd
 from .writing import brief
@@ -222,15 +226,11 @@ def _refine(ball: Callable[[], arb], limit: int, accuracy: int) -> arb | None:
     return None
 
 
-def _is_algebraic(x: Scalar) -> bool:
-    return all(atom.algebraic for atom in atoms(x))
-
-
 def _polynomial_ball(p: Polynomial, accuracy: int) -> arb:
     x = _collected(from_polynomial(p))
     if not x:
         return arb(0)
-    if isinstance(x, Real) and not _is_algebraic(x):
+    if isinstance(x, Real) and not is_algebraic(x):
         found = _transcendental_ball(x, accuracy)
     else:
         found = _refine(lambda: enclose(x), MAX_BITS, accuracy)
@@ -241,10 +241,10 @@ def _polynomial_ball(p: Polynomial, accuracy: int) -> arb:
 
 def _transcendental_ball(x: Real, accuracy: int) -> arb | None:
     try:
-        unsaturated = _with_tails(x)
+        unsaturated = with_tails(x)
     except TooLarge:
         unsaturated = x
-    if _is_linear_form(x):
+    if is_linear_form(x):
         return _refine(lambda: enclose(unsaturated), MAX_BITS // 4, accuracy)
     if (
         found := _refine(lambda: enclose(unsaturated), _BITS_BEFORE_ALGEBRA + accuracy, accuracy)
@@ -262,18 +262,8 @@ def _transcendental_ball(x: Real, accuracy: int) -> arb | None:
         return math.prod((1 / ((2 * enclose(u)).exp() + 1) for u in multiplier), start=top)
 
     # By Lindemann-Weierstrass an algebraic sum is not 0, so more precision will tell.
-    nonzero = all(map(_is_algebraic, [*terms, *terms.values()]))
+    nonzero = all(map(is_algebraic, [*terms, *terms.values()]))
     return _refine(ball, MAX_BITS if nonzero else MAX_HOPEFUL_BITS, accuracy)
-
-
-def _is_linear_form(x: Real) -> bool:
-    """Whether x is linear in tanh's of algebraic numbers, so that once collected it is not 0."""
-    outer = ([power for power in monomial if not power[0].algebraic] for monomial in x.num)
-    return all(
-        len(powers) == e == 1 and atom.kind == "tanh" and _is_algebraic(atom.arg)
-        for powers in outer
-        for atom, e in powers
-    )
 
 
 @functools.lru_cache(maxsize=256)  # else the time doubles with each level of nested functions
@@ -292,7 +282,7 @@ def _collected(x: Scalar) -> Scalar:
                 merged[atom] = first.setdefault(same[atom.arg], atom.real())
                 if _is_odd(atom):
                     first.setdefault(same[-atom.arg], -merged[atom])
-    return _without_zero_terms(_without_identities(_replaced(x, merged)))
+    return without_zero_terms(_without_identities(replaced(x, merged)))
 
 
 def _is_odd(atom: Atom) -> bool:
@@ -304,72 +294,16 @@ def _without_identities(x: Scalar) -> Scalar:
 
     One exponential sum for all blocks would have the product of their sizes.
     """
-    blocks = _blocks(parts(x)[0])
-    if len(blocks) == 1:
+    pieces = blocks(parts(x)[0])
+    if len(pieces) == 1:
         return x
     kept = []
-    for block in map(from_polynomial, blocks):
+    for block in map(from_polynomial, pieces):
         # If it is constant, it has the value that it would have with 0 for every argument.
-        at_zero = {a: ZERO if a.kind == "tanh" else ONE for a in atoms(block) if _is_exponential(a)}
-        constant = _replaced(block, at_zero) if len(at_zero) > 1 else None
+        at_zero = {a: ZERO if a.kind == "tanh" else ONE for a in atoms(block) if is_exponential(a)}
+        constant = replaced(block, at_zero) if len(at_zero) > 1 else None
         kept.append(constant if constant is not None and vanishes(block - constant) else block)
     return total(kept)
-
-
-def _is_exponential(atom: Atom) -> bool:
-    return atom.kind in ("tanh", "exp")
-
-
-def _blocks(p: Polynomial) -> list[Polynomial]:
-    """p as a sum of polynomials that share no exp or tanh. Terms without any join the first."""
-    linked: dict[Atom, list[Atom]] = {}
-    for monomial in p:
-        groups = [linked.setdefault(a, [a]) for a, _ in monomial if _is_exponential(a)]
-        for group in groups[1:]:
-            small, large = sorted((linked[group[0]], linked[groups[0][0]]), key=len)
-            if small is not large:
-                large += small
-                linked.update(dict.fromkeys(small, large))
-    blocks: dict[Atom | None, Polynomial] = {}
-    first = next(iter(linked.values()), [None])[0]
-    for monomial, c in p.items():
-        leader = next((linked[a][0] for a, _ in monomial if a in linked), first)
-        blocks.setdefault(leader, {})[monomial] = c
-    return list(blocks.values())
-
-
-def _replaced(x: Scalar, by: Mapping[Atom, Scalar]) -> Scalar:
-    """A polynomial with other polynomials for some of its atoms."""
-    if all(value == atom.real() for atom, value in by.items()):
-        return x
-    return Fold(mpq, lambda atom, _: by.get(atom, atom.real()), add=total)(x)
-
-
-def _without_zero_terms(x: Scalar) -> Scalar:
-    coefficients: dict[Monomial, Polynomial] = {}
-    for monomial, c in parts(x)[0].items():
-        outer = tuple(power for power in monomial if not power[0].algebraic)
-        inner = tuple(power for power in monomial if power[0].algebraic)
-        coefficients.setdefault(outer, {})[inner] = c
-    return from_polynomial(
-        {
-            tuple(sorted(outer + inner)): c
-            for outer, p in coefficients.items()
-            if list(p) == [()] or algebraic_sign(Real(p, UNIT))
-            for inner, c in p.items()
-        }
-    )
-
-
-def _with_tails(x: Real) -> Scalar:
-    """x with tanh u written ±(1 - tail) for large u, so that the ones cancel exactly."""
-    tails = {}
-    with precision(QUICK_BITS):
-        for atom in atoms(x):
-            if atom.kind == "tanh" and abs(u := enclose(atom.arg)) > SATURATED:
-                side = ONE if u > 0 else -ONE
-                tails[atom] = side * (ONE - Atom("tail", side * atom.arg).real())
-    return _without_zero_terms(_replaced(x, tails))
 
 
 def _exponential_sum(x: Scalar) -> tuple[dict[Scalar, Scalar], list[Scalar]]:
@@ -387,38 +321,12 @@ def _exponential_sum(x: Scalar) -> tuple[dict[Scalar, Scalar], list[Scalar]]:
     for atom in sorted(atoms(x)):
         if atom.kind == "tanh":
             degree = max((dict(monomial).get(atom, 0) for monomial, _ in terms), default=0)
-            terms = _without_tanh(terms, atom, degree)
+            terms = without_tanh(terms, atom, degree)
             multiplier += [atom.arg] * degree
     same = representatives((exponent for _, exponent in terms), strict=False)
     coefficients: dict[Scalar, list[Scalar]] = {}
     for (monomial, exponent), c in terms.items():
         if c:
             coefficients.setdefault(same[exponent], []).append(from_polynomial({monomial: c}))
-    collected = {e: _without_zero_terms(total(cs)) for e, cs in coefficients.items()}
+    collected = {e: without_zero_terms(total(cs)) for e, cs in coefficients.items()}
     return {e: c for e, c in collected.items() if c}, multiplier
-
-
-def _without_tanh(
-    terms: dict[tuple[Monomial, Scalar], mpq], atom: Atom, degree: int
-) -> dict[tuple[Monomial, Scalar], mpq]:
-    if len(terms) * (degree + 1) > MAX_PRODUCT // 4:
-        raise TooLarge("too many different tanh terms to compare exactly")
-    shifts = [atom.arg * (2 * k) for k in range(degree + 1)]
-    result: dict[tuple[Monomial, Scalar], mpq] = {}
-    for (monomial, exponent), c in terms.items():
-        spend()
-        rest = tuple(power for power in monomial if power[0] is not atom)
-        factors = _cleared_power(dict(monomial).get(atom, 0), degree)
-        for shift, factor in zip(shifts, factors, strict=True):
-            key = (rest, exponent + shift)
-            result[key] = result.get(key, ZERO) + c * factor
-    return {key: c for key, c in result.items() if c}
-
-
-@functools.lru_cache(maxsize=256)
-def _cleared_power(power: int, degree: int) -> list[int]:
-    """The coefficients of (E - 1)^power (E + 1)^(degree - power), the constant first."""
-    result = [1]
-    for constant in [-1] * power + [1] * (degree - power):
-        result = [constant * c + lower for c, lower in zip([*result, 0], [0, *result], strict=True)]
-    return result

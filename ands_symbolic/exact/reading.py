@@ -27,9 +27,10 @@ from .plain import are_rationals, plain_number
 from .real import ONE, ZERO, Real, Scalar, parameter
 from .sums import short_sum
 from .symbol_assumptions import sign_conditions
-from .syntax import Node, checked_name, parse
-from .syntax import split_commas as split_commas
+from .syntax import Node, parse
 from .tensors import plain_array
+from .tokens import checked_name
+from .tokens import split_commas as split_commas
 from .vectors import Matrix as Matrix
 from .vectors import Vector as Vector
 from .vectors import from_entries

@@ -9,7 +9,7 @@ from ..runtime.errors import BadInput
 from .ambiguity import refuse
 from .conditions import Condition
 from .real import Scalar
-from .syntax import names_in, split_commas
+from .tokens import names_in, split_commas
 
 _SIGNS = str.maketrans(
     {"≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "≠": "!="}

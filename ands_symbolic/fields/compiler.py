@@ -10,7 +10,8 @@ from gmpy2 import mpq
 from ..exact.limits import MAX_DEGREE
 from ..exact.reading import Reader
 from ..exact.real import HALF, ONE
-from ..exact.syntax import SMOOTH_FUNCTIONS, Node
+from ..exact.syntax import Node
+from ..exact.tokens import SMOOTH_FUNCTIONS
 from ..exact.trees import names_of
 from ..model.activations import BY_FUNCTION
 from ..model.functions import ELEMENTARY, FORMULAS, formula

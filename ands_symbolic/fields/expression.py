@@ -8,7 +8,8 @@ from typing import Any
 from ..exact.functions import require, substitute
 from ..exact.points import number
 from ..exact.reading import Reader
-from ..exact.syntax import Node, checked_name
+from ..exact.syntax import Node
+from ..exact.tokens import checked_name
 from ..formats.equations import read_system
 from ..model.parameters import parameter_values, refuse_parameters
 from ..runtime.errors import BadInput

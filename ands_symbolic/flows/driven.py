@@ -18,7 +18,8 @@ from ..exact.functions import derivative, require, substitute
 from ..exact.points import Box
 from ..exact.reading import Reader
 from ..exact.real import ONE, ZERO, Scalar, parameters
-from ..exact.syntax import SMOOTH_FUNCTIONS, Node, checked_name
+from ..exact.syntax import Node
+from ..exact.tokens import SMOOTH_FUNCTIONS, checked_name
 from ..exact.trees import names_of, tree_of, written
 from ..exact.writing import brief, text
 from ..fields.compiler import compiled

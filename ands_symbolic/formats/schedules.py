@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..exact.points import number
 from ..exact.real import Scalar
-from ..exact.syntax import checked_name
+from ..exact.tokens import checked_name
 from ..model.inputs import Schedule
 from ..runtime.errors import BadInput
 from .disk import FilePath, naming, read_text

@@ -10,8 +10,9 @@ from typing import Any, Literal, TypeAlias
 from ..exact.linear import matrix_product
 from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import ONE, ZERO, Scalar, parameter, parameters_in
-from ..exact.syntax import SMOOTH_FUNCTIONS, Node, checked_name
+from ..exact.syntax import Node
 from ..exact.tensors import plain_array
+from ..exact.tokens import SMOOTH_FUNCTIONS, checked_name
 from ..exact.trees import named, weighted_sum, written
 from ..exact.vectors import transposed
 from ..model.activations import BY_FUNCTION, activation_named

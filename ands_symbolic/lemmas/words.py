@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ..exact.syntax import NAME, plain_signs
+from ..exact.tokens import NAME, plain_signs
 from ..runtime.errors import BadInput
 
 MAX_CHARACTERS = 20_000

@@ -1,4 +1,4 @@
-"""What the functions in ``exact.syntax.SMOOTH_FUNCTIONS`` are, and trees in SymPy and LaTeX."""
+"""What the functions in ``exact.tokens.SMOOTH_FUNCTIONS`` are, and trees in SymPy and LaTeX."""
 
 from __future__ import annotations
 

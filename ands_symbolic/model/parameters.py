@@ -16,7 +16,7 @@ from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.reading import Matrix, Reader
 from ..exact.real import Scalar
 from ..exact.spelling import Names
-from ..exact.syntax import checked_name
+from ..exact.tokens import checked_name
 from ..exact.vectors import differences
 from ..runtime.errors import BadInput, DependsOnParameters
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ..claims.reading import ParsedClaim, read
-from ..exact.syntax import checked_name
+from ..exact.tokens import checked_name
 from ..formats.disk import FilePath, naming, read_text
 from ..formats.files import loads
 from ..formats.matrices import AnyModel

@@ -9,7 +9,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...exact.ambiguity import refuse
-from ...exact.syntax import NAME, PAD, Node, plain_signs
+from ...exact.syntax import Node
+from ...exact.tokens import NAME, PAD, plain_signs
 from .lines import FileStatement
 
 INITIAL_VALUE = "a model holds no initial values; remove this, and give a start with --from"

@@ -8,7 +8,8 @@ from bisect import bisect_right
 from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass, field
 
-from ...exact.syntax import PAD, Node, checked_name, parse
+from ...exact.syntax import Node, parse
+from ...exact.tokens import PAD, checked_name
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
 

@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable
 
 from ...exact.ambiguity import refuse
 from ...exact.spelling import Names, doubts, is_word, spelled_out
-from ...exact.syntax import NAME, names_in, plain_signs
+from ...exact.tokens import NAME, names_in, plain_signs
 from ...model.system import TIME
 from ...runtime.errors import BadInput, OutsideFamily
 from .source import Source

@@ -7,7 +7,7 @@ import warnings
 from ...exact.ambiguity import DoubtfulName, read_stored, refuse
 from ...exact.reading import Reader, at_fault
 from ...exact.real import all_atoms, parameters
-from ...exact.syntax import names_in
+from ...exact.tokens import names_in
 from ...model.parameters import like_states
 from ...model.representation import Representation
 from ...model.system import SmoothSystem

@@ -11,16 +11,8 @@ from typing import NamedTuple
 from ...exact.limits import MAX_NESTING
 from ...exact.opaque import OPAQUE
 from ...exact.pacing import paced
-from ...exact.syntax import (
-    FUNCTIONS,
-    NAME,
-    PAD,
-    SMOOTH_FUNCTIONS,
-    Node,
-    names_in,
-    parse,
-    plain_name,
-)
+from ...exact.syntax import Node, parse
+from ...exact.tokens import FUNCTIONS, NAME, PAD, SMOOTH_FUNCTIONS, names_in, plain_name
 from ...model.system import TIME
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput

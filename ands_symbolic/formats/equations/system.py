@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from ...exact.conditions import Condition
 from ...exact.reading import Reader, at_fault
 from ...exact.real import parameters
-from ...exact.syntax import Node, names_in
+from ...exact.syntax import Node
+from ...exact.tokens import names_in
 from ...exact.trees import names_of
 from ...model.parameters import open_conditions
 from ...model.system import TIME, SmoothSystem

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...exact.syntax import checked_name
+from ...exact.tokens import checked_name
 from ...runtime.errors import BadInput
 
 Array: TypeAlias = NDArray[np.float64]

@@ -13,7 +13,7 @@ import importlib
 import pkgutil
 
 from ...exact.opaque import OPAQUE
-from ...exact.syntax import FUNCTIONS
+from ...exact.tokens import FUNCTIONS
 from ...runtime.errors import BadInput, quoted
 from .base import Activation, TanhForm
 from .tanh import ACTIVATION as TANH

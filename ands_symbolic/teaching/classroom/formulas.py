@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from ...claims.notation import latex_of
-from ...exact.syntax import parse, split_commas
+from ...exact.syntax import parse
+from ...exact.tokens import split_commas
 from ...exact.writing import brief
 from ...model.representation import Representation
 from ...runtime.errors import BadInput, Undecided

@@ -7,7 +7,7 @@ from gmpy2 import mpq
 
 from ands_symbolic import BadInput, Representation, loads, to_numpy
 from ands_symbolic.exact.reading import Reader
-from ands_symbolic.exact.syntax import FUNCTIONS
+from ands_symbolic.exact.tokens import FUNCTIONS
 from ands_symbolic.formats.equations import read_system, to_equations
 from ands_symbolic.model.pair import as_representation
 

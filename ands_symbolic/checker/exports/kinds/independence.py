@@ -15,7 +15,7 @@ from ....exact.limits import MAX_DETERMINANT_BITS
 from ....exact.points import point
 from ....exact.reading import Matrix, Reader, Vector
 from ....exact.real import ONE, dot, parameters
-from ....exact.syntax import checked_name
+from ....exact.tokens import checked_name
 from ....model.activations import TANH, Activation, activation_named
 from ....model.result import Json
 from ....runtime.errors import TooLarge
