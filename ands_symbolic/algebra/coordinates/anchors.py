@@ -110,7 +110,7 @@ def _loop_gains(first: FieldNormalForm, second: FieldNormalForm, s: Scalar) -> t
 
 def _partners(ours: Sequence[Code], theirs: Sequence[Code]) -> list[int]:
     """For each of our rows, the signed place of the row that is equal or opposite to it, or 0."""
-    key: Callable[[Code], Hashable]
+    key: Callable[[Code], Code]
     for key in (quick_key, lambda row: sign_class(row)[0]):
         places = dict(zip(map(key, paced(theirs, cost=10)), count(1)))
         if len(places) == len(theirs):
