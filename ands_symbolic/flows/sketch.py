@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -25,6 +26,9 @@ _FRACTIONS = np.arange(1, 4) / 3
 
 _FEW_STATES = 10
 """Up to here LSODA follows the derivative too. On a stiff system it factors n^4 entries."""
+
+_STIFF, _PROBED_STARTS = 2000, 4
+"""Above this time over that of the fastest decay, at one of the first starts, LSODA is quicker."""
 
 
 class BrokeOff(Undecided):
@@ -116,10 +120,28 @@ def bundle(
         return (times[:, None] * f.at_rows(x.reshape(starts.shape))).ravel()
 
     each = np.broadcast_to(atol, starts.shape).ravel()
-    found = solve_ivp(together, (0, 1), starts.ravel(), rtol=rtol, atol=each, dense_output=True)
+    solve = partial(
+        solve_ivp, together, (0, 1), starts.ravel(), rtol=rtol, atol=each, dense_output=True
+    )
+    if _is_stiff(f, starts[:_PROBED_STARTS], times[:_PROBED_STARTS]):
+        band = starts.shape[1] - 1  # no trajectory reads another
+        with _ONE_LSODA.held(), exclusive(_unwarned):
+            found = solve(method="LSODA", lband=band, uband=band)
+        if not np.isfinite(found.y).all():
+            raise BrokeOff(found.t[np.isfinite(found.y).all(axis=0)][-1])
+    else:
+        found = solve()
     if not found.success or found.sol is None:
         raise BrokeOff(found.t[-1])
     return np.asarray(found.sol(np.linspace(0, 1, parts + 1))).T.reshape(-1, *starts.shape)
+
+
+def _is_stiff(f: FloatField, starts: Floats, times: Floats) -> bool:
+    with np.errstate(all="ignore"):
+        jacobians = times[:, None, None] * f.jacobian(0.0, starts.T)
+        if not _STIFF < np.abs(jacobians).sum(axis=2).max(initial=0) < np.inf:
+            return False
+    return bool(np.linalg.eigvals(jacobians).real.min() < -_STIFF)
 
 
 def time_scales(f: FloatField) -> tuple[float, float]:

@@ -20,7 +20,7 @@ from ...numerics.arrays import BallArray, arithmetic
 from ...runtime.budget import current
 from ...runtime.errors import Undecided
 from ...runtime.workers import Workers, one_blas_thread
-from .carry import Lost
+from .carry import Lost, TooStiff
 from .course import Course, Phase, SetMap
 from .cover import Cover, between_corners, covered
 from .order import keeps_order
@@ -73,7 +73,10 @@ class BoxFlow:
             spans = [(first, last) if near_first else (last, first)]
         states, readouts, coarse = [], [], False
         for near, far in spans:
-            course, cover = self._followed(far)
+            try:
+                course, cover = self._followed(far)
+            except TooStiff as stiff:  # no time limit has passed
+                raise Undecided(str(stiff)) from None
             coarse |= cover.coarse
             with current().overtime().enforced(), arithmetic():
                 for tube in cover.tubes:

@@ -11,8 +11,8 @@ import numpy as np
 
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.rounding import Floats
-from ...runtime.budget import spend
-from ...runtime.errors import Undecided
+from ...runtime.budget import current, spend
+from ...runtime.errors import OutOfTime, Undecided
 from .course import Course, Phase
 from .forms import Deviations
 from .guess import guess
@@ -37,6 +37,13 @@ _MOST_STRAIN, _MOST_GROWTH = 1.3, 2.0
 """The most that a step may be longer than we aim for, and than the step before it."""
 _DIGITS = 5
 """Binary ones of a step's ticks, which keeps certificates short."""
+_WATCHED_STEPS, _HOPELESS_TIME, _HOPELESS_STEPS = 100, 10, 10**5
+"""A steady pace over this many steps is given up if it needs this many times the time that is
+left, and at least this many more steps."""
+
+
+class TooStiff(OutOfTime):
+    """The time limit is sure to pass, and there is no need to wait for that."""
 
 
 class Lost(Undecided):
@@ -146,6 +153,28 @@ def carry(
             del planned[-1:]
             yield taken
             now += ticks
+
+
+def in_time(course: Course, steps: Iterator[SetStep]) -> Iterator[SetStep]:
+    """These steps of ``carry``, for a caller that needs them all; or ``TooStiff``."""
+    done, gained, left = 0, math.inf, current().remaining()
+    for count, taken in enumerate(steps, 1):
+        yield taken
+        if count % _WATCHED_STEPS:
+            continue
+        now, remaining = taken.phase * TICKS + taken.last, current().remaining()
+        rounds = (len(course.phases) * TICKS - now) / (now - done)
+        if (
+            gained / 2 < now - done < 2 * gained  # unlike the steps before a blow-up
+            and rounds * _WATCHED_STEPS > _HOPELESS_STEPS
+            and rounds * (left - remaining) > _HOPELESS_TIME * remaining
+        ):
+            raise TooStiff(
+                f"the model seems stiff: a set of starts would need about "
+                f"{rounds * _WATCHED_STEPS:.0e} steps, far more than the time limit allows; "
+                "flow follows a single start in few steps"
+            )
+        done, gained, left = now, now - done, remaining
 
 
 def _whole(ticks: float) -> int:

@@ -24,7 +24,7 @@ from ...runtime.errors import BadInput
 from ...runtime.lazy import cached_property
 from ..driven import DrivenProblem
 from .boxes import course_of
-from .carry import FOR_POINTS, Lost, carry
+from .carry import FOR_POINTS, Lost, carry, in_time
 from .conditions import StateCondition
 from .course import Course, Phase
 from .requirement import Requirement, Watch
@@ -134,7 +134,8 @@ class ReachClaim:
                 last = end if direction * sign(until - end) > 0 else until
                 if direction * sign(last - first) >= 0:
                     phases.append(Phase.of(field, first, last))
-            for step in carry(Course(tuple(phases), quiet), box, FOR_POINTS):
+            leg = Course(tuple(phases), quiet)
+            for step in in_time(leg, carry(leg, box, FOR_POINTS)):
                 state = step.end
             with arithmetic():
                 box, now, levels = state.hull(), until, following

@@ -11,7 +11,7 @@ import numpy as np
 from ...fields.field import Field
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.rounding import Floats
-from .carry import TICKS, Lost, Method, SetStep, carry
+from .carry import TICKS, Lost, Method, SetStep, carry, in_time
 from .conditions import StateCondition
 from .course import Course, SetMap
 from .pieces import Piece, part
@@ -94,7 +94,7 @@ def attempt(requirement: Requirement, plan: Proof) -> Proof | Setback:
         return can_shrink and avoid.shows(step.phase, end, holding=False)
 
     try:
-        for step in carry(course, box, plan.method, plan.lengths, too_long):
+        for step in in_time(course, carry(course, box, plan.method, plan.lengths, too_long)):
             if not avoided:
                 return Setback(course.phases[step.phase].time(step.first / TICKS))
             lengths.append(step.last - step.first)

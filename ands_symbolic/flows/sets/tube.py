@@ -15,7 +15,7 @@ from ...exact.real import Scalar
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.rounding import Floats, slack
 from ...runtime.budget import spend
-from .carry import TICKS, Lost, Method, carry
+from .carry import TICKS, Lost, Method, carry, in_time
 from .course import Course
 from .forms import Deviations, SetProgram
 from .polynomials import Basis, safe
@@ -70,7 +70,7 @@ class Tube:
     def of(cls, course: Course, box: BallArray, method: Method, widest: float = math.inf) -> Tube:
         """``Lost`` also if the deviation passes ``widest``."""
         ticks, sweeps = [], []
-        for step in carry(course, box, method):
+        for step in in_time(course, carry(course, box, method)):
             if step.sweep.last.max() > widest:
                 raise Lost(course.phases[step.phase].time(step.last / TICKS))
             ticks.append(step.phase * TICKS + step.last)

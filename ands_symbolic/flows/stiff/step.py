@@ -203,7 +203,7 @@ def implicit_step(
 
         m = None
         if start.derivative is not None:
-            linear = _Linearised(field, curve, factor)
+            linear = _VariationalEquations(field, curve, factor)
             entries = start.derivative.centre.entries()
             matrix, aim, more = linear.solved(entries, newton, settings.bits)
             ellipse = ellipse.of_variation(as_array(matrix))
@@ -217,7 +217,7 @@ def implicit_step(
 
 
 @dataclass(frozen=True, eq=False)
-class _Linearised:
+class _VariationalEquations:
     """The equations m' = factor·DX·m of the derivative, along a step."""
 
     field: LayeredField
