@@ -37,7 +37,7 @@ _MARGIN_USED = 0.99
 """Of its margin, what a saturated unit may use."""
 _GUESSED_GAIN, _MOST_GAP = 64, 0.1
 """A guess at how the layers amplify the slopes' late terms; and the most that those may matter."""
-_SPARED_BITS, _SPARED_LENGTH = 4, 1.5
+_SPARED_BITS, _SPARED_LENGTH = 5, 1.5
 """By so much a planned step may miss its aims. To shorten it would waste the steps after it."""
 
 

@@ -40,8 +40,8 @@ _SHORTEST_STEP = mpq(1, 1 << 56)
 _SHORTEST_RUN, _SECOND_RUN, _LONGEST_RUN = 3, 24, 32
 """Bounding a run costs about two steps, and a plan that fails wastes half of the run. So a run that
 is cut is followed by one of half its length, and a later one that holds by a longer one."""
-_DEAR_STEP, _MOST_STATES = 1_000_000, 40
-"""With so many bits in the products of a step, or so many states, calls are not what costs."""
+_DEAR_RUN, _MOST_STATES = 1_800_000, 40
+"""With so many bits in the products of a run, or so many states, calls are not what costs."""
 THIN = -30
 """Errors of this size, relative to the state, have no say in the length of a step."""
 _SUPPOSED_SHARE = 2 / 3
@@ -100,10 +100,11 @@ def run(
     """Steps from ``start``, each with where it ends: at least one, and none that starts beyond
     the distance ``far`` from 0. Call it at about ``StepSettings.point`` bits."""
     work = settings.order * settings.point * (len(circuit.truncated) + 1)
-    planning = work < _DEAR_STEP and circuit.n <= _MOST_STATES and is_thin(start, settings.point)
+    most = min(start.pace.steps, _DEAR_RUN // work)
+    planning = most > 1 and circuit.n <= _MOST_STATES and is_thin(start, settings.point)
     while True:
         with np.errstate(all="ignore"):
-            drafts = _planned(circuit, settings, start, far) if planning else []
+            drafts = _planned(circuit, settings, start, far, most) if planning else []
             reaches = np.array([draft.reach for draft in drafts]) if drafts else None
             drafts = drafts or [_drafted(circuit, settings, start)]
             start = drafts[0].start
@@ -139,10 +140,12 @@ def _drafted(circuit: Circuit, settings: StepSettings, start: Checkpoint) -> _Dr
             raise Singular(float(start.time), f"a value passed 1e{digits}") from None
 
 
-def _planned(circuit: Circuit, settings: StepSettings, start: Checkpoint, far: mpq) -> list[_Draft]:
+def _planned(
+    circuit: Circuit, settings: StepSettings, start: Checkpoint, far: mpq, most: int
+) -> list[_Draft]:
     """Each starts at the ``end`` of the one before. There may be none."""
     drafts, pace, tried = list[_Draft](), start.pace, False
-    while len(drafts) < pace.steps:
+    while len(drafts) < most:
         try:
             draft = _drafted(circuit, settings, start)
         except (Singular, Undefined):
