@@ -1,6 +1,6 @@
 """Equivalence, reduction and certificates beside their peers.
 
-Run ``python benchmarks/algebra.py [sympy] [long] [start] [parameters]``.
+Run ``python benchmarks/algebra.py [sympy] [long] [start] [parameters] [surds] [sparse]``.
 """
 
 import json
@@ -8,12 +8,25 @@ import random
 import resource
 import subprocess
 import sys
+import tempfile
+import tracemalloc
 from fractions import Fraction
 from pathlib import Path
 
 from timing import best, table
 
-from ands_symbolic import Representation, check, equivalent, loads, minimal, reduce
+from ands_symbolic import (
+    Representation,
+    canonical,
+    check,
+    disguise,
+    equivalent,
+    load,
+    loads,
+    minimal,
+    reduce,
+    save,
+)
 
 
 def pair(n, r, seed=0):
@@ -166,11 +179,89 @@ def parameters():
     table(["with parameters", "seconds", "verdict", "cases"], (row(*q) for q in questions.items()))
 
 
+def tasks(mu, nu, folder):
+    """What is done with a model and an equivalent one, by name."""
+    json_file, equations = f"{folder}/model.json", f"{folder}/model.ands"
+    save(mu, equations)
+    certificate = equivalent(mu, nu).certificate()
+    return {
+        "save JSON": lambda: save(mu, json_file),
+        "load JSON": lambda: load(json_file),
+        "load equations": lambda: load(equations),
+        "equiv": lambda: equivalent(mu, nu),
+        "minimal": lambda: minimal(mu),
+        "canonical": lambda: canonical(nu),
+        "check equiv": lambda: check(certificate),
+    }
+
+
+def surds(n=3, r=1500):
+    def column(entry):
+        rng = random.Random(0)
+
+        def fraction():
+            return Fraction(rng.randint(1, 9999), rng.randint(1, 999))
+
+        def matrix(height, width):
+            root = f"sqrt({rng.choice((2, 3, 6, 7))})"
+            return [
+                [entry.format(fraction(), fraction(), root) for _ in range(width)]
+                for _ in range(height)
+            ]
+
+        texts = matrix(n, 1 + n + r), matrix(r, 1 + n)
+        mu = Representation(*texts)
+        values = mu.Wv, mu.A
+        with tempfile.TemporaryDirectory() as folder:
+            calls = {
+                "from strings": lambda: Representation(*texts),
+                "from SymPy": lambda: Representation(*values),
+            } | tasks(mu, disguise(mu), folder)
+            return {name: best(call) for name, call in calls.items()}
+
+    rational, *others = map(column, ("{0}", "{0}*{2}", "{1} - {0}*{2}"))
+    table(
+        [f"n = {n}, r = {r:,}", "rationals (s)", "q√k / rationals", "p - q√k / rationals"],
+        ([name, t, *(other[name] / t for other in others)] for name, t in rational.items()),
+    )
+
+
+def sparse(sides=(32, 64, 128)):
+    def lattice(side, order):
+        def x(i, j):
+            return f"x{i % side * side + j % side}"
+
+        lines = [
+            f"{x(i, j)}' = -{x(i, j)} + 1/2*tanh({x(i + 1, j)}) - 2*tanh({x(i, j + 1)})"
+            f" + tanh({x(i - 1, j)} - {x(i, j - 1)} + 1/3)"
+            for i in range(side)
+            for j in range(side)
+        ]
+        return "\n".join(order(lines))
+
+    def column(side):
+        nu = loads(lattice(side, reversed))
+        tracemalloc.start()
+        mu = loads(lattice(side, list))
+        memory = {"peak MB in loading": tracemalloc.get_traced_memory()[1] / 1e6}
+        tracemalloc.stop()
+        with tempfile.TemporaryDirectory() as folder:
+            return {name: best(call, 1) for name, call in tasks(mu, nu, folder).items()} | memory
+
+    columns = list(map(column, sides))
+    table(
+        ["a lattice, seconds", *(f"n = r = {side * side:,}" for side in sides)],
+        ([name, *(column[name] for column in columns)] for name in columns[0]),
+    )
+
+
 SECTIONS = {
     "sympy": against_sympy,
     "long": long_models,
     "start": start_up,
     "parameters": parameters,
+    "surds": surds,
+    "sparse": sparse,
 }
 
 if __name__ == "__main__":

@@ -29,6 +29,13 @@ def dense(n, r=0, **options):
     return Representation(matrix(n, 1 + n + r, 1), matrix(r, 1 + n, 2), **options)
 
 
+def with_roots(n, r):
+    def rooted(rows):
+        return [[f"({x})*sqrt({2 + j % 5})" for j, x in enumerate(row)] for row in rows]
+
+    return Representation(rooted(matrix(n, 1 + n + r, 1)), rooted(matrix(r, 1 + n, 2)))
+
+
 def chain(r):
     rows = [[int(j == i + 2) for j in range(r + 2)] for i in range(r)]
     return Pair([*rows, [1] + [0] * (r + 1)], h=[0] * r)
@@ -56,6 +63,9 @@ def identify_section():
         ),
         "dense, 200 units": partial(identify, dense(200), matrix(1, 200, 4)),
         "n = 4, r = 500": partial(identify, dense(4, 500), matrix(1, 4, 4)),
+        "n = 2, r = 1,000": partial(identify, dense(2, 1000), matrix(1, 2, 4)),
+        "the same, with square roots": partial(identify, with_roots(2, 1000), matrix(1, 2, 4)),
+        "n = 2, r = 2,000": partial(identify, dense(2, 2000), matrix(1, 2, 4)),
     }
     table(
         ["identify", "answer", "seconds", "check, seconds", "10 s / ours"],

@@ -284,7 +284,7 @@ class Span:
     def extend(self, rows: Sequence[Array]) -> list[bool]:
         """``add`` for each in turn. The rows so far are gone through once for all of them."""
         block = Span(self.arithmetic, len(self._free))
-        kept = [block.add(rest) for rest in paced(self._remainders(np.array(rows)))]
+        kept = list(map(block.add, self._remainders(np.array(rows))))
         if block.pivots:
             self._take(block.pivots, block._rest)
         return kept

@@ -11,7 +11,7 @@ import re
 from gmpy2 import mpq
 
 from .functions import power
-from .real import ONE, Monomial, Polynomial, Scalar, from_polynomial, parts
+from .real import ONE, UNIT, Monomial, Polynomial, Real, Scalar, from_polynomial, parts
 
 _DIGITS = "[0-9]{1,9999}+"
 _UNSIGNED = rf"{_DIGITS}(?:/(?!0){_DIGITS}|\.{_DIGITS}(?:e-?[0-9]{{1,3}}+)?+)?+"
@@ -28,6 +28,8 @@ _TERM = re.compile(
     re.DOTALL,
 )
 """A sign, and then c*root/d, (c)*root/d or c; or else the rest of a text that is no such sum."""
+_MULTIPLE = re.compile(rf"(\()?(-?{_UNSIGNED})(?(1)\))\*({_ROOT})")
+"""The commonest sum of all: one term, with its factor."""
 _LONGEST_SUM = 10_000
 """Characters. In so few, no sum comes near a limit of the parser."""
 
@@ -49,6 +51,11 @@ def plain_number(text: str) -> Scalar | None:
         return mpq(text) if _RATIONAL.fullmatch(text) else None
     if len(text) > _LONGEST_SUM:
         return None
+    if multiple := _MULTIPLE.fullmatch(text):
+        _, factor, root = multiple.groups()
+        (monomial, c), scale = _root(root), mpq(factor)
+        if monomial and scale:
+            return Real({monomial: scale if c is ONE else scale * c}, UNIT)
     value: Polynomial = {}
     for sign, factor, bracketed, root, divisor, number, other in _TERM.findall(text):
         if other:

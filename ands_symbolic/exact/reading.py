@@ -218,7 +218,7 @@ class Reader:
             for value in flat:
                 if isinstance(value, str):
                     if (known := texts.get(value)) is None:
-                        known = texts[value] = self._convert(value)
+                        known = texts[value] = self._from_text(value)
                     entries.append(known)
                 elif is_array and type(value) is float:
                     entries.append(_binary(value))
@@ -232,12 +232,7 @@ class Reader:
         if type(value) in _RATIONAL_TYPES:
             return mpq(value)
         if isinstance(value, str):
-            if (plain := plain_number(value)) is not None:
-                return plain
-            if value in ("N/A", "n/a") and value[0] not in self:
-                fault = f"{value} is no number; give a value, or put spaces in a quotient"
-                refuse(BadInput(fault), value[0])
-            return self.evaluate(parse(value, known=self))
+            return self._from_text(value)
         if isinstance(value, Real):
             self.domain += functions.domain_of(value)
             return value
@@ -251,17 +246,27 @@ class Reader:
             return _binary(value)
         raise BadInput(f"{quoted(value)} is not a real number; give a number, or a formula as text")
 
+    def _from_text(self, text: str) -> Scalar:
+        if (plain := plain_number(text)) is not None:
+            return plain
+        if text in ("N/A", "n/a") and text[0] not in self:
+            fault = f"{text} is no number; give a value, or put spaces in a quotient"
+            refuse(BadInput(fault), text[0])
+        return self.evaluate(parse(text, known=self))
+
     def _from_sympy(self, value: Any, depth: int) -> Scalar:
         if depth > 4 * MAX_NESTING:
             raise BadInput("this expression is nested too deeply")
         if value.is_Rational:
             return mpq(int(value.p), int(value.q))
-        spend()
-        if value.is_Pow and value.base.is_Rational and value.exp.is_Rational:
-            return _rational_power(value.base.p, value.base.q, value.exp.p, value.exp.q)
-        if value.is_Mul and len(value.args) == 2 and value.args[0].is_Rational:
-            c, x = value.args
+        if value.is_Pow:
+            base, exponent = value.args
+            if base.is_Rational and exponent.is_Rational:
+                return _rational_power(base.p, base.q, exponent.p, exponent.q)
+        if value.is_Mul and len(factors := value.args) == 2 and factors[0].is_Rational:
+            c, x = factors
             return _bounded(self._from_sympy(x, depth + 1) * mpq(c.p, c.q))
+        spend()
         kind = type(value).__name__
         if value.is_Float:  # what a bare float or a decimal string became inside SymPy
             _, _, exponent, length = value._mpf_

@@ -93,10 +93,15 @@ def minors(mu: Representation, observations: Sequence[Observation], target: int)
             )
             while len(rows) < target and (not rows or budget.remaining()):
                 size = min(_BLOCK if isinstance(arithmetic, Residues) else 1, target - len(rows))
-                if not (block := list(islice(names, size))):
+                block = {}
+                for i, k in islice(names, size):
+                    spend()
+                    block[i, k] = next(series[i])[1]
+                    if not budget.remaining():
+                        break
+                if not block:
                     break
-                spend()
-                rows += compress(block, span.extend([next(series[i])[1] for i, _ in block]))
+                rows += compress(block, span.extend(list(block.values())))
             found = Minor(arithmetic, tuple(rows), tuple(span.pivots))
         yield found
     spend()
