@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from flint import acb, arb, fmpz
+from gmpy2 import mpq
 
-from ...exact.balls import precision
+from ...exact.balls import enclose, precision, to_mpq
 from ...exact.real import dot, parameter
 from ...exact.writing import brief
 from ...fields.field import Field
@@ -20,6 +21,9 @@ _SMALLEST_CUBE = 1024
 
 _MOST_ROUNDS = 100_000
 """Of a shorter orbit within the period, up to which they are ruled out."""
+
+_MANY_ROUNDS = 1024
+"""Beyond this, as on a stiff model, the orbit itself is asked for a better bound."""
 
 
 def is_stable(multipliers: list[acb]) -> bool | None:
@@ -48,6 +52,8 @@ def least_period(
         else:
             return False, None
         most_rounds = period * max(v.abs_upper() for v in speeds) / radius
+        if most_rounds > _MANY_ROUNDS and (span := _monotone_time(field, orbit, period, n, bits)):
+            most_rounds = most_rounds.min(period / enclose(span))
         for p in range(2, _MOST_ROUNDS):
             spend()
             if p > most_rounds:
@@ -55,6 +61,17 @@ def least_period(
             if fmpz(p).is_prime() and overlap(orbit.state(period / p)[:n], x[:n]):
                 return False, p
     return False, None
+
+
+def _monotone_time(field: Field, orbit: TaylorOrbit, period: arb, n: int, bits: int) -> mpq:
+    """A length of time in which one of the first n states only rises or only falls; or 0."""
+    span = to_mpq(period) / 2
+    for _ in range(_MANY_ROUNDS.bit_length()):
+        span /= 2
+        speeds = field.values(orbit.state_between(span, 2 * span), bits)
+        if finite(speeds) and any(v > 0 or v < 0 for v in speeds[:n]):
+            return span
+    return mpq(0)
 
 
 def conserved(space: InvariantSubspace, states: tuple[str, ...]) -> list[str]:

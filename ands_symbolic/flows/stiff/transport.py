@@ -105,9 +105,8 @@ class _Passage(NamedTuple):
         size, n = a.magnitude(), a.mid.shape[-1]
         square = upward(size @ size, n)
         cube = upward(square @ size, n)
-        late = upward(
-            cube / 6 + cube.sum(axis=2, keepdims=True) * size.sum(axis=2).max() / 18, 2 * n
-        )
+        rows, columns = cube.sum(axis=2, keepdims=True), size.max(axis=1, keepdims=True)
+        late = upward(cube / 6 + rows * columns / 18, n + 3)
         change = (a + (a @ a) * 0.5).widened(late)
         return cls(change.mid, change.rad, upward(np.eye(n) + size + square / 2 + late, 4))
 

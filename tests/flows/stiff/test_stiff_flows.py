@@ -6,7 +6,7 @@ import pytest
 from flint import arb, arb_mat
 from gmpy2 import mpq
 
-from ands_symbolic import flow, loads
+from ands_symbolic import cycle, flow, loads, reach
 from ands_symbolic.exact.balls import enclose, precision
 from ands_symbolic.fields.of_model import field_of
 from ands_symbolic.flows.stiff.step import ImplicitStep
@@ -178,3 +178,20 @@ def test_a_model_that_is_not_stiff_takes_no_implicit_step(steps):
 def test_a_blow_up_behind_a_fast_unit_is_still_unknown():
     with pytest.raises(Undecided, match="blow up"):
         flow(loads("x' = x^2\ny' = 10^6 (x - y)"), [1, 0], 2, digits=5, timeout=30)
+
+
+def test_a_stiff_cycle_is_proved_with_its_least_period():
+    found = cycle(
+        loads("x' = -y + x*(1 - x^2 - y^2)\ny' = x + y*(1 - x^2 - y^2)\nz' = (x - z)*10^6"),
+        [1, 0, 1],
+        digits=8,
+    )
+    assert found.stable and found.least
+    assert found.period.contains((2 * arb.pi()).str(60, radius=False))
+
+
+def test_a_stiff_set_is_given_up_without_waiting_for_the_time_limit():
+    model = loads("x' = -x + tanh(y)/2 + 1\ny' = (-y - tanh(x))*10^8")
+    assert "stiff" in reach(model, "0:0.1,0:0.1", 1, avoid="x > 2").reason
+    with pytest.raises(Undecided, match="stiff"):
+        flow(model, "0:0.1,0:0.1", 1)
