@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import Any, TypeAlias
 
 from .decide import representatives
 from .pacing import paced
-from .real import ONE, ZERO, Real, Scalar
+from .real import ONE, UNIT, ZERO, Real, Scalar
 from .surds import are_surds
 from .vectors import mapped, stored_in
 
@@ -27,13 +27,30 @@ def codes(rows: Sequence[tuple[Scalar, ...]], *, strict: bool = True) -> Sequenc
     """
     if Real not in set(map(type, stored_in(rows))):
         return rows
-    values = list(dict.fromkeys(chain([ZERO, ONE], stored_in(rows))))
+    label = _by_form() if are_surds(stored_in(rows)) else _by_value(stored_in(rows), strict)
+    return [mapped(label, row) for row in paced(rows, cost=10 * len(rows[0]))]
+
+
+def _by_value(entries: Iterable[Scalar], strict: bool) -> Callable[[Scalar], int]:
+    values = list(dict.fromkeys(chain([ZERO, ONE], entries)))
     opposites = [-x for x in values]
-    # Surds of one value have one form, so each stands for itself.
-    same = {} if are_surds(values) else representatives(values + opposites, strict=strict)
+    same = representatives(values + opposites, strict=strict)
     labels: dict[Scalar, int] = {}
     for label, (x, minus_x) in enumerate(zip(values, opposites, strict=True)):
-        if labels.setdefault(same.get(x, x), label) == label:
-            labels.setdefault(same.get(minus_x, minus_x), -label)
-    label_of = {x: labels[same[x]] for x in values} if same else labels
-    return [mapped(label_of.__getitem__, row) for row in paced(rows, cost=len(rows[0]))]
+        if same[x] not in labels:
+            labels[same[x]] = label
+            labels.setdefault(same[minus_x], -label)
+    return {x: labels[same[x]] for x in values}.__getitem__
+
+
+def _by_form() -> Callable[[Scalar], int]:
+    """Labels for surds other than 0. Each has one form, so no two need comparing."""
+    labels = {frozenset(UNIT.items()): 1}
+
+    def label(x: Scalar) -> int:
+        terms = x.num if isinstance(x, Real) else {(): x}
+        if terms[max(terms)] > 0:
+            return labels.setdefault(frozenset(terms.items()), len(labels) + 1)
+        return -labels.setdefault(frozenset([(m, -c) for m, c in terms.items()]), len(labels) + 1)
+
+    return label

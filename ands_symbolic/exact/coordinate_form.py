@@ -69,5 +69,5 @@ def _shape(shape: Any, place: str) -> tuple[int, int]:
 def _whole(value: Any) -> int:
     """A count or an index, which a file gives as text; negative for anything else."""
     if isinstance(value, str):
-        return int(value) if re.fullmatch("[0-9]{1,18}", value) else -1
+        return int(whole[1]) if (whole := re.fullmatch(r"([0-9]{1,18})(?:\.0+)?", value)) else -1
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else -1

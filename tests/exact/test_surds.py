@@ -1,5 +1,6 @@
 """The quick ways with surds agree with the parser, and with balls."""
 
+import itertools
 from unittest import mock
 
 import pytest
@@ -93,6 +94,15 @@ def test_a_hidden_zero_is_no_surd(text):
 def test_a_sign_too_fine_for_the_bounds():
     assert sign(scalar("(sqrt(2) - 1)^200")) == 1
     assert not is_zero(scalar("(sqrt(2) - 1)^200"))
+
+
+@given(st.lists(surds, min_size=1, max_size=3))
+def test_labels_by_form_agree_with_labels_by_value(values):
+    row = (*values, *(-x for x in values), *(x * 2 - x for x in values), scalar(1), scalar("2^0.5"))
+    [quick], [general] = codes([row]), codes([(*row, scalar("pi"))])
+    for j, k in itertools.product(range(len(row)), repeat=2):
+        for side in (1, -1):
+            assert (quick[j] == side * quick[k]) == (general[j] == side * general[k])
 
 
 def test_codes_of_surds():

@@ -101,6 +101,11 @@ def test_scipy_matrices_read_as_their_arrays_do(kind, dtype):
     assert Representation(Wv, L=L) == Representation(Wv.toarray(), L=L.toarray())
 
 
+def test_a_sparse_matrix_as_typed():
+    typed = '{"Wv": {"shape": [1.0, 2], "entries": [[0, 1.0, 0.1], [0, 0, "sqrt(2)"]]}}'
+    assert ands.loads(typed) == Representation([["sqrt(2)", "1/10"]])
+
+
 @pytest.mark.parametrize(
     ("Wv", "message"),
     [
