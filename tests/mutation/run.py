@@ -189,6 +189,8 @@ if __name__ == "__main__":
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     run = Run(parser.parse_args(sys.argv[1:split]))
     run.install()
-    code = pytest.main(["-q", "--assert=plain", "--capture=sys", *sys.argv[split + 1 :]], [run])
+    code = pytest.main(
+        ["-q", "-n0", "--assert=plain", "--capture=sys", *sys.argv[split + 1 :]], [run]
+    )
     run.report()
     sys.exit(code)
