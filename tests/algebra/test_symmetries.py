@@ -187,6 +187,7 @@ def test_without_a_theorem_only_some_are_known():
         list(found)
 
 
+@pytest.mark.counted_time(0.001)
 def test_parameters_need_values_and_time_runs_out():
     with pytest.raises(BadInput, match="--set w="):
         symmetries(loads("x' = -x + w*tanh(x)"))

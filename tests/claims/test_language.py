@@ -145,6 +145,7 @@ def _seconds(status, claim):
         for claim in claims.strip().splitlines()
     ],
 )
+@pytest.mark.counted_time(0.001)
 def test_the_status(status, claim):
     answer = decide(claim, MODELS, timeout=_seconds(status, claim))
     assert answer.status == status, answer.reason

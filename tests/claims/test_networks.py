@@ -50,6 +50,7 @@ def test_exists_is_proved_by_the_same_search():
         "count(equilibria(m)) == count(equilibria(reduce(m)))",
     ],
 )
+@pytest.mark.counted_time(0.001)
 def test_finding_none_is_unknown(few_tries, body):
     found = decide(for_all(body), timeout=3)
     assert found.status == "unknown"

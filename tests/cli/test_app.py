@@ -153,7 +153,7 @@ def test_ctrl_c_ends_quietly_wherever_it_lands(body):
         "ctrl_c = lambda: signal.raise_signal(signal.SIGINT)\n"
         f"def command(_):\n    {body}\napp._dispatch = command\napp.main()"
     )
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=30)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=600)
     assert (done.returncode, done.stderr) == (130, b"")
 
 

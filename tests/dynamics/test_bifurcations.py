@@ -226,6 +226,7 @@ def test_a_point_just_outside_is_not_listed_and_one_on_the_edge_is_flagged():
     assert result.points[0].on_edge and "meets the edge" in result.reason
 
 
+@pytest.mark.counted_time(0.001)
 def test_out_of_time_names_what_is_left():
     result = bifurcations(loads(RIVALS), "u=-2:8", timeout=0.005)
     assert result.status == "unknown" and "time limit" in result.reason

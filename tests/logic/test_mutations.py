@@ -4,6 +4,7 @@ A seeded sample of the mutants runs by default. With ANDS_ALL_MUTANTS=1 all do, 
 """
 
 import ast
+import functools
 import os
 import random
 from dataclasses import replace
@@ -13,6 +14,7 @@ from ands_symbolic.proofs.registry import thesis
 from oracles.logic import GENERAL
 
 from ands_symbolic.logic.claims import Formula
+from ands_symbolic.logic.definitions import Theory
 from ands_symbolic.logic.kernel import Kernel
 from ands_symbolic.logic.statements import Algebra, Argued, Choice, Cited, Deduction, Library
 from ands_symbolic.logic.status import Status
@@ -39,6 +41,12 @@ OPPOSITE = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Eq: ast.NotEq, ast.NotEq: as
 INDEXED = {"w", "a", "wv", "weight", "argument", "term", "drop", "theta", "unit", "sigma", "lam"}
 
 
+@functools.cache
+def theory():
+    """No mutant changes a fact."""
+    return Theory(thesis().facts)
+
+
 def checked(statement, *changed):
     """The statement with these steps in place of their namesakes. What they miss is granted."""
     new = {step.name: step for step in changed}
@@ -58,7 +66,9 @@ def checked(statement, *changed):
         conclusions=tuple(map(revised, statement.conclusions)),
     )
     library = Library(thesis().facts, GRANTED | {statement.id: statement})
-    return Kernel(library, effort=EFFORT).check(statement.id)
+    kernel = Kernel(library, effort=EFFORT)
+    kernel.theory = theory()
+    return kernel.check(statement.id)
 
 
 def sign(node):

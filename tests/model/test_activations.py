@@ -217,6 +217,7 @@ def test_a_unit_is_flipped_only_by_its_own_rule():
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.counted_time(0.001)
 def test_pairs_get_no_false_verdict(name):
     lifted = Pair.lift(Representation([[0, 1, 2]], [[1, 3]], activation=name))
     assert status(ands.member(lifted)) == status(ands.nds(lifted)) == "proved"

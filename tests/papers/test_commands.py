@@ -53,6 +53,7 @@ def test_a_fault_is_reported_with_the_file_and_no_answer(paper, capsys):
     assert "paper.md: line 12, column 9" in err
 
 
+@pytest.mark.counted_time(0.001)
 def test_a_slow_claim_starves_no_other(paper):
     slow = "forall(m in networks(n=1, r=0), count(equilibria(m)) <= 3)"
     assert [s.outcome for s in verify(paper(slow, TRUE), timeout=1.5)] == ["unknown", "proved"]

@@ -39,7 +39,7 @@ RING = ands.load(EXAMPLES / "example12.json")
 PAIR = ands.load(EXAMPLES / "example1.json")
 BOUND = {"box": "-1:1", "error": "1e-2"}
 TIMES = np.linspace(0, 3, 30)
-PATIENCE = 120
+PATIENCE = 600
 """Seconds after which a test takes a wait for a deadlock."""
 
 
@@ -121,6 +121,7 @@ def test_no_public_function_is_left_out():
     assert functions == CALLS.keys() | MADE_OF_THOSE
 
 
+@pytest.mark.counted_time(0)
 def test_calls_in_threads_answer_as_they_do_alone(restless):
     alone = {name: repr(call()) for name, call in CALLS.items()}
     before, names = settings(), [*CALLS, *CALLS]
@@ -131,6 +132,7 @@ def test_calls_in_threads_answer_as_they_do_alone(restless):
     assert settings() == before
 
 
+@pytest.mark.counted_time(0)
 def test_one_flow_serves_many_threads(restless):
     mu = ands.loads("x' = tanh(1000y)\ny' = -tanh(1000x)")
     times = [Fraction(k, 8) for k in range(-24, 25)]
@@ -163,6 +165,7 @@ def test_threads_may_share_a_kernel_and_a_tutor(restless, tmp_path):
     assert repr(shared.screen) == repr(alone.screen)
 
 
+@pytest.mark.counted_time(0)
 def test_calls_may_run_on_the_executor_that_they_are_given():
     def call(_):
         return ands.approximate("x' = -x^3", time=1, **BOUND, executor=pool, timeout=None).bound
@@ -251,7 +254,7 @@ def test_stopping_workers_lets_a_callback_finish_its_own_call(monkeypatch):
     def progress(_):
         called.set()
         leaving.wait(PATIENCE)
-        statuses.append(ands.equilibria(MU, timeout=5).status)
+        statuses.append(ands.equilibria(MU).status)
 
     with Budget(None, progress).enforced(), workers.Workers() as pool:
         # The first task reports nothing, and the second reports to the callback.

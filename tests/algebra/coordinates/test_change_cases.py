@@ -178,6 +178,7 @@ def test_an_assumed_equation_is_used():
         answer.certificate()
 
 
+@pytest.mark.counted_time(0.001)
 def test_the_time_limit_gives_unknown():
     answer = equivalent(graph(60, rings(60)), graph(60, rings(30, 30)), up_to=BOTH, timeout=0.01)
     assert answer.status == "unknown" and "time limit" in answer.reason
@@ -286,6 +287,7 @@ def test_a_change_with_long_entries_is_found_through_its_inverse(n):
     assert decided(Representation(rows), rates).status == "refuted"
 
 
+@pytest.mark.counted_time(0.001)
 def test_a_time_limit_stops_a_long_inverse():
     rng, n = random.Random(0), 100
     change = Change.of([[mpq(rng.getrandbits(53)) for _ in range(n)] for _ in range(n)])

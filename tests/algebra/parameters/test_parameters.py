@@ -117,6 +117,7 @@ def test_canonical_needs_one_answer_for_all_values():
     assert canonical(mu.assuming("w < 0")) == Representation([[0, 0, "-w"]], [[0, -2]])
 
 
+@pytest.mark.counted_time(0.001)
 def test_the_time_limit_keeps_what_was_established():
     def symbolic(letter):
         rows = [[f"{letter}{k}", f"{letter}{letter}{k}"] for k in range(6)]

@@ -33,7 +33,8 @@ def test_samples_go_to_the_terminal_or_a_file(tmp_path):
 
 @pytest.mark.parametrize("option", [("--radii",), ("--bits", "12"), ("--from", "0:0.001")])
 def test_samples_have_radii_when_asked_or_when_digits_are_not_promised(option):
-    header = ands(*RUN, "--to", "1", "--samples", "2", *option).out.splitlines()[0]
+    run = RUN[:2] if "--from" in option else RUN
+    header = ands(*run, "--to", "1", "--samples", "2", *option).out.splitlines()[0]
     assert header == "t,x1,x2,x3,rad(x1),rad(x2),rad(x3)"
 
 

@@ -127,6 +127,7 @@ def test_a_box_at_the_edge_of_a_basin(gap):
             assert abs(ends(RIVALS, [one.start], 40)[0] - place(one.limit)).max() < 1e-3
 
 
+@pytest.mark.counted_time(0.0002)
 def test_the_proof_fails_by_itself_when_the_box_crosses_the_edge(monkeypatch):
     monkeypatch.setattr(LimitSearch, "_compare", lambda self: None)
     answer = converges(RIVALS, "1:1.2,0.8:1.000001", timeout=1.5)
@@ -222,6 +223,7 @@ def test_bad_input():
         converges(RIVALS, "0:1,0:1,0:1")
 
 
+@pytest.mark.counted_time(0.001)
 def test_shaded_cells_are_on_their_own_side_of_the_edge():
     with Budget(10).enforced():
         basins = Basins.of(field_of(RIVALS), np.array([[-3.0, 3], [-3, 3]]))

@@ -137,6 +137,7 @@ def test_relations_that_no_lumping_explains(mu, starts, dimension, monkeypatch):
         assert_same_flow(mu, verdict.twin, starts[0])
 
 
+@pytest.mark.counted_time(0.001)
 def test_past_the_time_limit_the_bounds_reached_are_given():
     verdict = identify(ladder(18), [[0] * 18], timeout=0.1)
     assert (verdict.status, verdict.upper) == ("unknown", 19)

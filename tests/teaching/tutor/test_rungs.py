@@ -130,7 +130,7 @@ def test_another_step_that_does_the_job_is_right_and_the_goal_is_not():
     assert rung.judge("mu is minimal iff mu is irreducible").outcome == "wrong"
 
 
-@pytest.mark.parametrize("name", having("prove"))
+@pytest.mark.parametrize("name", sorted({*having("prove"), "change-of-coordinates"}))
 def test_the_shipped_proof_is_accepted_line_by_line(name):
     assert list(climbed(OUTLINES[name], "prove"))
 
