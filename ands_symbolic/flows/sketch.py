@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, Literal
 
 import numpy as np
+from scipy import sparse
 from scipy.integrate import LSODA, OdeSolution, solve_ivp
 
 from ..fields.field import FloatField
@@ -28,7 +29,7 @@ _FEW_STATES = 10
 """Up to here LSODA follows the derivative too. On a stiff system it factors n^4 entries."""
 
 _STIFF, _PROBED_STARTS = 2000, 4
-"""Above this time over that of the fastest decay, at one of the first starts, LSODA is quicker."""
+"""A stiff solver pays if the time is this many of the fastest decay, at one of these starts."""
 
 
 class BrokeOff(Undecided):
@@ -103,10 +104,17 @@ def with_derivative(f: FloatField, point: Floats, time: float) -> tuple[Floats, 
         spend()
         return np.append(f(t, y[:n]), f.jacobian(t, y[:n]) @ y[n:].reshape(n, n))
 
-    method: Any = "LSODA" if n <= _FEW_STATES else "DOP853"
+    def blocks(t: float, y: Floats) -> Any:
+        """The derivative of ``linearised``, but for the second derivatives of f."""
+        jacobian = f.jacobian(t, y[:n])
+        return sparse.block_diag([jacobian, sparse.kron(jacobian, sparse.eye(n), "csc")], "csc")
+
+    solver: dict[str, Any] = {"method": "LSODA" if n <= _FEW_STATES else "DOP853"}
+    if n > _FEW_STATES and _is_stiff(f, point[None], np.array([time])):
+        solver = {"method": "BDF", "jac": blocks}
     with _ONE_LSODA.held(), np.errstate(all="ignore"):
         y = np.append(point, np.eye(n))
-        path = solve_ivp(linearised, (0, time), y, method, rtol=1e-11, atol=1e-13).y
+        path = solve_ivp(linearised, (0, time), y, rtol=1e-11, atol=1e-13, **solver).y
     return path[:n], path[n:, -1].reshape(n, n)
 
 

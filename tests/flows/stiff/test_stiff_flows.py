@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 from flint import arb, arb_mat
 from gmpy2 import mpq
@@ -9,6 +10,7 @@ from gmpy2 import mpq
 from ands_symbolic import cycle, flow, loads, reach
 from ands_symbolic.exact.balls import enclose, precision
 from ands_symbolic.fields.of_model import field_of
+from ands_symbolic.flows.sketch import with_derivative
 from ands_symbolic.flows.stiff.step import ImplicitStep
 from ands_symbolic.flows.taylor import orbit as orbits
 from ands_symbolic.flows.taylor.orbit import TaylorOrbit
@@ -195,3 +197,17 @@ def test_a_stiff_set_is_given_up_without_waiting_for_the_time_limit():
     assert "stiff" in reach(model, "0:0.1,0:0.1", 1, avoid="x > 2").reason
     with pytest.raises(Undecided, match="stiff"):
         flow(model, "0:0.1,0:0.1", 1)
+
+
+def test_a_schedule_restarts_the_fast_layer_at_each_switch(steps):
+    model = loads("input u\nx' = y\ny' = (u - y)*10^7")
+    result = flow(model, [0, 0], 3, inputs={"u": "1 until 1, -2 until 2, 5"})
+    faded = 5 * arb(10) ** -7  # x + y/10^7 is the integral of u
+    assert near(result, [4 - faded, arb(5)], 15) and len(steps) < 300
+
+
+def test_the_float_search_follows_many_stiff_states_with_their_derivative():
+    n, rate = 11, 10**7
+    text = "x0' = -x0\n" + "\n".join(f"x{k}' = (x0 - x{k})*{rate}" for k in range(1, n))
+    _, matrix = with_derivative(field_of(loads(text)).floats, np.ones(n), 1.0)
+    assert matrix[:, 0] == pytest.approx(np.exp(-1), 1e-6) and abs(matrix[:, 1:]).max() < 1e-9
