@@ -1,11 +1,12 @@
 """``learn``: exact recovery, and forecasts beside PySINDy and a torchdiffeq neural ODE.
 
-    python benchmarks/learning.py [recovery] [forecasts] [samplings]
+    python benchmarks/learning.py [recovery] [sparse] [neural] [samplings]
 
-``forecasts`` needs pysindy, torch and torchdiffeq. ``samplings`` takes about as long as the other
-two together, and runs only when it is named.
+``sparse`` needs pysindy, and ``neural`` torch and torchdiffeq. ``samplings`` runs only when it is
+named. Times are CPU seconds on one core.
 """
 
+import os
 import statistics
 import sys
 import time
@@ -14,6 +15,7 @@ from itertools import count, product
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 from timing import table
 
 from ands_symbolic import equivalent, learn, load
@@ -25,6 +27,7 @@ from oracles.learn import quarter_model, sampled, solution  # noqa: E402
 
 FIRST_SEED = 2000
 MODELS = 20
+SEEDS = 5
 ADAM_STEPS = 3000
 LEARNING_RATE = 0.03
 """On Van der Pol with noise, 0.01 and 0.1 both forecast worse."""
@@ -43,13 +46,13 @@ SAMPLINGS = {
 }
 
 
-def fit(data, hidden):
-    return learn(data, hidden=hidden, timeout=LEARN_SECONDS)
+def fit(data, hidden, seed=0):
+    return learn(data, hidden=hidden, seed=seed, timeout=LEARN_SECONDS)
 
 
 def timed(work, *args, **options):
-    start = time.perf_counter()
-    return work(*args, **options), time.perf_counter() - start
+    start = time.process_time()
+    return work(*args, **options), time.process_time() - start
 
 
 def recovered(name):
@@ -154,45 +157,63 @@ def systems():
     yield "Beer's oscillator", beer, 2, (0, 5), np.linspace(0, 20, 41)
 
 
-def compared(system, noise):
+def best_sindy(data, _, noise, error):
+    """With the settings that do best on the very trajectories that it is judged on.
+
+    The time is that of this one fit, and then that of trying all settings.
+    """
+    settings = product((3, 5, 7), (0, 0.01, 0.1), (False, True) if noise else (False,))
+    fits = [timed(sindy, data, *setting) for setting in settings]
+    return *min((error(field), spent) for field, spent in fits), sum(spent for _, spent in fits)
+
+
+def trained_network(data, hidden, _, error):
+    network, spent = timed(neural_ode, data, hidden, ADAM_STEPS)
+    return error(network), spent
+
+
+def compared(peer, system, noise):
     name, field, hidden, box, times = system
     rng = np.random.default_rng(0)
     data = sampled(field, rng, times=times, box=box, noise=noise)
     truths = [solution(field, rng.uniform(*box, 2), times) for _ in range(20)]
 
-    fitted, our_time = timed(fit, data, hidden)
-    ours = forecast_error(to_numpy(fitted.model), times, truths, tolerance=1e-12)
-    network, its_time = timed(neural_ode, data, hidden, ADAM_STEPS)
-    its = forecast_error(network, times, truths)
-    # PySINDy is given the settings that do best on the very trajectories that it is judged on.
-    settings = product((3, 5, 7), (0, 0.01, 0.1), (False, True) if noise else (False,))
-    fits = [timed(sindy, data, *setting) for setting in settings]
-    sparse, sparse_time = min((forecast_error(f, times, truths), spent) for f, spent in fits)
-    return (
-        *(name, f"{noise:.0%}", hidden, ours, its, sparse, ours / its, ours / sparse),
-        *(our_time, its_time, sparse_time, our_time / its_time, our_time / sparse_time),
+    # Our search is random, so one seed would show its luck.
+    fits = [timed(fit, data, hidden, seed) for seed in range(SEEDS)]
+    ours = statistics.median(
+        forecast_error(to_numpy(fitted.model), times, truths, tolerance=1e-12) for fitted, _ in fits
     )
+    our_time = statistics.median(spent for _, spent in fits)
+    its, *its_times = peer(data, hidden, noise, lambda found: forecast_error(found, times, truths))
+    ratios = [spent / our_time for spent in its_times]
+    return name, f"{noise:.0%}", hidden, ours, its, our_time, its_times[0], *ratios
 
 
-def forecasts():
+def forecasts(name, peer, warm_up, *more):
     # No timing includes the imports, some of which wait for the first call.
     data = sampled(lambda _, x: -x, np.random.default_rng(0))
-    fit(data, 0), neural_ode(data, 0, 1), sindy(data, 3, 0, True)
+    fit(data, 0), warm_up(data)
     print(
         "\nForecasts from 20 unseen starts, after 12 trajectories of 41 samples. Errors are root"
-        f"\nmean squares over the states' spread. The neural ODE takes {ADAM_STEPS} Adam steps."
-        "\nIt runs on one core, which is its fastest; we may use all. PySINDy gets the best of 9"
-        "\npolynomial settings, 18 with noise, and the time of that fit alone. Van der Pol is in"
-        "\nits family, the others in ours and the neural ODE's. inf: a forecast blew up."
-        "\nRatios are ours over theirs: below 1 we win."
+        f"\nmean squares over the states' spread, and ours are medians of {SEEDS} seeds."
+        "\ninf: a forecast blew up. A ratio is the peer's time over ours."
     )
-    errors = ["our error", "neural ODE", "PySINDy", "error / neural ODE", "error / PySINDy"]
-    seconds = ["our s", "neural ODE s", "PySINDy s", "time / neural ODE", "time / PySINDy"]
-    rows = (compared(system, noise) for system in systems() for noise in (0, 0.01))
-    table(["system", "noise", "r", *errors, *seconds], rows)
+    heads = ["our error", f"{name} error", "our s", f"{name} s", "ratio", *more]
+    rows = (compared(peer, system, noise) for system in systems() for noise in (0, 0.01))
+    table(["system", "noise", "r", *heads], rows)
+
+
+def sparse():
+    forecasts("PySINDy", best_sindy, lambda data: sindy(data, 3, 0, True), "ratio, all settings")
+
+
+def neural():
+    forecasts("neural ODE", trained_network, lambda data: neural_ode(data, 0, 1))
 
 
 if __name__ == "__main__":
-    sections = {"recovery": recovery, "forecasts": forecasts, "samplings": samplings}
-    for section in sys.argv[1:] or ["recovery", "forecasts"]:
-        sections[section]()
+    os.environ["ANDS_WORKERS"] = "1"
+    sections = {run.__name__: run for run in (recovery, sparse, neural, samplings)}
+    with threadpool_limits(1):
+        for section in sys.argv[1:] or ["recovery", "sparse", "neural"]:
+            sections[section]()

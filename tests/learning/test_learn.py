@@ -236,16 +236,16 @@ def test_sensitivities_agree_with_differences():
     _, by_start, by_weights = stepper.linearised(net, z, weights=True)
     for j, step in enumerate(1e-6 * np.eye(len(net.weights))):
         up, down = (stepper.flow(net.with_weights(net.weights + s), z) for s in (step, -step))
-        assert np.allclose((up - down) / 2e-6, by_weights[:, :, j], atol=1e-5)
+        assert np.allclose((up - down) / 2e-6, by_weights[j].T, atol=1e-5)
     for j, step in enumerate(1e-6 * np.eye(2)):
         difference = stepper.flow(net, z + step) - stepper.flow(net, z - step)
-        assert np.allclose(difference / 2e-6, by_start[:, :, j], atol=1e-5)
+        assert np.allclose(difference / 2e-6, by_start[:, j].T, atol=1e-5)
 
 
 def test_minima_are_told_apart_modulo_the_group():
     net, data = random_network()
     image = net.in_search_set()
     assert (image.w[0, 3:] > 0).all() and (np.diff(image.a[:, 0]) > 0).all()
-    assert np.allclose(image.field(0, data.y.T), net.field(0, data.y.T))
+    assert np.allclose(*(each.features(data.y) @ each.w.T for each in (image, net)))
     assert not np.allclose(image.a, net.a) and search.same_orbit(image, net)
     assert not search.same_orbit(replace(net, a=net.a + 0.2), net)

@@ -10,7 +10,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import lapack
 
 from ...model.activations import TANH, Activation
 from ...numerics.rounding import Floats
@@ -20,6 +20,8 @@ _FIRST_DAMPING, _LEAST_DAMPING = 1e-3, 1e-14
 """Marquardt's usual start, and a floor near rounding."""
 _EASING, _STIFFENING, _MOST_TRIALS = 4, 5, 16
 """Of the damping, after a good step and a bad one. After so many bad ones a step is negligible."""
+_BLOCK = 64
+"""Columns of working memory, with which LAPACK can factor by blocks."""
 _STALL_STEPS = 5
 """Over which progress is judged, since single steps are erratic."""
 
@@ -79,11 +81,13 @@ class LeastSquares:
         """The best weights for these units."""
         features, scale = np.hstack([self.fixed, self.units(rows)]), self._scale()
         count, width = features.shape
-        stacked = np.vstack([features * scale, self.ridge * np.eye(width)])
-        basis, triangle = qr(stacked, mode="economic", overwrite_a=True, check_finite=False)
-        weights = solve_triangular(
-            triangle, basis[:count].T @ (self.values * scale), check_finite=False
-        )
+        stacked = np.empty((count + width, width), order="F")
+        stacked[:count], stacked[count:] = features * scale, self.ridge * np.eye(width)
+        # On small problems, SciPy's qr and solve_triangular take twice as long as LAPACK itself.
+        room = _BLOCK * width
+        factored, reflectors, *_ = lapack.dgeqrf(stacked, lwork=room, overwrite_a=1)
+        basis = lapack.dorgqr(factored, reflectors, lwork=room)[0]
+        weights = lapack.dtrtrs(factored[:width], basis[:count].T @ (self.values * scale))[0]
         residual = self.values - features @ weights
         cost = np.square(residual * scale).sum() + np.square(self.ridge * weights).sum()
         return Fit(rows, weights, residual, float(cost), basis)
@@ -178,7 +182,7 @@ class LeastSquares:
         return None
 
     def _arguments(self, rows: Floats) -> Floats:
-        return np.asarray(rows[:, 0] + self.points @ rows[:, 1:].T)
+        return np.asarray(rows[:, 1:] @ self.points.T + rows[:, :1]).T
 
     def _scale(self) -> Floats | float:
         return 1.0 if self.emphasis is None else self.emphasis[:, None]
@@ -197,8 +201,9 @@ class LeastSquares:
         """JᵀJ and Jᵀ·residual. J is a Kronecker product unit by unit, so it is never formed."""
         count, n = self.points.shape
         slopes = self.g.float_slopes(self._arguments(fit.rows)) * self._scale()
-        affine = np.hstack([np.ones((count, 1)), self.points])
-        columns = self._projected(fit, (slopes[:, :, None] * affine[:, None]).reshape(count, -1))
+        # NumPy is fastest when the points run along the last axis.
+        affine = np.vstack([np.ones(count), self.points.T])
+        columns = self._projected(fit, (slopes.T.copy()[:, None] * affine).reshape(-1, count).T)
         outgoing = np.repeat(fit.weights[self.fixed.shape[1] :], n + 1, axis=0)
         gradient = ((columns.T @ self._residual(fit)) * outgoing).sum(1)
         return (columns.T @ columns) * (outgoing @ outgoing.T), gradient

@@ -118,7 +118,7 @@ def normalised(
     scale = np.where(moving, spread, np.maximum(np.abs(centre), 1))
     run = np.repeat(np.arange(len(data.times)), list(map(len, data.times)))
     z = (x - centre) / scale
-    speed = rms(Samples(t, z[:, :n], run, np.ones(n), z[:, None, n:]).chords()[1])
+    speed = rms(Samples(t, z[:, :n], run, np.ones(n), z[:, None, n:]).chords[1])
     period = min(1 / speed, 100 * t.max()) if speed else t.max()
 
     ends = np.cumsum(list(map(len, data.times)))[:-1]
@@ -153,7 +153,7 @@ def _jumps(samples: Samples, rows: Array, g: Activation) -> NDArray[np.bool_]:
 
     A jump makes every integration slow, so it is fitted only where the data show one.
     """
-    points, slopes = samples.at_most(3000).chords()
+    points, slopes = samples.at_most(3000).chords
     smooth = random_units(min(40, len(points) // 4), points, np.random.default_rng(0))
     field = fitting.LeastSquares(
         points, slopes, np.column_stack([np.ones(len(points)), points]), 1e-3, g=g

@@ -17,7 +17,10 @@ from .shooting import Estimate, Linearisation, refine, settle
 SLACK = 0.03
 """During the search, the nodes remember about 1/sqrt(SLACK) samples."""
 
-_CANDIDATES = 48
+_CANDIDATES = 24
+
+_FOUND = 1e-6
+"""At this error it is plain which units are spare, and more digits need dear integration steps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +53,9 @@ def run(attempt: Attempt) -> Estimate | None:
                     here = _grown(here, wide, rng)
             least = math.inf
             while here.net.r > attempt.hidden:
-                here = refine(here, 15, _gain(samples), attempt.budget)
+                here = refine(here, 8, _gain(samples), attempt.budget, _FOUND)
                 least, here = min(least, here.error), _pruned(here)
-            here = refine(here, 40, _gain(samples), attempt.budget)
+            here = refine(here, 20, _gain(samples), attempt.budget)
             return replace(here.estimate(), with_spares=least)
     except (FloatingPointError, np.linalg.LinAlgError):
         return None
@@ -65,7 +68,7 @@ def _gain(samples: Samples) -> float:
 
 def _start(attempt: Attempt, rng: np.random.Generator) -> Candidate:
     """A network whose field fits the slopes of the chords, from a random point of B^n."""
-    family, (points, slopes) = attempt.family, attempt.samples.chords()
+    family, (points, slopes) = attempt.family, attempt.samples.chords
     fixed, ridge = family.fixed_features(points), 1e-3 * np.sqrt(len(points))
     # Bad minima are rarer with units to spare, and here they cost little.
     wide = attempt.hidden + attempt.spare
@@ -81,11 +84,7 @@ def _start(attempt: Attempt, rng: np.random.Generator) -> Candidate:
     field = fitting.LeastSquares(points, values + family.ties @ rates * z, fixed, ridge, g=family.g)
     fit = field.refine(a, 20, stall=0.02)
     while len(fit.rows) > wide:
-        fit = field.refine(
-            np.delete(fit.rows, field.losses(fit).argmin(), axis=0),
-            10,
-            stall=0.02,
-        )
+        fit = field.refine(np.delete(fit.rows, field.losses(fit).argmin(), axis=0), 5)
     return Candidate(family, rates, fit.weights.T, fit.rows).in_search_set()
 
 
@@ -93,21 +92,16 @@ def _grown(here: Linearisation, hidden: int, rng: np.random.Generator) -> Linear
     """More units: those of many random ones that would lower the residual most."""
     net, r = here.net, here.net.r
     pool = net.with_units(random_units(_CANDIDATES, here.samples.with_inputs(here.nodes), rng))
-    wide = here.with_network(pool)
-    matrix, slope = wide.normal_equations
-    used = list(range(len(net.rates)))
-    used += [p for k in range(-net.first_hidden, r) for p in pool.outgoing_places(k)]
+    matrix, slope = here.with_network(pool).normal_equations_of(pool.linear)
+    places = pool.outgoing_places
+    used = np.setdiff1d(np.arange(len(slope)), places[r:])
     chosen: list[int] = []
-    for _ in range(min(hidden - r, _CANDIDATES // 4)):
+    for _ in range(min(hidden - r, _CANDIDATES // 2)):
         shares = np.linalg.solve(matrix[np.ix_(used, used)], matrix[used])
         rest, pull = matrix - matrix[:, used] @ shares, slope - slope[used] @ shares
-        gains = {
-            k: _quadratic(rest, pull, pool.outgoing_places(k))
-            for k in range(r, pool.r)
-            if k not in chosen
-        }
-        chosen.append(max(gains, key=gains.__getitem__))
-        used += list(pool.outgoing_places(chosen[-1]))
+        offered = np.setdiff1d(np.arange(r, pool.r), chosen)
+        chosen.append(offered[_quadratics(rest, pull, places[offered]).argmax()])
+        used = np.r_[used, places[chosen[-1]]]
     return here.with_network(net.with_units(pool.a[chosen]))
 
 
@@ -121,8 +115,8 @@ def _pruned(here: Linearisation) -> Linearisation:
     inverse[linear, linear] = np.linalg.inv(
         matrix + 1e-8 * len(here.residual) * np.eye(len(matrix))
     )
-    k = min(range(net.r), key=lambda k: _quadratic(inverse, net.weights, net.outgoing_places(k)))
-    places = net.outgoing_places(k)
+    k = int(_quadratics(inverse, net.weights, net.outgoing_places).argmin())
+    places = net.outgoing_places[k]
     step = inverse[:, places] @ np.linalg.solve(
         inverse[np.ix_(places, places)], net.weights[places]
     )
@@ -131,6 +125,7 @@ def _pruned(here: Linearisation) -> Linearisation:
     return settle(here.samples, smaller, here.nodes, SLACK, error, rounds=1)
 
 
-def _quadratic(matrix: Array, vector: Array, places: Indices) -> float:
-    """v' M⁻¹ v on some of the coordinates."""
-    return float(vector[places] @ np.linalg.solve(matrix[np.ix_(places, places)], vector[places]))
+def _quadratics(matrix: Array, vector: Array, places: Indices) -> Array:
+    """v' M⁻¹ v on the coordinates in each row of ``places``."""
+    blocks, parts = matrix[places[:, :, None], places[:, None]], vector[places, None]
+    return np.asarray((parts * np.linalg.solve(blocks, parts)).sum(axis=(1, 2)))

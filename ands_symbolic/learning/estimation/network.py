@@ -6,11 +6,11 @@ A *point* is a state z followed by the inputs u, if there are any. The units are
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...fields.numeric import NumpyField
 from ...formats.trajectories import Array
 from ...model.activations import Activation
 from ...runtime.lazy import cached_property
@@ -76,7 +76,7 @@ class Candidate:
     def first_input(self) -> int:
         return 1 + len(self.family.visible)
 
-    @property
+    @cached_property
     def leak(self) -> Array:
         return self.family.given + self.family.ties @ self.rates
 
@@ -85,7 +85,7 @@ class Candidate:
         """Everything that is fitted, as one vector: the rates, w by rows, a by rows."""
         return np.concatenate([self.rates, self.w.ravel(), self.a.ravel()])
 
-    @property
+    @cached_property
     def sizes(self) -> Array:
         """How large each of the ``weights`` is expected to be."""
         return np.repeat(
@@ -93,8 +93,9 @@ class Candidate:
         )
 
     def with_weights(self, weights: Array) -> Candidate:
-        rates, w, a = np.split(weights, [len(self.rates), len(self.rates) + self.w.size])
-        return Candidate(self.family, rates, w.reshape(self.w.shape), a.reshape(self.a.shape))
+        start, end = len(self.rates), len(self.rates) + self.w.size
+        w, a = weights[start:end].reshape(self.w.shape), weights[end:].reshape(self.a.shape)
+        return Candidate(self.family, weights[:start], w, a)
 
     def with_units(self, a: Array) -> Candidate:
         """The same field, with more hidden units that send nothing yet."""
@@ -105,63 +106,80 @@ class Candidate:
         w = np.delete(self.w, self.first_hidden + k, axis=1)
         return replace(self, w=w, a=np.delete(self.a, k, axis=0))
 
-    def outgoing_places(self, k: int) -> Indices:
-        """Where in ``weights`` the outgoing weights of hidden unit k are."""
-        start = len(self.rates)
-        return np.arange(start + self.first_hidden + k, start + self.w.size, self.w.shape[1])
+    @property
+    def linear(self) -> slice:
+        """The ``weights`` in which the field is linear: the rates and w."""
+        return slice(len(self.rates) + self.w.size)
+
+    @property
+    def outgoing_places(self) -> Indices:
+        """For each hidden unit, where in ``weights`` its outgoing weights are."""
+        places = len(self.rates) + np.arange(self.w.size).reshape(self.w.shape)
+        return places[:, self.first_hidden :].T
 
     @cached_property
-    def field(self) -> NumpyField:
-        """It takes a point in each *column*: NumPy is fastest along a long last axis.
+    def _layers(self) -> tuple[Array, Array]:
+        """The rows of all units, and the matrix that takes (1, point, units) to the velocity."""
+        family, w, n = self.family, self.w, self.family.n
+        visible = w[:, 1 : self.first_input] * family.gain
+        bias = w[:, :1] - visible @ family.offset[:, None]
+        inputs, hidden = w[:, self.first_input : self.first_hidden], w[:, self.first_hidden :]
+        outgoing = np.concatenate([bias, -self.leak * np.eye(n), inputs, visible, hidden], axis=1)
+        return np.concatenate([family.visible, self.a]), outgoing
 
-        The inputs have the velocity 0.
+    def terms(self, *shape: int) -> Array:
+        """Room for (1, point, units) at so many points, with the 1 filled in.
+
+        The points run along the *last* axes, where NumPy is fastest.
         """
-        family, n = self.family, self.family.n
-        w = np.vstack([self.w, np.zeros((family.inputs, self.w.shape[1]))])
-        visible, rows = (
-            w[:, 1 : self.first_input] * family.gain,
-            np.vstack([family.visible, self.a]),
-        )
-        outgoing = np.column_stack([visible, w[:, self.first_hidden :]])
-        bias, linear = w[:, 0] - visible @ family.offset, np.zeros((len(w), len(w)))
-        linear[:n, :n], linear[:, n:] = (
-            -np.diag(self.leak),
-            w[:, self.first_input : self.first_hidden],
-        )
-        return NumpyField(linear, bias, outgoing, rows[:, 1:].copy(), rows[:, 0], family.g)
+        terms = np.empty((self._layers[1].shape[1], *shape))
+        terms[0] = 1
+        return terms
 
-    def velocities(self, z: Array) -> Array:
-        """Of the states, at the point in each column."""
-        return self.field(0, z)[: self.family.n]
-
-    def _arguments(self, z: Array) -> Array:
-        return np.asarray(z @ self.a[:, 1:].T + self.a[:, 0])
+    def velocities(self, terms: Array) -> Array:
+        """Of the states, at the point in each column of ``terms``. It fills in the units."""
+        rows, outgoing = self._layers
+        first = rows.shape[1]
+        terms[first:] = self.family.g.floats(rows.dot(terms[:first]))
+        return np.asarray(outgoing.dot(terms))
 
     def features(self, z: Array) -> Array:
-        """The vector (1, g(x), g(h(x))) of Proposition 6.3, and the inputs, at each point."""
-        hidden = self.family.g.floats(self._arguments(z))
+        """The vector (1, g(x), g(h(x))) of Proposition 6.3, and the inputs, at each row of z."""
+        hidden = self.family.g.floats(z @ self.a[:, 1:].T + self.a[:, 0])
         return np.column_stack([self.family.fixed_features(z), hidden])
 
-    def jacobians(self, z: Array) -> Array:
-        """The field's derivative by the state, at each point of z."""
-        return self.field.jacobian(0, z.T)[:, : self.family.n, : self.family.n]
+    def slopes(self, terms: Array) -> Array:
+        """g' of each unit, at each point of ``terms``."""
+        rows = self._layers[0]
+        return np.asarray(self.family.g.float_slopes(_applied(rows, terms[: rows.shape[1]])))
 
-    def weighted_derivatives(self, z: Array, factors: Array) -> Array:
-        """For each k, Σ_q factors[k, :, :, q] @ (the field's derivative by weights at z[k, q])."""
-        (count, points, width), n = z.shape, self.family.n
-        flat = z.reshape(-1, width)
-        features = self.features(flat).reshape(count, points, -1)
-        by_w = factors.reshape(count, n * n, points) @ features
-        by_rates = (
-            -np.einsum("kijq,kqj->kij", factors, z[:, :, :n]).reshape(-1, n) @ self.family.ties
+    def jacobians(self, slopes: Array) -> Array:
+        """The field's derivative by the state, where the units have these ``slopes``."""
+        (rows, outgoing), n = self._layers, self.family.n
+        by_unit = outgoing[:, None, rows.shape[1] :] * rows[:, 1 : 1 + n].T
+        jacobians = _applied(by_unit.reshape(n * n, -1), slopes)
+        jacobians[:: n + 1].T[...] -= self.leak  # the diagonal
+        return jacobians.reshape(n, n, *slopes.shape[1:])
+
+    def weighted_derivatives(self, terms: Array, slopes: Array, factors: Array) -> Array:
+        """Σ_q factors[:, :, q, k] @ (the field's derivative by the weights at point (q, k)).
+
+        Its axes are the weight, the state and k.
+        """
+        family, n, count = self.family, self.family.n, terms.shape[-1]
+        first, visible = self.a.shape[1], len(family.visible)
+        shown = (terms[first : first + visible].T - family.offset) * family.gain
+        features = np.concatenate(
+            [terms[:1], shown.T, terms[1 + n : first], terms[first + visible :]]
         )
-        sent = factors.transpose(0, 1, 3, 2).reshape(-1, n) @ self.w[:, self.first_hidden :]
-        sent = sent.reshape(count, n, points, self.r)
-        sent *= self.family.g.float_slopes(self._arguments(flat)).reshape(count, 1, points, self.r)
-        affine = np.concatenate([np.ones((count, points, 1)), z], axis=2)
-        by_a = sent.transpose(0, 1, 3, 2) @ affine[:, None]
-        parts = ((by_rates, len(self.rates)), (by_w, self.w.size), (by_a, self.a.size))
-        return np.concatenate([part.reshape(count, n, size) for part, size in parts], axis=2)
+        sent = _applied(self.w[:, self.first_hidden :].T, factors.swapaxes(0, 1))
+        sent *= slopes[visible:, None]
+        parts = (
+            _applied(-family.ties.T, np.einsum("ijqk,jqk->jik", factors, terms[1 : 1 + n])),
+            np.einsum("ijqk,fqk->jfik", factors, features),
+            np.einsum("uiqk,cqk->ucik", sent, terms[:first]),
+        )
+        return np.concatenate([part.reshape(-1, n, count) for part in parts])
 
     def in_search_set(self) -> Candidate:
         """The image under the group that lies in B^n: columns above 0, rows in order (5.1)."""
@@ -171,6 +189,12 @@ class Candidate:
         a = self.a * signs[:, None]
         order = np.lexsort(a.T[::-1])
         return replace(self, w=np.column_stack([fixed, (outgoing * signs)[:, order]]), a=a[order])
+
+
+def _applied(matrix: Array, array: Array) -> Array:
+    """The matrix times the array's first axis."""
+    rest = array.shape[1:]
+    return np.asarray(matrix.dot(array.reshape(-1, math.prod(rest))).reshape(len(matrix), *rest))
 
 
 def random_units(count: int, points: Array, rng: np.random.Generator) -> Array:

@@ -23,21 +23,21 @@ _PIECES = (256, 32, 8, 2)
 def polished(samples: Samples, estimate: Estimate, until: Budget) -> Linearisation:
     """The least-squares fit to the trajectories, each state weighted by its own noise."""
     here = settle(samples, estimate.net, samples.y, SLACK, estimate.error)
-    here = refine(here, 10, 1, until)
+    here = refine(here, 6, 1, until)
     start = here.estimate()
     if start.is_noise:
         noise = np.sqrt(np.mean((samples.y - start.nodes) ** 2, axis=0)) / start.error
         noise = np.maximum(noise, 0.01)
         samples = replace(samples, noise=noise / np.sqrt(np.mean(noise**2)))
     # A nearly linear unit makes a long narrow valley. Small networks can afford to follow it.
-    iterations = int(np.clip(2e8 / (samples.equations * len(start.net.weights) ** 2), 60, 600))
+    iterations = int(np.clip(1e8 / (samples.equations * len(start.net.weights) ** 2), 30, 300))
     for pieces in _cuts(samples):
         with suppress(FloatingPointError):
             found = start
             for slack in _SLACKS[1:]:
                 here = settle(pieces, found.net, found.nodes, slack, found.error)
                 gain = 0.3 if found.is_noise else pieces.equations / 500
-                found = refine(here, 4 if slack else iterations, gain, until).estimate()
+                found = refine(here, 2 if slack else iterations, gain, until).estimate()
             here = settle(pieces, found.net, found.nodes, 0, found.error, rounds=8)
             if _follows(here, start.error):
                 return here

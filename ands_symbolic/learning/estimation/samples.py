@@ -42,6 +42,16 @@ class Samples:
         return np.flatnonzero(self.run[1:] == self.run[:-1])
 
     @cached_property
+    def is_joined(self) -> NDArray[np.bool_]:
+        """For each interval but the last, whether the next one starts where it ends."""
+        return np.asarray(np.diff(self.left) == 1)
+
+    @cached_property
+    def pairs(self) -> tuple[Array, Array]:
+        """The samples at the start of each interval, and those at its end."""
+        return self.y[self.left], self.y[self.left + 1]
+
+    @cached_property
     def h(self) -> Array:
         return self.t[self.left + 1] - self.t[self.left]
 
@@ -99,6 +109,7 @@ class Samples:
         run = np.cumsum(~np.isin(kept - 1, left)) - 1
         return replace(self, t=self.t[kept], y=self.y[kept], run=run, inputs=self.inputs[kept])
 
+    @cached_property
     def chords(self) -> tuple[Array, Array]:
         """Midpoints and slopes of chords, long enough for the motion to outweigh the noise.
 
@@ -131,4 +142,4 @@ def _spread(numbers: Indices) -> Array:
 
 
 def rms(values: Array) -> float:
-    return float(np.sqrt(np.mean(values**2))) if values.size else 0.0
+    return float(np.sqrt(np.vdot(values, values) / values.size)) if values.size else 0.0

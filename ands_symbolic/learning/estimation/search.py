@@ -26,14 +26,20 @@ SIZES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 
 _MOST_ROUNDS = 8
 
+_TIE, _CONFIRMING = 10, 3
+"""Scores this close differ by less than noise would make them; so many ties confirm a minimum."""
+
 
 @dataclass
 class Minima:
     """The local minima found so far, best first, one for each orbit of the group."""
 
     found: list[Estimate] = field(default_factory=list)
+    scores: list[tuple[float, bool]] = field(default_factory=list)
+    """Of all attempts, and whether each started from an earlier fit."""
 
-    def add(self, estimate: Estimate) -> None:
+    def add(self, estimate: Estimate, has_parent: bool) -> None:
+        self.scores.append((estimate.score, has_parent))
         twins = [other for other in self.found if same_orbit(estimate.net, other.net)]
         kept = min([*twins, estimate], key=lambda other: other.score)
         others = [other for other in self.found if other not in twins]
@@ -43,11 +49,19 @@ class Minima:
 
     @property
     def is_settled(self) -> bool:
-        """Whether the best is exact, or so far below the others that it must be the truth."""
+        """Whether more attempts are unlikely to beat the best.
+
+        It is then exact; or so far below the others that it must be the truth; or it leaves only
+        noise, and several attempts tie with it, one of which tried other units in an earlier fit.
+        """
         if not self.found:
             return False
         best, worst = self.found[0], self.found[-1]
-        return best.is_exact or best.error < min(1e-5, worst.error / 1000)
+        ties = [has_parent for score, has_parent in self.scores if score < best.score + _TIE]
+        is_confirmed = (
+            best.is_noise and not best.spares_help and len(ties) >= _CONFIRMING and any(ties)
+        )
+        return best.is_exact or best.error < min(1e-5, worst.error / 1000) or is_confirmed
 
 
 def same_orbit(one: Candidate, other: Candidate) -> bool:
@@ -80,16 +94,16 @@ class FitSearch:
         patience, width = effort * min(10, (12 / (1 + hidden)) ** 2), 4 if hidden < 8 else 2
         for turn in range(_MOST_ROUNDS):
             before = minima.found[0].error if minima.found else math.inf
-            known: list[Estimate | None] = [*minima.found[: width // 2]] or [parent]
-            parents = known + [None] * (width - len(known))
+            # Each earlier fit is followed by a fresh start. Two attempts often settle the matter.
+            known = [*minima.found, None][: width // 2] if minima.found else [parent]
+            parents = [start for fit in known for start in (fit, None)]
             spares = [0 if not hidden else 1 + (turn + k) % 3 + turn // 2 for k in range(width)]
-            self._round(samples, hidden, list(zip(parents, spares, strict=True)), minima)
+            self._round(samples, hidden, list(zip(parents, spares, strict=False)), minima)
             if self.timed_out or minima.is_settled or not hidden:
                 break
-            only_noise = bool(minima.found) and minima.found[0].is_noise
-            gained = bool(minima.found) and minima.found[0].error < before * 0.8
-            idle = 0 if gained else idle + 1
-            if idle + 1 > (min(patience, 1) if only_noise else patience):
+            best = minima.found[0] if minima.found else None
+            idle = 0 if best and best.error < before * 0.8 else idle + 1
+            if idle + 1 > patience or (best and best.is_noise and idle > best.spares_help):
                 break
         return minima.found[0] if minima.found else None
 
@@ -106,11 +120,13 @@ class FitSearch:
         ]
         try:
             with self.waiting.enforced():
-                for estimate in self.workers.map(run, attempts):
+                for attempt, estimate in zip(
+                    attempts, self.workers.map(run, attempts), strict=True
+                ):
                     self.attempts += 1
                     self.budget.report(self.attempts / (self.attempts + 12))
                     if estimate is not None:
-                        minima.add(estimate)
+                        minima.add(estimate, attempt.parent is not None)
                     self.timed_out = not self.budget.remaining()
                     if minima.is_settled or self.timed_out:
                         break

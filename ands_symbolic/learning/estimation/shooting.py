@@ -25,7 +25,7 @@ from ...runtime.budget import Budget
 from ...runtime.lazy import cached_property
 from .network import Candidate
 from .samples import Samples, rms
-from .stepping import Stepper
+from .stepping import Stepper, products
 
 ROUNDING = 1e-14
 """No residual is trusted to be smaller than this."""
@@ -53,6 +53,12 @@ class Estimate:
         return self.correlation < 0.2 and self.with_spares > 0.75 * self.error
 
     @property
+    def spares_help(self) -> bool:
+        """Whether more units did better by more than fitting the noise would explain."""
+        gain = 2 * self.nodes.size * math.log(self.error / min(self.with_spares, self.error))
+        return gain > 1.5 * len(self.net.weights)
+
+    @property
     def is_exact(self) -> bool:
         """Whether nothing is left but the rounding of the data."""
         return self.error < (1e-5 if self.is_noise else NEGLIGIBLE)
@@ -72,60 +78,85 @@ class Linearisation:
     ) -> None:
         self.samples, self.net, self.nodes, self.stepper = samples, net, nodes, stepper
         self.slack = slack
-        ends, self._by_start, self._by_weights = stepper.linearised(
-            net, nodes[samples.left], weights
-        )
-        self._factor = self._cholesky()
+        self._starts = nodes.take(samples.left, axis=0)
+        ends, self._by_start, self._by_weights = stepper.linearised(net, self._starts, weights)
+        before, after = samples.pairs
+        # Where the flow would have to end for the residual to vanish.
+        self._aims = after - np.einsum("ijk,jk->ik", self._by_start, before.T - self._starts.T).T
+        self._upper, self._diagonal = self._cholesky()
         self.residual = self._residual(ends)
         self.error = math.hypot(rms(self.residual), ROUNDING)
         if not math.isfinite(self.error):
             raise FloatingPointError
-        prior = float(np.sum((net.weights / net.sizes) ** 2))
-        self.score = 2 * samples.equations * math.log(self.error) + prior
+        self.score = _score(net, self.residual)
 
-    def _cholesky(self) -> Array:
-        """L in LAPACK's band storage."""
-        samples, (count, n, _) = self.samples, self._by_start.shape
+    def _cholesky(self) -> tuple[Array, Array]:
+        """L' in LAPACK's band storage, each row divided by its diagonal entry; and those entries.
+
+        LAPACK solves with this form in half the time that it takes with L itself.
+        """
+        samples, (n, _, count) = self.samples, self._by_start.shape
         variance = samples.noise**2
-        spread = self._by_start * variance
-        columns = np.zeros((count, 3 * n, n))
-        columns[:, :n] = spread @ self._by_start.transpose(0, 2, 1) + np.diag(variance)
-        columns[:, :n] += self.slack * np.eye(n)
-        columns[:-1, n : 2 * n] = -spread[1:] * (np.diff(samples.left) == 1)[:, None, None]
-        j = np.arange(n)[:, None]
-        band = columns[:, j + np.arange(2 * n), j].reshape(count * n, 2 * n).T
-        factor, failed = lapack.dpbtrf(band, lower=1)
+        spread = self._by_start * variance[:, None]
+        columns = np.zeros((3 * n, n, count))
+        columns[:n] = products(spread, self._by_start.swapaxes(0, 1))
+        columns[:n] += np.diag(variance + self.slack)[:, :, None]
+        columns[n : 2 * n, :, :-1] = -spread[..., 1:] * samples.is_joined
+        j = np.arange(n)
+        band = columns[j + np.arange(2 * n)[:, None], j].T.reshape(count * n, 2 * n).T
+        lower, failed = lapack.dpbtrf(band, lower=1, overwrite_ab=1)
         if failed:
             raise FloatingPointError
-        return np.asarray(factor)
+        upper = np.zeros_like(lower)
+        for k in range(1, 2 * n):
+            upper[-1 - k, k:] = lower[k, :-k] / lower[0, :-k]
+        return upper, lower[0].copy()
 
-    def _solve(self, right: Array, trans: str = "N") -> Array:
-        return np.asarray(lapack.dtbtrs(self._factor, right, uplo="L", trans=trans)[0])
+    def _whitened(self, right: Array) -> Array:
+        """L⁻¹ times these columns, which it overwrites."""
+        solved, _ = lapack.dtbtrs(self._upper, right, trans="T", diag="U", overwrite_b=1)
+        solved /= self._diagonal[:, None]
+        return np.asarray(solved)
 
     def _residual(self, ends: Array) -> Array:
-        y, left = self.samples.y, self.samples.left
-        gaps = y[left + 1] - ends - np.einsum("kij,kj->ki", self._by_start, (y - self.nodes)[left])
-        return self._solve(gaps.reshape(-1, 1))[:, 0]
+        return self._whitened((self._aims - ends).reshape(-1, 1))[:, 0]
 
     def with_network(self, net: Candidate) -> Linearisation:
         return Linearisation(self.samples, net, self.nodes, self.stepper, self.slack)
 
     def residual_of(self, net: Candidate) -> Array:
         """The residual of a nearby network, from these nodes."""
-        return self._residual(self.stepper.flow(net, self.nodes[self.samples.left]))
+        return self._residual(self.stepper.flow(net, self._starts))
 
     @cached_property
     def jacobian(self) -> Array:
         """A step in the weights lowers the residual by this matrix times the step."""
-        return self._solve(self._by_weights.reshape(len(self.residual), -1))
+        return self._columns(slice(None))
+
+    def _columns(self, places: slice) -> Array:
+        by_state = list(self._by_weights[places].swapaxes(0, 1))
+        return self._whitened(np.stack(by_state, axis=2).reshape(-1, len(self.residual)).T)
 
     @cached_property
     def normal_equations(self) -> tuple[Array, Array]:
         """The matrix and right side of the Gauss-Newton step, with the prior."""
-        ridge = (self.error / self.net.sizes) ** 2
-        matrix = self.jacobian.T @ self.jacobian
-        matrix[np.diag_indices_from(matrix)] += ridge + 1e-15 * matrix.diagonal().max()
-        return matrix, self.jacobian.T @ self.residual - ridge * self.net.weights
+        return self._normal(self.jacobian, slice(None))
+
+    def normal_equations_of(self, places: slice) -> tuple[Array, Array]:
+        """The same, for a step in some of the weights."""
+        return self._normal(self._columns(places), places)
+
+    def _normal(self, columns: Array, places: slice) -> tuple[Array, Array]:
+        ridge = (self.error / self.net.sizes[places]) ** 2
+        matrix = columns.T @ columns
+        matrix.flat[:: len(matrix) + 1] += ridge + 1e-15 * matrix.diagonal().max()
+        return matrix, columns.T @ self.residual - ridge * self.net.weights[places]
+
+    @cached_property
+    def promise(self) -> float:
+        """How far the score would fall to its minimum, if the problem were linear."""
+        matrix, slope = self.normal_equations
+        return float(slope @ np.linalg.solve(matrix, slope) / self.error**2)
 
     @cached_property
     def spectrum(self) -> tuple[Array, Array]:
@@ -137,11 +168,15 @@ class Linearisation:
     def nodes_for(self, residual: Array) -> Array:
         """The nodes that leave this residual."""
         samples = self.samples
-        pulls = self._solve(residual[:, None], "T").reshape(len(samples.left), -1)
-        errors = np.zeros_like(samples.y)
-        errors[samples.left + 1] = pulls
-        errors[samples.left] -= np.einsum("kij,ki->kj", self._by_start, pulls)
-        return samples.y - errors * samples.noise**2
+        pulls, _ = lapack.dtbtrs(self._upper, (residual / self._diagonal)[:, None], diag="U")
+        pulls = pulls.reshape(len(samples.left), -1)
+        errors = np.zeros(samples.y.shape[::-1])
+        for error, pull, back in zip(
+            errors, pulls.T, np.einsum("ijk,ik->jk", self._by_start, pulls.T.copy()), strict=True
+        ):
+            error[samples.left + 1] = pull
+            error[samples.left] -= back
+        return samples.y - (errors * samples.noise[:, None] ** 2).T
 
     def estimate(self) -> Estimate:
         rows = self.residual.reshape(len(self.samples.left), -1)
@@ -149,6 +184,12 @@ class Linearisation:
         return Estimate(
             self.net, self.nodes_for(self.residual), self.error, self.score, correlation
         )
+
+
+def _score(net: Candidate, residual: Array) -> float:
+    scaled = net.weights / net.sizes
+    prior = float(scaled.dot(scaled))
+    return 2 * len(residual) * math.log(math.hypot(rms(residual), ROUNDING)) + prior
 
 
 def settle(
@@ -175,24 +216,28 @@ def _tolerance(error: float) -> float:
     return max(min(error, 0.1) / 100, ROUNDING)
 
 
-def refine(here: Linearisation, iterations: int, gain: float, until: Budget) -> Linearisation:
-    """Levenberg-Marquardt, while a step lowers the score by ``gain`` and ``until`` lasts."""
+def refine(
+    here: Linearisation, iterations: int, gain: float, until: Budget, enough: float = 3 * ROUNDING
+) -> Linearisation:
+    """Levenberg-Marquardt, while a step lowers the score by ``gain`` and ``until`` lasts.
+
+    It also ends after ``iterations`` steps that were taken, and once the error is small ``enough``.
+    """
     damping, failures, slow, tuned = here.error**2, 0, 0, here.error
-    for _ in range(iterations):
-        if not until.remaining() or here.error < 3 * ROUNDING:
-            break
+    while iterations and until.remaining() and here.error > enough:
         trial = _trial(here, damping)
         if trial is None or trial.score >= here.score:
             damping, failures = damping * 4 ** (1 + failures), failures + 1
-            if failures == 7:
+            if failures == 7 or here.promise < gain:
                 break
-            if failures == 3:
+            if failures == 4:
                 # The score to beat may be too low, if it came from nodes that had not settled.
                 here = _settled(here)
             continue
         slow = slow + 1 if here.score - trial.score < gain else 0
-        here, damping, failures = trial, damping / 5, 0
-        if slow == 3:
+        is_last = slow == 2 or (slow and here.promise < gain)
+        here, damping, failures, iterations = trial, damping / 5, 0, iterations - 1
+        if is_last:
             break
         if here.error < tuned / 10:
             here, tuned = _settled(here), here.error
@@ -224,10 +269,10 @@ def _trial(here: Linearisation, damping: float) -> Linearisation | None:
         return None
     weights = net.weights + step + bend
     weights[rates] = np.maximum(weights[rates], 0)
-    nodes = here.nodes_for(reached - here.jacobian @ bend)
+    net, expected = net.with_weights(weights), reached - here.jacobian @ bend
+    if not _score(net, expected) < here.score:
+        return None
     try:
-        return Linearisation(
-            here.samples, net.with_weights(weights), nodes, here.stepper, here.slack
-        )
+        return Linearisation(here.samples, net, here.nodes_for(expected), here.stepper, here.slack)
     except FloatingPointError:
         return None

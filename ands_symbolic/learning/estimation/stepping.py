@@ -27,11 +27,13 @@ class _Steps(NamedTuple):
     """The steps before it."""
     inputs: Array
 
-    def points(self, z: Array, share: float) -> Array:
-        """The columns of z, above the inputs at this share of the step."""
-        if not self.inputs.size:
-            return z
-        return np.vstack([z, evaluated(self.inputs, (self.earlier + share) * self.h).T])
+    def place(self, terms: Array, z: Array, share: float) -> Array:
+        """Puts the columns of z into ``terms``, above the inputs at this share of the step."""
+        end = 1 + len(z)
+        terms[1:end] = z
+        if count := self.inputs.shape[2]:
+            terms[end : end + count] = evaluated(self.inputs, (self.earlier + share) * self.h).T
+        return terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,8 @@ class Stepper:
     def within(cls, tolerance: float, net: Candidate, z: Array, h: Array, inputs: Array) -> Stepper:
         """Steps for an error of about ``tolerance`` from the rows of z, found by halving them."""
         precise = tolerance < 1e-6
-        stiffness = np.sqrt((net.jacobians(np.hstack([z, inputs[:, 0]])) ** 2).sum(axis=(1, 2)))
+        terms = _Steps(h, 0, inputs).place(net.terms(len(h)), z.T, 0)
+        stiffness = np.sqrt((net.jacobians(net.slopes(terms)) ** 2).sum(axis=(0, 1)))
         counts = np.clip(np.ceil(h * stiffness / 1.5), 1, MOST_STEPS).astype(np.intp)
         rough = np.arange(len(h))
         for _ in range(3):
@@ -74,55 +77,64 @@ class Stepper:
             active = slice(None) if k < self.counts.min() else np.flatnonzero(self.counts > k)
             yield active, _Steps(lengths[active], k, self.inputs[active])
 
-    def _step(self, net: Candidate, z: Array, steps: _Steps) -> tuple[Array, Array]:
-        """Where the columns of z arrive, and the velocity with which they leave."""
+    def _step(self, net: Candidate, z: Array, steps: _Steps, terms: Array) -> tuple[Array, Array]:
+        """Where the columns of z arrive, and the velocity with which they leave.
+
+        The ``terms`` are filled in at z.
+        """
         method, h = DOP853 if self.precise else RK45, steps.h
-        stages = np.empty((len(method.B), *z.shape))
+        stages, scratch = np.empty((len(method.B), *z.shape)), net.terms(len(h))
         flat = stages.reshape(len(stages), -1)
-        stages[0] = net.velocities(steps.points(z, 0))
-        for s in paced(range(1, len(stages))):
-            there = z + h * (method.A[s, :s] @ flat[:s]).reshape(z.shape)
-            stages[s] = net.velocities(steps.points(there, method.C[s]))
-        return z + h * (method.B @ flat).reshape(z.shape), stages[0]
+        stages[0] = net.velocities(steps.place(terms, z, 0))
+        for s in paced(range(1, len(stages)), cost=terms.size):
+            there = z + h * method.A[s, :s].dot(flat[:s]).reshape(z.shape)
+            stages[s] = net.velocities(steps.place(scratch, there, method.C[s]))
+        return z + h * method.B.dot(flat).reshape(z.shape), stages[0]
 
     def flow(self, net: Candidate, z: Array) -> Array:
         """Where each row of z is at the end of its interval."""
         ends = z.T.copy()
         for active, steps in self._rounds():
-            ends[:, active] = self._step(net, ends[:, active], steps)[0]
+            ends[:, active] = self._step(net, ends[:, active], steps, net.terms(len(steps.h)))[0]
         return ends.T
 
     def linearised(self, net: Candidate, z: Array, weights: bool) -> tuple[Array, Array, Array]:
         """The ends, their derivatives by the starts, and those by the weights if asked for.
 
-        The derivatives are of fourth order only, which slows no fit and moves no exact one.
+        The derivatives have the axes (end, start, interval) and (weight, end, interval). They are
+        of fourth order only, which slows no fit and moves no exact one.
         """
         count, n = z.shape
-        ends, identity = z.T.copy(), np.eye(n)
-        by_start, by_weights = np.empty((count, n, n)), np.empty((count, n, 0))
+        ends, identity = z.T.copy(), np.eye(n)[:, :, None]
+        by_start, by_weights = np.empty((n, n, count)), np.empty((0, n, count))
         for k, (active, steps) in enumerate(self._rounds()):
             start, h = ends[:, active], steps.h
-            end, leaving = self._step(net, start, steps)
-            arrived = steps.points(end, 1)
-            middle = (start + end) / 2 + h / 8 * (leaving - net.velocities(arrived))
-            points = np.stack([steps.points(start, 0).T, steps.points(middle, 0.5).T, arrived.T])
+            terms = net.terms(3, len(h))  # at the step's start, middle and end
+            end, leaving = self._step(net, start, steps, terms[:, 0])
+            arriving = net.velocities(steps.place(terms[:, 2], end, 1))
+            middle = (start + end) / 2 + h / 8 * (leaving - arriving)
+            net.velocities(steps.place(terms[:, 1], middle, 0.5))
             ends[:, active] = end
-            first, mid, last = (
-                net.jacobians(points.reshape(3 * len(h), -1)).reshape(3, -1, n, n)
-                * h[:, None, None]
-            )
+            slopes = net.slopes(terms)
+            first, mid, last = (net.jacobians(slopes) * h).transpose(2, 0, 1, 3)
             # The adjoint, from the end of the step back to its start, by classical Runge-Kutta.
-            second = mid + last @ mid / 2
-            third = mid + second @ mid / 2
-            whole = identity + (last + 2 * (second + third) + first + third @ first) / 6
-            by_start[active] = whole @ by_start[active] if k else whole
+            second = mid + products(last, mid) / 2
+            third = mid + products(second, mid) / 2
+            whole = identity + (last + 2 * (second + third) + first + products(third, first)) / 6
+            by_start[..., active] = products(whole, by_start[..., active]) if k else whole
             if weights:
-                half = (identity + whole) / 2 + (last - whole @ first) / 8
-                simpson = np.stack([whole, 4 * half, np.broadcast_to(identity, half.shape)], axis=3)
-                simpson *= h[:, None, None, None] / 6
-                added = net.weighted_derivatives(points.transpose(1, 0, 2), simpson)
+                simpson = np.empty((n, n, 3, len(h)))
+                simpson[:, :, 0], simpson[:, :, 2] = whole, identity
+                simpson[:, :, 1] = 2 * (identity + whole) + (last - products(whole, first)) / 2
+                added = net.weighted_derivatives(terms, slopes, simpson * (h / 6))
                 if k:
-                    by_weights[active] = whole @ by_weights[active] + added
+                    added += np.einsum("ijk,pjk->pik", whole, by_weights[..., active])
+                    by_weights[..., active] = added
                 else:
                     by_weights = added
         return ends.T, by_start, by_weights
+
+
+def products(left: Array, right: Array) -> Array:
+    """Of many small matrices, which run along the last axis."""
+    return np.asarray(np.einsum("ijk,jlk->ilk", left, right))
