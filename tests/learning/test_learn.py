@@ -13,6 +13,7 @@ from ands_symbolic.formats.trajectories import read_trajectories
 from ands_symbolic.learning.estimation import search
 from ands_symbolic.learning.estimation.frame import normalised
 from ands_symbolic.learning.estimation.network import Candidate
+from ands_symbolic.learning.estimation.shooting import Estimate
 from ands_symbolic.learning.estimation.stepping import Stepper
 from ands_symbolic.model.activations import TANH
 
@@ -177,6 +178,22 @@ def test_the_residual_covers_samples_that_the_fit_left_out(monkeypatch):
     fitted = fit(data)
     noise = 0.01 * np.vstack([x for _, x in data]).std(axis=0)
     assert list(fitted.residuals.values()) == pytest.approx(noise, rel=0.08)
+
+
+def test_ties_end_the_search_only_at_a_minimum_that_leaves_noise():
+    net, data = random_network()
+    noise = Estimate(net, data.y, error=0.01, score=-100, correlation=0, with_spares=0.0099)
+
+    def is_settled(estimate, have_parents):
+        minima = search.Minima()
+        for has_parent in have_parents:
+            minima.add(estimate, has_parent)
+        return minima.is_settled
+
+    assert is_settled(noise, [False, False, True])
+    assert not is_settled(noise, [False, True]) and not is_settled(noise, [False] * 4)
+    for doubtful in (replace(noise, correlation=0.8), replace(noise, with_spares=0.008)):
+        assert not is_settled(doubtful, [False, False, True])
 
 
 def test_workers_do_not_change_the_result():

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.interpolate import make_interp_spline
 
 from ...formats.trajectories import Array
 
@@ -35,6 +34,8 @@ def polynomials(t: Array, u: Array, held: NDArray[np.bool_]) -> Array:
     found = np.zeros((len(t), 1 if held.all() else _DEGREE + 1, u.shape[1]))
     found[:, 0] = u
     if not held.all():
+        from scipy.interpolate import make_interp_spline  # slow to import, and rarely needed
+
         # With few samples the spline is one polynomial, and otherwise its knots are samples.
         spline = make_interp_spline(t, u[:, ~held], min(_DEGREE, len(t) - 1))
         for k in range(1, spline.k + 1):
