@@ -18,7 +18,7 @@ from ..exact.pacing import paced
 from ..exact.reading import Matrix, Vector
 from ..exact.real import HALF, ONE, ZERO, Scalar, dot, total
 from ..exact.sums import tanh_sum
-from ..exact.vectors import added, negated, nonzeros, stored_in, unit_vector, zeros
+from ..exact.vectors import added, as_key, negated, nonzeros, stored_in, unit_vector, zeros
 from ..exact.writing import brief, text
 from ..model.display import affine
 from ..model.representation import Representation
@@ -190,15 +190,15 @@ def vanishing(
     """
     parts = case.where_zero(stored_in(gap.linear))
     waiting = [(part, gap, tuple[Operation, ...]()) for part in parts]
-    seen: set[tuple[Case, Matrix, Matrix]] = set()
+    seen: set[tuple[Case, Matrix]] = set()
     while waiting:
         space.budget.check()
         case, mu, steps = waiting.pop()
         done = eliminate(case.model(mu))
         mu, steps = done.model, steps + renumbered(done.steps, steps, gap.r)
-        if (case, mu.w, mu.a) in seen:
+        if (key := (case, tuple(map(as_key, mu.w + mu.a)))) in seen:
             continue
-        seen.add((case, mu.w, mu.a))
+        seen.add(key)
         if not mu.r:
             parts = case.where_zero(stored_in(mu.w[::-1]))
             yield from ((part, steps) for part in parts)

@@ -16,6 +16,7 @@ from ..exact.reading import Matrix, Reader, Vector
 from ..exact.real import Scalar, atoms, parameter, parameters
 from ..exact.regions import Region, conditions_in, meet, outside
 from ..exact.tokens import checked_name
+from ..exact.vectors import mapped
 from ..exact.writing import brief
 from ..model.representation import Representation
 from ..model.result import Z3, Json
@@ -87,7 +88,7 @@ class CheckedCase:
 
     def matrix(self, rows: Matrix) -> Matrix:
         """With the values of this case put in."""
-        return tuple(tuple(substitute(x, self.values) for x in row) for row in rows)
+        return tuple(mapped(lambda x: substitute(x, self.values), row) for row in rows)
 
     def model(self, mu: Representation) -> Representation:
         return mu.replace(linear=self.matrix(mu.linear), w=self.matrix(mu.w), a=self.matrix(mu.a))

@@ -16,6 +16,7 @@ from ..exact.enclosure import Enclosure
 from ..exact.reading import Reader, at_fault
 from ..exact.real import Real, parameter, parameters, parameters_in
 from ..exact.regions import conditions_in, required
+from ..exact.sparse import Sparse
 from ..exact.syntax import Node
 from ..model.result import Result
 from ..runtime.budget import current, spend
@@ -265,7 +266,7 @@ def letters_of(value: Any) -> Iterator[str]:
 
 def _exact(value: Any, run: ClaimRun) -> Any:
     """With a letter for each number that is only enclosed."""
-    if isinstance(value, tuple | list):
+    if isinstance(value, tuple | list | Sparse):
         return tuple(_exact(x, run) for x in value)
     if isinstance(value, Enclosure):
         value = Between(*value.ends())

@@ -12,6 +12,7 @@ from gmpy2 import mpq
 from hypothesis.strategies import SearchStrategy
 
 from ..exact.real import Real
+from ..exact.sparse import Sparse
 from ..exact.writing import text
 from ..formats.matrices import to_json
 from ..model.pair import Pair
@@ -197,7 +198,7 @@ def _count(tries: int) -> str:
 def _as_json(value: Any) -> Any:
     if isinstance(value, Representation | Pair):
         return to_json(value)
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | Sparse):
         return list(map(_as_json, value))
     if isinstance(value, dict):
         return {str(key): _as_json(x) for key, x in value.items()}
@@ -210,7 +211,7 @@ def _as_text(value: Any) -> str:
     if isinstance(value, Representation | Pair):
         # The equations alone would hide a unit whose weights are 0.
         return f"{value!r}\n{value}"
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, list | tuple | Sparse):
         return str(value)
     if any(isinstance(x, Representation | Pair) for x in value):
         marked = (f"{k}. {_as_text(x)}".replace("\n", "\n   ") for k, x in enumerate(value, 1))

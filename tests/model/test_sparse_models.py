@@ -9,6 +9,7 @@ from scipy import sparse
 
 import ands_symbolic as ands
 from ands_symbolic import BadInput, Representation
+from ands_symbolic.claims.decision import decide
 from ands_symbolic.exact import vectors
 from ands_symbolic.exact.sparse import Sparse
 from ands_symbolic.formats.matrices import to_json
@@ -59,6 +60,21 @@ def test_sparse_and_dense_vectors_give_the_same_answers(seed, monkeypatch):
     kind, found = answers(scattered(seed))
     monkeypatch.setattr(vectors, "SHORTEST_SPARSE", 10**9)
     assert (kind, answers(scattered(seed))) == (Sparse, (tuple, found))
+
+
+def test_parameters_leave_a_model_sparse():
+    mu = ands.loads(ring(70).replace("2*tanh", "a*tanh"))
+    verdict = ands.equivalent(mu, ands.loads(ring(70)))
+    assert (str(verdict.holds_when), ands.check(verdict.certificate()).status) == (
+        "a = 2",
+        "proved",
+    )
+    assert isinstance(ands.reduce(mu).model.w[1], Sparse)
+
+
+def test_claims_read_the_entries():
+    claim = "Wv(mu)[1][71] == 2 and A(mu)[1][3] == -3"
+    assert decide(claim, {"mu": ands.loads(ring(70))}).status == "proved"
 
 
 def test_equal_rows_are_one_class_however_each_is_stored():

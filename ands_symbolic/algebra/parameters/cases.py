@@ -10,6 +10,7 @@ from ...exact.functions import substitute
 from ...exact.pacing import paced
 from ...exact.reading import Matrix
 from ...exact.real import Real, Scalar, parameters
+from ...exact.vectors import mapped, stored
 from ...model.parameters import open_conditions
 from ...model.representation import Representation
 from ...runtime.errors import BadInput
@@ -57,7 +58,9 @@ class Case:
 
     def matrix(self, rows: Matrix) -> Matrix:
         some = paced(rows, cost=4 * len(rows[0]) if rows else 1)
-        return tuple(tuple(map(self.value, row)) if Real in map(type, row) else row for row in some)
+        return tuple(
+            mapped(self.value, row) if Real in map(type, stored(row)) else row for row in some
+        )
 
     def model(self, mu: Representation) -> Representation:
         unsolved = (Condition(x, "==") for x in self.equations)
