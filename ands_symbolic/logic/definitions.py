@@ -90,13 +90,13 @@ class Theory:
         }
 
     @cached_property
-    def assumed(self) -> list[tuple[Term, set[Signature]]]:
+    def assumed(self) -> list[tuple[Term, frozenset[Signature]]]:
         """Each well-formed fact that is no definition, with its symbols of the vocabulary."""
         found = []
         for fact in self.facts.values():
             with suppress(Malformed):
                 if fact.kind != "definition" and not free(term := fact.claim.term):
-                    found.append((term, mentioned(term) & SYMBOLS.keys()))
+                    found.append((term, mentioned(term).intersection(SYMBOLS)))
         return found
 
     def behind(self, terms: Iterable[Term]) -> list[Fact]:

@@ -8,10 +8,14 @@ arguments are the formula's free variables. No value that is put in for one can 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from .reading import SOME_R, build, formula, parameters
 from .terms import Apply, Signature, Term, Variable, forall, implies, sorts, subterms, symbols
 from .vocabulary import SIZE, is_sized
+
+_REMEMBERED = 4096
+"""Formulas whose symbols are kept, since every check asks for those of the same facts."""
 
 
 def depends_on_r(term: Term) -> bool:
@@ -42,6 +46,7 @@ def spelled_out(term: Term) -> Iterator[Term]:
             yield from spelled_out(found[1])
 
 
-def mentioned(term: Term) -> set[Signature]:
+@lru_cache(_REMEMBERED)
+def mentioned(term: Term) -> frozenset[Signature]:
     """Its symbols, with those under a ``for_some_r``."""
-    return set().union(*map(symbols, spelled_out(term)))
+    return frozenset().union(*map(symbols, spelled_out(term)))

@@ -71,12 +71,14 @@ Term: TypeAlias = Variable | Number | Apply | Quantified
 
 
 def subterms(term: Term) -> Iterator[Term]:
-    yield term
-    if isinstance(term, Apply):
-        for arg in term.args:
-            yield from subterms(arg)
-    elif isinstance(term, Quantified):
-        yield from subterms(term.body)
+    """Each part before its own parts, from left to right."""
+    waiting = [term]
+    while waiting:
+        yield (part := waiting.pop())
+        if isinstance(part, Apply):
+            waiting += reversed(part.args)
+        elif isinstance(part, Quantified):
+            waiting.append(part.body)
 
 
 def sorts(term: Term) -> Iterator[Sort]:
