@@ -25,8 +25,9 @@ from .residual import on_states
 
 _FIRST_BITS = 5
 """Squaring starts from a time in which no row of the derivative sums to more than 2^-this."""
-_WORTH_TURNING = 4
-"""Bits by which the rows must be larger than the singular values for a basis to be worth it."""
+_WORTH_TURNING = 1.0
+"""Bits for each large row, by which the rows must be larger than the singular values for another
+basis to be worth it. Those of a random matrix are larger by 0.72."""
 _MOST_SKEW = 1e4
 """Of a basis: its condition number."""
 _MOST_GROWTH = 2.0**90
@@ -50,7 +51,7 @@ class StepBasis:
             raise TooLong
         left, values, right = np.linalg.svd(jacobian)
         rows = np.linalg.norm(jacobian, axis=1)
-        if np.log2((1 + rows) / (1 + values)).sum() < _WORTH_TURNING + n:
+        if np.log2((1 + rows) / (1 + values)).sum() <= _WORTH_TURNING * (1 + (rows > 1).sum()):
             return cls(np.eye(n), BallArray.exact(np.eye(n)))
         fast = 1 + int(np.diff(np.log2(1 + values)).argmin())
         forward = np.vstack([right[:fast], left.T[fast:]])

@@ -61,6 +61,7 @@ def test_a_forced_fast_unit_has_its_closed_form(steps, power, digits):
     [
         [[0, 1, 0], [0, 0, -1], [10**7, 0, -(10**7)]],  # an oscillator through a fast unit
         [[-(10**8), 10**8, 0], [10**8, -(10**8) - 1, 1], [0, -1, 0]],  # no state is slow
+        [[20 * 10**6, -20 * 10**6, 1], [21 * 10**6, -21 * 10**6, 1], [-1, 0, 0]],  # far from normal
         [[-(10**6), 5 * 10**6, 1], [-5 * 10**6, -(10**6), 10**6], [1, 1, -1]],  # a fast spiral
         [[-(10**9), 10**9, 0], [0, -(10**5), 10**5], [-1, 0, 1]],  # three time scales
         [[-(10**6), 10**6, 0], [0, -(10**6), 10**6], [1, 0, 0]],  # a Jordan block, and growth
