@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from .decide import representatives
 from .pacing import paced
-from .real import ONE, UNIT, ZERO, Real, Scalar
+from .real import ONE, UNIT, ZERO, Polynomial, Real, Scalar
 from .surds import are_surds
 from .vectors import mapped, stored_in
 
@@ -48,7 +48,7 @@ def _by_form() -> Callable[[Scalar], int]:
     labels = {frozenset(UNIT.items()): 1}
 
     def label(x: Scalar) -> int:
-        terms = x.num if isinstance(x, Real) else {(): x}
+        terms: Polynomial = x.num if isinstance(x, Real) else {(): x}
         if terms[max(terms)] > 0:
             return labels.setdefault(frozenset(terms.items()), len(labels) + 1)
         return -labels.setdefault(frozenset([(m, -c) for m, c in terms.items()]), len(labels) + 1)
