@@ -1,7 +1,6 @@
 """The language of claims: what it proves, what it refutes, and what it must leave unknown."""
 
 import re
-import time
 from pathlib import Path
 
 import pytest
@@ -224,11 +223,11 @@ def test_what_a_model_assumes_is_shown():
     assert decide("minimal(positive)", MODELS).to_json()["assumptions"] == ["w > 0"]
 
 
+@pytest.mark.counted_time(0.001)
 def test_a_question_is_one_row_and_a_slow_one_hides_no_other(monkeypatch):
     def endless(model):
         while True:
             spend()
-            time.sleep(0.01)
 
     monkeypatch.setattr("ands_symbolic.claims.reading.QUESTIONS", [
         *table.QUESTIONS, QuestionRow("endless", {"model": MODEL}, CLAIM, endless),

@@ -104,12 +104,14 @@ def test_a_predicate_that_the_limit_cuts_short_gives_no_counterexample():
     assert ands.falsify(slow, representations(), timeout=0.2).status == "unknown"
 
 
+@pytest.mark.counted_time(0.001)
 def test_a_witness_is_kept_when_there_is_no_time_to_shrink_it():
     calls = []
 
     def fails(mu):
         calls.append(mu)
-        time.sleep(current().remaining() if calls[1:] else 0)
+        while calls[1:] and current().remaining():
+            pass
         return False
 
     found = ands.falsify(fails, representations(), timeout=1)

@@ -61,6 +61,7 @@ def test_endless_items_errors_and_closures(eager):
         assert list(workers.map(lambda x: x + 1, range(3))) == [1, 2, 3]
 
 
+@pytest.mark.counted_time(0.01)
 def test_a_budget_ends_the_workers(eager):
     with pytest.raises(OutOfTime), Budget(0.3).enforced(), Workers() as workers:
         try:

@@ -131,6 +131,7 @@ def test_bad_arguments_are_refused(arguments, options, message):
         falsify(*arguments, **options)
 
 
+@pytest.mark.counted_time(0.0001)
 def test_five_equilibria_are_found_without_a_margin():
     def at_most_three(mu):
         return len(equilibria(mu, timeout=5).equilibria) <= 3

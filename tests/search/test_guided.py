@@ -63,6 +63,7 @@ def test_networks_have_their_sizes_and_come_in_every_shape():
 
 @settings(max_examples=15, derandomize=True, deadline=None, database=None)
 @given(networks(activation=("tanh", "logistic")))
+@pytest.mark.counted_time(0.0001)
 def test_estimates_agree_with_proofs(mu):
     exact = flow(mu, [1] * mu.n, "1/8", digits=8).enclosures
     assert rough_flow(mu, [1] * mu.n, 1 / 8) == pytest.approx(list(map(float, exact)), abs=1e-3)

@@ -180,7 +180,7 @@ def test_a_model_that_is_not_stiff_takes_no_implicit_step(steps):
 
 def test_a_blow_up_behind_a_fast_unit_is_still_unknown():
     with pytest.raises(Undecided, match="blow up"):
-        flow(loads("x' = x^2\ny' = 10^6 (x - y)"), [1, 0], 2, digits=5, timeout=30)
+        flow(loads("x' = x^2\ny' = 10^6 (x - y)"), [1, 0], 2, digits=5)
 
 
 def test_a_stiff_cycle_is_proved_with_its_least_period():
