@@ -103,10 +103,10 @@ def ordered(model, symmetry=TWO_UNITS):
     yield proof("reduce", model=model, cases=[ALWAYS | evidence | {"model": model}])
 
 
-def with_undefined(path):
-    """A case's model is the true one, but for an entry that is undefined at a = 0."""
-    certificate = EXACT["reduce by cases"][0] | {"model": PLANE | {"assume": ["a < 1"]}}
-    zero = "tanh(2/a) - 2*tanh(1/a)/(1 + tanh(1/a)^2)"
+def with_undefined(path, u="1/a", assume=("a < 1",)):
+    """A case's model is the true one, but for an entry that is undefined where u is."""
+    certificate = EXACT["reduce by cases"][0] | {"model": PLANE | {"assume": list(assume)}}
+    zero = f"tanh(2*({u})) - 2*tanh({u})/(1 + tanh({u})^2)"
     return edited(certificate, {f"cases.0.model.{path}": lambda x: f"{x} + {zero}"})
 
 
@@ -161,6 +161,13 @@ FALSE = [
     functions([0, 1, 0], [0, 0, 1], variables="xx"),
     functions([0, 1], [0, 2], verdict="refuted", relation=[0, 1, -1], assume=["x = 0"]),
     *map(with_undefined, ["L.0.0", "L.1.1", "Wv.1.2", "A.0.2"]),
+    *(with_undefined("L.0.0", "sqrt(a) + sqrt(b)", [f"{x} > 0"]) for x in "ab"),
+    edited(EXACT["reduce by cases"][0], {"cases.0.model.states": ["x2", "x1"]}),
+    *(
+        BARE | {"model": {"W": [[0, 1, 0], [0, 1, 0]], "assume": ["a != 0"]}, "A": [row]}
+        for row in (["0/a", "b/b"], ["0/b", "a/a"])
+    ),
+    EXACT["member"][0] | {"values": {"a": 1}},
 ]
 
 
@@ -233,3 +240,19 @@ def test_a_fingerprint_tells_apart_what_the_claim_leaves_out():
 def test_the_format_is_a_whole_number(number):
     with pytest.raises(BadInput):
         check(EXACT["member"][0] | {"format": number})
+
+
+def test_what_z3_cannot_see_is_unknown_and_not_rejected():
+    for weight in ("exp(a) - 2*a", "sqrt(exp(a) + 1) - a"):  # both are positive
+        model = line([0, 0, weight], [1, 2], assume=["b > 0"])
+        assert check(proof("minimal", model=model, cases=[ALWAYS])).status == "unknown"
+
+
+def test_the_claim_names_each_function_and_parameter():
+    found = check(functions(["a", 1], [0, 2], assume=["b > 0", "c > 0"], cases=[ALWAYS]))
+    assert found.claim.startswith("1, tanh(x + a), tanh(2*x), as functions of x")
+    assert found.claim.endswith("for all real a, b, c with b > 0 and c > 0.")
+    mu, nu = (line([0, 1], assume=[f"{x} > 0"], parameters=[x]) for x in "ab")
+    same = {"steps": [], "symmetry": {"permutation": [], "flips": []}}
+    claim = check(proof("reduce", model=mu, reduced=nu, **same)).claim
+    assert claim.endswith("for all real a, b with a > 0 and b > 0.")

@@ -1,11 +1,25 @@
 """False claims about flows, bounds and equilibria, each of which gets past all guards but one."""
 
 import functools
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
+import pytest
 from oracles.damage import edited
+from oracles.identify import HIDDEN_ZERO
 
-from ands_symbolic import bifurcations, check, converges, cycle, equilibria, loads, reach
+from ands_symbolic import (
+    Pair,
+    bifurcations,
+    check,
+    converges,
+    crossing,
+    cycle,
+    equilibria,
+    loads,
+    reach,
+)
+from ands_symbolic.checker.claim import Rejected
+from ands_symbolic.checker.doubles import doubles
 from ands_symbolic.checker.pieces import covers
 from ands_symbolic.flows.sets.pieces import Cut
 from ands_symbolic.formats.matrices import to_json
@@ -143,7 +157,7 @@ def test_each_equilibrium_is_where_it_is_said_to_be():
             for k in (0, 2)
             for j in (0, 1)
         ),
-        {"equilibria.2.point.1.rad": "0"},
+        {"equilibria.2.point.0": {"mid": "1.9150080481545374813530031", "rad": "0"}},
         {"equilibria.2.unstable": 1},
         {"equilibria.2.point": lambda x: x[:1]},
     )
@@ -157,10 +171,8 @@ def test_a_list_of_equilibria_states_its_box():
 
 def test_a_degenerate_point_cannot_be_counted_twice():
     true = equilibria(loads("x' = -x^3"), "-1:1").certificate()
-    zero = "tanh(2) - 2*tanh(1)/(1 + tanh(1)^2)"
-    assert_only_the_first_is_valid(
-        true, {"degenerate": [["0"], [zero]], "equilibria": lambda x: x * 2}
-    )
+    twice = edited(true, {"degenerate": [["0"], [HIDDEN_ZERO]], "equilibria": lambda x: x * 2})
+    assert check(true).status == "proved" and "must be rational" in check(twice).reason
 
 
 def test_an_equilibrium_is_the_limit_of_no_other_start_for_nothing():
@@ -183,7 +195,10 @@ def test_each_piece_reaches_the_limit():
 def test_a_period_that_is_not_the_least_is_not_called_so():
     true = cycle(loads("x' = -x + u"), "0", inputs={"u": "sin(t)"}, digits=4).certificate()
     twice = edited(true, {"rounds": 2, "least": False})
-    assert "periodic response, from t = 0, through" in check(twice).claim
+    assert (
+        "with [u = sin(t)] has a stable periodic response, from t = 0, through"
+        in check(twice).claim
+    )
     assert "with a period 12.566" in check(twice).claim
     assert_only_the_first_is_valid(twice, {"least": True}, {"rounds": -1}, {"kept": [0]})
 
@@ -207,7 +222,52 @@ def test_a_fold_cannot_be_passed_off_as_hyperbolic():
     assert_only_the_first_is_valid(
         true,
         hidden | {"unstable": [[0, 0, 1]]},
-        {"neighbourhoods": lambda x: [x[0], *x]},
-        {"neighbourhoods": lambda x: [*x, x[1]]},
     )
+    for order in ((0, 0, 1), (0, 1, 1)):
+        twice = true | {"neighbourhoods": [true["neighbourhoods"][k] for k in order]}
+        assert "listed twice" in check(twice).reason
+    assert "malformed" in check(edited(true, {"neighbourhoods.0.radii.0": -0.125})).reason
+    assert "no width" in check(true | {"range": ["1", "1"]}).reason
     assert check(edited(true, {"neighbourhoods": lambda x: x[::-1]})).claim == check(true).claim
+
+
+def test_a_frame_lists_each_state_at_most_once():
+    true = bifurcations(loads("x' = u*x - x^3"), "u=-1:1", "-2:2").certificate()
+    for key, states in product(("across", "flipped"), ([0, 0], [-1], [0, 1], [1, 0])):
+        false = edited(true, {f"neighbourhoods.0.frame.{key}": states})
+        assert "a frame must list states" in check(false).reason
+
+
+def test_a_witness_takes_the_value_of_an_unknown_constant():
+    answer = reach(loads("x' = u"), "0", 1, inputs={"u": "0:1"}, avoid="x > 0.9").certificate()
+    constant = {"problem.constants": ["u"], "witness.signals": {}, "witness.constants": {"u": "1"}}
+    assert_only_the_first_is_valid(
+        edited(answer, constant), {"witness.constants.u": "0"}, {"witness.constants.u": "2"}
+    )
+
+
+def test_a_crossing_says_which_trajectories_cross():
+    pair = Pair([[0, 0, 0, -1], [0, 1, 0, 0], [0, 1, 0, -2]], h=[1])
+    true = crossing(pair, "1/10,-1/20", digits=4).certificate()
+    assert "crosses itself" in check(true).claim
+    assert (
+        "crosses the one from (1/10, -1/20)" in check(true | {"starts": true["starts"] * 2}).claim
+    )
+    assert "more than two" in check(true | {"starts": true["starts"] * 2, "restart": "0"}).reason
+
+
+def test_a_period_is_positive():
+    true = cycle(
+        loads("x' = -x + 2 tanh(x) - 2 tanh(y); y' = -y + 2 tanh(x) + 2 tanh(y)"), "1,0", digits=4
+    )
+    j = "xy".index(true.certificate()["section"]["state"])
+    backwards = edited(true.certificate(), {f"zero.centre.{j}": lambda x: f"-{x}"})
+    assert "must be positive" in check(backwards).reason
+
+
+@pytest.mark.parametrize(
+    "rows", [[[1, 2]] * 3, [[1, 2, 3]] * 2, [1, 2], [[1, True]] * 2, [[1, "inf"]] * 2]
+)
+def test_doubles_have_the_stated_shape_and_are_finite(rows):
+    with pytest.raises(Rejected):
+        doubles({"shape": rows}, "shape", 2, 2)

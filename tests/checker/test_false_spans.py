@@ -1,11 +1,14 @@
 """False claims of ``identify`` and ``nds``, each of which gets past all guards but one."""
 
+import re
+
 import mpmath
 import pytest
 from oracles.damage import edited, nudged
 from oracles.identify import CURVED, EXAMPLE_12, HIDDEN_ZERO, TWINS
 
 from ands_symbolic import Pair, Representation, check, identify, nds
+from ands_symbolic.checker import identify as identify_checker
 from ands_symbolic.formats.matrices import to_json
 
 PLANE = Representation([[0, 0, 0], [0, 0, 0]])
@@ -186,3 +189,52 @@ def test_the_derivative_of_a_witness_is_the_true_one(g, f, x):
 
 def test_a_representation_cannot_fail():
     assert check(fails(PLANE, 1, 1)).status == "refuted"
+
+
+def test_each_normal_of_the_cofactors_is_orthogonal_to_each_class():
+    cofactors = {"normals": [[1, 0, 0, 0], [0, 0, 0, 1]], "matrix": [[1, 0]], "shares": [[1]]}
+    true = moving(STILL, [1, 2, 0], [1, 2, 0]) | {"cofactors": cofactors | {"scale": "1"}}
+    assert check(true).status == "proved"
+    for place in ("0.1", "0.2", "1.1", "1.2"):
+        assert "to the classes" in check(edited(true, {f"cofactors.normals.{place}": 1})).reason
+
+
+def test_residues_are_refused_where_their_sums_could_overflow(monkeypatch):
+    assert "must be between" in check(edited(LINE, {"minor.prime": 2**31 - 1})).reason
+    assert "no number" in check(edited(LINE, {"minor.N": "0"})).reason
+    monkeypatch.setattr(identify_checker, "MAX_WIDTH", 7)
+    assert "unsuitable" in check(LINE).reason
+
+
+def test_a_span_says_what_it_rests_on():
+    assert re.search("6.1.*Hermite.*lumping lemma", str(check(LINE).rests_on))
+    assert "ideal lemma" in str(check(CURVE).rests_on)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("g", "names"), [("tanh", []), ("atan", ["x1", "#1", "#2"])])
+def test_an_ideal_needs_each_variable_that_its_derivatives_have(g, names, order):
+    """Two hidden units stay equal, and their difference drives the visible one."""
+    rows = [[0, 0, "1/2", "-1/2"], ["1/5", "1/3", 0, 0], ["1/5", "1/3", 0, 0]]
+    names = [*(f"{g}({u})" for u in ("#1", "#2", "x1")), *names][::order]
+
+    def ideal(names):
+        differences = [(f"{g}(#1)", f"{g}(#2)"), ("#1", "#2")]
+        generators = [
+            [[c, *(int(name == u) for name in names)] for c, u in zip((1, -1), two, strict=True)]
+            for two in differences
+            if two[0] in names
+        ]
+        return {"variables": names, "generators": generators}
+
+    true = produces(Pair(rows, h=[0, 0], tau="inf", activation=g), ideal=ideal(names))
+    assert check(true).status == "proved"
+    for place in ("1.0", "2.1"):
+        assert check(edited(true, {f"model.W.{place}": "2/7"})).status == "refuted"
+    fewer = ideal([name for name in names if "x1" not in name])
+    assert check(edited(true, {"model.W.1.1": "2/3", "ideal": fewer})).status == "refuted"
+
+
+def test_a_witness_states_the_values_of_its_parameters():
+    certificate = nds(Pair([[0, 0, 1], ["a*b", 0, 2]], [[0, 2]])).certificate()
+    assert re.search("with a = .*, with b = ", check(certificate).claim)

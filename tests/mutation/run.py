@@ -15,6 +15,7 @@ import gc
 import importlib.machinery
 import json
 import os
+import re
 import resource
 import signal
 import sys
@@ -35,8 +36,8 @@ SLOWER, GRACE_SECONDS = 3, 0.2
 MOST_BYTES = 4 << 30
 SAVING_SECONDS = 30
 FREE_TRIES = 3
-"""After these, a test is tried only if it costs this share of those before: many quick tests that
-are alike would use up the allowance."""
+"""After these, a test is tried only if it costs the share ``--spacing`` of those before it: many
+quick tests that are alike would use up the allowance."""
 
 
 class Run:
@@ -47,7 +48,7 @@ class Run:
         self.record = {"seconds": {}, "reaches": {}, "killed": {}, "tried": {}}
         if options.record.exists():
             self.record = json.loads(options.record.read_text())
-        self.spent, self.tries = Counter(), Counter()
+        self.spent, self.tries, self.awaited = Counter(), Counter(), set()
         self.is_child, self.saved = False, time.time()
 
     def install(self):
@@ -55,6 +56,7 @@ class Run:
         files = [f for s in self.options.sources for f in sorted(s.rglob("*.py")) or [s]]
         trees = {f.resolve(): with_mutants(f.read_text(), f, self.mutants) for f in files}
         codes = {str(f): compile(tree, f, "exec") for f, tree in trees.items()}
+        self.chosen = {k for k, m in enumerate(self.mutants) if self.options.only.search(m.name)}
         self.script_tools = {
             node.name: node
             for f, tree in trees.items()
@@ -93,7 +95,7 @@ class Run:
     def pytest_runtest_call(self, item):
         self.item, self.outcomes, self.began = item, {}, cpu_seconds()
         gc.freeze()  # or each child's collector would copy all pages
-        switches.live.update(self.living())
+        switches.live.update(k for k in self.living() if k in self.chosen)
         failed = True
         try:
             result, failed = (yield), False
@@ -123,8 +125,17 @@ class Run:
         self.options.record.write_text(json.dumps(self.record))
         self.saved = time.time()
 
+    def can_fork(self):
+        """Only without other threads. That of z3 ends soon after its answer."""
+        if threading.current_thread() is not threading.main_thread():
+            return False
+        for thread in set(threading.enumerate()) - {threading.main_thread(), *self.awaited}:
+            thread.join(1)
+            self.awaited.add(thread)
+        return threading.active_count() == 1
+
     def is_on(self, k):
-        if self.is_child or threading.active_count() > 1:
+        if self.is_child or not self.can_fork():
             return self.is_child
         switches.live.discard(k)
         name, test, now = self.mutants[k].name, self.item.nodeid, cpu_seconds()
@@ -185,7 +196,8 @@ if __name__ == "__main__":
     parser.add_argument("record", type=Path)
     parser.add_argument("sources", type=Path, nargs="+")
     parser.add_argument("--allowance", type=float, default=1, help="CPU seconds for each mutant")
-    parser.add_argument("--spacing", type=float, default=0.25)
+    parser.add_argument("--spacing", type=float, default=0.25, help="see FREE_TRIES")
+    parser.add_argument("--only", type=re.compile, default="", help="a pattern in mutants' names")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     run = Run(parser.parse_args(sys.argv[1:split]))
     run.install()

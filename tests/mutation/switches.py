@@ -28,9 +28,10 @@ def forced(k, value, to):
 
 
 def quantified(k, quantifier, items):
-    items, again = itertools.tee(items)
+    items, first, again = itertools.tee(items, 3)
     value, other = quantifier(items), any if quantifier is all else all
-    return other(again) if k in live and value == (quantifier is any) and is_on(k) else value
+    may_differ = value == (quantifier is any) or not list(itertools.islice(first, 1))
+    return other(again) if k in live and may_differ and is_on(k) else value
 
 
 def compared(signs, others, sides):
