@@ -13,12 +13,14 @@ import pytest
 from gmpy2 import mpfr
 
 from ands_symbolic.fields.expression import ExpressionField
+from ands_symbolic.fields.layered_arrays import ArrayAffine, LayeredCells
+from ands_symbolic.flows.sets import polynomials
 from ands_symbolic.flows.sets.course import SetMap
 from ands_symbolic.flows.sets.expansions import expansion
-from ands_symbolic.flows.sets.forms import Deviations
+from ands_symbolic.flows.sets.forms import Deviations, SetProgram
 from ands_symbolic.flows.sets.pieces import Cut, part
-from ands_symbolic.flows.sets.polynomials import basis
-from ands_symbolic.flows.sets.tube import Section
+from ands_symbolic.flows.sets.polynomials import basis, safe
+from ands_symbolic.flows.sets.tube import Section, _outward
 from ands_symbolic.flows.sets.zonotopes import StateSet
 from ands_symbolic.numerics.arrays import BallArray, arithmetic
 
@@ -59,12 +61,28 @@ def holds(balls, values):
     return (abs(values - balls.mid[:, None]) <= balls.rad[:, None]).all()
 
 
+def blurred(cells, rng):
+    """The program with some weights moved by 1/100, inside balls that still hold them."""
+
+    def moved(balls):
+        by = 0.01 * (rng.random() < 0.3) * rng.choice([-1, 1], balls.mid.shape)
+        return BallArray(balls.mid + by, balls.rad + abs(by) * 1.000001)
+
+    def affine(x):
+        return ArrayAffine(x[0], moved(x[1]), moved(x[2]))
+
+    layers = tuple((f, tuple(map(affine, maps))) for f, maps in cells.layers)
+    return SetProgram.of(LayeredCells(cells.n, layers, affine(cells.outputs)))
+
+
 @pytest.mark.parametrize("terms", BASES, ids=["degree 2", "degree 4"])
 @pytest.mark.parametrize("text", PROGRAMS)
 def test_forms_hold_the_values_of_a_program(text, terms):
     rng = np.random.default_rng([len(text), terms.size])
-    program, (_, tau, along, across) = SetMap.of(ExpressionField.read(text)).program, SAMPLES.T
-    for _ in range(40):
+    cells, (_, tau, along, across) = ExpressionField.read(text).cells, SAMPLES.T
+    sharp = SetProgram.of(cells)
+    for k in range(48):
+        program = sharp if k % 3 else blurred(cells, rng)
         path = some(rng, 1.2 / terms.size, 2, terms.size)
         path[:, terms.time] += some(rng, 0.4, 2)
         path[:, 0] = rng.choice([0, 0, 0.7, -1.3], 2)
@@ -127,7 +145,7 @@ def test_the_remainder_of_tanh_is_bounded_at_its_steepest(terms):
 
 
 def test_a_product_of_polynomials_counts_its_rounding():
-    terms, rng = BASES[1], np.random.default_rng(1)
+    terms, rng = basis(1, 2, 4), np.random.default_rng(1)
     a, b = np.zeros((2, 20, terms.size))
     a[:, :2], b[:, :2] = rng.normal(size=(2, 20, 2))
     found, error = terms.times(a, terms.factor(b))
@@ -143,7 +161,9 @@ def test_the_highest_value_of_a_polynomial_counts_its_rounding():
     assert (seen <= terms.plainly_highest(a)).all() and (seen <= terms.highest(a)).all()
 
 
-def test_the_highest_value_of_a_polynomial_may_be_anywhere():
+@pytest.mark.parametrize("rounds", [1, 12])
+def test_the_highest_value_of_a_polynomial_may_be_anywhere(rounds, monkeypatch):
+    monkeypatch.setattr(polynomials, "_ROUNDS", rounds)
     terms, grid = basis(1, 5, 6), np.array(list(product(np.linspace(-1, 1, 25), repeat=2)))
     rng = np.random.default_rng(3)
     a = rng.normal(size=(150, terms.size)) * (rng.random((150, terms.size)) < 0.15)
@@ -152,17 +172,20 @@ def test_the_highest_value_of_a_polynomial_may_be_anywhere():
     assert (seen <= terms.highest(a)).all()
 
 
-def test_fewer_generators_keep_the_rest_and_count_their_rounding():
+@pytest.mark.parametrize("axes", [None, [[1, 0], [0, 0]], [[0, 0], [0, -1]]])
+def test_fewer_generators_hold_the_set_whatever_the_axes_are(axes, monkeypatch):
     rng = np.random.default_rng(4)
+    if axes:
+        monkeypatch.setattr(np.linalg, "eigh", lambda _: (None, np.array(axes, float)))
     for rest in (0, 0, 0, 1):
         generators = np.outer(rng.normal(size=2), rng.normal(size=9))
         whole = StateSet(basis(0, 0, 2), np.zeros((2, 1)), generators, np.full(2, float(rest)))
-        across = precise(generators[::-1, 0] * [1, -1])
+        across = precise(np.array([generators[::-1, 0] * [1, -1], [1, 0], [0, 1]]))
         before, after = (
-            abs(across @ x.generators).sum() + abs(across) @ x.rest
+            abs(across @ x.generators).sum(1) + abs(across) @ x.rest
             for x in (whole, whole.reduced(4))
         )
-        assert before <= after
+        assert (before <= after).all()
 
 
 def test_each_side_of_a_box_is_in_its_set():
@@ -180,3 +203,13 @@ def test_the_halves_of_a_piece_cover_it():
         for upper, way in ((False, -1), (True, 1)):
             ends = np.column_stack([mid + way * rad, mid - way * rad * ~is_cut])
             assert holds(part(box, (Cut(side, upper),)), ends)
+
+
+def test_safe_covers_rounding_and_underflow():
+    assert safe(np.float64(1) + 2.0**-60) > 1 and safe(np.float64(1e-200) * 1e-200) > 0
+
+
+def test_shares_of_a_step_are_rounded_outward():
+    for share in (0.25, 0.3, 0.5 + 2.0**-53, 0.5 - 2.0**-54):
+        low, high = _outward(share, share)
+        assert low <= mpfr(share) * (1 - 2.0**-52) and mpfr(share) * (1 + 2.0**-52) <= high

@@ -13,7 +13,7 @@ from scipy.integrate import solve_ivp
 
 from ands_symbolic.flows.sets.forms import Forms, Outputs
 from ands_symbolic.flows.sets.polynomials import basis
-from ands_symbolic.flows.sets.step import step
+from ands_symbolic.flows.sets.step import _Linearised, _push, step
 from ands_symbolic.flows.sets.tube import Section
 from ands_symbolic.flows.sets.zonotopes import StateSet
 from ands_symbolic.numerics.arrays import BallArray
@@ -64,11 +64,29 @@ def drawn(rng):
     return Linear(forcing, A0, A1, E, rest, path, jacobian, start, time)
 
 
+def plain(A0, A1, generator=(0, 0), E=(0, 0)):
+    A0, A1, none = np.array(A0, float), np.array(A1, float), np.zeros((2, 3))
+    start = StateSet(TERMS, none[:, :1], np.array([generator], float).T, np.zeros(2))
+    E, time = np.array([E], float).T, BallArray.exact(1.0)
+    return Linear(none, A0, A1, E, np.zeros(2), none, A0, start, time)
+
+
+SHEAR, FIRST = np.array([[0, 1], [0, 0]]), np.diag([1, 0])
+SHARP = [
+    # For these the bounds on ∫|η^k - 2^-k| are exact, with k = 1 and 2.
+    plain(SHEAR, 0 * SHEAR, E=(0, 1)),
+    *(plain(a * SHEAR, -a * SHEAR, E=(0, 1)) for a in (2, -2)),
+    # The series Ψ has no term past its last one here, and here that term is all that is cut off.
+    *(plain((a * 0.6167 * 0.6**0.5 - 0.3) * FIRST, 0.3 * FIRST, (1, 0)) for a in (1, -1)),
+    plain(0.7 * FIRST, 0 * FIRST, (1, 0)),
+]
+
+
 @functools.cache
 def solved(batch):
     """Systems, with the matrix M that moves z and ∫ M⁻¹·(forcing, E, rest) at each moment."""
     rng = np.random.default_rng(batch)
-    systems = [drawn(rng) for _ in range(COUNT)]
+    systems = [*SHARP, *(drawn(rng) for _ in range(COUNT - len(SHARP)))]
     forcing, A0, A1, E, rest, path = map(np.array, list(zip(*systems, strict=True))[:6])
     h = np.array([x.time.mid + x.time.rad for x in systems])[:, None, None]
 
@@ -118,3 +136,21 @@ def test_a_step_holds_the_reachable_set(batch):
         true = np.abs(DIRECTIONS @ np.column_stack([off, image[-1], others[-1]])).sum(1)
         assert (true <= np.abs(DIRECTIONS @ moved.end.generators).sum(1) + ORACLE_ERROR).all()
     assert proved > COUNT * 0.8
+
+
+def test_the_push_bounds_how_far_the_chord_is_from_a_solution():
+    """With any B, however bad. The steps above leave too much room to show each term."""
+    rng, none, theta = np.random.default_rng(0), np.zeros(2), MOMENTS[:, None, None]
+    for _ in range(200):
+        A0, A1, B = rng.normal(size=(3, 2, 2)) * rng.choice([0, 0.1, 1, 30], (3, 1, 1))
+        if rng.random() < 0.5:
+            A0 = B @ np.linalg.inv(np.eye(2) + rng.choice([-0.5, 0, 0.5]) * B)
+        linear = (A0 - B) * theta + A0 @ B * theta**2 / 2
+        gap = linear + A1 * (theta**2 - theta) + A1 @ B * (2 * theta**3 / 3 - theta**2 / 2)
+        push = _push(_Linearised(A0, A1, none, none[:, None], none, none), B, np.ones(2))
+        assert (np.abs(gap).sum(2) <= push).all()
+
+
+def test_no_step_is_proved_with_huge_numbers():
+    system, none = plain(FIRST / 10, 0 * FIRST, (1e46, 1)), np.zeros(2)
+    assert step(system, system.start, none, system.time, system.path, system.A0, none) is None

@@ -1,6 +1,7 @@
 """Sets at any times of a course with switches, against flows that are known in closed form."""
 
 import itertools
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,11 +9,14 @@ from gmpy2 import mpq
 from oracles.damage import edited
 
 from ands_symbolic import BadInput, Undecided, check, flow, loads, reach
+from ands_symbolic.checker.pieces import covers
 from ands_symbolic.fields.expression import ExpressionField
+from ands_symbolic.flows.sets import cover
 from ands_symbolic.flows.sets.boxes import BoxFlow
 from ands_symbolic.flows.sets.conditions import StateCondition
 from ands_symbolic.flows.sets.order import keeps_order
 from ands_symbolic.numerics.arrays import BallArray
+from ands_symbolic.runtime.workers import Workers
 
 BOX = BallArray(np.array([1.0, 0.0]), np.array([1e-3, 2e-3]))
 STARTS = np.array([complex(*BOX.mid + BOX.rad * s) for s in itertools.product((-1, 1), repeat=2)])
@@ -46,6 +50,8 @@ def assert_holds(found, speeds, first, last):
         ["3 3", "0 0", "1/3 1/3", "1 1", "5/3 5/3", "5/2 5/2"],
         ["-3 -3", "-2 -2", "-7/3 -7/3", "-3/2 -1/2", "-1/5 -1/10"],
         ["3 5/2", "1/2 3/2", "2 3", "6/5 5/4", "1 2"],
+        ["1/2 3/2", "-1/2 -3/2"],
+        ["3/2 1/2", "-3/2 -1/2"],
         ["1 1", "3/2 3/2", "-1/2 1/4", "1/4 -1"],
     ],
 )
@@ -147,3 +153,32 @@ def test_the_claim_of_reach_states_what_is_unknown():
     asked["end_in"] = "x < 2.9"
     claim = check(reach(loads("x' = u + v"), "0", 1, **asked).certificate()).claim
     assert claim.endswith("from (0) with u = 1 and v = 2 does not have x < 2.9 at t = 1")
+
+
+def test_a_claim_about_no_time_has_no_witness_at_another():
+    true = reach(loads("x' = 1"), "0", 2, avoid="x > 1").certificate()
+    assert check(true).status == "proved" and check(true | {"time": "0"}).status == "refuted"
+
+
+def test_corners_do_not_bound_a_pair_whose_h_turns():
+    """x' = -x + tanh(u2) and u2' = -u2 keep order, but u2 starts lowest at x = 0."""
+    pair = loads('{"W": [[0, 0, 1], [0, 0, 0]], "h": ["x1^2"]}')
+    (hidden,) = flow(pair, "-1:1", "1/10", pieces=1).hidden_enclosures
+    assert hidden.mid - hidden.rad <= 0
+
+
+def test_the_pieces_still_cover_the_box_after_each_is_cut():
+    def tried(half):
+        return cover._Tried(half[0], None, np.inf if len(half[0]) < 3 else 0)
+
+    best = [tried([()])]
+    with Workers() as workers:
+        cover._cut(best, tried, SimpleNamespace(influence=np.ones(2)), 7, workers, 1)
+    assert len(best) == 7 and covers([x.piece for x in best])
+
+
+def test_a_condition_reads_a_readout_and_refuses_a_second_t():
+    model = loads("x' = 1; readout z = 2*x + 5")
+    assert reach(model, "0", 1, end_in="6.9 < z < 7.1").status == "proved"
+    with pytest.raises(BadInput, match="rename it"):
+        reach(loads("t' = 2"), "0", 1, end_in="t < 1.5")

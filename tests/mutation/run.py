@@ -55,7 +55,7 @@ class Run:
         """Have the sources imported with their mutants."""
         files = [f for s in self.options.sources for f in sorted(s.rglob("*.py")) or [s]]
         trees = {f.resolve(): with_mutants(f.read_text(), f, self.mutants) for f in files}
-        codes = {str(f): compile(tree, f, "exec") for f, tree in trees.items()}
+        self.codes = codes = {str(f): compile(tree, f, "exec") for f, tree in trees.items()}
         self.chosen = {k for k, m in enumerate(self.mutants) if self.options.only.search(m.name)}
         self.script_tools = {
             node.name: node
@@ -88,12 +88,20 @@ class Run:
         importlib.import_module("oracles.exports").exec = self.run_script
         items.sort(key=lambda item: self.record["seconds"].get(item.nodeid, 0))
 
+    def clear_caches(self):
+        """Or the mutants of a cached function would act in the first test alone."""
+        for name, module in list(sys.modules.items()):
+            if name.startswith("ands_symbolic") and module.__file__ in self.codes:
+                for function in vars(module).values():
+                    getattr(function, "cache_clear", lambda: None)()
+
     def elapsed(self):
         return cpu_seconds() - self.began
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item):
         self.item, self.outcomes, self.began = item, {}, cpu_seconds()
+        self.clear_caches()
         gc.freeze()  # or each child's collector would copy all pages
         switches.live.update(k for k in self.living() if k in self.chosen)
         failed = True
