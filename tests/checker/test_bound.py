@@ -89,6 +89,7 @@ def test_damage_is_rejected(certificates, name, path, change, message):
 
 
 @pytest.mark.parametrize("timeout", [1e-9, 1e-3])
+@pytest.mark.counted_time(0.0001)
 def test_running_out_of_time_is_no_rejection(certificates, timeout):
     answer = ands_symbolic.check(certificates["flows"], timeout=timeout)
     assert answer.status == "unknown" and f"time limit of {timeout:g} s" in answer.reason

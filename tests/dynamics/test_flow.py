@@ -182,7 +182,7 @@ def test_extreme_scales(model, start, time, expected):
 @pytest.mark.parametrize(
     ("model", "start", "time", "digits"),
     [
-        (Representation([[0, 1]], tau="1e-12"), 1, 1, 15),
+        (loads("x' = 10^12 tanh(y); y' = -10^12 tanh(x)"), "1,0", 1, 15),
         (BEER, "1,2,1", "1e9", 15),
         (EXAMPLE_12, "1,2,1", 10, 20_000),
         (EXAMPLE_12, "0:0.01", "1e9", 15),
