@@ -24,7 +24,7 @@ from .shooting import NEGLIGIBLE, Estimate, settle
 SIZES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 """The numbers of hidden units that are tried on the way up."""
 
-_MOST_ROUNDS = 8
+_MOST_ROUNDS = 12
 
 _TIE, _CONFIRMING = 10, 3
 """Scores this close differ by less than noise would make them; so many ties confirm a minimum."""
