@@ -11,7 +11,7 @@ from flint import arb, ctx
 from gmpy2 import mpq
 from oracles.flow import BISTABLE, EXAMPLE_12, agrees, inside, overlap
 
-from ands_symbolic import BadInput, Pair, Representation, Undecided, flow
+from ands_symbolic import BadInput, Pair, Representation, Undecided, flow, loads
 from ands_symbolic.fields.network import NetworkField
 from ands_symbolic.flows.taylor.orbit import TaylorOrbit
 from ands_symbolic.runtime.errors import OutOfTime
