@@ -9,6 +9,9 @@ from hypothesis import HealthCheck, settings
 from ands_symbolic.logic.rocq.running import is_installed
 from ands_symbolic.runtime import budget
 
+collect_ignore = ["mutation"]
+"""A script that runs the tests, and holds none."""
+
 settings.register_profile(
     "seeded",
     derandomize=True,
