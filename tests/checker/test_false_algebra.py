@@ -106,7 +106,7 @@ def ordered(model, symmetry=TWO_UNITS):
 def with_undefined(path, u="1/a", assume=("a < 1",)):
     """A case's model is the true one, but for an entry that is undefined where u is."""
     certificate = EXACT["reduce by cases"][0] | {"model": PLANE | {"assume": list(assume)}}
-    zero = f"tanh(2*({u})) - 2*tanh({u})/(1 + tanh({u})^2)"
+    zero = f"tanh(2*({u}))*(1 + tanh({u})^2) - 2*tanh({u})"
     return edited(certificate, {f"cases.0.model.{path}": lambda x: f"{x} + {zero}"})
 
 

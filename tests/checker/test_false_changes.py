@@ -184,6 +184,13 @@ FALSE = [
         hidden([[0, 1], [1, 1]], [[2], [HIDDEN_ZERO]], [[-1]]),
         obstacle={"kind": "units"},
     ),
+    *(
+        claimed("refuted", mu, nu, ["time"], obstacle={"kind": "time"})
+        for mu, nu in [
+            (one(-1, 2), one(-3, f"6 + {HIDDEN_ZERO}")),
+            (one(-1, 0, "atan"), one(-3, 0)),
+        ]
+    ),
     carried([["k", 1], [1, "k"]], "k > 0"),
     carried([[0, "k"], [0, 1]], "k > 0"),
     carried([[1, "k"], ["k", 4]], "k > 0"),
@@ -211,7 +218,7 @@ def test_the_claim_states_what_may_change_and_what_is_assumed(up_to):
     assert claim.startswith(f"no change of {' and '.join(up_to)} carries")
     assert claim.endswith(" at a = 4, b = 0.")
     same = claimed(
-        "proved", mu, mu.assuming("a < 5"), up_to, change={"P": [[1]], "q": [0], "s": "1"}
+        "proved", mu, one(-1, "a", assume="a < 5"), up_to, change={"P": [[1]], "q": [0], "s": "1"}
     )
     assert "for all real a with a > 3 and a < 5" in check(same).claim
 
@@ -241,3 +248,22 @@ def test_no_symmetry_can_be_left_out():
     false = [{"order": "1", "tree": tree} for tree in trees]
     for changes in [*false, {"dimension": 1}, {"verdict": "refuted"}]:
         assert check(edited(true, changes)).status == "refuted", changes
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [(HIDDEN_ZERO, 0), ("1 + pi", "2 + 2*pi")])
+def test_a_speed_is_found_among_irrational_coefficients(ours, theirs):
+    first, second = normal_form(one(ours, 1)), normal_form(one(theirs, 2))
+    assert not systems.fails_at_every_speed(first, second, [(0, 0)])
+
+
+def test_a_symmetry_keeps_time_and_the_units_that_are_assumed():
+    true = symmetries(network([[2, 0], [0, 2]])).certificate()
+    minus = {"change": {"P": MINUS, "q": [0, 0], "s": "1"}}
+    true["symmetries"].append(minus)
+    spine = next(node for node in true["tree"][1:] if "unit" in node)
+    spine["symmetries"] = [len(true["symmetries"]) - 1]
+    assert "moves an assumed unit" in check(true).reason
+
+    shear = symmetries(linear([[0, 1], [0, 0]])).certificate()
+    shear["symmetries"] = [{"change": {"P": [[1, 0], [0, 2]], "q": [0, 0], "s": "2"}}]
+    assert "does not keep the model" in check(shear).reason

@@ -1,6 +1,7 @@
 """False claims about flows, bounds and equilibria, each of which gets past all guards but one."""
 
 import functools
+import re
 from itertools import combinations_with_replacement, product
 
 import pytest
@@ -217,7 +218,7 @@ def test_each_face_of_the_box_is_searched():
 
 def test_a_fold_cannot_be_passed_off_as_hyperbolic():
     true = bifurcations(loads(f"{BISTABLE} + u"), "u=-1:1").certificate()
-    assert "fold at -0.53283" in check(true).claim.split("; ")[0]
+    assert re.search(r"fold at -0\.53283.*; fold at 0\.53283", check(true).claim)
     hidden = {"neighbourhoods": [], "cover": lambda x: [w.replace("=", "+") for w in x]}
     assert_only_the_first_is_valid(
         true,
@@ -227,6 +228,8 @@ def test_a_fold_cannot_be_passed_off_as_hyperbolic():
         twice = true | {"neighbourhoods": [true["neighbourhoods"][k] for k in order]}
         assert "listed twice" in check(twice).reason
     assert "malformed" in check(edited(true, {"neighbourhoods.0.radii.0": -0.125})).reason
+    emptied = hidden | {"cover": lambda x: [w.replace("=", ".") for w in x]}
+    assert "wrongly called empty" in check(edited(true, emptied)).reason
     assert "no width" in check(true | {"range": ["1", "1"]}).reason
     assert check(edited(true, {"neighbourhoods": lambda x: x[::-1]})).claim == check(true).claim
 
@@ -253,6 +256,7 @@ def test_a_crossing_says_which_trajectories_cross():
     assert (
         "crosses the one from (1/10, -1/20)" in check(true | {"starts": true["starts"] * 2}).claim
     )
+    assert "the one from where that is at t = 0" in check(true | {"restart": "0"}).claim
     assert "more than two" in check(true | {"starts": true["starts"] * 2, "restart": "0"}).reason
 
 

@@ -238,3 +238,10 @@ def test_an_ideal_needs_each_variable_that_its_derivatives_have(g, names, order)
 def test_a_witness_states_the_values_of_its_parameters():
     certificate = nds(Pair([[0, 0, 1], ["a*b", 0, 2]], [[0, 2]])).certificate()
     assert re.search("with a = .*, with b = ", check(certificate).claim)
+
+
+def test_an_ideal_may_have_one_variable():
+    ideal = {"variables": ["tanh(#1)"], "generators": [[[1, 1]]]}
+    true = produces(Pair([[0, 0, 1], [0, 0, 0]], h=[0], tau="inf"), ideal=ideal)
+    assert check(true).status == "proved"
+    assert check(edited(true, {"model.W.1.0": 1})).status == "refuted"

@@ -64,9 +64,9 @@ def drawn(rng):
     return Linear(forcing, A0, A1, E, rest, path, jacobian, start, time)
 
 
-def plain(A0, A1, generator=(0, 0), E=(0, 0)):
+def plain(A0, A1, generator=(0, 0), E=(0, 0), centre=(0, 0)):
     A0, A1, none = np.array(A0, float), np.array(A1, float), np.zeros((2, 3))
-    start = StateSet(TERMS, none[:, :1], np.array([generator], float).T, np.zeros(2))
+    start = StateSet(TERMS, *np.array([[centre], [generator]], float).mT, np.zeros(2))
     E, time = np.array([E], float).T, BallArray.exact(1.0)
     return Linear(none, A0, A1, E, np.zeros(2), none, A0, start, time)
 
@@ -79,6 +79,8 @@ SHARP = [
     # The series Ψ has no term past its last one here, and here that term is all that is cut off.
     *(plain((a * 0.6167 * 0.6**0.5 - 0.3) * FIRST, 0.3 * FIRST, (1, 0)) for a in (1, -1)),
     plain(0.7 * FIRST, 0 * FIRST, (1, 0)),
+    plain(0 * FIRST, 0 * FIRST, E=(1, 0), centre=(-0.1, 0)),
+    plain(3 * FIRST, 0 * FIRST, (0, 1), E=(1, 1)),  # only a negative margin would confirm itself
 ]
 
 
