@@ -32,6 +32,8 @@ class Attempt:
     hidden: int
     parent: Estimate | None
     spare: int
+    steps: int
+    """The most steps of refinement before a unit is dropped; twice as many at the end."""
     seed: tuple[int, ...]
     budget: Budget
     """When it ends, the attempt gives what it has reached."""
@@ -53,9 +55,9 @@ def run(attempt: Attempt) -> Estimate | None:
                     here = _grown(here, wide, rng)
             least = math.inf
             while here.net.r > attempt.hidden:
-                here = refine(here, 8, _gain(samples), attempt.budget, _FOUND)
+                here = refine(here, attempt.steps, _gain(samples), attempt.budget, _FOUND)
                 least, here = min(least, here.error), _pruned(here)
-            here = refine(here, 20, _gain(samples), attempt.budget)
+            here = refine(here, 2 * attempt.steps, _gain(samples), attempt.budget)
             return replace(here.estimate(), with_spares=least)
     except (FloatingPointError, np.linalg.LinAlgError):
         return None

@@ -26,6 +26,12 @@ SIZES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 
 _MOST_ROUNDS = 12
 
+_FIRST_STEPS, _MORE_STEPS = 9, 6
+"""An attempt's steps, and how many are added after each round that brought nothing.
+
+Most minima are reached in a few steps. A search that stalls may be in a long narrow valley.
+"""
+
 _TIE, _CONFIRMING = 10, 3
 """Scores this close differ by less than noise would make them; so many ties confirm a minimum."""
 
@@ -98,7 +104,8 @@ class FitSearch:
             known = [*minima.found, None][: width // 2] if minima.found else [parent]
             parents = [start for fit in known for start in (fit, None)]
             spares = [0 if not hidden else 1 + (turn + k) % 3 + turn // 2 for k in range(width)]
-            self._round(samples, hidden, list(zip(parents, spares, strict=False)), minima)
+            plans = list(zip(parents, spares, strict=False))
+            self._round(samples, hidden, plans, _FIRST_STEPS + _MORE_STEPS * idle, minima)
             if self.timed_out or minima.is_settled or not hidden:
                 break
             best = minima.found[0] if minima.found else None
@@ -112,10 +119,13 @@ class FitSearch:
         samples: Samples,
         hidden: int,
         plans: list[tuple[Estimate | None, int]],
+        steps: int,
         minima: Minima,
     ) -> None:
         attempts = [
-            Attempt(samples, self.family, hidden, parent, spare, (self.seed, number), self.budget)
+            Attempt(
+                samples, self.family, hidden, parent, spare, steps, (self.seed, number), self.budget
+            )
             for number, (parent, spare) in zip(count(self.attempts), plans)
         ]
         try:
@@ -139,7 +149,7 @@ class FitSearch:
         """Drop one unit after another while the refitted network ``will_do``."""
         while estimate.net.r and not self.timed_out:
             minima = Minima()
-            self._round(samples, estimate.net.r - 1, [(estimate, 0)], minima)
+            self._round(samples, estimate.net.r - 1, [(estimate, 0)], _FIRST_STEPS, minima)
             if not minima.found or not will_do(minima.found[0]):
                 break
             estimate = minima.found[0]
