@@ -14,6 +14,7 @@ from ands_symbolic import (
     affine_maps,
     equivalent,
     independent,
+    loads,
     member,
     minimal,
     reduce,
@@ -41,6 +42,10 @@ QUESTIONS = {
     "no change": lambda: equivalent(one(-1, 2), one(-1, 3), up_to=BOTH),
     "no coordinates": lambda: equivalent(one(-1, 2), one(-3, 6), up_to="coordinates"),
     "no time": lambda: equivalent(one(-1, 2), one(-1, 3), up_to="time"),
+    "one A": lambda: affine_maps([[0, 1, 0], [0, 2, 0]], 1),
+    "renamed": lambda: equivalent(loads("x' = 1; y' = 2"), loads("u' = 1; v' = 2")),
+    "faster": lambda: equivalent(loads("x' = 1; y' = 2"), loads("u' = 2; v' = 4"), up_to="time"),
+    "more states": lambda: equivalent(loads("x' = 1"), loads("x' = 1; y' = 2")),
     "units": lambda: equivalent(one(-1, 2), one(-1, 0), up_to=BOTH),
     "symmetries": lambda: symmetries(one(-1, 2)),
 }
@@ -79,6 +84,8 @@ SPOILT = [
     ("all A", "D = .*", "D = [[-1, 2]]", "D S is not 0"),
     ("all A", r"U = \[\[0, 1\]", "U = [[0, 2]", "S U is not I"),
     ("all A", r"== 1,", "== 2,", "the dimension is another"),
+    ("all A", r"T = \[\[-1", "T = [[1/Symbol('a')", "may be undefined"),
+    ("change", "D = .*", "D = [[1/Symbol('a'), 1]]", "a divisor may be 0"),
     ("change", "s = 7", "s = -7", "s may not be positive"),
     ("change", "D = .*", "D = [[0, 1]]", "does not undo"),
     ("no change", "Wv_nu = .*", "Wv_nu = [[0, 2]]", "another field"),
@@ -96,7 +103,7 @@ SPOILT = [
 def test_a_script_tests_each_thing_that_its_claim_needs(name, old, new, fault):
     tools, gap, body = unchecked(certificate(name), ".py").rpartition("\n\n\n")
     with pytest.raises(SystemExit, match=f"NOT PROVED: .*{fault}"):
-        run_here(tools + gap + re.sub(old, new, body))
+        run_here(f"{tools}{gap}from sympy import Symbol\n{re.sub(old, new, body)}")
 
 
 FIELDS = "(vector_field tanh mu) (vector_field tanh nu)"
@@ -115,6 +122,10 @@ THEOREMS = {
         " <-> exists (c'1 : R), [v'1; v'2] = times 2 [c'1] directions",
         "directions_independent : forall (c'1 : R), times 2 [c'1] directions = repeat 0 2"
         " -> [c'1] = repeat 0 1",
+    ],
+    "more states": [
+        "different_fields : forall x y, length (vector_field tanh mu x)"
+        " <> length (vector_field tanh nu y)"
     ],
     "no A": ["no_A : forall rows, ~ in_M 1 leak W rows"],
     "independent": ["are_independent : independent tanh 2 functions"],
@@ -148,6 +159,10 @@ SENTENCES = {
     "member": [ASSUMED, "W = ", "A = ", "so the pair lies in $M_{1}^{1}$."],
     "not member": ["W = ", "A = ", "So the pair does not lie in $M_{1}^{1}$."],
     "all A": ["W = ", "A = ", "form an affine space of dimension $1$."],
+    "one A": ["so no other $A$ does this."],
+    "renamed": ["with $u$ read as $x$, $v$ read as $y$, have the same"],
+    "faster": ["with $u$ read as $x$, $v$ read as $y$.", "Then $Y(x) = sX(x)$", "$s = 2$"],
+    "more states": ["are different, since they have 1 and 2 states."],
     "no A": ["W = ", "No $A$ achieves this"],
     "independent": ["$1$, ", "(x + 1", "(2 y", "of $x$, $y$ are linearly independent"],
     "dependent": ["Fix the parameters at $a = 9$.", "are linearly dependent"],
@@ -163,6 +178,7 @@ SENTENCES = {
 def test_a_paragraph_states_the_claim(name):
     words = " ".join(unchecked(certificate(name), ".tex").split())
     assert re.search(".*".join(map(re.escape, SENTENCES[name])), words), words
+    assert ("no other $A$" in words) == (name == "one A")
 
 
 @pytest.mark.parametrize("name", ["same", "reduce", "change"])
@@ -190,3 +206,9 @@ def test_code_shows_every_factor_of_a_weight(ending):
     model = Representation([["-2*b*c^2/3 - 5", 0]])
     code = unchecked(minimal(model).certificate(), ending).replace("**", "^").replace("_", "")
     assert "[[-2/3*b*c^2 - 5" in code.replace("Rational(2, 3)", "2/3")
+
+
+def test_a_script_tests_the_hypotheses_of_the_lemma_that_it_cites():
+    alike = certificate("independent") | {"points": None, "functions": [[1, 1, 0], [-1, -1, 0]]}
+    with pytest.raises(SystemExit, match="agree up to sign"):
+        run_here(unchecked(alike, ".py"))

@@ -146,3 +146,8 @@ def test_each_case_of_a_unit_is_confirmed():
     false = ("absurd", [], ONE)
     for cases in ([END, false], [false, END]):
         refuses(tools.solutions, ("unit", 0, cases), form, form, [[c, c]], s, KNOWN)
+
+
+def test_a_bad_guess_of_the_inverse_proves_nothing(monkeypatch):
+    monkeypatch.setattr(tools, "matrix", lambda rows: mpmath.eye(2))
+    assert not tools.is_nonsingular([[ONE, ONE]] * 2, 64)
