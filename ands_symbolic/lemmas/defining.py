@@ -8,13 +8,25 @@ from dataclasses import replace
 
 from ..logic.reading import build
 from ..logic.statements import Fact
-from ..logic.terms import BOOL, INT, REAL, Sort, Term, Variable, both, conjuncts, forall, symbols
+from ..logic.terms import (
+    BOOL,
+    INT,
+    REAL,
+    TRUE,
+    Sort,
+    Term,
+    Variable,
+    both,
+    conjuncts,
+    forall,
+    symbols,
+)
 from ..logic.vocabulary import own_symbol
-from .domains import conditions
+from .domains import conditions, defined_and_true
 from .meaning import Interpreter, Named, variables_of
 from .phrases import Introduced, Phrase, all_of, named
 from .shelf import OWN, Shelf
-from .terms import LETTER_OF, claimed, shown
+from .terms import LETTER_OF, claimed, renamed, shown
 from .words import Unreadable
 
 _RESERVED = {
@@ -39,7 +51,7 @@ def defined(shelf: Shelf, declared: Introduced, left: Phrase, body: Phrase) -> t
     names = {letter.text for letter in letters}
     letters = [p if names >= {o.text for o in p.parts} else replace(p, parts=()) for p in letters]
     reader, fault = Interpreter(shelf.own), None
-    known = dict.fromkeys(names, Named(both([])))
+    known = dict.fromkeys(names, Named(TRUE))
     asked = all_of([c for c in declared.conditions if not reader.undeclared(c, known)], left.at)
     recursive = any(part.text == name for part in body.walk()) and name not in names
     # A recursion is read with the symbol's sorts guessed: integers, unless they are declared.
@@ -96,7 +108,8 @@ def _checked(
 ) -> tuple[Shelf, str]:
     """What was declared of the arguments is part of a property, and the domain of a function."""
     head = _head(name, body.sort, [argument.sort for argument in arguments], left)
-    asked = [part for part in conjuncts(domain) if part != both([])]
+    domain = domain if body.sort == BOOL else defined_and_true(domain, shelf.domains)
+    asked = [part for part in conjuncts(domain) if part != TRUE]
     if body.sort == BOOL:
         asked, body = [], both(list(dict.fromkeys([*asked, *conjuncts(body)])))
     needed = conditions(body, asked, {**shelf.domains, head: (arguments, asked)})
@@ -109,7 +122,11 @@ def _checked(
     fact, symbol = Fact(f"{OWN}definition-{name}", "definition", claim, text), own_symbol(head)
     if symbol is None:
         raise Unreadable(left.at, f"{name} cannot be the name of a symbol")
-    extended = shelf.with_definition(name, symbol, fact, {head: (arguments, [*asked, *needed])})
+    # No variable of a lemma has a number that begins with 0, so none meets a bound one of these.
+    bound = [v for v in reader.written if v not in arguments]
+    apart = {v: f"{LETTER_OF[v.sort]}0{len(shelf.own)}{k}" for k, v in enumerate(bound, 1)}
+    whole_domain = [renamed(part, apart) for part in (*asked, *needed)]
+    extended = shelf.with_definition(name, symbol, fact, {head: (arguments, whole_domain)})
     if objection := extended.kernel.theory.facts[fact.name].objection:
         raise Unreadable(left.at, f"this is no definition: {objection.replace(head, name)}")
     return extended, text

@@ -11,9 +11,10 @@ from itertools import islice
 from typing import TypeAlias
 
 from ..logic.deduction import deduction
-from ..logic.reading import build
+from ..logic.reading import build, expression, variables
 from ..logic.terms import (
     BOOL,
+    FALSE,
     INT,
     Apply,
     Malformed,
@@ -35,6 +36,27 @@ _EFFORT = 20_000
 """For z3, to see that a condition goes without saying. One that it misses is left to the proof."""
 _MAX_SIZE = 20_000
 """Operations. Each "iff" around an undefined term doubles them."""
+
+_PARTIAL = {
+    **dict.fromkeys(("weight", "argument", "drop"), ("S, k", "k in upto(size(S))")),
+    **dict.fromkeys(("term", "add"), ("S, k, x", "k in upto(size(S))")),
+    **dict.fromkeys(("op1", "op2"), ("mu, l", "l in units(mu)")),
+    **dict.fromkeys(("factorial", "monomial", "numbered", "dimension"), ("k", "k >= 0")),
+    **dict.fromkeys(
+        ("nth_permutation", "nth_subset"),
+        ("d, j", "d >= 0 and j in upto(power(2, d) * factorial(d))"),
+    ),
+    "op3": ("mu, l, j, rho", "l in units(mu) and j in upto(n)"),
+    "op4": ("mu, l, k, rho", "l in units(mu) and k in upto(r(mu) - 1)"),
+    "unit": ("j", "j in upto(n)"),
+    "power": ("d, k", "k >= 0"),
+    "picard": ("c, k", "k >= 0"),
+    "iterated": ("D, k, x", "k >= 0"),
+    "inverse": ("sigma, d", "permutation(sigma, d)"),
+    "weight_total": ("S, d", "0 <= d <= size(S)"),
+    "logistic_total": ("S, d, x", "0 <= d <= size(S)"),
+}
+"""The library's symbols that have no value at some arguments: their letters, and the domain."""
 
 
 def defined_and_true(formula: Term, domains: Domains) -> Term:
@@ -97,9 +119,14 @@ def _of_application(term: Term, known: Sequence[Term], domains: Domains) -> list
     found = [needed for part in term.args for needed in conditions(part, known, domains)]
     given = [part for formula in known for part in conjuncts(formula)]
     for asked in map(_bounded, _asked(term, domains)):
-        if asked not in given and not deduction(asked, known, _EFFORT).status.holds:
+        if asked not in given and not _follows(asked, known):
             found.append(asked)
     return list(dict.fromkeys(found))
+
+
+def _follows(asked: Term, known: Sequence[Term]) -> bool:
+    """By refutation: as a goal, its bound letters would be taken for those of ``known``."""
+    return deduction(FALSE, [*known, build("not", asked)], _EFFORT).status.holds
 
 
 def _asked(term: Apply, domains: Domains) -> list[Term]:
@@ -107,12 +134,10 @@ def _asked(term: Apply, domains: Domains) -> list[Term]:
     match term.head, term.args:
         case "/", (_, divisor):
             return _nonzero(divisor)
-        case "weight" | "argument", (units, k):
-            return [Apply("upto", (k, build("size", units)), BOOL)]
-        case "op1" | "op2", (mu, k):
-            return [Apply("upto", (k, build("size", build("hidden", mu))), BOOL)]
-        case "factorial", (k,):
-            return [build(">=", k, Number(0, INT))]
+        case head, _ if head in _PARTIAL:
+            names, condition = _PARTIAL[head]
+            values = dict(zip(variables(names), term.args, strict=True))
+            return conjuncts(substitute(expression(condition), values))
     letters, asked = domains.get(term.head, ((), ()))
     return [substitute(part, dict(zip(letters, term.args, strict=True))) for part in asked]
 

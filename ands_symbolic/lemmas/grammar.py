@@ -242,6 +242,13 @@ class FormulaReader(PredicateReader):
             sides.append(self.term())
         if len(unequal := [sign for sign in signs if sign.text == "!="]) > 1:
             self.doubt(unequal[1], "x != y != z may or may not say x != z; join them by 'and'")
+        for side, relation in zip(sides, signs, strict=False):
+            if (
+                side.head == "number"
+                and relation.text == "!="
+                and self.since(side.at).startswith(f"{side.text}!")
+            ):
+                self.doubt(relation, "3!=6 may speak of a factorial; write 3 != 6, or 3! = 6")
         for place in filter(self.is_bullet, range(start, self.place) if signs[1:] else ()):
             self.doubt(self.words[place], BULLET)
         if signs:

@@ -17,7 +17,9 @@ from ..logic.statements import (
     Step,
 )
 from ..logic.terms import (
+    FALSE,
     INT,
+    TRUE,
     Term,
     Variable,
     free,
@@ -27,7 +29,7 @@ from ..runtime.errors import BadInput
 from .meaning import Interpreter, Named, Names, variables_of
 from .phrases import Phrase, is_unnamed
 from .premises import helpful
-from .reasoning import FALSE, TRUE, ProofState, Reasoning
+from .reasoning import ProofState, Reasoning
 from .sentences import Sentence, SentenceReader
 from .shelf import Premise, Shelf
 from .terms import claimed, shown, source

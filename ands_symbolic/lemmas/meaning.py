@@ -18,6 +18,7 @@ from ..logic.terms import (
     BOOL,
     INT,
     REAL,
+    TRUE,
     Apply,
     Malformed,
     Number,
@@ -243,16 +244,16 @@ class Interpreter:
                 owners = [n.owner for n in names.values() if n.term == read(unit, INT) and n.owner]
                 return owners[0] if owners else self._spoken_of(names)
             case "true" | "n", _:
-                return both([]) if phrase.head == "true" else build("n")
+                return TRUE if phrase.head == "true" else build("n")
             case "forall" | "exists", (*letters, body):
                 inner = self._introduce(letters, names)
                 new = variables_of(inner, letters)
                 return Quantified(phrase.head, new, self._of_sort(BOOL, body, inner))
             case "implies", (condition, consequence):
                 said = conjuncts(read(condition, BOOL))
-                return implies([c for c in said if c != both([])], read(consequence, BOOL))
+                return implies([c for c in said if c != TRUE], read(consequence, BOOL))
             case "and", parts:
-                each = [c for part in parts for c in conjuncts(read(part, BOOL)) if c != both([])]
+                each = [c for part in parts for c in conjuncts(read(part, BOOL)) if c != TRUE]
                 return both(list(dict.fromkeys(each)))
             case "or" | "not" | "iff", parts:
                 return build(phrase.head, *(read(part, BOOL) for part in parts))
@@ -270,9 +271,11 @@ class Interpreter:
                     each = [self._is(phrase.text, part, [], names) for part in pair]
                 return both(each if phrase.head == "are" else [build("not", x) for x in each])
             case "a", (subject, said):
-                if read(subject).sort != INT or phrase.sort != REAL:
+                if (thing := read(subject)).sort != INT or phrase.sort != REAL:
                     read(subject, phrase.sort)
-                return read(said, BOOL)
+                # Only what has a value equals itself, so "1/0 is a number" is not true.
+                has_value = [build("=", thing, thing)] if subject.parts else []
+                return both([c for c in (*has_value, read(said, BOOL)) if c != TRUE])
             case "in", (element, where):
                 return self._inside(read(element), where, names)
             case "permutation" | "symmetry", (element, owner):

@@ -6,7 +6,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..logic.reading import formula
 from ..logic.statements import (
     Algebra,
     Choice,
@@ -17,6 +16,7 @@ from ..logic.statements import (
     Supposition,
 )
 from ..logic.terms import (
+    TRUE,
     Apply,
     Quantified,
     Term,
@@ -33,8 +33,6 @@ from .premises import LAW, routes
 from .sentences import Sentence
 from .shelf import Premise, Shelf
 from .terms import claimed
-
-TRUE, FALSE = formula("True"), formula("False")
 
 
 @dataclass(frozen=True)

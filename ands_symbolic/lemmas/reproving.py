@@ -12,7 +12,7 @@ from ..logic.kernel import Kernel
 from ..logic.obligations import INDUCTION
 from ..logic.reading import reference, variables
 from ..logic.statements import Algebra, Choice, Deduction, Statement, Step, Supposition
-from ..logic.terms import Quantified, Term, Variable, both, free, opened, substitute
+from ..logic.terms import TRUE, Quantified, Term, Variable, both, free, opened, substitute
 from ..runtime.budget import Budget, current, spend
 from ..runtime.errors import BadInput, Undecided
 from .judging import CheckedLine, Judge
@@ -20,7 +20,6 @@ from .lettering import Lettering, Renaming, renaming, same
 from .meaning import Named
 from .phrases import Phrase
 from .premises import EFFORT, core_of
-from .reasoning import TRUE
 from .sentences import Sentence
 from .shelf import OWN, Premise, Shelf
 from .terms import source

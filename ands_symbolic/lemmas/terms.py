@@ -59,7 +59,7 @@ def shown(term: Term, letters: Mapping[Variable, str]) -> str:
 
 
 def renamed(term: Term, letters: Mapping[Variable, str]) -> Term:
-    """In the author's letters. This is only for showing, since two variables may share one."""
+    """With these names for its variables, bound ones too. Where two share one, only for showing."""
 
     def lettered(variable: Variable) -> Variable:
         return Variable(letters.get(variable, variable.name), variable.sort)

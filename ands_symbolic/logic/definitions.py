@@ -21,6 +21,7 @@ from .sizes import depends_on_r, mentioned, under_some_r
 from .statements import Fact
 from .terms import (
     INT,
+    TRUE,
     Apply,
     Malformed,
     Number,
@@ -182,7 +183,7 @@ def _ends(named: Apply, conditions: list[Term], body: Term) -> bool:
         if isinstance(term, Quantified):
             return forall(term.variables, descends(term.body, place))
         if not isinstance(term, Apply) or symbol not in mentioned(term):
-            return both([])
+            return TRUE
         needs = [implies(_tests(term, k), descends(a, place)) for k, a in enumerate(term.args)]
         if signature(term) == symbol:
             needs += [build("<=", Number(0, INT), present), build("<", term.args[place], present)]

@@ -69,6 +69,8 @@ class Quantified:
 
 Term: TypeAlias = Variable | Number | Apply | Quantified
 
+TRUE, FALSE = Apply("true", (), BOOL), Apply("false", (), BOOL)
+
 
 def subterms(term: Term) -> Iterator[Term]:
     """Each part before its own parts, from left to right."""
@@ -159,7 +161,7 @@ def match(pattern: Term, term: Term, holes: Sequence[Variable]) -> dict[Variable
 
 def both(parts: Sequence[Term]) -> Term:
     """The conjunction. That of nothing is true."""
-    return parts[0] if len(parts) == 1 else Apply("and" if parts else "true", tuple(parts), BOOL)
+    return Apply("and", tuple(parts), BOOL) if parts[1:] else parts[0] if parts else TRUE
 
 
 def implies(conditions: Sequence[Term], consequence: Term) -> Term:

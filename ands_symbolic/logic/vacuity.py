@@ -11,11 +11,10 @@ from .deduction import deduction
 from .definitions import Theory
 from .reading import formula
 from .sizes import mentioned
-from .terms import Term, forall, implies, opened
+from .terms import FALSE, Term, forall, implies, opened
 
 SEARCH_EFFORT = 10_000
 """For z3. Sound hypotheses use all of it, so it is what every statement pays."""
-_FALSE = formula("False")
 _SIZES = formula("n >= 1 and r >= 0")
 
 
@@ -27,11 +26,11 @@ def contradiction(
     A conclusion's own conditions count as hypotheses, unless it claims that they are absurd.
     """
     bound, conditions, body = opened(conclusion)
-    conditions = [] if body == _FALSE else conditions
+    conditions = [] if body == FALSE else conditions
     assumed = [*hypotheses, *conditions]
-    if not assumed or conclusion == _FALSE:
+    if not assumed or conclusion == FALSE:
         return ""
-    absurd = forall(bound, implies(conditions, _FALSE))
+    absurd = forall(bound, implies(conditions, FALSE))
     # Apart, since each set of premises can hide what the other shows.
     for premises in (_about(theory, assumed), known):
         if deduction(absurd, [_SIZES, *hypotheses, *premises], SEARCH_EFFORT).status.holds:

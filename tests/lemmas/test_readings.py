@@ -3,8 +3,12 @@
 import pytest
 
 from ands_symbolic import BadInput, verify
+from ands_symbolic.lemmas.domains import _PARTIAL
 from ands_symbolic.lemmas.passages import Passage, check_passages
 from ands_symbolic.lemmas.shelf import Shelf
+from ands_symbolic.logic.reading import formula, variables
+from ands_symbolic.logic.terms import free
+from ands_symbolic.logic.vocabulary import SYMBOLS
 
 SHELF = Shelf()
 
@@ -223,6 +227,9 @@ DEFINITIONS = Passage(
         ("k! = k!.", "Let k be a natural number."),
         ("2 half(k) = k.", "Let k be a natural number."),
         ("0*ratio(x, y) = 0.", "Let y != 0."),
+        ("1/x is a real number.", "Let x != 0."),
+        ("op1(m, k) is a representation.", "Let k be a unit of m."),
+        ("k! is an integer.", "Let k be a natural number."),
     ],
 )
 def test_what_is_undefined_somewhere_is_neither_proved_nor_refuted(text, repair):
@@ -240,11 +247,54 @@ def test_what_is_undefined_somewhere_is_neither_proved_nor_refuted(text, repair)
         ("harmonic(1) = 1.", True),
         ("There is x with x = 0 and 0*(1/x) = 0.", False),
         ("small(-1).", False),
+        ("power(2, -1) = 1.", False),
+        ("power(2, 0) = 1 and r(m) is an integer.", True),
+        ("Let k be an integer. Then 2^k = 2^k.", True),
+        ("bias(op3(m, k, j, 1)) = bias(m).", False),
+        ("If k in units(m) and j in 1..n then bias(op3(m, k, j, 1)) = bias(m).", True),
+        ("Let k be a unit of m. Then bias(op4(m, k, r(m), 1)) = bias(m).", False),
+        ("size(add(hidden(m), 0, bias(m))) = r(m).", False),
     ],
 )
 def test_only_defined_terms_decide(text, is_proved):
     found = check_passages([DEFINITIONS, Passage("lemma", "", text)], shelf=SHELF)[-1]
     assert (found.outcome == "proved") == is_proved
+
+
+@pytest.mark.parametrize(
+    ("domain", "outside", "inside"),
+    [
+        ("0*(1/x) = 0", "f(0) = 0.", "f(1) = 1."),
+        (
+            "for all y: y*y + x > 0",
+            "Let x, y be real numbers. If y*y + x > 0 then f(x) = x.",
+            "If x > 0 then f(x) = x.",
+        ),
+        (
+            "for all y: y*y + x > 0",
+            "Let x, y be real numbers. If x > 0 then f(y) = y.",
+            "Let x, y be real numbers. If y > 0 then f(y) = y.",
+        ),
+    ],
+)
+def test_a_function_has_no_value_outside_its_declared_domain(domain, outside, inside):
+    definition = Passage("definition", "", f"Let x be a real number such that {domain}. f(x) = x.")
+    lemmas = [Passage("lemma", "", text) for text in (outside, inside)]
+    found = check_passages([definition, *lemmas], shelf=SHELF)
+    assert [lemma.outcome for lemma in found[1:]] == ["unknown", "proved"]
+
+
+def test_each_partial_symbol_has_a_domain_that_fits_its_arguments():
+    for head, (names, condition) in _PARTIAL.items():
+        letters = variables(names)
+        assert (head, tuple(letter.sort for letter in letters)) in SYMBOLS
+        assert free(formula(condition)) <= set(letters)
+
+
+def test_a_factorial_does_not_pass_for_an_inequality():
+    with pytest.raises(BadInput, match="factorial"):
+        outcome("3!=7.")
+    assert outcome("3 != 7 and 3≠7 and x!=x+1.") == "proved"
 
 
 def test_a_recursion_must_stay_defined():

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from ...formats.disk import FilePath, naming
 from ...lemmas.passages import LEMMAS, Finding, check_passages
-from ...lemmas.reasoning import TRUE
 from ...lemmas.shelf import OWN, Shelf
 from ...logic.statements import Statement
+from ...logic.terms import TRUE
 from ...papers.reading import load_paper
 from ...runtime.errors import BadInput
 from ..report.references import fact_name, name_of

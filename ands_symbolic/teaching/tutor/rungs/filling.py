@@ -9,13 +9,12 @@ from random import Random
 
 from ....lemmas.judging import at_values
 from ....lemmas.lettering import same
-from ....lemmas.reasoning import FALSE, TRUE
 from ....lemmas.sentences import SentenceReader
 from ....lemmas.terms import claimed
 from ....lemmas.witnesses import GLANCE, described, witness
 from ....logic.reading import variables
 from ....logic.statements import Algebra, Choice, Deduction, Justification, Step
-from ....logic.terms import Term, Variable
+from ....logic.terms import FALSE, TRUE, Term, Variable
 from ....runtime.errors import BadInput
 from ....runtime.lazy import cached_property
 from ..board import BoardLine

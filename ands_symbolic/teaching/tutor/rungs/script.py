@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ....lemmas.reasoning import FALSE
 from ....lemmas.terms import renamed, source
 from ....logic.claims import Formula
 from ....logic.statements import Choice, Deduction, Step, Supposition
+from ....logic.terms import FALSE
 from .falsehoods import CACHED
 from .outline import ProofOutline, term_of
 
