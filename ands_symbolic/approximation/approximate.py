@@ -27,7 +27,7 @@ from ..formats.files import load
 from ..formats.matrices import to_json, written
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import InSymPy, Json
+from ..model.result import InSymPy, Json, counted
 from ..model.system import SmoothSystem
 from ..model.verdict import Verdict
 from ..numerics.arrays import arithmetic, float_below, hull
@@ -266,9 +266,7 @@ def _search(
         bound = product  # rounding up would spoil it
     proof = FlowProof(region, field_error, gain, plan)
     result = replace(asked, model=model, _bound=bound, proof=proof, rests_on=RESTS_ON)
-    claim = (
-        f"with {model.r} hidden unit{'s' * (model.r != 1)} the flows stay within {decimal(bound)}"
-    )
+    claim = f"with {counted(model.r, 'hidden unit')} the flows stay within {decimal(bound)}"
     if sign(asked._error - bound) < 0:
         reason = f"{brief(asked._error)} was not reached, as {obstacle}; {claim}."
         return replace(result, reason=reason)

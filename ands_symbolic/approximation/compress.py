@@ -26,7 +26,7 @@ from ..formats.matrices import to_json
 from ..model.change import Change
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import Json, indented
+from ..model.result import Json, counted, indented
 from ..numerics.arrays import BallArray, arithmetic, float_below, hull
 from ..numerics.subdivision import Supremum, supremum
 from ..runtime.budget import Budget, Progress, current, long_call, spend
@@ -133,7 +133,7 @@ def compress(
 
 def _concluded(best: Compression, obstacle: str) -> Compression:
     before, after, bound = best.models[0].r, best.model.r, best._bound or ZERO
-    claim = f"{after} hidden unit{'s' * (after != 1)} in place of {before} keep{'s' * (after == 1)}"
+    claim = f"{counted(after, 'hidden unit')} in place of {before} keep{'s' * (after == 1)}"
     claim += f" the field within {decimal(bound)} on the box." if bound else " the field exactly."
     if not before:
         return replace(best, status="proved", reason="the model has no hidden units to spare.")

@@ -35,6 +35,7 @@ from ..model.matching import Matching
 from ..model.result import BALL_ARITHMETIC, InSymPy, Json, shortened
 from ..model.verdict import Verdict
 from ..numerics.arrays import BallArray, hull
+from ..numerics.guesses import nearest_decimal
 from ..numerics.rounding import Floats
 from ..runtime.budget import current, spend
 from ..runtime.workers import Workers
@@ -172,8 +173,7 @@ def _exact_points(guess: Floats, box: Box) -> Iterator[Vector]:
     """Points of the box near a guess, the shortest to write first."""
     widths = np.floor(np.log10(hull(box).rad)).astype(int).tolist()
     for digits in (1, 3, 6, 16):
-        units = [mpq(10) ** (width - digits) for width in widths]
-        rounded = [round(mpq(x) / unit) * unit for x, unit in zip(guess, units, strict=True)]
+        rounded = map(nearest_decimal, guess, (digits - width for width in widths))
         yield tuple(
             sorted((x, *side), key=by_value)[1] for x, side in zip(rounded, box, strict=True)
         )

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from gmpy2 import mpq
 
 from ..exact import points
 from ..exact.decide import by_value, sign
@@ -77,13 +76,3 @@ def spread_points(n: int, count: int) -> Floats:
     spread[1 : 1 + corners] = every if corners == 2**n else np.sign(spread[1 : 1 + corners])
     result: Floats = spread
     return result
-
-
-def decimals(x: Floats, places: int | np.ndarray) -> np.ndarray:
-    """Exact decimals, with this many places after the point."""
-
-    def nearest(value: float, place: int) -> mpq:
-        unit = mpq(10) ** -int(place)
-        return round(mpq(value) / unit) * unit
-
-    return np.asarray(np.frompyfunc(nearest, 2, 1)(x, places), dtype=object)

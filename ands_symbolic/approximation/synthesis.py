@@ -18,6 +18,7 @@ from ..fields.network import NetworkField
 from ..fields.numeric import float_matrix, to_float
 from ..model.representation import Representation
 from ..numerics.arrays import BallArray
+from ..numerics.guesses import decimals
 from ..numerics.rounding import Floats
 from ..numerics.subdivision import Supremum
 from ..runtime.budget import current, spend
@@ -26,7 +27,7 @@ from ..runtime.workers import Workers
 from .fit.growth import LEAST_RIDGE, Stage, errors, grow, prune
 from .fit.orbits import SymmetricLeastSquares, orbits_of
 from .fit.units import LeastSquares
-from .request import decimals, is_wide, spread_points
+from .request import is_wide, spread_points
 from .symmetric import KeptGroup
 
 MAX_WEIGHTS = 1_500

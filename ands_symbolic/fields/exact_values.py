@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 
 from ..exact.functions import derivative, exp, inverse, log, substitute
 from ..exact.pacing import paced
-from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter
+from ..exact.real import ONE, ZERO, Real, Scalar, parameter
 from ..model.activations import BY_FUNCTION
 from ..runtime.errors import Undecided
-from .program import PRODUCT, Affine, Program
+from .program import PRODUCT, Program
 
 _AT_ZERO = {"sin": (ZERO, ONE), "cos": (ONE, ZERO)}
 """The value and the slope."""
@@ -37,7 +37,7 @@ def formulas_along(program: Program, x: Sequence[Scalar], order: int) -> list[Sc
     order. Nothing is replaced by a parameter, however long they get; or else ``Undecided``."""
     values = list(x)
     for function, maps in program.layers:
-        u = [_affine(m, values) for m in maps]
+        u = [m.at(values) for m in maps]
         if function == PRODUCT:
             values += (a * b for a, b in zip(*u, strict=True))
         elif function in BY_FUNCTION:
@@ -48,7 +48,7 @@ def formulas_along(program: Program, x: Sequence[Scalar], order: int) -> list[Sc
             values += (_taylor_polynomial(function, z, order) for z in u[0])
         else:
             raise Undecided(f"{function} has no exact formula")
-    return _affine(program.outputs, values)
+    return program.outputs.at(values)
 
 
 def _taylor_polynomial(function: str, u: Scalar, order: int) -> Scalar:
@@ -69,7 +69,7 @@ class _Evaluation:
         """For each layer and each of its arguments, the derivative of each unit by it."""
         values = list(x)
         for function, maps in program.layers:
-            u = [_affine(m, values) for m in maps]
+            u = [m.at(values) for m in maps]
             if function == PRODUCT:
                 values += map(self._product, *u)
                 self._slopes.append(u[::-1])
@@ -77,18 +77,18 @@ class _Evaluation:
                 units, slopes = zip(*(self._unit(function, z) for z in paced(u[0])), strict=True)
                 values += units
                 self._slopes.append([slopes])
-        self.outputs = _affine(program.outputs, values)
+        self.outputs = program.outputs.at(values)
 
     def derivatives(self, j: int) -> list[Scalar]:
         """Of the outputs by variable j."""
         rates: list[Scalar] = [ONE if k == j else ZERO for k in range(self.program.n)]
         for (_, maps), slopes in zip(self.program.layers, self._slopes, strict=True):
             terms = [
-                list(map(self._product, by, _linear(m, rates)))
+                list(map(self._product, by, m.times(rates)))
                 for m, by in zip(maps, slopes, strict=True)
             ]
             rates += [sum(parts, ZERO) for parts in zip(*terms, strict=True)]
-        return _linear(self.program.outputs, rates)
+        return self.program.outputs.times(rates)
 
     def _product(self, a: Scalar, b: Scalar) -> Scalar:
         return next(self._fresh) if isinstance(a, Real) and isinstance(b, Real) else a * b
@@ -114,12 +114,3 @@ class _Evaluation:
         except Undecided:  # the activation has no exact slope
             return next(self._fresh)
         return substitute(formula, {"u": u})
-
-
-def _linear(m: Affine, values: Sequence[Scalar]) -> list[Scalar]:
-    read = [values[k] for k in m.columns]
-    return [dot(row, read) for row in paced(m.weights, len(read) + 1)]
-
-
-def _affine(m: Affine, values: Sequence[Scalar]) -> list[Scalar]:
-    return [x + b for x, b in zip(_linear(m, values), m.bias, strict=True)]

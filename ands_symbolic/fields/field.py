@@ -4,7 +4,7 @@
 - Floats, for many points at once. They only search and draw: ``Field.floats``.
 - Balls of doubles, for many small boxes (*cells*) at once: ``Field.cells``.
 
-There are two kinds of field, ``NetworkField`` and ``ExpressionField``. Nothing here speaks of
+There are two kinds of field, ``NetworkField`` and ``LayeredField``. Nothing here speaks of
 units or layers, so a question that keeps to this file works for both.
 """
 
@@ -148,9 +148,7 @@ class CellField(ABC):
         n, cells = self.n, len(boxes)
         both = BallArray.joined([BallArray.exact(boxes.mid), boxes])
         table = self.series(coordinates(both, np.ones(n), 2))
-        row = {m: k for k, m in enumerate(monomials(n, 2))}
-        pairs = [[row[min(j, k), max(j, k)] for k in range(n)] for j in range(n)]
-        second = table[np.array(pairs), cells:] * (1 + np.eye(n))[:, :, None, None]
+        second = second_derivatives(table[:, cells:], n)
         centred = table[1 : n + 1, :cells].widened((second * boxes.rad.T[:, :, None]).total(1))
         direct = table[1 : n + 1, cells:]
         better = centred.rad < direct.rad
@@ -171,6 +169,13 @@ class CellField(ABC):
         beyond = table[size:, cells:]
         side_shares = beyond.magnitude().sum(2).T @ exponents(self.n, order + 1)[size:]
         return TaylorModels(table[:size, :cells], beyond.total(0), side_shares)
+
+
+def second_derivatives(table: BallArray, n: int) -> BallArray:
+    """From Taylor coefficients in n variables, (monomial, ...), to (variable, variable, ...)."""
+    row = {m: k for k, m in enumerate(monomials(n, 2))}
+    pairs = np.array([[row[min(j, k), max(j, k)] for k in range(n)] for j in range(n)])
+    return table[pairs] * (1 + np.eye(n)).reshape(n, n, *[1] * (table.mid.ndim - 1))
 
 
 def taylor_coefficients(g: Activation) -> elementary.Coefficients:

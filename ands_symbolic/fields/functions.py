@@ -26,6 +26,17 @@ class SmoothFunction(NamedTuple):
     slope_ball: Callable[[arb], arb]
     coefficients: elementary.Coefficients
 
+    def tangent(self, u: arb) -> tuple[arb, arb]:
+        """An exact s, and a ball that holds f(v) - s·v for all v in u, by the mean value theorem.
+
+        On a wide u the line s = 0, which leaves f's own range, is the better one.
+        """
+        values, slopes, middle = self.ball(u), self.slope_ball(u), u.mid()
+        slope = slopes.mid()
+        error = self.ball(middle) - slope * middle + (slopes - slope) * arb(0, u.rad())
+        is_better = error.is_finite() and error.rad() < values.rad()
+        return (slope, error) if is_better else (arb(0), values)
+
 
 def _softplus(u: arb) -> arb:
     """It increases, so its values at the ends bound it."""

@@ -18,7 +18,7 @@ from ..runtime.budget import spend
 from ..runtime.lazy import cached_property
 from .exact_values import exact_jacobian, exact_outputs
 from .field import Field
-from .functions import SmoothFunction, smooth_function
+from .functions import smooth_function
 from .layered_arrays import LayeredCells, LayeredFloats
 from .program import PRODUCT, Affine, Program
 
@@ -149,12 +149,7 @@ class LayeredField(Field):
 
     @cached_property
     def _sides_read(self) -> arb_mat:
-        """How strongly each unit depends on each variable, roughly."""
-        rows = np.eye(self.n)
-        for _, maps in self.cells.layers:
-            gained = sum(np.abs(m.weights.mid) @ rows[m.columns] for m in maps)
-            rows = np.vstack([rows, gained])
-        return arb_mat(np.nan_to_num(rows[self.n :]).tolist())
+        return arb_mat(np.nan_to_num(self.cells.dependence()).tolist())
 
 
 def _defined(function: str) -> Callable[[arb], arb]:
@@ -195,13 +190,5 @@ def _lines(function: str, u: Rows) -> tuple[Rows, BallVector]:
             arb(0, a.rad()) * arb(0, b.rad()) - a.mid() * b.mid() for a, b in zip(*u, strict=True)
         ]
         return [[x.mid() for x in side] for side in reversed(u)], missed
-    lines = [_tangent(smooth_function(function), x) for x in u[0]]
+    lines = list(map(smooth_function(function).tangent, u[0]))
     return [[slope for slope, _ in lines]], [error for _, error in lines]
-
-
-def _tangent(f: SmoothFunction, u: arb) -> tuple[arb, arb]:
-    """By the mean value theorem. On a wide u the slope 0, which leaves f's range, is better."""
-    values, slopes, middle = f.ball(u), f.slope_ball(u), u.mid()
-    slope = slopes.mid()
-    error = f.ball(middle) - slope * middle + (slopes - slope) * arb(0, u.rad())
-    return (slope, error) if error.is_finite() and error.rad() < values.rad() else (arb(0), values)

@@ -56,6 +56,13 @@ class LayeredCells(CellField):
     def n(self) -> int:
         return self.variables
 
+    def dependence(self) -> Floats:
+        """How strongly each unit depends on each variable, roughly: (unit, variable)."""
+        rows = np.eye(self.n)
+        for _, maps in self.layers:
+            rows = np.vstack([rows, sum(np.abs(m.weights.mid) @ rows[m.columns] for m in maps)])
+        return rows[self.n :]
+
     def entries_per_cell(self, order: int) -> int:
         widest = max((len(maps[0].bias) for _, maps in self.layers), default=1)
         return widest * super().entries_per_cell(order)

@@ -24,6 +24,7 @@ from ..numerics.relaxation import Relaxation
 from ..numerics.rounding import Floats
 from ..runtime.lazy import cached_property
 from .field import LEAST_GUARD, Field, affordable
+from .functions import smooth_function
 from .matrices import Matrices
 from .network_cells import NetworkCells
 from .numeric import NumpyField, network_floats
@@ -156,7 +157,7 @@ class NetworkField(Field):
             ranges, lines = [low.union(high) for low, high in ends], map(_chord, arguments, ends)
         else:
             ranges = list(map(g.ball, arguments))
-            lines = map(_tangent, [g] * len(ranges), arguments, ranges)
+            lines = map(smooth_function(g.function).tangent, arguments)
         yield Relaxation(m.L, m.b, m.W, ranges, self._inputs)
         slopes, missed = map(list, zip(*lines, strict=True))
         errors = [s * c + e for s, c, e in zip(slopes, m.c.entries(), missed, strict=True)]
@@ -168,19 +169,8 @@ def activation_range(g: Activation) -> arb:
     return arb.nan() if g.range is None else enclose(g.range[0]).union(enclose(g.range[1]))
 
 
-def _tangent(g: Activation, u: arb, values: arb) -> tuple[arb, arb]:
-    """An exact s, and a ball that holds g(v) - s·v for all v in u, by the mean value theorem.
-
-    On a wide u the line s = 0, which leaves g's own ``values``, is the better one.
-    """
-    slopes, middle = g.slope_ball(u), u.mid()
-    slope = slopes.mid()
-    error = g.ball(middle) - slope * middle + (slopes - slope) * arb(0, u.rad())
-    return (slope, error) if error.is_finite() and error.rad() < values.rad() else (arb(0), values)
-
-
 def _chord(u: arb, ends: tuple[arb, arb]) -> tuple[arb, arb]:
-    """``_tangent`` for tanh, as tight as can be: an exact s >= 0, and a ball around tanh v - s·v.
+    """The ``tangent`` of tanh, as tight as can be: an exact s >= 0, and a ball around tanh v - s·v.
 
     That function is monotone between the ends of u and the points ±v where sech² v = s.
     """

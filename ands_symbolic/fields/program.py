@@ -11,13 +11,13 @@ logarithm. Only ``log`` and ``inv`` can be undefined.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Vector
-from ..exact.real import ONE, ZERO, Scalar
+from ..exact.real import ONE, ZERO, Scalar, dot
 
 PRODUCT = "product"
 PARTIAL = frozenset({"log", "inv"})
@@ -31,6 +31,32 @@ class Affine(NamedTuple):
     """Rising. There may be none, as in sin(1), which is no exact number."""
     weights: Matrix
     bias: Vector
+
+    @classmethod
+    def of(cls, rows: Sequence[Combination], places: Mapping[int, int] | range) -> Affine:
+        """``places`` gives the column of each value."""
+        read = sorted({k for row in rows for k in row} - {CONSTANT}, key=places.__getitem__)
+        return cls(
+            tuple(places[k] for k in read),
+            tuple(tuple([row.get(k, ZERO) for k in read]) for row in paced(rows, len(read) + 1)),
+            tuple(row.get(CONSTANT, ZERO) for row in rows),
+        )
+
+    def times(self, values: Sequence[Scalar]) -> list[Scalar]:
+        """Without the bias."""
+        read = [values[k] for k in self.columns]
+        return [dot(row, read) for row in paced(self.weights, len(read) + 1)]
+
+    def at(self, values: Sequence[Scalar]) -> list[Scalar]:
+        return [x + b for x, b in zip(self.times(values), self.bias, strict=True)]
+
+    def combined(self, values: Sequence[Combination]) -> list[Combination]:
+        """Its rows, where each value is a combination of others."""
+        read = [values[k] for k in self.columns]
+        return [
+            total([constant(bias), *map(scaled, read, row)])
+            for row, bias in zip(paced(self.weights, len(read) + 1), self.bias, strict=True)
+        ]
 
 
 class Layer(NamedTuple):
@@ -123,17 +149,10 @@ class Builder:
     def outputs_of(self, program: Program) -> list[Combination]:
         """Those of another program, on our variables."""
         values = list(self.variables)
-
-        def rows(m: Affine) -> list[Combination]:
-            read = [values[k] for k in m.columns]
-            return [
-                total([constant(bias), *map(scaled, read, row)])
-                for row, bias in zip(paced(m.weights, len(read) + 1), m.bias, strict=True)
-            ]
-
         for function, maps in program.layers:
-            values += [self.apply(function, *u) for u in zip(*map(rows, maps), strict=True)]
-        return rows(program.outputs)
+            arguments = zip(*(m.combined(values) for m in maps), strict=True)
+            values += [self.apply(function, *u) for u in arguments]
+        return program.outputs.combined(values)
 
     def program(self, outputs: Sequence[Combination]) -> Program:
         groups: dict[tuple[int, str], list[int]] = defaultdict(list)
@@ -142,9 +161,9 @@ class Builder:
         places, layers = {k: k for k in range(self.n)}, []
         for (_, function), members in sorted(groups.items()):
             sides = zip(*(self._operations[k].arguments for k in members), strict=True)
-            layers.append(Layer(function, tuple(_affine(rows, places) for rows in sides)))
+            layers.append(Layer(function, tuple(Affine.of(rows, places) for rows in sides)))
             places |= {k: place for place, k in enumerate(members, len(places))}
-        return Program(self.n, tuple(layers), _affine(outputs, places))
+        return Program(self.n, tuple(layers), Affine.of(outputs, places))
 
     def _needed(self, outputs: Sequence[Combination]) -> list[int]:
         """The operations that an output reads or that may be undefined, with all that they read."""
@@ -153,12 +172,3 @@ class Builder:
             if k in needed or operation.function in PARTIAL:
                 needed.update([k], *operation.arguments)
         return [k for k in self._operations if k in needed]
-
-
-def _affine(rows: Sequence[Combination], places: dict[int, int]) -> Affine:
-    read = sorted({k for row in rows for k in row} - {CONSTANT}, key=places.__getitem__)
-    return Affine(
-        tuple(places[k] for k in read),
-        tuple(tuple([row.get(k, ZERO) for k in read]) for row in paced(rows, cost=len(read) + 1)),
-        tuple(row.get(CONSTANT, ZERO) for row in rows),
-    )

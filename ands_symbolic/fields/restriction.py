@@ -13,10 +13,9 @@ from flint import arb
 
 from ..exact.balls import enclose
 from ..exact.linear import echelon, is_rational, null_space
-from ..exact.pacing import paced
 from ..exact.points import Box
 from ..exact.reading import Matrix, Vector
-from ..exact.real import ONE, ZERO, Scalar, dot
+from ..exact.real import ONE, Scalar, dot
 from ..model.activations import BY_FUNCTION
 from ..numerics.arrays import BallArray, arithmetic
 from ..numerics.boxes import BallVector
@@ -129,7 +128,7 @@ def _substituted(program: Program, space: InvariantSubspace) -> Program:
     for function, arguments in program.layers:
         is_odd = function in BY_FUNCTION and BY_FUNCTION[function].reflection == 0
         fresh = []
-        for given in zip(*(_rows(affine, values) for affine in arguments), strict=True):
+        for given in zip(*(m.combined(values) for m in arguments), strict=True):
             key = function, tuple(tuple(sorted(row.items())) for row in given)
             opposite = function, (tuple((k, -x) for k, x in key[1][0]),)
             if is_odd and not given[0]:
@@ -142,22 +141,7 @@ def _substituted(program: Program, space: InvariantSubspace) -> Program:
                     fresh.append(given)
                 values.append({known[key]: ONE})
         if fresh:
-            layers.append(Layer(function, tuple(map(_affine, zip(*fresh, strict=True)))))
-    return Program(len(space.kept), tuple(layers), _affine(_rows(program.outputs, values)))
-
-
-def _rows(affine: Affine, values: list[Combination]) -> list[Combination]:
-    rows = []
-    for bias, weights in zip(affine.bias, paced(affine.weights, len(values)), strict=True):
-        row: Combination = {CONSTANT: bias}
-        for column, weight in zip(affine.columns, weights, strict=True):
-            for k, x in values[column].items() if weight else ():
-                row[k] = row.get(k, ZERO) + weight * x
-        rows.append({k: x for k, x in row.items() if x})
-    return rows
-
-
-def _affine(rows: Sequence[Combination]) -> Affine:
-    columns = tuple(sorted({k for row in rows for k in row} - {CONSTANT}))
-    weights = tuple(tuple(row.get(k, ZERO) for k in columns) for row in rows)
-    return Affine(columns, weights, tuple(row.get(CONSTANT, ZERO) for row in rows))
+            sides = (Affine.of(rows, range(size)) for rows in zip(*fresh, strict=True))
+            layers.append(Layer(function, tuple(sides)))
+    outputs = Affine.of(program.outputs.combined(values), range(size))
+    return Program(len(space.kept), tuple(layers), outputs)

@@ -12,7 +12,7 @@ from ..formats.disk import FilePath
 from ..formats.matrices import to_json
 from ..formats.trajectories import Array, Trajectories
 from ..model.representation import Representation
-from ..model.result import Json, Result
+from ..model.result import Json, Result, counted
 
 _BETWEEN = {
     "constant": "constant in each trajectory",
@@ -87,7 +87,7 @@ class Fitted(Result):
         return drawn
 
     def headline(self) -> str:
-        units = f"{self.model.r} hidden unit{'s' * (self.model.r != 1)}"
+        units = counted(self.model.r, "hidden unit")
         runs = len(self.data.times)
         return (
             f"fitted: {units}{' (chosen on held-out data)' * bool(self.held_out)}, residual "

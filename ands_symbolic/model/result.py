@@ -180,6 +180,14 @@ def itemised(items: Sequence[object]) -> list[str]:
     return shortened(indented(list(map(str, items[:_MOST_LINES]))), count=len(items))
 
 
+def counted(count: int, one: str, many: str = "") -> str:
+    """
+    >>> counted(1, "fold"), counted(2, "fold"), counted(3, "equilibrium", "equilibria")
+    ('1 fold', '2 folds', '3 equilibria')
+    """
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
 def shortened(lines: list[str], most: int = _MOST_LINES, count: int | None = None) -> list[str]:
     """The first lines of a long list, and how many more there are (of ``count`` in all)."""
     count = len(lines) if count is None else count

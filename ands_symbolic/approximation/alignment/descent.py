@@ -14,6 +14,7 @@ import numpy as np
 from ...fields.field import FloatField
 from ...fields.numeric import NumpyField
 from ...numerics.rounding import Floats
+from ...numerics.stacks import inverses
 from ...runtime.budget import spend
 
 MOST_SKEWED = 1e6
@@ -64,13 +65,6 @@ class Trials:
         is_sound = (np.abs(found).sum(2).max(1) < MOST_SKEWED) & (self.s > 0)
         is_sound &= (lengths > _LEAST_IMAGE * np.abs(self.c)).all(1)
         return np.where(is_sound[:, None, None], found / lengths[:, None], np.nan)
-
-
-def inverses(matrices: np.ndarray) -> np.ndarray:
-    """Of each matrix in a stack, with NaN for those that have none."""
-    is_regular = np.isfinite(np.linalg.slogdet(matrices).logabsdet)[:, None, None]
-    found = np.linalg.inv(np.where(is_regular, matrices, np.eye(matrices.shape[-1])))
-    return np.where(is_regular, found, np.nan)
 
 
 def velocities(field: FloatField, points: Floats) -> Floats:

@@ -14,10 +14,11 @@ from ...fields.field import FloatField
 from ...fields.numeric import float_matrix, to_float
 from ...model.change import Change
 from ...numerics.arrays import BallArray
+from ...numerics.guesses import decimals
 from ...numerics.rounding import Floats
 from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, Undecided
-from ..request import decimals, half_widths, is_wide, spread_points
+from ..request import half_widths, is_wide, spread_points
 from .descent import Mismatch, Trials, units, velocities
 from .starts import Guesses, Modes, equilibria
 

@@ -15,7 +15,8 @@ from scipy.spatial import KDTree
 from ...fields.field import FloatField
 from ...fields.numeric import NumpyField
 from ...numerics.rounding import Floats
-from .descent import Trials, inverses, jacobians, velocities
+from ...numerics.stacks import inverses
+from .descent import Trials, jacobians, velocities
 
 _DECADES = 3
 """Where nothing tells a model's scale, its states may be 10^±3 times as large as the other's."""

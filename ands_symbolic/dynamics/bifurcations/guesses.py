@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 import numpy as np
 from gmpy2 import mpq
@@ -11,6 +10,7 @@ from gmpy2 import mpq
 from ...exact.real import ONE, ZERO, Scalar
 from ...fields.families.frames import AdaptedFrame
 from ...fields.layered import LayeredField
+from ...numerics.guesses import simple_fraction
 from ...numerics.rounding import EPSILON, Floats
 from ...numerics.stacks import inverses
 from ...runtime.budget import spend
@@ -124,4 +124,4 @@ def _line(p: Floats, x: Floats) -> tuple[mpq, mpq] | None:
 
 
 def _fraction(x: float) -> mpq:
-    return mpq(Fraction(float(np.nan_to_num(x))).limit_denominator(_MOST_DENOMINATOR))
+    return simple_fraction(np.nan_to_num(x), _MOST_DENOMINATOR)

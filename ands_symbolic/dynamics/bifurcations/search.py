@@ -55,10 +55,7 @@ _SIMPLE = 2.0**-4
 
 def lengths(family: FieldFamily) -> Floats:
     """For each coordinate, about how far it can move before the Jacobian changes much."""
-    rows, reads = np.eye(family.n + 1), np.zeros(family.n + 1)
-    for _, maps in family.field.cells.layers:
-        gained = sum(np.abs(m.weights.mid) @ rows[m.columns] for m in maps)
-        rows, reads = np.vstack([rows, gained]), np.maximum(reads, np.max(gained, axis=0))
+    reads = family.field.cells.dependence().max(0, initial=0)
     widths = family.high - family.low
     return np.where(reads > 0, np.minimum(1 / reads, np.maximum(widths, 1)), np.maximum(widths, 1))
 

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from fractions import Fraction
 
 import numpy as np
-from gmpy2 import mpq
 from scipy.linalg import solve_discrete_lyapunov
 
 from ...fields.field import Field
@@ -16,16 +14,15 @@ from ...flows.limits.orbits import AttractingCycle, Gate
 from ...flows.limits.rests import Rest, Sink
 from ...flows.sketch import Sketch, sketch, time_scales, with_derivative
 from ...numerics.arrays import BallArray, arithmetic
+from ...numerics.guesses import simple_fraction
 from ...numerics.rounding import Floats
 from ...runtime.budget import spend
 from ...runtime.errors import OutOfTime, Undecided
-from ..cycle.search import Loop, plain_section, rising_through, settle
+from ..cycle.search import FOREVER, Loop, plain_section, rising_through, settle
 from .inequalities import falling_form
 
 _STRETCHES = (150, 300, 1_200, 4_800)
 """Steps of the solver, after each of which a limit is looked for."""
-FOREVER = 1e9
-"""In units of the slowest time scale."""
 _NEWTON_STEPS, _CONVERGED = 80, 1e-14
 """Enough for a triple zero, towards which a step gains a third."""
 _SAME, _NEAR = 1e-7, 1e-3
@@ -92,9 +89,8 @@ class Atlas:
 
     def exact_rest(self, x: Floats) -> Rest | None:
         """At the simple rational point that is nearest to x."""
-        simple = (Fraction(c).limit_denominator(_DENOMINATOR) for c in x.tolist())
         with arithmetic():
-            return Rest.at(self.field, tuple(mpq(c.numerator, c.denominator) for c in simple))
+            return Rest.at(self.field, tuple(simple_fraction(c, _DENOMINATOR) for c in x.tolist()))
 
     def _root(self, x: Floats) -> Floats | None:
         with np.errstate(all="ignore"):

@@ -17,7 +17,7 @@ from ...flows.limits.orbits import AttractingCycle
 from ...flows.limits.records import written
 from ...formats.matrices import to_json
 from ...model.enclosures import enclosures, shown, vector_json
-from ...model.pair import Pair, as_representation
+from ...model.pair import Pair, as_system
 from ...model.representation import Representation
 from ...model.result import InSymPy, Json
 from ...model.system import SmoothSystem
@@ -131,7 +131,7 @@ def converges(
     ('proved', 'refuted')
     """
     budget = Budget(timeout, progress)
-    model = model if isinstance(model, SmoothSystem) else as_representation(model)
+    model = as_system(model)
     whole = field_of(model, "converges")
     box = None if start is None else tuple(DrivenProblem.read(model, start, None).sides[: model.n])
     claim = ConvergenceClaim(whole, box)

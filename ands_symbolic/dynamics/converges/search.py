@@ -27,7 +27,8 @@ from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, Undecided
 from ...runtime.lazy import cached_property
 from ...runtime.workers import Workers
-from .atlas import FOREVER, Atlas
+from ..cycle.search import FOREVER
+from .atlas import Atlas
 from .inequalities import lyapunov_function
 from .routes import route
 

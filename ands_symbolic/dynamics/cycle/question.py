@@ -39,7 +39,7 @@ from ...flows.records import Asked, written_box
 from ...flows.sketch import sketch
 from ...flows.taylor.orbit import TaylorOrbit
 from ...model.enclosures import enclosures, shown, vector_json, vector_text
-from ...model.pair import Pair, as_representation
+from ...model.pair import Pair, as_system
 from ...model.representation import Representation
 from ...model.result import BALL_ARITHMETIC, KRAWCZYK, InSymPy, Json, shortened
 from ...model.system import TIME, SmoothSystem
@@ -164,7 +164,7 @@ def cycle(
         period = points.number(period, "the period")
         require(period, ">", "the period must be positive, not {}")
     asked = Asked(
-        model if isinstance(model, SmoothSystem) else as_representation(model),
+        as_system(model),
         (motion.start[: len(motion.states)],),
         inputs,
     )

@@ -17,7 +17,7 @@ from ...runtime.errors import Undecided
 _STEPS = (600, 600, 1_200, 2_400, 4_800, 9_600, 19_200)
 """The lengths of the stretches after which a return is looked for."""
 
-_FOREVER = 1e9
+FOREVER = 1e9
 """In units of the slowest time scale: a stretch then ends by its steps, or at rest."""
 _AT_REST, _COLLAPSED = 1e-8, 1e-9
 """Relative extents at which a trajectory, and a loop, are within the solver's error of a point."""
@@ -44,7 +44,7 @@ class Loop:
 
 def settle(f: FloatField, start: Floats) -> tuple[Loop, bool]:
     """A loop near the trajectory, and whether the trajectory was seen to close in on it."""
-    passed, horizon = None, _FOREVER * time_scales(f)[1]
+    passed, horizon = None, FOREVER * time_scales(f)[1]
     for steps in _STEPS:
         path = sketch(f, start, horizon, steps=steps)
         start = path.points[-1]

@@ -24,7 +24,7 @@ from ...fields.zeros.space import rough_box
 from ...model.enclosures import enclosures, vector_text
 from ...model.pair import Pair, as_system
 from ...model.representation import Representation
-from ...model.result import BALL_ARITHMETIC, KRAWCZYK, Json, shortened
+from ...model.result import BALL_ARITHMETIC, KRAWCZYK, Json, counted, shortened
 from ...model.system import SmoothSystem
 from ...model.verdict import Verdict
 from ...numerics.large import apart_if_large, is_large
@@ -237,7 +237,7 @@ class _EquilibriaTask:
 
 
 def _number(count: int) -> str:
-    return "1 equilibrium" if count == 1 else f"{count} equilibria"
+    return counted(count, "equilibrium", "equilibria")
 
 
 def _told_apart(found: list[Equilibrium], spots: Floats, digits: int) -> tuple[Equilibrium, ...]:

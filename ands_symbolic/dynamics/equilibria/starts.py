@@ -5,8 +5,6 @@ Nothing here is trusted.
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 import numpy as np
 from gmpy2 import mpq
 
@@ -16,6 +14,7 @@ from ...fields.numeric import NumpyField
 from ...fields.zeros.inventory import Inventory
 from ...fields.zeros.regular import oblique
 from ...numerics.arrays import BallArray, arithmetic
+from ...numerics.guesses import simple_fraction
 from ...numerics.rounding import Floats
 from ...numerics.stacks import inverses
 from ...runtime.budget import Budget, spend
@@ -172,7 +171,7 @@ class Starts:
         doubtful = doubtful[_new(doubtful, inventory.regular.points)]
         doubtful = doubtful[np.abs(self.f.at_rows(doubtful)).max(1) < _SAME]
         for point in doubtful[:_MOST_GUESSES].tolist():
-            guess = tuple(mpq(Fraction(x).limit_denominator(_MOST_DENOMINATOR)) for x in point)
+            guess = tuple(simple_fraction(x, _MOST_DENOMINATOR) for x in point)
             if guess not in self._tried:
                 self._tried.add(guess)
                 inventory.add_degenerate(guess)

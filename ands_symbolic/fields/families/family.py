@@ -6,27 +6,24 @@ import itertools
 from dataclasses import dataclass
 
 import numpy as np
-from flint import arb, arb_mat
+from flint import arb
 
 from ...exact.balls import precision
 from ...exact.points import Box
 from ...exact.real import Scalar
 from ...exact.writing import brief
-from ...model.activations import BY_FUNCTION
 from ...model.parameters import refuse_parameters
 from ...model.representation import Representation
 from ...model.system import TIME, SmoothSystem
 from ...numerics.arrays import BallArray
-from ...numerics.boxes import BallVector, column, finite
-from ...numerics.jets import coordinates, monomials
+from ...numerics.boxes import finite
+from ...numerics.jets import coordinates
 from ...numerics.rounding import Floats
-from ...runtime.budget import spend
 from ...runtime.errors import BadInput, TooLarge, quoted
+from ..bounded import NO_BOUND, box_around_zeros
 from ..compiler import compiled
-from ..functions import smooth_function
-from ..layered import BallAffine, LayeredField
-from ..network import activation_range
-from ..program import PRODUCT
+from ..field import second_derivatives
+from ..layered import LayeredField
 
 MOST_STATES = 32
 """The cover grows exponentially with the states, and is out of reach well before this."""
@@ -112,11 +109,7 @@ def derivatives(field: LayeredField, box: BallArray) -> tuple[BallArray, BallArr
     """
     m, both = field.n, BallArray.joined([BallArray.exact(box.mid)[None], box[None]])
     table = field.cells.series(coordinates(both, np.ones(m), 2))
-    row = {factors: k for k, factors in enumerate(monomials(m, 2))}
-    pairs = np.array([[row[min(j, k), max(j, k)] for k in range(m)] for j in range(m)])
-    second = (table[pairs, 1] * (1 + np.eye(m))[:, :, None]).rearranged(
-        lambda x: x.transpose(2, 0, 1)
-    )
+    second = second_derivatives(table[:, 1], m).rearranged(lambda x: x.transpose(2, 0, 1))
     return table[1 : m + 1, 0].T.widened((second * box.rad).total(2)), second
 
 
@@ -126,50 +119,13 @@ def _bound(field: LayeredField, low: float, high: float) -> BallArray:
     while pieces <= _MOST_PIECES:
         edges = np.linspace(low, high, pieces + 1).tolist()
         with precision(_BOUND_BITS):
-            boxes = (_bound_at(field, arb(a).union(arb(b))) for a, b in itertools.pairwise(edges))
+            boxes = (
+                box_around_zeros(field.program, [arb(a).union(arb(b))])
+                for a, b in itertools.pairwise(edges)
+            )
             found = list(itertools.takewhile(finite, boxes))
         if len(found) == pieces:
             sides = BallArray.joined([BallArray.of_arb(box)[None] for box in found])
             return BallArray.between(sides.lower().min(0), sides.upper().max(0))
         pieces *= 16
-    raise BadInput(
-        "on this range the field is not an invertible linear part plus bounded terms, so no "
-        "bound on the equilibria is known; give a box to search, as in --box -5:5"
-    )
-
-
-def _bound_at(field: LayeredField, parameter: arb) -> BallVector:
-    """Each value is c + l·x, where the balls of the row (c, l) hold for all x in R^n."""
-    n, (layers, outputs) = field.n - 1, field.balls(_BOUND_BITS)
-    rows = [[arb(int(k == j + 1)) for k in range(n + 1)] for j in range(n)]
-    rows.append([parameter, *[arb(0)] * n])
-
-    def forms(m: BallAffine) -> list[BallVector]:
-        linear = m.times(rows, n + 1).tolist()
-        return [[c + b, *rest] for (c, *rest), b in zip(linear, m.bias, strict=True)]
-
-    for function, maps in layers:
-        spend()
-        rows += [_unit(function, *u) for u in zip(*map(forms, maps), strict=True)]
-        if not all(map(finite, rows)):
-            return [arb.nan()]
-    sides = forms(outputs)
-    linear, rest = arb_mat([row[1:] for row in sides]), column([-row[0] for row in sides])
-    box: BallVector = linear.solve(rest, nonstop=True).entries()
-    return box
-
-
-def _unit(function: str, *u: BallVector) -> BallVector:
-    is_bounded = [all(x.is_zero() for x in row[1:]) for row in u]
-    value = arb.nan()
-    if function == PRODUCT:
-        if any(is_bounded):
-            factor, other = u if is_bounded[0] else u[::-1]
-            return [factor[0] * x for x in other]
-    elif is_bounded[0]:
-        value = smooth_function(function).ball(u[0][0])
-    elif function in BY_FUNCTION and BY_FUNCTION[function].range is not None:
-        value = activation_range(BY_FUNCTION[function])
-    elif function in ("sin", "cos"):
-        value = arb(0, 1)
-    return [value, *[arb(0)] * (len(u[0]) - 1)]
+    raise BadInput(f"on this range {NO_BOUND}")

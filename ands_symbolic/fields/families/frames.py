@@ -16,13 +16,13 @@ from ...exact.decide import vanishes
 from ...exact.linear import rank, solve
 from ...exact.pacing import paced
 from ...exact.reading import Matrix
-from ...exact.real import ONE, ZERO, Scalar, dot, parameter
+from ...exact.real import ONE, ZERO, Scalar, parameter
 from ...model.activations import BY_FUNCTION
 from ...numerics.arrays import BallArray
 from ...numerics.boxes import BallVector, column
 from ...runtime.lazy import cached_property
 from ..layered import LayeredField
-from ..program import PRODUCT, Affine, Builder, Program, constant, scaled, total
+from ..program import PRODUCT, Builder, Program, constant, scaled, total
 
 _AT_ZERO = {"exp": ONE, "cos": ONE}
 
@@ -107,19 +107,13 @@ class _Symbolic:
 
     def outputs(self, variables: Sequence[Scalar]) -> list[Scalar]:
         values = list(variables)
-
-        def rows(m: Affine) -> list[Scalar]:
-            read = [values[k] for k in m.columns]
-            weights = paced(m.weights, len(read) + 1)
-            return [dot(row, read) + b for row, b in zip(weights, m.bias, strict=True)]
-
         for function, maps in self.program.layers:
-            arguments = zip(*map(rows, maps), strict=True)
+            arguments = zip(*(m.at(values) for m in maps), strict=True)
             values += [
                 u[0] * u[1] if function == PRODUCT else self._unit(function, u[0])
                 for u in paced(arguments)
             ]
-        return rows(self.program.outputs)
+        return self.program.outputs.at(values)
 
     def _unit(self, function: str, u: Scalar) -> Scalar:
         if function == "inv" and u:

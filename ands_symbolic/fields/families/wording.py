@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from ...model.result import counted
 from .critical import KINDS, CriticalPoint, Kind
 from .family import FieldFamily
 from .gaps import is_in_question
@@ -22,7 +23,7 @@ def tally(kinds: Sequence[Kind]) -> str:
     >>> tally(["hopf", "fold", "fold"])
     '2 folds, 1 Hopf point'
     """
-    return ", ".join(_counted(kinds.count(kind), NAMES[kind]) for kind in KINDS if kind in kinds)
+    return ", ".join(counted(kinds.count(kind), NAMES[kind]) for kind in KINDS if kind in kinds)
 
 
 def headline(family: FieldFamily, points: Sequence[CriticalPoint]) -> str:
@@ -31,7 +32,7 @@ def headline(family: FieldFamily, points: Sequence[CriticalPoint]) -> str:
         return f"there is no bifurcation {family.scope()}"
     on_edge = sum(not is_in_question(family, x.point) for x in points)
     doubt = f", counting {on_edge} whose enclosure meets the edge" * bool(on_edge)
-    number = _counted(len(kinds), "bifurcation")
+    number = counted(len(kinds), "bifurcation")
     verb = "is" if len(kinds) == 1 else "are"
     return f"there {verb} exactly {number} ({tally(kinds)}) {family.scope()}{doubt}"
 
@@ -45,12 +46,8 @@ def census(unstable: Sequence[int]) -> str:
     if not unstable:
         return "no equilibrium"
     parts = (
-        f"{count} with {_counted(k, 'unstable direction')}" if k else f"{count} stable"
+        f"{count} with {counted(k, 'unstable direction')}" if k else f"{count} stable"
         for k, count in sorted(Counter(unstable).items())
     )
-    number = "1 equilibrium" if len(unstable) == 1 else f"{len(unstable)} equilibria"
+    number = counted(len(unstable), "equilibrium", "equilibria")
     return f"{number} ({', '.join(parts)})"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

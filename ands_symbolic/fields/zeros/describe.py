@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +19,7 @@ from ...exact.real import ZERO, Scalar, parameter
 from ...model.enclosures import enclosures
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.boxes import BallVector, inside, overlap, places, width
+from ...numerics.guesses import simple_fraction
 from ...numerics.krawczyk import isolate
 from ...numerics.rounding import Floats
 from ...numerics.spectrum import FLOAT_BITS, Eigenvalue, eigenvalues, imaginary_count
@@ -239,14 +239,7 @@ def _look_rational(x: Floats) -> np.ndarray:
 
 
 def simple_rational(x: arb) -> mpq:
-    if abs(x.mid()) < _ZERO_BELOW:
-        return mpq(0)
-    middle = to_mpq(x)
-    return mpq(
-        Fraction(int(middle.numerator), int(middle.denominator)).limit_denominator(
-            _MOST_DENOMINATOR
-        )
-    )
+    return ZERO if abs(x.mid()) < _ZERO_BELOW else simple_fraction(to_mpq(x), _MOST_DENOMINATOR)
 
 
 def _listed(spectrum: list[Any]) -> tuple[Eigenvalue, ...]:

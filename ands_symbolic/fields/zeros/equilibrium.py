@@ -11,7 +11,7 @@ from ...exact.enclosure import Enclosure
 from ...exact.reading import Vector
 from ...exact.writing import brief, text
 from ...model.enclosures import vector_json, vector_text
-from ...model.result import InSymPy, Json
+from ...model.result import InSymPy, Json, counted
 from ...numerics.spectrum import Eigenvalue
 
 Disc: TypeAlias = tuple[complex, float, bool]
@@ -43,7 +43,7 @@ class Equilibrium:
     def kind(self) -> str:
         if self.unstable is None:
             return "stability not decided"
-        count = f"{self.unstable} unstable direction{'s' * (self.unstable != 1)}"
+        count = counted(self.unstable, "unstable direction")
         if not self.hyperbolic:
             return f"not hyperbolic (eigenvalues on the imaginary axis), {count}"
         name = "source" if self.unstable == len(self.point) else "saddle"

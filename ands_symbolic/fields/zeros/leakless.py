@@ -7,11 +7,9 @@ is a *balance*. It may be impossible, or keep some outputs away from the ends of
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
 
 import numpy as np
 from flint import arb, arb_mat
-from gmpy2 import mpq
 
 from ...exact.balls import enclose, precision, rising
 from ...exact.decide import sign
@@ -23,6 +21,7 @@ from ...exact.vectors import transposed
 from ...model.activations import TANH, Activation
 from ...numerics.arrays import BallArray
 from ...numerics.boxes import BallVector, column, finite
+from ...numerics.guesses import simple_fraction
 from ...runtime.errors import Undecided
 from ..network import NetworkField, activation_range
 
@@ -82,8 +81,7 @@ class Balances:
             bounds=[(-half, half)] * units + [(0, 2)],
         )
         if found.success and (scale := np.abs(found.eqlin.marginals).max()) > 0:
-            shares = (Fraction(x / scale) for x in found.eqlin.marginals)
-            weights = [mpq(x.limit_denominator(_MOST_DENOMINATOR)) for x in shares]
+            weights = [simple_fraction(x / scale, _MOST_DENOMINATOR) for x in found.eqlin.marginals]
             yield matrix_product([weights], self._reduced)[0]
 
     def bounding_box(self) -> BallVector | None:

@@ -9,29 +9,25 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from flint import arb, arb_mat
 
 from ...exact.balls import enclose, precision, rising
 from ...exact.limits import MAX_HOPEFUL_BITS
 from ...exact.linear import Rows, echelon, is_rational, matrix_product, rank, solve
-from ...exact.pacing import paced
 from ...exact.points import Box
 from ...exact.real import ONE, ZERO, Scalar, dot
 from ...exact.vectors import transposed
-from ...model.activations import BY_FUNCTION
 from ...model.leak import diagonal
 from ...model.representation import Representation
 from ...model.system import SmoothSystem
 from ...numerics.boxes import BallVector, column, finite, overlap, width
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
+from ..bounded import NO_BOUND, box_around_zeros
 from ..field import Field
-from ..functions import smooth_function
 from ..network import NetworkField, activation_range
 from ..of_model import program_of
-from ..program import PRODUCT, Affine, Program
 from .leakless import Balances
 
 _COVER_BITS = 256
@@ -144,7 +140,11 @@ def _balances(field: Field) -> Balances | None:
 def bounding_box(field: Field) -> BallVector:
     """A box that holds every equilibrium. If the field shows none, ``BadInput`` asks for one."""
     if not isinstance(field, NetworkField):
-        return _layered_box(program_of(field))
+        with precision(_COVER_BITS):
+            box = box_around_zeros(program_of(field))
+        if not finite(box):
+            raise BadInput(NO_BOUND)
+        return box
     g = field.matrices.g
     if g.range is None:
         raise Undecided(f"{g.name} has no known bound; give a box to search, as in --box -5:5")
@@ -159,43 +159,7 @@ def bounding_box(field: Field) -> BallVector:
         weights = field.balls(bits)
         with precision(bits):
             G, x0 = (-weights.L.solve(m, nonstop=True) for m in (weights.W, weights.b))
-            box: BallVector = (x0 + G * column([activation_range(g)] * G.ncols())).entries()
+            box = (x0 + G * column([activation_range(g)] * G.ncols())).entries()
         if finite(box):
             return box
     raise BadInput("the linear part L is almost singular; give a box to search, as in --box -5:5")
-
-
-def _layered_box(program: Program) -> BallVector:
-    """X = L x + the rest, and ranges are carried through the layers with x anywhere in R^n."""
-    n, outputs = program.n, program.outputs
-    with precision(_COVER_BITS):
-        ranges = [arb.nan()] * n
-        for function, maps in program.layers:
-            u = [_ranges(m, ranges) for m in maps]
-            ranges += map(arb.__mul__ if function == PRODUCT else partial(_range, function), *u)
-        rest = _ranges(outputs, [arb(0)] * n + ranges[n:])
-        rows = (dict(zip(outputs.columns, row, strict=True)) for row in outputs.weights)
-        L = arb_mat([[enclose(row.get(j, ZERO)) for j in range(n)] for row in rows])
-        box: BallVector = (-L.solve(column(rest), nonstop=True)).entries()
-    if not finite(rest) or not finite(box):
-        raise BadInput(
-            "the field is not an invertible linear part plus bounded terms, so no bound on the "
-            "equilibria is known; give a box to search, as in --box -5:5"
-        )
-    return box
-
-
-def _ranges(m: Affine, values: BallVector) -> BallVector:
-    return [
-        sum((enclose(w) * values[k] for k, w in zip(m.columns, row, strict=True) if w), enclose(b))
-        for row, b in zip(paced(m.weights, len(m.columns) + 1), m.bias, strict=True)
-    ]
-
-
-def _range(function: str, u: arb) -> arb:
-    """A ball that is not finite stands for any real number."""
-    if u.is_finite():
-        return smooth_function(function).ball(u)
-    if function in BY_FUNCTION:
-        return activation_range(BY_FUNCTION[function])
-    return arb(0, 1) if function in ("sin", "cos") else arb.nan()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...model.result import counted
 from .frame import Frame
 from .shooting import Linearisation
 
@@ -40,7 +41,7 @@ def freedom(frame: Frame, here: Linearisation) -> list[str]:
         warnings.append(
             f"The data leave weights free: along them, (1, g(x), g(h(x))) spans only {spanned} of "
             f"{features.shape[1]} dimensions to within the residual, so the weights can move in "
-            f"{n * missing} direction{'s' * (n * missing > 1)} without harming the fit "
+            f"{counted(n * missing, 'direction')} without harming the fit "
             "(Corollary 6.4). Away from the data, such models may differ. Add trajectories from "
             f"other starts{', or use fewer hidden units' * bool(net.r)}."
         )
