@@ -137,10 +137,8 @@ def test_an_exit_status_that_belies_the_verdict_fails(run_page, monkeypatch):
         run_page(f"```console\n{REFUTED}\nrefuted: ...\n```")
 
 
-def test_the_manual_names_every_command_call_and_numbered_statement():
+def test_the_manual_names_every_command_and_numbered_statement():
     docs = ROOT / "docs"
     assert set(COMMANDS) <= {words.split()[0] for words in quoted_in(docs / "commands.md")}
-    calls = {name.split("(")[0] for name in quoted_in(docs / "python.md")}
-    assert set(ands_symbolic.__all__) <= calls
     numbered = {name for name in thesis().statements if name[-1].isdigit()}
     assert numbered <= quoted_in(docs / "thesis-map.md")

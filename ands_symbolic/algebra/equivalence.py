@@ -43,12 +43,15 @@ from .parameters.space import DEFAULT_TIMEOUT, Space
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Equivalence(Answer):
+    """Whether two models have the same vector field."""
+
     models: tuple[Representation, Representation]
     steps: tuple[tuple[Operation, ...], tuple[Operation, ...]] = ((), ())
     """What reduces each model; with different activations, after both are written with tanh."""
     symmetry: Symmetry | None = None
     """What takes the first reduced model to the second."""
     witness: Witness | None = None
+    """If refuted: a term that differs, and a point with the gap there."""
     matching: Matching | None = None
     """Which state is which. None if the models have different numbers of states."""
 

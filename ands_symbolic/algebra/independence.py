@@ -40,6 +40,8 @@ MOST_EVALUATED = 64
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Independence(Answer):
+    """Whether 1 and g of some affine functions are linearly independent."""
+
     _rows: Matrix
     """The functions f_1, ..., f_d, each as its constant and then its slopes."""
     variables: tuple[str, ...]

@@ -52,8 +52,11 @@ class Violation:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Minimality(Answer):
+    """Whether no model with this activation and fewer hidden units gives the same A-NDS."""
+
     model: Representation
     violations: tuple[Violation, ...] = ()
+    """Each failure of conditions A to D, with its ``condition``."""
 
     @property
     def parameters(self) -> tuple[str, ...]:

@@ -30,8 +30,11 @@ from .parameters.space import DEFAULT_TIMEOUT, Space
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Membership(Answer):
+    """Whether a pair lies in M_r^n."""
+
     pair: Pair | Representation
     violations: tuple[Defect, ...] = ()
+    """The entries of W that break equation (3.8)."""
 
     @property
     def parameters(self) -> tuple[str, ...]:

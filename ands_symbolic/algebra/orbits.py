@@ -55,6 +55,7 @@ class Orbit(Result):
 
     @cached_property
     def size(self) -> int:
+        """The number of distinct models, counted without listing them."""
         return int((fac(self.model.r) << self.model.r) // self.stabiliser_order)
 
     def stabiliser(self) -> list[Symmetry]:
@@ -138,7 +139,7 @@ def orbit(
     timeout: float | None = DEFAULT_TIMEOUT,
     progress: Progress | None = None,
 ) -> Orbit:
-    """The orbit of this very model, reducible or not."""
+    """All models that relabelling and flipping its hidden units gives. It is not reduced first."""
     mu = as_representation(model)
     with Budget(timeout, progress).enforced():
         if mu.r:

@@ -55,6 +55,7 @@ class Reduction(Verdict):
 
     original: Representation
     cases: tuple[ReducedCase, ...] = ()
+    """Each has its condition ``when``, and a ``model`` that is minimal throughout it."""
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -73,10 +74,12 @@ class Reduction(Verdict):
 
     @property
     def model(self) -> Representation:
+        """The minimal model, if there is a single case."""
         return self.only_case.model
 
     @property
     def steps(self) -> tuple[Operation, ...]:
+        """The operations that were applied, with the units' original numbers."""
         return self.only_case.steps
 
     @property
@@ -139,7 +142,7 @@ def reduce(
     timeout: float | None = DEFAULT_TIMEOUT,
     progress: Progress | None = None,
 ) -> Reduction:
-    """Apply operations 1-4 until none applies, then move into B^n.
+    """The minimal model in B^n: operations 1-4 until none applies, then signs and order.
 
     >>> reduce(Representation([[5, 1, 2, 3]], [[-1, 2], [1, -2]])).model
     Representation([[5, 1, 1]], [[1, -2]], tau=1)

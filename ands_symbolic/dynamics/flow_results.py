@@ -78,6 +78,7 @@ class Flow(Result):
 
     @property
     def hidden(self) -> tuple[Any, ...]:
+        """The midpoints of ``hidden_enclosures``."""
         return tuple(x.mid for x in self.hidden_enclosures)
 
     @property
@@ -91,6 +92,7 @@ class Flow(Result):
 
     @property
     def jacobian(self) -> tuple[tuple[Any, ...], ...] | None:
+        """The midpoints of ``jacobian_enclosures``: d state / d start."""
         rows = self.jacobian_enclosures
         return None if rows is None else tuple(tuple(x.mid for x in row) for row in rows)
 

@@ -28,14 +28,15 @@ _GUARD_DIGITS = 20
 
 @dataclass(frozen=True, repr=False)
 class Enclosure(Interval):
-    """The true value lies within ``rad`` of ``mid``. Both are kept as (m, e), meaning m·2^e.
+    """The true value lies within ``rad`` of ``mid``. It serves as a side of any box.
 
-    >>> with precision(64):
-    ...     third = Enclosure.of(arb(1) / 3)
+    >>> from ands_symbolic import flow, loads
+    >>> [third] = flow(loads("x' = -3x + 1"), ["1/3"], 1).enclosures
     >>> third.contains("1/3"), third.to_json(5)
     (True, {'mid': '0.33333', 'rad': '3.4e-6'})
     """
 
+    # Both are kept as (m, e), meaning m·2^e.
     centre: tuple[int, int]
     radius: tuple[int, int]
 
@@ -67,6 +68,7 @@ class Enclosure(Interval):
 
     @property
     def rad(self) -> Any:
+        """The radius, as an mpmath number."""
         return _mpf(*self.radius)
 
     def ends(self) -> tuple[mpq, mpq]:

@@ -51,10 +51,12 @@ class ModelEntries:
 
     @property
     def n(self) -> int:
+        """The number of states, which are the visible units."""
         return len(self.linear)
 
     @property
     def r(self) -> int:
+        """The number of hidden units."""
         return len(self.a)
 
     @property

@@ -279,14 +279,17 @@ class Representation(ModelEntries):
 
     @property
     def Wv(self) -> Any:
+        """(w0 Wvv Wvh) as a SymPy matrix."""
         return self._matrix(self.rows, len(self.w))
 
     @property
     def A(self) -> Any:
+        """(a0 Ā) as a SymPy matrix."""
         return self._matrix(self.a, self.n + 1)
 
     @property
     def L(self) -> Any:
+        """The linear part as a SymPy matrix."""
         return self._matrix(self.linear, self.n)
 
     @property

@@ -72,9 +72,9 @@ class NotABoolean:
 
 
 class Result(NotABoolean):
-    """A headline, lines below it and footnotes: as text, in LaTeX and in a notebook; and JSON.
+    """What a call returns. It prints as text, displays in a notebook, and gives LaTeX and JSON.
 
-    A subclass gives ``headline`` and whichever of the parts after it that it has.
+    The text is a headline, lines below it and footnotes. A subclass gives those that it has.
     """
 
     instead = "a result is neither true nor false; for one that may be missing, test `is None`"
@@ -93,6 +93,7 @@ class Result(NotABoolean):
         return ()
 
     def headline(self) -> str:
+        """The first line of the answer."""
         raise NotImplementedError
 
     def lines(self) -> list[str]:
@@ -112,6 +113,7 @@ class Result(NotABoolean):
         return {}
 
     def to_json(self) -> Json:
+        """The answer as plain data, as ``--json`` prints it."""
         named = {"parameters": list(self.parameters)} if self.parameters else {}
         return {**self.details(), **named, "rests_on": list(self.rests_on)}
 

@@ -19,6 +19,7 @@ class Verdict(Result):
     """
 
     status: Status
+    """One of "proved", "refuted" and "unknown"."""
     reason: str
     """One sentence: what was proved, what the witness shows, or why the answer is unknown."""
     rests_on: tuple[str, ...] = ()

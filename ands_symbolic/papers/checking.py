@@ -89,6 +89,7 @@ class CheckedPaper(Result):
 
     @property
     def holds(self) -> bool:
+        """Whether every statement is proved."""
         return self.outcome == "proved"
 
     @property

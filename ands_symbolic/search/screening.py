@@ -35,6 +35,8 @@ _FLOW_TOLERANCE, _FLOW_STEPS = 1e-5, 2000
 
 @dataclass(frozen=True)
 class RoughEquilibria:
+    """Equilibria as floating point finds them, to steer a search. Nothing is proved."""
+
     points: Floats
     """One a row."""
     unstable: tuple[int, ...]

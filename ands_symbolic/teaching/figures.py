@@ -57,7 +57,7 @@ FIGURES = {
 
 @exclusive()
 def figure(number: int, *, title: bool = True) -> Figure:
-    """Figure 1, 5, 7 or 8 of the thesis. ``FIGURES[number].caption`` describes it.
+    """Figure 1, 5, 7 or 8 of the thesis. It is a matplotlib figure.
 
     >>> figure(5).get_suptitle()
     'Figure 5. Two trajectories meet at an angle'

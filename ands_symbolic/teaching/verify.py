@@ -78,6 +78,7 @@ class Verification(Result):
 
     @property
     def holds(self) -> bool:
+        """Whether no step is rejected or undecided."""
         return all(status.holds for status in self._statuses)
 
     @property

@@ -37,6 +37,7 @@ class EquivalenceUpTo(Answer):
     models: tuple[Representation, Representation]
     up_to: tuple[str, ...]
     change: Change | None = None
+    """If proved, the exact ``Change``; one of them, if there are several."""
     units: tuple[tuple[int, int], ...] = ()
     """Each (j, k): unit j of the first model is unit |k| of the second, flipped if k < 0.
 

@@ -142,9 +142,13 @@ class Bifurcations(Verdict):
     at any ``exits``. The points and the ``intervals`` are proved, whatever the status."""
 
     points: tuple[Bifurcation, ...] = ()
+    """Each has its ``kind``, ``parameter`` and ``point``."""
     intervals: tuple[ParameterInterval, ...] = ()
+    """From ``low`` to ``high``, the ``count`` of equilibria and how many are ``stable``."""
     exits: tuple[BoxExit, ...] = ()
+    """Where a branch meets a face of the box."""
     slivers: tuple[Sliver, ...] = ()
+    """The parts of the range that are not resolved, each with its ``cause``."""
     rests_on: tuple[str, ...] = (KRAWCZYK, BALL_ARITHMETIC)
     parameter: str = ""
     states: tuple[str, ...] = ()

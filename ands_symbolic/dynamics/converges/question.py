@@ -77,6 +77,8 @@ class Destination:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Convergence(Verdict):
+    """Whether all trajectories from a box, or from anywhere, have one limit."""
+
     attractor: LimitSet | None = None
     """The one limit. It need not attract starts outside the box."""
     witness: tuple[Destination, ...] | None = None

@@ -51,6 +51,7 @@ class Equilibria(Verdict):
     """The claim that these are all the equilibria. Those listed exist, whatever the status."""
 
     equilibria: tuple[Equilibrium, ...] = ()
+    """Each has its ``point``, its count of ``unstable`` directions, and ``eigenvalues``."""
     remaining: tuple[tuple[Enclosure, ...], ...] = ()
     """Boxes that hold any equilibria that are not listed; unbounded if no bound was found."""
     nearest: tuple[int, ...] = ()

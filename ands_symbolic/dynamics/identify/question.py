@@ -64,10 +64,12 @@ class Identification(Verdict):
 
     @property
     def lower(self) -> int:
+        """A proved lower bound on dim V."""
         return len(self._minor.rows)
 
     @property
     def upper(self) -> int:
+        """A proved upper bound on dim V."""
         return self._bound.upper
 
     @property

@@ -45,10 +45,12 @@ class NdsVerdict(Verdict):
 
     pair: Pair | Representation
     method: Literal["unused", "member", "graph", "deviations", "ideal"] | None = None
+    """If proved, the name of the argument."""
     _deviations: Matrix = ()
     """A basis of a space that u_h - h(x) never leaves, and on which G is 0."""
     _ideal: Ideal | None = None
     witness: Failure | None = None
+    """If refuted, a point at which a derivative of the criterion is not 0."""
     solved: tuple[str, ...] = ()
     """The parameters that assumed equations were solved for, in turn."""
 
@@ -89,7 +91,9 @@ class NdsVerdict(Verdict):
 def nds(
     pair: Representation | Pair, *, timeout: float | None = 30, progress: Progress | None = None
 ) -> NdsVerdict:
-    """Decide Proposition 3.3 for any pair. An h that is undefined somewhere is refused.
+    """Whether the pair's visible trajectories are those of a vector field (Proposition 3.3).
+
+    An h that is undefined somewhere is refused.
 
     >>> nds(Pair([[0, 0, 1, -1], [1, 0, 0, 0], [1, 0, 0, 0]], [[0, 2], [0, 2]])).status
     'proved'

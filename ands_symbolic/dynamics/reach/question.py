@@ -52,7 +52,10 @@ class ReachWitness:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Reachability(Verdict):
+    """Whether all trajectories from a box avoid one condition, and end in another."""
+
     witness: ReachWitness | None = None
+    """If refuted, one trajectory that breaks the claim."""
     pieces: int = 0
     """The parts of the box for which the claim is proved."""
     share: float = 0.0

@@ -48,6 +48,8 @@ _SHARE_OF_CHECKING = 0.7
 
 @dataclass(frozen=True, repr=False)
 class Report(Result):
+    """The checked thesis as one web page."""
+
     html: str
     verification: Verification
     path: str | None

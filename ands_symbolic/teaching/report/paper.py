@@ -15,6 +15,8 @@ from .prose import rendered, title_of
 
 @dataclass(frozen=True, repr=False)
 class PaperReport(Result):
+    """A checked claim file as one web page."""
+
     html: str
     verification: CheckedPaper
     path: str | None

@@ -105,6 +105,7 @@ class Standing:
     @property
     @alone
     def board(self) -> Board | None:
+        """The present rung, or None."""
         climb = self._climb
         return climb.board(self.course.name(self._written)) if climb else None
 
@@ -122,6 +123,7 @@ class Standing:
     @property
     @alone
     def screen(self) -> Screen | None:
+        """The present step of the proof that is being read, or None."""
         if not self._id or self._climb:
             return None
         checked, stop = self._statement, self._stop
