@@ -28,11 +28,24 @@ def coordinate_form(matrix: Any, place: str) -> CoordinateForm | None:
     """None if the matrix is not given as a sparse one."""
     if not any(kind.__module__.startswith("scipy.sparse") for kind in type(matrix).__mro__):
         return _of_mapping(matrix, place) if isinstance(matrix, Mapping) else None
+    return _of_scipy(matrix, place)
+
+
+def _of_scipy(matrix: Any, place: str) -> CoordinateForm:
+    """What ``toarray`` shows. It adds the entries at one place in the order in which they are
+    stored, and ``sum_duplicates``, which adds them in another, would round otherwise."""
+    import numpy as np
+
     height, width = _shape(list(matrix.shape), place)
-    # SciPy's own sum of the entries at one place, so that we read what .toarray() shows.
-    entries = matrix.tocoo(copy=True)
-    entries.sum_duplicates()
-    return CoordinateForm(height, width, entries.row.tolist(), entries.col.tolist(), entries.data)
+    entries = matrix.tocoo()
+    places, found = np.unique(
+        entries.row.astype(np.int64) * width + entries.col, return_inverse=True
+    )
+    values = np.zeros(len(places), entries.dtype)
+    np.add.at(values, found, entries.data)
+    return CoordinateForm(
+        height, width, (places // width).tolist(), (places % width).tolist(), values
+    )
 
 
 def _of_mapping(matrix: Mapping[Any, Any], place: str) -> CoordinateForm:

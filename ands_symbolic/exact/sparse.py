@@ -94,7 +94,8 @@ class Sparse(_Tuple):
         return tuple(self) + other
 
     def __radd__(self, other: Any) -> Any:
-        return other + tuple(self)
+        # Python asks here even for ``list += v``, which the list must get to do itself.
+        return other + tuple(self) if isinstance(other, tuple) else NotImplemented
 
     def __mul__(self, times: Any) -> Any:
         return tuple(self) * times

@@ -27,9 +27,7 @@ from ..runtime.errors import BadInput
 from ..runtime.lazy import cached_property
 from .activations import ACTIVATIONS, TANH, Activation
 from .leak import rates, time_constants
-from .parameters import (
-    refuse_parameters,
-)
+from .parameters import refuse_parameters
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)

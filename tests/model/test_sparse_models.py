@@ -140,3 +140,21 @@ def test_a_sparse_matrix_as_typed():
 def test_bad_sparse_matrices_are_refused(Wv, message):
     with pytest.raises(BadInput, match=message):
         ands.loads(json.dumps({"format": 3, "Wv": Wv}))
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32, np.int8])
+def test_many_entries_at_one_place_add_up_to_the_last_bit_as_scipy_shows_them(dtype):
+    chance = np.random.default_rng(0)
+    values, columns = chance.uniform(-9, 9, 200).astype(dtype), chance.integers(0, 3, 200)
+    for Wv in (
+        sparse.coo_array((values, (chance.integers(0, 2, 200), columns))),
+        sparse.csr_array((values, columns, [0, 100, 200])),
+    ):
+        assert Representation(Wv) == Representation(Wv.toarray())
+        assert Wv.nnz == 200  # the caller's matrix is as it was
+
+
+def test_a_list_is_extended_by_a_sparse_vector_as_by_a_tuple():
+    entries = [1]
+    entries += Sparse(3, (1,), (7,))
+    assert entries == [1, 0, 7, 0]
