@@ -2,6 +2,7 @@
 
 import pytest
 from oracles.damage import edited, nudged
+from oracles.identify import HIDDEN_ZERO
 
 from ands_symbolic import BadInput, check
 
@@ -124,8 +125,7 @@ FALSE = [
     *ordered(line([0, 0, 1, 1], ["a", 2], [1, 3], assume=["a > 1"])),
     *ordered(line([0, 0, 1, 1], ["a", 2], ["a/2", 3], assume=["a > 0"])),
     *ordered(line([0, 0, 1, 1], ["tanh(2)", 3], ["2*tanh(1)/(1 + tanh(1)^2)", 2])),
-    proof("minimal", model=line([0, 0, "tanh(2) - 2*tanh(1)/(1 + tanh(1)^2)"], [1, 2]))
-    | {"cases": [ALWAYS]},
+    proof("minimal", model=line([0, 0, HIDDEN_ZERO], [1, 2])) | {"cases": [ALWAYS]},
     proof("minimal", model=line([0, 0, "a"], [1, 2], assume=["b != 0"]), cases=[ALWAYS]),
     merged(line([0, 0, 1], [0, 2]), operation=3, into=1, rho=1),
     merged(line([0, 0, 1, 1], [1, 2], [1, 3]), operation=4, into=2, rho=-1),
@@ -167,6 +167,10 @@ FALSE = [
         BARE | {"model": {"W": [[0, 1, 0], [0, 1, 0]], "assume": ["a != 0"]}, "A": [row]}
         for row in (["0/a", "b/b"], ["0/b", "a/a"])
     ),
+    proof("minimal", model=line([0, 0, 0, 1], [1, 2], [1, 3])),
+    edited(EXACT["member"][0], {"model.W.1.0": f"3 + {HIDDEN_ZERO}", "model.W.1.1": 5}),
+    proof("equiv", models=[line([0, 0, 1], [2, 0]), line([0, 0])])
+    | {"steps": [[{"operation": 2, "unit": 1}], []], "symmetry": {"permutation": [], "flips": []}},
     EXACT["member"][0] | {"values": {"a": 1}},
 ]
 

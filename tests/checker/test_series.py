@@ -87,3 +87,20 @@ def test_other_numbers_have_no_residue(number):
 def test_an_activation_without_a_form_in_tanh_has_no_residues():
     with pytest.raises(Rejected):
         computed("atan", MODULUS)
+
+
+def test_roots_and_their_exponentials_keep_their_identities():
+    """Modulo 47 both 2 and 3 are squares, and a square has one root of each degree but 23."""
+    modulus = Modulus(47, 5, 1, has_roots=True)
+    two, three, e = (modulus.of(scalar(x)) for x in ("sqrt(2)", "3^(1/3)", "exp(sqrt(2))"))
+    assert (two**2 % 47, three**3 % 47) == (2, 3)
+    assert modulus.of(scalar("exp(2*sqrt(2) + 1)")) == e**2 * 5 % 47
+    assert e == pow(5, two, 47)
+    for number in ("sqrt(5)", "2^(1/23)", "exp(pi)", "sqrt(1 + sqrt(2))"):
+        with pytest.raises(Rejected):
+            modulus.of(scalar(number))
+
+
+def test_roots_have_no_residue_unless_the_claim_says_what_that_rests_on():
+    with pytest.raises(Rejected):
+        Modulus(47, 5, 1).of(scalar("sqrt(2)"))

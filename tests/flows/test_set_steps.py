@@ -79,7 +79,7 @@ SHARP = [
     # The series Ψ has no term past its last one here, and here that term is all that is cut off.
     *(plain((a * 0.6167 * 0.6**0.5 - 0.3) * FIRST, 0.3 * FIRST, (1, 0)) for a in (1, -1)),
     plain(0.7 * FIRST, 0 * FIRST, (1, 0)),
-    plain(0 * FIRST, 0 * FIRST, E=(1, 0), centre=(-0.1, 0)),
+    plain(0 * FIRST, 0 * FIRST, E=(1, 0), centre=(0.1, 0)),
     plain(3 * FIRST, 0 * FIRST, (0, 1), E=(1, 1)),  # only a negative margin would confirm itself
 ]
 

@@ -55,10 +55,11 @@ def test_ends_and_sizes_are_rounded_outward():
 
 def test_a_long_sum_counts_each_rounding():
     """Along the first axis NumPy adds in order, so each small term is lost."""
-    terms = np.full((200, 2), 2.0**-53)
+    terms = np.full((200, 2), 2.0**-54)
     terms[0] = 1
     true, balls = exact(terms).sum(0), BallArray.exact(terms)
     assert holds(balls.sum(0), true) and (true <= balls.total(0)).all()
+    assert (true <= exact(BallArray.exact(np.sqrt(terms)).norm(0)) ** 2).all()
     assert (true <= BallArray(0 * terms, terms).sum(0).rad).all()
 
 
