@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..exact import points
+from ..exact.decide import sign
 from ..exact.enclosure import Enclosure
 from ..exact.linear import is_rational
 from ..exact.writing import brief, text
@@ -109,10 +110,11 @@ def _confirm_list(stated: list[Any], found: list[Equilibrium]) -> None:
     unmatched = np.ones(len(found), dtype=bool)
     for number, entry in enumerate(stated, 1):
         spend()
-        box = list(map(Enclosure.from_json, field(entry, "point", list)))
+        box = field(entry, "point", list)
+        middle = [float(Enclosure.from_json(side)) for side in box]
         confirm(len(box) == spots.shape[1], f"equilibrium {number} has the wrong number of states")
         with np.errstate(all="ignore"):
-            order = np.argsort(np.abs(spots - list(map(float, box))).max(1))
+            order = np.argsort(np.abs(spots - middle).max(1))
         k = next((k for k in order if unmatched[k] and _holds(box, found[k])), None)
         if k is None:
             raise Rejected(f"equilibrium {number} is not where it says")
@@ -122,8 +124,14 @@ def _confirm_list(stated: list[Any], found: list[Equilibrium]) -> None:
         confirm(is_right, f"equilibrium {number} does not have the stability that it says")
 
 
-def _holds(box: list[Enclosure], equilibrium: Equilibrium) -> bool:
-    return all(x.ball().contains(y.ball()) for x, y in zip(box, equilibrium.point, strict=True))
+def _holds(box: list[Json], equilibrium: Equilibrium) -> bool:
+    """For the decimals as they are written: a ball made of them would be a little wider."""
+    for side, enclosure in zip(box, equilibrium.point, strict=True):
+        mid, rad = (points.number(side[key], f'"{key}"') for key in ("mid", "rad"))
+        low, high = enclosure.ends()
+        if sign(low - mid + rad) < 0 or sign(mid + rad - high) < 0:
+            return False
+    return True
 
 
 def _plan(certificate: Json, n: int) -> ZeroPlan:

@@ -4,6 +4,7 @@ import functools
 import re
 from itertools import combinations_with_replacement, product
 
+import mpmath
 import pytest
 from oracles.damage import edited
 from oracles.identify import HIDDEN_ZERO
@@ -151,6 +152,8 @@ def test_the_region_holds_both_ends_of_the_trajectories():
 
 def test_each_equilibrium_is_where_it_is_said_to_be():
     true = equilibria(loads(f"{BISTABLE}; y' = -y + tanh(x)")).certificate()
+    with mpmath.workdps(70):
+        nearly = str(mpmath.findroot(lambda x: 2 * mpmath.tanh(x) - x, 2))
     assert_only_the_first_is_valid(
         true,
         *(
@@ -158,7 +161,12 @@ def test_each_equilibrium_is_where_it_is_said_to_be():
             for k in (0, 2)
             for j in (0, 1)
         ),
-        {"equilibria.2.point.0": {"mid": "1.9150080481545374813530031", "rad": "0"}},
+        *(
+            {"equilibria.1.point.0": {"mid": mid, "rad": "0.499999999999"}}  # just short of 0
+            for mid in ("0.5", "-0.5")
+        ),
+        # This is the equilibrium to 70 digits, but no decimal is the equilibrium itself.
+        {"equilibria.2.point.0": {"mid": nearly, "rad": "0"}},
         {"equilibria.2.unstable": 1},
         {"equilibria.2.point": lambda x: x[:1]},
     )
