@@ -70,4 +70,5 @@ def test_the_pages_that_the_code_names_exist():
 def test_an_index_lists_each_of_its_pages(index):
     folder = ROOT / ("docs" if index == "README.md" else "docs/methods")
     pages = {page.name for page in folder.glob("*.md")} - {"README.md"}
+    pages |= {page.name for page in folder.glob("tutorials/*.md")}
     assert pages <= set(re.findall(r"([\w-]+\.md)\)", prose(ROOT / index)))

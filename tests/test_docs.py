@@ -33,7 +33,8 @@ def run_console(block):
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
         assert shown.replace("...", "").strip(), f"the page shows no output of: {command}"
         words = shlex.split(command, comments=True)
-        outcome = ands(*words[words.index("ands") + 1 :])
+        typed = "".join(re.findall(r"^> (.*\n)", shown, re.M))  # at the tutor's prompt
+        outcome = ands(*words[words.index("ands") + 1 :], stdin=typed)
         printed = outcome.out or outcome.err
         verdict = opening_verdict(shown)
         assert opening_verdict(printed) == verdict, f"the page lacks the verdict of: {printed}"
@@ -87,7 +88,7 @@ def run_page(tmp_path, monkeypatch):
 
     def run(text):
         names = {}
-        for language, title, block in BLOCK.findall(text):
+        for _, language, title, block in BLOCK.findall(text):
             if title:  # a file that later examples read
                 (tmp_path / title).parent.mkdir(parents=True, exist_ok=True)
                 (tmp_path / title).write_text(block, encoding="utf-8")

@@ -30,7 +30,7 @@ print(at_rest(loads("x' = -x + b")).status)
 def extended(tmp_path_factory):
     root = tmp_path_factory.mktemp("recipes")
     package = shutil.copytree(ROOT / "ands_symbolic", root / "ands_symbolic")
-    for _, path, code in BLOCK.findall((ROOT / "docs/architecture.md").read_text("utf-8")):
+    for _, _, path, code in BLOCK.findall((ROOT / "docs/architecture.md").read_text("utf-8")):
         if path:
             (root / path).write_text(code, "utf-8")
     for path, line in [
