@@ -24,6 +24,7 @@ from ..fields.network_cells import neighbours
 from ..fields.numeric import float_matrix, to_float
 from ..formats.matrices import to_json
 from ..model.change import Change
+from ..model.change_display import mapping
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.result import Json, counted, indented
@@ -80,7 +81,7 @@ class Compression(Distance):
             count = "this symmetry" if len(group) == 2 else f"{len(group)} symmetries, made from"
             lines += [
                 f"It keeps {count}:",
-                *indented([g.mapping(states) for g in group.generators]),
+                *indented([mapping(g, states) for g in group.generators]),
             ]
         if group and group.others and self._bound:
             lines.append(f"Other symmetries of the model may be lost, as {group.others}.")

@@ -18,7 +18,8 @@ from ..exact.real import Scalar
 from ..fields.distance import System, difference, image, pulled_back, rounded_up
 from ..fields.numeric import float_matrix
 from ..formats.matrices import written
-from ..model.change import Change
+from ..model.change import COORDINATES, Change
+from ..model.change_display import report
 from ..model.representation import Representation
 from ..model.result import InSymPy, Json, shortened
 from ..numerics.arrays import float_below, hull
@@ -76,7 +77,8 @@ class DistanceUpTo(Distance):
         if self.change is None or self._image is None:
             return super().lines()
         first, second = self.models
-        lines = [*super().lines(), *self.change.report(first.states, second.states, self.up_to)]
+        moves_states = COORDINATES in self.up_to
+        lines = [*super().lines(), *report(self.change, first.states, second.states, moves_states)]
         if "coordinates" in self.up_to:
             sides = [_roughly(low, high) for low, high in float_matrix(self._image)]
             lines.append(f"The box goes into about {' × '.join(shortened(sides))}.")

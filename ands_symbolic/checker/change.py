@@ -10,6 +10,7 @@ from ..exact.decide import by_value, is_zero, sign
 from ..exact.linear import identity
 from ..exact.points import number
 from ..exact.real import ONE, Scalar
+from ..model import change_display
 from ..model.change import Change
 from ..model.representation import Representation
 from ..model.result import Json
@@ -77,8 +78,8 @@ def check(certificate: Json) -> Claim:
     confirm(models.moves_states or is_still, "the change is one of coordinates")
     carries = induced(normal_form(mu), normal_form(nu), change) is not None
     confirm(carries, "the change does not carry the first model to the second")
-    shown = change.summary(mu.states, nu.states)
-    shown = shown if models.moves_states else change.equations()[mu.n :] or ["s = 1"]
+    shown = change_display.summary(change, mu.states, nu.states)
+    shown = shown if models.moves_states else change_display.equations(change)[mu.n :] or ["s = 1"]
     return Claim(f"the change of {models.notion} [{'; '.join(shown)}] {ending}", rests_on)
 
 

@@ -13,6 +13,7 @@ from ..exact.enclosure import Enclosure
 from ..exact.real import ZERO, Real, parameters
 from ..exact.writing import brief, text
 from ..model.change import Change
+from ..model.change_display import equations, summary
 from ..model.pair import Pair
 from ..model.representation import Representation
 from .values import Between, Members
@@ -47,7 +48,7 @@ def value_text(
     if isinstance(value, Representation | Pair):
         return "; ".join(str(value).splitlines())
     if isinstance(value, Change):
-        return f"({', '.join(value.equations() if in_full else value.summary())})"
+        return f"({', '.join(equations(value) if in_full else summary(value))})"
     if not isinstance(value, Real | mpq):
         return str(value)
     known = bounds.get(brief(value))

@@ -20,9 +20,10 @@ from ..exact.real import ONE, ZERO, Real, Scalar, dot, total
 from ..exact.trees import named, weighted_sum
 from ..exact.writing import brief
 from ..model.change import Change
+from ..model.parameters import unused_names
 from ..model.representation import Representation
 from ..model.result import shortened
-from ..model.system import SmoothSystem, unused_names
+from ..model.system import SmoothSystem
 from ..numerics.arrays import BallArray, arithmetic, float_below, hull
 from ..numerics.boxes import finite
 from ..numerics.jets import TaylorModels, count

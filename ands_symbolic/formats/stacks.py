@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from ..exact.reading import Matrix
 from ..exact.syntax import Node
 from ..exact.trees import named, substituted, weighted_sum
+from ..model.parameters import unused_names
 from ..model.representation import Representation
-from ..model.system import SmoothSystem, unused_names
+from ..model.system import SmoothSystem
 
 
 def stacked_system(

@@ -25,19 +25,19 @@ from ..exact.linear import (
 )
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader, Vector
-from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters, parameters_in
-from ..exact.vectors import sparse_row
+from ..exact.real import ONE, ZERO, Scalar, dot, parameters, parameters_in
+from ..exact.vectors import scaled, unit_vector
 from ..exact.writing import brief, text
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, Undecided, quoted
 from ..runtime.lazy import cached_property
-from . import display
+from . import change_display, display
+from .leak import diagonal
 from .parameters import open_conditions, same_values, value_hash
-from .result import Json, indented, latex_table, latex_text
+from .result import Json, latex_table
 
 KINDS = COORDINATES, TIME = "coordinates", "time"
 """What a change may alter: P and q, and s."""
-NEW_STATES = "The second model's states, in those of the first:"
 _SOLVER_SECONDS = 5
 """For z3 to derive from the assumptions that P is invertible, or s positive."""
 _WORK_AT_ONCE, _FEWEST_COLUMNS = 2 * 10**9, 4
@@ -87,7 +87,7 @@ class Change:
             raise BadInput("the number of states is missing; give P as a matrix, or q, or n")
         if rows is None:
             factor = ONE if P is None else reader.scalar(P, "P")
-            rows = tuple(sparse_row(n, [(i, factor)]) for i in range(n))
+            rows = diagonal([factor] * n)
         if (shape := (len(rows), len(rows[0]) if rows else 0)) != (n, n):
             raise BadInput(
                 f"P is {shape[0]} by {shape[1]}; it must be {n} by {n}, "
@@ -149,7 +149,7 @@ class Change:
     @property
     def lifted(self) -> Matrix:
         """[[1, 0], [q, P]], which takes the column (1, x) to (1, P x + q)."""
-        return (sparse_row(self.n + 1, [(0, ONE)]), *self.rows)
+        return (unit_vector(self.n, 0), *self.rows)
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -215,8 +215,7 @@ class Change:
 
     def carried_columns(self, columns: Rows) -> Matrix:
         """s P w for each w: what velocities, and so outgoing weights, become."""
-        scaled = [[x * self.speed if x else x for x in c] for c in zip(*self.matrix, strict=True)]
-        return _product(columns, scaled)
+        return _product(columns, [scaled(c, self.speed) for c in zip(*self.matrix, strict=True)])
 
     def carried_rows(self, rows: Rows) -> Matrix:
         """Each affine function of x, bias first, as a function of y."""
@@ -224,12 +223,10 @@ class Change:
 
     def carried_linear_part(self, linear: Matrix) -> Matrix:
         """s P L P⁻¹."""
-        scaled = [[x * self.speed if x else x for x in row] for row in paced(linear, self.n)]
-        if all(
-            row == list(sparse_row(self.n, [(i, scaled[0][0])])) for i, row in enumerate(scaled)
-        ):
-            return tuple(map(tuple, scaled))  # a single tau
-        return _product(_product(self.matrix, scaled), self.inverse_matrix)
+        faster = tuple(scaled(row, self.speed) for row in paced(linear, self.n))
+        if faster == diagonal([faster[0][0]] * self.n):  # a single tau
+            return faster
+        return _product(_product(self.matrix, faster), self.inverse_matrix)
 
     # The SymPy views import SymPy when first used.
 
@@ -246,70 +243,9 @@ class Change:
     def s(self) -> Any:
         return _sympy_matrix([(self.speed,)], self.symbols)[0]
 
-    def equations(self, old: Sequence[str] = (), new: Sequence[str] = ()) -> list[str]:
-        """One equation for each new state, and then s unless it is 1.
-
-        ``old`` and ``new`` name the states; by default they are x1, x2, ... and y1, y2, ...
-        """
-        old, new = self._both_names(old, new)
-        lines = [f"{y} = {display.affine(row, old)}" for y, row in zip(new, self.rows, strict=True)]
-        return lines + ([] if self.speed == 1 else [f"s = {text(self.speed)}"])
-
-    def summary(self, old: Sequence[str] = (), new: Sequence[str] = ()) -> list[str]:
-        """``equations``, or for a long change one line with its size."""
-        if self._is_short:
-            lines = self.equations(old, new)
-            if max(map(len, lines)) <= display.LONGEST_LINE:
-                return lines
-        speed = "" if self.speed == 1 else f" and s = {brief(self.speed)}"
-        return [f"(y = P x + q with {self.n:,} states{speed}, too long to print)"]
-
-    def report(self, old: Sequence[str], new: Sequence[str], kinds: Collection[str]) -> list[str]:
-        """The lines of an answer, for a change of these kinds from one model to another."""
-        if COORDINATES not in kinds:
-            return [f"The second model runs s = {brief(self.speed)} times as fast."]
-        lines = [NEW_STATES, *indented(self.summary(old, new))]
-        return lines + ["--json, or .change in Python, gives it in full."] * (not self._is_short)
-
-    def formulas(self, old: Sequence[str] = (), new: Sequence[str] = ()) -> list[str]:
-        """``equations`` in LaTeX."""
-        from ..exact.symbolic import latex
-
-        old, new = ([latex(parameter(x)) for x in names] for names in self._both_names(old, new))
-        lines = [
-            f"{y} = {display.affine(row, old, display.latex_combination)}"
-            for y, row in zip(new, self.rows, strict=True)
-        ]
-        return lines + ([] if self.speed == 1 else [f"s = {latex(self.speed)}"])
-
-    def mapping(self, states: Sequence[str]) -> str:
-        """As a map of one model's states to themselves, such as "x -> -y, y -> x".
-
-        The states that stay as they are are left out.
-        """
-        pieces = [f"{states[i]} -> {display.affine(row, states)}" for i, row in self._moved_rows()]
-        line = ", ".join(pieces) or "the identity"
-        return line if len(line) <= display.LONGEST_LINE else "(too long to print)"
-
-    def latex_mapping(self, states: Sequence[str]) -> str:
-        """``mapping`` in LaTeX."""
-        from ..exact.symbolic import latex
-
-        if "->" not in (line := self.mapping(states)):
-            return latex_text(line)
-        names = [latex(parameter(name)) for name in states]
-        return r",\ ".join(
-            rf"{names[i]} \mapsto {display.affine(row, names, display.latex_combination)}"
-            for i, row in self._moved_rows()
-        )
-
-    def _moved_rows(self) -> Iterable[tuple[int, Vector]]:
-        pairs = enumerate(zip(self.rows, identity(self.n + 1)[1:], strict=True))
-        return ((i, row) for i, (row, still) in pairs if row != still)
-
     def latex(self) -> str:
         """The equations as an ``array`` environment, for use in mathematics."""
-        return latex_table(self.formulas(), 1)
+        return latex_table(change_display.formulas(self), 1)
 
     def to_json(self) -> Json:
         """P, q and s as exact text, so that ``Change(**change.to_json())`` is the same change."""
@@ -318,7 +254,7 @@ class Change:
         return {"P": P, "q": list(map(text, self.shift)), "s": text(self.speed), **assume}
 
     def __str__(self) -> str:
-        return ", ".join(self.summary())
+        return ", ".join(change_display.summary(self))
 
     def __repr__(self) -> str:
         if self.n**2 > display.MOST_ENTRIES:
@@ -330,26 +266,12 @@ class Change:
         return f"Change({', '.join(filter(None, parts))})"
 
     def _repr_latex_(self) -> str | None:
-        return f"$${self.latex()}$$" if self._is_short else None
+        return f"$${self.latex()}$$" if self.is_short else None
 
     @property
-    def _is_short(self) -> bool:
+    def is_short(self) -> bool:
+        """Whether it has few enough entries to print."""
         return sum(map(bool, self.entries())) <= display.MOST_ENTRIES
-
-    def _both_names(self, old: Sequence[str], new: Sequence[str]) -> tuple[Sequence[str], ...]:
-        """If a name would have two meanings, the new states get a suffix."""
-        old, new = old or self._names("x"), new or self._names("y")
-        while not {*old, *self.parameters}.isdisjoint(new):
-            new = [f"{name}_new" for name in new]
-        return old, new
-
-    def _names(self, letter: str) -> list[str]:
-        """Names for the states that no parameter has."""
-        while True:
-            names = [letter] if self.n == 1 else [f"{letter}{i + 1}" for i in range(self.n)]
-            if set(names).isdisjoint(self.parameters):
-                return names
-            letter += letter[0]
 
     def entries(self) -> Iterable[Scalar]:
         return chain(*self.matrix, self.shift, (self.speed,))

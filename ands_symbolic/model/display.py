@@ -8,7 +8,6 @@ from typing import Any
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Vector
 from ..exact.real import UNIT, Real, Scalar, parameter
-from ..exact.sparse import Sparse
 from ..exact.vectors import nonzeros
 from ..exact.writing import combination, text
 from ..runtime.turn import exclusive
@@ -24,9 +23,7 @@ _Writer = Callable[[Iterable[tuple[Scalar, str]]], str]
 
 
 def _weighted(weights: Vector, names: Sequence[str]) -> Iterable[tuple[Scalar, str]]:
-    if isinstance(weights, Sparse) and len(weights) == len(names):
-        return [(c, names[j]) for j, c in nonzeros(weights)]
-    return zip(weights, names, strict=True)
+    return [(c, names[j]) for j, c in nonzeros(weights)]
 
 
 def affine(a: Vector, names: Sequence[str], write: _Writer = combination) -> str:

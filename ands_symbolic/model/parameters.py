@@ -11,14 +11,17 @@ from ..exact.ambiguity import refuse
 from ..exact.balls import precision, rising
 from ..exact.conditions import Condition
 from ..exact.decide import is_zero
-from ..exact.functions import require
-from ..exact.limits import MAX_HOPEFUL_BITS
+from ..exact.functions import require, substitute
+from ..exact.limits import FINE_BITS, MAX_HOPEFUL_BITS
 from ..exact.reading import Matrix, Reader
 from ..exact.real import Scalar
 from ..exact.spelling import Names
 from ..exact.tokens import checked_name
 from ..exact.vectors import differences
 from ..runtime.errors import BadInput, DependsOnParameters
+
+_HASHED_PLACES = 40
+"""Binary places of a value that its hash tells apart."""
 
 
 class _Named(Protocol):
@@ -52,6 +55,12 @@ def refuse_doubtful_names(model: _Named, reader: Reader, reserved: Iterable[str]
         refuse(BadInput(f"{fault}, or if it is a parameter, add {declaration}"), name)
 
 
+def unused_names(stem: str, count: int, taken: Iterable[str]) -> list[str]:
+    """h1, h2, ..., or else hh1, hh2, ..., so that none of them is taken."""
+    names, taken = [f"{stem}{k}" for k in range(1, count + 1)], set(taken)
+    return names if taken.isdisjoint(names) else unused_names(stem[0] + stem, count, taken)
+
+
 def like_states(names: Iterable[str], states: Collection[str]) -> dict[str, str]:
     """The names that are other spellings of a state, each with its fix."""
     known = Names(states)
@@ -78,10 +87,10 @@ def same_rows(left: Matrix, right: Matrix) -> bool:
 
 def value_hash(balls: Callable[[], Iterable[arb]]) -> int:
     """Leading digits of the sum of these balls, which are the same for all forms of the values."""
-    for bits in rising(MAX_HOPEFUL_BITS, 128):
+    for bits in rising(MAX_HOPEFUL_BITS, FINE_BITS):
         with precision(bits):
             # Euler's constant keeps simple values away from the jumps of floor.
-            scaled = sum(balls(), arb(0)) * 2**40 + arb.const_euler()
+            scaled = sum(balls(), arb(0)) * 2**_HASHED_PLACES + arb.const_euler()
             if (digits := scaled.floor().unique_fmpz()) is not None:
                 return hash(int(digits))
     return 0
@@ -98,6 +107,15 @@ def parameter_values(
         known = f"the parameters are {', '.join(names):.200}" if names else "there are none"
         raise BadInput(f"there is no parameter {unknown[0]}; {known}")
     return given
+
+
+def require_assumptions(
+    assumptions: Iterable[Condition], values: Mapping[str, Scalar], domain: list[Condition]
+) -> None:
+    """Refuse values that break one of them. What they leave open joins ``domain``."""
+    for c in assumptions:
+        fault = f"these values break the condition {c}; choose others"
+        require(substitute(c.value, values, domain), c.relation, fault, domain)
 
 
 def open_conditions(conditions: Iterable[Condition]) -> tuple[Condition, ...]:

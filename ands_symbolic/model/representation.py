@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from itertools import count
 from typing import Any, Self
 
 from flint import arb
 
 from ..exact.conditions import Condition
 from ..exact.decide import sample, vanishes
-from ..exact.functions import require, substitute
+from ..exact.functions import substitute
 from ..exact.limits import MAX_ENTRIES
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Reader, Vector
@@ -40,7 +39,9 @@ from .parameters import (
     open_conditions,
     parameter_values,
     refuse_doubtful_names,
+    require_assumptions,
     same_rows,
+    unused_names,
     value_hash,
 )
 
@@ -232,10 +233,7 @@ class Representation(ModelEntries):
         """Fix parameters, all at once. Values that break an assumption are refused."""
         reader = Reader(symbols=dict(self.symbols), declared=self.parameters)
         given = parameter_values(reader, values, self.parameters)
-        for condition in self.assumptions:
-            value = substitute(condition.value, given, reader.domain)
-            fault = f"these values break the condition {condition}; choose others"
-            require(value, condition.relation, fault, reader.domain)
+        require_assumptions(self.assumptions, given, reader.domain)
         done = {x: substitute(x, given) for x in paced(self.formulas, cost=100)}
 
         def at_values(row: Vector) -> Vector:
@@ -381,8 +379,7 @@ def numbered(letter: str, count: int) -> tuple[str, ...]:
 
 def _state_names(states: Any, n: int, taken: Sequence[str]) -> tuple[str, ...]:
     if states is None:
-        choices = (numbered("x" * k, n) for k in count(1))
-        return next(names for names in choices if set(names).isdisjoint(taken))
+        return tuple(unused_names("x", n, taken))
     if not isinstance(states, list | tuple):
         raise BadInput(f"states must be a list of {n} names")
     names = tuple(checked_name(getattr(name, "name", name)) for name in states)

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..exact.conditions import Condition
-from ..exact.functions import require, substitute
 from ..exact.reading import Reader
 from ..exact.real import parameters_in
 from ..exact.syntax import Node
@@ -18,7 +17,13 @@ from ..runtime.lazy import cached_property
 from ..runtime.turn import exclusive
 from . import display
 from .functions import in_latex, in_sympy
-from .parameters import open_conditions, parameter_values, refuse_parameters
+from .parameters import (
+    open_conditions,
+    parameter_values,
+    refuse_parameters,
+    require_assumptions,
+    unused_names,
+)
 from .representation import Representation
 
 TIME = "t"
@@ -116,10 +121,7 @@ class SmoothSystem:
         reader = Reader(declared=self.parameters)
         given = parameter_values(reader, values, self.parameters)
         self._refuse_given(parameters_in(given.values()), "a value")
-        for condition in self.assumptions:
-            value = substitute(condition.value, given, reader.domain)
-            fault = f"these values break the condition {condition}; choose others"
-            require(value, condition.relation, fault, reader.domain)
+        require_assumptions(self.assumptions, given, reader.domain)
         trees = {name: tree_of(x) for name, x in given.items()}
         return replace(
             self,
@@ -230,12 +232,6 @@ class SmoothSystem:
 
     def __hash__(self) -> int:
         return hash(self._lines)
-
-
-def unused_names(stem: str, count: int, taken: Iterable[str]) -> list[str]:
-    """h1, h2, ..., or else hh1, hh2, ..., so that none of them is taken."""
-    names, taken = [f"{stem}{k}" for k in range(1, count + 1)], set(taken)
-    return names if taken.isdisjoint(names) else unused_names(stem[0] + stem, count, taken)
 
 
 def _in_order(definitions: Mapping[str, Node], needed: set[str]) -> dict[str, Node]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...formats.matrices import to_json
-from ...model.change import COORDINATES, KINDS, NEW_STATES, Change
+from ...model import change_display
+from ...model.change import COORDINATES, KINDS, Change
 from ...model.matching import Matching
 from ...model.representation import Representation
 from ...model.result import Json, indented, latex_rows, shortened
@@ -99,15 +100,17 @@ class EquivalenceUpTo(Answer):
             lines += indented(self._obstacle.lines) + hint_lines(self.same_up_to)
         if self.change:
             first, second = self.models
-            lines += self.change.report(first.states, second.states, self.up_to)
+            lines += change_display.report(
+                self.change, first.states, second.states, COORDINATES in self.up_to
+            )
         return lines + self._unit_lines()
 
     def formulas(self) -> list[str]:
-        if not (self.change and COORDINATES in self.up_to and self.change._repr_latex_()):
+        if not (self.change and COORDINATES in self.up_to and self.change.is_short):
             return super().formulas()
-        equations = self.change.formulas(*(mu.states for mu in self.models))
+        equations = change_display.formulas(self.change, *(mu.states for mu in self.models))
         units = (row for line in self._unit_lines() for row in latex_rows(line))
-        return [*latex_rows(NEW_STATES), *equations, *units]
+        return [*latex_rows(change_display.NEW_STATES), *equations, *units]
 
     def _unit_lines(self) -> list[str]:
         count, (first, second) = len(self.units), self.models

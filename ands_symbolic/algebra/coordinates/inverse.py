@@ -45,5 +45,5 @@ class InvertedChange(Change):
         return self._back
 
     @property
-    def _is_short(self) -> bool:
+    def is_short(self) -> bool:
         return False

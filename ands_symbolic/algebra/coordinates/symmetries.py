@@ -22,6 +22,7 @@ from ...exact.vectors import negated
 from ...exact.writing import text
 from ...formats.matrices import to_json
 from ...model.change import Change
+from ...model.change_display import latex_mapping, mapping
 from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
 from ...model.result import Json, latex_rows, shortened
@@ -209,11 +210,11 @@ class ModelSymmetries(Verdict):
         states, lines = self.model.states, []
         if self.dimension:
             lines.append("Those that move no unit, for all values at which the map is invertible:")
-            written = self._family.mapping(states) if self._is_short else "(too long to print)"
+            written = mapping(self._family, states) if self._is_short else "(too long to print)"
             lines.append(f"  {written}")
         if self.generators:
             lines.append(self._title)
-            shown = [f"  {change.mapping(states)}" for change in self.generators[:_MOST_EXAMPLES]]
+            shown = [f"  {mapping(change, states)}" for change in self.generators[:_MOST_EXAMPLES]]
             lines += shortened(shown, _MOST_EXAMPLES, len(self.generators))
         return lines
 
@@ -221,10 +222,10 @@ class ModelSymmetries(Verdict):
         states, rows = self.model.states, []
         if self.dimension and self._is_short:
             rows += latex_rows("Those that move no unit, where the map is invertible:")
-            rows.append(self._family.latex_mapping(states))
+            rows.append(latex_mapping(self._family, states))
         if self.generators:
             rows += latex_rows(self._title)
-            shown = [change.latex_mapping(states) for change in self.generators[:_MOST_EXAMPLES]]
+            shown = [latex_mapping(change, states) for change in self.generators[:_MOST_EXAMPLES]]
             rows += shown + [r"\ldots"] * (len(shown) < len(self.generators))
         return rows
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import count, islice
+from itertools import islice
 
 from ...exact.pacing import paced
 from ...exact.reading import Vector
@@ -11,12 +11,14 @@ from ...exact.vectors import nonzeros, stored, stored_in
 from ...exact.writing import combination
 from ...model.activations import TANH
 from ...model.display import affine, right_sides
+from ...model.parameters import unused_names
 from ...model.representation import Representation
 from ...model.system import TIME, SmoothSystem
 from .biases import glued_or_indexed, other_state_terms
 from .names import doubtful, misspelt, without_exponents
 
 _MOST_REPEATED_TERMS = 500
+"""If the equations could repeat more terms of arguments, the arguments get names."""
 
 
 def to_equations(mu: Representation | SmoothSystem) -> str:
@@ -43,9 +45,9 @@ def equation_lines(mu: Representation) -> list[str]:
     """The definitions and equations. Files of release 0.1 are recognised by these very lines."""
     g, states = mu.g.function, mu.states
     arguments = [_argument(a, states) for a in paced(mu.a, cost=10 * mu.n)]
-    names = _free_names(mu) if _needs_names(mu, arguments) else []
     lines = []
-    if names:
+    if _needs_names(mu, arguments):
+        names = unused_names("u", mu.r, (*states, *mu.parameters))
         lines += [f"{name} = {u}" for name, u in zip(names, arguments, strict=True)]
         arguments = names
     units = [f"{g}({u})" for u in (*states, *arguments)]
@@ -96,9 +98,3 @@ def _needs_names(mu: Representation, arguments: list[str]) -> bool:
         or first_uses != sorted(first_uses)
         or mu.n * (mu.n - 1) * mu.r > _MOST_REPEATED_TERMS
     )
-
-
-def _free_names(mu: Representation) -> list[str]:
-    taken = {*mu.states, *mu.parameters}
-    choices = ([f"{'u' * length}{k}" for k in range(1, mu.r + 1)] for length in count(1))
-    return next(names for names in choices if taken.isdisjoint(names))

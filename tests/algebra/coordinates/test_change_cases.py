@@ -12,6 +12,7 @@ from oracles.command import EXAMPLES, ands
 from oracles.coordinates import carries, graph, rings
 
 from ands_symbolic import BadInput, Change, Pair, Representation, check, equivalent, loads
+from ands_symbolic.model.change_display import report
 from ands_symbolic.runtime.budget import Budget
 from ands_symbolic.runtime.errors import OutOfTime, Undecided
 
@@ -237,7 +238,7 @@ def test_a_long_answer_is_summed_up():
         decided(mu, mu.transformed(2))
     )
     dense = Change([[1 + (i == j) for j in range(15)] for i in range(15)])
-    assert "--json" in dense.report((), (), BOTH)[-1]
+    assert "--json" in report(dense, (), (), moves_states=True)[-1]
 
 
 def test_the_answer_and_its_check_name_the_new_states_alike():
@@ -260,6 +261,7 @@ def test_neither_the_hint_nor_the_change_loads_sympy_or_numpy():
     program = f"""
 import sys
 from ands_symbolic import equivalent, load
+from ands_symbolic.model.change_display import report
 models = [load({str(EXAMPLES)!r} + name) for name in ("/rates.ands", "/voltages.ands")]
 print(equivalent(*models), equivalent(*models, up_to="coordinates"))
 sys.exit("sympy" in sys.modules or "numpy" in sys.modules)
