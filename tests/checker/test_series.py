@@ -96,7 +96,7 @@ def test_roots_and_their_exponentials_keep_their_identities():
     assert (two**2 % 47, three**3 % 47) == (2, 3)
     assert modulus.of(scalar("exp(2*sqrt(2) + 1)")) == e**2 * 5 % 47
     assert e == pow(5, two, 47)
-    for number in ("sqrt(5)", "2^(1/23)", "exp(pi)", "sqrt(1 + sqrt(2))"):
+    for number in ("sqrt(5)", "2^(1/23)", "exp(exp(1))", "sqrt(1 + sqrt(2))"):
         with pytest.raises(Rejected):
             modulus.of(scalar(number))
 

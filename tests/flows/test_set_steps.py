@@ -119,8 +119,8 @@ def reached(system, M, integrals):
 def test_a_step_holds_the_reachable_set(batch):
     proved = 0
     for system, M, integrals in solved(batch):
-        none = np.zeros(2)
-        moved = step(system, system.start, none, system.time, system.path, system.jacobian, none)
+        none, push = np.zeros(2), np.abs(system.E[:, 0])
+        moved = step(system, system.start, none, system.time, system.path, system.jacobian, push)
         if moved is None:
             continue
         proved += 1
