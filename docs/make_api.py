@@ -83,7 +83,12 @@ MADE_BY_USERS = (
     *("Representation", "Pair", "Symmetry", "Change", "Tutor", "Classroom", "Draft"),
     *("Schedule", "UnknownConstant", "UnknownSignal"),
 )
-SHARED = {*dir(Verdict), *(field.name for field in dataclasses.fields(Verdict)), "of"}
+# Not listed for a kind of answer: what all answers share, and what only serves to print one.
+UNLISTED = {
+    *dir(Verdict),
+    *(field.name for field in dataclasses.fields(Verdict)),
+    *("of", "all_lines", "printed_digits", "tally", "a", "classes", "zero", "listed", "only_case"),
+}
 
 
 def markdown(docstring):
@@ -171,7 +176,7 @@ def members(cls):
     else:
         own = filter(is_ours, cls.__mro__)
         names = [name for base in own for name in (*inspect.get_annotations(base), *vars(base))]
-        names = [name for name in dict.fromkeys(names) if name[0] != "_" and name not in SHARED]
+        names = [name for name in dict.fromkeys(names) if name[0] != "_" and name not in UNLISTED]
     rows = [member_row(cls, name) for name in names]
     bare = ", ".join(f"`{shown}`" for shown, text in rows if not text)
     table = "\n".join(f"| `{shown}` | {text} |" for shown, text in rows if text)
