@@ -15,14 +15,17 @@ from flint import arb, arb_mat, ctx, fmpq, fmpz_poly
 from gmpy2 import mpq
 
 from ..runtime.budget import spend
-from ..runtime.errors import DependsOnParameters
+from ..runtime.errors import DependsOnParameters, TooLarge
 from ..runtime.turn import exclusive
 from .fold import Fold
-from .limits import QUICK_BITS
+from .limits import MAX_BITS, QUICK_BITS
 from .real import Atom, Real, Scalar
 
 BITS_LOST_PER_ROW = 8
 """About what Gaussian elimination on balls loses."""
+
+_GUARD_BITS = 32
+"""In a first try at a ball of a given radius, which is then checked."""
 
 
 def precision(bits: int) -> AbstractContextManager[None]:
@@ -63,6 +66,10 @@ def to_mpq(x: arb) -> mpq:
     return int(mantissa) * mpq(2) ** int(exponent)
 
 
+def two_to(exponent: int) -> arb:
+    return arb((1, exponent))
+
+
 def ball_sign(x: arb) -> int | None:
     """1 or -1 if the ball excludes 0, else None."""
     return 1 if x > 0 else -1 if x < 0 else None
@@ -86,6 +93,24 @@ def enclose(x: Scalar, values: Mapping[str, arb] | None = None) -> arb:
     if not isinstance(x, Real):
         return _rational(x)
     return Fold(_rational, functools.partial(_atom, values or {}), ball_power)(x)
+
+
+def tight_ball(x: Scalar, bits: int) -> arb:
+    """A ball around x with a radius below 2^-bits."""
+    for working in rising(MAX_BITS, bits + _GUARD_BITS):
+        with precision(working):
+            ball = enclose(x)
+        if ball.is_finite() and ball.rad() < arb((1, -bits)):
+            return ball
+    raise TooLarge(f"a number could not be evaluated to {bits} bits")
+
+
+def rational_ends(x: Scalar, bits: int) -> tuple[mpq, mpq]:
+    """Of an interval around x: x itself if that is rational, and otherwise 2^-bits to each side."""
+    if not isinstance(x, Real):
+        return x, x
+    middle, radius = to_mpq(tight_ball(x, bits)), mpq(1, 1 << bits)
+    return middle - radius, middle + radius
 
 
 def _rational(x: mpq) -> arb:

@@ -13,14 +13,13 @@ from typing import Any, Generic, Self, TypeAlias, TypeVar
 from flint import arb
 from gmpy2 import mpq
 
-from ..exact.balls import precision
+from ..exact.balls import precision, rational_ends
 from ..exact.real import Scalar
 from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, TooLarge, Undecided
 from ..runtime.turn import Lock
 from .taylor.orbit import TaylorOrbit
 from .taylor.step import TooWide
-from .taylor.weights import rational_ends
 
 MAX_WORKING_BITS = 1 << 17
 

@@ -9,6 +9,7 @@ from functools import partial
 from flint import arb
 from gmpy2 import mpq
 
+from ..exact.balls import rational_ends
 from ..exact.decide import sign
 from ..exact.real import Scalar
 from ..fields.field import Field
@@ -19,7 +20,6 @@ from .driven import DrivenProblem, Segment
 from .taylor.layered.step import Singular, Undefined
 from .taylor.orbit import Prepared, TaylorOrbit
 from .taylor.step import TooWide
-from .taylor.weights import rational_ends
 
 _ENOUGH_TO_TELL = 2048
 """A field or readout that is not finite at this many bits is taken to be undefined."""

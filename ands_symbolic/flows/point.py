@@ -9,7 +9,7 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from ..exact.balls import precision
+from ..exact.balls import precision, tight_ball
 from ..exact.real import Scalar
 from ..runtime.workers import one_blas_thread
 from .digits import START_GUARD, DigitSolver, OnStep, Options, StateBalls, ball_hull
@@ -17,7 +17,6 @@ from .driven import DrivenProblem
 from .piecewise import PiecewiseOrbit
 from .problem import read_sides, require_point
 from .taylor.orbit import TaylorOrbit, prepared
-from .taylor.weights import tight_ball
 
 
 class PointSolver(DigitSolver[DrivenProblem]):

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import arb, arb_mat
 
-from ..exact.balls import enclose
+from ..exact.balls import enclose, tight_ball
 from ..exact.functions import derivative
 from ..exact.points import Box, Interval, box, point
 from ..exact.reading import listed, split_commas
@@ -18,7 +18,6 @@ from ..fields.layered import LayeredField
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..runtime.errors import BadInput, Undecided
-from .taylor.weights import tight_ball
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typing import Any
 from flint import arb
 from gmpy2 import mpq
 
-from ..exact.balls import precision
+from ..exact.balls import precision, rational_ends
 from ..exact.real import ZERO, Scalar
 from ..fields.network import NetworkField
 from ..fields.of_model import program_of
@@ -27,7 +27,6 @@ from .sets.carry import Lost
 from .sets.order import keeps_order
 from .taylor.orbit import Prepared, TaylorOrbit, prepared
 from .taylor.step import TooWide
-from .taylor.weights import rational_ends
 
 _NEARLY_LINEAR = 1 / 8
 """A piece is not cut for its derivative once its remainder is this share of its linear image."""

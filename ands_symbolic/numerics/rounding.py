@@ -14,6 +14,7 @@ import math
 from typing import Any, TypeAlias
 
 import numpy as np
+from flint import arb
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -31,6 +32,9 @@ TINY = 2.0**_TINY_EXPONENT
 
 LEAST_RADIUS = 2.0**-400
 """What ``upward`` adds for underflow. A product of two such radii is still a normal double."""
+
+_LARGEST_FLOAT, _LEAST_FLOAT = 2.0**900, 2.0**-1000
+"""Between these an Arb number becomes a double without overflow or underflow."""
 
 _EXPONENT_BIAS, _FRACTION_BITS = 1023, 52
 """The layout of a double."""
@@ -52,6 +56,11 @@ def upward(x: Any, terms: int = 1) -> Floats:
     """At least the true value of a non-negative sum of this many products, computed as x."""
     result: Floats = x * (1 + slack(terms)) + LEAST_RADIUS
     return result
+
+
+def above(x: arb) -> float:
+    """A float that is at least |x|; infinity if x is huge."""
+    return float(x.abs_upper()) * UP + _LEAST_FLOAT if abs(x) < _LARGEST_FLOAT else math.inf
 
 
 def square_root(x: Floats) -> Floats:

@@ -15,10 +15,10 @@ from flint import arb, arb_mat, ctx
 from numpy.polynomial.chebyshev import chebpts2, chebval
 from scipy.linalg.lapack import dgetrf, dgetrs
 
+from ...exact.balls import two_to
 from ...fields.field import FloatField
 from ...numerics.rounding import Floats
 from ...runtime.budget import spend
-from ..taylor.defect import two_to
 from .chebyshev import float_interpolation, interpolation, midpoints
 
 _ROUGH_DEGREE, _ROUGH_CHANGE = 8, 1e-4

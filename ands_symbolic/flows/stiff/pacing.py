@@ -13,7 +13,7 @@ from ...fields.layered import LayeredField
 from ...numerics.arrays import arithmetic
 from ...numerics.rounding import TINY, norm
 from ...runtime.workers import one_blas_thread
-from ..taylor.control import StepSettings, rescaled
+from ..taylor.control import SHORTEST_STEP, StepSettings, rescaled
 from ..taylor.spread import Spread
 from ..taylor.step import Checkpoint
 from .collocation import TooLong
@@ -24,8 +24,6 @@ _LEAST_STIFFNESS = 48
 _MOST_CREDIT = 64
 """Steps that do not pay, but that earlier ones have paid for. They carry a run through a fast jump,
 where Taylor steps would lose more digits."""
-_SHORTEST_STEP = 2.0**-56
-"""Of the time so far. Taylor steps are left to tell of a singularity."""
 _SAFETY, _LEAST_SHARE, _MOST_SHARE = 0.9, 0.1, 0.7
 """Of the length that seems possible; and the range of what is tried after a failure."""
 _LEAST_TREND, _STEADY = 0.4, 0.8
@@ -52,7 +50,8 @@ class ImplicitRun:
             rate = norm(self._field.floats.jacobian(0.0, np.array(point))) + TINY
             paying = _LEAST_STIFFNESS / rate
             shortest = paying / _LEAST_STIFFNESS / 4 if self._credit > 0 else paying
-            shortest = max(shortest, float(abs(start.time)) * _SHORTEST_STEP)
+            # Taylor steps are left to tell of a singularity.
+            shortest = max(shortest, float(abs(start.time) * SHORTEST_STEP))
             most = _MOST_SHARE
             while math.isfinite(rate) and abs(self._scale) >= shortest:
                 try:

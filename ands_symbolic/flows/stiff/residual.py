@@ -14,14 +14,14 @@ from itertools import chain
 import numpy as np
 from flint import arb, arb_mat, ctx
 
+from ...exact.balls import two_to
 from ...fields.functions import smooth_function
 from ...fields.layered import BallAffine, LayeredField
 from ...fields.layered_arrays import ArrayAffine, LayeredCells
 from ...fields.program import PRODUCT
 from ...numerics.arrays import BallArray
-from ...numerics.rounding import Floats, upward
+from ...numerics.rounding import Floats, above, upward
 from ...runtime.budget import spend
-from ..taylor.defect import above, two_to
 from .chebyshev import as_array, at_nodes, differentiation
 from .collocation import TooLong
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from flint import arb, arb_mat, ctx
-from gmpy2 import mpq, mpz
+from gmpy2 import mpq
 
-from ...exact.balls import enclose, precision, to_mpq
+from ...exact.balls import enclose, precision, two_to
 from ...fields.layered import LayeredField
 from ...numerics.arrays import BallArray, arithmetic
-from ...numerics.rounding import Floats, norm
+from ...numerics.rounding import Floats, above, norm
 from ...runtime.lazy import cached_property
+from ..taylor.arithmetic import in_ulps
 from ..taylor.control import StepSettings
-from ..taylor.defect import above, two_to
 from ..taylor.spread import Spread
 from ..taylor.step import Checkpoint, DerivativeSet, Handover, TooWide
 from .chebyshev import as_array, at_nodes, float_interpolation, midpoints, values_over
@@ -120,9 +120,7 @@ class ImplicitStep:
             rounding = two_to(-settings.point)
             centre, spread = self.x.carried(arb(1), self.x.transport, rounding)
             derivative = self._derivative_set(arb(1))
-        exact = [to_mpq(c) * (mpz(1) << settings.point) for c in centre]
-        x = [c.numerator // c.denominator for c in exact]
-        steps = self.start.steps + 1
+        x, steps = in_ulps(centre, settings.point), self.start.steps + 1
         return Checkpoint(self.end, x, spread, derivative, scale, settings.order, steps)
 
     def _derivative_set(self, s: arb) -> DerivativeSet | None:

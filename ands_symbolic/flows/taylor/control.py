@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from gmpy2 import mpq
 
 from ...numerics.rounding import Exponents
 from ...runtime.errors import TooLarge
-from .weights import MAX_WEIGHT_BITS, Outline
+from .weights import MAX_WEIGHT_BITS
 
-MOST_TRAVEL = 3.0
-"""How far an unsaturated u may move in a step: the rounding of y grows like e^(2·travel)."""
+SHORTEST_STEP = mpq(1, 1 << 56)
+"""Of the time so far. Steps shrink geometrically before a singularity, and never reach it."""
 
 _LEAST_SCALE, _SCALE_BITS = 2.0**-400, 8
 """A scale is far from underflow, and so short in binary that multiplying by it is cheap."""
@@ -42,6 +42,19 @@ _LOW_GUESS = 1.25
 """Above ``_LONGER``, by which the coefficients fall more slowly than the order suggests."""
 _GROWTH_RANGE, _CURVATURE_BITS = (0.3, 4.0), 14
 """Of ∫‖J‖ over a step; and how far below the error its curvature's effect should stay."""
+
+
+class Outline(NamedTuple):
+    """What the choice of precision, order and step looks at in a field. All of it may be rough."""
+
+    n: int
+    units: int
+    series: int
+    """How many a step computes."""
+    rate: float
+    """The norm of the field's derivative."""
+    amplification: float
+    """Of a rounding error, on its way to the velocity."""
 
 
 @dataclass(frozen=True)

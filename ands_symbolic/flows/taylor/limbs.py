@@ -14,11 +14,10 @@ import numpy as np
 from gmpy2 import bit_length, mpq, mpz
 
 from ...numerics.rounding import UP, Exponents, Floats
-from .arithmetic import Coefficients, ScaleTooLong
+from .arithmetic import Coefficients
 from .convolutions import Convolution
 from .grid import GUARD_LIMBS, Carrier, Grid
 from .products import Fixed
-from .weights import TanhWeights
 
 _MOST_BITS = 1400
 """Of the precision, and the order, up to which the last limb, once lifted, is a normal double."""
@@ -31,7 +30,7 @@ _LEAST_NORMAL = 2.0**-1020
 _MOST_STRETCH = 6
 """No order that is chosen by default lets the coefficients fall faster."""
 _STRETCHED_ROOM = 2.0**10
-_ROOM = 2.0**16
+LIMB_ROOM = 2.0**16
 """The largest integer part of a number, with and without a stretch of time. It fits one limb."""
 
 CUT_ERROR = 4
@@ -39,7 +38,7 @@ CUT_ERROR = 4
 CONVERSION_ERROR = 2
 """Ulps: ``integers`` moves a number by less, and the first x came with as much."""
 _INVERSE_BITS = 32
-"""Beyond the point, in stretch^-k. Times a number below ``_ROOM``, it errs far below an ulp."""
+"""Beyond the point, in stretch^-k. Times a number below ``LIMB_ROOM``, it errs far below an ulp."""
 
 _FEWEST_UNITS, _BREAK_EVEN, _OVERHEAD_BITS = 8, 4600, 150
 """NumPy's cost for a call outweighs what it saves until units·(bits + overhead) breaks even."""
@@ -54,7 +53,7 @@ class LimbVectors:
         self._layout, self._grid, self._counts = layout, grid, layout.counts
         self._lanes = lanes
         """Each unit has this many columns, which follow each other."""
-        room = _STRETCHED_ROOM if layout.stretch > 1 and lanes == 1 else _ROOM
+        room = _STRETCHED_ROOM if layout.stretch > 1 and lanes == 1 else LIMB_ROOM
         self._room = min(room, 2.0 ** (grid.width - 2))
         self._carrier = functools.cache(functools.partial(Carrier, grid.width))
         """By limbs and columns. They hold working arrays, so they are not shared."""
@@ -149,75 +148,6 @@ class LimbVectors:
     def _lifted(self, vectors: list[Floats]) -> Floats:
         places = np.ldexp(1.0, _LIFT - self._grid.width * np.arange(self._counts[0]))
         return np.array([places[: len(vector)].dot(vector) for vector in vectors])
-
-
-class Limbs(LimbVectors):
-    """An ``Arithmetic``."""
-
-    def __init__(self, weights: TanhWeights, scale: mpq, layout: LimbLayout, grid: Grid) -> None:
-        super().__init__(layout, grid)
-        self._weights, self._scale, most = weights, abs(float(scale)), layout.counts[0]
-        self._field, self._arguments = weights.limbs(grid, most)
-        self._rate = scale * layout.stretch * weights.field_factor
-        """Rates are kept without this factor, which ``integrals`` applies with the division."""
-        self._steps = multipliers(grid, self._rate, len(layout.counts), most)
-
-    @classmethod
-    def suited(
-        cls, weights: TanhWeights, scale: mpq, order: int, point: int, stretch: mpq
-    ) -> Limbs | None:
-        """This arithmetic, unless the sizes rule it out or make it slow."""
-        if not cls.pays(weights.units, order, point):
-            return None
-        field, arguments = weights.row_sums
-        rate, columns = abs(scale) * stretch * weights.field_factor, weights.n + weights.units
-        if max((field + 1) * (arguments + 1), rate, 1 / rate) > _ROOM / 2:
-            return None
-        # About the terms that ``rounding`` counts. It is sound for any guard, and small for this.
-        guard = int((2 * order + weights.n) * max(1, rate) + rate * columns).bit_length() + 2
-        if (grid := Grid.for_sums(max(columns, order), point + guard)) is None:
-            return None
-        return cls(weights, scale, limb_layout(grid, order, point, guard, stretch), grid)
-
-    def load_rate(self, values: list[Fixed]) -> Floats:
-        return self._loaded(values, self._layout.stretch / self._rate, self._counts[1])
-
-    def multiplier(self) -> Callable[[Floats, Floats, int], Floats]:
-        return self.convolver(self._weights.units)
-
-    def squarer(self) -> Callable[[Floats, int], Floats]:
-        times = self.convolver(self._weights.units, square=True)
-        return lambda y, k: times(y, -y, k)
-
-    def velocity(self, x: Floats, y: Floats, k: int) -> Floats:
-        return self._mapped(self._field, np.concatenate((x, y), axis=1)[: self._counts[k]], k)
-
-    def argument(self, x: Floats, k: int) -> Floats:
-        return x if self._weights.only_visible else self._mapped(self._arguments, x, k)
-
-    def integrals(self, first: Floats, second: Floats, k: int) -> tuple[Floats, Floats]:
-        count, width = self._counts[k], first.shape[1]
-        step = self._steps[k - 1, : count + GUARD_LIMBS, :count]
-        both = self._product(step, np.concatenate((first, second), axis=1), count)
-        return both[:, :width], both[:, width:]
-
-    def rounding(self) -> float:
-        if not np.isfinite(largest := float(self._largest()[0])):
-            raise ScaleTooLong
-        weights, (field, arguments) = self._weights, self._weights.row_sums
-        # In units of its last limb, a sum of products a·b errs by under Σ|a| + Σ|b| for the limbs
-        # that the factors lack, and ``CUT_ERROR``; with one guard limb, ``limbs`` more a term.
-        rate, order = abs(float(self._rate)), len(self._counts)
-        products = (order * (2 * largest + self._counts[0]) + CUT_ERROR) * max(1, rate)
-        maps = ((weights.n + weights.units) * largest + field + CUT_ERROR) * rate
-        moves = (weights.n * largest + arguments + CUT_ERROR) * max(1, rate)
-        units = max(products, maps, moves) + 2 * (1 + arguments)
-        # Once at each end of the step, and again through L and A.
-        moved = CONVERSION_ERROR * (2 + self._scale * weights.leak_row_sum + arguments)
-        return (units * 2.0**-self._layout.guard + moved) * UP
-
-    def sizes(self, vectors: list[Floats], first: int, *, rates: bool = False) -> Exponents:
-        return self._sizes(vectors, first, factor=abs(float(self._rate)) if rates else 1)
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,10 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
-import numpy as np
 from flint import arb, arb_mat
-from gmpy2 import mpq, mpz
+from gmpy2 import mpq
 
-from ...exact.balls import precision, to_mpq
+from ...exact.balls import precision, to_mpq, two_to
 from ...fields.field import Field
 from ...fields.network import NetworkField
 from ...fields.of_model import program_of
@@ -22,15 +21,15 @@ from ...runtime.budget import spend
 from ...runtime.errors import Undecided
 from ...runtime.lazy import cached_property
 from ..stiff.switch import AnyStep, Switch
+from .arithmetic import in_ulps, size_of
 from .control import StepSettings
-from .defect import two_to
 from .layered.abreast import FEWEST_LANES, abreast, most_lanes
 from .layered.circuit import Circuit
 from .layered.step import Singular, is_thin, run
-from .layered.table import size_of
 from .spread import Spread
-from .step import Checkpoint, DerivativeSet, Handover, TaylorStep, TooWide, tanh_step
-from .weights import TanhWeights
+from .step import Checkpoint, DerivativeSet, Handover, TaylorStep, TooWide
+from .tanh.step import tanh_step
+from .tanh.weights import TanhWeights
 
 _KEPT_BYTES = 1 << 27
 """Steps beyond this much memory are forgotten, and taken again if they are needed."""
@@ -284,10 +283,9 @@ class _Half:
 def _origin(settings: StepSettings, start: Sequence[arb] | Handover, jacobian: bool) -> Checkpoint:
     balls = start.centre if isinstance(start, Handover) else start
     n, ulp = len(balls), two_to(-settings.point)
-    exact = [to_mpq(ball) * (mpz(1) << settings.point) for ball in balls]
-    x = [c.numerator // c.denominator for c in exact]
+    x = in_ulps(balls, settings.point)
     if isinstance(start, Handover):
-        spread = start.spread.mapped(np.eye(n), n * ulp)
+        spread = start.spread.widened(n * ulp)
         return Checkpoint(mpq(0), x, spread, start.derivative, mpq(1), settings.order, start.steps)
     radii = [ball.rad() + ulp for ball in start]
     if all(r < two_to(-settings.bits) for r in radii):

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import arb
 
-from ...numerics.rounding import EPSILON, TINY, UP, Floats, norm, norms
+from ...exact.balls import two_to
+from ...numerics.rounding import EPSILON, TINY, UP, Floats, above, norm, norms
 from ...runtime.lazy import cached_property
-from .defect import above, two_to
 
-_MOST_SHRINKING = 100
+MOST_SHRINKING = 100
 """Bits by which a matrix is scaled down at once, so that its squares stay far from underflow."""
-_LEAST_GROWTH = 2.0**-40
+LEAST_GROWTH = 2.0**-40
 """Keeps g - 1 from rounding to 0 when the added ball is negligible."""
 _SINGLE_OPERATIONS = 8
 """At least the roundings of an entry of the shape, besides its two products of n terms each."""
@@ -98,15 +98,14 @@ class Spread:
         frame = None if self.frame is None else self.frame[chosen]
         return Spread(self.shape[chosen], frame, self.exponent[chosen])
 
-    def mapped(self, matrix: Floats, extra: arb) -> Spread:
-        """A set that holds matrix·e + w, for each e in this one and |w| <= extra."""
-        return self.carried(matrix, 0.0, Length.of(extra))
+    def widened(self, extra: arb) -> Spread:
+        return self.carried(np.eye(len(self.shape)), 0.0, Length.of(extra))
 
     def carried(self, matrix: Floats, error: Any, extra: Length) -> Spread:
-        """Like ``mapped``, for every matrix within ``error`` of this one."""
+        """Holds M e + w, for each M within ``error`` of the matrix, e here, and |w| <= extra."""
         n, exponent = matrix.shape[-1], np.maximum(self.exponent, extra.size)
         # The set is convex and symmetric, so shrinking it too little is safe.
-        shrink = np.ldexp(1.0, np.maximum(self.exponent - exponent, -_MOST_SHRINKING))
+        shrink = np.ldexp(1.0, np.maximum(self.exponent - exponent, -MOST_SHRINKING))
         matrix, frame = matrix * shrink[..., None, None], None
         size = _norm(matrix)
         radius = (extra.in_units(exponent) + error * shrink * self.length.mantissa) * UP
@@ -117,7 +116,7 @@ class Spread:
         rounding = (2 * n + _SINGLE_OPERATIONS) * EPSILON * size * size * _norm(self.shape)
         # (√a + √b)² <= g·a + g/(g - 1)·b for every g > 1. This g makes the trace least.
         trace = abs(_diagonal(shape).sum(axis=-1)) + rounding + TINY
-        grow = 1 + _LEAST_GROWTH + radius * np.sqrt(n / trace)
+        grow = 1 + LEAST_GROWTH + radius * np.sqrt(n / trace)
         added = (rounding + radius * radius / (grow - 1) + TINY) * grow * UP
         shape = (shape + shape.swapaxes(-1, -2)) * (grow / 2)[..., None, None]
         _diagonal(shape)[...] += added[..., None]
@@ -152,13 +151,16 @@ class Spread:
         unit = two_to(int(self.exponent))
         return unit * linear, unit * (float(np.sqrt(self.shape.trace())) * UP)
 
+    def half_widths(self) -> Floats:
+        """Bounds on each coordinate of every point, over 2^exponent."""
+        frame = 0.0 if self.frame is None else np.abs(self.frame).sum(axis=1)
+        widths: Floats = (np.sqrt(self.shape.diagonal()) + frame) * UP + TINY
+        return widths
+
     def sides(self) -> list[arb]:
         """Balls around 0 that hold each coordinate of every point."""
-        radii = np.sqrt(self.shape.diagonal())
-        if self.frame is not None:
-            radii = radii + np.abs(self.frame).sum(axis=1)
         unit = arb(0, 1) * two_to(int(self.exponent))
-        return [unit * r for r in (radii * UP).tolist()]
+        return [unit * r for r in self.half_widths().tolist()]
 
 
 def _norm(matrices: Floats) -> Any:

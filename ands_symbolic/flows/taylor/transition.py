@@ -1,6 +1,6 @@
 """The matrix that carries a small error through one step, in floats, with a bound on its own error.
 
-It solves M' = J M, where J(s) = scale·(L + W diag(z(s)) A). Errors need few digits, so a low order
+It solves M' = J M, where J(s) = scale·DX along the step. Errors need few digits, so a low order
 and hardware arithmetic do, at any working precision. docs/methods/taylor.md has the argument.
 Every array and number may have a first axis of *lanes*, with one step in each.
 """
@@ -14,13 +14,7 @@ from typing import Any
 import numpy as np
 
 from ...exact.pacing import paced
-from ...numerics.rounding import EPSILON, TINY, UP, Floats, norms, operator_norms, powers_of_two
-from .arithmetic import FLOAT_ERROR, FLOAT_PLACES, MOST_FLOAT_ORDERS
-from .series import Series
-from .weights import TanhWeights
-
-_EXTRA_ROUNDINGS = 8
-"""Beside the sum over the units: those of W, A, L and the scale to floats, and of using them."""
+from ...numerics.rounding import EPSILON, TINY, UP, Floats, norms, operator_norms
 
 _LARGE_TERMS = 4
 """The later ones are too small to repay a tight bound on their norms."""
@@ -39,26 +33,7 @@ class Jacobian:
     """A bound on its distance from J."""
 
     @classmethod
-    def of(cls, weights: TanhWeights, series: Series, accuracy: float) -> Jacobian:
-        scale = float(series.scale)
-        bounds = powers_of_two(series.z_sizes)
-        by_order = np.minimum(
-            bounds @ weights.gain, bounds.max(axis=1, initial=0) * weights.coupling
-        )
-        left_out = np.cumsum(by_order[::-1])[::-1] * abs(scale)
-        count = min(max(1, int(np.count_nonzero(left_out > accuracy))), MOST_FLOAT_ORDERS)
-        terms = (weights.W * series.z_floats(count)[:, None]) @ weights.A
-        terms[0] += weights.L
-        terms *= scale
-        relative = (weights.units + _EXTRA_ROUNDINGS) * EPSILON + FLOAT_ERROR
-        rounding = relative * (series.z_bounds @ weights.gain + weights.leak) * abs(scale)
-        # The places of z that were cut off, doubled to cover underflow.
-        cut_off = count * 2 * 2.0**-FLOAT_PLACES * abs(scale) * (weights.total_gain + 1)
-        gap = rounding + cut_off + (left_out[count] if count < series.order else 0)
-        return cls.from_terms(terms, float(gap))
-
-    @classmethod
-    def from_terms(cls, terms: Floats, gap: Any) -> Jacobian:
+    def of(cls, terms: Floats, gap: Any) -> Jacobian:
         bounds = _of_each(norms, terms)
         size = bounds.sum(axis=-1) * UP
         bounds[..., :_LARGE_TERMS] = _of_each(operator_norms, terms[..., :_LARGE_TERMS, :, :])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from gmpy2 import mpq, mpz
 
-from ands_symbolic.exact.balls import precision
+from ands_symbolic.exact.balls import precision, rational_ends
 from ands_symbolic.fields.expression import ExpressionField
 from ands_symbolic.flows.taylor.arithmetic import FLOAT_ERROR
 from ands_symbolic.flows.taylor.layered import nodes
@@ -15,7 +15,6 @@ from ands_symbolic.flows.taylor.layered.circuit import Circuit
 from ands_symbolic.flows.taylor.layered.integers import IntegerRows
 from ands_symbolic.flows.taylor.layered.limbs import LimbRows
 from ands_symbolic.flows.taylor.layered.table import Opening
-from ands_symbolic.flows.taylor.weights import rational_ends
 
 ORDER = 14
 FIELDS = [

@@ -13,12 +13,12 @@ from ands_symbolic import flow, loads
 from ands_symbolic.fields.network import NetworkField
 from ands_symbolic.flows.taylor import orbit as orbits
 from ands_symbolic.flows.taylor.convolutions import Convolution
-from ands_symbolic.flows.taylor.defect import tail
 from ands_symbolic.flows.taylor.grid import Carrier, Grid
-from ands_symbolic.flows.taylor.limbs import Limbs
 from ands_symbolic.flows.taylor.orbit import TaylorOrbit
 from ands_symbolic.flows.taylor.products import PRODUCT_ERROR, Products
-from ands_symbolic.flows.taylor.spread import Spread
+from ands_symbolic.flows.taylor.spread import Length, Spread
+from ands_symbolic.flows.taylor.tails import tail
+from ands_symbolic.flows.taylor.tanh.arithmetic import Limbs
 from ands_symbolic.numerics.rounding import exp_up, operator_norms
 
 
@@ -133,14 +133,14 @@ def test_a_spread_holds_the_worst_errors_and_does_not_wrap():
     turn = np.array([[0.6, 0.8], [-0.8, 0.6]])
     spread, point = Spread.box([arb(1), arb(2)]), np.array([1.0, 2.0])
     for _ in range(300):
-        spread, point = spread.mapped(turn, arb(0.125)), turn @ point
+        spread, point = spread.carried(turn, 0.0, Length.of(arb(0.125))), turn @ point
         point *= 1 + 0.125 / np.linalg.norm(point)
         assert all(side.contains(x) for side, x in zip(spread.sides(), point.tolist(), strict=True))
     assert spread.radius() < 1.5 * float(np.linalg.norm(point))
 
 
 def test_an_exact_step_does_not_widen_a_tiny_spread():
-    assert Spread.ball(2, arb(2) ** -900).mapped(np.eye(2), arb(0)).radius() < arb(2) ** -899
+    assert Spread.ball(2, arb(2) ** -900).widened(arb(0)).radius() < arb(2) ** -899
 
 
 def test_forgotten_steps_are_taken_again(monkeypatch):

@@ -14,12 +14,13 @@ import numpy as np
 from flint import arb
 from gmpy2 import bit_length, mpz
 
+from ....exact.balls import two_to
 from ....numerics.rounding import TINY, UP, Exponents, Floats, exps_up, powers_of_two
 from ..arithmetic import MOST_FLOAT_ORDERS, Coefficients
 from ..control import StepSettings, most_growth
-from ..defect import column_tails, two_to
 from ..spread import Length
 from ..step import LEAST_REACH, MOST_BEND, REACH_BITS, TUBE_FACTOR, Checkpoint, TaylorStep, usable
+from ..tails import column_tails
 from ..transition import Jacobian, Transition, powers_up
 from .circuit import Circuit
 from .linear import derivative
@@ -284,7 +285,7 @@ class _Lanes:
         left_out = (sizes * powers[:, :count])[:, ::-1].cumsum(axis=1)[:, ::-1]
         kept = max(1, int(np.count_nonzero((left_out[hopeful] > accuracy).any(axis=0))))
         gap = gaps[-1] + (left_out[:, kept] if kept < count else 0)
-        return Jacobian.from_terms(matrices[:, :kept], gap), gaps[:-1]
+        return Jacobian.of(matrices[:, :kept], gap), gaps[:-1]
 
 
 def _sizes_of_powers(reach: Floats, order: int) -> Exponents:

@@ -15,7 +15,7 @@ from ....fields.functions import smooth_function
 from ....fields.program import PRODUCT, Affine, Program
 from ....numerics.rounding import UP
 from ....runtime.errors import Undecided
-from ..weights import Outline
+from ..control import Outline
 from .matrix import StepMatrix
 from .nodes import (
     RICCATI_FUNCTIONS,

@@ -17,8 +17,7 @@ from gmpy2 import bit_length, lcm, mpq, mpz
 from ....exact.real import Real, Scalar
 from ....numerics.rounding import Exponents, Floats
 from ....runtime.budget import spend
-from ..arithmetic import FLOAT_PLACES, Coefficients
-from ..integers import sizes
+from ..arithmetic import Coefficients, as_floats, sizes
 from ..products import PRODUCT_ERROR, Fixed, products
 from ..weights import nearest_multiple
 from .circuit import Circuit
@@ -83,10 +82,7 @@ class IntegerRows:
         return [[row[part] for row in self._rows] for _ in lanes]
 
     def first_floats(self, count: int, columns: Sequence[int]) -> Floats:
-        drop, rows = max(0, self._point - FLOAT_PLACES), self._rows[:count]
-        kept = [row[j] for row in rows for j in columns]
-        floats = np.fromiter(map(float, [c >> drop for c in kept] if drop else kept), float)
-        values: Floats = np.ldexp(floats, drop - self._point)
+        values = as_floats([row[j] for row in self._rows[:count] for j in columns], self._point)
         return values.reshape(count, len(columns), 1)
 
 

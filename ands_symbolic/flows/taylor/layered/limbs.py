@@ -140,7 +140,7 @@ class LimbRows(LimbVectors):
         if (overflowed := ~np.isfinite(largest)).any():
             for row in self._rows:  # so that they can still be converted along with the others
                 row[np.tile(overflowed, circuit.width)] = 0
-        # As in ``Limbs.rounding``. A lane's share may follow a map, and one more factor either sum.
+        # A lane's share may follow a map, and one more factor either sum.
         products = len(self._counts) * (2 * largest + self._counts[0]) + CUT_ERROR
         maps = circuit.widest * largest + circuit.row_sum + 2 * CUT_ERROR
         units = np.fmax(products, maps * max(1, abs(float(self._rate)))) + largest + CUT_ERROR

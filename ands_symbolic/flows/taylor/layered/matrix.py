@@ -9,19 +9,17 @@ from ....exact.vectors import transposed
 from ....fields.program import Affine
 from ....numerics.rounding import TINY, UP, Floats
 from ..grid import Grid
-from ..weights import FixedMap, float_columns, split_columns
-
-_SIZE_STEP, _KEPT_MAPS = 32, 4
-"""Sizes are rounded up to a multiple of the first, so that a few maps serve all the steps."""
+from ..weights import FixedMaps, float_columns, split_columns
 
 
 class StepMatrix:
     def __init__(self, exact: Affine) -> None:
         self.rows = len(exact.bias)
         self.columns = list(transposed(exact.weights)) if exact.columns else []
-        self.weights, self._bias = exact.weights, exact.bias
+        self.weights = exact.weights
         self.has_bias = any(exact.bias)
-        self._maps: dict[int, FixedMap] = {}
+        self.fixed = FixedMaps([*self.columns, exact.bias])
+        """One more entry than there are columns weighs the bias."""
         self._limbs: dict[Grid, tuple[int, Floats]] = {}
         self.floats: Floats = float_columns(self.columns, self.rows).T
         self.bounds: Floats = np.abs(self.floats) * UP + TINY
@@ -39,12 +37,3 @@ class StepMatrix:
         if grid not in self._limbs or self._limbs[grid][0] <= count:
             self._limbs[grid] = count + 1, split_columns(self.columns, mpq(1), grid, count + 1)
         return self._limbs[grid][1]
-
-    def fixed(self, size: int) -> FixedMap:
-        """For entries below 2^size. One more entry than there are columns weighs the bias."""
-        size += -size % _SIZE_STEP
-        if size not in self._maps:
-            if len(self._maps) > _KEPT_MAPS:
-                self._maps.clear()
-            self._maps[size] = FixedMap([*self.columns, self._bias], size)
-        return self._maps[size]

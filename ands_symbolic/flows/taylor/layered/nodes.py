@@ -26,6 +26,7 @@ from ....exact.pacing import paced
 from ....exact.real import ONE, ZERO, Scalar
 from ....model.activations import is_tanh
 from ....numerics.rounding import TINY, UP, Floats, exps_up
+from ..arithmetic import TANH_SATURATION
 from ..products import Fixed
 from ..weights import nearest_multiple
 from .matrix import StepMatrix
@@ -40,9 +41,8 @@ MOST_AMPLIFICATION = 7.0
 _GUARD_BITS = 16
 """Beyond the point, in a first try at a function's value, whose radius is then checked."""
 
-_SATURATION_PER_BIT = {"tanh": mpq(35, 100), "exp": mpq(70, 100)}
-"""Above ln(2)/2 and ln(2). Beyond this times the bits, plus 1, the function is within an ulp of its
-limit, as 1 - |tanh u| < 2 e^(-2|u|)."""
+_SATURATION_PER_BIT = {"tanh": TANH_SATURATION, "exp": 2 * TANH_SATURATION}
+"""Beyond this times the bits, plus 1, the function is within an ulp of its limit."""
 _LARGEST_MARGIN = 1 << 500
 """Fits a double."""
 

@@ -15,8 +15,8 @@ from gmpy2 import mpq
 
 from ....runtime.budget import spend
 from ....runtime.errors import Undecided
-from ..arithmetic import Coefficients, ScaleTooLong
-from ..control import Pace, StepSettings, rescaled
+from ..arithmetic import Coefficients, ScaleTooLong, size_of
+from ..control import SHORTEST_STEP, Pace, StepSettings, rescaled
 from ..products import Fixed
 from ..spread import Length
 from ..step import (
@@ -32,10 +32,7 @@ from ..step import (
 from .bounds import Given, StepBounds, bounded, profile
 from .circuit import Circuit
 from .nodes import LARGEST_SIZE, NeedsDigits, Unbounded
-from .table import SeriesTable, size_of
-
-_SHORTEST_STEP = mpq(1, 1 << 56)
-"""Of the time so far. Steps shrink geometrically before a singularity, and never reach it."""
+from .table import SeriesTable
 
 _SHORTEST_RUN, _SECOND_RUN, _LONGEST_RUN = 3, 24, 32
 """Bounding a run costs about two steps, and a plan that fails wastes half of the run. So a run that
@@ -126,7 +123,7 @@ def _drafted(circuit: Circuit, settings: StepSettings, start: Checkpoint) -> _Dr
     """At the scale of ``start``, or a shorter one if the coefficients outgrow their room."""
     while True:
         spend()
-        if abs(start.scale) < abs(start.time) * _SHORTEST_STEP:
+        if abs(start.scale) < abs(start.time) * SHORTEST_STEP:
             raise Singular(float(start.time), "the steps shrank to nothing")
         try:
             table = SeriesTable.of(circuit, start.x, start.scale, start.order, settings)

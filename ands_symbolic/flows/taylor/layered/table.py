@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from gmpy2 import bit_length, mpq, mpz
+from gmpy2 import mpq, mpz
 
 from ....numerics.rounding import Exponents, Floats
-from ..arithmetic import ROOM, Coefficients, ScaleTooLong
+from ..arithmetic import ROOM, Coefficients, ScaleTooLong, size_of
 from ..control import StepSettings
 from ..limbs import stretches
 from ..products import Fixed
@@ -106,8 +106,3 @@ class SeriesTable:
     def polynomials(self, part: slice) -> Coefficients:
         """Of the first lane."""
         return self.numbers.polynomials(part, [0])[0]
-
-
-def size_of(values: list[Fixed], point: int) -> int:
-    """An e >= 0 such that all are below 2^e."""
-    return max(0, int(max(map(bit_length, values))) - point)

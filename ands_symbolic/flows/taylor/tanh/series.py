@@ -6,7 +6,7 @@ and y' = z u'. Nothing here bounds an error; ``defect`` does that from the sizes
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -14,20 +14,17 @@ import gmpy2
 import numpy as np
 from gmpy2 import bit_length, mpq, mpz
 
-from ...numerics.rounding import UP, Exponents, Floats, powers_of_two
-from ...runtime.budget import spend
-from ...runtime.lazy import cached_property
-from .arithmetic import ROOM, Arithmetic, Coefficients, ScaleTooLong, Vector
-from .integers import Integers, sizes
-from .limbs import Limbs, stretches
-from .products import Fixed
+from ....numerics.rounding import UP, Exponents, Floats, powers_of_two
+from ....runtime.budget import spend
+from ....runtime.lazy import cached_property
+from ..arithmetic import ROOM, TANH_SATURATION, Coefficients, ScaleTooLong, Vector, sizes
+from ..limbs import stretches
+from ..products import Fixed
+from .arithmetic import Arithmetic, Integers, Limbs
 from .weights import TanhWeights
 
 _M_ROOM = 2 * ROOM
 """The size that no coefficient of M may exceed."""
-
-_SATURATION_PER_BIT = mpq(35, 100)
-"""Above ln(2)/2. Beyond this times the bits, plus 1, 1 - |tanh u| < 2 e^(-2|u|) is below an ulp."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +84,7 @@ class Expansion:
         """``decay`` guesses the ratio of a coefficient to the next; only speed depends on it."""
         weights, point, one = self.weights, self.point, mpz(1) << self.point
         exact = Integers(weights, self.scale, self.order, point, self._largest, self._room)
-        threshold = (int(point * _SATURATION_PER_BIT) + 2) * one
+        threshold = (int(point * TANH_SATURATION) + 2) * one
         u = exact.argument([*self.start, one], 0)
         margins = {j: abs(c) - threshold for j, c in enumerate(u) if abs(c) > threshold + 2 * one}
         y = _tanh(u, point)
@@ -187,17 +184,6 @@ class Expansion:
         if m_sizes.max() > _M_ROOM or moved_sizes.max(initial=0) > self._room:
             raise ScaleTooLong
         return Variation(m, m_sizes, moved_sizes)
-
-
-def evaluate(coefficients: Sequence[list[Fixed]], numerator: int, shift: int) -> list[Fixed]:
-    """The polynomials at s = numerator·2^-shift in [0, 1], within one ulp for each degree."""
-    values, factor = [], mpz(numerator)
-    for polynomial in zip(*reversed(coefficients), strict=True):
-        value = mpz(0)
-        for c in polynomial:
-            value = (value * factor >> shift) + c
-        values.append(value)
-    return values
 
 
 def _travel(slope_sizes: Exponents, point: int, rounding: float) -> Fixed:

@@ -12,13 +12,13 @@ from dataclasses import dataclass
 import numpy as np
 from flint import arb
 
-from ...numerics.rounding import UP, Exponents, exp_up, powers_of_two
-from .arithmetic import ScaleTooLong
+from ....exact.balls import two_to
+from ....numerics.rounding import UP, above, exp_up, powers_of_two
+from ..arithmetic import ScaleTooLong
+from ..tails import NOTHING, tail
+from ..weights import MAP_ERROR
 from .series import Series
-from .weights import MAP_ERROR, TanhWeights
-
-_NOTHING = -(1 << 40)
-"""The size of an empty sum."""
+from .weights import TanhWeights
 
 _TANH_ERROR = MAP_ERROR + 2
 """Ulps between y(0) and tanh u(0)."""
@@ -28,9 +28,6 @@ _MOST_GAP = 1 / 16
 
 _SQUARE_SLOPE = 3
 """Above |y + tanh u|, by which an error in y is multiplied in y²."""
-
-_LARGEST_FLOAT, _LEAST_FLOAT = 2.0**900, 2.0**-1000
-"""Between these an Arb number becomes a double without overflow or underflow."""
 
 
 @dataclass(frozen=True)
@@ -91,12 +88,12 @@ def defect(weights: TanhWeights, series: Series, tails: Tails, reach: float) -> 
 def _variation_tail(weights: TanhWeights, series: Series) -> int:
     order, variation = series.order, series.variation
     if variation is None:
-        return _NOTHING
+        return NOTHING
     # A M has one coefficient more than z, and the recurrence never uses that one.
-    z_sizes = np.vstack((series.z_sizes, np.full(weights.units, _NOTHING)))
+    z_sizes = np.vstack((series.z_sizes, np.full(weights.units, NOTHING)))
     units = tail(z_sizes, variation.moved_sizes, order) - order.bit_length() + 1
-    units += size(_length(series) * weights.total_out)
-    leak = int(variation.m_sizes[-1]) + _leak_size(weights, series) + size(math.sqrt(weights.n))
+    units += _size(_length(series) * weights.total_out)
+    leak = int(variation.m_sizes[-1]) + _leak_size(weights, series) + _size(math.sqrt(weights.n))
     return max(units, leak) + 1
 
 
@@ -109,45 +106,9 @@ def variation_defect(weights: TanhWeights, series: Series, tails: Tails, reach: 
     return (ulps * two_to(-series.point) + left_out) * root
 
 
-def tail(a: Exponents, b: Exponents, first: int) -> int:
-    """A size for Σ |a_i||b_j| over i + j >= first, the largest over the columns.
-
-    Both have the same length, and ``first`` is that length or one less.
-
-    >>> tail(np.array([[0], [-3], [-6]]), np.array([[0], [-3], [-6]]), 3)
-    -7
-    """
-    return int(column_tails(a, b, first).max(initial=_NOTHING))
-
-
-def column_tails(a: Exponents, b: Exponents, first: int) -> Exponents:
-    """``tail`` for each column."""
-    length = len(a)
-    count = 2 * length - 1 - first
-    if not a.size or count <= 0:
-        return np.full(a.shape[1], _NOTHING)
-    # Σ_(j >= i) |b_j| is below their number times the largest, and below 2·max |b_j| 2^(j - i).
-    backwards, steps = b[::-1][:count], np.arange(count)[:, None]
-    suffixes = np.minimum(
-        np.maximum.accumulate(backwards) + (count - 1).bit_length(),
-        np.maximum.accumulate(backwards - steps) + steps + 1,
-    )
-    sizes: Exponents = (a[length - count :] + suffixes).max(axis=0) + (count - 1).bit_length()
-    return sizes
-
-
-def two_to(exponent: int) -> arb:
-    return arb((1, exponent))
-
-
-def size(x: float) -> int:
+def _size(x: float) -> int:
     """An e with x < 2^e, even if a few roundings have made x too small."""
     return math.frexp(x * UP)[1]
-
-
-def above(x: arb) -> float:
-    """A float that is at least |x|; infinity if x is huge."""
-    return float(x.abs_upper()) * UP + _LEAST_FLOAT if abs(x) < _LARGEST_FLOAT else math.inf
 
 
 def _length(series: Series) -> float:
@@ -155,4 +116,4 @@ def _length(series: Series) -> float:
 
 
 def _leak_size(weights: TanhWeights, series: Series) -> int:
-    return size(_length(series) * weights.leak / (series.order + 1))
+    return _size(_length(series) * weights.leak / (series.order + 1))
