@@ -250,6 +250,8 @@ class Flows(Result):
     ) -> str:
         """``Flow.csv`` of each start that has an answer, after a column that counts the starts
         from 1."""
+        if count is not None:
+            sample_count(count, len(self))
         known = [(k, x) for k, x in enumerate(self._answers, 1) if isinstance(x, Flow)]
         if not known:
             raise Undecided(f"start 1: {self._answers[0]}")
@@ -278,9 +280,10 @@ class Flows(Result):
         return [f"Unknown for {count:,} of the starts."] * bool(count)
 
 
-def sample_count(count: object) -> int:
-    """``count``, if ``Flow.samples`` accepts it."""
-    return whole_number(count, "the number of samples", 2, MAX_SAMPLES)
+def sample_count(count: object, starts: int = 1) -> int:
+    """``count``, if that many samples may be taken from each of so many starts."""
+    what = "the number of samples" + f" for each of {starts:,} starts" * (starts > 1)
+    return whole_number(count, what, 2, MAX_SAMPLES // starts)
 
 
 def flow_at(solver: AnySolver, time: Scalar) -> Flow:

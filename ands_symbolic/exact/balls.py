@@ -27,6 +27,9 @@ BITS_LOST_PER_ROW = 8
 _GUARD_BITS = 32
 """In a first try at a ball of a given radius, which is then checked."""
 
+_MOST_SHIFT = 4 * MAX_BITS
+"""Bits of a power of 2 that is written out. GMP ends the process when it cannot hold one."""
+
 
 def precision(bits: int) -> AbstractContextManager[None]:
     """Work at this many bits inside a ``with`` block, whatever the caller or other threads use."""
@@ -63,6 +66,9 @@ def to_fmpq(x: mpq) -> fmpq:
 def to_mpq(x: arb) -> mpq:
     """The exact value of a ball's midpoint."""
     mantissa, exponent = x.mid().man_exp()
+    if abs(exponent) > _MOST_SHIFT:
+        size = "close to 0" if exponent < 0 else "large"
+        raise TooLarge(f"a number is too {size} to be written as a fraction")
     return int(mantissa) * mpq(2) ** int(exponent)
 
 
@@ -102,6 +108,8 @@ def tight_ball(x: Scalar, bits: int) -> arb:
             ball = enclose(x)
         if ball.is_finite() and ball.rad() < arb((1, -bits)):
             return ball
+        if abs(ball) > arb((1, MAX_BITS)):
+            break
     raise TooLarge(f"a number could not be evaluated to {bits} bits")
 
 

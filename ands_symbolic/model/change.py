@@ -15,6 +15,7 @@ from gmpy2 import mpq
 from ..exact.balls import enclose
 from ..exact.conditions import Condition
 from ..exact.decide import sample, vanishes
+from ..exact.limits import MAX_ENTRIES
 from ..exact.linear import (
     Rows,
     adjugate_and_determinant,
@@ -86,6 +87,7 @@ class Change:
         if not n:
             raise BadInput("the number of states is missing; give P as a matrix, or q, or n")
         if rows is None:
+            _check_size(n)
             factor = ONE if P is None else reader.scalar(P, "P")
             rows = diagonal([factor] * n)
         if (shape := (len(rows), len(rows[0]) if rows else 0)) != (n, n):
@@ -135,6 +137,7 @@ class Change:
 
     @classmethod
     def identity(cls, n: int) -> Self:
+        _check_size(n)
         return cls.of(identity(n))
 
     @property
@@ -309,6 +312,11 @@ def kinds_of_change(up_to: Any) -> tuple[str, ...]:
             )
         named.update(words)
     return tuple(kind for kind in KINDS if kind in named)
+
+
+def _check_size(n: int) -> None:
+    if n * n > MAX_ENTRIES:
+        raise BadInput(f"P would have more than {MAX_ENTRIES:,} entries, which is the limit")
 
 
 def _inverse(matrix: Matrix) -> Rows | None:

@@ -32,7 +32,7 @@ def change(P: Any = None, q: Any = None, s: Any = ONE, n: int | None = None) -> 
     domain = [Condition(speed, ">")] if parameters(speed) else []
     if P is not None:
         matrix = rows(P)
-        if any(len(row) != len(matrix) for row in matrix):
+        if not matrix or any(len(row) != len(matrix) for row in matrix):
             raise BadInput("P must be a number or a square matrix, as in ((0, 1), (1, 0))")
         if parameters_in(itertools.chain(*matrix)):
             size = adjugate_and_determinant(matrix)[1]

@@ -70,14 +70,14 @@ def flow(
     if bool(start) == (starts is not None):
         raise BadInput("give the start with --from, or else a file of starts with --starts")
     many = starts is not None or len(start or ()) > 1
-    if samples is not None:
-        sample_count(samples)
-    elif (output is not None or radii) and not many:
+    if samples is None and (output is not None or radii) and not many:
         raise BadInput("--output and --radii belong to the CSV; add --samples N")
     driven = load_driven(model, values, inputs, readouts)
     points: Sequence[Any] = (
         start or () if starts is None else load_starts(starts, driven.model.states)
     )
+    if samples is not None:
+        sample_count(samples, min(len(points), flows.MAX_STARTS) or 1)
     with progress_bar("Integrating") as progress:
         keywords: flows.Keywords = {
             "inputs": driven.inputs,

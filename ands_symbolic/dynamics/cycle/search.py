@@ -50,7 +50,7 @@ def settle(f: FloatField, start: Floats) -> tuple[Loop, bool]:
         start = path.points[-1]
         extent = np.ptp(path.points[len(path.points) // 2 :], axis=0).max()
         if path.ending == "settled" or extent < _AT_REST * (1 + abs(start).max()):
-            place = ", ".join(f"{x:.6g}" for x in start.round(8) + 0)
+            place = ", ".join(f"{round(x, 8) + 0:.6g}" for x in start.tolist())
             raise Undecided(f"the trajectory seems to come to rest, near ({place})")
         if path.ending != "cut":
             raise Undecided("the trajectory seems to run off to infinity")

@@ -101,9 +101,9 @@ class Sampled:
             return None
         low = np.minimum(along.min(1), paths.min(1))
         high = np.maximum(along.max(1), paths.max(1))
-        influence = np.square(slopes[:, : len(box)]).sum((0, 2)) ** 0.5
         ends = np.vstack([along[-1], paths[-1]])
         with np.errstate(all="ignore"):
+            influence = np.square(slopes[:, : len(box)]).sum((0, 2)) ** 0.5
             seen = np.hstack([ends, *(r.floats.at_rows(ends) for r in course.readouts[-1:])])
         widest = float((high - low).max() / 2)
         return cls(seen.min(0), seen.max(0), ends.shape[1], widest, influence)
