@@ -32,8 +32,8 @@ ADAM_STEPS = 3000
 LEARNING_RATE = 0.03
 """On Van der Pol with noise, 0.01 and 0.1 both forecast worse."""
 WINDOW = 6
-LEARN_SECONDS = 30
-"""``learn`` then returns its best fit so far."""
+LEARN_SECONDS = 600
+"""Far more than any fit takes, so that a busy machine does not change the results."""
 MOST_EVALUATIONS = 20_000
 """Of a fitted field along one forecast."""
 

@@ -26,6 +26,9 @@ SIZES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 
 _MOST_ROUNDS = 12
 
+_WIDE = 8
+"""Hidden units from which a round has fewer attempts."""
+
 _FIRST_STEPS, _MORE_STEPS = 9, 6
 """An attempt's steps, and how many are added after each round that brought nothing.
 
@@ -97,7 +100,8 @@ class FitSearch:
         """The best fit with this many units. Rounds go on until several bring nothing."""
         minima, idle = Minima(), 0
         # Narrow networks have many bad minima, and attempts are cheap; wide ones the reverse.
-        patience, width = effort * min(10, (12 / (1 + hidden)) ** 2), 4 if hidden < 8 else 2
+        is_wide = hidden >= _WIDE
+        patience, width = effort * min(10, (12 / (1 + hidden)) ** 2), 2 if is_wide else 4
         for turn in range(_MOST_ROUNDS):
             before = minima.found[0].error if minima.found else math.inf
             # Each earlier fit is followed by a fresh start. Two attempts often settle the matter.
@@ -105,6 +109,8 @@ class FitSearch:
             parents = [start for fit in known for start in (fit, None)]
             spares = [0 if not hidden else 1 + (turn + k) % 3 + turn // 2 for k in range(width)]
             plans = list(zip(parents, spares, strict=False))
+            if is_wide and turn > 1 and not idle:
+                plans = plans[:1]  # fresh starts are dear, and seldom beat a fit that still gains
             self._round(samples, hidden, plans, _FIRST_STEPS + _MORE_STEPS * idle, minima)
             if self.timed_out or minima.is_settled or not hidden:
                 break
