@@ -18,6 +18,8 @@ from .parameters.cases import Case
 from .parameters.sets import ALWAYS, ParameterSet, Piece
 from .parameters.space import Space, Values
 
+_MOST_CASES_SHOWN, _MOST_VALUES_SHOWN = 40, 20
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Answer(Verdict):
@@ -52,7 +54,7 @@ class Answer(Verdict):
         if self.unfinished:
             lines = [f"The values for which the claim holds were not found: {self.unfinished}."]
         elif self.holds_when is not None and self.status != "proved":
-            first, *others = shortened(self.holds_when.lines(), 40)
+            first, *others = shortened(self.holds_when.lines(), _MOST_CASES_SHOWN)
             lines = ["The claim holds exactly when:", f"     {first}"]
             lines += [f"  or {line}" for line in others]
             lines = lines if self.holds_when.cases else ["The claim holds for no values."]
@@ -137,7 +139,8 @@ def refutation(values: Values, decide_at: Callable[[Values], A]) -> A | None:
 
 
 def listed(values: Values) -> str:
-    return ", ".join(shortened([f"{k} = {brief(x)}" for k, x in sorted(values.items())], 20))
+    pairs = [f"{name} = {brief(x)}" for name, x in sorted(values.items())]
+    return ", ".join(shortened(pairs, _MOST_VALUES_SHOWN))
 
 
 def fixed(mu: Representation, values: Values) -> Representation:

@@ -27,7 +27,7 @@ from ..runtime.budget import spend
 from ..runtime.errors import Undecided
 from .operations import Operation, candidates, carry_out, eliminate, renumbered
 from .parameters.cases import Case
-from .parameters.space import Space, names_in
+from .parameters.space import Space, parameters_in_rows
 
 _MOST_TERMS_TRIED = 4
 """The first term that is left nearly always shows at one of its points; the rest are spares."""
@@ -204,7 +204,7 @@ def vanishing(
             yield from ((part, steps) for part in parts)
             continue
         # A row without parameters has the fewest rows that it could come to equal.
-        unit = min(range(1, mu.r + 1), key=lambda k: len(names_in([mu.a[k - 1]])))
+        unit = min(range(1, mu.r + 1), key=lambda k: len(parameters_in_rows([mu.a[k - 1]])))
         for operation in candidates(mu, unit, (k for k in range(1, mu.r + 1) if k != unit)):
             if parts := case.where_zero(operation.equations(mu)):
                 smaller = carry_out(mu, [operation])

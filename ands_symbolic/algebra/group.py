@@ -17,6 +17,8 @@ from ..model.result import Json
 from ..runtime.errors import BadInput
 
 T = TypeVar("T")
+_MOST_WRITTEN = 40
+"""Flips and moved units of one symmetry. More are only counted."""
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -144,7 +146,7 @@ class Symmetry:
     def _written(self, theta: str, circle: str, sigma: str, clause: str, space: str) -> str:
         cycles = self.cycles()
         moved = sum(map(len, cycles))
-        if moved + len(self.flips) > 40:
+        if moved + len(self.flips) > _MOST_WRITTEN:
             return f"{len(self.flips):,} sign flips after a relabelling of {moved:,} units"
         factors = [theta.format(k) for k in sorted(self.flips)] + [sigma] * bool(cycles)
         written = "".join(f"({space.join(map(str, cycle))})" for cycle in cycles)

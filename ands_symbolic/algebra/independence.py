@@ -32,7 +32,7 @@ from .difference import point_where
 from .operations import sign_class
 from .parameters.cases import Case
 from .parameters.records import assumed_cases
-from .parameters.space import DEFAULT_TIMEOUT, Space, names_in
+from .parameters.space import DEFAULT_TIMEOUT, Space, parameters_in_rows
 
 MOST_EVALUATED = 64
 """Up to this many functions, independence is proved by evaluation, without the lemma."""
@@ -57,7 +57,7 @@ class Independence(Answer):
 
     @property
     def parameters(self) -> tuple[str, ...]:
-        return tuple(sorted(names_in([*self._rows, [c.value for c in self.assumptions]])))
+        return tuple(sorted(parameters_in_rows([*self._rows, [c.value for c in self.assumptions]])))
 
     def details(self) -> Json:
         return {
@@ -78,7 +78,7 @@ class Independence(Answer):
         return [*lines, f"Variables: {', '.join(shortened(list(self.variables))) or 'none'}."]
 
     def evidence(self) -> tuple[str, Json]:
-        by_cases = self.status == "proved" and names_in(self._rows)
+        by_cases = self.status == "proved" and parameters_in_rows(self._rows)
         return "independent", {
             "functions": [list(map(text, row)) for row in self._rows],
             "activation": self.activation,
@@ -112,13 +112,13 @@ def independent(
     """
     reader, budget = Reader(), Budget(timeout, progress)
     rows, names = _read(reader, functions, variables)
-    given = parameter_values(reader, values or {}, sorted(names_in(rows)))
+    given = parameter_values(reader, values or {}, sorted(parameters_in_rows(rows)))
     rows = tuple(tuple(substitute(x, given, reader.domain) for x in row) for row in rows)
     assumptions = open_conditions(
         dataclasses.replace(c, value=substitute(c.value, given))
         for c in [*reader.conditions(assume), *reader.domain]
     )
-    free = names_in([*rows, [c.value for c in assumptions]])
+    free = parameters_in_rows([*rows, [c.value for c in assumptions]])
     declared = names if variables else ()
     for fault in doubts(
         sorted({*free, *names} & reader.typed), {*declared, *reader.symbols}
@@ -169,7 +169,7 @@ def _read(reader: Reader, functions: Any, variables: Any) -> tuple[Matrix, tuple
         return rows, names
     formulas = [reader.scalar(f, f"function {k}") for k, f in enumerate(items, 1)]
     if not names:
-        found = sorted(names_in([formulas]), key=lambda name: (len(name), name))
+        found = sorted(parameters_in_rows([formulas]), key=lambda name: (len(name), name))
         names = tuple([name for name in found if re.fullmatch(r"[xyz]_?\d*", name)] or found)
     return tuple(_row(f, k, names) for k, f in enumerate(formulas, 1)), names
 
@@ -177,7 +177,7 @@ def _read(reader: Reader, functions: Any, variables: Any) -> tuple[Matrix, tuple
 def _row(f: Scalar, k: int, names: tuple[str, ...]) -> Vector:
     slopes = tuple(derivative(f, name) for name in names)
     constant = f - dot(slopes, map(parameter, names))
-    if not names_in([slopes, [constant]]).isdisjoint(names):
+    if not parameters_in_rows([slopes, [constant]]).isdisjoint(names):
         raise BadInput(
             f"function {k} is not affine in {', '.join(names):.100}; if some of these are "
             "parameters, name the variables with --variables (in Python, variables=)"

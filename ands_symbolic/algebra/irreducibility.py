@@ -21,7 +21,7 @@ from .answers import Answer, fails_on, fixed, settle
 from .operations import Operation, candidates, sign_class, visible_unit
 from .parameters.cases import Case
 from .parameters.records import assumed_cases
-from .parameters.space import DEFAULT_TIMEOUT, Space, names_in
+from .parameters.space import DEFAULT_TIMEOUT, Space, parameters_in_rows
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,7 @@ def varying_units(mu: Representation) -> list[int]:
     if not mu.parameters:
         return []
     units = paced(zip(mu.a, mu.outgoing, strict=True), cost=10 * mu.n)
-    return [k for k, unit in enumerate(units, 1) if names_in(unit)]
+    return [k for k, unit in enumerate(units, 1) if parameters_in_rows(unit)]
 
 
 def degeneracies(mu: Representation, case: Case, space: Space) -> Iterator[tuple[Operation, Case]]:
@@ -173,7 +173,7 @@ def degeneracies(mu: Representation, case: Case, space: Space) -> Iterator[tuple
         yield always[0].operation, case
         return
     units = varying_units(mu)
-    moving = {k for k in units if names_in([mu.a[k - 1]])}
+    moving = {k for k in units if parameters_in_rows([mu.a[k - 1]])}
     for k in units:
         others = (j for j in range(1, mu.r + 1) if j < k or j not in moving)
         # A row without parameters meets conditions B and C for all values, as ``always`` is empty.

@@ -7,17 +7,16 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from gmpy2 import fac, mpq
+from gmpy2 import fac
 
 from ..exact.codes import Code, codes
 from ..exact.pacing import paced
 from ..exact.vectors import as_key, zeros
-from ..exact.writing import text
 from ..formats.matrices import to_json
 from ..model.display import MOST_ENTRIES, literal
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
-from ..model.result import Json, Result
+from ..model.result import Json, Result, rounded_count
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import DependsOnParameters
 from ..runtime.lazy import cached_property
@@ -100,8 +99,7 @@ class Orbit(Result):
         return counts | {"models": models} | super().to_json()
 
     def headline(self) -> str:
-        digits, r = text(mpq(self.size)), self.model.r
-        size = digits if len(digits) <= 30 else f"about {digits[0]}.{digits[1:4]}e{len(digits) - 1}"
+        size, r = rounded_count(self.size) or self.size, self.model.r
         count = f"2^{r}·{r}!" + (
             "" if self.stabiliser_order == 1 else " over the stabiliser's order"
         )

@@ -23,6 +23,8 @@ from .parameters.records import written_piece
 from .parameters.sets import ALWAYS, ParameterSet, Piece
 from .parameters.space import DEFAULT_TIMEOUT, Space
 
+_MOST_CASES_SHOWN = 20
+
 
 @dataclass(frozen=True)
 class ReducedCase:
@@ -100,9 +102,10 @@ class Reduction(Verdict):
             [case] = self.cases
             return indented(case.model.summary()) + _titled("Steps:", case.trace())
         lines = []
-        for case in self.cases[:20]:
+        for case in self.cases[:_MOST_CASES_SHOWN]:
             lines += [f"If {case.when}, r = {case.model.r:,}:", *indented(case.model.summary())]
-        return lines + [f"... and {len(self.cases) - 20:,} more cases"] * (len(self.cases) > 20)
+        more = len(self.cases) - _MOST_CASES_SHOWN
+        return lines + [f"... and {more:,} more cases"] * (more > 0)
 
     def footnotes(self) -> list[str]:
         among = [f"Minimal is meant among {self.original.activation} models."]
@@ -115,7 +118,9 @@ class Reduction(Verdict):
                 self.model.formula(),
                 *latex_rows("; ".join(map(str.strip, self.cases[0].trace()))),
             ]
-        return [rf"{c.when.latex()}:\quad {c.model.formula()}" for c in self.cases[:20]]
+        return [
+            rf"{c.when.latex()}:\quad {c.model.formula()}" for c in self.cases[:_MOST_CASES_SHOWN]
+        ]
 
     def evidence(self) -> tuple[str, Json]:
         mu = self.original

@@ -13,7 +13,6 @@ from ..flows.sets.claim import RESTS_ON, Offender, ReachClaim
 from ..flows.sets.conditions import StateCondition
 from ..flows.sets.requirement import Proof, Setback, attempt
 from ..model.fingerprint import text_fingerprint
-from ..model.representation import Representation
 from ..model.result import Json
 from ..runtime.budget import current
 from ..runtime.workers import Workers
@@ -22,7 +21,7 @@ from .models import described
 from .pieces import covers, read_degrees, read_piece
 
 _MOST_SHOWN = 600
-"""Characters of equations in a claim."""
+"""Characters of inputs in a claim."""
 _MOST_STEPS = 10_000_000
 """Of one piece: far beyond what a search can reach."""
 
@@ -55,13 +54,9 @@ def check(certificate: Json) -> Claim:
 
 def _described(problem: DrivenProblem) -> str:
     """The model, and the inputs that are known."""
-    model, inputs = problem.model, problem.to_json()["inputs"]
-    if isinstance(model, Representation):
-        words = described(model)
-    else:
-        words = f"[{_short(str(model).replace(chr(10), '; '))}]"
+    inputs = problem.to_json()["inputs"]
     known = "; ".join(f"{x} = {u}" for x, u in inputs.items() if x not in problem.unknowns)
-    return words + f" with [{_short(known)}]" * bool(known)
+    return described(problem.model) + f" with [{_short(known)}]" * bool(known)
 
 
 def _short(text: str) -> str:

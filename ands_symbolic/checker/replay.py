@@ -87,9 +87,8 @@ def confirm_same(mu: Representation, nu: Representation, equal: Equality = equal
 
 
 def _places(places: list[Any], r: int) -> list[int]:
-    valid = set(map(type, places)) <= {int} and len(set(places) & set(range(1, r + 1))) == len(
-        places
-    )
+    are_whole = set(map(type, places)) <= {int}
+    valid = are_whole and len(set(places) & set(range(1, r + 1))) == len(places)
     confirm(valid, f"the symmetry must name hidden units from 1 to {r}, none twice")
     return places
 

@@ -18,14 +18,7 @@ from gmpy2 import mpq
 
 from ..runtime.errors import DependsOnParameters, OutOfTime, TooLarge, Undecided
 from .balls import ball_sign, enclose, precision, rising
-from .limits import (
-    AMPLE_BITS,
-    FINE_BITS,
-    MAX_BITS,
-    MAX_HOPEFUL_BITS,
-    QUICK_BITS,
-    REPORTED_BITS,
-)
+from .limits import AMPLE_BITS, FINE_BITS, MAX_BITS, MAX_HOPEFUL_BITS, QUICK_BITS, REPORTED_BITS
 from .real import (
     ONE,
     ZERO,

@@ -41,6 +41,8 @@ _STEPS_PER_TERM = 100
 _DOUBLE_BITS, _DOUBLE_EXPONENT = 53, 1021
 """The significand of a double, and the binary exponent up to which none is lost at either end."""
 _MOST_BITS = math.ceil(MAX_DIGITS * math.log2(10))
+_SAMPLED = 50
+"""Entries of a batch that show whether its values repeat."""
 
 
 @dataclass
@@ -327,7 +329,7 @@ def _plain_entries(flat: list[Any], is_array: bool) -> Iterator[Scalar] | None:
     types = set(map(type, flat))
     if types not in ({str}, {int}, {float}):
         return map(mpq, flat) if types <= _RATIONAL_TYPES else None
-    sample = flat[:: 1 + len(flat) // 50]
+    sample = flat[:: 1 + len(flat) // _SAMPLED]
     repeats = 2 * len(set(sample)) < len(sample)
     given = list(set(flat)) if repeats else flat
     values: Iterator[Scalar]

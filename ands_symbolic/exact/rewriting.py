@@ -12,11 +12,7 @@ from ..runtime.errors import TooLarge
 from .algebraic import algebraic_sign
 from .balls import enclose, precision
 from .fold import Fold
-from .limits import (
-    MAX_PRODUCT,
-    QUICK_BITS,
-    SATURATED,
-)
+from .limits import MAX_PRODUCT, QUICK_BITS, SATURATED
 from .real import (
     ONE,
     UNIT,

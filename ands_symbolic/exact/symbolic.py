@@ -28,6 +28,10 @@ Symbols = Mapping[str, Any] | None
 _STEM = rf"(?:[^\W\d_]|(?i:{'|'.join(sorted(greek_letters_set))}))"
 _PLAIN_NAME = re.compile(rf"{_STEM}(?:\d*|_(?:\d+|{_STEM}{{1,2}}))")
 """A letter or a Greek letter's name, with a short subscript."""
+LONGEST_LATEX = 1000
+"""Characters of a number, past which ``latex`` leaves digits out."""
+_GUESSING_BITS = 32
+"""About the precision at which SymPy guesses a sign. Half of it must survive."""
 
 
 def symbol(name: str, symbols: Symbols = None) -> Any:
@@ -68,7 +72,7 @@ def to_latex(expression: Any) -> str:
 def latex(x: Scalar) -> str:
     """x in LaTeX. Names hold only letters, digits and ``_``, so they cannot carry commands."""
     written = text(x)
-    if len(written) > 1000:
+    if len(written) > LONGEST_LATEX:
         return r"\texttt{" + brief(x).replace("_", r"\_").replace("^", "**") + "}"
     if not isinstance(x, Real) and "/" not in written:
         digits, _, exponent = written.partition("e")
@@ -86,8 +90,8 @@ def _rational(x: mpq) -> Any:
 
 
 def _is_delicate(atom: Atom) -> bool:
-    with precision(32):
-        return bool(enclose(atom.real()).rel_accuracy_bits() < 16)
+    with precision(_GUESSING_BITS):
+        return bool(enclose(atom.real()).rel_accuracy_bits() < _GUESSING_BITS // 2)
 
 
 def _atom(symbols: Symbols, atom: Atom, fold: Fold[Any]) -> Any:

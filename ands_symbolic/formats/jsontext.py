@@ -22,10 +22,12 @@ _HINTS = {
     r";": "separate entries with commas, and end with the closing bracket",
     r"\Z": "the file ends too soon; close its brackets",
 }
+_MOST_CONVERTED = 600
+"""Digits of an integer. Python can be set to refuse more than 640."""
 
 
 def _integer(digits: str) -> int | str:
-    return int(digits) if len(digits) < 600 else digits  # Python may refuse to convert more
+    return int(digits) if len(digits) < _MOST_CONVERTED else digits
 
 
 def parse_json(text: str, *, integer: Callable[[str], Any] = _integer) -> Any:

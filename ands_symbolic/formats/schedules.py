@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..exact.points import number
-from ..exact.real import Scalar
 from ..exact.tokens import checked_name
 from ..model.inputs import Schedule
 from ..runtime.errors import BadInput
 from .disk import FilePath, naming, read_text
-from .trajectories.cells import Numbers, are_words, watched
+from .exact_columns import exact_columns, is_filler
+from .trajectories.cells import are_words
 from .trajectories.headings import SURE, name_of, time_rank
-from .trajectories.table import Table, holds_numbers, read_table
+from .trajectories.table import Table, read_table
 
 
 def load_inputs(path: FilePath, names: Sequence[str] | None = None) -> dict[str, Schedule]:
@@ -28,17 +27,10 @@ def load_inputs(path: FilePath, names: Sequence[str] | None = None) -> dict[str,
         clocks = [j for j, heading in enumerate(header) if time_rank(heading, None) == SURE]
         if len(clocks) != 1:
             raise BadInput("give a header with one time and the inputs' names, such as t,u")
-        for line, cells in table.skipped["comment"].items():
-            if holds_numbers(cells) and line > min(table.samples):
-                raise BadInput(f"line {line} may be a row or a comment; delete its mark, or it")
         if len(table.samples) < 2:
             raise BadInput("give two rows or more: the last one marks the end of the schedule")
-        numbers = Numbers(list(table.samples))
-        columns = {
-            name: _exact(table, j, numbers)
-            for name, j in {"": clocks[0], **_columns(table, clocks[0], names)}.items()
-        }
-        numbers.check_marks()
+        places = {"": clocks[0], **_columns(table, clocks[0], names)}
+        columns = exact_columns(table, places, "--input NAME=FILE")
         *times, end = columns.pop("")
         return {x: Schedule(zip(times, u[:-1], strict=True), end) for x, u in columns.items()}
 
@@ -47,20 +39,10 @@ def _columns(table: Table, clock: int, names: Sequence[str] | None) -> dict[str,
     """Remarks are left out, and so is a column without a heading that at most counts the rows."""
     header, found = table.header or (), dict[str, int]()
     for j, heading in enumerate(header):
-        is_filler = not heading and all(not x or (not j and x.isdigit()) for x in table.cells(j))
-        is_filler |= names is None and are_words(table.cells(j))
-        is_read = j != clock and not is_filler and (names is None or name_of(heading) in names)
+        is_idle = is_filler(table, heading, j) or (names is None and are_words(table.cells(j)))
+        is_read = j != clock and not is_idle and (names is None or name_of(heading) in names)
         if is_read and found.setdefault(checked_name(name_of(heading)), j) != j:
             raise BadInput(f"two columns are called {heading:.40}; keep one of them")
     if missing := [name for name in names or () if name not in found] or ["input"] * (not found):
         raise BadInput(f"there is no column {missing[0]}; the header is {', '.join(header):.200}")
     return found
-
-
-def _exact(table: Table, column: int, numbers: Numbers) -> list[Scalar]:
-    cells = list(table.cells(column))
-    try:
-        numbers.column(cells, (table.header or ())[column])  # refuses whatever is no plain number
-    except BadInput as error:
-        raise BadInput(str(error).replace("--states", "--input NAME=FILE")) from None
-    return [number(cell.replace(",", "."), "a cell") for cell in watched(cells)]

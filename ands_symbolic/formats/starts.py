@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
-from ..exact.points import number
 from ..exact.reading import Vector
 from ..runtime.errors import BadInput
 from .disk import FilePath, naming, read_text
-from .trajectories.cells import Numbers, are_words, watched
+from .exact_columns import exact_columns, is_filler
+from .trajectories.cells import are_words
 from .trajectories.csv_file import check_is_no_header
 from .trajectories.headings import SURE, name_of
-from .trajectories.table import Table, holds_numbers, read_table
-
-_ADVICE_ON_SAMPLES = re.compile(r" \(uneven sampling.*|, or name the columns.*")
+from .trajectories.table import Table, read_table
 
 
 def load_starts(path: FilePath, states: Sequence[str]) -> list[Vector]:
@@ -24,13 +21,7 @@ def load_starts(path: FilePath, states: Sequence[str]) -> list[Vector]:
     """
     text = read_text(path)
     with naming(path):
-        try:
-            table = read_table(text, lambda heading: SURE * (name_of(heading) in states))
-        except BadInput as error:
-            raise BadInput(str(error).replace("a time column and ", "")) from None
-        for line, cells in table.skipped["comment"].items():
-            if holds_numbers(cells) and line > min(table.samples):
-                raise BadInput(f"line {line} may be a start or a comment; delete its mark, or it")
+        table = read_table(text, lambda heading: SURE * (name_of(heading) in states))
         if table.header is None:
             check_is_no_header(table, header := ",".join(states))
             for line, cells in table.skipped["title"].items():
@@ -38,16 +29,7 @@ def load_starts(path: FilePath, states: Sequence[str]) -> list[Vector]:
                     raise BadInput(
                         f"line {line} is neither plain numbers nor the header {header:.200}"
                     )
-        numbers, columns = Numbers(list(table.samples)), []
-        for name, j in _columns(table, states).items():
-            written = list(table.cells(j))
-            try:
-                numbers.column(written, name)  # refuses whatever is no plain number
-            except BadInput as error:
-                raise BadInput(_ADVICE_ON_SAMPLES.sub("", str(error))) from None
-            columns.append([number(cell.replace(",", "."), "a cell") for cell in watched(written)])
-        numbers.check_marks()
-        return list(zip(*columns, strict=True))
+        return list(zip(*exact_columns(table, _columns(table, states)).values(), strict=True))
 
 
 def _columns(table: Table, states: Sequence[str]) -> dict[str, int]:
@@ -56,8 +38,7 @@ def _columns(table: Table, states: Sequence[str]) -> dict[str, int]:
         return {str(j + 1): j for j in range(table.width) if any(table.cells(j))}
     names = list(map(name_of, table.header))
     for j, name in enumerate(names):
-        is_filler = not name and all(not x or (not j and x.isdigit()) for x in table.cells(j))
-        if name not in states and not is_filler and not are_words(table.cells(j)):
+        if name not in states and not is_filler(table, name, j) and not are_words(table.cells(j)):
             raise BadInput(
                 f"the column {name or j + 1!s:.40} is no state; the states are "
                 f"{', '.join(states):.200}"

@@ -16,13 +16,7 @@ from ..exact.linear import matrix_product
 from ..exact.pacing import paced
 from ..exact.reading import Matrix, Vector
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter, parameters_in, total
-from ..exact.vectors import (
-    has_sparse,
-    nonzeros,
-    stored_in,
-    transposed,
-    unit_vector,
-)
+from ..exact.vectors import has_sparse, nonzeros, stored_in, transposed, unit_vector
 from ..runtime.errors import BadInput
 from ..runtime.lazy import cached_property
 from .activations import ACTIVATIONS, TANH, Activation

@@ -29,7 +29,7 @@ def formula(function: str) -> Node:
     return parse(FORMULAS[function])
 
 
-def in_sympy(node: Node, names: Mapping[str, Any]) -> Any:
+def sympy_of(node: Node, names: Mapping[str, Any]) -> Any:
     """The tree as a SymPy expression, with these expressions for its names."""
     import sympy
 
@@ -39,11 +39,11 @@ def in_sympy(node: Node, names: Mapping[str, Any]) -> Any:
         return names[node.value]
     if node.op in ("number", "pi", "root", "det"):
         return to_sympy(Reader().evaluate(node))
-    args = [in_sympy(arg, names) for arg in node.args]
+    args = [sympy_of(arg, names) for arg in node.args]
     if node.op in BY_FUNCTION:
         return BY_FUNCTION[node.op].sympy(*args)
     if node.op in FORMULAS:
-        return in_sympy(formula(node.op), {"u": args[0]})
+        return sympy_of(formula(node.op), {"u": args[0]})
     own = {
         "add": sympy.Add,
         "mul": sympy.Mul,
@@ -55,19 +55,19 @@ def in_sympy(node: Node, names: Mapping[str, Any]) -> Any:
     return (own.get(node.op) or getattr(sympy, node.op))(*args)
 
 
-def in_latex(node: Node) -> str:
+def latex_of(node: Node) -> str:
     """The tree as it is written, with nothing simplified."""
     from ..exact.symbolic import latex
 
     def bracketed(x: Node, operators: Any = ("add", "neg")) -> str:
         is_compound = x.op in operators or (operators is OPERATORS and x.op == "number")
-        return rf"\left({in_latex(x)}\right)" if is_compound else in_latex(x)
+        return rf"\left({latex_of(x)}\right)" if is_compound else latex_of(x)
 
     match node.op:
         case "name" | "number" | "pi":
             return latex(Reader().evaluate(node))
         case "add":
-            return " + ".join(map(in_latex, node.args)).replace(" + -", " - ")
+            return " + ".join(map(latex_of, node.args)).replace(" + -", " - ")
         case "neg":
             return "-" + bracketed(node.args[0])
         case "mul" | "inv":
@@ -76,9 +76,9 @@ def in_latex(node: Node) -> str:
             bottom = r" \cdot ".join(bracketed(x.args[0]) for x in factors if x.op == "inv")
             return rf"\frac{{{top}}}{{{bottom}}}" if bottom else top
         case "pow":
-            return f"{{{bracketed(node.args[0], OPERATORS)}}}^{{{in_latex(node.args[1])}}}"
+            return f"{{{bracketed(node.args[0], OPERATORS)}}}^{{{latex_of(node.args[1])}}}"
         case "sqrt":
-            return rf"\sqrt{{{in_latex(node.args[0])}}}"
+            return rf"\sqrt{{{latex_of(node.args[0])}}}"
     name = node.op.replace("_", r"\_")
     name = BY_FUNCTION[node.op].latex if node.op in BY_FUNCTION else rf"\operatorname{{{name}}}"
-    return rf"{name}\left({', '.join(map(in_latex, node.args))}\right)"
+    return rf"{name}\left({', '.join(map(latex_of, node.args))}\right)"

@@ -32,6 +32,8 @@ _WIDTH = 100
 """Characters in a row of a notebook."""
 _MOST_NAMES, _MOST_LINES = 100, 12
 """Lists of parameters, and all other lists, are cut here, so that an answer fits a screen."""
+_MOST_DIGITS = 30
+"""A count with more is rounded in a sentence."""
 
 
 def latex_text(sentence: str) -> str:
@@ -171,6 +173,17 @@ def latex_table(rows: Sequence[str], columns: int) -> str:
 def parameters_line(names: Sequence[str]) -> list[str]:
     """The line of an answer that names its parameters, if it has any."""
     return [f"Parameters: {', '.join(shortened(list(names), _MOST_NAMES))}."] if names else []
+
+
+def rounded_count(count: int) -> str:
+    """The first digits of a count that is too long for a sentence; "" for any other.
+
+    >>> rounded_count(7**99), rounded_count(7)
+    ('about 4.620e83', '')
+    """
+    digits = str(mpq(count))  # Python refuses to write a very long ``int``
+    is_long = len(digits) > _MOST_DIGITS
+    return f"about {digits[0]}.{digits[1:4]}e{len(digits) - 1}" if is_long else ""
 
 
 def indented(lines: Sequence[str]) -> list[str]:

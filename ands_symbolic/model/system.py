@@ -16,7 +16,7 @@ from ..runtime.errors import BadInput, OutsideFamily
 from ..runtime.lazy import cached_property
 from ..runtime.turn import exclusive
 from . import display
-from .functions import in_latex, in_sympy
+from .functions import latex_of, sympy_of
 from .parameters import (
     open_conditions,
     parameter_values,
@@ -190,9 +190,9 @@ class SmoothSystem:
         """The equations in LaTeX, as an ``aligned`` environment."""
         lines = []
         for left, right in self._statements():
-            name = in_latex(named(left.removeprefix("readout ").removesuffix("'")))
+            name = latex_of(named(left.removeprefix("readout ").removesuffix("'")))
             name = rf"\frac{{d{name}}}{{dt}}" if left.endswith("'") else name
-            lines.append(f"{name} &= {in_latex(right)}")
+            lines.append(f"{name} &= {latex_of(right)}")
         return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
 
     @property
@@ -213,8 +213,8 @@ class SmoothSystem:
 
         names = {name: symbol(name) for name in (*self.states, *self.parameters, TIME)}
         for name, tree in self.definitions.items():
-            names[name] = in_sympy(tree, names)
-        return sympy.ImmutableMatrix([in_sympy(side, names) for side in self.sides])
+            names[name] = sympy_of(tree, names)
+        return sympy.ImmutableMatrix([sympy_of(side, names) for side in self.sides])
 
     def __str__(self) -> str:
         return "\n".join(self._lines)

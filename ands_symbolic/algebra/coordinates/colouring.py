@@ -99,7 +99,7 @@ class Colouring:
             return None
         j = ours.index(fewest) + 1
         wanted = colours[self.place(j, 0)]
-        partners = [_unit(p) for p, colour in enumerate(colours[middle:]) if colour == wanted]
+        partners = [signed_unit(p) for p, colour in enumerate(colours[middle:]) if colour == wanted]
         return j, sorted(partners, key=lambda k: abs(k) != j)  # its namesake first
 
     def forced(self, colours: Colours) -> Pairs:
@@ -108,7 +108,7 @@ class Colouring:
         sizes = Counter(colours[:middle])
         places = dict(zip(colours[middle:], range(middle), strict=True))
         ours = enumerate(colours[:middle:2], 1)
-        return {j: _unit(places[colour]) for j, colour in ours if sizes[colour] == 1}
+        return {j: signed_unit(places[colour]) for j, colour in ours if sizes[colour] == 1}
 
     def tells_units_apart(self, colours: Colours) -> bool:
         """Whether only signs are left to choose."""
@@ -181,6 +181,6 @@ def _split(colours: Colours, keys: Iterable[Hashable]) -> Colours:
     return [new.setdefault(x, len(new)) for x in paced(zip(colours, keys, strict=True), cost=10)]
 
 
-def _unit(place: int) -> int:
-    """The signed unit at this place of one form."""
+def signed_unit(place: int) -> int:
+    """Places 0, 1, 2, 3, ... of one form are its signed units 1, -1, 2, -2, ..."""
     return -(place // 2 + 1) if place % 2 else place // 2 + 1

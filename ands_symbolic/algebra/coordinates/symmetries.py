@@ -25,13 +25,14 @@ from ...model.change import Change
 from ...model.change_display import latex_mapping, mapping
 from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
-from ...model.result import Json, latex_rows, shortened
+from ...model.result import Json, latex_rows, rounded_count, shortened
 from ...model.verdict import Verdict
 from ...runtime.budget import Budget, Progress, long_call
 from ...runtime.errors import BadInput, TooLarge, Undecided
 from ...runtime.lazy import cached_property
 from ..equivalence import equivalent
 from ..parameters.space import DEFAULT_TIMEOUT
+from .colouring import signed_unit
 from .decision import THEOREM
 from .form import normal_form
 from .linear import changes
@@ -40,8 +41,6 @@ from .stabilisers import StabiliserChain
 
 MAX_FAMILY_ENTRIES = 2_000_000
 """In all the matrices that span a family. That allows x' = -x with up to 36 states."""
-_MOST_DIGITS = 30
-"""An order with more is rounded in a sentence."""
 _MOST_EXAMPLES = 12
 _MOST_PRINTED_PARAMETERS = 100
 
@@ -83,7 +82,7 @@ class ModelSymmetries(Verdict):
     def units(self) -> tuple[int, ...]:
         """The signed unit that each point of a permutation stands for; 1 to n are visible."""
         form = self._known.form
-        return tuple(form.named(_unit(point)) for point in range(2 * form.r))
+        return tuple(form.named(signed_unit(point)) for point in range(2 * form.r))
 
     @property
     def group(self) -> Any:
@@ -107,7 +106,7 @@ class ModelSymmetries(Verdict):
         form, images = self._known.form, getattr(permutation, "array_form", None)
         if images is None or len(images) != 2 * form.r:
             raise BadInput(f"give an element of the group, a Permutation of {2 * form.r} points")
-        pairs = {j + 1: _unit(images[2 * j]) for j in range(form.r)}
+        pairs = {j + 1: signed_unit(images[2 * j]) for j in range(form.r)}
         keeps_signs = all(images[2 * j + 1] == images[2 * j] ^ 1 for j in range(form.r))
         space = changes(form, form, pairs, ONE) if keeps_signs else None
         if (found := space.invertible() if space else None) is None:
@@ -162,7 +161,7 @@ class ModelSymmetries(Verdict):
         return self._is_spanned and (self.dimension or 0) <= _MOST_PRINTED_PARAMETERS
 
     def _directions(self) -> Iterator[Rows]:
-        return iter(self._known.kernel.directions())
+        return self._known.kernel.directions()
 
     def examples(self) -> tuple[Change, ...]:
         """The identity, the ``generators``, and a few members of the ``family``."""
@@ -290,9 +289,8 @@ def _changes(chain: StabiliserChain | None) -> tuple[Change, ...]:
 
 
 def _counted(order: int, dimension: int) -> str:
-    digits = text(mpq(order))
-    is_short = len(digits) <= _MOST_DIGITS
-    count = f"{order:,}" if is_short else f"about {digits[0]}.{digits[1:4]}e{len(digits) - 1}"
+    rounded = rounded_count(order)
+    count = rounded or f"{order:,}"
     if dimension:
         families = "one family" if order == 1 else f"{count} families"
         return (
@@ -301,12 +299,7 @@ def _counted(order: int, dimension: int) -> str:
         )
     if order == 1:
         return "no change of coordinates but the identity keeps the model."
-    return f"{'exactly ' * is_short}{count} changes of coordinates keep the model."
-
-
-def _unit(point: int) -> int:
-    """Points 0, 1, 2, 3, ... are the signed units 1, -1, 2, -2, ..."""
-    return (point // 2 + 1) * (-1 if point % 2 else 1)
+    return f"{'exactly ' * (not rounded)}{count} changes of coordinates keep the model."
 
 
 def _beside_identity(gap: Rows) -> Change:

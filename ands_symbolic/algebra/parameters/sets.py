@@ -10,7 +10,7 @@ from ...exact.conditions import Condition
 from ...exact.decide import is_zero
 from ...exact.functions import substitute
 from ...exact.points import number
-from ...exact.real import ZERO, Scalar, parameter
+from ...exact.real import Scalar, parameter
 from ...exact.writing import text
 from ...model.result import InSymPy, NotABoolean
 from ...runtime.errors import BadInput
@@ -44,7 +44,7 @@ class Literal:
             gap = substitute(self._left, values) - substitute(self._right, values)
         except BadInput:
             return not self.equal
-        return is_zero(gap + ZERO) == self.equal
+        return is_zero(gap) == self.equal
 
     def __str__(self) -> str:
         return f"{text(self._left)} {'=' if self.equal else '!='} {text(self._right)}"

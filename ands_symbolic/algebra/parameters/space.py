@@ -168,5 +168,5 @@ def _lies_in(values: Mapping[str, Scalar], case: Case) -> bool:
         return False
 
 
-def names_in(rows: Iterable[Iterable[Scalar]]) -> frozenset[str]:
+def parameters_in_rows(rows: Iterable[Iterable[Scalar]]) -> frozenset[str]:
     return parameters_in(x for row in rows for x in filter(None, stored(row)))

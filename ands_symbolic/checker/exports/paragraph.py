@@ -12,7 +12,7 @@ from ...exact.pacing import paced
 from ...exact.reading import Matrix, Vector
 from ...exact.real import Real, Scalar, parameter
 from ...exact.spelling import as_latin
-from ...exact.symbolic import latex, to_latex, to_sympy
+from ...exact.symbolic import LONGEST_LATEX, latex, to_latex, to_sympy
 from ...exact.writing import text
 from ...model.activations import TANH, Activation
 from ...model.display import affine, latex_combination
@@ -26,8 +26,6 @@ from .notation import MARK, WIDTH, check_size
 _RELATIONS = {"==": "=", "!=": r"\ne", ">": ">", ">=": r"\ge", "<": "<", "<=": r"\le"}
 _LINE = 50
 """About as many characters of plain text as fit on a displayed line."""
-_LONGEST_NUMBER = 1000
-"""Past this, ``exact.symbolic.latex`` leaves digits out."""
 _ROOT = re.compile(r"\\operatorname\{CRootOf\} \{\\left\(([^,]*), (\d+)\\right\)\}")
 """How SymPy writes a root of a polynomial, counted from 0. A paper gives it a letter."""
 LEMMA = "Sussmann's lemma (Lemma~4.3 of Kimura's thesis)"
@@ -78,9 +76,8 @@ class Paragraph:
         """Each as an array if that fits a page, and otherwise row by row in the running text."""
         _check_fit(*named.values())
         for name, rows in named.items():
-            if rows and max(len("  ".join(map(text, row))) for row in rows) <= _LINE >= 2 * len(
-                rows
-            ):
+            width = max((len("  ".join(map(text, row))) for row in rows), default=0)
+            if rows and width <= _LINE and 2 * len(rows) <= _LINE:
                 body = " \\\\\n".join("{}" + " & ".join(map(number, row)) for row in rows)
                 array = rf"\begin{{array}}{{{'c' * len(rows[0])}}} {body} \end{{array}}"
                 self.display([rf"{name} = \left({array}\right)"])
@@ -159,8 +156,8 @@ def _width(formula: str) -> int:
 def _check_fit(*matrices: Matrix) -> None:
     for rows in matrices:
         check_size(rows)
-        if any(len(text(x)) > _LONGEST_NUMBER for row in rows for x in row):
-            raise TooLarge(f"a paragraph holds weights of at most {_LONGEST_NUMBER:,} characters")
+        if any(len(text(x)) > LONGEST_LATEX for row in rows for x in row):
+            raise TooLarge(f"a paragraph holds weights of at most {LONGEST_LATEX:,} characters")
 
 
 def _letter(letter: str) -> str:

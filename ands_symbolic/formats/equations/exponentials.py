@@ -10,6 +10,7 @@ from ...exact import functions
 from ...exact.balls import enclose, precision
 from ...exact.conditions import Condition
 from ...exact.decide import sample, sign, vanishes
+from ...exact.limits import QUICK_BITS
 from ...exact.real import ONE, ZERO, Real, Scalar, parameters, parts
 from ...runtime.errors import BadInput
 from ..assembly import Combination, summed
@@ -135,7 +136,7 @@ def _added(u: Slopes, v: Slopes) -> Slopes:
 def _height(u: Slopes) -> tuple[float, ...]:
     """A sort key that adding a function to all others keeps: the lexicographic order, roughly."""
     slopes = dict(u)
-    with precision(64):
+    with precision(QUICK_BITS):
         values = sample(frozenset().union(*map(parameters, slopes.values())))
         rough = {j: float(enclose(slope, values).mid()) for j, slope in slopes.items()}
     # (j, slope) pairs compare as the dense row would: an earlier state counts for more.

@@ -30,6 +30,8 @@ from .source import Side, Source
 _FAMILY = "an A-NDS is a sum of constants, states, and an activation of affine functions"
 _MOST_POWER = 8
 """Of a sum of exponentials. A spelling of tanh needs 1 or 2."""
+_SPARE_TERMS, _TERMS_PER_CHARACTER = 1_000_000, 10
+"""What writing out the definitions of a file may add, since each can double the one before."""
 
 
 class _Unfinished(NamedTuple):
@@ -66,7 +68,7 @@ class Terms:
         self._spellings: dict[tuple[str, Hashable], _Spellings] = {}
         self._plain_units: dict[tuple[str, str], int] = {}
         self._needed_positive: dict[Scalar, Node] = {}
-        self._allowance = 1_000_000 + 10 * length
+        self._allowance = _SPARE_TERMS + _TERMS_PER_CHARACTER * length
         for name in source.ordered:
             if name in source.definitions:
                 self._define(name, self._of_side(source.definitions[name]))

@@ -68,10 +68,13 @@ def are_words(cells: Iterable[str]) -> bool:
 
 
 class Numbers:
-    """Reads the columns of one file, which must have one decimal mark throughout."""
+    """Reads the columns of one file, which must have one decimal mark throughout.
 
-    def __init__(self, lines: Sequence[int]) -> None:
-        self._lines = lines
+    ``option`` picks the columns of a table of times, and is named where that would help.
+    """
+
+    def __init__(self, lines: Sequence[int], option: str = "") -> None:
+        self._lines, self._option = lines, option
         self._first_with: dict[str, str] = {}
         self._has_decimal_comma = False
 
@@ -107,7 +110,7 @@ class Numbers:
                 values = np.fromiter(map(float, pointed), float, len(cells))
         if not np.isfinite(values).all():
             line, cell = next(x for x in zip(lines, cells, strict=True) if not _is_finite(x[1]))
-            raise BadInput(f"line {line}, column {heading!r:.40}: {_fault(cell)}")
+            raise BadInput(f"line {line}, column {heading!r:.40}: {_fault(cell, self._option)}")
         for mark in ",.":
             if mark in joined and mark not in self._first_with:
                 k = next(k for k, cell in enumerate(cells) if mark in cell)
@@ -121,16 +124,16 @@ def _is_finite(cell: str) -> bool:
     return is_number(cell) and math.isfinite(float(cell.replace(",", ".")))
 
 
-def _fault(cell: str) -> str:
+def _fault(cell: str, option: str) -> str:
     if cell.lower() in _MISSING:
-        return "the value is missing; fill it in or delete the row (uneven sampling is fine)"
+        uneven = " (uneven sampling is fine)" * bool(option)
+        return f"the value is missing; fill it in or delete the row{uneven}"
     if set(cell) == {"#"}:
         return f"{cell!r:.40} is a number that did not fit; widen the column, and save it again"
     if _GROUPED.fullmatch(cell):
         return f"{cell!r:.40} has thousands separators; save the numbers without them"
     if re.match(r"[0-9]+[-/:.][0-9]+[-/:.][0-9]|[0-9]+:[0-9]", cell):
         return f"{cell!r:.40} is a date or a clock time; give the elapsed time as a number"
-    return (
-        f"{cell!r:.40} is not a finite number; correct it, delete the row, "
-        "or name the columns to use with --states"
-    )
+    other = f"delete the row, or name the columns to use with {option}"
+    fix = f"correct it, {other}" if option else "correct it, or delete the row"
+    return f"{cell!r:.40} is not a finite number; {fix}"

@@ -67,7 +67,7 @@ def from_csv(
     names = state_names([name_of(header[j]) for j in columns])
 
     lines = list(table.samples)
-    numbers = Numbers(lines)
+    numbers = Numbers(lines, "--states")
     t, *xs = (numbers.column(list(table.cells(j)), header[j]) for j in (clock, *columns))
     numbers.check_marks()
     x, places, runs = np.column_stack(xs), np.array(lines), _runs(table, labels)

@@ -66,7 +66,7 @@ def read_table(text: str, time_rank: Callable[[str], int]) -> Table:
     if not rows:
         but = " but in comments" * any(map(holds_numbers, comments.values()))
         raise BadInput(
-            f"found no rows of numbers{but}; give a time column and one column for each state"
+            f"found no rows of numbers{but}; give a column for each state, and one for any time"
         )
     titles = {line: cells for line, cells in above.items() if not _is_marked(cells)}
     comments = {line: cells for line, cells in above.items() if _is_marked(cells)} | comments
