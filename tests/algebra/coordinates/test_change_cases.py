@@ -347,3 +347,12 @@ def test_each_kind_of_reducible_unit_is_removed(row, weight, reduced):
 def test_an_affine_model_of_any_activation_differs_from_one_with_tanh():
     affine = Representation([[0, 0]], activation="atan")
     assert decided(affine, model(BISTABLE)).obstacle == "units"
+
+
+@pytest.mark.parametrize(("outgoing", "status"), [(0, "proved"), ("1e-60", "refuted")])
+def test_a_weight_moved_by_a_hair_matters_unless_its_unit_is_dead(outgoing, status):
+    mu, moved = (
+        Representation([[1, 2, 0, outgoing], [0, 1, 3, 0]], [[1, slope, -1]])
+        for slope in ("2", "2 + 1e-40")
+    )
+    assert decided(mu, moved.transformed([[1, 2], [-1, 3]], [1, 0], 2)).status == status
