@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from flint import arb, arb_mat
 
-from ..exact.balls import enclose
-from ..exact.pacing import paced
 from ..model.activations import BY_FUNCTION
 from ..numerics.boxes import BallVector, column, finite
 from .functions import smooth_function
+from .layered import BallAffine
 from .network import activation_range
 from .program import PRODUCT, Affine, Program
 
@@ -22,62 +19,49 @@ NO_BOUND = (
 )
 
 
-class _Growth(NamedTuple):
-    """At every x where a value is defined, it is c + slopes·x for some numbers in these balls."""
-
-    c: arb
-    """One that is not finite stands for any real number."""
-    slopes: dict[int, arb]
-
-    @property
-    def is_bounded(self) -> bool:
-        return not self.slopes and bool(self.c.is_finite())
-
-
 def box_around_zeros(program: Program, parameters: Sequence[arb] = ()) -> BallVector:
     """At the current precision, and not finite if there is no bound.
 
     The program's last variables are the parameters, and the box holds for all their values.
+    Each value has a row of balls (c, l): wherever it is defined, it is c + l·x for some numbers in
+    them. A row that is not finite stands for any real number.
     """
     n = program.n - len(parameters)
-    values = [_Growth(arb(0), {j: arb(1)}) for j in range(n)]
-    values += [_Growth(ball, {}) for ball in parameters]
+    rows = [[arb(int(k == j + 1)) for k in range(n + 1)] for j in range(n)]
+    rows += [[ball, *[arb(0)] * n] for ball in parameters]
     for function, maps in program.layers:
-        values += [_unit(function, *u) for u in zip(*(_rows(m, values) for m in maps), strict=True)]
-    sides = _rows(program.outputs, values)
-    if not all(finite([side.c, *side.slopes.values()]) for side in sides):
+        rows += [_unit(function, *u) for u in zip(*(_image(m, rows) for m in maps), strict=True)]
+    sides = _image(program.outputs, rows)
+    if not all(map(finite, sides)):
         return [arb.nan()] * n
-    linear = arb_mat([[side.slopes.get(j, 0) for j in range(n)] for side in sides])
-    box: BallVector = linear.solve(column([-side.c for side in sides]), nonstop=True).entries()
+    linear, rest = arb_mat([row[1:] for row in sides]), column([-row[0] for row in sides])
+    box: BallVector = linear.solve(rest, nonstop=True).entries()
     return box
 
 
-def _rows(m: Affine, values: list[_Growth]) -> list[_Growth]:
-    rows = []
-    for weights, bias in zip(paced(m.weights, len(m.columns) + 1), m.bias, strict=True):
-        c, linear = enclose(bias), defaultdict[int, arb](arb)
-        for k, weight in zip(m.columns, weights, strict=True):
-            if weight:
-                factor = enclose(weight)
-                c += factor * values[k].c
-                for j, x in values[k].slopes.items():
-                    linear[j] += factor * x
-        rows.append(_Growth(c, {j: x for j, x in linear.items() if not x.is_zero()}))
-    return rows
+def _image(m: Affine, rows: list[BallVector]) -> list[BallVector]:
+    """A value without a bound spoils only the results that have a weight on it."""
+    width, balls = len(rows[0]), BallAffine.of(m)
+    wild = [place for place, k in enumerate(m.columns) if not finite(rows[k])]
+    tame = [row if finite(row) else [arb(0)] * width for row in rows]
+    found = zip(balls.times(tame, width).tolist(), balls.bias, m.weights, strict=True)
+    return [
+        [arb.nan() if any(weights[place] for place in wild) else c + bias, *rest]
+        for (c, *rest), bias, weights in found
+    ]
 
 
-def _unit(function: str, *u: _Growth) -> _Growth:
+def _unit(function: str, *u: BallVector) -> BallVector:
+    is_bounded = [finite(row) and all(x.is_zero() for x in row[1:]) for row in u]
     value = arb.nan()
     if function == PRODUCT:
-        for factor, other in (u, u[::-1]):
-            if factor.is_bounded:
-                return _Growth(
-                    factor.c * other.c, {j: factor.c * x for j, x in other.slopes.items()}
-                )
-    elif u[0].is_bounded:
-        value = smooth_function(function).ball(u[0].c)
+        if any(is_bounded):
+            factor, other = u if is_bounded[0] else u[::-1]
+            return [factor[0] * x for x in other]
+    elif is_bounded[0]:
+        value = smooth_function(function).ball(u[0][0])
     elif function in BY_FUNCTION:
         value = activation_range(BY_FUNCTION[function])
     elif function in ("sin", "cos"):
         value = arb(0, 1)
-    return _Growth(value, {})
+    return [value, *[arb(0)] * (len(u[0]) - 1)]
