@@ -32,7 +32,7 @@ from ..runtime.budget import spend
 from ..runtime.errors import BadInput, Undecided
 from .display import shown
 from .findings import balls, bits_for, value_text
-from .scope import ClaimRun, ClaimScope, Term
+from .scope import ClaimRun, ClaimScope, TermValue
 from .syntax import ABOUT
 from .terms import combined, letters_of, squeezed, term
 from .truth import Truth, every, some
@@ -63,7 +63,7 @@ def undecided(error: Undecided | BadInput, scope: ClaimScope) -> Truth:
     return Truth.of(None, str(error).rstrip("."))
 
 
-def only_where_defined(truth: Truth, used: Term, scope: ClaimScope) -> Truth:
+def only_where_defined(truth: Truth, used: TermValue, scope: ClaimScope) -> Truth:
     """A truth that needs this term to have a value, and rests on whatever that does."""
     try:
         defined = every([_condition(x, scope.run) for x in _open(used.domain, scope)])
@@ -119,7 +119,7 @@ def _literal(literal: Literal) -> Region:
     return equal if literal.equal else outside(equal)
 
 
-def _comparison(node: Node, parts: Sequence[Term], run: ClaimRun) -> Truth:
+def _comparison(node: Node, parts: Sequence[TermValue], run: ClaimRun) -> Truth:
     values = [part.value for part in parts]
     try:
         links = zip(values, node.value, values[1:], strict=False)

@@ -13,10 +13,10 @@ from ..logic.shapes import require_shape
 from ..logic.status import Ruling, Status
 from ..logic.terms import Malformed
 from ..model.activations import TANH
-from ..model.result import Json
+from ..model.result import Json, counted, latex_table
 from ..model.verdict import Verdict
 from ..runtime.errors import Undecided
-from .notation import WIDTH, Shown, counted
+from .notation import WIDTH, Shown
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Kind(Instance):
 
     def latex(self) -> str:
         rows = [line.latex for line in self.lines()]
-        return r"\begin{array}{l} " + r" \\ ".join(rows) + r" \end{array}" if rows[1:] else rows[0]
+        return latex_table(rows, 1) if rows[1:] else rows[0]
 
     def check(self) -> Ruling:
         audit = Audit()

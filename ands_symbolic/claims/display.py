@@ -7,23 +7,22 @@ import re
 from ..exact.syntax import Node
 from ..exact.trees import named, written
 from .notation import (
-    ABOUT,
-    COMMA,
     EQUALS,
     WIDTH,
     Shown,
+    bracketed,
     decimal_text,
+    indented,
     joined,
     latex_of,
     letter,
+    matrix_latex,
     sign,
     words,
 )
 
 _CONNECTIVES = ("and", "or", "implies", "iff", "forall", "exists", "forall in", "exists in", "let")
 _TERMS = ("call", "model", "variable", "name", "tuple", "set", "entry", "text", "digits")
-_SIGNS = {"==": EQUALS, "≈": ABOUT, "in": Shown(" ∈ ", r"\in"), "not in": Shown(" ∉ ", r"\notin")}
-_INDENT = Shown("  ", r"\quad")
 
 
 def shown(node: Node) -> Shown:
@@ -41,11 +40,11 @@ def shown(node: Node) -> Shown:
         case "not" if args[0].op == "call" and "|" in args[0].value.words:
             return _call(args[0], args[0].value.words.partition("|")[2])
         case "not":
-            return "not " + _between("()", shown(args[0]))
+            return "not " + bracketed(shown(args[0]))
         case "compare":
             line = shown(args[0])
             for relation, side in zip(node.value, args[1:], strict=True):
-                line += (_SIGNS.get(relation) or sign(relation)) + shown(side)
+                line += sign(relation) + shown(side)
             return line
         case "call":
             return _call(node, node.value.words.partition("|")[0])
@@ -53,13 +52,12 @@ def shown(node: Node) -> Shown:
             return letter(node.value)
         case "tuple" if all(x.op == "tuple" for x in args):
             rows = [list(map(shown, row.args)) for row in args]
-            body = r" \\ ".join(" & ".join(x.latex for x in row) for row in rows)
             plain = "; ".join(joined(row).text for row in rows)
-            return Shown(f"({plain})", rf"\begin{{pmatrix}} {body} \end{{pmatrix}}")
+            return Shown(f"({plain})", matrix_latex(rows))
         case "tuple" | "set":
-            return _between("()" if node.op == "tuple" else "{}", joined(map(shown, args)))
+            return bracketed(joined(map(shown, args)), "()" if node.op == "tuple" else "{}")
         case "entry":
-            return shown(args[0]) + _between("[]", shown(args[1]))
+            return shown(args[0]) + bracketed(shown(args[1]), "[]")
         case "text":
             return words(f'"{node.value}"')
         case "digits":
@@ -76,8 +74,7 @@ def lines(node: Node, *, split: bool = False) -> list[Shown]:
         return [whole]
     if node.op == "compare" and len(node.args) == 2:
         left, right = node.args
-        relation = _SIGNS.get(node.value[0]) or sign(node.value[0])
-        return [shown(left) + relation, _INDENT + shown(right)]
+        return [shown(left) + sign(node.value[0]), indented(shown(right))]
     if node.op not in _CONNECTIVES:
         return [whole]
     found = []
@@ -90,7 +87,7 @@ def lines(node: Node, *, split: bool = False) -> list[Shown]:
             found += [opening + first, *rest]
         else:
             found += [opening] if opening.text else []
-            found += [_INDENT + line for line in lines(part)]
+            found += map(indented, lines(part))
     return found
 
 
@@ -113,7 +110,7 @@ def _clauses(node: Node) -> list[tuple[Shown, Node]]:
                 last = last.args[1]
             opening = "with " + joined(values)
         case "forall in" | "exists in":
-            opening = word + letter(node.value) + _SIGNS["in"] + shown(before[0])
+            opening = word + letter(node.value) + sign("in") + shown(before[0])
         case _:
             opening = word + joined(map(letter, node.value))
             if before:
@@ -127,12 +124,7 @@ def _is_bracketed(whole: Node, part: Node) -> bool:
 
 
 def _operand(whole: Node, part: Node) -> Shown:
-    return _between("()", shown(part)) if _is_bracketed(whole, part) else shown(part)
-
-
-def _between(brackets: str, inner: Shown) -> Shown:
-    left, right = (f"\\{x}" if x in "{}" else x for x in brackets)
-    return Shown(inner.text.join(brackets), rf"\left{left} {inner.latex} \right{right}")
+    return bracketed(shown(part)) if _is_bracketed(whole, part) else shown(part)
 
 
 def _call(node: Node, template: str) -> Shown:
@@ -153,7 +145,7 @@ def _call(node: Node, template: str) -> Shown:
         for name in places
         for x in groups[name]
     )
-    return words(node.value.name) + _between("()", joined(arguments, COMMA))
+    return words(node.value.name) + bracketed(joined(arguments))
 
 
 def _phrase(text: str) -> Shown:
@@ -167,7 +159,7 @@ def _with_terms_shown(node: Node) -> Node:
         return node._replace(args=tuple(map(_with_terms_shown, node.args)))
     term = shown(node)
     is_phrase = node.op == "call" and " " in node.value.words
-    return Node("shown", (), _between("()", term) if is_phrase else term)
+    return Node("shown", (), bracketed(term) if is_phrase else term)
 
 
 def _as_names(node: Node) -> Node:

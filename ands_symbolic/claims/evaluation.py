@@ -14,7 +14,7 @@ from ..runtime.errors import BadInput, Undecided
 from .atoms import atom, only_where_defined, undecided
 from .quantifiers import Universal, conjunction, over_letters, over_members
 from .samples import at_values, is_empty
-from .scope import ClaimScope, Term, letters_in
+from .scope import ClaimScope, TermValue, letters_in
 from .terms import squeezed, term
 from .truth import Truth, every, some
 from .values import Members
@@ -63,7 +63,7 @@ def _with_name(node: Node, scope: ClaimScope) -> Truth:
         return undecided(error, scope)
     scope = replace(scope, binders=(*scope.binders, node))
     if node.op == "let":
-        inner = body(scope.binding({name: Term(found.value)}))
+        inner = body(scope.binding({name: TermValue(found.value)}))
     elif isinstance(found.value, Members):
         inner = over_members(name, found.value, body, scope)
     else:
@@ -73,7 +73,7 @@ def _with_name(node: Node, scope: ClaimScope) -> Truth:
 
 def _for_all_values(node: Node, scope: ClaimScope) -> Truth:
     names, conditions = node.value, node.args[:-1]
-    inner = scope.binding({name: Term(parameter(name)) for name in names})
+    inner = scope.binding({name: TermValue(parameter(name)) for name in names})
     assumed = _assumed(node, inner)
     if not scope.is_sample and not scope.names:
         with contextlib.suppress(Undecided), current().share(_EMPTINESS_SHARE).enforced():

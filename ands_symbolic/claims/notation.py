@@ -31,6 +31,11 @@ _RELATIONS = {
     ">": (">", r"\gt"),
     "=": ("=", "="),
 }
+_SIGNS = _RELATIONS | {
+    "==": ("=", "="), "≈": ("≈", r"\approx"), "in": ("∈", r"\in"), "not in": ("∉", r"\notin"),
+    "->": ("↦", r"\mapsto"),
+}  # fmt: skip
+
 _SUM, _NEGATION, _PRODUCT, _POWER, _ATOM = range(5)  # from the loosest binding to the tightest
 _BINDING = {"add": _SUM, "neg": _NEGATION, "mul": _PRODUCT, "inv": _PRODUCT, "pow": _POWER}
 
@@ -59,11 +64,10 @@ def words(sentence: str) -> Shown:
 
 
 COMMA = Shown(", ", r",\ ")
-ABOUT = Shown(" ≈ ", r"\approx")
 
 
 def sign(relation: str) -> Shown:
-    plain, latex = _RELATIONS[relation]
+    plain, latex = _SIGNS[relation]
     return Shown(f" {plain} ", latex)
 
 
@@ -76,6 +80,11 @@ def joined(pieces: Iterable[Shown], between: Shown = COMMA) -> Shown:
         between.text.join(piece.text for piece in pieces),
         f" {between.latex} ".join(piece.latex for piece in pieces),
     )
+
+
+def bracketed(inner: Shown, brackets: str = "()") -> Shown:
+    left, right = (f"\\{x}" if x in "{}" else x for x in brackets)
+    return Shown(inner.text.join(brackets), rf"\left{left} {inner.latex} \right{right}")
 
 
 def letter(name: str) -> Shown:
@@ -115,7 +124,7 @@ def vector(source: str) -> Shown:
     """Entries with commas between, in brackets if there are several."""
     entries = split_commas(source)
     inner = joined(map(formula, entries))
-    return Shown(f"({inner.text})", rf"\left({inner.latex}\right)") if entries[1:] else inner
+    return bracketed(inner) if entries[1:] else inner
 
 
 def cells(source: str) -> list[list[str]]:
@@ -126,8 +135,12 @@ def cells(source: str) -> list[list[str]]:
 def matrix(source: str) -> Shown:
     rows = [list(map(formula, row)) for row in cells(source)]
     plain = "; ".join(" ".join(x.text.replace(" ", "") for x in row) for row in rows)
+    return Shown(f"({plain})", matrix_latex(rows))
+
+
+def matrix_latex(rows: Iterable[Iterable[Shown]]) -> str:
     body = r" \\ ".join(" & ".join(x.latex for x in row) for row in rows)
-    return Shown(f"({plain})", rf"\begin{{pmatrix}} {body} \end{{pmatrix}}")
+    return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
 
 
 def block(source: str) -> Shown:
@@ -144,10 +157,6 @@ def equation(state: str, side: str) -> Shown:
 
 def indented(piece: Shown) -> Shown:
     return Shown("  ", r"\quad") + piece
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
 
 
 def latex_of(node: Node, least: int = _SUM) -> str:

@@ -14,14 +14,13 @@ from typing import Any, Protocol, TypeAlias
 from ..exact.real import Scalar, parameter
 from ..exact.regions import Region, meet, outside
 from ..exact.syntax import Node
-from ..model.result import BALL_ARITHMETIC, Z3
+from ..model.result import BALL_ARITHMETIC, Z3, counted
 from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, Undecided
 from .findings import value_text
-from .notation import counted
 from .ranges import is_excluded
 from .samples import at_values, is_empty, samples
-from .scope import ClaimScope, Term
+from .scope import ClaimScope, TermValue
 from .truth import Truth, every
 from .values import Members
 
@@ -66,7 +65,7 @@ class Universal:
 
     def at(self, value: Any) -> Truth:
         """The body at one member. If that fails, so does the whole, and this is its witness."""
-        return _at({self.name: Term(value)}, self.body, self.scope, is_sample=True)
+        return _at({self.name: TermValue(value)}, self.body, self.scope, is_sample=True)
 
     def for_all(self, model: Any) -> Truth:
         """The body at every value of a model's parameters, named by ``scope.run.fresh``.
@@ -77,7 +76,7 @@ class Universal:
         def at_weights(scope: ClaimScope) -> Truth:
             values = {x: scope.names[x].value for x in model.parameters}
             member = model.subs({x: y for x, y in values.items() if y != parameter(x)})
-            return _at({self.name: Term(member, member.assumptions)}, self.body, scope)
+            return _at({self.name: TermValue(member, member.assumptions)}, self.body, scope)
 
         found = over_letters(model.parameters, at_weights, self.scope, meet(model.assumptions), 0)
         return self.at(found.witness[self.name]) if self.name in found.witness else found
@@ -88,7 +87,7 @@ class Universal:
         ``estimates`` replace the ``ask`` of the questions of those names, and may use floats.
         """
         scope = replace(self.scope, estimates=estimates)
-        return self.body(scope.binding({self.name: Term(value)}, is_sample=True)).margin
+        return self.body(scope.binding({self.name: TermValue(value)}, is_sample=True)).margin
 
 
 class UnlistedSet(Protocol):
@@ -99,7 +98,7 @@ class UnlistedSet(Protocol):
 
 def over_members(name: str, members: Members, body: Body, scope: ClaimScope) -> Truth:
     def at_member(member: Any, is_certain: bool, inner: ClaimScope) -> Truth:
-        found = _at({name: Term(member)}, body, inner)
+        found = _at({name: TermValue(member)}, body, inner)
         return found if is_certain else replace(found, fails=False)
 
     listed = [(x, True) for x in members.certain] + [(x, False) for x in members.possible]
@@ -114,7 +113,7 @@ def over_letters(
     names: Sequence[str], body: Body, scope: ClaimScope, assumed: Region, most: int
 ) -> Truth:
     """For all real values that satisfy ``assumed``. At ``most`` so many are tried blindly."""
-    inner = scope.binding({name: Term(parameter(name)) for name in names})
+    inner = scope.binding({name: TermValue(parameter(name)) for name in names})
     with current().share(_SYMBOLIC_SHARE).enforced():
         general = body(replace(inner, given=meet([scope.given, assumed])))
     general = replace(general, witness={})
@@ -160,12 +159,12 @@ def _at_sample(
     inside = at_values(assumed, values)
     if inside is None or inside is False:
         return Truth.of(True)
-    found = _at({name: Term(x) for name, x in values.items()}, body, scope, is_sample=True)
+    found = _at({name: TermValue(x) for name, x in values.items()}, body, scope, is_sample=True)
     return replace(found, fails=meet([inside, found.fails]))
 
 
 def _at(
-    names: Mapping[str, Term], body: Body, scope: ClaimScope, *, is_sample: bool = False
+    names: Mapping[str, TermValue], body: Body, scope: ClaimScope, *, is_sample: bool = False
 ) -> Truth:
     found = body(scope.binding(names, is_sample=is_sample))
     values = {name: x.value for name, x in names.items()}

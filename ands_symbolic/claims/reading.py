@@ -59,8 +59,8 @@ class ParsedClaim:
     free: tuple[str, ...]
 
 
-def read(text: str, models: Mapping[str, Any], *, line: int = 1, column: int = 1) -> ParsedClaim:
-    """The claim in some text, which starts at this place of its file; or ``BadInput``.
+def read(text: str, models: Mapping[str, Any], *, line: int = 1) -> ParsedClaim:
+    """The claim in some text, which starts at this line of its file; or ``BadInput``.
 
     >>> read("cont({1, 2}) == 2", {})
     Traceback (most recent call last):
@@ -73,7 +73,7 @@ mean count?
         if not isinstance(model, Representation | Pair | SmoothSystem):
             raise BadInput(f"{quoted(name)} is not a model; load it with load or loads")
     letters = {x for model in models.values() for x in (*model.parameters, *model.states)}
-    tree = parse(text, {*models, *letters}, line, column)
+    tree = parse(text, {*models, *letters}, line)
     named = {x.value: models[x.value] for x in tree.walk() if x.op == "name" and x.value in models}
     reader = _ClaimReader(named, list(models))
     tree = reader.of_sort(CLAIM, tree, {})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ..runtime.budget import Progress, long_call
+from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ def counterexample(
         return decide(claim, timeout=timeout, progress=progress)
     from ..search.catalogue import finding
 
-    return finding.counterexample(
-        claim, visible=visible, hidden=hidden, seed=seed, timeout=timeout, progress=progress
-    )
+    if claim is not None:
+        return finding.refutation(claim, visible, hidden, seed, Budget(timeout, progress))
+    if (visible, hidden, seed) != (None, None, None):
+        raise BadInput("sizes and a seed need a claim; name one from the list")
+    return finding.catalogue()

@@ -66,7 +66,7 @@ def letters_in(region: Region) -> frozenset[str]:
 
 
 @dataclass(frozen=True)
-class Term:
+class TermValue:
     """The value of a term, the conditions under which it is defined, and what it came from."""
 
     value: Any
@@ -77,7 +77,7 @@ class Term:
 @dataclass(frozen=True)
 class ClaimScope:
     run: ClaimRun
-    names: Mapping[str, Term] = field(default_factory=dict)
+    names: Mapping[str, TermValue] = field(default_factory=dict)
     """The values of the bound names. A letter that stands for all its values is a parameter."""
     binders: tuple[Node, ...] = ()
     """Each ``let`` and each quantifier over a set that encloses this place, the outermost first."""
@@ -90,6 +90,6 @@ class ClaimScope:
     asked: dict[Any, Any] = field(default_factory=dict)
     """What was computed with these very values, so that no question is asked twice."""
 
-    def binding(self, names: Mapping[str, Term], *, is_sample: bool = False) -> ClaimScope:
+    def binding(self, names: Mapping[str, TermValue], *, is_sample: bool = False) -> ClaimScope:
         is_sample |= self.is_sample
         return replace(self, names={**self.names, **names}, is_sample=is_sample, asked={})

@@ -15,6 +15,7 @@ from .notation import (
     EQUALS,
     Shown,
     block,
+    bracketed,
     cells,
     equation,
     formula,
@@ -58,8 +59,7 @@ class WrittenModel:
     def weights(self) -> Shown:
         if not self.A:
             return matrix(self.Wv)
-        both = matrix(self.Wv) + COMMA + matrix(self.A)
-        return Shown(f"({both.text})", rf"\left({both.latex}\right)")
+        return bracketed(matrix(self.Wv) + COMMA + matrix(self.A))
 
     def named(self) -> Shown:
         return letter(self.name) + EQUALS + self.weights()

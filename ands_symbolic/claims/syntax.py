@@ -52,17 +52,17 @@ _HINTS = {
 }
 
 
-def parse(text: str, known: Collection[str] = (), line: int = 1, column: int = 1) -> Node:
-    """The tree of a claim that starts at this place of a file.
+def parse(text: str, known: Collection[str] = (), line: int = 1) -> Node:
+    """The tree of a claim that starts at this line of a file.
 
     >>> [node.op for node in parse("not minimal(mu) or 2x < 1").walk()]
     ['or', 'not', 'call', 'name', 'compare', 'mul', 'number', 'name', 'number']
     """
     if len(text) > MAX_LENGTH:
         fault = f"this claim has more than {MAX_LENGTH:,} characters, which is the limit"
-        raise Node("", line=line, column=column).error(fault)
+        raise Node("", line=line).error(fault)
     text = re.sub(r'("[^"\n]*")|#.*', lambda found: found[1] or " " * len(found[0]), text)
-    parser = _ClaimParser(text, FUNCTIONS, set(known), line, column)
+    parser = _ClaimParser(text, set(known), line)
     tree = parser.claim(0)
     if parser.kind != "end":
         raise parser.unexpected()
@@ -72,14 +72,12 @@ def parse(text: str, known: Collection[str] = (), line: int = 1, column: int = 1
 class _ClaimParser(Parser):
     pattern = re.compile(r'(?P<text>"[^"\n]*")|(?P<pair>[=!<>~]=|[=-]>)|' + Parser.pattern.pattern)
 
-    def __init__(
-        self, text: str, functions: Collection[str], known: set[str], line: int, column: int
-    ) -> None:
+    def __init__(self, text: str, known: set[str], line: int) -> None:
         self.introduced = known
         self.breaks = [found.end() for found in re.finditer("\n", text)]
         self.decimals: dict[str, str] = {}
         """Each number as it is written, by its place."""
-        super().__init__(text, functions, known, line, column)
+        super().__init__(text, FUNCTIONS, known, line, 1)
 
     def advance(self) -> None:
         super().advance()
@@ -89,7 +87,7 @@ class _ClaimParser(Parser):
 
     def node(self, op: str, args: tuple[Node, ...], start: int, value: Any = None) -> Node:
         passed = bisect.bisect(self.breaks, start)
-        column = start - self.breaks[passed - 1] + 1 if passed else start + self.offset
+        column = start + 1 - (self.breaks[passed - 1] if passed else 0)
         return Node(op, args, value, (self.line or 1) + passed, column)
 
     def unexpected(self) -> BadInput:

@@ -24,7 +24,7 @@ from ..runtime.errors import BadInput, DependsOnParameters, Undecided
 from .display import shown
 from .findings import balls, bits_for
 from .questions.algebra import entries
-from .scope import ClaimRun, ClaimScope, Term, names_used
+from .scope import ClaimRun, ClaimScope, TermValue, names_used
 from .values import (
     LETTER,
     NUMBERS,
@@ -41,14 +41,14 @@ _LISTING_SHARE = 3 / 4
 """Of the time, to list a set. The rest is to draw conclusions from a list that is unfinished."""
 
 
-def term(node: Node, scope: ClaimScope) -> Term:
+def term(node: Node, scope: ClaimScope) -> TermValue:
     """``Undecided`` if it was not found, and ``BadInput``, with its place, if it has no value."""
     spend()
     match node.op:
         case "number" | "text" | "digits":
-            return Term(node.value)
+            return TermValue(node.value)
         case "variable":
-            return Term(parameter(node.value))
+            return TermValue(parameter(node.value))
         case "name":
             return scope.names[node.value]
         case "call":
@@ -70,14 +70,14 @@ def term(node: Node, scope: ClaimScope) -> Term:
                 value = _arithmetic(node.op, list(map(squeezed, values)), reader)
     except BadInput as error:
         raise at_fault(error, node.place) from None
-    return combined(value, [*parts, Term(None, tuple(reader.domain))])
+    return combined(value, [*parts, TermValue(None, tuple(reader.domain))])
 
 
-def combined(value: Any, parts: Sequence[Term]) -> Term:
+def combined(value: Any, parts: Sequence[TermValue]) -> TermValue:
     """A value that is defined where all these are, and rests on what they do."""
     domain = dict.fromkeys(condition for part in parts for condition in part.domain)
     answers = {id(answer): answer for part in parts for answer in part.answers}
-    return Term(value, tuple(domain), tuple(answers.values()))
+    return TermValue(value, tuple(domain), tuple(answers.values()))
 
 
 def _refuse_infinite(values: Iterable[Any], run: ClaimRun) -> None:
@@ -122,7 +122,7 @@ def _arithmetic(op: str, values: list[Any], reader: Reader) -> Any:
     )
 
 
-def _model(name: str, scope: ClaimScope) -> Term:
+def _model(name: str, scope: ClaimScope) -> TermValue:
     if name not in scope.asked:
         model = scope.run.models[name]
         given = {x: scope.names[x] for x in model.parameters}
@@ -134,16 +134,16 @@ def _model(name: str, scope: ClaimScope) -> Term:
         if clash := parameters_in(values.values()).intersection(model.states):
             raise Undecided(f"{min(clash)} is a state of {name}, so no weight may depend on it")
         model = model.subs(values) if values else model
-        scope.asked[name] = combined(model, [*given.values(), Term(None, model.assumptions)])
-    found: Term = scope.asked[name]
+        scope.asked[name] = combined(model, [*given.values(), TermValue(None, model.assumptions)])
+    found: TermValue = scope.asked[name]
     return found
 
 
-def _called(node: Node, scope: ClaimScope) -> Term:
+def _called(node: Node, scope: ClaimScope) -> TermValue:
     row: QuestionRow = node.value
     shape = _shape(node._replace(value=None))
     if (row.name, shape) in scope.asked:
-        known: Term = scope.asked[row.name, shape]
+        known: TermValue = scope.asked[row.name, shape]
         return known
     parts = _function(node, scope) if LETTER in row.takes.values() else []
     parts += _family(node, scope) if VARIED in row.takes.values() else []
@@ -161,8 +161,8 @@ def _called(node: Node, scope: ClaimScope) -> Term:
     except BadInput as error:
         raise at_fault(error, node.place) from None
     if isinstance(answer, Result):
-        parts.append(Term(None, answers=(answer,)))
-    if isinstance(value, Term):  # the row has conditions of its own
+        parts.append(TermValue(None, answers=(answer,)))
+    if isinstance(value, TermValue):  # the row has conditions of its own
         parts.append(value)
         value = value.value
     found = combined(_exact(value, scope.run) if row.gives == NUMBERS else value, parts)
@@ -192,7 +192,7 @@ def _within_scope(answer: EquivalenceUpTo, scope: ClaimScope) -> EquivalenceUpTo
     return answer
 
 
-def _asked(node: Node, ask: Any, parts: list[Term], run: ClaimRun) -> Any:
+def _asked(node: Node, ask: Any, parts: list[TermValue], run: ClaimRun) -> Any:
     row: QuestionRow = node.value
     varied = {parts[1].value} if VARIED in row.takes.values() else set()
     letters = sorted(set().union(*(letters_of(part.value) for part in parts)) - varied)
@@ -215,7 +215,7 @@ def _asked(node: Node, ask: Any, parts: list[Term], run: ClaimRun) -> Any:
     return ask(*given.values(), **options, **({"digits": run.digits} if row.digits else {}))
 
 
-def _family(node: Node, scope: ClaimScope) -> list[Term]:
+def _family(node: Node, scope: ClaimScope) -> list[TermValue]:
     """The first argument with the letter that is the second left free, and its name there."""
     model, letter = (x.args[0] for x in node.args[:2])
     if any(letter.value in names_used(x.args[0], scope.run.models) for x in scope.binders):
@@ -223,16 +223,16 @@ def _family(node: Node, scope: ClaimScope) -> list[Term]:
         if any(x.value in inside for x in scope.binders):
             raise letter.error("this letter has a meaning already; write the model out here")
     name = scope.run.fresh(letter.value) if letter.value in scope.names else letter.value
-    found = term(model, scope.binding({letter.value: Term(parameter(name))}))
+    found = term(model, scope.binding({letter.value: TermValue(parameter(name))}))
     domain = tuple(c for c in found.domain if name not in parameters_in([c.value]))
-    return [Term(found.value, domain, found.answers), Term(name)]
+    return [TermValue(found.value, domain, found.answers), TermValue(name)]
 
 
-def _function(node: Node, scope: ClaimScope) -> list[Term]:
+def _function(node: Node, scope: ClaimScope) -> list[TermValue]:
     """The first argument as a function of the letter that is the second, and that letter."""
     formula, letter = (x.args[0] for x in node.args[:2])
     name = scope.run.fresh(letter.value)
-    inner, varying = scope.binding({letter.value: Term(parameter(name))}), {letter.value}
+    inner, varying = scope.binding({letter.value: TermValue(parameter(name))}), {letter.value}
     for k, binder in enumerate(scope.binders):  # what was defined from the letter must vary with it
         if binder.value not in varying and not varying.isdisjoint(
             names_used(binder.args[0], scope.run.models)
@@ -249,7 +249,7 @@ def _function(node: Node, scope: ClaimScope) -> list[Term]:
     if isinstance(value := squeezed(found.value), tuple):
         raise formula.error(f"{shown(formula).text:.60} is a tuple; take an entry, as in p[1]")
     return [
-        Term(FunctionOfLetter(value, name, found.domain), (), found.answers),
+        TermValue(FunctionOfLetter(value, name, found.domain), (), found.answers),
         term(letter, scope),
     ]
 

@@ -92,7 +92,7 @@ class QuestionRow:
 
     The value of a claim is a ``Verdict``, or True, False or None. That of numbers is a scalar, an
     ``int``, an ``Enclosure``, a ``Between``, or a tuple of those. That of a set is ``Members``, or
-    an ``UnlistedSet``. A ``Term`` around a value adds the conditions under which it is
+    an ``UnlistedSet``. A ``TermValue`` around a value adds the conditions under which it is
     defined. Either function may raise ``Undecided``.
     """
 

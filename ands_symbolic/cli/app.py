@@ -33,7 +33,7 @@ from .status import (
 
 GROUPS = {
     "Algebra": {
-        "show": ("algebra", "Print a model as equations and matrices, and how it was read."),
+        "show": ("show", "Print a model as equations and matrices, and how it was read."),
         "equiv": ("algebra", "Decide whether two models are the same A-NDS."),
         "minimal": ("algebra", "Decide whether a model is irreducible, and so minimal."),
         "reduce": ("algebra", "Find the minimal representation, with the steps to it."),

@@ -9,12 +9,11 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 import typer
 
 from ..exact.points import box
-from ..exact.tokens import checked_name
 from ..formats.disk import naming
 from ..formats.matrices import AnyModel
 from ..model.inputs import UnknownConstant
 from ..runtime.errors import BadInput
-from .models import load_system, settings
+from .models import assignment, load_system, settings
 
 Inputs: TypeAlias = Annotated[
     list[str] | None,
@@ -63,7 +62,7 @@ def load_driven(
                 raise BadInput(f"{name} is given twice; keep one of them")
             given[name] = value
     with naming("--readout"):
-        shown = dict(_named(item, "z=x+y") for item in readouts or ())
+        shown = dict(assignment(item, "z=x+y") for item in readouts or ())
         if len(shown) < len(readouts or ()):
             raise BadInput("two readouts have one name; rename one of them")
     model = load_system(path, [f"{name}={value}" for name, value in fixed.items()])
@@ -72,17 +71,10 @@ def load_driven(
 
 def _inputs(item: str) -> dict[str, Any]:
     if not item.strip().lower().endswith(_TABLES):
-        return dict([_named(item, '"u=sin(t)", or give a .csv file')])
+        return dict([assignment(item, '"u=sin(t)", or give a .csv file')])
     from ..formats.schedules import load_inputs  # it imports NumPy
 
     if "=" not in item or Path(item).exists():
         return dict(load_inputs(item))
-    name, file = _named(item, "u=trial.csv")
+    name, file = assignment(item, "u=trial.csv")
     return dict(load_inputs(file, [name]))
-
-
-def _named(item: str, example: str) -> tuple[str, str]:
-    name, equals, value = map(str.strip, item.partition("="))
-    if not equals:
-        raise BadInput(f"{item!r:.40} is not NAME=VALUE; write it as in {example}")
-    return checked_name(name), value

@@ -95,12 +95,17 @@ def settings(values: Sequence[str] | None) -> dict[str, str]:
     given: dict[str, str] = {}
     with naming("--set"):
         for item in (item for value in values or () for item in split_commas(value)):
-            name, equals, value = map(str.strip, item.partition("="))
-            if not equals:
-                raise BadInput(f"{item!r:.40} is not NAME=VALUE; write it as in a=1/2 or a=0.5")
-            if given.setdefault(checked_name(name), value) != value:
+            name, value = assignment(item, "a=1/2 or a=0.5")
+            if given.setdefault(name, value) != value:
                 raise BadInput(f"{name} is given two values; keep one of them")
     return given
+
+
+def assignment(item: str, example: str) -> tuple[str, str]:
+    name, equals, value = map(str.strip, item.partition("="))
+    if not equals:
+        raise BadInput(f"{item!r:.40} is not NAME=VALUE; write it as in {example}")
+    return checked_name(name), value
 
 
 def save_model(model: AnyModel | None, output: Path | None) -> None:

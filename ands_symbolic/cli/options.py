@@ -60,6 +60,9 @@ Output: TypeAlias = Annotated[
         "Write the model; the ending (.json, .ands, .txt, .npz) picks the format.",
     ),
 ]
+_BOX = typer.Option("--box", metavar="BOX", help="As in -1:1,-2:2; one interval serves all states.")
+Box: TypeAlias = Annotated[str | None, _BOX]
+RequiredBox: TypeAlias = Annotated[str, _BOX]
 Digits: TypeAlias = Annotated[
     int, typer.Option(metavar="D", help="Each radius is at most 10^-D max(1, |mid|).")
 ]

@@ -7,7 +7,6 @@ This is Kleene's logic, written as a formula of the kernel.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
 from typing import TypeAlias
 
 from ..logic.deduction import deduction
@@ -25,6 +24,7 @@ from ..logic.terms import (
     both,
     conjuncts,
     implies,
+    is_larger,
     substitute,
     subterms,
 )
@@ -154,6 +154,6 @@ def _nonzero(term: Term) -> list[Term]:
 
 
 def _bounded(formula: Term) -> Term:
-    if next(islice(subterms(formula), _MAX_SIZE, None), None):
+    if is_larger(formula, _MAX_SIZE):
         raise Malformed("too much here may be undefined; first suppose that no divisor is 0")
     return formula

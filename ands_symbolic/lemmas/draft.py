@@ -5,14 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from ..logic.meanings import STANDING
-from ..logic.statements import (
-    Hypothesis,
-    Statement,
-)
-from ..logic.terms import (
-    opened,
-    symbols,
-)
+from ..logic.statements import Hypothesis, Statement
+from ..logic.terms import opened, symbols
 from ..runtime.errors import BadInput
 from .domains import defined_and_true
 from .judging import Judge

@@ -6,23 +6,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from .arithmetic import BULLET
-from .doubts import (
-    ARROWS,
-    generic,
-    outside_brackets,
-    refuse_buried,
-    refuse_trailing,
-)
+from .doubts import ARROWS, generic, outside_brackets, refuse_buried, refuse_trailing
 from .nouns import RELATIONS, SUCH_THAT
-from .phrases import (
-    Introduced,
-    Phrase,
-    all_of,
-    called,
-    is_unnamed,
-    named,
-    negated,
-)
+from .phrases import Introduced, Phrase, all_of, called, is_unnamed, named, negated
 from .predicates import PredicateReader
 from .words import Unreadable, Word
 

@@ -9,21 +9,8 @@ from typing import Literal
 from ..logic.obligations import INDUCTION, Scope
 from ..logic.reading import build, variables
 from ..logic.results import CheckedStatement
-from ..logic.statements import (
-    Algebra,
-    Argued,
-    Deduction,
-    Statement,
-    Step,
-)
-from ..logic.terms import (
-    FALSE,
-    INT,
-    TRUE,
-    Term,
-    Variable,
-    free,
-)
+from ..logic.statements import Algebra, Argued, Deduction, Statement, Step
+from ..logic.terms import FALSE, INT, TRUE, Term, Variable, free
 from ..model.result import Json, NotABoolean
 from ..runtime.errors import BadInput
 from .meaning import Interpreter, Named, Names, variables_of
@@ -38,7 +25,6 @@ from .words import Unreadable, words
 
 MAX_STEPS = 2_000
 """Of the kernel, in one proof."""
-Outcome = Literal["proved", "supposed", "false", "does not follow", "barred"]
 
 
 @dataclass(frozen=True)
@@ -48,7 +34,7 @@ class CheckedLine(NotABoolean):
     line: int
     column: int
     text: str
-    outcome: Outcome
+    outcome: Literal["proved", "supposed", "false", "does not follow", "barred"]
     reason: str = ""
     used: tuple[str, ...] = ()
     """The facts and results that it needed, by their printed names."""

@@ -9,7 +9,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fractions import Fraction
-from itertools import islice
 
 from ..logic import vocabulary as sorts
 from ..logic.meanings import range_of
@@ -30,10 +29,10 @@ from ..logic.terms import (
     conjuncts,
     forall,
     implies,
+    is_larger,
     substitute,
-    subterms,
 )
-from ..logic.vocabulary import NOTATIONS, REP, SYMBOLS, Symbol
+from ..logic.vocabulary import FUNCTIONS, NOTATIONS, REP, SYMBOLS, Symbol
 from ..runtime.budget import spend
 from .inference import MAX_POWER, candidates, inferred, scopes
 from .phrases import MAX_HEIGHT, NOUNS, Phrase, is_unnamed
@@ -54,8 +53,8 @@ NOTIONS = {name: (letters, means) for name, (letters, means, _) in NOTATIONS.ite
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonzero": "!=", "zero": "="}
 _WHICH = "say which representation is meant, as in 'unit k of m'"
 _CONSTANTS = {"n", "tau", "identity"}
-_BUILT_IN = {"g", "tanh", "stack", "beside", "transpose"}
-FUNCTIONS = {name for name, _ in SYMBOLS} | _BUILT_IN
+_FUNCTION_LETTERS = ("sigma", "lam", "lambda", "gamma")
+"""Before a bracket these are still letters. Any other name there must be a known function."""
 
 
 @dataclass(frozen=True)
@@ -127,12 +126,7 @@ class Interpreter:
             if part.head in ("forall", "exists"):
                 bound |= {letter.text for letter in inside[:-1]}
             elif part.head == "call" and inside[0].head == "name":
-                is_letter = inside[0].text.rstrip("0123456789'") in (
-                    "sigma",
-                    "lam",
-                    "lambda",
-                    "gamma",
-                )
+                is_letter = inside[0].text.rstrip("0123456789'") in _FUNCTION_LETTERS
                 inside = inside if is_letter else inside[1:]
             elif part.head == "in" and inside[1].text in ("B", "C"):
                 inside = inside[:1]
@@ -215,7 +209,7 @@ class Interpreter:
         self._has_built |= term.sort == REP and isinstance(term, Apply)
         if sort and term.sort != sort:
             raise Unreadable(phrase.at, f"expected {noun_of(sort)}, not {noun_of(term.sort)}")
-        if next(islice(subterms(term), MAX_SIZE, None), None):
+        if is_larger(term, MAX_SIZE):
             raise Unreadable(phrase.at, f"written out, a formula may have {MAX_SIZE} operations")
         return term
 

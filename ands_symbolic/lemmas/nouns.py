@@ -6,14 +6,7 @@ from abc import abstractmethod
 from itertools import pairwise
 
 from .arithmetic import TermReader
-from .phrases import (
-    NOUNS,
-    UNIT_NOUNS,
-    Introduced,
-    Phrase,
-    called,
-    named,
-)
+from .phrases import NOUNS, UNIT_NOUNS, Introduced, Phrase, called, named
 from .words import Unreadable
 
 RELATIONS = ("=", "!=", "<=", ">=", "<", ">")

@@ -63,18 +63,16 @@ class Finding(NotABoolean):
     def rests_on(self) -> tuple[str, ...]:
         return self.checked.rests_on if self.checked is not None else ()
 
-    def text(self) -> str:
-        title = f"{self.kind.title()} {self.name}".strip()
-        rows = [f"{title}: {self.reason}"]
-        rows += [f"  read as: {self.reading}"] if self.reading else []
+    def evidence(self) -> list[str]:
+        """How it was read, and what became of each sentence of its proof."""
+        rows = [f"read as: {self.reading}"] if self.reading else []
         for line in self.lines:
             how = line.reason or line.outcome + (
                 f", by {', '.join(line.used)}" if line.used else ""
             )
-            rows += [f"  line {line.line}: {line.text}", f"      {how}"]
-            rows += [f"      this might help: {hint}" for hint in line.hints]
-        rows += [f"  rests on: {'; '.join(self.rests_on)}"] if self.rests_on else []
-        return "\n".join(rows)
+            rows += [f"line {line.line}: {line.text}", f"    {how}"]
+            rows += [f"    this might help: {hint}" for hint in line.hints]
+        return rows
 
     def to_json(self) -> Json:
         trusts = self.checked.trusts if self.checked is not None else ()
@@ -96,7 +94,6 @@ class Finding(NotABoolean):
 def check_passages(
     passages: Sequence[Passage],
     *,
-    source: str = "",
     shelf: Shelf | None = None,
     models: Collection[str] = (),
 ) -> list[Finding]:
@@ -109,28 +106,25 @@ def check_passages(
     """
     findings: list[Finding] = []
     count, stopped = 0, None
-    try:
-        for passage, proof in _paired(passages):
-            shelf = shelf or Shelf()
-            count += passage.kind != "definition"
-            finding = Finding(
-                kind=passage.kind, name=passage.name, line=passage.line, says=passage.text.strip()
-            )
-            try:
-                if stopped:  # It may use the definition that could not be checked.
-                    raise stopped
-                if passage.kind == "definition":
-                    shelf, finding = _definitions(shelf, passage, finding)
-                else:
-                    finding = replace(finding, name=passage.name or str(count))
-                    shelf, finding = _lemma(shelf, passage, proof, finding, models)
-            except Undecided as reason:
-                stopped, finding = reason, replace(finding, reason=f"unknown: {reason}")
-            except Malformed as fault:
-                raise BadInput(f"line {passage.line}, column 1: {fault}") from None
-            findings.append(finding)
-    except BadInput as fault:
-        raise BadInput(f"{source}, {fault}" if source else str(fault)) from None
+    for passage, proof in _paired(passages):
+        shelf = shelf or Shelf()
+        count += passage.kind != "definition"
+        finding = Finding(
+            kind=passage.kind, name=passage.name, line=passage.line, says=passage.text.strip()
+        )
+        try:
+            if stopped:  # It may use the definition that could not be checked.
+                raise stopped
+            if passage.kind == "definition":
+                shelf, finding = _definitions(shelf, passage, finding)
+            else:
+                finding = replace(finding, name=passage.name or str(count))
+                shelf, finding = _lemma(shelf, passage, proof, finding, models)
+        except Undecided as reason:
+            stopped, finding = reason, replace(finding, reason=f"unknown: {reason}")
+        except Malformed as fault:
+            raise BadInput(f"line {passage.line}, column 1: {fault}") from None
+        findings.append(finding)
     return findings
 
 

@@ -3,21 +3,9 @@
 from __future__ import annotations
 
 from .arithmetic import WEIGHTS
-from .doubts import (
-    generic,
-    refuse_leading,
-)
+from .doubts import generic, refuse_leading
 from .nouns import OF_A_REPRESENTATION, SUCH_THAT, NounReader
-from .phrases import (
-    NOUNS,
-    Introduced,
-    Phrase,
-    all_of,
-    called,
-    is_unnamed,
-    named,
-    negated,
-)
+from .phrases import NOUNS, Introduced, Phrase, all_of, called, is_unnamed, named, negated
 from .words import Unreadable
 
 _CANNOT_BE = ("cannot be", "can not be", "is never")

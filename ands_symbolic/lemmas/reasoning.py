@@ -151,22 +151,21 @@ class Reasoning:
             offered = offered or self._deduce(offer, [premise])
             chosen = offered.term
             if isinstance(chosen, Quantified):
-                named = self._step(chosen.body, Choice(_listed(chosen.variables)), [offered.name])
+                named = self._step(chosen.body, Choice.of(chosen.variables), [offered.name])
                 if self._passes(before):
                     self._know(named)
                     new = {self._reader.written[v]: self._reader.named[v] for v in chosen.variables}
                     self._change(names={**self._state.names, **new})
 
     def _is_new(self, term: Quantified) -> bool:
-        choices = [s.by.names for s in self._state.steps if isinstance(s.by, Choice)]
-        return _listed(term.variables) not in choices
+        return Choice.of(term.variables) not in [step.by for step in self._state.steps]
 
     def _open(
         self, term: Term, letters: Sequence[Variable], names: Mapping[str, Named], at: Sentence
     ) -> None:
         before = self._state
         if letters:
-            self._step(TRUE, Choice(_listed(letters)))  # Its place is filled when the case ends.
+            self._step(TRUE, Choice.of(letters))  # Its place is filled when the case ends.
         supposition = self._step(term, Supposition())
         case = _Case(supposition, tuple(letters), at.kind != "suppose", at.at.column, before)
         self._know(supposition)
@@ -228,7 +227,3 @@ class Reasoning:
                 self._know(result)
                 return
             self._state = before
-
-
-def _listed(variables: Sequence[Variable]) -> str:
-    return ", ".join(variable.name for variable in variables)

@@ -31,11 +31,9 @@ _SECONDS = 2
 
 def said(step: Step) -> Term:
     """What a step claims. For a choice, that there is something to choose."""
-    if not isinstance(step.claim, Formula):
-        raise BadInput(f"the step {step.name} is no formula")
     if isinstance(step.by, Choice):
-        return Quantified("exists", variables(step.by.names), step.claim.term)
-    return step.claim.term
+        return Quantified("exists", variables(step.by.names), step.term)
+    return step.term
 
 
 def working_sentences(statement: Statement) -> int:
@@ -102,7 +100,7 @@ class Reproof(Judge):
         """What was chosen under it loses its letter, unless the model speaks of that later."""
         if not self.depth:
             raise BadInput("nothing is supposed here, so there is nothing to end")
-        closing = [s for s in self._model.proof if isinstance(s.by, Deduction) and s.by.closes]
+        closing = [s for s in self._model.proof if s.closes]
         lasting = {self._reader.reserved[v] for step in closing for v in free(said(step))}
         inside = {} if self._state.cases[-1].letters else self._state.names
         self._close()
@@ -214,7 +212,7 @@ class Reproof(Judge):
         self._reader.named |= {new: Named(new) for new in chosen}
         named = {letters[old]: Named(new) for old, new in pairs.items()}
         self._change(names={**self._state.names, **named})
-        choice = Choice(", ".join(variable.name for variable in chosen))
+        choice = Choice.of(chosen)
         return self._step(substitute(goal.body, pairs), choice, uses)
 
     def _model_routes(self, goal: Term) -> Iterator[tuple[Step, list[Premise]]]:
@@ -262,7 +260,6 @@ class Reproof(Judge):
 
     def _at_hand(self) -> Iterator[tuple[Premise, Term]]:
         """What is known, the latest first, each without the ended suppositions that it is under."""
-        steps = {step.name: step.claim for step in self._state.steps}
+        terms = {step.name: step.term for step in self._state.steps}
         for premise in reversed(self._state.known):
-            claim = steps.get(premise.name)
-            yield premise, claim.term if isinstance(claim, Formula) else premise.term
+            yield premise, terms.get(premise.name, premise.term)

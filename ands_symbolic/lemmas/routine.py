@@ -10,18 +10,7 @@ from typing import TypeGuard
 
 from ..logic.identities import identity
 from ..logic.reading import build, formula
-from ..logic.terms import (
-    BOOL,
-    REAL,
-    Apply,
-    Malformed,
-    Sort,
-    Term,
-    forall,
-    free,
-    opened,
-    subterms,
-)
+from ..logic.terms import BOOL, REAL, Apply, Malformed, Sort, Term, forall, free, opened, subterms
 from ..logic.vocabulary import AFFINE
 from .terms import LETTER_OF, source
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from .citations import LINKS, CitationReader, Reference
 from .doubts import refuse_generic, refuse_reused
-from .grammar import FormulaReader
 from .nouns import SUCH_THAT
 from .phrases import Introduced, Phrase, all_of, called, named
 from .words import Unreadable, Word
@@ -13,13 +13,6 @@ from .words import Unreadable, Word
 MAX_SENTENCES = 200
 """In one block. The longest proof of the thesis has fewer than 50 steps."""
 
-_LINKS = (
-    "then", "so", "hence", "thus", "therefore", "now", "but", "and", "also", "moreover", "clearly",
-    "finally", "first", "next", "consequently", "it follows that", "we have", "we get", "note that",
-    "we conclude that", "we know that", "we see that", "in particular", "this means that",
-    "that is", "this means", "which means that", "which means", "this gives", "in either case",
-    "in both cases", "in each case", "i . e .", ",",
-)  # fmt: skip
 _GIVEN = ("let", "suppose", "assume")
 _ENDS = ("qed", "q . e . d", "done", "as required", "as claimed", "as desired")
 _ABSURD = (
@@ -44,23 +37,6 @@ _ASIDES = (
     "for a contradiction", "for contradiction", "towards a contradiction", "to the contrary",
     "on the contrary", "by contradiction", "now", "first", "that", ",",
 )  # fmt: skip
-_RESULTS = (
-    "lemma", "proposition", "prop", "corollary", "cor", "theorem", "thm", "operation", "erratum",
-    "auxiliary", "fact",
-)  # fmt: skip
-_ALWAYS_AT_HAND = (
-    "definitions", "definition", "hypothesis", "hypotheses", "assumptions", "assumption", "algebra",
-    "arithmetic", "above", "induction hypothesis", "conditions", "condition", "choice",
-    "supposition",
-)  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Reference:
-    """A result or a fact, as it was named: ``corollary 4.5``, ``minimality``."""
-
-    name: str
-    at: Word
 
 
 @dataclass(frozen=True)
@@ -75,7 +51,7 @@ class Sentence:
     text: str = field(default="", compare=False)
 
 
-class SentenceReader(FormulaReader):
+class SentenceReader(CitationReader):
     def lemma(self) -> Phrase:
         """Hypotheses, then conclusions, as one formula. It stops before the word "Proof"."""
         self._heading("lemma", "theorem", "proposition", "corollary", "claim")
@@ -89,7 +65,7 @@ class SentenceReader(FormulaReader):
                 if sentence.at.lower == "then" and claims and not is_marked:
                     problem = "what stands before this may be a hypothesis; begin it with 'Suppose'"
                     raise Unreadable(sentence.at, problem)
-                is_marked |= sentence.at.lower in _LINKS
+                is_marked |= sentence.at.lower in LINKS
                 claims.append(sentence.phrase)
             elif sentence.kind in ("suppose", "abbreviate") and sentence.phrase and not claims:
                 given.include(Introduced([*sentence.letters]))
@@ -176,7 +152,7 @@ class SentenceReader(FormulaReader):
         if joint and last.kind != "claim" and not self.sees(*_GIVEN, ahead=len(joint.split())):
             problem = "for one more hypothesis write 'and suppose', and for the claim 'Then'"
             raise Unreadable(self.peek(), problem)
-        listed = self.sees(",") and not self.sees(*_LINKS, *_GIVEN, ahead=1)
+        listed = self.sees(",") and not self.sees(*LINKS, *_GIVEN, ahead=1)
         late = self.sees("then", ", then") and last.kind == "claim"
         if listed or (late and not self.peek().begins_line):
             problem = "a comma does not say how statements are joined; write 'and' or 'then'"
@@ -204,7 +180,7 @@ class SentenceReader(FormulaReader):
                 reasons.append(Sentence("claim", at, reason, (), (*cites, *self._cited_after())))
             elif self.takes(*_CONCLUDES):
                 return [*reasons, Sentence("goal", at, cites=(*cites, *self._cited_after()))]
-            elif not self.takes(*_LINKS):
+            elif not self.takes(*LINKS):
                 break
         main = self._move(at)
         cites += self._cited_after()
@@ -309,73 +285,3 @@ class SentenceReader(FormulaReader):
             self.place = start
             found.append(self._description(subject, None))
         return found
-
-    def _cited_after(self) -> list[Reference]:
-        if self.goes_on("( by", "by", ", by", "using"):
-            found = self._references()
-            self.takes(")")
-            return found
-        if self.sees("(") and self.sees(*_RESULTS, ahead=1):
-            self.advance()
-            found = self._references()
-            self.needs(")")
-            return found
-        return []
-
-    def _contradicted(self) -> list[Reference]:
-        """What is contradicted is known already. Only a result that is named can add to that."""
-        found = []
-        while not (self.sees(".", ";", ",") or self.peek().begins_line):
-            found += self._reference() if self.sees(*_RESULTS) else []
-            self.place += not (self.sees(".", ";", ",") or self.peek().begins_line)
-        return found
-
-    def _references(self) -> list[Reference]:
-        found = self._reference()
-        while self._adds_a_name() or (self.sees(",") and self._lists_another()):
-            self.takes(", and", ",", "and")
-            found += self._reference()
-        return found
-
-    def _adds_a_name(self) -> bool:
-        """After "by Lemma 1 and" may come another name, or the next claim."""
-        claim = self.sees("is", "has", "(", "=", "<", ">", "<=", ">=", "!=", ahead=2)
-        return bool(self.sees("and")) and not claim and not self.sees(*_LINKS, ahead=1)
-
-    def _lists_another(self) -> bool:
-        numbered = self.sees(*_RESULTS, ahead=1) and self.peek(2).kind == "number"
-        return bool(numbered or self.sees("the definition", "and the", ahead=1))
-
-    def _reference(self) -> list[Reference]:
-        self.takes("the", "our")
-        at = self.peek()
-        if self.sees("definition") and self.peek(1).kind == "number":
-            self.advance()
-            return [Reference(f"definition {self._hyphenated()}", at)]
-        if kind := self.takes(*_ALWAYS_AT_HAND):
-            if kind.startswith("condition") and self.takes("a", "b", "c", "d", "( a )"):
-                self.takes("to d", "- d")
-            if self.takes("of"):
-                self.takes("a", "an", "the", "being")
-                self._hyphenated()
-                self.takes("representation", "unit", "units")
-            return []
-        if self.takes("previous lemma"):
-            return [Reference("previous", at)]
-        kind = self.takes(*_RESULTS)
-        if kind and self.peek(1).kind == "number":
-            self.takes(".", "-")
-        name = f"{kind} {self._hyphenated()}".strip()
-        if self.takes("of") and not self.takes("the thesis"):
-            self.term()
-        if self.takes("applied to"):
-            self.term()
-        return [Reference(name, at)]
-
-    def _hyphenated(self) -> str:
-        if self.peek().kind not in ("name", "number"):
-            raise self.expected("the name of a result, such as 'Corollary 4.5'")
-        name = self.advance().text
-        while self.touches() and (self.sees("-", "/") or self.peek().kind in ("name", "number")):
-            name += self.advance().text
-        return name

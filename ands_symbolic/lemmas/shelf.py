@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from math import log
 
@@ -13,18 +13,17 @@ from ..logic.claims import Formula
 from ..logic.kernel import Kernel
 from ..logic.obligations import theorem
 from ..logic.sizes import mentioned
-from ..logic.statements import KINDS, Fact, Statement
+from ..logic.statements import KINDS, PREFIXES, Fact, Library, Statement
 from ..logic.terms import Signature, Term
 from ..logic.vocabulary import SYMBOLS, Symbol, own_symbol
 from ..proofs.registry import thesis
 from ..runtime.lazy import cached_property
+from .citations import Reference
 from .domains import Domains
-from .sentences import Reference
 from .words import Unreadable
 
 OWN = "your-"
 """How the ids of an author's lemmas and definitions begin. None of the thesis' does."""
-_PREFIXES = {word.lower(): prefix for prefix, word in KINDS.items()} | {"thm": "theorem"}
 _EVERYWHERE = {"size", "hidden"}
 """They spell r(μ) and "unit of μ", so they say nothing about what a formula is about."""
 
@@ -72,42 +71,41 @@ def _entries(facts: Iterable[Fact], statements: Iterable[Statement]) -> list[She
     return [ShelfEntry(premise, says, topics([premise.term])) for premise, says in found]
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Shelf:
     """It does not change: ``with_definition`` and ``with_lemma`` give a new one.
 
     It remembers which of the thesis' results the kernel has checked, so keep it for the next proof.
     """
 
-    def __init__(
-        self,
-        kernel: Kernel | None = None,
-        entries: Sequence[ShelfEntry] = (),
-        own: dict[str, Symbol] | None = None,
-        unproved: frozenset[str] = frozenset(),
-        domains: Domains | None = None,
-    ) -> None:
-        self.kernel = kernel or Kernel(thesis())
-        self.library = self.kernel.library
-        self.entries = entries or _entries(
-            self.library.facts.values(), self.library.statements.values()
-        )
-        self.own = own or {}
-        """The author's symbols, by the author's names for them."""
-        self.unproved, self.domains = unproved, domains or {}
+    kernel: Kernel = field(default_factory=lambda: Kernel(thesis()))
+    entries: Sequence[ShelfEntry] = ()
+    """By default, those of the kernel's library."""
+    own: Mapping[str, Symbol] = field(default_factory=dict)
+    """The author's symbols, by the author's names for them."""
+    domains: Domains = field(default_factory=dict)
+    unproved: frozenset[str] = frozenset()
+    """Lemmas that may be named, but from which nothing follows."""
+
+    def __post_init__(self) -> None:
+        facts, statements = self.library.facts.values(), self.library.statements.values()
+        object.__setattr__(self, "entries", self.entries or _entries(facts, statements))
+
+    @property
+    def library(self) -> Library:
+        return self.kernel.library
 
     def with_definition(self, name: str, symbol: Symbol, fact: Fact, domain: Domains) -> Shelf:
-        entries = [*self.entries, *_entries([fact], [])]
-        own, domains = self.own | {name: symbol}, {**self.domains, **domain}
-        return type(self)(self.kernel.extended([fact]), entries, own, self.unproved, domains)
+        kernel, entries = self.kernel.extended([fact]), [*self.entries, *_entries([fact], [])]
+        own, domains = {**self.own, name: symbol}, {**self.domains, **domain}
+        return replace(self, kernel=kernel, entries=entries, own=own, domains=domains)
 
     def with_lemma(self, statement: Statement) -> Shelf:
         entries = [*self.entries, *_entries([], [statement])]
-        kernel = self.kernel.extended([], [statement])
-        return type(self)(kernel, entries, self.own, self.unproved, self.domains)
+        return replace(self, kernel=self.kernel.extended([], [statement]), entries=entries)
 
     def with_unproved(self, key: str) -> Shelf:
-        """Such a lemma may be named, but nothing follows from it."""
-        return type(self)(self.kernel, self.entries, self.own, self.unproved | {key}, self.domains)
+        return replace(self, unproved=self.unproved | {key})
 
     def title(self, name: str) -> str:
         """``Corollary 4.5`` for ``cor-4.5/conclusion``."""
@@ -121,7 +119,7 @@ class Shelf:
         kind, _, rest = name.lower().rpartition(" ")
         rest = rest.partition("/")[0]
         known = [*self.library.statements, *self.library.facts, *sorted(self.unproved)]
-        wanted = [f"{OWN}lemma-{rest}", f"{_PREFIXES.get(kind, kind)}-{rest}", rest]
+        wanted = [f"{OWN}lemma-{rest}", f"{PREFIXES.get(kind, kind)}-{rest}", rest]
         wanted += [] if kind else [f"{prefix}-{rest}" for prefix in KINDS if "." in rest]
         wanted += [f"{OWN}definition-{rest}"]
         if rest == "previous":

@@ -26,6 +26,10 @@ _EXAMPLES = 5
 """For a quantifier inside a formula."""
 _ENTRIES = (0, 1, -1, 1, 2, 2, -2, 3)
 _MAX_UNITS = 3
+_TRIES_PER_REACH, _MAX_REACH = 40, 4
+"""The smallest values are tried first, since they make the plainest counterexample."""
+_VARIANTS = 0.7
+"""The share of networks made from an earlier one: two that are drawn apart are never equivalent."""
 
 
 class _Drawing:
@@ -70,7 +74,7 @@ class _Drawing:
 
     def _network(self) -> SmallNetwork:
         n, random = self._n, self._random
-        if self._networks and random.random() < 0.7:
+        if self._networks and random.random() < _VARIANTS:
             other = random.choice(self._networks)
             dead = ((mpq(0),) * n, self._entries(n + 1))
             variants = (other.hidden[::-1], (*other.hidden, dead), other.hidden[:-1])
@@ -101,7 +105,7 @@ def witness(
         for attempt in range(_TRIES):
             spend()
             n = 2 if attempt > _TRIES // 3 and attempt % 2 else 1
-            drawing = _Drawing(random, n, min(1 + attempt // 40, 4), numbers)
+            drawing = _Drawing(random, n, min(1 + attempt // _TRIES_PER_REACH, _MAX_REACH), numbers)
             valuation = Valuation(theory, n, drawing.examples)
             values = {letter: drawing.value(letter.sort) for letter in letters}
             with suppress(Undecided):

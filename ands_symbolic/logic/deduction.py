@@ -25,12 +25,12 @@ from .terms import (
     Sort,
     Term,
     Variable,
+    free,
     implies,
     opened,
     sorts,
     subterms,
 )
-from .terms import free as free_variables
 
 EFFORT = 3_000_000
 """z3's count of its own work. Unlike a time limit, it gives the same answer on a busy machine."""
@@ -49,7 +49,8 @@ _ARITHMETIC = {sign: sign for sign in ("+", "-", "*", "/", "<", "<=", ">", ">=")
 
 
 def deduction(goal: Term, premises: Sequence[Term], effort: int = EFFORT) -> Ruling:
-    """Whether the goal follows. Its leading variables must be new.
+    """Whether the goal follows. Its leading variables stand for any free ones of the premises
+    that have their names, so a caller who means "for all" must keep them apart.
 
     >>> from ands_symbolic.logic.reading import formula
     >>> deduction(formula("forall(t, t * t + 1 > t)"), []).status.value
@@ -65,10 +66,7 @@ def deduction(goal: Term, premises: Sequence[Term], effort: int = EFFORT) -> Rul
     if answer == z3.unsat:
         return Ruling(Status.ALL_SIZES, "z3 shows that it follows", ("z3",))
     if answer == z3.sat:
-        return Ruling(
-            Status.REJECTED,
-            "it does not follow from what it uses, as z3 shows",
-        )
+        return Ruling(Status.REJECTED, "it does not follow from what it uses, as z3 shows")
     spend()
     return Ruling(Status.UNDECIDED, "z3 could not show that it follows")
 
@@ -88,7 +86,7 @@ def problem(goal: Term, premises: Sequence[Term]) -> str:
 def _translated(formula: Term) -> tuple[list[str], list[str], str]:
     """The lines that declare its sorts, that declare its symbols, and that assert it."""
     abstract = [sort for sort in dict.fromkeys(sorts(formula)) if sort not in _SORTS]
-    constants, symbols = free_variables(formula), []
+    constants, symbols = free(formula), []
     for term in subterms(formula):
         if isinstance(term, Quantified):
             continue
@@ -159,6 +157,6 @@ def _trigger(term: Quantified) -> Term | None:
     match term.body:
         case Apply("=" | "iff", (Apply() as left, _)) if term.head == "forall":
             plain = all(_is_unknown(t) or isinstance(t, Variable | Number) for t in subterms(left))
-            if plain and free_variables(left).issuperset(term.variables):
+            if plain and free(left).issuperset(term.variables):
                 return left
     return None

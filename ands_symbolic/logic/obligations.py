@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from .claims import Formula
 from .reading import build, expression, reference, variables
 from .sizes import witnessed
-from .statements import Choice, Deduction, Library, Statement, Step, Supposition
+from .statements import Choice, Library, Statement, Step, Supposition
 from .terms import (
     INT,
     Apply,
@@ -53,7 +53,7 @@ def borrowed(library: Library, name: str) -> tuple[Statement, tuple[Step, ...]]:
 def theorem(statement: Statement, conclusion: Step, *conditions: Term) -> Term:
     """A conclusion as a closed formula, with the statement's variables and hypotheses."""
     fixed = variables(statement.fixed)
-    body = implies([h.claim.term for h in statement.hypotheses], _formula(conclusion))
+    body = implies([h.claim.term for h in statement.hypotheses], conclusion.term)
     if loose := free(body).difference(fixed):
         raise Malformed(f"{statement.id} does not fix {_listed(loose)}")
     return forall(fixed, implies(conditions, body))
@@ -81,7 +81,7 @@ class Scope:
         names = [s for name in step.names_used for s in self._supposing.get(name, ())]
         if isinstance(step.by, Supposition):
             names.append(step.name)
-        return tuple(name for name in dict.fromkeys(names) if name not in _closed(step))
+        return tuple(name for name in dict.fromkeys(names) if name not in step.closes)
 
     def is_assumption(self, name: str) -> bool:
         return name in self._hypotheses or (name == INDUCTION and bool(self._statement.induction))
@@ -116,7 +116,7 @@ class Scope:
             raise Malformed(f"{_listed(hidden)} already names something; use another letter")
 
     def obligation(self, step: Step) -> Obligation:
-        goal = _formula(step)
+        goal = step.term
         premises = [premise for use in step.uses for premise in self._premises(use, step)]
         if not isinstance(step.by, Choice):
             return Obligation(goal, (*premises, *witnessed(goal)))
@@ -151,9 +151,9 @@ class Scope:
         if SIZE in values:
             yield self._at_size(name, values.pop(SIZE), values)
         elif name in self._steps:
-            closed = [s for s in self._supposing[name] if s in _closed(step)]
-            cases = [_formula(self._steps[s]) for s in closed]
-            yield implies(cases, instance(_formula(self._steps[name]), values))
+            closed = [s for s in self._supposing[name] if s in step.closes]
+            cases = [self._steps[s].term for s in closed]
+            yield implies(cases, instance(self._steps[name].term, values))
         elif name in self._hypotheses:
             yield instance(self._hypotheses[name].term, values)
         elif self.is_assumption(name):
@@ -188,16 +188,6 @@ class Scope:
         smaller = build("<=", Number(0, INT), measure), build("<", measure, present)
         earlier = instance(theorem(statement, statement.conclusions[0], *smaller), values)
         return substitute(earlier, {present: measure})
-
-
-def _closed(step: Step) -> tuple[str, ...]:
-    return step.by.closes if isinstance(step.by, Deduction) else ()
-
-
-def _formula(step: Step) -> Term:
-    if not isinstance(step.claim, Formula):
-        raise Malformed(f"{step.name} is not a formula, so no algebra or deduction can involve it")
-    return step.claim.term
 
 
 def _existence(chosen: tuple[Variable, ...], claim: Term) -> Term:

@@ -14,8 +14,10 @@ from itertools import pairwise
 
 from .terms import (
     BOOL,
+    FALSE,
     INT,
     REAL,
+    TRUE,
     Apply,
     Malformed,
     Number,
@@ -29,7 +31,7 @@ from .terms import (
     matrix,
     substitute,
 )
-from .vocabulary import LETTERS, NOTATIONS, SIZE, STATE, SYMBOLS, is_sized, own_symbol
+from .vocabulary import FUNCTIONS, LETTERS, NOTATIONS, SIZE, STATE, SYMBOLS, is_sized, own_symbol
 
 SOME_R = "for some r: "
 """How the name of the symbol for a ``for_some_r`` begins. See ``sizes``."""
@@ -39,7 +41,6 @@ _OPERATORS: dict[type, str] = {
     ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.USub: "neg",
     ast.Not: "not", ast.And: "and", ast.Or: "or",
 }  # fmt: skip
-_NAMES = {name for name, _ in SYMBOLS} | {"g", "tanh", "stack", "beside", "iff", "transpose"}
 
 
 def formula(source: str) -> Term:
@@ -174,7 +175,7 @@ def _variable(name: str) -> Variable:
 def _term(node: ast.expr) -> Term:
     match node:
         case ast.Constant(value=bool(truth)):
-            return Apply("true" if truth else "false", (), BOOL)
+            return TRUE if truth else FALSE
         case ast.Constant(value=int(value)):
             return Number(value, INT)
         case ast.Name(id="origin"):
@@ -216,7 +217,7 @@ def _call(function: ast.expr, args: Sequence[Term]) -> Term:
         if [hole.sort for hole in holes] != [arg.sort for arg in args]:
             raise Malformed(f"write {name}({names})")
         return substitute(expression(meaning), dict(zip(holes, args, strict=True)))
-    if own_symbol(name) or (name in _NAMES and (name, ()) not in SYMBOLS):
+    if own_symbol(name) or name == "iff" or (name in FUNCTIONS and (name, ()) not in SYMBOLS):
         return build(name, *args)
     return build("at", _term(function), *args)
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeAlias
 
 from ..model.result import Json
 from .claims import Claim, Formula
-from .terms import Malformed, Term
+from .terms import Malformed, Term, Variable
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,10 @@ class Choice:
 
     names: str
     label: ClassVar[str] = "choice"
+
+    @classmethod
+    def of(cls, variables: Iterable[Variable]) -> Choice:
+        return cls(", ".join(variable.name for variable in variables))
 
 
 @dataclass(frozen=True)
@@ -107,6 +111,19 @@ class Step:
     questions: tuple[Question, ...] = ()
 
     @property
+    def term(self) -> Term:
+        if not isinstance(self.claim, Formula):
+            raise Malformed(
+                f"{self.name} is not a formula, so no algebra or deduction can involve it"
+            )
+        return self.claim.term
+
+    @property
+    def closes(self) -> tuple[str, ...]:
+        """The suppositions that end here."""
+        return self.by.closes if isinstance(self.by, Deduction) else ()
+
+    @property
     def names_used(self) -> tuple[str, ...]:
         """``uses`` without the values in brackets, and each name once."""
         return tuple(dict.fromkeys(use.partition("[")[0] for use in self.uses))
@@ -172,6 +189,10 @@ class Statement:
 
 RESULTS = {"lemma": "Lemma", "prop": "Proposition", "cor": "Corollary", "theorem": "Theorem"}
 KINDS = RESULTS | {"operation": "Operation", "example": "Example", "erratum": "Erratum"}
+PREFIXES = {word.lower(): prefix for prefix, word in KINDS.items()} | {
+    "thm": "theorem", "lem": "lemma", "ex": "example", "op": "operation", "e": "erratum",
+}  # fmt: skip
+"""How an id begins, for each word that people write before its number."""
 
 
 @dataclass(frozen=True)

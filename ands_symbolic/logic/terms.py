@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeAlias
 
 Size: TypeAlias = tuple[str, ...]
@@ -81,6 +82,11 @@ def subterms(term: Term) -> Iterator[Term]:
             waiting += reversed(part.args)
         elif isinstance(part, Quantified):
             waiting.append(part.body)
+
+
+def is_larger(term: Term, size: int) -> bool:
+    """Whether it has more parts than that. It counts no further, since parts may be shared."""
+    return any(islice(subterms(term), size, None))
 
 
 def sorts(term: Term) -> Iterator[Sort]:

@@ -312,6 +312,8 @@ _SYMBOLS = [
     Symbol("fits", (WEIGHTS, WEIGHTS, MAP, subset(N)), BOOL, r"#1 \in \mathcal{W}_{#3}(#2, #4)"),
 ]
 SYMBOLS = {(symbol.name, symbol.takes): symbol for symbol in _SYMBOLS}
+FUNCTIONS = {name for name, _ in SYMBOLS} | {"g", "tanh", "stack", "beside", "transpose"}
+"""The names that a formula may apply. The last five take matrices of any size."""
 
 _OWN = re.compile(r"own_([A-Za-z]+(?:_[A-Za-z]+)*)__([A-Za-z][A-Za-z0-9_]*)")
 

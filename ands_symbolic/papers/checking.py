@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ..claims.decision import Decision, decide
 from ..formats.disk import naming
 from ..lemmas.passages import Finding, check_passages
-from ..model.result import Json, NotABoolean, Result, Status, indented
+from ..model.result import Json, NotABoolean, Result, Status, counted, indented
 from ..runtime.budget import current
 from ..runtime.lazy import cached_property
 from .reading import CLAIMS, Paper, WrittenClaim
@@ -105,9 +105,8 @@ class CheckedPaper(Result):
         }
 
     def tally(self) -> str:
-        total = len(self.statements)
         counts = ", ".join(f"{n} {outcome}" for outcome, n in self.counts.items() if n)
-        return f"{total} statement{'s' * (total != 1)}: {counts}"
+        return f"{counted(len(self.statements), 'statement')}: {counts}"
 
     def headline(self) -> str:
         return f"{self.outcome}: {self.paper.source} has {self.tally()}."
@@ -139,8 +138,6 @@ def check_paper(paper: Paper) -> CheckedPaper:
 
 
 def _of_finding(finding: Finding) -> PaperStatement:
-    _, *steps = finding.text().splitlines()
-    steps = [line.removeprefix("  ") for line in steps if not line.startswith("  rests on: ")]
     return PaperStatement(
         kind=finding.kind,
         name=finding.name,
@@ -149,7 +146,7 @@ def _of_finding(finding: Finding) -> PaperStatement:
         says=finding.says,
         outcome=finding.outcome,
         reason=finding.reason.removesuffix(".") + ".",
-        evidence=tuple(steps),
+        evidence=tuple(finding.evidence()),
         rests_on=finding.rests_on,
         answer=finding,
     )

@@ -11,10 +11,10 @@ from ..dynamics.bifurcations.answer import Bifurcations
 from ..dynamics.bifurcations.curves import Branch
 from ..fields.families.wording import NAMES
 from ..runtime.budget import Budget, Progress, long_call
-from ..runtime.errors import BadInput, Undecided, quoted
+from ..runtime.errors import BadInput, Undecided
 from . import style
+from .states import chosen_states
 
-_MOST_PANELS = 6
 _MARKS = {
     "fold": {"marker": "o", "color": style.INK},
     "hopf": {"marker": "D", "color": style.GREEN},
@@ -72,17 +72,6 @@ def bifurcation_diagram(
         style.dress(axes, [parameter, style.pretty(names[j])], window)
     style.legend(figure)
     return figure
-
-
-def chosen_states(states: Any, names: tuple[str, ...]) -> list[int]:
-    """Their indices, from names in a list or parted by commas."""
-    wanted = [str(x).strip() for x in (states.split(",") if isinstance(states, str) else states)]
-    for name in wanted:
-        if name not in names:
-            raise BadInput(f"{quoted(name, 40)} is no state; choose from {', '.join(names)}")
-    if not 0 < len(set(wanted)) <= _MOST_PANELS:
-        raise BadInput(f"a diagram shows 1 to {_MOST_PANELS} states")
-    return [names.index(name) for name in dict.fromkeys(wanted)]
 
 
 def _most_telling(branches: list[Branch]) -> int:

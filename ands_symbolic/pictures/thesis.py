@@ -92,16 +92,8 @@ def nonzero_angle(figure: Figure) -> None:
 
 def rays(figure: Figure) -> None:
     mu, axes = Representation([[0, 0, 0]] * 2, tau=5), figure.subplots()
-    starts: list[tuple[float, float]] = [
-        (3, 0),
-        (3, 3),
-        (0, 3),
-        (-3, 3),
-        (-3, 0),
-        (-3, -3),
-        (0, -3),
-        (3, -3),
-    ]
+    starts: list[tuple[float, float]] = [(3, 0), (3, 3), (0, 3), (-3, 3)]
+    starts += [(-x, -y) for x, y in starts]
     starts += [(2.5, 1.5), (-1, 2.5), (-2.5, -1.5), (1, -2.5)]
     window = np.array([[-3.8, 3.8]] * 2)
     for k, start in enumerate(starts, 1):

@@ -29,6 +29,8 @@ T = TypeVar("T")
 
 BATCH = 200
 """Tries in one task. It is fixed, so that the answer does not depend on the workers."""
+_MOST_LINES = 40
+"""Of a witness in print: about a screen."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -55,7 +57,7 @@ class Falsification(Verdict):
     def lines(self) -> list[str]:
         if self.status != "refuted":
             return []
-        lines = shortened(_as_text(self._witness).splitlines(), 40)
+        lines = shortened(_as_text(self._witness).splitlines(), _MOST_LINES)
         return lines if self.because is None else [*lines, *repr(self.because).splitlines()]
 
     def evidence(self) -> tuple[str, Json]:

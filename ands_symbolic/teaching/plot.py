@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from ..exact import points
 from ..exact.functions import require
 from ..exact.reading import Vector, listed, split_commas
+from ..exact.real import Scalar
 from ..fields.numeric import float_matrix, to_float
 from ..formats.pictures import save_figure as save_figure
 from ..model.pair import Pair, as_system
@@ -18,10 +19,12 @@ from ..model.representation import Representation
 from ..model.system import SmoothSystem
 from ..pictures.portrait import portrait
 from ..pictures.scene import Scene
+from ..pictures.states import chosen_states
 from ..runtime.budget import Budget, Progress, long_call
 from ..runtime.errors import BadInput
 
 MOST_STARTS = 1_000
+_MOST_AXES = 3
 
 
 @long_call
@@ -67,8 +70,7 @@ def plot(
             raise BadInput(
                 "a tube needs a time, and takes no other starts, box, nullclines or basins"
             )
-        problem, end = DrivenProblem.read(model, tube, inputs), points.number(time, "the time")
-        require(end, "!=", "the time must not be 0")
+        problem, end = DrivenProblem.read(model, tube, inputs), _read_time(time)
         with budget.enforced():
             return tube_picture(problem, end, _read_states(states, problem.model.states), title)
     if inputs:
@@ -83,23 +85,19 @@ def plot(
     bounds = None if box is None else points.box(box, model.n)
     if bounds is not None and not (np.ptp(float_matrix(bounds), axis=1) > 0).all():
         raise BadInput("the box of a picture needs some width in every state, as in -1:1")
-    if time is not None:
-        time = points.number(time, "the time")
-        require(time, "!=", "the time must not be 0")
-    span = None if time is None else to_float(time)
+    span = None if time is None else to_float(_read_time(time))
     with budget.enforced(), np.errstate(all="ignore"):  # a field may be undefined in places
         scene = Scene.of(model, _read_starts(starts, model.n), bounds, span, equilibria)
         return portrait(scene, shown, nullclines, title, basins)
 
 
+def _read_time(time: Any) -> Scalar:
+    require(end := points.number(time, "the time"), "!=", "the time must not be 0")
+    return end
+
+
 def _read_states(states: str | Sequence[str] | None, names: tuple[str, ...]) -> list[int]:
-    if states is None:
-        return list(range(min(3, len(names))))
-    chosen = split_commas(states) if isinstance(states, str) else listed(states, "states", "a list")
-    chosen = [str(name).strip() for name in chosen]
-    if not 1 <= len(set(chosen)) == len(chosen) <= 3 or not set(chosen) <= set(names):
-        raise BadInput(f"name one to three different states to show, as in {','.join(names[:3])}")
-    return list(map(names.index, chosen))
+    return chosen_states(names[:_MOST_AXES] if states is None else states, names, _MOST_AXES)
 
 
 def _read_starts(starts: Any, n: int) -> list[Vector] | None:

@@ -148,7 +148,7 @@ def test_a_command_that_reserves_nothing_is_stopped_as_it_writes(monkeypatch, ta
         save(model, "c.ands")
         save(load("b.ands"), target)
 
-    monkeypatch.setattr(algebra, "show", show)
+    monkeypatch.setattr("ands_symbolic.cli.commands.show.show", show)
     outcome = ands("show")
     assert outcome.status == 2 and message in outcome.err
     assert Path("a.ands").read_text() == MODEL and load("c.ands").r == 2

@@ -58,7 +58,7 @@ NO_DEAD_UNIT = [
 @pytest.mark.parametrize("text", NO_DEAD_UNIT)
 def test_a_minimal_representation_has_no_dead_unit(text):
     finding = check(text)
-    assert finding.outcome == "proved", finding.text()
+    assert finding.outcome == "proved", finding.evidence()
     assert "is minimal" in finding.reading
     assert "w_{n+k}" in finding.reading
 
@@ -156,7 +156,7 @@ def test_a_barred_result_bars_what_rests_on_it_and_lines_can_be_undone():
 )
 def test_routine_claims(texts):
     finding = check(*texts)
-    assert finding.outcome == "proved", finding.text()
+    assert finding.outcome == "proved", finding.evidence()
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ def test_routine_claims(texts):
 )
 def test_false_lemmas_are_refuted(text):
     finding = check(text)
-    assert finding.outcome == "refuted", finding.text()
+    assert finding.outcome == "refuted", finding.evidence()
     assert finding.witness
 
 

@@ -29,7 +29,8 @@ from ands_symbolic.logic.sizes import mentioned
 from ands_symbolic.logic.statements import Argued, Library, Statement
 from ands_symbolic.logic.status import Status
 from ands_symbolic.logic.terms import Malformed, instance
-from ands_symbolic.teaching.verify import Verification, explained, listed
+from ands_symbolic.teaching.explaining import explained, listed
+from ands_symbolic.teaching.verify import Verification
 
 FACTS = thesis().facts
 

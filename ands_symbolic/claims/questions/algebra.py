@@ -24,7 +24,7 @@ from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, DependsOnParameters, Undecided
-from ..scope import Term
+from ..scope import TermValue
 from ..values import VARIABLE, Members
 
 MAX_LISTED = 50_000
@@ -47,9 +47,9 @@ def rows(value: Any) -> tuple[Vector, ...]:
     return tuple(entries(row, what="a row") for row in (value if is_matrix else [value]))
 
 
-def network(Wv: Any, A: Any = None, tau: Any = ONE) -> Term:
+def network(Wv: Any, A: Any = None, tau: Any = ONE) -> TermValue:
     model = Representation(rows(Wv), None if A is None else rows(A), entries(tau, 1, "tau")[0])
-    return Term(model, model.assumptions)
+    return TermValue(model, model.assumptions)
 
 
 def field(model: Any, x: Any) -> Vector:

@@ -15,7 +15,7 @@ from ...exact.real import ONE, parameters, parameters_in
 from ...model.change import Change
 from ...model.pair import as_representation
 from ...runtime.errors import BadInput, Undecided
-from ..scope import Term
+from ..scope import TermValue
 from ..values import Members
 from .algebra import entries, rows
 
@@ -26,7 +26,7 @@ MAX_LISTED_ENTRIES = 200_000
 """Of the matrices of a group that is listed: enough for the 3,840 of five uncoupled units."""
 
 
-def change(P: Any = None, q: Any = None, s: Any = ONE, n: int | None = None) -> Term:
+def change(P: Any = None, q: Any = None, s: Any = ONE, n: int | None = None) -> TermValue:
     """With letters, it is defined where P is invertible and s is positive."""
     speed = entries(s, 1, "s")[0]
     domain = [Condition(speed, ">")] if parameters(speed) else []
@@ -39,7 +39,7 @@ def change(P: Any = None, q: Any = None, s: Any = ONE, n: int | None = None) -> 
             domain += [Condition(size, "!=")] if parameters(size) else []
         P = matrix if matrix[1:] or (q is None and n is None) else matrix[0][0]
     found = Change(P, None if q is None else entries(q, what="q"), speed, n=n, assume=domain)
-    return Term(found, found.assumptions)
+    return TermValue(found, found.assumptions)
 
 
 def apply(change: Change, model: Any) -> Any:
@@ -49,9 +49,9 @@ def apply(change: Change, model: Any) -> Any:
     return mu.transformed(change)
 
 
-def transformed(model: Any, **parts: Any) -> Term:
+def transformed(model: Any, **parts: Any) -> TermValue:
     found = change(**parts, n=as_representation(model).n)
-    return Term(apply(found.value, model), found.domain)
+    return TermValue(apply(found.value, model), found.domain)
 
 
 def compose(factors: Sequence[Change]) -> Change:

@@ -17,7 +17,7 @@ from ...model.change import Change
 from ...model.pair import as_representation
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput, Undecided
-from ..scope import Term
+from ..scope import TermValue
 from ..values import Between, FunctionOfLetter, Members
 from .algebra import entries, rows
 
@@ -88,7 +88,7 @@ def rank(matrix: Any) -> int:
     return linear.rank(found)
 
 
-def derivative(f: FunctionOfLetter, at: Any, order: int = 1) -> Term:
+def derivative(f: FunctionOfLetter, at: Any, order: int = 1) -> TermValue:
     """It is defined only inside the domain of f, where every root has a positive argument."""
     if not 0 <= order <= MAX_ORDER:
         raise BadInput(f"the order of a derivative is from 0 to {MAX_ORDER}")
@@ -105,15 +105,15 @@ def derivative(f: FunctionOfLetter, at: Any, order: int = 1) -> Term:
             relation = ">" if relation == ">=" else relation
         side = functions.substitute(condition.value, place, domain)
         domain.append(Condition(side, relation))
-    return Term(functions.substitute(value, place, domain), tuple(domain))
+    return TermValue(functions.substitute(value, place, domain), tuple(domain))
 
 
-def value_at(f: FunctionOfLetter, _: Any, at: Any) -> Term:
+def value_at(f: FunctionOfLetter, _: Any, at: Any) -> TermValue:
     place, domain = {f.letter: entries(at, 1, "the letter")[0]}, list[Condition]()
     for condition in f.domain:
         side = functions.substitute(condition.value, place, domain)
         domain.append(Condition(side, condition.relation))
-    return Term(functions.substitute(f.value, place, domain), tuple(domain))
+    return TermValue(functions.substitute(f.value, place, domain), tuple(domain))
 
 
 def limit(f: FunctionOfLetter, _: Any) -> Scalar:

@@ -16,38 +16,13 @@ from ...model.pair import as_representation
 from ...model.representation import Representation
 from ...model.system import SmoothSystem
 from ...runtime.errors import BadInput
-from ..models import load_model, load_models, load_system, load_systems, save_model, settings
+from ..models import load_model, load_models, load_systems, save_model, settings
 from ..options import AsJson, Assume, Certificate, ModelFile, Output, Set, Timeout, UpTo
 from ..outputs import output_path
 from ..printing import finish, progress_bar
 from ..status import warn
-from .show import Description, SystemDescription
 
 _MOST_LISTED, _MOST_LISTED_ENTRIES = 48, 100_000
-
-
-def show(
-    model: ModelFile,
-    latex: Annotated[bool, typer.Option("--latex", help="Print the equations in LaTeX.")] = False,
-    full: Annotated[bool, typer.Option("--full", help="Print every entry, exactly.")] = False,
-    values: Set = None,
-    assume: Assume = None,
-    output: Output = None,
-    as_json: AsJson = False,
-) -> None:
-    """Print a model as equations and matrices, and how it was read.
-
-    A name without an equation or a value is a parameter. `ands check` names a long model by the
-    fingerprint shown here. With -o, this converts between formats.
-
-    Example:
-      ands show examples/beer_oscillator.ands
-    """
-    found = load_system(model, values, assume)
-    save_model(found, output)
-    if isinstance(found, SmoothSystem):
-        finish(SystemDescription(found, full, latex), as_json)
-    finish(Description(found, full, latex), as_json)
 
 
 def equiv(

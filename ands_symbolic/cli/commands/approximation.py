@@ -10,14 +10,19 @@ import typer
 from ...approximation import approximate as approximation
 from ...approximation import compress as compression
 from ..models import load_model, save_model, settings
-from ..options import ActivationName, AsJson, Certificate, ModelFile, Output, Set, Timeout
+from ..options import (
+    ActivationName,
+    AsJson,
+    Certificate,
+    ModelFile,
+    Output,
+    RequiredBox,
+    Set,
+    Timeout,
+)
 from ..printing import finish, progress_bar
 from ..status import warn
 
-Box: TypeAlias = Annotated[
-    str,
-    typer.Option("--box", metavar="BOX", help="As in -1:1,-2:2; one interval serves all states."),
-]
 Error: TypeAlias = Annotated[
     str, typer.Option("--error", metavar="E", help="The Euclidean distance allowed, as in 1e-3.")
 ]
@@ -31,7 +36,7 @@ def approximate(
         Path,
         typer.Argument(metavar="TARGET", help="Equations of any smooth field; sin and cos too."),
     ],
-    box: Box,
+    box: RequiredBox,
     time: Annotated[
         str, typer.Option("--time", metavar="T", help="From 0 to T, or an interval such as -1:1.")
     ],
@@ -78,7 +83,7 @@ def approximate(
 
 def compress(
     model: ModelFile,
-    box: Box,
+    box: RequiredBox,
     error: Error,
     keep_symmetries: KeepSymmetries = True,
     values: Set = None,

@@ -8,13 +8,13 @@ from typing import Annotated
 import typer
 
 from ...dynamics.bifurcations import question
+from ...pictures.states import chosen_states
 from ...runtime.errors import BadInput
 from ..models import load_system, settings
-from ..options import AsJson, Certificate, Digits, ModelFile, Set, Timeout, output_option
+from ..options import AsJson, Box, Certificate, Digits, ModelFile, Set, Timeout, output_option
 from ..outputs import picture_path
 from ..printing import finish, progress_bar
 from ..status import lift_time_limit
-from .portraits import Box
 
 
 def bifurcations(
@@ -55,8 +55,6 @@ def bifurcations(
         raise BadInput("--states and --title are for the diagram; add -o FILE")
     loaded = load_system(model, values)
     if states is not None:
-        from ...pictures.diagram import chosen_states
-
         chosen_states(states, loaded.states)  # so that a typo costs no search
     with progress_bar("Searching") as progress:
         result = question.bifurcations(

@@ -13,15 +13,11 @@ import typer
 from ...runtime.errors import BadInput
 from ..inputs import Inputs, SetOrRange, load_driven
 from ..models import load_system
-from ..options import AsJson, Certificate, Digits, ModelFile, Set, Timeout, output_option
+from ..options import AsJson, Box, Certificate, Digits, ModelFile, Set, Timeout, output_option
 from ..outputs import picture_path
 from ..printing import finish, progress_bar
 from ..status import say
 
-Box: TypeAlias = Annotated[
-    str | None,
-    typer.Option("--box", metavar="BOX", help="As in -1:1,-2:2; one interval serves for all."),
-]
 Picture: TypeAlias = Annotated[Path, output_option(picture_path, "A .png, .svg or .pdf file.")]
 
 

@@ -1,9 +1,11 @@
-"""What ``ands show`` prints: a model's equations, its matrices, and how it was read."""
+"""``ands show``: a model's equations, its matrices, and how it was read."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Annotated
 
+import typer
 from gmpy2 import mpfr
 
 from ...exact.reading import Matrix
@@ -16,10 +18,37 @@ from ...model.pair import Pair
 from ...model.representation import Representation
 from ...model.result import Json, Result, shortened
 from ...model.system import SmoothSystem
+from ..models import load_system, save_model
+from ..options import AsJson, Assume, ModelFile, Output, Set
+from ..printing import finish
 
 _MOST_WEIGHTS = 400
 _MOST_ROWS, _MOST_COLUMNS = 12, 10
 _MOST_FORMULA, _MOST_NUMBER = 16, 11
+
+
+def show(
+    model: ModelFile,
+    latex: Annotated[bool, typer.Option("--latex", help="Print the equations in LaTeX.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Print every entry, exactly.")] = False,
+    values: Set = None,
+    assume: Assume = None,
+    output: Output = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print a model as equations and matrices, and how it was read.
+
+    A name without an equation or a value is a parameter. `ands check` names a long model by the
+    fingerprint shown here. With -o, this converts between formats.
+
+    Example:
+      ands show examples/beer_oscillator.ands
+    """
+    found = load_system(model, values, assume)
+    save_model(found, output)
+    if isinstance(found, SmoothSystem):
+        finish(SystemDescription(found, full, latex), as_json)
+    finish(Description(found, full, latex), as_json)
 
 
 @dataclass(frozen=True, repr=False)

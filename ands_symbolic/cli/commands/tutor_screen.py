@@ -12,10 +12,10 @@ from typing import NamedTuple
 from rich.console import Console
 
 from ...teaching.exercises.wording import units, visible_part
+from ...teaching.explaining import opening
 from ...teaching.tutor.board import RUNGS, Board, BoardLine
 from ...teaching.tutor.session import Tutor
 from ...teaching.tutor.views import MapEntry, Reply, Screen, Task
-from ...teaching.verify import opening
 from ..status import plain
 
 _WIDEST, _PIPED = 100, 80

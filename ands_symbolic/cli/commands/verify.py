@@ -9,6 +9,7 @@ import typer
 
 from ...formats.disk import write_atomically
 from ...formats.jsontext import json_text
+from ...model.result import counted
 from ...papers import is_claim_file
 from ...runtime.budget import Budget
 from ...runtime.errors import BadInput
@@ -60,6 +61,7 @@ def verify(
         raise BadInput("--certificates is for a claim file, as in: ands verify paper.md")
     from ...lemmas.lookup import is_search, search
     from ...teaching import verify as checking
+    from ...teaching.explaining import listed
 
     if facts and ids and not rocq and is_search(ids):
         finish(search(*ids), as_json)
@@ -67,8 +69,8 @@ def verify(
         result = checking.verify(*ids or (), rocq=rocq, timeout=timeout, progress=progress)
     lift_time_limit()
     used = checking.facts(result if ids else None) if facts else []
-    listed = [checking.listed(fact, result.rocq) for fact in used]
-    text = None if as_json else "\n\n".join([repr(result), *listed])
+    entries = [listed(fact, result.rocq) for fact in used]
+    text = None if as_json else "\n\n".join([repr(result), *entries])
     finish(result, as_json, text=text, more={"facts": [f.to_json() for f in used]} if facts else {})
 
 
@@ -89,7 +91,7 @@ def _verify_file(path: str, folder: Path | None, as_json: bool) -> NoReturn:
         certificate_path(file)
     for file, certificate in files.items():
         write_atomically(file, json_text(certificate) + "\n")
-    warn(f"Wrote {len(files)} certificate{'s' * (len(files) != 1)} to {folder}.")
+    warn(f"Wrote {counted(len(files), 'certificate')} to {folder}.")
     if lacking := [str(s.line) for s in checked if not s.certificates]:
         warn(f"There is none for line{'s' * (len(lacking) != 1)} {', '.join(lacking)}.")
     finish(checked, as_json, more={"certificates": list(map(str, files))})

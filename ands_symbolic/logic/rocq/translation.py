@@ -20,10 +20,10 @@ from ..terms import (
     Sort,
     Term,
     Variable,
+    forall,
     free,
     sorts,
 )
-from ..terms import forall as for_all
 from ..vocabulary import BLOCKS, SIZE
 
 _IN_EVERY_SETTING = f"forall (setting : Setting) ({SIZE} : nat), "
@@ -54,7 +54,7 @@ def proposition(formula: Term) -> str:
     >>> print(proposition(formula("tau * x == -x")).partition(", ")[2])
     (forall (x_ : (Mat n 1)), ((mscale tau x_) = (mneg x_)))
     """
-    closed = for_all(sorted(free(formula), key=lambda letter: letter.name), formula)
+    closed = forall(sorted(free(formula), key=lambda letter: letter.name), formula)
     return _IN_EVERY_SETTING + _term(closed)
 
 

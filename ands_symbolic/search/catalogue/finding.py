@@ -13,7 +13,7 @@ from ...model.pair import Pair
 from ...model.representation import Representation
 from ...model.result import Json, Result, latex_text
 from ...model.verdict import Verdict
-from ...runtime.budget import Budget, Progress, long_call, spend
+from ...runtime.budget import Budget, spend
 from ...runtime.errors import BadInput, Undecided
 from ...runtime.options import whole_number
 from ..conjectures import BATCH, falsify
@@ -23,6 +23,8 @@ from .entry import CatalogueEntry, Exhibit, SearchSpace
 from .personal import personal_weights
 
 MOST_VISIBLE, MOST_HIDDEN = 10, 20
+_SHRINKS = 3000
+"""Attempts for one unit. Each costs more as the square of the units, so there are fewer."""
 
 ENTRIES: dict[str, CatalogueEntry[Any]] = {
     entry.name: entry
@@ -99,31 +101,21 @@ class Counterexample(Verdict):
         return [*explanation, f"What is true ({self.claim.source}): {self.claim.truth}"]
 
 
-@long_call
-def counterexample(
-    claim: str | None = None,
-    *,
-    visible: int | None = None,
-    hidden: int | None = None,
-    seed: int | str | None = None,
-    timeout: float | None = 30,
-    progress: Progress | None = None,
-) -> Counterexample | Catalogue:
-    """A smallest exact counterexample to the claim of this name; without a name, all the claims.
+def catalogue() -> Catalogue:
+    return Catalogue(map(FalseClaim.of, ENTRIES.values()))
 
-    ``visible`` and ``hidden`` set the witness' size. A ``seed``, a number or a student's name,
-    gives a witness with weights of its own, and always the same one.
 
+def refutation(
+    claim: str, visible: int | None, hidden: int | None, seed: int | str | None, budget: Budget
+) -> Counterexample:
+    """Of the entry with this name. One seed always gives the same witness.
+
+    >>> from ands_symbolic import counterexample
     >>> counterexample("merge-once").models["model"]
     Representation([[0, 0, 1, -1]], [[1, 1], [1, 1]], tau=1)
     >>> counterexample("condition-d", visible=2, hidden=3, seed="Ada").status
     'refuted'
     """
-    if claim is None:
-        if (visible, hidden, seed) != (None, None, None):
-            raise BadInput("sizes and a seed need a claim; name one from the list")
-        return Catalogue(map(FalseClaim.of, ENTRIES.values()))
-    budget = Budget(timeout, progress)
     entry = _entry(claim)
     if hidden is None:
         hidden = entry.hidden + (0 if seed is None else entry.spare)
@@ -151,7 +143,7 @@ def _sought(entry: CatalogueEntry[Any], n: int, r: int, seed: int | str | None) 
     found = search(tries=1, shrinks=0)
     if found.status != "refuted":
         # A count, not a time, so that the witness is the same on every machine.
-        found = search(tries=BATCH, shrinks=3000 // (n + r) ** 2)
+        found = search(tries=BATCH, shrinks=_SHRINKS // (n + r) ** 2)
     witness = entry.refute(found._witness) if found.status == "refuted" else None
     spend()
     if witness is None:

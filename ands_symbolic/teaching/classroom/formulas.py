@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ...claims.notation import latex_of
+from ...claims.notation import latex_of, sign
 from ...exact.syntax import parse
 from ...exact.tokens import split_commas
 from ...exact.writing import brief
@@ -15,8 +15,6 @@ from ..exercises.wording import argument, visible_part
 from ..report.markup import Html, html, separated, tag
 from ..report.typesetting import Garbled, typeset
 
-_RELATIONS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "<": r"\lt", ">": r"\gt", "=": "="}
-_RELATIONS |= {"->": r"\mapsto"}
 _RELATION = re.compile(r"(->|[<>!]=|[<>=])")
 _WORDS = re.compile(r"[^\W\d]{2,} +[^\W\d]{2,}|\b(?:op\d|swap|flip|done|none|theta|θ)")
 """Prose, moves and elements of the group, which are no arithmetic."""
@@ -40,7 +38,8 @@ def written(line: str) -> Html:
 
 
 def _relation(text: str) -> str:
-    return " ".join(_RELATIONS.get(part) or _side(part.strip()) for part in _RELATION.split(text))
+    parts = enumerate(_RELATION.split(text))
+    return " ".join(sign(part).latex if k % 2 else _side(part.strip()) for k, part in parts)
 
 
 def _side(text: str) -> str:

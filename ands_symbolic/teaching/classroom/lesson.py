@@ -8,8 +8,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
+from ...logic.claims import Claim
 from ...logic.results import CheckedStep
 from ...runtime.errors import BadInput, Undecided
+from ..explaining import opening
 from ..report.markup import Content, Html, html, tag, web_page
 from ..report.passages import opening_chapter
 from ..report.prose import formula
@@ -17,7 +19,6 @@ from ..report.typesetting import Garbled, prose, typeset
 from ..tutor.board import RUNGS, Board, BoardLine
 from ..tutor.session import Tutor
 from ..tutor.views import MapEntry, Reply, Screen, Task
-from ..verify import opening
 from .formulas import network, written
 
 MOVES = {
@@ -234,6 +235,10 @@ def _box(label: str) -> Html:
     return tag("input", type="checkbox", name="choice", value=label, id=f"c-{label}")
 
 
+def _claims(claims: Iterable[Claim]) -> Html:
+    return _lines(BoardLine(text=claim.text(), latex=claim.latex()) for claim in claims)
+
+
 def _step(screen: Screen, step: CheckedStep) -> BoardLine:
     claim, label = step.step.claim, str(screen.number(step))
     return BoardLine(label=label, opening=opening(step), text=claim.text(), latex=claim.latex())
@@ -243,7 +248,7 @@ def _screen(screen: Screen, reply: Reply) -> Iterator[Html]:
     checked, statement = screen.checked, screen.checked.statement
     yield _goal(prose(statement.says))
     if given := [hypothesis.claim for hypothesis in statement.hypotheses]:
-        yield _part("Given", _lines(BoardLine(text=c.text(), latex=c.latex()) for c in given))
+        yield _part("Given", _claims(given))
     if screen.known:
         yield _part("Known", _lines(_step(screen, step) for step in screen.known))
     if screen.step is not None:
@@ -252,8 +257,7 @@ def _screen(screen: Screen, reply: Reply) -> Iterator[Html]:
         yield _part(label, why, claim, look="section.step")
     else:
         claims = (step.step.claim for step in checked.conclusions)
-        lines = _lines(BoardLine(text=c.text(), latex=c.latex()) for c in claims)
-        yield _part("Shown" if screen.ended else "To show", lines, look="section.step")
+        yield _part("Shown" if screen.ended else "To show", _claims(claims), look="section.step")
         yield _part("Status", checked.status.value)
     if screen.task:
         yield _part(screen.task.label, _task(screen.task, reply), look="section.task")

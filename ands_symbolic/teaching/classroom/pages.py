@@ -2,22 +2,14 @@
 
 from __future__ import annotations
 
-from ..report.markup import Content, Html, tag
+from ..report.markup import Content, Html, framed, tag
 from .roster import LONGEST_NAME, Student
 
 
 def _page(title: str, *body: Content) -> str:
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", title),
-        tag("link", rel="icon", href="data:,"),
-        tag("link", rel="stylesheet", href="/classroom.css"),
-        tag("script", src="/classroom.js", type="module"),
-    )
-    needs = tag("noscript", "The tutor needs JavaScript.")
-    return f"<!doctype html>\n{tag('html', head, tag('body', needs, *body), lang='en')}\n"
+    style = tag("link", rel="stylesheet", href="/classroom.css")
+    script = tag("script", src="/classroom.js", type="module")
+    return framed(title, [style, script], tag("noscript", "The tutor needs JavaScript."), *body)
 
 
 def _reply() -> Html:

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from gmpy2 import mpq
 
-from ...exact.decide import is_zero, sign, vanishes
+from ...exact.decide import is_zero, vanishes
 from ...exact.functions import derivative, substitute
 from ...exact.reading import Reader, Vector
 from ...exact.real import Real, Scalar, parameters
+from ...exact.relations import compared
 from ...runtime.errors import BadInput, Undecided
 from .base import Exercise, Judgement, right, wrong
 from .wording import entries, joined, value
@@ -19,7 +20,7 @@ _POSITIVE = (mpq(1), mpq(2), mpq(1, 2))
 _OTHERS = (mpq(-1), mpq(0), mpq(3))
 _ALWAYS_POSITIVE = {"tau", "L", "T", "eps"}
 _MOST_TRIES = 500
-_SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
+_RELATIONS = ("<", "<=", "=", "!=", ">=", ">")
 
 
 class Blanks(Exercise[Vector]):
@@ -110,12 +111,12 @@ class FillInNumbers(Exercise[Vector]):
         filled = dict(zip(self.given["blanks"].split(), values, strict=True))
         found = []
         for line in self.lines():
-            relation = next(word for word in line.split() if word in _SIGNS)
+            relation = next(word for word in line.split() if word in _RELATIONS)
             try:
                 left, other = (_side(side, filled) for side in line.split(f" {relation} "))
             except BadInput:
                 return wrong(f"At {_assigned(filled)}, {line} is not defined.")
             found.append(f"the left side is {value(left)} and the right side is {value(other)}")
-            if sign(left - other) not in _SIGNS[relation]:
+            if not compared(left, relation, other).holds():
                 return wrong(f"{line} fails: {found[-1]}.")
         return right(f"In {self.lines()[-1]}, {found[-1]}.")

@@ -11,8 +11,7 @@ from ...formats.disk import FilePath, write_atomically
 from ...logic.definitions import Theory
 from ...logic.statements import Fact
 from ...logic.status import Status
-from ...model.result import Json, Result
-from ...model.result import Status as Answer
+from ...model.result import Json
 from ...proofs.registry import thesis
 from ...runtime.budget import Budget, Progress, current, long_call, spend
 from ...runtime.errors import BadInput
@@ -25,6 +24,7 @@ from .passages import bibliography, notation, passage
 from .references import fact_name, link, linked, statements_named
 from .statements import article, linked_claim
 from .typesetting import prose
+from .written import WrittenPage
 
 TITLE = "Recurrent networks as dynamical systems"
 
@@ -46,36 +46,16 @@ _FACTS = {
 _SHARE_OF_CHECKING = 0.7
 
 
-@dataclass(frozen=True, repr=False)
-class Report(Result):
+class Report(WrittenPage[Verification]):
     """The checked thesis as one web page."""
-
-    html: str
-    verification: Verification
-    path: str | None
-    """Where it was written, if anywhere."""
-
-    instead = "a statement may be undecided; test .verification.holds"
-
-    @property
-    def rests_on(self) -> tuple[str, ...]:  # type: ignore[override]  # it is never set
-        return self.verification.rests_on
-
-    @property
-    def outcome(self) -> Answer:
-        return self.verification.outcome
 
     def details(self) -> Json:
         counts = {status.value: count for status, count in self.verification.counts.items()}
         return {"path": self.path, "holds": self.verification.holds, "counts": counts}
 
-    def headline(self) -> str:
+    def tally(self) -> str:
         counts = ", ".join(f"{n} {status}" for status, n in self.verification.counts.items())
-        head = f"Wrote {self.path}" if self.path else "A report"
-        return f"{head}, with {len(self.verification.statements)} statements: {counts}."
-
-    def _repr_html_(self) -> str:
-        return tag("iframe", srcdoc=self.html, sandbox="", width="100%", height=600)
+        return f"{len(self.verification.statements)} statements: {counts}"
 
 
 @dataclass(frozen=True)

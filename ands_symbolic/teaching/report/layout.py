@@ -15,6 +15,8 @@ Needs: TypeAlias = Mapping[str, Sequence[str]]
 Edge: TypeAlias = tuple[str, str]
 
 _SWEEPS = 24
+_GAP = 0.1
+"""Between neighbours in a row, in widths of a node."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def essential(needs: Needs) -> dict[str, list[str]]:
     }
 
 
-def layered(needs: Needs, *, gap: float = 0.1) -> Layout:
+def layered(needs: Needs) -> Layout:
     """Sugiyama's method: rows by depth, order by the neighbours' mean, then even spacing."""
     depth = _depths(needs)
     chains = {}
@@ -55,7 +57,7 @@ def layered(needs: Needs, *, gap: float = 0.1) -> Layout:
         near[upper].append(lower)
         near[lower].append(upper)
     rows = [[name for name in depth if depth[name] == k] for k in range(max(depth.values()) + 1)]
-    widths = {name: (1.0 if name in needs else 0.0) + gap for name in depth}
+    widths = {name: (1.0 if name in needs else 0.0) + _GAP for name in depth}
     x = dict.fromkeys(depth, 0.0)
     for row in rows:
         x |= _spaced(row, x, widths)

@@ -48,6 +48,11 @@ def separated(items: Iterable[Content], separator: str = ", ") -> Html:
     return Html(html(separator).join(map(html, items)))
 
 
+def described(term: str, *contents: Content, look: str = "dd") -> Html:
+    """A row of a description list."""
+    return html(tag("dt", term), tag(look, contents))
+
+
 def status_class(status: Status) -> str:
     return status.name.lower().replace("_", "-")
 
@@ -58,14 +63,20 @@ def badge(status: Status) -> Html:
 
 def web_page(title: str, *body: Content) -> str:
     """A whole page, which runs no script and makes no request."""
+    policy = tag("meta", http_equiv="Content-Security-Policy", content=_POLICY)
+    style = tag("style", Html(files(__package__).joinpath("style.css").read_text("utf-8")))
+    return framed(title, [policy, style], *body)
+
+
+def framed(title: str, resources: Content, *body: Content) -> str:
+    """A whole page, with these styles and scripts in its head."""
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
-        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("link", rel="icon", href="data:,"),
         tag("title", title),
-        tag("style", Html(files(__package__).joinpath("style.css").read_text("utf-8"))),
+        resources,
     )
     page = f"<!doctype html>\n{tag('html', head, tag('body', *body), lang='en')}\n"
     # A title from the command line may hold bytes that are no text.

@@ -1,15 +1,11 @@
 """The book's running text, as data: the opening chapter, and the start of each later section.
 
-Sentences are plain text, which a terminal can print. Equations keep the numbers of the thesis.
+Sentences are plain text. Equations keep the numbers of the thesis.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-
-from ...logic.display import plain
-from ...logic.statements import Statement
-from .notation import symbols_of
 
 
 @dataclass(frozen=True)
@@ -18,9 +14,6 @@ class Equation:
     """Such as ``3.8``, or the letter of a condition."""
     latex: str
 
-    def text(self) -> str:
-        return f"({self.number})  {plain(self.latex)}"
-
 
 @dataclass(frozen=True)
 class BookSection:
@@ -28,10 +21,6 @@ class BookSection:
     """The number of its section."""
     title: str
     blocks: tuple[str | Equation, ...]
-
-    def text(self) -> str:
-        blocks = (b if isinstance(b, str) else f"    {b.text()}" for b in self.blocks)
-        return "\n\n".join([f"{self.key} {self.title}", *blocks])
 
 
 def _passage(key: str, title: str, *blocks: str | Equation) -> BookSection:
@@ -301,8 +290,3 @@ _LATER = (
     ),
 )
 INTRODUCTIONS = {passage.key: passage for passage in _LATER}
-
-
-def terms(statement: Statement) -> list[str]:
-    """In lines for a terminal: what each symbol of a statement and of its proof means."""
-    return [entry.text() for entry in symbols_of(statement)]

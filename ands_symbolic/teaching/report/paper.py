@@ -3,44 +3,24 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
 
-from ...model.result import Json, Result, Status
+from ...model.result import Json
 from ...papers.checking import CheckedPaper, PaperStatement
 from ...papers.markdown import FencedBlock
 from ...papers.reading import CLAIMS, MODEL
 from .markup import Html, tag, web_page
 from .prose import rendered, title_of
+from .written import WrittenPage
 
 
-@dataclass(frozen=True, repr=False)
-class PaperReport(Result):
+class PaperReport(WrittenPage[CheckedPaper]):
     """A checked claim file as one web page."""
-
-    html: str
-    verification: CheckedPaper
-    path: str | None
-    """Where it was written, if anywhere."""
-
-    instead = "a statement may be unknown; test .verification.holds"
-
-    @property
-    def rests_on(self) -> tuple[str, ...]:  # type: ignore[override]  # it is never set
-        return self.verification.rests_on
-
-    @property
-    def outcome(self) -> Status:
-        return self.verification.outcome
 
     def details(self) -> Json:
         return {"path": self.path, **self.verification.details()}
 
-    def headline(self) -> str:
-        head = f"Wrote {self.path}" if self.path else "A report"
-        return f"{head}, with {self.verification.tally()}."
-
-    def _repr_html_(self) -> str:
-        return tag("iframe", srcdoc=self.html, sandbox="", width="100%", height=600)
+    def tally(self) -> str:
+        return self.verification.tally()
 
 
 def paper_page(checked: CheckedPaper, title: str | None) -> str:

@@ -94,9 +94,8 @@ def linked(sentence: str, *, words: bool = True, figures: bool = False) -> Html:
     for found in _reference().finditer(sentence):
         anchor = _anchors()[found[0].lower()]
         is_word = found[0].lower() in map(str.lower, _WORDS)
-        if (is_word and (not words or anchor in seen)) or (
-            anchor.startswith("figure") and not figures
-        ):
+        is_unwanted = anchor.startswith("figure") and not figures
+        if is_unwanted or (is_word and (not words or anchor in seen)):
             continue
         seen.add(anchor)
         shown = tag("a.term" if is_word else "a", found[0], href=f"#{anchor}")

@@ -12,13 +12,13 @@ from ...logic.claims import Claim
 from ...logic.display import latex
 from ...logic.reading import expression, variables
 from ...logic.results import CheckedStatement, CheckedStep
-from ...logic.statements import Algebra, Argued, Cited, Deduction, Statement, Step, Supposition
+from ...logic.statements import Algebra, Argued, Cited, Statement, Step, Supposition
 from ...logic.status import Status
 from ...proofs.registry import thesis
+from ..explaining import opening
 from ..setting import setting
-from ..verify import opening
 from .grounds import outside, steps_in_prose
-from .markup import Content, Html, badge, html, separated, status_class, tag
+from .markup import Content, Html, badge, described, html, separated, status_class, tag
 from .notation import signs_in
 from .references import fact_link, link, linked, name_of
 from .typesetting import prose, typeset
@@ -66,24 +66,20 @@ def linked_claim(claimed: Claim, before: str = "", **attributes: str) -> Html:
     return tag("div.claim", [tag("span.formula", before)] * bool(before), formula, **attributes)
 
 
-def _row(term: str, *contents: Content) -> Html:
-    return html(tag("dt", term), tag("dd", contents))
-
-
 def _formal(checked: CheckedStatement) -> Iterator[Html]:
     statement = checked.statement
     if statement.fixed:
-        yield _row("For all", typeset(r",\ ".join(map(latex, variables(statement.fixed)))))
+        yield described("For all", typeset(r",\ ".join(map(latex, variables(statement.fixed)))))
     for number, hypothesis in enumerate(statement.hypotheses, 1):
         anchor = f"{checked.id}/{hypothesis.name}"
-        yield _row(f"Given {number}", linked_claim(hypothesis.claim, id=anchor))
+        yield described(f"Given {number}", linked_claim(hypothesis.claim, id=anchor))
     if statement.kind != "Erratum":  # whose conclusions are its counterexample, just below
         only = "Then" if statement.fixed or statement.hypotheses else "Claim"
         for number, part in enumerate(statement.conclusions, 1):
             shown = linked_claim(part.claim, id=f"{checked.id}/claim/{part.name}")
-            yield _row(f"Part {number}" if statement.conclusions[1:] else only, shown)
+            yield described(f"Part {number}" if statement.conclusions[1:] else only, shown)
     if explained := setting(checked):
-        yield _row("Where", tag("p.aside", prose(" ".join(explained))))
+        yield described("Where", tag("p.aside", prose(" ".join(explained))))
 
 
 def _trust(
@@ -106,11 +102,11 @@ def _trust(
     }
     for label, found in rows.items():
         if links := list(found):
-            yield _row(label, separated(links, "; "))
+            yield described(label, separated(links, "; "))
     if checked.trusts:
         facts = (tag("p", fact_link(f.name), ". ", linked(f.says)) for f in checked.trusts)
         label = f"{len(checked.trusts)} without proof"
-        yield _row("Assumes", _folded(checked.id, label, facts))
+        yield described("Assumes", _folded(checked.id, label, facts))
 
 
 def _number(statement: Statement, name: str) -> int:
@@ -162,10 +158,9 @@ def _grounds(statement: Statement, checked: CheckedStep) -> Html:
     routine = {s.name for s in statement.steps if is_bookkeeping(statement, s)}
     routine -= {name.partition("/")[2] for name in _RESTATEMENTS}
     routine |= {fact.name for fact in thesis().facts.values() if fact.kind == "definition"}
-    closes = step.by.closes if isinstance(step.by, Deduction) else ()
     lists = {
         "From": [name for name in step.names_used if name not in routine],
-        "This ends the supposition of": closes,
+        "This ends the supposition of": step.closes,
         "Still supposing": [name for name in checked.supposing if name != step.name],
     }
     source = html("See ", linked(step.by.source), ". ") if isinstance(step.by, Cited) else ""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ...logic.results import CheckedStep
 from ..exercises.wording import units, visible_part
-from ..report.markup import Content, Html, html, separated, tag
+from ..report.markup import Html, described, html, separated, tag
 from ..report.statements import claim, stated
 from ..report.typesetting import typeset
 from .board import Board, BoardLine
@@ -43,15 +43,13 @@ def note(reply: Reply) -> Html:
     return tag("div", repr(reply), style=look, role="status") if reply.text else Html("")
 
 
-def _row(label: str, *contents: Content, look: str = "dd") -> Html:
-    return html(tag("dt", label), tag(look, contents))
-
-
 def _map(entries: Sequence[MapEntry]) -> Iterator[Html]:
     yield tag("dd.title", "The thesis, proof by proof")
-    yield _row("", "Open a statement, or take the next one.", look="dd.quiet")
+    yield described("", "Open a statement, or take the next one.", look="dd.quiet")
     for section, found in itertools.groupby(entries, lambda entry: entry.section):
-        yield _row(section, (tag("span.entry", entry.brief, title=entry.title) for entry in found))
+        yield described(
+            section, (tag("span.entry", entry.brief, title=entry.title) for entry in found)
+        )
 
 
 def _board_line(line: BoardLine) -> Html:
@@ -61,12 +59,14 @@ def _board_line(line: BoardLine) -> Html:
 
 def _board(board: Board) -> Iterator[Html]:
     yield tag("dd.title", board.name, tag("small", board.title))
-    yield _row("Goal", board.says, map(_board_line, board.goal))
+    yield described("Goal", board.says, map(_board_line, board.goal))
     for label, lines in (("Given", board.given), ("Known", board.known)):
-        yield _row(label, map(_board_line, lines)) if lines else Html("")
+        yield described(label, map(_board_line, lines)) if lines else Html("")
     lines = (*board.asked, *board.choices)
     hints = (tag("div", f"Hint: {hint}") for hint in board.hints)
-    yield _row("Task", tag("b", board.prompt), map(_board_line, lines), hints, look="dd.box.task")
+    yield described(
+        "Task", tag("b", board.prompt), map(_board_line, lines), hints, look="dd.box.task"
+    )
 
 
 def _numbered(screen: Screen, step: CheckedStep) -> Html:
@@ -77,21 +77,23 @@ def _lesson(screen: Screen) -> Iterator[Html]:
     checked, statement = screen.checked, screen.checked.statement
     score = tag("small", screen.entry.score)
     yield tag("dd.title", f"{statement.name}: {statement.title}", score)
-    yield _row("Goal", statement.says)
+    yield described("Goal", statement.says)
     if statement.hypotheses:
-        yield _row("Given", separated((claim(h.claim) for h in statement.hypotheses), ";\u2003"))
+        yield described(
+            "Given", separated((claim(h.claim) for h in statement.hypotheses), ";\u2003")
+        )
     if screen.known:
         known = tag("div", (_numbered(screen, step) for step in screen.known))
-        yield _row("Known", tag("div.known", known))
+        yield described("Known", tag("div.known", known))
     if screen.step is not None:
         label = f"Step {screen.number(screen.step)}/{len(checked.proof)}"
-        yield _row(label, screen.step.step.why, tag("div", stated(screen.step)), look="dd.box")
+        yield described(label, screen.step.step.why, tag("div", stated(screen.step)), look="dd.box")
     else:
         claims = (tag("div", stated(step)) for step in checked.conclusions)
-        yield _row("Shown" if screen.ended else "To show", claims, look="dd.box")
-        yield _row("Status", checked.status.value)
+        yield described("Shown" if screen.ended else "To show", claims, look="dd.box")
+        yield described("Status", checked.status.value)
     if screen.task:
-        yield _row(screen.task.label, _task(screen.task), look="dd.box.task")
+        yield described(screen.task.label, _task(screen.task), look="dd.box.task")
 
 
 def _task(task: Task) -> Iterator[Html]:

@@ -17,8 +17,7 @@ from ...papers.reading import load_paper
 from ...runtime.errors import BadInput
 from ..report.references import fact_name, name_of
 from ..verify import resolve
-from .rungs.kinds import KINDS, rungs_of
-from .rungs.outline import ProofOutline, term_of
+from .rungs.outline import ProofOutline
 
 
 class BookShelf(Shelf):
@@ -75,13 +74,6 @@ class Syllabus:
         close = get_close_matches(written[:40], ids) or list(ids)[:3]
         raise BadInput(f"there is no lemma {name!r:.40} in {self.file}; try {' or '.join(close)}")
 
-    def prepare(self, name: str) -> None:
-        """Does now what the first student to open the statement would wait for."""
-        outline = self.outlines[self.resolve(name)]
-        _ = outline.checked
-        for rung in rungs_of(outline):
-            KINDS[rung](outline, "").situation()
-
 
 @cache
 def thesis_course() -> Syllabus:
@@ -110,8 +102,8 @@ def _outline(found: Finding) -> ProofOutline:
         raise LookupError(f"the lemma {found.name} was not proved")
     statement, lines = found.checked.statement, found.lines[:-1]  # The last is the claim itself.
     steps = {step.name: step for step in statement.steps}
-    goal = term_of(statement.conclusions[0])
-    shown = [s for line in lines if (s := steps.get(line.step)) and term_of(s) not in (TRUE, goal)]
+    goal = statement.conclusions[0].term
+    shown = [s for line in lines if (s := steps.get(line.step)) and s.term not in (TRUE, goal)]
     written = []
     for _, sentences in groupby(lines, lambda line: line.line):
         by_column = {sentence.column: sentence.text for sentence in sentences}

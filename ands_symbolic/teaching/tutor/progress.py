@@ -182,22 +182,14 @@ def _parsed(text: str) -> Progress:
     if _entry(data, "format", int) > FORMAT:
         raise BadInput("it comes from a newer version of ands-symbolic")
     lessons = {name: _lesson(found) for name, found in _entry(data, "lessons", dict).items()}
-    return Progress(
-        _entry(data, "seed", int),
-        _entry(data, "current", str),
-        lessons,
-        _entry(data, "on_map", bool),
-    )
+    seed, current = _entry(data, "seed", int), _entry(data, "current", str)
+    return Progress(seed, current, lessons, _entry(data, "on_map", bool))
 
 
 def _lesson(data: Any) -> Lesson:
     questions = {key: _work(found) for key, found in _entry(data, "questions", dict).items()}
-    return Lesson(
-        _entry(data, "at", str),
-        _entry(data, "finished", bool),
-        questions,
-        _entry(data, "rung", str),
-    )
+    at, finished = _entry(data, "at", str), _entry(data, "finished", bool)
+    return Lesson(at, finished, questions, _entry(data, "rung", str))
 
 
 def _work(data: Any) -> Work:

@@ -11,8 +11,9 @@ from typing import Concatenate, ParamSpec
 from ...formats.disk import FilePath
 from ...lemmas.lookup import search
 from ...runtime.errors import BadInput
-from ..report.opening import terms
-from ..verify import Verification, opening
+from ..explaining import opening
+from ..report.notation import symbols_of
+from ..verify import Verification
 from .board import RUNGS
 from .climbing import NOTATION, Climb
 from .course import Syllabus, thesis_course
@@ -43,6 +44,8 @@ COMMANDS = {
 _ALIASES = {"exit": "quit", "q": "quit", "?": "help", "undo": "back", "skip": "next"}
 _MOVES = ("done", "qed", "end", "undo")
 """Words that some answers consist of. A slip in one is named like a slip in a command."""
+_ALIKE = 0.7
+"""difflib's ratio from which a word is taken for a slip: `hnit` has 0.75 with `hint`."""
 _TITLE = re.compile(r"(?:lem|prop|cor|theorem|thm|example|erratum|aux)[a-z]*[-. ]*\d[\d.]*[a-z]?")
 
 
@@ -128,7 +131,7 @@ class Tutor(Standing):
         reply = self.answer(indented) if answering else self.open(line)
         words = [known for known in (*COMMANDS, *RUNGS, *_MOVES) if known != word]
         is_slip = reply.kind == "error" and word.isalpha() and word not in _MOVES
-        if is_slip and (meant := get_close_matches(word[:20], words, 1, 0.7)):
+        if is_slip and (meant := get_close_matches(word[:20], words, 1, _ALIKE)):
             return Reply("error", f"there is no command {line!r:.30}; did you mean {meant[0]}?")
         if reply.kind == "error" and self._id and not (answering or _TITLE.fullmatch(word)):
             return Reply("error", "nothing is asked here; type next, help, or a statement's id")
@@ -267,7 +270,8 @@ class Tutor(Standing):
 
     @_action
     def terms(self) -> Reply:
-        lines = [*terms(self._statement.statement), *(NOTATION if self._climb else ())]
+        lines = [entry.text() for entry in symbols_of(self._statement.statement)]
+        lines += NOTATION if self._climb else ()
         return Reply("page", "\n".join(f"- {line}" for line in lines))
 
     @_action

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from ...logic.results import CheckedStatement
-from ...logic.statements import Deduction, Question, Statement
+from ...logic.statements import Question, Statement
 from ...runtime.errors import BadInput
 from ...runtime.turn import Lock
 from ..verify import Verification
@@ -128,7 +128,7 @@ class Standing:
             return None
         checked, stop = self._statement, self._stop
         earlier = checked.proof[: max(stop.index, 0)]
-        ended = {n for s in earlier if isinstance(s.step.by, Deduction) for n in s.step.by.closes}
+        ended = {n for s in earlier for n in s.step.closes}
         return Screen(
             checked=checked,
             entry=self._entry(checked.statement),

@@ -14,6 +14,7 @@ from ands_symbolic import BadInput, verify
 from ands_symbolic.logic.claims import Formula
 from ands_symbolic.logic.status import Status
 from ands_symbolic.teaching import verify as checking
+from ands_symbolic.teaching.explaining import explained, listed
 from ands_symbolic.teaching.setting import notation
 
 NUMBERED = """lemma-2.1 prop-3.1 prop-3.2 prop-3.3 cor-3.4 lemma-3.5 theorem-3.6 prop-4.1 prop-4.2
@@ -47,8 +48,8 @@ def test_the_statuses_of_the_numbered_results(general):
 def test_the_text_fits_a_terminal(general):
     pages = [
         repr(general),
-        *map(checking.explained, general),
-        *map(checking.listed, checking.facts()),
+        *map(explained, general),
+        *map(listed, checking.facts()),
     ]
     assert max(len(line) for page in pages for line in page.splitlines()) <= 80
     assert not any("\\" in page for page in pages)
@@ -131,13 +132,13 @@ def test_a_statement_shows_the_facts_that_it_trusts_through_other_statements(gen
     assert (order["kind"], order["says"]) == ("background", thesis().facts["total-order"].says)
     assert "≺" in order["claim"]
     assert {fact.name for fact in checked.trusts} == {"inverses", "relabelling", "total-order"}
-    page = checking.explained(checked)
+    page = explained(checked)
     assert "total-order (background): ≺ compares" in page
     assert page.index("then   ∃γ") < page.index("Steps")
 
 
 def test_the_notation_of_a_claim_is_explained_even_if_no_step_uses_it(general):
-    assert "A list is separated if" in checking.explained(general["lemma-4.3"])
+    assert "A list is separated if" in explained(general["lemma-4.3"])
     assert [f.name for f in checking.facts(verify("lemma-4.3"))] == ["empty-sum", "separation"]
     overloaded = {f.name for f in notation(GENERAL["prop-6.1"])}
     assert overloaded == {"fitting", "feature-vectors"}

@@ -11,8 +11,7 @@ from oracles.teaching import verification
 from ands_symbolic.logic.claims import Formula
 from ands_symbolic.logic.statements import Argued
 from ands_symbolic.logic.vocabulary import SYMBOLS
-from ands_symbolic.teaching.report.notation import NOTATION, symbols_in
-from ands_symbolic.teaching.report.opening import INTRODUCTIONS, OPENING, terms
+from ands_symbolic.teaching.report.notation import NOTATION, symbols_in, symbols_of
 from ands_symbolic.teaching.report.passages import opening_chapter
 from ands_symbolic.teaching.report.statements import linked_claim
 from ands_symbolic.teaching.report.typesetting import prose
@@ -107,8 +106,10 @@ def test_figures_and_examples_link_to_each_other(figure, example):
 
 
 def test_the_text_serves_a_terminal_and_a_page_of_its_own():
-    lines = [p.text() for p in (*OPENING, *INTRODUCTIONS.values())] + [e.text() for e in NOTATION]
+    lines = [entry.text() for entry in NOTATION]
     assert [line for line in lines if "\\" in line] == []
-    assert any("conditions A to D" in line for line in terms(thesis().statements["prop-4.4"]))
+    assert any(
+        "conditions A to D" in entry.text() for entry in symbols_of(thesis().statements["prop-4.4"])
+    )
     chapter = opening_chapter()
     assert "equation-3.8" in targets(chapter) <= set(re.findall(r' id="([^"]+)"', chapter))

@@ -23,7 +23,7 @@ from ands_symbolic.teaching.exercises.wording import entries
 from ands_symbolic.teaching.tutor.course import load_course, thesis_course
 from ands_symbolic.teaching.tutor.rungs.falsehoods import falsehoods
 from ands_symbolic.teaching.tutor.rungs.kinds import KINDS, rungs_of
-from ands_symbolic.teaching.tutor.rungs.outline import ProofOutline, term_of
+from ands_symbolic.teaching.tutor.rungs.outline import ProofOutline
 
 NOTE = Path(__file__).parents[3] / "examples" / "lemma.md"
 OUTLINES = thesis_course().outlines
@@ -157,8 +157,8 @@ def test_no_step_of_a_proof_is_accepted_when_it_is_denied():
 def test_a_damaged_proof_cannot_be_finished(kind):
     library, good = thesis(), thesis().statements["lemma-5.3"]
     first, second = good.steps
-    denied = claimed(build("not", term_of(first)))
-    assert source(denied.term) != source(term_of(first))
+    denied = claimed(build("not", first.term))
+    assert source(denied.term) != source(first.term)
     bad = replace(good, steps=(replace(first, claim=denied), second))
     shelf = Shelf(Kernel(Library(library.facts, {**library.statements, good.id: bad})))
     with pytest.raises(AssertionError, match="assert 'wrong' in"):

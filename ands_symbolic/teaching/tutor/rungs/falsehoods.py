@@ -13,15 +13,14 @@ from ....lemmas.witnesses import GLANCE, described, witness
 from ....logic.reading import build
 from ....logic.statements import Choice, Deduction, Step, Supposition
 from ....logic.terms import INT, REAL, Apply, Number, Quantified, Term, both
-from .outline import ProofOutline, is_reasoned, term_of
+from .outline import CACHED, ProofOutline, is_reasoned
 
 _WANTED = 3
+"""False steps among the true ones of one proof."""
 _STEPS_TRIED = 6
 _SLIPS_TRIED = 3
 """For each step. Together they keep the opening of a rung under a second."""
 _OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-CACHED = 256
-"""Results that each of the rungs' caches keeps: more than there are statements."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def _is_outside(outline: ProofOutline, step: Step) -> bool:
 
 
 def _falsehood(outline: ProofOutline, step: Step) -> Falsehood | None:
-    true, theory = term_of(step), outline.shelf.kernel.theory
+    true, theory = step.term, outline.shelf.kernel.theory
     if not outline.holds(step):
         return None
     assumed = outline.assumed(step) + [true] * isinstance(step.by, Choice)

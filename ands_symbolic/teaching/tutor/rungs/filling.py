@@ -19,8 +19,7 @@ from ....runtime.errors import BadInput
 from ....runtime.lazy import cached_property
 from ..board import BoardLine
 from .base import Ruled, Rung, Situation, accepted, declined
-from .falsehoods import CACHED
-from .outline import ProofOutline, can_be_typed, is_reasoned, term_of
+from .outline import CACHED, ProofOutline, can_be_typed, is_reasoned
 from .script import beginning, typed
 
 _SHORTEST = 3
@@ -34,7 +33,7 @@ def _users(outline: ProofOutline, step: Step) -> list[Step]:
 
 def _candidates(outline: ProofOutline) -> list[Step]:
     steps = [s for s in outline.steps.values() if is_reasoned(s) and can_be_typed(s)]
-    steps = [s for s in steps if term_of(s) != FALSE]
+    steps = [s for s in steps if s.term != FALSE]
     steps = [s for s in steps if s in outline.statement.steps and not isinstance(s.by, Choice)]
     return [s for s in steps if (users := _users(outline, s)) and all(map(is_reasoned, users))]
 
@@ -104,13 +103,13 @@ class Filling(Rung):
         outline, gap = self.outline, self.gap
         term, letters = self._read(answer)
         where, theory = f"step {outline.number(gap.name)}", outline.shelf.kernel.theory
-        if same(term, term_of(gap)) and outline.holds(gap):
+        if same(term, gap.term) and outline.holds(gap):
             return accepted(gap.why, answer, last=True)
         if (values := witness(theory, term, outline.assumed(gap), GLANCE)) is not None:
             text = f"That is false{at_values(described(values, letters))}."
             return declined(text, f"a false claim for {where}")
         later = outline.statement.proof[len(outline.before(gap)) + 1 :]
-        if any(is_reasoned(step) and same(term, term_of(step)) for step in later):
+        if any(is_reasoned(step) and same(term, step.term) for step in later):
             return declined("That is a later step. What leads to it?", f"leapt over {where}")
         if not self._follows(term):
             text = f"{outline.formula(term, letters).text} was not seen to follow at this point."
@@ -159,6 +158,6 @@ class Filling(Rung):
 
     def solution(self) -> str:
         with suppress(BadInput):
-            if self.outline.written and same(self._read(self.gap.why)[0], term_of(self.gap)):
+            if self.outline.written and same(self._read(self.gap.why)[0], self.gap.term):
                 return self.gap.why
         return typed(self.outline, self.gap)

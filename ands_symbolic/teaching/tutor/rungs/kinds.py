@@ -5,12 +5,11 @@ from __future__ import annotations
 from functools import lru_cache
 
 from .base import Rung
-from .falsehoods import CACHED
 from .filling import Filling
 from .flaws import FindingTheFlaw
 from .justifying import Justifying
 from .ordering import Ordering
-from .outline import ProofOutline
+from .outline import CACHED, ProofOutline
 from .proving import Proving
 
 KINDS: dict[str, type[Rung]] = {

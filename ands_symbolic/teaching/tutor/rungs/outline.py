@@ -20,6 +20,9 @@ from ....logic.terms import Term, Variable, free
 from ....runtime.lazy import cached_property
 from ..board import BoardLine
 
+CACHED = 256
+"""Outlines for which each of the rungs' caches keeps a result: more than there are statements."""
+
 
 def is_reasoned(step: Step) -> bool:
     """Whether the kernel derives it from premises."""
@@ -29,12 +32,6 @@ def is_reasoned(step: Step) -> bool:
 def can_be_typed(step: Step) -> bool:
     """The notation for proofs has no way to bind the size r."""
     return isinstance(step.claim, Formula) and "for_some_r" not in step.claim.source
-
-
-def term_of(step: Step) -> Term:
-    if not isinstance(step.claim, Formula):
-        raise LookupError(f"the step {step.name} is no formula")
-    return step.claim.term
 
 
 class ProofOutline:
@@ -125,10 +122,9 @@ class ProofOutline:
 
     def may_use(self, step: Step, name: str) -> bool:
         """Whether that premise brings in no supposition which the step is free of."""
-        closed = step.by.closes if isinstance(step.by, Deduction) else ()
         if name in self.all_steps and not isinstance(self.all_steps[name].claim, Formula):
             return False
-        return self.supposing.get(name, frozenset()) <= self.supposing[step.name].union(closed)
+        return self.supposing.get(name, frozenset()) <= self.supposing[step.name].union(step.closes)
 
     def follows(self, step: Step, premises: Collection[str]) -> bool:
         """Whether the kernel derives the step from these premises alone."""
@@ -155,7 +151,7 @@ class ProofOutline:
         for other in reversed([*self.before(step), step]):
             if other.name in wanted:
                 wanted |= {*self.supposing[other.name], *(s.name for s in self.choosers(other))}
-                found += [term_of(other)] if other.name != step.name else []
+                found += [other.term] if other.name != step.name else []
         return [*self.hypotheses.values(), *found]
 
     def formula(self, term: Term, letters: Mapping[Variable, str] | None = None) -> BoardLine:

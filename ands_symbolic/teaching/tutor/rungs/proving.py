@@ -16,8 +16,7 @@ from ....runtime.errors import BadInput
 from ...exercises.wording import joined
 from ..board import BoardLine
 from .base import Ruled, Rung, Situation, accepted, declined
-from .falsehoods import CACHED
-from .outline import ProofOutline, can_be_typed, is_reasoned
+from .outline import CACHED, ProofOutline, can_be_typed, is_reasoned
 from .script import END, QED, ScriptLine, beginning, script
 
 _REMEMBERED = 4096
@@ -150,11 +149,7 @@ class Proving(Rung):
         }
         for term, step, depth in established:
             if step.name not in named:
-                claimed = getattr(step.claim, "term", None)
-                is_plain = isinstance(step.by, Supposition) or term == claimed
-                is_plain |= (
-                    isinstance(step.by, Choice) and claimed is not None and same(term, claimed)
-                )
+                is_plain = isinstance(step.by, Supposition) or same(term, step.term)
                 opening = outline.opening(step, letters) if is_plain else ""
                 shown = replace(outline.formula(term, letters), opening=opening, note=step.why)
                 known.append(replace(shown, label=str(len(known) + 1), depth=depth))

@@ -8,10 +8,9 @@ from functools import lru_cache
 
 from ....lemmas.terms import renamed, source
 from ....logic.claims import Formula
-from ....logic.statements import Choice, Deduction, Step, Supposition
+from ....logic.statements import Choice, Step, Supposition
 from ....logic.terms import FALSE
-from .falsehoods import CACHED
-from .outline import ProofOutline, term_of
+from .outline import CACHED, ProofOutline
 
 END = "end"
 """The line that ends the latest supposition."""
@@ -29,7 +28,7 @@ def typed(outline: ProofOutline, step: Step) -> str:
     """The step's formula."""
     if outline.written is None and isinstance(step.claim, Formula):
         return " ".join(step.claim.source.split())
-    written = source(renamed(term_of(step), outline.letters))
+    written = source(renamed(step.term, outline.letters))
     return re.sub(r"\bown_\w+?__", "", written)
 
 
@@ -49,7 +48,7 @@ def script(outline: ProofOutline, goals: tuple[Step, ...]) -> tuple[ScriptLine, 
     under: dict[str, set[str]] = {}
     for name, step in steps.items():
         inherited = set[str]().union(*(under[need] for need in outline.needs(step)))
-        under[name] = (inherited | outline.supposing[name]).difference(_closed(step))
+        under[name] = (inherited | outline.supposing[name]).difference(step.closes)
 
     def behind(step: Step) -> list[Step]:
         wanted = {step.name}
@@ -87,14 +86,10 @@ def script(outline: ProofOutline, goals: tuple[Step, ...]) -> tuple[ScriptLine, 
     return tuple(lines)
 
 
-def _closed(step: Step) -> tuple[str, ...]:
-    return step.by.closes if isinstance(step.by, Deduction) else ()
-
-
 def _sentence(outline: ProofOutline, step: Step) -> str:
     formula = typed(outline, step)
     if isinstance(step.by, Choice):
         return f"Choose {step.by.names} such that {formula}."
     if isinstance(step.by, Supposition):
         return f"Suppose that {formula}."
-    return "Then False." if term_of(step) == FALSE else f"Then {formula}."
+    return "Then False." if step.term == FALSE else f"Then {formula}."
