@@ -112,7 +112,8 @@ def _for_all(question: EquivalenceUpTo) -> EquivalenceUpTo:
         for near in islice(space.simple_values(), 1):
             generic = _decided(question, case.model(mu), case.model(nu), near)
     if generic.change is None:
-        for values in space.simple_values(most=None):
+        by_z3 = filter(None, map(space.witness, space.cases))  # narrow assumptions may need it
+        for values in chain(space.simple_values(most=None), by_z3):
             if (answer := refutation(values, at)) is not None:
                 return answer
         raise Undecided("no one change was found for all values, and no values without a change")

@@ -356,3 +356,11 @@ def test_a_weight_moved_by_a_hair_matters_unless_its_unit_is_dead(outgoing, stat
         for slope in ("2", "2 + 1e-40")
     )
     assert decided(mu, moved.transformed([[1, 2], [-1, 3]], [1, 0], 2)).status == status
+
+
+def test_narrow_assumptions_still_give_a_refutation():
+    first = loads("x' = -x + a*tanh(x)\nassume a > 300\nassume a < 301")
+    second = loads("x' = -x + b*tanh(x)\nassume b < 0")
+    answer = equivalent(first, second, up_to="coordinates")
+    assert answer.status == "refuted" and 300 < answer.values["a"] < 301
+    assert check(answer.certificate()).status == "proved"
