@@ -167,8 +167,10 @@ def is_dead(w: Vector) -> bool:
 
 def visible_unit(key: Code) -> int | None:
     """i, if this key of a ``sign_class`` is the row e_i."""
-    entries = list(islice(nonzeros(key), 2))
-    return entries[0][0] or None if len(entries) == 1 and entries[0][1] == 1 else None
+    match list(islice(nonzeros(key), 2)):
+        case [(place, 1)] if place:
+            return place
+    return None
 
 
 def eliminate(

@@ -21,7 +21,7 @@ from ..formats.matrices import from_json, to_json
 from ..model.enclosures import vector_json
 from ..model.pair import as_system
 from ..model.representation import Representation
-from ..model.result import BALL_ARITHMETIC, KRAWCZYK, Json, shortened
+from ..model.result import BALL_ARITHMETIC, KRAWCZYK, Json, counted, shortened
 from ..model.system import SmoothSystem
 from ..runtime.budget import spend
 from ..runtime.options import checked_digits
@@ -95,7 +95,7 @@ def check(certificate: Json) -> Claim:
     count, stable = len(inventory.found), sum(e.kind == "stable" for e in inventory.found)
     sides = shortened([f"[{brief(low)}, {brief(high)}]" for low, high in bounds or ()])
     return Claim(
-        f"{described(model)} has exactly {count} equilibri{'um' if count == 1 else 'a'}"
+        f"{described(model)} has exactly {counted(count, 'equilibrium', 'equilibria')}"
         + f" in {' x '.join(sides)}" * bool(sides)
         + f", as listed, {stable} of them hyperbolic and stable" * bool(count)
         + ".",

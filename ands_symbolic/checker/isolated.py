@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from flint import arb
-
 from ..exact import points
-from ..exact.balls import enclose, precision
+from ..exact.balls import enclose, precision, two_to
 from ..flows.records import Asked
 from ..formats.matrices import from_json
 from ..model.result import Json, shortened
@@ -36,4 +34,4 @@ def box_in(certificate: Json, sides: int) -> tuple[BallVector, int]:
     centre, places = points.point(field(zero, "centre", list), sides), field(zero, "places", int)
     confirm(0 < places <= _MOST_PLACES, '"places" is out of range')
     with precision(2 * (places + _SPARE_BITS)):
-        return cube(list(map(enclose, centre)), arb((1, -places))), places + _SPARE_BITS
+        return cube(list(map(enclose, centre)), two_to(-places)), places + _SPARE_BITS

@@ -12,9 +12,8 @@ from decimal import Context
 
 from gmpy2 import mpq
 
-from ..exact.reading import split_commas
 from ..exact.syntax import Node, parse
-from ..exact.tokens import FUNCTIONS
+from ..exact.tokens import FUNCTIONS, split_commas
 from ..exact.writing import text
 from ..model.result import latex_text
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..exact.reading import split_commas
 from ..exact.real import parameter
+from ..exact.tokens import split_commas
 from ..formats.files import loads
 from ..model.pair import Pair
 from ..model.representation import Representation

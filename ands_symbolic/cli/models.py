@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..exact.ambiguity import DoubtfulName
-from ..exact.reading import Reader, split_commas
+from ..exact.reading import Reader
 from ..exact.real import Scalar, parameters
-from ..exact.tokens import checked_name
+from ..exact.tokens import checked_name, split_commas
 from ..formats.disk import naming
 from ..formats.files import load, save
 from ..formats.matrices import AnyModel, Model

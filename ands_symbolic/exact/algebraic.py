@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import math
 
-from flint import arb
-
 from ..runtime.errors import TooLarge, Undecided
-from .balls import ball_sign, enclose, precision, rising
+from .balls import ball_sign, enclose, precision, rising, two_to
 from .limits import MAX_BITS, MAX_HOPEFUL_BITS
 from .real import UNIT, Atom, Real, Scalar, all_atoms, atoms, parts
 from .writing import brief
@@ -26,7 +24,7 @@ def algebraic_sign(x: Real) -> int:
             ball = enclose(x)
             if found := ball_sign(ball):
                 return found
-            if separation < bits and abs(ball) < arb((1, -separation)):
+            if separation < bits and abs(ball) < two_to(-separation):
                 return 0
         if separation > MAX_BITS and bits > MAX_HOPEFUL_BITS:
             break

@@ -106,9 +106,9 @@ def tight_ball(x: Scalar, bits: int) -> arb:
     for working in rising(MAX_BITS, bits + _GUARD_BITS):
         with precision(working):
             ball = enclose(x)
-        if ball.is_finite() and ball.rad() < arb((1, -bits)):
+        if ball.is_finite() and ball.rad() < two_to(-bits):
             return ball
-        if abs(ball) > arb((1, MAX_BITS)):
+        if abs(ball) > two_to(MAX_BITS):
             break
     raise TooLarge(f"a number could not be evaluated to {bits} bits")
 

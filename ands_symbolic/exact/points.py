@@ -7,8 +7,9 @@ from typing import Any, TypeAlias
 
 from ..runtime.errors import BadInput, OutOfTime, Undecided
 from .functions import require
-from .reading import Reader, Vector, at_fault, listed, split_commas
+from .reading import Reader, Vector, at_fault, listed
 from .real import Scalar, parameters
+from .tokens import split_commas
 
 Box: TypeAlias = "tuple[tuple[Scalar, Scalar], ...]"
 

@@ -30,7 +30,6 @@ from .symbol_assumptions import sign_conditions
 from .syntax import Node, parse
 from .tensors import plain_array
 from .tokens import checked_name
-from .tokens import split_commas as split_commas
 from .vectors import Matrix as Matrix
 from .vectors import Vector as Vector
 from .vectors import from_entries

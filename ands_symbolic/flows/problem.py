@@ -11,7 +11,8 @@ from flint import arb, arb_mat
 from ..exact.balls import enclose, tight_ball
 from ..exact.functions import derivative
 from ..exact.points import Box, Interval, box, point
-from ..exact.reading import listed, split_commas
+from ..exact.reading import listed
+from ..exact.tokens import split_commas
 from ..exact.trees import named, tree_of
 from ..fields.compiler import compiled
 from ..fields.layered import LayeredField

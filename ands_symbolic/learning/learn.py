@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..algebra.canonical import tidied
-from ..exact.reading import Reader, split_commas
+from ..exact.reading import Reader
 from ..exact.real import Scalar, parameters
+from ..exact.tokens import split_commas
 from ..formats.trajectories import Array, Trajectories, read_trajectories
 from ..model.activations import activation_named
 from ..model.leak import read_linear_part

@@ -10,9 +10,10 @@ from typing import Any, TypeAlias
 
 from ..exact.decide import sign
 from ..exact.points import box, number
-from ..exact.reading import Reader, at_fault, listed, split_commas
+from ..exact.reading import Reader, at_fault, listed
 from ..exact.real import ZERO, Scalar
 from ..exact.syntax import Node, parse
+from ..exact.tokens import split_commas
 from ..exact.trees import tree_of, written
 from ..exact.writing import brief, text
 from ..runtime.budget import spend

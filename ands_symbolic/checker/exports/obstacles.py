@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...exact.real import Scalar
 from ...model.activations import Activation
-from ...model.result import Json
+from ...model.result import Json, counted
 from ..change import TwoModels, forced_speed, totals
 from ..changes.forms import ReducedField, normal_form
 from ..changes.invariants import named
@@ -106,10 +106,9 @@ def _at_speed(
             "have spaces of solutions $Z$ of one dimension.",
         ]
     kept = "; ".join(filter(None, (_meaning(entry, first) for entry in obstacle["invariants"])))
-    count = len(obstacle["tree"])
     return [
         f"Up to signs and powers of $s$, the matching then keeps {kept}." * bool(kept),
-        f"An exact computation, with {count} {'case' if count == 1 else 'cases'}",
+        f"An exact computation, with {counted(len(obstacle['tree']), 'case')}",
         "up to symmetries of $Y$," if obstacle["symmetries"] else "in all,",
         "shows that each matching fails to keep these numbers, or" if kept else "shows that each",
         "leaves the linear equations above without an invertible solution.",

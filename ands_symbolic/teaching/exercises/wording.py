@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ...exact.decide import accurate
-from ...exact.reading import Reader, Vector, split_commas
+from ...exact.reading import Reader, Vector
 from ...exact.real import Real, Scalar, parameter
 from ...exact.syntax import parse
+from ...exact.tokens import split_commas
 from ...exact.writing import brief
 from ...model.display import affine
 from ...model.representation import Representation
