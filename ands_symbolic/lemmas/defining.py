@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..logic.reading import build
@@ -23,7 +23,7 @@ from ..logic.terms import (
 )
 from ..logic.vocabulary import own_symbol
 from .domains import conditions, defined_and_true
-from .meaning import Interpreter, Named, variables_of
+from .meaning import Interpreter, variables_of
 from .phrases import Introduced, Phrase, all_of, named
 from .shelf import OWN, Shelf
 from .terms import LETTER_OF, claimed, renamed, shown
@@ -51,8 +51,7 @@ def defined(shelf: Shelf, declared: Introduced, left: Phrase, body: Phrase) -> t
     names = {letter.text for letter in letters}
     letters = [p if names >= {o.text for o in p.parts} else replace(p, parts=()) for p in letters]
     reader, fault = Interpreter(shelf.own), None
-    known = dict.fromkeys(names, Named(TRUE))
-    asked = all_of([c for c in declared.conditions if not reader.undeclared(c, known)], left.at)
+    asked = all_of(list(_about(names, declared, reader)), left.at)
     recursive = any(part.text == name for part in body.walk()) and name not in names
     # A recursion is read with the symbol's sorts guessed: integers, unless they are declared.
     for gives in (INT, REAL, BOOL) if recursive else (None,):
@@ -71,6 +70,23 @@ def defined(shelf: Shelf, declared: Introduced, left: Phrase, body: Phrase) -> t
                 shelf, name, variables_of(inner, letters), domain, meaning, reader, left
             )
     raise fault or Unreadable(left.at, "this cannot be read as a definition")
+
+
+def _about(arguments: set[str], declared: Introduced, reader: Interpreter) -> Iterator[Phrase]:
+    """The declared conditions on these letters. Each is on the last that was declared in it."""
+    waiting = declared.conditions[::-1]
+    while waiting:
+        if (condition := waiting.pop()).head == "and":
+            waiting += condition.parts[::-1]
+            continue
+        letters = {letter.text for letter in reader.undeclared(condition, {})}
+        last = [letter.text for letter in declared.letters if letter.text in letters][-1:]
+        if letters <= arguments:
+            yield condition
+        elif arguments.intersection(last):
+            other = min(letters - arguments)
+            problem = f"this ties {last[0]} to {other}; make {other} an argument too"
+            raise Unreadable(condition.at, problem)
 
 
 def _parts(left: Phrase) -> tuple[str, list[Phrase]]:

@@ -268,7 +268,8 @@ class Interpreter:
                 if (thing := read(subject)).sort != INT or phrase.sort != REAL:
                     read(subject, phrase.sort)
                 # Only what has a value equals itself, so "1/0 is a number" is not true.
-                has_value = [build("=", thing, thing)] if subject.parts else []
+                is_term = subject.parts or subject.text in self.own
+                has_value = [build("=", thing, thing)] if is_term else []
                 return both([c for c in (*has_value, read(said, BOOL)) if c != TRUE])
             case "in", (element, where):
                 return self._inside(read(element), where, names)

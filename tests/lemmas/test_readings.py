@@ -265,6 +265,7 @@ def test_only_defined_terms_decide(text, is_proved):
     ("domain", "outside", "inside"),
     [
         ("0*(1/x) = 0", "f(0) = 0.", "f(1) = 1."),
+        ("x > 0 and y > 0", "f(-1) = -1.", "f(1) = 1."),
         (
             "for all y: y*y + x > 0",
             "Let x, y be real numbers. If y*y + x > 0 then f(x) = x.",
@@ -282,6 +283,22 @@ def test_a_function_has_no_value_outside_its_declared_domain(domain, outside, in
     lemmas = [Passage("lemma", "", text) for text in (outside, inside)]
     found = check_passages([definition, *lemmas], shelf=SHELF)
     assert [lemma.outcome for lemma in found[1:]] == ["unknown", "proved"]
+
+
+def test_a_declared_condition_is_kept_or_refused():
+    def defining(text):
+        return check_passages([Passage("definition", "", text)], shelf=SHELF)[0].reading
+
+    assert "x > 0" in defining("Let x, y be numbers with x > 0 and y > 0. x is big iff x*x > 1.")
+    declared = "Let y be a number. Let x be a number with x > y."
+    assert ">" not in defining(f"{declared} y is tiny iff y*y = 0.")
+    with pytest.raises(BadInput, match="ties x to y"):
+        defining(f"{declared} x is big iff x > -10.")
+
+
+def test_an_undefined_constant_is_no_number():
+    passages = [Passage("definition", "", "c = 1/0."), Passage("lemma", "", "c is a real number.")]
+    assert check_passages(passages, shelf=SHELF)[-1].outcome == "unknown"
 
 
 def test_each_partial_symbol_has_a_domain_that_fits_its_arguments():
