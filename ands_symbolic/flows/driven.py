@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..exact.balls import enclose, precision
@@ -29,7 +29,7 @@ from ..fields.network import NetworkField
 from ..fields.of_model import fastest_field
 from ..formats.matrices import from_json, to_json
 from ..model.inputs import Input, Schedule, UnknownConstant, UnknownSignal, read_formula, read_input
-from ..model.pair import as_representation
+from ..model.pair import as_system
 from ..model.parameters import refuse_parameters
 from ..model.representation import Representation
 from ..model.result import Json
@@ -37,7 +37,7 @@ from ..model.system import TIME, SmoothSystem
 from ..runtime.budget import spend
 from ..runtime.errors import BadInput
 from ..runtime.lazy import cached_property
-from .problem import read_sides
+from .problem import read_sides, require_point
 
 _CONDITION_BITS = 128
 """For an assumption on a whole interval, which is either met with room to spare or refused."""
@@ -76,7 +76,7 @@ class DrivenProblem:
         inputs: Mapping[Any, Any] | None = None,
         readouts: Mapping[str, Any] | None = None,
     ) -> DrivenProblem:
-        system = model if isinstance(model, SmoothSystem) else as_representation(model)
+        system = as_system(model)
         given = {
             name: read_input(x, f"the input {name}")
             for name, x in _by_name(inputs, "inputs").items()
@@ -89,6 +89,12 @@ class DrivenProblem:
         problem = cls(system, read_sides(start, system.n), given, shown)
         problem._check_names()
         return problem
+
+    def restarted(self, start: Any) -> DrivenProblem:
+        """From another point. It shares the compiled fields and the schedule, and nothing else."""
+        other = replace(self, start=require_point(read_sides(start, self.n)))
+        vars(other).update(_fields=self._fields, _steps=self._steps, clock=self.clock)
+        return other
 
     def to_json(self) -> Json:
         inputs = {x: written(u) if isinstance(u, Node) else str(u) for x, u in self.inputs.items()}

@@ -15,7 +15,7 @@ from ..fields.field import Field
 from ..fields.numeric import to_float
 from ..fields.of_model import field_of
 from ..fields.restriction import InvariantSubspace
-from ..model.pair import as_representation
+from ..model.pair import as_system
 from ..model.system import SmoothSystem
 from ..numerics.rounding import Floats
 from ..runtime.errors import BadInput
@@ -34,7 +34,7 @@ class Motion:
     def read(
         cls, model: object, start: Any, inputs: Mapping[Any, Any] | None, purpose: str
     ) -> Motion:
-        model = model if isinstance(model, SmoothSystem) else as_representation(model)
+        model = as_system(model)
         x = points.point(start, model.n, "the start")
         if isinstance(model, SmoothSystem):  # a readout that uses the time is no forcing
             model = replace(model, readouts={}, uses_time=model.depends_on_time)

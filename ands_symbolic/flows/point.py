@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -15,7 +14,6 @@ from ..runtime.workers import one_blas_thread
 from .digits import START_GUARD, DigitSolver, OnStep, Options, StateBalls, ball_hull
 from .driven import DrivenProblem
 from .piecewise import PiecewiseOrbit
-from .problem import read_sides, require_point
 from .taylor.orbit import TaylorOrbit, prepared
 
 
@@ -40,9 +38,7 @@ class PointSolver(DigitSolver[DrivenProblem]):
         return self._ready().legs(time)
 
     def restarted(self, start: Any) -> PointSolver:
-        problem = replace(self.problem, start=require_point(read_sides(start, self.problem.n)))
-        vars(problem).update(vars(self.problem) | {"start": problem.start})  # its compiled fields
-        solver = PointSolver(problem, self.options)
+        solver = PointSolver(self.problem.restarted(start), self.options)
         solver._prepare = self._prepare
         return solver
 

@@ -12,7 +12,7 @@ from typing import Any
 from flint import arb
 from gmpy2 import mpq
 
-from ..exact.balls import precision, rational_ends
+from ..exact.balls import precision, rational_ends, two_to
 from ..exact.real import ZERO, Scalar
 from ..fields.network import NetworkField
 from ..fields.of_model import program_of
@@ -160,7 +160,7 @@ class Solver(DigitSolver[Problem]):
 
     def _nonlinearity(self, piece: _Piece, times: tuple[mpq, mpq]) -> tuple[float, float]:
         """0 if the piece needs no cutting; larger the more it does. Its width breaks ties."""
-        width, floor = max(float(ball.rad()) for ball in piece.start), arb((1, -self._wanted))
+        width, floor = max(float(ball.rad()) for ball in piece.start), two_to(-self._wanted)
         try:
             parts = [piece.orbit.spread(time).parts() for time in dict.fromkeys(times)]
         except TooWide:

@@ -26,7 +26,7 @@ from ..numerics.gronwall import grown, logarithmic_norm
 from ..numerics.jets import monomials
 from ..numerics.rounding import Floats
 from ..runtime.budget import spend
-from .tubes import Reach, TooCoarse
+from .tubes import Reach, TooCoarse, scaled_jacobian
 
 MAX_STATES, DEGREE = 3, 4
 """Of a target, and of V."""
@@ -140,13 +140,12 @@ def _halving(n: int, order: int, axis: int, side: int) -> BallArray:
 
 def _largest_norm(target: Field, region: BallArray, scales: Floats) -> float:
     """A bound on the logarithmic norm in all of the region. The worst cells are halved."""
-    ratios = BallArray.exact(scales).inverse()[:, None] * scales[None]
     cells, half = np.zeros((1, target.n)), np.ones(target.n)
     settled = -np.inf
     for axis in list(range(target.n)) * _MOST_HALVINGS:
         spend()
         boxes = (BallArray.exact(cells) * region.rad + region.mid).widened(region.rad * half)
-        norms = logarithmic_norm(target.cells.jacobian(boxes) * ratios)
+        norms = logarithmic_norm(scaled_jacobian(target, boxes, scales))
         norms = np.where(np.isnan(norms), np.inf, norms)
         bound, order = max(settled, norms.max()), np.argsort(-norms)
         settled = norms[order[_WORST_CELLS:]].max(initial=settled)

@@ -60,6 +60,12 @@ _AIMED_EXPONENT = 0.18
 """For the growth in one step: e to this power leaves room for the defect below _WIDENING."""
 _MOST_STRAIN = 1.5
 """A step that is this many times longer than we aim for is taken again."""
+_DEFECT_PER_RADIUS, _DEFECT_PER_CELL = 1 / 64, 1 / 4096
+"""The defect that a step aims at. It grows like the fourth power of the step's length."""
+_FIRST_LENGTH, _SAFETY = 0.25, 0.9
+"""Of a step: as a share of its slice, and of the length that seems possible."""
+_LEAST_FACTOR, _MOST_AFTER_FAILURE, _MOST_FACTOR = 0.1, 0.7, 2.0
+"""From one step's length to the next."""
 
 
 class TooCoarse(Undecided):
@@ -151,6 +157,13 @@ def reach(
         return Reach(low.lower(), high.upper(), float(gain.upper()), found.work)
 
 
+def scaled_jacobian(target: Field, boxes: BallArray, scales: Floats) -> BallArray:
+    """On each box of states, in the coordinates x/scales."""
+    return target.cells.jacobian(boxes) * (
+        BallArray.exact(scales).inverse()[:, None] * scales[None]
+    )
+
+
 def _tiles(box: BallArray, width: float) -> _Cover:
     counts = np.maximum(1, np.ceil(2 * box.rad / width - _PAD))
     if not counts.prod() <= MAX_BALLS:
@@ -208,7 +221,7 @@ def _slice(
     """Carry balls for the time ``span``, each with steps of its own. Returns what they swept, and
     the cells where they end."""
     centres, radii, gains = cover = _Cover(*map(np.copy, cover))
-    left, lengths = np.ones(len(radii)), np.full(len(radii), 0.25)
+    left, lengths = np.ones(len(radii)), np.full(len(radii), _FIRST_LENGTH)
     swept = Reach(centres[0].copy(), centres[0].copy(), 0.0)
     with arithmetic():
         for _ in range(_MAX_STEPS):
@@ -242,8 +255,8 @@ def _step(
     allowed = _WIDENING * before.radii + _LEAST_WIDENING * plan.width
     # A distance is no longer in the scaled coordinates than in the original ones.
     tube = path.widened(allowed[:, None]).widened(plan.margin)
-    ratios = BallArray.exact(plan.scales).inverse()[:, None] * plan.scales[None]
-    jacobian = target.cells.jacobian(tube * plan.scales) * ratios * np.sign(time.mid)[:, None, None]
+    jacobian = scaled_jacobian(target, tube * plan.scales, plan.scales)
+    jacobian *= np.sign(time.mid)[:, None, None]
     exponent = (duration * logarithmic_norm(jacobian)).upper()
     radii = grown(before.radii, exponent, defect)
     gains = grown(before.gains, exponent, duration.upper())
@@ -251,10 +264,12 @@ def _step(
     # The rest only steers: short steps keep the defect small and the Jacobian's range narrow.
     stride = max(plan.width / 2, 2 * plan.margin)
     pace = np.linalg.norm(path.rad, axis=1) / np.maximum(before.radii, stride)
-    rough = (defect / (before.radii / 64 + plan.width / 4096)) ** 0.25
+    rough = (defect / (before.radii * _DEFECT_PER_RADIUS + plan.width * _DEFECT_PER_CELL)) ** 0.25
     strain = np.nan_to_num(np.maximum.reduce([exponent / _AIMED_EXPONENT, pace, rough]), nan=4.0)
     valid &= strain < _MOST_STRAIN
-    factor = np.clip(0.9 / strain, 0.1, np.where(valid, 2.0, 0.7))
+    factor = np.clip(
+        _SAFETY / strain, _LEAST_FACTOR, np.where(valid, _MOST_FACTOR, _MOST_AFTER_FAILURE)
+    )
     return _Cover(end, radii, gains), tube, valid, factor
 
 

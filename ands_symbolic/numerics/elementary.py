@@ -22,10 +22,10 @@ Coefficients: TypeAlias = Callable[[BallArray, int], BallArray]
 """Takes x and an order; gives f^(k)(ξ)/k! for all ξ in x and k = 0..order, along a new first axis.
 Where f is not smooth on the whole of a ball, they are undefined."""
 
-_GRID = 64
-"""tanh is tabulated at the multiples of 1/_GRID."""
+TANH_GRID = 64
+"""tanh is tabulated at the multiples of 1/TANH_GRID."""
 
-_FLAT = 20
+TANH_FLAT = 20
 """From here on tanh is within 2^-56 of 1."""
 
 _TRUNCATION = 2.0**-55
@@ -53,13 +53,13 @@ def tanh(x: BallArray) -> BallArray:
     >>> round(float(value.mid[0]), 12), bool(value.rad[0] < 1e-14)
     (0.46211715726, True)
     """
-    mid = np.clip(np.nan_to_num(x.mid), -_FLAT, _FLAT)
-    index = np.rint(mid * _GRID)
-    d = BallArray.exact(mid - index / _GRID)  # exact by Sterbenz's lemma, and at most 2^-7
+    mid = np.clip(np.nan_to_num(x.mid), -TANH_FLAT, TANH_FLAT)
+    index = np.rint(mid * TANH_GRID)
+    d = BallArray.exact(mid - index / TANH_GRID)  # exact by Sterbenz's lemma, and at most 2^-7
     square = d * d
     # The series alternates with falling terms, and the next is 62/2835·d^9 < 2^-68.
     near = d + d * square * polynomial(_tanh_series(), square)
-    known = _tanh_table()[index.astype(np.intp) + _FLAT * _GRID]
+    known = tanh_table()[index.astype(np.intp) + TANH_FLAT * TANH_GRID]
     value = ((known + near) * (known * near + 1).inverse()).widened(_TRUNCATION)
     # tanh' = 1 - tanh² <= 2(1 - tanh)
     return value.widened(x.rad * np.minimum(1.0, 2 * tail(x.clearance())))
@@ -141,16 +141,22 @@ def _tanh_series() -> BallArray:
 
 
 @functools.cache
-def _tanh_table() -> BallArray:
+def tanh_table() -> BallArray:
+    """At the multiples of 1/TANH_GRID, from -TANH_FLAT to TANH_FLAT."""
     with arithmetic():
-        points = range(-_FLAT * _GRID, _FLAT * _GRID + 1)
-        return BallArray.of_arb([arb(k / _GRID).tanh() for k in points])
+        points = range(-TANH_FLAT * TANH_GRID, TANH_FLAT * TANH_GRID + 1)
+        return BallArray.of_arb([arb(k / TANH_GRID).tanh() for k in points])
+
+
+def tanh_polynomials(order: int) -> list[fmpq_poly]:
+    """tanh^(k)/k! as a polynomial in tanh, for k = 0..order."""
+    rows = [fmpq_poly([0, 1])]
+    for k in range(1, order + 1):
+        rows.append(rows[-1].derivative() * fmpq_poly([1, 0, -1]) / k)
+    return rows
 
 
 @functools.cache
 def _tanh_derivatives(order: int) -> BallArray:
-    """Row k is tanh^(k)/k! as a polynomial in tanh."""
-    rows = [fmpq_poly([0, 1])]
-    for k in range(1, order + 1):
-        rows.append(rows[-1].derivative() * fmpq_poly([1, 0, -1]) / k)
+    rows = tanh_polynomials(order)
     return BallArray.of_scalars([[mpq(str(row[m])) for m in range(order + 2)] for row in rows])

@@ -73,6 +73,18 @@ def test_schedules_readouts_and_a_second_run_are_shared(lanes):
         assert all(x.rad < 1e-15 for x in found[k].enclosures)
 
 
+def test_the_same_call_gives_the_same_balls_whatever_was_asked_before():
+    model = loads("x' = y; y' = (1 - x^2)*y - x + cos(t)")
+
+    def calls():
+        return [flow(model, [2, 0], 3), *flow(model, starts=[[k, 1] for k in range(8)], time=1)]
+
+    first = calls()
+    balls = [(x.mid, x.rad) for one in first for x in one.enclosures]
+    first[0].at(5), first[3].at(-1), flow(model, [2, 0], 1, digits=40)
+    assert [(x.mid, x.rad) for one in calls() for x in one.enclosures] == balls
+
+
 def test_starts_that_fail_or_lag_do_not_stop_the_others(lanes):
     model, usual = loads("x' = x^2; y' = 0*log(y)"), [[-k / 8, 1] for k in range(30)]
     found = flow(model, starts=[*usual, [2, 1], [0, -1], [-(10**9), 1]], time=1)

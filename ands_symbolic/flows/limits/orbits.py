@@ -14,7 +14,7 @@ from ...numerics.boxes import width
 from ...numerics.definite import has_norm_below
 from ...numerics.rounding import Floats
 from ...runtime.errors import OutOfTime, Undecided
-from ..taylor.orbit import TaylorOrbit, prepared
+from ..taylor.orbit import TaylorOrbit
 from .ellipsoids import BITS, Ellipsoid
 
 _BELOW_WIDTH, _THIN_BITS = 20, 56
@@ -77,7 +77,7 @@ class AttractingCycle:
         n, j, level, trap, others = field.n, gate.j, gate.level, gate.trap, gate.others
         starts = gate.on_section(trap.box()).in_arb()
         bits = _BELOW_WIDTH + int(np.clip(-width(starts), 0, BITS))
-        wide = TaylorOrbit(prepared(field, True), starts, bits, jacobian=True)
+        wide = TaylorOrbit(field, starts, bits, jacobian=True)
         end = wide.state(arb(time))
         slack = _WINDOW * float((abs(end[j] - level) / field.values(end, BITS)[j]).upper())
         if not 0 < slack < time / 2:

@@ -33,6 +33,10 @@ _POWERS = exponents(2, _ORDER).astype(int)
 _LOW_POWERS = exponents(2, 2).astype(int)
 _STRIDE, _MOST_TURN = 1 / 48, 0.4
 """In one step: the farthest that a point moves, and the largest norm of hJ."""
+_EXPONENTIAL_SLOPE, _SERIES_DIVISOR = 1.5, 600
+"""Up to that norm, ‖e^M - 1‖ <= 1.5‖M‖, and the terms of (e^M - 1)/M from M⁵ are below ‖M‖⁵/600."""
+_STRIDE_USED = 0.99
+"""Below 1 by far more than rounding, so that no point gets as far as the stride."""
 _LEAST_ROOM = _STRIDE / 4
 """Sought between an ellipse and the edge of its tile. With much less it would only crawl."""
 _ROUNDING = 2.0**-36
@@ -113,10 +117,11 @@ class TiledField:
         stride = np.fmin(np.minimum(_STRIDE, room), 2 * _MOST_TURN * usual / rate)
         reach = radii + stride
         speeds = abs(velocity) + _times(abs(jacobian), reach) + missed(reach)
-        h = np.minimum(_MOST_TURN / rate, 0.99 * stride / speeds.max(0))
+        h = np.minimum(_MOST_TURN / rate, _STRIDE_USED * stride / speeds.max(0))
         # No point leaves the reach in this time. The bound on what is missed is convex in time.
         pushes, turn = h * (missed(radii) + missed(radii + h * speeds)) / 2, h * rate
-        errors = pushes + 1.5 * turn * pushes.sum(0) + turn**5 / 600 * h * speeds.sum(0) + _ROUNDING
+        cut_off = turn**5 / _SERIES_DIVISOR * h * speeds.sum(0)
+        errors = pushes + _EXPONENTIAL_SLOPE * turn * pushes.sum(0) + cut_off + _ROUNDING
         identity, linear = np.eye(2)[:, :, None], h * jacobian
         series = identity + linear / 5  # of (e^M - 1)/M
         for k in (4, 3, 2):

@@ -35,6 +35,14 @@ _HASTE = 0.02
 """Times the cube of the stride: the share by which one step's length may swell the deviation."""
 _MOST_STRAIN, _MOST_GROWTH = 1.3, 2.0
 """The most that a step may be longer than we aim for, and than the step before it."""
+_CAUTION, _CAUTION_AFTER_FAILURE, _RETRY_RANGE = 1.05, 1.1, (1.5, 16)
+"""The next step is this much shorter than seems possible; and what a failed one is divided by."""
+_RETAKEN = 3
+"""Divides a step that the caller finds too long."""
+_GUESS_SHARE, _GUESS_FLOOR = 1 / 64, 1 / 8
+"""A guess is refined to these shares of the error that is allowed, and of the least such error."""
+_NEGLIGIBLE = 1e-100
+"""A side or an error, beside which nothing smaller matters."""
 _DIGITS = 5
 """Binary ones of a step's ticks, which keeps certificates short."""
 _WATCHED_STEPS, _HOPELESS_TIME, _HOPELESS_STEPS = 100, 10, 10**5
@@ -96,7 +104,7 @@ class SetStep(NamedTuple):
 def variables(box: BallArray) -> int:
     """The number of sides that are worth a variable."""
     least = np.maximum(_THIN * box.rad.max(), _RESOLUTION * np.abs(box.mid))
-    return int((box.rad > np.maximum(least, 1e-100)).sum())
+    return int((box.rad > np.maximum(least, _NEGLIGIBLE)).sum())
 
 
 def carry(
@@ -139,16 +147,17 @@ def carry(
                     phase, course.signals, state, ticks, method, push, added, bool(planned)
                 )
                 if moved is None:
-                    aim, planned = ticks / min(max(1.1 * strain, 1.5), 16), []
-                    push = push / 2
+                    least, greatest = _RETRY_RANGE
+                    aim = ticks / min(max(_CAUTION_AFTER_FAILURE * strain, least), greatest)
+                    planned, push = [], push / 2
                     continue
                 end = moved.end.reduced(most)
             taken = SetStep(number, now, now + ticks, moved.sweep, moved.deviations, end)
             if too_long is not None and too_long(taken):
-                aim, planned, push = ticks / 3, [], moved.push / 3
+                aim, planned, push = ticks / _RETAKEN, [], moved.push / _RETAKEN
                 continue
             state, added = end, moved.added
-            growth = 1 / max(1.05 * strain, 1 / _MOST_GROWTH)
+            growth = 1 / max(_CAUTION * strain, 1 / _MOST_GROWTH)
             aim, push = ticks * growth, np.maximum(moved.push, push / 2) * growth
             del planned[-1:]
             yield taken
@@ -196,9 +205,10 @@ def _attempt(
     time = phase.duration * (ticks / TICKS)
     h, start = float(time.mid), state.polynomial
     size = (np.abs(start[:, 1:]).sum(1) + np.abs(state.generators).sum(1)).max()
-    floor = _RESOLUTION * (np.abs(start[:, 0]).max() + abs(h)) + 1e-100
+    floor = _RESOLUTION * (np.abs(start[:, 0]).max() + abs(h)) + _NEGLIGIBLE
     allowed = max(method.tolerance * size, _BESIDE_UNITS * added, floor)
-    path, error = guess(phase.floats, state.basis, start, h, max(allowed / 64, floor / 8))
+    accuracy = max(allowed * _GUESS_SHARE, floor * _GUESS_FLOOR)
+    path, error = guess(phase.floats, state.basis, start, h, accuracy)
     jacobian = h * phase.floats.jacobian(0.0, path[:, 0])
     strain = max((error / allowed) ** (1 / (method.degree + 1)), _rate(jacobian) / method.stride)
     if not math.isfinite(error + strain):

@@ -6,15 +6,14 @@ import functools
 from typing import NamedTuple
 
 import numpy as np
-from flint import arb, fmpq_poly, fmpz_poly
+from flint import fmpq_poly, fmpz_poly
 
 from ...fields.functions import smooth_function
 from ...model.activations import is_tanh
-from ...numerics.arrays import BallArray, arithmetic
+from ...numerics.arrays import BallArray
+from ...numerics.elementary import TANH_FLAT, TANH_GRID, tanh_polynomials, tanh_table
 from ...numerics.rounding import EPSILON, UP, Floats, slack
 
-_GRID, _FLAT = 64, 20
-"""tanh is tabulated at the multiples of 1/_GRID up to _FLAT, where it is within 2^-56 of 1."""
 _TANH_ERROR = 2.0**-49
 """Of ``_tanh``. The table, the series and four more operations each add at most 2^-52."""
 
@@ -45,7 +44,7 @@ def _of_tanh(centres: Floats, reach: Floats, terms: int) -> UnitExpansion:
     """Coefficient k is a polynomial in tanh, and at most a constant times 1 - tanh²."""
     outward = reach * UP + 2 * EPSILON * np.abs(centres)
     middle, low, high = _tanh(np.array([centres, centres - outward, centres + outward]))
-    polynomials, errors, constant = _tanh_polynomials(terms)
+    polynomials, errors, constant = _in_floats(terms)
     powers = np.empty((terms + 1, len(centres)))
     powers[0], powers[1:] = 1.0, middle
     nearest = np.maximum(np.maximum(low, -high), 0)
@@ -57,28 +56,20 @@ def _of_tanh(centres: Floats, reach: Floats, terms: int) -> UnitExpansion:
 
 def _tanh(x: Floats) -> Floats:
     """Within ``_TANH_ERROR``, by the addition theorem from the nearest tabulated point."""
-    size = np.minimum(np.abs(x), _FLAT)
-    index = np.rint(np.fmin(size, _FLAT) * _GRID)  # NaN gets a place too, and stays NaN in d
-    d = size - index / _GRID  # exact by Sterbenz's lemma, and at most 2^-7
+    size = np.minimum(np.abs(x), TANH_FLAT)
+    index = np.rint(np.fmin(size, TANH_FLAT) * TANH_GRID)  # NaN gets a place, but d stays NaN
+    d = size - index / TANH_GRID  # exact by Sterbenz's lemma, and at most 2^-7
     square = d * d
     near = d + d * square * (-1 / 3 + square * (2 / 15 - square * (17 / 315)))
-    known = _tanh_table()[index.astype(np.intp)]
+    known = tanh_table().mid[TANH_FLAT * TANH_GRID :][index.astype(np.intp)]
     return np.asarray(np.copysign(np.minimum((known + near) / (1 + known * near), 1), x))
 
 
 @functools.cache
-def _tanh_table() -> Floats:
-    with arithmetic():
-        return np.array([float(arb(k / _GRID).tanh().mid()) for k in range(_FLAT * _GRID + 1)])
-
-
-@functools.cache
-def _tanh_polynomials(terms: int) -> tuple[Floats, Floats, float]:
+def _in_floats(terms: int) -> tuple[Floats, Floats, float]:
     """tanh^(k)/k! in powers of t = tanh, for k < terms; the errors of evaluating them at a t from
     ``_tanh``; and a bound on the next one over 1 - t², from its Chebyshev coefficients."""
-    rows = [fmpq_poly([0, 1])]
-    for k in range(1, terms):
-        rows.append(rows[-1].derivative() * fmpq_poly([1, 0, -1]) / k)
+    rows = tanh_polynomials(terms - 1)
     rest, bound = rows[-1].derivative() / terms, 0.0
     while rest.degree() >= 0:
         chebyshev = fmpq_poly(fmpz_poly.chebyshev_t(rest.degree()))

@@ -40,6 +40,8 @@ _LONGER, _LONGER_THAN_ALLOWED, _MOST_LENGTHENING = 1.15, 1.05, 4.0
 """A scale that is too long costs little, since a step can use a part of it."""
 _LOW_GUESS = 1.25
 """Above ``_LONGER``, by which the coefficients fall more slowly than the order suggests."""
+_EXPONENT_RANGE = -1000, 64
+"""Keeps a guessed multiple of the scale a double."""
 _GROWTH_RANGE, _CURVATURE_BITS = (0.3, 4.0), 14
 """Of ∫‖J‖ over a step; and how far below the error its curvature's effect should stay."""
 
@@ -148,6 +150,12 @@ class Pace:
 
 
 FIRST_PACE = Pace()
+
+
+def converging(spare_bits: Any, order: int) -> Any:
+    """The multiple of the scale at which tails of this order have grown by these bits."""
+    least, most = _EXPONENT_RANGE
+    return np.exp2(np.minimum(np.maximum(spare_bits / order, least), most))
 
 
 def most_growth(radius_size: Any) -> Any:

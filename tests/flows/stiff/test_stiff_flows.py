@@ -7,9 +7,10 @@ import pytest
 from flint import arb, arb_mat
 from gmpy2 import mpq
 
-from ands_symbolic import cycle, flow, loads, reach
+from ands_symbolic import check, crossing, cycle, flow, loads, reach
 from ands_symbolic.exact.balls import enclose, precision
 from ands_symbolic.fields.of_model import field_of
+from ands_symbolic.flows.periodic.facts import least_period
 from ands_symbolic.flows.sketch import with_derivative
 from ands_symbolic.flows.stiff.step import ImplicitStep
 from ands_symbolic.flows.taylor import orbit as orbits
@@ -191,6 +192,22 @@ def test_a_stiff_cycle_is_proved_with_its_least_period():
     )
     assert found.stable and found.least
     assert found.period.contains((2 * arb.pi()).str(60, radius=False))
+
+
+@pytest.mark.parametrize(("rounds", "found"), [(1, (True, None)), (5, (False, 5))])
+def test_several_rounds_of_a_stiff_orbit_are_not_its_least_period(rounds, found):
+    field = field_of(loads("x' = -y\ny' = x\nz' = (x - z)*10^6"))
+    x = [c + arb(0, 2.0**-50) for c in (1, 0, arb(10**12) / (10**12 + 1))]
+    assert least_period(field, TaylorOrbit(field, x, 64), x, 2 * rounds * arb.pi(), 3) == found
+
+
+def test_a_stiff_crossing_is_proved_and_checked(steps):
+    """The states lag a limaçon by about 10^-7, and that crosses itself at 2π/3 and 4π/3."""
+    model = loads("x' = (cos(t) + cos(2t) - x)*10^7\ny' = (sin(t) + sin(2t) - y)*10^7")
+    found = crossing(model, [3, 1], time=5, digits=12)
+    expected = [k * 2 * np.pi / 3 + 1e-7 for k in (1, 2)]
+    assert list(map(float, found.times)) == pytest.approx(expected, abs=1e-12)
+    assert any(steps) and check(found.certificate()).status == "proved"
 
 
 def test_a_stiff_set_is_given_up_without_waiting_for_the_time_limit():

@@ -1,16 +1,18 @@
 """Each coefficient of a table against the exact recurrence on the coefficients before it."""
 
 import random
+import re
 
 import gmpy2
 import numpy as np
 import pytest
 from gmpy2 import mpq, mpz
 
+from ands_symbolic import flow, loads
 from ands_symbolic.exact.balls import precision, rational_ends
 from ands_symbolic.fields.expression import ExpressionField
 from ands_symbolic.flows.taylor.arithmetic import FLOAT_ERROR
-from ands_symbolic.flows.taylor.layered import nodes
+from ands_symbolic.flows.taylor.layered import integers, nodes
 from ands_symbolic.flows.taylor.layered.circuit import Circuit
 from ands_symbolic.flows.taylor.layered.integers import IntegerRows
 from ands_symbolic.flows.taylor.layered.limbs import LimbRows
@@ -156,3 +158,20 @@ def test_the_bound_on_rounding_ignores_the_callers_mpfr_context():
     usual = rounding()
     with gmpy2.context(precision=2, round=gmpy2.RoundDown):
         assert rounding() == usual
+
+
+def test_the_generated_code_holds_nothing_of_a_model_but_whole_numbers(monkeypatch):
+    texts, compiled = [], integers._compiled
+    monkeypatch.setattr(integers, "_compiled", lambda text: texts.append(text) or compiled(text))
+    model = loads(
+        "input quit\nprint' = sqrt(2)*erf(open) - print*quit/3 + 10^25/(10^25 + 1)*open\n"
+        "open' = softplus(print) + isru(open/7) + sin(t) + 2/3*log(2 + atan(open))"
+    )
+    flow(model, [1, 0], "1/8", inputs={"quit": "1 until 1/16, 5/9"}, jacobian=True, digits=3)
+    fixed = set(re.findall(r"[a-z_]+", integers._TEMPLATE))
+    fixed |= {"append", "apply", "bit_length", "fixed", "mpz", "nearest_multiple", "row"}
+    assert len(texts) >= 2
+    for text in texts:
+        assert re.fullmatch(r"[\w\s,.:=()\[\]*/+<>&-]*", text, re.ASCII)
+        words = set(re.findall(r"\w+", text)) - fixed
+        assert [w for w in words if not re.fullmatch(r"[bfsv]?\d{1,19}(_\d+)?", w)] == []

@@ -17,7 +17,7 @@ from gmpy2 import bit_length, mpz
 from ....exact.balls import two_to
 from ....numerics.rounding import TINY, UP, Exponents, Floats, exps_up, powers_of_two
 from ..arithmetic import MOST_FLOAT_ORDERS, Coefficients
-from ..control import StepSettings, most_growth
+from ..control import StepSettings, converging, most_growth
 from ..spread import Length
 from ..step import LEAST_REACH, MOST_BEND, REACH_BITS, TUBE_FACTOR, Checkpoint, TaylorStep, usable
 from ..tails import column_tails
@@ -131,7 +131,7 @@ def bounded(
     excess = lanes.excess(np.concatenate(([own, varied], bounds.errors))) + tail
     overflowed = ~np.isfinite(excess)
 
-    converges = np.exp2(np.clip(-excess / lanes.order, -1000, 64))
+    converges = converging(-excess, lanes.order)
     limit = np.fmin(limit, converges * 2 ** (spared[0] / lanes.order))
     hopeful = ~overflowed & (np.minimum(limit, allowed) >= LEAST_REACH)
     limit = np.where(hopeful, limit, LEAST_REACH)

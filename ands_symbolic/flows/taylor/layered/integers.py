@@ -2,7 +2,8 @@
 
 A node's operation on a vector of two or three numbers would cost several times more in Python's
 calls than in GMP. So the nodes are run once on *names*, which writes out one order of the whole
-recurrence as straight lines of Python. The text holds only those names and whole numbers.
+recurrence as straight lines of Python. The names are made here, and a model adds only whole numbers
+to the text. Its other values are passed to the finished function, and its own names never get here.
 """
 
 from __future__ import annotations
@@ -205,8 +206,9 @@ def _written(circuit: Circuit) -> tuple[Callable[..., Any], list[Any]]:
 
 @functools.lru_cache(maxsize=32)
 def _compiled(text: str) -> Callable[..., Any]:
-    known: dict[str, Any] = {f.__name__: f for f in (bit_length, mpz, nearest_multiple, spend)}
-    exec(text, known)  # noqa: S102  no part of the text comes from a user, but for whole numbers
+    functions = {f.__name__: f for f in (bit_length, mpz, nearest_multiple, range, spend)}
+    known: dict[str, Any] = {"__builtins__": functions}
+    exec(text, known)  # noqa: S102  see the top of this file
     fill: Callable[..., Any] = known["fill"]
     return fill
 

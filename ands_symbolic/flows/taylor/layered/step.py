@@ -16,7 +16,7 @@ from gmpy2 import mpq
 from ....runtime.budget import spend
 from ....runtime.errors import Undecided
 from ..arithmetic import Coefficients, ScaleTooLong, size_of
-from ..control import SHORTEST_STEP, Pace, StepSettings, rescaled
+from ..control import SHORTEST_STEP, Pace, StepSettings, converging, rescaled
 from ..products import Fixed
 from ..spread import Length
 from ..step import (
@@ -149,7 +149,7 @@ def _planned(
             break  # only a step from a proved start may say so
         start, sizes = draft.start, profile(draft.table.sizes)[:, 0]
         last = float(sizes[-_LAST_ORDERS:].max())
-        converges = 2.0 ** min(max((-settings.bits - last - pace.margin) / start.order, -1000), 64)
+        converges = float(converging(-settings.bits - last - pace.margin, start.order))
         allowed = pace.longest / abs(float(start.scale))
         factor, order = settings.following(start.order, settings.needed(sizes), converges, allowed)
         reach = float(usable(min(converges, allowed)))

@@ -11,7 +11,7 @@ from gmpy2 import mpq
 from ....numerics.rounding import EPSILON, TINY, UP, above, exp_up, powers_of_two
 from ....runtime.budget import spend
 from ..arithmetic import FLOAT_ERROR, FLOAT_PLACES, MOST_FLOAT_ORDERS, ScaleTooLong
-from ..control import StepSettings, most_growth, rescaled
+from ..control import StepSettings, converging, most_growth, rescaled
 from ..step import (
     AFTER_OVERFLOW,
     LEAST_REACH,
@@ -92,7 +92,7 @@ def _attempt(
     if series.variation is not None:
         worst = max(worst, tails.variation)
         profile = np.maximum(profile, series.variation.m_sizes[1:])
-    converges = 2.0 ** min(max((-settings.bits - worst) / series.order, -1000), 64)
+    converges = float(converging(-settings.bits - worst, series.order))
     factor, order = settings.following(start.order, settings.needed(profile), converges, allowed)
     if (reach := float(usable(min(converges, allowed)))) < LEAST_REACH:
         return None, factor, order
