@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..exact.reading import listed, split_commas
+from ..exact.reading import listed
+from ..exact.tokens import split_commas
 from ..runtime.errors import BadInput, quoted
 
 _MOST_PANELS = 6
