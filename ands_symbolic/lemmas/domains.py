@@ -69,6 +69,11 @@ def defined_and_true(formula: Term, domains: Domains) -> Term:
     return _bounds(formula, (), domains)[0]
 
 
+def true_or_undefined(formula: Term, domains: Domains) -> Term:
+    """Only where this fails has the formula a counterexample."""
+    return _bounds(formula, (), domains)[1]
+
+
 def conditions(term: Term, known: Sequence[Term], domains: Domains) -> list[Term]:
     """What must hold for it to have a value, besides what is seen to follow from ``known``."""
     if term.sort == BOOL:
@@ -134,6 +139,14 @@ def _asked(term: Apply, domains: Domains) -> list[Term]:
     match term.head, term.args:
         case "/", (_, divisor):
             return _nonzero(divisor)
+        case "at", (Apply("theta", (k,)), mu):
+            return [Apply("upto", (k, build("size", build("hidden", mu))), BOOL)]
+        case "at", (Apply("relabel", (sigma,)), mu):
+            return [build("permutation", sigma, build("size", build("hidden", mu)))]
+        case "at", (Apply("compose", factors), mu):  # No factor changes the number of units.
+            return [
+                x for gamma in factors for x in _asked(Apply("at", (gamma, mu), mu.sort), domains)
+            ]
         case head, _ if head in _PARTIAL:
             names, condition = _PARTIAL[head]
             values = dict(zip(variables(names), term.args, strict=True))

@@ -8,7 +8,7 @@ from ..logic.meanings import STANDING
 from ..logic.statements import Hypothesis, Statement
 from ..logic.terms import opened, symbols
 from ..runtime.errors import BadInput
-from .domains import defined_and_true
+from .domains import defined_and_true, true_or_undefined
 from .judging import Judge
 from .letters import refuse_doubtful
 from .meaning import Interpreter, noun_of
@@ -83,7 +83,8 @@ class Draft(Judge):
 
     def counterexample(self) -> dict[str, str] | None:
         """Values that meet the lemma's hypotheses and make it false, if any are found."""
-        values = witness(self.shelf.kernel.theory, self._as_written, [])
+        claim = true_or_undefined(self._as_written, self.shelf.domains)
+        values = witness(self.shelf.kernel.theory, claim, [])
         return None if values is None else described(values, self._reader.letters)
 
     def undefined_at(self) -> dict[str, str] | None:

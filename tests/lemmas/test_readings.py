@@ -230,6 +230,8 @@ DEFINITIONS = Passage(
         ("1/x is a real number.", "Let x != 0."),
         ("op1(m, k) is a representation.", "Let k be a unit of m."),
         ("k! is an integer.", "Let k be a natural number."),
+        ("half(k) >= 0.", "Let k be a natural number."),
+        ("r(theta(k)(m)) = r(m).", "Let k be a unit of m."),
     ],
 )
 def test_what_is_undefined_somewhere_is_neither_proved_nor_refuted(text, repair):
@@ -248,6 +250,9 @@ def test_what_is_undefined_somewhere_is_neither_proved_nor_refuted(text, repair)
         ("There is x with x = 0 and 0*(1/x) = 0.", False),
         ("small(-1).", False),
         ("power(2, -1) = 1.", False),
+        ("r(relabel(s)(m)) = r(m).", False),
+        ("Let s be a permutation of m. Then r(relabel(s)(m)) = r(m).", True),
+        ("r(compose(theta(0), identity)(m)) = r(m).", False),
         ("power(2, 0) = 1 and r(m) is an integer.", True),
         ("Let k be an integer. Then 2^k = 2^k.", True),
         ("bias(op3(m, k, j, 1)) = bias(m).", False),
