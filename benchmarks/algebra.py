@@ -94,16 +94,16 @@ def against_sympy():
     models = pair(4, 1000)
     we, peer = best(lambda: ours(*models), 9), best(lambda: by_sympy(*models), 1)
     table(
-        ["n = 4, r = 1,000", "ours (s)", "SymPy (s)", "SymPy / ours"],
+        ["n = 4, r = 1,000", "ours (s)", "SymPy (s)", "ratio"],
         [["prove", we, peer, peer / we]],
     )
 
 
 def long_models():
     small = pair(8, 10_000)
-    short = best(lambda: ours(*small), 5)
+    short = best(lambda: ours(*small))
     first, second = pair(8, 100_000)
-    proving = best(lambda: ours(first, second))
+    proving = best(lambda: ours(first, second), 1)
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     moved = (
         [[*second[0][0][:-1], second[0][0][-1] + Fraction(1, 10**30)], *second[0][1:]],
@@ -119,26 +119,25 @@ def long_models():
     times = {
         "prove": lambda: proving,
         "prove, at r = 10,000": lambda: short,
-        "a bare dictionary pass": lambda: best(lambda: by_dictionary(first, second), 2),
-        "refute": lambda: best(lambda: ours(first, moved, "refuted"), 2),
-        "reduce": lambda: best(lambda: reduce(Representation(*second)), 2),
-        "check the proof, from its JSON text": lambda: best(lambda: checked(certificate), 2),
-        "check the refutation": lambda: best(lambda: checked(refutation), 2),
+        "a bare dictionary pass": lambda: best(lambda: by_dictionary(first, second), 1),
+        "refute": lambda: best(lambda: ours(first, moved, "refuted"), 1),
+        "reduce": lambda: best(lambda: reduce(Representation(*second)), 1),
+        "check the proof, from its JSON text": lambda: best(lambda: checked(certificate), 1),
+        "check the refutation": lambda: best(lambda: checked(refutation), 1),
     }
-    rows = ([name, (seconds := time()), seconds / proving] for name, time in times.items())
-    table(["n = 8, r = 100,000", "seconds", "/ prove"], rows)
+    table(["n = 8, r = 100,000", "seconds"], ([name, time()] for name, time in times.items()))
     print(f"\nPeak memory after proving, the lists of Fractions included: {memory:.2f} GB")
 
 
 def start_up():
     def timed(*command):
-        return best(lambda: subprocess.run(command, check=True, capture_output=True), 9)
+        return best(lambda: subprocess.run(command, check=True, capture_output=True))
 
     ands = str(Path(sys.executable).with_name("ands"))
     we = timed(ands, "equiv", "examples/example3.ands", "examples/example3_tilde.json")
     peer = timed(sys.executable, "-c", "import sympy")
     table(
-        ["", "ands equiv (s)", "import sympy (s)", "ratio"], [["small files", we, peer, we / peer]]
+        ["", "ands equiv (s)", "import sympy (s)", "ratio"], [["small files", we, peer, peer / we]]
     )
 
 
@@ -221,8 +220,8 @@ def surds(n=3, r=1500):
 
     rational, *others = map(column, ("{0}", "{0}*{2}", "{1} - {0}*{2}"))
     table(
-        [f"n = {n}, r = {r:,}", "rationals (s)", "q√k / rationals", "p - q√k / rationals"],
-        ([name, t, *(other[name] / t for other in others)] for name, t in rational.items()),
+        [f"n = {n}, r = {r:,}", "rationals (s)", "q√k (s)", "p - q√k (s)"],
+        ([name, t, *(other[name] for other in others)] for name, t in rational.items()),
     )
 
 

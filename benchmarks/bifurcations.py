@@ -98,6 +98,4 @@ def row(name, equations, f, n, span):
 if __name__ == "__main__":
     row("to load everything", *CASES["a pitchfork"])
     header = ["model", "verdict", "bifurcations", "ands (s)", "check (s)", "pycont-lite meets"]
-    table(
-        [*header, "pycont-lite (s)", "pycont-lite / ands"], (row(k, *x) for k, x in CASES.items())
-    )
+    table([*header, "pycont-lite (s)", "ratio"], (row(k, *x) for k, x in CASES.items()))

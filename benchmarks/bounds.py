@@ -6,11 +6,10 @@ Each bound is checked from its certificate, and compared with the largest error 
 """
 
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
-from timing import table
+from timing import table, timed
 
 from ands_symbolic import (
     Representation,
@@ -54,11 +53,6 @@ GROUPS = {
     }.items()
 }
 RESULT = ["error", "verdict", "units", "bound", "sampled", "bound / sampled", "seconds", "check, s"]
-
-
-def timed(work, *args, **options):
-    start = time.perf_counter()
-    return work(*args, **options), time.perf_counter() - start
 
 
 def result(found, seconds, sampled):

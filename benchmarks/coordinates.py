@@ -1,21 +1,25 @@
 """Equivalence up to coordinates and time, beside plain equivalence and a floating-point alignment.
 
-Run ``python benchmarks/coordinates.py [long] [dense] [alike]``.
+Run ``python benchmarks/coordinates.py [long] [dense] [command] [alike]``.
 """
 
 import itertools
 import random
+import subprocess
 import sys
+import tempfile
 from fractions import Fraction
+from pathlib import Path
 
 import numpy
 from gmpy2 import mpq
 from scipy.optimize import linear_sum_assignment
-from timing import best, table
+from timing import best, table, timed
 
-from ands_symbolic import Change, Representation, equivalent
+from ands_symbolic import Change, Representation, equivalent, save
 
 BOTH = ("coordinates", "time")
+BESIDE = ("up to (s)", "floats (s)", "their error", "ratio")
 MOST_ASSIGNED = 5_000
 """The peer's assignment needs a matrix with a row and a column for each unit."""
 
@@ -100,9 +104,11 @@ def aligned(first, second):
     return abs(s * w @ P.T - signs * other_w).max() / abs(other_w).max()
 
 
-def peer(mu, nu):
-    """Its seconds, with the conversion to arrays, and its error."""
-    return best(lambda: aligned(arrays(mu), arrays(nu)), 1), float(aligned(arrays(mu), arrays(nu)))
+def beside_peer(mu, nu, expected="proved"):
+    """The columns BESIDE. The peer's time includes the conversion to arrays."""
+    seconds = ours(mu, nu, BOTH, expected)
+    error, theirs = timed(lambda: float(aligned(arrays(mu), arrays(nu))))
+    return seconds, theirs, error, theirs / seconds
 
 
 def long():
@@ -111,14 +117,13 @@ def long():
             rng = random.Random(r)
             mu = trained(4, r, rng)
             nu = changed(mu, rng)
-            plain, found = ours(mu, shuffled(mu, rng), None), ours(mu, nu, BOTH)
+            plain = ours(mu, shuffled(mu, rng), None)
             *kept, (bias, *slopes) = nu.a
             moved = nu.replace(a=(*kept, (bias + mpq(1, 10**40), *slopes)))
             refuted = ours(mu, moved, BOTH, "refuted")
-            yield r, plain, found, found / plain, refuted, refuted / plain, *peer(mu, nu)
+            yield r, plain, refuted, *beside_peer(mu, nu)
 
-    header = ["r (n = 4)", "plain, s", "up to, s", "ratio", "one bias moved, s", "ratio"]
-    table([*header, "floats, s", "their error"], rows())
+    table(["r (n = 4)", "plain (s)", "one bias moved (s)", *BESIDE], rows())
 
 
 def dense():
@@ -129,8 +134,26 @@ def dense():
         "voltages to rates": (mu, rate_form(mu)),
         "voltages, by a dense P": (mu, changed(mu, rng)),
     }
-    rows = ((name, ours(*pair, BOTH), *peer(*pair)) for name, pair in pairs.items())
-    table(["200 dense states", "up to, s", "floats, s", "their error"], rows)
+    rows = ((name, *beside_peer(*pair)) for name, pair in pairs.items())
+    table(["200 dense states", *BESIDE], rows)
+
+
+def command():
+    """The hardest dense pair through the command line, from files to JSON and a certificate."""
+    rng = random.Random(0)
+    mu = trained(200, 0, rng)
+    ands = str(Path(sys.executable).with_name("ands"))
+    with tempfile.TemporaryDirectory() as folder:
+        save(mu, f"{folder}/a.json")
+        save(changed(mu, rng), f"{folder}/b.json")
+
+        def row(line):
+            options = {"cwd": folder, "check": True, "capture_output": True}
+            return f"`ands {line}`", timed(subprocess.run, [ands, *line.split()], **options)[1]
+
+        equiv = "equiv a.json b.json --up-to coordinates --up-to time --json --certificate c.json"
+        lines = [f"{equiv} --timeout 600", "check c.json --timeout 600"]
+        table(["200 dense states, by a dense P", "seconds"], map(row, lines))
 
 
 def alike():
@@ -143,12 +166,13 @@ def alike():
         "16 triangles, and 14 with a hexagon": (rings(*[3] * 16), rings(*[3] * 14, 6), "refuted"),
     }
     rows = (
-        (name, status, ours(mu, nu, BOTH, status), *peer(mu, nu))
-        for name, (mu, nu, status) in cases.items()
+        (name, status, *beside_peer(mu, nu, status)) for name, (mu, nu, status) in cases.items()
     )
-    table(["units that look alike", "answer", "up to, s", "floats, s", "their error"], rows)
+    table(["units that look alike", "answer", *BESIDE], rows)
 
+
+SECTIONS = {"long": long, "dense": dense, "command": command, "alike": alike}
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["long", "dense", "alike"]:
-        {"long": long, "dense": dense, "alike": alike}[name]()
+    for name in sys.argv[1:] or SECTIONS:
+        SECTIONS[name]()

@@ -14,8 +14,6 @@ from ands_symbolic import Representation, counterexample, disguise, equivalent, 
 from ands_symbolic.runtime.workers import cores
 from ands_symbolic.search import strategies
 
-TARGET_SECONDS = 5
-
 
 def catalogue():
     def seconds(name, **options):
@@ -34,20 +32,17 @@ def catalogue():
             seconds(claim.name, seed=1),
             seconds(claim.name, seed=1, visible=3, hidden=r),
         ]
-        rows.append(
-            [claim.name, *(f"{t:.3f}" for t in times), f"{max(times) / TARGET_SECONDS:.3f}"]
-        )
-    table(["claim", "smallest (s)", "seeded (s)", "n = 3, r = 5 (s)", "worst / 5 s"], rows)
+        rows.append([claim.name, *(f"{t:.3f}" for t in times)])
+    table(["claim", "smallest (s)", "seeded (s)", "n = 3, r = 5 (s)"], rows)
 
 
 def disguises():
-    rows, smallest = [], None
+    rows = []
     for r in (1_000, 10_000, 100_000):
         mu = disguise(Representation([[0] * 9] * 8), dead=r)
         seconds = best(lambda mu=mu: disguise(mu))
-        smallest = smallest or seconds / r
-        rows.append([f"{r:,}", f"{seconds:.3f}", f"{seconds / r / smallest:.2f}"])
-    table(["r (n = 8)", "disguise (s)", "time a unit / that at r = 1,000"], rows)
+        rows.append([f"{r:,}", f"{seconds:.3f}"])
+    table(["r (n = 8)", "disguise (s)"], rows)
 
 
 def swept(executor):
@@ -66,13 +61,13 @@ def swept(executor):
 def compare(executors):
     with ThreadPoolExecutor(1) as one:
         alone, expected = swept(one)
-    rows = [["one worker", f"{alone:.2f}", "1.00"]]
+    rows = [["one worker", f"{alone:.2f}"]]
     for name, executor in executors.items():
         seconds, found = swept(executor)
         if found != expected:
             raise SystemExit(f"{name} gave another answer")
-        rows.append([name, f"{seconds:.2f}", f"{alone / seconds:.2f}"])
-    table([f"{expected.tries:,} tries on", "seconds", "speed-up"], rows)
+        rows.append([name, f"{seconds:.2f}"])
+    table([f"{expected.tries:,} tries on", "elapsed seconds"], rows)
 
 
 def sweep():

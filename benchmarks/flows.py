@@ -307,11 +307,11 @@ def long():
     beer = load("examples/beer_chaotic.ands")
     chaos, _ = timed(lambda: flow(beer, [1, 2, 1], 500, digits=20))
     rows = [
-        ("Example 12 to t = 100, 30 digits", short, ""),
-        ("Example 12 to t = 1,000, 30 digits", far, far / short),
-        ("Beer's chaotic circuit to t = 500, 20 digits", chaos, ""),
+        ("Example 12 to t = 100, 30 digits", short),
+        ("Example 12 to t = 1,000, 30 digits", far),
+        ("Beer's chaotic circuit to t = 500, 20 digits", chaos),
     ]
-    table(("run", "flow (s)", "ratio to the row above"), rows)
+    table(("run", "flow (s)"), rows)
 
 
 def thousand():

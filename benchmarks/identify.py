@@ -13,7 +13,7 @@ import mpmath
 import numpy as np
 import sympy
 from scipy.integrate import solve_ivp
-from timing import best, table
+from timing import best, table, timed
 
 from ands_symbolic import Pair, Representation, check, identify, nds, to_numpy
 
@@ -41,13 +41,15 @@ def chain(r):
     return Pair([*rows, [1] + [0] * (r + 1)], h=[0] * r)
 
 
-def measured(name, question, outcome, limit):
-    verdict, seconds = question(), best(question)
+def measured(name, question, outcome):
+    verdict, seconds = timed(question)
+    if seconds < 1:  # so that imports and noise do not count
+        seconds = min(seconds, best(question, repeat=1))
     certificate = json.loads(json.dumps(verdict.certificate()))
-    if check(certificate).status != "proved":
+    confirmed, checking = timed(check, certificate)
+    if confirmed.status != "proved":
         raise SystemExit(f"{name}: the certificate was not confirmed")
-    checking = best(partial(check, certificate), repeat=1)
-    return name, f"{verdict.status}, {outcome(verdict)}", seconds, checking, limit / seconds
+    return name, f"{verdict.status}, {outcome(verdict)}", seconds, checking
 
 
 def identify_section():
@@ -68,11 +70,8 @@ def identify_section():
         "n = 2, r = 2,000": partial(identify, dense(2, 2000), matrix(1, 2, 4)),
     }
     table(
-        ["identify", "answer", "seconds", "check, seconds", "10 s / ours"],
-        (
-            measured(name, ask, lambda v: f"dim V = {v.dimension}", 10)
-            for name, ask in cases.items()
-        ),
+        ["identify", "answer", "seconds", "check, seconds"],
+        (measured(name, ask, lambda v: f"dim V = {v.dimension}") for name, ask in cases.items()),
     )
 
 
@@ -101,8 +100,8 @@ def nds_section():
         return verdict.method or f"order {verdict.witness.order}"
 
     table(
-        ["nds", "answer", "seconds", "check, seconds", "2 s / ours"],
-        (measured(name, partial(nds, pair), outcome, 2) for name, pair in cases.items()),
+        ["nds", "answer", "seconds", "check, seconds"],
+        (measured(name, partial(nds, pair), outcome) for name, pair in cases.items()),
     )
 
 
@@ -159,7 +158,7 @@ def peers_section():
 
     print("\nThe peers' answers are not proved.")
     table(
-        ["question", "our answer", "seconds", "peer", "its answer", "seconds", "peer / ours"],
+        ["question", "our answer", "seconds", "peer", "its answer", "seconds", "ratio"],
         [
             *(dimension_row(n, "SymPy", sympy_dimension) for n in (3, 4)),
             *(dimension_row(n, "SciPy", scipy_dimension) for n in (4, 20, 50, 200)),

@@ -4,7 +4,6 @@ Run ``python benchmarks/sets.py``. A width is the largest of any state at the en
 among sampled trajectories. immrax takes Euler steps in floats, so its boxes are not proved.
 """
 
-import time
 from pathlib import Path
 
 import codac
@@ -13,7 +12,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from gmpy2 import mpq
-from timing import best, table
+from timing import best, cpu_time, table
 
 from ands_symbolic import Representation, flow, load
 from ands_symbolic.fields.of_model import field_of, to_numpy
@@ -54,12 +53,12 @@ def by_codac(f, centre, radius, end):
         codac.create_tdomain([0, end], STEP, True), codac.IntervalVector(len(centre))
     )
     tube.set(codac.IntervalVector([[c - radius, c + radius] for c in centre]), 0.0)
-    start = time.perf_counter()
+    start = cpu_time()
     try:
         codac.CtcLohner(field).contract(tube, codac.TimePropag.FWD)
     except RuntimeError:
-        return "fails", time.perf_counter() - start
-    return tube(float(end)).max_diam() / 2, time.perf_counter() - start
+        return "fails", cpu_time() - start
+    return tube(float(end)).max_diam() / 2, cpu_time() - start
 
 
 def by_immrax(f, centre, radius, end):

@@ -1,223 +1,225 @@
-"""Every command that takes a model, through Python and the command line, on many kinds of model.
+"""Every question, through Python and the command line, on random models that nobody tuned to.
 
-Run ``python benchmarks/survey.py [python] [commands] [others] [KIND...]``. A cell is the seconds of
-one run; ``?`` marks an unknown answer, and ``-`` a question that does not apply to that kind.
+A row has the CPU seconds of one call, of the check of its certificate, and of the same command.
+Look for a command far slower than its call, a check far slower than its search, and growth that
+the job does not need. Words choose the rows whose name holds one of them.
 """
 
+import argparse
 import json
 import os
-import random
+import shlex
 import subprocess
 import sys
 import tempfile
-from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
-import numpy as np
-from gmpy2 import mpq
-from timing import best, table
+os.environ |= {"ANDS_WORKERS": "1", "OPENBLAS_NUM_THREADS": "1", "ANDS_PROGRESS": "progress.json"}
+
+from classroom import start
+from survey_inputs import KINDS, Input
+from timing import table, timed
 
 import ands_symbolic as ands
 
-LIMIT = 10
-"""The timeout, in seconds, of the questions that may not finish."""
 ANDS = str(Path(sys.executable).with_name("ands"))
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+EXIT_STATUS = {0: "done", 1: "refuted", 3: "unknown"}
+UNCERTIFIED = ("Check", "Decision")
+
+SIZES = "small r=1e4 sparse-2000"
+WEIGHTS = f"{SIZES} n=200 logistic algebraic symbolic float64 digits equations"
+CLAIM = "equivalent(mu, nu) and minimal(mu)"
+CONJECTURE = "forall(m in networks(n=1, r=1), count(equilibria(m)) <= 3)"
 
 
-def rational(rng):
-    return Fraction(rng.randint(-999, 999), rng.choice((997, 1000, 1024)))
+def drawn(m, **options):
+    ands.save_figure(ands.plot(m.mu, box="-2:2", **options), "plot.png")
 
 
-def algebraic(rng):
-    return f"({rational(rng)})*sqrt({rng.choice((2, 3, 5))})"
+def exported(ending):
+    return (
+        "small r=1e3",
+        lambda m: ands.check(m.certificate, export=f"proof.{ending}"),
+        f"check {{certificate}} --export proof.{ending}",
+    )
 
 
-def symbolic(rng):
-    return f"{rational(rng)} + {rng.choice('abc')}" if rng.random() < 0.001 else rational(rng)
-
-
-def long_digits(rng):
-    return Fraction(rng.randrange(-(10**1000), 10**1000), 10**1000)
-
-
-KINDS = {  # n, r, an entry, the file's ending
-    "small": (2, 4, rational, "json"),
-    "r=1e3": (2, 1_000, rational, "json"),
-    "r=1e4": (2, 10_000, rational, "json"),
-    "r=1e5": (2, 100_000, rational, "json"),
-    "n=20": (20, 200, rational, "json"),
-    "n=200": (200, 200, rational, "json"),
-    "logistic": (2, 1_000, rational, "json"),
-    "algebraic": (2, 1_000, algebraic, "json"),
-    "symbolic": (2, 1_000, symbolic, "json"),
-    "float64": (2, 1_000, lambda rng: rng.uniform(-1, 1), "npz"),
-    "digits": (2, 1_000, long_digits, "json"),
-    "equations": (2, 10_000, rational, "ands"),
-}
-
-
-class Input:
-    """A random model of one kind, a disguise of it and a near miss, in memory and in files."""
-
-    def __init__(self, kind, folder):
-        n, r, entry, ending = KINDS[kind]
-        rng, as_given = random.Random(kind), np.array if kind == "float64" else list
-        self.Wv = as_given([[entry(rng) for _ in range(1 + n + r)] for _ in range(n)])
-        self.A = as_given([[entry(rng) for _ in range(1 + n)] for _ in range(r)])
-        self.options = {"activation": "logistic" if kind == "logistic" else "tanh"}
-        self.mu = self.build()
-        self.same = ands.disguise(self.mu)
-        moved = tuple(x + mpq(1, 2**60) for x in self.mu.w[-1])
-        self.near = self.mu.replace(w=(*self.mu.w[:-1], moved))
-        self.point = ",".join(f"1/{j + 2}" for j in range(n))
-        self.files = {name: f"{folder}/{kind}-{name}.{ending}" for name in ("mu", "same", "near")}
-        for name, path in self.files.items():
-            ands.save(getattr(self, name), path)
-        self.certificate = ands.equivalent(self.mu, self.same).certificate()
-        self.files |= {"certificate": f"{folder}/{kind}.cert", "out": f"{folder}/out.{ending}"}
-        Path(self.files["certificate"]).write_text(json.dumps(self.certificate))
-
-    def build(self):
-        return ands.Representation(self.Wv, self.A, **self.options)
-
-
-def always(m):
-    return True
-
-
-def numbers(m):
-    return not m.mu.parameters
-
-
-def moderate(m):
-    return numbers(m) and m.mu.r <= 1000
-
-
-def planar(m):
-    return moderate(m) and m.mu.n == 2
-
-
-QUESTIONS = {  # when it applies, the call, the command
-    "Representation": (always, Input.build, None),
-    "load / show": (always, lambda m: ands.load(m.files["mu"]), "show {mu}"),
-    "save": (always, lambda m: ands.save(m.mu, m.files["out"]), "show {mu} -o {out}"),
-    "equiv, proved": (always, lambda m: ands.equivalent(m.mu, m.same), "equiv {mu} {same}"),
-    "equiv, refuted": (always, lambda m: ands.equivalent(m.near, m.same), "equiv {near} {same}"),
-    "check": (always, lambda m: ands.check(m.certificate), "check {certificate}"),
-    "minimal": (always, lambda m: ands.minimal(m.mu, timeout=LIMIT), "minimal {mu} --timeout"),
-    "reduce": (always, lambda m: ands.reduce(m.same, timeout=LIMIT), "reduce {same} --timeout"),
-    "canonical, hashed": (numbers, lambda m: hash(ands.canonical(m.same)), None),
-    "orbit": (numbers, lambda m: ands.minimal_models(m.same).size, "orbit {same}"),
-    "independent": (always, lambda m: ands.independent(m.mu.a, timeout=LIMIT), None),
-    "member --visible": (
-        lambda m: m.mu.r <= 200,  # W has (n + r)² entries
-        lambda m: ands.affine_maps(m.mu, m.mu.n),
-        "member {mu} --visible {n}",
-    ),
-    "disguise": (always, lambda m: ands.disguise(m.mu), "disguise {mu} -o {out}"),
-    "to_numpy": (numbers, lambda m: ands.to_numpy(m.mu), None),
-    "flow, to t = 1/100": (
-        numbers,
-        lambda m: ands.flow(m.mu, m.point, "1/100", timeout=LIMIT),
-        "flow {mu} --from {point} --to 1/100 --timeout",
-    ),
-    "equilibria, in [-1, 1]²": (
-        planar,
-        lambda m: ands.equilibria(m.mu, "-1:1", timeout=LIMIT),
-        "equilibria {mu} --box -1:1 --timeout",
-    ),
-    "nds": (moderate, lambda m: ands.nds(m.mu, timeout=LIMIT), "nds {mu} --timeout"),
-    "identify": (
-        moderate,
-        lambda m: ands.identify(m.mu, [m.point], timeout=LIMIT),
-        "identify {mu} --from {point} --timeout",
+QUESTIONS = {  # the kinds that it is put to by default, the call, the command
+    "build": (WEIGHTS, lambda m: m.build(), None),
+    "load": (WEIGHTS, lambda m: ands.load(m["mu"]), "show {mu}"),
+    "save": (SIZES, lambda m: ands.save(m.mu, m.out), "show {mu} -o {out}"),
+    "equiv, proved": (WEIGHTS, lambda m: ands.equivalent(m.mu, m.same), "equiv {mu} {same}"),
+    "equiv, refuted": (SIZES, lambda m: ands.equivalent(m.near, m.same), "equiv {near} {same}"),
+    "equiv --up-to": (
+        "small r=1e4 n=20 algebraic sparse-200",
+        lambda m: ands.equivalent(m.mu, m.moved, up_to="coordinates"),
+        "equiv {mu} {moved} --up-to coordinates",
     ),
     "equiv --box": (
-        numbers,
-        lambda m: ands.within(m.near, m.same, box="-1:1", error="1e-9", timeout=LIMIT),
-        "equiv {near} {same} --box -1:1 --error 1e-9 --timeout",
+        SIZES,
+        lambda m: ands.within(m.near, m.same, box="-1:1", error="1e-9"),
+        "equiv {near} {same} --box -1:1 --error 1e-9",
     ),
-    "compress, to 1/10": (
-        planar,
-        lambda m: ands.compress(m.mu, box="-1:1", error="1/10", timeout=LIMIT),
-        "compress {mu} --box -1:1 --error 1/10 --timeout",
+    "equiv --up-to --box": (
+        "small r=1e3 n=20",
+        lambda m: ands.within(m.near, m.moved, box="-1:1", error="1e-6", up_to="coordinates"),
+        "equiv {near} {moved} --box -1:1 --error 1e-6 --up-to coordinates",
     ),
-    "plot": (
-        planar,
-        lambda m: ands.save_figure(ands.plot(m.mu, box="-1:1", timeout=LIMIT), "plot.png"),
-        "plot {mu} --box -1:1 -o plot.png --timeout",
+    "symmetries": ("small r=1e4 sparse-200", lambda m: ands.symmetries(m.mu), "symmetries {mu}"),
+    "minimal": (SIZES, lambda m: ands.minimal(m.mu), "minimal {mu}"),
+    "reduce": (SIZES, lambda m: ands.reduce(m.same), "reduce {same}"),
+    "canonical": (SIZES, lambda m: hash(ands.canonical(m.same)), None),
+    "orbit": (SIZES, lambda m: ands.minimal_models(m.same).size, "orbit {same}"),
+    "independent": ("small r=1e4", lambda m: ands.independent(m.mu.a), None),
+    "member": ("small n=20", lambda m: ands.affine_maps(m.mu, m.n), "member {mu} --visible {n}"),
+    "disguise": (SIZES, lambda m: ands.disguise(m.mu), "disguise {mu} -o {out}"),
+    "to_numpy": (SIZES, lambda m: ands.to_numpy(m.mu), None),
+    "check": (SIZES, lambda m: ands.check(m.certificate), "check {certificate}"),
+    **{f"export .{ending}": exported(ending) for ending in ("py", "v", "tex")},
+    "flow": (
+        "small r=1e2 sparse-200 smooth-2 smooth-30 stiff-2 stiff-10",
+        lambda m: ands.flow(m.mu, m.point, 1),
+        "flow {mu} --from {point} --to 1",
+    ),
+    "flow, 64 starts": (
+        "small smooth-2",
+        lambda m: ands.flow(m.mu, starts=m.starts, time=1),
+        "flow {mu} {starts} --to 1",
+    ),
+    "reach": (
+        "small r=1e2 smooth-30",
+        lambda m: ands.reach(m.mu, m.box, 1, avoid="x1 > 50"),
+        "reach {mu} --from {box} --to 1 --avoid 'x1 > 50'",
+    ),
+    "equilibria": (
+        "small r=1e3 n=6 smooth-2",
+        lambda m: ands.equilibria(m.mu, "-2:2"),
+        "equilibria {mu} --box -2:2",
+    ),
+    "bifurcations": (
+        "driven-2 driven-3",
+        lambda m: ands.bifurcations(m.mu, "u=-1:1"),
+        "bifurcations {mu} --vary u=-1:1",
+    ),
+    "converges": (
+        "small n=6 smooth-2",
+        lambda m: ands.converges(m.mu, m.box),
+        "converges {mu} --from {box}",
+    ),
+    "nds": ("small r=1e3", lambda m: ands.nds(m.mu), "nds {mu}"),
+    "identify": (
+        "small r=1e3 sparse-200",
+        lambda m: ands.identify(m.mu, [m.point]),
+        "identify {mu} --from {point}",
+    ),
+    "compress": (
+        "small r=1e3",
+        lambda m: ands.compress(m.mu, box="-1:1", error="1/10"),
+        "compress {mu} --box -1:1 --error 1/10",
+    ),
+    "plot": ("small r=1e3", drawn, "plot {mu} --box -2:2 -o plot.png"),
+    "plot --basins": (
+        "small r=1e2",
+        lambda m: drawn(m, basins=True),
+        "plot {mu} --box -2:2 --basins -o plot.png",
+    ),
+    "decide": ("small r=1e4", lambda m: ands.decide(CLAIM, {"mu": m.mu, "nu": m.same}), None),
+    "learn --inputs": (
+        "small",
+        lambda m: ands.learn(m.data, inputs="u", hidden=4),
+        "learn {data} --inputs u --hidden 4",
     ),
 }
 
-
-def in_python(call, m):
-    unknown = []
-
-    def work():
-        try:
-            unknown.append(getattr(call(m), "status", "") == "unknown")
-        except ands.Undecided:
-            unknown.append(True)
-
-    return f"{best(work, 1):.2g}" + "?" * unknown[0]
-
-
-def as_command(words):
-    done = []
-    run = {"capture_output": True, "text": True, "input": ""}
-    seconds = best(lambda: done.append(subprocess.run([ANDS, *words], **run)), 1)
-    if done[0].returncode not in (0, 1, 3):
-        raise SystemExit(f"ands {' '.join(words)}: {done[0].stderr}")
-    return f"{seconds:.2g}" + "?" * (done[0].returncode == 3)
-
-
-def on_command_line(template, m):
-    line = template.replace("--timeout", f"--timeout {LIMIT}")
-    return as_command(line.format(point=m.point, n=m.mu.n, **m.files).split())
-
-
-def survey(title, kinds, column, time):
-    asked = {name: question for name, question in QUESTIONS.items() if question[column]}
-    cells = {}
-    for kind in ["small", *kinds]:  # the first pass pays for the imports
-        m = Input(kind, ".")
-        cells[kind] = [time(q[column], m) if q[0](m) else "-" for q in asked.values()]
-    table([title, *kinds], zip(asked, *(cells[kind] for kind in kinds), strict=True))
-
-
-OTHERS = [
+COMMANDS = [  # those that take no random model; {0} is the folder of examples
     "--help",
     "verify",
     "verify prop-4.4",
-    "tutor prop-4.4",
+    "verify {0}/beer.md",
     "report -o thesis.html",
+    "report {0}/beer.md -o beer.html",
+    "tutor prop-4.4",
+    "tutor {0}/lemma.md",
+    "classroom",
     "figure 8 -o figure.png",
     "counterexample",
+    f"counterexample '{CONJECTURE}'",
     "independent x 2x+1 x-y",
-    "member {}/arch.json",
-    "cycle {}/beer_oscillator.ands --from 3,2",
-    "crossing {}/example1.json --from 1/10,-1/20",
-    "learn {}/trajectories.csv",
+    "member {0}/arch.json",
+    "cycle {0}/beer_oscillator.ands --from 3,2",
+    "crossing {0}/example1.json --from 1/10,-1/20",
+    "approximate {0}/targets/pendulum.ands --box -1:1 --time 1 --error 1e-3",
+    "learn {0}/trajectories.csv",
 ]
 
 
-def others():
-    def row(line):
-        return [f"`ands {line.format('examples')}`", as_command(line.format(EXAMPLES).split())]
+def in_python(call, m):
+    """The answer, its seconds, and those of checking its certificate."""
+    try:
+        answer, seconds = timed(call, m)
+    except ands.Undecided:
+        return "unknown", "-", "-"
+    status = getattr(answer, "status", "done")
+    if status not in ("proved", "refuted") or type(answer).__name__ in UNCERTIFIED:
+        return status, seconds, "-"
+    checked, checking = timed(ands.check, json.loads(json.dumps(answer.certificate())))
+    if checked.status == "refuted":
+        raise SystemExit(f"a certificate was rejected: {checked}")
+    return status, seconds, checking if checked.status == "proved" else checked.status
 
-    table(["command", "seconds"], map(row, OTHERS))
+
+def run(line):
+    if line == "classroom":  # until it has printed its links
+        server, _ = start("class")
+        server.kill()
+        server.wait()
+        return "done"
+    done = subprocess.run([ANDS, *shlex.split(line)], capture_output=True, text=True, input="")
+    if done.returncode not in EXIT_STATUS:
+        raise SystemExit(f"ands {line}: {done.stderr}")
+    return EXIT_STATUS[done.returncode]
+
+
+def question_rows(names, kinds, commands):
+    made = cache(Input)
+    for name in names:
+        usual, call, template = QUESTIONS[name]
+        in_python(call, made(usual.split()[0]))  # pays for the imports
+        for kind in kinds or usual.split():
+            m, command = made(kind), "-"
+            line = (template or "").format_map(m)  # makes what the call needs too, untimed
+            cells = in_python(call, m)
+            if line and commands:
+                status, seconds = timed(run, line)
+                command = status if status == "unknown" else seconds
+            yield name, kind, *cells, command
+
+
+def command_rows(lines):
+    for line in lines:
+        yield f"`ands {line.format('examples')}`", *timed(run, line.format(EXAMPLES))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", default=[""])
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, help="in place of each row's own")
+    parser.add_argument("--only", choices=("python", "examples"))
+    options = parser.parse_args()
+
+    def chosen(names):
+        return [name for name in names if any(word in name for word in options.words)]
+
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        if options.only != "examples":
+            rows = question_rows(chosen(QUESTIONS), options.kinds, options.only != "python")
+            table(["question", "kind", "answer", "call (s)", "check (s)", "command (s)"], rows)
+        if options.only != "python" and not options.kinds:
+            table(["command", "answer", "seconds"], command_rows(chosen(COMMANDS)))
 
 
 if __name__ == "__main__":
-    chosen = [word for word in sys.argv[1:] if word in KINDS] or list(KINDS)
-    sections = [word for word in sys.argv[1:] if word not in KINDS]
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        os.environ["ANDS_PROGRESS"] = "progress.json"
-        for section in sections or ["python", "commands", "others"]:
-            {
-                "python": lambda: survey("Python", chosen, 1, in_python),
-                "commands": lambda: survey("command", chosen, 2, on_command_line),
-                "others": others,
-            }[section]()
+    main()

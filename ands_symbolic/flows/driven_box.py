@@ -11,7 +11,6 @@ from ..runtime.errors import BadInput
 from ..runtime.turn import Lock
 from .digits import Options, StateBalls
 from .driven import DrivenProblem
-from .sets.boxes import BoxFlow
 
 
 class DrivenBoxSolver:
@@ -22,6 +21,8 @@ class DrivenBoxSolver:
     def __init__(
         self, problem: DrivenProblem, options: Options, executor: Executor | None = None
     ) -> None:
+        from .sets.boxes import BoxFlow  # loads SciPy, which would double a point flow's start-up
+
         if options.jacobian:
             raise BadInput(
                 "with inputs or readouts, or outside the family, the Jacobian needs one start "

@@ -104,13 +104,20 @@ def test_text_from_files_stays_text(tmp_path):
     assert r"\x1b[2J[bold]\u202e.ands: line 1, column 6" in message
 
 
-def test_equiv_imports_nothing_heavy():
+@pytest.mark.parametrize(
+    ("words", "needed"),
+    [
+        (["equiv", MODEL, EXAMPLES / "example3_tilde.json"], set()),
+        (["flow", EXAMPLES / "example12.json", "--from", "1,0,0", "--to", "1"], {"numpy"}),
+    ],
+)
+def test_quick_commands_import_nothing_heavy(words, needed):
     script = (
         "import sys; from ands_symbolic.cli.app import run; status = run(sys.argv[1:]);"
         "print(status, {'sympy', 'numpy', 'scipy', 'z3', 'rich', 'mpmath'} & set(sys.modules))"
     )
-    words = [sys.executable, "-c", script, "equiv", MODEL, EXAMPLES / "example3_tilde.json"]
-    assert subprocess.run(words, capture_output=True).stdout.endswith(b"\n0 set()\n")
+    done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
+    assert done.stdout.endswith(f"\n0 {needed}\n")
 
 
 @pytest.mark.parametrize("words", [["show", MODEL], ["show", "--help"]])
