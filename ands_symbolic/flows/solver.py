@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flint import arb
 from gmpy2 import mpq
@@ -22,11 +22,11 @@ from ..runtime.errors import Undecided
 from ..runtime.lazy import cached_property
 from .digits import START_GUARD, TIME_GUARD, DigitSolver, OnStep, Options, StateBalls, ball_hull
 from .problem import Problem
-from .sets.boxes import BoxFlow, needs_more_digits
-from .sets.carry import Lost
-from .sets.order import keeps_order
 from .taylor.orbit import Prepared, TaylorOrbit, prepared
 from .taylor.step import TooWide
+
+if TYPE_CHECKING:  # the engine for sets loads SciPy, which would double a point flow's start-up
+    from .sets.boxes import BoxFlow
 
 _NEARLY_LINEAR = 1 / 8
 """A piece is not cut for its derivative once its remainder is this share of its linear image."""
@@ -95,6 +95,8 @@ class Solver(DigitSolver[Problem]):
         on_step: OnStep,
     ) -> StateBalls:
         """By the engine for sets, but by orbits where that lacks the digits or the derivative."""
+        from .sets.boxes import needs_more_digits
+
         with precision(self._precision):
             start = self.problem.lifted(self.problem.balls(self._bits + START_GUARD))
         if self.options.jacobian:
@@ -114,6 +116,10 @@ class Solver(DigitSolver[Problem]):
         return self._by_sets(start, first, last)
 
     def _by_sets(self, start: list[arb], first: Scalar, last: Scalar) -> StateBalls:
+        from .sets.boxes import BoxFlow
+        from .sets.carry import Lost
+        from .sets.order import keeps_order
+
         if self._sets is None:
             graph, lifts = self.problem.graph(), len(self.problem.sides) < self._states
             # An A-NDS reads its hidden units out, unless that would forgo the bound by corners.
