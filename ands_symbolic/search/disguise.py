@@ -10,6 +10,7 @@ from gmpy2 import mpq
 from ..exact.linear import identity
 from ..exact.reading import Vector
 from ..exact.real import HALF, ONE, ZERO
+from ..exact.vectors import SHORTEST_SPARSE, is_thin, sparse_row, stored_in
 from ..model.change import Change, kinds_of_change
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
@@ -25,6 +26,8 @@ _SCALES = [sign * size for sign in (ONE, -ONE) for size in (HALF, ONE, 2 * ONE)]
 _SPEEDS = [mpq(p, 2) for p in (1, 3, 4, 5, 6)]
 _BLOCK = 4
 """States that are mixed with each other. In a longer chain the entries of P⁻¹ would grow."""
+_FEW = 4
+"""The weights that an added unit gets, in or out, if the model is sparse: it stays so."""
 
 
 def disguise(
@@ -65,8 +68,12 @@ def disguise(
     given = dict(zip(REDUNDANCIES, (dead, constant, visible, split, cancelling), strict=True))
     counts = _counts(mu, given)
     random, padding, n = Random(str(seed)), Padding(mu), mu.n
+    sparse = n >= SHORTEST_SPARSE and is_thin(n * len(mu.w), sum(map(bool, stored_in(mu.w))))
 
     def weights(length: int) -> Vector:
+        if sparse:
+            places = random.sample(range(length), _FEW)
+            return sparse_row(length, [(j, random.choice(_NONZERO)) for j in places])
         return tuple(random.choices(_NONZERO, k=length))
 
     for unit in _spread(random, range(n, n + mu.r), counts["split"]):

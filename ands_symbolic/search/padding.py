@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from operator import sub
 
 from ..exact.reading import Vector
-from ..exact.real import ZERO, Scalar, total
-from ..exact.vectors import negated
+from ..exact.real import Scalar
+from ..exact.vectors import added, negated, scaled, sparse_row, vector_sum, zeros
 from ..model.representation import Representation
 
 REDUNDANCIES = ("dead", "constant", "visible", "split", "cancelling")
@@ -15,7 +14,7 @@ REDUNDANCIES = ("dead", "constant", "visible", "split", "cancelling")
 
 
 class Padding:
-    """A representation being padded. Each step takes time proportional to n.
+    """A representation being padded. Each step takes time proportional to the weights that it sets.
 
     Units are counted from 0, visible ones first, so hidden unit k of the thesis is n + k - 1.
 
@@ -37,17 +36,17 @@ class Padding:
 
     def dead(self, a: Vector) -> None:
         """Add a unit that nothing listens to, against condition A."""
-        self._add((ZERO,) * self._mu.n, a)
+        self._add(zeros(self._mu.n), a)
 
     def constant(self, w: Vector, bias: Scalar) -> None:
         """Add a unit that listens to nothing, against condition B."""
         value = self._mu.g.exact(bias)
-        self._bias.append(tuple(-x * value for x in w))
-        self._add(w, (bias, *(ZERO,) * self._mu.n))
+        self._bias.append(scaled(w, -value))
+        self._add(w, sparse_row(1 + self._mu.n, [(0, bias)]))
 
     def split(self, unit: int, w: Vector) -> None:
         """Move w to a copy of a unit, against condition C if it is visible and D if hidden."""
-        self.w[unit] = tuple(map(sub, self.w[unit], w))
+        self.w[unit] = added(self.w[unit], w, -1)
         self._add(w, self.a[unit])
 
     def cancelling(self, w: Vector, a: Vector) -> None:
@@ -64,7 +63,7 @@ class Padding:
         """The result, with its hidden units in this order."""
         n = self._mu.n
         order = range(n, len(self)) if order is None else list(order)
-        bias = tuple(map(total, zip(*self._bias, strict=True)))
+        bias = vector_sum(self._bias)
         return self._mu.replace(
             w=(bias, *self.w[:n], *map(self.w.__getitem__, order)),
             a=tuple(map(self.a.__getitem__, order)),

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import search as oracle
 
-from ands_symbolic import BadInput, Pair, Representation, disguise
+from ands_symbolic import BadInput, Pair, Representation, disguise, equivalent, loads
 from ands_symbolic.search import strategies as S
 
 MU = Representation([[1, 3, -1, 2]], [[1, 2], [-1, 3]])
@@ -60,3 +60,13 @@ def test_a_pair_is_disguised_as_its_representation():
 def test_bad_counts_are_refused(counts, message):
     with pytest.raises(BadInput, match=message):
         disguise(Representation([[0, 1]]), **counts)
+
+
+@pytest.mark.parametrize("g", ["tanh", "sigmoid"])
+def test_a_sparse_model_stays_sparse(g):
+    n = 300
+    mu = loads("\n".join(f"x{i}' = -x{i} + {g}(x{i} - 2*x{(i + 1) % n})" for i in range(n)))
+    other = disguise(mu)
+    assert other.r > mu.r + n // 5
+    assert sum(x != 0 for row in (*other.w, *other.a) for x in row) < 10 * n
+    assert equivalent(mu, other).status == "proved"
