@@ -7,6 +7,7 @@ import json
 import os
 import random
 import shlex
+import signal
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -17,8 +18,10 @@ from oracles.command import EXAMPLES, ROOT, ands
 from oracles.damage import damaged
 from oracles.typos import MARKUP, mistyped
 
-from ands_symbolic import BadInput, Undecided, decide, load, loads, save
+from ands_symbolic import BadInput, Undecided, decide, disguise, equilibria, load, loads, save
+from ands_symbolic.fields.zeros import units
 from ands_symbolic.teaching.classroom import lesson
+from ands_symbolic.teaching.classroom.roster import Roster, attempts
 from ands_symbolic.teaching.classroom.worker import Answering
 from ands_symbolic.teaching.tutor.course import thesis_course
 
@@ -200,6 +203,19 @@ def test_answers_and_progress_of_students():
         act("move", rng.choice(list(lesson.MOVES)), act("go", ""))
 
 
+@pytest.mark.parametrize("name", ["class.json", "student.json", "answers.jsonl"])
+def test_class_folders(name):
+    folder = Roster(Path("class"), Path("own.json")).join("Ada").folder
+    (folder / "answers.jsonl").write_text('{"time": "0"}', encoding="utf-8")
+    [path] = Path("class").rglob(name)
+    clean = path.read_text(encoding="utf-8")
+    for text in ["[" * 100_000, *(mistyped(clean, rng) for rng in runs(20, name))]:
+        path.write_text(text, encoding="utf-8")
+        assert attempts(folder) == []
+        with suppress(BadInput):
+            assert len(Roster(Path("class"), Path("own.json")).students) == 1
+
+
 # What fuzzing has found.
 
 
@@ -234,3 +250,40 @@ def test_a_huge_range_gives_no_warning_from_numpy():
     with warnings.catch_warnings():
         warnings.simplefilter("error", RuntimeWarning)
         assert survived(*words.split()).status in (0, 3)
+
+
+def test_weights_whose_products_overflow_are_not_matched():
+    for name, weight in [("huge.ands", "1e308"), ("small.ands", "0.1")]:
+        text = f"x' = -x + tanh(y) + 1\ny' = -2y + {weight}*tanh(x + 2y)"
+        Path(name).write_text(text, encoding="utf-8")
+    words = "equiv huge.ands small.ands --up-to coordinates --box -1:1 --error 0.1"
+    assert survived(*words.split()).status == 3
+
+
+def test_a_short_file_of_a_vast_model_is_not_disguised_by_a_change():
+    model = loads('{"format": 3, "Wv": {"shape": [4000, 4001], "entries": []}}')
+    with pytest.raises(BadInput, match="which is the limit"):
+        disguise(model, up_to="time")
+
+
+@pytest.mark.counted_time(0)
+def test_equilibria_are_found_without_a_matrix_of_all_pairs_of_very_many_units(monkeypatch):
+    monkeypatch.setattr(units, "MAX_ENTRIES", 3)
+    monkeypatch.setattr(units, "solved", lambda *_: pytest.fail("the matrix is being formed"))
+    found = equilibria(loads("x' = -x + tanh(x) + tanh(2x)"))
+    assert (found.status, len(found.equilibria)) == ("proved", 3)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="this system has no alarm")
+@pytest.mark.counted_time(0)
+def test_a_command_that_its_alarm_stops_early_is_unknown(monkeypatch):
+    monkeypatch.setattr(
+        "ands_symbolic.cli.commands.flow.load_driven",
+        lambda *_: signal.raise_signal(signal.SIGALRM),
+    )
+    assert survived("flow", "sink.ands", "--from", 1, "--to", 1).status == 3
+
+
+def test_a_time_that_needs_more_precision_than_memory_holds_is_unknown():
+    pair = EXAMPLES / "example2.json"
+    assert survived("crossing", pair, "--from", "0,1", "--restart", "exp(exp(30))").status == 3

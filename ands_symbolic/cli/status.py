@@ -84,8 +84,8 @@ def time_limit(seconds: float | None) -> Iterator[None]:
             _limits.enter_context(budget.enforced())
             _limits.enter_context(_alarm(budget))
             yield
-    except _Alarm:
-        budget.check()
+    except _Alarm:  # whatever the budget's own clock says: to return would mean proved
+        raise budget.error() from None
 
 
 def lift_time_limit() -> None:

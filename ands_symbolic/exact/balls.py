@@ -27,12 +27,14 @@ BITS_LOST_PER_ROW = 8
 _GUARD_BITS = 32
 """In a first try at a ball of a given radius, which is then checked."""
 
-_MOST_SHIFT = 4 * MAX_BITS
-"""Bits of a power of 2 that is written out. GMP ends the process when it cannot hold one."""
+_MOST_HELD = 4 * MAX_BITS
+"""Bits of any number that we ask for. GMP ends the process when it cannot hold one."""
 
 
 def precision(bits: int) -> AbstractContextManager[None]:
     """Work at this many bits inside a ``with`` block, whatever the caller or other threads use."""
+    if bits > _MOST_HELD:
+        raise TooLarge(f"this needs a precision of more than {_MOST_HELD:,} bits")
     return exclusive(lambda: ctx.workprec(bits))
 
 
@@ -66,7 +68,7 @@ def to_fmpq(x: mpq) -> fmpq:
 def to_mpq(x: arb) -> mpq:
     """The exact value of a ball's midpoint."""
     mantissa, exponent = x.mid().man_exp()
-    if abs(exponent) > _MOST_SHIFT:
+    if abs(exponent) > _MOST_HELD:
         size = "close to 0" if exponent < 0 else "large"
         raise TooLarge(f"a number is too {size} to be written as a fraction")
     return int(mantissa) * mpq(2) ** int(exponent)

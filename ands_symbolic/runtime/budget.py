@@ -65,7 +65,10 @@ class Budget:
 
     def check(self) -> None:
         if time.monotonic() >= self._end:
-            raise OutOfTime(f"the time limit of {self.seconds:g} s passed")
+            raise self.error()
+
+    def error(self) -> OutOfTime:
+        return OutOfTime(f"the time limit of {self.seconds:g} s passed")
 
     def share(
         self, fraction: float, *, most: float = math.inf, progress: tuple[float, float] = (0, 1)

@@ -64,6 +64,11 @@ def disguise(
     """
     mu = as_representation(model)
     if kinds := kinds_of_change(up_to):
+        if mu.n * (mu.n + 2 * mu.r) > MOST_ADDED_WEIGHTS:
+            raise BadInput(
+                f"a change writes out every weight, zeros included, and this model has more than "
+                f"{MOST_ADDED_WEIGHTS:,}, which is the limit; disguise it without a change"
+            )
         mu = mu.transformed(_random_change(Random(f"change/{seed}"), mu.n, kinds))
     given = dict(zip(REDUNDANCIES, (dead, constant, visible, split, cancelling), strict=True))
     counts = _counts(mu, given)

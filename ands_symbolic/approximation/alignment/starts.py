@@ -108,10 +108,12 @@ class Guesses:
         ours, theirs = a[:, 1:] @ w, b[:, 1:] @ v
         s = np.linalg.norm(theirs) / np.linalg.norm(ours) if self.speeds else 1.0
         one, other = _unit_signatures(ours), _unit_signatures(theirs / s)
-        if not np.isfinite([one, other]).all():
+        if not np.isfinite(costs := np.square(other).sum(1) - 2 * one @ other.T).all():
             return []
-        _, order = linear_sum_assignment(np.square(other).sum(1) - 2 * one @ other.T)
+        _, order = linear_sum_assignment(costs)
         agreement = ours * theirs[np.ix_(order, order)]
+        if not np.isfinite(2 * agreement).all():
+            return []
         signs = np.where(np.linalg.eigh(agreement + agreement.T)[1][:, -1] < 0, -1, 1)
         b, v, found = b[order] * signs[:, None], v[:, order] * signs, []
         a = np.column_stack([a[:, 0] + a[:, 1:] @ self.mid, a[:, 1:] * self.rad])

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...exact.limits import MAX_ENTRIES
 from ...model.activations import TANH
 from ...numerics.arrays import BallArray
 from ...numerics.chords import FLATTEST, bends, chords
@@ -37,8 +38,11 @@ class UnitEquation:
 
     @classmethod
     def of(cls, field: Field, box: BallArray | None) -> UnitEquation | None:
-        """None unless this is a tanh network whose leak can be inverted in doubles."""
+        """None unless this is a tanh network whose leak can be inverted in doubles, and whose
+        matrix M, with an entry for each pair of units, is not too large."""
         if not isinstance(field, NetworkField) or field.matrices.g != TANH:
+            return None
+        if len(field.matrices.outgoing) ** 2 > MAX_ENTRIES:
             return None
         cells = field.cells
         drives = BallArray.joined([cells.affine[:1], cells.outgoing]).T

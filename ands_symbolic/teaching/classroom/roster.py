@@ -122,7 +122,7 @@ def attempts(folder: Path) -> list[LoggedAnswer]:
     found = []
     with suppress(FileNotFoundError):
         for line in (folder / "answers.jsonl").read_bytes().splitlines():
-            with suppress(ValueError, TypeError):
+            with suppress(ValueError, TypeError, RecursionError):
                 found.append(LoggedAnswer(**json.loads(line)))
     return found
 
@@ -132,7 +132,7 @@ def _write(path: Path, data: dict[str, str]) -> None:
 
 
 def _read(path: Path, *keys: str) -> list[str]:
-    with suppress(ValueError, LookupError, TypeError):
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
         data = json.loads(read_text(path))
         values = [data[key] for key in keys]
         if data["format"] == FORMAT and all(isinstance(x, str) and x for x in values):
