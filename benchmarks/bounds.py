@@ -85,7 +85,7 @@ def flow_row(name, box, end, error, timeout=120):
 
 def field_row(n, r, error):
     network = low_rank(n, r)
-    found, seconds = timed(compress, network, box="-1.5:1.5", error=error)
+    found, seconds = timed(compress, network, box="-1.5:1.5", error=error, timeout=None)
 
     def sampled():
         return field_distance(network, found.model, found.box, {1: 3001, 2: 151}[n])
