@@ -11,11 +11,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..algebra.canonical import tidied
 from ..algebra.equivalence import equivalent
 from ..exact.decide import sign
 from ..exact.points import Box
 from ..exact.real import Scalar
 from ..fields.distance import System, difference, image, pulled_back, rounded_up
+from ..fields.field import FloatField
 from ..fields.numeric import float_matrix
 from ..formats.matrices import written
 from ..model.change import COORDINATES, Change
@@ -120,7 +122,7 @@ def decided_up_to(
                 return proved(change, found)
         raise Undecided(f"a change of coordinates is fitted for at most {MAX_STATES} states")
 
-    fields, goal = (in_floats(first), in_floats(second)), float_below(error)
+    fields, goal = (_for_search(first), _for_search(second)), float_below(error)
     search = Alignment(
         *fields, hull(asked["_box"]), moves="coordinates" in kinds, speeds="time" in kinds
     )
@@ -162,6 +164,14 @@ def decided_up_to(
             reason += f" about {sampled:.3g}, and provably at most {decimal(found._bound)}."
             return replace(unknown, reason=reason, _bound=found._bound, rests_on=found.rests_on)
     return replace(unknown, reason=f"{reason} about {sampled:.3g} at sample points.")
+
+
+def _for_search(system: System) -> FloatField:
+    """Without redundant units, since the search matches units one to one."""
+    if isinstance(system, Representation):
+        with suppress(Undecided):
+            system = tidied(system)
+    return in_floats(system)
 
 
 def _roughly(low: float, high: float) -> str:

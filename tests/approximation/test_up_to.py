@@ -1,5 +1,6 @@
 import copy
 import pickle
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from ands_symbolic import (
     Representation,
     approximate,
     check,
+    disguise,
     load,
     loads,
     to_numpy,
@@ -86,6 +88,13 @@ def test_a_copy_in_floats_is_close_in_many_states(n):
     Wv, A = (np.array(M, dtype=float) for M in (moved.Wv, moved.A))
     second = Representation(Wv, A, L=np.array(moved.L, dtype=float))
     confirmed(within(first, second, box="-1:1", error="1e-6", up_to=BOTH), 2)
+
+
+def test_redundant_units_do_not_hide_a_near_copy():
+    first = low_rank(12, 40)
+    near = first.replace(w=(tuple(x + Fraction(1, 2**60) for x in first.w[0]), *first.w[1:]))
+    second = disguise(first, up_to="coordinates")
+    confirmed(within(near, second, box="-1:1", error="1e-6", up_to="coordinates"), 2)
 
 
 def test_an_exact_change_meets_an_error_of_zero():
