@@ -15,6 +15,7 @@ from gmpy2 import mpq
 
 from ..exact.balls import precision, rational_ends
 from ..exact.real import Scalar
+from ..numerics.boxes import magnitude
 from ..runtime.budget import current, spend
 from ..runtime.errors import OutOfTime, TooLarge, Undecided
 from ..runtime.turn import Lock
@@ -218,8 +219,7 @@ def _lacking(ball: arb, wanted: int) -> int:
         return MAX_WORKING_BITS
     with precision(_RATIO_BITS):
         excess = ball.rad() * arb((1, wanted)) / abs(ball.mid()).max(arb(1))
-        mantissa, exponent = excess.upper().man_exp()
-        return 0 if excess <= 1 else max(1, int(exponent) + int(mantissa.bit_length()))
+        return 0 if excess <= 1 else max(1, int(magnitude([excess])))
 
 
 def ball_hull(parts: Sequence[Sequence[arb]]) -> list[arb]:

@@ -34,13 +34,10 @@ class PiecewiseOrbit:
         start: Sequence[arb],
         prepare: Callable[[Field], Prepared],
         bits: int,
-        *,
-        jacobian: bool,
         order: int | None,
     ) -> None:
         self._problem, self._start, self._prepare = problem, start, prepare
-        self._bits, self._jacobian = bits, jacobian
-        self._orbit = partial(TaylorOrbit, bits=bits, jacobian=jacobian, order=order)
+        self._bits, self._orbit = bits, partial(TaylorOrbit, bits=bits, order=order)
         self._orbits: dict[bool, list[TaylorOrbit]] = {False: [], True: []}
         """Forward and backward in time. Each counts its time from the start of its piece."""
         self.on_step: Callable[[mpq], None] | None = None
@@ -76,7 +73,7 @@ class PiecewiseOrbit:
         n, orbit, readouts = self._problem.n, self._reaching(pieces, k), pieces[k].readouts
         with self._counting_from(pieces[k], orbit):
             state = orbit.state_between(low, high)
-            rows = orbit.derivative_between(low, high).tolist()[:n] if self._jacobian else []
+            rows = orbit.derivative_between(low, high).tolist()[:n] if orbit.has_derivative else []
         read = [] if readouts is None else readouts.values(state, self._bits)
         if not finite(read):
             time = float(self._ends(pieces[k].start)[0] + high)

@@ -14,7 +14,7 @@ from ..runtime.workers import one_blas_thread
 from .digits import START_GUARD, DigitSolver, OnStep, Options, StateBalls, ball_hull
 from .driven import DrivenProblem
 from .piecewise import PiecewiseOrbit
-from .taylor.orbit import TaylorOrbit, prepared
+from .taylor.orbit import Prepared, TaylorOrbit
 
 
 class PointSolver(DigitSolver[DrivenProblem]):
@@ -24,7 +24,7 @@ class PointSolver(DigitSolver[DrivenProblem]):
         if problem.is_box:
             raise ValueError("a PointSolver takes one start, and no unknown inputs")
         super().__init__(problem, options, bits)
-        self._prepare = cache(partial(prepared, jacobian=options.jacobian))
+        self._prepare = cache(partial(Prepared, jacobian=options.jacobian))
         self._orbit: PiecewiseOrbit | None = None
 
     @property
@@ -46,9 +46,7 @@ class PointSolver(DigitSolver[DrivenProblem]):
         problem, bits, options = self.problem, self._bits, self.options
         if self._orbit is None:
             start = [tight_ball(x, bits + START_GUARD) for x, _ in problem.sides]
-            self._orbit = PiecewiseOrbit(
-                problem, start, self._prepare, bits, jacobian=options.jacobian, order=options.order
-            )
+            self._orbit = PiecewiseOrbit(problem, start, self._prepare, bits, options.order)
         return self._orbit
 
     def _at_precision(self, first: Scalar, last: Scalar, on_step: OnStep) -> StateBalls:

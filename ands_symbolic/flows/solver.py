@@ -22,7 +22,7 @@ from ..runtime.errors import Undecided
 from ..runtime.lazy import cached_property
 from .digits import START_GUARD, TIME_GUARD, DigitSolver, OnStep, Options, StateBalls, ball_hull
 from .problem import Problem
-from .taylor.orbit import Prepared, TaylorOrbit, prepared
+from .taylor.orbit import Prepared, TaylorOrbit
 from .taylor.step import TooWide
 
 if TYPE_CHECKING:  # the engine for sets loads SciPy, which would double a point flow's start-up
@@ -52,7 +52,7 @@ class Solver(DigitSolver[Problem]):
 
     @cached_property
     def _form(self) -> Prepared:
-        return prepared(self._field, self.options.jacobian)
+        return Prepared(self._field, self.options.jacobian)
 
     @cached_property
     def _field(self) -> NetworkField:
@@ -88,12 +88,7 @@ class Solver(DigitSolver[Problem]):
             return super()._answer(first, last, far)
         return self._box(first, last, lambda time: setattr(self, "_reached", float(time)))
 
-    def _box(
-        self,
-        first: Scalar,
-        last: Scalar,
-        on_step: OnStep,
-    ) -> StateBalls:
+    def _box(self, first: Scalar, last: Scalar, on_step: OnStep) -> StateBalls:
         """By the engine for sets, but by orbits where that lacks the digits or the derivative."""
         from .sets.boxes import needs_more_digits
 
@@ -199,10 +194,7 @@ class Solver(DigitSolver[Problem]):
         return self._pieces
 
     def _piece(self, start: list[arb]) -> _Piece:
-        lifted, options = self.problem.lifted(start), self.options
+        lifted = self.problem.lifted(start)
         if not all(ball.is_finite() for ball in lifted) and not self.problem.is_box:
             raise TooWide(0.0)  # h is defined here, so more precision will show its value
-        orbit = TaylorOrbit(
-            self._form, lifted, self._bits, jacobian=options.jacobian, order=options.order
-        )
-        return _Piece(start, orbit)
+        return _Piece(start, TaylorOrbit(self._form, lifted, self._bits, order=self.options.order))

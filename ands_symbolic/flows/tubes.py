@@ -159,9 +159,8 @@ def reach(
 
 def scaled_jacobian(target: Field, boxes: BallArray, scales: Floats) -> BallArray:
     """On each box of states, in the coordinates x/scales."""
-    return target.cells.jacobian(boxes) * (
-        BallArray.exact(scales).inverse()[:, None] * scales[None]
-    )
+    ratios = BallArray.exact(scales).inverse()[:, None] * scales[None]
+    return target.cells.jacobian(boxes) * ratios
 
 
 def _tiles(box: BallArray, width: float) -> _Cover:
@@ -267,9 +266,8 @@ def _step(
     rough = (defect / (before.radii * _DEFECT_PER_RADIUS + plan.width * _DEFECT_PER_CELL)) ** 0.25
     strain = np.nan_to_num(np.maximum.reduce([exponent / _AIMED_EXPONENT, pace, rough]), nan=4.0)
     valid &= strain < _MOST_STRAIN
-    factor = np.clip(
-        _SAFETY / strain, _LEAST_FACTOR, np.where(valid, _MOST_FACTOR, _MOST_AFTER_FAILURE)
-    )
+    most = np.where(valid, _MOST_FACTOR, _MOST_AFTER_FAILURE)
+    factor = np.clip(_SAFETY / strain, _LEAST_FACTOR, most)
     return _Cover(end, radii, gains), tube, valid, factor
 
 

@@ -5,7 +5,7 @@ sum of k products, in any order and fused or not, errs by at most (k + 1)·EPSIL
 their sizes, plus underflow. There are two ways to make a computed bound safe:
 
 - ``upward(x, k)`` adds little more than that. Ball arrays use it, as their radii compound.
-- ``x * UP + TINY`` needs no count of terms. It is for error bounds, which need few digits.
+- ``safe(x)`` needs no count of terms. It is for error bounds, which need few digits.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Exponents: TypeAlias = NDArray[np.int64]
+
 
 EPSILON = 2.0**-52
 """Twice the largest relative error of one operation."""
@@ -58,6 +59,12 @@ def upward(x: Any, terms: int = 1) -> Floats:
     return result
 
 
+def safe(bound: Any) -> Floats:
+    """At least the true value of a bound that floats computed from terms that are not negative."""
+    result: Floats = bound * UP + TINY
+    return result
+
+
 def above(x: arb) -> float:
     """A float that is at least |x|; infinity if x is huge."""
     return float(x.abs_upper()) * UP + _LEAST_FLOAT if abs(x) < _LARGEST_FLOAT else math.inf
@@ -70,13 +77,12 @@ def square_root(x: Floats) -> Floats:
 
 def norm(matrix: Floats) -> float:
     """A bound on the Frobenius norm, so on the operator norm of the matrix and of its sizes."""
-    return math.sqrt(np.vdot(matrix, matrix)) * UP + TINY
+    return float(safe(math.sqrt(np.vdot(matrix, matrix))))
 
 
 def norms(matrices: Floats) -> Floats:
     """``norm`` of each matrix in a stack."""
-    bounds: Floats = np.sqrt(np.einsum("kij,kij->k", matrices, matrices)) * UP + TINY
-    return bounds
+    return safe(np.sqrt(np.einsum("kij,kij->k", matrices, matrices)))
 
 
 def operator_norms(matrices: Floats) -> Floats:
@@ -102,19 +108,9 @@ def powers_of_two(exponents: Exponents) -> Floats:
     return bounds
 
 
-def exp_up(x: float) -> float:
-    """A bound on e^x for x >= 0, from e^x <= (1 - x/k)^-k: no library's exp is trusted."""
-    if not x <= _MOST_EXPONENT:
-        return math.inf
-    bound: float = 1 / (1 - x / 2**_SQUARINGS)
-    for _ in range(_SQUARINGS):
-        bound *= bound
-    return bound * UP
-
-
-def exps_up(x: Floats) -> Floats:
-    """``exp_up`` of each entry."""
-    bounds: Floats = 1 / (1 - np.minimum(x, _MOST_EXPONENT) / 2**_SQUARINGS)
+def exp_up(x: Any) -> Any:
+    """A bound on e^x for each x >= 0, from e^x <= (1 - x/k)^-k: no library's exp is trusted."""
+    bounds = 1 / (1 - np.minimum(x, _MOST_EXPONENT) / 2**_SQUARINGS)
     for _ in range(_SQUARINGS):
         bounds *= bounds
-    return np.where(x <= _MOST_EXPONENT, bounds * UP, np.inf)
+    return np.where(x <= _MOST_EXPONENT, bounds * UP, np.inf)[()]

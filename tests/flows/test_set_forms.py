@@ -19,10 +19,11 @@ from ands_symbolic.flows.sets.course import SetMap
 from ands_symbolic.flows.sets.expansions import expansion
 from ands_symbolic.flows.sets.forms import Deviations, SetProgram
 from ands_symbolic.flows.sets.pieces import Cut, part
-from ands_symbolic.flows.sets.polynomials import basis, safe
+from ands_symbolic.flows.sets.polynomials import basis
 from ands_symbolic.flows.sets.tube import Section, _outward
 from ands_symbolic.flows.sets.zonotopes import StateSet
 from ands_symbolic.numerics.arrays import BallArray, arithmetic
+from ands_symbolic.numerics.rounding import safe
 
 precise = np.frompyfunc(mpfr, 1, 1)
 tanh, exp, sin = (np.frompyfunc(f, 1, 1) for f in (gmpy2.tanh, gmpy2.exp, gmpy2.sin))

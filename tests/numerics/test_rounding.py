@@ -74,7 +74,7 @@ def test_norms_and_roots_are_rounded_upward():
 
 def test_exponentials_are_bounded_from_above():
     x = np.array([0, 1e-17, 1e-9, 0.5, 10, 64, 65, 2000])
-    for bounds in (map(rounding.exp_up, x), rounding.exps_up(x)):
+    for bounds in (map(rounding.exp_up, x), rounding.exp_up(x)):
         assert all(mpmath.exp(u) <= bound for u, bound in zip(x, bounds, strict=True))
     assert rounding.exp_up(0.5) < 1.65 and rounding.exp_up(math.nan) == math.inf
     powers = rounding.powers_of_two(np.array([-2000, -3, 0, 1000]))

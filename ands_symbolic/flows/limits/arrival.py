@@ -10,11 +10,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ...numerics.arrays import BallArray, arithmetic
-from ...numerics.rounding import Floats
+from ...numerics.rounding import Floats, safe
 from ..sets.carry import Lost, Method, SetStep, carry
 from ..sets.course import Course
 from ..sets.pieces import Piece, methods, part
-from ..sets.polynomials import safe
 from ..sets.tube import Section, joined
 from ..sets.zonotopes import StateSet, polynomial_range
 from .orbits import AttractingCycle, Gate

@@ -15,7 +15,7 @@ from ...numerics.arrays import BallArray
 from ...numerics.boxes import finite
 from ...numerics.definite import is_positive_definite
 from ...numerics.krawczyk import krawczyk
-from ..sets.polynomials import safe
+from ...numerics.rounding import safe
 from ..sets.zonotopes import StateSet
 from .ellipsoids import BITS, Ellipsoid
 

@@ -14,7 +14,7 @@ from ...numerics.boxes import BallVector
 from ...numerics.spectrum import eigenvalues
 from ...runtime.errors import Undecided
 from ..sketch import with_derivative
-from ..taylor.orbit import TaylorOrbit, prepared
+from ..taylor.orbit import Prepared, TaylorOrbit
 from ..taylor.step import TooWide
 
 GUESS_BITS = 64
@@ -31,7 +31,7 @@ class PeriodMap(ABC):
     def __init__(self, field: Field, states: tuple[str, ...], j: int, level: Scalar) -> None:
         self.field, self.states, self.j, self.level = field, states, j, level
         """State j starts at exactly this level."""
-        self._forms = {jacobian: prepared(field, jacobian) for jacobian in (False, True)}
+        self._forms = {jacobian: Prepared(field, jacobian) for jacobian in (False, True)}
         self._latest: tuple[BallVector, TaylorOrbit] | None = None
 
     @abstractmethod
@@ -50,8 +50,7 @@ class PeriodMap(ABC):
             return [*z[: self.j], enclose(self.level), *z[self.j + 1 :]]
 
     def _orbit(self, z: BallVector, bits: int, jacobian: bool) -> TaylorOrbit:
-        start = self.point(z, bits)
-        return TaylorOrbit(self._forms[jacobian], start, bits + SPARE_BITS, jacobian=jacobian)
+        return TaylorOrbit(self._forms[jacobian], self.point(z, bits), bits + SPARE_BITS)
 
     def values(self, z: BallVector, bits: int) -> BallVector:
         end = self._orbit(z, bits, False).state(self.time(z, bits))

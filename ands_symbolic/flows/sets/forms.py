@@ -15,9 +15,9 @@ import numpy as np
 
 from ...fields.layered_arrays import ArrayAffine, LayeredCells
 from ...fields.program import PRODUCT
-from ...numerics.rounding import Floats, slack
+from ...numerics.rounding import Floats, safe, slack
 from .expansions import expansion
-from .polynomials import Basis, safe
+from .polynomials import Basis
 
 LARGEST = 2.0**150
 """Nothing is proved with larger numbers, so ``TINY`` covers an underflow times three of them."""

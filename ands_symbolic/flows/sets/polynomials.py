@@ -13,18 +13,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...numerics.jets import exponents
-from ...numerics.rounding import TINY, UP, Floats, slack
+from ...numerics.rounding import Floats, safe, slack
 from ...runtime.lazy import cached_property
 
 _ROUNDS, _MOST_PARTS = 12, 64
 """``Basis.highest`` halves this often, and keeps about this many parts for each polynomial."""
 _SHARP = 1 / 256
 """It stops when the bound is within this share of the polynomial's variation."""
-
-
-def safe(bound: Floats) -> Floats:
-    """At least the true value of a bound that floats computed from terms that are not negative."""
-    return bound * UP + TINY
 
 
 class Basis:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...numerics.arrays import BallArray
-from ...numerics.rounding import Floats, slack
+from ...numerics.rounding import Floats, safe, slack
 from .forms import LARGEST, Deviations, SetProgram
-from .polynomials import Basis, safe
+from .polynomials import Basis
 from .zonotopes import StateSet
 
 _TRIES = 4

@@ -13,12 +13,12 @@ import numpy as np
 from ...exact.decide import sign
 from ...exact.real import Scalar
 from ...numerics.arrays import BallArray, arithmetic
-from ...numerics.rounding import Floats, slack
+from ...numerics.rounding import Floats, safe, slack
 from ...runtime.budget import spend
 from .carry import TICKS, Lost, Method, carry, in_time
 from .course import Course
 from .forms import Deviations, SetProgram
-from .polynomials import Basis, safe
+from .polynomials import Basis
 from .step import Sweep
 from .zonotopes import StateSet, polynomial_range
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...numerics.arrays import BallArray
-from ...numerics.rounding import Floats, slack
+from ...numerics.rounding import Floats, safe, slack
 from .forms import Deviations, SetProgram
-from .polynomials import Basis, safe
+from .polynomials import Basis
 
 _KEPT = 3 / 4
 """The share of its limit to which a zonotope is cut back, so that this is seldom needed."""

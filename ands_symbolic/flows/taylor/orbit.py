@@ -52,19 +52,21 @@ Taken: TypeAlias = list[tuple[TaylorStep, Checkpoint]]
 
 
 class Prepared:
-    """A field as the steps read it. Orbits of any precision, and this ``jacobian``, may share it.
+    """A field as the steps read it. Orbits of any precision may share it.
 
     A network of tanh units has an integrator of its own, which takes states of any size and wide
     boxes, and fewer operations on limbs. The layered one is quicker for few units.
     """
 
-    def __init__(self, field: Field, jacobian: bool, weights: TanhWeights | None) -> None:
-        self.n, self.field, self._jacobian, self._weights = field.n, field, jacobian, weights
+    def __init__(self, field: Field, jacobian: bool) -> None:
+        self.n, self.field, self.jacobian = field.n, field, jacobian
+        network = field if isinstance(field, NetworkField) and field.model.g.in_tanh else None
+        self._weights = weights = None if network is None else TanhWeights(network)
         self.outline = self.circuit.outline if weights is None else weights.outline(jacobian)
 
     @cached_property
     def circuit(self) -> Circuit:
-        return Circuit(program_of(self.field), self._jacobian)
+        return Circuit(program_of(self.field), self.jacobian)
 
     def steps(self, settings: StepSettings, start: Checkpoint, far: mpq) -> Taken:
         """At least one, and none that starts beyond the distance ``far`` from 0."""
@@ -83,19 +85,13 @@ class Prepared:
         return [tanh_step(self._weights, settings, start)]
 
 
-def prepared(field: Field, jacobian: bool) -> Prepared:
-    """For orbits with this value of ``jacobian``."""
-    if isinstance(field, NetworkField) and field.model.g.in_tanh is not None:
-        return Prepared(field, jacobian, TanhWeights(field))
-    return Prepared(field, jacobian, None)
-
-
 class TaylorOrbit:
     """The solutions of a field from every point of the balls ``start``.
 
     A step errs by about 2^-bits, whatever FLINT's precision is. Steps are taken when a call needs
     them, in either direction of time, and kept. A call raises ``TooWide`` if the errors or the
     box have grown too wide to follow. Threads must not share an orbit without a lock.
+    A ``Prepared`` field brings its own value of ``jacobian``.
 
     >>> from ands_symbolic import Representation
     >>> orbit = TaylorOrbit(NetworkField(Representation([[0, 2]])), [arb(0.5)], 64, jacobian=True)
@@ -114,13 +110,13 @@ class TaylorOrbit:
         jacobian: bool = False,
         order: int | None = None,
     ) -> None:
-        form = prepared(field, jacobian) if isinstance(field, Field) else field
+        form = Prepared(field, jacobian) if isinstance(field, Field) else field
         balls = start.centre if isinstance(start, Handover) else start
         if len(balls) != form.n:
             raise ValueError(f"the start has {len(balls)} coordinates, and the model {form.n}")
         if not all(ball.is_finite() for ball in balls):
             raise Undecided("the start is unbounded")
-        self._form = form
+        self._form, self.has_derivative = form, form.jacobian
         self._n, self._start = form.n, None if isinstance(start, Handover) else tuple(start)
         self.on_step: Callable[[mpq], None] | None = None
         """Called with the time that each new step reaches."""
@@ -128,7 +124,7 @@ class TaylorOrbit:
         attempt = partial(form.steps, self._settings)
         self._settings.require_memory()
         with precision(self._settings.point + _GUARD_BITS):
-            origin = _origin(self._settings, start, jacobian)
+            origin = _origin(self._settings, start, form.jacobian)
         self._halves: dict[int, _Half] = {}
         for direction in (1, -1):
             # A fixed order asks for Taylor steps.

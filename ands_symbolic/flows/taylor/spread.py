@@ -15,7 +15,7 @@ import numpy as np
 from flint import arb
 
 from ...exact.balls import two_to
-from ...numerics.rounding import EPSILON, TINY, UP, Floats, above, norm, norms
+from ...numerics.rounding import EPSILON, TINY, UP, Floats, above, norm, norms, safe
 from ...runtime.lazy import cached_property
 
 MOST_SHRINKING = 100
@@ -54,11 +54,11 @@ class Length(NamedTuple):
 
     def times(self, factor: Any) -> Length:
         """At least the product."""
-        return Length(self.mantissa * factor * UP + TINY, self.exponent)
+        return Length(safe(self.mantissa * factor), self.exponent)
 
     def in_units(self, exponent: Any) -> Any:
         """At least this length over 2^exponent."""
-        return np.ldexp(self.mantissa, self.exponent - exponent) * UP + TINY
+        return safe(np.ldexp(self.mantissa, self.exponent - exponent))
 
     def ball(self, lane: int) -> arb:
         return two_to(int(self.exponent[lane])) * float(self.mantissa[lane])
@@ -111,7 +111,7 @@ class Spread:
         radius = (extra.in_units(exponent) + error * shrink * self.length.mantissa) * UP
         if self.frame is not None:
             frame = matrix @ self.frame
-            radius = (radius + n * n * EPSILON * size * _norm(self.frame)) * UP + TINY
+            radius = safe(radius + n * n * EPSILON * size * _norm(self.frame))
         shape = matrix @ self.shape @ matrix.swapaxes(-1, -2)
         rounding = (2 * n + _SINGLE_OPERATIONS) * EPSILON * size * size * _norm(self.shape)
         # (√a + √b)² <= g·a + g/(g - 1)·b for every g > 1. This g makes the trace least.
@@ -154,8 +154,7 @@ class Spread:
     def half_widths(self) -> Floats:
         """Bounds on each coordinate of every point, over 2^exponent."""
         frame = 0.0 if self.frame is None else np.abs(self.frame).sum(axis=1)
-        widths: Floats = (np.sqrt(self.shape.diagonal()) + frame) * UP + TINY
-        return widths
+        return safe(np.sqrt(self.shape.diagonal()) + frame)
 
     def sides(self) -> list[arb]:
         """Balls around 0 that hold each coordinate of every point."""

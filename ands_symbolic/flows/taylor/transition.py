@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ...exact.pacing import paced
-from ...numerics.rounding import EPSILON, TINY, UP, Floats, norms, operator_norms
+from ...numerics.rounding import EPSILON, UP, Floats, norms, operator_norms, safe
 
 _LARGE_TERMS = 4
 """The later ones are too small to repay a tight bound on their norms."""
@@ -37,14 +37,12 @@ class Jacobian:
         bounds = _of_each(norms, terms)
         size = bounds.sum(axis=-1) * UP
         bounds[..., :_LARGE_TERMS] = _of_each(operator_norms, terms[..., :_LARGE_TERMS, :, :])
-        return cls(terms, norms=bounds, size=size, gap=gap * UP + TINY)
+        return cls(terms, norms=bounds, size=size, gap=safe(gap))
 
     def integral(self, reach: Any) -> Any:
         """A bound on ∫‖this polynomial‖ ds from 0 to reach."""
         count = self.norms.shape[-1]
-        return (self.norms * _powers(reach, count)) @ (
-            1 / np.arange(1, count + 1)
-        ) * reach * UP + TINY
+        return safe((self.norms * _powers(reach, count)) @ (1 / np.arange(1, count + 1)) * reach)
 
 
 @dataclass(frozen=True)
@@ -82,9 +80,9 @@ class Transition:
         rounding = (count * n + 2) * EPSILON * jacobian.size * bound
         return cls(
             falling,
-            residual=(left_out + rounding) * reach * UP + TINY,
+            residual=safe((left_out + rounding) * reach),
             bound=bound,
-            speed=m @ np.arange(degree, -1, -1) / reach * UP + TINY,
+            speed=safe(m @ np.arange(degree, -1, -1) / reach),
         )
 
     def lane(self, k: int) -> Transition:
@@ -101,7 +99,7 @@ class Transition:
 
 def powers_up(x: Any, count: int) -> Floats:
     """Bounds on 1, x, x², ..., along a last axis, for 0 <= x <= 1."""
-    return _powers(x, count) * UP + TINY
+    return safe(_powers(x, count))
 
 
 def _powers(x: Any, count: int) -> Floats:

@@ -15,7 +15,7 @@ from flint import arb
 from gmpy2 import bit_length, mpz
 
 from ....exact.balls import two_to
-from ....numerics.rounding import TINY, UP, Exponents, Floats, exps_up, powers_of_two
+from ....numerics.rounding import TINY, UP, Exponents, Floats, exp_up, powers_of_two, safe
 from ..arithmetic import MOST_FLOAT_ORDERS, Coefficients
 from ..control import StepSettings, converging, most_growth
 from ..spread import Length
@@ -146,7 +146,7 @@ def bounded(
     tail += _sizes_of_powers(reach, lanes.order)
     drift = Length(own[_ROUNDING], -settings.point).plus(Length(own[_TAIL], tail))  # (L1)
     linear = jacobian.integral(reach)
-    tube = given.errors.plus(drift).times(TUBE_FACTOR * exps_up(linear))
+    tube = given.errors.plus(drift).times(TUBE_FACTOR * exp_up(linear))
 
     def weighted(multiples: Floats) -> Floats:
         total: Floats = (
@@ -154,14 +154,14 @@ def bounded(
             + np.ldexp(multiples[_TAIL], tail)
             + np.ldexp(multiples[_TUBE] * tube.mantissa, tube.exponent)
         )
-        return total * UP + TINY
+        return safe(total)
 
     gap = (weighted(gaps) + jacobian.gap) * reach * UP  # (L2)
     shares = bounds.errors[circuit.plain] / bounds.slack[circuit.plain, None]
-    within_slack = weighted(shares.max(axis=0, initial=0) * UP + TINY) < 1
+    within_slack = weighted(safe(shares.max(axis=0, initial=0))) < 1
     proved = long_enough & (gap < MOST_BEND) & within_slack
     exponent = (gap + linear) * UP
-    growth, most = exps_up(exponent), float(exponent.max(initial=0, where=proved))
+    growth, most = exp_up(exponent), float(exponent.max(initial=0, where=proved))
     transition = Transition.of(jacobian, reach, most, settings.accuracy(given.steps, most / 2))
     error = growth * (transition.residual + gap) * UP  # (L3)
     drift = drift.times(growth)
@@ -281,7 +281,7 @@ class _Lanes:
                 break
         matrices = np.multiply(matrices, self.scales[:, None, None, None], order="C")
         # Terms that turn out small join the gap, which shortens the transition matrix.
-        sizes = np.sqrt(np.einsum("lkij,lkij->lk", matrices, matrices)) * UP + TINY
+        sizes = safe(np.sqrt(np.einsum("lkij,lkij->lk", matrices, matrices)))
         left_out = (sizes * powers[:, :count])[:, ::-1].cumsum(axis=1)[:, ::-1]
         kept = max(1, int(np.count_nonzero((left_out[hopeful] > accuracy).any(axis=0))))
         gap = gaps[-1] + (left_out[:, kept] if kept < count else 0)
@@ -298,5 +298,4 @@ def _sizes_of_powers(reach: Floats, order: int) -> Exponents:
 def _lengths(columns: Floats) -> Floats:
     """Bounds on the Euclidean lengths. They are scaled, so that no square overflows."""
     largest = columns.max(axis=0, initial=0) + TINY
-    found: Floats = np.sqrt(np.square(columns / largest).sum(axis=0)) * largest * UP + TINY
-    return found
+    return safe(np.sqrt(np.square(columns / largest).sum(axis=0)) * largest)

@@ -7,7 +7,7 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from ....numerics.rounding import EPSILON, TINY, UP, Floats
+from ....numerics.rounding import EPSILON, TINY, UP, Floats, safe
 from ..arithmetic import FLOAT_ERROR, FLOAT_PLACES
 from .circuit import Circuit, Link
 from .nodes import Bounds, mapped
@@ -37,7 +37,7 @@ def derivative(
         read = errors[columns]
         read[:, -1] += (len(columns) + _EXTRA_ROUNDINGS) * EPSILON * lengths[columns]  # (J1)
         found = mapped(matrix.floats, gradients[columns, :, :orders])
-        return found, mapped(matrix.bounds, read) * UP + TINY
+        return found, safe(mapped(matrix.bounds, read))
 
     def term_lengths(polynomials: Floats) -> Floats:
         squares = np.einsum("ulkj,ulkj->ulk", polynomials, polynomials)
@@ -68,7 +68,7 @@ def derivative(
             error *= bounds.roomy(z)  # (J2)
             error[:, :-1] += moves.sum(axis=2)[:, None] * bounds.errors[z]
             error[:, -1] += (moves * lost[own, :, :orders]).sum(axis=2)
-            errors[out] += error * UP + TINY
+            errors[out] += safe(error)
             used += size
         lengths[out] = term_lengths(gradients[out]).sum(axis=2)
         first += size

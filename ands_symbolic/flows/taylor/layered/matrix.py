@@ -7,7 +7,7 @@ from gmpy2 import mpq
 
 from ....exact.vectors import transposed
 from ....fields.program import Affine
-from ....numerics.rounding import TINY, UP, Floats
+from ....numerics.rounding import Floats, safe
 from ..grid import Grid
 from ..weights import FixedMaps, float_columns, split_columns
 
@@ -22,7 +22,7 @@ class StepMatrix:
         """One more entry than there are columns weighs the bias."""
         self._limbs: dict[Grid, tuple[int, Floats]] = {}
         self.floats: Floats = float_columns(self.columns, self.rows).T
-        self.bounds: Floats = np.abs(self.floats) * UP + TINY
+        self.bounds: Floats = safe(np.abs(self.floats))
         """At least the absolute value of each weight."""
         nonzero = [[j for j, x in enumerate(row) if x] for row in exact.weights]
         selects = all(

@@ -25,7 +25,7 @@ from ....exact.balls import precision
 from ....exact.pacing import paced
 from ....exact.real import ONE, ZERO, Scalar
 from ....model.activations import is_tanh
-from ....numerics.rounding import TINY, UP, Floats, exps_up
+from ....numerics.rounding import UP, Floats, exp_up, safe
 from ..arithmetic import TANH_SATURATION
 from ..products import Fixed
 from ..weights import nearest_multiple
@@ -103,7 +103,7 @@ class SeriesNode(ABC):
         return replace(self, **wider)  # type: ignore[type-var]
 
     def _raise(self, errors: Floats, part: slice, more: Floats) -> None:
-        errors[part] = (errors[part] + more) * UP + TINY
+        errors[part] = safe(errors[part] + more)
 
 
 @dataclass(frozen=True)
@@ -295,8 +295,8 @@ class Riccati(SeriesNode):
         steepness = self.steepness(bounds.sizes, bounds.slack)
         moving = np.where(travel < bounds.margins[y], 0, travel)
         own = e[y] if self.function == "exp" else e[y] + moving[:, None] * e[z]
-        grown = own * exps_up(steepness * moving * UP)[:, None]
-        e[y] = (grown + bounds.roomy(z) * e[self.u]) * UP + TINY
+        grown = own * exp_up(steepness * moving * UP)[:, None]
+        e[y] = safe(grown + bounds.roomy(z) * e[self.u])
         if self.function != "exp":
             self._raise(e, z, steepness[:, None] * e[y])
 

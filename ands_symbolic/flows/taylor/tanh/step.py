@@ -8,7 +8,7 @@ import numpy as np
 from flint import arb
 from gmpy2 import mpq
 
-from ....numerics.rounding import EPSILON, TINY, UP, above, exp_up, powers_of_two
+from ....numerics.rounding import EPSILON, TINY, above, exp_up, powers_of_two, safe
 from ....runtime.budget import spend
 from ..arithmetic import FLOAT_ERROR, FLOAT_PLACES, MOST_FLOAT_ORDERS, ScaleTooLong
 from ..control import StepSettings, converging, most_growth, rescaled
@@ -159,7 +159,7 @@ def _curvature(weights: TanhWeights, series: Series, slope_error: arb, tube: arb
             unsaturated[j] = False
     slopes = weights.into * np.minimum(local, _MOST_CURVATURE) * unsaturated
     bound = float(min(slopes @ weights.gain, slopes.max(initial=0) * weights.coupling))
-    return bound * UP + TINY if unsaturated.any() else 0.0
+    return float(safe(bound)) if unsaturated.any() else 0.0
 
 
 def _jacobian(weights: TanhWeights, series: Series, accuracy: float) -> Jacobian:

@@ -8,7 +8,7 @@ from gmpy2 import bit_length, mpq, mpz
 from ....exact.pacing import paced
 from ....exact.vectors import transposed
 from ....fields.network import NetworkField
-from ....numerics.rounding import TINY, UP, Floats, norm, operator_norms
+from ....numerics.rounding import TINY, Floats, norm, operator_norms, safe
 from ....runtime.lazy import cached_property
 from ..control import Outline
 from ..grid import Grid
@@ -39,13 +39,13 @@ class TanhWeights:
         self.A = float_columns(incoming[1:], self.units).T
         self.leak = norm(self.L)
         """A bound on the norm of L."""
-        self.out = np.sqrt((self.W * self.W).sum(axis=0)) * UP + TINY
+        self.out = safe(np.sqrt((self.W * self.W).sum(axis=0)))
         """For each unit, a bound on the length of its column of W."""
-        self.into = np.sqrt((self.A * self.A).sum(axis=1)) * UP + TINY
+        self.into = safe(np.sqrt((self.A * self.A).sum(axis=1)))
         """For each unit, a bound on the length of its row of A."""
         self.gain = self.out * self.into + TINY
-        self.total_out = float(self.out.sum()) * UP + TINY
-        self.total_gain = float(self.gain.sum()) * UP + TINY
+        self.total_out = float(safe(self.out.sum()))
+        self.total_gain = float(safe(self.gain.sum()))
         self.coupling = float(operator_norms(self.W[None])[0] * operator_norms(self.A[None])[0])
         """A bound on the product of the operator norms of W and A."""
         self.leak_row_sum = _row_sum(self.L)
@@ -77,4 +77,4 @@ class TanhWeights:
 
 
 def _row_sum(matrix: Floats) -> float:
-    return float(np.abs(matrix).sum(axis=1).max(initial=0)) * UP + TINY
+    return float(safe(np.abs(matrix).sum(axis=1).max(initial=0)))
