@@ -58,7 +58,7 @@ QUESTIONS = {  # the kinds that it is put to by default, the call, the command
         "equiv {mu} {moved} --up-to coordinates",
     ),
     "equiv --box": (
-        SIZES,
+        "small r=1e4 sparse-200",
         lambda m: ands.within(m.near, m.same, box="-1:1", error="1e-9"),
         "equiv {near} {same} --box -1:1 --error 1e-9",
     ),
@@ -75,7 +75,7 @@ QUESTIONS = {  # the kinds that it is put to by default, the call, the command
     "independent": ("small r=1e4", lambda m: ands.independent(m.mu.a), None),
     "member": ("small n=20", lambda m: ands.affine_maps(m.mu, m.n), "member {mu} --visible {n}"),
     "disguise": (SIZES, lambda m: ands.disguise(m.mu), "disguise {mu} -o {out}"),
-    "to_numpy": (SIZES, lambda m: ands.to_numpy(m.mu), None),
+    "to_numpy": ("small r=1e4 sparse-200", lambda m: ands.to_numpy(m.mu), None),
     "check": (SIZES, lambda m: ands.check(m.certificate), "check {certificate}"),
     **{f"export .{ending}": exported(ending) for ending in ("py", "v", "tex")},
     "flow": (
