@@ -119,8 +119,19 @@ def flow(
 
     with budget.enforced():
         if starts is None:
-            return flow_at(solver_from(start), number(time, "the time"))
+            return flow_at(_solver(start, solver_from), number(time, "the time"))
         return _from_each(_solvers(starts, solver_from), number(time, "the time"))
+
+
+def _solver(start: Any, solver_from: Callable[[Any], AnySolver]) -> AnySolver:
+    try:
+        return solver_from(start)
+    except BadInput as error:
+        if getattr(start, "ndim", 1) != 2 or not str(error).startswith("the start"):
+            raise
+        raise BadInput(
+            f"{error}. Each row was read as an interval; for a point in each row, pass starts="
+        ) from None
 
 
 def _solvers(starts: Any, solver_from: Callable[[Any], AnySolver]) -> list[Solver | PointSolver]:

@@ -45,7 +45,8 @@ def point(value: Any, n: int, place: str = "the point") -> Vector:
         value = [value]
     entries = listed(value, place, "a list of numbers")
     if len(entries) != n:
-        raise BadInput(f"{place} has {len(entries)} coordinates; give {n}, separated by commas")
+        found = f"{len(entries)} coordinate{'s' * (len(entries) != 1)}"
+        raise BadInput(f"{place} has {found}; give {n}, separated by commas")
     return tuple(number(x, f"{place}, coordinate {j}") for j, x in enumerate(entries, 1))
 
 

@@ -43,6 +43,11 @@ def from_npz(data: bytes) -> AnyModel:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_size(sum(member.file_size for member in archive.infolist()))
+            if {"data.npy", "format.npy", "shape.npy"} <= set(archive.namelist()):
+                raise BadInput(
+                    "this is one matrix from scipy.sparse.save_npz, and no model; read it with "
+                    "scipy.sparse.load_npz, and pass it to Representation as Wv, A or L"
+                )
             for member in archive.infolist():
                 key = member.filename.removesuffix(".npy")
                 if key in arrays:

@@ -29,6 +29,11 @@ def load_starts(path: FilePath, states: Sequence[str]) -> list[Vector]:
                     raise BadInput(
                         f"line {line} is neither plain numbers nor the header {header:.200}"
                     )
+                if (width := len(_columns(table, states))) > len(states):
+                    raise BadInput(
+                        f"the header has fewer names than the {width} columns; "
+                        "if a comma marks the decimals, write a point in its place"
+                    )
         return list(zip(*exact_columns(table, _columns(table, states)).values(), strict=True))
 
 
@@ -41,7 +46,7 @@ def _columns(table: Table, states: Sequence[str]) -> dict[str, int]:
         if name not in states and not is_filler(table, name, j) and not are_words(table.cells(j)):
             raise BadInput(
                 f"the column {name or j + 1!s:.40} is no state; the states are "
-                f"{', '.join(states):.200}"
+                f"{', '.join(states):.200}, so rename or delete it"
             )
     if wrong := [name for name in states if names.count(name) != 1]:
         raise BadInput(f"give exactly one column called {wrong[0]}")

@@ -177,3 +177,18 @@ def test_the_command_takes_many_points_or_a_file(tmp_path):
     assert ands("flow", model, "--starts", starts, "--to", 1, "-o", starts).status == 2
     assert starts.read_text() == "x\n-1\n0.5\n"
     assert ands("flow", model, "--to", 1).status == 2
+
+
+def test_decimal_commas_in_a_single_column_are_named_as_the_cause(tmp_path):
+    file = tmp_path / "starts.csv"
+    file.write_text("x\n0,5\n0,25\n")
+    with pytest.raises(BadInput, match="if a comma marks the decimals"):
+        load_starts(file, ["x"])
+
+
+def test_an_array_of_points_in_place_of_the_start_leads_to_the_keyword():
+    model = loads("x' = -x + tanh(y)\ny' = -y")
+    with pytest.raises(BadInput, match="pass starts="):
+        flow(model, np.ones((5, 2)), 1)
+    with pytest.raises(BadInput, match="start 1 has 1 coordinate; give 2"):
+        flow(model, starts=np.ones(2), time=1)

@@ -280,3 +280,11 @@ def test_saving_keeps_links_and_permissions(tmp_path):
     link.symlink_to(path)
     save(Representation([[0, 1]]), link)
     assert (link.is_symlink(), path.stat().st_mode & 0o777, load(path).n) == (True, 0o600, 1)
+
+
+def test_an_archive_of_one_scipy_matrix_is_named_as_such(tmp_path):
+    from scipy import sparse
+
+    sparse.save_npz(tmp_path / "weights.npz", sparse.csr_array([[0.0, 2.0]]))
+    with pytest.raises(BadInput, match="load_npz"):
+        load(tmp_path / "weights.npz")

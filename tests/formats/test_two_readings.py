@@ -324,3 +324,10 @@ def test_a_symbol_that_is_not_an_integer_is_refused():
 )
 def test_what_only_resembles_a_slip_is_read(text, meaning):
     assert loads(text) == loads(meaning)
+
+
+def test_the_power_of_ten_that_is_offered_keeps_its_value_as_a_divisor():
+    with pytest.raises(BadInput) as refusal:
+        loads("e' = -e/1e-6")
+    offered = str(refusal.value).rpartition(" or ")[2]
+    assert loads(f"e' = -e/{offered}") == loads("e' = -1000000*e")

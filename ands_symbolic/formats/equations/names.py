@@ -111,10 +111,11 @@ def _exponent_like(states: Iterable[str]) -> set[str]:
 
 
 def _exponent_fault(number: re.Match[str], state: str) -> str:
+    """The power of ten is offered in brackets: x/1*10^-6 would multiply x by it."""
     factor, power = number[1], number[3]
     return (
         f"{number[0]:.40} is ambiguous beside the state {state}; write "
-        f"{factor:.40}*{state}{power:.20} or {factor:.40}*10^{state[1:]}{power:.20}"
+        f"{factor:.40}*{state}{power:.20} or ({factor:.40}*10^{state[1:]}{power:.20})"
     )
 
 
