@@ -57,7 +57,8 @@ def shown(node: Node) -> Shown:
         case "tuple" | "set":
             return bracketed(joined(map(shown, args)), "()" if node.op == "tuple" else "{}")
         case "entry":
-            return shown(args[0]) + bracketed(shown(args[1]), "[]")
+            whole = bracketed(shown(args[0])) if _is_phrase(args[0]) else shown(args[0])
+            return whole + bracketed(shown(args[1]), "[]")
         case "text":
             return words(f'"{node.value}"')
         case "digits":
@@ -158,8 +159,12 @@ def _with_terms_shown(node: Node) -> Node:
     if node.op not in _TERMS:
         return node._replace(args=tuple(map(_with_terms_shown, node.args)))
     term = shown(node)
-    is_phrase = node.op == "call" and " " in node.value.words
-    return Node("shown", (), bracketed(term) if is_phrase else term)
+    return Node("shown", (), bracketed(term) if _is_phrase(node) else term)
+
+
+def _is_phrase(node: Node) -> bool:
+    """Whether it is shown in words, whose end only a bracket can mark."""
+    return node.op == "call" and " " in node.value.words
 
 
 def _as_names(node: Node) -> Node:

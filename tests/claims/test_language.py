@@ -240,3 +240,8 @@ def test_a_question_is_one_row_and_a_slow_one_hides_no_other(monkeypatch):
 def test_the_manual_lists_every_question():
     manual = (Path(__file__).parents[2] / "docs/claims.md").read_text(encoding="utf-8")
     assert {row.name for row in table.QUESTIONS} <= set(re.findall(r"(\w+)\(", manual))
+
+
+def test_an_entry_of_a_phrase_is_not_shown_as_an_entry_of_its_last_word():
+    found = decide("flow(m, 0, 10)[1] < 1", models={"m": loads("x' = -x")})
+    assert "(the state of m from 0 at time 10)[1]" in str(found)

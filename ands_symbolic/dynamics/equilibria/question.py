@@ -21,7 +21,7 @@ from ...fields.zeros.equilibrium import Equilibrium
 from ...fields.zeros.inventory import Inventory, ZeroPlan
 from ...fields.zeros.regular import oblique
 from ...fields.zeros.space import rough_box
-from ...model.enclosures import enclosures, vector_text
+from ...model.enclosures import enclosures
 from ...model.pair import Pair, as_system
 from ...model.representation import Representation
 from ...model.result import BALL_ARITHMETIC, KRAWCZYK, Json, counted, shortened
@@ -67,7 +67,8 @@ class Equilibria(Verdict):
 
     def lines(self) -> list[str]:
         near = [f"nearest to your point: {self.equilibria[k]}" for k in self.nearest]
-        left = [f"left over: {vector_text(box, None)}" for box in self.remaining]
+        sides = (shortened([side.text(None) for side in box]) for box in self.remaining)
+        left = [f"left over: ({', '.join(texts)})" for texts in sides]
         return [*shortened(list(map(repr, self.equilibria)), 100), *near, *left]
 
     def evidence(self) -> tuple[str, Json]:

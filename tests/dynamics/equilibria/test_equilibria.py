@@ -259,3 +259,8 @@ def test_eigenvalues_near_the_axis_are_told_apart_in_a_large_model():
     [origin] = equilibria(loads(slow + rest)).equilibria
     assert (origin.unstable, origin.hyperbolic) == (2, True)
     assert origin.eigenvalues[0].real.contains("1e-30") and origin.eigenvalues[0].real.rad < 1e-40
+
+
+def test_a_box_that_is_left_over_is_printed_in_part_for_many_states():
+    found = equilibria(network(1, 40), timeout=1e-9)
+    assert "... and 28 more)" in str(found) and len(found.remaining[0]) == 40
