@@ -6,13 +6,12 @@ branches where it notices a crossing. Both are timed by the processor's clock, a
 
 import contextlib
 import io
-import time
 import warnings
 
 import numpy as np
 import pycont
 from scipy.optimize import fsolve
-from timing import table
+from timing import table, timed
 
 from ands_symbolic import bifurcations, check, loads
 
@@ -62,11 +61,6 @@ CASES = {
         for n, seed in [(3, 100), (5, 100), (5, 101), (5, 102), (5, 103), (8, 100)]
     },
 }
-
-
-def timed(work):
-    start = time.process_time()
-    return work(), time.process_time() - start
 
 
 def continued(f, n, span):

@@ -9,14 +9,13 @@ named. Times are CPU seconds on one core.
 import os
 import statistics
 import sys
-import time
 import warnings
 from itertools import count, product
 from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
-from timing import table
+from timing import table, timed
 
 from ands_symbolic import equivalent, learn, load
 from ands_symbolic.fields.of_model import to_numpy
@@ -48,11 +47,6 @@ SAMPLINGS = {
 
 def fit(data, hidden, seed=0):
     return learn(data, hidden=hidden, seed=seed, timeout=LEARN_SECONDS)
-
-
-def timed(work, *args, **options):
-    start = time.process_time()
-    return work(*args, **options), time.process_time() - start
 
 
 def recovered(name):
