@@ -157,7 +157,7 @@ DOUBLINGS = "".join(f"a{k + 1} = a{k}*a{k}\n" for k in range(60))
         ("x' = -x + tanh(x), (3.1a)", "remove any number of the equation"),
         ("x' = -x + 3  (2)\n  + tanh(x)", "line 1, column 14: (2) looks like the number"),
         ("E' = tanh(16E-12I)\nI' = E", "column 11: 16E-12 is ambiguous beside the state E"),
-        ("w = 2E1\nE1' = w", "write 2*E1 or 2*10^1"),
+        ("w = 2E1\nE1' = w", "write 2*E1 or (2*10^1)"),
         ("g(u) = tanh(λu)\nx' = g(x)", "for a product, write λ*u"),
         ("τ_1 = 2\ntau1*x' = -x", "tau1 has no value, but τ_1 has"),
         ("x' = σ(x)", "add a line such as σ(u) = 1/(1 + exp(-u))"),
