@@ -12,8 +12,11 @@ import numpy as np
 import pytest
 from gmpy2 import mpq
 
+from ands_symbolic.fields.expression import ExpressionField
 from ands_symbolic.fields.layered_arrays import ArrayAffine
 from ands_symbolic.flows.sets import forms
+from ands_symbolic.flows.sets.course import Course
+from ands_symbolic.flows.sets.cover import between_corners
 from ands_symbolic.flows.sets.expansions import UnitExpansion, expansion
 from ands_symbolic.flows.sets.forms import Deviations, Forms, Outputs, SetProgram, Weights
 from ands_symbolic.flows.sets.pieces import Cut, part
@@ -121,6 +124,13 @@ def test_a_piece_of_a_box(rng, radius):
         assert piece.rad <= radius / 8 + TIGHT
 
 
+def test_the_corners_of_a_box_that_was_rounded_outward():
+    course = Course.of(ExpressionField.read("x' = 0*x"), mpq(1))
+    tubes = between_corners(course, BallArray.between(np.zeros(1), np.ones(1))).tubes
+    for corner, tube in enumerate(tubes):
+        assert covers(tube.end.deviation(), abs(exact(tube.end.polynomial[:, 0]) - corner))
+
+
 def test_a_part_of_a_sweep(rng):
     for path, first, last in sparse(rng, (8, 3), (8,), (8,)):
         shares = np.sort(rng.integers(2**50, size=2)) / 2**50
@@ -152,7 +162,7 @@ def test_the_deviation_of_a_set():
 
 def test_the_image_of_a_set(rng):
     for G, rest, residual in sparse(rng, (2, 1), (2,), (8,)):
-        linear, rest, residual = drawn(rng, 8, 2), abs(rest), abs(residual)
+        linear, rest, residual = drawn(rng, 8, 2), abs(rest) * LOST, abs(residual)
         program = returning(Forms(np.zeros((8, 3)), linear, 0 * linear, residual))
         found = StateSet(TERMS, np.zeros((2, 1)), G, rest).mapped(program).generators
         missed = sizes(exact(linear) @ exact(G) - exact(found[:, :1]))
@@ -164,12 +174,12 @@ def test_the_image_of_a_set(rng):
 def test_fewer_generators_of_a_flat_set(rng):
     """A set in the plane holds another if it reaches as far across each of its own sides."""
     for _ in range(60):
-        G = np.outer(drawn(rng, 2), [1, 0, 0, 0, 0])
-        found = StateSet(TERMS, np.zeros((2, 1)), G, np.zeros(2)).reduced(4)
+        G = np.outer(drawn(rng, 2), [1, 0, 0])
+        found = StateSet(TERMS, np.zeros((2, 1)), G, np.zeros(2)).reduced(2)
         kept = exact(np.hstack([found.generators, np.diag(found.rest)]))
         across = kept[::-1].T * [1, -1]
         assert (sizes(across @ exact(G)) <= sizes(across @ kept)).all()
-        assert found.rest.max() < TIGHT
+        assert 0 < found.rest.max() < TIGHT
 
 
 # Forms
@@ -244,6 +254,11 @@ def test_a_function_of_a_form(rng, monkeypatch):
             kept += (exact(units.slopes[0]) + tau * exact(units.turns[0])) * delta
             assert covers(safe(units.error), abs(true - kept))
         assert units.error.max() < TIGHT
+
+
+def test_a_function_is_expanded_as_far_as_its_argument_reaches(monkeypatch):
+    """``expanded`` checks that. Here the deviation is lost in a sum with the pace."""
+    expanded(monkeypatch, np.zeros((6, 1)), np.array([1 / LOST]), np.ones(1))
 
 
 def test_a_unit_with_a_huge_coefficient_is_its_range(monkeypatch):
