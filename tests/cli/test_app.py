@@ -11,7 +11,7 @@ from oracles.command import EXAMPLES, ands
 
 from ands_symbolic import Undecided
 from ands_symbolic.cli.app import COMMANDS, command_function, run
-from ands_symbolic.cli.commands import algebra
+from ands_symbolic.cli.commands import algebra, show
 from ands_symbolic.runtime.budget import spend
 
 MODEL = EXAMPLES / "example3.ands"
@@ -77,7 +77,7 @@ def test_a_failure_is_no_answer(error, code, monkeypatch):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(algebra, "load_system", fail)
+    monkeypatch.setattr(show, "load_system", fail)
     outcome = ands("show", MODEL)
     assert (outcome.status, outcome.out, bool(outcome.err)) == (code, "", code == 70)
 
