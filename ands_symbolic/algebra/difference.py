@@ -15,10 +15,19 @@ from ..exact.decide import vanishes
 from ..exact.enclosure import Enclosure
 from ..exact.limits import FINE_BITS, QUICK_BITS, SATURATED
 from ..exact.pacing import paced
-from ..exact.reading import Matrix, Vector
 from ..exact.real import HALF, ONE, ZERO, Scalar, dot, total
 from ..exact.sums import tanh_sum
-from ..exact.vectors import added, as_key, negated, nonzeros, stored_in, unit_vector, zeros
+from ..exact.vectors import (
+    Matrix,
+    Vector,
+    added,
+    as_key,
+    negated,
+    nonzeros,
+    stored_in,
+    unit_vector,
+    zeros,
+)
 from ..exact.writing import brief, text
 from ..model.display import affine
 from ..model.representation import Representation

@@ -11,8 +11,7 @@ from typing import overload
 from ..exact.codes import codes
 from ..exact.decide import vanishes
 from ..exact.pacing import paced
-from ..exact.reading import Vector
-from ..exact.vectors import differences, negated, vector_sum
+from ..exact.vectors import Vector, differences, negated, vector_sum
 from ..formats.matrices import to_json
 from ..model.activations import TANH
 from ..model.change import kinds_of_change

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, overload
 
 from ..exact.pacing import paced
-from ..exact.reading import Matrix, Vector
-from ..exact.vectors import added, negated, vector_sum
+from ..exact.vectors import Matrix, Vector, added, negated, vector_sum
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.result import Json

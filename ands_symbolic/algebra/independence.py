@@ -16,10 +16,11 @@ from ..exact.balls import ball_sign, enclose, precision, rising
 from ..exact.codes import Code, codes
 from ..exact.functions import derivative, substitute
 from ..exact.limits import FINE_BITS, MAX_DETERMINANT_BITS
-from ..exact.reading import Matrix, Reader, Vector, listed
+from ..exact.reading import Reader, listed
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter
 from ..exact.spelling import doubts
 from ..exact.tokens import checked_name
+from ..exact.vectors import Matrix, Vector
 from ..exact.writing import combination, text
 from ..model.activations import ACTIVATIONS, Activation, activation_named
 from ..model.display import affine

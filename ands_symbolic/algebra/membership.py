@@ -10,8 +10,9 @@ from typing import Any
 from ..exact.decide import is_zero
 from ..exact.functions import domain_of
 from ..exact.linear import ZeroTest, matrix_product, null_space, solve
-from ..exact.reading import Matrix, Reader, Vector
+from ..exact.reading import Reader
 from ..exact.real import ZERO, Scalar, parameters
+from ..exact.vectors import Matrix, Vector
 from ..exact.writing import text
 from ..formats.matrices import to_json
 from ..model.display import MOST_ENTRIES, literal

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from ..exact.codes import Code, codes
 from ..exact.decide import vanishes
 from ..exact.pacing import paced
-from ..exact.reading import Vector
 from ..exact.real import Scalar
 from ..exact.sparse import Sparse
 from ..exact.vectors import (
+    Vector,
     added,
     as_key,
     negated,

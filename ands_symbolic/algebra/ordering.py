@@ -11,10 +11,9 @@ from ..exact.balls import enclose, precision
 from ..exact.decide import sample, sign
 from ..exact.limits import QUICK_BITS
 from ..exact.pacing import paced
-from ..exact.reading import Vector
 from ..exact.real import Scalar, parameters
 from ..exact.surds import are_surds, bounds
-from ..exact.vectors import differences, mapped, negated, stored
+from ..exact.vectors import Vector, differences, mapped, negated, stored
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..runtime.budget import spend

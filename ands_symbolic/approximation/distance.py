@@ -14,8 +14,8 @@ from gmpy2 import mpq
 from ..exact.decide import by_value
 from ..exact.enclosure import Enclosure
 from ..exact.points import Box
-from ..exact.reading import Vector
 from ..exact.real import ZERO, Scalar
+from ..exact.vectors import Vector
 from ..exact.writing import brief, text
 from ..fields.distance import (
     RESTS_ON,

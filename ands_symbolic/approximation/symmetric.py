@@ -10,8 +10,8 @@ import numpy as np
 from ..algebra.canonical import tidied
 from ..algebra.coordinates.symmetries import symmetries
 from ..exact.linear import identity, matrix_product, solve
-from ..exact.reading import Matrix, Vector
 from ..exact.real import total
+from ..exact.vectors import Matrix, Vector
 from ..fields.distance import is_symmetry
 from ..fields.field import FloatField
 from ..fields.network import NetworkField

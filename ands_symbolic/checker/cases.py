@@ -12,11 +12,11 @@ from typing import Any
 from ..exact.conditions import Condition
 from ..exact.decide import is_zero, sign
 from ..exact.functions import domain_of, substitute
-from ..exact.reading import Matrix, Reader, Vector
+from ..exact.reading import Reader
 from ..exact.real import Scalar, atoms, parameter, parameters
 from ..exact.regions import Region, conditions_in, meet, outside
 from ..exact.tokens import checked_name
-from ..exact.vectors import mapped
+from ..exact.vectors import Matrix, Vector, mapped
 from ..exact.writing import brief
 from ..model.representation import Representation
 from ..model.result import Z3, Json

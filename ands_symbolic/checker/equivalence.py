@@ -5,9 +5,8 @@ from __future__ import annotations
 from ..exact.balls import ball_sign
 from ..exact.enclosure import Enclosure
 from ..exact.points import point
-from ..exact.reading import Matrix
 from ..exact.sums import tanh_sum
-from ..exact.vectors import added, negated, zeros
+from ..exact.vectors import Matrix, added, negated, zeros
 from ..model.representation import Representation, in_one_activation
 from ..model.result import Json
 from .cases import CaseSplit

@@ -17,8 +17,8 @@ from ..exact.limits import AMPLE_BITS, QUICK_BITS
 from ..exact.linear import Rows, is_rational, matrix_product, null_space
 from ..exact.pacing import paced
 from ..exact.points import number, point
-from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, dot
+from ..exact.vectors import Vector
 from ..exact.writing import brief
 from ..formats.matrices import from_json
 from ..model.leak import rates

@@ -10,9 +10,10 @@ from ..exact.decide import is_zero, vanishes
 from ..exact.functions import substitute
 from ..exact.limits import FINE_BITS, MAX_DETERMINANT_BITS
 from ..exact.points import point
-from ..exact.reading import Matrix, Reader
+from ..exact.reading import Reader
 from ..exact.real import ONE, dot, parameter, parameters_in, total
 from ..exact.tokens import checked_name
+from ..exact.vectors import Matrix
 from ..formats.matrices import written
 from ..model.activations import Activation, activation_named
 from ..model.display import affine

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from ..exact.decide import is_zero
 from ..exact.linear import matrix_product, rank
-from ..exact.reading import Matrix, Reader
+from ..exact.reading import Reader
 from ..exact.real import ZERO, dot
 from ..exact.regions import meet
+from ..exact.vectors import Matrix
 from ..model.pair import Pair
 from ..model.representation import Representation
 from ..model.result import Json

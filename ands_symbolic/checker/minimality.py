@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from ..exact.codes import codes
 from ..exact.decide import is_zero
 from ..exact.pacing import paced
-from ..exact.reading import Vector
 from ..exact.real import parameters_in
-from ..exact.vectors import as_key, negated, stored, stored_in
+from ..exact.vectors import Vector, as_key, negated, stored, stored_in
 from ..model.activations import Activation
 from ..model.representation import Representation
 from ..model.result import Json

@@ -7,10 +7,9 @@ from itertools import pairwise
 from ..exact.decide import sign
 from ..exact.functions import domain_of
 from ..exact.pacing import paced
-from ..exact.reading import Vector
 from ..exact.real import ZERO
 from ..exact.regions import meet
-from ..exact.vectors import differences, zeros
+from ..exact.vectors import Vector, differences, zeros
 from ..model.representation import Representation
 from ..model.result import Json, shortened
 from .cases import CaseSplit

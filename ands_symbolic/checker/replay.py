@@ -9,8 +9,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from ..exact.pacing import paced
-from ..exact.reading import Vector
-from ..exact.vectors import added, negated, scaled, vector_sum, zeros
+from ..exact.vectors import Vector, added, negated, scaled, vector_sum, zeros
 from ..model.representation import Representation
 from .claim import Rejected, confirm, field
 from .models import equal

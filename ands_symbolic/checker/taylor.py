@@ -17,9 +17,9 @@ from ..exact.fold import Fold
 from ..exact.linear import Rows
 from ..exact.pacing import paced
 from ..exact.points import point
-from ..exact.reading import Vector
 from ..exact.real import ONE, UNIT, Atom, Real, Scalar, dot, parts
 from ..exact.surds import are_surds
+from ..exact.vectors import Vector
 from ..model.representation import Representation
 from .claim import confirm, field
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from gmpy2 import mpq
 
-from ..exact.reading import Vector
 from ..exact.real import Scalar
+from ..exact.vectors import Vector
 from ..fields.numeric import to_float
 from ..model.representation import Representation
 from ..runtime.budget import current

@@ -23,9 +23,9 @@ from ..exact.balls import enclose
 from ..exact.fold import Fold
 from ..exact.linear import Rows
 from ..exact.pacing import paced
-from ..exact.reading import Vector
 from ..exact.real import ONE, UNIT, Atom, Real, Scalar, atoms, dot, parts
 from ..exact.surds import are_surds
+from ..exact.vectors import Vector
 from ..model.activations import TANH
 from ..model.representation import Representation
 from ..runtime.budget import spend

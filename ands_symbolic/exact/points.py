@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 
 from ..runtime.errors import BadInput, OutOfTime, Undecided
 from .functions import require
-from .reading import Reader, Vector, at_fault, listed
+from .reading import Reader, at_fault, listed
 from .real import Scalar, parameters
 from .tokens import split_commas
+from .vectors import Vector
 
 Box: TypeAlias = "tuple[tuple[Scalar, Scalar], ...]"
 

@@ -30,9 +30,7 @@ from .symbol_assumptions import sign_conditions
 from .syntax import Node, parse
 from .tensors import plain_array
 from .tokens import checked_name
-from .vectors import Matrix as Matrix
-from .vectors import Vector as Vector
-from .vectors import from_entries
+from .vectors import Matrix, Vector, from_entries
 
 _RATIONAL_TYPES = {int, Fraction, mpq, mpz}
 _STEPS_PER_TERM = 100

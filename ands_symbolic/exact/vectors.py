@@ -55,6 +55,11 @@ def unit_vector(n: int, i: int) -> Vector:
     return sparse_row(n + 1, [(i, ONE)])
 
 
+def as_matrix(rows: Iterable[Iterable[Scalar]]) -> Matrix:
+    """The rows as vectors. One that is sparse stays so."""
+    return tuple([row if isinstance(row, Sparse) else tuple(row) for row in rows])
+
+
 def stored(v: Iterable[Any]) -> Iterable[Any]:
     """The entries in order, perhaps without the zeros."""
     return v.values if isinstance(v, Sparse) else v
@@ -112,6 +117,13 @@ def negated(v: Vector) -> Vector:
 
 def scaled(v: Vector, factor: Scalar) -> Vector:
     return mapped(lambda x: x * factor, v)
+
+
+def scaled_rows(rows: Iterable[Sequence[Scalar]], factor: Scalar) -> Matrix:
+    matrix = as_matrix(rows)
+    if factor == 1 or not matrix:
+        return matrix
+    return tuple([scaled(row, factor) for row in paced(matrix, 4 * row_cost(matrix))])
 
 
 def vector_sum(vectors: Sequence[Vector]) -> Vector:

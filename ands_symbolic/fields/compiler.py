@@ -16,7 +16,7 @@ from ..exact.trees import names_of
 from ..model.activations import BY_FUNCTION
 from ..model.functions import ELEMENTARY, FORMULAS, formula
 from ..runtime.budget import spend
-from .program import Builder, Combination, Program, as_constant, constant, scaled, total
+from .program import Builder, Combination, Program, as_constant, constant, multiple, total
 
 
 def compiled(
@@ -51,7 +51,7 @@ class _Compiler(Builder):
             case "add":
                 return total(args)
             case "neg":
-                return scaled(args[0], -ONE)
+                return multiple(args[0], -ONE)
             case "mul":
                 return self._product_of(args)
             case "sqrt":
@@ -66,8 +66,8 @@ class _Compiler(Builder):
                 return self.apply(op, args[0])
         if (form := BY_FUNCTION[node.op].in_tanh) is None:
             return self.apply(node.op, args[0])
-        tanh = self.apply("tanh", scaled(args[0], form.steepness))
-        return total([constant(form.offset), scaled(tanh, form.height)])
+        tanh = self.apply("tanh", multiple(args[0], form.steepness))
+        return total([constant(form.offset), multiple(tanh, form.height)])
 
     def _product_of(self, factors: list[Combination]) -> Combination:
         """The numbers come last, so that 2xy and 3xy share their product."""

@@ -15,9 +15,9 @@ from ..exact.decide import by_value, representatives, sign, vanishes
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.pacing import paced
 from ..exact.points import Box
-from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, total
 from ..exact.trees import named, weighted_sum
+from ..exact.vectors import Vector
 from ..exact.writing import brief
 from ..model.change import Change
 from ..model.parameters import unused_names
@@ -162,7 +162,7 @@ def written_box(box: Box) -> str:
 def _layered_difference(first: Field, second: Field) -> LayeredField:
     builder = program.Builder(first.n)
     sides = (builder.outputs_of(program_of(field)) for field in (first, second))
-    gaps = [program.total([x, program.scaled(y, -ONE)]) for x, y in zip(*sides, strict=True)]
+    gaps = [program.total([x, program.multiple(y, -ONE)]) for x, y in zip(*sides, strict=True)]
     return LayeredField(builder.program(gaps))
 
 

@@ -19,8 +19,8 @@ from numpy.typing import ArrayLike
 
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.pacing import paced
-from ..exact.reading import Vector
 from ..exact.real import Scalar
+from ..exact.vectors import Vector
 from ..model.activations import TANH, Activation
 from ..numerics import elementary
 from ..numerics.arrays import BallArray

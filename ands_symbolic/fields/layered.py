@@ -10,8 +10,8 @@ from flint import arb, arb_mat, ctx
 
 from ..exact.balls import enclose, precision
 from ..exact.pacing import paced
-from ..exact.reading import Vector
 from ..exact.real import Scalar
+from ..exact.vectors import Vector
 from ..numerics.boxes import BallVector, column, finite, identity
 from ..numerics.relaxation import Relaxation
 from ..runtime.budget import spend

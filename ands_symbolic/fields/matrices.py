@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..exact.reading import Matrix, Vector
-from ..exact.vectors import stored
+from ..exact.vectors import Matrix, Vector, stored
 from ..model.activations import Activation
 from ..model.representation import Representation
 

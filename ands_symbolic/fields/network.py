@@ -13,9 +13,8 @@ from ..exact.functions import derivative, substitute
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.linear import matrix_product
 from ..exact.pacing import paced
-from ..exact.reading import Vector
 from ..exact.real import ONE, ZERO, Scalar, dot, parameter
-from ..exact.vectors import transposed
+from ..exact.vectors import Vector, transposed
 from ..model.activations import TANH, Activation
 from ..model.representation import Representation
 from ..numerics.arrays import BallArray

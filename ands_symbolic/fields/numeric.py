@@ -11,9 +11,8 @@ from ..exact.balls import enclose, precision, rising
 from ..exact.decide import vanishes
 from ..exact.limits import MAX_HOPEFUL_BITS
 from ..exact.pacing import paced
-from ..exact.reading import Matrix
 from ..exact.real import Real, Scalar
-from ..exact.vectors import has_sparse, nonzeros
+from ..exact.vectors import Matrix, has_sparse, nonzeros
 from ..exact.writing import brief
 from ..formats.matrices import Model
 from ..model.activations import Activation

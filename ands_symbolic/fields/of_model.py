@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from ..exact.reading import Matrix
 from ..exact.real import ZERO
-from ..exact.vectors import sparse_row, transposed
+from ..exact.vectors import Matrix, sparse_row, transposed
 from ..model.activations import BY_FUNCTION, TANH
 from ..model.pair import as_representation
 from ..model.representation import Representation

@@ -16,8 +16,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from ..exact.pacing import paced
-from ..exact.reading import Matrix, Vector
 from ..exact.real import ONE, ZERO, Scalar, dot
+from ..exact.vectors import Matrix, Vector
 
 PRODUCT = "product"
 PARTIAL = frozenset({"log", "inv"})
@@ -54,7 +54,7 @@ class Affine(NamedTuple):
         """Its rows, where each value is a combination of others."""
         read = [values[k] for k in self.columns]
         return [
-            total([constant(bias), *map(scaled, read, row)])
+            total([constant(bias), *map(multiple, read, row)])
             for row, bias in zip(paced(self.weights, len(read) + 1), self.bias, strict=True)
         ]
 
@@ -97,7 +97,7 @@ def as_constant(x: Combination) -> Scalar | None:
     return x.get(CONSTANT, ZERO) if len(x) == (CONSTANT in x) else None
 
 
-def scaled(x: Combination, factor: Scalar) -> Combination:
+def multiple(x: Combination, factor: Scalar) -> Combination:
     return {k: weight * factor for k, weight in x.items()} if factor else {}
 
 
@@ -143,7 +143,7 @@ class Builder:
     def product(self, left: Combination, right: Combination) -> Combination:
         for one, other in ((left, right), (right, left)):
             if (factor := as_constant(one)) is not None:
-                return scaled(other, factor)
+                return multiple(other, factor)
         return self.apply(PRODUCT, left, right)
 
     def outputs_of(self, program: Program) -> list[Combination]:

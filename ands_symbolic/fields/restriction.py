@@ -14,8 +14,8 @@ from flint import arb
 from ..exact.balls import enclose
 from ..exact.linear import echelon, is_rational, null_space
 from ..exact.points import Box
-from ..exact.reading import Matrix, Vector
 from ..exact.real import ONE, Scalar, dot
+from ..exact.vectors import Matrix, Vector
 from ..model.activations import BY_FUNCTION
 from ..numerics.arrays import BallArray, arithmetic
 from ..numerics.boxes import BallVector

@@ -10,8 +10,8 @@ from flint import arb_mat
 
 from ..exact import points
 from ..exact.balls import enclose, precision
-from ..exact.reading import Vector
 from ..exact.real import Scalar
+from ..exact.vectors import Vector
 from ..fields.field import Field
 from ..fields.network import NetworkField
 from ..model.pair import Pair, as_representation

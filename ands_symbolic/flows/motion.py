@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..exact import points
-from ..exact.reading import Vector
 from ..exact.real import ZERO
+from ..exact.vectors import Vector
 from ..fields.field import Field
 from ..fields.numeric import to_float
 from ..fields.of_model import field_of

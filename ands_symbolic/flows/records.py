@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..exact.balls import to_mpq
-from ..exact.reading import Vector
+from ..exact.vectors import Vector
 from ..exact.writing import text
 from ..formats.matrices import AnyModel, to_json
 from ..model.result import Json

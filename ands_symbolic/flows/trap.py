@@ -20,7 +20,7 @@ from ..exact.real import ONE
 from ..fields.field import Field
 from ..fields.layered import LayeredField
 from ..fields.of_model import program_of
-from ..fields.program import Builder, Combination, constant, scaled, total
+from ..fields.program import Builder, Combination, constant, multiple, total
 from ..numerics.arrays import BallArray, arithmetic
 from ..numerics.gronwall import grown, logarithmic_norm
 from ..numerics.jets import monomials
@@ -82,7 +82,7 @@ def _functions(target: Field, plan: TrapPlan) -> list[LayeredField]:
     """V, -V and V' + rate·V, exactly."""
     builder, sizes = Builder(target.n), [1 / mpq(r) for r in plan.radii.tolist()]
     sides = zip(builder.variables, plan.middle.tolist(), sizes, strict=True)
-    s = [scaled(total([x, constant(-mpq(middle))]), size) for x, middle, size in sides]
+    s = [multiple(total([x, constant(-mpq(middle))]), size) for x, middle, size in sides]
 
     def power(factors: Sequence[int]) -> Combination:
         return functools.reduce(builder.product, (s[j] for j in factors), constant(ONE))
@@ -90,17 +90,17 @@ def _functions(target: Field, plan: TrapPlan) -> list[LayeredField]:
     terms = list(
         zip(monomials(target.n, DEGREE), map(mpq, plan.coefficients.tolist()), strict=True)
     )
-    V = total(scaled(power(m), c) for m, c in terms)
-    falling = [scaled(V, mpq(plan.rate))]
+    V = total(multiple(power(m), c) for m, c in terms)
+    falling = [multiple(V, mpq(plan.rate))]
     for j, velocity in enumerate(builder.outputs_of(program_of(target))):
         slope = total(
-            scaled(power(m[:k] + m[k + 1 :]), c * sizes[j])
+            multiple(power(m[:k] + m[k + 1 :]), c * sizes[j])
             for m, c in terms
             for k in range(len(m))
             if m[k] == j
         )
         falling.append(builder.product(slope, velocity))
-    return [LayeredField(builder.program([f])) for f in (V, scaled(V, -ONE), total(falling))]
+    return [LayeredField(builder.program([f])) for f in (V, multiple(V, -ONE), total(falling))]
 
 
 def _is_negative(f: LayeredField, box: BallArray) -> bool:

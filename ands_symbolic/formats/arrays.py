@@ -12,8 +12,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..exact.reading import Matrix
 from ..exact.real import Real
+from ..exact.vectors import Matrix
 from ..model.pair import Pair
 from ..model.system import SmoothSystem
 from ..runtime.errors import BadInput

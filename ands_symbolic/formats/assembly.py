@@ -9,9 +9,8 @@ from itertools import chain
 from typing import TypeAlias
 
 from ..exact.pacing import paced
-from ..exact.reading import Matrix
 from ..exact.real import Real, Scalar, total
-from ..exact.vectors import from_entries
+from ..exact.vectors import Matrix, from_entries
 from ..model.activations import BY_FUNCTION, TANH, Activation
 from ..model.representation import Representation
 from ..runtime.budget import spend

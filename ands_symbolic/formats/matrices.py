@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 from ..exact.ambiguity import read_stored
 from ..exact.conditions import Condition
 from ..exact.pacing import paced
-from ..exact.reading import Matrix, Reader
-from ..exact.vectors import is_thin, nonzeros, row_cost, stored_in
+from ..exact.reading import Reader
+from ..exact.vectors import Matrix, is_thin, nonzeros, row_cost, stored_in
 from ..exact.writing import text
 from ..model.pair import Pair, read_full_matrix
 from ..model.parameters import declared_names, refuse_doubtful_names

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..exact.reading import Matrix
 from ..exact.syntax import Node
 from ..exact.trees import named, substituted, weighted_sum
+from ..exact.vectors import Matrix
 from ..model.parameters import unused_names
 from ..model.representation import Representation
 from ..model.system import SmoothSystem

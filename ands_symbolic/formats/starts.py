@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..exact.reading import Vector
+from ..exact.vectors import Vector
 from ..runtime.errors import BadInput
 from .disk import FilePath, naming, read_text
 from .exact_columns import exact_columns, is_filler

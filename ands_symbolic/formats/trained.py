@@ -8,13 +8,13 @@ from itertools import pairwise
 from typing import Any, Literal, TypeAlias
 
 from ..exact.linear import matrix_product
-from ..exact.reading import Matrix, Reader, Vector
+from ..exact.reading import Reader
 from ..exact.real import ONE, ZERO, Scalar, parameter, parameters_in
 from ..exact.syntax import Node
 from ..exact.tensors import plain_array
 from ..exact.tokens import SMOOTH_FUNCTIONS, checked_name
 from ..exact.trees import named, weighted_sum, written
-from ..exact.vectors import transposed
+from ..exact.vectors import Matrix, Vector, transposed
 from ..model.activations import BY_FUNCTION, activation_named
 from ..model.leak import diagonal, read_linear_part
 from ..model.representation import Representation, numbered

@@ -25,9 +25,9 @@ from ..exact.linear import (
     solve,
 )
 from ..exact.pacing import paced
-from ..exact.reading import Matrix, Reader, Vector
+from ..exact.reading import Reader
 from ..exact.real import ONE, ZERO, Scalar, dot, parameters, parameters_in
-from ..exact.vectors import scaled, unit_vector
+from ..exact.vectors import Matrix, Vector, scaled, unit_vector
 from ..exact.writing import brief, text
 from ..runtime.budget import Budget
 from ..runtime.errors import BadInput, Undecided, quoted

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ..exact.pacing import paced
-from ..exact.reading import Matrix, Vector
 from ..exact.real import UNIT, Real, Scalar, parameter
-from ..exact.vectors import nonzeros
+from ..exact.vectors import Matrix, Vector, nonzeros
 from ..exact.writing import combination, text
 from ..runtime.turn import exclusive
 from .activations import Activation

@@ -14,9 +14,8 @@ from ..exact.decide import vanishes
 from ..exact.limits import MAX_ENTRIES
 from ..exact.linear import matrix_product
 from ..exact.pacing import paced
-from ..exact.reading import Matrix, Vector
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, parameter, parameters_in, total
-from ..exact.vectors import has_sparse, nonzeros, stored_in, transposed, unit_vector
+from ..exact.vectors import Matrix, Vector, has_sparse, nonzeros, stored_in, transposed, unit_vector
 from ..runtime.errors import BadInput
 from ..runtime.lazy import cached_property
 from .activations import ACTIVATIONS, TANH, Activation

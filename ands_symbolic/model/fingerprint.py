@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from itertools import chain
 
 from ..exact.pacing import batches
-from ..exact.reading import Matrix, Vector
 from ..exact.real import Real
-from ..exact.vectors import has_sparse, nonzeros, row_cost, stored_in
+from ..exact.vectors import Matrix, Vector, has_sparse, nonzeros, row_cost, stored_in
 from ..exact.writing import text
 from .pair import Pair
 from .representation import Representation

@@ -10,9 +10,9 @@ from ..exact.conditions import Condition
 from ..exact.decide import sign
 from ..exact.functions import require
 from ..exact.pacing import paced
-from ..exact.reading import Matrix, Reader, Vector, at_fault, listed
+from ..exact.reading import Reader, at_fault, listed
 from ..exact.real import ONE, ZERO, Scalar, parameters
-from ..exact.vectors import sparse_row
+from ..exact.vectors import Matrix, Vector, sparse_row
 from ..runtime.errors import BadInput, Undecided
 
 

@@ -12,9 +12,10 @@ from ..exact.decide import vanishes
 from ..exact.functions import derivative, substitute
 from ..exact.linear import matrix_product
 from ..exact.pacing import paced
-from ..exact.reading import Matrix, Reader, Vector, listed
+from ..exact.reading import Reader, listed
 from ..exact.real import ONE, ZERO, Scalar, dot, parameter, parameters, parameters_in
 from ..exact.spelling import doubts, skeleton
+from ..exact.vectors import Matrix, Vector
 from ..exact.writing import brief, text
 from ..runtime.errors import BadInput, quoted
 from ..runtime.lazy import cached_property

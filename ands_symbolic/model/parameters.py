@@ -13,11 +13,11 @@ from ..exact.conditions import Condition
 from ..exact.decide import is_zero
 from ..exact.functions import require, substitute
 from ..exact.limits import FINE_BITS, MAX_HOPEFUL_BITS
-from ..exact.reading import Matrix, Reader
+from ..exact.reading import Reader
 from ..exact.real import Scalar
 from ..exact.spelling import Names
 from ..exact.tokens import checked_name
-from ..exact.vectors import differences
+from ..exact.vectors import Matrix, differences
 from ..runtime.errors import BadInput, DependsOnParameters
 
 _HASHED_PLACES = 40

@@ -13,11 +13,13 @@ from ..exact.decide import sample, vanishes
 from ..exact.functions import substitute
 from ..exact.limits import MAX_ENTRIES
 from ..exact.pacing import paced
-from ..exact.reading import Matrix, Reader, Vector
+from ..exact.reading import Reader
 from ..exact.real import ONE, Real, dot, parameter, parameters_in, total
 from ..exact.spelling import doubts, is_word
 from ..exact.tokens import checked_name
 from ..exact.vectors import (
+    Matrix,
+    Vector,
     mapped,
     permuted,
     scaled,

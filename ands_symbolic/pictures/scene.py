@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from ..dynamics.equilibria.question import Equilibria, equilibria
 from ..exact.balls import enclose, precision
 from ..exact.points import Box
-from ..exact.reading import Vector
+from ..exact.vectors import Vector
 from ..fields.field import FloatField
 from ..fields.numeric import NumpyField, float_matrix, to_float
 from ..fields.of_model import field_of

@@ -8,9 +8,8 @@ from random import Random
 from gmpy2 import mpq
 
 from ..exact.linear import identity
-from ..exact.reading import Vector
 from ..exact.real import HALF, ONE, ZERO
-from ..exact.vectors import SHORTEST_SPARSE, is_thin, sparse_row, stored_in
+from ..exact.vectors import SHORTEST_SPARSE, Vector, is_thin, sparse_row, stored_in
 from ..model.change import Change, kinds_of_change
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..exact.reading import Vector
 from ..exact.real import Scalar
-from ..exact.vectors import added, negated, scaled, sparse_row, vector_sum, zeros
+from ..exact.vectors import Vector, added, negated, scaled, sparse_row, vector_sum, zeros
 from ..model.representation import Representation
 
 REDUNDANCIES = ("dead", "constant", "visible", "split", "cancelling")

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from gmpy2 import mpq
 
-from ..exact.reading import Matrix
+from ..exact.vectors import Matrix
 from ..model.leak import diagonal
 from ..model.representation import Representation
 from ..runtime.budget import spend

@@ -10,9 +10,10 @@ from matplotlib.figure import Figure
 
 from ..exact import points
 from ..exact.functions import require
-from ..exact.reading import Vector, listed
+from ..exact.reading import listed
 from ..exact.real import Scalar
 from ..exact.tokens import split_commas
+from ..exact.vectors import Vector
 from ..fields.numeric import float_matrix, to_float
 from ..formats.pictures import save_figure as save_figure
 from ..model.pair import Pair, as_system

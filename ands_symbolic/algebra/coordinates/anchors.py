@@ -12,12 +12,12 @@ from ...exact.codes import Code, codes
 from ...exact.linear import matrix_product
 from ...exact.pacing import batches, paced
 from ...exact.real import Scalar
-from ...exact.vectors import negated
+from ...exact.vectors import negated, scaled_rows
 from ...model.change import Change
 from ...runtime.errors import OutOfTime, Undecided
 from ..operations import sign_class
 from .form import FieldNormalForm, Pairs, quick_key, signed_rows
-from .rows import are_equal, dots, scaled
+from .rows import are_equal, dots
 from .search import Found, MatchingSearch
 
 _ANCHORS_PER_STATE = 4
@@ -103,7 +103,7 @@ def _refutation(
 
 def _loop_gains(first: FieldNormalForm, second: FieldNormalForm, s: Scalar) -> tuple[Code, Code]:
     """Labels for s·a_j·w_j in the first form, and a_k·w_k in the second."""
-    [ours] = scaled([dots(first.slopes, first.w)], s)
+    [ours] = scaled_rows([dots(first.slopes, first.w)], s)
     [gains] = codes([(*ours, *dots(second.slopes, second.w))])
     return gains[: first.r], gains[first.r :]
 

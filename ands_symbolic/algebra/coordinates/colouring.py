@@ -10,13 +10,12 @@ from typing import NamedTuple, TypeAlias
 from ...exact.codes import Code, codes
 from ...exact.linear import matrix_product
 from ...exact.pacing import paced
-from ...exact.reading import Matrix
 from ...exact.real import Scalar
-from ...exact.vectors import negated, transposed
+from ...exact.vectors import Matrix, negated, scaled_rows, transposed
 from ..operations import sign_class
 from .form import FieldNormalForm, Pairs
 from .invariants import Invariant, Pairing, of_units, pairing
-from .rows import applied, dots, scaled
+from .rows import applied, dots
 
 Colours: TypeAlias = list[int]
 """One for each *place*: the signed units +1, -1, +2, -2, ... of the first form, then the second."""
@@ -56,12 +55,12 @@ class Colouring:
             factor = s**invariant.degree
             if invariant.is_of_pairs:
                 ours, theirs = (pairing(form, invariant) for form in forms)
-                self._pairings[0].append(Pairing(scaled(ours.left, factor), ours.right))
+                self._pairings[0].append(Pairing(scaled_rows(ours.left, factor), ours.right))
                 self._pairings[1].append(theirs)
                 values = [x for found in self._pairings for x in dots(*found[-1])]
             else:
                 own, other = (of_units(form, invariant) for form in forms)
-                values = [*scaled([own], factor)[0], *other]
+                values = [*scaled_rows([own], factor)[0], *other]
             [labels] = codes([tuple(values)])
             flipped = negated(labels) if invariant.is_odd else labels
             keys = list(chain.from_iterable(zip(labels, flipped, strict=True)))

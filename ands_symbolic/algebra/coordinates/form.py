@@ -9,14 +9,13 @@ from typing import TypeAlias
 from ...exact.codes import Code, codes
 from ...exact.linear import Rows
 from ...exact.pacing import paced
-from ...exact.reading import Vector
 from ...exact.real import HALF, ONE, ZERO, total
-from ...exact.vectors import negated, transposed, unit_vector
+from ...exact.vectors import Vector, negated, scaled_rows, transposed, unit_vector
 from ...model.activations import TANH, Activation
 from ...model.representation import Representation
 from ...runtime.lazy import cached_property
 from ..operations import eliminate
-from .rows import is_generically_zero, scaled
+from .rows import is_generically_zero
 
 Pairs: TypeAlias = dict[int, int]
 """Units of one normal form, counted from 1, each with its partner in another.
@@ -117,8 +116,8 @@ def normal_form(mu: Representation) -> FieldNormalForm:
     return FieldNormalForm(
         reduced.linear,
         bias,
-        scaled(a, steepness),
-        scaled(w, height),
+        scaled_rows(a, steepness),
+        scaled_rows(w, height),
         [numbers[j] for j in kept],
         TANH if g.in_tanh else g,
     )

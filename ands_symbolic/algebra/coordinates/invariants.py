@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ...exact.linear import Rows, echelon, matrix_product, null_space, solve, trace
-from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar, dot, total
-from ...exact.vectors import transposed
+from ...exact.vectors import Vector, transposed
 from ...model.result import Json
 from ...runtime.errors import Undecided
 from .form import FieldNormalForm
-from .rows import added, applied, dots, is_generically_zero
+from .rows import added_rows, applied, dots, is_generically_zero
 
 
 class Total(NamedTuple):
@@ -132,7 +131,7 @@ def _offsets(form: FieldNormalForm, power: int) -> Vector:
     arguments = _least(form.slopes, biases)
     if not power:
         return arguments
-    [centre] = transposed(_solved(form.slopes, transposed(added([arguments], [biases], -ONE))))
+    [centre] = transposed(_solved(form.slopes, transposed(added_rows([arguments], [biases], -ONE))))
     drifts = applied(form.slopes, applied(form.affine_part[1:], (ONE, *centre)))
     if unseen := null_space(form.slopes, form.n, is_generically_zero):
         moves = matrix_product(form.slopes, matrix_product(form.linear, transposed(unseen)))
@@ -146,7 +145,7 @@ def _least(rows: Rows, constants: Vector) -> Vector:
         return constants
     left, right = _projection(rows)
     return tuple(
-        added([constants], [applied(left, applied(transposed(right), constants))], -ONE)[0]
+        added_rows([constants], [applied(left, applied(transposed(right), constants))], -ONE)[0]
     )
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE
+from ...exact.vectors import Matrix, Vector
 from ...model.change import Change
 from ...runtime.lazy import cached_property
 

@@ -26,13 +26,13 @@ from ...exact.linear import (
     solve,
 )
 from ...exact.real import ONE, ZERO, Scalar, total
-from ...exact.vectors import transposed
+from ...exact.vectors import scaled_rows, transposed
 from ...model.change import Change
 from ...runtime.errors import Undecided
 from . import sylvester
 from .form import FieldNormalForm, Pairs, signed_rows
 from .inverse import inverse_of
-from .rows import added, are_equal, is_generically_zero, scaled
+from .rows import added_rows, are_equal, is_generically_zero
 
 Failure: TypeAlias = Literal["forward", "backward", "similarity", "every scale"]
 """The equations have no solution; those for the inverse have none; s M₁ and M₂ are not similar;
@@ -83,7 +83,7 @@ class ChangeSpace:
         for i, kernel in enumerate(self._kernels):
             for unit in identity(len(kernel)):
                 weights = [unit if k == i else [ZERO] * len(x) for k, x in enumerate(self._kernels)]
-                yield added(self._at(weights), point, -ONE)
+                yield added_rows(self._at(weights), point, -ONE)
 
     def invertible(self) -> Change | None:
         """An invertible solution, a simple one if possible. None proves that there is none."""
@@ -99,7 +99,7 @@ class ChangeSpace:
         if changes(second, first, inverted(self.pairs), ONE / s, self.is_zero) is None:
             return "backward"
         if not sylvester.are_similar(
-            scaled(first.affine_part, s), second.affine_part, self.is_zero
+            scaled_rows(first.affine_part, s), second.affine_part, self.is_zero
         ):
             return "similarity"
         if change := next(filter(None, islice(tried, _MOST_TRIES)), None):
@@ -127,7 +127,7 @@ class ChangeSpace:
         if self.free is None:
             return self.base
         part = matrix_product(matrix_product(self.left, self.free.at(weights)), self.right)
-        return added(self.base, part)
+        return added_rows(self.base, part)
 
     def _samples(self) -> Iterator[Rows]:
         if not self.dimension:
@@ -172,7 +172,7 @@ def changes(
         # The w_j have a first entry 0, so they never span, and ``right`` is not empty.
         free_rows, free_columns = by_rows.free(size), by_columns.free(size)
         after, before = [rows.after[i] for i in free_rows], _cut(rows.before, free_columns)
-        excess = added(
+        excess = added_rows(
             matrix_product([base[i] for i in free_rows], before),
             matrix_product(after, _cut(base, free_columns)),
             -ONE,
@@ -227,7 +227,7 @@ def _equations(
 ) -> tuple[_Equations, _Equations]:
     """Those of the rows, and those of the outgoing weights. All of s is on the second's side."""
     ours, theirs = list(pairs), list(pairs.values())
-    after, before = scaled(second.affine_part, ONE / s), first.affine_part
+    after, before = scaled_rows(second.affine_part, ONE / s), first.affine_part
     constant = (ONE,) + (ZERO,) * first.n
     rows = _Equations(
         [constant, *signed_rows(second.a, theirs)],
@@ -237,7 +237,7 @@ def _equations(
     )
     return rows, _Equations(
         [(ZERO, *w) for w in signed_rows(first.w, ours)],
-        [(ZERO, *w) for w in scaled(signed_rows(second.w, theirs), ONE / s)],
+        [(ZERO, *w) for w in scaled_rows(signed_rows(second.w, theirs), ONE / s)],
         transposed(before),
         transposed(after),
     )
@@ -301,7 +301,7 @@ def _fitting_both(
         for row, i in zip(free_rows, free, strict=True):
             row[j] = image[i]
     right = null_space(columns.known, size, is_zero)
-    return added(base, matrix_product(left, free_rows)), left, right
+    return added_rows(base, matrix_product(left, free_rows)), left, right
 
 
 def _cut(rows: Rows, columns: list[int]) -> Rows:

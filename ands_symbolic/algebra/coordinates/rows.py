@@ -8,8 +8,8 @@ from operator import mul
 from ...exact import decide
 from ...exact.linear import Rows, ZeroTest, identity, is_rational
 from ...exact.pacing import paced
-from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Real, Scalar, dot, parameters
+from ...exact.vectors import Vector, scaled_rows
 
 
 def is_generically_zero(x: Scalar) -> bool:
@@ -19,13 +19,7 @@ def is_generically_zero(x: Scalar) -> bool:
     return decide.vanishes(x) if parameters(x) else decide.is_zero(x)
 
 
-def scaled(rows: Rows, factor: Scalar) -> Rows:
-    if factor == 1 or not rows:
-        return rows
-    return [tuple([x * factor if x else x for x in row]) for row in paced(rows, 4 * len(rows[0]))]
-
-
-def added(left: Rows, right: Rows, factor: Scalar = ONE) -> Rows:
+def added_rows(left: Rows, right: Rows, factor: Scalar = ONE) -> Rows:
     """left + factor·right."""
     return [
         [x + factor * y if y else x for x, y in zip(xs, ys, strict=True)]
@@ -43,7 +37,7 @@ def are_equal(left: Rows, right: Rows, is_zero: ZeroTest = is_generically_zero) 
 
 def is_scalar(matrix: Rows, is_zero: ZeroTest = is_generically_zero) -> bool:
     """Whether it is a multiple of I."""
-    return are_equal(matrix, scaled(identity(len(matrix)), matrix[0][0]), is_zero)
+    return are_equal(matrix, scaled_rows(identity(len(matrix)), matrix[0][0]), is_zero)
 
 
 def dots(left: Rows, right: Rows) -> list[Scalar]:

@@ -15,12 +15,11 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from ...exact.linear import Rows, ZeroTest, echelon, identity, matrix_product, null_space, solve
-from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar
-from ...exact.vectors import transposed
+from ...exact.vectors import Vector, scaled_rows, transposed
 from ...runtime.budget import spend
 from ...runtime.errors import Undecided
-from .rows import added, applied, is_scalar, scaled
+from .rows import added_rows, applied, is_scalar
 
 
 class Chain(NamedTuple):
@@ -54,7 +53,7 @@ class Solutions:
         ):
             for c, vector in zip(cs, kernel, strict=True):
                 if c:
-                    z = tuple(added([z], [vector], c)[0])
+                    z = tuple(added_rows([z], [vector], c)[0])
             images += [z, *_followed(self.a, z, pushes[:-1])]
         return matrix_product(transposed(images), self.dual_basis)
 
@@ -75,10 +74,10 @@ def solutions(a: Rows, b: Rows, right: Rows, is_zero: ZeroTest) -> Solutions | N
         sides = []
         for i in members:  # Z B^m v is A^m Z v + known[m]
             *known, last = zero, *_followed(a, zero, pushes[i])
-            sides.append(added([applied(transposed(known), relation)], [last], -ONE)[0])
-        polynomial = added(a, identity(len(a)), -relation[-1])
+            sides.append(added_rows([applied(transposed(known), relation)], [last], -ONE)[0])
+        polynomial = added_rows(a, identity(len(a)), -relation[-1])
         for c in reversed(relation[:-1]):
-            polynomial = added(matrix_product(polynomial, a), identity(len(a)), -c)
+            polynomial = added_rows(matrix_product(polynomial, a), identity(len(a)), -c)
         if (found := solve(polynomial, transposed(sides), is_zero)) is None:
             return None
         kernel = null_space(polynomial, len(a), is_zero)
@@ -91,7 +90,7 @@ def solutions(a: Rows, b: Rows, right: Rows, is_zero: ZeroTest) -> Solutions | N
 
 def are_similar(a: Rows, b: Rows, is_zero: ZeroTest) -> bool:
     """By Byrnes and Gauger: AZ = ZA, AZ = ZB and BZ = ZB have equally many free solutions."""
-    zeros = scaled(a, ZERO)
+    zeros = scaled_rows(a, ZERO)
     spaces = (solutions(x, y, zeros, is_zero) for x, y in ((a, a), (a, b), (b, b)))
     return len({space.dimension for space in spaces if space}) == 1
 
@@ -99,7 +98,7 @@ def are_similar(a: Rows, b: Rows, is_zero: ZeroTest) -> bool:
 def _followed(a: Rows, z: Vector, pushes: Rows) -> Iterator[Vector]:
     """Z B v, Z B² v, ... from z = Z v, since Z B = A Z - R."""
     for push in pushes:
-        z = tuple(added([applied(a, z) if any(z) else z], [push], -ONE)[0])
+        z = tuple(added_rows([applied(a, z) if any(z) else z], [push], -ONE)[0])
         yield z
 
 

@@ -36,7 +36,7 @@ from .colouring import signed_unit
 from .decision import THEOREM
 from .form import normal_form
 from .linear import changes
-from .rows import added
+from .rows import added_rows
 from .stabilisers import StabiliserChain
 
 MAX_FAMILY_ENTRIES = 2_000_000
@@ -304,4 +304,4 @@ def _counted(order: int, dimension: int) -> str:
 
 def _beside_identity(gap: Rows) -> Change:
     """The change whose matrix [[1, 0], [q, P]] is I plus this one."""
-    return Change.of_rows(added(identity(len(gap)), gap)[1:])
+    return Change.of_rows(added_rows(identity(len(gap)), gap)[1:])

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from ...exact.conditions import Condition
 from ...exact.functions import substitute
 from ...exact.pacing import paced
-from ...exact.reading import Matrix
 from ...exact.real import Real, Scalar, parameters
-from ...exact.vectors import mapped, stored
+from ...exact.vectors import Matrix, mapped, stored
 from ...model.parameters import open_conditions
 from ...model.representation import Representation
 from ...runtime.errors import BadInput

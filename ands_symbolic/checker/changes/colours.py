@@ -12,12 +12,11 @@ from typing import Any, TypeAlias
 
 from ...exact.codes import codes
 from ...exact.pacing import paced
-from ...exact.reading import Vector
 from ...exact.real import ONE, Scalar
-from ...exact.vectors import transposed
+from ...exact.vectors import Vector, scaled_rows, transposed
 from ...runtime.lazy import cached_property
 from ..claim import confirm, field
-from .forms import ReducedField, product, scaled
+from .forms import ReducedField, product
 from .invariants import PairValues, UnitValues, of_units
 
 Colours: TypeAlias = list[int]
@@ -78,7 +77,7 @@ class Palette:
 
     def _labels(self, degree: int, ours: Vector, theirs: Vector) -> list[int]:
         """Integers that are equal, opposite or 0 as the values are, ours times s^degree."""
-        (ours,) = scaled([ours], ONE if self.s is None else self.s**degree)
+        (ours,) = scaled_rows([ours], ONE if self.s is None else self.s**degree)
         (values,) = codes([ours + theirs])
         known: dict[Any, int] = {0: 0}
         labels = (known.setdefault(abs(x), len(known)) for x in paced(values, cost=10))

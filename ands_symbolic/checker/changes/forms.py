@@ -11,9 +11,8 @@ from ...exact.codes import codes
 from ...exact.decide import is_zero, vanishes
 from ...exact.linear import Rows, ZeroTest, matrix_product
 from ...exact.pacing import paced
-from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, Real, Scalar, parameters, total
-from ...exact.vectors import negated, transposed
+from ...exact.vectors import Matrix, Vector, negated, scaled_rows, transposed
 from ...model.activations import TANH, Activation
 from ...model.change import Change
 from ...model.representation import Representation
@@ -83,10 +82,10 @@ def normal_form(mu: Representation) -> ReducedField:
     members: dict[tuple[Any, ...], list[int]] = {}
     for number, (label, w) in enumerate(paced(zip(labels, columns, strict=True), 4 * n), 1):
         if not any(label[1:]):
-            bias += scaled([w], g.exact(rows[number - 1][0])) if any(w) else []
+            bias += scaled_rows([w], g.exact(rows[number - 1][0])) if any(w) else []
             continue
         if offset:
-            bias += scaled([w], offset)
+            bias += scaled_rows([w], offset)
         if next(filter(None, label)) > 0:
             members.setdefault(label, []).append(number)
         else:
@@ -107,7 +106,7 @@ def normal_form(mu: Representation) -> ReducedField:
     affine = tuple((c, *row) for c, row in zip(b, mu.linear, strict=True))
     h = TANH if g.in_tanh else g
     return ReducedField(
-        affine, scaled(kept_rows, steepness), scaled(kept_columns, height), h, numbers
+        affine, scaled_rows(kept_rows, steepness), scaled_rows(kept_columns, height), h, numbers
     )
 
 
@@ -125,7 +124,7 @@ def induced(first: ReducedField, second: ReducedField, change: Change) -> list[i
     which is a proof that the terms differ if there are no parameters."""
     if first.r != second.r or (first.r and first.g != second.g):
         return None
-    lifted, push = change.lifted, scaled(change.matrix, change.speed)
+    lifted, push = change.lifted, scaled_rows(change.matrix, change.speed)
     if not agree(product(second.affine, lifted), product(push, first.affine)):
         return None
     rows = (*first.rows, *product(second.rows, lifted))
@@ -157,12 +156,6 @@ def agree(
 ) -> bool:
     pairs = paced(zip(left, right, strict=True), _ROW_COST)
     return all(xs == ys or all(map(is_zero, map(sub, xs, ys))) for xs, ys in pairs)
-
-
-def scaled(rows: Iterable[Sequence[Scalar]], factor: Scalar) -> Matrix:
-    if factor == 1:
-        return tuple(map(tuple, rows))
-    return tuple([tuple([x * factor if x else x for x in row]) for row in paced(rows, _ROW_COST)])
 
 
 def product(left: Rows, right: Rows) -> Matrix:

@@ -10,9 +10,8 @@ from typing import Any
 
 from ...exact.linear import echelon, identity, null_space, solve, trace
 from ...exact.pacing import paced
-from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, ZERO, Scalar, dot, total
-from ...exact.vectors import transposed
+from ...exact.vectors import Matrix, Vector, transposed
 from ...runtime.errors import Undecided
 from ..claim import Rejected, confirm, field
 from .forms import ReducedField, applied, dots, product

@@ -9,9 +9,10 @@ from ...exact.conditions import Condition
 from ...exact.decide import sign
 from ...exact.linear import rank
 from ...exact.pacing import paced
-from ...exact.reading import Matrix, Reader
+from ...exact.reading import Reader
 from ...exact.real import ONE, ZERO, Scalar
 from ...exact.regions import meet
+from ...exact.vectors import Matrix
 from ...model.change import Change
 from ..cases import CaseSplit
 from ..claim import confirm, field

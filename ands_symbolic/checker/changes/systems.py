@@ -17,7 +17,6 @@ from ...exact.functions import root, sqrt
 from ...exact.limits import MAX_ENTRIES, QUICK_BITS
 from ...exact.linear import Rows, ZeroTest, echelon, is_rational, null_space, solve
 from ...exact.pacing import batches, paced
-from ...exact.reading import Matrix
 from ...exact.real import (
     ONE,
     ZERO,
@@ -28,9 +27,9 @@ from ...exact.real import (
     parameters,
     parts,
 )
-from ...exact.vectors import transposed
+from ...exact.vectors import Matrix, scaled_rows, transposed
 from ...runtime.errors import TooLarge, Undecided
-from .forms import ReducedField, agree, minus, product, scaled
+from .forms import ReducedField, agree, minus, product
 
 Pairs: TypeAlias = Sequence[tuple[int, int]]
 """Signed units of the first form, each with its partner in the second."""
@@ -41,7 +40,7 @@ def freedom(
 ) -> int | None:
     """The dimension of the solutions (P, q), singular ones too, or None if there is none."""
     size, one = first.n + 1, (ONE, *[ZERO] * first.n)
-    ours, theirs = scaled(_affine_part(first), s), _affine_part(second)
+    ours, theirs = scaled_rows(_affine_part(first), s), _affine_part(second)
     for some in (pairs[: 2 * size], pairs):  # A few rows mostly fix C, and the rest are tested.
         rows = [(*one, *one), *((*second.row(k), *first.row(j)) for j, k in some)]
         if (closed := _closed(rows, theirs, ours, is_zero)) is None:
@@ -54,7 +53,7 @@ def freedom(
         if not agree(pulled, [first.row(j) for j, _ in batch], is_zero):
             return None
     hidden = null_space(known, size, is_zero)
-    sources = scaled(((ZERO, *first.column(j)) for j, _ in pairs), s)
+    sources = scaled_rows(((ZERO, *first.column(j)) for j, _ in pairs), s)
     targets = [(ZERO, *second.column(k)) for _, k in pairs]
     if not hidden:
         commutes = agree(product(theirs, C), product(C, ours), is_zero)
@@ -111,8 +110,8 @@ def fails_at_every_speed(first: ReducedField, second: ReducedField, pairs: Pairs
 
 def are_dissimilar(first: ReducedField, second: ReducedField, s: Scalar) -> bool:
     """If s M and M' were similar, A Z = Z B would have as many solutions for any two of them."""
-    ours, theirs = scaled(_affine_part(first), s), _affine_part(second)
-    zero = scaled(ours, ZERO)
+    ours, theirs = scaled_rows(_affine_part(first), s), _affine_part(second)
+    zero = scaled_rows(ours, ZERO)
     sides = (ours, ours), (ours, theirs), (theirs, theirs)
     return len({_sylvester(A, B, zero, is_zero) for A, B in sides}) > 1
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from itertools import chain
 
 from ...exact.linear import is_rational
-from ...exact.reading import Matrix
 from ...exact.real import ONE, Scalar, parameters
-from ...exact.vectors import negated
+from ...exact.vectors import Matrix, negated, scaled_rows
 from ...model.activations import TANH
 from ...model.change import Change
 from ...model.representation import Representation
@@ -18,7 +17,6 @@ from ..changes.forms import (
     is_nought,
     normal_form,
     product,
-    scaled,
 )
 from .kinds.equivalence import rocq_units
 from .kinds.minimality import rocq_distinct
@@ -51,7 +49,7 @@ def carries(
     P, q, Q, p = (f"{letter}'{suffix}" for letter in "PqQp")
     forth, s = f"{mu.n} {P} {q}", f"({file.scalar(change.speed)})"
     (ours, terms), (theirs, others) = rocq_units("mu", mu, x, file), rocq_units("nu", nu, y, file)
-    sent = product(scaled(change.matrix, change.speed), _side_by_side(mu))
+    sent = product(scaled_rows(change.matrix, change.speed), _side_by_side(mu))
     for row, other in zip(sent, _side_by_side(nu), strict=True):
         file.require_identity((*row, *negated(other)), (*terms, *others))
     for row, c, z in zip(back.matrix, back.shift, x, strict=True):

@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterable
 
 from gmpy2 import mpq
 
-from ...exact.reading import Matrix
 from ...exact.real import UNIT, Atom, Polynomial, Real, Scalar, all_atoms
 from ...exact.spelling import spelled_out
+from ...exact.vectors import Matrix
 from ...runtime.budget import spend
 from ...runtime.errors import TooLarge
 from ..claim import Claim

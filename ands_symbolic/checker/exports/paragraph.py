@@ -9,10 +9,10 @@ from collections.abc import Iterable
 
 from ...exact.conditions import Condition
 from ...exact.pacing import paced
-from ...exact.reading import Matrix, Vector
 from ...exact.real import Real, Scalar, parameter
 from ...exact.spelling import as_latin
 from ...exact.symbolic import LONGEST_LATEX, latex, to_latex, to_sympy
+from ...exact.vectors import Matrix, Vector
 from ...exact.writing import text
 from ...model.activations import TANH, Activation
 from ...model.display import affine, latex_combination

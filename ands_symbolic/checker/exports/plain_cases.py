@@ -21,7 +21,6 @@ from ...exact.decide import is_zero, sign
 from ...exact.functions import power
 from ...exact.linear import Rows, identity, null_space, rank, solve, trace
 from ...exact.pacing import paced
-from ...exact.reading import Matrix, Vector
 from ...exact.real import (
     ONE,
     ZERO,
@@ -34,11 +33,11 @@ from ...exact.real import (
     parts,
     total,
 )
-from ...exact.vectors import transposed
+from ...exact.vectors import Matrix, Vector, scaled_rows, transposed
 from ...model.change import Change
 from ...runtime.budget import spend
 from ...runtime.errors import TooLarge, Undecided
-from ..changes.forms import ReducedField, applied, induced, is_nought, minus, product, scaled
+from ..changes.forms import ReducedField, applied, induced, is_nought, minus, product
 from .notation import CodeFile
 
 MOST_STATES, MOST_CASES = 12, 2000
@@ -167,7 +166,7 @@ class CaseFinder:
     def equations(self, pairs: Assumed, s: Scalar) -> list[Scalar]:
         """All but the first two blocks."""
         first, second = self.forms
-        sent = product(scaled((row[1:] for row in self.C), s), first.affine)
+        sent = product(scaled_rows((row[1:] for row in self.C), s), first.affine)
         found = _differences(product(second.affine, _lifted(self.C)), sent)
         return found + [e for j, k in pairs for e in self._of_pair(self.C, j, k, s)]
 
@@ -177,7 +176,9 @@ class CaseFinder:
 
     def _of_pair(self, C: Matrix, j: int, k: int, s: Scalar) -> list[Scalar]:
         (first, second), e = self.forms, (-1) ** k
-        row = _differences(product([second.rows[k // 2]], _lifted(C)), scaled([first.row(j)], e))
+        row = _differences(
+            product([second.rows[k // 2]], _lifted(C)), scaled_rows([first.row(j)], e)
+        )
         sent = tuple(e * s * dot(c[1:], first.column(j)) for c in C)
         return row + _differences((second.columns[k // 2],), (sent,))
 
@@ -232,7 +233,7 @@ class CaseFinder:
         """Terms for the trace of left·(L'^m P - s^m P L^m)·right."""
         terms: Terms = []
         for t in range(m):
-            ours = scaled(product(self.powers[0][t], right), s**t)
+            ours = scaled_rows(product(self.powers[0][t], right), s**t)
             weights = product(ours, product(left, self.powers[1][m - 1 - t]))
             terms += self._traced(_LINEAR_PARTS, weights)
         return terms
@@ -246,8 +247,8 @@ class CaseFinder:
         ours, theirs = (powers[degree] for powers in self.powers)
         return [
             *self._commuting(identity(self.n), self.Q, degree, s),
-            *self._traced(_D_UNDOES_C, scaled(ours, s**degree)),
-            *self._traced(_C_UNDOES_D, scaled(theirs, -ONE)),
+            *self._traced(_D_UNDOES_C, scaled_rows(ours, s**degree)),
+            *self._traced(_C_UNDOES_D, scaled_rows(theirs, -ONE)),
         ]
 
     def _coupling_terms(self, pairs: Assumed, p: int, q: int, m: int, s: Scalar) -> Terms:
@@ -259,7 +260,7 @@ class CaseFinder:
         return [
             *((columns + n + 1 + i, f * x) for i, x in enumerate(left)),
             *((rows + 1 + i, e * s ** (m + 1) * x) for i, x in enumerate(right)),
-            *self._commuting(scaled([a], s), transposed([w]), m, s),
+            *self._commuting(scaled_rows([a], s), transposed([w]), m, s),
         ]
 
     def _count_partners(self, j: int, pairs: Assumed, s: Scalar) -> int:
@@ -293,14 +294,14 @@ class CaseFinder:
         for degree in range(1 + (s is SPEED)) if solutions else ():
             places = [1 + degree * self.block + i * (n + 1) + 1 for i in range(n)]
             matrices = [[x[k : k + n] for k in places] for x in solutions]
-            P = scaled((row[1:] for row in self.C), s**degree)
-            turns: list[Callable[[Rows], Matrix]] = [partial(scaled, factor=ONE), transposed]
+            P = scaled_rows((row[1:] for row in self.C), s**degree)
+            turns: list[Callable[[Rows], Matrix]] = [partial(scaled_rows, factor=ONE), transposed]
             for block, turn in enumerate(turns):
                 for v in null_space([row for X in matrices for row in turn(X)], n)[:1]:
                     i = next(i for i, x in enumerate(v) if not is_zero(x))
                     wanted = [_linear(dot(row, v)) for row in turn(P)]
                     weights = product(transposed([v]), [identity(n)[i]])
-                    terms = self._traced(block, scaled(turn(weights), -(s**degree)))
+                    terms = self._traced(block, scaled_rows(turn(weights), -(s**degree)))
                     terms += terms_for(wanted, turn(self.Q)[i])
                     values = (-v[i], ZERO) if degree else (ZERO, v[i])
                     yield _Consequence(terms, 1, *values)

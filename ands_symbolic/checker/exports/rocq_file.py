@@ -15,8 +15,8 @@ from ...exact.balls import ball_sign, enclose, precision, real_roots, rising, to
 from ...exact.conditions import Condition
 from ...exact.fold import Fold
 from ...exact.functions import opaque
-from ...exact.reading import Matrix, Vector
 from ...exact.real import Atom, Real, Scalar, atoms, dot, parameter, parameters, total
+from ...exact.vectors import Matrix, Vector
 from ...exact.writing import brief
 from ...model.activations import TANH, Activation
 from ...model.representation import Representation

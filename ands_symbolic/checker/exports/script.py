@@ -15,8 +15,8 @@ from importlib import resources
 
 from gmpy2 import mpq
 
-from ...exact.reading import Matrix
 from ...exact.real import Atom, Real, Scalar
+from ...exact.vectors import Matrix
 from ...model.activations import Activation
 from ...model.representation import Representation
 from ...runtime.budget import current

@@ -18,8 +18,8 @@ from ...algebra.membership import AffineMaps
 from ...algebra.membership import affine_maps as solve_for_maps
 from ...algebra.orbits import Orbit
 from ...algebra.reduction import Reduction, reduce
-from ...exact.reading import Vector
 from ...exact.real import ONE, dot, parameters_in
+from ...exact.vectors import Vector
 from ...model.pair import Pair, as_representation
 from ...model.representation import Representation
 from ...runtime.budget import spend

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from ...exact.conditions import Condition
 from ...exact.linear import adjugate_and_determinant
-from ...exact.reading import Vector
 from ...exact.real import ONE, parameters, parameters_in
+from ...exact.vectors import Vector
 from ...model.change import Change
 from ...model.pair import as_representation
 from ...runtime.errors import BadInput, Undecided

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 from gmpy2 import mpfr
 
-from ...exact.reading import Matrix
 from ...exact.real import Real, Scalar
+from ...exact.vectors import Matrix
 from ...exact.writing import brief, text
 from ...formats.matrices import AnyModel, Model, is_long_and_sparse, to_json
 from ...model.display import LONGEST_LINE

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Literal
 
 from ...exact.enclosure import Enclosure
-from ...exact.reading import Vector
+from ...exact.vectors import Vector
 from ...exact.writing import text
 from ...fields.of_model import field_of
 from ...flows.driven import DrivenProblem

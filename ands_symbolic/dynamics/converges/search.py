@@ -11,7 +11,7 @@ import numpy as np
 from gmpy2 import mpq
 
 from ...exact.points import Box
-from ...exact.reading import Vector
+from ...exact.vectors import Vector
 from ...fields.field import FloatField
 from ...fields.numeric import to_float
 from ...fields.restriction import InvariantSubspace, level_set

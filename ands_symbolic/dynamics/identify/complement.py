@@ -15,8 +15,8 @@ from ...exact.enclosure import Enclosure
 from ...exact.limits import AMPLE_BITS, MAX_HOPEFUL_BITS, REPORTED_BITS
 from ...exact.linear import Rows, null_space
 from ...exact.linear_relations import rational_relations, unrelated
-from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, ZERO, Scalar, dot, parts, total
+from ...exact.vectors import Matrix, Vector
 from ...numerics.boxes import width as log_radius
 from ...runtime.budget import current, spend
 from ...runtime.errors import TooLarge, Undecided

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from ...exact.decide import vanishes
 from ...exact.functions import derivative, substitute
 from ...exact.linear import matrix_product
-from ...exact.reading import Vector
 from ...exact.real import ZERO, dot, parameter
+from ...exact.vectors import Vector
 from ...model.pair import Pair
 from ...model.representation import Representation
 from ...runtime.budget import spend

@@ -13,7 +13,7 @@ from gmpy2 import mpq
 from ...exact.balls import precision
 from ...exact.limits import FINE_BITS, MAX_HOPEFUL_BITS, QUICK_BITS
 from ...exact.pacing import paced
-from ...exact.reading import Vector
+from ...exact.vectors import Vector
 from ...exact.writing import text
 from ...model.representation import Representation
 from ...model.result import InSymPy, Json

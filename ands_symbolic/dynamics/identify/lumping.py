@@ -15,8 +15,8 @@ from ...exact.codes import Code, codes
 from ...exact.linear import echelon, is_rational, matrix_product
 from ...exact.linear_relations import unified
 from ...exact.pacing import paced
-from ...exact.reading import Vector
 from ...exact.real import ZERO, Scalar, dot, total
+from ...exact.vectors import Vector
 from ...model.leak import rates
 from ...model.representation import Representation
 from ...runtime.budget import spend

@@ -13,8 +13,9 @@ from typing import Any
 from ...exact.codes import codes
 from ...exact.enclosure import Enclosure
 from ...exact.points import point
-from ...exact.reading import Vector, listed
+from ...exact.reading import listed
 from ...exact.real import ZERO
+from ...exact.vectors import Vector
 from ...exact.writing import combination
 from ...formats.matrices import to_json, written
 from ...model.display import affine

@@ -15,8 +15,8 @@ from ...exact.functions import det
 from ...exact.limits import AMPLE_BITS
 from ...exact.linear import matrix_product
 from ...exact.linear_relations import rational_relations, unrelated
-from ...exact.reading import Matrix, Vector
 from ...exact.real import Scalar, dot, parts
+from ...exact.vectors import Matrix, Vector
 from ...exact.writing import text
 from ...formats.matrices import written
 from ...model.representation import Representation

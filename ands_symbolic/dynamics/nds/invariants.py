@@ -13,8 +13,8 @@ from ...exact.decide import vanishes
 from ...exact.functions import derivative
 from ...exact.linear import Rows, echelon
 from ...exact.linear_relations import rational_parts, unified
-from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar, dot, parameter
+from ...exact.vectors import Vector
 from ...model.leak import diagonal
 from ...model.pair import Pair
 from ...runtime.budget import spend

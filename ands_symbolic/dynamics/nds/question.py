@@ -19,8 +19,8 @@ from ...exact.conditions import Condition
 from ...exact.decide import vanishes
 from ...exact.functions import derivative, substitute
 from ...exact.limits import MAX_HOPEFUL_BITS
-from ...exact.reading import Matrix
 from ...exact.real import ONE, ZERO, Real, Scalar, parameter, parameters
+from ...exact.vectors import Matrix
 from ...exact.writing import brief
 from ...formats.matrices import to_json, written
 from ...model.leak import diagonal

@@ -16,8 +16,8 @@ from ...exact.balls import ball_sign, enclose, precision, series_length, to_mpq
 from ...exact.enclosure import Enclosure
 from ...exact.fold import Fold
 from ...exact.limits import FINE_BITS, QUICK_BITS
-from ...exact.reading import Vector
 from ...exact.real import Atom, Scalar
+from ...exact.vectors import Vector
 from ...exact.writing import text
 from ...model.activations import TANH
 from ...model.pair import Pair

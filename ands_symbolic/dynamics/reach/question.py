@@ -9,8 +9,8 @@ from typing import Any
 
 from ...exact.enclosure import Enclosure
 from ...exact.points import number
-from ...exact.reading import Vector
 from ...exact.real import Scalar
+from ...exact.vectors import Vector
 from ...exact.writing import brief, text
 from ...flows.driven import DrivenProblem
 from ...flows.sets.claim import RESTS_ON, Offender, ReachClaim

@@ -15,14 +15,14 @@ from ...exact.balls import enclose
 from ...exact.decide import vanishes
 from ...exact.linear import rank, solve
 from ...exact.pacing import paced
-from ...exact.reading import Matrix
 from ...exact.real import ONE, ZERO, Scalar, parameter
+from ...exact.vectors import Matrix
 from ...model.activations import BY_FUNCTION
 from ...numerics.arrays import BallArray
 from ...numerics.boxes import BallVector, column
 from ...runtime.lazy import cached_property
 from ..layered import LayeredField
-from ..program import PRODUCT, Builder, Program, constant, scaled, total
+from ..program import PRODUCT, Builder, Program, constant, multiple, total
 
 _AT_ZERO = {"exp": ONE, "cos": ONE}
 
@@ -70,10 +70,10 @@ class AdaptedFrame:
         """y' as a function of (y, p)."""
         builder = Builder(self.original.n)
         terms = [*builder.variables, constant(ONE)]
-        states = [total(map(scaled, terms, row)) for row in self.matrix]
+        states = [total(map(multiple, terms, row)) for row in self.matrix]
         builder.variables = [*states, builder.variables[-1]]
         velocity = builder.outputs_of(self.original.program)
-        rows = [total(map(scaled, velocity, row)) for row in self._inverse]
+        rows = [total(map(multiple, velocity, row)) for row in self._inverse]
         return LayeredField(builder.program(rows))
 
     def inward(self, box: BallArray) -> BallArray:

@@ -12,9 +12,8 @@ from ...exact.balls import enclose, precision, to_fmpq
 from ...exact.decide import vanishes
 from ...exact.functions import derivative, substitute
 from ...exact.linear import is_rational, matrix_product, null_space, solve
-from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar, parameter
-from ...exact.vectors import transposed
+from ...exact.vectors import Vector, transposed
 from ...model.activations import TANH
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.boxes import BallVector, finite

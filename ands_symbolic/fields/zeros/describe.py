@@ -14,8 +14,8 @@ from ...exact.balls import enclose, precision, rising, to_fmpq, to_mpq
 from ...exact.decide import sign, vanishes
 from ...exact.linear import is_rational
 from ...exact.linear_relations import rational_relations, unrelated
-from ...exact.reading import Vector
 from ...exact.real import ZERO, Scalar, parameter
+from ...exact.vectors import Vector
 from ...model.enclosures import enclosures
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.boxes import BallVector, inside, overlap, places, width

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from flint import acb, arb
 
 from ...exact.enclosure import Enclosure
-from ...exact.reading import Vector
+from ...exact.vectors import Vector
 from ...exact.writing import brief, text
 from ...model.enclosures import vector_json, vector_text
 from ...model.result import InSymPy, Json, counted

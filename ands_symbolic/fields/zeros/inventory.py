@@ -12,7 +12,7 @@ from flint import arb
 
 from ...exact.balls import enclose, precision
 from ...exact.points import Box
-from ...exact.reading import Vector
+from ...exact.vectors import Vector
 from ...numerics.arrays import BallArray, arithmetic
 from ...numerics.boxes import BallVector, finite, inside, merged, overlap, places, width
 from ...numerics.rounding import Floats

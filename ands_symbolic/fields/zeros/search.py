@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from flint import arb, arb_mat, ctx
 
 from ...exact.balls import enclose, precision
-from ...exact.reading import Vector
+from ...exact.vectors import Vector
 from ...numerics.boxes import (
     BallVector,
     column,

@@ -12,7 +12,7 @@ from gmpy2 import mpq
 from ...exact.balls import enclose, to_mpq
 from ...exact.decide import sign
 from ...exact.points import Box
-from ...exact.reading import Vector
+from ...exact.vectors import Vector
 from ...exact.writing import brief
 from ...fields.field import Field
 from ...fields.network import NetworkField

@@ -13,7 +13,7 @@ from flint import arb
 
 from ...exact.balls import to_mpq
 from ...exact.linear import is_rational
-from ...exact.reading import Matrix, Vector
+from ...exact.vectors import Matrix, Vector
 from ...fields.field import Field
 from ...fields.network import NetworkField
 from ...numerics.arrays import BallArray

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...exact.balls import enclose
 from ...exact.decide import vanishes
-from ...exact.reading import Vector
+from ...exact.vectors import Vector
 from ...fields.field import Field
 from ...fields.network import NetworkField
 from ...numerics.arrays import BallArray

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...exact.decide import sign
-from ...exact.reading import Vector
 from ...exact.real import ZERO, Scalar
 from ...exact.syntax import Node
 from ...exact.trees import names_of
+from ...exact.vectors import Vector
 from ...exact.writing import brief
 from ...fields import distance
 from ...model.inputs import read_formula

@@ -5,9 +5,8 @@ from __future__ import annotations
 from itertools import islice
 
 from ...exact.pacing import paced
-from ...exact.reading import Vector
 from ...exact.real import parameters
-from ...exact.vectors import nonzeros, stored, stored_in
+from ...exact.vectors import Vector, nonzeros, stored, stored_in
 from ...exact.writing import combination
 from ...model.activations import TANH
 from ...model.display import affine, right_sides

@@ -14,9 +14,8 @@ from ...algebra.coordinates.symmetries import symmetries
 from ...algebra.equivalence import equivalent
 from ...algebra.irreducibility import minimal
 from ...dynamics.equilibria.question import equilibria
-from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar, dot
-from ...exact.vectors import sparse_row
+from ...exact.vectors import Vector, sparse_row
 from ...model.change import KINDS, Change
 from ...model.representation import Representation
 from ..strategies import changes

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from ...algebra.equivalence import equivalent
-from ...exact.reading import Vector
 from ...exact.real import Scalar
+from ...exact.vectors import Vector
 from ...exact.writing import text
 from ...model.pair import Pair
 from ...model.representation import Representation

@@ -12,7 +12,7 @@ from ...algebra.equivalence import equivalent
 from ...algebra.irreducibility import minimal
 from ...dynamics.identify.question import identify
 from ...exact.decide import is_zero
-from ...exact.reading import Vector
+from ...exact.vectors import Vector
 from ...exact.writing import text
 from ...model.representation import Representation
 from .entry import CatalogueEntry, Exhibit, SearchSpace, written

@@ -16,9 +16,9 @@ from ...algebra.equivalence import equivalent
 from ...algebra.independence import independent
 from ...exact.decide import vanishes
 from ...exact.functions import tanh
-from ...exact.reading import Matrix, Vector, scalar
+from ...exact.reading import scalar
 from ...exact.real import ONE, ZERO, Scalar
-from ...exact.vectors import negated
+from ...exact.vectors import Matrix, Vector, negated
 from ...exact.writing import combination, text
 from ...model.display import affine
 from ...model.leak import diagonal

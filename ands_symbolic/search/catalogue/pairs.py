@@ -11,8 +11,8 @@ from hypothesis.strategies import SearchStrategy
 from ...algebra.membership import member
 from ...dynamics.nds.question import nds
 from ...dynamics.nds.witness import Failure
-from ...exact.reading import Vector
 from ...exact.real import ZERO
+from ...exact.vectors import Vector
 from ...model.pair import Pair
 from ...model.representation import Representation
 from ..padding import Padding

@@ -13,9 +13,8 @@ from hypothesis.strategies import SearchStrategy
 from ...algebra.equivalence import equivalent
 from ...algebra.irreducibility import minimal
 from ...algebra.reduction import reduce
-from ...exact.reading import Vector
 from ...exact.real import ZERO
-from ...exact.vectors import negated
+from ...exact.vectors import Vector, negated
 from ...exact.writing import text
 from ...model.representation import Representation
 from ..padding import Padding

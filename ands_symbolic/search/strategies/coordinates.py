@@ -10,8 +10,8 @@ from hypothesis.strategies import SearchStrategy
 
 from ...exact.decide import is_zero
 from ...exact.linear import identity, matrix_product
-from ...exact.reading import Matrix
 from ...exact.real import ONE, ZERO, Scalar
+from ...exact.vectors import Matrix
 from ...model.change import KINDS, Change, kinds_of_change
 from ...model.representation import Representation
 from ...runtime.errors import BadInput

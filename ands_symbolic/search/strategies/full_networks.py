@@ -5,8 +5,8 @@ from __future__ import annotations
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
-from ...exact.reading import Vector
 from ...exact.real import ONE, dot, parameter
+from ...exact.vectors import Vector
 from ...model.leak import diagonal
 from ...model.pair import Pair
 from ...model.representation import Representation, numbered

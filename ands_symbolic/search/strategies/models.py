@@ -13,9 +13,8 @@ from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
 from ...algebra.group import Symmetry
-from ...exact.reading import Matrix, Vector
 from ...exact.real import ONE, ZERO
-from ...exact.vectors import negated
+from ...exact.vectors import Matrix, Vector, negated
 from ...model.activations import ACTIVATIONS as _ACTIVATIONS
 from ...model.leak import diagonal
 from ...model.pair import Pair, as_representation

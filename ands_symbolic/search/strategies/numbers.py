@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from ...exact.decide import is_zero
-from ...exact.reading import Vector, scalar
+from ...exact.reading import scalar
 from ...exact.real import ONE, ZERO, Scalar
+from ...exact.vectors import Vector
 from ...model import display
 from ...model.representation import numbered
 from ...runtime.errors import BadInput

@@ -8,9 +8,8 @@ from gmpy2 import mpq
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
-from ...exact.reading import Vector
 from ...exact.real import ONE, ZERO, Scalar, dot
-from ...exact.vectors import negated
+from ...exact.vectors import Vector, negated
 from ...model.activations import ACTIVATIONS
 from ...model.leak import diagonal
 from ...model.representation import Representation

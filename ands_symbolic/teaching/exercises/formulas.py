@@ -9,9 +9,10 @@ from gmpy2 import mpq
 
 from ...exact.decide import is_zero, vanishes
 from ...exact.functions import derivative, substitute
-from ...exact.reading import Reader, Vector
+from ...exact.reading import Reader
 from ...exact.real import Real, Scalar, parameters
 from ...exact.relations import compared
+from ...exact.vectors import Vector
 from ...runtime.errors import BadInput, Undecided
 from .base import Exercise, Judgement, right, wrong
 from .wording import entries, joined, value

@@ -8,7 +8,7 @@ from ...exact.balls import ball_sign, precision
 from ...exact.decide import is_zero
 from ...exact.linear import rank
 from ...exact.points import point
-from ...exact.reading import Matrix, Vector
+from ...exact.vectors import Matrix, Vector
 from ...model.representation import Representation
 from ...runtime.errors import Undecided
 from .base import Exercise, Judgement, right, wrong

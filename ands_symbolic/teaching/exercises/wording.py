@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ...exact.decide import accurate
-from ...exact.reading import Reader, Vector
+from ...exact.reading import Reader
 from ...exact.real import Real, Scalar, parameter
 from ...exact.syntax import parse
 from ...exact.tokens import split_commas
+from ...exact.vectors import Vector
 from ...exact.writing import brief
 from ...model.display import affine
 from ...model.representation import Representation

@@ -5,9 +5,8 @@ from __future__ import annotations
 from ....exact.decide import accurate
 from ....exact.limits import QUICK_BITS
 from ....exact.points import point
-from ....exact.reading import Vector
 from ....exact.real import ONE, Scalar
-from ....exact.vectors import negated
+from ....exact.vectors import Vector, negated
 from ....model.representation import Representation
 from ....model.result import Json
 from ...models import at_values, matched, representation

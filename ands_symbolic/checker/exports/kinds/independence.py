@@ -13,9 +13,10 @@ from ....exact.decide import is_zero
 from ....exact.functions import substitute
 from ....exact.limits import MAX_DETERMINANT_BITS
 from ....exact.points import point
-from ....exact.reading import Matrix, Reader, Vector
+from ....exact.reading import Reader
 from ....exact.real import ONE, dot, parameters
 from ....exact.tokens import checked_name
+from ....exact.vectors import Matrix, Vector
 from ....model.activations import TANH, Activation, activation_named
 from ....model.result import Json
 from ....runtime.errors import TooLarge

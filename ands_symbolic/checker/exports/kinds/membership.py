@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from ....exact.decide import is_zero
 from ....exact.limits import QUICK_BITS
 from ....exact.linear import is_rational, matrix_product, solve
-from ....exact.reading import Matrix, Reader, Vector
+from ....exact.reading import Reader
 from ....exact.real import ONE, UNIT, ZERO, Real, Scalar, dot, parameters
-from ....exact.vectors import transposed
+from ....exact.vectors import Matrix, Vector, transposed
 from ....model.leak import diagonal
 from ....model.pair import Pair
 from ....model.representation import Representation

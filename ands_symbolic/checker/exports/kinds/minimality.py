@@ -11,8 +11,8 @@ from ....exact.balls import enclose, precision, rising, to_mpq
 from ....exact.decide import vanishes
 from ....exact.linear import is_rational
 from ....exact.pacing import paced
-from ....exact.reading import Matrix, Vector
 from ....exact.real import Real, Scalar, dot
+from ....exact.vectors import Matrix, Vector
 from ....model.activations import TANH
 from ....model.representation import Representation
 from ....model.result import Json
