@@ -21,8 +21,8 @@ from ..logic.terms import (
     forall,
     symbols,
 )
-from ..logic.vocabulary import own_symbol
-from .domains import conditions, defined_and_true
+from ..logic.vocabulary import TRANSFORMATION, own_symbol
+from .domains import acting, applies, conditions, defined_and_true
 from .meaning import Interpreter, variables_of
 from .phrases import Introduced, Phrase, all_of, named
 from .shelf import OWN, Shelf
@@ -141,8 +141,12 @@ def _checked(
     # No variable of a lemma has a number that begins with 0, so none meets a bound one of these.
     bound = [v for v in reader.written if v not in arguments]
     apart = {v: f"{LETTER_OF[v.sort]}0{len(shelf.own)}{k}" for k, v in enumerate(bound, 1)}
-    whole_domain = [renamed(part, apart) for part in (*asked, *needed)]
-    extended = shelf.with_definition(name, symbol, fact, {head: (arguments, whole_domain)})
+    domains = {head: (arguments, [renamed(part, apart) for part in (*asked, *needed)])}
+    if body.sort == TRANSFORMATION:
+        count = reader.variable("#", INT)
+        where = applies(renamed(body, apart), count, (), shelf.domains)
+        domains[acting(head)] = ([*arguments, count], where)
+    extended = shelf.with_definition(name, symbol, fact, domains)
     if objection := extended.kernel.theory.facts[fact.name].objection:
         raise Unreadable(left.at, f"this is no definition: {objection.replace(head, name)}")
     return extended, text

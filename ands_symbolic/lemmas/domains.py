@@ -28,9 +28,11 @@ from ..logic.terms import (
     substitute,
     subterms,
 )
+from ..logic.vocabulary import TRANSFORMATION
 
 Domains: TypeAlias = Mapping[str, tuple[Sequence[Variable], Sequence[Term]]]
-"""For each of the author's symbols, its arguments and what must hold of them."""
+"""For each of the author's symbols, its arguments and what must hold of them. One that gives a
+transformation has a second entry, under ``acting``, for when that applies to a representation."""
 
 _EFFORT = 20_000
 """For z3, to see that a condition goes without saying. One that it misses is left to the proof."""
@@ -41,7 +43,8 @@ _PARTIAL = {
     **dict.fromkeys(("weight", "argument", "drop"), ("S, k", "k in upto(size(S))")),
     **dict.fromkeys(("term", "add"), ("S, k, x", "k in upto(size(S))")),
     **dict.fromkeys(("op1", "op2"), ("mu, l", "l in units(mu)")),
-    **dict.fromkeys(("factorial", "monomial", "numbered", "dimension"), ("k", "k >= 0")),
+    **dict.fromkeys(("factorial", "monomial", "numbered"), ("k", "k >= 0")),
+    **dict.fromkeys(("dimension", "smooth_action", "covering"), ("d", "d >= 0")),
     **dict.fromkeys(
         ("nth_permutation", "nth_subset"),
         ("d, j", "d >= 0 and j in upto(power(2, d) * factorial(d))"),
@@ -49,6 +52,8 @@ _PARTIAL = {
     "op3": ("mu, l, j, rho", "l in units(mu) and j in upto(n)"),
     "op4": ("mu, l, k, rho", "l in units(mu) and k in upto(r(mu) - 1)"),
     "unit": ("j", "j in upto(n)"),
+    "theta": ("k", "k >= 1"),
+    "rescaled": ("S, U, rho, c", "size(U) <= size(S)"),
     "power": ("d, k", "k >= 0"),
     "picard": ("c, k", "k >= 0"),
     "iterated": ("D, k, x", "k >= 0"),
@@ -123,7 +128,7 @@ def _of_application(term: Term, known: Sequence[Term], domains: Domains) -> list
         return found
     found = [needed for part in term.args for needed in conditions(part, known, domains)]
     given = [part for formula in known for part in conjuncts(formula)]
-    for asked in map(_bounded, _asked(term, domains)):
+    for asked in map(_bounded, _asked(term, given, domains)):
         if asked not in given and not _follows(asked, known):
             found.append(asked)
     return list(dict.fromkeys(found))
@@ -134,25 +139,69 @@ def _follows(asked: Term, known: Sequence[Term]) -> bool:
     return deduction(FALSE, [*known, build("not", asked)], _EFFORT).status.holds
 
 
-def _asked(term: Apply, domains: Domains) -> list[Term]:
+def _asked(term: Apply, given: Sequence[Term], domains: Domains) -> list[Term]:
     """What the operation itself asks of its arguments."""
     match term.head, term.args:
         case "/", (_, divisor):
             return _nonzero(divisor)
-        case "at", (Apply("theta", (k,)), mu):
-            return [Apply("upto", (k, build("size", build("hidden", mu))), BOOL)]
-        case "at", (Apply("relabel", (sigma,)), mu):
-            return [build("permutation", sigma, build("size", build("hidden", mu)))]
-        case "at", (Apply("compose", factors), mu):  # No factor changes the number of units.
-            return [
-                x for gamma in factors for x in _asked(Apply("at", (gamma, mu), mu.sort), domains)
-            ]
+        case "at", (gamma, mu) if gamma.sort == TRANSFORMATION:
+            while isinstance(mu, Apply) and mu.head == "at":  # None changes the number of units.
+                mu = mu.args[1]
+            return applies(gamma, build("size", build("hidden", mu)), given, domains)
         case head, _ if head in _PARTIAL:
             names, condition = _PARTIAL[head]
             values = dict(zip(variables(names), term.args, strict=True))
             return conjuncts(substitute(expression(condition), values))
-    letters, asked = domains.get(term.head, ((), ()))
-    return [substitute(part, dict(zip(letters, term.args, strict=True))) for part in asked]
+    return _own(term.head, term.args, given, domains)
+
+
+def acting(head: str) -> str:
+    return f"{head} acts"
+
+
+def applies(gamma: Term, count: Term, given: Sequence[Term], domains: Domains) -> list[Term]:
+    """What must hold for a transformation to apply to a representation with so many units.
+
+    It must be one of their symmetries. Its form tells, or that of a term which is given to be it.
+    """
+    match gamma:
+        case Apply("identity" | "flips"):
+            return []
+        case Apply("theta", (k,)):
+            return [Apply("upto", (k, count), BOOL)]
+        case Apply("relabel", (sigma,)):
+            return [build("permutation", sigma, count)]
+        case Apply("compose", factors):
+            each = (x for factor in factors for x in applies(factor, count, given, domains))
+            return list(dict.fromkeys(each))
+        case Apply("if", (test, *cases)):
+            return [build("if", test, *(both(applies(x, count, given, domains)) for x in cases))]
+        case Apply(head, arguments) if acting(head) in domains:
+            return _own(acting(head), (*arguments, count), given, domains)
+    ways = [build("symmetry", gamma, count)]
+    for fact in given:
+        if isinstance(fact, Apply) and fact.head == "=" and gamma in fact.args:
+            same = fact.args[fact.args[0] == gamma]
+            ways.append(both(applies(same, count, (), domains)))
+    return [build("or", *ways)] if ways[1:] else ways
+
+
+def _own(key: str, values: Sequence[Term], given: Sequence[Term], domains: Domains) -> list[Term]:
+    """A domain of the author's at these values, whose form may tell if they are symmetries."""
+
+    def spelled_out(part: Term) -> Term:
+        match part:
+            case Apply("symmetry", (gamma, count)):
+                return _bounded(both(applies(gamma, count, given, domains)))
+            case Apply(head, args, sort):
+                return Apply(head, tuple(map(spelled_out, args)), sort)
+            case Quantified(head, bound, body):
+                return Quantified(head, bound, spelled_out(body))
+        return part
+
+    letters, asked = domains.get(key, ((), ()))
+    found = (_bounded(substitute(x, dict(zip(letters, values, strict=True)))) for x in asked)
+    return [part for whole in found for part in conjuncts(spelled_out(whole))]
 
 
 def _nonzero(term: Term) -> list[Term]:

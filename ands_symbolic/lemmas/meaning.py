@@ -293,7 +293,7 @@ class Interpreter:
     def _is_function(self, name: str, values: Sequence[Term], names: Names) -> bool:
         """A letter hides a function of its name, unless the letter cannot be applied."""
         if name not in names:
-            return True
+            return name not in self.own or bool(self.own[name].takes)
         sort = names[name].term.sort
         applies = any(n == "at" and takes[0] == sort for n, takes in SYMBOLS)
         return not (applies or sort == sorts.AFFINE) and bool(self._takes(name))

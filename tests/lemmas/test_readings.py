@@ -8,7 +8,7 @@ from ands_symbolic.lemmas.passages import Passage, check_passages
 from ands_symbolic.lemmas.shelf import Shelf
 from ands_symbolic.logic.reading import formula, variables
 from ands_symbolic.logic.terms import free
-from ands_symbolic.logic.vocabulary import SYMBOLS
+from ands_symbolic.logic.vocabulary import FUNCTIONS, SYMBOLS
 
 SHELF = Shelf()
 
@@ -311,6 +311,58 @@ def test_each_partial_symbol_has_a_domain_that_fits_its_arguments():
         letters = variables(names)
         assert (head, tuple(letter.sort for letter in letters)) in SYMBOLS
         assert free(formula(condition)) <= set(letters)
+
+
+TOTAL = """
+    Abar F Phi Wbar Whh Whv Wv Wvh Wvv X X_logistic X_tanh a0 abs affine alike ands before beside
+    bias canonical clear columns compact complete compose composed coordinate dynamical e excess exp
+    extend features fence field_of fits flips g gap generated hid hidden identity in irreducible
+    join lift lipschitz logistic matches matrix member minimal n near norm offset one_unit
+    orthogonal output permutation phi positive pruned r relabel related scaled separated shortfall
+    size slope solves solves_until span stack state stretched symmetry tamed tanh tanh_curve tau
+    terms total tracks transpose twin undoes unleaked velocity vis visible w0h w0v weights
+""".split()  # noqa: SIM905
+APPLIED_ANYWHERE = {"Curve", "Field", "SmoothMap", "Family", "IntegerFunction"}
+
+
+def test_each_symbol_is_classed_as_total_or_partial():
+    """A new symbol goes into TOTAL if it has a value at all arguments, or else into _PARTIAL."""
+    assert sorted([*TOTAL, *_PARTIAL, "at"]) == sorted(FUNCTIONS)
+    assert sorted(name for name, _ in SYMBOLS if name in _PARTIAL) == sorted(_PARTIAL)
+    applied = {takes[0].name for name, takes in SYMBOLS if name == "at"}
+    assert applied == {*APPLIED_ANYWHERE, "Transformation"}
+
+
+TRANSFORMATIONS = Passage(
+    "definition",
+    "",
+    """first = theta(1). flip(k) = theta(k). pair(k) = compose(flip(k), flip(k + 1)).
+    act(gamma, m) = gamma(m). twice(gamma) = compose(gamma, gamma).
+    fixes(gamma, m) means gamma(m) = m.""",
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "repair"),
+    [
+        ("r(first(m)) = r(m).", "Suppose r(m) > 0."),
+        ("Suppose k > 0. r(flip(k)(m)) = r(m).", "Let k be a unit of m."),
+        ("If k in units(m) then r(pair(k)(m)) = r(m).", "Suppose k < r(m)."),
+        ("r(act(theta(2), m)) = r(m).", "Suppose r(m) >= 2."),
+        ("r(act(twice(relabel(s)), m)) = r(m).", "Let s be a permutation of m."),
+        ("fixes(first, m) or not fixes(first, m).", "Suppose r(m) > 0."),
+        ("Let gamma = theta(2). Then r(gamma(m)) = r(m).", "Suppose r(m) >= 2."),
+        ("If flip(2) = gamma then r(act(gamma, m)) = r(m).", "Suppose r(m) >= 2."),
+        ("r((theta(2) if x > 0 else identity)(m)) = r(m).", "Suppose x < 0."),
+        ("r(theta(2)(flips(L)(m))) = r(m).", "Suppose r(m) = 2."),
+        ("Let gamma be a symmetry of m. Then gamma(v) = gamma(v).", "Suppose r(v) = r(m)."),
+        ("theta(k) is a transformation.", "Suppose k > 0."),
+    ],
+)
+def test_a_transformation_applies_only_where_it_is_a_symmetry(text, repair):
+    lemmas = [Passage("lemma", "", lemma) for lemma in (text, f"{repair} {text}")]
+    found = check_passages([TRANSFORMATIONS, *lemmas], shelf=SHELF)
+    assert [lemma.outcome for lemma in found[1:]] == ["unknown", "proved"]
 
 
 def test_a_factorial_does_not_pass_for_an_inequality():
