@@ -12,15 +12,14 @@ from ..algebra.canonical import tidied
 from ..exact.decide import by_value, sign
 from ..exact.real import ZERO, Scalar
 from ..fields.distance import (
-    MAX_MERGED,
     RESTS_ON,
     Gap,
     difference_of_networks,
     largest_length,
     rounded_up,
 )
+from ..fields.merging import MAX_MERGED, neighbours
 from ..fields.network import NetworkField
-from ..fields.network_cells import neighbours
 from ..fields.numeric import float_matrix, to_float
 from ..formats.matrices import to_json
 from ..model.change import Change

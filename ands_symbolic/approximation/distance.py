@@ -15,7 +15,7 @@ from ..exact.decide import by_value
 from ..exact.enclosure import Enclosure
 from ..exact.points import Box
 from ..exact.real import ZERO, Scalar
-from ..exact.vectors import Vector
+from ..exact.vectors import Matrix, Vector, has_sparse
 from ..exact.writing import brief, text
 from ..fields.distance import (
     RESTS_ON,
@@ -28,7 +28,10 @@ from ..fields.distance import (
 )
 from ..fields.field import FloatField
 from ..fields.layered import LayeredField
+from ..fields.matrices import Matrices
+from ..fields.merging import nonzero_balls
 from ..fields.network import NetworkField
+from ..fields.numeric import NumpyField
 from ..fields.of_model import field_of
 from ..formats.matrices import to_json, written
 from ..model.matching import Matching
@@ -40,6 +43,9 @@ from ..numerics.rounding import Floats
 from ..runtime.budget import current, spend
 from ..runtime.workers import Workers
 from .request import spread_points
+
+_FEWEST_SAMPLES, _MOST_SAMPLES, _SAMPLED_COORDINATES = 32, 2048, 2**19
+"""Samples tell little in thousands of dimensions, where the climb from them does the work."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -122,7 +128,7 @@ def decided(gap: Difference, asked: dict[str, Any], workers: Workers) -> Distanc
     for bound in (ZERO, error):
         if plainly_within(gap, box, bound):
             return proved(bound)
-    field, sides = in_floats(gap), hull(box)
+    field, sides = _for_peak(gap), hull(box)
     peak, value = _peak(field, sides)
     # A gap too small for floats to see is still there, at almost every point.
     generic = sides.mid + sides.rad * np.cos(np.arange(1.0, gap.n + 1)) / 2
@@ -146,6 +152,22 @@ def in_floats(system: System | Difference) -> FloatField:
     return field.cells.midpoints() if isinstance(field, NetworkField) else field.floats
 
 
+def _for_peak(gap: Difference) -> FloatField:
+    """``in_floats``; or SciPy's sparse matrices, which give values and ``pulled_back`` alone."""
+    if isinstance(gap, LayeredField) or not has_sparse(gap.linear + gap.w):
+        return in_floats(gap)
+    from scipy.sparse import csr_array
+
+    def matrix(rows: Matrix, width: int) -> Any:
+        i, j, values = nonzero_balls(rows)
+        return csr_array((values.mid, (i, j)), shape=(len(rows), width))
+
+    linear, bias, outgoing, arguments, g = Matrices.for_proofs(gap)
+    L, w, a = matrix(linear, gap.n), matrix(outgoing, gap.n), matrix(arguments, gap.n + 1)
+    offsets = a[:, :1].toarray().ravel()
+    return NumpyField(L, BallArray.of_scalars(bias).mid, w.T, a[:, 1:], offsets, g)
+
+
 def _lengths(field: FloatField, points: Floats) -> Floats:
     lengths: Floats = np.hypot.reduce(np.abs(field.at_rows(points)), axis=1)
     return lengths
@@ -154,7 +176,8 @@ def _lengths(field: FloatField, points: Floats) -> Floats:
 def _peak(field: FloatField, sides: BallArray) -> tuple[Floats, float]:
     """A point where the field is long, and its length: uphill from the best of many samples."""
     length = partial(_lengths, field)
-    x = sides.mid + sides.rad * spread_points(len(sides), 2048)
+    count = min(_MOST_SAMPLES, max(_FEWEST_SAMPLES, _SAMPLED_COORDINATES // len(sides)))
+    x = sides.mid + sides.rad * spread_points(len(sides), count)
     sampled = []
     for part in np.array_split(x, 32):
         spend()

@@ -52,12 +52,12 @@ def within(
     ('proved', 3)
     """
     budget = Budget(timeout, progress)
-    first, second = as_system(first), as_system(second)
+    kinds = kinds_of_change(up_to)
+    first, second = (as_system(model, any_size=not kinds) for model in (first, second))
     if first.n != second.n:
         raise BadInput(f"the models have {first.n} and {second.n} states; a distance needs equal n")
     for model in (first, second):
         model.require_numbers("a distance")
-    kinds = kinds_of_change(up_to)
     # A change of coordinates itself says which state is which.
     states = None if "coordinates" in kinds else matching(first, second)
     aligned = second.reordered(states.second) if states else second

@@ -204,7 +204,7 @@ def _two_models(certificate: Json) -> tuple[System, System, Box, str]:
     """Both models in the states of the first, the box, and the words for the models."""
     models = field(certificate, "models", list)
     confirm(len(models) == 2, '"models" must hold two models')
-    first, second = (as_system(from_json(data)) for data in models)
+    first, second = (as_system(from_json(data), any_size=True) for data in models)
     confirm(not first.parameters and not second.parameters, "a model has parameters")
     confirm(first.n == second.n, "the models have different numbers of states")
     box, kinds = points.box(field(certificate, "box", list), first.n), _kinds(certificate)

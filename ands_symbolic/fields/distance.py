@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -17,7 +18,22 @@ from ..exact.pacing import paced
 from ..exact.points import Box
 from ..exact.real import ONE, ZERO, Real, Scalar, dot, total
 from ..exact.trees import named, weighted_sum
-from ..exact.vectors import Vector
+from ..exact.vectors import (
+    Matrix,
+    Vector,
+    added,
+    as_key,
+    has_sparse,
+    mapped,
+    negated,
+    nonzeros,
+    scaled,
+    stored,
+    stored_in,
+    transposed,
+    vector_sum,
+    zeros,
+)
 from ..exact.writing import brief
 from ..model.change import Change
 from ..model.parameters import unused_names
@@ -28,14 +44,14 @@ from ..numerics.arrays import BallArray, arithmetic, float_below, hull
 from ..numerics.boxes import finite
 from ..numerics.jets import TaylorModels, count
 from ..numerics.rounding import Floats
-from ..numerics.subdivision import Supremum, supremum
-from ..runtime.budget import spend
+from ..numerics.subdivision import UNAFFORDABLE, Supremum, supremum
 from ..runtime.errors import Undecided
 from ..runtime.workers import Workers
 from . import program
 from .field import CellField, Field
 from .layered import LayeredField
-from .matrices import preferring_tanh
+from .matrices import Matrices, preferring_tanh
+from .merging import coarse_bounds
 from .network import NetworkField
 from .of_model import field_of, program_of
 
@@ -43,12 +59,6 @@ System: TypeAlias = Representation | SmoothSystem
 Difference: TypeAlias = Representation | LayeredField
 
 RESTS_ON = ("IEEE 754 double precision in NumPy, with every rounding error bounded",)
-
-MAX_MERGED = 4_000
-"""Units among which near neighbours are sought, which takes quadratic time."""
-
-_MERGING_DISTANCES = (0.3, 3e-2, 3e-3, 3e-4, 1e-5, 1e-8)
-"""Between the arguments of units that count as neighbours, tried in turn."""
 
 _MAX_COEFFICIENTS = 30_000_000
 """Of the Taylor polynomials of all units, on one cell."""
@@ -144,7 +154,7 @@ def pulled_back(system: System, change: Change) -> System:
 def is_symmetry(mu: Representation, change: Change) -> bool:
     """Whether the model and its image cancel unit by unit. False proves nothing."""
     gap = difference_of_networks(mu, mu.transformed(change))
-    return all(vanishes(x) for row in (*gap.linear, *gap.w) for x in row)
+    return all(map(vanishes, stored_in(gap.linear + gap.w)))
 
 
 def image(box: Box, change: Change) -> Box:
@@ -175,29 +185,33 @@ def difference_of_networks(first: Representation, second: Representation) -> Rep
     n, g = first.n, models[0].g
     if g != models[1].g:
         raise Undecided(f"{first.g.name} and {second.g.name} units are not of one kind")
-    entries = {x for mu in models for a in mu.a for x in a if isinstance(x, Real)}
+    entries: set[Scalar] = {x for mu in models for x in stored_in(mu.a) if isinstance(x, Real)}
     if entries:
-        entries |= {x for mu in models for a in mu.arguments for x in a} | {ZERO}
+        entries |= {x for mu in models for x in stored_in(mu.a)} | {ZERO, ONE}
     plain = representatives([*entries, *(-x for x in entries)], strict=False)
-    bias = [x - y for x, y in zip(models[0].w[0], models[1].w[0], strict=True)]
-    units: dict[Vector, Vector] = {}
+
+    def key(a: Vector) -> Vector:
+        return as_key(mapped(lambda x: plain.get(x, x), a) if plain else a)
+
+    bias = [models[0].w[0], negated(models[1].w[0])]
+    sent: dict[Vector, list[Vector]] = {}
     for mu, side in zip(models, (1, -1), strict=True):
         for w, written in paced(zip(mu.w[1:], mu.arguments, strict=True), cost=10 * n):
-            a = tuple(plain.get(x, x) for x in written)
-            if not any(a[1:]):
-                bias = [b + side * x * g.exact(a[0]) for b, x in zip(bias, w, strict=True)]
+            a, sign = key(written), side
+            if not any(stored(a[1:])):
+                bias.append(scaled(w, side * g.exact(a[0])))
                 continue
-            flipped = tuple(plain.get(-x, -x) for x in a)
-            row, sign = (flipped, -side) if g.reflection == 0 and flipped in units else (a, side)
-            sums = units.get(row, (ZERO,) * n)
-            units[row] = tuple(s + sign * x for s, x in zip(sums, w, strict=True))
-    units = {a: w for a, w in paced(units.items(), cost=n) if any(w)}
+            if g.reflection == 0 and (flipped := key(negated(a))) in sent:
+                a, sign = flipped, -side
+            sent.setdefault(a, []).append(w if sign > 0 else negated(w))
+    sums = ((a, vector_sum(ws)) for a, ws in paced(sent.items(), cost=n))
+    units = [(a[:], w) for a, w in sums if any(stored(w))]  # a slice of a key is a plain vector
     linear = tuple(
-        tuple(x - y for x, y in zip(p, q, strict=True))
-        for p, q in paced(zip(first.linear, second.linear, strict=True), cost=n)
+        added(p, q, -1) for p, q in paced(zip(first.linear, second.linear, strict=True), cost=n)
     )
-    w = (tuple(bias), *[(ZERO,) * n] * n, *units.values())
-    return Representation.of(linear, w, tuple(units), states=first.states, activation=g.name)
+    columns = (vector_sum(bias), *[zeros(n)] * n, *(w for _, w in units))
+    rows = tuple(a for a, _ in units)
+    return Representation.of(linear, columns, rows, states=first.states, activation=g.name)
 
 
 def plainly_within(gap: Difference, box: Box, error: Scalar) -> bool:
@@ -215,15 +229,11 @@ def plainly_within(gap: Difference, box: Box, error: Scalar) -> bool:
         return False
     try:
         sizes, largest = [], max(-gap.g.range[0], gap.g.range[1], key=by_value)
-        for linear, (bias, *weights) in paced(zip(gap.linear, gap.rows, strict=True)):
-            terms = [
-                sorted((c * x for x in side), key=by_value)
-                for c, side in zip(linear, box, strict=True)
-            ]
-            low, high = (bias + total(ends) for ends in zip(*terms, strict=True))
-            sizes.append(
-                max(-low, high, key=by_value) + largest * total(sign(w) * w for w in weights)
-            )
+        for linear, row in paced(zip(gap.linear, gap.rows, strict=True)):
+            terms = [sorted((c * x for x in box[j]), key=by_value) for j, c in nonzeros(linear)]
+            low, high = (row[0] + total(ends[k] for ends in terms) for k in (0, 1))
+            weight = total(sign(w) * w for w in stored(row[1:]))
+            sizes.append(max(-low, high, key=by_value) + largest * weight)
         return sign(error * error - dot(sizes, sizes)) >= 0
     except Undecided:
         return False
@@ -240,32 +250,54 @@ def largest_length(
     with arithmetic():
         if isinstance(gap, LayeredField):
             return supremum(Gap(gap.cells), sides, goal, workers)
-        cells, best = NetworkField(gap).cells, math.inf
-        # Copies of a network that differ by rounding have units in close pairs. Merging those
-        # needs no subdivision, and so works in any dimension.
-        for within in _MERGING_DISTANCES if gap.r <= MAX_MERGED else ():
-            spend()
-            merged, moved = cells.merged(sides, within)
-            bound = float((BallArray.exact(merged.size_on(sides)) + moved).upper())
+        best = math.inf
+        for bound in coarse_bounds(Matrices.for_proofs(gap), sides):
             if bound <= goal:
                 return Supremum(bound, sides.mid)
             best = bound if bound < best else best
-        found = supremum(Gap(cells), sides, goal, workers)
-        return replace(found, bound=min(found.bound, best))
+        # An edit to a sparse model leaves a difference in a few states.
+        states = _involved(gap) if has_sparse(gap.linear + gap.w) else list(range(gap.n))
+        if len(states) ** 2 * max(1, gap.r) > _MAX_COEFFICIENTS:
+            return Supremum(best, sides.mid, UNAFFORDABLE, True)
+        found = supremum(Gap.of(_restricted(gap, states)), sides[states], goal, workers)
+        worst = sides.mid.copy()
+        worst[states] = found.worst
+        return replace(found, bound=min(found.bound, best), worst=worst)
+
+
+def _involved(mu: Representation) -> list[int]:
+    """The states that the field moves or reads, and the first if there are none."""
+    visible = transposed(mu.w[1 : 1 + mu.n])
+    rows = (*mu.linear, *transposed(mu.linear), *visible, *mu.w, *(a[1:] for a in mu.a))
+    return sorted({j for row in paced(rows, cost=mu.n) for j, _ in nonzeros(row)}) or [0]
+
+
+def _restricted(mu: Representation, states: list[int]) -> Representation:
+    """The model in these states alone, which must include all that are ``_involved``."""
+    if len(states) == mu.n:
+        return mu
+    affine = [0, *(1 + j for j in states)]
+
+    def cut(rows: Iterable[Vector], places: list[int]) -> Matrix:
+        return tuple(tuple([row[j] for j in places]) for row in paced(rows, cost=10 * len(places)))
+
+    return mu.replace(
+        linear=cut((mu.linear[j] for j in states), states),
+        w=cut((*(mu.w[j] for j in affine), *mu.outgoing), states),
+        a=cut(mu.a, affine),
+        states=[mu.states[j] for j in states],
+    )
 
 
 def length_beyond(gap: Difference, x: Vector, error: Scalar) -> arb | None:
     """A ball around the length of the field at x, if that is proved to exceed ``error``."""
-    field = gap if isinstance(gap, LayeredField) else NetworkField(gap)
     units = gap.program.size - gap.n if isinstance(gap, LayeredField) else gap.r
     most = MAX_HOPEFUL_BITS if units <= _FEW_UNITS else _MANY_UNITS_BITS
     for bits in rising(most, _FIRST_BITS):
         with precision(bits):
             point = list(map(enclose, x))
             values = (
-                field.unguarded_values(point)
-                if isinstance(field, NetworkField)
-                else field.values(point, bits)
+                gap.values(point, bits) if isinstance(gap, LayeredField) else gap.field_ball(point)
             )
             square, limit = sum((v * v for v in values), arb(0)), enclose(error)
             if square > limit * limit and square.rel_accuracy_bits() > _WITNESS_BITS:

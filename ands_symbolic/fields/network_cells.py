@@ -106,48 +106,6 @@ class NetworkCells(CellField):
             order * side_shares,
         )
 
-    def size_on(self, box: BallArray) -> float:
-        """A bound on the field's length that needs no subdivision, from the range of g."""
-        if self.g.range is None:
-            return math.inf
-        sent = self.outgoing * BallArray.of_scalars(self.g.range).magnitude().max()
-        affine = box[None] @ self.affine[1:] + self.affine[0]
-        return float(BallArray.exact(BallArray.joined([affine, sent]).total(0)).norm(0))
-
-    def merged(self, box: BallArray, within: float) -> tuple[NetworkCells, float]:
-        """Fewer units, and a bound on how far that moves the field on the box.
-
-        A unit joins an earlier one whose argument is, up to sign, ``within`` of its own there.
-        tanh is 1-Lipschitz, so this costs the length of its weights times that distance.
-        """
-        if self.g != TANH:
-            return self, 0.0
-        corner = BallArray.joined([BallArray.exact(np.ones(1)), box])
-        leaders, signs = neighbours(self.rows.mid, box, within)
-        kept, moved = np.unique(leaders), leaders != np.arange(len(leaders))
-        apart = (corner[None] @ (self.rows - self.rows[:, leaders] * signs))[0].magnitude()
-        cost = (BallArray.exact(apart[moved]) * self.outgoing[moved].norm(1)).total(0)
-        gather = BallArray.exact((kept[:, None] == leaders) * signs)
-        return NetworkCells(self.affine, self.rows[:, kept], gather @ self.outgoing, TANH), float(
-            cost
-        )
-
-
-def neighbours(rows: Floats, box: BallArray, within: float) -> tuple[np.ndarray, Floats]:
-    """For each column of ``rows``, the one that stands for it (perhaps itself), and the sign."""
-    scaled = np.vstack([rows[0] + box.mid @ rows[1:], rows[1:] * box.rad[:, None]]).T
-    leaders, signs = np.arange(len(scaled)), np.ones(len(scaled))
-    nearest, sums = np.full(len(scaled), float(within)), scaled.sum(1)
-    for k, row in enumerate(scaled):
-        for sign in (1.0, -1.0) if leaders[k] == k else ():
-            # Close rows have close sums, which rules most of them out quickly.
-            later = k + 1 + np.flatnonzero(np.abs(sums[k + 1 :] - sign * sums[k]) < within)
-            apart = np.abs(scaled[later] - sign * row).sum(1)
-            closer = apart < nearest[later]
-            leaders[later[closer]], signs[later[closer]] = k, sign
-            nearest[later[closer]] = apart[closer]
-    return leaders, signs
-
 
 def _remainders(u: BallArray, reach: Floats, order: int) -> tuple[Floats, Floats]:
     """What each unit's polynomial misses of tanh(u + v) for |v| <= reach, and 1 or 0: is it used?

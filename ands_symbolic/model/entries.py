@@ -159,9 +159,9 @@ class ModelEntries:
 
         if len(x) != self.n:
             raise ValueError(f"{len(x)} balls for {self.n} states")
-        affine = [arb(1), *x]
-        units = [arb(1), *map(self.g.ball, (*x, *(combined(a, affine) for a in self.a)))]
+        affine, hidden = [arb(1), *x], paced(self.a, cost=10 * self.n)
+        units = [arb(1), *map(self.g.ball, (*x, *(combined(a, affine) for a in hidden)))]
         return [
             combined(linear, x) + combined(row, units)
-            for linear, row in zip(self.linear, self.rows, strict=True)
+            for linear, row in paced(zip(self.linear, self.rows, strict=True), 10 * len(units))
         ]

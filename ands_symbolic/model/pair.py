@@ -347,6 +347,6 @@ def _refuse_states(values: Sequence[Scalar], states: Sequence[str], place: str) 
         raise BadInput(f"{place} has the parameter {both[0]}, which names a state; rename it")
 
 
-def as_system(model: object) -> Representation | SmoothSystem:
+def as_system(model: object, *, any_size: bool = False) -> Representation | SmoothSystem:
     """What a call that takes any smooth field does with its argument."""
-    return model if isinstance(model, SmoothSystem) else as_representation(model)
+    return model if isinstance(model, SmoothSystem) else as_representation(model, any_size=any_size)

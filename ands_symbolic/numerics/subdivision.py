@@ -18,6 +18,8 @@ from .rounding import LEAST_RADIUS, Floats, square_root
 MAX_COORDINATES = 8_000_000
 """Of the cells that are waiting, all together."""
 
+UNAFFORDABLE = "the models are too large for subdivision"
+
 _FINEST = 2.0**-48
 """The centres of cells of this half-width in [-1, 1] are still exact floats."""
 
@@ -72,7 +74,7 @@ def supremum(
     n = len(box)
     order = next((order for most, order in _ORDERS.items() if n <= most), 1)
     if not gap.is_affordable(order):
-        return Supremum(np.inf, box.mid, "the models are too large for subdivision", True)
+        return Supremum(np.inf, box.mid, UNAFFORDABLE, True)
     width = max(gap.entries_per_cell(order), count(n, order) * n)
     batch = max(_LEAST_BATCH, _TASK // width)
     cells, half = np.zeros((1, n)), np.ones(n)

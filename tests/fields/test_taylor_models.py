@@ -8,6 +8,8 @@ from ands_symbolic import BadInput, Representation, loads
 from ands_symbolic.exact.points import box
 from ands_symbolic.fields.distance import Gap, difference
 from ands_symbolic.fields.expression import ExpressionField
+from ands_symbolic.fields.matrices import Matrices
+from ands_symbolic.fields.merging import Merge, coarse_bounds, merged_bound
 from ands_symbolic.fields.network import NetworkField
 from ands_symbolic.fields.of_model import to_numpy
 from ands_symbolic.numerics.arrays import BallArray, arithmetic, hull
@@ -121,10 +123,32 @@ def test_difference_cancels_what_is_shared():
     assert str(difference(first, second)) == "x' = tanh(3*x)"
 
 
-def test_merging_costs_what_it_says():
-    network, sides = NetworkField(low_rank(1, 60)).cells, hull(box("-1:2", 1))
-    merged, cost = network.merged(sides, 1.0)
-    x = np.linspace(-1, 2, 500)[:, None]
-    assert len(merged.outgoing) < 40
-    assert 0 < np.abs(merged.midpoints().at_rows(x) - network.midpoints().at_rows(x)).max() <= cost
-    assert np.abs(merged.midpoints().at_rows(x)).max() <= merged.size_on(sides)
+@pytest.mark.parametrize("seed", range(20))
+def test_any_merges_give_a_true_bound(seed):
+    chance = np.random.default_rng(seed)
+    rows, weights = chance.uniform(-1, 1, (2, 3)), chance.uniform(-1, 1, (2, 2))
+    A = np.vstack([rows, -rows + chance.uniform(-0.01, 0.01, (2, 3))])
+    Wv = np.hstack([[[0.001, 0, 0], [0, 0, 0]], weights, weights + 0.001])
+    mu, sides = Representation(Wv, A, L=[[0, 0.002], [0, 0]]), hull(box("-1:2", 2))
+    x = np.stack(np.meshgrid(*[np.linspace(-1, 2, 40)] * 2), -1).reshape(-1, 2)
+    sampled = np.linalg.norm(to_numpy(mu).at_rows(x), axis=1).max()
+    field = Matrices.for_proofs(mu)
+    with arithmetic():
+        assert sampled <= min(coarse_bounds(field, sides)) < 0.12
+        for merges in ([], [Merge(2, 0, 1)], [Merge(1, 0, -1), Merge(3, 0, 1)]):
+            assert sampled <= merged_bound(field, sides, merges)
+
+
+@pytest.mark.parametrize(
+    ("side", "largest"),
+    [
+        ("tanh(x/100 + 1/50) + tanh(x/100 - 1/100) - 2tanh(x/100)", 0.07),
+        ("3tanh(x + 1/10) + 3tanh(-x)", 0.3),
+        ("tanh(1.01x) - tanh(x)", 0.02),
+        ("2tanh(x) - 1.5tanh(x + 1/100) - x/4 + 1", 0.5 + 0.015 + 1.25),
+    ],
+)
+def test_the_bound_after_merging_has_each_of_its_terms(side, largest):
+    field = Matrices.for_proofs(loads(f"x' = {side}"))
+    with arithmetic():
+        assert next(coarse_bounds(field, hull(box("-1:2", 1)))) == pytest.approx(largest)

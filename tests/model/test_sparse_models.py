@@ -12,6 +12,7 @@ from ands_symbolic import BadInput, Representation
 from ands_symbolic.claims.decision import decide
 from ands_symbolic.exact import vectors
 from ands_symbolic.exact.sparse import Sparse
+from ands_symbolic.fields import merging
 from ands_symbolic.formats.matrices import to_json
 from ands_symbolic.model.fingerprint import fingerprint
 
@@ -93,9 +94,42 @@ def test_a_ring_past_the_limit_on_entries():
     certificate = ands.minimal(mu).certificate()
     assert len(json.dumps(certificate)) < 200 * mu.n
     assert fingerprint(mu) in ands.check(certificate).claim
+    near = mu.replace(w=(*mu.w[:-1], vectors.scaled(mu.w[-1], 2)))
+    assert ands.within(mu, near, box="-1:1", error=1).status == "proved"
     for dense in (lambda: ands.to_numpy(mu), lambda: mu.Wv, lambda: ands.disguise(mu)):
         with pytest.raises(BadInput, match="zeros included"):
             dense()
+
+
+def test_a_rounded_copy_is_close_with_more_units_than_are_compared_at_once(monkeypatch):
+    monkeypatch.setattr(merging, "MAX_MERGED", 10)
+    mu, nu = ands.loads(ring(70)), ands.loads(ring(70).replace("3*x", "3.000001*x"))
+    assert ands.within(mu, nu, box="-1:1", error="1e-5").status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("edit", "largest"),
+    [
+        (" + x5/4", 0.5),
+        (" + tanh(x5)", np.tanh(2)),
+        (" + tanh(x5 - x9)/2 + 1", np.tanh(3) / 2 + 1),
+        (" + tanh(2*x5) - tanh(x5)", 0.300283),
+        (" + sqrt(2)", 2**0.5),
+    ],
+)
+def test_an_edit_is_measured_in_the_states_that_it_involves(edit, largest):
+    mu, nu = ands.loads(ring(70)), ands.loads(ring(70, edit))
+    close, apart = (ands.within(mu, nu, box="-1:2", error=f * largest) for f in (1.001, 0.999))
+    assert (close.status, apart.status) == ("proved", "refuted")
+    assert ands.check(close.certificate()).status == ands.check(apart.certificate()).status
+    assert ands.check(close.certificate()).status == "proved"
+    assert ands.check(close.certificate() | {"bound": f"{0.999 * largest}"}).status == "refuted"
+
+
+def test_a_pruned_weight_leaves_its_unit_a_neighbour():
+    text = ring(70)
+    mu, nu = ands.loads(text), ands.loads(text.replace("+ 1)", "+ 1 + x33/10^9)"))
+    assert ands.within(mu, nu, box="-1:1", error="1e-8").status == "proved"
 
 
 @pytest.mark.parametrize("ending", ["json", "npz", "ands"])
