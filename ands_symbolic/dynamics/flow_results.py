@@ -5,11 +5,10 @@ from __future__ import annotations
 import csv
 import io
 import math
-import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, overload
 
 from gmpy2 import mpq
 
@@ -203,8 +202,8 @@ class Flow(Result):
 
 
 @dataclass(frozen=True, repr=False)
-class Flows(Result):
-    """A ``Flow`` for each of many starts, in their order.
+class Flows(Result, Sequence[Flow]):
+    """A sequence with a ``Flow`` for each of many starts, in their order. A slice is a ``Flows``.
 
     To take that of a start whose answer is unknown raises ``Undecided``, with the reason.
     """
@@ -219,13 +218,16 @@ class Flows(Result):
     def __len__(self) -> int:
         return len(self._answers)
 
-    def __getitem__(self, index: int) -> Flow:
-        if isinstance(answer := self._answers[operator.index(index)], str):
+    @overload
+    def __getitem__(self, index: int) -> Flow: ...
+    @overload
+    def __getitem__(self, index: slice) -> Flows: ...
+    def __getitem__(self, index: int | slice) -> Flow | Flows:
+        if isinstance(index, slice):
+            return Flows(self._time, self._answers[index])
+        if isinstance(answer := self._answers[index], str):
             raise Undecided(f"start {index % len(self) + 1}: {answer}")
         return answer
-
-    def __iter__(self) -> Iterator[Flow]:
-        return map(self.__getitem__, range(len(self)))
 
     @property
     def unknown(self) -> dict[int, str]:
@@ -250,6 +252,8 @@ class Flows(Result):
     ) -> str:
         """``Flow.csv`` of each start that has an answer, after a column that counts the starts
         from 1."""
+        if not self._answers:
+            return ""
         if count is not None:
             sample_count(count, len(self))
         known = [(k, x) for k, x in enumerate(self._answers, 1) if isinstance(x, Flow)]
@@ -265,7 +269,7 @@ class Flows(Result):
         return _table(rows)
 
     def headline(self) -> str:
-        return f"t = {brief(self._time)}, from {len(self):,} start{'s' * (len(self) > 1)}"
+        return f"t = {brief(self._time)}, from {len(self):,} start{'s' * (len(self) != 1)}"
 
     def lines(self) -> list[str]:
         return shortened(list(islice(self.all_lines(), _MOST_PRINTED)), _MOST_PRINTED, len(self))

@@ -18,6 +18,9 @@ def exact_columns(
     for line, cells in table.skipped["comment"].items():
         if holds_numbers(cells) and line > min(table.samples):
             raise BadInput(f"line {line} may be a row or a comment; delete its mark, or it")
+    for line, cells in table.skipped["units"].items():
+        if formula := next(filter(_is_constant, cells), None):
+            raise BadInput(f"line {line} has {formula!r:.40}; write each number as a decimal")
     numbers, found = Numbers(list(table.samples), option), {}
     for name, j in columns.items():
         written = list(table.cells(j))
@@ -26,6 +29,15 @@ def exact_columns(
         found[name] = [number(cell.replace(",", "."), "a cell") for cell in watched(written)]
     numbers.check_marks()
     return found
+
+
+def _is_constant(cell: str) -> bool:
+    """A row such as pi, sqrt(2) has no plain number, and so looks like a row of units."""
+    try:
+        number(cell, "a cell")
+    except BadInput:
+        return False
+    return True
 
 
 def is_filler(table: Table, name: str, column: int) -> bool:

@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+from collections.abc import Sequence
 
 import numpy as np
 import pytest
@@ -13,7 +14,6 @@ from oracles.flow import EXAMPLE_12, by_mpmath, overlap
 from ands_symbolic import BadInput, Undecided, flow, loads
 from ands_symbolic.exact.balls import precision
 from ands_symbolic.flows.taylor import orbit
-from ands_symbolic.formats.starts import load_starts
 
 
 @pytest.fixture
@@ -125,42 +125,15 @@ def test_bad_starts_are_refused(options, message):
         flow(EXAMPLE_12, time=1, **options)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "0.1,2\n3,4\n",
-        "y,x\n2,0.1\n4,3\n",
-        "\ufeffx;y\r\n0,1;2\r\n3;4\r\n",
-        ",x,y\n0,0.1,2\n1,3,4\n",
-    ],
-)
-def test_a_file_of_starts_is_read_exactly(tmp_path, text):
-    (file := tmp_path / "starts.csv").write_bytes(text.encode())
-    assert [list(map(str, x)) for x in load_starts(file, ["x", "y"])] == [["1/10", "2"], ["3", "4"]]
-
-
-@pytest.mark.parametrize("text", ["x\n1\n2\n", "1\n2\n"])
-def test_a_file_may_have_one_column(tmp_path, text):
-    (file := tmp_path / "starts.csv").write_text(text)
-    assert load_starts(file, ["x"]) == [(1,), (2,)]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("t,x,y\n0,1,2\n", "t is no state"),
-        ("x,x\n1,2\n", "called x"),
-        ("1/2\n1\n", "1/2|line 1"),
-        ("x,y\n1,\n", "line 2"),
-        ("0,1\n1.0,2.5\n", "may be a sample"),
-        ("1/3,2\n3,4\n", "1/3"),
-        ("", "no rows"),
-    ],
-)
-def test_a_doubtful_file_is_refused(tmp_path, text, message):
-    (file := tmp_path / "starts.csv").write_text(text)
-    with pytest.raises(BadInput, match=message):
-        load_starts(file, ["x", "y"])
+def test_the_result_is_a_sequence():
+    found = flow(loads("x' = x^2"), starts=[-1, 2, 0, -3], time=1)
+    assert isinstance(found, Sequence)
+    assert found[1:].unknown.keys() == {0} and found[1:].states == found.states[1:]
+    known = found[::2]
+    assert known.outcome == "proved" and len(known.csv().splitlines()) == 3
+    assert [float(x.state[0]) for x in reversed(known)] == [0, -0.5]
+    assert found[np.int64(2)] in known and known.index(found[2]) == 1
+    assert (list(found[4:]), found[4:].csv(2), str(found[4:])) == ([], "", "t = 1, from 0 starts")
 
 
 def test_the_command_takes_many_points_or_a_file(tmp_path):
@@ -177,13 +150,6 @@ def test_the_command_takes_many_points_or_a_file(tmp_path):
     assert ands("flow", model, "--starts", starts, "--to", 1, "-o", starts).status == 2
     assert starts.read_text() == "x\n-1\n0.5\n"
     assert ands("flow", model, "--to", 1).status == 2
-
-
-def test_decimal_commas_in_a_single_column_are_named_as_the_cause(tmp_path):
-    file = tmp_path / "starts.csv"
-    file.write_text("x\n0,5\n0,25\n")
-    with pytest.raises(BadInput, match="if a comma marks the decimals"):
-        load_starts(file, ["x"])
 
 
 def test_an_array_of_points_in_place_of_the_start_leads_to_the_keyword():

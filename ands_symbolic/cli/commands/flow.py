@@ -14,7 +14,7 @@ from ...formats.disk import write_atomically
 from ...formats.starts import load_starts
 from ...model.result import shortened
 from ...runtime.errors import BadInput
-from ..inputs import Inputs, Readouts, SetOrRange, load_driven
+from ..inputs import Driven, Inputs, Readouts, SetOrRange, load_driven
 from ..options import AsJson, Digits, ModelFile, Timeout, output_option
 from ..outputs import output_path
 from ..printing import finish, progress_bar
@@ -73,9 +73,7 @@ def flow(
     if samples is None and (output is not None or radii) and not many:
         raise BadInput("--output and --radii belong to the CSV; add --samples N")
     driven = load_driven(model, values, inputs, readouts)
-    points: Sequence[Any] = (
-        start or () if starts is None else load_starts(starts, driven.model.states)
-    )
+    points: Sequence[Any] = start or () if starts is None else _starts(starts, driven)
     if samples is not None:
         sample_count(samples, min(len(points), flows.MAX_STARTS) or 1)
     with progress_bar("Integrating") as progress:
@@ -112,6 +110,14 @@ def flow(
         finish(result, as_json, text=table.rstrip("\n"))
     write_atomically(output, table)
     finish(result, as_json)
+
+
+def _starts(path: str, driven: Driven) -> Sequence[Any]:
+    model, inputs, readouts = driven
+    found = load_starts(path, model, flows.MAX_STARTS, readouts=readouts, has_inputs=bool(inputs))
+    if unread := ", ".join(shortened(found.unread)):
+        warn(f"note: {path}: each row is an exact start at time 0; not read: {unread}")
+    return found.points
 
 
 def _sampled(result: Flow | Flows, count: int) -> list[Any]:

@@ -20,8 +20,8 @@ _NUMBER = re.compile(r"[-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]++)(?:[eE][-+]?[0-9]
 _NOT_IN_A_NUMBER = re.compile(r"[^-+0-9.,eE]")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 _GROUPED = re.compile(r"[-+]?[0-9]{1,3}(?:[.,'’\s][0-9]{3})+(?:[.,][0-9]+)?")
-_STARTS_AS_A_NUMBER = re.compile(r"[-+−–.<>≤≥~'=($€£ ]*[0-9](?!/)")
-"""As in <0.1 and $5, but not in the unit 1/s."""
+_STARTS_AS_A_NUMBER = re.compile(r"[-+−–.<>≤≥~'=($€£ ]*\d(?!/\D)")
+"""As in <0.1, $5 and 1/3, but not in the unit 1/s."""
 
 _FAILURE = re.compile(r"#+|#[¡¿]?[^\W\da-z][^\sa-z]*|Err:[0-9]+|[-+−]?(?:(?i:inf|infinity)|∞)")
 """What programs write in place of a number: ####, #DIV/0! in any language, Err:502 and inf."""
@@ -134,6 +134,8 @@ def _fault(cell: str, option: str) -> str:
         return f"{cell!r:.40} has thousands separators; save the numbers without them"
     if re.match(r"[0-9]+[-/:.][0-9]+[-/:.][0-9]|[0-9]+:[0-9]", cell):
         return f"{cell!r:.40} is a date or a clock time; give the elapsed time as a number"
+    if re.fullmatch(r"[-+]?[0-9]+/[0-9]+", cell):
+        return f"{cell!r:.40} is a fraction; write it as a decimal"
     other = f"delete the row, or name the columns to use with {option}"
     fix = f"correct it, {other}" if option else "correct it, or delete the row"
     return f"{cell!r:.40} is not a finite number; {fix}"

@@ -16,7 +16,7 @@ _CLOCK = re.compile(rf"(?:\w+_)?(?:{_PERIOD}|date|datetime|age)|(?:{_PERIOD})_\w
 """Headings that may be the time's, though they may as well name a batch or a setting."""
 
 _TIME_UNIT = re.compile(rf"[mµμun]?s|min|h|d|{_PERIOD}")
-_LABEL = re.compile(r"(?:trajectory|traj|run|trial|replicate|versuch)(?:_?(?:id|no|number))?")
+_LABEL = re.compile(r"(?:trajectory|traj|run|trial|replicate|versuch)(?:_?(?:id|no|number))?|start")
 _REMARKS = re.compile(r"(?:note|remark|comment|annotation)s?|description|bemerkung(?:en)?")
 _UNIT = re.compile(r"(.+?)\s*[(\[](.*)[)\]]")
 

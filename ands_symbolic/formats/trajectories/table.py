@@ -47,8 +47,10 @@ class Table:
         return row[column].strip("()[]- ") if column < len(row) else ""
 
 
-def read_table(text: str, time_rank: Callable[[str], int]) -> Table:
-    """The table in ``text``. ``time_rank`` says how surely a cell is the heading of the time.
+def read_table(text: str, rank: Callable[[str], int], one_column: bool = False) -> Table:
+    """The table in ``text``, which has several columns unless ``one_column`` allows fewer.
+
+    ``rank`` says how surely a cell is a heading that the table must have, such as the time's.
 
     >>> table = read_table("Run 4\\nt;x\\n\\n0;1,5\\n", lambda name: name == "t")
     >>> table.header, table.samples, table.skipped["title"]
@@ -56,7 +58,8 @@ def read_table(text: str, time_rank: Callable[[str], int]) -> Table:
     """
     delimiter = find_delimiter(text)
     rows, spaced = read_rows(text, delimiter), delimiter == SPACES
-    top, header = _header(dict(islice(rows.items(), MAX_PREAMBLE)), time_rank, spaced)
+    narrowest = 1 if one_column else _SAMPLE_NUMBERS
+    top, header = _header(dict(islice(rows.items(), MAX_PREAMBLE)), rank, spaced, narrowest)
     above = {line: rows.pop(line) for line in _lines_above(rows, top)}
     rows.pop(top, None)
     comments = {line: rows.pop(line) for line in watched(_comment_lines(rows, header, spaced))}
@@ -82,18 +85,20 @@ def holds_numbers(cells: Cells) -> bool:
 class _Candidate(NamedTuple):
     """A row that may be the header. Of two, the greater is the likelier."""
 
-    time_rank: int
+    rank: int
     is_plain: bool
     """Whether it is no comment, and has no numbers."""
     line: int
     headings: Cells
 
 
-def _header(rows: Rows, time_rank: Callable[[str], int], spaced: bool) -> tuple[int, Cells | None]:
+def _header(
+    rows: Rows, rank_of: Callable[[str], int], spaced: bool, narrowest: int
+) -> tuple[int, Cells | None]:
     """The header's line and headings, or line 0 and None.
 
-    Of the rows above the samples that are wide enough, it is the one that names the time most
-    surely, and then the last.
+    Of the rows above the samples that are wide enough, it is the one of the highest rank, and then
+    the last.
     """
     found: list[_Candidate] = []
     comment: tuple[int, Cells] | None = None
@@ -101,18 +106,19 @@ def _header(rows: Rows, time_rank: Callable[[str], int], spaced: bool) -> tuple[
     for line, cells in rows.items():
         headings, is_marked = _unmarked(cells, spaced), _is_marked(cells)
         numbers = [cell for cell in watched(headings) if is_number(cell)]
-        rank = max(map(time_rank, watched(headings)), default=0) * (sum(map(bool, cells)) > 1)
+        rank = max(map(rank_of, watched(headings)), default=0)
+        rank *= sum(map(bool, cells)) >= narrowest
         if rank and (not numbers or (_count_columns(numbers) and not below_header)):
             found.append(_Candidate(rank, not (is_marked or numbers), line, headings))
             below_header |= found[-1].is_plain
-        elif len(numbers) >= _SAMPLE_NUMBERS and (below_header or not is_marked):
+        elif len(numbers) >= narrowest and (below_header or not is_marked):
             if only_comments and comment and (loose := _loose_headings(comment[1], len(cells))):
                 return comment[0], loose
             # Above a header, a row that starts with a word is a title, whatever numbers follow.
-            if is_number(cells[0]) or any(candidate.time_rank for candidate in found):
+            if is_number(cells[0]) or any(candidate.rank for candidate in found):
                 width = max(j for j, cell in enumerate(cells, 1) if cell)
                 break
-        elif len(cells) > 1 and not is_marked and not any(map(is_value, watched(cells))):
+        elif len(cells) >= narrowest and not is_marked and not any(map(is_value, watched(cells))):
             found.append(_Candidate(0, True, line, headings))
         only_comments &= is_marked
         comment = line, cells
@@ -126,9 +132,9 @@ def _count_columns(numbers: list[str]) -> bool:
 
 
 def _loose_headings(comment: Cells, width: int) -> Cells | None:
-    """A comment with one word for each column is a header, whatever separates the words."""
+    """A comment with one word for each of several columns is a header, whatever separates the words."""
     words = tuple(_HEADING.findall(_bare(" ".join(comment))))
-    return words if len(words) == width and are_words(words) else None
+    return words if len(words) == width > 1 and are_words(words) else None
 
 
 def _lines_above(rows: Rows, top: int) -> Iterator[int]:
@@ -173,7 +179,7 @@ def _comment_lines(rows: Rows, header: Cells | None, spaced: bool) -> list[int]:
     comments = []
     for line, cells in watched(marked.items()):
         fits = not any(cells[width:])
-        if fits and is_failure(cells[0]) and _has_values(cells, spaced):
+        if fits and is_failure(cells[0]) and (width == 1 or _has_values(cells, spaced)):
             continue
         if fits and starts_with_names and holds_numbers(cells[1:]):
             raise BadInput(
@@ -206,7 +212,8 @@ def _make_rectangular(rows: Rows, header: Cells | None, spaced: bool) -> None:
         if any(cells[width:]):
             raise BadInput(
                 f"line {line} has {len(cells)} cells but the table has {width} columns; name every "
-                "column, and if the numbers have decimal commas, separate cells by semicolons"
+                "column, and if the numbers have decimal commas, write points or separate cells "
+                "by semicolons"
             )
         if (absent := absent + width - len(cells)) > MAX_ENTRIES:
             raise BadInput(f"the rows are far shorter than the {width:,} columns of the first line")
