@@ -7,9 +7,12 @@ checked. PyTorch is never imported: whoever has a module has imported it.
 
 from __future__ import annotations
 
+import inspect
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from numbers import Real
+from types import SimpleNamespace
 from typing import Any
 
 from ..exact.reading import scalar
@@ -38,12 +41,17 @@ _EXPORT = "export the network to ONNX"
 _PROBES = (-3.0, -0.5, 1.0, 2.0)
 """The inputs on which each layer is tried."""
 
-_PROBE_TOLERANCE = 0.02
-"""Relative. It is above the rounding of bfloat16, in which PyTorch may choose to compute."""
+_PROBE_TOLERANCE = 1e-8
+"""Relative. The trial is in doubles, and this is above Softplus' jump at its threshold."""
 
 
 def layers_of(network: Any) -> Iterator[tuple[str, str, Any]]:
     """Each ``Linear`` and activation in order, after its place and its class's name."""
+    if isinstance(network, Mapping):
+        raise BadInput(
+            "a state dict does not say what the layers compute; put it into the Sequential with "
+            "load_state_dict, or pass its weights and biases to from_mlp"
+        )
     if _kind(network) != "Sequential":
         raise BadInput(
             f"from_torch takes a torch.nn.Sequential, not {type(network).__name__}, whose forward "
@@ -65,6 +73,8 @@ def formula_of(layer: Any, place: str, kind: str) -> Node:
             raise BadInput(f'{place} is a GELU whose approximate is neither "none" nor "tanh"')
         return parse("gelu_tanh(u)")
     if kind == "Softplus":
+        if not all(isinstance(x, Real) for x in (layer.beta, layer.threshold)):
+            raise BadInput(f"{place} is a Softplus whose beta or threshold is no plain number")
         if not (layer.threshold >= LEAST_THRESHOLD and layer.beta > 0):
             raise BadInput(
                 f"{place} is a Softplus that jumps at its threshold, or whose beta is not "
@@ -110,9 +120,14 @@ def _has_hooks(owner: Any, prefix: str = "") -> bool:
 def _check_call(module: Any, place: str, kind: str) -> None:
     """LoRA's and quantised layers are called Linear too, and a program can swap any method."""
     owners = {"__call__": "Module", "_call_impl": "Module", "forward": kind}
+    if kind == "Sequential":
+        owners["__iter__"] = kind  # which may skip layers at random
     for name, owner in owners.items():
         if hasattr(module, name) and not _is_own(getattr(module, name), module, owner):
             raise BadInput(f"{place} has a {name} that is not PyTorch's own; {_EXPORT}")
+    compiled = getattr(module, "_compiled_call_impl", None)  # what module.compile() leaves
+    if compiled is not None and not _is_own(inspect.unwrap(compiled), module, "Module"):
+        raise BadInput(f"{place} has a compiled call that is not PyTorch's own; {_EXPORT}")
     # Pruning and weight_norm work by hooks, and leave in `weight` a value that may be stale.
     if _has_hooks(module):
         raise BadInput(
@@ -136,12 +151,15 @@ def _is_own(method: Any, module: Any, owner: str) -> bool:
 
 def _check_weights(layer: Any, place: str) -> None:
     for name in ("weight", "bias"):
-        if isinstance(getattr(type(layer), name, None), property):
+        if not hasattr(layer, name):
+            raise BadInput(f"{place} has no {name}")
+        tensor = getattr(layer, name)
+        is_computed = hasattr(inspect.getattr_static(type(layer), name, None), "__get__")
+        if is_computed or tensor is not getattr(layer, name):
             raise BadInput(
                 f"{place} computes its {name} anew for each call; fix it, as "
                 f"parametrize.remove_parametrizations does, or {_EXPORT}"
             )
-        tensor = getattr(layer, name)
         classes = [f"{c.__module__}.{c.__name__}" for c in type(tensor).__mro__]
         if "torch.Tensor" in classes and classes[0] not in _PLAIN_TENSORS:
             raise BadInput(
@@ -154,39 +172,45 @@ def _check_values(layer: Any, place: str, kind: str) -> None:
     """Run the layer, which shows if a function that its ``forward`` calls has been replaced.
 
     Looking at the functions would not do: a ``TorchFunctionMode`` leaves them all in place.
+    It is run in doubles, whatever type its weights have, so that rounding hides little.
     """
     torch: Any = sys.modules.get("torch")
     if not (hasattr(torch, "tensor") and hasattr(layer, "forward")):
         return
     import numpy as np
 
-    probes = np.array(_PROBES)[:, None]
+    def doubles(values: Any) -> Any:
+        return torch.tensor(np.asarray(values, float), device="cpu")
+
+    x, tried = np.array(_PROBES)[:, None], layer
     if kind == "Linear":
-        # One input at a time, so that nothing cancels, and rounding stays small.
         weights = plain_array(layer.weight, place)
         bias = 0 if layer.bias is None else plain_array(layer.bias, place)
-        rows, inputs = np.arange(len(probes)), weights.shape[1]
-        x = probes * (rows[:, None] % inputs == np.arange(inputs))
+        x = np.cos(x * np.arange(1, 1 + weights.shape[1]))  # no input is 0, and no two are alike
         expected, size = x @ weights.T + bias, abs(x) @ abs(weights.T) + abs(bias)
-        given = layer.weight.new_tensor(x)
+        tried = SimpleNamespace(weight=doubles(weights), bias=doubles(bias))
     else:
         beta = layer.beta if kind == "Softplus" else 1
-        sigmoid, softplus = 1 / (1 + np.exp(-probes)), np.logaddexp(0, beta * probes) / beta
+        sigmoid, softplus = 1 / (1 + np.exp(-x)), np.logaddexp(0, beta * x) / beta
+        if getattr(layer, "approximate", None) == "tanh":
+            gate = np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3))
+        else:
+            gate = np.vectorize(math.erf)(x / math.sqrt(2))
         values = {
-            "Tanh": np.tanh(probes),
+            "Tanh": np.tanh(x),
             "Sigmoid": sigmoid,
             "Softplus": softplus,
-            "SiLU": probes * sigmoid,
-            "GELU": probes * (1 + np.vectorize(math.erf)(probes / math.sqrt(2))) / 2,
-            "Mish": probes * np.tanh(softplus),
+            "SiLU": x * sigmoid,
+            "GELU": x * (1 + gate) / 2,
+            "Mish": x * np.tanh(softplus),
         }
-        expected = values.get(kind, probes)
-        size, given = abs(expected), torch.tensor(probes, device="cpu")
+        expected = values.get(kind, x)
+        size = abs(expected)
     try:
-        found = plain_array(layer.forward(given), place)
+        found = plain_array(layer.forward.__func__(tried, doubles(x)), place)
     except RuntimeError as error:
         raise BadInput(f"{place} cannot be run: {error!s:.200}") from None
-    if np.any(abs(found - expected) > _PROBE_TOLERANCE * (size + size.max())):
+    if not np.all(abs(found - expected) <= _PROBE_TOLERANCE * (size + size.max())):
         raise BadInput(
             f"{place} does not compute what a {kind} does, so a function of PyTorch's has been "
             f"replaced; undo that, or {_EXPORT}"

@@ -19,6 +19,8 @@ class Module:
     __call__ = _call_impl
 
 class Sequential(Module, list):
+    def __iter__(self):
+        return list.__iter__(self)
     def forward(self, x):
         for layer in self:
             x = layer(x)
@@ -42,9 +44,6 @@ class Sigmoid(Module):
 
 class Tensor(np.ndarray):
     __module__ = "torch"
-
-    def new_tensor(self, values):
-        return np.array(values)
 
 
 class Masked(Tensor):
@@ -82,6 +81,18 @@ def subclass(module, **members):
     module.__class__ = type(type(module).__name__, (type(module),), members)
 
 
+def noisy(module, name):
+    value = object.__getattribute__(module, name)
+    return value + 1e-12 if name == "weight" else value
+
+
+def test_half_precision_at_both_ends_of_its_range_and_a_compiled_call(nn):
+    net = network(nn)
+    net[0].weight, net[2].weight = (np.full((1, 1), w, np.float16) for w in (2**15, 2**-24))
+    net._compiled_call_impl = functools.wraps(net._call_impl)(lambda x: net._call_impl(x))
+    assert from_torch(net) == loads("x1' = 2^-24 * tanh(32768*x1 + 1) - 1")
+
+
 OWN, HOOK, REPLACED = "not PyTorch's own", "hook", "has been replaced"
 CHANGES = {
     "a global hook": (lambda nn, net: nn._global_forward_hooks.update({0: print}), HOOK),
@@ -105,11 +116,35 @@ CHANGES = {
         lambda nn, net: subclass(net[0], weight=property(lambda _: [[5]])),
         "computes its weight",
     ),
+    "a weight with fresh noise": (
+        lambda nn, net: subclass(net[0], __getattribute__=noisy),
+        "computes its weight",
+    ),
+    "layers that are skipped": (
+        lambda nn, net: subclass(net, __iter__=lambda self: iter(self[:2])),
+        OWN,
+    ),
+    "a compiled call of something else": (
+        lambda nn, net: setattr(net, "_compiled_call_impl", net[0]._call_impl),
+        OWN,
+    ),
     "a tensor of another class": (
         lambda nn, net: setattr(net[0], "weight", net[0].weight.view(Masked)),
         "of the class Masked",
     ),
     "another tanh": (lambda nn, net: setattr(nn.torch, "tanh", np.sin), REPLACED),
+    "a fast tanh": (
+        lambda nn, net: setattr(nn.torch, "tanh", lambda x: x * (27 + x * x) / (27 + 9 * x * x)),
+        REPLACED,
+    ),
+    "a tanh without a value": (
+        lambda nn, net: setattr(nn.torch, "tanh", lambda x: x * np.nan),
+        REPLACED,
+    ),
+    "weights that are rounded a little": (
+        lambda nn, net: setattr(nn.torch, "linear", lambda x, w, b: x @ w.T * (1 - 2**-20) + b),
+        REPLACED,
+    ),
     "another linear": (
         lambda nn, net: setattr(nn.torch, "linear", lambda x, w, b: x @ w),
         REPLACED,

@@ -36,7 +36,7 @@ def test_mlp(activation, g):
 
 def layer(kind, *inner, **attributes):
     """What from_torch sees of a PyTorch module: its class name, its layers and its weights."""
-    return type(kind, (list,), attributes)(inner)
+    return type(kind, (), {"__getitem__": lambda _, k: inner[k], **attributes})()
 
 
 def linear(weight, bias=None):
@@ -80,6 +80,8 @@ def test_deep_sequential(activation, g):
     [
         ([linear(W1), layer("ReLU"), linear(W2)], "layer 1 is ReLU"),
         ([linear(M), layer("Softplus", beta=1, threshold=2)], "jumps at its threshold"),
+        ([linear(M), layer("Softplus", beta="a", threshold=20)], "no plain number"),
+        ([layer("Linear"), layer("Tanh")], "has no weight"),
         ([linear(M), layer("GELU", approximate="sigmoid")], "approximate"),
         ([linear(W1), layer("Dropout", training=True)], "eval"),
         ([linear(W1), layer("Tanh")], "2 inputs to 4 outputs"),
@@ -162,6 +164,7 @@ def test_low_rank_follows_the_whole_network():
         (lambda: from_mlp(W1, b1, W2, b2, layout="out_in", activation="relu"), "relu"),
         (lambda: from_mlp(W1 * np.nan, b1, W2, b2, layout="out_in"), "W1, row 1, entry 1"),
         (lambda: from_torch(layer("ODEFunc")), "not ODEFunc"),
+        (lambda: from_torch({"0.weight": W1}), "load_state_dict"),
         (lambda: from_ctrnn(W1, layout="out_in"), "square"),
         (lambda: from_ctrnn(M, layout="out_in", taus="inf"), "finite"),
         (lambda: from_low_rank(W1, W2, scale=1), "one row for each neuron"),

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ...exact.tensors import plain_array
 from ...model.representation import numbered
 from ...runtime.budget import spend
 from ...runtime.errors import BadInput
@@ -134,7 +135,7 @@ def _first(items: Any) -> list[Any]:
 
 def _from_arrays(pair: Any, states: Sequence[str], inputs: Sequence[str]) -> Trajectories:
     try:
-        given = [np.ma.asarray(part) for part in pair]
+        given = [np.ma.asarray(plain_array(part, "an array")) for part in pair]
         if any(part.dtype.kind in "cMm" for part in given):  # complex, dates, durations
             raise TypeError
         t, x = (np.ma.filled(part.astype(float), np.nan) for part in given)

@@ -132,7 +132,7 @@ def _count_columns(numbers: list[str]) -> bool:
 
 
 def _loose_headings(comment: Cells, width: int) -> Cells | None:
-    """A comment with one word for each of several columns is a header, whatever separates the words."""
+    """A comment with a word for each of several columns is a header, whatever parts the words."""
     words = tuple(_HEADING.findall(_bare(" ".join(comment))))
     return words if len(words) == width > 1 and are_words(words) else None
 

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import strategies as st
@@ -343,3 +345,17 @@ def test_arrays():
 def test_bad_arrays(data, message):
     with pytest.raises(BadInput, match=message):
         read_trajectories(data)
+
+
+def test_tensors_that_record_gradients_are_read():
+    class Tensor:
+        """Like PyTorch's, it gives NumPy nothing until it is detached."""
+
+        def __array__(self, dtype=None, copy=None):
+            raise RuntimeError("Can't call numpy() on Tensor that requires grad.")
+
+        def detach(self):
+            plain = SimpleNamespace(is_floating_point=bool, numpy=lambda: np.array([3, 4]))
+            return SimpleNamespace(cpu=lambda: plain)
+
+    assert read_trajectories(([0, 1], Tensor())).values[0].tolist() == [[3], [4]]
