@@ -13,13 +13,14 @@ from ..exact import points
 from ..exact.decide import sign
 from ..exact.enclosure import Enclosure
 from ..fields.families import critical
-from ..fields.families.cover import EMPTY, HYPERBOLIC, INSIDE, SIDES, CellCover
+from ..fields.families.cover import EMPTY, HYPERBOLIC, INSIDE, SIDES, UNRESOLVED, CellCover, Letters
 from ..fields.families.critical import KINDS, CriticalPoint, Neighbourhood
 from ..fields.families.family import FieldFamily
 from ..fields.families.frames import AdaptedFrame
 from ..fields.families.gaps import RangeCut, RangeGap, counts, may_be_in_question, runs
 from ..fields.families.slices import Root, Slice
 from ..fields.families.wording import NAMES, census, headline
+from ..fields.mending import most_boxes
 from ..formats.matrices import from_json
 from ..model.pair import as_system
 from ..model.result import BALL_ARITHMETIC, KRAWCZYK, Json, shortened
@@ -34,6 +35,10 @@ from .models import described
 
 _DIGITS, _MOST_SHOWN = 15, 40
 """Of the values in the claim."""
+_SHRINKINGS = (1, 7 / 8, 1 / 2)
+"""Of a neighbourhood, if this machine cannot prove all of it."""
+_SPARE_ROUNDS = 40
+"""To mend a cover, beyond as many as it has."""
 
 
 def check(certificate: Json) -> Claim:
@@ -44,9 +49,8 @@ def check(certificate: Json) -> Claim:
         found = [_critical(family, x, bits) for x in field(certificate, "neighbourhoods", list)]
         for one, other in itertools.combinations(found, 2):
             confirm(not overlap(one.point, other.point), "a point may be listed twice")
-        whole = CellCover(family.field, Cells(family.low[None], family.high[None]))
-        _follow(whole, certificate, [x.neighbourhood.box for x in found], HYPERBOLIC)
-        cells, faces = Cells.joined(whole.kept), Slice.faces(family)
+        boxes, faces = [x.neighbourhood.box for x in found], Slice.faces(family)
+        cells = _covered(family, family.region, certificate, boxes, HYPERBOLIC)
         proofs = field(certificate, "faces", list)
         confirm(len(proofs) == len(faces), "each face of the box needs a proof")
         exits = [
@@ -87,7 +91,8 @@ def _family(certificate: Json) -> FieldFamily:
     (span,) = points.box([field(certificate, "range", list)], 1, '"range"')
     confirm(sign(span[1] - span[0]) > 0, "the range has no width")
     box = None if certificate.get("box") is None else points.box(certificate["box"], model.n)
-    return FieldFamily.of(model, field(certificate, "parameter", str), span, box)
+    bound = None if certificate.get("bound") is None else doubles(certificate, "bound", 2, model.n)
+    return FieldFamily.of(model, field(certificate, "parameter", str), span, box, bound)
 
 
 def _critical(family: FieldFamily, entry: Any, bits: int) -> CriticalPoint:
@@ -95,11 +100,14 @@ def _critical(family: FieldFamily, entry: Any, bits: int) -> CriticalPoint:
     if kind is None:
         raise Rejected(f"the kinds are {', '.join(KINDS)}")
     frame = _frame(family, field(entry, "frame", dict)) if "frame" in entry else None
-    claim = Neighbourhood(kind, BallArray(*_box(entry, family.n + 1)), frame)
-    found = critical.is_alone(family.field, claim) and critical.located(family.field, claim, bits)
-    if not found:
-        raise Rejected(f"a neighbourhood is not shown to hold exactly one {NAMES[kind]}")
-    return found
+    centre, radii = _box(entry, family.n + 1)
+    for share in _SHRINKINGS:
+        claim = Neighbourhood(kind, BallArray(centre, share * radii), frame)
+        if critical.is_alone(family.field, claim) and (
+            found := critical.located(family.field, claim, bits)
+        ):
+            return found
+    raise Rejected(f"a neighbourhood is not shown to hold exactly one {NAMES[kind]}")
 
 
 def _frame(family: FieldFamily, entry: Json) -> AdaptedFrame:
@@ -119,23 +127,47 @@ def _box(entry: Any, size: int) -> tuple[Floats, Floats]:
     return centre, radii
 
 
-def _follow(cover: CellCover, proof: Any, boxes: Sequence[BallArray], *also: str) -> None:
-    """Prove the reason that each cell is given, until none is open."""
-    allowed = {EMPTY, INSIDE, *also, *SIDES[: cover.field.n].tolist()}
-    for word in field(proof, "cover", list):
-        is_word = type(word) is str and len(word) == cover.open.size > 0
-        confirm(is_word and set(word) <= allowed, "a round of a cover needs a letter for each cell")
+def _covered(
+    family: FieldFamily, start: Cells, proof: Any, boxes: Sequence[BallArray], *also: str
+) -> Cells:
+    """Cells around all the equilibria of the first ones, which are proved to lie in the boxes or,
+    if that reason is allowed too, to be hyperbolic. The letters only say where to cut."""
+    words, allowed = field(proof, "cover", list), {EMPTY, INSIDE, *also, *SIDES[: family.n + 1]}
+    are_words = all(type(word) is str and word and set(word) <= allowed for word in words)
+    confirm(are_words, "a cover has a letter that does not belong in it")
+    cover = CellCover(family, start)
+    for word in words:
+        if len(word) != cover.open.size:
+            break
         cells, letters = cover.shrunk()[0], np.array(list(word))
-        confirm(
-            bool((cells.are_empty == (letters == EMPTY)).all()),
-            "a cell is wrongly called empty, or not",
-        )
-        inside = cells.chosen(letters == INSIDE).within(boxes)
-        confirm(bool(inside.all()), "a cell lies in no neighbourhood")
-        hyperbolic = cover.are_hyperbolic(cells.chosen(letters == HYPERBOLIC))
-        confirm(bool(hyperbolic.all()), "a cell is not shown to be hyperbolic")
+        is_closed = ~np.isin(letters, SIDES)
+        letters[is_closed] = _reasons(cover, cells.chosen(is_closed), boxes, also)
         cover.advance(cells, letters)
-    confirm(not cover.open.size, "a cover leaves cells open")
+    doubtful = Cells.joined([*cover.left, cover.open])
+    mending = CellCover(family, doubtful)
+    spare = most_boxes(sum(map(len, words)))
+    while mending.open.size:
+        spare -= mending.open.size
+        confirm(
+            spare >= 0 and len(mending.rounds) < len(words) + _SPARE_ROUNDS,
+            "a cell lies in no neighbourhood, and is not shown to be empty"
+            + " or hyperbolic" * bool(also),
+        )
+        cells, cuts = mending.shrunk()
+        reasons = _reasons(mending, cells, boxes, also)
+        mending.advance(cells, np.where(reasons == UNRESOLVED, cuts, reasons))
+    return Cells.joined([*cover.kept, doubtful])
+
+
+def _reasons(
+    cover: CellCover, cells: Cells, boxes: Sequence[BallArray], also: Sequence[str]
+) -> Letters:
+    """The letter of a reason that is proved for each cell, or else ``UNRESOLVED``."""
+    letters = np.where(cells.are_empty, EMPTY, np.where(cells.within(boxes), INSIDE, UNRESOLVED))
+    if HYPERBOLIC in also:
+        rows = np.flatnonzero(letters == UNRESOLVED)
+        letters[rows[cover.are_hyperbolic(cells.chosen(rows))]] = HYPERBOLIC
+    return letters
 
 
 def _roots(part: Slice, cells: Cells, proof: Any) -> list[Root]:
@@ -144,7 +176,7 @@ def _roots(part: Slice, cells: Cells, proof: Any) -> list[Root]:
         if (root := part.root(*_box(entry, part.family.n))) is None:
             raise Rejected("a box is not shown to hold exactly one equilibrium")
         roots.append(root)
-    _follow(CellCover(part.family.field, part.part_of(cells)), proof, [root.box for root in roots])
+    _covered(part.family, part.part_of(cells), proof, [root.box for root in roots])
     return roots
 
 

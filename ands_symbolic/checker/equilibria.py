@@ -31,6 +31,13 @@ from .doubles import double, doubles
 from .models import described
 from .replay import replay
 
+_SHARPER, _MORE_DIGITS = 2, 60
+"""A stated box may be sharper than the digits that were asked, but not by this factor and more."""
+
+
+class _Misplaced(Rejected):
+    """A stated box is not shown to hold an equilibrium."""
+
 
 def certificate_body(
     model: Representation | SmoothSystem,
@@ -77,10 +84,9 @@ def check(certificate: Json) -> Claim:
         if not isinstance(vector_field, NetworkField):
             raise Rejected("only a network can be reduced")
         vector_field = NetworkField(replay(vector_field.model, steps))
+    digits = checked_digits(field(certificate, "digits", int))
     with one_blas_thread():
-        inventory = Inventory(
-            vector_field, bounds, checked_digits(field(certificate, "digits", int))
-        )
+        inventory = Inventory(vector_field, bounds, digits)
         plan = _plan(certificate, inventory.field.n)
         inventory.add_regular(np.array(plan.regular))
         for point in plan.degenerate:
@@ -89,9 +95,12 @@ def check(certificate: Json) -> Claim:
             inventory.exclude(plan)
         except NotCovered as error:
             raise Rejected(str(error)) from None
-    spend()
-    confirm(not inventory.remaining(), "its cuts do not exclude other equilibria")
-    _confirm_list(field(certificate, "equilibria", list), inventory.found)
+    stated = field(certificate, "equilibria", list)
+    try:
+        _confirm_list(stated, inventory)
+    except _Misplaced:  # this machine's enclosure may just be wider than the stated one
+        inventory.sharpen(_SHARPER * digits + _MORE_DIGITS)
+        _confirm_list(stated, inventory)
     count, stable = len(inventory.found), sum(e.kind == "stable" for e in inventory.found)
     sides = shortened([f"[{brief(low)}, {brief(high)}]" for low, high in bounds or ()])
     return Claim(
@@ -103,8 +112,11 @@ def check(certificate: Json) -> Claim:
     )
 
 
-def _confirm_list(stated: list[Any], found: list[Equilibrium]) -> None:
+def _confirm_list(stated: list[Any], inventory: Inventory) -> None:
     """Each stated box must hold an equilibrium of its own, with the stated stability."""
+    spend()
+    confirm(not inventory.remaining(), "its cuts do not exclude other equilibria")
+    found = inventory.found
     confirm(len(stated) == len(found), f"it lists {len(stated)} equilibria of {len(found)}")
     spots = np.array([list(map(float, e.point)) for e in found])
     unmatched = np.ones(len(found), dtype=bool)
@@ -117,7 +129,7 @@ def _confirm_list(stated: list[Any], found: list[Equilibrium]) -> None:
             order = np.argsort(np.abs(spots - middle).max(1))
         k = next((k for k in order if unmatched[k] and _holds(box, found[k])), None)
         if k is None:
-            raise Rejected(f"equilibrium {number} is not where it says")
+            raise _Misplaced(f"equilibrium {number} is not where it says")
         unmatched[k] = False
         stability = field(entry, "unstable", int), field(entry, "hyperbolic", bool)
         is_right = stability == (found[k].unstable, found[k].hyperbolic)

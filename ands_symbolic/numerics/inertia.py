@@ -40,7 +40,9 @@ def _lyapunov(matrices: BallArray) -> tuple[NDArray[np.bool_], Floats]:
     middle = _tamed(matrices.mid)
     form = _guessed_form(middle)
     values, vectors = np.linalg.eigh(_tamed(form @ middle + middle.mT @ form))
-    basis = BallArray.exact(vectors / np.sqrt(np.abs(values))[:, None, :])
+    # That sum is often a multiple of I, so rounding alone picks its eigenvectors. Its inverse
+    # square root is the same for all of them, and so is the outcome on every machine.
+    basis = BallArray.exact(vectors / np.sqrt(np.abs(values))[:, None, :] @ vectors.mT)
     half = basis.T @ form @ matrices @ basis
     error = half + half.T - np.eye(middle.shape[-1])
     return np.asarray((error.total(2) < 1).all(axis=1)), form

@@ -47,22 +47,50 @@ DAMAGE = {
     "no number": lambda d: first(d)["centre"].__setitem__(0, "nan"),
     "a wrong count": lambda d: d["unstable"][0].append(0),
     "a wrong stability": lambda d: d["unstable"][-1].__setitem__(0, 5),
-    "a short cover": lambda d: d["cover"].pop(),
-    "no cover": lambda d: d.update(cover=[]),
     "all empty": lambda d: d.update(cover=["."], neighbourhoods=[]),
     "all hyperbolic": lambda d: d.update(cover=["+"], neighbourhoods=[]),
     "given up": lambda d: relettered(d, "+", "?"),
-    "falsely empty": lambda d: relettered(d, "+", "."),
     "a hyperbolic slice": lambda d: relettered(with_a_root(d), "=", "+"),
     "no root": lambda d: with_a_root(d)["roots"].pop(),
     "a root twice": lambda d: with_a_root(d)["roots"].append(with_a_root(d)["roots"][0]),
     "no sample": lambda d: d["samples"].pop(),
     "a sample outside": lambda d: d["samples"][0].update(at=5.0),
-    "a wider range": lambda d: d.update(range=["-1000", "1000"]),
     "a swapped range": lambda d: d["range"].reverse(),
     "another parameter": lambda d: d.update(parameter="x"),
     "refuted": lambda d: d.update(verdict="refuted"),
 }
+
+MENDED = {
+    "a short cover": lambda d: d["cover"].pop(),
+    "no cover": lambda d: d.update(cover=[]),
+    "falsely empty": lambda d: relettered(d, "+", "."),
+}
+"""The claim is still true, so a few more cuts prove it."""
+
+
+@pytest.mark.parametrize("damage", MENDED)
+@pytest.mark.parametrize("kind", QUESTIONS)
+def test_a_cover_is_mended_unless_it_hides_a_point(kind, damage):
+    data = certificate(kind)
+    MENDED[damage](data)
+    assert check(data).claim == check(certificate(kind)).claim
+    data["neighbourhoods"].pop()
+    assert "no neighbourhood" in check(data).reason
+
+
+@pytest.mark.parametrize("kind", QUESTIONS)
+def test_a_wider_range_cannot_hide_a_point(kind):
+    equations, _, *box = QUESTIONS[kind]
+    data = bifurcations(loads(equations), "u=1/8:1/4", *box).certificate()
+    assert "no neighbourhood" in check(data | {"range": ["-1", "1"]}).reason
+
+
+def test_a_bound_that_leaves_out_equilibria_is_not_believed():
+    """The fold at x < 0 is outside the stated bound."""
+    inner = bifurcations(loads(QUESTIONS["fold"][0]), "u=-1:1", "0:4").certificate()
+    assert len(inner["neighbourhoods"]) == 1
+    false = inner | {"box": None, "bound": [[0.0], [4.0]], "faces": []}
+    assert "no neighbourhood" in check(false).reason
 
 
 @pytest.mark.parametrize("kind", QUESTIONS)
@@ -114,4 +142,6 @@ def test_a_branch_cannot_leave_the_box_unseen():
 @pytest.mark.parametrize("junk", [None, 3, "x", [3], [[]], [{}], {}])
 def test_junk_in_any_key(junk):
     for key in set(certificate("transcritical")) - {"format", "kind", "digits"}:
+        if (key, junk) in [("bound", None), ("cover", [])]:
+            continue
         assert check(certificate("transcritical") | {key: junk}).status == "refuted", key

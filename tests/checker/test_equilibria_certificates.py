@@ -9,6 +9,7 @@ from oracles.portraits import gaussian, network
 
 from ands_symbolic import Undecided, check, equilibria, loads
 from ands_symbolic.dynamics.equilibria.starts import Starts
+from ands_symbolic.fields import mending
 from ands_symbolic.formats.matrices import to_json
 
 CASES = {
@@ -50,7 +51,6 @@ DAMAGE = [
     ("cover", lambda c: c["equilibria"].__setitem__(1, copy.deepcopy(c["equilibria"][0]))),
     ("cover", lambda c: c["equilibria"][0].update(unstable=c["equilibria"][0]["unstable"] + 1)),
     ("cover", lambda c: c["equilibria"][0]["point"][0].update(mid="0.5")),
-    ("cover", lambda c: c["cuts"].pop("")),
     ("cover", lambda c: c["cuts"].update({"": [1, 99, 0.0]})),
     ("cover", lambda c: c["cuts"].update({"": [1, 0, "nan"]})),
     ("cover", lambda c: c.update(cuts=None)),
@@ -61,7 +61,6 @@ DAMAGE = [
     ("low rank", lambda c: c.update(directions=[[0.0] * 50])),
     ("smooth", lambda c: c.update(box=[["-7", "7"]] * 2)),
     ("smooth", lambda c: c.update(box=None)),
-    ("smooth", lambda c: c.update(halvings=[{}])),
     ("smooth", lambda c: c.update(halvings=[{"0:": 2}])),
     ("hair", lambda c: c.update(boxes=[], halvings=[])),
     ("degenerate", lambda c: c.update(degenerate=[["1/1000"]])),
@@ -76,6 +75,24 @@ def test_damage_is_rejected(name, damage):
     certificate = json.loads(written(name))
     damage(certificate)
     assert check(certificate).status == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("name", "cuts"), [("cover", {"cuts": {}}), ("smooth", {"halvings": [{}]})]
+)
+def test_missing_cuts_are_mended_within_a_limit(name, cuts, monkeypatch):
+    certificate = json.loads(written(name))
+    assert check(certificate | cuts).claim == check(certificate).claim
+    monkeypatch.setattr(mending, "_MORE", -1)
+    assert "do not exclude" in check(certificate | cuts).reason
+
+
+def test_a_box_may_be_sharper_than_the_checker_first_finds():
+    model = CASES["smooth"][0]
+    sharp = equilibria(model, "-4:4", digits=50).certificate()["equilibria"]
+    assert check(json.loads(written("smooth")) | {"equilibria": sharp}).status == "proved"
+    sharp[0]["point"][1]["mid"] = "1e-45"
+    assert "not where" in check(json.loads(written("smooth")) | {"equilibria": sharp}).reason
 
 
 def test_a_mere_list_has_no_certificate():

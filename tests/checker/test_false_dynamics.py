@@ -237,7 +237,7 @@ def test_a_fold_cannot_be_passed_off_as_hyperbolic():
         assert "listed twice" in check(twice).reason
     assert "malformed" in check(edited(true, {"neighbourhoods.0.radii.0": -0.125})).reason
     emptied = hidden | {"cover": lambda x: [w.replace("=", ".") for w in x]}
-    assert "wrongly called empty" in check(edited(true, emptied)).reason
+    assert "not shown to be empty" in check(edited(true, emptied)).reason
     assert "no width" in check(true | {"range": ["1", "1"]}).reason
     assert check(edited(true, {"neighbourhoods": lambda x: x[::-1]})).claim == check(true).claim
 

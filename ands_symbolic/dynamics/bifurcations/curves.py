@@ -11,12 +11,11 @@ from gmpy2 import mpq
 from ...fields.families.family import FieldFamily
 from ...fields.families.slices import Slice
 from ...numerics.arrays import arithmetic
-from ...numerics.cells import Cells
 from ...numerics.rounding import Floats
 from ...numerics.stacks import inverses
 from ...runtime.budget import current, spend
 from . import guesses
-from .search import SliceSearch, lengths
+from .search import SliceSearch
 
 if TYPE_CHECKING:
     from .answer import Bifurcations
@@ -61,7 +60,7 @@ def branches(result: Bifurcations, family: FieldFamily) -> list[Branch]:
 
 def _equilibria(family: FieldFamily, parameter: float) -> list[tuple[Floats, int]]:
     part = Slice(family, family.n, mpq(parameter))
-    search = SliceSearch(part, Cells(family.low[None], family.high[None]))
+    search = SliceSearch(part, family.region)
     search.run()
     current().check()
     return [(root.tight.mid, unstable) for root, unstable in part.in_box(search.roots) or ()]
@@ -71,7 +70,7 @@ class _Tracer:
     def __init__(self, family: FieldFamily, marks: Floats) -> None:
         self.family, self.field, self.marks = family, family.field, marks
         widths = family.high - family.low
-        self.scales = np.minimum(widths, np.maximum(4 * lengths(family), widths / 4))
+        self.scales = np.minimum(widths, np.maximum(4 * family.lengths, widths / 4))
         self.scales[-1] = widths[-1]
 
     def distance(self, points: Floats, other: Floats) -> Floats:

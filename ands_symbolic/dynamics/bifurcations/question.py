@@ -142,6 +142,7 @@ class _Survey:
             "parameter": self.name,
             "range": list(map(text, family.span)),
             "box": family.box and [list(map(text, side)) for side in family.box],
+            "bound": None if family.box else [family.low[:-1].tolist(), family.high[:-1].tolist()],
             "digits": self.digits,
             "neighbourhoods": [_claim_json(x.neighbourhood) for x in search.points],
             "cover": search.cover.rounds,

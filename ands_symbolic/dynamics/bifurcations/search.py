@@ -10,7 +10,7 @@ import numpy as np
 
 from ...fields.families import critical
 from ...fields.families.cover import (
-    EMPTY,
+    FINEST,
     HYPERBOLIC,
     INSIDE,
     SIDES,
@@ -23,21 +23,17 @@ from ...fields.families.slices import Root, Slice
 from ...numerics.arrays import BallArray
 from ...numerics.boxes import BallVector, overlap
 from ...numerics.cells import Cells, Flags
-from ...numerics.rounding import TINY, Floats
+from ...numerics.rounding import Floats
 from ...runtime.budget import current
 from ...runtime.errors import OutOfTime, TooLarge
 from . import guesses
 
 _SMALL, _TINY = 2.0**-5, 2.0**-9
 """In the units of ``lengths``: cells worth a guess, and cells that only a critical point needs."""
-_FINEST = 2.0**-44
-"""A cell that is this small a part of its own coordinates is at the end of doubles."""
 _LEAST = 2.0**-56
-"""The same near 0, in the units of ``lengths``: far below the least neighbourhood."""
+"""A cell near 0 that is this small is given up: it is far below the least neighbourhood."""
 _MOST_ROUNDS, _MOST_OPEN, _MOST_TINY = 600, 400_000, 6_000
 """Past these, cells are given up: the last is reached along a curve of critical points."""
-_MOST_ASPECT = 16
-"""A side is cut for the errors that it causes, unless another is this many times longer."""
 _GUESSES, _ROUNDS_PER_GUESS = 24, 3
 _FARTHEST = 2.0**-3
 """A guess that strays further is left to a nearer cell."""
@@ -53,17 +49,10 @@ _SIMPLE = 2.0**-4
 """The first size tried around an equilibrium of a slice, and the factor to the next."""
 
 
-def lengths(family: FieldFamily) -> Floats:
-    """For each coordinate, about how far it can move before the Jacobian changes much."""
-    reads = family.field.cells.dependence().max(0, initial=0)
-    widths = family.high - family.low
-    return np.where(reads > 0, np.minimum(1 / reads, np.maximum(widths, 1)), np.maximum(widths, 1))
-
-
 class _Search(ABC):
     def __init__(self, family: FieldFamily, start: Cells) -> None:
-        self.family, self.lengths = family, lengths(family)
-        self.cover = CellCover(family.field, start)
+        self.family, self.lengths = family, family.lengths
+        self.cover = CellCover(family, start)
         self.is_out_of_time = False
 
     @property
@@ -90,15 +79,8 @@ class _Search(ABC):
         return np.zeros(cells.size, bool)
 
     def _round(self) -> None:
-        cells, shares = self.cover.shrunk()
-        widths = cells.high - cells.low
-        can_cut = widths > _FINEST * np.maximum(np.abs(cells.low), np.abs(cells.high))
-        sizes = np.where(can_cut, widths / self.lengths, 0)
-        shares = shares * widths / (self.cover.open.high - self.cover.open.low)
-        is_long = sizes > sizes.max(1, keepdims=True) / _MOST_ASPECT
-        score = np.where(is_long, np.nan_to_num(shares) + TINY * sizes, 0)
-        letters, is_open = SIDES[score.argmax(1)], ~cells.are_empty
-        letters[~is_open] = EMPTY
+        cells, letters = self.cover.shrunk()
+        is_open = ~cells.are_empty
 
         def close(which: Flags, letter: str) -> None:
             rows = np.flatnonzero(is_open)[which]
@@ -111,9 +93,11 @@ class _Search(ABC):
         # A cell whose centre is undefined can never be closed, so only its parameter is narrowed.
         is_undefined = ~np.isfinite(self.family.field.floats.at_rows(cells.balls.mid)).all(1)
         letters[is_open & is_undefined] = SIDES[self.family.n]
-        is_thin = widths[:, -1] < _SMALL * (self.family.high - self.family.low)[-1]
+        is_thin = (cells.high - cells.low)[:, -1] < _SMALL * (self.family.high - self.family.low)[
+            -1
+        ]
         close((is_undefined & is_thin)[is_open], UNRESOLVED)
-        sizes = sizes.max(1)[is_open]
+        sizes = self.cover.sizes(cells).max(1)[is_open]
         is_late = len(self.cover.rounds) > _MOST_ROUNDS or len(sizes) > _MOST_OPEN
         is_tiny = sizes < _TINY
         close(is_late | (sizes < _LEAST) | (is_tiny & (is_tiny.sum() > _MOST_TINY)), UNRESOLVED)
@@ -135,7 +119,7 @@ class CriticalSearch(_Search):
     """For all the critical points of a family."""
 
     def __init__(self, family: FieldFamily, places: int) -> None:
-        super().__init__(family, Cells(family.low[None], family.high[None]))
+        super().__init__(family, family.region)
         self.places = places
         self.points: list[CriticalPoint] = []
         self._failures: list[tuple[Floats, float]] = []
@@ -155,7 +139,7 @@ class CriticalSearch(_Search):
         cells = self._sample(cells.chosen(self._sizes(cells) < _SMALL))
         if rounds % _ROUNDS_PER_GUESS or not cells.size:
             return
-        sizes = np.maximum(self._sizes(cells), _FINEST)
+        sizes = np.maximum(self._sizes(cells), FINEST)
         found = guesses.critical_points(
             self.family.field,
             cells.balls.mid,
@@ -236,7 +220,7 @@ class SliceSearch(_Search):
             return
         points, steps = guesses.roots(self.family.field, cells.balls.mid, self.slice.fixed)
         widths = self._sizes(cells)[:, None] * self.lengths
-        is_near = (np.abs(points - cells.balls.mid) <= widths + _FINEST * np.abs(points)).all(1)
+        is_near = (np.abs(points - cells.balls.mid) <= widths + FINEST * np.abs(points)).all(1)
         for point in points[
             is_near & (steps <= _SETTLED * (self.lengths.min() + np.abs(points).max(1)))
         ]:

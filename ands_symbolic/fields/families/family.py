@@ -17,9 +17,11 @@ from ...model.representation import Representation
 from ...model.system import TIME, SmoothSystem
 from ...numerics.arrays import BallArray
 from ...numerics.boxes import finite
+from ...numerics.cells import Cells
 from ...numerics.jets import coordinates
 from ...numerics.rounding import Floats
 from ...runtime.errors import BadInput, TooLarge, quoted
+from ...runtime.lazy import cached_property
 from ..bounded import NO_BOUND, box_around_zeros
 from ..compiler import compiled
 from ..field import second_derivatives
@@ -56,7 +58,10 @@ class FieldFamily:
         parameter: str,
         span: tuple[Scalar, Scalar],
         box: Box | None,
+        bound: Floats | None = None,
     ) -> FieldFamily:
+        """Without a box, ``bound`` may propose the low and the high corner of the states. It is
+        taken only if every equilibrium is proved to lie strictly between them."""
         _check(model, parameter, span)
         system = (
             model if isinstance(model, SmoothSystem) else SmoothSystem.of_network(model, "", ())
@@ -65,9 +70,11 @@ class FieldFamily:
         ends = BallArray.of_scalars([*(box or ()), span])
         low, high = ends[:, 0].lower(), ends[:, 1].upper()
         if box is None:
-            bound = _bound(field, float(low[0]), float(high[0]))
-            bound = bound.widened(_MARGIN * (1 + bound.rad))
-            low, high = np.append(bound.lower(), low), np.append(bound.upper(), high)
+            known = _bound(field, float(low[0]), float(high[0]))
+            if bound is None or not ((bound[0] < known.lower()) & (known.upper() < bound[1])).all():
+                known = known.widened(_MARGIN * (1 + known.rad))
+                bound = np.stack([known.lower(), known.upper()])
+            low, high = np.append(bound[0], low), np.append(bound[1], high)
         if not np.isfinite(high - low).all():
             raise TooLarge("the range or the equilibria are beyond about 1e300; rescale the model")
         return cls(model, parameter, span, box, field, low, high)
@@ -75,6 +82,17 @@ class FieldFamily:
     @property
     def n(self) -> int:
         return self.model.n
+
+    @property
+    def region(self) -> Cells:
+        return Cells(self.low[None], self.high[None])
+
+    @cached_property
+    def lengths(self) -> Floats:
+        """For each coordinate, about how far it can move before the Jacobian changes much."""
+        reads = self.field.cells.dependence().max(0, initial=0)
+        widths = np.maximum(self.high - self.low, 1)
+        return np.where(reads > 0, np.minimum(1 / reads, widths), widths)
 
     def scope(self) -> str:
         """The words for the region."""

@@ -1,7 +1,7 @@
 """Tighten and cut boxes in doubles, on all cores, until only tiny ones can hold a zero.
 
 A box is named by its *path*: a 0 or a 1 for each cut that led to it. The search chooses the cuts
-and records them. The checker is given them, and makes no other.
+and records them. The checker is given them, and makes others only to mend them.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from ...numerics.rounding import Floats
 from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
 from ...runtime.workers import Workers
+from ..mending import most_boxes
 from .low_rank import LowRank
 from .units import UnitEquation
 
@@ -80,6 +81,10 @@ class ZeroCover:
                     rest += parts
                     tiny += survivors
                     self.cuts |= cuts
+                if (given := self._task.given) is not None and len(self.cuts) > most_boxes(
+                    len(given)
+                ):
+                    raise NotCovered("its cuts do not exclude other equilibria")
                 if tiny:
                     self.tiny.append(self._task.states(*_cells(tiny)))
                 self._waiting = sorted(rest, key=lambda part: len(part.path))
@@ -142,15 +147,8 @@ class _CoverTask:
             if is_tiny[k]:
                 tiny.append(part)
                 continue
-            if self.given is not None:
-                cut = self.given.get(part.path)
-                if part.rounds > MOST_ROUNDS:
-                    raise NotCovered(
-                        f"the part {part.path!r:.40} is not shown to hold no other zero"
-                    )
-            elif shrank[k] and part.rounds < MOST_ROUNDS // 2:
-                cut = None
-            else:
+            cut = (self.given or {}).get(part.path)
+            if cut is None and not (shrank[k] and part.rounds < MOST_ROUNDS // 2):
                 cut = SideCut(part.rounds, int(sides[k]), float(places[k]))
             if cut is None or part.rounds < cut.rounds:
                 yield part

@@ -140,6 +140,12 @@ class Inventory:
             elif outcome is not None:
                 self.found.append(outcome)
 
+    def sharpen(self, digits: int) -> None:
+        """Describe the same equilibria again, to these digits."""
+        zeros, self._describer.digits = self._zeros, digits
+        self._zeros, self.found, self._undescribed = [], [], []
+        self._list(zeros)
+
     def remaining(self) -> list[BallVector]:
         """In all the states."""
         with current().overtime().enforced(), precision(4 * self.depth):

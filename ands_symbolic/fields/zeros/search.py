@@ -35,6 +35,7 @@ from ...numerics.relaxation import Relaxation
 from ...runtime.budget import current, spend
 from ...runtime.errors import Undecided
 from ..field import LEAST_GUARD, Field
+from ..mending import most_boxes
 from ..network import NetworkField
 from .leakless import tails_exclude
 from .sieve import sieved
@@ -88,7 +89,7 @@ class ZeroSearch:
     """After ``run``, each zero in the box is one of the distinct ``zeros`` or in a box ``left``.
 
     A zero may lie slightly outside the box. No side is halved below 2^-depth. The ``known`` zeros
-    are not found again. If halvings are ``given``, no others are made.
+    are not found again. If halvings are ``given``, others are made only to mend them.
     """
 
     def __init__(
@@ -170,10 +171,10 @@ class ZeroSearch:
                 box = smaller
 
     def _halves(self, box: BallVector, axis: int, path: str) -> list[BallVector]:
-        if self._given is not None and path not in self._given:
+        if self._given is not None and len(self.halvings) > most_boxes(len(self._given)):
             self.left.append(box)
             return []
-        self.halvings[path] = axis if self._given is None else self._given[path]
+        self.halvings[path] = (self._given or {}).get(path, axis)
         return halves(box, self.halvings[path])
 
     def _settle(self, box: BallVector, extent: float, bits: int) -> bool:
