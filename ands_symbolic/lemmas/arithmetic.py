@@ -78,7 +78,9 @@ class TermReader(Cursor, ABC):
 
     def unit(self) -> Phrase:
         at = self.peek()
-        if self.takes("it", "this unit", "that unit", "the dead unit", "a dead unit"):
+        if said := self.takes("it", "this unit", "that unit", "the dead unit", "a dead unit"):
+            if "dead" in said:
+                self.doubt(at, "say by a letter which unit is meant")
             return Phrase("that unit", (), at)
         self.takes("hidden unit", "unit", "the unit")
         return self._atom()

@@ -10,7 +10,7 @@ from ..logic.terms import opened, symbols
 from ..runtime.errors import BadInput
 from .domains import defined_and_true, true_or_undefined
 from .judging import Judge
-from .letters import refuse_doubtful
+from .letters import statement_of
 from .meaning import Interpreter, noun_of
 from .phrases import Phrase
 from .sentences import SentenceReader
@@ -51,8 +51,7 @@ class Draft(Judge):
             if sentences.peek().kind != "end":
                 raise sentences.expected("the end of the lemma")
         reader = Interpreter(shelf.own)
-        refuse_doubtful(letters := reader.undeclared(lemma, {}), lemma)
-        self._as_written = reader.closed(lemma, {}, letters)
+        self._as_written = statement_of(lemma, reader)
         self._whole = claimed(defined_and_true(self._as_written, shelf.domains)).term
         fixed, conditions, goal = opened(self._whole)
         statement = Statement(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from .arithmetic import BULLET
-from .doubts import ARROWS, generic, outside_brackets, refuse_buried, refuse_trailing
+from .doubts import ARROWS, JOINTS, generic, outside_brackets, refuse_buried, refuse_trailing
 from .nouns import RELATIONS, SUCH_THAT
 from .phrases import Introduced, Phrase, all_of, called, is_unnamed, named, negated
 from .predicates import PredicateReader
@@ -82,14 +82,14 @@ class FormulaReader(PredicateReader):
 
     def _quantified_after(self, body: Phrase, first: int) -> Phrase:
         """As in "x < y for some y". Of several, the last is the outermost."""
-        kinds = set()
+        kinds, bare = set(), (body, self.place)
         while True:
             start = self.place
             if not (kind := self.goes_on(*_FOR_ALL[:-1], "for some")):
                 return body
-            if kind == "for some":
-                self._refuse_two()
-            new = self.introduction(last=True)
+            new = self._at_the_end(
+                is_some=kind == "for some", is_whole=self._is_whole(first, start)
+            )
             if self.words[start].begins_line and self.sees(":", ","):
                 self.place = start
                 return body
@@ -100,6 +100,26 @@ class FormulaReader(PredicateReader):
                 refuse_trailing(body, self.words[first:start], new, kind)
             body = new.some(body) if kind == "for some" else new.every(body)
             body = generic(body, self.words[start]) if kind == "for any" else body
+            self._trailed[body, first] = bare
+
+    def _is_whole(self, first: int, stop: int) -> bool:
+        """Whether these words are one clause, and all that a sentence of a lemma claims so far."""
+        begins = first == 0 or self.words[first - 1].text in (".", "Then")
+        is_claim = begins and self.in_lemma and self.indefinite is None
+        return is_claim and not outside_brackets(self.words[first:stop], JOINTS)
+
+    def _at_the_end(self, *, is_some: bool, is_whole: bool = False) -> Introduced:
+        """Letters that follow what is said of them. No word marks the end of their conditions."""
+        new = self.quantified(is_some=is_some, last=True, is_whole=is_whole)
+        if self.takes(*SUCH_THAT):
+            new.conditions.append(self.scope(new, is_some=is_some, is_denied=True))
+        return new
+
+    def _in_front(self, *, is_some: bool) -> Introduced:
+        new = self.quantified(is_some=is_some, last=False)
+        if self.takes(*SUCH_THAT):
+            new.conditions.append(self.restriction(new))
+        return new
 
     def _implication(self) -> Phrase:
         start, left, at = self.place, self._chain("or"), self.peek()
@@ -158,16 +178,19 @@ class FormulaReader(PredicateReader):
             condition = self.lasting(condition, new)
             return new.every(Phrase("implies", (condition, self._consequence()), at))
         if kind := self.takes(*_FOR_ALL):
-            new = self.introduction()
+            new = self._in_front(is_some=False)
             self.takes(":", ",")
             self.takes("we have")
             found = new.every(self.scope(new, is_some=False, is_denied=is_denied))
             return generic(found, at) if kind == "for any" else found
         if self.takes(*_THERE_IS, "for some"):
             none, is_prefix = self.takes("no"), at.lower == "for"
-            self._refuse_two()
             is_denied |= bool(none)
-            new = self.introduction(last=not is_prefix, restricted=is_prefix)
+            new = (
+                self._in_front(is_some=True)
+                if is_prefix
+                else self.quantified(is_some=True, last=True)
+            )
             opens = self.takes(":", "," if is_prefix else ":", *SUCH_THAT)
             body = [self.scope(new, is_some=True, is_denied=is_denied)] if opens else []
             if opens in SUCH_THAT and self.takes(":"):
@@ -202,7 +225,7 @@ class FormulaReader(PredicateReader):
             self.needs("a - nds", "system", "vector field", "field", "dynamics")
             return Phrase("=", (called("ands", at, smaller), called("ands", at, owner)), at)
         self.needs("gives", "yields", "leaves", "produces")
-        new = self.introduction(last=True)
+        new = self._at_the_end(is_some=True)
         return new.some(Phrase("=", (named(new.letters[0].text, at), smaller), at))
 
     def _as_call(self, at: Word, parts: list[Phrase]) -> Phrase:
@@ -222,6 +245,7 @@ class FormulaReader(PredicateReader):
         return new.every(last) if at.text == "forall" else new.some(last)
 
     def _relation(self) -> Phrase:
+        self._subject = None if self.is_trusted else self._subject
         start, sides, signs = self.place, [self.term()], []
         while self.sees(*RELATIONS):
             signs.append(self.advance())
@@ -238,7 +262,6 @@ class FormulaReader(PredicateReader):
         for place in filter(self.is_bullet, range(start, self.place) if signs[1:] else ()):
             self.doubt(self.words[place], BULLET)
         if signs:
-            self._subject = None if self.is_trusted else self._subject
             links = zip(signs, pairwise(sides), strict=True)
             return all_of([Phrase(sign.text, pair, sign) for sign, pair in links], signs[0])
         at = self.peek()

@@ -70,6 +70,7 @@ def inferred(
             else:
                 _refuse_narrowed(letter.text, scopes[letter])
         elif found[letter] == INT and _usual(letter.text) != INT:
+            _refuse_base(letter.text, scopes[letter])
             _refuse_claimed(letter.text, scopes[letter])
     return found
 
@@ -91,6 +92,13 @@ def _refuse_narrowed(name: str, parts: Sequence[Phrase]) -> None:
         if part.head == "^" and not _is_written_out(part.parts[1]):
             doubtful = part.parts[:1] if _usual(name) == INT else part.parts
         if any(p.head == "name" and p.text == name for whole in doubtful for p in whole.walk()):
+            raise _for_integers(name, part)
+
+
+def _refuse_base(name: str, parts: Sequence[Phrase]) -> None:
+    """The kernel's power(x, k) is for integers, as x^k is."""
+    for part in parts:
+        if part.head == "call" and [p.text for p in part.parts[:2]] == ["power", name]:
             raise _for_integers(name, part)
 
 

@@ -227,8 +227,6 @@ class Interpreter:
                     return build("neg", top)
                 return top if value.denominator == 1 else build("/", top, bottom)
             case "it", _:
-                if self._has_built and self._first is not None:
-                    raise Malformed(_WHICH)
                 return self._spoken_of(names)
             case "other", (one,):
                 return self._spoken_of(names, besides=read(one, REP))
@@ -319,10 +317,16 @@ class Interpreter:
         if subject.head == "it" and word in _SIGNS:
             raise Malformed(f"say by its letter what is {word}")
         value = self._of_sort(None, subject, names)
+        known = names[subject.text].owner if subject.text in names else None
+        if owner and value.sort != INT:
+            raise Malformed(f"only a unit is {word} in a representation")
         if word in _SIGNS and word not in self.own and value.sort != REP:
+            if owner or known or subject.head == "that unit":
+                raise Malformed(
+                    f"a unit is not {word}; compare its number k, or its weights w(m, k)"
+                )
             return _built(_SIGNS[word], value, Number(0, INT))
         if value.sort == INT and (REP, INT) in self._takes(word):
-            known = names[subject.text].owner if subject.text in names else None
             return self._call(word, [owner[0] if owner else known or self._spoken_of(names), value])
         return self._call(word, [value])
 
@@ -339,6 +343,8 @@ class Interpreter:
 
     def _spoken_of(self, names: Names, besides: Term | None = None) -> Term:
         """In a proof, a representation with a letter goes before one without."""
+        if self._has_built and self._first is not None and besides is None:
+            raise Malformed(_WHICH)
         found = {n.term for n in self._mentioned(names) if n.term.sort == REP and n.term != besides}
         if self._first is None:
             found = found & {n.term for name, n in names.items() if not is_unnamed(name)} or found

@@ -6,6 +6,7 @@ from abc import abstractmethod
 from itertools import pairwise
 
 from .arithmetic import TermReader
+from .doubts import refuse_mixed
 from .phrases import NOUNS, UNIT_NOUNS, Introduced, Phrase, called, named
 from .words import Unreadable
 
@@ -28,6 +29,8 @@ _LONGEST_FIRST = sorted(_NOUN_FORMS, key=len, reverse=True)
 class NounReader(TermReader):
     _is_plural = False
     """Whether the latest noun has several letters."""
+    _is_singular = False
+    """Whether it is written in the singular."""
 
     @abstractmethod
     def restriction(self, new: Introduced) -> Phrase: ...
@@ -69,6 +72,26 @@ class NounReader(TermReader):
             new.conditions.append(self.restriction(new))
         return new
 
+    def quantified(self, *, is_some: bool, last: bool, is_whole: bool = False) -> Introduced:
+        """The letters of a quantifier, up to any "such that". They may be ``last`` in a clause.
+
+        Where that clause ``is_whole`` claim of its sentence, "for all x > 0 and y > 0" has one
+        reading: nobody claims y > 0 of a y about which nothing is known.
+        """
+        start = self.place
+        if is_some and self.sees("the") and self.is_letter(1):
+            self.doubt(self.peek(), "'the' may say that there is only one; write 'a'")
+        new = self.introduction(last=last, restricted=False)
+        if self.is_trusted:
+            refuse_mixed(self.words[start - 1 : self.place], is_some)
+        is_closed = self.sees(":", *SUCH_THAT) or (is_whole and not is_some and self.sees("."))
+        for place in range(start, self.place) if last and not is_closed else ():
+            ahead = place - self.place
+            if self.sees("and", ahead=ahead) and self.sees("in", *RELATIONS, ahead=ahead + 2):
+                problem = "this may be one more letter or a new statement; use a comma or brackets"
+                self.doubt(self.words[place + 1], problem)
+        return new
+
     def _is_named_noun(self) -> bool:
         skip = 2 if self.sees("a", "an", ahead=1) else 1
         return bool(self.sees("and")) and self.noun_ahead(skip) is not None
@@ -80,8 +103,21 @@ class NounReader(TermReader):
         if self.sees(",", ":", "in", "of", "and", *SUCH_THAT, ahead=2):
             return True
         if self.sees(*RELATIONS[1:], ahead=2):
-            return last or bool(self.sees(",", ":", *SUCH_THAT, ahead=4))
+            return last or self._ends_a_bound(3)
         return last and (self.peek(2).begins_line or bool(self.sees(".", ";", ")", ahead=2)))
+
+    def _ends_a_bound(self, ahead: int) -> bool:
+        """Whether the term there ends as in "y > x + 1: ...", where the formula is yet to come."""
+        start = self.place
+        self.place += ahead
+        try:
+            self.term()
+            if self.sees(", then"):
+                return False
+            goes_on = self.sees("and") and self._is_new_letter([], last=False)
+            return bool(goes_on or self.sees(",", ":", *SUCH_THAT))
+        finally:
+            self.place = start
 
     def noun_phrase(
         self,
@@ -90,8 +126,12 @@ class NounReader(TermReader):
         owner: Phrase | None = None,
         outer: Introduced | None = None,
         last: bool = False,
+        single: bool = False,
     ) -> Introduced:
-        """ "A dead unit k of m". ``outer`` gains the owner, in "a unit of a representation"."""
+        """ "A dead unit k of m". ``outer`` gains the owner, in "a unit of a representation".
+
+        If ``single``, a noun in the singular has one letter, and an "and" after it is not its own.
+        """
         at = self.peek()
         if self.sees("a", "an", "some", "the") and self.is_letter(1):
             self.advance()
@@ -99,11 +139,18 @@ class NounReader(TermReader):
         count, noun, adjectives = self.noun_ahead(), "", []
         if count is not None:
             adjectives = [self.advance() for _ in range(count)]
-            noun = (
-                "representation" if self.takes(*_ONE) else _NOUN_FORMS[self.takes(*_LONGEST_FIRST)]
-            )
+            form = self.takes(*_ONE, *_LONGEST_FIRST)
+            noun = _NOUN_FORMS.get(form, "representation")
+        is_singular = bool(noun) and form in (noun, "one")
         if subjects is None:
-            subjects = self._letters(last) if noun or self.is_letter() else []
+            subjects = (
+                self._letters(last, single and is_singular) if noun or self.is_letter() else []
+            )
+            if subjects[1:] and is_singular:
+                problem = f"'{noun}' may cover this letter or not; write the plural, or a noun each"
+                self.doubt(subjects[1].at, problem)
+            if subjects[1:] and self.peek(-2).lower == "and" and self.sees(*RELATIONS[1:]):
+                self.doubt(self.peek(), "this may bound one letter or both; write 'x, y > 0'")
             if not subjects and not noun:
                 raise self.expected("a letter, or a noun such as 'representation'")
             subjects = subjects or [named(f"#{at.line}.{at.column}", at)]
@@ -130,20 +177,23 @@ class NounReader(TermReader):
         if self.sees("in", *RELATIONS[1:]):
             sign, bound = self.advance(), self.term()
             within = {part.text for part in bound.walk()}
+            if subjects[-1].text in within and subjects[1:]:
+                self.doubt(sign, "this may bound one letter or all; say it after 'such that'")
             ranged = [s for s in subjects if s.text not in within or s is subjects[-1]]
             new.conditions += [Phrase(sign.lower, (subject, bound), sign) for subject in ranged]
         self._is_plural = len(subjects) > 1
         new.conditions += self._narrowing(subjects[-1], *owners)
+        self._is_singular = is_singular
         return new
 
-    def _letters(self, last: bool) -> list[Phrase]:
+    def _letters(self, last: bool, single: bool) -> list[Phrase]:
         found: list[Phrase] = []
         while self.is_letter() and not self.sees(*SUCH_THAT, "equivalent"):
             if self.peek().begins_line and self.peek().text[0].isupper():
                 break
             word = self.advance()
             found.append(named(word.text, word))
-            if not (self.sees(",", "and") and self._is_new_letter(found, last)):
+            if single or not (self.sees(",", "and") and self._is_new_letter(found, last)):
                 break
             self.advance()
         return found
@@ -162,11 +212,6 @@ class NounReader(TermReader):
         """What follows would be said of one of the letters only."""
         if self._is_plural:
             raise Unreadable(self.peek(), "say this of each letter by itself")
-
-    def _refuse_two(self) -> None:
-        """Two letters may stand for one thing, so the word would be lost."""
-        if self.sees("two"):
-            raise Unreadable(self.peek(), "give each of the two a letter, and say that j != k")
 
 
 def _implied(noun: str, subject: Phrase, owner: Phrase | None) -> list[Phrase]:

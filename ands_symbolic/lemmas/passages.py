@@ -19,7 +19,7 @@ from .letters import refuse_models
 from .meaning import Interpreter
 from .sentences import SentenceReader
 from .shelf import OWN, Shelf
-from .words import Unreadable
+from .words import Unreadable, words
 
 LEMMAS = frozenset({"lemma", "theorem", "proposition", "corollary"})
 BLOCKS = LEMMAS | {"definition", "proof"}
@@ -106,8 +106,10 @@ def check_passages(
     """
     findings: list[Finding] = []
     count, stopped = 0, None
-    for passage, proof in _paired(passages):
+    owns: list[Collection[str]] = []
+    for passage, proof, overtaken in _paired(passages):
         shelf = shelf or Shelf()
+        owns.append(shelf.own)
         count += passage.kind != "definition"
         finding = Finding(
             kind=passage.kind, name=passage.name, line=passage.line, says=passage.text.strip()
@@ -119,6 +121,7 @@ def check_passages(
                 shelf, finding = _definitions(shelf, passage, finding)
             else:
                 finding = replace(finding, name=passage.name or str(count))
+                _refuse_late(passage, {*shelf.own}.difference(owns[-1 - overtaken]))
                 shelf, finding = _lemma(shelf, passage, proof, finding, models)
         except Undecided as reason:
             stopped, finding = reason, replace(finding, reason=f"unknown: {reason}")
@@ -128,18 +131,26 @@ def check_passages(
     return findings
 
 
-def _paired(passages: Sequence[Passage]) -> list[tuple[Passage, Passage | None]]:
-    """Each lemma with its proof. Definitions may stand between the two."""
-    pairs: list[tuple[Passage, Passage | None]] = []
+def _paired(passages: Sequence[Passage]) -> list[tuple[Passage, Passage | None, int]]:
+    """Each lemma with its proof, after the definitions between the two, and with their number."""
+    pairs: list[tuple[Passage, Passage | None, int]] = []
     for passage in passages:
         if passage.kind != "proof":
-            pairs.append((passage, None))
+            pairs.append((passage, None, 0))
             continue
-        lemmas = [k for k, (earlier, _) in enumerate(pairs) if earlier.kind in LEMMAS]
+        lemmas = [k for k, (earlier, *_) in enumerate(pairs) if earlier.kind in LEMMAS]
         if not lemmas or pairs[lemmas[-1]][1]:
             raise BadInput(f"line {passage.line}, column 1: a proof follows its lemma block")
-        pairs.append((pairs.pop(lemmas[-1])[0], passage))
+        pairs.append((pairs.pop(lemmas[-1])[0], passage, len(pairs) - lemmas[-1]))
     return pairs
+
+
+def _refuse_late(lemma: Passage, names: Collection[str]) -> None:
+    """A definition that was made for the proof must not change what the lemma says."""
+    for word in words(lemma.text, lemma.line):
+        if word.text in names or (word.kind == "name" and word.lower in names):
+            problem = f"{word.text} is defined after this lemma; define it before, or rename it"
+            raise Unreadable(word, problem)
 
 
 def _definitions(shelf: Shelf, passage: Passage, finding: Finding) -> tuple[Shelf, Finding]:

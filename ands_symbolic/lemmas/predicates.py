@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
+from ..logic.vocabulary import REP
 from .arithmetic import WEIGHTS
-from .doubts import generic, refuse_leading
+from .doubts import generic, harmless_joints, refuse_leading
 from .nouns import OF_A_REPRESENTATION, SUCH_THAT, NounReader
-from .phrases import NOUNS, Introduced, Phrase, all_of, called, is_unnamed, named, negated
+from .phrases import (
+    NOUNS,
+    UNIT_NOUNS,
+    Introduced,
+    Phrase,
+    all_of,
+    called,
+    is_unnamed,
+    named,
+    negated,
+)
 from .words import Unreadable
 
 _CANNOT_BE = ("cannot be", "can not be", "is never")
@@ -25,6 +36,7 @@ _ARTICLES = (
     "none of its", "none of the", "all of its", "all its", "each of its", "all the", "every",
     "each", "any", "all", "no", "some", "an", "a", "the", "its",
 )  # fmt: skip
+_THE_ONE_AT_HAND = [f"the {noun}" for noun in NOUNS if noun in UNIT_NOUNS or NOUNS[noun] == REP]
 
 
 class PredicateReader(NounReader):
@@ -36,6 +48,11 @@ class PredicateReader(NounReader):
     _subject: Phrase | None = None
     """That of the latest "is" or "has", for "m is minimal, hence irreducible"."""
 
+    def __init__(self, text: str, line: int = 1) -> None:
+        super().__init__(text, line)
+        self._trailed: dict[tuple[Phrase, int], tuple[Phrase, int]] = {}
+        """For each "A for all x" and the place where it begins: A, and the place where A ends."""
+
     def _about_a_noun(self) -> Phrase | None:
         """A clause whose subject is "every unit of m", "a minimal representation" or "unit k"."""
         article = self.sees(*_ARTICLES)
@@ -45,12 +62,16 @@ class PredicateReader(NounReader):
         self.takes(article)
         new = self.noun_phrase(outer=outer)
         self._refuse_plural()
+        is_singular = self._is_singular
         if self.takes("with"):
             new.conditions.append(self.restriction(new))
         letter = new.letters[0]
         subject = named(letter.text, letter.at)
         if article == "the" and is_unnamed(letter.text) and self.peek(-1).lower in NOUNS:
             subject = Phrase("that unit" if letter.parts else "it", (), letter.at)
+        is_definite = is_singular and is_unnamed(letter.text) and article in ("", "the", "its")
+        if is_definite and self.since(at).lower() not in _THE_ONE_AT_HAND:
+            self.doubt(at, "say by a letter which one is meant, or write 'every' or 'some'")
         if article.startswith(("every", "all")) and self.sees(*_IS_NOT, *_HAS_NOT):
             self.doubt(at, "'every ... not' has two readings; write 'no' or 'not every'")
         if not (said := self._predicate(subject, *letter.parts)):
@@ -182,10 +203,9 @@ class PredicateReader(NounReader):
         )
         none = self.takes("no")
         self.takes("any", "some", "at least one")
-        self._refuse_two()
-        if self.noun_ahead(1 if self.sees("a", "an") else 0) is None:
+        if self.sees("two") or self.noun_ahead(1 if self.sees("a", "an") else 0) is None:
             raise self.expected("something that it has, such as 'a dead unit'")
-        new = self.noun_phrase(owner=subject)
+        new = self.noun_phrase(owner=subject, single=True)
         if not new.letters[0].parts:
             raise Unreadable(
                 at, "a representation has hidden units; say anything else by a formula"
@@ -225,7 +245,14 @@ class PredicateReader(NounReader):
         """What is said of letters that were just introduced, where no word marks its end."""
         start, found = self.place, self.restriction(new)
         if self.is_trusted:
-            refuse_leading(found, self.words[start : self.place], new, is_some, is_denied)
+            inner, stop = self._trailed.get((found, start), (found, self.place))
+            if is_denied and inner is not found:
+                self.doubt(
+                    self.words[stop],
+                    "this may be inside the quantifier before, or around it; add brackets",
+                )
+            harmless = () if is_denied else harmless_joints(self.words[:start], new, is_some)
+            refuse_leading(inner, self.words[start:stop], new, harmless)
         return found
 
     def _narrowing(self, subject: Phrase, owner: Phrase | None = None) -> list[Phrase]:

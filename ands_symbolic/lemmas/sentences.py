@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from .citations import LINKS, CitationReader, Reference
-from .doubts import refuse_generic, refuse_reused
+from .doubts import refuse_generic, refuse_indexed, refuse_reused, refuse_visible
 from .nouns import SUCH_THAT
 from .phrases import Introduced, Phrase, all_of, called, named
 from .words import Unreadable, Word
@@ -14,6 +14,7 @@ MAX_SENTENCES = 200
 """In one block. The longest proof of the thesis has fewer than 50 steps."""
 
 _GIVEN = ("let", "suppose", "assume")
+_THEN = ("then", "so", "hence", "thus", "therefore", "consequently")
 _ENDS = ("qed", "q . e . d", "done", "as required", "as claimed", "as desired")
 _ABSURD = (
     "contradiction !", "a contradiction !", "a contradiction", "contradiction",
@@ -62,10 +63,14 @@ class SentenceReader(CitationReader):
             for reference in sentence.cites:  # "x > y by 2" must not pass for x > y.
                 raise Unreadable(reference.at, "a result is named in the proof, after 'Proof.'")
             if sentence.kind == "claim" and sentence.phrase:
-                if sentence.at.lower == "then" and claims and not is_marked:
+                if sentence.at.lower in _THEN and claims and not is_marked:
                     problem = "what stands before this may be a hypothesis; begin it with 'Suppose'"
                     raise Unreadable(sentence.at, problem)
-                is_marked |= sentence.at.lower in LINKS
+                is_conditional = [c.head == "implies" for c in (*claims[-1:], sentence.phrase)]
+                if is_conditional == [True, False] and self._continues(sentence.at):
+                    problem = "this may be under the 'if' before it or not; write 'and', or 'Also'"
+                    raise Unreadable(sentence.at, problem)
+                is_marked |= sentence.at.lower in (*_THEN, "we", "it")
                 claims.append(sentence.phrase)
             elif sentence.kind in ("suppose", "abbreviate") and sentence.phrase and not claims:
                 given.include(Introduced([*sentence.letters]))
@@ -78,7 +83,14 @@ class SentenceReader(CitationReader):
         whole = given.every(all_of(claims, claims[0].at))
         refuse_generic(whole)
         refuse_reused(whole)
+        refuse_indexed(whole)
+        refuse_visible(whole)
         return whole
+
+    def _continues(self, first: Word) -> bool:
+        """Whether the sentence begins with "hence" or the like."""
+        place = self.words.index(first)
+        return self.words[place + (first.lower == "and")].lower in _THEN
 
     def proof(self) -> list[Sentence]:
         self.in_lemma = self.is_trusted = False
@@ -99,11 +111,11 @@ class SentenceReader(CitationReader):
                 left = self._defined()
                 self.indefinite = None
                 self.needs("means that", "means", ":=", "=", "iff", "if and only if", "if", "when")
-                found.append((new, left, self.formula()))
-                refuse_generic(found[-1][2], is_asserted=False)
-                refuse_reused(
-                    found[-1][2], {part.text for part in left.walk() if part.head == "name"}
-                )
+                found.append((new, left, body := self.formula()))
+                refuse_generic(body, is_asserted=False)
+                refuse_reused(body, {part.text for part in left.walk() if part.head == "name"})
+                refuse_indexed(body)
+                refuse_visible(all_of([*new.conditions, body], body.at))
             self._full_stop()
         if not found:
             raise self.expected("a definition")
@@ -151,6 +163,9 @@ class SentenceReader(CitationReader):
         joint = self.sees("and", ", and", "but", ", but", ", also")
         if joint and last.kind != "claim" and not self.sees(*_GIVEN, ahead=len(joint.split())):
             problem = "for one more hypothesis write 'and suppose', and for the claim 'Then'"
+            raise Unreadable(self.peek(), problem)
+        if self.sees(":") and not self.sees(*_THEN, ahead=1):
+            problem = "a colon follows the letters of a quantifier; a full stop ends a sentence"
             raise Unreadable(self.peek(), problem)
         listed = self.sees(",") and not self.sees(*LINKS, *_GIVEN, ahead=1)
         late = self.sees("then", ", then") and last.kind == "claim"

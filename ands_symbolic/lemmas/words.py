@@ -58,8 +58,9 @@ class Unreadable(BadInput):
 
 
 def plain(name: str) -> str:
-    """μ₁′ as mu1', so that a letter is the same however it is typed."""
+    """μ₁′ and \\mu_1' as mu1', so that a letter is the same however it is typed."""
     name = unicodedata.normalize("NFKC", name.lstrip("\\").replace("′", "'"))
+    name = re.sub(r"(?<=[^\W\d])_(?=\d+'*$)", "", name)
     called = unicodedata.name(name[0], "")
     if called.startswith("GREEK"):
         greek = called.split()[-1].lower().replace("lamda", "lambda")

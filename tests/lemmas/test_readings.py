@@ -187,6 +187,114 @@ def test_a_plain_scope_is_read(text):
     assert outcome(text) == "proved"
 
 
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("For some x and all y: x = y.", "give each letter"),
+        ("There is x and every y with x = y.", "give each letter"),
+        ("There is an arbitrary number x with x = 0.", "give each letter"),
+        ("There is a dead unit of any reducible representation.", "give each letter"),
+        ("For all x and a number y: y = x.", "give each letter"),
+        ("There is the number x with x^2 = 1.", "only one"),
+        ("x = y for some y and x < 0.", "one letter or both"),
+        ("There is y > 0 and x > 5.", "one more letter or a new statement"),
+        ("x = y for some y and k in 1..2.", "one more letter or a new statement"),
+        ("x > 0 implies x > y for all y < 0 and x > 1.", "one more letter or a new statement"),
+        ("Suppose x < y for all y > 0 and x > 1. Then z = z.", "one more letter or a new"),
+        ("x + y = 0 for some y > 0 and x < 0.", "one more letter or a new statement"),
+        ("For all x and y > 0: x > 0.", "one letter or both"),
+        ("There is x, y < x + y + 1 with y < -1.", "one letter or all"),
+        ("For every integer k, x > 0: x >= 1.", "write the plural"),
+        ("There is c > x for all x.", "quantifier first"),
+        ("Every unit of m is dead for some m.", "quantifier first"),
+        ("x > 0 or not x > y for all y.", "quantifier first"),
+        ("There is no y with y^2 = x for all x < 1.", "or around it"),
+        ("There is y with y^2 < 0 implies z = z for all z.", "govern this part or not"),
+        ("There is no x with there is y with x > y and 1 = 0.", "govern this part or not"),
+        ("x > 0 or there is y with y > 0 and x < 0.", "govern this part or not"),
+        ("For all y: y > 0 iff y > 1 or x > 0.", "govern this part or not"),
+        ("x < y for all y such that y > x and x > 5.", "govern this part or not"),
+        ("x = y for some y with y > 0 or x <= 0.", "govern this part or not"),
+        ("Suppose for all x > 0, y > 0 or y < 0: y > 1. Then y != 0.", "a colon"),
+        ("Suppose x > 0. Also y > 0. Then x*y > 0.", "begin it with 'Suppose'"),
+        ("x > 0, so x^2 > 0.", "begin it with 'Suppose'"),
+        ("Then if x > 1 then x > 0 and hence x > -1.", "under the 'if'"),
+        ("(for some k in 1..3: x_k > 0) implies (for all k in 1..3: x_k > 0).", "its index"),
+        ("(there is an integer n with x_n > n) implies (for all integers n: x_n > 0).", "index"),
+        ("e > 2.", r"exp\(1\)"),
+        ("If x > 0 and power(x, 2) > 0 then x >= 1.", "Let x be an integer"),
+        ("Let n = 1. Then j = 1 for every visible unit j.", "Suppose n ="),
+        ("Let tau > 0. Then X(m, x) + x/tau = bias(m).", "Suppose tau ="),
+        ("Every unit of m is positive.", "its weights"),
+        ("Let k be a unit of m. Then k is nonzero.", "its weights"),
+        ("If some visible unit of m is dead then m is reducible.", "hidden units"),
+        ("Let j be a visible unit. If w(m, j) = 0 then r(m) >= 0.", r"wv\(m, j\)"),
+        ("If k is a unit of flips(L)(m) and k is dead then w(m, k) = 0.", "say which"),
+        ("Let v be a model. If m is minimal in v then m is minimal.", "only a unit"),
+        ("v is reducible or m in B or is minimal.", "expected a letter"),
+        ("Let m be reducible. Then the minimal representation is reducible.", "by a letter"),
+        ("Let k be a dead unit of m. Then the constant unit is dead.", "by a letter"),
+        ("Let k be a dead unit of m. Then the unit of m is dead.", "by a letter"),
+        ("Let k be a unit of m. Then removing a dead unit keeps the system.", "by a letter"),
+    ],
+)
+def test_no_word_is_dropped_or_taken_into_a_quantifier(text, advice):
+    with pytest.raises(BadInput, match=rf"line 1, column \d+: .*{advice}"):
+        outcome(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("If m has a dead unit k and j > 0, then w(m, k) = 0 and j >= 1.", "refuted"),
+        ("If m has units j and k with j != k then r(m) >= 2.", "proved"),
+        ("x*y > 0 for all x > 0 and y > 0.", "proved"),
+        ("Let z > 0. Then x + z > y for all x > 0 and y < 0.", "proved"),
+        ("For all x, y > -1: x + y > -2.", "proved"),
+        ("For all x > 0, y > x + 1 and z > y: z > 1.", "proved"),
+        ("If for all x, y < x^2 + 1, then y < 1.", "proved"),
+        ("There are x > 0 and y > 0 with x < y.", "proved"),
+        ("There is y such that y <= x^2 for all x.", "proved"),
+        ("If m has a unit k with w(m, k) = 0 and r(m) > 1 then m is reducible.", "proved"),
+        ("There is x with there is y with x < y and y < 0.", "proved"),
+        ("x_1 = x₁ and x_1 = x1.", "proved"),
+        ("Suppose n = 1. Then j = 1 for every visible unit j.", "proved"),
+        ("Let n be an integer. Then n^2 >= n.", "proved"),
+        ("Let m be minimal. Then the representation is irreducible.", "proved"),
+    ],
+)
+def test_the_letters_of_a_quantifier_end_where_its_author_ends_them(text, expected):
+    assert outcome(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("good(x_k) means x_k > k for some k in 1..3.", "its index"),
+        ("m is quiet iff every visible unit of m is dead.", "hidden units only"),
+    ],
+)
+def test_a_definition_is_held_to_the_same_readings(text, advice):
+    with pytest.raises(BadInput, match=advice):
+        check_passages([Passage("definition", "", text)], shelf=SHELF)
+
+
+def test_a_definition_for_the_proof_does_not_change_the_lemma():
+    def checked(lemma):
+        rest = [Passage("definition", "", "c = 0."), Passage("proof", "", "So x^2 >= c.")]
+        return check_passages([Passage("lemma", "", lemma), *rest], shelf=SHELF)[-1].outcome
+
+    assert checked("x^2 >= 0.") == "proved"
+    with pytest.raises(BadInput, match="c is defined after this lemma"):
+        checked("x^2 >= c.")
+
+
+@pytest.mark.parametrize("name", ["m_1", "m1", "m₁"])
+def test_a_model_is_known_however_its_index_is_typed(name):
+    with pytest.raises(BadInput, match="cannot speak of the model"):
+        check_passages([Passage("lemma", "", f"r({name}) >= 0.")], shelf=SHELF, models=["m_1"])
+
+
 def test_one_integer_does_not_make_the_other_letters_integers():
     assert outcome("If 2^k > 0 and y > 0 then y >= 1.") != "proved"
 
