@@ -12,6 +12,7 @@ import difflib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 from ..exact.syntax import Node
@@ -178,6 +179,7 @@ class _ClaimReader:
             raise node.error(f"write {word}({before}, claim)")
         if word in ("implies", "iff"):
             return self.all_of_sort(CLAIM, node._replace(op=word, value=None), bound)
+        _refuse_shared(node.args[:-1], bound)
         checked = self.quantified(node, node.args, bound)
         if not any(_binds(item, bound) for item in node.args[:-1]):
             raise node.args[0].error(
@@ -307,6 +309,24 @@ def _matched(call: Node, row: QuestionRow) -> list[tuple[str, Node]]:
 def _binds(item: Node, bound: Bound) -> bool:
     is_named = item.op in ("name", "keyword") or _ranges_over_set(item, bound)
     return is_named or _restricted(item, bound, ()) is not None
+
+
+def _refuse_shared(items: Sequence[Node], bound: Bound) -> None:
+    """In ``a, b > 0``, ``a, b in S`` and ``0 < a, b < 1``, a reader takes the range for both."""
+    earlier = set(bound)
+    for before, item in pairwise(items):
+        earlier.update(x.value for x in before.walk() if x.op == "name")
+        is_open = before.op == "compare" and len(before.args) == 2 and before.value != ("==",)
+        is_open = is_open and _restricted(before, bound, ()) is before.args[1]
+        last = before.args[1] if is_open else before
+        if last.op != "name" or item.op != "compare" or item.value == ("==",):
+            continue
+        letter, uses = item.args[0], {x.value for x in item.walk() if x.op == "name"}
+        if letter.op == "name" and letter.value not in earlier and last.value not in uses:
+            raise letter.error(
+                f"this range may be for {last.value} too; give each letter its own, "
+                f"or put {last.value} after it"
+            )
 
 
 def _ranges_over_set(item: Node, bound: Bound) -> bool:
