@@ -189,14 +189,21 @@ def applies(gamma: Term, count: Term, given: Sequence[Term], domains: Domains) -
 def _own(key: str, values: Sequence[Term], given: Sequence[Term], domains: Domains) -> list[Term]:
     """A domain of the author's at these values, whose form may tell if they are symmetries."""
 
-    def spelled_out(part: Term) -> Term:
+    def spelled_out(part: Term, is_asked: bool = True) -> Term:
+        """A form may show that something is a symmetry, but never that it is none."""
         match part:
-            case Apply("symmetry", (gamma, count)):
+            case Apply("symmetry", (gamma, count)) if is_asked:
                 return _bounded(both(applies(gamma, count, given, domains)))
-            case Apply(head, args, sort):
-                return Apply(head, tuple(map(spelled_out, args)), sort)
+            case Apply("and" | "or" as head, args):
+                return build(head, *(spelled_out(x, is_asked) for x in args))
+            case Apply("not", (inner,)):
+                return build("not", spelled_out(inner, not is_asked))
+            case Apply("implies", (test, then)):
+                return implies([spelled_out(test, not is_asked)], spelled_out(then, is_asked))
+            case Apply("if", (test, *cases)):
+                return build("if", test, *(spelled_out(x, is_asked) for x in cases))
             case Quantified(head, bound, body):
-                return Quantified(head, bound, spelled_out(body))
+                return Quantified(head, bound, spelled_out(body, is_asked))
         return part
 
     letters, asked = domains.get(key, ((), ()))

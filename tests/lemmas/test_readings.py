@@ -473,6 +473,13 @@ def test_a_transformation_applies_only_where_it_is_a_symmetry(text, repair):
     assert [lemma.outcome for lemma in found[1:]] == ["unknown", "proved"]
 
 
+def test_the_form_of_a_transformation_does_not_show_that_it_is_no_symmetry():
+    """This product is the identity, so h has no value there."""
+    h = Passage("definition", "", "h(gamma, m) = 1/0 if symmetry(gamma, r(m)) else 0.")
+    text = "Suppose r(m) = 0. Then 0*h(compose(theta(5), theta(5)), m) = 0."
+    assert check_passages([h, Passage("lemma", "", text)], shelf=SHELF)[1].outcome == "unknown"
+
+
 def test_a_factorial_does_not_pass_for_an_inequality():
     with pytest.raises(BadInput, match="factorial"):
         outcome("3!=7.")
