@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..claims.stated import Stated
-from ..claims.subjects import Started, WrittenModel, WrittenSystem
-from ..logic.claims import Instance, Prose
-from ..logic.statements import Argued, Computation, Step
+from ands_symbolic.claims.stated import Stated
+from ands_symbolic.claims.subjects import Started, WrittenModel, WrittenSystem
+from ands_symbolic.logic.claims import Instance, Prose
+from ands_symbolic.logic.statements import Argued, Computation, Step
 
 EXAMPLE_2 = Started("0, 0, 0, 1; 0, 0, 0, 0; 0, 0, 0, 0", h="1")
 

@@ -14,7 +14,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..logic.statements import Library, Question, Statement, Step
+from ands_symbolic.logic.statements import Library, Question, Statement, Step
 
 T = TypeVar("T")
 Questions = Mapping[tuple[str, str], tuple[Question, ...]]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..logic.claims import Formula
-from ..logic.statements import (
+from ands_symbolic.logic.claims import Formula
+from ands_symbolic.logic.statements import (
     Algebra,
     Argued,
     Choice,

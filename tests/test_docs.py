@@ -11,13 +11,13 @@ import shlex
 import shutil
 
 import pytest
-from ands_symbolic.proofs.registry import thesis
 from oracles.command import EXAMPLES, ROOT, ands
 from oracles.pages import BLOCK, PAGES, name_of, quoted_in
 
 import ands_symbolic
 from ands_symbolic.cli.app import COMMANDS
 from ands_symbolic.model.verdict import Verdict
+from ands_symbolic.proofs.registry import thesis
 
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 EXIT_STATUS = {None: 0, "proved": 0, "refuted": 1, "error": 2, "unknown": 3}

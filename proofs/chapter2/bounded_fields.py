@@ -1,8 +1,7 @@
 """Why the repair of Erratum 6 works: at a bounded speed, nothing escapes in finite time."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="bounded-fields",

@@ -1,9 +1,8 @@
 """Section 2.3: networks that reach the bounds of 3 and 9 equilibria."""
 
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import stated
-
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="equilibria",

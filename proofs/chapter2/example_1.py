@@ -1,9 +1,8 @@
 """Example 1: one trajectory is learnt, and the dynamical system is not."""
 
+from ands_symbolic.claims.subjects import Started, WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import stated
-
-from ...claims.subjects import Started, WrittenModel
-from ...logic.statements import Statement
 
 W = "0, 0, 0, -1; 0, 1, 0, 0; 0, 1, 0, -2"
 CONSTANT = Started(W, h="1")

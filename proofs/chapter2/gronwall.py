@@ -1,8 +1,7 @@
 """The analysis in Lemma 2.1: the distance of two trajectories never reaches a fence."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 FENCE = "fence(B, epsilon, c)"
 EXCESS = f"excess(xi, xi1, {FENCE})"

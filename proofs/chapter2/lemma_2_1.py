@@ -1,8 +1,7 @@
 """Lemma 2.1: Gronwall's estimate, which the thesis quotes as well known."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import deduce, given
-
-from ...logic.statements import Statement
 
 GRONWALL = "gronwall[Y=Y, Y1=Y1, xi=xi, xi1=xi1, L=L, delta=delta, t=t]"
 

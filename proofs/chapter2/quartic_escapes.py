@@ -1,8 +1,7 @@
 """The counterexample of Erratum 6: a solution of the quartic of section 2.3 does not last."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 
 def _obeys(time: str) -> str:

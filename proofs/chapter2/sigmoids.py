@@ -1,8 +1,7 @@
 """The logistic function in terms of tanh."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="sigmoids",

@@ -1,8 +1,7 @@
 """The repair of Erratum 6: the quartic of section 2.3, divided by 1 + x⁴."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import deduce
-
-from ...logic.statements import Statement
 
 COMPLETE = "forall(Z, implies(forall(p, i, Z(p)[i] == tamed(p[i])), complete(Z)))"
 ZEROS = "forall(t, iff(tamed(t) == 0, t == -2 or t == -1 or t == 1 or t == 2))"

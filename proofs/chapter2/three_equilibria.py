@@ -1,8 +1,7 @@
 """The repair of Erratum 7: one unit with a sigmoid has at most three equilibria."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce
-
-from ...logic.statements import Statement
 
 
 def at_most_three(activation: str) -> str:

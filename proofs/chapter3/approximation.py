@@ -1,10 +1,9 @@
 """An instance of Theorem 3.6, for the system with four equilibria of section 2.3."""
 
+from ands_symbolic.claims.approximation import Approximates, Hints
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import TAMED_QUARTIC, checked, stated
-
-from ...claims.approximation import Approximates, Hints
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 FOUND = WrittenModel(
     "1.026, -0.372, 3.44, 2.978, 2.494, 0.417",

@@ -1,8 +1,7 @@
 """Corollary 3.4: the pairs of M_r^n produce dynamical systems."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="cor-3.4",

@@ -1,9 +1,8 @@
 """Example 2, with the repair of Erratum 2: two trajectories that meet at an angle."""
 
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import EXAMPLE_2, stated
-
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="example-2",

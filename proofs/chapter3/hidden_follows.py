@@ -1,8 +1,7 @@
 """The remark after Proposition 3.3, with the repair of Erratum 8."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 STRICTLY_MONOTONE = """forall(s, t, implies(s < t, g(s) < g(t)))
     or forall(s, t, implies(s < t, g(s) > g(t)))"""

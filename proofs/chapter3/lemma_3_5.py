@@ -1,8 +1,7 @@
 """Lemma 3.5: universal approximation, which the thesis takes from the literature."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import cite, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="lemma-3.5",

@@ -1,8 +1,7 @@
 """Proposition 3.1: the state of a network never runs away in finite time."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="prop-3.1",

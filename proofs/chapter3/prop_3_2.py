@@ -1,8 +1,7 @@
 """Proposition 3.2: without hidden units, the system determines the weights."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="prop-3.2",

@@ -1,8 +1,7 @@
 """Proposition 3.3: when the visible units of a network form a dynamical system."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="prop-3.3",

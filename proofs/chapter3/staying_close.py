@@ -1,8 +1,7 @@
 """The analysis in Theorem 3.6: a close enough field has close trajectories."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="staying-close",

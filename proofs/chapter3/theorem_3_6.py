@@ -1,8 +1,7 @@
 """Theorem 3.6: A-NDSs approximate every dynamical system, with the repair of Erratum 3."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given
-
-from ...logic.statements import Statement
 
 CLOSE_PAIR = """exists(W, A, member(W, A) and forall(x in K, t, implies(
     -T <= t <= T, norm(phi(W, affine(A))(x)(t) - psi(x)(t)) < epsilon)))"""

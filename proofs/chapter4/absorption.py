@@ -1,8 +1,7 @@
 """One generator after a relabelling and sign changes gives the same form again."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="absorption",

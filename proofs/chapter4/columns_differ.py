@@ -1,8 +1,7 @@
 """Different columns stay different under small changes."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, given
-
-from ...logic.statements import Statement
 
 STAY_DIFFERENT = "forall(x1, y1, implies(near(x, x1, {0}), near(y, y1, {0}), x1 != y1))"
 

@@ -1,8 +1,7 @@
 """Finitely many margins have a smallest one."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="common-margin",

@@ -1,8 +1,7 @@
 """Comparing coefficients: what Lemma 4.3 says about two sums with the same values."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 
 def _matched(left: str, right: str) -> str:

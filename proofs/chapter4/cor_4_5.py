@@ -1,8 +1,7 @@
 """Corollary 4.5: minimal and irreducible are the same thing."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="cor-4.5",

@@ -1,9 +1,8 @@
 """Example 10: every minimal representation of Example 3's A-NDS."""
 
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import EXAMPLE_3, EXAMPLE_3_FIELD, stated
-
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 MINIMAL = (
     WrittenModel("1, 3, -1, 2", "1, 2; -1, 3", "tau", "nu1"),

@@ -1,8 +1,7 @@
 """Example 3: two networks of one size, and one A-NDS."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import EXAMPLE_3, EXAMPLE_3_FIELD, EXAMPLE_3_TILDE, stated
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="example-3",

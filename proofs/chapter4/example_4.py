@@ -1,8 +1,7 @@
 """Example 4: two networks of different sizes, and one A-NDS."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import EXAMPLE_4, EXAMPLE_4_FIELD, EXAMPLE_4_TILDE, stated
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="example-4",

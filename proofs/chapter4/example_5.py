@@ -1,9 +1,8 @@
 """Example 5: the group for one hidden unit."""
 
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import ONE_HIDDEN, stated
-
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="example-5",

@@ -1,9 +1,8 @@
 """Example 6: the group for two hidden units."""
 
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import TWO_HIDDEN, stated
-
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="example-6",

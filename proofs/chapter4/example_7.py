@@ -1,8 +1,7 @@
 """Example 7: the irreducible set for one hidden unit."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import ONE_HIDDEN, stated
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="example-7",

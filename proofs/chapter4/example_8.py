@@ -1,8 +1,7 @@
 """Example 8: the irreducible set for two hidden units."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import TWO_HIDDEN, stated
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="example-8",

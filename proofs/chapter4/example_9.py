@@ -1,9 +1,8 @@
 """Example 9: every minimal representation of Example 4's A-NDS."""
 
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import EXAMPLE_4, EXAMPLE_4_FIELD, EXAMPLE_4_TILDE, stated
-
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="example-9",

@@ -1,8 +1,7 @@
 """Two rules for changing a sum of tanh terms, which the thesis uses without comment."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="finite-sums",

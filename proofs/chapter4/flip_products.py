@@ -1,8 +1,7 @@
 """Half of Proposition 4.1 (4): any sign changes can be done one at a time."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="flip-products",

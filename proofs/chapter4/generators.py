@@ -1,8 +1,7 @@
 """The group holds its generators."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="generators",

@@ -1,8 +1,7 @@
 """What every element of the group keeps."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="group-action",

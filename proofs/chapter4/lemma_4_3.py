@@ -1,8 +1,7 @@
 """Lemma 4.3, which the thesis takes from Sussmann."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import cite, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="lemma-4.3",

@@ -1,8 +1,7 @@
 """How sign changes and relabellings combine, unit by unit."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="moves",

@@ -1,8 +1,7 @@
 """The irreducible set is open, as Proposition 4.6 needs."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="open-set",

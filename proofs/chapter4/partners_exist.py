@@ -1,8 +1,7 @@
 """Equations (4.2) and (4.3): comparing the fields of two irreducible representations."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="partners-exist",

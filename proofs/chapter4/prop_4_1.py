@@ -1,8 +1,7 @@
 """Proposition 4.1: the structure of the group, with the repair of Erratum 5."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given
-
-from ...logic.statements import Statement
 
 ORDER = "power(2, d) * factorial(d)"
 

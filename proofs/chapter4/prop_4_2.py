@@ -1,8 +1,7 @@
 """Proposition 4.2: a reducible representation is not minimal."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 SMALLER = "exists(nu, ands(nu) == ands(mu) and r(nu) == r(mu) - 1)"
 

@@ -1,8 +1,7 @@
 """Proposition 4.4, with the repair of Erratum 1."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given
-
-from ...logic.statements import Statement
 
 
 def _partners(one: str, other: str) -> str:

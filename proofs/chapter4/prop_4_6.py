@@ -1,8 +1,7 @@
 """Proposition 4.6: the irreducible representations, up to symmetry, form a manifold."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import argue, compute, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="prop-4.6",

@@ -1,8 +1,7 @@
 """Different affine functions stay different under small changes."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 STAY_DIFFERENT = "forall(f2, f3, implies(near(f, f2, {0}), near(f1, f3, {0}), f2 != f3))"
 

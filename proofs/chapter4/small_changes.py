@@ -1,8 +1,7 @@
 """Small changes of the weights cannot make different things equal."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="small-changes",

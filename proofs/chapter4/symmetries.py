@@ -1,8 +1,7 @@
 """Section 4.2: sign changes and relabellings keep the A-NDS."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="symmetries",

@@ -1,8 +1,7 @@
 """Theorem 4.7: the A-NDSs correspond one to one to the orbits of irreducible representations."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import argue, deduce
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="theorem-4.7",

@@ -1,8 +1,7 @@
 """Section 4.1: the representations of chapters 4 and 5 are the pairs of chapter 3."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="unit-by-unit",

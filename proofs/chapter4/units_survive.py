@@ -1,8 +1,7 @@
 """Conditions A to D survive small changes, one hidden unit after another."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 
 def _conditions(k: str) -> str:

@@ -1,8 +1,7 @@
 """For Lemma 5.4: a permutation that keeps the order moves nothing."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="inversions",

@@ -1,14 +1,13 @@
 """Lemma 5.2: sorting the hidden units."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="lemma-5.2",
     title="Sorting the hidden units",
-    says="An irreducible representation whose outgoing weights all come after 0 can be relabelled "
-    "so that it lies in B.",
+    says="If the outgoing weights of an irreducible representation all come after 0, an element of "
+    "the group takes it into B.",
     section="5.1",
     order=10,
     fixed="mu",

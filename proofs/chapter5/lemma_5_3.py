@@ -1,8 +1,7 @@
 """Lemma 5.3: a sign change leaves B."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="lemma-5.3",

@@ -1,8 +1,7 @@
 """Operation 1 of section 5.2: a hidden unit that sends nothing."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 SPLIT = deduce(
     "split",

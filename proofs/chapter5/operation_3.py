@@ -1,9 +1,8 @@
 """Operation 3 of section 5.2: a hidden unit that copies a visible one."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.chapter5.operation_1 import SPLIT
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="operation-3",

@@ -1,8 +1,7 @@
 """Section 5.2: repeating the four operations ends in an irreducible representation."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="reduction",

@@ -1,8 +1,7 @@
 """For Lemma 5.2: different rows can be put in order, by inserting one at a time."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 
 def _sorts(ranks: str, count: str) -> str:

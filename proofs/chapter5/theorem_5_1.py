@@ -1,8 +1,7 @@
 """Theorem 5.1: each A-NDS has exactly one representation in B."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, deduce, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="theorem-5.1",

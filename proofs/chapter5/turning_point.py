@@ -1,8 +1,7 @@
 """For sorting: where a new item goes in a sorted list."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="turning-point",

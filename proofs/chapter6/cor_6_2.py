@@ -1,8 +1,7 @@
 """Corollary 6.2: when trajectories identify a network without hidden units."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="cor-6.2",

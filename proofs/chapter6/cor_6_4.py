@@ -1,8 +1,7 @@
 """Corollary 6.4: when trajectories identify a network with hidden units."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import choose, compute, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="cor-6.4",

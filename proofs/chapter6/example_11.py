@@ -1,9 +1,8 @@
 """Example 11: which trajectories of the zero network identify it."""
 
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import argued, stated
-
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 ZERO = WrittenModel("0, 0, 0; 0, 0, 0", tau="5")
 

@@ -1,9 +1,8 @@
 """Example 12: a ring of three units, identified by either of two trajectories."""
 
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import stated
-
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 RING = WrittenModel("0, 0, 0, -1; 0, 1, 0, 0; 0, 0, 1, 0", tau="5")
 

@@ -1,8 +1,7 @@
 """Proposition 6.1: the networks that fit some observed trajectories."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="prop-6.1",

@@ -1,8 +1,7 @@
 """Proposition 6.3: the same as Proposition 6.1, with hidden units under a fixed affine map."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 XI = "phi(Wstar, affine(A))(x)"
 REPEATED = f"forall(t, phi(W, affine(A))(x)(t) == {XI}(t))"

@@ -1,9 +1,8 @@
 """Erratum 1: the order of the factors of γ in the proof of Proposition 4.4."""
 
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import EXAMPLE_3, EXAMPLE_3_TILDE, stated
-
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 WRONG = WrittenModel("1, 3, 2, 1", "-1, 3; -1, -2", "tau", "nu")
 

@@ -1,9 +1,8 @@
 """Erratum 2: the index of the one weight of Example 2."""
 
+from ands_symbolic.claims.subjects import Started, WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import EXAMPLE_2, SCANNED, stated
-
-from ...claims.subjects import Started, WrittenModel
-from ...logic.statements import Statement
 
 PRINTED = Started("0, 1, 0, 0; 0, 0, 0, 0; 0, 0, 0, 0", h="1")
 

@@ -1,9 +1,8 @@
 """Erratum 3: the tolerance δ in the proof of Theorem 3.6."""
 
+from ands_symbolic.claims.subjects import WrittenModel, WrittenSystem
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import SCANNED, stated
-
-from ...claims.subjects import WrittenModel, WrittenSystem
-from ...logic.statements import Statement
 
 VALUES = "L=1, T=1, epsilon=1, delta=0.9"
 

@@ -1,9 +1,8 @@
 """Erratum 4: the Picard estimates in the proof of Proposition 3.1."""
 
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import stated
-
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="erratum-4",

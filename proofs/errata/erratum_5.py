@@ -1,8 +1,7 @@
 """Erratum 5: the group is commutative for one hidden unit."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import ONE_HIDDEN, TWO_HIDDEN, stated
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="erratum-5",

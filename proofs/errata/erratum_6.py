@@ -1,11 +1,10 @@
 """Erratum 6: the quartic of section 2.3 is no dynamical system."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.chapter2.quartic_escapes import LASTS
 from ands_symbolic.proofs.chapter2.tamed_quartic import COMPLETE, ZEROS
 from ands_symbolic.proofs.printed import QUARTIC, TAMED_QUARTIC, stated
 from ands_symbolic.proofs.writing import deduce
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="erratum-6",

@@ -1,11 +1,10 @@
 """Erratum 7: the bound of three equilibria needs more than a bounded activation."""
 
+from ands_symbolic.claims.subjects import WrittenSystem
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.chapter2.three_equilibria import at_most_three
 from ands_symbolic.proofs.printed import stated
 from ands_symbolic.proofs.writing import deduce
-
-from ...claims.subjects import WrittenSystem
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="erratum-7",

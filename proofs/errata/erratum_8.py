@@ -1,11 +1,10 @@
 """Erratum 8: the remark after Proposition 3.3 needs a strictly monotone activation."""
 
+from ands_symbolic.claims.subjects import Started
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.chapter3.hidden_follows import FULL_RANK, ON_THE_GRAPH, STRICTLY_MONOTONE
 from ands_symbolic.proofs.printed import argued, stated
 from ands_symbolic.proofs.writing import deduce
-
-from ...claims.subjects import Started
-from ...logic.statements import Statement
 
 PAIR = Started("0, 0, 1; 0, 0, 0", h="-1")
 

@@ -1,9 +1,8 @@
 """Erratum 9: the criterion of Corollary 6.4 is about W, not about the A-NDS."""
 
+from ands_symbolic.claims.subjects import WrittenModel
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.printed import stated
-
-from ...claims.subjects import WrittenModel
-from ...logic.statements import Statement
 
 COPYING = WrittenModel("0, 0, 0", "0, 1")
 

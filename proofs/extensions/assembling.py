@@ -1,9 +1,8 @@
 """Any bias and any lists of units make a representation."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="assembling",

@@ -1,9 +1,8 @@
 """A sum of tanh terms is bounded."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS
 from ands_symbolic.proofs.writing import choose, compute, deduce, suppose
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="bounded-sums",

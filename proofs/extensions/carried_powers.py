@@ -1,9 +1,8 @@
 """A matrix that carries one linear part to another carries their powers too."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS_IN_COORDINATES
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="carried-powers",

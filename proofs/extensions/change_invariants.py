@@ -1,9 +1,8 @@
 """The numbers by which units are told apart, whatever the coordinates."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS_IN_COORDINATES
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 ROW, NEW_ROW = "slope(argument(S, j))", "slope(argument(U, sigma(j)))"
 NEW_WEIGHT = "weight(U, sigma(k))"

@@ -1,9 +1,8 @@
 """If the slopes of the units span, a matching leaves only one change to try."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS_IN_COORDINATES
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 GAP = "M @ x + v - (M1 @ x + v1)"
 

@@ -1,11 +1,10 @@
 """When two networks are one system in other coordinates, and at another speed."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS_IN_COORDINATES
 from ands_symbolic.proofs.extensions.composed_sums import rewrites
 from ands_symbolic.proofs.extensions.same_terms import reordered
 from ands_symbolic.proofs.writing import choose, compute, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 OLD_FIELD = "D @ x + total(S, x) + b"
 NEW_FIELD = "D1 @ (M @ x + v) + total(U, M @ x + v) + b1"

@@ -1,9 +1,8 @@
 """A sum of tanh terms, read in other coordinates, is again such a sum."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS_IN_COORDINATES
 from ands_symbolic.proofs.writing import choose, compute, deduce, suppose
-
-from ...logic.statements import Statement
 
 
 def _terms(new: str, old: str) -> str:

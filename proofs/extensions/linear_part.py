@@ -1,9 +1,8 @@
 """A field determines its linear part, so the rest is as in the thesis."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS
 from ands_symbolic.proofs.writing import choose, compute, deduce, suppose
-
-from ...logic.statements import Statement
 
 SAME_FIELD = "forall(x, X_tanh(D, mu, x) == X_tanh(D1, nu, x))"
 SAME_LINEAR_PART = "forall(x, D @ x == D1 @ x)"

@@ -1,9 +1,8 @@
 """A logistic model is a tanh model in the same coordinates, so the two kinds can be compared."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS
 from ands_symbolic.proofs.writing import choose, compute, deduce
-
-from ...logic.statements import Statement
 
 HALVES = "(weight_total(visible(mu), n) + weight_total(hidden(mu), r(mu))) / 2"
 

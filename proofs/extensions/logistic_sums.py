@@ -1,9 +1,8 @@
 """A sum of logistic terms is a sum of tanh terms, plus a constant."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS
 from ands_symbolic.proofs.writing import compute, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 REWRITTEN = """forall(y,
     logistic_total(S, d, 2 * c * y) == total(U, y) + weight_total(S, d) / 2)"""

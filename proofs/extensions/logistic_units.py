@@ -1,9 +1,8 @@
 """Chapters 4 and 5 for logistic units with any linear part."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS
 from ands_symbolic.proofs.writing import choose, compute, deduce
-
-from ...logic.statements import Statement
 
 SAME_FIELD = "forall(x, X_logistic(D, mu, x) == X_logistic(D1, nu, x))"
 SAME_LINEAR_PART = "forall(x, D @ x == D1 @ x)"

@@ -1,9 +1,8 @@
 """Terms with the weight 0 can be left out of a list."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS_IN_COORDINATES
 from ands_symbolic.proofs.writing import choose, compute, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 
 def taken_from(part: str, whole: str) -> str:

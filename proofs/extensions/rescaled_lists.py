@@ -1,9 +1,8 @@
 """A list can be rescaled term by term."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS
 from ands_symbolic.proofs.writing import choose, deduce, given, suppose
-
-from ...logic.statements import Statement
 
 LONGER = "extend(U1, stretched(argument(S, d), rho, c), rho * weight(S, d))"
 

@@ -1,9 +1,8 @@
 """Proposition 4.4 for lists of units, in which a visible unit is one like any other."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS_IN_COORDINATES
 from ands_symbolic.proofs.writing import choose, compute, deduce, given
-
-from ...logic.statements import Statement
 
 
 def partners(other: str, place: str) -> str:

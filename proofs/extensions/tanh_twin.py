@@ -1,9 +1,8 @@
 """What a logistic model shares with its tanh twin."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS
 from ands_symbolic.proofs.writing import compute, deduce, given
-
-from ...logic.statements import Statement
 
 STATEMENT = Statement(
     id="tanh-twin",

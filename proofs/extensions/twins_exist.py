@@ -1,9 +1,8 @@
 """Every logistic model has a tanh twin, and every tanh model is one."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS
 from ands_symbolic.proofs.writing import choose, compute, deduce
-
-from ...logic.statements import Statement
 
 HALVES = "(weight_total(visible(mu), n) + weight_total(hidden(mu), r(mu))) / 2"
 DOUBLED_HALVES = "(weight_total(S2, n) + weight_total(U2, r(mu))) / 2"

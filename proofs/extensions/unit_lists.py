@@ -1,10 +1,9 @@
 """Every network has a pruned list of units, so the theorem on changes applies to all."""
 
+from ands_symbolic.logic.statements import Statement
 from ands_symbolic.proofs.extensions import OURS_IN_COORDINATES
 from ands_symbolic.proofs.extensions.pruned_lists import taken_from
 from ands_symbolic.proofs.writing import compute, deduce
-
-from ...logic.statements import Statement
 
 
 def _has_a_list(field: str) -> str:

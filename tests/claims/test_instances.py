@@ -5,7 +5,6 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from ands_symbolic.proofs.registry import thesis
 from latex2mathml.converter import convert
 
 from ands_symbolic.claims.notation import formula
@@ -14,6 +13,7 @@ from ands_symbolic.logic.claims import Instance
 from ands_symbolic.logic.kernel import Kernel
 from ands_symbolic.logic.statements import Library
 from ands_symbolic.logic.status import Status
+from ands_symbolic.proofs.registry import thesis
 
 STEPS = {
     f"{statement.id}/{step.name}": step

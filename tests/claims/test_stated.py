@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import mpmath
 import pytest
-from ands_symbolic.proofs.printed import EXAMPLE_3
-from ands_symbolic.proofs.registry import thesis
 
 from ands_symbolic import identify
 from ands_symbolic.checker import certificates
@@ -14,6 +12,8 @@ from ands_symbolic.claims import audit
 from ands_symbolic.claims.stated import Stated
 from ands_symbolic.claims.subjects import Started, WrittenModel, WrittenSystem
 from ands_symbolic.logic.status import Status
+from ands_symbolic.proofs.printed import EXAMPLE_3
+from ands_symbolic.proofs.registry import thesis
 from ands_symbolic.runtime.errors import BadInput, Undecided
 
 

@@ -4,13 +4,13 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from ands_symbolic.proofs.registry import ROCQ_FOLDER, thesis
 
 from ands_symbolic.logic import kernel
 from ands_symbolic.logic.outside import Confirmed, assumptions
 from ands_symbolic.logic.rocq.sources import Sources
 from ands_symbolic.logic.statements import RESULTS
 from ands_symbolic.logic.status import Ruling, Status
+from ands_symbolic.proofs.registry import ROCQ_FOLDER, thesis
 
 README = " ".join((Path(__file__).parents[2] / "README.md").read_text("utf-8").split())
 

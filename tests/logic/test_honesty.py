@@ -4,16 +4,6 @@ import re
 from dataclasses import replace
 
 import pytest
-from ands_symbolic.proofs.registry import thesis
-from ands_symbolic.proofs.writing import (
-    argue,
-    background,
-    citation,
-    cite,
-    deduce,
-    definition,
-    given,
-)
 from oracles.logic import trials
 
 from ands_symbolic import verify
@@ -29,6 +19,16 @@ from ands_symbolic.logic.sizes import mentioned
 from ands_symbolic.logic.statements import Argued, Library, Statement
 from ands_symbolic.logic.status import Status
 from ands_symbolic.logic.terms import Malformed, instance
+from ands_symbolic.proofs.registry import thesis
+from ands_symbolic.proofs.writing import (
+    argue,
+    background,
+    citation,
+    cite,
+    deduce,
+    definition,
+    given,
+)
 from ands_symbolic.teaching.explaining import explained, listed
 from ands_symbolic.teaching.verify import Verification
 

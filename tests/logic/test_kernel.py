@@ -5,19 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
-from ands_symbolic.proofs.registry import with_questions
-from ands_symbolic.proofs.writing import (
-    argue,
-    background,
-    choose,
-    citation,
-    cite,
-    compute,
-    deduce,
-    definition,
-    given,
-    suppose,
-)
 from oracles import logic as oracle
 
 from ands_symbolic.claims.stated import Stated
@@ -37,6 +24,19 @@ from ands_symbolic.logic.statements import (
 )
 from ands_symbolic.logic.status import Ruling, Status
 from ands_symbolic.logic.terms import Malformed
+from ands_symbolic.proofs.registry import with_questions
+from ands_symbolic.proofs.writing import (
+    argue,
+    background,
+    choose,
+    citation,
+    cite,
+    compute,
+    deduce,
+    definition,
+    given,
+    suppose,
+)
 
 FACTS = [
     background("above", "forall(t, exists(s, s > t))", ""),

@@ -10,7 +10,6 @@ import random
 from dataclasses import replace
 
 import pytest
-from ands_symbolic.proofs.registry import thesis
 from oracles.logic import GENERAL
 
 from ands_symbolic.logic.claims import Formula
@@ -18,6 +17,7 @@ from ands_symbolic.logic.definitions import Theory
 from ands_symbolic.logic.kernel import Kernel
 from ands_symbolic.logic.statements import Algebra, Argued, Choice, Cited, Deduction, Library
 from ands_symbolic.logic.status import Status
+from ands_symbolic.proofs.registry import thesis
 
 EFFORT = 150_000
 CHECKED = (Algebra, Deduction, Choice)

@@ -2,12 +2,12 @@
 
 import cvc5
 import pytest
-from ands_symbolic.proofs.registry import thesis
 
 from ands_symbolic.logic.deduction import problem
 from ands_symbolic.logic.obligations import Scope
 from ands_symbolic.logic.reading import formula
 from ands_symbolic.logic.statements import Choice, Deduction
+from ands_symbolic.proofs.registry import thesis
 
 EFFORTS = (10_000, 50_000, 200_000)
 """cvc5's count of its own work. Every strategy has a short try before any has a long one."""

@@ -1,7 +1,6 @@
 """What the proofs take for granted is consistent, and means what the package computes."""
 
 import pytest
-from ands_symbolic.proofs.registry import thesis
 from oracles.logic import GENERAL, MEANINGS, explicit, trials, value
 from oracles.special_samples import samples_for
 
@@ -10,6 +9,7 @@ from ands_symbolic.logic.obligations import theorem
 from ands_symbolic.logic.reading import formula, variables
 from ands_symbolic.logic.terms import forall, implies, sorts, symbols
 from ands_symbolic.logic.vocabulary import REP, SYMBOLS, SYSTEM, TRANSFORMATION
+from ands_symbolic.proofs.registry import thesis
 
 FACTS = thesis().facts
 

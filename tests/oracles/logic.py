@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 import numpy as np
-from ands_symbolic.proofs.registry import thesis
 from scipy.integrate import solve_ivp
 
 from ands_symbolic import Pair, Representation, Symmetry, canonical, member, minimal
@@ -33,6 +32,7 @@ from ands_symbolic.logic.terms import (
     free,
     opened,
 )
+from ands_symbolic.proofs.registry import thesis
 
 GENERAL = {
     key: s

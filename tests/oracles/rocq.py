@@ -2,9 +2,8 @@
 
 import shutil
 
-from ands_symbolic.proofs.registry import ROCQ_FOLDER
-
 from ands_symbolic.logic.rocq.sources import STATEMENTS, Sources
+from ands_symbolic.proofs.registry import ROCQ_FOLDER
 
 
 def copy_modules(folder, *modules):

@@ -10,9 +10,9 @@ import sys
 import time
 
 import pytest
-from ands_symbolic.proofs.registry import thesis
 
 from ands_symbolic import verify
+from ands_symbolic.proofs.registry import thesis
 
 _QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
 _QUIET += " --disable-component-update --disable-sync"

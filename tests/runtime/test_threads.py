@@ -17,7 +17,6 @@ import mpmath
 import numpy as np
 import pytest
 import z3
-from ands_symbolic.proofs.registry import thesis
 from flint import ctx
 from hypothesis.internal.conjecture.providers import HypothesisProvider
 from oracles.command import EXAMPLES
@@ -28,6 +27,7 @@ from ands_symbolic.dynamics.equilibria.question import _EquilibriaTask
 from ands_symbolic.exact.balls import precision
 from ands_symbolic.exact.real import parameter
 from ands_symbolic.logic.kernel import Kernel
+from ands_symbolic.proofs.registry import thesis
 from ands_symbolic.runtime import turn, workers
 from ands_symbolic.runtime.budget import Budget, spend
 from ands_symbolic.runtime.errors import OutOfTime

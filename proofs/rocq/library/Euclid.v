@@ -91,9 +91,6 @@ Proof.
   rewrite difference_at; [ring|easy].
 Qed.
 
-Lemma distance_sym {m} (x y : Mat m 1) : distance x y = distance y x.
-Proof. unfold norm. f_equal. apply sum_ext. intros. rewrite !difference_at; [ring|easy..]. Qed.
-
 Lemma distance_zero {m} (x y : Mat m 1) : distance x y <= 0 -> x = y.
 Proof. intros H. apply column_eq. intros i Hi%(entry_le_distance x y). by_signs. Qed.
 

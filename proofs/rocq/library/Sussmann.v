@@ -110,10 +110,6 @@ Proof.
   now rewrite !Z.
 Qed.
 
-Lemma continues_exp c a b : continues (fun x => c * exp (b + a * x))
-  (c * exp (b + a * p) * cos (a * q), c * exp (b + a * p) * sin (a * q)).
-Proof. exists ((c * exp b, a) :: nil). simpl. split; [intros|f_equal]; rewrite exp_plus; ring. Qed.
-
 Lemma continues_constant c : continues (fun _ => c) (RtoC c).
 Proof.
   exists ((c, 0) :: nil). unfold RtoC. simpl.

@@ -5,7 +5,6 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
-from ands_symbolic.proofs.registry import thesis
 from latex2mathml.converter import convert
 from oracles.command import ands
 from oracles.logic import GENERAL
@@ -13,6 +12,7 @@ from oracles.logic import GENERAL
 from ands_symbolic import BadInput, verify
 from ands_symbolic.logic.claims import Formula
 from ands_symbolic.logic.status import Status
+from ands_symbolic.proofs.registry import thesis
 from ands_symbolic.teaching import verify as checking
 from ands_symbolic.teaching.explaining import explained, listed
 from ands_symbolic.teaching.setting import notation

@@ -4,7 +4,6 @@ import os
 import subprocess
 
 import pytest
-from ands_symbolic.proofs.writing import background, definition
 from oracles.command import ands
 from oracles.rocq import copy_modules
 
@@ -15,6 +14,7 @@ from ands_symbolic.logic.rocq.sources import Sources
 from ands_symbolic.logic.statements import Library
 from ands_symbolic.logic.status import Status
 from ands_symbolic.logic.terms import Malformed
+from ands_symbolic.proofs.writing import background, definition
 from ands_symbolic.runtime.budget import Budget
 from ands_symbolic.runtime.errors import BadInput
 

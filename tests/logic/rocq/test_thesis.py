@@ -3,8 +3,6 @@
 from dataclasses import replace
 
 import pytest
-from ands_symbolic.proofs.registry import ROCQ_FOLDER, thesis
-from ands_symbolic.proofs.writing import background
 from oracles.command import ROOT, ands
 from oracles.rocq import copy_modules
 
@@ -16,6 +14,8 @@ from ands_symbolic.logic.rocq.running import ALLOWED_AXIOMS
 from ands_symbolic.logic.rocq.sources import MEANINGS, Sources
 from ands_symbolic.logic.statements import RESULTS
 from ands_symbolic.logic.status import Status
+from ands_symbolic.proofs.registry import ROCQ_FOLDER, thesis
+from ands_symbolic.proofs.writing import background
 
 UNPROVED = {"covering-spaces", "prop-4.6/smooth", "theorem-4.7/weights"}
 """All that has no proof in Rocq. Any other fact, true or false, needs one."""

@@ -3,13 +3,13 @@
 import re
 
 import pytest
-from ands_symbolic.proofs.registry import thesis
 from oracles import search as oracle
 from oracles.teaching import questions
 
 from ands_symbolic import BadInput, minimal
 from ands_symbolic.algebra.group import elements
 from ands_symbolic.algebra.operations import applicable
+from ands_symbolic.proofs.registry import thesis
 from ands_symbolic.teaching.exercises.kinds import KINDS, exercise
 from ands_symbolic.teaching.exercises.products import element, typed
 from ands_symbolic.teaching.exercises.wording import equation, units

@@ -4,13 +4,13 @@ import re
 from html import unescape
 
 import pytest
-from ands_symbolic.proofs.registry import thesis
 from oracles.book import page
 from oracles.teaching import verification
 
 from ands_symbolic.logic.claims import Formula
 from ands_symbolic.logic.statements import Argued
 from ands_symbolic.logic.vocabulary import SYMBOLS
+from ands_symbolic.proofs.registry import thesis
 from ands_symbolic.teaching.report.notation import NOTATION, symbols_in, symbols_of
 from ands_symbolic.teaching.report.passages import opening_chapter
 from ands_symbolic.teaching.report.statements import linked_claim

@@ -9,8 +9,6 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from ands_symbolic.proofs.questions.flaws import ARGUMENTS
-from ands_symbolic.proofs.registry import thesis
 
 from ands_symbolic import Tutor
 from ands_symbolic.lemmas.shelf import Shelf
@@ -18,6 +16,8 @@ from ands_symbolic.lemmas.terms import claimed, source
 from ands_symbolic.logic.kernel import Kernel
 from ands_symbolic.logic.reading import build
 from ands_symbolic.logic.statements import Library, Step
+from ands_symbolic.proofs.questions.flaws import ARGUMENTS
+from ands_symbolic.proofs.registry import thesis
 from ands_symbolic.runtime.errors import BadInput
 from ands_symbolic.teaching.exercises.wording import entries
 from ands_symbolic.teaching.tutor.course import load_course, thesis_course

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from ands_symbolic.proofs.registry import thesis
 from oracles.teaching import verification
 
 from ands_symbolic import BadInput, Tutor
+from ands_symbolic.proofs.registry import thesis
 from ands_symbolic.teaching.tutor.progress import Store, Work, default_path
 
 FORMAT_1 = Path(__file__).parent / "data" / "progress-format-1.json"
