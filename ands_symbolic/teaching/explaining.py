@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 
-from ..logic.claims import Formula
+from ..logic.claims import Claim, Formula
 from ..logic.display import text
 from ..logic.reading import expression, reference, variables
 from ..logic.results import CheckedStatement, CheckedStep
@@ -107,6 +107,11 @@ def opening(checked: CheckedStep) -> str:
     if isinstance(by, Choice):
         return f"Choose {letters(by.names)} such that "
     return "Suppose " if isinstance(by, Supposition) else ""
+
+
+def latex_of(claim: Claim) -> str:
+    """Claims about particular pairs write the set with a plain letter."""
+    return claim.latex().replace("M_r^n", r"\mathcal{M}_r^n")
 
 
 def latex_steps(checked: CheckedStatement) -> list[str]:

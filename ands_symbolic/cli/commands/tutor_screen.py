@@ -12,7 +12,6 @@ from typing import NamedTuple
 from rich.console import Console
 
 from ...teaching.exercises.wording import units, visible_part
-from ...teaching.explaining import opening
 from ...teaching.tutor.board import RUNGS, Board, BoardLine
 from ...teaching.tutor.session import Tutor
 from ...teaching.tutor.views import MapEntry, Reply, Screen, Task
@@ -42,13 +41,13 @@ def draw(tutor: Tutor, reply: Reply, typed: str, size: os.terminal_size) -> bool
     warnings = [_Part("", warning, "red") for warning in tutor.warnings]
     said = [_Part("You", typed[:200], "dim")] * (reply.kind not in ("moved", "note", "page"))
     answer = [*said, *_reply(reply), *warnings]
-    candidates = [_lines(parts, width) for parts in _screens(tutor, answer)]
+    candidates = [_lines(parts, width) for parts in _screens(tutor, reply, answer)]
     lines = next((found for found in candidates if len(found) < size.lines), candidates[-1])
     aside = reply.kind == "page" or (reply.kind != "moved" and len(lines) >= size.lines)
     if (board := tutor.board) and reply.kind != "page":
         aside = False
         if len(lines) >= size.lines:  # the top scrolls away, and the goal must not
-            parts = [*_rung(board, 0), *_aim(board, 0), *answer, _rung_keys(tutor, board)]
+            parts = [*_rung(board, reply, 0), *_aim(board, 0), *answer, _rung_keys(tutor, board)]
             lines = _lines(parts, width)
     if aside:
         goal = _goal(screen, 0) if (screen := tutor.screen) else _aim(board, 0) if board else []
@@ -68,7 +67,7 @@ def transcript(tutor: Tutor, reply: Reply) -> str:
     """For a pipe: the reply, and the screen if that has changed."""
     parts = _reply(reply)
     if reply.kind in ("moved", "partly"):
-        parts = [*parts, _GAP, *next(_screens(tutor, []))]
+        parts = [*parts, _GAP, *next(_screens(tutor, reply, []))]
     return "\n".join((label + text).rstrip() for label, text, _ in _lines(parts, _PIPED))
 
 
@@ -76,17 +75,17 @@ def _reply(reply: Reply) -> list[_Part]:
     return [_Part("", repr(reply), _COLOURS.get(reply.kind, ""))] if reply.text else []
 
 
-def _screens(tutor: Tutor, answer: list[_Part]) -> Iterator[list[_Part]]:
+def _screens(tutor: Tutor, reply: Reply, answer: list[_Part]) -> Iterator[list[_Part]]:
     """From the fullest to the shortest. Each has the goal, and says what is known."""
     gap = [_GAP] * bool(answer)
     if board := tutor.board:
         for detail in (2, 1, 0):
-            parts = [*_aim(board, detail), _GAP, *_rung(board, detail), *gap, *answer]
+            parts = [*_aim(board, detail), _GAP, *_rung(board, reply, detail), *gap, *answer]
             parts += [_GAP, _rung_keys(tutor, board)]
             yield parts if detail else [part for part in parts if part != _GAP]
         return
     if not (screen := tutor.screen):
-        maps = _lemmas(tutor) if tutor.course.file else _maps(tutor.entries)
+        maps = _lemmas(tutor) if tutor.course.file else _maps(tutor.course.title, tutor.entries)
         yield from ([*parts, *gap, *answer, _GAP, _start(tutor)] for parts in maps)
         return
     keys = _Part("", _keys(screen, tutor), "dim")
@@ -94,7 +93,7 @@ def _screens(tutor: Tutor, answer: list[_Part]) -> Iterator[list[_Part]]:
     for detail in range(5, -1, -1):
         parts = [*_goal(screen, detail), _GAP, *_step(screen, detail)]
         if screen.task:
-            parts += [_GAP, *_task(screen.task, detail)]
+            parts += [_GAP, *_task(screen.task, reply, detail)]
         if screen.step is None and entry_rungs:
             parts.append(_Part("Rungs", f"To prove it yourself, type one of: {entry_rungs}"))
         parts += [*gap, *answer, _GAP, keys]
@@ -110,9 +109,8 @@ def _listed(lines: Sequence[BoardLine], *, notes: bool = False) -> str:
 
 
 def _aim(board: Board, detail: int) -> list[_Part]:
-    title = ": ".join(filter(None, [board.name, board.title]))
     parts = [
-        _Part("", f"{title}  [{RUNGS[board.rung].lower()}]", "bold"),
+        _Part("", f"{board.heading}  [{RUNGS[board.rung].lower()}]", "bold"),
         _Part("Goal", board.says),
         _Part("Where", board.letters * bool(detail), "dim"),
         _Part("Given", ";  ".join(line.text for line in board.given)),
@@ -121,13 +119,13 @@ def _aim(board: Board, detail: int) -> list[_Part]:
     return [part for part in parts if part.text]
 
 
-def _rung(board: Board, detail: int) -> list[_Part]:
+def _rung(board: Board, reply: Reply, detail: int) -> list[_Part]:
     parts = [
         _Part("Known", _listed(board.known, notes=detail > 1 and board.rung != "prove")),
-        _Part("Done" if board.closed else "Task", board.prompt, "bold"),
+        _Part(board.label, board.prompt, "bold"),
         _Part(" ", _listed(board.asked), "italic"),
         _Part(" ", _listed(board.choices)),
-        *[_Part("Hint", hint) for hint in board.hints[:-1]] * bool(detail),
+        *[_Part("Hint", hint) for hint in reply.besides(board.hints)] * bool(detail),
         _Part("Draft", board.draft[:200], "dim"),
         _Part("How", board.how * bool(detail and not board.closed), "dim"),
     ]
@@ -151,10 +149,10 @@ def _lemmas(tutor: Tutor) -> Iterator[list[_Part]]:
 def _goal(screen: Screen, detail: int) -> list[_Part]:
     statement, entry = screen.checked.statement, screen.entry
     score = f"  [{entry.score}]" if entry.questions else ""
-    parts = [_Part("", f"{statement.name}: {statement.title}{score}", "bold")]
+    parts = [_Part("", f"{entry.heading}{score}", "bold")]
     parts.append(_Part("Goal", statement.says))
-    if statement.hypotheses:
-        parts.append(_Part("Given", ";  ".join(h.claim.text() for h in statement.hypotheses)))
+    if given := screen.given:
+        parts.append(_Part("Given", ";  ".join(line.text for line in given)))
     if screen.known:
         full = screen.known if detail == 5 else screen.used if detail == 4 else ()
         names = [
@@ -162,7 +160,7 @@ def _goal(screen: Screen, detail: int) -> list[_Part]:
         ]
         if detail < 2 and len(names) > 4:
             names = ["…", *names[-3:]]
-        lines = [f"{screen.number(s)}. {opening(s)}{s.step.claim.text()}" for s in full]
+        lines = [_listed([screen.line(step)]) for step in full]
         rest = [f"{'  '.join(names)}  (see:{_UNBROKEN}known)"] * bool(names)
         parts.append(_Part("Known", "\n".join(rest + lines), "dim"))
     return parts
@@ -170,13 +168,12 @@ def _goal(screen: Screen, detail: int) -> list[_Part]:
 
 def _step(screen: Screen, detail: int) -> list[_Part]:
     checked, entry = screen.checked, screen.entry
+    label = "Shown" if screen.ended else "Claim" if screen.step is None else " "
+    shown = [_Part(label, _listed(screen.claims), "italic")]
     if screen.step is not None:
-        step = screen.step.step
-        head = f"{screen.number(screen.step)} of {len(checked.proof)}. {step.why}"
-        claim = _Part(" ", opening(screen.step) + step.claim.text(), "italic")
-        return [_Part("Step", head), *[claim] * (detail > 1 or not screen.task)]
-    claims = "\n".join(step.step.claim.text() for step in checked.conclusions)
-    shown = [_Part("Shown" if screen.ended else "Claim", claims, "italic")] * (detail > 1)
+        head = f"{screen.number(screen.step)} of {len(checked.proof)}. {screen.step.step.why}"
+        return [_Part("Step", head), *shown * (detail > 1 or not screen.task)]
+    shown *= detail > 1
     if screen.ended:
         left = entry.questions - entry.solved
         todo = f" Questions not solved yet: {left}; restart leads to them." if left else ""
@@ -187,14 +184,14 @@ def _step(screen: Screen, detail: int) -> list[_Part]:
     return [*shown, *notes, _Part("Plan", plan)]
 
 
-def _task(task: Task, detail: int) -> list[_Part]:
+def _task(task: Task, reply: Reply, detail: int) -> list[_Part]:
     parts = [_Part(task.label, task.prompt, "bold")]
     for letter, mu in task.networks.items():
         terms = "   ".join(term.replace(" ", _UNBROKEN) for term in units(mu))
         parts.append(_Part(f"   {letter}", "\n".join([*visible_part(mu), *[terms] * bool(terms)])))
     parts += [_Part(" ", line) for line in task.lines]
     if not task.closed:
-        parts += [_Part("Hint", hint) for hint in task.hints[:-1]] * (detail > 3)
+        parts += [_Part("Hint", hint) for hint in reply.besides(task.hints)] * (detail > 3)
         parts += [_Part("How", task.how, "dim")] * (detail > 0)
     return parts
 
@@ -208,9 +205,9 @@ def _keys(screen: Screen, tutor: Tutor) -> str:
     return f"Enter: next | back  {again}why  example  terms  map  help  quit"
 
 
-def _maps(entries: list[MapEntry]) -> Iterator[list[_Part]]:
+def _maps(title: str, entries: list[MapEntry]) -> Iterator[list[_Part]]:
     solved, asked = sum(e.solved for e in entries), sum(e.questions for e in entries)
-    head = _Part("", f"The thesis, proof by proof  [{solved} of {asked} questions solved]", "bold")
+    head = _Part("", f"{title}  [{solved} of {asked} questions solved]", "bold")
     grouped = itertools.groupby(entries, lambda entry: entry.section)
     sections = [(name, list(found)) for name, found in grouped]
     yield [head] + [
@@ -218,7 +215,7 @@ def _maps(entries: list[MapEntry]) -> Iterator[list[_Part]]:
         for name, found in sections
     ]
     yield [head] + [_Part(name, "  ".join(e.brief for e in found)) for name, found in sections]
-    chapters = itertools.groupby(entries, lambda entry: entry.section.partition(".")[0])
+    chapters = itertools.groupby(entries, lambda entry: entry.chapter)
     yield [head] + [_Part(f"Ch. {k}", "  ".join(e.brief for e in found)) for k, found in chapters]
 
 

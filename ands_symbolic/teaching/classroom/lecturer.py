@@ -12,7 +12,7 @@ from pathlib import Path
 from ..report.markup import Content, Html, html, separated, tag
 from ..tutor.board import RUNGS
 from ..tutor.views import MapEntry
-from .roster import LoggedAnswer, attempts
+from .roster import LoggedAnswer, attempts, is_log_full
 
 _MISTAKES_SHOWN = 30
 _ANSWERS_SHOWN = 3
@@ -26,10 +26,12 @@ class StudentWork:
     link: str
     entries: list[MapEntry]
     attempts: list[LoggedAnswer]
+    is_log_full: bool
 
     @classmethod
     def of(cls, name: str, link: str, folder: Path, entries: list[MapEntry]) -> StudentWork:
-        return cls(name, link, [entry for entry in entries if entry.started], attempts(folder))
+        started = [entry for entry in entries if entry.started]
+        return cls(name, link, started, attempts(folder), is_log_full(folder))
 
 
 def page(students: Sequence[StudentWork]) -> str:
@@ -55,13 +57,14 @@ def _table(name: str, header: Sequence[str], rows: Iterable[Sequence[Content | i
 
 
 def _student(student: StudentWork) -> list[Content | int]:
+    last = student.attempts[-1].time[:16].replace("T", " ") + " UTC" if student.attempts else ""
     return [
         tag("bdi", student.name),
         len(student.entries),
         sum(entry.solved for entry in student.entries),
         sum(rung.state == "solved" for entry in student.entries for rung in entry.rungs),
         sum(attempt.outcome == "wrong" for attempt in student.attempts),
-        student.attempts[-1].time[:16].replace("T", " ") + " UTC" if student.attempts else "",
+        last + " (the log is full: later answers are not recorded)" * student.is_log_full,
         tag("a", "personal link", href=student.link),
     ]
 

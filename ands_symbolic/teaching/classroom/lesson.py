@@ -8,15 +8,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from ...logic.claims import Claim
-from ...logic.results import CheckedStep
 from ...runtime.errors import BadInput, Undecided
-from ..explaining import opening
 from ..report.markup import Content, Html, html, tag, web_page
 from ..report.passages import opening_chapter
-from ..report.prose import formula
-from ..report.typesetting import Garbled, prose, typeset
+from ..report.typesetting import prose
 from ..tutor.board import RUNGS, Board, BoardLine
+from ..tutor.card import stated
 from ..tutor.session import Tutor
 from ..tutor.views import MapEntry, Reply, Screen, Task
 from .formulas import network, written
@@ -88,13 +85,13 @@ def view(tutor: Tutor, reply: Reply) -> dict[str, Any]:
     moves: list[str] = []
     shown = in_view(tutor)
     if isinstance(board := shown, Board):
-        title, stage = _title(board.name, board.title), html(_board(board, reply))
+        title, stage = board.heading, html(_board(board, reply))
         is_open = not board.closed
         how, draft = board.how * (board.takes == "text" and is_open), board.draft
         moves += ["undo"] * board.can_undo + ["qed"] * (board.rung == "prove" and is_open)
         moves += ["hint", "reveal"] * is_open + ["next", "terms", "again", "help"]
     elif isinstance(screen := shown, Screen):
-        title, stage = _title(screen.entry.name, screen.entry.title), html(_screen(screen, reply))
+        title, stage = screen.entry.heading, html(_screen(screen, reply))
         how = screen.task.how if screen.task else ""
         moves += ["back", "next"] + ["hint", "reveal", "again"] * bool(screen.task)
         moves += ["why", "example", "terms", "restart"]
@@ -130,17 +127,13 @@ def proof_preview(tutor: Tutor, text: str) -> Html:
         return tag("span.quiet", str(error))
 
 
-def _title(name: str, title: str) -> str:
-    return name if name.endswith(title) else f"{name}: {title}"
-
-
 def _map(title: str, entries: list[MapEntry], suggestion: str) -> Iterator[Html]:
     yield tag("h1", title, tabindex=-1)
     entry = next(entry for entry in entries if entry.id == suggestion)
     advice = "Next: " if any(other.started for other in entries) else "Start here: "
     yield tag("p", "New here? First read ", tag("a", "what the model is", href="/opening"), ".")
     yield tag("a.suggestion", advice, _named(entry), href=f"#{entry.id}", id="suggestion")
-    chapters = itertools.groupby(entries, lambda entry: entry.section.partition(".")[0])
+    chapters = itertools.groupby(entries, lambda entry: entry.chapter)
     for chapter, found in chapters:
         yield tag("h2", f"Chapter {chapter}") if chapter.isdecimal() else html()
         yield tag("ul.map", map(_card, found))
@@ -182,14 +175,10 @@ def _goal(*contents: Content) -> Html:
 
 
 def _stated(line: BoardLine) -> Html:
-    try:
-        claim = typeset(line.latex) if line.latex else prose(line.text)
-    except Garbled:
-        claim = formula(line.latex)
     note = tag("small", prose(line.note)) * bool(line.note)
     return html(
         tag("b.label", line.label) if line.label else "",
-        tag("span.claim", line.opening.strip(), " ", claim, Html(note)),
+        tag("span.claim", stated(line), Html(note)),
     )
 
 
@@ -200,8 +189,7 @@ def _lines(lines: Iterable[BoardLine]) -> Html:
 
 
 def _hints(hints: Iterable[str], reply: Reply) -> Html:
-    """The earlier ones. A new one is the reply."""
-    return html(tag("p.hint", "Hint: ", prose(x)) for x in hints if not reply.text.endswith(x))
+    return html(tag("p.hint", "Hint: ", prose(hint)) for hint in reply.besides(hints))
 
 
 def _board(board: Board, reply: Reply) -> Iterator[Html]:
@@ -216,8 +204,7 @@ def _board(board: Board, reply: Reply) -> Iterator[Html]:
     task = [tag("p.prompt", prose(board.prompt)), _lines(board.asked)]
     if not board.closed:
         task += [html(_choices(board)), _hints(board.hints, reply)]
-    label = "Task" if not board.closed else "Solved" if board.state == "solved" else "Seen"
-    yield _part(label, task, look="section.task")
+    yield _part(board.label, task, look="section.task")
 
 
 def _choices(board: Board) -> Iterator[Html]:
@@ -235,30 +222,16 @@ def _box(label: str) -> Html:
     return tag("input", type="checkbox", name="choice", value=label, id=f"c-{label}")
 
 
-def _claims(claims: Iterable[Claim]) -> Html:
-    return _lines(BoardLine(text=claim.text(), latex=claim.latex()) for claim in claims)
-
-
-def _step(screen: Screen, step: CheckedStep) -> BoardLine:
-    claim, label = step.step.claim, str(screen.number(step))
-    return BoardLine(label=label, opening=opening(step), text=claim.text(), latex=claim.latex())
-
-
 def _screen(screen: Screen, reply: Reply) -> Iterator[Html]:
-    checked, statement = screen.checked, screen.checked.statement
-    yield _goal(prose(statement.says))
-    if given := [hypothesis.claim for hypothesis in statement.hypotheses]:
-        yield _part("Given", _claims(given))
+    yield _goal(prose(screen.checked.statement.says))
+    if given := screen.given:
+        yield _part("Given", _lines(given))
     if screen.known:
-        yield _part("Known", _lines(_step(screen, step) for step in screen.known))
-    if screen.step is not None:
-        label = f"Step {screen.number(screen.step)}/{len(checked.proof)}"
-        why, claim = tag("p", prose(screen.step.step.why)), _lines([_step(screen, screen.step)])
-        yield _part(label, why, claim, look="section.step")
-    else:
-        claims = (step.step.claim for step in checked.conclusions)
-        yield _part("Shown" if screen.ended else "To show", _claims(claims), look="section.step")
-        yield _part("Status", checked.status.value)
+        yield _part("Known", _lines(map(screen.line, screen.known)))
+    why = "" if screen.step is None else tag("p", prose(screen.step.step.why))
+    yield _part(screen.label, why, _lines(screen.claims), look="section.step")
+    if screen.step is None:
+        yield _part("Status", screen.checked.status.value)
     if screen.task:
         yield _part(screen.task.label, _task(screen.task, reply), look="section.task")
     yield tag("p.quiet", screen.entry.score)

@@ -118,6 +118,11 @@ def record(folder: Path, attempt: LoggedAnswer) -> None:
             log.write("\n" + json.dumps(asdict(attempt)))
 
 
+def is_log_full(folder: Path) -> bool:
+    log = folder / "answers.jsonl"
+    return log.exists() and log.stat().st_size >= _LONGEST_LOG
+
+
 def attempts(folder: Path) -> list[LoggedAnswer]:
     found = []
     with suppress(FileNotFoundError):

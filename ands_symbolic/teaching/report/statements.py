@@ -15,7 +15,7 @@ from ...logic.results import CheckedStatement, CheckedStep
 from ...logic.statements import Algebra, Argued, Cited, Statement, Step, Supposition
 from ...logic.status import Status
 from ...proofs.registry import thesis
-from ..explaining import opening
+from ..explaining import latex_of, opening
 from ..setting import setting
 from .grounds import outside, steps_in_prose
 from .markup import Content, Html, badge, described, html, separated, status_class, tag
@@ -47,22 +47,9 @@ def article(
     )
 
 
-def claim(claimed: Claim) -> Html:
-    return typeset(_latex(claimed))
-
-
-def _latex(claimed: Claim) -> str:
-    """Claims about particular pairs write the set with a plain letter."""
-    return claimed.latex().replace("M_r^n", r"\mathcal{M}_r^n")
-
-
-def stated(checked: CheckedStep) -> Html:
-    return html(opening(checked), claim(checked.step.claim))
-
-
 def linked_claim(claimed: Claim, before: str = "", **attributes: str) -> Html:
     """Each of its symbols leads to the book's table of notation."""
-    formula = typeset(_latex(claimed), signs_in(claimed))
+    formula = typeset(latex_of(claimed), signs_in(claimed))
     return tag("div.claim", [tag("span.formula", before)] * bool(before), formula, **attributes)
 
 

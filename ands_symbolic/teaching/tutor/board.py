@@ -72,3 +72,20 @@ class Board:
     can_undo: bool = False
     closed: bool = False
     state: str = "open"
+
+    @property
+    def heading(self) -> str:
+        return heading(self.name, self.title)
+
+    @property
+    def label(self) -> str:
+        return task_label(self.closed, self.state)
+
+
+def heading(name: str, title: str) -> str:
+    """A lecturer's lemma has its title in its name."""
+    return name if name.endswith(title) else f"{name}: {title}"
+
+
+def task_label(closed: bool, state: str) -> str:
+    return "Task" if not closed else "Solved" if state == "solved" else "Seen"

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from ...logic.results import CheckedStep
 from ..exercises.wording import units, visible_part
-from ..report.markup import Html, described, html, separated, tag
-from ..report.statements import claim, stated
-from ..report.typesetting import typeset
+from ..report.markup import Html, described, html, tag
+from ..report.prose import formula
+from ..report.typesetting import Garbled, prose, typeset
 from .board import Board, BoardLine
 from .views import MapEntry, Reply, Screen, Task
 
@@ -31,10 +30,21 @@ _STYLE = Html("""
 _TINTS = {"right": "#22c55e", "partly": "#22c55e", "wrong": "#f59e0b", "error": "#ef4444"}
 
 
-def card(screen: Board | Screen | None, entries: Sequence[MapEntry]) -> Html:
-    if isinstance(screen, Board):
-        return html(tag("style", _STYLE), tag("dl.ands", _board(screen)))
-    return html(tag("style", _STYLE), tag("dl.ands", _lesson(screen) if screen else _map(entries)))
+def card(shown: Board | Screen | None, title: str, entries: Sequence[MapEntry]) -> Html:
+    if isinstance(shown, Board):
+        rows = _board(shown)
+    else:
+        rows = _lesson(shown) if shown else _map(title, entries)
+    return html(tag("style", _STYLE), tag("dl.ands", rows))
+
+
+def stated(line: BoardLine) -> Html:
+    """Its opening and its formula."""
+    try:
+        claim = typeset(line.latex) if line.latex else prose(line.text)
+    except Garbled:
+        claim = formula(line.latex)
+    return html(line.opening.strip(), " ", claim)
 
 
 def note(reply: Reply) -> Html:
@@ -43,8 +53,8 @@ def note(reply: Reply) -> Html:
     return tag("div", repr(reply), style=look, role="status") if reply.text else Html("")
 
 
-def _map(entries: Sequence[MapEntry]) -> Iterator[Html]:
-    yield tag("dd.title", "The thesis, proof by proof")
+def _map(title: str, entries: Sequence[MapEntry]) -> Iterator[Html]:
+    yield tag("dd.title", title)
     yield described("", "Open a statement, or take the next one.", look="dd.quiet")
     for section, found in itertools.groupby(entries, lambda entry: entry.section):
         yield described(
@@ -52,46 +62,32 @@ def _map(entries: Sequence[MapEntry]) -> Iterator[Html]:
         )
 
 
-def _board_line(line: BoardLine) -> Html:
-    start = f"{line.label}. " * bool(line.label) + f"{line.opening} "
-    return tag("div", start, typeset(line.latex) if line.latex else line.text)
+def _lines(lines: Iterable[BoardLine]) -> Html:
+    return html(tag("div", f"{x.label}. " * bool(x.label), stated(x)) for x in lines)
 
 
 def _board(board: Board) -> Iterator[Html]:
-    yield tag("dd.title", board.name, tag("small", board.title))
-    yield described("Goal", board.says, map(_board_line, board.goal))
+    yield tag("dd.title", board.heading)
+    yield described("Goal", board.says, _lines(board.goal))
     for label, lines in (("Given", board.given), ("Known", board.known)):
-        yield described(label, map(_board_line, lines)) if lines else Html("")
-    lines = (*board.asked, *board.choices)
+        yield described(label, _lines(lines)) if lines else Html("")
+    task = tag("b", board.prompt), _lines((*board.asked, *board.choices))
     hints = (tag("div", f"Hint: {hint}") for hint in board.hints)
-    yield described(
-        "Task", tag("b", board.prompt), map(_board_line, lines), hints, look="dd.box.task"
-    )
-
-
-def _numbered(screen: Screen, step: CheckedStep) -> Html:
-    return tag("div", f"{screen.number(step)}. ", stated(step))
+    yield described(board.label, task, hints, look="dd.box.task")
 
 
 def _lesson(screen: Screen) -> Iterator[Html]:
-    checked, statement = screen.checked, screen.checked.statement
-    score = tag("small", screen.entry.score)
-    yield tag("dd.title", f"{statement.name}: {statement.title}", score)
-    yield described("Goal", statement.says)
-    if statement.hypotheses:
-        yield described(
-            "Given", separated((claim(h.claim) for h in statement.hypotheses), ";\u2003")
-        )
+    yield tag("dd.title", screen.entry.heading, tag("small", screen.entry.score))
+    yield described("Goal", screen.checked.statement.says)
+    if given := screen.given:
+        yield described("Given", _lines(given))
     if screen.known:
-        known = tag("div", (_numbered(screen, step) for step in screen.known))
+        known = tag("div", _lines(map(screen.line, screen.known)))
         yield described("Known", tag("div.known", known))
-    if screen.step is not None:
-        label = f"Step {screen.number(screen.step)}/{len(checked.proof)}"
-        yield described(label, screen.step.step.why, tag("div", stated(screen.step)), look="dd.box")
-    else:
-        claims = (tag("div", stated(step)) for step in checked.conclusions)
-        yield described("Shown" if screen.ended else "To show", claims, look="dd.box")
-        yield described("Status", checked.status.value)
+    why = "" if screen.step is None else screen.step.step.why
+    yield described(screen.label, why, _lines(screen.claims), look="dd.box")
+    if screen.step is None:
+        yield described("Status", screen.checked.status.value)
     if screen.task:
         yield described(screen.task.label, _task(screen.task), look="dd.box.task")
 

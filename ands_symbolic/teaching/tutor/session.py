@@ -11,7 +11,6 @@ from typing import Concatenate, ParamSpec
 from ...formats.disk import FilePath
 from ...lemmas.lookup import search
 from ...runtime.errors import BadInput
-from ..explaining import opening
 from ..report.notation import symbols_of
 from ..verify import Verification
 from .board import RUNGS
@@ -254,19 +253,14 @@ class Tutor(Standing):
     @_action
     def known(self) -> Reply:
         if board := self.board:
-            rows = [
-                (f"{line.label or 'given'}: {line.opening}", line)
-                for line in (*board.given, *board.known)
-            ]
-            listed = "\n".join(f"- {start.strip()} {line.text}" for start, line in rows)
-            return Reply("page", listed or "Nothing is assumed, and nothing is shown yet.")
-        hypotheses, screen = self._statement.statement.hypotheses, self.screen
-        lines = [f"- given: {hypothesis.claim.text()}" for hypothesis in hypotheses]
-        if screen:
-            lines += [
-                f"- {screen.number(s)}. {opening(s)}{s.step.claim.text()}" for s in screen.known
-            ]
-        return Reply("page", "\n".join(lines) or "Nothing is assumed, and nothing is shown yet.")
+            lines = [*board.given, *board.known]
+        else:
+            self._require_lesson()
+            screen = self.screen
+            lines = [*screen.given, *map(screen.line, screen.known)] if screen else []
+        rows = (f"{x.label or 'given'}: {x.opening}".strip() + f" {x.text}" for x in lines)
+        listed = "\n".join(f"- {row}" for row in rows)
+        return Reply("page", listed or "Nothing is assumed, and nothing is shown yet.")
 
     @_action
     def terms(self) -> Reply:
@@ -295,7 +289,7 @@ class Tutor(Standing):
     def _repr_html_(self) -> str:
         from .card import card
 
-        return card(self.board or self.screen, self.entries)
+        return card(self.board or self.screen, self.course.title, self.entries)
 
     def _open(self, name: str) -> Reply:
         self._id = name

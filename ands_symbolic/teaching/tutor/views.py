@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from ...logic.claims import Claim
 from ...logic.results import CheckedStatement, CheckedStep
 from ...model.representation import Representation
 from ...model.result import NotABoolean
-from .board import RungEntry
+from ..explaining import latex_of, opening
+from .board import BoardLine, RungEntry, heading, task_label
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,6 +25,10 @@ class Reply(NotABoolean):
     """For a wrong answer on a rung, its kind, in words that are the same for all students."""
 
     instead = 'a reply has many kinds; compare its .kind with "right"'
+
+    def besides(self, hints: Iterable[str]) -> list[str]:
+        """The hints to show with this reply, which may itself be the newest."""
+        return [hint for hint in hints if not self.text.endswith(hint)]
 
     def __repr__(self) -> str:
         return f"{_OPENINGS.get(self.kind, '')}{self.text}"
@@ -52,7 +59,7 @@ class Task:
 
     @property
     def label(self) -> str:
-        return "Task" if not self.closed else "Solved" if self.state == "solved" else "Seen"
+        return task_label(self.closed, self.state)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +76,14 @@ class MapEntry:
     finished: bool
     """Whether the student has reached its end."""
     rungs: tuple[RungEntry, ...] = ()
+
+    @property
+    def heading(self) -> str:
+        return heading(self.name, self.title)
+
+    @property
+    def chapter(self) -> str:
+        return self.section.partition(".")[0]
 
     @property
     def complete(self) -> bool:
@@ -105,3 +120,27 @@ class Screen:
 
     def number(self, step: CheckedStep) -> int:
         return self.checked.proof.index(step) + 1
+
+    def line(self, step: CheckedStep) -> BoardLine:
+        return _line(step.step.claim, str(self.number(step)), opening(step).strip())
+
+    @property
+    def given(self) -> list[BoardLine]:
+        return [_line(hypothesis.claim) for hypothesis in self.checked.statement.hypotheses]
+
+    @property
+    def label(self) -> str:
+        """Of the ``claims``."""
+        if self.step is None:
+            return "Shown" if self.ended else "To show"
+        return f"Step {self.number(self.step)}/{len(self.checked.proof)}"
+
+    @property
+    def claims(self) -> list[BoardLine]:
+        """The present step or, without one, the conclusions."""
+        steps = self.checked.conclusions if self.step is None else [self.step]
+        return [_line(step.step.claim, "", opening(step).strip()) for step in steps]
+
+
+def _line(claim: Claim, label: str = "", opening: str = "") -> BoardLine:
+    return BoardLine(label=label, opening=opening, text=claim.text(), latex=latex_of(claim))

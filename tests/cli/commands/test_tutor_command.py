@@ -7,6 +7,9 @@ import sys
 import pytest
 from oracles.command import ands
 
+from ands_symbolic import Tutor
+from ands_symbolic.cli.commands.tutor_screen import draw
+
 
 def test_piped_input_ends_cleanly_and_is_saved(tmp_path):
     path = tmp_path / "progress.json"
@@ -74,3 +77,12 @@ def test_proposition_4_4_in_a_terminal(tmp_path, request):
     child.expect("progress is saved")
     child.expect(pexpect.EOF)
     assert child.wait() == 0
+
+
+def test_a_hint_stays_in_view_after_another_reply(tmp_path, capsys):
+    tutor = Tutor("operation-4", progress_file=tmp_path / "progress.json")
+    tutor.next(), tutor.next()
+    for typed in "hint", "3":
+        draw(tutor, tutor.do(typed), typed, os.terminal_size((100, 60)))
+        [hint] = tutor.screen.task.hints
+        assert capsys.readouterr().out.count(hint[:30]) == 1

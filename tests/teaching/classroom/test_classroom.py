@@ -15,6 +15,7 @@ from oracles.classroom import Visitor
 from oracles.command import EXAMPLES
 
 from ands_symbolic import BadInput, Classroom, loads
+from ands_symbolic.teaching.classroom import lecturer, roster
 from ands_symbolic.teaching.classroom.formulas import network, written
 from ands_symbolic.teaching.classroom.roster import Roster
 
@@ -230,3 +231,17 @@ def test_what_cannot_be_served_is_named(room, tmp_path):
     (tmp_path / "class.json").write_text("{")
     with pytest.raises(BadInput, match="damaged"):
         Roster(tmp_path, tmp_path / "own.json")
+
+
+def test_a_full_class_and_a_full_log_say_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(roster, "MOST_STUDENTS", 1)
+    monkeypatch.setattr(roster, "_LONGEST_LOG", 150)
+    members = Roster(tmp_path, tmp_path / "own.json")
+    folder = members.join("Ada").folder
+    with pytest.raises(BadInput, match="the class is full"):
+        members.join("Bo")
+    for recorded, is_full in (1, False), (2, True), (2, True):
+        roster.record(folder, roster.LoggedAnswer("0", "Lemma", "Why?", "x", "wrong", ""))
+        work = lecturer.StudentWork.of("Ada", "/", folder, [])
+        assert len(work.attempts) == recorded
+        assert ("the log is full" in lecturer.page([work])) == is_full

@@ -11,6 +11,7 @@ from oracles.teaching import verification
 
 from ands_symbolic import BadInput, Tutor
 from ands_symbolic.proofs.registry import thesis
+from ands_symbolic.teaching.tutor.course import load_course
 from ands_symbolic.teaching.tutor.progress import Store, Work, default_path
 
 FORMAT_1 = Path(__file__).parent / "data" / "progress-format-1.json"
@@ -218,3 +219,14 @@ def test_where_the_progress_goes(monkeypatch, tmp_path):
 def test_a_student_s_text_stays_text_in_a_notebook(start):
     reply = play(start("example-6"), "next", "<img src=x>")
     assert "&lt;img" in reply._repr_html_() and "<img" not in reply._repr_html_()
+
+
+def test_a_notebook_shows_a_lecturer_s_course_under_its_own_names(tmp_path):
+    (file := tmp_path / "week1.md").write_text(
+        "```lemma one\nLet x be a real number. Then x + 2 > x.\n```\n\n"
+        "```proof\nWe have x + 1 > x. Hence x + 2 > x.\n```\n"
+    )
+    tutor = Tutor(progress_file=tmp_path / "progress.json", course=load_course(file))
+    assert "week1.md" in tutor._repr_html_() and "thesis" not in tutor._repr_html_()
+    tutor.next()
+    assert '<dd class="title">Lemma one</dd>' in tutor._repr_html_()
