@@ -20,6 +20,7 @@ from oracles.typos import MARKUP, mistyped
 
 from ands_symbolic import BadInput, Undecided, decide, disguise, equilibria, load, loads, save
 from ands_symbolic.fields.zeros import units
+from ands_symbolic.formats.trajectories import read_trajectories
 from ands_symbolic.teaching.classroom import lesson
 from ands_symbolic.teaching.classroom.roster import Roster, attempts
 from ands_symbolic.teaching.classroom.worker import Answering
@@ -119,6 +120,31 @@ def test_other_files(name, command):
         Path(name).write_text(mistyped(FILES[name], rng), encoding="utf-8")
         survived(*command.split(), name)
         assert not any(MARKUP in page.read_text("utf-8") for page in Path().glob("*.html"))
+
+
+def test_trajectories_with_inputs_are_read_in_any_layout():
+    times, x, u = np.arange(6) / 4, np.arange(6) ** 2 / 8, np.arange(6) // 3 - 0.5
+    for rng in runs(30, "layout"):
+        columns = {"t": times, "x": x, "u (mA)": u, "w": -u, "trial": [7] * 6, "note": "abcdef"}
+        names, step = rng.sample(list(columns), len(columns)), rng.choice([1, -1])
+        rows = [names, *zip(*(map(str, columns[name][::step]) for name in names), strict=True)]
+        text = "\n".join(map((mark := rng.choice(",;\t|")).join, rows))
+        text = text.replace(".", ",") if mark != "," and rng.random() < 0.5 else text
+        Path("data.csv").write_text(text, encoding="utf-8")
+        data = read_trajectories("data.csv", inputs="w,u")
+        assert (data.states, data.inputs) == (("x",), ("w", "u"))
+        read = np.column_stack([*data.times, *data.values, *data.input_values])
+        assert read.tolist() == np.column_stack([times, x, -u, u]).tolist()
+
+        # A slip may lose the row that it is in, but must not move a number to another place.
+        Path("data.csv").write_text(mistyped(text, rng), encoding="utf-8")
+        with suppress(BadInput):
+            data = read_trajectories("data.csv", states="x", inputs="w,u")
+            slipped = np.column_stack(
+                list(map(np.concatenate, (data.times, data.values, data.input_values)))
+            )
+            assert len({*map(tuple, slipped)} - {*map(tuple, read)}) <= 1
+            assert len(slipped) >= len(read) - 1
 
 
 @pytest.mark.parametrize(
@@ -284,6 +310,28 @@ def test_a_command_that_its_alarm_stops_early_is_unknown(monkeypatch):
     assert survived("flow", "sink.ands", "--from", 1, "--to", 1).status == 3
 
 
+def test_a_second_alarm_lets_a_command_finish_stopping(monkeypatch):
+    finished = []
+
+    def slow_to_stop(*_):
+        try:
+            signal.raise_signal(signal.SIGALRM)
+        finally:
+            signal.raise_signal(signal.SIGALRM)
+            finished.append(True)
+
+    monkeypatch.setattr("ands_symbolic.cli.commands.flow.load_driven", slow_to_stop)
+    assert survived("flow", "sink.ands", "--from", 1, "--to", 1).status == 3
+    assert finished and signal.getitimer(signal.ITIMER_REAL) == (0, 0)
+
+
 def test_a_time_that_needs_more_precision_than_memory_holds_is_unknown():
     pair = EXAMPLES / "example2.json"
     assert survived("crossing", pair, "--from", "0,1", "--restart", "exp(exp(30))").status == 3
+
+
+@pytest.mark.parametrize("form", [(), ("--json",)])
+def test_a_long_listing_of_an_orbit_keeps_to_its_limits(form):
+    Path("wide.ands").write_text("x' = -x" + "".join(f" + tanh({k}x)" for k in range(2, 12)))
+    assert survived("orbit", "wide.ands", "--limit", 10**30, *form).status == 2
+    assert survived("orbit", "wide.ands", "--limit", 10**6, *form).status == 3

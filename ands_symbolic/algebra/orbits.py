@@ -17,7 +17,7 @@ from ..model.display import MOST_ENTRIES, literal
 from ..model.pair import Pair, as_representation
 from ..model.representation import Representation
 from ..model.result import Json, Result, rounded_count
-from ..runtime.budget import Budget, Progress, long_call
+from ..runtime.budget import Budget, Progress, long_call, spend
 from ..runtime.errors import DependsOnParameters
 from ..runtime.lazy import cached_property
 from .group import Symmetry, subsets
@@ -78,6 +78,7 @@ class Orbit(Result):
             sources = [next(waiting[c]) for c in arrangement]
             permutation = Symmetry(sources).inverse().permutation
             for flips in subsets([j for j, k in enumerate(sources, 1) if k not in self.zero]):
+                spend()
                 yield Symmetry(permutation, flips)
             _advance(arrangement)
             if arrangement == first:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from ..runtime.budget import OVERTIME_SECONDS, Budget
+from ..runtime.errors import OutOfTime
 
 STATUS = {"proved": 0, "refuted": 1, "unknown": 3}
 BAD_INPUT, CRASH, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
@@ -101,7 +102,9 @@ def _alarm(budget: Budget) -> Iterator[None]:
         return
 
     def ring(*_: object) -> None:
-        raise _Alarm
+        # To interrupt a command that is stopping already could leave the alarm on for good.
+        if not isinstance(sys.exception(), _Alarm | OutOfTime):
+            raise _Alarm
 
     previous = signal.signal(signal.SIGALRM, ring)
     delay = min(budget.remaining() + 2 * OVERTIME_SECONDS, _LONGEST_ALARM)

@@ -22,6 +22,7 @@ from ..outputs import output_path
 from ..printing import finish, progress_bar
 from ..status import warn
 
+MAX_LISTED_MODELS = 1_000_000
 _MOST_LISTED, _MOST_LISTED_ENTRIES = 48, 100_000
 
 
@@ -120,7 +121,11 @@ def orbit(
     limit: Annotated[
         int | None,
         typer.Option(
-            "--limit", metavar="K", min=0, help="List at most K. By default, as many as are short."
+            "--limit",
+            metavar="K",
+            min=0,
+            max=MAX_LISTED_MODELS,
+            help="List at most K. By default, as many as are short.",
         ),
     ] = None,
     as_given: Annotated[
@@ -145,7 +150,10 @@ def orbit(
     if limit is None:
         entries = (mu.n + 1) * (mu.n + 2 * found.model.r)
         limit = max(1, _MOST_LISTED_ENTRIES // entries) if as_json else _MOST_LISTED
-    finish(replace(found, listed=limit), as_json)
+    listing = replace(found, listed=limit)  # to list is the work, so it is done within the limit
+    if as_json:
+        finish(replace(found, listed=0), as_json, more=listing.to_json())
+    finish(found, as_json, text=repr(listing))
 
 
 def member(
