@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import sys
 
 import pytest
@@ -33,9 +34,15 @@ def test_proposition_4_4_in_a_terminal(tmp_path, request):
     settings = {"ANDS_PROGRESS": str(tmp_path / "progress.json"), "TERM": "xterm"}
     settings |= {"PYTHONUTF8": "1", "LINES": "24", "COLUMNS": "80"}
 
+    def heed_ctrl_c():
+        """A shell starts a background job with Ctrl-C ignored, and its children inherit that."""
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     def spawn(*words):
-        command = ["-m", "ands_symbolic", "tutor", *words]
-        child = pexpect.spawn(sys.executable, command, env=os.environ | settings, encoding="utf-8")
+        command, env = ["-m", "ands_symbolic", "tutor", *words], os.environ | settings
+        child = pexpect.spawn(
+            sys.executable, command, env=env, encoding="utf-8", preexec_fn=heed_ctrl_c
+        )
         child.timeout, child.delaybeforesend = 120, None
         request.addfinalizer(child.close)
         return child
